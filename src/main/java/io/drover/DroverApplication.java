@@ -1,0 +1,40 @@
+package io.drover;
+
+import io.drover.catalog.ConfigFile;
+import io.drover.catalog.ConfigSource;
+import io.drover.catalog.LiveConfig;
+import java.time.Clock;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.scheduling.annotation.EnableScheduling;
+import reactor.netty.ReactorNetty;
+
+@SpringBootApplication(proxyBeanMethods = false)
+@EnableScheduling
+public class DroverApplication {
+    public static void main(String[] args) {
+        // Reactor Netty starts at least four event loops, which on fewer cores only take turns.
+        System.getProperties()
+                .putIfAbsent(
+                        ReactorNetty.IO_WORKER_COUNT,
+                        Integer.toString(Runtime.getRuntime().availableProcessors()));
+        try {
+            SpringApplication.run(DroverApplication.class, args);
+        } catch (RuntimeException reportedBySpring) {
+            System.exit(1);
+        }
+    }
+
+    @Bean
+    Clock clock() {
+        return Clock.systemUTC();
+    }
+
+    @Bean
+    LiveConfig liveConfig(ObjectProvider<ConfigSource> demo, ConfigurableEnvironment environment) {
+        return new LiveConfig(demo.getIfAvailable(() -> ConfigSource.of(ConfigFile.locate(environment))), environment);
+    }
+}

@@ -1,0 +1,43 @@
+package io.drover.access;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.util.StringUtils;
+
+/** The four places where a key may be. */
+public final class Credentials {
+    private static final String BEARER = "Bearer ";
+
+    private Credentials() {}
+
+    public static List<String> of(ServerHttpRequest request) {
+        List<String> found = inHeaders(request);
+        if (request.getURI().getRawQuery() != null) {
+            add(found, request.getQueryParams().getFirst("key"));
+        }
+        return found;
+    }
+
+    public static List<String> inHeaders(ServerHttpRequest request) {
+        List<String> found = new ArrayList<>(2);
+        String authorization = request.getHeaders().getFirst("authorization");
+        add(
+                found,
+                StringUtils.startsWithIgnoreCase(authorization, BEARER)
+                        ? requireNonNull(authorization).substring(BEARER.length())
+                        : authorization);
+        add(found, request.getHeaders().getFirst("x-api-key"));
+        add(found, request.getHeaders().getFirst("x-goog-api-key"));
+        return found;
+    }
+
+    private static void add(List<String> found, @Nullable String value) {
+        if (StringUtils.hasText(value)) {
+            found.add(value);
+        }
+    }
+}

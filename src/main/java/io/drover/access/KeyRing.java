@@ -1,0 +1,116 @@
+package io.drover.access;
+
+import io.drover.catalog.LiveConfig;
+import io.drover.catalog.Settings;
+import io.drover.conversation.Digests;
+import io.drover.conversation.Failure;
+import io.drover.conversation.RateLimits;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import org.springframework.stereotype.Component;
+import org.springframework.util.StringUtils;
+
+/** Every key that is valid now, by the hash of its secret. A look-up's time therefore says nothing about a secret. */
+@Component
+public final class KeyRing {
+    private static final int MOST_JOINED = 8;
+    private static final Pattern PROVIDER_KEY = Pattern.compile("sk-.*|AIza.*");
+
+    private final KeyStore store;
+    private final AtomicInteger turn = new AtomicInteger();
+    private volatile Map<String, ClientKey> configured = Map.of();
+    private volatile Map<String, ClientKey> issued;
+    private volatile boolean adminIsConfigured;
+
+    KeyRing(LiveConfig config, KeyStore store) {
+        this.store = store;
+        this.issued = store.byHash();
+        config.follow(next -> () -> configure(next.settings()));
+    }
+
+    /**
+     * The keys of the first credential that is valid, beginning with the one whose turn it is. A client may send two:
+     * Claude Code sends both its token and a provider's key that it finds in the environment.
+     *
+     * @throws CallFailure if none is
+     */
+    public List<ClientKey> identify(List<String> credentials) {
+        for (String credential : credentials) {
+            String[] secrets = StringUtils.tokenizeToStringArray(credential, ",\"' \t");
+            if (secrets.length > MOST_JOINED) {
+                throw Failure.UNAUTHENTICATED.because("At most " + MOST_JOINED + " keys may be joined by commas.");
+            }
+            List<ClientKey> keys = new ArrayList<>(secrets.length);
+            for (String secret : secrets) {
+                find(secret).ifPresent(keys::add);
+            }
+            if (!keys.isEmpty() && keys.size() == secrets.length) {
+                if (keys.size() > 1) {
+                    Collections.rotate(keys, -turn.getAndIncrement());
+                }
+                return keys;
+            }
+        }
+        throw Failure.UNAUTHENTICATED.because(complaint(credentials));
+    }
+
+    boolean hasAdmin() {
+        return adminIsConfigured || issued.containsValue(ClientKey.ADMIN);
+    }
+
+    boolean isEmpty() {
+        return configured.isEmpty() && issued.isEmpty();
+    }
+
+    /** Blocks. */
+    void refresh() {
+        issued = store.byHash();
+    }
+
+    private Optional<ClientKey> find(String secret) {
+        String hash = Digests.sha256Hex(secret);
+        // An admin key in the configuration replaces the stored one, which is how a lost one is dealt with.
+        return Optional.ofNullable(configured.get(hash))
+                .or(() -> Optional.ofNullable(issued.get(hash)).filter(key -> !(key.admin() && adminIsConfigured)));
+    }
+
+    private void configure(Settings settings) {
+        Map<String, ClientKey> keys = new HashMap<>();
+        for (Settings.KeyEntry entry : settings.keys()) {
+            keys.put(
+                    Digests.sha256Hex(entry.secret()),
+                    new ClientKey(
+                            "config:" + entry.name(),
+                            entry.name(),
+                            false,
+                            entry.models(),
+                            new RateLimits(entry.rpm(), null, null)));
+        }
+        if (settings.adminKey() != null) {
+            keys.put(Digests.sha256Hex(settings.adminKey()), ClientKey.ADMIN);
+        }
+        configured = keys;
+        adminIsConfigured = settings.adminKey() != null;
+    }
+
+    private static String complaint(List<String> credentials) {
+        if (credentials.isEmpty()) {
+            return "No key was given. Send your Drover key as \"Authorization: Bearer <key>\".";
+        }
+        String first = credentials.get(0).replaceAll("[\"' ]", "");
+        if (first.contains(",")) {
+            return "One of the joined keys is wrong, expired or revoked.";
+        }
+        return "The key is wrong, expired or revoked."
+                + (PROVIDER_KEY.matcher(first).matches()
+                        ? " It looks like a provider's own key; the keys that Drover issues begin with "
+                                + Secrets.PREFIX + "."
+                        : "");
+    }
+}

@@ -1,0 +1,32 @@
+package io.drover.api;
+
+import io.drover.catalog.LiveConfig;
+import io.drover.catalog.Snapshot;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.env.Environment;
+import org.springframework.stereotype.Component;
+
+/** Says where Drover can be reached, and what in its configuration deserves a look. */
+@Component
+class Welcome {
+    private static final Logger log = LoggerFactory.getLogger(Welcome.class);
+
+    @EventListener
+    void ready(ApplicationReadyEvent event) {
+        Environment environment = event.getApplicationContext().getEnvironment();
+        Snapshot snapshot =
+                event.getApplicationContext().getBean(LiveConfig.class).current();
+        snapshot.warnings().forEach(log::warn);
+        log.info(
+                "Drover serves {} models from {} providers at {}://{}:{}, with Actuator on port {}",
+                snapshot.models().size(),
+                snapshot.providers().size(),
+                environment.containsProperty("server.ssl.bundle") ? "https" : "http",
+                environment.getProperty("server.address"),
+                environment.getProperty("local.server.port"),
+                environment.getProperty("local.management.port"));
+    }
+}

@@ -1,0 +1,138 @@
+package io.drover.api.admin;
+
+import io.drover.catalog.Deployment;
+import io.drover.catalog.LiveConfig;
+import io.drover.catalog.Model;
+import io.drover.catalog.Provider;
+import io.drover.conversation.Failure;
+import io.drover.gateway.upstream.KeyCheck;
+import io.drover.resilience.CanaryTrial;
+import io.drover.resilience.DeploymentHealth;
+import io.drover.resilience.Fleet;
+import io.drover.resilience.Quota;
+import io.drover.resilience.Target;
+import io.netty.channel.EventLoop;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import reactor.netty.Connection;
+
+@RestController
+@RequestMapping("/admin")
+class DeploymentsController {
+    /** @param setAside why the key is sitting out, if it is */
+    record KeyView(String id, @Nullable String setAside, Quota.View quota) {}
+
+    /** @param firstContentMs a moving average over streams @param replyMs and over whole replies */
+    record View(
+            String id,
+            String model,
+            String provider,
+            String upstreamModel,
+            int weight,
+            boolean enabled,
+            String breaker,
+            @Nullable Long firstContentMs,
+            @Nullable Long replyMs,
+            CanaryTrial.@Nullable View canary,
+            List<KeyView> keys) {}
+
+    record ProviderTest(String provider, boolean ok, List<KeyCheck.Result> keys) {}
+
+    private record Place(Model model, Deployment deployment) {}
+
+    private final LiveConfig config;
+    private final Fleet fleet;
+    private final KeyCheck keyCheck;
+
+    DeploymentsController(LiveConfig config, Fleet fleet, KeyCheck keyCheck) {
+        this.config = config;
+        this.fleet = fleet;
+        this.keyCheck = keyCheck;
+    }
+
+    @GetMapping("/deployments")
+    Page<View> list() {
+        return new Page<>(places().map(this::viewOf).toList());
+    }
+
+    @PostMapping("/deployments/{id}/disable")
+    View disable(@PathVariable String id) {
+        return change(id, place -> fleet.health(place.deployment()).setDisabled(true));
+    }
+
+    @PostMapping("/deployments/{id}/enable")
+    View enable(@PathVariable String id) {
+        return change(id, place -> fleet.health(place.deployment()).setDisabled(false));
+    }
+
+    @PostMapping("/deployments/{id}/reset")
+    View reset(@PathVariable String id) {
+        return change(id, place -> fleet.reset(place.model(), place.deployment()));
+    }
+
+    @PostMapping("/providers/{name}/test")
+    Mono<ProviderTest> test(@PathVariable String name, ServerHttpRequest request) {
+        Provider provider = config.current().providers().stream()
+                .filter(each -> each.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> Failure.NOT_FOUND.because("There is no provider of that name."));
+        EventLoop loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
+                .channel()
+                .eventLoop();
+        return keyCheck.check(provider, loop)
+                .map(keys -> new ProviderTest(provider.name(), keys.stream().allMatch(KeyCheck.Result::ok), keys));
+    }
+
+    private View change(String id, Consumer<Place> change) {
+        Place place = places().filter(each -> each.deployment().id().equalsIgnoreCase(id))
+                .findFirst()
+                .orElseThrow(() -> Failure.NOT_FOUND.because(
+                        "There is no deployment with that id. GET /admin/deployments lists them."));
+        change.accept(place);
+        return viewOf(place);
+    }
+
+    private Stream<Place> places() {
+        return config.current().models().stream()
+                .flatMap(model -> model.deployments().stream().map(deployment -> new Place(model, deployment)));
+    }
+
+    private View viewOf(Place place) {
+        Deployment deployment = place.deployment();
+        DeploymentHealth health = fleet.health(deployment);
+        List<KeyView> keys = deployment.provider().keys().stream()
+                .map(key -> new Target(place.model(), deployment, key, true))
+                .map(target -> new KeyView(
+                        target.key().id(),
+                        fleet.keys().reasonFor(target).map(Failure::label).orElse(null),
+                        fleet.quota(target).view()))
+                .toList();
+        return new View(
+                deployment.id(),
+                place.model().name(),
+                deployment.provider().name(),
+                deployment.upstreamModel(),
+                deployment.weight(),
+                !health.isDisabled(),
+                health.breaker().state(),
+                rounded(health.latencyMillis(true)),
+                rounded(health.latencyMillis(false)),
+                health.canary().map(CanaryTrial::view).orElse(null),
+                keys);
+    }
+
+    private static @Nullable Long rounded(OptionalDouble millis) {
+        return millis.isPresent() ? Math.round(millis.getAsDouble()) : null;
+    }
+}

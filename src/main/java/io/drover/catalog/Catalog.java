@@ -1,0 +1,56 @@
+package io.drover.catalog;
+
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The built-in facts about models, from {@code catalog.json}. */
+public record Catalog(LocalDate date, List<Entry> models) {
+
+    /** @param retired when the provider stopped serving it, in words that follow "was retired" */
+    public record Entry(
+            String name,
+            ProviderType provider,
+            ModelFacts facts,
+            @Nullable String retired) {}
+
+    private static final Pattern SNAPSHOT_SUFFIX = Pattern.compile("-(\\d{8}|\\d{4}-\\d{2}-\\d{2}|latest)$");
+
+    public static Catalog builtIn() {
+        JsonMapper mapper = JsonMapper.builder()
+                .propertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE)
+                .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+                .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                .build();
+        return mapper.readValue(Catalog.class.getResourceAsStream("/catalog.json"), Catalog.class);
+    }
+
+    /** A dated snapshot, such as {@code claude-sonnet-4-5-20250929}, has the facts of its family. */
+    public Optional<Entry> find(String name) {
+        return exactly(name).or(() -> exactly(SNAPSHOT_SUFFIX.matcher(name).replaceFirst("")));
+    }
+
+    /** The sentence that says so, if {@code name} is retired. */
+    public Optional<String> retirementOf(String name) {
+        return find(name).map(Entry::retired).map(when -> "The model " + name + " was retired " + when + ".");
+    }
+
+    List<Entry> servedBy(ProviderType type) {
+        return models.stream()
+                .filter(entry -> entry.provider() == type && entry.retired() == null)
+                .toList();
+    }
+
+    private Optional<Entry> exactly(String name) {
+        return models.stream()
+                .filter(entry -> entry.name().equalsIgnoreCase(name))
+                .findFirst();
+    }
+}

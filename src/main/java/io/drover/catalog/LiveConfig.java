@@ -1,0 +1,66 @@
+package io.drover.catalog;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** The snapshot in force, and the way to a new one. */
+public final class LiveConfig {
+
+    /** A part of Drover that keeps something derived from the configuration. */
+    public interface Follower {
+
+        /**
+         * Does all that can fail, changing nothing, and returns the step that puts {@code next} in force.
+         *
+         * @throws ConfigException to keep the old configuration
+         */
+        Runnable prepare(Snapshot next);
+    }
+
+    private static final Logger log = LoggerFactory.getLogger(LiveConfig.class);
+
+    private final ConfigSource source;
+    private final ConfigurableEnvironment environment;
+    private final Catalog catalog = Catalog.builtIn();
+    private final List<Follower> followers = new ArrayList<>();
+    private volatile Snapshot current;
+
+    public LiveConfig(ConfigSource source, ConfigurableEnvironment environment) {
+        this.source = source;
+        this.environment = environment;
+        this.current = Snapshot.of(source.read(), environment, catalog);
+    }
+
+    public Snapshot current() {
+        return current;
+    }
+
+    /** Applies the current snapshot to {@code follower} now, and each later one as it comes. */
+    public synchronized void follow(Follower follower) {
+        follower.prepare(current).run();
+        followers.add(follower);
+    }
+
+    /**
+     * Reads the file again. Blocks.
+     *
+     * @throws ConfigException if it is at fault; the old configuration then stays
+     */
+    public synchronized Snapshot reload() {
+        Snapshot next = Snapshot.of(source.read(), environment, catalog);
+        if (!next.settings().dataDir().equals(current.settings().dataDir())) {
+            throw next.file().fault("drover.data-dir", "cannot change while Drover runs; put it back, or restart.");
+        }
+        followers.stream().map(follower -> follower.prepare(next)).toList().forEach(Runnable::run);
+        current = next;
+        log.info(
+                "Reloaded the configuration: {} providers, {} models",
+                next.providers().size(),
+                next.models().size());
+        next.warnings().forEach(log::warn);
+        return next;
+    }
+}

@@ -1,0 +1,39 @@
+package io.drover.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.conversation.Modality;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a model, from the catalog or the configuration.
+ *
+ * @param modalities the inputs that it is known to take
+ * @param modalitiesComplete whether it is known to take no others
+ */
+public record ModelFacts(
+        @Nullable Price price,
+        @Nullable Integer contextWindow,
+        @Nullable Integer maxOutputTokens,
+        Set<Modality> modalities,
+        boolean modalitiesComplete,
+        boolean embedding) {
+
+    static final ModelFacts UNKNOWN = new ModelFacts(null, null, null, Set.of(Modality.TEXT), false, false);
+
+    public boolean refuses(Modality modality) {
+        return modalitiesComplete && modality != Modality.TEXT && !modalities.contains(modality);
+    }
+
+    /** The configuration's word, where it has one, over these facts. */
+    ModelFacts with(Settings.ModelEntry entry, @Nullable Price configured) {
+        return new ModelFacts(
+                configured == null ? price : configured,
+                entry.contextWindow() == null ? contextWindow : entry.contextWindow(),
+                entry.maxOutputTokens() == null ? maxOutputTokens : entry.maxOutputTokens(),
+                requireNonNullElse(entry.modalities(), modalities),
+                entry.modalities() != null || modalitiesComplete,
+                embedding);
+    }
+}

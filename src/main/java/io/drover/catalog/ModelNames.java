@@ -1,0 +1,138 @@
+package io.drover.catalog;
+
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.conversation.RateLimits;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Says which model a name means. */
+public final class ModelNames {
+
+    /** @param exact false where a {@code *} alias chose a model that the caller did not name */
+    public record Match(Model model, boolean exact) {}
+
+    private static final Pattern UPSTREAM_NAME = Pattern.compile("\\w[\\w.:@/+-]{0,199}");
+    private static final int LONGEST_QUOTED = 100;
+
+    private final List<Model> models;
+    private final Map<String, Provider> providers;
+    private final Catalog catalog;
+    private final Resilience resilience;
+    private final Map<String, Model> exact = new HashMap<>();
+    private final List<Map.Entry<String, Model>> prefixesLongestFirst = new ArrayList<>();
+    private final Map<String, Deployment> configuredByPlace = new HashMap<>();
+
+    ModelNames(List<Model> models, Map<String, Provider> providers, Catalog catalog, Resilience resilience) {
+        this.models = models;
+        this.providers = providers;
+        this.catalog = catalog;
+        this.resilience = resilience;
+        for (Model model : models) {
+            exact.put(fold(model.name()), model);
+            for (String alias : model.aliases()) {
+                if (alias.endsWith("*")) {
+                    prefixesLongestFirst.add(Map.entry(fold(alias.substring(0, alias.length() - 1)), model));
+                } else {
+                    exact.put(fold(alias), model);
+                }
+            }
+            model.deployments().stream()
+                    .filter(deployment -> deployment.canary() == null)
+                    .forEach(deployment -> configuredByPlace.putIfAbsent(
+                            fold(deployment.provider().name() + "/" + deployment.upstreamModel()), deployment));
+        }
+        prefixesLongestFirst.sort(
+                Comparator.comparingInt(prefix -> -prefix.getKey().length()));
+    }
+
+    /** A configured name or exact alias, else the longest {@code *} alias, else {@code provider/upstream-name}. */
+    public Optional<Match> find(String name) {
+        String folded = fold(name);
+        Model named = exact.get(folded);
+        if (named != null) {
+            return Optional.of(new Match(named, true));
+        }
+        for (Map.Entry<String, Model> prefix : prefixesLongestFirst) {
+            if (folded.startsWith(prefix.getKey())) {
+                return Optional.of(new Match(prefix.getValue(), false));
+            }
+        }
+        return atProvider(name.strip()).map(model -> new Match(model, true));
+    }
+
+    /** The 404 for a name that {@link #find} does not know. It suggests only what is {@code visible} to the caller. */
+    public CallFailure unknown(String name, Predicate<String> visible) {
+        String shown = name.length() > LONGEST_QUOTED ? name.substring(0, LONGEST_QUOTED) + "…" : name;
+        String reason = catalog.retirementOf(
+                        shown.substring(shown.indexOf('/') + 1).strip())
+                .orElse("There is no model named '" + shown + "'.");
+        return Failure.UNKNOWN_MODEL.because(reason + suggestion(shown, visible));
+    }
+
+    /** Why {@code pattern}, in a key's {@code models}, could never match. */
+    public Optional<String> faultInAllowList(String pattern) {
+        if (pattern.contains("*") || pattern.equalsIgnoreCase("auto")) {
+            return Optional.empty();
+        }
+        Optional<String> resolved = find(pattern).map(match -> match.model().name());
+        if (resolved.isEmpty()) {
+            return Optional.of("names " + pattern + ", which is not a model." + suggestion(pattern, any -> true));
+        }
+        return resolved.filter(name -> !name.equalsIgnoreCase(pattern))
+                .map(name -> "names the alias " + pattern + "; write the model's own name, " + name + ".");
+    }
+
+    String suggestion(String name, Predicate<String> visible) {
+        List<String> nearest = Spelling.nearest(
+                name, models.stream().map(Model::name).filter(visible).toList(), 3);
+        return nearest.isEmpty() ? "" : " The nearest names are: " + String.join(", ", nearest) + ".";
+    }
+
+    private Optional<Model> atProvider(String name) {
+        int slash = name.indexOf('/');
+        Provider provider = slash < 0 ? null : providers.get(name.substring(0, slash));
+        String upstream = name.substring(slash + 1);
+        if (provider == null || !UPSTREAM_NAME.matcher(upstream).matches()) {
+            return Optional.empty();
+        }
+        // A configured deployment keeps its price, limits and breaker under this name too.
+        Deployment deployment = configuredByPlace.get(fold(name));
+        if (deployment == null) {
+            Optional<Catalog.Entry> known = catalog.find(upstream);
+            if (known.map(Catalog.Entry::retired).isPresent()) {
+                return Optional.empty();
+            }
+            ModelFacts facts = known.map(Catalog.Entry::facts).orElse(ModelFacts.UNKNOWN);
+            deployment = new Deployment(
+                    provider.name() + "/" + upstream,
+                    provider,
+                    upstream,
+                    1,
+                    RateLimits.NONE,
+                    null,
+                    resilience.breaker(),
+                    facts);
+        }
+        String resolved = provider.name() + "/" + deployment.upstreamModel();
+        return Optional.of(new Model(
+                resolved,
+                provider.name() + "/*",
+                List.of(),
+                Model.Balance.WEIGHT,
+                List.of(deployment),
+                List.of(),
+                resilience));
+    }
+
+    private static String fold(String name) {
+        return name.strip().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,76 @@
+package io.drover.catalog;
+
+import io.drover.conversation.Dialect;
+import io.drover.conversation.Operation;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What sets one kind of provider apart: where it lives, what it speaks, and how it takes a key. */
+public enum ProviderType {
+    OPENAI("https://api.openai.com/v1", "OPENAI_API_KEY", Dialect.RESPONSES),
+    OPENAI_COMPATIBLE(null, null, Dialect.CHAT),
+    DEEPSEEK("https://api.deepseek.com", "DEEPSEEK_API_KEY", Dialect.CHAT),
+    AZURE_OPENAI(null, null, Dialect.RESPONSES),
+    ANTHROPIC("https://api.anthropic.com", "ANTHROPIC_API_KEY", Dialect.MESSAGES),
+    GEMINI("https://generativelanguage.googleapis.com", "GEMINI_API_KEY", Dialect.GEMINI);
+
+    private final @Nullable String defaultBaseUrl;
+    private final @Nullable String keyVariable;
+    private final Dialect dialect;
+
+    ProviderType(@Nullable String defaultBaseUrl, @Nullable String keyVariable, Dialect dialect) {
+        this.defaultBaseUrl = defaultBaseUrl;
+        this.keyVariable = keyVariable;
+        this.dialect = dialect;
+    }
+
+    /** As the configuration spells it. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    @Nullable
+    String defaultBaseUrl() {
+        return defaultBaseUrl;
+    }
+
+    /** The environment variable that adds this provider when no file names any. */
+    @Nullable
+    String keyVariable() {
+        return keyVariable;
+    }
+
+    /** The dialect in which to put a call that came in {@code callers}: that one, wherever the provider speaks it. */
+    public Dialect dialectFor(Dialect callers, Operation operation) {
+        boolean alsoChat = dialect == Dialect.RESPONSES && (callers == Dialect.CHAT || operation.embeds());
+        return alsoChat ? Dialect.CHAT : dialect;
+    }
+
+    public boolean offers(Operation operation) {
+        return switch (operation) {
+            case GENERATE -> true;
+            case COUNT_TOKENS -> this == OPENAI || this == ANTHROPIC || this == GEMINI;
+            case EMBED, EMBED_BATCH -> this != ANTHROPIC && this != DEEPSEEK;
+        };
+    }
+
+    Map.Entry<String, String> authHeader(String key) {
+        return switch (this) {
+            case OPENAI, OPENAI_COMPATIBLE, DEEPSEEK -> Map.entry("authorization", "Bearer " + key);
+            case AZURE_OPENAI -> Map.entry("api-key", key);
+            case ANTHROPIC -> Map.entry("x-api-key", key);
+            case GEMINI -> Map.entry("x-goog-api-key", key);
+        };
+    }
+
+    /** The usual cache prices as multiples of the input price, for a price that leaves them out. */
+    Rates.CacheRatios cacheRatios() {
+        return switch (this) {
+            case OPENAI, AZURE_OPENAI, ANTHROPIC -> Rates.CacheRatios.of("0.1", "1.25", "2");
+            case GEMINI -> Rates.CacheRatios.of("0.1", "1", "1");
+            case DEEPSEEK -> Rates.CacheRatios.of("0.02", "1", "1");
+            case OPENAI_COMPATIBLE -> Rates.CacheRatios.of("1", "1", "1");
+        };
+    }
+}

@@ -1,0 +1,31 @@
+package io.drover.catalog;
+
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** USD per million tokens. A rate that is absent is unknown, not zero. */
+public record Rates(
+        BigDecimal input,
+        @Nullable BigDecimal output,
+        @Nullable BigDecimal cacheRead,
+        @Nullable BigDecimal cacheWrite,
+        @Nullable BigDecimal cacheWrite1h) {
+
+    record CacheRatios(BigDecimal read, BigDecimal write, BigDecimal write1h) {
+
+        static CacheRatios of(String read, String write, String write1h) {
+            return new CacheRatios(new BigDecimal(read), new BigDecimal(write), new BigDecimal(write1h));
+        }
+    }
+
+    /** These rates, with each missing cache rate derived from {@code input} as is usual at this kind of provider. */
+    public Rates completedFor(ProviderType type) {
+        CacheRatios ratios = type.cacheRatios();
+        return new Rates(
+                input,
+                output,
+                cacheRead == null ? input.multiply(ratios.read()) : cacheRead,
+                cacheWrite == null ? input.multiply(ratios.write()) : cacheWrite,
+                cacheWrite1h == null ? input.multiply(ratios.write1h()) : cacheWrite1h);
+    }
+}

@@ -1,0 +1,228 @@
+package io.drover.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.conversation.RateLimits;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** Resolves the references in {@link Settings}, and fills in from the catalog what they leave out. */
+final class SnapshotBuilder {
+
+    private final ConfigFile file;
+    private final Settings settings;
+    private final Catalog catalog;
+    private final ProviderResolver resolver;
+    private final Resilience resilience;
+
+    private final Map<String, Provider> providers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final List<Model> models = new ArrayList<>();
+    private final Set<String> takenNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final Set<String> deploymentIds = new HashSet<>();
+    private final List<String> warnings = new ArrayList<>();
+
+    SnapshotBuilder(ConfigFile file, ConfigurableEnvironment environment, Catalog catalog) {
+        this.file = file;
+        this.settings = new SettingsBinder(file, environment).bind();
+        this.catalog = catalog;
+        this.resolver = new ProviderResolver(file, environment);
+        this.resilience = Resilience.DEFAULTS.with(settings.resilience());
+    }
+
+    Snapshot build() {
+        checkSizes();
+        List<Provider> servingCatalog = addProviders();
+        for (int i = 0; i < settings.models().size(); i++) {
+            models.add(model(settings.models().get(i), "drover.models[" + i + "]"));
+        }
+        addCatalogModels(servingCatalog);
+        if (models.isEmpty()) {
+            warnings.add("No model is configured, so calls must name one as provider/model.");
+        }
+        ModelNames names = new ModelNames(models, providers, catalog, resilience);
+        checkFallbacks(names);
+        checkKeys(names);
+        return new Snapshot(
+                file,
+                settings,
+                List.copyOf(providers.values()),
+                List.copyOf(models),
+                names,
+                resilience,
+                List.copyOf(warnings));
+    }
+
+    /** A body is held in one array. */
+    private void checkSizes() {
+        Map.of("max-request-size", settings.maxRequestSize(), "max-reply-size", settings.maxReplySize())
+                .forEach((key, size) -> {
+                    if (size.toMegabytes() > 1024) {
+                        throw file.fault("drover." + key, "must be 1GB or less.");
+                    }
+                });
+    }
+
+    private List<Provider> addProviders() {
+        List<Provider> servingCatalog = new ArrayList<>();
+        List<Settings.ProviderEntry> entries = resolver.entries(settings);
+        for (int i = 0; i < entries.size(); i++) {
+            Settings.ProviderEntry entry = entries.get(i);
+            String at = "drover.providers[" + i + "]";
+            Provider provider = resolver.resolve(entry, at);
+            if (providers.put(provider.name(), provider) != null) {
+                throw file.fault(at + ".name", "repeats the name " + entry.name() + "; give each provider its own.");
+            }
+            if (entry.serveCatalog() && catalog.servedBy(entry.type()).isEmpty()) {
+                throw file.fault(
+                        at + ".serve-catalog",
+                        "has no effect: the catalog has no models for this type. List them under models.");
+            }
+            if (entry.serveCatalog() || settings.models().isEmpty()) {
+                servingCatalog.add(provider);
+            }
+        }
+        return servingCatalog;
+    }
+
+    private Model model(Settings.ModelEntry entry, String at) {
+        claim(entry.name(), at + ".name");
+        entry.aliases().stream()
+                .filter(alias -> !alias.equalsIgnoreCase(entry.name()))
+                .forEach(alias -> claim(alias, at + ".aliases"));
+        Resilience own = resilience.with(entry.resilience());
+        List<Deployment> deployments = IntStream.range(0, entry.deployments().size())
+                .mapToObj(i -> deployment(entry, entry.deployments().get(i), own, at + ".deployments[" + i + "]"))
+                .toList();
+        if (deployments.stream().allMatch(deployment -> deployment.canary() != null)) {
+            throw file.fault(at + ".deployments", "are all canaries; add one without canary to take the other calls.");
+        }
+        return new Model(
+                entry.name(), entry.name(), entry.aliases(), entry.balance(), deployments, entry.fallbacks(), own);
+    }
+
+    private Deployment deployment(
+            Settings.ModelEntry model, Settings.DeploymentEntry entry, Resilience own, String at) {
+        Provider provider = providers.get(entry.provider());
+        if (provider == null) {
+            throw file.fault(
+                    at + ".provider",
+                    "names %s, which is not a provider. The providers are %s."
+                            .formatted(entry.provider(), String.join(", ", providers.keySet())));
+        }
+        String written = requireNonNullElse(entry.model(), model.name());
+        String upstream = provider.type() == ProviderType.GEMINI ? written.replaceFirst("^models/", "") : written;
+        catalog.retirementOf(upstream)
+                .ifPresent(notice -> warnings.add(notice + " " + model.name() + " still uses it."));
+        // An Azure deployment's name is its owner's choice, and says nothing about the model.
+        ModelFacts known = catalog.find(upstream)
+                .or(() -> provider.type() == ProviderType.AZURE_OPENAI ? catalog.find(model.name()) : Optional.empty())
+                .map(Catalog.Entry::facts)
+                .orElse(ModelFacts.UNKNOWN);
+        Settings.PriceEntry price = entry.price() == null ? model.price() : entry.price();
+        ModelFacts facts = known.with(model, price == null ? null : Price.of(price));
+        RateLimits limits = new RateLimits(entry.rpm(), entry.tpm(), entry.maxConcurrent());
+        return new Deployment(
+                idFor(model.name(), provider),
+                provider,
+                upstream,
+                entry.weight(),
+                limits,
+                entry.canary(),
+                own.breaker(),
+                facts);
+    }
+
+    /** A configured name hides the catalog's; providers of one type become deployments of the same model. */
+    private void addCatalogModels(List<Provider> serving) {
+        Map<String, List<Deployment>> byName = new LinkedHashMap<>();
+        for (Provider provider : serving) {
+            for (Catalog.Entry entry : catalog.servedBy(provider.type())) {
+                if (!takenNames.contains(entry.name())) {
+                    byName.computeIfAbsent(entry.name(), name -> new ArrayList<>())
+                            .add(new Deployment(
+                                    idFor(entry.name(), provider),
+                                    provider,
+                                    entry.name(),
+                                    1,
+                                    RateLimits.NONE,
+                                    null,
+                                    resilience.breaker(),
+                                    entry.facts()));
+                }
+            }
+        }
+        byName.forEach((name, deployments) -> models.add(new Model(
+                name, name, List.of(), Model.Balance.WEIGHT, List.copyOf(deployments), List.of(), resilience)));
+    }
+
+    private void claim(String name, String at) {
+        if (name.equalsIgnoreCase("auto")) {
+            throw file.fault(at, "cannot be auto, which is reserved; choose another name.");
+        }
+        if (!takenNames.add(name)) {
+            throw file.fault(
+                    at,
+                    "repeats " + name
+                            + ", which already names a model. For one model in several places, list several deployments.");
+        }
+    }
+
+    private String idFor(String model, Provider provider) {
+        String stem = model.replaceAll("[^\\w.-]", "_") + "@" + provider.name();
+        String id = stem;
+        for (int n = 2; !deploymentIds.add(id); n++) {
+            id = stem + "~" + n;
+        }
+        return id;
+    }
+
+    private void checkFallbacks(ModelNames names) {
+        for (int i = 0; i < settings.models().size(); i++) {
+            Model model = models.get(i);
+            String at = "drover.models[" + i + "].fallbacks";
+            for (String name : model.fallbacks()) {
+                Model fallback = names.find(name)
+                        .orElseThrow(() -> danglingModel(at, name, names))
+                        .model();
+                if (fallback.name().equals(model.name())) {
+                    throw file.fault(at, "names " + name + ", which is this model itself; remove it.");
+                }
+            }
+        }
+    }
+
+    private void checkKeys(ModelNames names) {
+        Set<String> keyNames = new HashSet<>(Set.of("admin"));
+        Set<String> secrets = new HashSet<>(Collections.singleton(settings.adminKey()));
+        for (int i = 0; i < settings.keys().size(); i++) {
+            Settings.KeyEntry key = settings.keys().get(i);
+            String at = "drover.keys[" + i + "]";
+            if (!keyNames.add(key.name().toLowerCase(Locale.ROOT))) {
+                throw file.fault(at + ".name", "is " + key.name() + ", which is taken; give each key its own.");
+            }
+            if (!secrets.add(key.secret())) {
+                throw file.fault(at + ".secret", "is the same as another key's, or the admin key; give each its own.");
+            }
+            for (String pattern : requireNonNullElse(key.models(), List.<String>of())) {
+                names.faultInAllowList(pattern).ifPresent(problem -> {
+                    throw file.fault(at + ".models", problem);
+                });
+            }
+        }
+    }
+
+    private ConfigException danglingModel(String at, String name, ModelNames names) {
+        return file.fault(at, "names " + name + ", which is not a model." + names.suggestion(name, any -> true));
+    }
+}

@@ -1,0 +1,60 @@
+package io.drover.dialect;
+
+import io.drover.conversation.Dialect;
+import io.drover.conversation.Operation;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a path asks for.
+ *
+ * @param model Gemini names it in the path; the other dialects in the body
+ * @param stream likewise
+ */
+public record Endpoint(
+        Dialect dialect, Operation operation, @Nullable String model, boolean stream) {
+    public static final Endpoint CHAT = of(Dialect.CHAT, Operation.GENERATE);
+
+    private static final Map<String, Endpoint> FIXED = Map.of(
+            "/chat/completions", CHAT,
+            "/embeddings", of(Dialect.CHAT, Operation.EMBED),
+            "/responses", of(Dialect.RESPONSES, Operation.GENERATE),
+            "/responses/input_tokens", of(Dialect.RESPONSES, Operation.COUNT_TOKENS),
+            "/messages", of(Dialect.MESSAGES, Operation.GENERATE),
+            "/messages/count_tokens", of(Dialect.MESSAGES, Operation.COUNT_TOKENS));
+
+    private static final Pattern GEMINI = Pattern.compile("(?:/v1beta)?/models/(.+)"
+            + "(:generateContent|/generate|:streamGenerateContent|:countTokens|:embedContent|:batchEmbedContents)");
+
+    /** Forgives a base URL with one {@code /v1} too many or too few. {@code path} is already decoded. */
+    public static Optional<Endpoint> at(String path) {
+        String rest = withoutVersion(withoutVersion(path));
+        Endpoint fixed = FIXED.get(rest);
+        if (fixed != null) {
+            return Optional.of(fixed);
+        }
+        Matcher gemini = GEMINI.matcher(rest);
+        if (!gemini.matches()) {
+            return Optional.empty();
+        }
+        Operation operation = switch (gemini.group(2)) {
+            case ":countTokens" -> Operation.COUNT_TOKENS;
+            case ":embedContent" -> Operation.EMBED;
+            case ":batchEmbedContents" -> Operation.EMBED_BATCH;
+            default -> Operation.GENERATE;
+        };
+        return Optional.of(new Endpoint(
+                Dialect.GEMINI, operation, gemini.group(1), gemini.group(2).startsWith(":stream")));
+    }
+
+    private static String withoutVersion(String path) {
+        return path.startsWith("/v1/") ? path.substring(3) : path;
+    }
+
+    private static Endpoint of(Dialect dialect, Operation operation) {
+        return new Endpoint(dialect, operation, null, false);
+    }
+}

@@ -1,0 +1,119 @@
+package io.drover.dialect;
+
+import java.util.function.Consumer;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+
+/** Walks JSON without building a tree. What a visitor leaves unread is skipped, and a wrong type reads as absent. */
+public final class JsonCursor implements AutoCloseable {
+    private final JsonParser parser;
+    private final int origin;
+
+    public JsonCursor(byte[] bytes, int from, int length) {
+        this.parser = Json.MAPPER.tokenStreamFactory().createParser(ObjectReadContext.empty(), bytes, from, length);
+        this.origin = from;
+        parser.nextToken();
+    }
+
+    /** Calls {@code visitor} with each member's name, and the cursor on its value. */
+    public void members(Consumer<String> visitor) {
+        if (!isObject()) {
+            return;
+        }
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+            parser.nextToken();
+            visitor.accept(name);
+            parser.skipChildren();
+        }
+    }
+
+    public void member(String wanted, Runnable visitor) {
+        members(name -> {
+            if (name.equals(wanted)) {
+                visitor.run();
+            }
+        });
+    }
+
+    public void items(Runnable visitor) {
+        if (!isArray()) {
+            return;
+        }
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            visitor.run();
+            parser.skipChildren();
+        }
+    }
+
+    public boolean isObject() {
+        return parser.hasToken(JsonToken.START_OBJECT);
+    }
+
+    public boolean isArray() {
+        return parser.hasToken(JsonToken.START_ARRAY);
+    }
+
+    public boolean isText() {
+        return parser.hasToken(JsonToken.VALUE_STRING);
+    }
+
+    public boolean isNull() {
+        return parser.hasToken(JsonToken.VALUE_NULL);
+    }
+
+    public boolean isBoolean() {
+        return isTrue() || parser.hasToken(JsonToken.VALUE_FALSE);
+    }
+
+    public boolean isTrue() {
+        return parser.hasToken(JsonToken.VALUE_TRUE);
+    }
+
+    public boolean isNumber() {
+        return parser.hasToken(JsonToken.VALUE_NUMBER_INT) || parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT);
+    }
+
+    public String text() {
+        return isText() ? parser.getString() : "";
+    }
+
+    /** A count, held to a range in which sums and products of counts cannot overflow. */
+    public long count() {
+        return isNumber() ? (long) Math.max(0, Math.min(parser.getDoubleValue(), Integer.MAX_VALUE)) : 0;
+    }
+
+    /** Where in the array the current token starts. */
+    public int start() {
+        return origin + (int) parser.currentTokenLocation().getByteOffset();
+    }
+
+    /** Reads to the end of the current value, and says where in the array that is. */
+    public int end() {
+        parser.skipChildren();
+        parser.finishToken();
+        return origin + (int) parser.currentLocation().getByteOffset();
+    }
+
+    /** The bytes of text in the current value, at any depth. */
+    public int textBytes() {
+        if (isText()) {
+            int start = start();
+            return end() - start - 2;
+        }
+        int[] sum = {0};
+        members(name -> sum[0] += textBytes());
+        items(() -> sum[0] += textBytes());
+        return sum[0];
+    }
+
+    /** Whether anything follows the value that has been read. */
+    public boolean hasMore() {
+        return parser.nextToken() != null;
+    }
+
+    @Override
+    public void close() {
+        parser.close();
+    }
+}

@@ -1,0 +1,154 @@
+package io.drover.dialect;
+
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Dialect;
+import io.drover.conversation.Failure;
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Says what a provider's error means. The status alone does not: an empty account comes as 400, 402 or 429. */
+public final class ProviderErrors {
+    private static final int LONGEST_MESSAGE = 2000;
+
+    private static final Pattern MONEY_CODE =
+            pattern("insufficient_quota|credit_balance|spend_limit|usage_limit_exceeded|billing_");
+    /** Anchored, since a 400 may quote the caller, who must not be able to have a key set aside. */
+    private static final Pattern MONEY_TEXT =
+            pattern("^[a-z ]{0,20}(credit balance is too low|reached your specified)(?!.*extra inputs)");
+
+    private static final Pattern OVERFLOW = pattern("context_length_exceeded|prompt is too long|maximum context length"
+            + "|exceeds the (context window|available context size|maximum number of tokens)|exceed context limit");
+    private static final Pattern NO_MODEL =
+            pattern("model_not_found|DeploymentNotFound|^ *model not exist|is not a valid model ID");
+    private static final Pattern NO_STATE =
+            pattern("previous_response_not_found|(previous response|item|conversation) with id .* not found");
+    private static final Pattern WAIT_IN_TEXT = pattern("(?:retry|try again) in (\\d{1,6}(?:\\.\\d{1,12})?)(ms|s)");
+    private static final Pattern DAILY_QUOTA = pattern("\"quotaId\":\"[^\"]*(PerDay|Daily)");
+
+    private final Dialect dialect;
+    private final String body;
+    private final JsonNode error;
+    private final String message;
+    private final String codes;
+
+    private ProviderErrors(Dialect dialect, String body) {
+        this.dialect = dialect;
+        this.body = body;
+        JsonNode root = Json.lenient(body);
+        JsonNode envelope = root.isArray() ? root.path(0) : root.has("response") ? root.path("response") : root;
+        this.error = envelope.path("error").isObject() ? envelope.path("error") : envelope;
+        String said = Stream.of("message", "error", "detail")
+                .map(name -> Json.text(error, name))
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .orElse("");
+        this.message = said.substring(0, Math.min(said.length(), LONGEST_MESSAGE));
+        this.codes = String.join(
+                " ",
+                Json.text(error, "type"),
+                Json.text(error, "code"),
+                Json.text(error.path("details"), "error_code"),
+                String.join(" ", error.path("details").findValuesAsString("reason")));
+    }
+
+    /** @param status 200 for an error inside a stream or a reply @param retryAfter from the headers */
+    public static CallFailure classify(Dialect dialect, int status, String body, @Nullable Duration retryAfter) {
+        return new ProviderErrors(dialect, body).failure(status, retryAfter);
+    }
+
+    private CallFailure failure(int status, @Nullable Duration retryAfter) {
+        boolean underSuccess = status / 100 == 2;
+        Failure kind = kind(underSuccess ? statusInBody() : status);
+        if (underSuccess && kind == Failure.BAD_REQUEST) {
+            // Any error before content lets the next target try; this one says nothing about the provider's health.
+            kind = Failure.INEXPRESSIBLE;
+        }
+        String words = message.isEmpty() ? "It answered " + (underSuccess ? "with an error." : status + ".") : message;
+        boolean callersToRead = (kind == Failure.BAD_REQUEST || kind == Failure.STATE_NOT_HELD)
+                && !underSuccess
+                && status != 404
+                && !message.isEmpty()
+                && Json.lenient(body).path("error").isObject();
+        return new CallFailure(
+                kind,
+                words,
+                kind == Failure.RATE_LIMITED ? waitFor(retryAfter) : null,
+                callersToRead ? new CallFailure.Original(dialect, status, body) : null);
+    }
+
+    private Failure kind(int status) {
+        if (status == 402
+                || MONEY_CODE.matcher(codes).find()
+                || (dialect == Dialect.MESSAGES && MONEY_TEXT.matcher(message).find())) {
+            return Failure.OUT_OF_MONEY;
+        }
+        if (status == 401 || codes.contains("API_KEY_INVALID")) {
+            return Failure.KEY_REFUSED;
+        }
+        if (status == 429) {
+            return message.startsWith("Request too large") ? Failure.TOO_LARGE_FOR_PROVIDER : Failure.RATE_LIMITED;
+        }
+        if (says(OVERFLOW)) {
+            return Failure.PROMPT_TOO_LONG;
+        }
+        if (says(NO_STATE)) {
+            return Failure.STATE_NOT_HELD;
+        }
+        return switch (status) {
+            case 403 -> Failure.KEY_FORBIDDEN;
+            case 404, 405, 410 -> Failure.MODEL_MISSING;
+            case 408, 504 -> Failure.TIMEOUT;
+            case 413 -> Failure.TOO_LARGE_FOR_PROVIDER;
+            default ->
+                switch (status / 100) {
+                    case 4 -> says(NO_MODEL) ? Failure.MODEL_MISSING : Failure.BAD_REQUEST;
+                    case 5 -> Failure.SERVER_ERROR;
+                    default -> Failure.BAD_REPLY;
+                };
+        };
+    }
+
+    private boolean says(Pattern pattern) {
+        return pattern.matcher(codes).find() || pattern.matcher(message).find();
+    }
+
+    private int statusInBody() {
+        String code = Json.text(error, "code");
+        if (code.matches("[45]\\d\\d")) {
+            return Integer.parseInt(code);
+        }
+        if (codes.contains("rate_limit") || codes.contains("slow_down")) {
+            return 429;
+        }
+        if (codes.contains("authentication_error") || codes.contains("invalid_api_key")) {
+            return 401;
+        }
+        return codes.contains("invalid_") ? 400 : 500;
+    }
+
+    private @Nullable Duration waitFor(@Nullable Duration header) {
+        if (header != null) {
+            return header;
+        }
+        // Gemini gives a spent daily quota the same few seconds of RetryInfo as any other.
+        if (DAILY_QUOTA.matcher(error.path("details").toString()).find()) {
+            return Duration.ofHours(1);
+        }
+        String delay = error.path("details").findValuesAsString("retryDelay").stream()
+                .findFirst()
+                .orElse("");
+        Matcher wait = WAIT_IN_TEXT.matcher("retry in " + delay + " " + message);
+        return wait.find()
+                ? Duration.ofMillis((long) Math.ceil(
+                        Double.parseDouble(wait.group(1)) * (wait.group(2).length() == 1 ? 1000 : 1)))
+                : null;
+    }
+
+    private static Pattern pattern(String regex) {
+        return Pattern.compile(regex, Pattern.CASE_INSENSITIVE);
+    }
+}

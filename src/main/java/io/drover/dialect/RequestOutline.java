@@ -1,0 +1,30 @@
+package io.drover.dialect;
+
+import io.drover.conversation.Modality;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What routing and metering need to know of a request.
+ *
+ * @param outputCap zero if the caller set none
+ * @param choices how many answers it asks for
+ * @param inputTokens an estimate
+ * @param cacheKey the caller's {@code prompt_cache_key}
+ * @param continues the id of a response or conversation that is stored at a provider
+ * @param modelSpans where the body names the model
+ * @param usageOption the edit that makes a Chat stream report its usage, if the caller did not ask for that
+ */
+public record RequestOutline(
+        String model,
+        boolean stream,
+        long outputCap,
+        int choices,
+        long inputTokens,
+        Set<Modality> modalities,
+        boolean hasTools,
+        @Nullable String cacheKey,
+        @Nullable String continues,
+        List<Splice.Span> modelSpans,
+        Splice.@Nullable Edit usageOption) {}

@@ -1,0 +1,214 @@
+package io.drover.dialect;
+
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Dialect;
+import io.drover.conversation.Failure;
+import io.drover.conversation.Modality;
+import io.drover.conversation.Operation;
+import io.drover.conversation.Usage;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Outlines a request of any dialect in one pass, with no tree. */
+public final class RequestScanner {
+    private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+    private static final int TOKENS_PER_MEDIA_ITEM = 1500;
+    private static final int MOST_CHOICES = 128;
+
+    private final Endpoint endpoint;
+    private final JsonCursor json;
+    private final List<Splice.Span> modelSpans = new ArrayList<>();
+    private final Set<Modality> modalities = EnumSet.of(Modality.TEXT);
+    private @Nullable String model;
+    private @Nullable Boolean stream;
+    private long outputCap;
+    private long choices = 1;
+    private long opaqueBytes;
+    private long mediaItems;
+    private boolean hasTools;
+    private @Nullable String cacheKey;
+    private @Nullable String continues;
+    private Splice.@Nullable Span streamOptions;
+
+    private RequestScanner(Endpoint endpoint, JsonCursor json) {
+        this.endpoint = endpoint;
+        this.json = json;
+    }
+
+    /** Providers refuse the mark that some editors put at the start of a file. */
+    public static byte[] withoutBom(byte[] body) {
+        boolean marked = body.length >= BOM.length && Arrays.equals(body, 0, BOM.length, BOM, 0, BOM.length);
+        return marked ? Arrays.copyOfRange(body, BOM.length, body.length) : body;
+    }
+
+    /** @throws CallFailure if the body is not a request */
+    public static RequestOutline scan(Endpoint endpoint, byte[] body) {
+        try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
+            return new RequestScanner(endpoint, json).outline(body);
+        } catch (StreamConstraintsException e) {
+            throw refusal("The body is nested more than " + Json.MAX_DEPTH
+                    + " deep, or has an absurdly long name or number.");
+        } catch (JacksonException e) {
+            throw refusal("The body is not valid JSON in UTF-8: " + e.getOriginalMessage());
+        }
+    }
+
+    private RequestOutline outline(byte[] body) {
+        if (!json.isObject()) {
+            throw refusal("The body must be a JSON object.");
+        }
+        json.members(this::topLevel);
+        int closingBrace = json.start();
+        if (json.hasMore()) {
+            throw refusal("The body has more text after its JSON object.");
+        }
+        String named = endpoint.model() == null ? model : endpoint.model();
+        if (named == null || named.isBlank()) {
+            throw refusal("The request names no model. Set \"model\".");
+        }
+        boolean streams = endpoint.dialect() == Dialect.GEMINI
+                ? endpoint.stream()
+                : endpoint.operation() == Operation.GENERATE && Boolean.TRUE.equals(stream);
+        long tokens = Usage.estimateTokens(body.length - opaqueBytes) + mediaItems * TOKENS_PER_MEDIA_ITEM;
+        Splice.Edit usageOption =
+                streams && endpoint.dialect() == Dialect.CHAT ? usageOption(body, closingBrace) : null;
+        return new RequestOutline(
+                named,
+                streams,
+                outputCap,
+                (int) Math.max(1, Math.min(choices, MOST_CHOICES)),
+                tokens,
+                modalities,
+                hasTools,
+                cacheKey,
+                continues,
+                modelSpans,
+                usageOption);
+    }
+
+    private void topLevel(String name) {
+        switch (name) {
+            case "model" -> readModel();
+            case "stream" -> readStream();
+            case "stream_options" -> streamOptions = span();
+            case "max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens" ->
+                outputCap = Math.max(outputCap, json.count());
+            case "n", "candidateCount", "candidate_count" -> choices = json.count();
+            case "generationConfig", "generation_config" -> json.members(this::topLevel);
+            case "tools", "functions" -> json.items(() -> hasTools = true);
+            case "prompt_cache_key" -> cacheKey = textOrNull();
+            case "previous_response_id", "conversation" -> {
+                continues = json.isText() ? textOrNull() : continues;
+                json.member("id", () -> continues = textOrNull());
+            }
+            case "requests" -> json.items(this::innerRequest);
+            case "generateContentRequest", "generate_content_request" -> innerRequest();
+            default -> {
+                // Servers written in Go match names in any case, and would obey this one instead of the one checked
+                // here.
+                if (name.equalsIgnoreCase("model") || name.equalsIgnoreCase("stream")) {
+                    throw refusal("Write \"" + name + "\" in lower case.");
+                }
+                content();
+            }
+        }
+    }
+
+    private void readModel() {
+        if (model != null || !json.isText()) {
+            throw refusal("\"model\" must be a string, given once.");
+        }
+        modelSpans.add(span());
+        model = json.text();
+    }
+
+    private void readStream() {
+        if (stream != null || !(json.isBoolean() || json.isNull())) {
+            throw refusal("\"stream\" must be true or false, given once.");
+        }
+        stream = json.isTrue();
+    }
+
+    /** Gemini's batches and token counts wrap requests, each of which names the model again. */
+    private void innerRequest() {
+        json.members(name -> {
+            if (name.equals("model") && json.isText() && endpoint.dialect() == Dialect.GEMINI) {
+                modelSpans.add(span());
+            } else {
+                inContent(name);
+            }
+        });
+    }
+
+    private void content() {
+        if (json.isObject()) {
+            json.members(this::inContent);
+        } else if (json.isArray()) {
+            json.items(this::content);
+        }
+    }
+
+    private void inContent(String name) {
+        switch (name) {
+            case "type" -> partType(json.text());
+            case "mimeType", "mime_type" -> media(Modality.ofMediaType(json.text()));
+            case "data", "url", "image_url", "file_data", "signature", "encrypted_content", "thoughtSignature" -> {
+                opaqueBytes += json.isText() ? json.textBytes() : 0;
+                content();
+            }
+            case "input", "args", "response", "tools", "schema", "json_schema" -> {
+                // The caller's own JSON, in which "type": "image" is not an image.
+            }
+            default -> content();
+        }
+    }
+
+    private void partType(String type) {
+        switch (type) {
+            case "image", "image_url", "input_image" -> media(Modality.IMAGE);
+            case "audio", "input_audio" -> media(Modality.AUDIO);
+            case "video_url", "input_video" -> media(Modality.VIDEO);
+            case "document", "input_file", "file" -> media(Modality.PDF);
+            case "additional_tools" -> hasTools = true;
+            default -> {}
+        }
+    }
+
+    private void media(Modality modality) {
+        modalities.add(modality);
+        mediaItems++;
+    }
+
+    private Splice.@Nullable Edit usageOption(byte[] body, int closingBrace) {
+        if (streamOptions == null) {
+            return new Splice.Edit(
+                    new Splice.Span(closingBrace, closingBrace), ",\"stream_options\":{\"include_usage\":true}");
+        }
+        JsonNode given = Json.MAPPER.readTree(body, streamOptions.from(), streamOptions.to() - streamOptions.from());
+        if (given.path("include_usage").booleanValue(false)) {
+            return null;
+        }
+        ObjectNode options = given instanceof ObjectNode object ? object : Json.object();
+        return new Splice.Edit(streamOptions, options.put("include_usage", true).toString());
+    }
+
+    private Splice.Span span() {
+        return new Splice.Span(json.start(), json.end());
+    }
+
+    private @Nullable String textOrNull() {
+        return json.text().isEmpty() ? null : json.text();
+    }
+
+    private static CallFailure refusal(String message) {
+        return Failure.BAD_REQUEST.because(message);
+    }
+}

@@ -1,0 +1,5 @@
+/** Anthropic's Messages. */
+@NullMarked
+package io.drover.dialect.messages;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,69 @@
+package io.drover.dialect.sse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.dialect.Json;
+import io.drover.dialect.JsonCursor;
+import java.util.Arrays;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** One block of a stream, with the bytes that it came as. A comment or a blank line is a block with no data. */
+public final class SseEvent {
+    private final byte[] raw;
+    private final String name;
+    private final byte[] data;
+    private final int dataFrom;
+    private final int dataLength;
+
+    SseEvent(byte[] raw, String name, byte[] data, int dataFrom, int dataLength) {
+        this.raw = raw;
+        this.name = name;
+        this.data = data;
+        this.dataFrom = dataFrom;
+        this.dataLength = dataLength;
+    }
+
+    /** @param name empty for an unnamed event @param data one line */
+    public static SseEvent of(String name, byte[] data) {
+        byte[] head = (name.isEmpty() ? "data: " : "event: " + name + "\ndata: ").getBytes(UTF_8);
+        byte[] raw = Arrays.copyOf(head, head.length + data.length + 2);
+        System.arraycopy(data, 0, raw, head.length, data.length);
+        Arrays.fill(raw, raw.length - 2, raw.length, (byte) '\n');
+        return new SseEvent(raw, name, raw, head.length, data.length);
+    }
+
+    public byte[] raw() {
+        return raw;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public boolean hasData() {
+        return dataLength > 0;
+    }
+
+    public boolean dataStartsWith(byte[] prefix) {
+        return dataLength >= prefix.length
+                && Arrays.equals(data, dataFrom, dataFrom + prefix.length, prefix, 0, prefix.length);
+    }
+
+    public String data() {
+        return new String(data, dataFrom, dataLength, UTF_8);
+    }
+
+    public JsonCursor cursor() {
+        return new JsonCursor(data, dataFrom, dataLength);
+    }
+
+    /** The missing node if the data is not JSON. */
+    public JsonNode json() {
+        try {
+            return Json.MAPPER.readTree(data, dataFrom, dataLength);
+        } catch (JacksonException e) {
+            return Json.MAPPER.missingNode();
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.drover.gateway;
+
+import io.drover.conversation.Failure;
+import io.drover.conversation.Operation;
+import io.drover.gateway.call.Attempt;
+import io.drover.resilience.Breaker;
+import io.drover.resilience.CanaryTrial;
+import io.drover.resilience.DeploymentHealth;
+import io.drover.resilience.Fleet;
+import io.drover.resilience.RetryRule;
+import io.drover.resilience.Target;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Keeps attempts from a deployment or key that is out of service, and tells its health how each one went. */
+@Component
+final class CircuitBreaker implements AttemptFilter {
+    private final Fleet fleet;
+
+    CircuitBreaker(Fleet fleet) {
+        this.fleet = fleet;
+    }
+
+    @Override
+    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+        Target target = attempt.target();
+        DeploymentHealth health = fleet.health(target.deployment());
+        Breaker.Permit permit = health.enter();
+        attempt.onEnd(() -> {
+            permit.settle(attempt.failure());
+            fleet.keys().record(target, attempt.failureKind());
+            recordLostRace(attempt, health);
+            health.canary().ifPresent(trial -> attempt.call().onRelease(() -> judge(attempt, trial)));
+        });
+        fleet.keys().admit(target);
+        return chain.filter(attempt).doOnSuccess(firstContent -> {
+            // A probe must not keep the breaker half open for as long as its stream lasts.
+            if (permit.isProbe()) {
+                permit.settle(null);
+            }
+            if (attempt.call().endpoint().operation() != Operation.COUNT_TOKENS) {
+                health.recordLatency(attempt.call().outline().stream(), millisOf(attempt));
+            }
+        });
+    }
+
+    /** An attempt that timed out or lost a hedge was at least this slow, and would otherwise never be measured. */
+    private static void recordLostRace(Attempt attempt, DeploymentHealth health) {
+        boolean stream = attempt.call().outline().stream();
+        boolean outrun = attempt.failureKind() == Failure.TIMEOUT || attempt.failureKind() == Failure.CANCELLED;
+        if (outrun
+                && !attempt.hasReply()
+                && millisOf(attempt) > health.latencyMillis(stream).orElse(0)) {
+            health.recordLatency(stream, millisOf(attempt));
+        }
+    }
+
+    /** A refusal is the canary's error only if another deployment then took the same request. */
+    private static void judge(Attempt attempt, CanaryTrial trial) {
+        Failure failure = attempt.failureKind();
+        if (failure == null) {
+            trial.record(false);
+        } else if (failure.isProviderFault()
+                || (RetryRule.usesAttempt(failure) && attempt.call().winner() != null)) {
+            trial.record(true);
+        }
+    }
+
+    private static double millisOf(Attempt attempt) {
+        return attempt.elapsedNanos() / 1e6;
+    }
+}

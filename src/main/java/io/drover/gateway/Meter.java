@@ -1,0 +1,56 @@
+package io.drover.gateway;
+
+import io.drover.conversation.Operation;
+import io.drover.conversation.Usage;
+import io.drover.dialect.ReplyWatch;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.Call;
+import io.drover.ledger.Bill;
+import io.drover.routing.Balancer;
+import io.drover.routing.StoredState;
+import java.util.Optional;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Puts the attempt on the call's record, and prices it when it ends. */
+@Component
+final class Meter implements AttemptFilter {
+    private final Balancer balancer;
+    private final StoredState storedState;
+
+    Meter(Balancer balancer, StoredState storedState) {
+        this.balancer = balancer;
+        this.storedState = storedState;
+    }
+
+    @Override
+    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+        attempt.call().attempts().add(attempt);
+        balancer.used(attempt.target());
+        attempt.onEnd(() -> {
+            ReplyWatch watch = attempt.watch();
+            if (watch != null
+                    && attempt.mayBeCharged()
+                    && attempt.call().endpoint().operation() != Operation.COUNT_TOKENS) {
+                attempt.bill(billOf(attempt, watch));
+                if (watch.storedId() != null) {
+                    storedState.remember(watch.storedId(), attempt.target());
+                }
+            }
+        });
+        return chain.filter(attempt);
+    }
+
+    /** A reply that was cut short has no counts, or only those of its beginning. */
+    private static Bill billOf(Attempt attempt, ReplyWatch watch) {
+        Call call = attempt.call();
+        Optional<Usage> reported = watch.reported().filter(usage -> !usage.equals(Usage.NONE));
+        boolean exact = reported.isPresent() && attempt.failure() == null;
+        Usage usage = reported.orElseGet(() -> Usage.of(call.outline().inputTokens(), 0));
+        if (!exact) {
+            usage = usage.withOutput(Math.max(usage.output(), watch.estimatedOutputTokens()));
+        }
+        return Bill.of(usage, !exact, attempt.target().deployment(), call.startedAt());
+    }
+}

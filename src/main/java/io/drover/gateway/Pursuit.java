@@ -1,0 +1,157 @@
+package io.drover.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import io.drover.catalog.Model;
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.Faults;
+import io.drover.limits.Grant;
+import io.drover.resilience.Fleet;
+import io.drover.resilience.Itinerary;
+import io.drover.resilience.Target;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.publisher.MonoSink;
+
+/** Carries out one call's {@link Itinerary}: it starts attempts, waits, and hedges. */
+final class Pursuit {
+    private static final CallFailure ABANDONED = Failure.CANCELLED.because("The attempt was no longer needed.");
+
+    private final Call call;
+    private final GatewayFilterChain chain;
+    private final Fleet fleet;
+    private final Clock clock;
+    private final MonoSink<Void> answered;
+    private final Itinerary itinerary;
+    private final List<Attempt> running = new ArrayList<>(2);
+    private final Disposable.Swap pending = Disposables.swap();
+    private boolean hedged;
+
+    Pursuit(Call call, GatewayFilterChain chain, Fleet fleet, Clock clock, MonoSink<Void> answered) {
+        this.call = call;
+        this.chain = chain;
+        this.fleet = fleet;
+        this.clock = clock;
+        this.answered = answered;
+        this.itinerary = new Itinerary(
+                requireNonNull(call.plan()).targets(),
+                call.resilience(),
+                () -> ThreadLocalRandom.current().nextDouble());
+    }
+
+    void begin() {
+        call.onRelease(this::stop);
+        advance();
+    }
+
+    private void advance() {
+        if (pending.isDisposed() || !running.isEmpty()) {
+            return;
+        }
+        Itinerary.Step step = itinerary.next(clock.instant());
+        if (step instanceof Itinerary.GiveUp giveUp) {
+            giveUp(giveUp.failure());
+        } else if (call.timeLeft().isNegative()) {
+            giveUp(Failure.DEADLINE.because("The call was not answered within total-timeout."));
+        } else if (step instanceof Itinerary.Queue queue) {
+            pending.update(new QuotaWait(call, fleet, queue, this::startOnTurn, this::failed, this::advance)
+                    .begin(clock.instant()));
+        } else if (step instanceof Itinerary.Try next && next.after().isZero()) {
+            start(attemptAt(next.target(), next.reconnect()));
+        } else if (step instanceof Itinerary.Try next) {
+            pending.update(call.after(next.after(), () -> start(attemptAt(next.target(), next.reconnect()))));
+        }
+    }
+
+    private void startOnTurn(Target target, Grant.Lease lease) {
+        itinerary.begun(target);
+        Attempt attempt = attemptAt(target, false);
+        attempt.holdQuota(lease);
+        start(attempt);
+    }
+
+    private Attempt attemptAt(Target target, boolean reconnect) {
+        return new Attempt(
+                call,
+                target,
+                reconnect,
+                () -> running.size() > 1 || itinerary.hasAlternative(target, this::isInService));
+    }
+
+    private void start(Attempt attempt) {
+        running.add(attempt);
+        Model model = attempt.target().model();
+        Duration hedgeAfter = model.resilience().hedgeAfter();
+        if (hedgeAfter != null && call.outline().stream() && !hedged) {
+            if (call.attempts().isEmpty()) {
+                fleet.hedges(model).countCall();
+            }
+            pending.update(call.after(hedgeAfter, () -> hedge(attempt)));
+        }
+        chain.filter(attempt).subscribe(null, error -> lost(attempt, Faults.of(error)), () -> won(attempt));
+    }
+
+    private void hedge(Attempt slow) {
+        Optional<Target> other = itinerary.hedgesFor(slow.target()).stream()
+                .filter(this::isInService)
+                .findFirst();
+        if (running.contains(slow)
+                && other.isPresent()
+                && fleet.hedges(slow.target().model()).tryTake()) {
+            hedged = true;
+            itinerary.begun(other.get());
+            start(attemptAt(other.get(), false));
+        }
+    }
+
+    private void won(Attempt attempt) {
+        if (running.remove(attempt)) {
+            stop();
+            call.onRelease(() -> attempt.end(ABANDONED));
+            call.answeredBy(attempt);
+            answered.success();
+        }
+    }
+
+    private void lost(Attempt attempt, CallFailure failure) {
+        attempt.end(failure);
+        if (running.remove(attempt)) {
+            failed(attempt.target(), failure);
+        }
+    }
+
+    private void failed(Target target, CallFailure failure) {
+        itinerary.failed(target, failure, clock.instant());
+        // From a fresh stack: with many targets refused at once, recursion would run deep.
+        if (running.isEmpty()) {
+            pending.update(call.after(Duration.ZERO, this::advance));
+        }
+    }
+
+    private void giveUp(CallFailure failure) {
+        stop();
+        answered.error(failure);
+    }
+
+    private void stop() {
+        pending.dispose();
+        List<Attempt> losers = List.copyOf(running);
+        running.clear();
+        losers.forEach(loser -> loser.end(ABANDONED));
+    }
+
+    private boolean isInService(Target target) {
+        return fleet.health(target.deployment()).isInService()
+                && fleet.keys().reasonFor(target).isEmpty();
+    }
+}

@@ -1,0 +1,162 @@
+package io.drover.gateway;
+
+import io.drover.conversation.CallFailure;
+import io.drover.dialect.StreamFramer;
+import io.drover.dialect.Wire;
+import io.drover.dialect.sse.SseEvent;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.Reply;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFuture;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+import reactor.core.Disposable;
+import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerResponse;
+
+/**
+ * Writes one caller's stream, and keeps it alive while it is silent. It writes to the channel itself, because WebFlux
+ * would fetch 128 groups of events ahead of a caller who has stopped reading.
+ */
+final class StreamDelivery {
+    private final Call call;
+    private @Nullable StreamFramer framer;
+    private @Nullable Disposable heartbeat;
+    private @Nullable Disposable stall;
+    private long lastWriteNanos;
+
+    StreamDelivery(Call call) {
+        this.call = call;
+    }
+
+    /** Whether the status and headers have gone out. */
+    boolean isOpen() {
+        return framer != null;
+    }
+
+    void keepAlive() {
+        if (call.outline().stream()) {
+            call.onRelease(() -> {
+                stopKeepingAlive();
+                stopWaitingForReader();
+            });
+            beat();
+        }
+    }
+
+    void stopKeepingAlive() {
+        if (heartbeat != null) {
+            heartbeat.dispose();
+        }
+    }
+
+    /** Completes when all but the ending has been written. */
+    Mono<Void> send(Reply.Streamed reply) {
+        StreamFramer frames = open();
+        return Mono.create(done -> {
+            BaseSubscriber<List<SseEvent>> writer = new BaseSubscriber<>() {
+                @Override
+                protected void hookOnSubscribe(Subscription subscription) {
+                    request(1);
+                }
+
+                @Override
+                protected void hookOnNext(List<SseEvent> events) {
+                    ChannelFuture written = write(framed(frames, events));
+                    if (call.channel().isWritable()) {
+                        request(1);
+                    } else {
+                        stall = call.after(call.resilience().idleTimeout(), call.channel()::close);
+                        written.addListener(result -> {
+                            stopWaitingForReader();
+                            request(1);
+                        });
+                    }
+                }
+
+                @Override
+                protected void hookOnComplete() {
+                    done.success();
+                }
+
+                @Override
+                protected void hookOnError(Throwable error) {
+                    done.error(error);
+                }
+            };
+            done.onCancel(writer);
+            reply.events().subscribe(writer);
+        });
+    }
+
+    void finish(List<SseEvent> ending) {
+        StreamFramer frames = open();
+        stopKeepingAlive();
+        write(Unpooled.wrappedBuffer(framed(frames, ending), Unpooled.wrappedBuffer(frames.end())));
+    }
+
+    void fail(CallFailure failure) {
+        stopKeepingAlive();
+        write(Unpooled.wrappedBuffer(open().failure(failure)));
+    }
+
+    /** One timer that looks at the time of the last write is far cheaper than a new timer for each event. */
+    private void beat() {
+        Duration period = call.resilience().heartbeat();
+        Duration due = period.minusNanos(call.elapsedNanos() - lastWriteNanos);
+        if (due.isNegative()) {
+            // A call that is still queued may yet need its status to say 429.
+            if (isOpen() ? call.channel().isWritable() : !call.isQueued()) {
+                write(Unpooled.wrappedBuffer(open().heartbeat()));
+            }
+            due = isOpen() ? period : period.dividedBy(10);
+        }
+        heartbeat = call.after(due, this::beat);
+    }
+
+    private StreamFramer open() {
+        if (framer == null) {
+            boolean altSse = call.getRequest().getURI().getRawQuery() != null
+                    && "sse".equals(call.getRequest().getQueryParams().getFirst("alt"));
+            framer = Wire.of(call.endpoint().dialect()).framer(call.outline().model(), altSse);
+            ServerHttpResponse response = call.getResponse();
+            response.getHeaders().set(HttpHeaders.CONTENT_TYPE, framer.contentType());
+            response.getHeaders().set(HttpHeaders.CACHE_CONTROL, "no-cache");
+            // Or an nginx in front would hold events back.
+            response.getHeaders().set("x-accel-buffering", "no");
+            HttpServerResponse netty = ServerHttpResponseDecorator.getNativeResponse(response);
+            response.setComplete()
+                    .then(netty.sendHeaders().then())
+                    .onErrorComplete()
+                    .subscribe();
+        }
+        return framer;
+    }
+
+    private ByteBuf framed(StreamFramer frames, List<SseEvent> events) {
+        ByteBuf bytes = call.channel().alloc().ioBuffer();
+        events.forEach(event -> bytes.writeBytes(frames.frame(event)));
+        return bytes;
+    }
+
+    private ChannelFuture write(ByteBuf bytes) {
+        if (bytes.isReadable()) {
+            lastWriteNanos = call.elapsedNanos();
+        }
+        return call.channel().writeAndFlush(new DefaultHttpContent(bytes));
+    }
+
+    private void stopWaitingForReader() {
+        if (stall != null) {
+            stall.dispose();
+        }
+    }
+}

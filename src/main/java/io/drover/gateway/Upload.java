@@ -1,0 +1,101 @@
+package io.drover.gateway;
+
+import io.drover.catalog.Settings;
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.gateway.call.Call;
+import io.drover.limits.ByteBudget;
+import io.netty.buffer.ByteBuf;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import reactor.core.Disposable;
+import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.SignalType;
+import reactor.core.publisher.Sinks;
+import reactor.netty.http.server.HttpServerRequest;
+
+/** One request body on its way in. */
+final class Upload extends BaseSubscriber<ByteBuf> {
+    private static final byte[] NOTHING = {};
+
+    private final Call call;
+    private final ByteBudget inFlight;
+    private final Settings settings;
+    private final Sinks.One<byte[]> result = Sinks.unsafe().one();
+    private byte[] body = NOTHING;
+    private int size;
+    private long held;
+    private @Nullable Disposable deadline;
+
+    Upload(Call call, ByteBudget inFlight) {
+        this.call = call;
+        this.inFlight = inFlight;
+        this.settings = call.snapshot().settings();
+    }
+
+    Mono<byte[]> bytes() {
+        call.onBodyDropped(() -> {
+            dispose();
+            inFlight.release(held);
+        });
+        makeRoom(call.getRequest().getHeaders().getContentLength(), 0);
+        deadline = call.after(settings.uploadTimeout(), () -> {
+            dispose();
+            result.tryEmitError(Failure.SLOW_UPLOAD.because("The body did not arrive within upload-timeout."));
+        });
+        ServerHttpRequestDecorator.<HttpServerRequest>getNativeRequest(call.getRequest())
+                .receive()
+                .subscribe(this);
+        // Handed over and forgotten, since whatever refers to the array keeps it in memory for the length of a stream.
+        return result.asMono().map(done -> {
+            byte[] whole = size == body.length ? body : Arrays.copyOf(body, size);
+            body = NOTHING;
+            return whole;
+        });
+    }
+
+    @Override
+    protected void hookOnNext(ByteBuf piece) {
+        int length = piece.readableBytes();
+        makeRoom((long) size + length, size / 2);
+        piece.readBytes(body, size, length);
+        size += length;
+    }
+
+    @Override
+    protected void hookOnComplete() {
+        result.tryEmitValue(NOTHING);
+    }
+
+    @Override
+    protected void hookOnError(Throwable error) {
+        result.tryEmitError(
+                error instanceof CallFailure ? error : Failure.CANCELLED.because("The body was cut short."));
+    }
+
+    @Override
+    protected void hookFinally(SignalType type) {
+        if (deadline != null) {
+            deadline.dispose();
+        }
+    }
+
+    private void makeRoom(long needed, long spare) {
+        if (needed <= body.length) {
+            return;
+        }
+        long limit = settings.maxRequestSize().toBytes();
+        if (needed > limit) {
+            throw Failure.TOO_LARGE.because("The body is larger than max-request-size, which is " + limit + " bytes.");
+        }
+        long capacity = Math.min(limit, needed + spare);
+        if (!inFlight.tryHold(capacity - held, settings.bytesInFlightLimit())) {
+            throw Failure.OVERLOADED.because(
+                    "Drover holds as many request bytes as max-bytes-in-flight allows. Try again shortly.");
+        }
+        held = capacity;
+        body = Arrays.copyOf(body, (int) capacity);
+    }
+}

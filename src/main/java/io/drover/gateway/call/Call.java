@@ -1,0 +1,254 @@
+package io.drover.gateway.call;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.access.ClientKey;
+import io.drover.catalog.Resilience;
+import io.drover.catalog.Snapshot;
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Ids;
+import io.drover.dialect.Endpoint;
+import io.drover.dialect.RequestOutline;
+import io.drover.dialect.RequestScanner;
+import io.drover.ledger.Bill;
+import io.drover.routing.Plan;
+import io.netty.channel.Channel;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.ServerWebExchangeDecorator;
+import reactor.core.Disposable;
+import reactor.netty.Connection;
+
+/** One request of a caller, from its first byte to its last. Each filter adds what it has found out. */
+public final class Call extends ServerWebExchangeDecorator {
+    private static final byte[] DROPPED = {};
+
+    private final String id = Ids.next("call_");
+    private final long startNanos = System.nanoTime();
+    private final Instant startedAt;
+    private final Snapshot snapshot;
+    private final Endpoint endpoint;
+    private final Channel channel;
+    private final CallHeaders headers;
+    private final List<Attempt> attempts = new ArrayList<>(2);
+    private final Cleanup bodyCleanup = new Cleanup();
+    private final Cleanup cleanup = new Cleanup();
+    private List<ClientKey> keys = List.of();
+    private byte[] body = DROPPED;
+    private @Nullable RequestOutline outline;
+    private @Nullable Plan plan;
+    private Runnable onPlan = () -> {};
+    private int priority;
+    private boolean queued;
+    private @Nullable Attempt winner;
+    private @Nullable Reply reply;
+    private long firstContentNanos;
+    private @Nullable CallFailure failure;
+    private String traceparent;
+
+    public Call(ServerWebExchange exchange, Endpoint endpoint, Snapshot snapshot, Instant startedAt) {
+        super(exchange);
+        this.endpoint = endpoint;
+        this.snapshot = snapshot;
+        this.startedAt = startedAt;
+        this.channel = ServerHttpRequestDecorator.<Connection>getNativeRequest(exchange.getRequest())
+                .channel();
+        this.headers = new CallHeaders(exchange.getRequest().getHeaders());
+        this.traceparent = headers.traceparent();
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public Instant startedAt() {
+        return startedAt;
+    }
+
+    public long elapsedNanos() {
+        return System.nanoTime() - startNanos;
+    }
+
+    public Snapshot snapshot() {
+        return snapshot;
+    }
+
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
+    public CallHeaders headers() {
+        return headers;
+    }
+
+    public Channel channel() {
+        return channel;
+    }
+
+    /** Runs {@code task} on this call's event loop: now if this is it, else soon. */
+    public void onLoop(Runnable task) {
+        if (channel.eventLoop().inEventLoop()) {
+            task.run();
+        } else {
+            channel.eventLoop().execute(task);
+        }
+    }
+
+    /** Runs {@code task} on this call's event loop later, unless the result is disposed of first. */
+    public Disposable after(Duration delay, Runnable task) {
+        Future<?> timer = channel.eventLoop().schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
+        return () -> timer.cancel(false);
+    }
+
+    /** The keys that the caller gave, the one to be charged first. Empty until they have been checked. */
+    public List<ClientKey> keys() {
+        return keys;
+    }
+
+    public ClientKey key() {
+        return keys.get(0);
+    }
+
+    public void keys(List<ClientKey> keys) {
+        this.keys = keys;
+    }
+
+    public byte[] body() {
+        return body;
+    }
+
+    public boolean isRead() {
+        return outline != null;
+    }
+
+    public RequestOutline outline() {
+        return requireNonNull(outline);
+    }
+
+    public void read(byte[] body) {
+        this.outline = RequestScanner.scan(endpoint, body);
+        this.body = body;
+    }
+
+    /** Empty if the call belongs to none. */
+    public String session() {
+        String named = headers.session();
+        return named.isEmpty() && outline != null && outline.cacheKey() != null
+                ? CallHeaders.bounded(outline.cacheKey())
+                : named;
+    }
+
+    public @Nullable Plan plan() {
+        return plan;
+    }
+
+    public void plan(Plan plan, int priority) {
+        this.plan = plan;
+        this.priority = priority;
+        onPlan.run();
+    }
+
+    public void onPlan(Runnable step) {
+        onPlan = step;
+    }
+
+    public int priority() {
+        return priority;
+    }
+
+    /** That of the model that was asked for, which sets the bounds of the whole call. */
+    public Resilience resilience() {
+        return plan == null ? snapshot.resilience() : plan.model().resilience();
+    }
+
+    public Duration timeLeft() {
+        return resilience().totalTimeout().minusNanos(elapsedNanos());
+    }
+
+    public boolean isQueued() {
+        return queued;
+    }
+
+    public void queued(boolean queued) {
+        this.queued = queued;
+    }
+
+    /** Those that went to a provider. */
+    public List<Attempt> attempts() {
+        return attempts;
+    }
+
+    public Bill bill() {
+        Bill sum = Bill.NOTHING;
+        for (Attempt attempt : attempts) {
+            sum = sum.plus(attempt.bill());
+        }
+        return sum;
+    }
+
+    public @Nullable Attempt winner() {
+        return winner;
+    }
+
+    public Reply reply() {
+        return requireNonNull(reply);
+    }
+
+    /** From here on no other target is tried, so a long stream need not keep its request in memory. */
+    public void answeredBy(Attempt attempt) {
+        winner = attempt;
+        reply = attempt.reply();
+        firstContentNanos = reply instanceof Reply.Streamed ? elapsedNanos() : 0;
+        dropBody();
+    }
+
+    public long firstContentNanos() {
+        return firstContentNanos;
+    }
+
+    public @Nullable CallFailure failure() {
+        return failure;
+    }
+
+    /** The first failure stands. */
+    public void fail(CallFailure failure) {
+        this.failure = requireNonNullElse(this.failure, failure);
+    }
+
+    /** What providers are sent; empty if the call is not traced. */
+    public String traceparent() {
+        return traceparent;
+    }
+
+    public void traceparent(String traceparent) {
+        this.traceparent = traceparent;
+    }
+
+    public void onBodyDropped(Runnable step) {
+        bodyCleanup.add(step);
+    }
+
+    /** Registers a permit, lease or connection, to be given back however the call ends. */
+    public void onRelease(Runnable step) {
+        cleanup.add(step);
+    }
+
+    public void release() {
+        dropBody();
+        cleanup.run();
+    }
+
+    private void dropBody() {
+        body = DROPPED;
+        attempts.forEach(Attempt::dropRequest);
+        bodyCleanup.run();
+    }
+}

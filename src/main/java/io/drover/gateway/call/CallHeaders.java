@@ -1,0 +1,92 @@
+package io.drover.gateway.call;
+
+import io.drover.conversation.Failure;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.springframework.http.HttpHeaders;
+
+/** What a caller says about its call in headers. What is recorded is cut to a fixed length. */
+public final class CallHeaders {
+    private static final int LONGEST = 200;
+    private static final int DEFAULT_PRIORITY = 3;
+    private static final List<String> SESSION =
+            List.of("x-drover-session", "x-claude-code-session-id", "session-id", "session_id", "thread-id");
+    private static final Pattern TRACEPARENT = Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
+
+    private final HttpHeaders headers;
+
+    public CallHeaders(HttpHeaders headers) {
+        this.headers = headers;
+    }
+
+    public int priority() {
+        String given = text("x-drover-priority");
+        if (given.isEmpty()) {
+            return DEFAULT_PRIORITY;
+        }
+        if (!given.matches("[1-5]")) {
+            throw Failure.BAD_REQUEST.because("x-drover-priority must be a whole number from 1 (most urgent) to 5.");
+        }
+        return Integer.parseInt(given);
+    }
+
+    public boolean fallbacks() {
+        return onOrOff("x-drover-fallback").orElse(true);
+    }
+
+    public String session() {
+        for (String name : SESSION) {
+            String session = text(name);
+            if (!session.isEmpty()) {
+                return session;
+            }
+        }
+        return "";
+    }
+
+    /** The product named first in {@code User-Agent}, without its version. */
+    public String client() {
+        String agent = text("user-agent");
+        int slash = agent.indexOf('/');
+        return slash < 0 ? agent : agent.substring(0, slash);
+    }
+
+    public String requestId() {
+        return text("x-request-id");
+    }
+
+    /** Empty unless it is well formed. */
+    public String traceparent() {
+        String given = text("traceparent");
+        return !given.isEmpty() && TRACEPARENT.matcher(given).matches() ? given : "";
+    }
+
+    public String traceId() {
+        String traceparent = traceparent();
+        return traceparent.isEmpty() ? text("x-trace-id") : traceIdIn(traceparent);
+    }
+
+    public static String traceIdIn(String traceparent) {
+        return traceparent.isEmpty() ? "" : traceparent.substring(3, 35);
+    }
+
+    public static String bounded(String text) {
+        return text.length() > LONGEST ? text.substring(0, LONGEST) : text;
+    }
+
+    private Optional<Boolean> onOrOff(String name) {
+        return switch (text(name).toLowerCase(Locale.ROOT)) {
+            case "" -> Optional.empty();
+            case "on" -> Optional.of(true);
+            case "off" -> Optional.of(false);
+            default -> throw Failure.BAD_REQUEST.because(name + " must be on or off.");
+        };
+    }
+
+    private String text(String name) {
+        String value = headers.getFirst(name);
+        return value == null ? "" : bounded(value.strip());
+    }
+}

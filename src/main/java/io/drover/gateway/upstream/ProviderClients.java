@@ -1,0 +1,91 @@
+package io.drover.gateway.upstream;
+
+import io.drover.catalog.LiveConfig;
+import io.drover.catalog.Model;
+import io.drover.catalog.Provider;
+import io.drover.catalog.Resilience;
+import io.drover.catalog.Snapshot;
+import io.drover.conversation.Failure;
+import io.netty.channel.EventLoop;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.client.HttpClient;
+
+/** The connection pool of each provider. A reload keeps those whose settings it leaves alone. */
+@Component
+public final class ProviderClients implements AutoCloseable {
+    private final SslBundles bundles;
+    private final Map<Provider.Link, ProviderPool> retired = new ConcurrentHashMap<>();
+    private volatile Map<Provider.Link, ProviderPool> pools = Map.of();
+
+    ProviderClients(LiveConfig config, SslBundles bundles) {
+        this.bundles = bundles;
+        config.follow(this::prepare);
+    }
+
+    /** @param fresh for a connection of its own, outside the pool */
+    public HttpClient clientFor(Provider provider, EventLoop loop, boolean fresh) {
+        ProviderPool pool = pools.get(provider.link());
+        pool = pool == null ? retired.get(provider.link()) : pool;
+        if (pool == null) {
+            throw Failure.UNREACHABLE.because("It is no longer configured.");
+        }
+        return pool.client(loop, fresh);
+    }
+
+    private Runnable prepare(Snapshot next) {
+        Map<Provider.Link, ProviderPool> nextPools = new HashMap<>();
+        for (Provider provider : next.providers()) {
+            Provider.Link link = provider.link();
+            if (link.sslBundle() != null && !bundles.getBundleNames().contains(link.sslBundle())) {
+                throw next.file()
+                        .fault(
+                                "drover.providers",
+                                "has %s, whose ssl-bundle %s is not defined. Define it under spring.ssl.bundle, and restart."
+                                        .formatted(provider.name(), link.sslBundle()));
+            }
+            ProviderPool kept = pools.get(link);
+            nextPools.put(
+                    link,
+                    kept != null
+                            ? kept
+                            : new ProviderPool(
+                                    link, link.sslBundle() == null ? null : bundles.getBundle(link.sslBundle())));
+        }
+        Duration longestCall = Stream.concat(
+                        Stream.of(next.resilience()), next.models().stream().map(Model::resilience))
+                .map(Resilience::totalTimeout)
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        return () -> {
+            pools.forEach((link, pool) -> {
+                if (!nextPools.containsKey(link)) {
+                    retire(link, pool, longestCall);
+                }
+            });
+            pools = nextPools;
+        };
+    }
+
+    /** Calls that began on the old configuration may still start attempts. */
+    private void retire(Provider.Link link, ProviderPool pool, Duration after) {
+        retired.put(link, pool);
+        Mono.delay(after).subscribe(tick -> {
+            retired.remove(link, pool);
+            pool.close();
+        });
+    }
+
+    @Override
+    public void close() {
+        pools.values().forEach(ProviderPool::close);
+        retired.values().forEach(ProviderPool::close);
+    }
+}

@@ -1,0 +1,207 @@
+package io.drover.gateway.upstream;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.dialect.ReplyWatch;
+import io.drover.dialect.Wire;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.Faults;
+import io.drover.resilience.QuotaHeaders;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.util.AttributeKey;
+import java.nio.ByteBuffer;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscription;
+import reactor.core.Disposable;
+import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
+import reactor.core.publisher.SignalType;
+import reactor.netty.ByteBufFlux;
+import reactor.netty.NettyOutbound;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.http.client.HttpClientRequest;
+import reactor.netty.http.client.HttpClientResponse;
+import reactor.netty.internal.shaded.reactor.pool.PoolAcquirePendingLimitException;
+import reactor.netty.internal.shaded.reactor.pool.PoolAcquireTimeoutException;
+
+/**
+ * One request to a provider, and the single subscription to its reply. Bytes are copied to the heap as they come, so
+ * no pooled buffer outlives a callback. Ending the attempt, for any reason, closes it.
+ */
+public final class Relay extends BaseSubscriber<ByteBuf> {
+    private static final AttributeKey<Boolean> USED = AttributeKey.valueOf(Relay.class, "used");
+    private static final List<String> PASSED_BACK = List.of("request-id", "x-request-id", "x-codex-turn-state");
+
+    /** A connection that the provider had already closed fails within a round trip. */
+    private static final Duration STALE_WITHIN = Duration.ofSeconds(1);
+
+    /** How long the end of the body may trail the terminal event, if the connection is to be used again. */
+    private static final Duration DRAIN = Duration.ofSeconds(1);
+
+    private final Attempt attempt;
+    private final MonoSink<Void> ready;
+    private final Clock clock;
+    private final Watchdog watchdog;
+    private final ReplyWatch watch;
+    private @Nullable ReplyReader reader;
+    private @Nullable Disposable drain;
+    private boolean connected;
+    private boolean reused;
+
+    public Relay(Attempt attempt, MonoSink<Void> ready, Clock clock) {
+        this.attempt = attempt;
+        this.ready = ready;
+        this.clock = clock;
+        this.watchdog = new Watchdog(attempt, this::fail);
+        this.watch = Wire.of(attempt.request().dialect())
+                .watch(attempt.call().outline().choices());
+    }
+
+    public void begin(HttpClient client) {
+        attempt.watch(watch);
+        attempt.onEnd(this::close);
+        watchdog.start();
+        client.post()
+                .uri(attempt.request().url())
+                .send(this::send)
+                .response(this::receive)
+                .subscribe(this);
+    }
+
+    void pull() {
+        request(1);
+    }
+
+    /** The attempt has a reply that is worth sending. */
+    void ready() {
+        ready.success();
+    }
+
+    private Publisher<Void> send(HttpClientRequest request, NettyOutbound out) {
+        if (attempt.isEnded()) {
+            return Mono.error(requireNonNull(attempt.failure()));
+        }
+        out.withConnection(connection -> {
+            Channel socket = requireNonNullElse(connection.channel().parent(), connection.channel());
+            reused = socket.attr(USED).getAndSet(true) != null;
+        });
+        connected = true;
+        watchdog.connected();
+        attempt.mayBeCharged(true);
+        request.requestHeaders().set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON);
+        attempt.headers().forEach(request.requestHeaders()::set);
+        return out.send(
+                Mono.just(Unpooled.wrappedBuffer(attempt.request().body().toArray(ByteBuffer[]::new))));
+    }
+
+    private Publisher<ByteBuf> receive(HttpClientResponse response, ByteBufFlux body) {
+        var head = response.responseHeaders();
+        int status = response.status().code();
+        boolean accepted = status / 100 == 2;
+        attempt.replyHead(head);
+        attempt.mayBeCharged(accepted);
+        for (String name : PASSED_BACK) {
+            String value = head.get(name);
+            if (value != null) {
+                attempt.replyHeaders().put(name, value);
+            }
+        }
+        reader = accepted && attempt.call().outline().stream()
+                ? new StreamReader(this, attempt, watch, watchdog)
+                : new WholeReader(
+                        this,
+                        attempt,
+                        watch,
+                        status,
+                        accepted ? null : new QuotaHeaders(head::get, clock.instant()).retryAfter());
+        return body;
+    }
+
+    @Override
+    protected void hookOnSubscribe(Subscription subscription) {
+        pull();
+    }
+
+    @Override
+    protected void hookOnNext(ByteBuf piece) {
+        step(() -> requireNonNull(reader).read(ByteBufUtil.getBytes(piece)));
+    }
+
+    @Override
+    protected void hookOnComplete() {
+        step(() -> requireNonNull(reader).end());
+    }
+
+    @Override
+    protected void hookOnError(Throwable error) {
+        attempt.call().onLoop(() -> fail(failureOf(error)));
+    }
+
+    @Override
+    protected void hookFinally(SignalType type) {
+        if (drain != null) {
+            drain.dispose();
+        }
+    }
+
+    private void step(Runnable work) {
+        try {
+            if (!attempt.isEnded()) {
+                work.run();
+            }
+        } catch (RuntimeException e) {
+            fail(Faults.of(e));
+        }
+    }
+
+    private CallFailure failureOf(Throwable error) {
+        if (error instanceof PoolAcquireTimeoutException || error instanceof PoolAcquirePendingLimitException) {
+            return Failure.POOL_FULL.because("All of its max-connections are in use.");
+        }
+        if (!connected) {
+            return Failure.UNREACHABLE.because(ConnectFaults.inWords(error));
+        }
+        if (reused && reader == null && attempt.elapsedNanos() < STALE_WITHIN.toNanos()) {
+            attempt.mayBeCharged(false);
+            return Failure.STALE_CONNECTION.because("It had closed the connection.");
+        }
+        return Failure.DROPPED.because("The connection to the provider was lost.");
+    }
+
+    private void fail(CallFailure cause) {
+        if (attempt.isEnded()) {
+            return;
+        }
+        CallFailure failure = cause.reworded(attempt.target().provider()::redact);
+        attempt.end(failure);
+        if (reader != null) {
+            reader.abort(failure);
+        }
+        if (!attempt.hasReply()) {
+            ready.error(failure);
+        }
+    }
+
+    private void close() {
+        watchdog.stop();
+        if (attempt.failure() != null) {
+            dispose();
+        } else if (!isDisposed()) {
+            drain = attempt.call().after(DRAIN, this::dispose);
+            requestUnbounded();
+        }
+    }
+}

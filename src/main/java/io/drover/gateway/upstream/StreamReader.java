@@ -1,0 +1,179 @@
+package io.drover.gateway.upstream;
+
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.dialect.ProviderErrors;
+import io.drover.dialect.ReplyWatch;
+import io.drover.dialect.Signal;
+import io.drover.dialect.sse.SseEvent;
+import io.drover.dialect.sse.SseReader;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.Reply;
+import java.util.ArrayList;
+import java.util.List;
+import reactor.core.publisher.Sinks;
+import reactor.util.concurrent.Queues;
+
+/**
+ * Reads a stream. It holds the preamble until there is content, so that another target can still take over, and holds
+ * the closing events until the terminal one, so that a stream that is cut never looks finished.
+ */
+final class StreamReader implements ReplyReader {
+    /** Pings and comments that are held add nothing, and a provider may send them for minutes. */
+    private static final int MOST_HELD_FILLERS = 32;
+
+    private static final int MOST_HELD_EVENTS = 10_000;
+
+    private final Relay relay;
+    private final Attempt attempt;
+    private final ReplyWatch watch;
+    private final Watchdog watchdog;
+    private final Attempt.Request request;
+    private final long maxBytes;
+    private final SseReader sse;
+    private final Sinks.Many<List<SseEvent>> out = Sinks.unsafe()
+            .many()
+            .unicast()
+            .onBackpressureBuffer(Queues.<List<SseEvent>>unbounded(8).get());
+    private final List<SseEvent> held = new ArrayList<>(4);
+    private List<SseEvent> due = new ArrayList<>(2);
+    private long heldBytes;
+    private boolean begun;
+    private boolean closing;
+    private long demand;
+    private boolean paused;
+
+    StreamReader(Relay relay, Attempt attempt, ReplyWatch watch, Watchdog watchdog) {
+        this.relay = relay;
+        this.attempt = attempt;
+        this.watch = watch;
+        this.watchdog = watchdog;
+        this.request = attempt.request().withoutBody();
+        this.maxBytes = attempt.call().snapshot().settings().maxReplySize().toBytes();
+        this.sse = new SseReader(maxBytes);
+    }
+
+    @Override
+    public void read(byte[] bytes) {
+        if (take(sse.read(bytes))) {
+            return;
+        }
+        if (begun) {
+            watchdog.streaming();
+        }
+        paused = begun && demand <= 0;
+        if (paused) {
+            watchdog.paused();
+        } else {
+            relay.pull();
+        }
+    }
+
+    @Override
+    public void end() {
+        if (take(sse.finish())) {
+            return;
+        }
+        if (!watch.mayEndHere()) {
+            throw Failure.DROPPED.because("The provider's stream ended before it was complete.");
+        }
+        complete();
+    }
+
+    @Override
+    public void abort(CallFailure failure) {
+        if (begun) {
+            emitDue();
+        }
+        out.tryEmitError(failure);
+    }
+
+    /** Returns whether the stream is complete. */
+    private boolean take(List<SseEvent> events) {
+        for (SseEvent event : events) {
+            Signal signal = watch.see(event);
+            switch (signal) {
+                case CONTENT -> {
+                    due.addAll(held);
+                    due.add(event);
+                    held.clear();
+                    heldBytes = 0;
+                    closing = false;
+                }
+                case CLOSING, USAGE -> {
+                    closing |= signal == Signal.CLOSING;
+                    if (signal == Signal.CLOSING || !request.hidesUsage()) {
+                        hold(event);
+                    }
+                }
+                case TERMINAL -> {
+                    held.add(event);
+                    complete();
+                    return true;
+                }
+                case ERROR -> {
+                    attempt.mayBeCharged(begun || !due.isEmpty());
+                    throw ProviderErrors.classify(request.dialect(), 200, event.data(), null);
+                }
+                case PING, FILLER, FRAMING -> inBetween(event, signal);
+            }
+        }
+        if (!due.isEmpty()) {
+            emitDue();
+            begin();
+        }
+        return false;
+    }
+
+    private void inBetween(SseEvent event, Signal signal) {
+        if (signal == Signal.PING) {
+            watchdog.ping();
+        }
+        if ((begun || !due.isEmpty()) && !closing && held.isEmpty()) {
+            due.add(event);
+        } else if (signal == Signal.FRAMING || held.size() < MOST_HELD_FILLERS) {
+            hold(event);
+        }
+    }
+
+    private void hold(SseEvent event) {
+        held.add(event);
+        heldBytes += event.raw().length;
+        if (heldBytes > maxBytes || held.size() > MOST_HELD_EVENTS) {
+            throw Failure.BAD_REPLY.because("It sent events without end, and no content.");
+        }
+    }
+
+    private void complete() {
+        emitDue();
+        attempt.end(null);
+        out.tryEmitComplete();
+        begin();
+    }
+
+    private void emitDue() {
+        if (!due.isEmpty()) {
+            List<SseEvent> events = due;
+            due = new ArrayList<>(2);
+            demand--;
+            out.tryEmitNext(events);
+        }
+    }
+
+    private void begin() {
+        if (!begun) {
+            begun = true;
+            attempt.reply(new Reply.Streamed(out.asFlux().doOnRequest(this::requested), () -> held));
+            relay.ready();
+        }
+    }
+
+    private void requested(long count) {
+        demand += Math.min(count, Integer.MAX_VALUE);
+        if (paused && demand > 0) {
+            paused = false;
+            watchdog.streaming();
+            relay.pull();
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package io.drover.gateway.upstream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.conversation.Failure;
+import io.drover.dialect.ProviderErrors;
+import io.drover.dialect.ReplyWatch;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.Reply;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a reply that is not a stream: an answer, or an error. */
+final class WholeReader implements ReplyReader {
+    /** An error page may be of any length, and its beginning says enough. */
+    private static final int LONGEST_ERROR = 256 * 1024;
+
+    private final Relay relay;
+    private final Attempt attempt;
+    private final ReplyWatch watch;
+    private final int status;
+    private final @Nullable Duration retryAfter;
+    private final List<byte[]> pieces = new ArrayList<>(2);
+    private long size;
+
+    WholeReader(Relay relay, Attempt attempt, ReplyWatch watch, int status, @Nullable Duration retryAfter) {
+        this.relay = relay;
+        this.attempt = attempt;
+        this.watch = watch;
+        this.status = status;
+        this.retryAfter = retryAfter;
+    }
+
+    @Override
+    public void read(byte[] bytes) {
+        pieces.add(bytes);
+        size += bytes.length;
+        if (status / 100 != 2 && size > LONGEST_ERROR) {
+            end();
+        }
+        if (size > attempt.call().snapshot().settings().maxReplySize().toBytes()) {
+            throw Failure.BAD_REPLY.because("Its reply is larger than max-reply-size.");
+        }
+        relay.pull();
+    }
+
+    @Override
+    public void end() {
+        byte[] body = pieces.size() == 1 ? pieces.get(0) : joined();
+        pieces.clear();
+        attempt.mayBeCharged(false);
+        if (status / 100 != 2 || !watch.seeWhole(body)) {
+            throw ProviderErrors.classify(attempt.request().dialect(), status, new String(body, UTF_8), retryAfter);
+        }
+        attempt.mayBeCharged(true);
+        attempt.reply(new Reply.Whole(body));
+        attempt.end(null);
+        relay.ready();
+    }
+
+    private byte[] joined() {
+        ByteBuffer whole = ByteBuffer.allocate((int) size);
+        pieces.forEach(whole::put);
+        return whole.array();
+    }
+}

@@ -1,0 +1,54 @@
+package io.drover.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import io.drover.catalog.Deployment;
+import io.drover.catalog.Price;
+import io.drover.catalog.Rates;
+import io.drover.conversation.Usage;
+import java.math.BigDecimal;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What some tokens cost.
+ *
+ * @param usd exact; absent if the price is unknown, which is not the same as free
+ * @param estimated the counts are Drover's, not the provider's
+ * @param derivedRate a cache rate that the price lacks was derived from its input rate
+ */
+public record Bill(Usage usage, @Nullable BigDecimal usd, boolean estimated, boolean derivedRate) {
+    public static final Bill NOTHING = new Bill(Usage.NONE, BigDecimal.ZERO, false, false);
+
+    private static final int DIGITS_IN_A_MILLION = 6;
+
+    public static Bill of(Usage usage, boolean estimated, Deployment deployment, Instant at) {
+        Price price = deployment.facts().price();
+        Rates stated = price == null ? null : price.ratesFor(usage.allInput(), at);
+        if (stated == null || (stated.output() == null && usage.output() > 0)) {
+            return new Bill(usage, null, estimated, false);
+        }
+        Rates rates = usage.allInput() == usage.input()
+                ? stated
+                : stated.completedFor(deployment.provider().type());
+        BigDecimal perMillion = times(rates.input(), usage.input())
+                .add(times(rates.output(), usage.output()))
+                .add(times(rates.cacheRead(), usage.cacheRead()))
+                .add(times(rates.cacheWrite(), usage.cacheWrite()))
+                .add(times(rates.cacheWrite1h(), usage.cacheWriteLong()));
+        boolean derived = (stated.cacheRead() == null && usage.cacheRead() > 0)
+                || (stated.cacheWrite() == null && usage.cacheWrite() > 0)
+                || (stated.cacheWrite1h() == null && usage.cacheWriteLong() > 0);
+        return new Bill(usage, perMillion.movePointLeft(DIGITS_IN_A_MILLION).stripTrailingZeros(), estimated, derived);
+    }
+
+    /** The cost of the sum is unknown if that of either part is. */
+    public Bill plus(Bill other) {
+        BigDecimal sum = usd == null || other.usd == null ? null : usd.add(other.usd);
+        return new Bill(usage.plus(other.usage), sum, estimated || other.estimated, derivedRate || other.derivedRate);
+    }
+
+    private static BigDecimal times(@Nullable BigDecimal rate, long tokens) {
+        return tokens == 0 ? BigDecimal.ZERO : requireNonNull(rate).multiply(BigDecimal.valueOf(tokens));
+    }
+}

@@ -1,0 +1,101 @@
+package io.drover.limits;
+
+import io.drover.conversation.RateLimits;
+import io.github.resilience4j.ratelimiter.RateLimiterConfig;
+import io.github.resilience4j.ratelimiter.internal.AtomicRateLimiter;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One holder's requests, tokens and calls at once. They are taken together or not at all. */
+public final class Allowance {
+    /** What is left of each limit that is set. */
+    public record Left(
+            @Nullable Integer requests,
+            @Nullable Long tokens,
+            @Nullable Integer concurrent) {}
+
+    private static final Duration MINUTE = Duration.ofMinutes(1);
+
+    private final Clock clock;
+    private RateLimits limits = RateLimits.NONE;
+    private @Nullable AtomicRateLimiter requests;
+    private @Nullable TokenBucket tokens;
+    private int inFlight;
+
+    public Allowance(Clock clock) {
+        this.clock = clock;
+    }
+
+    /** Calls in flight, and each limit that stays the same, carry over. */
+    public synchronized Allowance limitTo(RateLimits next) {
+        if (!Objects.equals(next.rpm(), limits.rpm())) {
+            requests = next.rpm() == null
+                    ? null
+                    : new AtomicRateLimiter(
+                            "rpm",
+                            RateLimiterConfig.custom()
+                                    .limitForPeriod(next.rpm())
+                                    .limitRefreshPeriod(MINUTE)
+                                    .timeoutDuration(Duration.ZERO)
+                                    .build());
+        }
+        if (!Objects.equals(next.tpm(), limits.tpm())) {
+            tokens = next.tpm() == null
+                    ? null
+                    : new TokenBucket(
+                            next.tpm().doubleValue(),
+                            next.tpm().doubleValue() / MINUTE.toMillis(),
+                            next.tpm().doubleValue(),
+                            clock.millis());
+        }
+        limits = next;
+        return this;
+    }
+
+    public synchronized Grant take(long inputTokens) {
+        Grant.Refusal refusal = refusalOf(inputTokens);
+        return refusal == null ? lease(inputTokens) : refusal;
+    }
+
+    public synchronized Left left() {
+        return new Left(
+                requests == null ? null : Math.max(0, requests.getMetrics().getAvailablePermissions()),
+                tokens == null ? null : tokens.left(clock.millis()),
+                limits.maxConcurrent() == null ? null : Math.max(0, limits.maxConcurrent() - inFlight));
+    }
+
+    private Grant.@Nullable Refusal refusalOf(long inputTokens) {
+        long tokenWait = tokens == null ? 0 : tokens.waitFor(inputTokens, clock.millis());
+        if (tokenWait > 0) {
+            return new Grant.Refusal(limits.tpm() + " tokens per minute", Duration.ofMillis(tokenWait));
+        }
+        long requestWait = requests == null ? 0 : requests.getDetailedMetrics().getNanosToWait();
+        if (requestWait > 0) {
+            return new Grant.Refusal(limits.rpm() + " requests per minute", Duration.ofNanos(requestWait));
+        }
+        boolean full = limits.maxConcurrent() != null && inFlight >= limits.maxConcurrent();
+        return full ? new Grant.Refusal(limits.maxConcurrent() + " calls at once", null) : null;
+    }
+
+    /** Resilience4j gives no refund, so its permit is taken only once all else is known to fit. */
+    private Grant.Lease lease(long inputTokens) {
+        TokenBucket charged = tokens;
+        if (charged != null) {
+            charged.take(inputTokens, clock.millis());
+        }
+        if (requests != null) {
+            requests.reservePermission();
+        }
+        inFlight++;
+        return new Grant.Lease(used -> settle(charged, used - inputTokens));
+    }
+
+    private synchronized void settle(@Nullable TokenBucket charged, long moreTokens) {
+        inFlight--;
+        if (charged != null) {
+            charged.take(moreTokens, clock.millis());
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package io.drover.limits;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The answer to a request for room. */
+public sealed interface Grant {
+    /** Room that is held until it is released. Releasing it again does nothing. */
+    final class Lease implements Grant {
+        private final AtomicBoolean open = new AtomicBoolean(true);
+        private final LongConsumer onRelease;
+
+        public Lease(LongConsumer onRelease) {
+            this.onRelease = onRelease;
+        }
+
+        /** @param tokens how many were really used, in place of those reserved */
+        public void release(long tokens) {
+            if (open.getAndSet(false)) {
+                onRelease.accept(tokens);
+            }
+        }
+    }
+
+    /**
+     * @param limit what is used up, in words
+     * @param retryAfter absent where room comes when some other call ends
+     */
+    record Refusal(String limit, @Nullable Duration retryAfter) implements Grant {}
+}

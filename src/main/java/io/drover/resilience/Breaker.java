@@ -1,0 +1,101 @@
+package io.drover.resilience;
+
+import io.drover.catalog.Resilience;
+import io.drover.conversation.CallFailure;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Resilience4j's breaker, set to open on so many provider faults in a row, and driven by hand. */
+public final class Breaker {
+    /** Leave for one attempt. Only its first settlement counts, and none once the breaker has changed state. */
+    public final class Permit {
+        private final long issuedIn = generation;
+        private final boolean probe = breaker.getState() == CircuitBreaker.State.HALF_OPEN;
+        private boolean settled;
+
+        public boolean isProbe() {
+            return probe;
+        }
+
+        /** @param failure absent after a success */
+        public void settle(@Nullable CallFailure failure) {
+            synchronized (Breaker.this) {
+                if (settled || issuedIn != generation) {
+                    return;
+                }
+                settled = true;
+                if (failure == null) {
+                    breaker.onSuccess(0, TimeUnit.NANOSECONDS);
+                } else if (!failure.kind().isProviderFault()) {
+                    breaker.releasePermission();
+                } else if (probe) {
+                    breaker.transitionToOpenState();
+                } else {
+                    breaker.onError(0, TimeUnit.NANOSECONDS, failure);
+                }
+            }
+        }
+    }
+
+    private final Resilience.Breaker settings;
+    private final Clock clock;
+    private final CircuitBreaker breaker;
+    private volatile long generation;
+    private volatile Instant changedAt;
+
+    Breaker(String name, Resilience.Breaker settings, Clock clock, Consumer<CircuitBreaker.StateTransition> onChange) {
+        this.settings = settings;
+        this.clock = clock;
+        this.changedAt = clock.instant();
+        // Every result is reported with a duration of zero, which is what turns slow calls off.
+        this.breaker = CircuitBreaker.of(
+                name,
+                CircuitBreakerConfig.custom()
+                        .slidingWindowSize(settings.failures())
+                        .minimumNumberOfCalls(settings.failures())
+                        .failureRateThreshold(100)
+                        .waitDurationInOpenState(settings.openFor())
+                        .permittedNumberOfCallsInHalfOpenState(settings.halfOpenCalls())
+                        .enableAutomaticTransitionFromOpenToHalfOpen()
+                        .build());
+        breaker.getEventPublisher().onStateTransition(event -> {
+            changedAt = clock.instant();
+            generation = System.nanoTime();
+            onChange.accept(event.getStateTransition());
+        });
+    }
+
+    synchronized Optional<Permit> tryEnter() {
+        return breaker.tryAcquirePermission() ? Optional.of(new Permit()) : Optional.empty();
+    }
+
+    /** {@code closed}, {@code open} or {@code half_open}. */
+    public String state() {
+        return breaker.getState().name().toLowerCase(Locale.ROOT);
+    }
+
+    boolean isOpen() {
+        return breaker.getState() == CircuitBreaker.State.OPEN;
+    }
+
+    Duration timeUntilProbe() {
+        return isOpen() ? Duration.between(clock.instant(), changedAt.plus(settings.openFor())) : Duration.ofSeconds(1);
+    }
+
+    synchronized void reset() {
+        generation = System.nanoTime();
+        breaker.reset();
+    }
+
+    Resilience.Breaker settings() {
+        return settings;
+    }
+}

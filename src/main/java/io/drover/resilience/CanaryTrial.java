@@ -1,0 +1,58 @@
+package io.drover.resilience;
+
+import io.drover.catalog.Settings;
+
+/** The record of a deployment on trial. */
+public final class CanaryTrial {
+    public record View(String state, double percent, long calls, long errors) {}
+
+    private final Settings.Canary terms;
+    private final Runnable onRollback;
+    private double credit;
+    private long calls;
+    private long errors;
+    private boolean rolledBack;
+
+    CanaryTrial(Settings.Canary terms, Runnable onRollback) {
+        this.terms = terms;
+        this.onRollback = onRollback;
+    }
+
+    /** Whether the next call is this canary's. Its share is spread evenly, not drawn by chance. */
+    public synchronized boolean takesTurn() {
+        credit += terms.percent();
+        if (credit < 100) {
+            return false;
+        }
+        credit -= 100;
+        return !rolledBack;
+    }
+
+    /** @param draw a session's fixed place, from 0 up to 1 */
+    public synchronized boolean takesSession(double draw) {
+        return !rolledBack && draw * 100 < terms.percent();
+    }
+
+    public synchronized void record(boolean failed) {
+        calls++;
+        errors += failed ? 1 : 0;
+        if (!rolledBack && calls >= terms.minCalls() && errors > terms.maxErrorRate() * calls) {
+            rolledBack = true;
+            onRollback.run();
+        }
+    }
+
+    public synchronized View view() {
+        return new View(rolledBack ? "rolled_back" : "running", terms.percent(), calls, errors);
+    }
+
+    synchronized void restart() {
+        calls = 0;
+        errors = 0;
+        rolledBack = false;
+    }
+
+    Settings.Canary terms() {
+        return terms;
+    }
+}

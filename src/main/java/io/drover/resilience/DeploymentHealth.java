@@ -1,0 +1,120 @@
+package io.drover.resilience;
+
+import io.drover.catalog.Deployment;
+import io.drover.catalog.Resilience;
+import io.drover.catalog.Settings;
+import io.drover.conversation.Failure;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one deployment from the calls that it has had. It outlives a reload. */
+public final class DeploymentHealth {
+    private static final double WEIGHT_OF_NEWEST = 0.3;
+
+    private final Clock clock;
+    private final Consumer<Incident> incidents;
+    private final String id;
+    private volatile Breaker breaker;
+    private volatile @Nullable CanaryTrial canary;
+    private volatile boolean disabled;
+    private double streamMillis = Double.NaN;
+    private double wholeMillis = Double.NaN;
+
+    DeploymentHealth(Deployment deployment, Clock clock, Consumer<Incident> incidents) {
+        this.clock = clock;
+        this.incidents = incidents;
+        this.id = deployment.id();
+        this.breaker = newBreaker(deployment.breaker());
+        follow(deployment);
+    }
+
+    /** Keeps the breaker and the canary's record, unless their settings have changed. */
+    synchronized void follow(Deployment deployment) {
+        if (!breaker.settings().equals(deployment.breaker())) {
+            breaker = newBreaker(deployment.breaker());
+        }
+        Settings.Canary terms = deployment.canary();
+        CanaryTrial running = canary;
+        if (terms == null) {
+            canary = null;
+        } else if (running == null || !running.terms().equals(terms)) {
+            canary = new CanaryTrial(
+                    terms,
+                    () -> incidents.accept(new Incident(
+                            Incident.Kind.CANARY_ROLLED_BACK,
+                            id,
+                            "The canary " + id + " passed its max-error-rate and was rolled back.")));
+        }
+    }
+
+    /** @throws CallFailure if the deployment is out of service */
+    public Breaker.Permit enter() {
+        if (disabled) {
+            throw Failure.BREAKER_OPEN.because(
+                    "An administrator has disabled it.", breaker.settings().openFor());
+        }
+        return breaker.tryEnter()
+                .orElseThrow(() -> Failure.BREAKER_OPEN.because(
+                        "Its circuit breaker is open after repeated failures.", breaker.timeUntilProbe()));
+    }
+
+    public boolean isInService() {
+        return !disabled && !breaker.isOpen();
+    }
+
+    public Breaker breaker() {
+        return breaker;
+    }
+
+    public Optional<CanaryTrial> canary() {
+        return Optional.ofNullable(canary);
+    }
+
+    public boolean isDisabled() {
+        return disabled;
+    }
+
+    public void setDisabled(boolean disabled) {
+        this.disabled = disabled;
+    }
+
+    void reset() {
+        breaker.reset();
+        canary().ifPresent(CanaryTrial::restart);
+    }
+
+    /** The time to a stream's first content and the time to a whole reply are not comparable, so each has its average. */
+    public synchronized void recordLatency(boolean stream, double millis) {
+        double before = stream ? streamMillis : wholeMillis;
+        double after = Double.isNaN(before) ? millis : before + WEIGHT_OF_NEWEST * (millis - before);
+        if (stream) {
+            streamMillis = after;
+        } else {
+            wholeMillis = after;
+        }
+    }
+
+    public synchronized OptionalDouble latencyMillis(boolean stream) {
+        double millis = stream ? streamMillis : wholeMillis;
+        return Double.isNaN(millis) ? OptionalDouble.empty() : OptionalDouble.of(millis);
+    }
+
+    private Breaker newBreaker(Resilience.Breaker settings) {
+        return new Breaker(id, settings, clock, change -> {
+            switch (change) {
+                case CLOSED_TO_OPEN ->
+                    incidents.accept(new Incident(
+                            Incident.Kind.BREAKER_OPENED,
+                            id,
+                            "The breaker of " + id + " opened after " + settings.failures() + " failures in a row."));
+                case HALF_OPEN_TO_CLOSED ->
+                    incidents.accept(
+                            new Incident(Incident.Kind.BREAKER_CLOSED, id, "The breaker of " + id + " closed."));
+                default -> {}
+            }
+        });
+    }
+}

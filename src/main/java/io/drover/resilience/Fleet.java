@@ -1,0 +1,129 @@
+package io.drover.resilience;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.drover.catalog.Deployment;
+import io.drover.catalog.LiveConfig;
+import io.drover.catalog.Model;
+import io.drover.catalog.ProviderKey;
+import io.drover.catalog.Snapshot;
+import io.drover.conversation.Operation;
+import io.drover.conversation.RateLimits;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.stereotype.Component;
+import reactor.core.scheduler.Schedulers;
+
+/** The live state of every deployment and provider key on this replica. */
+@Component
+public final class Fleet {
+    /** Two models that are one model at the provider share its quota there, unless they are given different limits. */
+    private record QuotaName(String provider, String upstreamModel, String key, RateLimits limits) {
+        static QuotaName of(Deployment deployment, ProviderKey key) {
+            return new QuotaName(
+                    deployment.provider().name(), deployment.upstreamModel(), key.id(), deployment.limits());
+        }
+    }
+
+    private static final Logger log = LoggerFactory.getLogger(Fleet.class);
+
+    /** Callers can make up any number of {@code provider/model} names. */
+    private static final int MOST_UNCONFIGURED = 1000;
+
+    private final Clock clock;
+    private final ApplicationEventPublisher events;
+    private final KeyBench keys;
+    private final Cache<String, DeploymentHealth> otherHealth = bounded();
+    private final Cache<QuotaName, Quota> otherQuotas = bounded();
+    private final Cache<String, HedgeAllowance> hedges = bounded();
+    private volatile Map<String, DeploymentHealth> health = Map.of();
+    private volatile Map<QuotaName, Quota> quotas = Map.of();
+
+    public Fleet(LiveConfig config, Clock clock, ApplicationEventPublisher events) {
+        this.clock = clock;
+        this.events = events;
+        this.keys = new KeyBench(clock, this::announce);
+        config.follow(next -> () -> follow(next));
+    }
+
+    public DeploymentHealth health(Deployment deployment) {
+        DeploymentHealth known = health.get(deployment.id());
+        return known != null ? known : otherHealth.get(deployment.id(), id -> newHealth(deployment));
+    }
+
+    public Quota quota(Deployment deployment, ProviderKey key) {
+        QuotaName name = QuotaName.of(deployment, key);
+        Quota known = quotas.get(name);
+        return known != null ? known : otherQuotas.get(name, this::newQuota);
+    }
+
+    /** Providers limit token counting apart from the model itself. */
+    public Quota quota(Target target, Operation operation) {
+        return operation == Operation.COUNT_TOKENS
+                ? otherQuotas.get(
+                        new QuotaName(target.provider().name(), "", target.key().id(), RateLimits.NONE), this::newQuota)
+                : quota(target);
+    }
+
+    public Quota quota(Target target) {
+        return quota(target.deployment(), target.key());
+    }
+
+    public KeyBench keys() {
+        return keys;
+    }
+
+    public HedgeAllowance hedges(Model model) {
+        return hedges.get(model.name(), name -> new HedgeAllowance());
+    }
+
+    /** Closes the breaker, restarts the canary, and lets keys that were set aside try again. */
+    public void reset(Model model, Deployment deployment) {
+        health(deployment).reset();
+        deployment.provider().keys().forEach(key -> keys.clear(new Target(model, deployment, key, true)));
+    }
+
+    private void follow(Snapshot next) {
+        Map<String, DeploymentHealth> nextHealth = new HashMap<>();
+        Map<QuotaName, Quota> nextQuotas = new HashMap<>();
+        for (Model model : next.models()) {
+            for (Deployment deployment : model.deployments()) {
+                DeploymentHealth kept = health.get(deployment.id());
+                nextHealth
+                        .computeIfAbsent(deployment.id(), id -> kept == null ? newHealth(deployment) : kept)
+                        .follow(deployment);
+                for (ProviderKey key : deployment.provider().keys()) {
+                    nextQuotas.computeIfAbsent(
+                            QuotaName.of(deployment, key),
+                            name -> quotas.containsKey(name) ? quotas.get(name) : newQuota(name));
+                }
+            }
+        }
+        health = nextHealth;
+        quotas = nextQuotas;
+    }
+
+    private DeploymentHealth newHealth(Deployment deployment) {
+        return new DeploymentHealth(deployment, clock, this::announce);
+    }
+
+    private Quota newQuota(QuotaName name) {
+        return new Quota(name.limits(), clock, Schedulers.parallel());
+    }
+
+    private void announce(Incident incident) {
+        log.warn("{}", incident.text());
+        events.publishEvent(incident);
+    }
+
+    private static <K, V> Cache<K, V> bounded() {
+        return Caffeine.newBuilder()
+                .maximumSize(MOST_UNCONFIGURED)
+                .executor(Runnable::run)
+                .build();
+    }
+}

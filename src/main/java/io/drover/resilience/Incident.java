@@ -1,0 +1,11 @@
+package io.drover.resilience;
+
+/** Something that an operator should hear of. It is published as an application event, often from an event loop. */
+public record Incident(Kind kind, String subject, String text) {
+    public enum Kind {
+        BREAKER_OPENED,
+        BREAKER_CLOSED,
+        CANARY_ROLLED_BACK,
+        KEY_SET_ASIDE
+    }
+}

@@ -1,0 +1,94 @@
+package io.drover.resilience;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.drover.conversation.Failure;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Provider keys that were refused. Each sits out for the breaker's {@code open-for}; then one call probes it. */
+public final class KeyBench {
+    private record Seat(Failure reason, Instant until) {}
+
+    private final Clock clock;
+    private final Consumer<Incident> incidents;
+    private final Cache<String, Seat> seats =
+            Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
+
+    KeyBench(Clock clock, Consumer<Incident> incidents) {
+        this.clock = clock;
+        this.incidents = incidents;
+    }
+
+    /** @throws CallFailure if the target's key is sitting out */
+    public void admit(Target target) {
+        for (String name : seatNames(target)) {
+            Seat seat = seats.getIfPresent(name);
+            boolean mayProbe = seat == null
+                    || (clock.instant().isAfter(seat.until())
+                            && seats.asMap().replace(name, seat, seat(target, seat.reason())));
+            if (!mayProbe) {
+                throw Failure.KEY_SET_ASIDE.because("Drover's key for it is set aside: "
+                        + inWords(requireNonNull(seat).reason()) + ".");
+            }
+        }
+    }
+
+    /** @param failure absent after a success */
+    public void record(Target target, @Nullable Failure failure) {
+        if (failure == null || failure == Failure.BAD_REQUEST || failure == Failure.RATE_LIMITED) {
+            clear(target);
+        } else if (failure == Failure.KEY_REFUSED || failure == Failure.OUT_OF_MONEY) {
+            setAside(target.account(), target, failure);
+        } else if (failure == Failure.KEY_FORBIDDEN && target.provider().keys().size() > 1) {
+            // A 403 may be about one model, or one request. It is worth remembering only if another key can do better.
+            setAside(atDeployment(target), target, failure);
+        }
+    }
+
+    public Optional<Failure> reasonFor(Target target) {
+        return seatNames(target).stream()
+                .map(seats::getIfPresent)
+                .filter(Objects::nonNull)
+                .map(Seat::reason)
+                .findFirst();
+    }
+
+    void clear(Target target) {
+        seats.invalidateAll(seatNames(target));
+    }
+
+    private void setAside(String name, Target target, Failure reason) {
+        if (seats.asMap().put(name, seat(target, reason)) == null) {
+            incidents.accept(new Incident(
+                    Incident.Kind.KEY_SET_ASIDE,
+                    name,
+                    "Key %s of the provider %s is set aside: %s."
+                            .formatted(target.key().id(), target.provider().name(), inWords(reason))));
+        }
+    }
+
+    private Seat seat(Target target, Failure reason) {
+        return new Seat(
+                reason, clock.instant().plus(target.deployment().breaker().openFor()));
+    }
+
+    private List<String> seatNames(Target target) {
+        return seats.estimatedSize() == 0 ? List.of() : List.of(target.account(), atDeployment(target));
+    }
+
+    private static String atDeployment(Target target) {
+        return target.deployment().id() + " " + target.key().id();
+    }
+
+    private static String inWords(Failure reason) {
+        return reason == Failure.OUT_OF_MONEY ? "its account is out of money" : "the provider refused it";
+    }
+}

@@ -1,0 +1,34 @@
+package io.drover.resilience;
+
+import io.drover.catalog.Deployment;
+import io.drover.catalog.Model;
+import io.drover.catalog.Provider;
+import io.drover.catalog.ProviderKey;
+
+/**
+ * One place where a call can be tried.
+ *
+ * @param named whether the caller named this model; if not, what it would refuse is fitted first
+ */
+public record Target(Model model, Deployment deployment, ProviderKey key, boolean named) {
+    public Provider provider() {
+        return deployment.provider();
+    }
+
+    public boolean isCanary() {
+        return deployment.canary() != null;
+    }
+
+    public boolean sharesModelWith(Target other) {
+        return model.name().equals(other.model.name());
+    }
+
+    public boolean sharesDeploymentWith(Target other) {
+        return deployment.id().equals(other.deployment.id());
+    }
+
+    /** Names the provider account, which owns stored responses. */
+    public String account() {
+        return provider().name() + "/" + key.id();
+    }
+}

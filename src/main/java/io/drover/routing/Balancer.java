@@ -1,0 +1,145 @@
+package io.drover.routing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.drover.catalog.Deployment;
+import io.drover.catalog.Model;
+import io.drover.catalog.Provider;
+import io.drover.catalog.ProviderKey;
+import io.drover.conversation.Digests;
+import io.drover.conversation.Ids;
+import io.drover.resilience.Fleet;
+import io.drover.resilience.Target;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Orders one model's deployments, and each deployment's keys. */
+@Component
+public final class Balancer {
+    /** Under {@code balance: latency}, one call in so many goes elsewhere, so that the others stay measured. */
+    private static final int EXPLORE_EVERY = 20;
+
+    private final Fleet fleet;
+    private final Cache<String, Rotation> rotations =
+            Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
+    private final Map<String, AtomicInteger> keyTurns = new ConcurrentHashMap<>();
+
+    Balancer(Fleet fleet) {
+        this.fleet = fleet;
+    }
+
+    /** Passes the turn on. It moves when a key is used, not when it is planned, or fallbacks would skip keys. */
+    public void used(Target target) {
+        List<ProviderKey> keys = target.provider().keys();
+        if (keys.size() > 1) {
+            keyTurn(target.provider()).set(keys.indexOf(target.key()) + 1);
+        }
+    }
+
+    /** @param firstChoice false for a fallback, which is planned far more often than it is used, and so takes no turn */
+    List<Target> targets(Model model, boolean named, boolean firstChoice, Demand demand) {
+        List<Target> targets = new ArrayList<>();
+        for (Deployment deployment : deployments(model, firstChoice, demand)) {
+            for (ProviderKey key : keys(deployment, demand.session())) {
+                targets.add(new Target(model, deployment, key, named));
+            }
+        }
+        if (targets.size() > 1) {
+            Set<Target> spent = Collections.newSetFromMap(new IdentityHashMap<>());
+            targets.stream().filter(target -> fleet.quota(target).isSpent()).forEach(spent::add);
+            targets.sort(Comparator.comparing(spent::contains));
+        }
+        return targets;
+    }
+
+    private List<Deployment> deployments(Model model, boolean firstChoice, Demand demand) {
+        List<Deployment> order = new ArrayList<>(model.deployments());
+        order.removeIf(deployment -> deployment.canary() != null
+                || !demand.allowsProvider().test(deployment.provider().name()));
+        String session = demand.session();
+        if (order.size() > 1) {
+            if (session != null || !firstChoice) {
+                String seed = session == null ? Ids.next("") : session;
+                order.sort(Comparator.comparingDouble(
+                        deployment -> -Math.log(draw(seed, deployment.id())) / deployment.weight()));
+            } else if (model.balance() == Model.Balance.LATENCY) {
+                byLatency(order, rotation(model).nextCall(), demand.stream());
+            } else {
+                rotation(model)
+                        .byWeight(order, deployment -> fleet.health(deployment).isInService());
+            }
+        }
+        if (firstChoice && model.deployments().size() > order.size()) {
+            model.deployments().stream()
+                    .filter(deployment ->
+                            demand.allowsProvider().test(deployment.provider().name())
+                                    && isCanarysTurn(deployment, session))
+                    .toList()
+                    .stream()
+                    .findFirst()
+                    .ifPresent(canary -> order.add(0, canary));
+        }
+        return order;
+    }
+
+    private boolean isCanarysTurn(Deployment deployment, @Nullable String session) {
+        return fleet.health(deployment)
+                .canary()
+                .filter(trial ->
+                        session == null ? trial.takesTurn() : trial.takesSession(draw(session, deployment.id())))
+                .isPresent();
+    }
+
+    /** One that has not been measured counts as the fastest, and so gets measured. */
+    private void byLatency(List<Deployment> order, long call, boolean stream) {
+        Map<String, Double> millis = new HashMap<>();
+        order.forEach(deployment -> millis.put(
+                deployment.id(), fleet.health(deployment).latencyMillis(stream).orElse(0)));
+        order.sort(Comparator.comparingDouble(deployment -> millis.getOrDefault(deployment.id(), 0.0)));
+        if (call % EXPLORE_EVERY == 0) {
+            order.add(0, order.remove(1 + (int) (call / EXPLORE_EVERY % (order.size() - 1))));
+        }
+    }
+
+    private List<ProviderKey> keys(Deployment deployment, @Nullable String session) {
+        if (deployment.provider().keys().size() == 1) {
+            return deployment.provider().keys();
+        }
+        List<ProviderKey> keys = new ArrayList<>(deployment.provider().keys());
+        if (session == null) {
+            Collections.rotate(keys, -keyTurn(deployment.provider()).get());
+        } else {
+            keys.sort(Comparator.comparingDouble(key -> draw(session, key.id())));
+        }
+        return keys;
+    }
+
+    private Rotation rotation(Model model) {
+        return rotations.get(model.name(), name -> new Rotation());
+    }
+
+    private AtomicInteger keyTurn(Provider provider) {
+        return keyTurns.computeIfAbsent(provider.name(), name -> new AtomicInteger());
+    }
+
+    /** Rendezvous hashing: a number between 0 and 1 that every replica works out alike, with no shared state. */
+    private static double draw(String session, String place) {
+        long bits = ByteBuffer.wrap(Digests.sha256((session + "\n" + place).getBytes(UTF_8)))
+                        .getLong()
+                >>> 12;
+        return (bits + 0.5) / (1L << 52);
+    }
+}

@@ -1,0 +1,54 @@
+server:
+  address: 127.0.0.1
+  port: 8080
+  http2.enabled: true
+  # Boot would believe X-Forwarded-For from anyone once it finds itself on Kubernetes.
+  forward-headers-strategy: none
+  max-http-request-header-size: 32KB
+  netty.idle-timeout: 10m
+
+spring:
+  application.name: drover
+  main:
+    banner-mode: "off"
+    log-startup-info: false
+  autoconfigure.exclude:
+    - org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration
+  jackson:
+    property-naming-strategy: SNAKE_CASE
+    write.write-bigdecimal-as-plain: true
+    deserialization.fail-on-unknown-properties: true
+  task.scheduling.pool.size: 3
+  cloud:
+    refresh.enabled: false
+    discovery.enabled: false
+    gateway.server.webflux:
+      # Ahead of the controllers, so that a call is not first matched against all of theirs.
+      handler-mapping.order: -2
+      route-filter-cache-enabled: true
+      metrics.enabled: false
+      observability.enabled: false
+
+management:
+  server:
+    address: 127.0.0.1
+    port: 8081
+  endpoints.web.exposure.include: health,metrics,prometheus
+  endpoint.health:
+    probes.enabled: true
+    show-details: always
+  health.refresh.enabled: false
+  # Calls have meters and spans of their own. Spring's would record the query, which may hold a key.
+  observations.enable:
+    http.server.requests: false
+    tasks.scheduled: false
+  tracing.sampling.probability: 1.0
+
+logging.level:
+  root: warn
+  io.drover: info
+  drover.calls: info
+  # A failed start-up is reported once, by Boot, and not also with the chain of beans that led to it.
+  org.springframework.boot.web.server.reactive.context: error
+  # Its warnings repeat what the call's own log line says.
+  reactor.netty.http.client: error
