@@ -184,14 +184,15 @@
         </property>
       </activation>
       <properties>
-        <error-prone.plugin>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true</error-prone.plugin>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+        <!-- A comment may explain one parameter alone, and records carry wire bodies that nothing compares. -->
+        <error-prone.plugin>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</error-prone.plugin>
       </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:rawtypes,unchecked,deprecation</arg>
                 <arg>-XDcompilePolicy=simple</arg>

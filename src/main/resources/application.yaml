@@ -44,6 +44,7 @@ management:
     tasks.scheduled: false
   tracing.sampling.probability: 1.0
 
+logging.pattern.correlation: ""
 logging.level:
   root: warn
   io.drover: info
@@ -52,3 +53,5 @@ logging.level:
   org.springframework.boot.web.server.reactive.context: error
   # Its warnings repeat what the call's own log line says.
   reactor.netty.http.client: error
+  # It remarks on an annotation in Spring Cloud Gateway at every start.
+  org.hibernate.validator: error

@@ -55,7 +55,10 @@ public final class ProviderErrors {
                 String.join(" ", error.path("details").findValuesAsString("reason")));
     }
 
-    /** @param status 200 for an error inside a stream or a reply @param retryAfter from the headers */
+    /**
+     * @param status 200 for an error inside a stream or a reply
+     * @param retryAfter from the headers
+     */
     public static CallFailure classify(Dialect dialect, int status, String body, @Nullable Duration retryAfter) {
         return new ProviderErrors(dialect, body).failure(status, retryAfter);
     }

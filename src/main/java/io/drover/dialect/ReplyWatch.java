@@ -29,7 +29,11 @@ public abstract class ReplyWatch {
         }
     }
 
-    /** Whether a whole reply is an answer, and not an error under status 200. @throws CallFailure if it is neither */
+    /**
+     * Whether a whole reply is an answer, and not an error under status 200.
+     *
+     * @throws CallFailure if it is neither
+     */
     public boolean seeWhole(byte[] body) {
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
             if (json.isObject()) {

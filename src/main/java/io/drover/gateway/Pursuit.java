@@ -25,7 +25,6 @@ import reactor.core.publisher.MonoSink;
 
 /** Carries out one call's {@link Itinerary}: it starts attempts, waits, and hedges. */
 final class Pursuit {
-    private static final CallFailure ABANDONED = Failure.CANCELLED.because("The attempt was no longer needed.");
 
     private final Call call;
     private final GatewayFilterChain chain;
@@ -117,7 +116,7 @@ final class Pursuit {
     private void won(Attempt attempt) {
         if (running.remove(attempt)) {
             stop();
-            call.onRelease(() -> attempt.end(ABANDONED));
+            call.onRelease(() -> abandon(attempt));
             call.answeredBy(attempt);
             answered.success();
         }
@@ -147,11 +146,15 @@ final class Pursuit {
         pending.dispose();
         List<Attempt> losers = List.copyOf(running);
         running.clear();
-        losers.forEach(loser -> loser.end(ABANDONED));
+        losers.forEach(Pursuit::abandon);
     }
 
     private boolean isInService(Target target) {
         return fleet.health(target.deployment()).isInService()
                 && fleet.keys().reasonFor(target).isEmpty();
+    }
+
+    private static void abandon(Attempt attempt) {
+        attempt.end(Failure.CANCELLED.because("The attempt was no longer needed."));
     }
 }

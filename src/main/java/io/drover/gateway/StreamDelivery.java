@@ -1,5 +1,7 @@
 package io.drover.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import io.drover.conversation.CallFailure;
 import io.drover.dialect.StreamFramer;
 import io.drover.dialect.Wire;
@@ -31,6 +33,7 @@ final class StreamDelivery {
     private @Nullable StreamFramer framer;
     private @Nullable Disposable heartbeat;
     private @Nullable Disposable stall;
+    private @Nullable ChannelFuture lastWrite;
     private long lastWriteNanos;
 
     StreamDelivery(Call call) {
@@ -70,15 +73,11 @@ final class StreamDelivery {
 
                 @Override
                 protected void hookOnNext(List<SseEvent> events) {
-                    ChannelFuture written = write(framed(frames, events));
+                    write(framed(frames, events));
                     if (call.channel().isWritable()) {
                         request(1);
                     } else {
-                        stall = call.after(call.resilience().idleTimeout(), call.channel()::close);
-                        written.addListener(result -> {
-                            stopWaitingForReader();
-                            request(1);
-                        });
+                        awaitReader(() -> request(1));
                     }
                 }
 
@@ -147,11 +146,22 @@ final class StreamDelivery {
         return bytes;
     }
 
-    private ChannelFuture write(ByteBuf bytes) {
+    /** A write that fails closes the connection, which cancels the call. */
+    private void write(ByteBuf bytes) {
         if (bytes.isReadable()) {
             lastWriteNanos = call.elapsedNanos();
         }
-        return call.channel().writeAndFlush(new DefaultHttpContent(bytes));
+        lastWrite = call.channel().writeAndFlush(new DefaultHttpContent(bytes));
+    }
+
+    /** A caller who reads nothing for idle-timeout is taken to have gone. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void awaitReader(Runnable then) {
+        stall = call.after(call.resilience().idleTimeout(), call.channel()::close);
+        requireNonNull(lastWrite).addListener(result -> {
+            stopWaitingForReader();
+            then.run();
+        });
     }
 
     private void stopWaitingForReader() {

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what a provider's reply headers say of its rate limits. What cannot be read is taken as not said. */
 public final class QuotaHeaders {
-    /** @param limit zero if not stated @param reset the time until it is full again; zero if not stated */
+    /**
+     * @param limit zero if not stated
+     * @param reset the time until it is full again; zero if not stated
+     */
     public record Window(long limit, long remaining, Duration reset) {}
 
     private static final Pattern GO_DURATION_PART = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?)(ms|s|m|h|$)");

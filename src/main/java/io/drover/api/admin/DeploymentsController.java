@@ -33,7 +33,10 @@ class DeploymentsController {
     /** @param setAside why the key is sitting out, if it is */
     record KeyView(String id, @Nullable String setAside, Quota.View quota) {}
 
-    /** @param firstContentMs a moving average over streams @param replyMs and over whole replies */
+    /**
+     * @param firstContentMs a moving average over streams
+     * @param replyMs and over whole replies
+     */
     record View(
             String id,
             String model,

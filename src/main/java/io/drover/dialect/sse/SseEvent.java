@@ -24,7 +24,10 @@ public final class SseEvent {
         this.dataLength = dataLength;
     }
 
-    /** @param name empty for an unnamed event @param data one line */
+    /**
+     * @param name empty for an unnamed event
+     * @param data one line
+     */
     public static SseEvent of(String name, byte[] data) {
         byte[] head = (name.isEmpty() ? "data: " : "event: " + name + "\ndata: ").getBytes(UTF_8);
         byte[] raw = Arrays.copyOf(head, head.length + data.length + 2);

@@ -27,7 +27,11 @@ public final class SseReader {
         this.maxEventBytes = maxEventBytes;
     }
 
-    /** Takes over {@code bytes}. @throws CallFailure if an event outgrows the limit */
+    /**
+     * Takes over {@code bytes}.
+     *
+     * @throws CallFailure if an event outgrows the limit
+     */
     public List<SseEvent> read(byte[] bytes) {
         append(bytes);
         List<SseEvent> events = new ArrayList<>(2);

@@ -177,7 +177,11 @@ public final class Attempt extends ServerWebExchangeDecorator {
         return cleanup.isDone();
     }
 
-    /** Only the first ending counts. @param failure absent after a success */
+    /**
+     * Only the first ending counts.
+     *
+     * @param failure absent after a success
+     */
     public void end(@Nullable CallFailure failure) {
         if (!isEnded()) {
             this.failure = failure;

@@ -26,7 +26,10 @@ import reactor.netty.http.client.HttpClientResponse;
 /** Tries each of a provider's keys on its list of models, which costs nothing. An empty account may still pass. */
 @Component
 public final class KeyCheck {
-    /** @param key its id @param problem {@code ok}, or a failure's label */
+    /**
+     * @param key its id
+     * @param problem {@code ok}, or a failure's label
+     */
     public record Result(String key, boolean ok, String problem, String message, long latencyMs) {}
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);

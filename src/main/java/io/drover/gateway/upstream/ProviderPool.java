@@ -86,7 +86,8 @@ final class ProviderPool {
             client = client.protocol(HttpProtocol.H2, HttpProtocol.HTTP11)
                     .secure(spec -> spec.sslContext((reactor.netty.tcp.SslProvider.GenericSslContextSpec<?>) tls));
         }
-        return link.proxy() == null ? client : client.proxy(spec -> through(link.proxy(), spec));
+        URI proxy = link.proxy();
+        return proxy == null ? client : client.proxy(spec -> through(proxy, spec));
     }
 
     private static void through(URI address, ProxyProvider.TypeSpec spec) {
