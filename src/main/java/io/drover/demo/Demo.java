@@ -1,0 +1,85 @@
+package io.drover.demo;
+
+import io.drover.catalog.ConfigBootstrap;
+import io.drover.catalog.ConfigFile;
+import io.drover.catalog.ConfigSource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import org.springframework.context.annotation.Profile;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.stereotype.Component;
+import org.springframework.util.FileSystemUtils;
+
+/** The demo's configuration, with keys and a data folder that last as long as the process. */
+@Component
+@Profile(ConfigBootstrap.DEMO_PROFILE)
+final class Demo implements ConfigSource, AutoCloseable {
+    private static final String MODELS = """
+              resilience:
+                breaker: {failures: 3, open-for: 10s, half-open-calls: 1}
+              models:
+                - name: demo-gpt
+                  deployments: [{provider: sim-openai}, {provider: sim-standby, weight: 0}]
+                  fallbacks: [demo-small]
+                  price: {input: 2, output: 10}
+                - name: demo-small
+                  deployments: [{provider: sim-local}]
+                  price: {input: 0.1, output: 0.5}
+                - name: demo-claude
+                  deployments: [{provider: sim-anthropic}]
+                  price: {input: 3, output: 15}
+                - name: demo-gemini
+                  deployments: [{provider: sim-gemini}]
+                  price: {input: 0.5, output: 3}
+                - name: demo-embedding
+                  deployments: [{provider: sim-openai}, {provider: sim-standby, weight: 0}]
+                  price: {input: 0.02}
+                - name: demo-gemini-embedding
+                  deployments: [{provider: sim-gemini}]
+                  price: {input: 0.15}
+            """;
+
+    private final String adminKey = RandomKeys.next("drv-");
+    private final String clientKey = RandomKeys.next("drv-");
+    private final Simulator simulator;
+    private final Path dataDir;
+
+    Demo(ConfigurableEnvironment environment, Simulator simulator) throws IOException {
+        RealSettings.removeFrom(environment);
+        this.simulator = simulator;
+        this.dataDir = Files.createTempDirectory("drover-demo-");
+    }
+
+    String adminKey() {
+        return adminKey;
+    }
+
+    String clientKey() {
+        return clientKey;
+    }
+
+    @Override
+    public ConfigFile read() {
+        String providers = simulator.providers().stream()
+                .map(provider -> "{name: %s, type: %s, base-url: '%s', api-keys: [%s]}"
+                        .formatted(
+                                provider.name(), provider.type().label(), simulator.baseUrl(provider), provider.key()))
+                .collect(Collectors.joining(", "));
+        String own = """
+                drover:
+                  admin-key: %s
+                  keys: [{name: demo, secret: %s}]
+                  data-dir: '%s'
+                  providers: [%s]
+                """.formatted(adminKey, clientKey, dataDir.toString().replace("'", "''"), providers);
+        return ConfigFile.of("The demo's configuration", own + MODELS);
+    }
+
+    /** Spring closes beans in the reverse order of their making, so the database is closed by now. */
+    @Override
+    public void close() throws IOException {
+        FileSystemUtils.deleteRecursively(dataDir);
+    }
+}

@@ -1,0 +1,89 @@
+package io.drover.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Dialect;
+import io.drover.conversation.Failure;
+import io.drover.conversation.Usage;
+import io.drover.dialect.Endpoint;
+import io.drover.dialect.ErrorReply;
+import io.drover.dialect.Json;
+import io.drover.dialect.sse.SseEvent;
+import java.time.Duration;
+import java.util.List;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.server.HttpServerRequest;
+import reactor.netty.http.server.HttpServerResponse;
+import tools.jackson.databind.JsonNode;
+
+/** One request to a simulated provider, and its reply. */
+final class SimulatedCall {
+    /** Slow enough to watch a stream arrive. */
+    private static final Duration BETWEEN_EVENTS = Duration.ofMillis(35);
+
+    private final SimulatedProvider provider;
+    private final HttpServerRequest request;
+    private final HttpServerResponse response;
+
+    SimulatedCall(SimulatedProvider provider, HttpServerRequest request, HttpServerResponse response) {
+        this.provider = provider;
+        this.request = request;
+        this.response = response;
+    }
+
+    Mono<Void> answer() {
+        return request.receive()
+                .aggregate()
+                .asString(UTF_8)
+                .defaultIfEmpty("")
+                .flatMap(this::answer)
+                .onErrorResume(CallFailure.class, failure -> {
+                    ErrorReply reply = ErrorReply.of(failure, provider.dialect());
+                    response.status(reply.status());
+                    return send(reply.body());
+                });
+    }
+
+    private Mono<Void> answer(String text) {
+        provider.admit(request);
+        String path = request.fullPath().substring(provider.name().length() + 1);
+        if (path.equals("/v1/models") || path.equals("/v1beta/models")) {
+            return send(Speaker.of(provider.dialect()).models(provider.models()).toString());
+        }
+        Endpoint endpoint = Endpoint.at(path)
+                .orElseThrow(() -> Failure.NOT_FOUND.because("The simulated provider does not serve this route."));
+        JsonNode body = Json.lenient(text);
+        Script script = new Script(
+                provider.name(),
+                requireNonNullElse(endpoint.model(), Json.text(body, "model")),
+                Usage.estimateTokens(text.length()));
+        Speaker speaker = Speaker.of(endpoint.dialect());
+        return switch (endpoint.operation()) {
+            case GENERATE ->
+                endpoint.stream() || body.path("stream").booleanValue(false)
+                        ? stream(speaker.stream(script, body))
+                        : send(speaker.whole(script).toString());
+            case COUNT_TOKENS ->
+                send(speaker.count(script).put("simulated", true).toString());
+            case EMBED ->
+                send((endpoint.dialect() == Dialect.GEMINI ? Vectors.forGemini(body) : Vectors.forOpenAi(script, body))
+                        .toString());
+            case EMBED_BATCH -> send(Vectors.forGeminiBatch(body).toString());
+        };
+    }
+
+    private Mono<Void> send(String json) {
+        return response.header("content-type", "application/json")
+                .sendString(Mono.just(json), UTF_8)
+                .then();
+    }
+
+    private Mono<Void> stream(List<SseEvent> events) {
+        return response.header("content-type", "text/event-stream")
+                .sendByteArray(Flux.fromIterable(events).map(SseEvent::raw).delayElements(BETWEEN_EVENTS))
+                .then();
+    }
+}

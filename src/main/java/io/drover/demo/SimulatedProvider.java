@@ -1,0 +1,69 @@
+package io.drover.demo;
+
+import io.drover.catalog.ProviderType;
+import io.drover.conversation.Dialect;
+import io.drover.conversation.Failure;
+import io.drover.conversation.Operation;
+import java.util.List;
+import reactor.netty.http.server.HttpServerRequest;
+
+/** One pretend provider: its key, and whether it is having an outage. */
+final class SimulatedProvider {
+    private final String name;
+    private final ProviderType type;
+    private final List<String> models;
+    private final String key = RandomKeys.next("sim-");
+    private volatile boolean up = true;
+
+    /** @param models what it lists; it answers to any name */
+    SimulatedProvider(String name, ProviderType type, String... models) {
+        this.name = name;
+        this.type = type;
+        this.models = List.of(models);
+    }
+
+    String name() {
+        return name;
+    }
+
+    ProviderType type() {
+        return type;
+    }
+
+    List<String> models() {
+        return models;
+    }
+
+    String key() {
+        return key;
+    }
+
+    /** The dialect of its errors and its list of models. */
+    Dialect dialect() {
+        return type.dialectFor(Dialect.CHAT, Operation.GENERATE);
+    }
+
+    boolean isUp() {
+        return up;
+    }
+
+    void setUp(boolean up) {
+        this.up = up;
+    }
+
+    /** @throws CallFailure if it is down, or its key is not where a real provider of its type would look */
+    void admit(HttpServerRequest request) {
+        if (!up) {
+            throw Failure.OVERLOADED.because("The simulated provider " + name + " is down.");
+        }
+        var headers = request.requestHeaders();
+        boolean known = switch (dialect()) {
+            case CHAT, RESPONSES -> ("Bearer " + key).equals(headers.get("authorization"));
+            case MESSAGES -> key.equals(headers.get("x-api-key"));
+            case GEMINI -> key.equals(headers.get("x-goog-api-key"));
+        };
+        if (!known) {
+            throw Failure.UNAUTHENTICATED.because("The simulated provider " + name + " does not know this key.");
+        }
+    }
+}

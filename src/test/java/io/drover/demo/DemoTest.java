@@ -1,0 +1,193 @@
+package io.drover.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.DroverApplication;
+import io.drover.catalog.LiveConfig;
+import io.drover.dialect.Json;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+/** Runs the demo as a user would, in a shell that is full of a real installation's settings. */
+class DemoTest {
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final String CHAT = "{\"model\":\"demo-gpt\",\"messages\":[]}";
+
+    @TempDir
+    static Path real;
+
+    private static ConfigurableApplicationContext drover;
+    private static Demo demo;
+
+    @BeforeAll
+    static void start() throws IOException {
+        Path file = Files.writeString(real.resolve("drover.yaml"), "not: [valid");
+        StandardEnvironment environment = new StandardEnvironment();
+        String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+        environment
+                .getPropertySources()
+                .replace(
+                        name,
+                        new SystemEnvironmentPropertySource(
+                                name,
+                                Map.of(
+                                        "OPENAI_API_KEY", "sk-real",
+                                        "DROVER_CONFIG", file.toString(),
+                                        "DROVER_ADMIN_KEY", "real-admin-key",
+                                        "DROVER_MAX_REQUEST_SIZE", "not a size",
+                                        "DROVER_DATA_DIR",
+                                                real.resolve("from-variable").toString())));
+        drover = new SpringApplicationBuilder(DroverApplication.class)
+                .environment(environment)
+                .run(
+                        "--demo",
+                        "--server.port=0",
+                        "--management.server.port=0",
+                        "--drover.data-dir=" + real.resolve("from-flag"));
+        demo = drover.getBean(Demo.class);
+    }
+
+    @AfterAll
+    static void leavesNoDataBehind() {
+        Path data = drover.getBean(LiveConfig.class).current().settings().dataDir();
+        assertThat(data).isNotEmptyDirectory();
+        drover.close();
+        assertThat(data).doesNotExist();
+    }
+
+    @Test
+    void usesNothingOfTheRealInstallation() throws Exception {
+        assertThat(real.toFile().list()).containsExactly("drover.yaml");
+        assertThat(post("/admin/reload", "real-admin-key", "").statusCode()).isEqualTo(401);
+        assertThat(post("/admin/reload", demo.adminKey(), "").statusCode()).isEqualTo(200);
+        assertThat(drover.getBean(LiveConfig.class).current().providers())
+                .isNotEmpty()
+                .allSatisfy(provider -> assertThat(provider.baseUrl()).startsWith("http://127.0.0.1:"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /v1/chat/completions                       | {"model":"demo-gpt"}       | simulated reply from demo-gpt
+            /v1/responses                              | {"model":"demo-gpt"}       | simulated reply from demo-gpt
+            /v1/messages                               | {"model":"demo-claude"}    | simulated reply from demo-claude
+            /v1beta/models/demo-gemini:generateContent | {}                         | simulated reply from demo-gemini
+            /v1/embeddings | {"model":"demo-embedding","input":["a","b"]}           | "index":1,"embedding":[
+            /v1/embeddings | {"model":"demo-embedding","input":"a","encoding_format":"base64"} | "embedding":"
+            /v1beta/models/demo-gemini-embedding:embedContent       | {"content":{}}    | "embedding":{"values":[
+            /v1beta/models/demo-gemini-embedding:batchEmbedContents | {"requests":[{}]} | "embeddings":[{"values":[
+            """)
+    void wholeRepliesArePricedAndSayThatTheyAreSimulated(String path, String body, String expected) throws Exception {
+        HttpResponse<String> reply = post(path, demo.clientKey(), body);
+
+        assertThat(reply.body()).contains(expected, "simulated");
+        assertThat(reply.headers().firstValue("x-drover-cost-usd").map(BigDecimal::new))
+                .hasValueSatisfying(cost -> assertThat(cost).isPositive());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /v1/chat/completions | {"model":"demo-gpt","stream":true}    | data: [DONE]
+            /v1/responses        | {"model":"demo-gpt","stream":true}    | event: response.completed
+            /v1/messages         | {"model":"demo-claude","stream":true} | event: message_stop
+            /v1beta/models/demo-gemini:streamGenerateContent?alt=sse | {} | "finishReason":"STOP"
+            """)
+    void streamsWordByWordToTheDialectsOwnEnding(String path, String body, String ending) throws Exception {
+        assertThat(post(path, demo.clientKey(), body).body())
+                .containsSubsequence("\" simulated\"", "\" spent.\"", ending);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /v1/responses/input_tokens             | {"model":"demo-gpt"}    | input_tokens
+            /v1/messages/count_tokens              | {"model":"demo-claude"} | input_tokens
+            /v1beta/models/demo-gemini:countTokens | {}                      | totalTokens
+            """)
+    void countsTokens(String path, String body, String field) throws Exception {
+        assertThat(Json.lenient(post(path, demo.clientKey(), body).body())
+                        .path(field)
+                        .asLong())
+                .isPositive();
+    }
+
+    @Test
+    void providersTakeTheirOwnKeyAndNoOther() throws Exception {
+        Simulator simulator = drover.getBean(Simulator.class);
+        for (SimulatedProvider provider : simulator.providers()) {
+            String test = post("/admin/providers/" + provider.name() + "/test", demo.adminKey(), "")
+                    .body();
+            assertThat(Json.lenient(test).path("ok").asBoolean()).as(test).isTrue();
+            assertThat(send(request(simulator.baseUrl(provider) + "/models", demo.clientKey()))
+                            .statusCode())
+                    .isEqualTo(401);
+        }
+    }
+
+    @Test
+    void anOutageMovesCallsToTheStandbyThenTheFallback() throws Exception {
+        turn("sim-openai/down");
+        assertThat(post("/v1/chat/completions", demo.clientKey(), CHAT).body()).contains("demo-gpt at sim-standby");
+        turn("sim-standby/down");
+        assertThat(post("/v1/chat/completions", demo.clientKey(), CHAT).body()).contains("demo-small at sim-local");
+        assertThat(send(request(url("/admin/demo/providers"), demo.adminKey())).body())
+                .contains("{\"name\":\"sim-standby\",\"type\":\"openai\",\"up\":false}");
+        turn("sim-openai/up");
+        turn("sim-standby/up");
+        assertThat(post("/v1/chat/completions", demo.clientKey(), CHAT).body()).contains("demo-gpt at sim-openai");
+    }
+
+    @Test
+    void onlyTheAdminKeyCausesAnOutage() throws Exception {
+        String down = "/admin/demo/providers/sim-gemini/down";
+
+        assertThat(post(down, "wrong", "").statusCode()).isEqualTo(401);
+        assertThat(post(down, demo.clientKey(), "").statusCode()).isEqualTo(403);
+        assertThat(post("/admin/demo/providers/nobody/down", demo.adminKey(), "")
+                        .statusCode())
+                .isEqualTo(404);
+        assertThat(drover.getBean(Simulator.class)
+                        .find("sim-gemini")
+                        .orElseThrow()
+                        .isUp())
+                .isTrue();
+    }
+
+    private static void turn(String providerAndState) throws Exception {
+        assertThat(post("/admin/demo/providers/" + providerAndState, demo.adminKey(), "")
+                        .statusCode())
+                .isEqualTo(200);
+    }
+
+    private static HttpResponse<String> post(String path, String key, String body) throws Exception {
+        return send(request(url(path), key).POST(HttpRequest.BodyPublishers.ofString(body)));
+    }
+
+    private static String url(String path) {
+        return "http://127.0.0.1:" + drover.getEnvironment().getProperty("local.server.port") + path;
+    }
+
+    private static HttpRequest.Builder request(String url, String key) {
+        return HttpRequest.newBuilder(URI.create(url)).header("Authorization", "Bearer " + key);
+    }
+
+    private static HttpResponse<String> send(HttpRequest.Builder request) throws Exception {
+        return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    }
+}
