@@ -13,6 +13,9 @@ public final class Ids {
 
     private Ids() {}
 
+    /** Reads the system's source of randomness now, by loading this class, so that no event loop has to. */
+    public static void seed() {}
+
     public static String next(String prefix) {
         return prefix
                 + HEX.toHexDigits(System.currentTimeMillis(), 12)

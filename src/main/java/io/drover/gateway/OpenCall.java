@@ -2,6 +2,7 @@ package io.drover.gateway;
 
 import io.drover.catalog.LiveConfig;
 import io.drover.conversation.Failure;
+import io.drover.conversation.Ids;
 import io.drover.gateway.call.Call;
 import java.time.Clock;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
@@ -23,6 +24,7 @@ final class OpenCall implements GatewayFilter {
         this.clock = clock;
         this.books = books;
         this.traces = traces;
+        Ids.seed();
     }
 
     @Override
