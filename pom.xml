@@ -154,6 +154,7 @@
           <argLine>
             -XX:+IgnoreUnrecognizedVMOptions -XX:+AllowRedefinitionToAddDeleteMethods
             -XX:TieredStopAtLevel=1 -Dio.netty.leakDetection.level=paranoid
+            -Dio.netty.customResourceLeakDetector=io.drover.testing.LeakRecorder
           </argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>

@@ -1,0 +1,68 @@
+package io.drover.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.ByteArrayOutputStream;
+import java.net.http.HttpResponse;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A reply that is read as it comes. Closing it hangs up, before the head has come too. */
+public final class OpenStream implements AutoCloseable {
+    private final ByteArrayOutputStream received = new ByteArrayOutputStream();
+    private final CompletableFuture<HttpResponse.ResponseInfo> head = new CompletableFuture<>();
+    private final CompletableFuture<HttpResponse<Void>> whole;
+
+    OpenStream(Function<HttpResponse.BodyHandler<Void>, CompletableFuture<HttpResponse<Void>>> send) {
+        whole = send.apply(info -> {
+            head.complete(info);
+            return HttpResponse.BodySubscribers.ofByteArrayConsumer(piece -> piece.ifPresent(received::writeBytes));
+        });
+    }
+
+    public boolean hasHead() {
+        return head.isDone();
+    }
+
+    public int status() {
+        return head().statusCode();
+    }
+
+    public @Nullable String header(String name) {
+        return head().headers().firstValue(name).orElse(null);
+    }
+
+    public String soFar() {
+        return received.toString(UTF_8);
+    }
+
+    /** Waits until {@code text} has come, and returns all that has. */
+    public String readUntil(String text) {
+        await().untilAsserted(() -> assertThat(soFar()).contains(text));
+        return soFar();
+    }
+
+    /** The body from its beginning. Throws if the connection broke before the body's proper end. */
+    public String readAll() {
+        await("the end of the reply").until(whole::isDone);
+        whole.join();
+        return soFar();
+    }
+
+    public void hangUp() {
+        whole.cancel(true);
+    }
+
+    @Override
+    public void close() {
+        hangUp();
+    }
+
+    private HttpResponse.ResponseInfo head() {
+        await("the head of the reply").until(head::isDone);
+        return head.join();
+    }
+}

@@ -1,0 +1,100 @@
+package io.drover.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a provider does with one request, step by step. The head goes out with the first bytes, or at the end. */
+public final class Script {
+    interface Step {
+        void run(Turn turn) throws IOException, InterruptedException;
+    }
+
+    final int status;
+    final Map<String, String> headers = new LinkedHashMap<>();
+    final List<Step> steps = new ArrayList<>();
+
+    private Script(int status, String contentType) {
+        this.status = status;
+        headers.put("content-type", contentType);
+    }
+
+    public static Script ok(String json) {
+        return status(200, json);
+    }
+
+    public static Script status(int status, String json) {
+        return status(status).send(json);
+    }
+
+    /** A JSON reply with no steps yet. */
+    public static Script status(int status) {
+        return new Script(status, "application/json");
+    }
+
+    /** An event stream that begins with {@code pieces}. */
+    public static Script stream(String... pieces) {
+        return stream(List.of(pieces));
+    }
+
+    public static Script stream(List<String> pieces) {
+        return new Script(200, "text/event-stream").send(pieces);
+    }
+
+    public Script header(String name, String value) {
+        headers.put(name, value);
+        return this;
+    }
+
+    /** Sends the status and headers now. */
+    public Script head() {
+        return then(Turn::head);
+    }
+
+    /** Each piece is written and flushed by itself. */
+    public Script send(String... pieces) {
+        return send(List.of(pieces));
+    }
+
+    public Script send(List<String> pieces) {
+        pieces.forEach(piece -> send(piece.getBytes(UTF_8)));
+        return this;
+    }
+
+    public Script send(byte[] piece) {
+        return then(turn -> turn.send(piece));
+    }
+
+    public Script waitFor(Gate gate) {
+        return then(turn -> turn.waitFor(gate));
+    }
+
+    /** Says nothing more until the gateway closes the connection. */
+    public Script stall() {
+        return waitFor(new Gate());
+    }
+
+    public Script pause(Duration time) {
+        return then(turn -> Thread.sleep(time.toMillis()));
+    }
+
+    /** Closes the connection in the orderly way, with the reply unfinished. */
+    public Script cut() {
+        return then(turn -> turn.close(false));
+    }
+
+    /** Closes the connection with a TCP reset. */
+    public Script reset() {
+        return then(turn -> turn.close(true));
+    }
+
+    private Script then(Step step) {
+        steps.add(step);
+        return this;
+    }
+}

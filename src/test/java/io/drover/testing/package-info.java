@@ -1,0 +1,5 @@
+/** The harness: scripted providers, a running Drover and a client. Begin at {@link io.drover.testing.GatewayTest}. */
+@NullMarked
+package io.drover.testing;
+
+import org.jspecify.annotations.NullMarked;
