@@ -48,7 +48,7 @@ public final class Breaker {
     private final Resilience.Breaker settings;
     private final Clock clock;
     private final CircuitBreaker breaker;
-    private volatile long generation;
+    private long generation;
     private volatile Instant changedAt;
 
     Breaker(String name, Resilience.Breaker settings, Clock clock, Consumer<CircuitBreaker.StateTransition> onChange) {
@@ -65,10 +65,15 @@ public final class Breaker {
                         .waitDurationInOpenState(settings.openFor())
                         .permittedNumberOfCallsInHalfOpenState(settings.halfOpenCalls())
                         .enableAutomaticTransitionFromOpenToHalfOpen()
+                        .clock(clock)
                         .build());
         breaker.getEventPublisher().onStateTransition(event -> {
-            changedAt = clock.instant();
-            generation = System.nanoTime();
+            // Every other change is made under this object's lock. This one may come on a timer's thread, just after a
+            // probe was let in; voiding that probe's permit would leave the breaker half open for good.
+            if (event.getStateTransition() != CircuitBreaker.StateTransition.OPEN_TO_HALF_OPEN) {
+                changedAt = clock.instant();
+                generation++;
+            }
             onChange.accept(event.getStateTransition());
         });
     }
@@ -91,8 +96,9 @@ public final class Breaker {
     }
 
     synchronized void reset() {
-        generation = System.nanoTime();
-        breaker.reset();
+        generation++;
+        // Unlike its reset(), this also cancels the timer of an open breaker.
+        breaker.transitionToClosedState();
     }
 
     Resilience.Breaker settings() {

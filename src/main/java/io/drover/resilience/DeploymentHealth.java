@@ -110,7 +110,7 @@ public final class DeploymentHealth {
                             Incident.Kind.BREAKER_OPENED,
                             id,
                             "The breaker of " + id + " opened after " + settings.failures() + " failures in a row."));
-                case HALF_OPEN_TO_CLOSED ->
+                case HALF_OPEN_TO_CLOSED, OPEN_TO_CLOSED ->
                     incidents.accept(
                             new Incident(Incident.Kind.BREAKER_CLOSED, id, "The breaker of " + id + " closed."));
                 default -> {}

@@ -1,0 +1,73 @@
+package io.drover.limits;
+
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import reactor.core.Disposable;
+import reactor.core.scheduler.Scheduler;
+
+/** A clock and a timer that move only when a test says so. */
+public final class ManualTime extends Clock implements Scheduler {
+
+    private record Alarm(Instant at, Runnable task) {}
+
+    private final Queue<Alarm> alarms = new PriorityQueue<>(Comparator.comparing(Alarm::at));
+    private Instant now = Instant.parse("2026-01-01T00:00:00Z");
+
+    /** Runs each task that falls due on the way, at its own time. */
+    public void pass(long millis) {
+        Instant end = now.plusMillis(millis);
+        while (!alarms.isEmpty() && !alarms.element().at().isAfter(end)) {
+            Alarm alarm = alarms.remove();
+            now = alarm.at();
+            alarm.task().run();
+        }
+        now = end;
+    }
+
+    int alarmsSet() {
+        return alarms.size();
+    }
+
+    @Override
+    public Instant instant() {
+        return now;
+    }
+
+    @Override
+    public long now(TimeUnit unit) {
+        return unit.convert(millis(), TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public Disposable schedule(Runnable task, long delay, TimeUnit unit) {
+        Alarm alarm = new Alarm(now.plusNanos(unit.toNanos(delay)), task);
+        alarms.add(alarm);
+        return () -> alarms.remove(alarm);
+    }
+
+    @Override
+    public Disposable schedule(Runnable task) {
+        return schedule(task, 0, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public Worker createWorker() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public ZoneId getZone() {
+        return ZoneOffset.UTC;
+    }
+
+    @Override
+    public Clock withZone(ZoneId zone) {
+        throw new UnsupportedOperationException();
+    }
+}

@@ -1,0 +1,125 @@
+package io.drover.resilience;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.catalog.Resilience;
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.limits.ManualTime;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class BreakerTest {
+
+    private final CallFailure fault = Failure.SERVER_ERROR.because("");
+
+    private final ManualTime time = new ManualTime();
+    private final Breaker breaker =
+            new Breaker("test", new Resilience.Breaker(3, Duration.ofMinutes(1), 2), time, change -> {});
+
+    @Test
+    void opensOnFaultsInARowOnly() {
+        fail(2);
+        enter().settle(null);
+        fail(2);
+        assertThat(breaker.state()).isEqualTo("closed");
+
+        fail(1);
+        time.pass(20_000);
+
+        assertThat(breaker.tryEnter()).isEmpty();
+        assertThat(breaker.timeUntilProbe()).hasSeconds(40);
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            names = {
+                "BAD_REQUEST",
+                "RATE_LIMITED",
+                "CANCELLED",
+                "DEADLINE",
+                "POOL_FULL",
+                "KEY_REFUSED",
+                "STALE_CONNECTION"
+            })
+    void whatIsNotTheProvidersFaultNeitherCountsNorBreaksARun(Failure other) {
+        fail(2);
+        enter().settle(other.because(""));
+        assertThat(breaker.state()).isEqualTo("closed");
+
+        fail(1);
+        assertThat(breaker.state()).isEqualTo("open");
+    }
+
+    @Test
+    void letsAFewProbesInAndClosesWhenAllSucceed() {
+        openAndWait();
+        Breaker.Permit first = enter();
+        Breaker.Permit second = enter();
+        assertThat(breaker.tryEnter()).isEmpty();
+
+        first.settle(null);
+        first.settle(fault);
+        assertThat(breaker.state()).isEqualTo("half_open");
+        second.settle(null);
+        assertThat(breaker.state()).isEqualTo("closed");
+    }
+
+    @Test
+    void oneFailedProbeOpensItForAWholePeriod() {
+        openAndWait();
+
+        fail(1);
+
+        assertThat(breaker.timeUntilProbe()).hasMinutes(1);
+    }
+
+    @Test
+    void aCancelledProbeGivesItsPlaceBack() {
+        openAndWait();
+        enter();
+        enter().settle(Failure.CANCELLED.because(""));
+
+        assertThat(breaker.tryEnter()).isPresent();
+    }
+
+    @Test
+    void aCallFromBeforeItOpenedIsNoProbe() {
+        Breaker.Permit old = enter();
+        openAndWait();
+        enter().settle(null);
+
+        old.settle(null);
+
+        assertThat(breaker.state()).isEqualTo("half_open");
+    }
+
+    @Test
+    void aResetForgetsEarlierFaultsAndCallsInFlight() {
+        Breaker.Permit old = enter();
+        fail(2);
+
+        breaker.reset();
+        old.settle(fault);
+        fail(2);
+
+        assertThat(breaker.state()).isEqualTo("closed");
+    }
+
+    private void openAndWait() {
+        fail(3);
+        time.pass(60_001);
+    }
+
+    private void fail(int times) {
+        for (int i = 0; i < times; i++) {
+            enter().settle(fault);
+        }
+    }
+
+    private Breaker.Permit enter() {
+        return breaker.tryEnter().orElseThrow();
+    }
+}
