@@ -35,6 +35,7 @@ final class Pursuit {
     private final List<Attempt> running = new ArrayList<>(2);
     private final Disposable.Swap pending = Disposables.swap();
     private boolean hedged;
+    private String counted = "";
 
     Pursuit(Call call, GatewayFilterChain chain, Fleet fleet, Clock clock, MonoSink<Void> answered) {
         this.call = call;
@@ -84,7 +85,7 @@ final class Pursuit {
                 call,
                 target,
                 reconnect,
-                () -> running.size() > 1 || itinerary.hasAlternative(target, this::isInService));
+                () -> running.size() > 1 || itinerary.hasAlternative(target, this::isInService, clock.instant()));
     }
 
     private void start(Attempt attempt) {
@@ -92,7 +93,9 @@ final class Pursuit {
         Model model = attempt.target().model();
         Duration hedgeAfter = model.resilience().hedgeAfter();
         if (hedgeAfter != null && call.outline().stream() && !hedged) {
-            if (call.attempts().isEmpty()) {
+            // Once for each model, however many of its targets are tried, or an outage would fill the allowance.
+            if (!model.name().equals(counted)) {
+                counted = model.name();
                 fleet.hedges(model).countCall();
             }
             pending.update(call.after(hedgeAfter, () -> hedge(attempt)));

@@ -97,7 +97,7 @@ public final class Itinerary {
         if (soonest != null) {
             waitingSince = requireNonNullElse(waitingSince, now);
             Instant until = waitingSince.plus(limits.queueTimeout());
-            if (now.isBefore(until) && now.plus(soonest).isBefore(until)) {
+            if (waiting.stream().anyMatch(stop -> isWorthWaitingFor(stop, now))) {
                 return new Queue(waiting.stream().map(stop -> stop.target).toList(), waitingSince, until);
             }
         }
@@ -125,11 +125,11 @@ public final class Itinerary {
     }
 
     /** Whether giving up on a running attempt would leave something that {@code usable} accepts to try. */
-    public boolean hasAlternative(Target running, Predicate<Target> usable) {
+    public boolean hasAlternative(Target running, Predicate<Target> usable, Instant now) {
         return (running.isCanary() || attemptsUsed + 1 < limits.attempts())
                 && stops.stream()
                         .anyMatch(
-                                stop -> (stop.isUntried() || stop.state == State.WAITING) && usable.test(stop.target));
+                                stop -> (stop.isUntried() || isWorthWaitingFor(stop, now)) && usable.test(stop.target));
     }
 
     public void failed(Target target, CallFailure failure, Instant now) {
@@ -162,6 +162,13 @@ public final class Itinerary {
                 || (RetryRule.usesAttempt(kind) && attemptsAreScarce(target))) {
             moveUntried(target::sharesDeploymentWith, State.DEFERRED);
         }
+    }
+
+    private boolean isWorthWaitingFor(Stop stop, Instant now) {
+        Instant until = requireNonNullElse(waitingSince, now).plus(limits.queueTimeout());
+        return stop.state == State.WAITING
+                && now.isBefore(until)
+                && now.plus(stop.waitLeft(now)).isBefore(until);
     }
 
     private boolean attemptsAreScarce(Target failed) {

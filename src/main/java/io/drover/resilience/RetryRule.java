@@ -22,7 +22,7 @@ public enum RetryRule {
         return switch (failure) {
             case STALE_CONNECTION -> RECONNECT;
             case RATE_LIMITED, NO_QUOTA -> WAIT;
-            case SERVER_ERROR, DROPPED, UNREACHABLE -> RETRY_LAST;
+            case SERVER_ERROR, DROPPED, UNREACHABLE, TIMEOUT -> RETRY_LAST;
             case KEY_REFUSED,
                     KEY_FORBIDDEN,
                     KEY_SET_ASIDE,
@@ -30,8 +30,7 @@ public enum RetryRule {
                     MODEL_MISSING,
                     STATE_NOT_HELD,
                     TOO_LARGE_FOR_PROVIDER,
-                    QUEUE_FULL,
-                    TIMEOUT -> NEXT_KEY;
+                    QUEUE_FULL -> NEXT_KEY;
             case BREAKER_OPEN, POOL_FULL, INEXPRESSIBLE, BAD_REPLY -> NEXT_DEPLOYMENT;
             case PROMPT_TOO_LONG -> NEXT_MODEL;
             case BAD_REQUEST,

@@ -89,8 +89,10 @@ final class Watchdog {
 
     private void wake() {
         if (attempt.call().timeLeft().isNegative()) {
-            // A provider that is still talking when the call's time is up is not at fault.
-            Failure kind = stage == Stage.STREAMING || stage == Stage.PAUSED ? Failure.DEADLINE : Failure.TIMEOUT;
+            // A provider is not at fault if it is still talking, or if most of the time was gone before it was asked.
+            boolean talking = stage == Stage.STREAMING || stage == Stage.PAUSED;
+            Failure kind =
+                    talking || attempt.startNanos() > attempt.elapsedNanos() ? Failure.DEADLINE : Failure.TIMEOUT;
             onTimeout.accept(kind.because("The call did not finish within total-timeout."));
         } else if (System.nanoTime() - since < patience().toNanos()) {
             sleep();

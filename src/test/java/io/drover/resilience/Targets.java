@@ -1,0 +1,72 @@
+package io.drover.resilience;
+
+import io.drover.catalog.Deployment;
+import io.drover.catalog.Model;
+import io.drover.catalog.ModelFacts;
+import io.drover.catalog.Provider;
+import io.drover.catalog.ProviderKey;
+import io.drover.catalog.ProviderType;
+import io.drover.catalog.Resilience;
+import io.drover.catalog.Settings;
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.conversation.RateLimits;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Targets by short names: {@code Ax1} is the model A at the provider x with the key 1. The provider c is a canary. */
+final class Targets {
+
+    private Targets() {}
+
+    static Target named(String name) {
+        String model = name.substring(0, 1);
+        String place = name.substring(1, 2);
+        List<ProviderKey> keys = Stream.of("1", "2", "3")
+                .map(id -> new ProviderKey(id, "secret"))
+                .toList();
+        Provider provider = new Provider(
+                place,
+                ProviderType.OPENAI,
+                "http://127.0.0.1",
+                keys,
+                Map.of(),
+                null,
+                new Provider.Link(place, false, null, null, 1));
+        Deployment deployment = new Deployment(
+                model + place,
+                provider,
+                model,
+                1,
+                RateLimits.NONE,
+                place.equals("c") ? new Settings.Canary(5, 0.01, 100) : null,
+                Resilience.DEFAULTS.breaker(),
+                new ModelFacts(null, null, null, Set.of(), false, false));
+        return new Target(
+                new Model(
+                        model,
+                        model,
+                        List.of(),
+                        Model.Balance.WEIGHT,
+                        List.of(deployment),
+                        List.of(),
+                        Resilience.DEFAULTS),
+                deployment,
+                new ProviderKey(name.substring(2), "secret"),
+                true);
+    }
+
+    static String nameOf(Target target) {
+        return target.deployment().id() + target.key().id();
+    }
+
+    /** A failure's name, and after a colon the seconds that it says to wait. */
+    static CallFailure failure(String text) {
+        String[] parts = text.split(":", 2);
+        return Failure.valueOf(parts[0])
+                .because("Its words.", parts.length == 1 ? null : Duration.ofSeconds(Long.parseLong(parts[1])));
+    }
+}
