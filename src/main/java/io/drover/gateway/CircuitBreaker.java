@@ -29,12 +29,16 @@ final class CircuitBreaker implements AttemptFilter {
         Breaker.Permit permit = health.enter();
         attempt.onEnd(() -> {
             permit.settle(attempt.failure());
-            fleet.keys().record(target, attempt.failureKind());
+            if (attempt.failure() != null) {
+                fleet.keys().record(target, attempt.failureKind());
+            }
             recordLostRace(attempt, health);
             health.canary().ifPresent(trial -> attempt.call().onRelease(() -> judge(attempt, trial)));
         });
         fleet.keys().admit(target);
         return chain.filter(attempt).doOnSuccess(firstContent -> {
+            // Now, because the end of a long stream says nothing of how its key stands by then.
+            fleet.keys().record(target, null);
             // A probe must not keep the breaker half open for as long as its stream lasts.
             if (permit.isProbe()) {
                 permit.settle(null);
