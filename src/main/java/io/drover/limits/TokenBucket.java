@@ -26,6 +26,11 @@ public final class TokenBucket {
         level = Math.min(capacity, level - amount);
     }
 
+    /** Forgives whatever debt would take longer than {@code millis} to pay off. */
+    public void capDebt(long millis) {
+        level = Math.max(level, -millis * perMilli);
+    }
+
     public long left(long now) {
         refill(now);
         return (long) Math.max(0, level);

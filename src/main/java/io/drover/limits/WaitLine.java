@@ -51,6 +51,7 @@ public final class WaitLine {
     private final NavigableMap<Ticket, Consumer<Grant.Lease>> waiting = new TreeMap<>(
             Comparator.<Ticket>comparingLong(ticket -> ticket.rank).thenComparingLong(ticket -> ticket.number));
     private Grant.Refusal headsRefusal = new Grant.Refusal("its queue", null);
+    private long refusedAt;
     private @Nullable Disposable alarm;
 
     /** @param source is asked for room for so many tokens, with this line's lock held */
@@ -61,7 +62,7 @@ public final class WaitLine {
 
     /** Room at once, if there is some and nobody is waiting for it. */
     public synchronized Grant take(long tokens) {
-        Grant grant = waiting.isEmpty() ? source.apply(tokens) : headsRefusal;
+        Grant grant = waiting.isEmpty() ? source.apply(tokens) : headsRefusalByNow();
         return grant instanceof Grant.Lease lease ? servingOnRelease(lease) : grant;
     }
 
@@ -70,7 +71,8 @@ public final class WaitLine {
         if (waiting.size() >= MAX_WAITING) {
             return false;
         }
-        waiting.put(ticket, onTurn);
+        // Two targets of one call may share a quota, and the earlier is the better.
+        waiting.putIfAbsent(ticket, onTurn);
         serve();
         return true;
     }
@@ -96,6 +98,7 @@ public final class WaitLine {
             Grant grant = head.open.get() ? source.apply(head.tokens) : null;
             if (grant instanceof Grant.Refusal refusal) {
                 headsRefusal = refusal;
+                refusedAt = timer.now(TimeUnit.MILLISECONDS);
                 if (refusal.retryAfter() != null) {
                     alarm = timer.schedule(this::serve, refusal.retryAfter().toMillis() + 1, TimeUnit.MILLISECONDS);
                 }
@@ -110,6 +113,14 @@ public final class WaitLine {
                 }
             }
         }
+    }
+
+    private Grant.Refusal headsRefusalByNow() {
+        Duration wait = headsRefusal.retryAfter();
+        return wait == null
+                ? headsRefusal
+                : new Grant.Refusal(
+                        headsRefusal.limit(), wait.minusMillis(timer.now(TimeUnit.MILLISECONDS) - refusedAt));
     }
 
     private Grant.Lease servingOnRelease(Grant.Lease lease) {

@@ -78,9 +78,9 @@ public final class Quota {
     }
 
     /** Whether another key is the better choice, even if this one may have regained a little room. */
-    public synchronized boolean isSpent() {
+    public synchronized boolean isShortOf(long inputTokens) {
         long now = clock.millis();
-        return requests.isSpent(now) || tokens.isSpent(now);
+        return requests.isShortOf(0, now) || tokens.isShortOf(inputTokens, now);
     }
 
     public View view() {
@@ -99,8 +99,7 @@ public final class Quota {
 
     private synchronized Grant grant(long inputTokens) {
         long now = clock.millis();
-        // The estimate counts cached input, which providers do not. So it never keeps a call from a key with tokens
-        // left.
+        // The estimate counts cached input, which providers do not, so any token left is enough.
         long wait = Math.max(pausedUntil - now, Math.max(requests.waitFor(1, now), tokens.waitFor(1, now)));
         if (wait > 0) {
             return new Grant.Refusal(

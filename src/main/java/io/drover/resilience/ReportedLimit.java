@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 final class ReportedLimit {
     private static final double MINUTE_MILLIS = 60_000;
 
+    /** What was sent is an estimate, which only a later reply can correct. So it must not stop all calls for long. */
+    private static final long LONGEST_DEBT_MILLIS = 2000;
+
     private @Nullable TokenBucket bucket;
     private long sent;
     private long reportedMark;
@@ -25,6 +28,7 @@ final class ReportedLimit {
         sent += amount;
         if (bucket != null) {
             bucket.take(amount, now);
+            bucket.capDebt(LONGEST_DEBT_MILLIS);
         }
     }
 
@@ -45,11 +49,12 @@ final class ReportedLimit {
             perMilli = Math.min(perMilli, (double) (window.limit() - window.remaining()) / reset);
         }
         bucket = new TokenBucket((double) window.limit(), perMilli, (double) (window.remaining() - (sent - mark)), now);
+        bucket.capDebt(LONGEST_DEBT_MILLIS);
     }
 
-    /** Whether the provider said that nothing is left, and its reset has not come. */
-    boolean isSpent(long now) {
-        return now < spentUntil;
+    /** Whether the provider said that nothing is left and its reset has not come, or {@code amount} does not fit. */
+    boolean isShortOf(long amount, long now) {
+        return now < spentUntil || (amount > 0 && waitFor(amount, now) > 0);
     }
 
     @Nullable

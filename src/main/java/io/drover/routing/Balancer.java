@@ -58,8 +58,12 @@ public final class Balancer {
             }
         }
         if (targets.size() > 1) {
+            // Most of a session's prompt is in its key's cache, and does not count there.
+            long needed = demand.session() == null ? demand.inputTokens() : 0;
             Set<Target> spent = Collections.newSetFromMap(new IdentityHashMap<>());
-            targets.stream().filter(target -> fleet.quota(target).isSpent()).forEach(spent::add);
+            targets.stream()
+                    .filter(target -> fleet.quota(target).isShortOf(needed))
+                    .forEach(spent::add);
             targets.sort(Comparator.comparing(spent::contains));
         }
         return targets;
@@ -71,28 +75,42 @@ public final class Balancer {
                 || !demand.allowsProvider().test(deployment.provider().name()));
         String session = demand.session();
         if (order.size() > 1) {
-            if (session != null || !firstChoice) {
+            if (session == null && model.balance() == Model.Balance.LATENCY) {
+                byLatency(order, demand.stream());
+                if (firstChoice) {
+                    explore(order, rotation(model).nextCall());
+                }
+            } else if (session != null || !firstChoice) {
                 String seed = session == null ? Ids.next("") : session;
                 order.sort(Comparator.comparingDouble(
                         deployment -> -Math.log(draw(seed, deployment.id())) / deployment.weight()));
-            } else if (model.balance() == Model.Balance.LATENCY) {
-                byLatency(order, rotation(model).nextCall(), demand.stream());
             } else {
                 rotation(model)
                         .byWeight(order, deployment -> fleet.health(deployment).isInService());
             }
         }
         if (firstChoice && model.deployments().size() > order.size()) {
-            model.deployments().stream()
-                    .filter(deployment ->
-                            demand.allowsProvider().test(deployment.provider().name())
-                                    && isCanarysTurn(deployment, session))
-                    .toList()
-                    .stream()
-                    .findFirst()
-                    .ifPresent(canary -> order.add(0, canary));
+            addCanaries(order, model, demand);
         }
         return order;
+    }
+
+    private void addCanaries(List<Deployment> order, Model model, Demand demand) {
+        boolean led = false;
+        for (Deployment canary : model.deployments()) {
+            if (canary.canary() == null
+                    || !demand.allowsProvider().test(canary.provider().name())) {
+                continue;
+            }
+            if (!led && isCanarysTurn(canary, demand.session())) {
+                order.add(0, canary);
+                led = true;
+            } else if (demand.continues() != null
+                    && order.stream().noneMatch(other -> other.provider().equals(canary.provider()))) {
+                // It may have made the response that this call continues, and then nobody else has it.
+                order.add(canary);
+            }
+        }
     }
 
     private boolean isCanarysTurn(Deployment deployment, @Nullable String session) {
@@ -104,13 +122,20 @@ public final class Balancer {
     }
 
     /** One that has not been measured counts as the fastest, and so gets measured. */
-    private void byLatency(List<Deployment> order, long call, boolean stream) {
+    private void byLatency(List<Deployment> order, boolean stream) {
         Map<String, Double> millis = new HashMap<>();
         order.forEach(deployment -> millis.put(
                 deployment.id(), fleet.health(deployment).latencyMillis(stream).orElse(0)));
-        order.sort(Comparator.comparingDouble(deployment -> millis.getOrDefault(deployment.id(), 0.0)));
-        if (call % EXPLORE_EVERY == 0) {
-            order.add(0, order.remove(1 + (int) (call / EXPLORE_EVERY % (order.size() - 1))));
+        order.sort(Comparator.<Deployment, Boolean>comparing(deployment -> deployment.weight() == 0)
+                .thenComparingDouble(deployment -> millis.getOrDefault(deployment.id(), 0.0)));
+    }
+
+    /** Standbys are at the end of {@code order}, and stay there. */
+    private static void explore(List<Deployment> order, long call) {
+        long slower =
+                order.stream().filter(deployment -> deployment.weight() > 0).count() - 1;
+        if (slower > 0 && call % EXPLORE_EVERY == 0) {
+            order.add(0, order.remove(1 + (int) (call / EXPLORE_EVERY % slower)));
         }
     }
 

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.drover.resilience.Target;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /**
@@ -24,6 +25,9 @@ public final class StoredState {
         List<Target> holders = targets.stream()
                 .filter(target -> target.account().equals(account))
                 .toList();
-        return holders.stream().allMatch(Target::isCanary) ? targets : holders;
+        // A canary's errors are never shown, so there must be another target to speak for the call.
+        return holders.stream().allMatch(Target::isCanary)
+                ? Stream.concat(holders.stream(), targets.stream()).distinct().toList()
+                : holders;
     }
 }

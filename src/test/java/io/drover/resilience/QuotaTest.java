@@ -1,0 +1,108 @@
+package io.drover.resilience;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.conversation.RateLimits;
+import io.drover.limits.Grant;
+import io.drover.limits.ManualTime;
+import io.drover.limits.WaitLine;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class QuotaTest {
+
+    private final ManualTime time = new ManualTime();
+    private final Quota quota = new Quota(new RateLimits(null, 1_000_000L, null), time, time);
+
+    @Test
+    void aPauseHoldsTheLineUntilRetryAfter() {
+        List<Grant.Lease> served = new ArrayList<>();
+        quota.pause(Duration.ofSeconds(3));
+        quota.line().join(new WaitLine.Ticket(time.instant(), 3, Duration.ofSeconds(30), 1), served::add);
+
+        time.pass(2999);
+        assertThat(served).isEmpty();
+        time.pass(2);
+        assertThat(served).hasSize(1);
+    }
+
+    @Test
+    void unstatedWaitsDoubleOncePerRoundOfRefusalsUntilASuccess() {
+        List<Long> pauses = new ArrayList<>();
+        for (int round = 0; round < 6; round++) {
+            if (round == 5) {
+                quota.accepted();
+            }
+            quota.pause(null);
+            quota.pause(null);
+            pauses.add(quota.view().pausedForMs());
+            time.pass(10_000);
+        }
+
+        assertThat(pauses).containsExactly(1000L, 2000L, 4000L, 8000L, 8000L, 1000L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PT0S, 100", "PT24H, 600000"})
+    void aStatedWaitCanCauseNeitherAHotLoopNorALostDay(Duration stated, long millis) {
+        quota.pause(stated);
+
+        assertThat(quota.view().pausedForMs()).isEqualTo(millis);
+    }
+
+    @Test
+    void stopsBeforeTheProviderWouldRefuse() {
+        report("requests", 60, 1, quota.mark());
+
+        assertThat(quota.line().take(1)).isInstanceOf(Grant.Lease.class);
+        assertThat(quota.line().take(1)).isInstanceOf(Grant.Refusal.class);
+        time.pass(1100);
+        assertThat(quota.line().take(1)).isInstanceOf(Grant.Lease.class);
+    }
+
+    @Test
+    void aReportIsReducedByWhatWasSentSinceAndAnOlderOneIsIgnored() {
+        Quota.Mark older = quota.mark();
+        quota.line().take(1);
+        Quota.Mark newer = quota.mark();
+        quota.line().take(1);
+        quota.line().take(1);
+
+        report("requests", 60, 10, newer);
+        report("requests", 60, 50, older);
+
+        assertThat(quota.view().requestsLeft()).isEqualTo(8);
+    }
+
+    @Test
+    void aKeyWithTooFewTokensIsAPoorChoiceButIsNotRefused() {
+        report("tokens", 60_000, 500, quota.mark());
+
+        assertThat(List.of(quota.isShortOf(400), quota.isShortOf(5000))).containsExactly(false, true);
+        assertThat(quota.line().take(5000)).isInstanceOf(Grant.Lease.class);
+    }
+
+    @Test
+    void aHugeEstimateThatNoReplyCorrectsDoesNotShutTheKeyForMinutes() {
+        report("tokens", 60_000, 60_000, quota.mark());
+        quota.line().take(500_000);
+
+        time.pass(3000);
+
+        assertThat(quota.line().take(1)).isInstanceOf(Grant.Lease.class);
+    }
+
+    private void report(String what, long limit, long remaining, Quota.Mark mark) {
+        Map<String, String> headers = Map.of(
+                "x-ratelimit-limit-" + what,
+                Long.toString(limit),
+                "x-ratelimit-remaining-" + what,
+                Long.toString(remaining));
+        quota.report(new QuotaHeaders(headers::get, time.instant()), mark);
+    }
+}

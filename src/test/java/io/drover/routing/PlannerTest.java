@@ -1,0 +1,65 @@
+package io.drover.routing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.conversation.Operation;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class PlannerTest {
+
+    private final Replica replica = new Replica(
+            "{name: m, context-window: 1000, deployments: [{provider: a}, {provider: b, weight: 0}], fallbacks: [f]}",
+            "{name: f, deployments: [{provider: c}], fallbacks: [g]}",
+            "{name: g, deployments: [{provider: d}]}");
+
+    @Test
+    void keysComeBeforeDeploymentsBeforeFallbacksWhoseOwnAreNotFollowed() {
+        assertThat(replica.keys(Replica.call(null, null))).containsExactly("a1", "a2", "b1", "c1");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"EMBED", "COUNT_TOKENS"})
+    void vectorsAndCountsNeverLeaveTheModel(Operation operation) {
+        assertThat(replica.keys(Replica.demand(operation, 10, null, null, any -> true)))
+                .containsExactly("a1", "a2", "b1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"f, a1 a2 b1", "a, b1 c1"})
+    void aModelOrProviderThatTheKeyMayNotUseIsLeftOut(String barred, String keys) {
+        assertThat(String.join(
+                        " ",
+                        replica.keys(Replica.demand(Operation.GENERATE, 10, null, null, name -> !name.equals(barred)))))
+                .isEqualTo(keys);
+    }
+
+    @Test
+    void aModelThatIsSurelyTooSmallComesLastButIsNotRuledOut() {
+        assertThat(replica.keys(Replica.demand(Operation.GENERATE, 5000, null, null, any -> true)))
+                .containsExactly("c1", "a1", "a2", "b1");
+    }
+
+    @Test
+    void aStoredResponseIsContinuedOnlyAtTheKeyThatHoldsIt() {
+        replica.storedState.remember(
+                "resp_1", replica.plan(Replica.call(null, null)).get(1));
+
+        assertThat(replica.keys(Replica.call(null, "resp_1"))).containsExactly("a2");
+        assertThat(replica.keys(Replica.call(null, "resp_elsewhere")))
+                .containsExactlyInAnyOrder("a1", "a2", "b1", "c1");
+    }
+
+    @Test
+    void aResponseMadeByACanaryIsContinuedThereOutOfTurn() {
+        Replica trial = new Replica("{name: m, deployments: [{provider: b}, {provider: c, canary: {percent: 25}}]}");
+        trial.firstKeys(3, i -> null);
+        trial.storedState.remember(
+                "resp_1", trial.plan(Replica.call(null, null)).get(0));
+
+        assertThat(trial.keys(Replica.call(null, "resp_1"))).containsExactly("c1", "b1");
+        assertThat(trial.keys(Replica.call(null, "resp_elsewhere"))).containsExactly("b1", "c1");
+    }
+}
