@@ -1,0 +1,88 @@
+package io.drover.gateway.failover;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.testing.Answer;
+import io.drover.testing.OpenStream;
+import io.drover.testing.Sample;
+import io.drover.testing.Script;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class BreakersTest extends FleetTest {
+
+    @Test
+    void anOpenBreakerSparesTheProviderAndShowsEverywhereUntilItIsReset() {
+        fleet(M_THEN_F, "breaker: {failures: 2}");
+        a.next(error(500, ""), error(500, ""));
+
+        assertThat(answerers(4)).containsOnly("b");
+
+        assertThat(a.requests()).hasSize(2);
+        assertThat(shown("m@a", "/breaker")).isEqualTo("open");
+        assertThat(drover.scrape().sum("drover_breaker_state", "deployment=m@a", "state=open"))
+                .isEqualTo(1);
+        JsonNode health = drover.management().get("/actuator/health").json();
+        assertThat(health.path("status").asString()).isEqualTo("UP");
+        assertThat(health.at("/components/deployments/details/m@a").asString()).isEqualTo("open");
+
+        admin.post("/admin/deployments/m@a/reset", "");
+        assertThat(answerer()).isEqualTo("a");
+    }
+
+    @Test
+    void aProbeClosesTheBreakerAtItsFirstContent() {
+        fleet(M_THEN_F, "breaker: {failures: 1, open-for: 100ms, half-open-calls: 1}");
+        a.next(error(500, ""), Script.stream(Sample.CHAT.opening()).stall());
+        assertThat(answerer()).isEqualTo("b");
+        awaitShown("m@a", "/breaker", "half_open");
+
+        try (OpenStream probe = client.stream(Sample.CHAT, "m")) {
+            probe.readUntil("Hello");
+            assertThat(shown("m@a", "/breaker")).isEqualTo("closed");
+        }
+    }
+
+    @Test
+    void withEveryBreakerOpenTheCallerIsToldWhenToComeBack() {
+        fleet(
+                "{name: m, deployments: [{provider: a}], resilience: {breaker: {failures: 1, open-for: 30s}}}",
+                "attempts: 1");
+        a.always(error(500, ""));
+        client.chat("m");
+
+        Answer answer = client.chat("m");
+
+        assertThat(answer.status()).isEqualTo(503);
+        assertThat(answer.header("retry-after")).asInt().isBetween(10, 30);
+    }
+
+    @Test
+    void aDisabledDeploymentStaysOutAcrossAReloadUntilItIsEnabled() {
+        fleet(M_THEN_F, "");
+        admin.post("/admin/deployments/m@a/disable", "");
+        fleet(M_THEN_F, "attempts: 3");
+        assertThat(answerer()).isEqualTo("b");
+
+        admin.post("/admin/deployments/m@a/enable", "");
+
+        assertThat(answerer()).isEqualTo("a");
+        assertThat(admin.post("/admin/deployments/nobody/enable", "").status()).isEqualTo(404);
+    }
+
+    @Test
+    void aCanaryTakesItsShareThenRollsItselfBackUnseen() {
+        fleet(
+                "{name: m, deployments: [{provider: a}, {provider: b, canary: {percent: 50, max-error-rate: 0.4, min-calls: 4}}]}",
+                "");
+        assertThat(answerers(4)).containsExactly("a", "b", "a", "b");
+        b.next(error(500, ""), error(400, "invalid_value"));
+
+        assertThat(answerers(4)).containsOnly("a");
+        awaitShown("m@b", "/canary/state", "rolled_back");
+        assertThat(answerers(4)).containsOnly("a");
+
+        admin.post("/admin/deployments/m@b/reset", "");
+        assertThat(answerers(2)).contains("b");
+    }
+}

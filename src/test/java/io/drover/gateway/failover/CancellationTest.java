@@ -1,0 +1,143 @@
+package io.drover.gateway.failover;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.awaitility.Awaitility.await;
+
+import io.drover.catalog.Deployment;
+import io.drover.catalog.LiveConfig;
+import io.drover.catalog.Model;
+import io.drover.conversation.Failure;
+import io.drover.limits.Grant;
+import io.drover.resilience.Fleet;
+import io.drover.resilience.Target;
+import io.drover.testing.Listener;
+import io.drover.testing.OpenStream;
+import io.drover.testing.Received;
+import io.drover.testing.Sample;
+import io.drover.testing.Script;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each deployment has room for one call and its breaker for one probe, so that anything not given back shows. */
+class CancellationTest extends FleetTest {
+
+    private static final String BREAKER = "breaker: {failures: 1, open-for: 20ms, half-open-calls: 1}";
+    private static final String ONE_PLACE = "{name: m, deployments: [{provider: a, max-concurrent: 1}]}";
+
+    @Test
+    void aQueuedCallLeavesTheLineAndIsNeverSent() {
+        halfOpen(ONE_PLACE, "");
+        Target target = new Target(
+                model(),
+                model().deployments().get(0),
+                model().deployments().get(0).provider().keys().get(0),
+                true);
+        Grant.Lease room =
+                (Grant.Lease) drover.bean(Fleet.class).quota(target).line().take(0);
+        OpenStream stream = client.stream(Sample.CHAT, "m");
+        awaitShown("m@a", "/keys/0/quota/waiting", "1");
+
+        stream.hangUp();
+        awaitShown("m@a", "/keys/0/quota/waiting", "0");
+        room.release(0);
+
+        assertAllGivenBack();
+        assertThat(a.requests()).isEmpty();
+    }
+
+    @Test
+    void aCallThatIsConnectingGivesEverythingBack() {
+        AtomicBoolean accepted = new AtomicBoolean();
+        try (Listener neverShakesHands = new Listener(socket -> {
+            accepted.set(true);
+            socket.getInputStream().transferTo(OutputStream.nullOutputStream());
+        })) {
+            configure("""
+                    providers: [{name: a, type: openai, base-url: "https://127.0.0.1:%d", api-keys: [%s]}]
+                    models: [%s]
+                    resilience: {%s}
+                    """.formatted(neverShakesHands.port(), secret, ONE_PLACE, BREAKER));
+            tripBreakers();
+            OpenStream stream = client.stream(Sample.CHAT, "m");
+            await().untilTrue(accepted);
+            assertThat(shown("m@a", "/keys/0/quota/concurrent_left")).isEqualTo("0");
+
+            stream.hangUp();
+
+            assertAllGivenBack();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aCallWithNoContentYetClosesItsConnection(boolean streamed) {
+        halfOpen(ONE_PLACE, "");
+        a.next(Script.stream(Sample.CHAT.events().get(0)).stall());
+        OpenStream stream = client.open("/v1/chat/completions", Sample.CHAT.request("m", streamed));
+        Received sent = a.request(0);
+
+        stream.hangUp();
+
+        await().until(sent::closedByGateway);
+        assertAllGivenBack();
+    }
+
+    @Test
+    void aCallInMidContentClosesItsConnection() {
+        halfOpen(ONE_PLACE, "");
+        a.next(Script.stream(Sample.CHAT.opening()).stall());
+        OpenStream stream = client.stream(Sample.CHAT, "m");
+        stream.readUntil("Hello");
+
+        stream.hangUp();
+
+        await().until(a.request(0)::closedByGateway);
+        assertAllGivenBack();
+    }
+
+    @Test
+    void aHedgedCallClosesBothConnections() {
+        halfOpen(
+                "{name: m, deployments: [{provider: a, max-concurrent: 1}, {provider: b, max-concurrent: 1}]}",
+                ", hedge-after: 20ms");
+        a.next(Script.stream().stall());
+        b.next(Script.stream().stall());
+        OpenStream stream = client.stream(Sample.CHAT, "m");
+        List<Received> sent = List.of(a.request(0), b.request(0));
+
+        stream.hangUp();
+
+        await().until(() -> sent.stream().allMatch(Received::closedByGateway));
+        assertAllGivenBack();
+    }
+
+    private void halfOpen(String models, String moreResilience) {
+        fleet(models, BREAKER + moreResilience);
+        tripBreakers();
+    }
+
+    private void tripBreakers() {
+        for (Deployment deployment : model().deployments()) {
+            drover.bean(Fleet.class).health(deployment).enter().settle(Failure.SERVER_ERROR.because(""));
+            awaitShown(deployment.id(), "/breaker", "half_open");
+        }
+    }
+
+    private void assertAllGivenBack() {
+        awaitMetered(1, "drover_calls_total", "outcome=cancelled");
+        assertThat(drover.scrape().sum("drover_request_bytes_in_flight")).isZero();
+        for (Deployment deployment : model().deployments()) {
+            assertThat(shown(deployment.id(), "/keys/0/quota/concurrent_left")).isEqualTo("1");
+            assertThatCode(drover.bean(Fleet.class).health(deployment)::enter).doesNotThrowAnyException();
+        }
+    }
+
+    private Model model() {
+        return drover.bean(LiveConfig.class).current().models().get(0);
+    }
+}

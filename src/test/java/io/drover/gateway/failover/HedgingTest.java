@@ -1,0 +1,80 @@
+package io.drover.gateway.failover;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.drover.testing.Gate;
+import io.drover.testing.OpenStream;
+import io.drover.testing.Sample;
+import io.drover.testing.Script;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class HedgingTest extends FleetTest {
+
+    /** An allowance outlives a reload, so each test has a model of its own. */
+    private final String model = "m" + secret;
+
+    private final String twoPlaces = "{name: " + model + ", deployments: [{provider: a}, {provider: b, weight: 0}]}";
+
+    @Test
+    void theFirstContentWinsTheLoserIsClosedAndBothAreBilled() {
+        fleet(twoPlaces, "hedge-after: 100ms");
+        a.next(Script.stream().head().stall());
+
+        OpenStream stream = client.stream(Sample.CHAT, model);
+
+        assertThat(stream.readAll()).isEqualTo(Sample.CHAT.stream());
+        assertThat(stream.header("x-drover-provider")).isEqualTo("b");
+        await().until(a.request(0)::closedByGateway);
+        for (String provider : List.of("provider=a", "provider=b")) {
+            await().until(() -> metered("drover_tokens_total", provider, "type=input") > 0);
+        }
+    }
+
+    @Test
+    void aHedgeThatFailsLeavesTheFirstAttemptRunning() {
+        fleet(twoPlaces, "hedge-after: 30ms, breaker: {failures: 1}");
+        Gate hedgeFailed = new Gate();
+        a.next(Script.stream().waitFor(hedgeFailed).send(Sample.CHAT.events()));
+        b.next(error(500, ""));
+
+        OpenStream stream = client.stream(Sample.CHAT, model);
+        awaitShown(model + "@b", "/breaker", "open");
+        hedgeFailed.open();
+
+        assertThat(stream.readAll()).isEqualTo(Sample.CHAT.stream());
+        assertThat(a.requests()).hasSize(1);
+    }
+
+    @Test
+    void aCrowdOfSlowCallsGetsNoMoreHedgesThanTheAllowance() {
+        fleet(twoPlaces, "hedge-after: 30ms, heartbeat: 300ms");
+        Gate counted = new Gate();
+        Script slow = Script.stream().waitFor(counted).send(Sample.CHAT.events());
+        a.always(slow);
+        b.always(slow);
+
+        List<OpenStream> streams = Stream.generate(() -> client.stream(Sample.CHAT, model))
+                .limit(19)
+                .toList();
+        // A heartbeat shows that the time for this call's hedge has passed.
+        streams.forEach(stream -> stream.readUntil("keep-alive"));
+        b.request(9);
+        counted.open();
+
+        assertThat(streams).allSatisfy(stream -> assertThat(stream.readAll()).endsWith("[DONE]\n\n"));
+        assertThat(b.requests()).hasSizeBetween(10, 11);
+    }
+
+    @Test
+    void aWholeReplyIsNeverHedged() {
+        fleet(twoPlaces, "hedge-after: 10ms");
+        a.next(Script.status(200).pause(Duration.ofMillis(150)).send(Sample.CHAT.reply()));
+
+        assertThat(client.chat(model).header("x-drover-provider")).isEqualTo("a");
+        assertThat(b.requests()).isEmpty();
+    }
+}

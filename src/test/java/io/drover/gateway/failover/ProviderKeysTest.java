@@ -1,0 +1,81 @@
+package io.drover.gateway.failover;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.drover.testing.Answer;
+import io.drover.testing.Gate;
+import io.drover.testing.OpenStream;
+import io.drover.testing.Sample;
+import io.drover.testing.Script;
+import org.junit.jupiter.api.Test;
+
+class ProviderKeysTest extends FleetTest {
+
+    @Test
+    void aRefusedKeyIsSetAside() {
+        fleet(M_POOLED, "");
+        pool.always(request -> keyOf(request).equals("1") ? error(401, "") : Sample.answer(request));
+
+        answerers(6);
+
+        assertThat(pool.requests()).map(FleetTest::keyOf).containsOnlyOnce("1");
+        assertThat(shown("m@pool", "/keys/0/set_aside")).isEqualTo("key_refused");
+        assertThat(shown("m@pool", "/breaker")).isEqualTo("closed");
+    }
+
+    @Test
+    void anEmptyAccountIsProbedLaterAndComesBack() {
+        fleet(M_THEN_F, "breaker: {open-for: 150ms}");
+        a.next(error(402, ""));
+        assertThat(answerer()).isEqualTo("b");
+
+        await().until(this::answerer, "a"::equals);
+
+        assertThat(shown("m@a", "/keys/0/set_aside")).isEmpty();
+    }
+
+    @Test
+    void theEndOfAnOlderStreamDoesNotBringAKeyBack() {
+        fleet(M_THEN_F, "");
+        Gate refused = new Gate();
+        a.next(Script.stream(Sample.CHAT.opening()).waitFor(refused).send(Sample.CHAT.rest()), error(401, ""));
+        OpenStream older = client.stream(Sample.CHAT, "m");
+        older.readUntil("Hello");
+        answerer();
+
+        refused.open();
+        older.readAll();
+
+        assertThat(answerer()).isEqualTo("b");
+    }
+
+    @Test
+    void aProvidersRefusalOfItsOnlyKeyIsA502ThatIsNotWorthRetrying() {
+        fleet(M_ALONE, "");
+        a.always(error(401, ""));
+
+        Answer answer = client.chat("m");
+
+        assertThat(answer.status()).isEqualTo(502);
+        assertThat(answer.header("x-should-retry")).isEqualTo("false");
+    }
+
+    @Test
+    void theProviderTestSaysWhatIsWrongWithEachKeyWithoutShowingIt() {
+        fleet(M_POOLED, "");
+        pool.always(request -> keyOf(request).equals("1")
+                ? Script.ok("{}")
+                : Script.status(401, "{\"error\":{\"message\":\"Bad key " + secret + "-2\"}}"));
+        b.close();
+
+        Answer answer = admin.post("/admin/providers/pool/test", "");
+
+        assertThat(answer.json().path("ok").asBoolean()).isFalse();
+        assertThat(answer.json().findValuesAsString("problem")).containsExactly("ok", "key_refused");
+        assertThat(answer.body()).contains("Bad key").doesNotContain(secret);
+        assertThat(admin.post("/admin/providers/b/test", "").json().findValuesAsString("problem"))
+                .containsExactly("unreachable");
+        assertThat(admin.post("/admin/providers/nobody/test", "").status()).isEqualTo(404);
+    }
+}
