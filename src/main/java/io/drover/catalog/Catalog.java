@@ -1,22 +1,31 @@
 package io.drover.catalog;
 
+import static java.util.Objects.requireNonNull;
+
+import io.drover.conversation.Accepts;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.EnumNamingStrategies;
 import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The built-in facts about models, from {@code catalog.json}. */
-public record Catalog(LocalDate date, List<Entry> models) {
+/**
+ * The built-in facts about models, from {@code catalog.json}.
+ *
+ * @param accepts under the name of each type of provider, what its models usually accept; under other names, how a family differs
+ */
+public record Catalog(LocalDate date, Map<String, AcceptsEntry> accepts, List<Entry> models) {
 
     /** @param retired when the provider stopped serving it, in words that follow "was retired" */
     public record Entry(
             String name,
             ProviderType provider,
+            @Nullable String accepts,
             ModelFacts facts,
             @Nullable String retired) {}
 
@@ -25,7 +34,7 @@ public record Catalog(LocalDate date, List<Entry> models) {
     public static Catalog builtIn() {
         JsonMapper mapper = JsonMapper.builder()
                 .propertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE)
-                .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+                .enumNamingStrategy(EnumNamingStrategies.KEBAB_CASE)
                 .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                 .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
                 .build();
@@ -40,6 +49,14 @@ public record Catalog(LocalDate date, List<Entry> models) {
     /** The sentence that says so, if {@code name} is retired. */
     public Optional<String> retirementOf(String name) {
         return find(name).map(Entry::retired).map(when -> "The model " + name + " was retired " + when + ".");
+    }
+
+    Accepts acceptsOf(ProviderType type, Optional<Entry> known) {
+        Accepts usual = requireNonNull(accepts.get(type.label())).over(AcceptsEntry.PLAIN);
+        return known.map(Entry::accepts)
+                .map(accepts::get)
+                .map(family -> family.over(usual))
+                .orElse(usual);
     }
 
     List<Entry> servedBy(ProviderType type) {

@@ -8,7 +8,7 @@ import org.springframework.core.env.StandardEnvironment;
 
 /** Gives Spring its own sections of the file, such as ports and TLS bundles, before it starts anything. */
 public final class ConfigBootstrap implements EnvironmentPostProcessor {
-    public static final String DEMO_PROFILE = "demo";
+    public static final String DEMO_PROFILE = "drover-simulated-providers";
 
     @Override
     public void postProcessEnvironment(ConfigurableEnvironment environment, SpringApplication application) {

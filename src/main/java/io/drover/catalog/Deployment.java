@@ -1,5 +1,8 @@
 package io.drover.catalog;
 
+import io.drover.conversation.Accepts;
+import io.drover.conversation.Dialect;
+import io.drover.conversation.Operation;
 import io.drover.conversation.RateLimits;
 import org.jspecify.annotations.Nullable;
 
@@ -18,4 +21,18 @@ public record Deployment(
         RateLimits limits,
         Settings.@Nullable Canary canary,
         Resilience.Breaker breaker,
-        ModelFacts facts) {}
+        ModelFacts facts,
+        Accepts accepts) {
+
+    /** The dialect in which to put a call that came in {@code callers}: that one, wherever it will do. */
+    public Dialect dialectFor(Dialect callers, Operation operation, boolean hasTools) {
+        boolean chatWillNotDo = hasTools && accepts.toolsNeedResponses();
+        return provider.type()
+                .dialectFor(chatWillNotDo && callers == Dialect.CHAT ? Dialect.RESPONSES : callers, operation);
+    }
+
+    /** Reasoning state is bound to a model and to an account, and callers need learn the name of neither. */
+    public String issuer() {
+        return Integer.toHexString((provider.name() + "\n" + upstreamModel).hashCode());
+    }
+}

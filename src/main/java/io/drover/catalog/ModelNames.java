@@ -119,7 +119,8 @@ public final class ModelNames {
                     RateLimits.NONE,
                     null,
                     resilience.breaker(),
-                    facts);
+                    facts,
+                    catalog.acceptsOf(provider.type(), known));
         }
         String resolved = provider.name() + "/" + deployment.upstreamModel();
         return Optional.of(new Model(

@@ -93,6 +93,7 @@ public record Settings(
             @Positive @Nullable Integer contextWindow,
             @Positive @Nullable Integer maxOutputTokens,
             @Nullable Set<Modality> modalities,
+            @DefaultValue AcceptsEntry accepts,
             @DefaultValue @Valid Resilience.Entry resilience) {}
 
     public record DeploymentEntry(

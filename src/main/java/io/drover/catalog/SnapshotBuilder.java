@@ -125,10 +125,9 @@ final class SnapshotBuilder {
         catalog.retirementOf(upstream)
                 .ifPresent(notice -> warnings.add(notice + " " + model.name() + " still uses it."));
         // An Azure deployment's name is its owner's choice, and says nothing about the model.
-        ModelFacts known = catalog.find(upstream)
-                .or(() -> provider.type() == ProviderType.AZURE_OPENAI ? catalog.find(model.name()) : Optional.empty())
-                .map(Catalog.Entry::facts)
-                .orElse(ModelFacts.UNKNOWN);
+        Optional<Catalog.Entry> listed = catalog.find(upstream)
+                .or(() -> provider.type() == ProviderType.AZURE_OPENAI ? catalog.find(model.name()) : Optional.empty());
+        ModelFacts known = listed.map(Catalog.Entry::facts).orElse(ModelFacts.UNKNOWN);
         Settings.PriceEntry price = entry.price() == null ? model.price() : entry.price();
         ModelFacts facts = known.with(model, price == null ? null : Price.of(price));
         RateLimits limits = new RateLimits(entry.rpm(), entry.tpm(), entry.maxConcurrent());
@@ -140,7 +139,8 @@ final class SnapshotBuilder {
                 limits,
                 entry.canary(),
                 own.breaker(),
-                facts);
+                facts,
+                model.accepts().over(catalog.acceptsOf(provider.type(), listed)));
     }
 
     /** A configured name hides the catalog's; providers of one type become deployments of the same model. */
@@ -158,7 +158,8 @@ final class SnapshotBuilder {
                                     RateLimits.NONE,
                                     null,
                                     resilience.breaker(),
-                                    entry.facts()));
+                                    entry.facts(),
+                                    catalog.acceptsOf(provider.type(), Optional.of(entry))));
                 }
             }
         }

@@ -24,6 +24,8 @@ public enum Failure {
     INEXPRESSIBLE(400),
     PROMPT_TOO_LONG(400),
     STATE_NOT_HELD(400),
+    /** The provider will not take the reasoning state in the request, or misses some. */
+    STATE_REFUSED(400),
     /** Larger by itself than the provider takes in one request or one minute, so waiting cannot help. */
     TOO_LARGE_FOR_PROVIDER(413),
 

@@ -1,5 +1,7 @@
 package io.drover.dialect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.function.Consumer;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -93,6 +95,12 @@ public final class JsonCursor implements AutoCloseable {
         parser.skipChildren();
         parser.finishToken();
         return origin + (int) parser.currentLocation().getByteOffset();
+    }
+
+    /** The current value as it is written in {@code bytes}, the array being read. */
+    public String raw(byte[] bytes) {
+        int start = start();
+        return new String(bytes, start, end() - start, UTF_8);
     }
 
     /** The bytes of text in the current value, at any depth. */

@@ -26,6 +26,9 @@ public final class ProviderErrors {
             pattern("model_not_found|DeploymentNotFound|^ *model not exist|is not a valid model ID");
     private static final Pattern NO_STATE =
             pattern("previous_response_not_found|(previous response|item|conversation) with id .* not found");
+    private static final Pattern BAD_STATE = pattern(
+            "invalid .?signature|thought.signature|invalid_encrypted_content|encrypted content.*could not be"
+                    + "|thinking.*cannot be modified|bound to a different conversation|expected .thinking|must be passed back|item with id .rs_");
     private static final Pattern WAIT_IN_TEXT = pattern("(?:retry|try again) in (\\d{1,6}(?:\\.\\d{1,12})?)(ms|s)");
     private static final Pattern DAILY_QUOTA = pattern("\"quotaId\":\"[^\"]*(PerDay|Daily)");
 
@@ -71,11 +74,12 @@ public final class ProviderErrors {
             kind = Failure.INEXPRESSIBLE;
         }
         String words = message.isEmpty() ? "It answered " + (underSuccess ? "with an error." : status + ".") : message;
-        boolean callersToRead = (kind == Failure.BAD_REQUEST || kind == Failure.STATE_NOT_HELD)
-                && !underSuccess
-                && status != 404
-                && !message.isEmpty()
-                && Json.lenient(body).path("error").isObject();
+        boolean callersToRead =
+                (kind == Failure.BAD_REQUEST || kind == Failure.STATE_NOT_HELD || kind == Failure.STATE_REFUSED)
+                        && !underSuccess
+                        && status != 404
+                        && !message.isEmpty()
+                        && Json.lenient(body).path("error").isObject();
         return new CallFailure(
                 kind,
                 words,
@@ -97,6 +101,9 @@ public final class ProviderErrors {
         }
         if (says(OVERFLOW)) {
             return Failure.PROMPT_TOO_LONG;
+        }
+        if (status / 100 == 4 && says(BAD_STATE)) {
+            return Failure.STATE_REFUSED;
         }
         if (says(NO_STATE)) {
             return Failure.STATE_NOT_HELD;

@@ -55,6 +55,11 @@ public abstract class ReplyWatch {
         return counts.isEmpty() ? Optional.empty() : Optional.of(usage());
     }
 
+    /** Those of the output that were reasoning, under any dialect's name for them. */
+    public long reasoningTokens() {
+        return count("reasoning_tokens") + count("thinking_tokens") + count("thoughtsTokenCount");
+    }
+
     public long estimatedOutputTokens() {
         return Usage.estimateTokens(outputBytes);
     }

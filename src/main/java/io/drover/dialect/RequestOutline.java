@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param outputCap zero if the caller set none
  * @param choices how many answers it asks for
  * @param inputTokens an estimate
+ * @param hasForeignState whether it holds reasoning state or ids that came through a translation
  * @param cacheKey the caller's {@code prompt_cache_key}
  * @param continues the id of a response or conversation that is stored at a provider
  * @param modelSpans where the body names the model
@@ -24,6 +25,7 @@ public record RequestOutline(
         long inputTokens,
         Set<Modality> modalities,
         boolean hasTools,
+        boolean hasForeignState,
         @Nullable String cacheKey,
         @Nullable String continues,
         List<Splice.Span> modelSpans,

@@ -6,6 +6,7 @@ import io.drover.conversation.Failure;
 import io.drover.conversation.Modality;
 import io.drover.conversation.Operation;
 import io.drover.conversation.Usage;
+import io.drover.dialect.codec.Seals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -34,6 +35,7 @@ public final class RequestScanner {
     private long opaqueBytes;
     private long mediaItems;
     private boolean hasTools;
+    private boolean hasForeignState;
     private @Nullable String cacheKey;
     private @Nullable String continues;
     private Splice.@Nullable Span streamOptions;
@@ -88,6 +90,7 @@ public final class RequestScanner {
                 tokens,
                 modalities,
                 hasTools,
+                hasForeignState,
                 cacheKey,
                 continues,
                 modelSpans,
@@ -160,10 +163,17 @@ public final class RequestScanner {
         switch (name) {
             case "type" -> partType(json.text());
             case "mimeType", "mime_type" -> media(Modality.ofMediaType(json.text()));
-            case "data", "url", "image_url", "file_data", "signature", "encrypted_content", "thoughtSignature" -> {
+            case "data", "url", "image_url", "file_data" -> {
                 opaqueBytes += json.isText() ? json.textBytes() : 0;
                 content();
             }
+            case "signature", "encrypted_content", "thoughtSignature", "thought_signature" -> {
+                hasForeignState |= Seals.isWrapped(json.text());
+                opaqueBytes += json.text().length();
+            }
+            case "id" ->
+                hasForeignState |=
+                        endpoint.dialect() == Dialect.RESPONSES && json.text().contains(Seals.OWN_ID);
             case "input", "args", "response", "tools", "schema", "json_schema" -> {
                 // The caller's own JSON, in which "type": "image" is not an image.
             }

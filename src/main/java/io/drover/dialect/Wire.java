@@ -3,6 +3,7 @@ package io.drover.dialect;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Dialect;
 import io.drover.dialect.chat.ChatWire;
+import io.drover.dialect.codec.Codec;
 import io.drover.dialect.gemini.GeminiWire;
 import io.drover.dialect.messages.MessagesWire;
 import io.drover.dialect.responses.ResponsesWire;
@@ -24,6 +25,8 @@ public interface Wire {
 
     /** @param altSse whether the caller's query has {@code alt=sse} */
     StreamFramer framer(String model, boolean altSse);
+
+    Codec codec();
 
     /** The envelope that makes this dialect's SDKs raise the right exception. */
     ObjectNode error(CallFailure failure);

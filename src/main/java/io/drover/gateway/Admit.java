@@ -8,7 +8,6 @@ import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.gateway.call.Call;
 import io.drover.limits.Grant;
-import java.util.List;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -28,7 +27,7 @@ final class Admit implements CallFilter {
         for (ClientKey key : call.keys()) {
             Grant grant = limits.admit(key, call.outline().inputTokens());
             if (grant instanceof Grant.Lease lease) {
-                call.keys(List.of(key));
+                call.chargeTo(key);
                 call.onRelease(() -> lease.release(call.bill().usage().rateLimited()));
                 return chain.filter(call);
             }

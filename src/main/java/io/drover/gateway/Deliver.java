@@ -59,9 +59,10 @@ final class Deliver implements CallFilter {
     private static void describe(Call call) {
         HttpHeaders headers = call.getResponse().getHeaders();
         headers.set("x-drover-attempts", Integer.toString(call.attempts().size()));
+        call.replyHeaders().forEach(headers::set);
         Attempt winner = call.winner();
         if (winner != null) {
-            winner.replyHeaders().forEach(headers::set);
+
             headers.set("x-drover-model", winner.target().model().name());
             headers.set("x-drover-provider", winner.target().provider().name());
         }

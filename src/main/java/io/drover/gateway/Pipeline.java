@@ -31,6 +31,8 @@ final class Pipeline implements RouteLocator {
             ReadCall.class,
             Admit.class,
             PlanTargets.class,
+            EstimateCount.class,
+            SplitEmbeddings.class,
             Failover.class,
             // Once for each attempt. A request is rewritten before it takes quota, since a target may prove unable to
             // express it.

@@ -1,42 +1,169 @@
 package io.drover.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import io.drover.catalog.Deployment;
-import io.drover.catalog.Provider;
+import io.drover.conversation.CallFailure;
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
+import io.drover.conversation.Operation;
 import io.drover.dialect.Endpoint;
+import io.drover.dialect.ReplyWatch;
 import io.drover.dialect.RequestOutline;
+import io.drover.dialect.RequestScanner;
 import io.drover.dialect.Splice;
+import io.drover.dialect.codec.Dropped;
+import io.drover.dialect.codec.Embeddings;
+import io.drover.dialect.codec.Fit;
+import io.drover.dialect.codec.Translation;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
+import io.drover.gateway.call.Reply;
+import io.drover.resilience.Target;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Makes the provider's request: the caller's own bytes, with the provider's name for the model spliced in. */
+/**
+ * Makes the provider's request. In the caller's own dialect that is the caller's bytes, with the provider's name for the
+ * model spliced in. In another it is a translation, and the reply is translated back.
+ */
 @Component
 final class RewriteModel implements AttemptFilter {
+    private final KeptThoughts thoughts;
+
+    RewriteModel(KeptThoughts thoughts) {
+        this.thoughts = thoughts;
+    }
+
     @Override
     public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+        Fit fit = fitOf(attempt);
+        UnaryOperator<Reply> back;
+        try {
+            back = rewrite(attempt, fit);
+        } catch (CallFailure failure) {
+            throw failure.kind() != Failure.INEXPRESSIBLE
+                    ? failure
+                    : failure.reworded(why -> "The model %s cannot take this request: %s."
+                            .formatted(attempt.target().model().name(), why));
+        }
+        String dropped = fit.dropped().header();
+        if (!dropped.isEmpty()) {
+            attempt.replyHeaders().put("x-drover-dropped", dropped);
+        }
+        Mono<Void> answered =
+                chain.filter(attempt).doOnSuccess(firstContent -> attempt.reply(back.apply(attempt.reply())));
+        // State that is refused is left out once. If that does not help, the complaint is about something else.
+        return fit.withoutState() ? answered.onErrorMap(CallFailure.class, RewriteModel::asFinal) : answered;
+    }
+
+    /** Sets the attempt's request, and returns what its reply needs on the way back. */
+    private UnaryOperator<Reply> rewrite(Attempt attempt, Fit fit) {
         Call call = attempt.call();
         Endpoint endpoint = call.endpoint();
+        Operation operation = endpoint.operation();
         Deployment deployment = attempt.target().deployment();
-        Provider provider = deployment.provider();
-        Dialect dialect = provider.type().dialectFor(endpoint.dialect(), endpoint.operation());
-        if (dialect != endpoint.dialect() || !provider.type().offers(endpoint.operation())) {
-            throw Failure.INEXPRESSIBLE.because(
-                    "The model %s is not served on this route. Use its provider's own dialect."
-                            .formatted(attempt.target().model().name()));
+        if (!deployment.provider().type().offers(operation)) {
+            throw Failure.INEXPRESSIBLE.because("its provider has no such route");
         }
+        Dialect dialect = deployment.dialectFor(
+                endpoint.dialect(), operation, call.outline().hasTools());
+        if (dialect == endpoint.dialect()) {
+            splice(attempt, fit);
+            return UnaryOperator.identity();
+        }
+        if (operation.embeds()) {
+            Embeddings embeddings = new Embeddings(endpoint, call.body(), fit.model(), fit.dropped());
+            send(attempt, dialect, Operation.EMBED_BATCH, embeddings.request());
+            return reply -> new Reply.Whole(embeddings.reply(
+                    ((Reply.Whole) reply).body(), attempt.bill().usage().allInput()));
+        }
+        Translation translation = new Translation(
+                endpoint.dialect(),
+                call.body(),
+                dialect,
+                fit,
+                call.outline().usageOption() == null,
+                thoughts.of(call.keys()));
+        send(attempt, dialect, operation, translation.takeRequest(operation));
+        return reply -> translated(reply, translation, attempt);
+    }
+
+    private static void splice(Attempt attempt, Fit fit) {
+        Call call = attempt.call();
+        Endpoint endpoint = call.endpoint();
+        Dialect dialect = endpoint.dialect();
+        byte[] body = call.body();
         RequestOutline outline = call.outline();
-        String url = provider.url(dialect, endpoint.operation(), deployment.upstreamModel(), outline.stream());
+        boolean named = attempt.target().named();
+        if (!endpoint.operation().embeds() && (!named || outline.hasForeignState() || fit.withoutState())) {
+            body = Translation.refit(dialect, body, fit, named);
+            outline = RequestScanner.scan(endpoint, body);
+        }
+        String url = attempt.target().provider().url(dialect, endpoint.operation(), fit.model(), outline.stream());
         boolean beta = dialect == Dialect.MESSAGES
                 && call.getRequest().getQueryParams().containsKey("beta");
         attempt.request(new Attempt.Request(
                 dialect,
                 beta ? url + "?beta=true" : url,
-                Splice.forProvider(call.body(), outline, dialect, deployment.upstreamModel()),
+                Splice.forProvider(body, outline, dialect, fit.model()),
                 outline.usageOption() != null));
-        return chain.filter(attempt);
+    }
+
+    private static void send(Attempt attempt, Dialect dialect, Operation operation, byte[] body) {
+        Target target = attempt.target();
+        String url = target.provider()
+                .url(dialect, operation, target.deployment().upstreamModel(), attempt.call().outline().stream());
+        attempt.request(new Attempt.Request(dialect, url, List.of(ByteBuffer.wrap(body)), false));
+    }
+
+    private static Reply translated(Reply reply, Translation translation, Attempt attempt) {
+        ReplyWatch watch = requireNonNull(attempt.watch());
+        if (reply instanceof Reply.Streamed stream) {
+            return new Reply.Streamed(
+                    stream.events().map(translation::events),
+                    () -> translation.ending(
+                            stream.ending().get(), attempt.bill().usage(), watch.reasoningTokens()));
+        }
+        byte[] body = ((Reply.Whole) reply).body();
+        boolean counts = attempt.call().endpoint().operation() == Operation.COUNT_TOKENS;
+        return new Reply.Whole(
+                counts
+                        ? translation.count(body)
+                        : translation.whole(body, attempt.bill().usage(), watch.reasoningTokens()));
+    }
+
+    private static Fit fitOf(Attempt attempt) {
+        Call call = attempt.call();
+        Target target = attempt.target();
+        Deployment deployment = target.deployment();
+        Fit.Flavor flavor = switch (target.provider().type()) {
+            case OPENAI, AZURE_OPENAI -> Fit.Flavor.OPENAI;
+            case DEEPSEEK -> Fit.Flavor.DEEPSEEK;
+            case OPENAI_COMPATIBLE, ANTHROPIC, GEMINI -> Fit.Flavor.OTHER;
+        };
+        boolean refused = call.attempts().stream()
+                .anyMatch(earlier -> earlier.failureKind() == Failure.STATE_REFUSED
+                        && earlier.target().sharesDeploymentWith(target));
+        return new Fit(
+                deployment.upstreamModel(),
+                deployment.issuer(),
+                flavor,
+                deployment.accepts(),
+                deployment.facts().maxOutputTokens(),
+                call.outline().stream(),
+                refused,
+                call.snapshot().settings().maxReplySize().toBytes(),
+                new Dropped());
+    }
+
+    private static CallFailure asFinal(CallFailure failure) {
+        return failure.kind() == Failure.STATE_REFUSED
+                ? new CallFailure(Failure.BAD_REQUEST, failure.getMessage(), null, failure.original())
+                : failure;
     }
 }

@@ -6,7 +6,7 @@ import io.drover.conversation.Failure;
 public enum RetryRule {
     /** The call is over: no other target would do better. */
     STOP,
-    /** The same target at once, on a new connection. */
+    /** The same target at once, on a new connection, and without any reasoning state that it refused. */
     RECONNECT,
     /** Others first; then wait for this target's quota. */
     WAIT,
@@ -20,7 +20,7 @@ public enum RetryRule {
 
     public static RetryRule after(Failure failure) {
         return switch (failure) {
-            case STALE_CONNECTION -> RECONNECT;
+            case STALE_CONNECTION, STATE_REFUSED -> RECONNECT;
             case RATE_LIMITED, NO_QUOTA -> WAIT;
             case SERVER_ERROR, DROPPED, UNREACHABLE, TIMEOUT -> RETRY_LAST;
             case KEY_REFUSED,

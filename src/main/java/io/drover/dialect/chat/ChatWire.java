@@ -8,11 +8,17 @@ import io.drover.dialect.Json;
 import io.drover.dialect.ReplyWatch;
 import io.drover.dialect.StreamFramer;
 import io.drover.dialect.Wire;
+import io.drover.dialect.codec.Codec;
 import io.drover.dialect.sse.SseEvent;
 import tools.jackson.databind.node.ObjectNode;
 
 public enum ChatWire implements Wire {
     INSTANCE;
+
+    @Override
+    public Codec codec() {
+        return new ChatCodec();
+    }
 
     @Override
     public ReplyWatch watch(int choices) {

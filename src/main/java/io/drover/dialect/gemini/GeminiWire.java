@@ -5,10 +5,16 @@ import io.drover.dialect.Json;
 import io.drover.dialect.ReplyWatch;
 import io.drover.dialect.StreamFramer;
 import io.drover.dialect.Wire;
+import io.drover.dialect.codec.Codec;
 import tools.jackson.databind.node.ObjectNode;
 
 public enum GeminiWire implements Wire {
     INSTANCE;
+
+    @Override
+    public Codec codec() {
+        return new GeminiCodec();
+    }
 
     @Override
     public ReplyWatch watch(int choices) {

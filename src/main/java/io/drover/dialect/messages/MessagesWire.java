@@ -8,6 +8,7 @@ import io.drover.dialect.Json;
 import io.drover.dialect.ReplyWatch;
 import io.drover.dialect.StreamFramer;
 import io.drover.dialect.Wire;
+import io.drover.dialect.codec.Codec;
 import io.drover.dialect.sse.SseEvent;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -15,6 +16,11 @@ public enum MessagesWire implements Wire {
     INSTANCE;
 
     private static final String OVERFLOW = "prompt is too long";
+
+    @Override
+    public Codec codec() {
+        return new MessagesCodec();
+    }
 
     @Override
     public ReplyWatch watch(int choices) {

@@ -186,7 +186,6 @@ public final class Attempt extends ServerWebExchangeDecorator {
         if (!isEnded()) {
             this.failure = failure;
             this.endNanos = call.elapsedNanos();
-            cleanup.run();
-        }
+            cleanup.run(); request = failure == null ? request : null; }
     }
 }

@@ -17,9 +17,12 @@ import io.netty.channel.Channel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.web.server.ServerWebExchange;
@@ -39,6 +42,7 @@ public final class Call extends ServerWebExchangeDecorator {
     private final Channel channel;
     private final CallHeaders headers;
     private final List<Attempt> attempts = new ArrayList<>(2);
+    private final Map<String, String> replyHeaders = new LinkedHashMap<>();
     private final Cleanup bodyCleanup = new Cleanup();
     private final Cleanup cleanup = new Cleanup();
     private List<ClientKey> keys = List.of();
@@ -119,6 +123,12 @@ public final class Call extends ServerWebExchangeDecorator {
 
     public void keys(List<ClientKey> keys) {
         this.keys = keys;
+    }
+
+    public void chargeTo(ClientKey key) {
+        if (keys.size() > 1) {
+            keys = Stream.concat(Stream.of(key), keys.stream()).distinct().toList();
+        }
     }
 
     public byte[] body() {
@@ -205,7 +215,17 @@ public final class Call extends ServerWebExchangeDecorator {
     /** From here on no other target is tried, so a long stream need not keep its request in memory. */
     public void answeredBy(Attempt attempt) {
         winner = attempt;
-        reply = attempt.reply();
+        replyHeaders.putAll(attempt.replyHeaders());
+        answer(attempt.reply());
+    }
+
+    /** For the caller. */
+    public Map<String, String> replyHeaders() {
+        return replyHeaders;
+    }
+
+    public void answer(Reply reply) {
+        this.reply = reply;
         firstContentNanos = reply instanceof Reply.Streamed ? elapsedNanos() : 0;
         dropBody();
     }

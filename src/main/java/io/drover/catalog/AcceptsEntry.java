@@ -1,0 +1,52 @@
+package io.drover.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.conversation.Accepts;
+import io.drover.conversation.Effort;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An {@code accepts:} section as the catalog or the configuration writes it. What it leaves out is inherited. */
+public record AcceptsEntry(
+        Accepts.@Nullable Thinking thinking,
+        @Nullable Set<Effort> efforts,
+        @Nullable Boolean thinksByDefault,
+        Accepts.@Nullable When sampling,
+        Accepts.@Nullable When forcedTools,
+        @Nullable Boolean penalties,
+        @Nullable Boolean stop,
+        @Nullable Boolean prefill,
+        @Nullable Boolean systemTurns,
+        @Nullable Boolean outputSchema,
+        @Nullable Boolean toolsNeedResponses) {
+
+    /** The plainest of models: it does not reason, and takes all else but a system turn in mid-conversation. */
+    static final Accepts PLAIN = new Accepts(
+            Accepts.Thinking.NONE,
+            Set.of(Effort.LOW, Effort.MEDIUM, Effort.HIGH),
+            false,
+            Accepts.When.ALWAYS,
+            Accepts.When.ALWAYS,
+            true,
+            true,
+            true,
+            false,
+            true,
+            false);
+
+    Accepts over(Accepts base) {
+        return new Accepts(
+                requireNonNullElse(thinking, base.thinking()),
+                requireNonNullElse(efforts, base.efforts()),
+                requireNonNullElse(thinksByDefault, base.thinksByDefault()),
+                requireNonNullElse(sampling, base.sampling()),
+                requireNonNullElse(forcedTools, base.forcedTools()),
+                requireNonNullElse(penalties, base.penalties()),
+                requireNonNullElse(stop, base.stop()),
+                requireNonNullElse(prefill, base.prefill()),
+                requireNonNullElse(systemTurns, base.systemTurns()),
+                requireNonNullElse(outputSchema, base.outputSchema()),
+                requireNonNullElse(toolsNeedResponses, base.toolsNeedResponses()));
+    }
+}

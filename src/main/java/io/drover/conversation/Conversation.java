@@ -1,0 +1,32 @@
+package io.drover.conversation;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request in no dialect. Each codec reads into this and writes from it.
+ *
+ * @param reasoning absent if the caller said nothing of it, which leaves the model's default
+ */
+public record Conversation(
+        List<Turn> turns,
+        List<Tool> tools,
+        Tool.@Nullable Choice toolChoice,
+        @Nullable OutputFormat format,
+        @Nullable Reasoning reasoning,
+        Map<Knob, Knob.Setting> knobs) {
+
+    public Conversation withTurns(List<Turn> others) {
+        return new Conversation(others, tools, toolChoice, format, reasoning, knobs);
+    }
+
+    public boolean forcesTool() {
+        return toolChoice != null && toolChoice.mode() == Tool.Mode.REQUIRED && !tools.isEmpty();
+    }
+
+    /** Whether the model is to go on from words that were put in its mouth. */
+    public boolean endsInPrefill() {
+        return !turns.isEmpty() && turns.get(turns.size() - 1).role() == Turn.Role.ASSISTANT;
+    }
+}

@@ -1,0 +1,50 @@
+package io.drover.conversation;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** One piece of a turn. */
+public sealed interface Part {
+    /** @param cacheMark the caller's own {@code cache_control} */
+    record Text(String text, @Nullable JsonNode cacheMark) implements Part {
+        public Text(String text) {
+            this(text, null);
+        }
+    }
+
+    /** Has either {@code base64} or {@code url}. What is not known is empty. */
+    record Media(Modality modality, String mediaType, String base64, String url, String fileName) implements Part {
+        public String fileNameOr(String usual) {
+            return fileName.isEmpty() ? usual : fileName;
+        }
+
+        public String asUrl() {
+            return url.isEmpty() ? "data:" + mediaType + ";base64," + base64 : url;
+        }
+    }
+
+    /**
+     * A model's reasoning, which only its issuer may be sent again.
+     *
+     * @param state what the issuer wants back with it, such as a signature; empty if nothing
+     */
+    record Thought(String issuer, String text, String state) implements Part {}
+
+    /** @param arguments JSON as the model wrote it, which may be malformed */
+    record Call(String id, Tool.Name name, String arguments) implements Part {}
+
+    record Result(String callId, List<Part> content, boolean error) implements Part {}
+
+    static <P extends Part> List<P> all(List<Part> parts, Class<P> kind) {
+        return parts.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    static String textOf(List<Part> parts) {
+        List<Text> texts = all(parts, Text.class);
+        return texts.size() == 1
+                ? texts.get(0).text()
+                : texts.stream().map(Text::text).collect(Collectors.joining("\n\n"));
+    }
+}

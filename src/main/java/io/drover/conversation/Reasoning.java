@@ -1,0 +1,29 @@
+package io.drover.conversation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A wish for reasoning, or with {@link Effort#NONE} against it.
+ *
+ * @param effort absent where that is left to the model
+ * @param budget in tokens, if the caller gave one
+ * @param shown whether the caller wants to read it
+ * @param field what the caller's dialect calls this
+ */
+public record Reasoning(@Nullable Effort effort, @Nullable Long budget, boolean shown, String field) {
+    public boolean isOn() {
+        return effort != Effort.NONE;
+    }
+
+    public Reasoning at(@Nullable Effort other) {
+        return new Reasoning(other, budget, shown, field);
+    }
+
+    public long budgetOrDefault() {
+        return budget != null
+                ? budget
+                : requireNonNullElse(effort, Effort.MEDIUM).budget();
+    }
+}

@@ -1,0 +1,83 @@
+package io.drover.dialect.chat;
+
+import io.drover.conversation.ReplyEvent;
+import io.drover.dialect.codec.JsonPrefix;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Chat may interleave the fragments of parallel calls; no other dialect can. One call passes as it comes, and whatever
+ * arrives for others before its JSON is complete waits behind it.
+ */
+final class CallSequencer {
+    private static final class Pending {
+        final String id;
+        final JsonPrefix json = new JsonPrefix();
+        final List<ReplyEvent> events = new ArrayList<>();
+        boolean named;
+
+        Pending(String id) {
+            this.id = id;
+        }
+    }
+
+    private final Consumer<ReplyEvent> out;
+    private final Map<Integer, Pending> byIndex = new HashMap<>();
+    private final Deque<Pending> line = new ArrayDeque<>();
+    private final List<ReplyEvent> others = new ArrayList<>();
+
+    CallSequencer(Consumer<ReplyEvent> out) {
+        this.out = out;
+    }
+
+    void fragment(int index, String id, String name, String arguments) {
+        Pending call = byIndex.get(index);
+        // Some servers give every call the index zero, and tell them apart by id.
+        if (call == null || (!id.isEmpty() && !name.isEmpty() && call.named && !id.equals(call.id))) {
+            call = new Pending(id);
+            byIndex.put(index, call);
+            line.add(call);
+        }
+        if (!call.named && !name.isEmpty()) {
+            call.named = true;
+            call.events.add(0, new ReplyEvent.Call(call.id, name));
+        }
+        call.json.feed(arguments);
+        call.events.add(new ReplyEvent.Arguments(arguments));
+        while (!line.isEmpty()
+                && line.getFirst().named
+                && pass(line.getFirst().events)
+                && line.getFirst().json.isComplete()) {
+            line.removeFirst();
+        }
+        if (line.isEmpty()) {
+            pass(others);
+        }
+    }
+
+    /** Text or thought, which waits while a call is unfinished. */
+    void between(ReplyEvent event) {
+        if (line.isEmpty()) {
+            out.accept(event);
+        } else {
+            others.add(event);
+        }
+    }
+
+    void end() {
+        line.stream().filter(call -> call.named).forEach(call -> pass(call.events));
+        line.clear();
+        pass(others);
+    }
+
+    private boolean pass(List<ReplyEvent> events) {
+        events.forEach(out);
+        events.clear();
+        return true;
+    }
+}

@@ -1,0 +1,121 @@
+package io.drover.dialect.chat;
+
+import io.drover.conversation.Accepts;
+import io.drover.conversation.Conversation;
+import io.drover.conversation.Knob;
+import io.drover.conversation.ReplyEvent;
+import io.drover.dialect.Json;
+import io.drover.dialect.codec.Audience;
+import io.drover.dialect.codec.Codec;
+import io.drover.dialect.codec.Draft;
+import io.drover.dialect.codec.Fields;
+import io.drover.dialect.codec.Fit;
+import io.drover.dialect.codec.ReplyDecoder;
+import io.drover.dialect.codec.ReplyEncoder;
+import io.drover.dialect.codec.Schemas;
+import io.drover.dialect.codec.Trees;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+final class ChatCodec implements Codec {
+    static final Map<String, Knob> KNOBS = Map.of(
+            "max_tokens",
+            Knob.MAX_OUTPUT,
+            "max_completion_tokens",
+            Knob.MAX_OUTPUT,
+            "temperature",
+            Knob.TEMPERATURE,
+            "top_p",
+            Knob.TOP_P,
+            "seed",
+            Knob.SEED,
+            "presence_penalty",
+            Knob.PRESENCE_PENALTY,
+            "frequency_penalty",
+            Knob.FREQUENCY_PENALTY,
+            "stop",
+            Knob.STOP,
+            "parallel_tool_calls",
+            Knob.PARALLEL_CALLS);
+
+    static final String REASONING = "reasoning_content";
+
+    @Override
+    public void read(Fields request, Draft into) {
+        ChatReader.read(request, into);
+    }
+
+    @Override
+    public ObjectNode write(Conversation conversation, Fit fit) {
+        return new ChatWriter(conversation, fit).request();
+    }
+
+    /** DeepSeek wants the field on every assistant message, and takes an empty one. */
+    @Override
+    public void stripState(ObjectNode request, Fit fit) {
+        if (fit.flavor() != Fit.Flavor.DEEPSEEK && !fit.withoutState()) {
+            return;
+        }
+        for (ObjectNode message : Trees.objects(request.path("messages"))) {
+            if (Json.text(message, "role").equals("assistant") && !message.hasNonNull(REASONING)) {
+                message.put(REASONING, "");
+            }
+        }
+    }
+
+    @Override
+    public void refit(ObjectNode request, Fit fit) {
+        boolean forces = OpenAiShapes.forcesTool(request);
+        boolean thinks = OpenAiShapes.refitEffort(request, "reasoning_effort", "reasoning_effort", forces, fit);
+        if (forces && !fit.mayForce("tool_choice", thinks)) {
+            request.remove("tool_choice");
+        }
+        fit.refitKnobs(request, KNOBS, thinks);
+        refitFormat(request, fit);
+        if (fit.flavor() == Fit.Flavor.OPENAI) {
+            fit.drop(request, "thinking");
+            Trees.objects(request.path("messages")).forEach(message -> message.remove(REASONING));
+            if (fit.accepts().thinking() != Accepts.Thinking.NONE) {
+                rename(request, "max_tokens", "max_completion_tokens");
+                request.remove(request.path("n").asInt(0) == 1 ? List.of("n") : List.of());
+            }
+        } else if (fit.flavor() == Fit.Flavor.DEEPSEEK) {
+            fit.drop(request, "store");
+            rename(request, "max_completion_tokens", "max_tokens");
+            ChatWriter.switchDeepSeekOff(request);
+            Trees.objects(request.path("messages")).stream()
+                    .filter(message -> Json.text(message, "role").equals("developer"))
+                    .forEach(message -> message.put("role", "system"));
+        }
+    }
+
+    private static void refitFormat(ObjectNode request, Fit fit) {
+        JsonNode schema = request.at("/response_format/json_schema/schema");
+        if (!fit.accepts().outputSchema()
+                && schema.isObject()
+                && request.path("messages") instanceof ArrayNode messages) {
+            messages.insertObject(0).put("role", "system").put("content", Schemas.inWords(schema));
+            request.set("response_format", Trees.typed("json_object"));
+        }
+    }
+
+    private static void rename(ObjectNode request, String from, String to) {
+        if (request.has(from)) {
+            request.set(to, request.remove(from));
+        }
+    }
+
+    @Override
+    public ReplyDecoder decoder(Consumer<ReplyEvent> out) {
+        return new ChatDecoder(out);
+    }
+
+    @Override
+    public ReplyEncoder encoder(Audience audience) {
+        return new ChatEncoder(audience);
+    }
+}

@@ -1,0 +1,105 @@
+package io.drover.dialect.chat;
+
+import io.drover.conversation.Effort;
+import io.drover.conversation.Knob;
+import io.drover.conversation.Modality;
+import io.drover.conversation.Part;
+import io.drover.conversation.Reasoning;
+import io.drover.conversation.Tool;
+import io.drover.conversation.Turn;
+import io.drover.dialect.codec.Draft;
+import io.drover.dialect.codec.Fields;
+import io.drover.dialect.codec.MediaParts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+final class ChatReader {
+    private ChatReader() {}
+
+    static void read(Fields request, Draft into) {
+        // The older function calling has its own shape of reply, too.
+        request.refuse("audio", "functions", "function_call");
+        if (request.take("n").asInt(1) > 1) {
+            throw request.inexpressible("n");
+        }
+        request.ignoreIf("store", "false");
+        for (Fields message : request.list("messages")) {
+            message(message, into);
+        }
+        for (Fields tool : request.list("tools")) {
+            tool(tool, into);
+        }
+        OpenAiShapes.readChoice(request, "tool_choice", into);
+        Fields format = request.object("response_format");
+        OpenAiShapes.readFormat(format, format.object("json_schema"), into);
+        into.knobs(request, ChatCodec.KNOBS);
+        into.knobs(
+                request, Map.of("top_k", Knob.TOP_K, "prompt_cache_key", Knob.CACHE_KEY, "verbosity", Knob.VERBOSITY));
+        if (request.has("reasoning_effort")) {
+            into.reasoning(new Reasoning(
+                    Effort.named(request.text("reasoning_effort")).orElse(null), null, true, "reasoning_effort"));
+        }
+    }
+
+    private static void message(Fields message, Draft into) {
+        List<Part> parts = new ArrayList<>(message.parts("content", part -> List.of(part(part))));
+        if (message.text("role").equals("tool")) {
+            message.ignore("name");
+            into.turn(Turn.Role.USER, List.of(new Part.Result(message.required("tool_call_id"), parts, false)));
+            return;
+        }
+        // Reasoning that a target wants back is found by the id of its call.
+        message.ignore(ChatCodec.REASONING, "reasoning");
+        message.refuse("function_call", "audio");
+        if (message.has("refusal")) {
+            parts.add(new Part.Text(message.text("refusal")));
+        }
+        message.list("tool_calls").forEach(call -> parts.add(call(call)));
+        into.turn(OpenAiShapes.role(message), parts);
+    }
+
+    private static Part part(Fields part) {
+        return switch (part.required("type")) {
+            case "text" ->
+                new Part.Text(part.text("text"), part.has("cache_control") ? part.take("cache_control") : null);
+            case "refusal" -> new Part.Text(part.text("refusal"));
+            case "image_url" -> {
+                Fields image = part.isText("image_url") ? part : part.object("image_url");
+                image.ignoreIf("detail", "auto");
+                yield MediaParts.atUrl(
+                        Modality.IMAGE, image.required(part.isText("image_url") ? "image_url" : "url"), "");
+            }
+            case "input_audio" -> MediaParts.audio(part.object("input_audio"));
+            case "file" -> {
+                Fields file = part.object("file");
+                file.refuse("file_id");
+                yield MediaParts.file(file.required("file_data"), file.text("filename"));
+            }
+            default -> throw part.inexpressible("type");
+        };
+    }
+
+    private static Part call(Fields call) {
+        call.ignore("type", "index");
+        boolean freeText = call.has("custom");
+        Fields inner = call.object(freeText ? "custom" : "function");
+        String arguments = freeText ? Draft.freeTextArguments(inner.text("input")) : inner.text("arguments");
+        return new Part.Call(call.required("id"), Tool.Name.of(inner.required("name")), arguments);
+    }
+
+    private static void tool(Fields tool, Draft into) {
+        String type = tool.required("type");
+        if (!type.equals("function") && !type.equals("custom")) {
+            into.hostedTool(tool, type);
+            return;
+        }
+        Fields inner = tool.object(type);
+        Tool.Name name = Tool.Name.of(inner.required("name"));
+        if (type.equals("custom")) {
+            into.freeText(name, inner.text("description"), inner.object("format"));
+        } else {
+            into.function(name, inner.text("description"), inner.schema("parameters"), inner.flag("strict"));
+        }
+    }
+}

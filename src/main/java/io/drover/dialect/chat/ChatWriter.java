@@ -1,0 +1,184 @@
+package io.drover.dialect.chat;
+
+import io.drover.conversation.Conversation;
+import io.drover.conversation.Effort;
+import io.drover.conversation.Knob;
+import io.drover.conversation.Modality;
+import io.drover.conversation.OutputFormat;
+import io.drover.conversation.Part;
+import io.drover.conversation.Reasoning;
+import io.drover.conversation.Tool;
+import io.drover.conversation.Turn;
+import io.drover.dialect.Json;
+import io.drover.dialect.codec.Fit;
+import io.drover.dialect.codec.MediaParts;
+import io.drover.dialect.codec.Schemas;
+import io.drover.dialect.codec.ToolNames;
+import io.drover.dialect.codec.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+final class ChatWriter {
+    private static final int MOST_STOP_STRINGS = 4;
+
+    private final Conversation conversation;
+    private final Fit fit;
+    private final ToolNames names;
+    private final ObjectNode request = Json.object();
+    private final ArrayNode messages;
+
+    ChatWriter(Conversation conversation, Fit fit) {
+        this.conversation = conversation;
+        this.fit = fit;
+        this.names = new ToolNames(conversation.tools());
+        this.messages = request.put("model", fit.model()).putArray("messages");
+    }
+
+    /** DeepSeek has no effort of none, but a switch. */
+    static void switchDeepSeekOff(ObjectNode request) {
+        if (Json.text(request, "reasoning_effort").equals(Effort.NONE.label())) {
+            request.remove("reasoning_effort");
+            request.set("thinking", Trees.typed("disabled"));
+        }
+    }
+
+    ObjectNode request() {
+        for (Turn turn : conversation.turns()) {
+            switch (turn.role()) {
+                case SYSTEM -> message("system").put("content", Part.textOf(turn.parts()));
+                case USER -> user(turn);
+                case ASSISTANT -> assistant(turn);
+            }
+        }
+        Reasoning reasoning = fit.reasoning(conversation.reasoning(), conversation.forcesTool());
+        boolean thinks = fit.thinks(reasoning);
+        tools(thinks);
+        format();
+        fit.placeKnobs(
+                conversation,
+                thinks,
+                (knob, value) ->
+                        (knob != Knob.STOP || value.size() <= MOST_STOP_STRINGS || fit.flavor() == Fit.Flavor.DEEPSEEK)
+                                && Fit.place(request, ChatCodec.KNOBS, knob, value));
+        if (reasoning != null && reasoning.effort() != null) {
+            request.put("reasoning_effort", reasoning.effort().label());
+        }
+        if (fit.flavor() == Fit.Flavor.DEEPSEEK) {
+            switchDeepSeekOff(request);
+        }
+        if (fit.stream()) {
+            request.put("stream", true).putObject("stream_options").put("include_usage", true);
+        }
+        return request;
+    }
+
+    /** A tool message holds text alone, so the media of results follow in a user's message. */
+    private void user(Turn turn) {
+        List<Part> rest = new ArrayList<>();
+        for (Part part : turn.parts()) {
+            if (part instanceof Part.Result result) {
+                List<Part.Media> media = Part.all(result.content(), Part.Media.class);
+                String text = OpenAiShapes.textOf(result);
+                message("tool")
+                        .put("tool_call_id", result.callId())
+                        .put("content", text.isEmpty() && !media.isEmpty() ? "See the next message." : text);
+                rest.addAll(media);
+            } else {
+                rest.add(part);
+            }
+        }
+        if (rest.stream().anyMatch(Part.Media.class::isInstance)) {
+            ArrayNode content = message("user").putArray("content");
+            rest.forEach(part -> content.add(
+                    part instanceof Part.Media media
+                            ? media(media)
+                            : Trees.typed("text").put("text", ((Part.Text) part).text())));
+        } else if (!rest.isEmpty()) {
+            message("user").put("content", Part.textOf(rest));
+        }
+    }
+
+    private static ObjectNode media(Part.Media media) {
+        if (media.modality() == Modality.IMAGE) {
+            return Trees.typed("image_url").set("image_url", Json.object().put("url", media.asUrl()));
+        }
+        if (media.modality() == Modality.VIDEO || media.base64().isEmpty()) {
+            throw MediaParts.refusal(media);
+        }
+        if (media.modality() == Modality.AUDIO) {
+            String format = media.mediaType().replaceFirst("audio/(x-)?", "").replace("mpeg", "mp3");
+            return Trees.typed("input_audio")
+                    .set(
+                            "input_audio",
+                            Json.object().put("data", media.base64()).put("format", format));
+        }
+        return Trees.typed("file")
+                .set(
+                        "file",
+                        Json.object()
+                                .put("filename", media.fileNameOr("document.pdf"))
+                                .put("file_data", media.asUrl()));
+    }
+
+    private void assistant(Turn turn) {
+        turn.all(Part.Media.class).forEach(media -> {
+            throw MediaParts.refusal(media);
+        });
+        String text = Part.textOf(turn.parts());
+        ObjectNode message = message("assistant").put("content", text.isEmpty() ? null : text);
+        // A thought's state is the name of the field that it came in.
+        for (Part.Thought thought : turn.all(Part.Thought.class)) {
+            String field = thought.state().equals("reasoning") ? "reasoning" : ChatCodec.REASONING;
+            message.put(field, Json.text(message, field) + thought.text());
+        }
+        if (fit.flavor() == Fit.Flavor.DEEPSEEK || fit.withoutState()) {
+            message.put(ChatCodec.REASONING, Json.text(message, ChatCodec.REASONING));
+        }
+        for (Part.Call call : turn.all(Part.Call.class)) {
+            message.withArrayProperty("tool_calls")
+                    .addObject()
+                    .put("id", call.id())
+                    .put("type", "function")
+                    .putObject("function")
+                    .put("name", names.wireName(call.name()))
+                    .put("arguments", call.arguments());
+        }
+    }
+
+    private void tools(boolean thinks) {
+        for (Tool tool : conversation.tools()) {
+            ObjectNode function = OpenAiShapes.function(Json.object(), tool, names);
+            if (tool.strict() && Schemas.isStrictForOpenAi(tool.schema())) {
+                function.put("strict", true);
+            }
+            request.withArrayProperty("tools").add(Trees.typed("function").set("function", function));
+        }
+        Tool.Choice choice = fit.toolChoice(conversation, thinks);
+        if (choice != null && choice.only() != null) {
+            request.putObject("tool_choice")
+                    .put("type", "function")
+                    .putObject("function")
+                    .put("name", names.wireName(choice.only()));
+        } else if (choice != null) {
+            request.put("tool_choice", OpenAiShapes.modeLabel(choice));
+        }
+    }
+
+    private void format() {
+        OutputFormat format = conversation.format();
+        if (format != null && format.schema() != null && fit.accepts().outputSchema()) {
+            request.set(
+                    "response_format",
+                    Trees.typed("json_schema")
+                            .set("json_schema", OpenAiShapes.schemaFormat(Json.object(), format, format.schema())));
+        } else if (format != null) {
+            request.set("response_format", Trees.typed("json_object"));
+        }
+    }
+
+    private ObjectNode message(String role) {
+        return messages.addObject().put("role", role);
+    }
+}

@@ -1,0 +1,80 @@
+package io.drover.dialect.codec;
+
+import static java.util.Objects.requireNonNull;
+
+import io.drover.conversation.Part;
+import io.drover.conversation.Tool;
+import io.drover.dialect.Json;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** One stretch of a reply, as far as it has come: text, a refusal, a thought or a tool call. */
+public final class Block {
+    public enum Kind {
+        TEXT,
+        REFUSAL,
+        THOUGHT,
+        CALL
+    }
+
+    private final Kind kind;
+    private final int index;
+    private final String callId;
+    private final @Nullable Tool tool;
+    private final StringBuilder text = new StringBuilder();
+    private String state = "";
+
+    Block(Kind kind, int index, String callId, @Nullable Tool tool) {
+        this.kind = kind;
+        this.index = index;
+        this.callId = callId;
+        this.tool = tool;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public int index() {
+        return index;
+    }
+
+    public String callId() {
+        return callId;
+    }
+
+    public Tool tool() {
+        return requireNonNull(tool);
+    }
+
+    public String text() {
+        return text.toString();
+    }
+
+    public String arguments() {
+        return text.isEmpty() ? "{}" : text();
+    }
+
+    /** A free-text tool's input, out of the one parameter that it was wrapped in. */
+    public String freeText() {
+        JsonNode input = Json.lenient(text()).path(Tool.FREE_TEXT_PARAMETER);
+        return input.isString() ? input.stringValue() : text();
+    }
+
+    /** Whether its deltas mean something to the caller as they come. Wrapped input must be whole to be unwrapped. */
+    public boolean isLive() {
+        return tool == null || tool.kind() == Tool.Kind.FUNCTION;
+    }
+
+    public Part.Thought asThought(String issuer) {
+        return new Part.Thought(issuer, text(), state);
+    }
+
+    void append(String delta) {
+        text.append(delta);
+    }
+
+    void seal(String state) {
+        this.state = state;
+    }
+}

@@ -1,0 +1,189 @@
+package io.drover.dialect.codec;
+
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.conversation.Part;
+import io.drover.dialect.Json;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One object of a request being read. Whatever no reader takes is reported as dropped, so nothing is lost silently. */
+public final class Fields {
+
+    private final JsonNode node;
+    private final String path;
+    private final boolean snakeCaseToo;
+    private final List<Fields> all;
+    private final List<String> taken = new ArrayList<>(4);
+
+    private final Map<String, Fields> children = new HashMap<>();
+
+    private Fields(JsonNode node, String path, boolean snakeCaseToo, List<Fields> all) {
+        this.node = node;
+        this.path = path;
+        this.snakeCaseToo = snakeCaseToo;
+        this.all = all;
+        all.add(this);
+    }
+
+    /** @param snakeCaseToo Gemini takes {@code system_instruction} for {@code systemInstruction} */
+    public static Fields root(JsonNode request, boolean snakeCaseToo) {
+        return new Fields(request, "", snakeCaseToo, new ArrayList<>());
+    }
+
+    /** A member's name as it is in {@code object}, for dialects that take two spellings. */
+    public static String spelling(JsonNode object, String camelCase) {
+        if (!object.has(camelCase)) {
+            for (String name : object.propertyNames()) {
+                if (name.indexOf('_') > 0 && name.replace("_", "").equalsIgnoreCase(camelCase)) {
+                    return name;
+                }
+            }
+        }
+        return camelCase;
+    }
+
+    public String pathOf(String name) {
+        return path.isEmpty() ? name : path + "." + name;
+    }
+
+    public boolean has(String name) {
+        return node.hasNonNull(spelled(name));
+    }
+
+    /** The missing node if it is absent or null. */
+    public JsonNode take(String name) {
+        String spelled = spelled(name);
+        taken.add(spelled);
+        JsonNode value = node.path(spelled);
+        return value.isNull() ? MissingNode.getInstance() : value;
+    }
+
+    public JsonNode peek(String name) {
+        return node.path(spelled(name));
+    }
+
+    /** Takes all of this object, as it stands. */
+    public JsonNode takeAll() {
+        taken.addAll(node.propertyNames());
+        return node;
+    }
+
+    /** For members that mean nothing outside their dialect, such as the id of an item. */
+    public void ignore(String... names) {
+        for (String name : names) {
+            taken.add(spelled(name));
+        }
+    }
+
+    /** Leaves the member to be reported, unless it only restates the default. */
+    public void ignoreIf(String name, String usual) {
+        if (Json.text(node, spelled(name)).equals(usual)) {
+            ignore(name);
+        }
+    }
+
+    /** Empty if absent. */
+    public String text(String name) {
+        JsonNode value = take(name);
+        if (!value.isMissingNode() && !value.isString()) {
+            throw malformed(name, "must be a string");
+        }
+        return value.isString() ? value.stringValue() : "";
+    }
+
+    public String required(String name) {
+        String text = text(name);
+        if (text.isEmpty()) {
+            throw malformed(name, "is missing");
+        }
+        return text;
+    }
+
+    public boolean flag(String name) {
+        return take(name).booleanValue(false);
+    }
+
+    public boolean isText(String name) {
+        return node.path(spelled(name)).isString();
+    }
+
+    /** One with no members if it is absent. */
+    public Fields object(String name) {
+        JsonNode value = take(name);
+        if (!value.isMissingNode() && !value.isObject()) {
+            throw malformed(name, "must be an object");
+        }
+        return children.computeIfAbsent(name, first -> new Fields(value, pathOf(name), snakeCaseToo, all));
+    }
+
+    /** Empty if it is absent. One object may stand for a list of one. */
+    public List<Fields> list(String name) {
+        JsonNode value = take(name);
+        List<ObjectNode> objects = Trees.objects(value);
+        if (!value.isMissingNode() && !value.isObject() && !(value.isArray() && objects.size() == value.size())) {
+            throw malformed(name, "must be a list of objects");
+        }
+        String inner = pathOf(name);
+        return objects.stream()
+                .map(object -> new Fields(object, inner, snakeCaseToo, all))
+                .toList();
+    }
+
+    /** Content, which every dialect allows as a string or as a list of parts. */
+    public List<Part> parts(String name, Function<Fields, List<Part>> reader) {
+        return isText(name)
+                ? List.of(new Part.Text(text(name)))
+                : list(name).stream()
+                        .flatMap(part -> reader.apply(part).stream())
+                        .toList();
+    }
+
+    public @Nullable ObjectNode schema(String name) {
+        return has(name) ? (ObjectNode) object(name).takeAll() : null;
+    }
+
+    /** Refuses the request if it has any of these, which only a provider of its own dialect can honour. */
+    public void refuse(String... names) {
+        for (String name : names) {
+            if (has(name)) {
+                throw Failure.INEXPRESSIBLE.because(
+                        pathOf(name) + " works only with a provider of the request's own dialect");
+            }
+        }
+    }
+
+    public CallFailure malformed(String name, String problem) {
+        return Failure.BAD_REQUEST.because(pathOf(name) + " " + problem + ".");
+    }
+
+    public CallFailure inexpressible(String name) {
+        return Failure.INEXPRESSIBLE.because(pathOf(name) + " "
+                + StringUtils.truncate(node.path(spelled(name)).toString()) + " has no equivalent in its dialect");
+    }
+
+    /** Reports what was left untaken, anywhere in the request. */
+    public void reportRest(Dropped dropped) {
+        for (Fields fields : all) {
+            fields.node.forEachEntry((name, value) -> {
+                if (!fields.taken.contains(name)
+                        && !value.isNull()
+                        && !(value.isContainer() && value.isEmpty() && !fields.path.equals("tools"))) {
+                    dropped.add(fields.pathOf(name));
+                }
+            });
+        }
+    }
+
+    private String spelled(String name) {
+        return snakeCaseToo ? spelling(node, name) : name;
+    }
+}

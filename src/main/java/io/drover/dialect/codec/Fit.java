@@ -1,0 +1,168 @@
+package io.drover.dialect.codec;
+
+import io.drover.conversation.Accepts;
+import io.drover.conversation.Conversation;
+import io.drover.conversation.Effort;
+import io.drover.conversation.Failure;
+import io.drover.conversation.Knob;
+import io.drover.conversation.Part;
+import io.drover.conversation.Reasoning;
+import io.drover.conversation.Tool;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.IntNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A target as a codec sees it, and the decisions on what it can be sent.
+ *
+ * @param model the provider's name for it
+ * @param issuer marks the reasoning state that it gives out
+ * @param withoutState it has refused this request's reasoning state once already
+ */
+public record Fit(
+        String model,
+        String issuer,
+        Flavor flavor,
+        Accepts accepts,
+        @Nullable Integer maxOutputTokens,
+        boolean stream,
+        boolean withoutState,
+        long maxReplyBytes,
+        Dropped dropped) {
+
+    /** The servers that speak Chat differ in a few of its fields. */
+    public enum Flavor {
+        OPENAI,
+        DEEPSEEK,
+        OTHER
+    }
+
+    /** A system turn, for a model that takes none in mid-conversation. */
+    public static String asAside(String systemText) {
+        return "<system>\n" + systemText + "\n</system>";
+    }
+
+    boolean takesBack(Part.Thought thought) {
+        return !withoutState
+                && thought.issuer().equals(issuer)
+                && !thought.state().isEmpty();
+    }
+
+    /** Whether a signature in a request of the target's own dialect must go. */
+    public boolean isForeign(String slot) {
+        return withoutState || Seals.isWrapped(slot);
+    }
+
+    public long clamp(long outputCap) {
+        return maxOutputTokens == null ? outputCap : Math.min(outputCap, maxOutputTokens);
+    }
+
+    /**
+     * What to ask of this model; absent to leave it to its default.
+     *
+     * @param forcesTool reasoning gives way to a forced tool, where the model cannot have both
+     */
+    public @Nullable Reasoning reasoning(@Nullable Reasoning asked, boolean forcesTool) {
+        boolean inTheWay = forcesTool
+                && accepts.forcedTools() == Accepts.When.WITHOUT_THINKING
+                && accepts.efforts().contains(Effort.NONE);
+        if (accepts.thinking() == Accepts.Thinking.NONE || (inTheWay && thinks(asked))) {
+            if (asked != null && asked.isOn()) {
+                dropped.add(asked.field());
+            }
+            return accepts.thinking() == Accepts.Thinking.NONE ? null : new Reasoning(Effort.NONE, null, false, "");
+        }
+        if (asked == null || asked.effort() == null || (asked.isOn() && accepts.takesAsBudget(asked))) {
+            return asked;
+        }
+        Effort nearest = asked.effort().nearestOf(accepts.efforts()).orElse(null);
+        return asked.isOn() ? asked.at(nearest) : new Reasoning(nearest, null, false, asked.field());
+    }
+
+    public boolean thinks(@Nullable Reasoning reasoning) {
+        return accepts.thinking() != Accepts.Thinking.NONE
+                && (reasoning == null ? accepts.thinksByDefault() : reasoning.isOn());
+    }
+
+    /** Whether a tool can be forced. If not, that is reported, and the model is left to choose. */
+    public boolean mayForce(String field, boolean thinking) {
+        boolean may = accepts.forcedTools().holds(thinking);
+        if (!may) {
+            dropped.add(field);
+        }
+        return may;
+    }
+
+    /** Absent where the choice is the model's own, or there is nothing to choose from. */
+    public Tool.@Nullable Choice toolChoice(Conversation conversation, boolean thinking) {
+        Tool.Choice choice = conversation.toolChoice();
+        boolean holds = choice != null
+                && !conversation.tools().isEmpty()
+                && (choice.mode() != Tool.Mode.REQUIRED || mayForce(choice.field(), thinking));
+        return holds ? choice : null;
+    }
+
+    public boolean takes(Knob knob, boolean thinking) {
+        if (knob == Knob.PRESENCE_PENALTY || knob == Knob.FREQUENCY_PENALTY) {
+            return accepts.penalties() && accepts.sampling().holds(thinking);
+        }
+        return knob.isSampling() ? accepts.sampling().holds(thinking) : knob != Knob.STOP || accepts.stop();
+    }
+
+    /** Hands {@code place} each knob that the model takes, and reports those that it does not or that are not placed. */
+    public void placeKnobs(Conversation conversation, boolean thinking, BiPredicate<Knob, JsonNode> place) {
+        conversation.knobs().forEach((knob, setting) -> {
+            boolean moot = knob == Knob.PARALLEL_CALLS
+                    && (conversation.tools().isEmpty() || setting.value().booleanValue(true));
+            JsonNode value = knob == Knob.MAX_OUTPUT ? clamped(setting.value()) : setting.value();
+            if (!moot && !(takes(knob, thinking) && place.test(knob, value))) {
+                dropped.add(setting.field());
+            }
+        });
+    }
+
+    /** Sets {@code value} under the first name that {@code names} has for {@code knob}, and says whether it has one. */
+    public static boolean place(ObjectNode into, Map<String, Knob> names, Knob knob, JsonNode value) {
+        Optional<String> name = names.keySet().stream()
+                .filter(each -> names.get(each) == knob)
+                .sorted(Comparator.reverseOrder())
+                .findFirst();
+        name.ifPresent(found -> into.set(found, value));
+        return name.isPresent();
+    }
+
+    /** The same for a request that stays in its dialect: clamps the output cap, and removes what the model refuses. */
+    public void refitKnobs(ObjectNode request, Map<String, Knob> names, boolean thinking) {
+        new TreeMap<>(names).forEach((camelCase, knob) -> {
+            String name = Fields.spelling(request, camelCase);
+            if (!takes(knob, thinking)) {
+                drop(request, name);
+            } else if (knob == Knob.MAX_OUTPUT && request.has(name)) {
+                request.set(name, clamped(request.get(name)));
+            }
+        });
+    }
+
+    public void drop(ObjectNode from, String name) {
+        if (from.remove(name) != null) {
+            dropped.add(name);
+        }
+    }
+
+    /** @throws CallFailure if the model will not go on from its own turn */
+    public void checkPrefill(boolean endsInPrefill) {
+        if (endsInPrefill && !accepts.prefill()) {
+            throw Failure.INEXPRESSIBLE.because("it refuses messages that end in an assistant turn (a prefill)");
+        }
+    }
+
+    private JsonNode clamped(JsonNode cap) {
+        return maxOutputTokens != null && Trees.number(cap) > maxOutputTokens ? IntNode.valueOf(maxOutputTokens) : cap;
+    }
+}

@@ -1,0 +1,125 @@
+package io.drover.dialect.codec;
+
+import io.drover.conversation.Failure;
+import io.drover.conversation.Part;
+import io.drover.conversation.Turn;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Puts turns in the one order that every provider takes: neighbours of a role merged, each call with a unique id and
+ * its result in the very next turn, and no reasoning but the target's own. A longer history never changes its beginning.
+ */
+final class History {
+    private final Fit fit;
+    private final List<Turn> out = new ArrayList<>();
+    private final Set<String> usedIds = new HashSet<>();
+
+    private History(Fit fit) {
+        this.fit = fit;
+    }
+
+    static List<Turn> tidy(List<Turn> turns, Fit fit) {
+        History history = new History(fit);
+        int next = 0;
+        while (next < turns.size()) {
+            List<Part> said = new ArrayList<>();
+            while (next < turns.size() && turns.get(next).role() == Turn.Role.ASSISTANT) {
+                said.addAll(turns.get(next++).parts());
+            }
+            int from = next;
+            while (next < turns.size() && turns.get(next).role() != Turn.Role.ASSISTANT) {
+                next++;
+            }
+            history.exchange(said, turns.subList(from, next));
+        }
+        return history.out;
+    }
+
+    /** What the model said, and all that came back before it spoke again. */
+    private void exchange(List<Part> said, List<Turn> answers) {
+        Map<String, Deque<Part.Result>> open = new HashMap<>();
+        answers.forEach(turn -> turn.all(Part.Result.class)
+                .forEach(result -> open.computeIfAbsent(result.callId(), id -> new ArrayDeque<>(1))
+                        .add(result)));
+        Set<Part> paired = Collections.newSetFromMap(new IdentityHashMap<>());
+        List<Part> kept = new ArrayList<>();
+        List<Part> results = new ArrayList<>();
+        for (Part part : said) {
+            if (part instanceof Part.Call call) {
+                String id = uniqueId(call.id());
+                Part.Result result =
+                        open.getOrDefault(call.id(), new ArrayDeque<>(0)).poll();
+                paired.add(result);
+                kept.add(new Part.Call(id, call.name(), call.arguments().isBlank() ? "{}" : call.arguments()));
+                results.add(
+                        result == null
+                                ? new Part.Result(id, List.of(new Part.Text("This call was given no result.")), true)
+                                : new Part.Result(id, result.content(), result.error()));
+            } else if (!(part instanceof Part.Thought thought) || fit.takesBack(thought)) {
+                kept.add(part);
+            }
+        }
+        if (kept.stream().anyMatch(part -> !(part instanceof Part.Thought) && !isBlank(part))) {
+            add(Turn.Role.ASSISTANT, kept);
+        }
+        add(Turn.Role.USER, results);
+        for (Turn turn : answers) {
+            add(
+                    turn.role(),
+                    turn.parts().stream()
+                            .filter(part -> !paired.contains(part))
+                            .flatMap(History::asInput)
+                            .toList());
+        }
+    }
+
+    /** A result with no call is still something that the model should read. */
+    private static Stream<Part> asInput(Part part) {
+        if (part instanceof Part.Call) {
+            throw Failure.BAD_REQUEST.because("A tool call must be in the model's own turn.");
+        }
+        return part instanceof Part.Result result
+                ? Stream.concat(
+                        Stream.of(new Part.Text("The result of an earlier tool call:")), result.content().stream())
+                : Stream.of(part).filter(other -> !(other instanceof Part.Thought));
+    }
+
+    private String uniqueId(String given) {
+        String id = CallIds.fitted(given);
+        return usedIds.add(id) ? id : uniqueId(given + "#" + usedIds.size());
+    }
+
+    private void add(Turn.Role role, List<Part> parts) {
+        List<Part> solid = new ArrayList<>(parts);
+        solid.removeIf(History::isBlank);
+        if (solid.isEmpty()) {
+            return;
+        }
+        if (role == Turn.Role.SYSTEM && solid.stream().anyMatch(Part.Media.class::isInstance)) {
+            add(Turn.Role.USER, solid);
+        } else if (role == Turn.Role.SYSTEM
+                && !fit.accepts().systemTurns()
+                && !out.stream().allMatch(turn -> turn.role() == Turn.Role.SYSTEM)) {
+            // Not moved up into the system prompt, which would change the cached beginning of the conversation.
+            add(Turn.Role.USER, List.of(new Part.Text(Fit.asAside(Part.textOf(solid)))));
+        } else if (!out.isEmpty() && out.get(out.size() - 1).role() == role) {
+            out.get(out.size() - 1).parts().addAll(solid);
+        } else {
+            out.add(new Turn(role, solid));
+        }
+    }
+
+    private static boolean isBlank(Part part) {
+        return part instanceof Part.Text text && text.text().isBlank();
+    }
+}

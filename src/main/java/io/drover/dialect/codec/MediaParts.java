@@ -1,0 +1,75 @@
+package io.drover.dialect.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.conversation.Modality;
+import io.drover.conversation.Part;
+import java.util.Base64;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.http.MediaType;
+import org.springframework.http.MediaTypeFactory;
+import org.springframework.util.StringUtils;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Makes parts of the media in a request. Nothing is ever fetched. */
+public final class MediaParts {
+    private static final Pattern DATA_URL = Pattern.compile("data:([^;,]{0,200})(?:;[^;,]{0,200}){0,5}?;base64,");
+
+    private MediaParts() {}
+
+    /** From a data URL or a web address. */
+    public static Part atUrl(Modality modality, String url, String fileName) {
+        Matcher data = DATA_URL.matcher(url);
+        if (data.lookingAt()) {
+            return inline(data.group(1), url.substring(data.end()), fileName);
+        }
+        String guessed = MediaTypeFactory.getMediaType(url.split("[?#]", 2)[0])
+                .map(MediaType::toString)
+                .orElse(modality == Modality.IMAGE ? "image/jpeg" : "application/pdf");
+        return new Part.Media(modality, guessed, "", url, fileName);
+    }
+
+    /** From a data URL or bare base64, as OpenAI takes a file. */
+    public static Part file(String data, String fileName) {
+        return data.startsWith("data:")
+                ? atUrl(Modality.PDF, data, fileName)
+                : inline("application/pdf", data, fileName);
+    }
+
+    public static Part audio(Fields audio) {
+        return inline("audio/" + audio.required("format"), audio.required("data"), "");
+    }
+
+    /** A text file becomes text, which every model takes. */
+    public static Part inline(String mediaType, String base64, String fileName) {
+        Modality modality = Modality.ofMediaType(mediaType);
+        // Gemini's Python SDK writes the URL-safe alphabet, which no other provider reads.
+        String standard = base64.replace('-', '+').replace('_', '/');
+        if (modality != Modality.TEXT) {
+            return new Part.Media(modality, mediaType, standard, "", fileName);
+        }
+        try {
+            return new Part.Text(new String(Base64.getMimeDecoder().decode(standard), UTF_8));
+        } catch (IllegalArgumentException e) {
+            throw Failure.BAD_REQUEST.because("A text file in the request is not valid base64.");
+        }
+    }
+
+    /** What a hosted tool did in an earlier turn, as text that any model can read. */
+    public static Part hostedStep(Fields step) {
+        JsonNode whole = step.takeAll();
+        whole.findParents("encrypted_content").forEach(parent -> ((ObjectNode) parent).remove("encrypted_content"));
+        return new Part.Text(whole.toString());
+    }
+
+    public static CallFailure refusal(Part.Media media) {
+        return Failure.INEXPRESSIBLE.because("its provider takes no %s input%s"
+                .formatted(
+                        media.modality().label(),
+                        media.url().isEmpty() ? " of type " + StringUtils.truncate(media.mediaType()) : " by URL"));
+    }
+}

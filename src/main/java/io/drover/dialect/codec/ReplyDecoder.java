@@ -1,0 +1,13 @@
+package io.drover.dialect.codec;
+
+import tools.jackson.databind.JsonNode;
+
+/** Reads one provider's reply into neutral events. What it does not know, it passes over. */
+public interface ReplyDecoder {
+    void event(JsonNode event);
+
+    void whole(JsonNode reply);
+
+    /** The reply is over; hand on whatever was held back. */
+    default void end() {}
+}

@@ -1,0 +1,160 @@
+package io.drover.dialect.codec;
+
+import static java.util.Objects.requireNonNull;
+
+import io.drover.conversation.ReplyEvent;
+import io.drover.conversation.Tool;
+import io.drover.conversation.Usage;
+import io.drover.dialect.Json;
+import io.drover.dialect.sse.SseEvent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Writes neutral events in a caller's dialect: as a stream's events as they come, or folded into a whole reply. */
+public abstract class ReplyEncoder implements Consumer<ReplyEvent> {
+    /** @param reasoningTokens those of the output that were reasoning */
+    public record Ending(ReplyEvent.Reason reason, String sequence, Usage usage, long reasoningTokens) {}
+
+    protected final Audience audience;
+    private final List<Block> blocks = new ArrayList<>();
+    private List<SseEvent> written = new ArrayList<>(2);
+    private @Nullable String model;
+    private @Nullable Block open;
+    private ReplyEvent.Stop stop = new ReplyEvent.Stop(ReplyEvent.Reason.END, "");
+
+    protected ReplyEncoder(Audience audience) {
+        this.audience = audience;
+    }
+
+    @Override
+    public final void accept(ReplyEvent event) {
+        if (event instanceof ReplyEvent.Begin begin) {
+            beginOnce(begin.model());
+        } else if (event instanceof ReplyEvent.Text text) {
+            extend(Block.Kind.TEXT, text.delta());
+        } else if (event instanceof ReplyEvent.Refusal refusal) {
+            extend(Block.Kind.REFUSAL, refusal.delta());
+        } else if (event instanceof ReplyEvent.Thinking thinking) {
+            extend(Block.Kind.THOUGHT, thinking.delta());
+        } else if (event instanceof ReplyEvent.Seal seal) {
+            current(Block.Kind.THOUGHT).seal(seal.state());
+            closeBlock();
+        } else if (event instanceof ReplyEvent.Call call) {
+            openBlock(
+                    Block.Kind.CALL,
+                    CallIds.forCaller(call.id()),
+                    audience.tools().tool(call.name()));
+        } else if (event instanceof ReplyEvent.Arguments arguments && open != null && open.kind() == Block.Kind.CALL) {
+            extend(Block.Kind.CALL, arguments.delta());
+        } else if (event instanceof ReplyEvent.Stop given) {
+            stop = given;
+        }
+    }
+
+    /** The events that have been written since the last time. */
+    public final List<SseEvent> drain() {
+        List<SseEvent> events = written;
+        written = new ArrayList<>(2);
+        return events;
+    }
+
+    public final List<SseEvent> endStream(Usage usage, long reasoningTokens) {
+        ended(finish(usage, reasoningTokens));
+        return drain();
+    }
+
+    public final ObjectNode fold(Usage usage, long reasoningTokens) {
+        return whole(finish(usage, reasoningTokens));
+    }
+
+    public final List<Block> blocks() {
+        return blocks;
+    }
+
+    protected abstract void begun();
+
+    protected abstract void opened(Block block);
+
+    protected abstract void extended(Block block, String delta);
+
+    protected abstract void closed(Block block);
+
+    protected abstract void ended(Ending ending);
+
+    protected abstract ObjectNode whole(Ending ending);
+
+    protected final String model() {
+        return requireNonNull(model);
+    }
+
+    protected final String sealOf(Block thought) {
+        return Seals.wrap(List.of(thought.asThought(audience.issuer())));
+    }
+
+    protected final void write(String name, JsonNode data) {
+        write(SseEvent.of(name, Json.bytes(data)));
+    }
+
+    protected final void write(SseEvent event) {
+        written.add(event);
+    }
+
+    private Ending finish(Usage usage, long reasoningTokens) {
+        beginOnce("");
+        closeBlock();
+        // Gemini, and some Chat servers, report a plain stop after tool calls.
+        boolean calls = blocks.stream().anyMatch(block -> block.kind() == Block.Kind.CALL);
+        boolean plain = stop.reason() == ReplyEvent.Reason.END || stop.reason() == ReplyEvent.Reason.TOOLS;
+        ReplyEvent.Reason reason = !plain ? stop.reason() : calls ? ReplyEvent.Reason.TOOLS : ReplyEvent.Reason.END;
+        return new Ending(reason, stop.sequence(), usage, Math.min(reasoningTokens, usage.output()));
+    }
+
+    private void beginOnce(String named) {
+        if (model == null) {
+            model = named.isEmpty() ? audience.model() : named;
+            ifStreaming(this::begun);
+        }
+    }
+
+    private void extend(Block.Kind kind, String delta) {
+        if (!delta.isEmpty()) {
+            Block block = current(kind);
+            block.append(delta);
+            if (audience.stream() && block.isLive()) {
+                extended(block, delta);
+            }
+        }
+    }
+
+    private Block current(Block.Kind kind) {
+        return open != null && open.kind() == kind ? open : openBlock(kind, "", null);
+    }
+
+    private Block openBlock(Block.Kind kind, String callId, @Nullable Tool tool) {
+        beginOnce("");
+        closeBlock();
+        Block block = new Block(kind, blocks.size(), callId, tool);
+        blocks.add(block);
+        open = block;
+        ifStreaming(() -> opened(block));
+        return block;
+    }
+
+    private void closeBlock() {
+        Block block = open;
+        open = null;
+        if (block != null) {
+            ifStreaming(() -> closed(block));
+        }
+    }
+
+    private void ifStreaming(Runnable step) {
+        if (audience.stream()) {
+            step.run();
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package io.drover.dialect.codec;
+
+import io.drover.dialect.Json;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The edits that make one provider's JSON schema acceptable to another. They work in place. */
+public final class Schemas {
+    private static final List<String> COMBINATORS = List.of("anyOf", "oneOf", "allOf");
+    private static final List<String> HOLDS_SCHEMAS = List.of(
+            "items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not", "if", "then", "else");
+    private static final List<String> HOLDS_NAMED_SCHEMAS =
+            List.of("properties", "patternProperties", "$defs", "definitions");
+    private static final List<String> COUNTS =
+            List.of("minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties");
+    private static final List<String> UNENFORCED_BY_ANTHROPIC = List.of(
+            "minimum",
+            "maximum",
+            "exclusiveMinimum",
+            "exclusiveMaximum",
+            "multipleOf",
+            "minLength",
+            "maxLength",
+            "minItems",
+            "maxItems",
+            "uniqueItems",
+            "minProperties",
+            "maxProperties",
+            "not");
+
+    private Schemas() {}
+
+    /** Every provider wants an object at the root of a tool's schema, and {@code items} on every array. */
+    public static ObjectNode asParameters(@Nullable ObjectNode given) {
+        ObjectNode schema = given == null ? Json.object() : given;
+        if (!schema.has("type")) {
+            schema.put("type", "object");
+        }
+        if (!schema.has("properties")) {
+            schema.putObject("properties");
+        }
+        walk(schema, each -> {
+            if (Json.text(each, "type").equals("array") && !each.has("items")) {
+                each.putObject("items");
+            }
+        });
+        return schema;
+    }
+
+    /** From Gemini's own form, with its upper-case types, {@code nullable} and counts in quotes. */
+    public static @Nullable ObjectNode fromGemini(@Nullable ObjectNode schema) {
+        if (schema != null) {
+            walk(schema, each -> {
+                if (each.path("type").isString()) {
+                    each.put("type", Json.text(each, "type").toLowerCase(Locale.ROOT));
+                }
+                COUNTS.stream()
+                        .filter(count -> Json.text(each, count).matches("\\d{1,9}"))
+                        .forEach(count -> each.put(count, Integer.parseInt(Json.text(each, count))));
+                standardise(each);
+            });
+        }
+        return schema;
+    }
+
+    /** Anthropic and OpenAI refuse a choice of shapes at the root. Its properties are pooled, and the rule is put in words. */
+    public static ObjectNode withPlainRoot(ObjectNode schema) {
+        for (String combinator : COMBINATORS) {
+            for (ObjectNode branch : Trees.objects(schema.path(combinator))) {
+                if (schema.path("properties") instanceof ObjectNode pooled) {
+                    branch.path("properties").forEachEntry(pooled::putIfAbsent);
+                }
+            }
+            describe(schema, combinator);
+        }
+        return schema;
+    }
+
+    /** @param enforced for a strict tool or an output schema, where Anthropic takes only what it can enforce */
+    public static ObjectNode forAnthropic(ObjectNode schema, boolean enforced) {
+        walk(schema, each -> {
+            standardise(each);
+            if (enforced) {
+                if (Json.text(each, "type").equals("object") || each.has("properties")) {
+                    each.put("additionalProperties", false);
+                }
+                if (each.has("oneOf") && !each.has("anyOf")) {
+                    each.set("anyOf", each.remove("oneOf"));
+                }
+                UNENFORCED_BY_ANTHROPIC.forEach(keyword -> describe(each, keyword));
+            }
+        });
+        return schema;
+    }
+
+    /** Whether OpenAI can enforce it as it stands. */
+    public static boolean isStrictForOpenAi(ObjectNode schema) {
+        boolean[] strict = {Json.text(schema, "type").equals("object")};
+        walk(schema, each -> {
+            boolean object = Json.text(each, "type").equals("object") || each.has("properties");
+            boolean closed = !each.path("additionalProperties").booleanValue(true)
+                    && each.path("required").size() == each.path("properties").size();
+            strict[0] &= (!object || closed)
+                    && Stream.of("allOf", "oneOf", "not", "if").noneMatch(each::has);
+        });
+        return strict[0];
+    }
+
+    /** For a model whose provider cannot enforce the format. */
+    public static String inWords(@Nullable JsonNode schema) {
+        return "Reply with one JSON value and nothing else."
+                + (schema == null ? "" : " It must match this JSON schema:\n" + schema);
+    }
+
+    private static void standardise(ObjectNode schema) {
+        if (schema.path("nullable").booleanValue(false)) {
+            if (schema.path("type").isString()) {
+                schema.set(
+                        "type",
+                        Json.MAPPER.createArrayNode().add(schema.get("type")).add("null"));
+            }
+            if (schema.path("enum") instanceof ArrayNode values) {
+                values.addNull();
+            }
+            if (schema.path("anyOf") instanceof ArrayNode branches) {
+                branches.add(Trees.typed("null"));
+            }
+        }
+        schema.remove(List.of("nullable", "propertyOrdering", "property_ordering", "encrypted"));
+    }
+
+    private static void describe(ObjectNode schema, String keyword) {
+        JsonNode rule = schema.remove(keyword);
+        if (rule != null) {
+            schema.put("description", (Json.text(schema, "description") + " (" + keyword + ": " + rule + ")").strip());
+        }
+    }
+
+    /** Visits schemas alone, so that a property that is named like a keyword is left as it is. */
+    private static void walk(ObjectNode schema, Consumer<ObjectNode> visitor) {
+        visitor.accept(schema);
+        for (Map.Entry<String, JsonNode> member : schema.properties()) {
+            if (HOLDS_SCHEMAS.contains(member.getKey())) {
+                Trees.objects(member.getValue()).forEach(inner -> walk(inner, visitor));
+            } else if (HOLDS_NAMED_SCHEMAS.contains(member.getKey())) {
+                member.getValue().forEach(named -> Trees.objects(named).forEach(inner -> walk(inner, visitor)));
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package io.drover.dialect.codec;
+
+import io.drover.dialect.Json;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.util.RawValue;
+
+/** Reads JSON into a tree that prints every number as it was written, which Jackson's own tree does not. */
+public final class Trees {
+    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+    /** The member under which arguments that are not a JSON object reach a dialect that takes nothing else. */
+    private static final String MALFORMED = "malformed_arguments";
+
+    private Trees() {}
+
+    public static JsonNode read(byte[] json) {
+        try (JsonParser parser = Json.MAPPER.createParser(json)) {
+            return whole(parser);
+        }
+    }
+
+    /** The missing node if {@code json} is not JSON. */
+    public static JsonNode lenient(String json) {
+        try (JsonParser parser = Json.MAPPER.createParser(json)) {
+            return whole(parser);
+        } catch (JacksonException e) {
+            return NODES.missingNode();
+        }
+    }
+
+    public static ObjectNode arguments(String json) {
+        if (json.isBlank()) {
+            return Json.object();
+        }
+        return lenient(json) instanceof ObjectNode object
+                ? object
+                : Json.object().put(MALFORMED, json);
+    }
+
+    /** Not a number if {@code node} is none. */
+    public static double number(JsonNode node) {
+        return node.isNumber() || node.isPojo() ? Double.parseDouble(node.toString()) : Double.NaN;
+    }
+
+    /** The objects in a list, or the object that stands for a list of one. */
+    public static List<ObjectNode> objects(JsonNode node) {
+        return (node.isArray() ? node.valueStream() : Stream.of(node))
+                .filter(JsonNode::isObject)
+                .map(ObjectNode.class::cast)
+                .toList();
+    }
+
+    public static ObjectNode typed(String type) {
+        return Json.object().put("type", type);
+    }
+
+    public static void putUnlessEmpty(ObjectNode into, String name, String text) {
+        if (!text.isEmpty()) {
+            into.put(name, text);
+        }
+    }
+
+    public static void setUnlessEmpty(ObjectNode into, String name, JsonNode container) {
+        if (!container.isEmpty()) {
+            into.set(name, container);
+        }
+    }
+
+    private static JsonNode whole(JsonParser parser) {
+        JsonNode tree = parser.nextToken() == null ? NODES.missingNode() : value(parser);
+        return parser.nextToken() == null ? tree : NODES.missingNode();
+    }
+
+    private static JsonNode value(JsonParser parser) {
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> {
+                ObjectNode object = NODES.objectNode();
+                for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+                    parser.nextToken();
+                    object.set(name, value(parser));
+                }
+                yield object;
+            }
+            case START_ARRAY -> {
+                ArrayNode array = NODES.arrayNode();
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    array.add(value(parser));
+                }
+                yield array;
+            }
+            case VALUE_STRING -> NODES.stringNode(parser.getString());
+            case VALUE_NUMBER_INT ->
+                parser.getNumberType() == JsonParser.NumberType.INT
+                        ? NODES.numberNode(parser.getIntValue())
+                        : literal(parser);
+            case VALUE_NUMBER_FLOAT -> literal(parser);
+            case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(parser.getBooleanValue());
+            default -> NODES.nullNode();
+        };
+    }
+
+    private static JsonNode literal(JsonParser parser) {
+        return NODES.rawValueNode(new RawValue(parser.getString()));
+    }
+}

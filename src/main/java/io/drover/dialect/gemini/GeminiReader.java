@@ -1,0 +1,217 @@
+package io.drover.dialect.gemini;
+
+import io.drover.conversation.Effort;
+import io.drover.conversation.Modality;
+import io.drover.conversation.OutputFormat;
+import io.drover.conversation.Part;
+import io.drover.conversation.Reasoning;
+import io.drover.conversation.Tool;
+import io.drover.conversation.Turn;
+import io.drover.dialect.codec.Draft;
+import io.drover.dialect.codec.Fields;
+import io.drover.dialect.codec.MediaParts;
+import io.drover.dialect.codec.Schemas;
+import io.drover.dialect.codec.Seals;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+final class GeminiReader {
+    private static final String FILES_API = "https://generativelanguage.googleapis.com/";
+
+    private final Draft into;
+
+    /** Ids are optional in this dialect. Without them, a result answers the earliest open call of its name. */
+    private final List<Part.Call> unanswered = new ArrayList<>();
+
+    private int calls;
+
+    GeminiReader(Draft into) {
+        this.into = into;
+    }
+
+    void read(Fields request) {
+        request.ignore("model");
+        request.refuse("cachedContent", "continuationToken");
+        if (request.isText("systemInstruction")) {
+            into.turn(Turn.Role.SYSTEM, List.of(new Part.Text(request.text("systemInstruction"))));
+        } else {
+            Fields system = request.object("systemInstruction");
+            system.ignore("role");
+            into.turn(Turn.Role.SYSTEM, parts(system));
+        }
+        // The SDK's chat keeps each chunk of a streamed reply as a content of its own.
+        List<Part> said = new ArrayList<>();
+        for (Fields content : request.list("contents")) {
+            if (content.text("role").equals("model")) {
+                content.list("parts").forEach(part -> modelPart(part, said));
+            } else {
+                endModelTurn(said);
+                into.turn(Turn.Role.USER, parts(content));
+            }
+        }
+        endModelTurn(said);
+        request.list("tools").forEach(this::tool);
+        choice(request.object("toolConfig").object("functionCallingConfig"));
+        config(request.object("generationConfig"));
+    }
+
+    static @Nullable Reasoning reasoning(Fields config) {
+        if (!config.has("thinkingConfig")) {
+            return null;
+        }
+        Fields thinking = config.object("thinkingConfig");
+        long budget = thinking.take("thinkingBudget").asLong(-1);
+        Effort effort =
+                Effort.named(thinking.text("thinkingLevel")).orElse(budget < 0 ? null : Effort.ofBudget(budget));
+        return new Reasoning(
+                effort, budget > 0 ? budget : null, thinking.flag("includeThoughts"), config.pathOf("thinkingConfig"));
+    }
+
+    private void endModelTurn(List<Part> said) {
+        if (!said.isEmpty()) {
+            List<Part> joined = new ArrayList<>();
+            StringBuilder text = new StringBuilder();
+            for (Part part : said) {
+                if (part instanceof Part.Text piece) {
+                    text.append(piece.text());
+                } else {
+                    joined.addAll(List.of(new Part.Text(text.toString()), part));
+                    text.setLength(0);
+                }
+            }
+            joined.add(new Part.Text(text.toString()));
+            into.turn(Turn.Role.ASSISTANT, joined);
+            unanswered.clear();
+            unanswered.addAll(Part.all(said, Part.Call.class));
+            said.clear();
+        }
+    }
+
+    /** Thoughts ride on a later part, and go back to where they were: before the text that precedes it. */
+    private void modelPart(Fields part, List<Part> said) {
+        List<Part> thoughts = Seals.unwrap(part.text(GeminiCodec.SIGNATURE));
+        int at = said.size();
+        while (!thoughts.isEmpty() && at > 0 && said.get(at - 1) instanceof Part.Text) {
+            at--;
+        }
+        said.addAll(at, thoughts);
+        said.addAll(part(part));
+    }
+
+    private List<Part> parts(Fields content) {
+        return content.list("parts").stream()
+                .flatMap(part -> part(part).stream())
+                .toList();
+    }
+
+    private List<Part> part(Fields part) {
+        part.ignore(GeminiCodec.SIGNATURE);
+        String text = part.text("text");
+        if (part.flag("thought")) {
+            return List.of();
+        }
+        if (part.has("functionCall")) {
+            Fields call = part.object("functionCall");
+            calls++;
+            return List.of(new Part.Call(
+                    call.text("id").isEmpty() ? "call_" + calls : call.text("id"),
+                    Tool.Name.of(call.required("name")),
+                    call.take("args").toString()));
+        }
+        if (part.has("functionResponse")) {
+            return List.of(result(part.object("functionResponse")));
+        }
+        if (part.has("executableCode") || part.has("codeExecutionResult")) {
+            return List.of(MediaParts.hostedStep(part));
+        }
+        return List.of(part.has("inlineData") || part.has("fileData") ? media(part) : new Part.Text(text));
+    }
+
+    private static Part media(Fields part) {
+        if (part.has("inlineData")) {
+            Fields inline = part.object("inlineData");
+            return MediaParts.inline(inline.required("mimeType"), inline.required("data"), inline.text("displayName"));
+        }
+        Fields file = part.object("fileData");
+        String uri = file.required("fileUri");
+        String mediaType = file.text("mimeType");
+        if (!uri.startsWith("http") || uri.startsWith(FILES_API) || mediaType.isEmpty()) {
+            throw file.inexpressible("fileUri");
+        }
+        return new Part.Media(Modality.ofMediaType(mediaType), mediaType, "", uri, "");
+    }
+
+    private Part result(Fields result) {
+        String id = result.text("id");
+        String name = result.text("name");
+        Optional<Part.Call> call = unanswered.stream()
+                .filter(open -> open.id().equals(id))
+                .findFirst()
+                .or(() -> unanswered.stream()
+                        .filter(open -> open.name().local().equals(name))
+                        .findFirst());
+        call.ifPresent(unanswered::remove);
+        JsonNode response = result.take("response");
+        boolean error = response.size() == 1 && response.has("error");
+        JsonNode value = response.size() == 1 && (error || response.has("output"))
+                ? response.iterator().next()
+                : response;
+        List<Part> content =
+                new ArrayList<>(List.of(new Part.Text(value.isString() ? value.stringValue() : value.toString())));
+        result.list("parts").forEach(part -> content.add(media(part)));
+        return new Part.Result(call.map(Part.Call::id).orElse(id), content, error);
+    }
+
+    /** Every other member of a tool is a hosted one, and is left to be reported. */
+    private void tool(Fields tool) {
+        for (Fields function : tool.list("functionDeclarations")) {
+            ObjectNode schema = function.schema(function.has("parameters") ? "parameters" : "parametersJsonSchema");
+            into.function(
+                    Tool.Name.of(function.required("name")),
+                    function.text("description"),
+                    Schemas.fromGemini(schema),
+                    false);
+        }
+    }
+
+    private void choice(Fields config) {
+        List<String> names = config.take("allowedFunctionNames")
+                .valueStream()
+                .filter(JsonNode::isString)
+                .map(JsonNode::stringValue)
+                .toList();
+        switch (config.text("mode").toUpperCase(Locale.ROOT)) {
+            case "ANY" -> into.choose(Tool.Mode.REQUIRED, names, "toolConfig");
+            case "NONE" -> into.choose(Tool.Mode.NONE, List.of(), "toolConfig");
+            case "AUTO", "VALIDATED" -> into.choose(Tool.Mode.AUTO, names, "toolConfig");
+            default -> {}
+        }
+    }
+
+    private void config(Fields config) {
+        if (config.take("candidateCount").asInt(1) > 1) {
+            throw config.inexpressible("candidateCount");
+        }
+        if (config.take("responseModalities")
+                .valueStream()
+                .anyMatch(modality -> !modality.toString().equalsIgnoreCase("\"text\""))) {
+            throw config.inexpressible("responseModalities");
+        }
+        into.knobs(config, GeminiCodec.KNOBS);
+        into.reasoning(reasoning(config));
+        ObjectNode schema = Schemas.fromGemini(
+                config.schema(config.has("responseSchema") ? "responseSchema" : "responseJsonSchema"));
+        String mediaType = config.text("responseMimeType");
+        if (!mediaType.matches("|text/plain|application/json")) {
+            throw config.inexpressible("responseMimeType");
+        }
+        if (schema != null || mediaType.equals("application/json")) {
+            into.format(new OutputFormat("", schema, true));
+        }
+    }
+}

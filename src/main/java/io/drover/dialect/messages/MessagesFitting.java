@@ -1,0 +1,176 @@
+package io.drover.dialect.messages;
+
+import static java.util.Objects.requireNonNull;
+
+import io.drover.conversation.Accepts;
+import io.drover.conversation.Knob;
+import io.drover.conversation.Reasoning;
+import io.drover.dialect.Json;
+import io.drover.dialect.codec.Fit;
+import io.drover.dialect.codec.Trees;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Anthropic's rules on thinking and system turns, applied to a request that is already in its dialect. */
+final class MessagesFitting {
+    private static final int SMALLEST_BUDGET = 1024;
+
+    private MessagesFitting() {}
+
+    static void stripState(ObjectNode request, Fit fit) {
+        if (!(request.path("messages") instanceof ArrayNode messages)) {
+            return;
+        }
+        boolean stripped = fit.withoutState();
+        for (int i = messages.size() - 1; i >= 0; i--) {
+            if (messages.get(i).path("content") instanceof ArrayNode blocks) {
+                int before = blocks.size();
+                blocks.removeIf(block -> isThought(block) && fit.isForeign(Json.text(block, "signature")));
+                stripped |= blocks.size() < before;
+                if (before > 0 && blocks.isEmpty()) {
+                    messages.remove(i);
+                }
+            }
+        }
+        if (stripped
+                && Json.text(request.path("thinking"), "type").equals("enabled")
+                && barsBudgetedThinking(messages)) {
+            fit.drop(request, "thinking");
+            dropThinkingEdits(request);
+        }
+    }
+
+    static void refit(ObjectNode request, @Nullable Reasoning asked, Fit fit) {
+        if (!(request.path("messages") instanceof ArrayNode messages)) {
+            return;
+        }
+        foldSystemTurns(messages, fit);
+        fit.checkPrefill(roleAt(messages, messages.size() - 1).equals("assistant"));
+        fit.refitKnobs(request, Map.of("max_tokens", Knob.MAX_OUTPUT), false);
+        boolean forces = Json.text(request.path("tool_choice"), "type").matches("any|tool");
+        boolean thinks = fit.thinks(asked);
+        if (!takesThinkingAsItIs(request, asked, forces, fit)) {
+            request.remove("thinking");
+            Trees.objects(request.path("output_config")).forEach(config -> config.remove("effort"));
+            // Effort alone does not turn thinking on at Anthropic.
+            boolean effortAlone = asked != null
+                    && !asked.field().equals("thinking")
+                    && fit.accepts().takesAsBudget(asked);
+            if (effortAlone) {
+                fit.dropped().add(requireNonNull(asked).field());
+            }
+            thinks = think(request, effortAlone ? null : asked, forces, fit);
+            if (request.path("output_config").isEmpty()) {
+                request.remove("output_config");
+            }
+        }
+        if (!thinks) {
+            dropThinkingEdits(request);
+        }
+        if (forces && !fit.mayForce("tool_choice", thinks)) {
+            request.set("tool_choice", Trees.typed("auto"));
+        }
+        fit.refitKnobs(request, MessagesCodec.KNOBS, thinks);
+    }
+
+    private static boolean takesThinkingAsItIs(ObjectNode request, @Nullable Reasoning asked, boolean forces, Fit fit) {
+        String type = Json.text(request.path("thinking"), "type");
+        boolean byLevel = fit.accepts().thinking() == Accepts.Thinking.EFFORT
+                || fit.accepts().thinking() == Accepts.Thinking.EITHER;
+        return byLevel && type.matches("|adaptive") && Objects.equals(fit.reasoning(asked, forces), asked);
+    }
+
+    /** Sets the thinking that is nearest to what was asked, and says whether the model will think. */
+    static boolean think(ObjectNode request, @Nullable Reasoning asked, boolean forcesTool, Fit fit) {
+        Reasoning reasoning = fit.reasoning(asked, forcesTool);
+        if (reasoning == null) {
+            return fit.thinks(null);
+        }
+        if (!reasoning.isOn()) {
+            request.set("thinking", Trees.typed("disabled"));
+            return false;
+        }
+        if (!fit.accepts().takesAsBudget(reasoning)) {
+            request.set(
+                    "thinking", Trees.typed("adaptive").put("display", reasoning.shown() ? "summarized" : "omitted"));
+            if (reasoning.effort() != null) {
+                request.withObjectProperty("output_config")
+                        .put("effort", reasoning.effort().label());
+            }
+            return true;
+        }
+        // The budget must be below the cap. One that Drover chose leaves half of the cap for the answer.
+        long cap = request.path("max_tokens").asLong(Integer.MAX_VALUE);
+        long budget = Math.max(
+                SMALLEST_BUDGET, Math.min(reasoning.budgetOrDefault(), reasoning.budget() == null ? cap / 2 : cap - 1));
+        if (budget >= cap || barsBudgetedThinking(request.path("messages"))) {
+            fit.dropped().add(reasoning.field());
+            return false;
+        }
+        request.set("thinking", Trees.typed("enabled").put("budget_tokens", budget));
+        return true;
+    }
+
+    /** A system turn must follow a user's, and be last or come before the model's. Any other becomes the user's aside. */
+    static void foldSystemTurns(ArrayNode messages, Fit fit) {
+        for (int i = 0; i < messages.size(); i++) {
+            boolean placed = fit.accepts().systemTurns()
+                    && roleAt(messages, i - 1).equals("user")
+                    && roleAt(messages, i + 1).matches("|assistant");
+            if (roleAt(messages, i).equals("system") && !placed) {
+                JsonNode content = messages.get(i).path("content");
+                ObjectNode folded = Json.object().put("role", "user");
+                ArrayNode blocks = folded.putArray("content");
+                for (ObjectNode block : content.isString()
+                        ? List.of(Trees.typed("text").set("text", content))
+                        : Trees.objects(content)) {
+                    if (block.has("text")) {
+                        blocks.add(block.put("text", Fit.asAside(Json.text(block, "text"))));
+                    } else {
+                        fit.dropped().add("messages.content." + Json.text(block, "type"));
+                    }
+                }
+                messages.set(i, folded);
+                if (blocks.isEmpty()) {
+                    messages.remove(i--);
+                }
+            }
+        }
+    }
+
+    /** With a budget, Anthropic refuses a prefill, and a tool loop that did not begin with a thought of its own. */
+    private static boolean barsBudgetedThinking(JsonNode messages) {
+        for (int i = messages.size() - 1; i >= 0; i--) {
+            if (roleAt(messages, i).equals("assistant")) {
+                JsonNode blocks = messages.get(i).path("content");
+                boolean calls = blocks.valueStream()
+                        .anyMatch(block -> Json.text(block, "type").equals("tool_use"));
+                return i == messages.size() - 1 || (calls && !isThought(blocks.path(0)));
+            }
+        }
+        return false;
+    }
+
+    /** Anthropic refuses to clear thinking in a request that has none. */
+    private static void dropThinkingEdits(ObjectNode request) {
+        if (request.at("/context_management/edits") instanceof ArrayNode edits && !edits.isEmpty()) {
+            edits.removeIf(edit -> Json.text(edit, "type").startsWith("clear_thinking"));
+            if (edits.isEmpty()) {
+                request.remove("context_management");
+            }
+        }
+    }
+
+    private static boolean isThought(JsonNode block) {
+        return Json.text(block, "type").endsWith("thinking");
+    }
+
+    private static String roleAt(JsonNode messages, int index) {
+        return Json.text(messages.path(index), "role");
+    }
+}

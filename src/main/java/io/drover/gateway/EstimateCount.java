@@ -1,0 +1,33 @@
+package io.drover.gateway;
+
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.conversation.Operation;
+import io.drover.dialect.Json;
+import io.drover.dialect.Wire;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.Reply;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Answers a request for a token count with an estimate, where no target counts or none could be reached. */
+@Component
+final class EstimateCount implements CallFilter {
+    @Override
+    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
+        if (call.endpoint().operation() != Operation.COUNT_TOKENS) {
+            return chain.filter(call);
+        }
+        return chain.filter(call)
+                .onErrorResume(
+                        error -> error instanceof CallFailure failure && failure.kind() != Failure.BAD_REQUEST,
+                        error -> Mono.fromRunnable(() -> {
+                            call.replyHeaders().put("x-drover-estimated", "true");
+                            call.answer(new Reply.Whole(
+                                    Json.bytes(Wire.of(call.endpoint().dialect())
+                                            .codec()
+                                            .countReply(call.outline().inputTokens()))));
+                        }));
+    }
+}
