@@ -22,7 +22,7 @@ public record AcceptsEntry(
         @Nullable Boolean toolsNeedResponses) {
 
     /** The plainest of models: it does not reason, and takes all else but a system turn in mid-conversation. */
-    static final Accepts PLAIN = new Accepts(
+    public static final Accepts PLAIN = new Accepts(
             Accepts.Thinking.NONE,
             Set.of(Effort.LOW, Effort.MEDIUM, Effort.HIGH),
             false,

@@ -1,5 +1,6 @@
 package io.drover.resilience;
 
+import io.drover.catalog.AcceptsEntry;
 import io.drover.catalog.Deployment;
 import io.drover.catalog.Model;
 import io.drover.catalog.ModelFacts;
@@ -44,7 +45,8 @@ final class Targets {
                 RateLimits.NONE,
                 place.equals("c") ? new Settings.Canary(5, 0.01, 100) : null,
                 Resilience.DEFAULTS.breaker(),
-                new ModelFacts(null, null, null, Set.of(), false, false));
+                new ModelFacts(null, null, null, Set.of(), false, false),
+                AcceptsEntry.PLAIN);
         return new Target(
                 new Model(
                         model,

@@ -186,6 +186,8 @@ public final class Attempt extends ServerWebExchangeDecorator {
         if (!isEnded()) {
             this.failure = failure;
             this.endNanos = call.elapsedNanos();
-            cleanup.run(); request = failure == null ? request : null; }
+            cleanup.run();
+            request = failure == null ? request : null;
+        }
     }
 }
