@@ -21,6 +21,7 @@ import org.springframework.boot.origin.Origin;
 import org.springframework.boot.origin.TextResourceOrigin;
 import org.springframework.core.env.CommandLinePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.io.ByteArrayResource;
 import org.springframework.util.StringUtils;
@@ -106,7 +107,10 @@ public final class ConfigFile {
             // The exception's own message quotes the line, which may hold a key.
             throw new ConfigException(
                     "%s, line %d: this is not valid YAML (%s). Indent with spaces, and put a ${VARIABLE} inside [ ] or { } in quotes."
-                            .formatted(name, e.getProblemMark().getLine() + 1, e.getProblem()));
+                            .formatted(
+                                    name,
+                                    e.getProblemMark().getLine() + 1,
+                                    e.getProblem().replaceFirst("(alias|tag) .*", "$1")));
         } catch (IOException | YAMLException e) {
             throw new ConfigException(name + " cannot be read as YAML (" + e.getMessage() + "). Save it as UTF-8.");
         }
@@ -125,7 +129,7 @@ public final class ConfigFile {
         return select("drover-file-spring", key -> !sectionOf(key).equals(Settings.PREFIX));
     }
 
-    PropertySource<?> droverProperties() {
+    MapPropertySource droverProperties() {
         return select("drover-file", key -> sectionOf(key).equals(Settings.PREFIX));
     }
 
@@ -147,7 +151,7 @@ public final class ConfigFile {
         return new ConfigException(name + ": " + key + " " + problem);
     }
 
-    private PropertySource<?> select(String sourceName, Predicate<String> keep) {
+    private MapPropertySource select(String sourceName, Predicate<String> keep) {
         Map<String, Object> selected = new LinkedHashMap<>(properties);
         selected.keySet().removeIf(keep.negate());
         return new OriginTrackedMapPropertySource(sourceName, selected, true);

@@ -4,23 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import jakarta.validation.Validation;
 import jakarta.validation.ValidatorFactory;
-import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.hibernate.validator.messageinterpolation.ParameterMessageInterpolator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.BindException;
@@ -30,17 +24,14 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
 import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.NestedExceptionUtils;
-import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.ConversionService;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.util.Assert;
-import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 import org.springframework.util.unit.DataSize;
 
@@ -61,6 +52,7 @@ final class SettingsBinder {
 
     /** Flags and variables such as {@code DROVER_DATA_DIR} come before the file, as everywhere in Spring. */
     Settings bind() {
+        SettingsShape.check(file);
         ConfigurationPropertySource written = requireNonNull(ConfigurationPropertySource.from(file.droverProperties()));
         List<ConfigurationPropertySource> sources = new ArrayList<>();
         ConfigurationPropertySources.from(environment.getPropertySources()).forEach(sources::add);
@@ -149,74 +141,13 @@ final class SettingsBinder {
     private ConfigException explain(BindException failure) {
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
         if (cause instanceof UnboundConfigurationPropertiesException unbound) {
-            return unknownKey(unbound.getUnboundProperties().iterator().next().getName());
+            return file.fault(
+                    unbound.getUnboundProperties().iterator().next().getName().toString(),
+                    "must be given once, in one spelling, and with no gap in a list.");
         }
         String problem = cause instanceof ConfigException
                 ? requireNonNull(cause.getMessage())
-                : "must be " + expected(failure.getTarget().getType()) + ".";
+                : "must be " + SettingsShape.expected(failure.getTarget().getType()) + ".";
         return file.fault(failure.getName().toString(), problem);
-    }
-
-    /** Follows {@code name} down the records, to the first part that none of them has. */
-    private ConfigException unknownKey(ConfigurationPropertyName name) {
-        ResolvableType type = ResolvableType.forClass(Settings.class);
-        for (int i = 1; i < name.getNumberOfElements(); i++) {
-            boolean list = Collection.class.isAssignableFrom(type.toClass());
-            if (list ? !name.isNumericIndex(i) : !type.toClass().isRecord() || name.isNumericIndex(i)) {
-                return file.fault(name.chop(i).toString(), "must be " + expected(type) + ".");
-            }
-            if (list) {
-                type = type.asCollection().getGeneric();
-                continue;
-            }
-            Map<String, ResolvableType> known = settingsOf(type.toClass());
-            String part = name.getElement(i, ConfigurationPropertyName.Form.UNIFORM);
-            String nearest = Spelling.nearest(part, known.keySet(), 1).get(0);
-            if (!nearest.replace("-", "").equals(part)) {
-                return file.fault(
-                        name.chop(i + 1).toString(),
-                        "is not a setting. Did you mean %s? The settings here are %s."
-                                .formatted(nearest, String.join(", ", known.keySet())));
-            }
-            type = requireNonNull(known.get(nearest));
-        }
-        return file.fault(name.toString(), "must be " + expected(type) + ", and be given once.");
-    }
-
-    private static Map<String, ResolvableType> settingsOf(Class<?> section) {
-        Map<String, ResolvableType> settings = new LinkedHashMap<>();
-        for (RecordComponent component : section.getRecordComponents()) {
-            String key =
-                    DataObjectPropertyName.toDashedForm(component.getName()).replace("1h", "-1h");
-            settings.put(key, ResolvableType.forType(component.getGenericType()));
-        }
-        return settings;
-    }
-
-    private static String expected(ResolvableType type) {
-        Class<?> raw = ClassUtils.resolvePrimitiveIfNecessary(type.toClass());
-        if (raw.isEnum()) {
-            return Arrays.stream(raw.getEnumConstants())
-                    .map(constant ->
-                            constant.toString().toLowerCase(Locale.ROOT).replace('_', '-'))
-                    .collect(Collectors.joining(", ", "one of ", ""));
-        }
-        if (raw.isRecord()) {
-            return "a section with the settings "
-                    + String.join(", ", settingsOf(raw).keySet());
-        }
-        if (Collection.class.isAssignableFrom(raw)) {
-            return "a list, each entry starting with a dash and being "
-                    + expected(type.asCollection().getGeneric());
-        }
-        return switch (raw.getSimpleName()) {
-            case "Duration" -> "a whole number with a unit, such as 500ms, 30s, 5m or 90d";
-            case "DataSize" -> "a size of 1KB or more, with its unit, such as 32MB";
-            case "Integer", "Long" -> "a whole number, with no separators";
-            case "Double", "BigDecimal" -> "a number such as 0.25, with a point and no unit";
-            case "Boolean" -> "true or false";
-            case "Map" -> "a section of names and values";
-            default -> "a single piece of text";
-        };
     }
 }

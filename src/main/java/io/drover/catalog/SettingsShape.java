@@ -1,0 +1,102 @@
+package io.drover.catalog;
+
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.util.ClassUtils;
+
+/** Holds a file's keys against the records of {@link Settings}. Spring's own check overlooks those deep in a list. */
+final class SettingsShape {
+    private SettingsShape() {}
+
+    /** @throws ConfigException at the first key that is unknown, or whose value has the wrong shape */
+    static void check(ConfigFile file) {
+        MapPropertySource written = file.droverProperties();
+        for (String key : written.getPropertyNames()) {
+            check(file, ConfigurationPropertyName.adapt(key, '.'), written.getProperty(key));
+        }
+    }
+
+    private static void check(ConfigFile file, ConfigurationPropertyName name, @Nullable Object value) {
+        ResolvableType type = ResolvableType.forClass(Settings.class);
+        for (int i = 1; i < name.getNumberOfElements(); i++) {
+            if (Map.class.isAssignableFrom(type.toClass())) {
+                return;
+            }
+            boolean list = Collection.class.isAssignableFrom(type.toClass());
+            if (list ? !name.isNumericIndex(i) : !type.toClass().isRecord() || name.isNumericIndex(i)) {
+                throw file.fault(name.chop(i).toString(), "must be " + expected(type) + ".");
+            }
+            type = list ? type.asCollection().getGeneric() : settingIn(type.toClass(), name.chop(i + 1), file);
+        }
+        if (type.toClass().isRecord() && !(value instanceof Map<?, ?>)) {
+            throw file.fault(name.toString(), "must be " + expected(type) + ".");
+        }
+        // By now YAML has made 5349 of 012345, and 4.1 of 4.10.
+        if (type.toClass() == String.class && (value instanceof Number || value instanceof Boolean)) {
+            throw file.fault(
+                    name.toString(), "is text that YAML reads as a number or a truth value; put it in quotes.");
+        }
+    }
+
+    private static ResolvableType settingIn(Class<?> section, ConfigurationPropertyName name, ConfigFile file) {
+        Map<String, ResolvableType> known = settingsOf(section);
+        String part = name.getLastElement(ConfigurationPropertyName.Form.UNIFORM);
+        for (Map.Entry<String, ResolvableType> setting : known.entrySet()) {
+            if (setting.getKey().replace("-", "").equals(part)) {
+                return setting.getValue();
+            }
+        }
+        throw file.fault(
+                name.toString(),
+                "is not a setting. Did you mean %s? The settings here are %s."
+                        .formatted(
+                                Spelling.nearest(part, known.keySet(), 1).get(0), String.join(", ", known.keySet())));
+    }
+
+    private static Map<String, ResolvableType> settingsOf(Class<?> section) {
+        Map<String, ResolvableType> settings = new LinkedHashMap<>();
+        for (RecordComponent component : section.getRecordComponents()) {
+            String key =
+                    DataObjectPropertyName.toDashedForm(component.getName()).replace("1h", "-1h");
+            settings.put(key, ResolvableType.forType(component.getGenericType()));
+        }
+        return settings;
+    }
+
+    static String expected(ResolvableType type) {
+        Class<?> raw = ClassUtils.resolvePrimitiveIfNecessary(type.toClass());
+        if (raw.isEnum()) {
+            return Arrays.stream(raw.getEnumConstants())
+                    .map(constant ->
+                            constant.toString().toLowerCase(Locale.ROOT).replace('_', '-'))
+                    .collect(Collectors.joining(", ", "one of ", ""));
+        }
+        if (raw.isRecord()) {
+            return "a section with the settings "
+                    + String.join(", ", settingsOf(raw).keySet());
+        }
+        if (Collection.class.isAssignableFrom(raw)) {
+            return "a list, each entry starting with a dash and being "
+                    + expected(type.asCollection().getGeneric());
+        }
+        return switch (raw.getSimpleName()) {
+            case "Duration" -> "a whole number with a unit, such as 500ms, 30s, 5m or 90d";
+            case "DataSize" -> "a size of 1KB or more, with its unit, such as 32MB";
+            case "Integer", "Long" -> "a whole number, with no separators";
+            case "Double", "BigDecimal" -> "a number such as 0.25, with a point and no unit";
+            case "Boolean" -> "true or false";
+            case "Map" -> "a section of names and values";
+            default -> "a single piece of text";
+        };
+    }
+}
