@@ -21,31 +21,32 @@ class ConfigWatcher {
 
     private final LiveConfig config;
     private final Optional<Path> path;
-    private byte[] loaded;
     private byte[] lastSeen;
+    private boolean refused;
 
     ConfigWatcher(LiveConfig config) {
         this.config = config;
         this.path = config.current().file().path();
-        this.loaded = config.current().file().content();
-        this.lastSeen = loaded;
+        this.lastSeen = config.current().file().content();
     }
 
     @Scheduled(fixedDelay = 500)
     void poll() {
-        byte[] seen = path.flatMap(ConfigWatcher::contentOf).orElse(loaded);
+        byte[] inForce = config.current().file().content();
+        byte[] seen = path.flatMap(ConfigWatcher::contentOf).orElse(inForce);
         // A file that is still being written may be valid, and lack half of its keys.
-        boolean settled = Arrays.equals(seen, lastSeen);
-        lastSeen = seen;
-        if (!settled || Arrays.equals(seen, loaded)) {
+        if (!Arrays.equals(seen, lastSeen)) {
+            lastSeen = seen;
+            refused = false;
             return;
         }
-        loaded = seen;
+        if (refused || Arrays.equals(seen, inForce)) {
+            return;
+        }
         try {
-            if (!Arrays.equals(seen, config.current().file().content())) {
-                config.reload();
-            }
+            config.reload();
         } catch (ConfigException e) {
+            refused = true;
             log.error("The changed configuration was refused, and the old one stays. {}", e.getMessage());
         }
     }
