@@ -1,6 +1,7 @@
 package io.drover.catalog;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -66,8 +67,9 @@ final class ProviderResolver {
             throw file.fault(at + ".base-url", "is missing; a provider of type " + type.label() + " needs one.");
         }
         URI base = url(written, "https?")
-                .filter(url ->
-                        url.getRawQuery() == null && url.getRawUserInfo() == null && url.getRawFragment() == null)
+                .filter(url -> url.getRawQuery() == null
+                        && !url.getRawAuthority().contains("@")
+                        && url.getRawFragment() == null)
                 .orElseThrow(() -> file.fault(
                         at + ".base-url",
                         "must be an http or https URL with no query or password, such as http://localhost:11434/v1."));
@@ -141,7 +143,8 @@ final class ProviderResolver {
 
     /** {@link URI#getHost} has none for a name with an underscore, which Compose allows. */
     private static @Nullable String hostOf(URI url) {
-        return UriComponentsBuilder.fromUriString(url.toString()).build().getHost();
+        String place = requireNonNullElse(url.getRawAuthority(), "").replaceFirst(".*@", "");
+        return UriComponentsBuilder.fromUriString("//" + place).build().getHost();
     }
 
     private static Optional<URI> url(String text, String schemes) {

@@ -10,7 +10,7 @@ final class ConnectFaults {
 
     static String inWords(Throwable error) {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-            if (cause instanceof SSLException) {
+            if (cause instanceof SSLException && !(cause.getCause() instanceof ProxyConnectException)) {
                 return "The TLS handshake failed. If its certificate is from a private CA, set ssl-bundle.";
             }
             if (cause instanceof UnknownHostException) {

@@ -91,14 +91,18 @@ final class ProviderPool {
     }
 
     private static void through(URI address, ProxyProvider.TypeSpec spec) {
-        UriComponents parts =
-                UriComponentsBuilder.fromUriString(address.toString()).build();
+        // Split by hand: URI has no parts for a host with an underscore, and Spring refuses some passwords.
+        String authority = address.getRawAuthority();
+        int at = authority.lastIndexOf('@');
+        UriComponents parts = UriComponentsBuilder.fromUriString("//" + authority.substring(at + 1))
+                .build();
         ProxyProvider.Builder proxy = spec.type(ProxyProvider.Proxy.HTTP)
                 .host(requireNonNull(parts.getHost()))
                 .port(parts.getPort() < 0 ? 80 : parts.getPort());
-        if (parts.getUserInfo() != null) {
-            String[] login = (parts.getUserInfo() + ":").split(":", 3);
-            proxy.username(UriUtils.decode(login[0], UTF_8)).password(user -> UriUtils.decode(login[1], UTF_8));
+        if (at >= 0) {
+            String[] login = authority.substring(0, at).split(":", 2);
+            proxy.username(UriUtils.decode(login[0], UTF_8))
+                    .password(user -> login.length == 1 ? "" : UriUtils.decode(login[1], UTF_8));
         }
     }
 }
