@@ -29,9 +29,9 @@ public record Endpoint(
     private static final Pattern GEMINI = Pattern.compile("(?:/v1beta)?/models/(.+)"
             + "(:generateContent|/generate|:streamGenerateContent|:countTokens|:embedContent|:batchEmbedContents)");
 
-    /** Forgives a base URL with one {@code /v1} too many or too few. {@code path} is already decoded. */
+    /** Forgives a base URL with one {@code /v1} too many or too few, or a slash at its end. {@code path} is already decoded. */
     public static Optional<Endpoint> at(String path) {
-        String rest = withoutVersion(withoutVersion(path));
+        String rest = withoutVersion(withoutVersion(withoutSpareSlashes(path)));
         Endpoint fixed = FIXED.get(rest);
         if (fixed != null) {
             return Optional.of(fixed);
@@ -48,6 +48,11 @@ public record Endpoint(
         };
         return Optional.of(new Endpoint(
                 Dialect.GEMINI, operation, gemini.group(1), gemini.group(2).startsWith(":stream")));
+    }
+
+    private static String withoutSpareSlashes(String path) {
+        String single = path.replace("//", "/");
+        return single.endsWith("/") ? single.substring(0, single.length() - 1) : single;
     }
 
     private static String withoutVersion(String path) {
