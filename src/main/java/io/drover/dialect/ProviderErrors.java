@@ -55,7 +55,7 @@ public final class ProviderErrors {
                 Json.text(error, "type"),
                 Json.text(error, "code"),
                 Json.text(error.path("details"), "error_code"),
-                String.join(" ", error.path("details").findValuesAsString("reason")));
+                error.path("details").findValues("reason").toString());
     }
 
     /**
@@ -148,7 +148,8 @@ public final class ProviderErrors {
         if (DAILY_QUOTA.matcher(error.path("details").toString()).find()) {
             return Duration.ofHours(1);
         }
-        String delay = error.path("details").findValuesAsString("retryDelay").stream()
+        String delay = error.path("details").findValues("retryDelay").stream()
+                .map(node -> node.asString(""))
                 .findFirst()
                 .orElse("");
         Matcher wait = WAIT_IN_TEXT.matcher("retry in " + delay + " " + message);
