@@ -105,7 +105,7 @@ public final class RequestScanner {
             case "max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens" ->
                 outputCap = Math.max(outputCap, json.count());
             case "n", "candidateCount", "candidate_count" -> choices = json.count();
-            case "generationConfig", "generation_config" -> json.members(this::topLevel);
+            case "generationConfig", "generation_config" -> json.members(this::generationSetting);
             case "tools", "functions" -> json.items(() -> hasTools = true);
             case "prompt_cache_key" -> cacheKey = textOrNull();
             case "previous_response_id", "conversation" -> {
@@ -122,6 +122,13 @@ public final class RequestScanner {
                 }
                 content();
             }
+        }
+    }
+
+    private void generationSetting(String name) {
+        switch (name) {
+            case "maxOutputTokens", "max_output_tokens", "candidateCount", "candidate_count" -> topLevel(name);
+            default -> {}
         }
     }
 
