@@ -1,0 +1,44 @@
+package io.drover.gateway.upstream;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.drover.testing.Listener;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** An HTTP proxy that tunnels to one loopback port, whatever it is asked for, and records what that was. */
+final class ConnectProxy implements AutoCloseable {
+    final List<String> headLines = new CopyOnWriteArrayList<>();
+    private final Listener listener;
+
+    ConnectProxy(int targetPort) {
+        listener = new Listener(caller -> {
+            headLines.addAll(Listener.readHead(caller.getInputStream()));
+            try (Socket target = new Socket(InetAddress.getLoopbackAddress(), targetPort)) {
+                caller.getOutputStream().write("HTTP/1.1 200 Connected\r\n\r\n".getBytes(US_ASCII));
+                new Thread(() -> copy(target, caller)).start();
+                copy(caller, target);
+            }
+        });
+    }
+
+    int port() {
+        return listener.port();
+    }
+
+    @Override
+    public void close() {
+        listener.close();
+    }
+
+    private static void copy(Socket from, Socket to) {
+        try (to) {
+            from.getInputStream().transferTo(to.getOutputStream());
+        } catch (IOException closed) {
+            // The other direction has ended the tunnel.
+        }
+    }
+}

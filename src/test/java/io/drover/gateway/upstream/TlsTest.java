@@ -1,0 +1,190 @@
+package io.drover.gateway.upstream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.drover.testing.Answer;
+import io.drover.testing.OpenStream;
+import io.drover.testing.RunningDrover;
+import io.drover.testing.Sample;
+import io.drover.testing.Script;
+import io.drover.testing.ScriptedProvider;
+import io.netty.handler.ssl.ClientAuth;
+import io.netty.handler.ssl.SslContextBuilder;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import reactor.core.publisher.Flux;
+import reactor.netty.DisposableServer;
+import reactor.netty.http.Http11SslContextSpec;
+import reactor.netty.http.Http2SslContextSpec;
+import reactor.netty.http.HttpProtocol;
+import reactor.netty.http.server.HttpServer;
+import reactor.netty.tcp.SslProvider.GenericSslContextSpec;
+
+/** Providers behind TLS. Bundles are read at start-up, so this has a Drover of its own. */
+class TlsTest {
+    private static PrivateCa ca;
+    private static RunningDrover drover;
+
+    private final List<String> protocols = new CopyOnWriteArrayList<>();
+    private final Set<String> connections = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean cancelled = new AtomicBoolean();
+    private volatile Flux<String> reply = Flux.fromIterable(Sample.CHAT.events());
+    private DisposableServer provider;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) throws Exception {
+        ca = PrivateCa.in(folder);
+        drover = RunningDrover.start(
+                folder,
+                RunningDrover.fileOf("providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]")
+                        + """
+                spring.ssl.bundle:
+                  pem.corporate.truststore.certificate: %s
+                  jks.mutual:
+                    keystore: {location: '%s', password: %s}
+                    truststore: {location: '%2$s', password: %3$s}
+                """.formatted(ca.caPem().toUri(), ca.keyStore().toUri(), PrivateCa.PASSWORD));
+    }
+
+    @AfterAll
+    static void stop() {
+        drover.close();
+    }
+
+    @AfterEach
+    void stopProvider() {
+        if (provider != null) {
+            provider.disposeNow();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"H2, HTTP/2.0", "HTTP11, HTTP/1.1"})
+    void aPrivateCaIsTrustedThroughItsBundleAndTheConnectionIsKept(HttpProtocol offered, String spoken) {
+        serve(offered, ClientAuth.NONE, "localhost", "ssl-bundle: corporate");
+
+        for (int i = 0; i < 3; i++) {
+            assertThat(stream().readAll()).isEqualTo(Sample.CHAT.stream());
+        }
+
+        assertThat(protocols).containsOnly(spoken);
+        assertThat(connections).hasSizeLessThan(3);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"localhost, ''", "127.0.0.1, ssl-bundle: corporate"})
+    void anUnknownCaOrAnotherHostsCertificateIsRefused(String host, String settings) {
+        serve(HttpProtocol.H2, ClientAuth.NONE, host, settings);
+
+        assertThat(drover.client().chat("p/m").toString()).startsWith("502").contains("TLS handshake failed");
+        assertThat(protocols).isEmpty();
+    }
+
+    @Test
+    void theBundlesOwnCertificateIsShownToAProviderThatAsks() {
+        serve(HttpProtocol.H2, ClientAuth.REQUIRE, "localhost", "ssl-bundle: mutual");
+
+        assertThat(stream().readAll()).isEqualTo(Sample.CHAT.stream());
+    }
+
+    @Test
+    void hangingUpResetsTheProvidersHttp2Stream() {
+        reply = Flux.fromIterable(Sample.CHAT.opening())
+                .concatWith(Flux.never())
+                .doOnCancel(() -> cancelled.set(true));
+        serve(HttpProtocol.H2, ClientAuth.NONE, "localhost", "ssl-bundle: corporate");
+        OpenStream stream = stream();
+        stream.readUntil("Hello");
+
+        stream.hangUp();
+
+        await().untilTrue(cancelled);
+    }
+
+    @Test
+    void aProxyIsAskedForATunnelByNameWithItsLogin() {
+        listen(HttpProtocol.H2, ClientAuth.NONE);
+        try (ConnectProxy proxy = new ConnectProxy(provider.port())) {
+            configure(
+                    "localhost",
+                    "ssl-bundle: corporate, proxy: 'http://ann:p%40ss:word@127.0.0.1:" + proxy.port() + "'");
+
+            assertThat(stream().readAll()).isEqualTo(Sample.CHAT.stream());
+
+            String login = Base64.getEncoder().encodeToString("ann:p@ss:word".getBytes(UTF_8));
+            assertThat(proxy.headLines)
+                    .contains(
+                            "CONNECT localhost:" + provider.port() + " HTTP/1.1",
+                            "proxy-authorization: Basic " + login);
+        }
+    }
+
+    @Test
+    void aProxyThatRefusesIsNamedAsTheCause() {
+        try (ScriptedProvider proxy = new ScriptedProvider().always(Script.status(407))) {
+            serve(HttpProtocol.H2, ClientAuth.NONE, "localhost", "ssl-bundle: corporate, proxy: " + proxy.url());
+
+            assertThat(drover.client().chat("p/m").toString()).startsWith("502").contains("The proxy did not connect");
+            assertThat(protocols).isEmpty();
+        }
+    }
+
+    @Test
+    void aBundleThatIsNotDefinedIsAFaultInTheConfiguration() {
+        Answer answer = drover.reload(
+                "providers: [{name: p, type: openai-compatible, base-url: 'https://localhost:1', ssl-bundle: typo}]");
+
+        assertThat(answer.toString()).startsWith("400").contains("typo", "spring.ssl.bundle");
+    }
+
+    private void serve(HttpProtocol protocol, ClientAuth clientAuth, String host, String settings) {
+        listen(protocol, clientAuth);
+        configure(host, settings);
+    }
+
+    private void listen(HttpProtocol protocol, ClientAuth clientAuth) {
+        Consumer<SslContextBuilder> trust =
+                builder -> builder.trustManager(ca.caPem().toFile()).clientAuth(clientAuth);
+        GenericSslContextSpec<?> tls = protocol == HttpProtocol.H2
+                ? Http2SslContextSpec.forServer(ca.keys()).configure(trust)
+                : Http11SslContextSpec.forServer(ca.keys()).configure(trust);
+        provider = HttpServer.create()
+                .host("127.0.0.1")
+                .protocol(protocol)
+                .secure(spec -> spec.sslContext(tls))
+                .handle((request, response) -> {
+                    protocols.add(request.protocol());
+                    connections.add(String.valueOf(request.remoteAddress()));
+                    return request.receive()
+                            .then()
+                            .then(response.sse().sendString(reply, UTF_8).then());
+                })
+                .bindNow();
+    }
+
+    private void configure(String host, String settings) {
+        drover.configure("""
+                providers: [{name: p, type: openai-compatible, base-url: 'https://%s:%d', %s}]
+                resilience: {attempts: 1}
+                """.formatted(host, provider.port(), settings));
+    }
+
+    private OpenStream stream() {
+        return drover.client().stream(Sample.CHAT, "p/m");
+    }
+}
