@@ -25,6 +25,7 @@ public final class ConfigBootstrap implements EnvironmentPostProcessor {
                 .ifPresent(file -> environment
                         .getPropertySources()
                         .addAfter(
-                                StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME, file.springProperties()));
+                                StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME,
+                                file.springProperties(environment)));
     }
 }

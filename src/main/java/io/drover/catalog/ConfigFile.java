@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
@@ -21,6 +22,7 @@ import org.springframework.boot.origin.Origin;
 import org.springframework.boot.origin.TextResourceOrigin;
 import org.springframework.core.env.CommandLinePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.io.ByteArrayResource;
@@ -36,6 +38,8 @@ public final class ConfigFile {
 
     /** In these, an empty list would mean the opposite of an absent one. */
     private static final Pattern ALLOW_LIST = Pattern.compile("(?i).*keys\\[\\d+]\\.(models|providers|allowed.?ips)");
+
+    private static final Pattern REQUIRED_VARIABLE = Pattern.compile("(?<!:)\\$\\{(\\w+)}");
 
     private final String name;
     private final @Nullable Path path;
@@ -125,8 +129,19 @@ public final class ConfigFile {
     }
 
     /** The sections that are Spring's to read. They are read once, at start-up. */
-    public PropertySource<?> springProperties() {
-        return select("drover-file-spring", key -> !sectionOf(key).equals(Settings.PREFIX));
+    PropertySource<?> springProperties(Environment environment) {
+        MapPropertySource spring =
+                select("drover-file-spring", key -> !sectionOf(key).equals(Settings.PREFIX));
+        for (String key : spring.getPropertyNames()) {
+            Matcher variable = REQUIRED_VARIABLE.matcher(String.valueOf(spring.getProperty(key)));
+            // A log pattern has variables of Logback's own.
+            if (variable.find()
+                    && !sectionOf(key).equals("logging")
+                    && !environment.containsProperty(variable.group(1))) {
+                throw fault(key, "uses " + variable.group() + ", which is not set. Set that environment variable.");
+            }
+        }
+        return spring;
     }
 
     MapPropertySource droverProperties() {

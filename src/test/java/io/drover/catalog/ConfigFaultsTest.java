@@ -3,7 +3,9 @@ package io.drover.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.drover.testing.RunningDrover;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -96,6 +98,14 @@ class ConfigFaultsTest {
     @Test
     void aFileOfPlainTextIsNotQuoted() {
         assertThat(faultIn("OPENAI_API_KEY=hush")).startsWith("my.yaml").doesNotContain("hush");
+    }
+
+    @Test
+    void anUnsetVariableInSpringsOwnSectionsIsNamedToo() {
+        ConfigFile file = ConfigFile.of("my.yaml", "server:\n  address: ${HOST:127.0.0.1}\n  port: ${PORT}");
+
+        assertThatThrownBy(() -> file.springProperties(RunningDrover.environment(Map.of())))
+                .hasMessageStartingWith("my.yaml, line 3: server.port uses ${PORT}, which is not set");
     }
 
     @Test

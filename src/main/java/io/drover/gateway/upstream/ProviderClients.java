@@ -1,5 +1,6 @@
 package io.drover.gateway.upstream;
 
+import io.drover.catalog.ConfigFile;
 import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Model;
 import io.drover.catalog.Provider;
@@ -13,6 +14,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -44,20 +47,8 @@ public final class ProviderClients implements AutoCloseable {
         Map<Provider.Link, ProviderPool> nextPools = new HashMap<>();
         for (Provider provider : next.providers()) {
             Provider.Link link = provider.link();
-            if (link.sslBundle() != null && !bundles.getBundleNames().contains(link.sslBundle())) {
-                throw next.file()
-                        .fault(
-                                "drover.providers",
-                                "has %s, whose ssl-bundle %s is not defined. Define it under spring.ssl.bundle, and restart."
-                                        .formatted(provider.name(), link.sslBundle()));
-            }
             ProviderPool kept = pools.get(link);
-            nextPools.put(
-                    link,
-                    kept != null
-                            ? kept
-                            : new ProviderPool(
-                                    link, link.sslBundle() == null ? null : bundles.getBundle(link.sslBundle())));
+            nextPools.put(link, kept != null ? kept : new ProviderPool(link, bundleOf(provider, next.file())));
         }
         Duration longestCall = Stream.concat(
                         Stream.of(next.resilience()), next.models().stream().map(Model::resilience))
@@ -72,6 +63,29 @@ public final class ProviderClients implements AutoCloseable {
             });
             pools = nextPools;
         };
+    }
+
+    private @Nullable SslBundle bundleOf(Provider provider, ConfigFile file) {
+        String name = provider.link().sslBundle();
+        if (name == null) {
+            return null;
+        }
+        String subject = "has %s, whose ssl-bundle %s ".formatted(provider.name(), name);
+        if (!bundles.getBundleNames().contains(name)) {
+            throw file.fault(
+                    "drover.providers", subject + "is not defined. Define it under spring.ssl.bundle, and restart.");
+        }
+        try {
+            SslBundle bundle = bundles.getBundle(name);
+            // Spring reads a bundle's files when they are first asked for.
+            bundle.getManagers().getKeyManagerFactory();
+            bundle.getManagers().getTrustManagerFactory();
+            return bundle;
+        } catch (IllegalStateException e) {
+            throw file.fault(
+                    "drover.providers",
+                    subject + "cannot be read. Check it under spring.ssl.bundle. " + e.getMessage());
+        }
     }
 
     /** Calls that began on the old configuration may still start attempts. */

@@ -2,10 +2,12 @@ package io.drover.gateway.upstream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.drover.testing.Answer;
 import io.drover.testing.OpenStream;
+import io.drover.testing.Output;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
@@ -150,6 +152,19 @@ class TlsTest {
                 "providers: [{name: p, type: openai-compatible, base-url: 'https://localhost:1', ssl-bundle: typo}]");
 
         assertThat(answer.toString()).startsWith("400").contains("typo", "spring.ssl.bundle");
+    }
+
+    @Test
+    void aCertificateThatCannotBeReadStopsTheStartWithOneLine(@TempDir Path folder) {
+        Output output = new Output();
+        String file = RunningDrover.fileOf(
+                        "providers: [{name: p, type: openai-compatible, base-url: 'https://localhost:1', ssl-bundle: c}]")
+                + "spring.ssl.bundle.pem.c.truststore.certificate: absent.pem";
+
+        assertThatThrownBy(() -> RunningDrover.start(folder, file).close()).hasStackTraceContaining("absent.pem");
+
+        assertThat(output.lineWith("Drover cannot start")).contains("spring.ssl.bundle", "absent.pem");
+        assertThat(output.text()).doesNotContain("\tat ");
     }
 
     private void serve(HttpProtocol protocol, ClientAuth clientAuth, String host, String settings) {
