@@ -33,6 +33,7 @@ public record AcceptsEntry(
             true,
             false,
             true,
+            false,
             false);
 
     Accepts over(Accepts base) {
@@ -47,6 +48,7 @@ public record AcceptsEntry(
                 requireNonNullElse(prefill, base.prefill()),
                 requireNonNullElse(systemTurns, base.systemTurns()),
                 requireNonNullElse(outputSchema, base.outputSchema()),
-                requireNonNullElse(toolsNeedResponses, base.toolsNeedResponses()));
+                requireNonNullElse(toolsNeedResponses, base.toolsNeedResponses()),
+                base.guessed() && thinking == null && efforts == null);
     }
 }

@@ -56,7 +56,7 @@ public record Catalog(LocalDate date, Map<String, AcceptsEntry> accepts, List<En
         return known.map(Entry::accepts)
                 .map(accepts::get)
                 .map(family -> family.over(usual))
-                .orElse(usual);
+                .orElse(known.isPresent() ? usual : usual.asGuess());
     }
 
     List<Entry> servedBy(ProviderType type) {

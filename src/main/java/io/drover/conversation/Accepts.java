@@ -9,6 +9,7 @@ import java.util.Set;
  * @param prefill a conversation that ends in the model's own turn
  * @param systemTurns a system turn in mid-conversation
  * @param outputSchema an output schema that the provider enforces
+ * @param guessed how it reasons is only what is usual at its provider, so a caller who speaks its dialect may know better
  */
 public record Accepts(
         Thinking thinking,
@@ -21,7 +22,24 @@ public record Accepts(
         boolean prefill,
         boolean systemTurns,
         boolean outputSchema,
-        boolean toolsNeedResponses) {
+        boolean toolsNeedResponses,
+        boolean guessed) {
+
+    public Accepts asGuess() {
+        return new Accepts(
+                thinking,
+                efforts,
+                thinksByDefault,
+                sampling,
+                forcedTools,
+                penalties,
+                stop,
+                prefill,
+                systemTurns,
+                outputSchema,
+                toolsNeedResponses,
+                true);
+    }
 
     /** How the model is told to reason. */
     public enum Thinking {

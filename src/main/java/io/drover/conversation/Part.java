@@ -9,6 +9,8 @@ import tools.jackson.databind.JsonNode;
 public sealed interface Part {
     /** @param cacheMark the caller's own {@code cache_control} */
     record Text(String text, @Nullable JsonNode cacheMark) implements Part {
+        public static final String CACHE_MARK_FIELD = "messages.content.cache_control";
+
         public Text(String text) {
             this(text, null);
         }

@@ -45,6 +45,7 @@ public final class Json {
     /** The member as text; empty if it is absent, null or a container. */
     public static String text(JsonNode node, String name) {
         JsonNode value = node.path(name);
-        return value.isValueNode() && !value.isNull() ? value.asString() : "";
+        // A number that is kept as it was written is a POJO, which has no text of its own.
+        return value.isPojo() ? value.toString() : value.isValueNode() && !value.isNull() ? value.asString() : "";
     }
 }

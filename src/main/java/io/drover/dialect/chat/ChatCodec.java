@@ -6,6 +6,7 @@ import io.drover.conversation.Knob;
 import io.drover.conversation.ReplyEvent;
 import io.drover.dialect.Json;
 import io.drover.dialect.codec.Audience;
+import io.drover.dialect.codec.CallIds;
 import io.drover.dialect.codec.Codec;
 import io.drover.dialect.codec.Draft;
 import io.drover.dialect.codec.Fields;
@@ -77,12 +78,7 @@ final class ChatCodec implements Codec {
         fit.refitKnobs(request, KNOBS, thinks);
         refitFormat(request, fit);
         if (fit.flavor() == Fit.Flavor.OPENAI) {
-            fit.drop(request, "thinking");
-            Trees.objects(request.path("messages")).forEach(message -> message.remove(REASONING));
-            if (fit.accepts().thinking() != Accepts.Thinking.NONE) {
-                rename(request, "max_tokens", "max_completion_tokens");
-                request.remove(request.path("n").asInt(0) == 1 ? List.of("n") : List.of());
-            }
+            refitForOpenAi(request, fit);
         } else if (fit.flavor() == Fit.Flavor.DEEPSEEK) {
             fit.drop(request, "store");
             rename(request, "max_completion_tokens", "max_tokens");
@@ -93,19 +89,52 @@ final class ChatCodec implements Codec {
         }
     }
 
+    /** Other servers that speak Chat take fields, ids and lists that OpenAI refuses. */
+    private static void refitForOpenAi(ObjectNode request, Fit fit) {
+        fit.drop(request, "thinking");
+        fit.drop(request, "top_k");
+        if (request.path("stop") instanceof ArrayNode stops && stops.size() > ChatWriter.MOST_STOP_STRINGS) {
+            request.putArray("stop")
+                    .addAll(stops.valueStream()
+                            .limit(ChatWriter.MOST_STOP_STRINGS)
+                            .toList());
+            fit.dropped().add("stop");
+        }
+        for (ObjectNode message : Trees.objects(request.path("messages"))) {
+            message.remove(REASONING);
+            shortenId(message, "tool_call_id");
+            Trees.objects(message.path("tool_calls")).forEach(call -> shortenId(call, "id"));
+        }
+        if (fit.accepts().thinking() == Accepts.Thinking.NONE) {
+            fit.drop(request, "verbosity");
+        } else {
+            rename(request, "max_tokens", "max_completion_tokens");
+            request.remove(request.path("n").asInt(0) == 1 ? List.of("n") : List.of());
+        }
+    }
+
+    private static void shortenId(ObjectNode holder, String name) {
+        if (Json.text(holder, name).length() > CallIds.LONGEST) {
+            holder.put(name, CallIds.fitted(Json.text(holder, name)));
+        }
+    }
+
     private static void refitFormat(ObjectNode request, Fit fit) {
         JsonNode schema = request.at("/response_format/json_schema/schema");
         if (!fit.accepts().outputSchema()
                 && schema.isObject()
                 && request.path("messages") instanceof ArrayNode messages) {
             messages.insertObject(0).put("role", "system").put("content", Schemas.inWords(schema));
+            if (request.at("/response_format/json_schema/strict").booleanValue(false)) {
+                fit.dropped().add("format.strict");
+            }
             request.set("response_format", Trees.typed("json_object"));
         }
     }
 
     private static void rename(ObjectNode request, String from, String to) {
         if (request.has(from)) {
-            request.set(to, request.remove(from));
+            request.putIfAbsent(to, request.remove(from));
         }
     }
 

@@ -2,6 +2,7 @@ package io.drover.dialect.chat;
 
 import io.drover.conversation.ReplyEvent;
 import io.drover.dialect.Json;
+import io.drover.dialect.codec.CallSequencer;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.Trees;
 import java.util.function.Consumer;

@@ -1,6 +1,5 @@
 package io.drover.dialect.chat;
 
-import io.drover.conversation.Effort;
 import io.drover.conversation.Knob;
 import io.drover.conversation.Modality;
 import io.drover.conversation.Part;
@@ -20,7 +19,7 @@ final class ChatReader {
     static void read(Fields request, Draft into) {
         // The older function calling has its own shape of reply, too.
         request.refuse("audio", "functions", "function_call");
-        if (request.take("n").asInt(1) > 1) {
+        if (request.count("n", 1) > 1) {
             throw request.inexpressible("n");
         }
         request.ignoreIf("store", "false");
@@ -37,8 +36,7 @@ final class ChatReader {
         into.knobs(
                 request, Map.of("top_k", Knob.TOP_K, "prompt_cache_key", Knob.CACHE_KEY, "verbosity", Knob.VERBOSITY));
         if (request.has("reasoning_effort")) {
-            into.reasoning(new Reasoning(
-                    Effort.named(request.text("reasoning_effort")).orElse(null), null, true, "reasoning_effort"));
+            into.reasoning(new Reasoning(request.effort("reasoning_effort"), null, true, "reasoning_effort"));
         }
     }
 
@@ -62,7 +60,9 @@ final class ChatReader {
     private static Part part(Fields part) {
         return switch (part.required("type")) {
             case "text" ->
-                new Part.Text(part.text("text"), part.has("cache_control") ? part.take("cache_control") : null);
+                new Part.Text(
+                        part.text("text"),
+                        part.has("cache_control") ? part.object("cache_control").takeAll() : null);
             case "refusal" -> new Part.Text(part.text("refusal"));
             case "image_url" -> {
                 Fields image = part.isText("image_url") ? part : part.object("image_url");

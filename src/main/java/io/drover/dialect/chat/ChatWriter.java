@@ -1,5 +1,7 @@
 package io.drover.dialect.chat;
 
+import tools.jackson.databind.JsonNode;
+
 import io.drover.conversation.Conversation;
 import io.drover.conversation.Effort;
 import io.drover.conversation.Knob;
@@ -21,7 +23,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 final class ChatWriter {
-    private static final int MOST_STOP_STRINGS = 4;
+    static final int MOST_STOP_STRINGS = 4;
 
     private final Conversation conversation;
     private final Fit fit;
@@ -59,9 +61,7 @@ final class ChatWriter {
         fit.placeKnobs(
                 conversation,
                 thinks,
-                (knob, value) ->
-                        (knob != Knob.STOP || value.size() <= MOST_STOP_STRINGS || fit.flavor() == Fit.Flavor.DEEPSEEK)
-                                && Fit.place(request, ChatCodec.KNOBS, knob, value));
+                this::place);
         if (reasoning != null && reasoning.effort() != null) {
             request.put("reasoning_effort", reasoning.effort().label());
         }
@@ -72,6 +72,13 @@ final class ChatWriter {
             request.put("stream", true).putObject("stream_options").put("include_usage", true);
         }
         return request;
+    }
+
+    private boolean place(Knob knob, JsonNode value) {
+        if (knob == Knob.STOP && fit.flavor() != Fit.Flavor.DEEPSEEK) {
+            return Fit.placeStops(request, "stop", value, MOST_STOP_STRINGS, stop -> true);
+        }
+        return Fit.place(request, ChatCodec.KNOBS, knob, value);
     }
 
     /** A tool message holds text alone, so the media of results follow in a user's message. */
@@ -100,11 +107,11 @@ final class ChatWriter {
         }
     }
 
-    private static ObjectNode media(Part.Media media) {
+    private ObjectNode media(Part.Media media) {
         if (media.modality() == Modality.IMAGE) {
             return Trees.typed("image_url").set("image_url", Json.object().put("url", media.asUrl()));
         }
-        if (media.modality() == Modality.VIDEO || media.base64().isEmpty()) {
+        if (media.modality() == Modality.VIDEO || media.base64().isEmpty() || fit.flavor() == Fit.Flavor.DEEPSEEK) {
             throw MediaParts.refusal(media);
         }
         if (media.modality() == Modality.AUDIO) {
@@ -123,9 +130,7 @@ final class ChatWriter {
     }
 
     private void assistant(Turn turn) {
-        turn.all(Part.Media.class).forEach(media -> {
-            throw MediaParts.refusal(media);
-        });
+        MediaParts.refuseAny(turn);
         String text = Part.textOf(turn.parts());
         ObjectNode message = message("assistant").put("content", text.isEmpty() ? null : text);
         // A thought's state is the name of the field that it came in.
@@ -150,7 +155,7 @@ final class ChatWriter {
     private void tools(boolean thinks) {
         for (Tool tool : conversation.tools()) {
             ObjectNode function = OpenAiShapes.function(Json.object(), tool, names);
-            if (tool.strict() && Schemas.isStrictForOpenAi(tool.schema())) {
+            if (fit.isStrict(tool, Schemas::isStrictForOpenAi)) {
                 function.put("strict", true);
             }
             request.withArrayProperty("tools").add(Trees.typed("function").set("function", function));

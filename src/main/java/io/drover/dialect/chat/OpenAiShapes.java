@@ -1,5 +1,6 @@
 package io.drover.dialect.chat;
 
+import io.drover.conversation.Accepts;
 import io.drover.conversation.Effort;
 import io.drover.conversation.OutputFormat;
 import io.drover.conversation.Part;
@@ -27,7 +28,7 @@ public final class OpenAiShapes {
             case "system", "developer" -> Turn.Role.SYSTEM;
             case "user" -> Turn.Role.USER;
             case "assistant" -> Turn.Role.ASSISTANT;
-            default -> throw message.malformed("role", "is not a role");
+            default -> throw message.inexpressible("role");
         };
     }
 
@@ -89,6 +90,9 @@ public final class OpenAiShapes {
         Reasoning asked = Effort.named(Json.text(holder, name))
                 .map(effort -> new Reasoning(effort, null, false, field))
                 .orElse(null);
+        if (fit.accepts().guessed() && (!forcesTool || fit.accepts().forcedTools() == Accepts.When.ALWAYS)) {
+            return fit.thinks(asked);
+        }
         Reasoning reasoning = fit.reasoning(asked, forcesTool);
         if (reasoning != null && reasoning.effort() != null) {
             holder.put(name, reasoning.effort().label());

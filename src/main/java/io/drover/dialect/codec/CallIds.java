@@ -6,7 +6,9 @@ import java.util.regex.Pattern;
 
 /** Tool-call ids that every provider takes: at most 40 letters, digits, dashes and underscores. */
 public final class CallIds {
-    private static final Pattern FITS = Pattern.compile("[A-Za-z0-9_-]{1,40}");
+    public static final int LONGEST = 40;
+
+    private static final Pattern FITS = Pattern.compile("[A-Za-z0-9_-]{1," + LONGEST + "}");
 
     /** Some servers number their calls from zero in every reply. */
     private static final int SHORTEST_UNIQUE = 10;

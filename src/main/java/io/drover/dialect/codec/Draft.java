@@ -14,9 +14,14 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.BooleanNode;
+import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** A {@link Conversation} while a codec is reading it. */
 public final class Draft {
@@ -75,7 +80,8 @@ public final class Draft {
                 .filter(name -> names.contains(name.local()))
                 .toList();
         if (mode == Tool.Mode.REQUIRED && (names.isEmpty() ? tools.isEmpty() : named.isEmpty())) {
-            throw Failure.INEXPRESSIBLE.because(field + " forces a tool that it does not have");
+            throw Failure.INEXPRESSIBLE.because(field + " forces a tool that it does not have"
+                    + (names.isEmpty() ? "" : ", " + StringUtils.truncate(names.get(0))));
         }
         boolean one = mode == Tool.Mode.REQUIRED && named.size() == 1;
         if (!one && !names.isEmpty()) {
@@ -84,16 +90,31 @@ public final class Draft {
         choice = new Tool.Choice(mode, one ? named.get(0) : null, field);
     }
 
+    /** Of two names for one knob, the first in the alphabet holds: {@code max_completion_tokens}. */
     public void knobs(Fields from, Map<String, Knob> names) {
-        names.forEach((name, knob) -> {
-            JsonNode value = from.take(name);
-            if (knob == Knob.STOP && value.isString()) {
-                value = Json.MAPPER.createArrayNode().add(value);
-            }
-            if (!value.isMissingNode() && !(value.isArray() && value.isEmpty())) {
-                knob(knob, from.pathOf(name), value);
+        new TreeMap<>(names).forEach((name, knob) -> {
+            if (from.has(name)) {
+                JsonNode value = checked(from, name, knob);
+                if (!(value.isArray() && value.isEmpty())) {
+                    knobs.putIfAbsent(knob, new Knob.Setting(from.pathOf(name), value));
+                }
             }
         });
+    }
+
+    private static JsonNode checked(Fields from, String name, Knob knob) {
+        return switch (knob) {
+            case MAX_OUTPUT, TOP_K -> IntNode.valueOf(from.count(name, 0));
+            case STOP -> Trees.strings(from.texts(name));
+            case PARALLEL_CALLS -> BooleanNode.valueOf(from.flag(name));
+            case CACHE_KEY, VERBOSITY -> StringNode.valueOf(from.text(name));
+            case TEMPERATURE, TOP_P, SEED, PRESENCE_PENALTY, FREQUENCY_PENALTY -> {
+                if (Double.isNaN(Trees.number(from.peek(name)))) {
+                    throw from.malformed(name, "must be a number");
+                }
+                yield from.take(name);
+            }
+        };
     }
 
     public void knob(Knob knob, String field, JsonNode value) {

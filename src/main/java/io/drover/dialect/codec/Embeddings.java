@@ -17,7 +17,6 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.RawValue;
 
@@ -26,10 +25,12 @@ public final class Embeddings {
     /** The most texts that Gemini takes in one request. */
     public static final int GEMINI_BATCH = 100;
 
+    private static final int UNSET = Integer.MIN_VALUE;
+
     private final Endpoint from;
     private final String model;
     private final List<String> texts = new ArrayList<>();
-    private JsonNode dimensions = MissingNode.getInstance();
+    private int dimensions = UNSET;
     private boolean base64;
 
     public Embeddings(Endpoint from, byte[] body, String model, Dropped dropped) {
@@ -53,7 +54,9 @@ public final class Embeddings {
     public static List<byte[]> split(byte[] body) {
         ObjectNode request = (ObjectNode) Trees.read(body);
         List<JsonNode> inputs = request.path("input").valueStream().toList();
-        if (inputs.size() <= GEMINI_BATCH || !inputs.get(0).isString()) {
+        if (inputs.size() <= GEMINI_BATCH
+                || !request.get("input").isArray()
+                || !inputs.stream().allMatch(JsonNode::isString)) {
             return List.of(body);
         }
         List<byte[]> slices = new ArrayList<>();
@@ -83,13 +86,13 @@ public final class Embeddings {
         if (from.dialect() == Dialect.GEMINI) {
             texts.forEach(
                     request.put("model", model).put("encoding_format", "float").putArray("input")::add);
-            return Json.bytes(dimensions.isMissingNode() ? request : request.set("dimensions", dimensions));
+            return Json.bytes(dimensions == UNSET ? request : request.put("dimensions", dimensions));
         }
         for (String text : texts) {
             ObjectNode one = request.withArrayProperty("requests").addObject().put("model", "models/" + model);
             one.putObject("content").putArray("parts").addObject().put("text", text);
-            if (!dimensions.isMissingNode()) {
-                one.set("outputDimensionality", dimensions);
+            if (dimensions != UNSET) {
+                one.put("outputDimensionality", dimensions);
             }
         }
         return Json.bytes(request);
@@ -121,16 +124,17 @@ public final class Embeddings {
     }
 
     private void readOpenAi(Fields request) {
-        JsonNode input = request.take("input");
-        for (JsonNode text : input.isArray() ? input : List.of(input)) {
-            if (!text.isString()) {
-                throw Failure.INEXPRESSIBLE.because(
-                        "input must be text, since token ids belong to one provider's tokenizer");
-            }
-            texts.add(text.stringValue());
+        if (request.peek("input").valueStream().anyMatch(item -> item.isNumber() || item.isArray())) {
+            throw Failure.INEXPRESSIBLE.because(
+                    "input must be text, since token ids belong to one provider's tokenizer");
         }
-        dimensions = request.take("dimensions");
-        base64 = request.text("encoding_format").equals("base64");
+        texts.addAll(request.texts("input"));
+        dimensions = request.count("dimensions", UNSET);
+        String encoding = request.text("encoding_format");
+        if (!encoding.matches("|float|base64")) {
+            throw request.malformed("encoding_format", "must be float or base64");
+        }
+        base64 = encoding.equals("base64");
     }
 
     private void readGemini(Fields request) {
@@ -139,8 +143,8 @@ public final class Embeddings {
         content.ignore("role");
         List<Fields> parts = content.list("parts");
         parts.forEach(part -> part.refuse("inlineData", "fileData"));
-        JsonNode size = request.take("outputDimensionality");
-        if (!texts.isEmpty() && !size.equals(dimensions)) {
+        int size = request.count("outputDimensionality", UNSET);
+        if (!texts.isEmpty() && size != dimensions) {
             throw Failure.INEXPRESSIBLE.because("outputDimensionality must be the same for every text");
         }
         dimensions = size;

@@ -1,6 +1,7 @@
 package io.drover.dialect.codec;
 
 import io.drover.conversation.CallFailure;
+import io.drover.conversation.Effort;
 import io.drover.conversation.Failure;
 import io.drover.conversation.Part;
 import io.drover.dialect.Json;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
@@ -109,7 +111,40 @@ public final class Fields {
     }
 
     public boolean flag(String name) {
-        return take(name).booleanValue(false);
+        JsonNode value = take(name);
+        if (!value.isMissingNode() && !value.isBoolean()) {
+            throw malformed(name, "must be true or false");
+        }
+        return value.booleanValue(false);
+    }
+
+    /** A whole number however it is written, such as {@code 64.0}, held within the range of an int. */
+    public int count(String name, int ifAbsent) {
+        double number = has(name) ? Trees.number(take(name)) : ifAbsent;
+        if (number != Math.rint(number)) {
+            throw malformed(name, "must be a whole number");
+        }
+        return (int) number;
+    }
+
+    /** A level that Drover does not know is left to be reported. */
+    public @Nullable Effort effort(String name) {
+        Effort effort = Effort.named(text(name)).orElse(null);
+        if (effort == null) {
+            taken.removeIf(spelled(name)::equals);
+        }
+        return effort;
+    }
+
+    /** Empty if it is absent. One string may stand for a list of one. */
+    public List<String> texts(String name) {
+        JsonNode value = take(name);
+        List<JsonNode> items =
+                value.isArray() || value.isMissingNode() ? value.valueStream().toList() : List.of(value);
+        if (!items.stream().allMatch(JsonNode::isString)) {
+            throw malformed(name, "must be a string or a list of strings");
+        }
+        return items.stream().map(JsonNode::stringValue).toList();
     }
 
     public boolean isText(String name) {
@@ -170,17 +205,23 @@ public final class Fields {
                 + StringUtils.truncate(node.path(spelled(name)).toString()) + " has no equivalent in its dialect");
     }
 
+    /** Refuses the request if this object has a member that no reader took. */
+    public void refuseRest() {
+        refuse(untaken().toArray(String[]::new));
+    }
+
     /** Reports what was left untaken, anywhere in the request. */
     public void reportRest(Dropped dropped) {
-        for (Fields fields : all) {
-            fields.node.forEachEntry((name, value) -> {
-                if (!fields.taken.contains(name)
-                        && !value.isNull()
-                        && !(value.isContainer() && value.isEmpty() && !fields.path.equals("tools"))) {
-                    dropped.add(fields.pathOf(name));
-                }
-            });
-        }
+        all.forEach(fields -> fields.untaken().forEach(name -> dropped.add(fields.pathOf(name))));
+    }
+
+    /** An empty list says nothing, but an empty object may switch a hosted tool on. */
+    private Stream<String> untaken() {
+        return node.propertyStream()
+                .filter(member -> !taken.contains(member.getKey())
+                        && !member.getValue().isNull()
+                        && !(member.getValue().isArray() && member.getValue().isEmpty()))
+                .map(Map.Entry::getKey);
     }
 
     private String spelled(String name) {

@@ -9,10 +9,12 @@ import io.drover.conversation.Part;
 import io.drover.conversation.Reasoning;
 import io.drover.conversation.Tool;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.IntNode;
@@ -137,7 +139,27 @@ public record Fit(
         return name.isPresent();
     }
 
-    /** The same for a request that stays in its dialect: clamps the output cap, and removes what the model refuses. */
+    /** Sets the first {@code most} of the stop strings that the provider takes, and says whether that is all of them. */
+    public static boolean placeStops(ObjectNode into, String name, JsonNode stops, int most, Predicate<String> takes) {
+        List<String> kept = stops.valueStream()
+                .map(JsonNode::stringValue)
+                .filter(takes)
+                .limit(most)
+                .toList();
+        Trees.setUnlessEmpty(into, name, Trees.strings(kept));
+        return kept.size() == stops.size();
+    }
+
+    /** Whether to mark {@code tool} as strict. One that asks for it in vain is reported. */
+    public boolean isStrict(Tool tool, Predicate<ObjectNode> enforceable) {
+        boolean strict = tool.strict() && enforceable.test(tool.schema());
+        if (tool.strict() && !strict) {
+            dropped.add("tools.strict");
+        }
+        return strict;
+    }
+
+    /** For a request that stays in its dialect: clamps the output cap, and removes what the model refuses. */
     public void refitKnobs(ObjectNode request, Map<String, Knob> names, boolean thinking) {
         new TreeMap<>(names).forEach((camelCase, knob) -> {
             String name = Fields.spelling(request, camelCase);
@@ -150,7 +172,8 @@ public record Fit(
     }
 
     public void drop(ObjectNode from, String name) {
-        if (from.remove(name) != null) {
+        JsonNode removed = from.remove(name);
+        if (removed != null && !removed.isNull()) {
             dropped.add(name);
         }
     }

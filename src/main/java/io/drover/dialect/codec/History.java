@@ -65,6 +65,8 @@ final class History {
                         result == null
                                 ? new Part.Result(id, List.of(new Part.Text("This call was given no result.")), true)
                                 : new Part.Result(id, result.content(), result.error()));
+            } else if (part instanceof Part.Result) {
+                throw Failure.BAD_REQUEST.because("A tool result cannot be in the model's own turn.");
             } else if (!(part instanceof Part.Thought thought) || fit.takesBack(thought)) {
                 kept.add(part);
             }

@@ -6,6 +6,7 @@ import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.conversation.Modality;
 import io.drover.conversation.Part;
+import io.drover.conversation.Turn;
 import java.util.Base64;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -64,6 +65,12 @@ public final class MediaParts {
         JsonNode whole = step.takeAll();
         whole.findParents("encrypted_content").forEach(parent -> ((ObjectNode) parent).remove("encrypted_content"));
         return new Part.Text(whole.toString());
+    }
+
+    public static void refuseAny(Turn assistant) {
+        if (!assistant.all(Part.Media.class).isEmpty()) {
+            throw Failure.INEXPRESSIBLE.because("its provider takes no media in an assistant turn");
+        }
     }
 
     public static CallFailure refusal(Part.Media media) {

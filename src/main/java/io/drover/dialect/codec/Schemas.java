@@ -1,6 +1,8 @@
 package io.drover.dialect.codec;
 
 import io.drover.dialect.Json;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** The edits that make one provider's JSON schema acceptable to another. They work in place. */
 public final class Schemas {
@@ -35,6 +38,9 @@ public final class Schemas {
             "maxProperties",
             "not");
 
+    /** Bounds how deep references are followed. */
+    private static final int MOST_REFERENCES = 500;
+
     private Schemas() {}
 
     /** Every provider wants an object at the root of a tool's schema, and {@code items} on every array. */
@@ -47,7 +53,7 @@ public final class Schemas {
             schema.putObject("properties");
         }
         walk(schema, each -> {
-            if (Json.text(each, "type").equals("array") && !each.has("items")) {
+            if (mayBe(each, "array") && !each.has("items")) {
                 each.putObject("items");
             }
         });
@@ -88,7 +94,10 @@ public final class Schemas {
         walk(schema, each -> {
             standardise(each);
             if (enforced) {
-                if (Json.text(each, "type").equals("object") || each.has("properties")) {
+                if (mayBe(each, "object") || each.has("properties")) {
+                    if (each.path("additionalProperties").isObject()) {
+                        describe(each, "additionalProperties");
+                    }
                     each.put("additionalProperties", false);
                 }
                 if (each.has("oneOf") && !each.has("anyOf")) {
@@ -100,11 +109,37 @@ public final class Schemas {
         return schema;
     }
 
+    /** Anthropic enforces no schema that refers to itself or to another document. */
+    public static boolean isFinite(ObjectNode schema) {
+        return isFinite(schema, schema, new HashMap<>());
+    }
+
+    /** @param seen for each reference that has been met, whether it has been followed to its end */
+    private static boolean isFinite(ObjectNode root, ObjectNode schema, Map<String, Boolean> seen) {
+        List<String> references = new ArrayList<>();
+        walk(schema, each -> references.add(Json.text(each, "$ref")));
+        references.removeIf(String::isEmpty);
+        for (String reference : references) {
+            Boolean ended = seen.putIfAbsent(reference, false);
+            boolean finite = ended != null
+                    ? ended
+                    : seen.size() <= MOST_REFERENCES
+                            && reference.startsWith("#/")
+                            && root.at(reference.substring(1)) instanceof ObjectNode target
+                            && isFinite(root, target, seen);
+            if (!finite) {
+                return false;
+            }
+            seen.put(reference, true);
+        }
+        return true;
+    }
+
     /** Whether OpenAI can enforce it as it stands. */
     public static boolean isStrictForOpenAi(ObjectNode schema) {
         boolean[] strict = {Json.text(schema, "type").equals("object")};
         walk(schema, each -> {
-            boolean object = Json.text(each, "type").equals("object") || each.has("properties");
+            boolean object = mayBe(each, "object") || each.has("properties");
             boolean closed = !each.path("additionalProperties").booleanValue(true)
                     && each.path("required").size() == each.path("properties").size();
             strict[0] &= (!object || closed)
@@ -117,6 +152,11 @@ public final class Schemas {
     public static String inWords(@Nullable JsonNode schema) {
         return "Reply with one JSON value and nothing else."
                 + (schema == null ? "" : " It must match this JSON schema:\n" + schema);
+    }
+
+    private static boolean mayBe(ObjectNode schema, String type) {
+        return Json.text(schema, "type").equals(type)
+                || schema.path("type").valueStream().anyMatch(StringNode.valueOf(type)::equals);
     }
 
     private static void standardise(ObjectNode schema) {

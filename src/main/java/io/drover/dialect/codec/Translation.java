@@ -128,6 +128,9 @@ public final class Translation {
         OutputFormat format = read.format();
         // OpenAI's JSON mode refuses a prompt that does not mention JSON, and Anthropic has no such mode.
         if (format != null && (format.schema() == null || !fit.accepts().outputSchema())) {
+            if (format.schema() != null && format.strict()) {
+                fit.dropped().add("format.strict");
+            }
             int afterSystem = (int) turns.stream()
                     .takeWhile(turn -> turn.role() == Turn.Role.SYSTEM)
                     .count();
@@ -137,6 +140,12 @@ public final class Translation {
         Conversation conversation = read.withTurns(History.tidy(turns, fit));
         if (conversation.turns().isEmpty()) {
             throw Failure.BAD_REQUEST.because("The request has no message with any content.");
+        }
+        if (to != Dialect.MESSAGES
+                && conversation.turns().stream()
+                        .flatMap(turn -> turn.all(Part.Text.class).stream())
+                        .anyMatch(text -> text.cacheMark() != null)) {
+            fit.dropped().add(Part.Text.CACHE_MARK_FIELD);
         }
         fit.checkPrefill(conversation.endsInPrefill());
         return conversation;

@@ -62,6 +62,12 @@ public final class Trees {
         return Json.object().put("type", type);
     }
 
+    public static ArrayNode strings(List<String> texts) {
+        ArrayNode list = NODES.arrayNode();
+        texts.forEach(list::add);
+        return list;
+    }
+
     public static void putUnlessEmpty(ObjectNode into, String name, String text) {
         if (!text.isEmpty()) {
             into.put(name, text);

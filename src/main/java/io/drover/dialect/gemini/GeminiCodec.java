@@ -56,6 +56,9 @@ final class GeminiCodec implements Codec {
 
     @Override
     public void stripState(ObjectNode request, Fit fit) {
+        if (request.path("generateContentRequest") instanceof ObjectNode counted) {
+            stripState(counted, fit);
+        }
         for (ObjectNode content : Trees.objects(request.path("contents"))) {
             boolean firstCall = true;
             for (ObjectNode part : Trees.objects(content.path("parts"))) {
@@ -79,7 +82,7 @@ final class GeminiCodec implements Codec {
         if (request.path(Fields.spelling(request, "generationConfig")) instanceof ObjectNode config) {
             Reasoning asked = GeminiReader.reasoning(Fields.root(config, true));
             Reasoning reasoning = fit.reasoning(asked, false);
-            if (asked != null) {
+            if (asked != null && !fit.accepts().guessed()) {
                 config.remove(Fields.spelling(config, "thinkingConfig"));
                 GeminiWriter.think(config, reasoning, fit);
             }

@@ -49,7 +49,8 @@ final class GeminiDecoder implements ReplyDecoder {
                 out.accept(new ReplyEvent.Seal(signature));
             }
             out.accept(new ReplyEvent.Call(Json.text(call, "id"), Json.text(call, "name")));
-            out.accept(new ReplyEvent.Arguments(call.path("args").toString()));
+            out.accept(new ReplyEvent.Arguments(
+                    call.hasNonNull("args") ? call.get("args").toString() : ""));
         } else if (media.isObject()) {
             out.accept(new ReplyEvent.Text(
                     "![](data:%s;base64,%s)".formatted(Json.text(media, "mimeType"), Json.text(media, "data"))));

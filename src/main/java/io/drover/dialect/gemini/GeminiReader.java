@@ -47,7 +47,11 @@ final class GeminiReader {
         // The SDK's chat keeps each chunk of a streamed reply as a content of its own.
         List<Part> said = new ArrayList<>();
         for (Fields content : request.list("contents")) {
-            if (content.text("role").equals("model")) {
+            String role = content.text("role");
+            if (!role.matches("|user|model|function|tool")) {
+                throw content.inexpressible("role");
+            }
+            if (role.equals("model")) {
                 content.list("parts").forEach(part -> modelPart(part, said));
             } else {
                 endModelTurn(said);
@@ -61,15 +65,18 @@ final class GeminiReader {
     }
 
     static @Nullable Reasoning reasoning(Fields config) {
-        if (!config.has("thinkingConfig")) {
+        Fields thinking = config.object("thinkingConfig");
+        boolean shown = thinking.flag("includeThoughts");
+        if (!shown && !thinking.has("thinkingBudget") && !thinking.has("thinkingLevel")) {
             return null;
         }
-        Fields thinking = config.object("thinkingConfig");
-        long budget = thinking.take("thinkingBudget").asLong(-1);
-        Effort effort =
-                Effort.named(thinking.text("thinkingLevel")).orElse(budget < 0 ? null : Effort.ofBudget(budget));
+        long budget = thinking.count("thinkingBudget", -1);
+        Effort level = thinking.effort("thinkingLevel");
         return new Reasoning(
-                effort, budget > 0 ? budget : null, thinking.flag("includeThoughts"), config.pathOf("thinkingConfig"));
+                level != null || budget < 0 ? level : Effort.ofBudget(budget),
+                budget > 0 ? budget : null,
+                shown,
+                config.pathOf("thinkingConfig"));
     }
 
     private void endModelTurn(List<Part> said) {
@@ -121,7 +128,7 @@ final class GeminiReader {
             return List.of(new Part.Call(
                     call.text("id").isEmpty() ? "call_" + calls : call.text("id"),
                     Tool.Name.of(call.required("name")),
-                    call.take("args").toString()));
+                    call.object("args").takeAll().toString()));
         }
         if (part.has("functionResponse")) {
             return List.of(result(part.object("functionResponse")));
@@ -129,7 +136,13 @@ final class GeminiReader {
         if (part.has("executableCode") || part.has("codeExecutionResult")) {
             return List.of(MediaParts.hostedStep(part));
         }
-        return List.of(part.has("inlineData") || part.has("fileData") ? media(part) : new Part.Text(text));
+        if (part.has("inlineData") || part.has("fileData")) {
+            return List.of(media(part));
+        }
+        if (!part.has("text")) {
+            part.refuseRest();
+        }
+        return List.of(new Part.Text(text));
     }
 
     private static Part media(Fields part) {
@@ -180,26 +193,21 @@ final class GeminiReader {
     }
 
     private void choice(Fields config) {
-        List<String> names = config.take("allowedFunctionNames")
-                .valueStream()
-                .filter(JsonNode::isString)
-                .map(JsonNode::stringValue)
-                .toList();
+        List<String> names = config.texts("allowedFunctionNames");
         switch (config.text("mode").toUpperCase(Locale.ROOT)) {
             case "ANY" -> into.choose(Tool.Mode.REQUIRED, names, "toolConfig");
             case "NONE" -> into.choose(Tool.Mode.NONE, List.of(), "toolConfig");
             case "AUTO", "VALIDATED" -> into.choose(Tool.Mode.AUTO, names, "toolConfig");
-            default -> {}
+            case "", "MODE_UNSPECIFIED" -> {}
+            default -> throw config.inexpressible("mode");
         }
     }
 
     private void config(Fields config) {
-        if (config.take("candidateCount").asInt(1) > 1) {
+        if (config.count("candidateCount", 1) > 1) {
             throw config.inexpressible("candidateCount");
         }
-        if (config.take("responseModalities")
-                .valueStream()
-                .anyMatch(modality -> !modality.toString().equalsIgnoreCase("\"text\""))) {
+        if (!config.texts("responseModalities").stream().allMatch("text"::equalsIgnoreCase)) {
             throw config.inexpressible("responseModalities");
         }
         into.knobs(config, GeminiCodec.KNOBS);

@@ -1,7 +1,6 @@
 package io.drover.dialect.gemini;
 
 import io.drover.conversation.Conversation;
-import io.drover.conversation.Knob;
 import io.drover.conversation.OutputFormat;
 import io.drover.conversation.Part;
 import io.drover.conversation.Reasoning;
@@ -45,7 +44,7 @@ final class GeminiWriter {
         if (reasoning.shown()) {
             thinking.put("includeThoughts", true);
         }
-        if (reasoning.effort() != null && fit.accepts().takesAsBudget(reasoning)) {
+        if (reasoning.effort() != null && (!reasoning.isOn() || fit.accepts().takesAsBudget(reasoning))) {
             thinking.put("thinkingBudget", Math.min(reasoning.budgetOrDefault(), LARGEST_BUDGET));
         } else if (reasoning.effort() != null) {
             thinking.put("thinkingLevel", reasoning.effort().name());
@@ -74,11 +73,12 @@ final class GeminiWriter {
         boolean thinks = fit.thinks(reasoning);
         tools(thinks);
         ObjectNode config = Json.object();
-        fit.placeKnobs(
-                conversation,
-                thinks,
-                (knob, value) -> (knob != Knob.STOP || value.size() <= MOST_STOP_STRINGS)
-                        && Fit.place(config, GeminiCodec.KNOBS, knob, value));
+        fit.placeKnobs(conversation, thinks, (knob, value) -> switch (knob) {
+            case STOP -> Fit.placeStops(config, "stopSequences", value, MOST_STOP_STRINGS, stop -> true);
+            // Gemini's seed has 32 bits.
+            case SEED -> value.isInt() && Fit.place(config, GeminiCodec.KNOBS, knob, value);
+            default -> Fit.place(config, GeminiCodec.KNOBS, knob, value);
+        });
         think(config, reasoning, fit);
         OutputFormat format = conversation.format();
         if (format != null) {
@@ -164,6 +164,9 @@ final class GeminiWriter {
         for (Tool tool : conversation.tools()) {
             ObjectNode declaration = declarations.addObject().put("name", names.wireName(tool.name()));
             Trees.putUnlessEmpty(declaration, "description", tool.description());
+            if (tool.strict()) {
+                fit.dropped().add("tools.strict");
+            }
             // Unlike "parameters", this takes all of JSON Schema.
             declaration.set("parametersJsonSchema", tool.schema());
         }

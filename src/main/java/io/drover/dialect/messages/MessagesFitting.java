@@ -27,6 +27,7 @@ final class MessagesFitting {
             return;
         }
         boolean stripped = fit.withoutState();
+        int turns = messages.size();
         for (int i = messages.size() - 1; i >= 0; i--) {
             if (messages.get(i).path("content") instanceof ArrayNode blocks) {
                 int before = blocks.size();
@@ -36,6 +37,9 @@ final class MessagesFitting {
                     messages.remove(i);
                 }
             }
+        }
+        if (messages.size() < turns) {
+            foldSystemTurns(messages, true, fit);
         }
         if (stripped
                 && Json.text(request.path("thinking"), "type").equals("enabled")
@@ -49,22 +53,24 @@ final class MessagesFitting {
         if (!(request.path("messages") instanceof ArrayNode messages)) {
             return;
         }
-        foldSystemTurns(messages, fit);
+        foldSystemTurns(messages, fit.accepts().systemTurns(), fit);
         fit.checkPrefill(roleAt(messages, messages.size() - 1).equals("assistant"));
         fit.refitKnobs(request, Map.of("max_tokens", Knob.MAX_OUTPUT), false);
         boolean forces = Json.text(request.path("tool_choice"), "type").matches("any|tool");
         boolean thinks = fit.thinks(asked);
         if (!takesThinkingAsItIs(request, asked, forces, fit)) {
             request.remove("thinking");
-            Trees.objects(request.path("output_config")).forEach(config -> config.remove("effort"));
+            boolean hadEffort =
+                    request.path("output_config") instanceof ObjectNode config && config.remove("effort") != null;
             // Effort alone does not turn thinking on at Anthropic.
             boolean effortAlone = asked != null
                     && !asked.field().equals("thinking")
                     && fit.accepts().takesAsBudget(asked);
-            if (effortAlone) {
-                fit.dropped().add(requireNonNull(asked).field());
-            }
             thinks = think(request, effortAlone ? null : asked, forces, fit);
+            boolean becameBudget = thinks && asked != null && asked.budget() == null;
+            if (hadEffort && !becameBudget && !request.path("output_config").has("effort")) {
+                fit.dropped().add("output_config.effort");
+            }
             if (request.path("output_config").isEmpty()) {
                 request.remove("output_config");
             }
@@ -76,13 +82,27 @@ final class MessagesFitting {
             request.set("tool_choice", Trees.typed("auto"));
         }
         fit.refitKnobs(request, MessagesCodec.KNOBS, thinks);
+        if (request.hasNonNull("temperature") && !fit.accepts().guessed()) {
+            fit.drop(request, "top_p");
+        }
     }
 
     private static boolean takesThinkingAsItIs(ObjectNode request, @Nullable Reasoning asked, boolean forces, Fit fit) {
         String type = Json.text(request.path("thinking"), "type");
         boolean byLevel = fit.accepts().thinking() == Accepts.Thinking.EFFORT
                 || fit.accepts().thinking() == Accepts.Thinking.EITHER;
-        return byLevel && type.matches("|adaptive") && Objects.equals(fit.reasoning(asked, forces), asked);
+        boolean modeFits = switch (type) {
+            case "", "adaptive" -> byLevel;
+            case "disabled" -> true;
+            case "enabled" ->
+                fit.accepts().takesAsBudget(requireNonNull(asked))
+                        && asked.budgetOrDefault() < request.path("max_tokens").asLong(Integer.MAX_VALUE)
+                        && !barsBudgetedThinking(request.path("messages"));
+            default -> fit.accepts().guessed();
+        };
+        return modeFits
+                && (byLevel || !request.path("output_config").has("effort"))
+                && Objects.equals(fit.reasoning(asked, forces), asked);
     }
 
     /** Sets the thinking that is nearest to what was asked, and says whether the model will think. */
@@ -117,13 +137,16 @@ final class MessagesFitting {
     }
 
     /** A system turn must follow a user's, and be last or come before the model's. Any other becomes the user's aside. */
-    static void foldSystemTurns(ArrayNode messages, Fit fit) {
+    static void foldSystemTurns(ArrayNode messages, boolean modelTakesThem, Fit fit) {
         for (int i = 0; i < messages.size(); i++) {
-            boolean placed = fit.accepts().systemTurns()
+            boolean placed = modelTakesThem
                     && roleAt(messages, i - 1).equals("user")
                     && roleAt(messages, i + 1).matches("|assistant");
             if (roleAt(messages, i).equals("system") && !placed) {
                 JsonNode content = messages.get(i).path("content");
+                messages.get(i).propertyNames().stream()
+                        .filter(name -> !name.matches("role|content"))
+                        .forEach(name -> fit.dropped().add("messages." + name));
                 ObjectNode folded = Json.object().put("role", "user");
                 ArrayNode blocks = folded.putArray("content");
                 for (ObjectNode block : content.isString()

@@ -43,7 +43,7 @@ final class MessagesReader {
                 case "system" -> Turn.Role.SYSTEM;
                 case "user" -> Turn.Role.USER;
                 case "assistant" -> Turn.Role.ASSISTANT;
-                default -> throw message.malformed("role", "is not a role");
+                default -> throw message.inexpressible("role");
             };
             into.turn(role, message.parts("content", MessagesReader::block));
         }
@@ -61,14 +61,13 @@ final class MessagesReader {
 
     static @Nullable Reasoning reasoning(Fields request) {
         Fields thinking = request.object("thinking");
-        Effort effort =
-                Effort.named(request.object("output_config").text("effort")).orElse(null);
+        Effort effort = request.object("output_config").effort("effort");
         boolean shown = !thinking.text("display").equals("omitted");
         return switch (thinking.text("type")) {
             case "" -> effort == null ? null : new Reasoning(effort, null, false, "output_config.effort");
             case "disabled" -> new Reasoning(Effort.NONE, null, false, "thinking");
             case "enabled" -> {
-                long budget = Math.max(1, thinking.take("budget_tokens").asLong(Effort.MEDIUM.budget()));
+                long budget = Math.max(1, thinking.count("budget_tokens", Effort.MEDIUM.budget()));
                 yield new Reasoning(requireNonNullElse(effort, Effort.ofBudget(budget)), budget, shown, "thinking");
             }
             default -> new Reasoning(effort, null, shown, "thinking");
@@ -100,7 +99,7 @@ final class MessagesReader {
                 yield List.of(new Part.Call(
                         block.required("id"),
                         Tool.Name.of(block.required("name")),
-                        block.take("input").toString()));
+                        block.object("input").takeAll().toString()));
             }
             case "tool_result" ->
                 List.of(new Part.Result(

@@ -3,6 +3,7 @@ package io.drover.dialect.messages;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.conversation.Conversation;
+import io.drover.conversation.Failure;
 import io.drover.conversation.Knob;
 import io.drover.conversation.Modality;
 import io.drover.conversation.OutputFormat;
@@ -17,6 +18,7 @@ import io.drover.dialect.codec.ToolNames;
 import io.drover.dialect.codec.Trees;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.IntNode;
@@ -28,6 +30,7 @@ final class MessagesWriter {
     private static final int DEFAULT_OUTPUT_CAP = 16_384;
 
     private static final int MOST_CACHE_MARKS = 4;
+    private static final Pattern MEDIA_TYPES = Pattern.compile("image/(jpe?g|png|gif|webp)|application/pdf");
 
     private final Conversation conversation;
     private final Fit fit;
@@ -48,7 +51,7 @@ final class MessagesWriter {
                         "max_tokens",
                         fit.clamp(
                                 cap != null
-                                        ? cap.value().asLong(Integer.MAX_VALUE)
+                                        ? cap.value().intValue()
                                         : requireNonNullElse(fit.maxOutputTokens(), DEFAULT_OUTPUT_CAP)));
         turns();
         conversation.tools().forEach(tool -> request.withArrayProperty("tools").add(tool(tool)));
@@ -66,6 +69,10 @@ final class MessagesWriter {
         }
         OutputFormat format = conversation.format();
         if (format != null && format.schema() != null && fit.accepts().outputSchema()) {
+            if (!Schemas.isFinite(format.schema())) {
+                throw Failure.INEXPRESSIBLE.because(
+                        "its provider takes no output schema with a recursive or external $ref");
+            }
             request.withObjectProperty("output_config")
                     .set(
                             "format",
@@ -87,6 +94,7 @@ final class MessagesWriter {
                 }
                 yield true;
             }
+            case STOP -> Fit.placeStops(request, "stop_sequences", value, Integer.MAX_VALUE, stop -> !stop.isBlank());
             case TEMPERATURE ->
                 Fit.place(request, MessagesCodec.KNOBS, knob, Trees.number(value) > 1 ? IntNode.valueOf(1) : value);
             // Anthropic takes one or the other.
@@ -103,11 +111,14 @@ final class MessagesWriter {
         }
         ArrayNode messages = request.putArray("messages");
         for (Turn turn : turns.subList(hasSystem ? 1 : 0, turns.size())) {
+            if (turn.role() == Turn.Role.ASSISTANT) {
+                MediaParts.refuseAny(turn);
+            }
             messages.addObject()
                     .put("role", turn.role().name().toLowerCase(Locale.ROOT))
                     .set("content", blocks(turn.parts()));
         }
-        MessagesFitting.foldSystemTurns(messages, fit);
+        MessagesFitting.foldSystemTurns(messages, fit.accepts().systemTurns(), fit);
         JsonNode last = messages.get(messages.size() - 1).path("content");
         if (conversation.endsInPrefill()
                 && last.path(last.size() - 1) instanceof ObjectNode prefill
@@ -150,24 +161,26 @@ final class MessagesWriter {
         }
         Part.Media media = (Part.Media) part;
         boolean image = media.modality() == Modality.IMAGE;
-        if (!image && !media.mediaType().equals("application/pdf")) {
+        if (!MEDIA_TYPES.matcher(media.mediaType()).matches()) {
             throw MediaParts.refusal(media);
         }
-        return Trees.typed(image ? "image" : "document")
-                .set(
-                        "source",
-                        media.url().isEmpty()
-                                ? Trees.typed("base64")
-                                        .put("media_type", media.mediaType().replace("/jpg", "/jpeg"))
-                                        .put("data", media.base64())
-                                : Trees.typed("url").put("url", media.url()));
+        ObjectNode block = Trees.typed(image ? "image" : "document");
+        Trees.putUnlessEmpty(block, "title", image ? "" : media.fileName());
+        return block.set(
+                "source",
+                media.url().isEmpty()
+                        ? Trees.typed("base64")
+                                .put("media_type", media.mediaType().replace("/jpg", "/jpeg"))
+                                .put("data", media.base64())
+                        : Trees.typed("url").put("url", media.url()));
     }
 
     private ObjectNode tool(Tool tool) {
         ObjectNode written = Json.object().put("name", names.wireName(tool.name()));
         Trees.putUnlessEmpty(written, "description", tool.description());
-        written.set("input_schema", Schemas.forAnthropic(Schemas.withPlainRoot(tool.schema()), tool.strict()));
-        return tool.strict() ? written.put("strict", true) : written;
+        boolean strict = fit.isStrict(tool, Schemas::isFinite);
+        written.set("input_schema", Schemas.forAnthropic(Schemas.withPlainRoot(tool.schema()), strict));
+        return strict ? written.put("strict", true) : written;
     }
 
     /**
@@ -175,7 +188,9 @@ final class MessagesWriter {
      * request follows the end of the history by itself, so that earlier turns keep their bytes.
      */
     private void markForCache() {
-        if (callersMarks == 0) {
+        if (callersMarks > MOST_CACHE_MARKS) {
+            fit.dropped().add(Part.Text.CACHE_MARK_FIELD);
+        } else if (callersMarks == 0) {
             JsonNode shared = request.path(request.has("system") ? "system" : "tools");
             if (shared.path(shared.size() - 1) instanceof ObjectNode last) {
                 last.set("cache_control", Trees.typed("ephemeral"));

@@ -48,16 +48,19 @@ final class ResponsesCodec implements Codec {
         return new ResponsesWriter(conversation, fit).request();
     }
 
-    /** OpenAI looks an item's id up, so one that it did not issue must go, as must one whose reasoning has gone. */
     @Override
     public void stripState(ObjectNode request, Fit fit) {
+        strip(request, fit.withoutState());
+    }
+
+    /** OpenAI looks an item's id up, so one that it did not issue must go, as must one whose reasoning has gone. */
+    private static void strip(ObjectNode request, boolean allState) {
         if (request.path("input") instanceof ArrayNode input) {
             input.removeIf(item -> Json.text(item, "type").equals("reasoning")
-                    && (fit.isForeign(Json.text(item, ENCRYPTED)) || hasOwnId(item)));
+                    && (allState || Seals.isWrapped(Json.text(item, ENCRYPTED)) || hasOwnId(item)));
             for (ObjectNode item : Trees.objects(input)) {
                 if (hasOwnId(item)
-                        || (fit.withoutState()
-                                && Json.text(item, "type").matches("message|function_call|custom_tool_call"))) {
+                        || (allState && Json.text(item, "type").matches("message|function_call|custom_tool_call"))) {
                     item.remove("id");
                 }
             }
@@ -79,9 +82,7 @@ final class ResponsesCodec implements Codec {
             if (request.path("include") instanceof ArrayNode include) {
                 include.removeIf(entry -> entry.equals(StringNode.valueOf(INCLUDE_ENCRYPTED)));
             }
-            if (request.path("input") instanceof ArrayNode input) {
-                input.removeIf(item -> Json.text(item, "type").equals("reasoning"));
-            }
+            strip(request, true);
         }
         if (forces && !fit.mayForce("tool_choice", thinks)) {
             request.remove("tool_choice");

@@ -2,33 +2,47 @@ package io.drover.dialect.responses;
 
 import io.drover.conversation.ReplyEvent;
 import io.drover.dialect.Json;
+import io.drover.dialect.codec.CallSequencer;
 import io.drover.dialect.codec.ReplyDecoder;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 final class ResponsesDecoder implements ReplyDecoder {
+
     private final Consumer<ReplyEvent> out;
-    private boolean hadDeltas;
+    private final CallSequencer calls;
+    /** The items, by their place in the output, whose text has come in deltas. */
+    private final Set<Integer> streamed = new HashSet<>();
 
     ResponsesDecoder(Consumer<ReplyEvent> out) {
         this.out = out;
+        this.calls = new CallSequencer(out);
     }
 
     @Override
     public void event(JsonNode event) {
         String delta = Json.text(event, "delta");
+        int index = event.path("output_index").asInt(0);
         switch (Json.text(event, "type")) {
             case "response.created" -> out.accept(new ReplyEvent.Begin(Json.text(event.path("response"), "model")));
-            case "response.output_item.added" -> added(event.path("item"));
-            case "response.output_item.done" -> done(event.path("item"));
-            case "response.output_text.delta" -> delta(new ReplyEvent.Text(delta));
-            case "response.refusal.delta" -> delta(new ReplyEvent.Refusal(delta));
-            case "response.function_call_arguments.delta" -> delta(new ReplyEvent.Arguments(delta));
+            case "response.output_item.added" -> {
+                streamed.remove(index);
+                call(index, event.path("item"), "");
+            }
+            case "response.output_item.done" -> done(index, event.path("item"));
+            case "response.output_text.delta" -> delta(index, new ReplyEvent.Text(delta));
+            case "response.refusal.delta" -> delta(index, new ReplyEvent.Refusal(delta));
+            case "response.function_call_arguments.delta" -> {
+                streamed.add(index);
+                calls.fragment(index, "", "", delta);
+            }
             case "response.reasoning_summary_text.delta", "response.reasoning_text.delta" ->
-                delta(new ReplyEvent.Thinking(delta));
+                delta(index, new ReplyEvent.Thinking(delta));
             case "response.reasoning_summary_part.added" ->
-                out.accept(new ReplyEvent.Thinking(hadDeltas ? "\n\n" : ""));
+                calls.between(new ReplyEvent.Thinking(streamed.contains(index) ? "\n\n" : ""));
             case "response.completed", "response.incomplete" -> stop(event.path("response"));
             default -> {}
         }
@@ -37,44 +51,47 @@ final class ResponsesDecoder implements ReplyDecoder {
     @Override
     public void whole(JsonNode response) {
         out.accept(new ReplyEvent.Begin(Json.text(response, "model")));
+        int index = 0;
         for (JsonNode item : response.path("output")) {
-            added(item);
-            done(item);
+            done(index++, item);
         }
         stop(response);
     }
 
-    private void added(JsonNode item) {
-        hadDeltas = false;
+    @Override
+    public void end() {
+        calls.end();
+    }
+
+    private void call(int index, JsonNode item, String arguments) {
         if (Json.text(item, "type").equals("function_call")) {
-            out.accept(new ReplyEvent.Call(Json.text(item, "call_id"), Json.text(item, "name")));
+            calls.fragment(index, Json.text(item, "call_id"), Json.text(item, "name"), arguments);
         }
     }
 
-    private void delta(ReplyEvent event) {
-        hadDeltas = true;
-        out.accept(event);
+    private void delta(int index, ReplyEvent event) {
+        streamed.add(index);
+        calls.between(event);
     }
 
-    private void done(JsonNode item) {
-        if (!hadDeltas) {
-            out.accept(new ReplyEvent.Arguments(Json.text(item, "arguments")));
-            out.accept(new ReplyEvent.Thinking(item.path("summary")
+    private void done(int index, JsonNode item) {
+        String type = Json.text(item, "type");
+        boolean unsent = !streamed.contains(index);
+        call(index, item, unsent ? Json.text(item, "arguments") : "");
+        if (unsent && type.matches("message|reasoning")) {
+            calls.between(new ReplyEvent.Thinking(item.path("summary")
                     .valueStream()
                     .map(part -> Json.text(part, "text"))
                     .collect(Collectors.joining("\n\n"))));
             for (JsonNode part : item.path("content")) {
                 String text = Json.text(part, "text");
-                out.accept(
-                        Json.text(part, "type").equals("reasoning_text")
-                                ? new ReplyEvent.Thinking(text)
-                                : new ReplyEvent.Text(text));
-                out.accept(new ReplyEvent.Refusal(Json.text(part, "refusal")));
+                calls.between(type.equals("reasoning") ? new ReplyEvent.Thinking(text) : new ReplyEvent.Text(text));
+                calls.between(new ReplyEvent.Refusal(Json.text(part, "refusal")));
             }
         }
         String encrypted = Json.text(item, ResponsesCodec.ENCRYPTED);
-        if (Json.text(item, "type").equals("reasoning") && !encrypted.isEmpty()) {
-            out.accept(new ReplyEvent.Seal(Json.object()
+        if (type.equals("reasoning") && !encrypted.isEmpty()) {
+            calls.between(new ReplyEvent.Seal(Json.object()
                     .put("id", Json.text(item, "id"))
                     .put(ResponsesCodec.ENCRYPTED, encrypted)
                     .toString()));

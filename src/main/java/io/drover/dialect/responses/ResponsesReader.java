@@ -1,6 +1,5 @@
 package io.drover.dialect.responses;
 
-import io.drover.conversation.Effort;
 import io.drover.conversation.Knob;
 import io.drover.conversation.Modality;
 import io.drover.conversation.Part;
@@ -45,8 +44,8 @@ final class ResponsesReader {
                         .allMatch(StringNode.valueOf(ResponsesCodec.INCLUDE_ENCRYPTED)::equals)) {
             request.ignore("include");
         }
-        tools(request, "", into);
         into.turn(Turn.Role.SYSTEM, List.of(new Part.Text(request.text("instructions"))));
+        tools(request, "", into);
         if (request.isText("input")) {
             into.turn(Turn.Role.USER, List.of(new Part.Text(request.text("input"))));
         } else {
@@ -61,10 +60,7 @@ final class ResponsesReader {
         Fields reasoning = request.object("reasoning");
         if (reasoning.has("effort") || reasoning.has("summary")) {
             into.reasoning(new Reasoning(
-                    Effort.named(reasoning.text("effort")).orElse(null),
-                    null,
-                    !reasoning.text("summary").isEmpty(),
-                    "reasoning"));
+                    reasoning.effort("effort"), null, !reasoning.text("summary").isEmpty(), "reasoning"));
         }
     }
 
@@ -156,7 +152,16 @@ final class ResponsesReader {
                     into.function(name, tool.text("description"), tool.schema("parameters"), tool.flag("strict"));
                 }
             } else if (type.equals("namespace")) {
-                names.addAll(tools(tool, tool.required("name"), into));
+                List<String> group = tools(tool, tool.required("name"), into);
+                names.addAll(group);
+                // No other dialect has groups, so what is said of one is said once, as a system turn.
+                if (!tool.text("description").isBlank()) {
+                    into.turn(
+                            Turn.Role.SYSTEM,
+                            List.of(new Part.Text("About the tools of %s (%s): %s"
+                                    .formatted(
+                                            tool.text("name"), String.join(", ", group), tool.text("description")))));
+                }
             } else if (type.equals(SEARCH) && tool.text("execution").equals("client")) {
                 into.tool(new Tool(
                         Tool.Name.of(SEARCH),

@@ -83,6 +83,9 @@ final class ResponsesWriter {
 
     private void turn(Turn turn) {
         boolean assistant = turn.role() == Turn.Role.ASSISTANT;
+        if (assistant) {
+            MediaParts.refuseAny(turn);
+        }
         ArrayNode content = null;
         for (Part part : turn.parts()) {
             if (part instanceof Part.Text || part instanceof Part.Media) {
@@ -131,7 +134,7 @@ final class ResponsesWriter {
         if (!(part instanceof Part.Media media)) {
             return Trees.typed(assistant ? "output_text" : "input_text").put("text", ((Part.Text) part).text());
         }
-        if (assistant || media.modality() == Modality.AUDIO || media.modality() == Modality.VIDEO) {
+        if (media.modality() == Modality.AUDIO || media.modality() == Modality.VIDEO) {
             throw MediaParts.refusal(media);
         }
         if (media.modality() == Modality.IMAGE) {
@@ -149,7 +152,7 @@ final class ResponsesWriter {
             // Left out, strict would be taken as true, which makes every optional parameter required.
             request.withArrayProperty("tools")
                     .add(OpenAiShapes.function(Trees.typed("function"), tool, names)
-                            .put("strict", tool.strict() && Schemas.isStrictForOpenAi(tool.schema())));
+                            .put("strict", fit.isStrict(tool, Schemas::isStrictForOpenAi)));
         }
         Tool.Choice choice = fit.toolChoice(conversation, thinks);
         if (choice != null && choice.only() != null) {

@@ -1,7 +1,6 @@
-package io.drover.dialect.chat;
+package io.drover.dialect.codec;
 
 import io.drover.conversation.ReplyEvent;
-import io.drover.dialect.codec.JsonPrefix;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -11,10 +10,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Chat may interleave the fragments of parallel calls; no other dialect can. One call passes as it comes, and whatever
+ * OpenAI's dialects may interleave the fragments of parallel calls; the others cannot. One call passes as it comes, and whatever
  * arrives for others before its JSON is complete waits behind it.
  */
-final class CallSequencer {
+public final class CallSequencer {
     private static final class Pending {
         final String id;
         final JsonPrefix json = new JsonPrefix();
@@ -31,11 +30,11 @@ final class CallSequencer {
     private final Deque<Pending> line = new ArrayDeque<>();
     private final List<ReplyEvent> others = new ArrayList<>();
 
-    CallSequencer(Consumer<ReplyEvent> out) {
+    public CallSequencer(Consumer<ReplyEvent> out) {
         this.out = out;
     }
 
-    void fragment(int index, String id, String name, String arguments) {
+    public void fragment(int index, String id, String name, String arguments) {
         Pending call = byIndex.get(index);
         // Some servers give every call the index zero, and tell them apart by id.
         if (call == null || (!id.isEmpty() && !name.isEmpty() && call.named && !id.equals(call.id))) {
@@ -61,7 +60,7 @@ final class CallSequencer {
     }
 
     /** Text or thought, which waits while a call is unfinished. */
-    void between(ReplyEvent event) {
+    public void between(ReplyEvent event) {
         if (line.isEmpty()) {
             out.accept(event);
         } else {
@@ -69,7 +68,7 @@ final class CallSequencer {
         }
     }
 
-    void end() {
+    public void end() {
         line.stream().filter(call -> call.named).forEach(call -> pass(call.events));
         line.clear();
         pass(others);
