@@ -29,9 +29,11 @@ final class Demo implements ConfigSource, AutoCloseable {
                   price: {input: 0.1, output: 0.5}
                 - name: demo-claude
                   deployments: [{provider: sim-anthropic}]
+                  fallbacks: [demo-gpt]
                   price: {input: 3, output: 15}
                 - name: demo-gemini
                   deployments: [{provider: sim-gemini}]
+                  fallbacks: [demo-gpt]
                   price: {input: 0.5, output: 3}
                 - name: demo-embedding
                   deployments: [{provider: sim-openai}, {provider: sim-standby, weight: 0}]
