@@ -133,8 +133,9 @@ final class ChatCodec implements Codec {
     }
 
     private static void rename(ObjectNode request, String from, String to) {
-        if (request.has(from)) {
-            request.putIfAbsent(to, request.remove(from));
+        JsonNode value = request.remove(from);
+        if (value != null && !request.hasNonNull(to)) {
+            request.set(to, value);
         }
     }
 

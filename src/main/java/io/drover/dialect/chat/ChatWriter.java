@@ -1,7 +1,5 @@
 package io.drover.dialect.chat;
 
-import tools.jackson.databind.JsonNode;
-
 import io.drover.conversation.Conversation;
 import io.drover.conversation.Effort;
 import io.drover.conversation.Knob;
@@ -19,6 +17,7 @@ import io.drover.dialect.codec.ToolNames;
 import io.drover.dialect.codec.Trees;
 import java.util.ArrayList;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -58,10 +57,7 @@ final class ChatWriter {
         boolean thinks = fit.thinks(reasoning);
         tools(thinks);
         format();
-        fit.placeKnobs(
-                conversation,
-                thinks,
-                this::place);
+        fit.placeKnobs(conversation, thinks, this::place);
         if (reasoning != null && reasoning.effort() != null) {
             request.put("reasoning_effort", reasoning.effort().label());
         }
@@ -177,7 +173,9 @@ final class ChatWriter {
             request.set(
                     "response_format",
                     Trees.typed("json_schema")
-                            .set("json_schema", OpenAiShapes.schemaFormat(Json.object(), format, format.schema())));
+                            .set(
+                                    "json_schema",
+                                    OpenAiShapes.schemaFormat(Json.object(), format, format.schema(), fit)));
         } else if (format != null) {
             request.set("response_format", Trees.typed("json_object"));
         }

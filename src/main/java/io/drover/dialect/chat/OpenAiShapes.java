@@ -60,9 +60,13 @@ public final class OpenAiShapes {
         }
     }
 
-    public static ObjectNode schemaFormat(ObjectNode into, OutputFormat format, ObjectNode schema) {
+    public static ObjectNode schemaFormat(ObjectNode into, OutputFormat format, ObjectNode schema, Fit fit) {
+        boolean strict = format.strict() && Schemas.isStrictForOpenAi(schema);
+        if (format.strict() && !strict) {
+            fit.dropped().add("format.strict");
+        }
         return into.put("name", format.name().isEmpty() ? "output" : format.name())
-                .put("strict", format.strict() && Schemas.isStrictForOpenAi(schema))
+                .put("strict", strict)
                 .set("schema", schema);
     }
 

@@ -11,9 +11,11 @@ import io.drover.conversation.Turn;
 import io.drover.dialect.Json;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
@@ -76,8 +78,9 @@ public final class Draft {
 
     /** @param names the tools that may be called; empty for all */
     public void choose(Tool.Mode mode, List<String> names, String field) {
+        Set<String> allowed = new HashSet<>(names);
         List<Tool.Name> named = tools.keySet().stream()
-                .filter(name -> names.contains(name.local()))
+                .filter(name -> allowed.contains(name.local()))
                 .toList();
         if (mode == Tool.Mode.REQUIRED && (names.isEmpty() ? tools.isEmpty() : named.isEmpty())) {
             throw Failure.INEXPRESSIBLE.because(field + " forces a tool that it does not have"
@@ -85,7 +88,7 @@ public final class Draft {
         }
         boolean one = mode == Tool.Mode.REQUIRED && named.size() == 1;
         if (!one && !names.isEmpty()) {
-            tools.keySet().retainAll(named);
+            tools.keySet().removeIf(name -> !allowed.contains(name.local()));
         }
         choice = new Tool.Choice(mode, one ? named.get(0) : null, field);
     }

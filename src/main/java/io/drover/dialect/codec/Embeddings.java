@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -36,7 +37,7 @@ public final class Embeddings {
     public Embeddings(Endpoint from, byte[] body, String model, Dropped dropped) {
         this.from = from;
         this.model = model;
-        Fields request = Fields.root(Trees.read(body), from.dialect() == Dialect.GEMINI);
+        Fields request = Fields.root(Trees.request(body), from.dialect() == Dialect.GEMINI);
         request.ignore("model");
         if (from.dialect() == Dialect.GEMINI) {
             (from.operation() == Operation.EMBED ? List.of(request) : request.list("requests"))
@@ -52,7 +53,7 @@ public final class Embeddings {
 
     /** An OpenAI request as several, each of which Gemini takes; the same one if it is small enough. */
     public static List<byte[]> split(byte[] body) {
-        ObjectNode request = (ObjectNode) Trees.read(body);
+        ObjectNode request = Trees.request(body);
         List<JsonNode> inputs = request.path("input").valueStream().toList();
         if (inputs.size() <= GEMINI_BATCH
                 || !request.get("input").isArray()
@@ -168,7 +169,12 @@ public final class Embeddings {
     }
 
     private static String packed(String vector) {
-        float[] values = Json.MAPPER.readValue(vector, float[].class);
+        float[] values;
+        try {
+            values = Json.MAPPER.readValue(vector, float[].class);
+        } catch (JacksonException e) {
+            throw Failure.BAD_REPLY.because("It gave a vector that is not a list of numbers.");
+        }
         ByteBuffer bytes = ByteBuffer.allocate(values.length * Float.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         bytes.asFloatBuffer().put(values);
         return Base64.getEncoder().encodeToString(bytes.array());

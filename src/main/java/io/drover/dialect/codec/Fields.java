@@ -27,6 +27,7 @@ public final class Fields {
     private final List<String> taken = new ArrayList<>(4);
 
     private final Map<String, Fields> children = new HashMap<>();
+    private boolean takenWhole;
 
     private Fields(JsonNode node, String path, boolean snakeCaseToo, List<Fields> all) {
         this.node = node;
@@ -75,7 +76,7 @@ public final class Fields {
 
     /** Takes all of this object, as it stands. */
     public JsonNode takeAll() {
-        taken.addAll(node.propertyNames());
+        takenWhole = true;
         return node;
     }
 
@@ -218,7 +219,8 @@ public final class Fields {
     /** An empty list says nothing, but an empty object may switch a hosted tool on. */
     private Stream<String> untaken() {
         return node.propertyStream()
-                .filter(member -> !taken.contains(member.getKey())
+                .filter(member -> !takenWhole
+                        && !taken.contains(member.getKey())
                         && !member.getValue().isNull()
                         && !(member.getValue().isArray() && member.getValue().isEmpty()))
                 .map(Map.Entry::getKey);

@@ -64,6 +64,9 @@ public final class Schemas {
     public static @Nullable ObjectNode fromGemini(@Nullable ObjectNode schema) {
         if (schema != null) {
             walk(schema, each -> {
+                // Gemini's Python SDK writes keywords in snake case.
+                respell(each, "anyOf");
+                COUNTS.forEach(count -> respell(each, count));
                 if (each.path("type").isString()) {
                     each.put("type", Json.text(each, "type").toLowerCase(Locale.ROOT));
                 }
@@ -157,6 +160,13 @@ public final class Schemas {
     private static boolean mayBe(ObjectNode schema, String type) {
         return Json.text(schema, "type").equals(type)
                 || schema.path("type").valueStream().anyMatch(StringNode.valueOf(type)::equals);
+    }
+
+    private static void respell(ObjectNode schema, String keyword) {
+        String spelled = Fields.spelling(schema, keyword);
+        if (!spelled.equals(keyword)) {
+            schema.set(keyword, schema.remove(spelled));
+        }
     }
 
     private static void standardise(ObjectNode schema) {

@@ -53,7 +53,7 @@ public final class Translation {
     }
 
     public static Conversation read(Dialect dialect, byte[] body, Dropped dropped) {
-        Fields fields = Fields.root(Trees.read(body), dialect == Dialect.GEMINI);
+        Fields fields = Fields.root(Trees.request(body), dialect == Dialect.GEMINI);
         Draft draft = new Draft(dropped);
         fields.ignore("model", "stream", "stream_options");
         codec(dialect).read(fields, draft);
@@ -67,7 +67,7 @@ public final class Translation {
      * @param named whether the caller named this model, and so gets its verdict on everything but foreign state
      */
     public static byte[] refit(Dialect dialect, byte[] body, Fit fit, boolean named) {
-        ObjectNode original = (ObjectNode) Trees.read(body);
+        ObjectNode original = Trees.request(body);
         ObjectNode request = original.deepCopy();
         codec(dialect).stripState(request, fit);
         if (!named) {
@@ -106,7 +106,7 @@ public final class Translation {
     }
 
     public byte[] whole(byte[] reply, Usage usage, long reasoningTokens) {
-        decoder.whole(Trees.read(reply));
+        decoder.whole(Trees.reply(reply));
         decoder.end();
         ObjectNode folded = encoder.fold(usage, reasoningTokens);
         keepThoughts();
@@ -114,7 +114,7 @@ public final class Translation {
     }
 
     public byte[] count(byte[] reply) {
-        JsonNode counted = Trees.read(reply);
+        JsonNode counted = Trees.reply(reply);
         return Json.bytes(codec(from)
                 .countReply(counted.path(to == Dialect.GEMINI ? "totalTokens" : "input_tokens")
                         .asLong(0)));

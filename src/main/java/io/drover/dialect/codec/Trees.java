@@ -1,7 +1,9 @@
 package io.drover.dialect.codec;
 
+import io.drover.conversation.Failure;
 import io.drover.dialect.Json;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -21,10 +23,13 @@ public final class Trees {
 
     private Trees() {}
 
-    public static JsonNode read(byte[] json) {
-        try (JsonParser parser = Json.MAPPER.createParser(json)) {
-            return whole(parser);
-        }
+    /** A scan skips the strings that it has no use for, so a request or a reply can pass one and still fail here. */
+    public static ObjectNode request(byte[] json) {
+        return object(json).orElseThrow(() -> Failure.BAD_REQUEST.because("The body is not a JSON object in UTF-8."));
+    }
+
+    public static ObjectNode reply(byte[] json) {
+        return object(json).orElseThrow(() -> Failure.BAD_REPLY.because("The provider's reply is not a JSON object."));
     }
 
     /** The missing node if {@code json} is not JSON. */
@@ -77,6 +82,14 @@ public final class Trees {
     public static void setUnlessEmpty(ObjectNode into, String name, JsonNode container) {
         if (!container.isEmpty()) {
             into.set(name, container);
+        }
+    }
+
+    private static Optional<ObjectNode> object(byte[] json) {
+        try (JsonParser parser = Json.MAPPER.createParser(json)) {
+            return whole(parser) instanceof ObjectNode object ? Optional.of(object) : Optional.empty();
+        } catch (JacksonException e) {
+            return Optional.empty();
         }
     }
 

@@ -55,7 +55,8 @@ final class ResponsesWriter {
                             "format",
                             format.schema() == null || !fit.accepts().outputSchema()
                                     ? Trees.typed("json_object")
-                                    : OpenAiShapes.schemaFormat(Trees.typed("json_schema"), format, format.schema()));
+                                    : OpenAiShapes.schemaFormat(
+                                            Trees.typed("json_schema"), format, format.schema(), fit));
         }
         fit.placeKnobs(conversation, thinks, this::place);
         if (reasoning != null) {
