@@ -1,0 +1,99 @@
+package io.drover.dialect.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Dialect;
+import io.drover.conversation.Failure;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class BadRequestsTest {
+    @ParameterizedTest
+    @MethodSource("io.drover.dialect.codec.Crossing#all")
+    void noOddValueAnywhereInARequestIsWorseThanA400(Crossing crossing) {
+        String sound = FullRequests.in(crossing.from());
+        assertThat(crossing.sent(sound)).contains("Be brief");
+
+        Damage.to(sound).forEach(body -> passesOrIs400(body, () -> crossing.sent(body)));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void norIsItInARequestThatIsOnlyFitted(Dialect dialect) {
+        for (String body : Damage.to(FullRequests.in(dialect))) {
+            passesOrIs400(body, () -> Translation.refit(dialect, body.getBytes(UTF_8), Crossing.fit(false), false));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            CHAT      | "messages":"Hello"                                    | messages must be a list of objects
+            CHAT      | "messages":[{"role":7}]                               | messages.role must be a string
+            CHAT      | "messages":[{"role":"tool","content":"x"}]            | messages.tool_call_id is missing
+            CHAT      | "temperature":"hot"                                   | temperature must be a number
+            CHAT      | "max_tokens":1.5                                      | max_tokens must be a whole number
+            CHAT      | "stop":[1]                                            | stop must be a string or a list
+            CHAT      | "tool_choice":"maybe"                                 | tool_choice must be auto, none or required
+            CHAT      | "messages":[{"role":"user","content":" "}]            | no message with any content
+            RESPONSES | "instructions":[]                                     | instructions must be a string
+            RESPONSES | "reasoning":"high"                                    | reasoning must be an object
+            RESPONSES | "tools":[{"type":"function","name":"f","strict":1}]   | tools.strict must be true or false
+            MESSAGES  | "tools":[{"name":"f","input_schema":"{}"}]            | tools.input_schema must be an object
+            MESSAGES  | "thinking":{"type":"enabled","budget_tokens":"many"}  | thinking.budget_tokens must be a whole number
+            GEMINI    | "contents":[{"parts":[{"text":1}]}]                   | contents.parts.text must be a string
+            GEMINI    | "generation_config":{"top_p":[]}                      | generationConfig.topP must be a number
+            """)
+    void aMalformedFieldIsNamed(Dialect from, String members, String complaint) {
+        assertRefused(from, members, Failure.BAD_REQUEST, complaint);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            CHAT      | "n":2                                                          | n 2
+            CHAT      | "functions":[{"name":"f"}]                                     | functions
+            CHAT      | "messages":[{"role":"user","content":[{"type":"hologram"}]}]   | hologram
+            RESPONSES | "previous_response_id":"resp_1"                                | previous_response_id
+            RESPONSES | "input":[{"type":"item_reference","id":"msg_1"}]               | item_reference
+            RESPONSES | "tools":[{"type":"web_search"}],"tool_choice":{"type":"web_search"} | web_search
+            MESSAGES  | "tools":[{"type":"bash_20250124","name":"bash"}]               | bash_20250124
+            GEMINI    | "cachedContent":"cachedContents/1"                             | cachedContent
+            GEMINI    | "contents":[{"parts":[{"hologram":{}}]}]                       | contents.parts.hologram
+            GEMINI    | "contents":[{"parts":[{"inlineData":{"mimeType":"audio/wav","data":"AAAA"}}]}] | audio
+            """)
+    void whatCannotBeCarriedIsRefusedByName(Dialect from, String members, String name) {
+        assertRefused(from, members, Failure.INEXPRESSIBLE, name);
+    }
+
+    @Test
+    void bytesThatAreNotUtf8AreA400() {
+        byte[] body = {'{', '"', 'a', '"', ':', '"', (byte) 0xff, '"', '}'};
+
+        assertThatThrownBy(() -> Translation.read(Dialect.CHAT, body, new Dropped()))
+                .isInstanceOfSatisfying(
+                        CallFailure.class, failure -> assertThat(failure.kind()).isEqualTo(Failure.BAD_REQUEST));
+    }
+
+    private static void assertRefused(Dialect from, String members, Failure kind, String words) {
+        Crossing crossing = new Crossing(from, from == Dialect.MESSAGES ? Dialect.GEMINI : Dialect.MESSAGES);
+        assertThatThrownBy(() -> crossing.sent(Crossing.asking(from, members)))
+                .hasMessageContaining(words)
+                .isInstanceOfSatisfying(
+                        CallFailure.class, failure -> assertThat(failure.kind()).isEqualTo(kind));
+    }
+
+    private static void passesOrIs400(String body, Runnable step) {
+        try {
+            step.run();
+        } catch (CallFailure failure) {
+            assertThat(failure.kind().status()).as(body).isEqualTo(400);
+        } catch (RuntimeException e) {
+            throw new AssertionError(e + " for " + body, e);
+        }
+    }
+}
