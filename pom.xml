@@ -27,6 +27,7 @@
     <java.version>17</java.version>
     <spring-cloud.version>2026.0.0</spring-cloud.version>
     <resilience4j.version>2.4.0</resilience4j.version>
+    <commons-csv.version>1.14.1</commons-csv.version>
     <archunit.version>1.5.1</archunit.version>
     <blockhound.version>1.0.17.RELEASE</blockhound.version>
     <jqwik.version>1.9.3</jqwik.version>
@@ -105,6 +106,11 @@
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>${commons-csv.version}</version>
     </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>

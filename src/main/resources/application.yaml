@@ -18,7 +18,7 @@ spring:
     property-naming-strategy: SNAKE_CASE
     write.write-bigdecimal-as-plain: true
     deserialization.fail-on-unknown-properties: true
-  task.scheduling.pool.size: 3
+  task.scheduling.pool.size: 6
   cloud:
     refresh.enabled: false
     discovery.enabled: false

@@ -1,21 +1,41 @@
 package io.drover.access;
 
+import io.drover.catalog.AccessRules;
 import io.drover.conversation.RateLimits;
+import io.drover.ledger.Dimension;
+import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.springframework.util.PatternMatchUtils;
 
-/**
- * Who is calling.
- *
- * @param models patterns, in which {@code *} stands for any text; absent if all are allowed
- */
-public record ClientKey(
-        String id, String name, boolean admin, @Nullable List<String> models, RateLimits limits) {
-    static final ClientKey ADMIN = new ClientKey("admin", "admin", true, null, RateLimits.NONE);
+/** Who is calling. */
+public record ClientKey(String id, boolean admin, KeyTerms terms) {
+    static final ClientKey ADMIN = new ClientKey("admin", true, KeyTerms.unbounded("admin"));
+
+    public String name() {
+        return terms.name();
+    }
 
     public boolean allowsModel(String model) {
-        return models == null
-                || models.stream().anyMatch(pattern -> PatternMatchUtils.simpleMatchIgnoreCase(pattern, model));
+        return terms.models() == null
+                || terms.models().stream().anyMatch(pattern -> PatternMatchUtils.simpleMatchIgnoreCase(pattern, model));
+    }
+
+    public boolean allowsProvider(String provider) {
+        return terms.providers() == null || terms.providers().stream().anyMatch(provider::equalsIgnoreCase);
+    }
+
+    public boolean isExpiredAt(Instant now) {
+        return terms.expiresAt() != null && !now.isBefore(terms.expiresAt());
+    }
+
+    /** Those whose limits and budgets its calls count against: itself, and then its team. */
+    public List<Payer> payers(AccessRules rules) {
+        Payer own = new Payer(
+                Dimension.KEY_ID,
+                id,
+                name(),
+                new RateLimits(terms.rpm(), terms.tpm(), terms.maxConcurrent()),
+                terms.budget());
+        return terms.team() == null ? List.of(own) : List.of(own, Payer.of(rules.team(terms.team())));
     }
 }

@@ -1,6 +1,7 @@
 package io.drover.access;
 
-import io.drover.store.Database;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.stereotype.Component;
@@ -8,34 +9,46 @@ import org.springframework.stereotype.Component;
 /** Makes the keys that are missing, so that there is never an open door or a default password. */
 @Component
 class FirstStart implements ApplicationRunner {
+    private static final Logger log = LoggerFactory.getLogger(FirstStart.class);
+
     private final KeyRing ring;
     private final KeyStore store;
-    private final Database database;
 
-    FirstStart(KeyRing ring, KeyStore store, Database database) {
+    FirstStart(KeyRing ring, KeyStore store) {
         this.ring = ring;
         this.store = store;
-        this.database = database;
     }
 
     /** Runs only once the ports are bound, so a start that fails cannot store keys that nobody saw. */
     @Override
     public void run(ApplicationArguments arguments) {
-        if (ring.hasAdmin()) {
-            return;
-        }
-        StringBuilder notice =
-                new StringBuilder("\nDrover made these keys. It keeps only their hashes, so copy them now.\n");
-        database.inTransaction(() -> {
-            notice.append("  Admin key:  ").append(store.issue("admin", true)).append('\n');
-            if (ring.isEmpty()) {
-                notice.append("  Client key: ")
-                        .append(store.issue("first", false))
-                        .append('\n');
+        if (ring.adminIsConfigured()) {
+            if (ring.hasStoredAdmin() && store.inTurn(store::revokeAdmin)) {
+                log.info("The configuration has an admin-key, so the one that Drover had made is revoked");
             }
-        });
+        } else if (!ring.hasStoredAdmin()) {
+            String notice = store.inTurn(this::issue);
+            // Not through the logger, whose output is often shipped elsewhere.
+            System.out.print(notice);
+        }
         ring.refresh();
-        // Not through the logger, whose output is often shipped elsewhere.
-        System.out.println(notice);
+    }
+
+    private String issue(long revision) {
+        // Another replica may have had its turn first.
+        ring.refresh();
+        if (ring.hasStoredAdmin()) {
+            return "";
+        }
+        boolean noKeyYet = ring.configuredKeys().isEmpty() && store.clients().isEmpty();
+        return "\nDrover made these keys. It keeps only their hashes, so copy them now.\n"
+                + "  Admin key:  " + issue("admin", true, revision) + "\n"
+                + (noKeyYet ? "  Client key: " + issue("first", false, revision) + "\n" : "") + "\n";
+    }
+
+    private String issue(String name, boolean admin, long revision) {
+        String secret = Secrets.next();
+        store.insert(KeyTerms.unbounded(name), admin, secret, revision);
+        return secret;
     }
 }

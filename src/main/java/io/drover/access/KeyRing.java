@@ -4,13 +4,14 @@ import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Settings;
 import io.drover.conversation.Digests;
 import io.drover.conversation.Failure;
-import io.drover.conversation.RateLimits;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
@@ -25,12 +26,15 @@ public final class KeyRing {
     private final KeyStore store;
     private final AtomicInteger turn = new AtomicInteger();
     private volatile Map<String, ClientKey> configured = Map.of();
-    private volatile Map<String, ClientKey> issued;
+    private final Map<String, ClientKey> issued = new ConcurrentHashMap<>();
+    private final Clock clock;
     private volatile boolean adminIsConfigured;
+    private long revision;
 
-    KeyRing(LiveConfig config, KeyStore store) {
+    KeyRing(LiveConfig config, KeyStore store, Clock clock) {
         this.store = store;
-        this.issued = store.byHash();
+        this.clock = clock;
+        refresh();
         config.follow(next -> () -> configure(next.settings()));
     }
 
@@ -60,37 +64,45 @@ public final class KeyRing {
         throw Failure.UNAUTHENTICATED.because(complaint(credentials));
     }
 
-    boolean hasAdmin() {
-        return adminIsConfigured || issued.containsValue(ClientKey.ADMIN);
+    /** The client keys of the configuration file, in its order. */
+    public List<ClientKey> configuredKeys() {
+        return configured.values().stream().filter(key -> !key.admin()).toList();
     }
 
-    boolean isEmpty() {
-        return configured.isEmpty() && issued.isEmpty();
+    boolean adminIsConfigured() {
+        return adminIsConfigured;
     }
 
-    /** Blocks. */
-    void refresh() {
-        issued = store.byHash();
+    boolean hasStoredAdmin() {
+        return issued.containsValue(ClientKey.ADMIN);
+    }
+
+    /** Takes in what has changed in the database. Blocks. */
+    synchronized void refresh() {
+        for (StoredKey stored : store.changedAfter(revision)) {
+            if (stored.revokedAt() == null) {
+                issued.put(stored.secretHash(), stored.key());
+            } else {
+                issued.remove(stored.secretHash());
+            }
+            revision = stored.revision();
+        }
     }
 
     private Optional<ClientKey> find(String secret) {
         String hash = Digests.sha256Hex(secret);
         // An admin key in the configuration replaces the stored one, which is how a lost one is dealt with.
         return Optional.ofNullable(configured.get(hash))
-                .or(() -> Optional.ofNullable(issued.get(hash)).filter(key -> !(key.admin() && adminIsConfigured)));
+                .or(() -> Optional.ofNullable(issued.get(hash)).filter(key -> !(key.admin() && adminIsConfigured)))
+                .filter(key -> !key.isExpiredAt(clock.instant()));
     }
 
     private void configure(Settings settings) {
-        Map<String, ClientKey> keys = new HashMap<>();
+        Map<String, ClientKey> keys = new LinkedHashMap<>();
         for (Settings.KeyEntry entry : settings.keys()) {
             keys.put(
                     Digests.sha256Hex(entry.secret()),
-                    new ClientKey(
-                            "config:" + entry.name(),
-                            entry.name(),
-                            false,
-                            entry.models(),
-                            new RateLimits(entry.rpm(), null, null)));
+                    new ClientKey("config:" + entry.name(), false, KeyTerms.of(entry)));
         }
         if (settings.adminKey() != null) {
             keys.put(Digests.sha256Hex(settings.adminKey()), ClientKey.ADMIN);

@@ -1,8 +1,7 @@
 package io.drover.api;
 
 import io.drover.access.ClientKey;
-import io.drover.access.Credentials;
-import io.drover.access.KeyRing;
+import io.drover.access.Doorway;
 import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Model;
 import io.drover.catalog.ModelNames;
@@ -21,11 +20,11 @@ import tools.jackson.databind.node.ObjectNode;
 @RequestMapping({"", "/v1", "/v1/v1"})
 class ModelsController {
     private final LiveConfig config;
-    private final KeyRing ring;
+    private final Doorway doorway;
 
-    ModelsController(LiveConfig config, KeyRing ring) {
+    ModelsController(LiveConfig config, Doorway doorway) {
         this.config = config;
-        this.ring = ring;
+        this.doorway = doorway;
     }
 
     @GetMapping({"/models", "/v1beta/models"})
@@ -55,7 +54,7 @@ class ModelsController {
     }
 
     private Predicate<String> visibleTo(ServerHttpRequest request) {
-        List<ClientKey> keys = ring.identify(Credentials.of(request));
+        List<ClientKey> keys = doorway.keysOf(request);
         return model -> keys.stream().anyMatch(key -> key.allowsModel(model));
     }
 }

@@ -3,6 +3,7 @@ package io.drover.catalog;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.conversation.Modality;
+import io.drover.conversation.Operation;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,10 @@ public record ModelFacts(
         boolean embedding) {
 
     static final ModelFacts UNKNOWN = new ModelFacts(null, null, null, Set.of(Modality.TEXT), false, false);
+
+    public boolean isPricedFor(Operation operation) {
+        return price != null && (operation.embeds() || price.standard().output() != null);
+    }
 
     public boolean refuses(Modality modality) {
         return modalitiesComplete && modality != Modality.TEXT && !modalities.contains(modality);

@@ -90,6 +90,14 @@ public final class ModelNames {
                 .map(name -> "names the alias " + pattern + "; write the model's own name, " + name + ".");
     }
 
+    /** Why {@code name} is no provider. */
+    public Optional<String> faultInProviderName(String name) {
+        return providers.containsKey(name)
+                ? Optional.empty()
+                : Optional.of("names %s, which is not a provider. The providers are %s."
+                        .formatted(name, String.join(", ", providers.keySet())));
+    }
+
     String suggestion(String name, Predicate<String> visible) {
         List<String> nearest = Spelling.nearest(
                 name, models.stream().map(Model::name).filter(visible).toList(), 3);

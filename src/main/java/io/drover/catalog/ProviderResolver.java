@@ -91,8 +91,25 @@ final class ProviderResolver {
                 .replaceAll("/+$", "")
                 .replaceAll(OWN_SUFFIXES.getOrDefault(type, "$"), "");
         Provider.Link link = new Provider.Link(
-                entry.name(), tls, entry.sslBundle(), proxy(entry, base, tls, at), entry.maxConnections());
+                entry.name(), tls, entry.sslBundle(), proxy(entry.proxy(), base, tls, at), entry.maxConnections());
         return new Provider(entry.name(), type, baseUrl, keys(entry, at), entry.headers(), entry.apiVersion(), link);
+    }
+
+    /** The webhook is reached as a provider is, through HTTPS_PROXY where that applies. */
+    @Nullable
+    Alerting alerting(Alerting.Entry entry) {
+        String at = "drover.alerts";
+        if (entry.webhookUrl() == null) {
+            if (entry.dailyCostUsd() != null) {
+                throw file.fault(at + ".daily-cost-usd", "has no effect without webhook-url.");
+            }
+            return null;
+        }
+        URI url = url(entry.webhookUrl(), "https?")
+                .orElseThrow(() -> file.fault(at + ".webhook-url", "must be an http or https URL."));
+        boolean tls = url.getScheme().equalsIgnoreCase("https");
+        return new Alerting(
+                url, new Provider.Link("alerts", tls, null, proxy(null, url, tls, at), 1), entry.dailyCostUsd());
     }
 
     private List<ProviderKey> keys(Settings.ProviderEntry entry, String at) {
@@ -115,8 +132,8 @@ final class ProviderResolver {
                 .stream().map(ProviderKey::of).toList();
     }
 
-    private @Nullable URI proxy(Settings.ProviderEntry entry, URI base, boolean tls, String at) {
-        String written = entry.proxy();
+    private @Nullable URI proxy(@Nullable String configured, URI base, boolean tls, String at) {
+        String written = configured;
         if (written == null && tls && !bypassesProxy(requireNonNull(hostOf(base)))) {
             written = variable("HTTPS_PROXY");
         }

@@ -3,6 +3,7 @@ package io.drover.catalog;
 import io.drover.conversation.Modality;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotEmpty;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;
@@ -29,6 +30,12 @@ public record Settings(
         String adminKey,
 
         @DefaultValue("./data") Path dataDir,
+        @DefaultValue("1GB") DataSize maxJournalSize,
+
+        @DefaultValue("90d") @DurationMin(millis = 1, message = Resilience.POSITIVE)
+        Duration retention,
+
+        @DefaultValue List<String> trustedProxies,
         @DefaultValue("32MB") DataSize maxRequestSize,
         @DefaultValue("64MB") DataSize maxReplySize,
         @Nullable DataSize maxBytesInFlight,
@@ -39,6 +46,8 @@ public record Settings(
         @DefaultValue List<@Valid ProviderEntry> providers,
         @DefaultValue List<@Valid ModelEntry> models,
         @DefaultValue List<@Valid KeyEntry> keys,
+        @DefaultValue List<@Valid Team> teams,
+        @DefaultValue @Valid Alerting.Entry alerts,
         @DefaultValue @Valid Resilience.Entry resilience) {
 
     public static final String PREFIX = "drover";
@@ -47,6 +56,11 @@ public record Settings(
     static final String NAME = "[!-~]{1,200}";
 
     static final String NAME_RULE = "must be 1 to 200 ASCII characters with no space";
+    /** The name of a key or a team, which may be in any script. */
+    public static final String LABEL = "[^\\p{Cc}\\p{Cs}]{1,200}";
+
+    public static final String LABEL_RULE = "must be one line of text, of 1 to 200 characters";
+
     static final String REQUIRED = "is missing; add it";
     static final String EMPTY_LIST = "is empty, which would allow nothing; leave it out to allow all";
     private static final String SECRET = "[!-~&&[^,\"']]+";
@@ -54,7 +68,9 @@ public record Settings(
 
     public record ProviderEntry(
             @NotNull(message = REQUIRED)
-            @Pattern(regexp = "[\\w.-]{1,64}", message = "must be 1 to 64 letters, digits, dots or dashes")
+            @Pattern(
+                    regexp = "[\\w.-]{1,64}",
+                    message = "must be 1 to 64 ASCII letters, digits, dots, dashes or underscores")
             String name,
 
             @NotNull(message = REQUIRED) ProviderType type,
@@ -134,13 +150,23 @@ public record Settings(
             BigDecimal cacheWrite1h) {}
 
     public record KeyEntry(
-            @NotNull(message = REQUIRED) @Size(max = 200) String name,
+            @NotNull(message = REQUIRED) @Pattern(regexp = LABEL, message = LABEL_RULE)
+            String name,
 
             @NotNull(message = REQUIRED) @Pattern(regexp = SECRET, message = SECRET_RULE)
             String secret,
 
+            @Pattern(regexp = LABEL, message = LABEL_RULE) @Nullable
+            String team,
+
             @Size(min = 1, message = EMPTY_LIST) @Nullable List<String> models,
-            @Positive @Nullable Integer rpm) {}
+            @Size(min = 1, message = EMPTY_LIST) @Nullable List<String> providers,
+            @Positive @Nullable Integer rpm,
+            @Positive @Nullable Long tpm,
+            @Positive @Nullable Integer maxConcurrent,
+            @Valid @Nullable Budget budget,
+            @Size(min = 1, message = EMPTY_LIST) @Nullable List<String> allowedIps,
+            @DefaultValue("1") @Min(1) @Max(5) int bestPriority) {}
 
     /** A quarter of the heap unless set, and always room for one request of the largest size. */
     public long bytesInFlightLimit() {

@@ -1,6 +1,7 @@
 package io.drover.catalog;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** One reading of the configuration. A call keeps the snapshot that it began with. */
@@ -11,6 +12,8 @@ public record Snapshot(
         List<Model> models,
         ModelNames names,
         Resilience resilience,
+        AccessRules access,
+        @Nullable Alerting alerting,
         List<String> warnings) {
 
     /** @throws ConfigException at the first fault */

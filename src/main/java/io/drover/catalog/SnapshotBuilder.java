@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.drover.conversation.RateLimits;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -52,7 +50,7 @@ final class SnapshotBuilder {
         }
         ModelNames names = new ModelNames(models, providers, catalog, resilience);
         checkFallbacks(names);
-        checkKeys(names);
+
         return new Snapshot(
                 file,
                 settings,
@@ -60,6 +58,8 @@ final class SnapshotBuilder {
                 List.copyOf(models),
                 names,
                 resilience,
+                new AccessRules(file, settings, names),
+                resolver.alerting(settings.alerts()),
                 List.copyOf(warnings));
     }
 
@@ -199,26 +199,6 @@ final class SnapshotBuilder {
                 if (fallback.name().equals(model.name())) {
                     throw file.fault(at, "names " + name + ", which is this model itself; remove it.");
                 }
-            }
-        }
-    }
-
-    private void checkKeys(ModelNames names) {
-        Set<String> keyNames = new HashSet<>(Set.of("admin"));
-        Set<String> secrets = new HashSet<>(Collections.singleton(settings.adminKey()));
-        for (int i = 0; i < settings.keys().size(); i++) {
-            Settings.KeyEntry key = settings.keys().get(i);
-            String at = "drover.keys[" + i + "]";
-            if (!keyNames.add(key.name().toLowerCase(Locale.ROOT))) {
-                throw file.fault(at + ".name", "is " + key.name() + ", which is taken; give each key its own.");
-            }
-            if (!secrets.add(key.secret())) {
-                throw file.fault(at + ".secret", "is the same as another key's, or the admin key; give each its own.");
-            }
-            for (String pattern : requireNonNullElse(key.models(), List.<String>of())) {
-                names.faultInAllowList(pattern).ifPresent(problem -> {
-                    throw file.fault(at + ".models", problem);
-                });
             }
         }
     }

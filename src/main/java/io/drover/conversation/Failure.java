@@ -17,6 +17,8 @@ public enum Failure {
     TOO_LARGE(413),
     UPGRADE_REFUSED(426),
     KEY_LIMIT(429),
+    BUDGET_SPENT(402),
+    BUDGET_RESERVED(429),
     /** The caller hung up, or another attempt won. Nobody is sent this status; it is nginx's, for the record. */
     CANCELLED(499),
 
@@ -36,6 +38,8 @@ public enum Failure {
     KEY_SET_ASIDE(502),
     POOL_FULL(503),
     OVERLOADED(503),
+    NOT_RECORDED(503),
+    DATABASE_DOWN(503),
     DEADLINE(504),
     INTERNAL(500),
 
@@ -82,7 +86,13 @@ public enum Failure {
     /** Whether a client should be told not to retry, although its SDK would on this status. */
     public boolean isFutileToRetry() {
         return switch (this) {
-            case UNAUTHENTICATED, KEY_REFUSED, KEY_FORBIDDEN, KEY_SET_ASIDE, OUT_OF_MONEY, MODEL_MISSING -> true;
+            case UNAUTHENTICATED,
+                    BUDGET_SPENT,
+                    KEY_REFUSED,
+                    KEY_FORBIDDEN,
+                    KEY_SET_ASIDE,
+                    OUT_OF_MONEY,
+                    MODEL_MISSING -> true;
             default -> false;
         };
     }

@@ -1,6 +1,7 @@
 package io.drover.conversation;
 
 import java.security.SecureRandom;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -17,8 +18,16 @@ public final class Ids {
     public static void seed() {}
 
     public static String next(String prefix) {
-        return prefix
-                + HEX.toHexDigits(System.currentTimeMillis(), 12)
+        return next(prefix, Instant.now());
+    }
+
+    public static String next(String prefix, Instant time) {
+        return lowestAt(prefix, time)
                 + HEX.toHexDigits(PROCESS ^ ThreadLocalRandom.current().nextLong());
+    }
+
+    /** Sorts after every id made before {@code time}, and before every other. */
+    public static String lowestAt(String prefix, Instant time) {
+        return prefix + HEX.toHexDigits(time.toEpochMilli(), 12);
     }
 }

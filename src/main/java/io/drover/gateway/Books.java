@@ -1,92 +1,67 @@
 package io.drover.gateway;
 
 import io.drover.catalog.Model;
-import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
-import io.drover.gateway.call.CallHeaders;
-import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.CallLog;
 import io.drover.ledger.CallMeters;
 import io.drover.ledger.CallRecord;
-import io.drover.resilience.Target;
-import io.drover.routing.Plan;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import io.drover.ledger.journal.Journal;
+import io.drover.ledger.journal.Line;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
 
-/** Turns a call into its record, and hands that to the ledger. */
+/** Hands a call to the journal, the meters and the log. */
 @Component
 final class Books {
+    private final Journal journal;
     private final CallMeters meters;
     private final CallLog log;
 
-    Books(CallMeters meters, CallLog log) {
+    Books(Journal journal, CallMeters meters, CallLog log) {
+        this.journal = journal;
         this.meters = meters;
         this.log = log;
     }
 
+    /** Writes down what the call has cost if this process dies now. It fails if that cannot be done. */
+    Mono<Void> open(Call call) {
+        return Mono.create(done -> journal.append(
+                Line.open(CallRecords.ifInterrupted(call)),
+                call.channel().eventLoop(),
+                written -> call.onLoop(() -> {
+                    if (written) {
+                        done.success();
+                    } else {
+                        done.error(
+                                Failure.NOT_RECORDED.because(
+                                        "Drover cannot record calls at the moment, and sends none unbilled. Its log says why."));
+                    }
+                })));
+    }
+
     void close(Call call) {
-        CallRecord record = recordOf(call);
-        meters.record(record);
-        log.record(record);
-    }
-
-    static CallRecord recordOf(Call call) {
-        CallFailure failure = call.failure();
-        return new CallRecord(
-                call.id(),
-                call.startedAt(),
-                callerOf(call),
-                routeOf(call),
-                failure == null ? 200 : failure.kind().status(),
-                outcomeOf(failure),
+        CallRecord record = CallRecords.of(call);
+        // Anyone can make calls without a key, and must not be able to fill the disk with them.
+        if (call.keys().isEmpty()) {
+            call.markRecorded();
+        } else {
+            // If this line is not written, the reply still goes out: it is paid for, and the open line stands for it.
+            journal.append(Line.last(record), call.channel().eventLoop(), written -> call.onLoop(call::markRecorded));
+        }
+        for (Attempt attempt : call.attempts()) {
+            meters.charge(
+                    attempt.target().model().label(),
+                    attempt.target().provider().name(),
+                    attempt.bill());
+        }
+        meters.count(
+                CallRecords.modelOf(call).map(Model::label).orElse(""),
+                record.route().provider(),
+                record.outcome(),
                 call.elapsedNanos(),
-                call.firstContentNanos(),
-                call.attempts().stream().map(Books::recordOf).toList());
-    }
-
-    private static AttemptRecord recordOf(Attempt attempt) {
-        Target target = attempt.target();
-        return new AttemptRecord(
-                target.model().name(),
-                target.model().label(),
-                target.provider().name(),
-                target.key().id(),
-                outcomeOf(attempt.failure()),
-                TimeUnit.NANOSECONDS.toMillis(attempt.startNanos()),
-                TimeUnit.NANOSECONDS.toMillis(attempt.elapsedNanos()),
-                attempt.bill());
-    }
-
-    private static CallRecord.Caller callerOf(Call call) {
-        boolean known = !call.keys().isEmpty();
-        CallHeaders headers = call.headers();
-        String traceId = headers.traceId();
-        return new CallRecord.Caller(
-                known ? call.key().id() : "",
-                known ? call.key().name() : "",
-                headers.client(),
-                call.session(),
-                headers.requestId(),
-                traceId.isEmpty() ? CallHeaders.traceIdIn(call.traceparent()) : traceId);
-    }
-
-    private static CallRecord.Route routeOf(Call call) {
-        List<Attempt> attempts = call.attempts();
-        Attempt last = call.winner() != null || attempts.isEmpty() ? call.winner() : attempts.get(attempts.size() - 1);
-        Plan plan = call.plan();
-        Model model = last != null ? last.target().model() : plan != null ? plan.model() : null;
-        return new CallRecord.Route(
-                call.endpoint().dialect(),
-                call.isRead() && call.outline().stream(),
-                model == null ? "" : model.name(),
-                model == null ? "" : model.label(),
-                last == null ? "" : last.target().provider().name());
-    }
-
-    private static String outcomeOf(@Nullable CallFailure failure) {
-        return failure == null ? CallRecord.OK : failure.kind().label();
+                call.firstContentNanos());
+        log.record(record);
     }
 }

@@ -34,8 +34,8 @@ final class Deliver implements CallFilter {
         }
         if (call.reply() instanceof Reply.Streamed streamed) {
             return stream.send(streamed)
-                    .then(Mono.fromRunnable(
-                            () -> stream.finish(streamed.ending().get())));
+                    .then(Mono.fromSupplier(streamed.ending()))
+                    .flatMap(ending -> call.settle().then(Mono.fromRunnable(() -> stream.finish(ending))));
         }
         HttpHeaders headers = call.getResponse().getHeaders();
         BigDecimal usd = call.bill().usd();
@@ -43,17 +43,19 @@ final class Deliver implements CallFilter {
             headers.set("x-drover-cost-usd", usd.toPlainString());
         }
         headers.set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE);
-        return write(call.getResponse(), ((Reply.Whole) call.reply()).body());
+        return call.settle().then(Mono.defer(() -> write(call.getResponse(), ((Reply.Whole) call.reply()).body())));
     }
 
     private static Mono<Void> failure(Call call, CallFailure failure, StreamDelivery stream) {
         call.fail(failure);
         if (stream.isOpen()) {
-            return Mono.fromRunnable(() -> stream.fail(failure));
+            return call.settle().then(Mono.fromRunnable(() -> stream.fail(failure)));
         }
-        stream.stopKeepingAlive();
+
         describe(call);
-        return ErrorReplies.write(call.getResponse(), failure, call.endpoint().dialect());
+        return call.settle()
+                .then(Mono.defer(() -> ErrorReplies.write(
+                        call.getResponse(), failure, call.endpoint().dialect())));
     }
 
     private static void describe(Call call) {

@@ -1,6 +1,7 @@
 package io.drover.gateway;
 
-import io.drover.conversation.Operation;
+import static java.util.Objects.requireNonNull;
+
 import io.drover.conversation.Usage;
 import io.drover.dialect.ReplyWatch;
 import io.drover.gateway.call.Attempt;
@@ -13,33 +14,49 @@ import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Puts the attempt on the call's record, and prices it when it ends. */
+/** Journals the attempt before it is made, and prices it when it ends. */
 @Component
 final class Meter implements AttemptFilter {
+    private final Books books;
     private final Balancer balancer;
     private final StoredState storedState;
 
-    Meter(Balancer balancer, StoredState storedState) {
+    Meter(Books books, Balancer balancer, StoredState storedState) {
+        this.books = books;
         this.balancer = balancer;
         this.storedState = storedState;
     }
 
     @Override
     public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
-        attempt.call().attempts().add(attempt);
+        Call call = attempt.call();
+        call.attempts().add(attempt);
         balancer.used(attempt.target());
-        attempt.onEnd(() -> {
-            ReplyWatch watch = attempt.watch();
-            if (watch != null
-                    && attempt.mayBeCharged()
-                    && attempt.call().endpoint().operation() != Operation.COUNT_TOKENS) {
-                attempt.bill(billOf(attempt, watch));
-                if (watch.storedId() != null) {
-                    storedState.remember(watch.storedId(), attempt.target());
-                }
-            }
-        });
-        return chain.filter(attempt);
+        if (call.isFree()) {
+            return chain.filter(attempt);
+        }
+        // What it is taken to have cost if the process dies before it ends.
+        attempt.bill(Bill.of(
+                Usage.of(call.outline().inputTokens(), 0),
+                true,
+                attempt.target().deployment(),
+                call.startedAt()));
+        attempt.onEnd(() -> settle(attempt));
+        return books.open(call)
+                .then(Mono.defer(() ->
+                        attempt.isEnded() ? Mono.error(requireNonNull(attempt.failure())) : chain.filter(attempt)));
+    }
+
+    private void settle(Attempt attempt) {
+        ReplyWatch watch = attempt.watch();
+        if (watch == null || !attempt.mayBeCharged()) {
+            attempt.bill(Bill.NOTHING);
+            return;
+        }
+        attempt.bill(billOf(attempt, watch));
+        if (watch.storedId() != null) {
+            storedState.remember(watch.storedId(), attempt.target());
+        }
     }
 
     /** A reply that was cut short has no counts, or only those of its beginning. */

@@ -3,7 +3,6 @@ package io.drover.gateway;
 import io.drover.conversation.Dialect;
 import io.drover.dialect.Endpoint;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,6 +35,7 @@ final class Pipeline implements RouteLocator {
             Failover.class,
             // Once for each attempt. A request is rewritten before it takes quota, since a target may prove unable to
             // express it.
+            Reserve.class,
             CircuitBreaker.class,
             RewriteModel.class,
             RateLimit.class,
@@ -53,7 +53,7 @@ final class Pipeline implements RouteLocator {
                 .toList();
         this.routes = Stream.of(Dialect.values())
                 .map(dialect -> Route.async()
-                        .id(dialect.name().toLowerCase(Locale.ROOT))
+                        .id(dialect.label())
                         .uri("no://op")
                         .asyncPredicate(exchange -> Mono.just(endpointOf(exchange)
                                 .filter(endpoint -> endpoint.dialect() == dialect)

@@ -31,8 +31,9 @@ final class PlanTargets implements CallFilter {
                 session.isEmpty() ? null : session,
                 request.continues(),
                 call.key()::allowsModel,
-                provider -> true);
-        int priority = call.headers().priority();
+                call.key()::allowsProvider,
+                call.hasBudget());
+        int priority = Math.max(call.headers().priority(), call.key().terms().bestPriority());
         call.plan(planner.plan(call.snapshot(), demand), priority);
         return chain.filter(call);
     }

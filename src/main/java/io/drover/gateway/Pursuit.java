@@ -134,6 +134,10 @@ final class Pursuit {
 
     private void failed(Target target, CallFailure failure) {
         itinerary.failed(target, failure, clock.instant());
+        if ((failure.kind().status() >= 500 && failure.kind() != Failure.STALE_CONNECTION)
+                || failure.kind() == Failure.RATE_LIMITED) {
+            call.lostTarget();
+        }
         // From a fresh stack: with many targets refused at once, recursion would run deep.
         if (running.isEmpty()) {
             pending.update(call.after(Duration.ZERO, this::advance));

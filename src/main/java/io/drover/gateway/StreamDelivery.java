@@ -55,7 +55,7 @@ final class StreamDelivery {
         }
     }
 
-    void stopKeepingAlive() {
+    private void stopKeepingAlive() {
         if (heartbeat != null) {
             heartbeat.dispose();
         }
@@ -98,12 +98,10 @@ final class StreamDelivery {
 
     void finish(List<SseEvent> ending) {
         StreamFramer frames = open();
-        stopKeepingAlive();
         write(Unpooled.wrappedBuffer(framed(frames, ending), Unpooled.wrappedBuffer(frames.end())));
     }
 
     void fail(CallFailure failure) {
-        stopKeepingAlive();
         write(Unpooled.wrappedBuffer(open().failure(failure)));
     }
 

@@ -41,7 +41,7 @@ final class Traces {
     }
 
     private static void end(Span span, Call call) {
-        CallRecord record = Books.recordOf(call);
+        CallRecord record = CallRecords.of(call);
         Bill bill = record.bill();
         span.tag("drover.call_id", record.id())
                 .tag("drover.key", record.caller().key())
@@ -56,7 +56,7 @@ final class Traces {
         for (AttemptRecord attempt : record.attempts()) {
             span.event(
                     attempt.model() + "@" + attempt.provider() + " " + attempt.outcome(),
-                    record.startedAt().toEpochMilli() + attempt.startMs() + attempt.latencyMs(),
+                    record.startedAt() + attempt.startMs() + attempt.latencyMs(),
                     TimeUnit.MILLISECONDS);
         }
         CallFailure failure = call.failure();

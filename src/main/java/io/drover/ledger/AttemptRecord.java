@@ -1,19 +1,11 @@
 package io.drover.ledger;
 
 /**
- * One request to a provider.
+ * One request to a provider. Its components, in this order, are a stored format.
  *
- * @param modelLabel the model's name in meters
  * @param providerKey the key's id
- * @param outcome {@code ok}, or a failure's label
+ * @param outcome {@code ok}, {@code interrupted}, or a failure's label
  * @param startMs after the start of its call
  */
 public record AttemptRecord(
-        String model,
-        String modelLabel,
-        String provider,
-        String providerKey,
-        String outcome,
-        long startMs,
-        long latencyMs,
-        Bill bill) {}
+        String model, String provider, String providerKey, String outcome, long startMs, long latencyMs, Bill bill) {}

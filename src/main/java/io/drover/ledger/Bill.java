@@ -8,17 +8,25 @@ import io.drover.catalog.Rates;
 import io.drover.conversation.Usage;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some tokens cost.
+ * What some tokens cost. Its components, in this order, are a stored format.
  *
  * @param usd exact; absent if the price is unknown, which is not the same as free
  * @param estimated the counts are Drover's, not the provider's
  * @param derivedRate a cache rate that the price lacks was derived from its input rate
+ * @param rates those that were applied; absent in a sum
  */
-public record Bill(Usage usage, @Nullable BigDecimal usd, boolean estimated, boolean derivedRate) {
-    public static final Bill NOTHING = new Bill(Usage.NONE, BigDecimal.ZERO, false, false);
+public record Bill(
+        Usage usage,
+        @Nullable BigDecimal usd,
+        boolean estimated,
+        boolean derivedRate,
+        @Nullable Rates rates) {
+    public static final Bill NOTHING = new Bill(Usage.NONE, BigDecimal.ZERO, false, false, null);
 
     private static final int DIGITS_IN_A_MILLION = 6;
 
@@ -26,7 +34,7 @@ public record Bill(Usage usage, @Nullable BigDecimal usd, boolean estimated, boo
         Price price = deployment.facts().price();
         Rates stated = price == null ? null : price.ratesFor(usage.allInput(), at);
         if (stated == null || (stated.output() == null && usage.output() > 0)) {
-            return new Bill(usage, null, estimated, false);
+            return new Bill(usage, null, estimated, false, null);
         }
         Rates rates = usage.allInput() == usage.input()
                 ? stated
@@ -39,13 +47,24 @@ public record Bill(Usage usage, @Nullable BigDecimal usd, boolean estimated, boo
         boolean derived = (stated.cacheRead() == null && usage.cacheRead() > 0)
                 || (stated.cacheWrite() == null && usage.cacheWrite() > 0)
                 || (stated.cacheWrite1h() == null && usage.cacheWriteLong() > 0);
-        return new Bill(usage, perMillion.movePointLeft(DIGITS_IN_A_MILLION).stripTrailingZeros(), estimated, derived);
+        return new Bill(
+                usage, perMillion.movePointLeft(DIGITS_IN_A_MILLION).stripTrailingZeros(), estimated, derived, rates);
     }
 
-    /** The cost of the sum is unknown if that of either part is. */
-    public Bill plus(Bill other) {
-        BigDecimal sum = usd == null || other.usd == null ? null : usd.add(other.usd);
-        return new Bill(usage.plus(other.usage), sum, estimated || other.estimated, derivedRate || other.derivedRate);
+    /** The cost of the sum is unknown if that of any part is. */
+    public static <T> Bill sum(List<T> parts, Function<T, Bill> billOf) {
+        Bill sum = NOTHING;
+        for (T part : parts) {
+            Bill next = billOf.apply(part);
+            BigDecimal usd = sum.usd == null || next.usd == null ? null : sum.usd.add(next.usd);
+            sum = new Bill(
+                    sum.usage.plus(next.usage),
+                    usd,
+                    sum.estimated || next.estimated,
+                    sum.derivedRate || next.derivedRate,
+                    null);
+        }
+        return sum;
     }
 
     private static BigDecimal times(@Nullable BigDecimal rate, long tokens) {

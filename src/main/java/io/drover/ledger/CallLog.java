@@ -1,9 +1,9 @@
 package io.drover.ledger;
 
 import java.io.StringWriter;
+import java.time.Instant;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,7 +59,8 @@ public final class CallLog implements AutoCloseable {
         Bill bill = call.bill();
         try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), line)) {
             json.writeStartObject()
-                    .writeStringProperty("time", call.startedAt().toString())
+                    .writeStringProperty(
+                            "time", Instant.ofEpochMilli(call.startedAt()).toString())
                     .writeStringProperty("call_id", call.id())
                     .writeStringProperty("trace_id", call.caller().traceId())
                     .writeStringProperty("request_id", call.caller().requestId())
@@ -69,7 +70,7 @@ public final class CallLog implements AutoCloseable {
                     .writeBooleanProperty("stream", call.route().stream())
                     .writeNumberProperty("status", call.status())
                     .writeStringProperty("outcome", call.outcome())
-                    .writeNumberProperty("latency_ms", TimeUnit.NANOSECONDS.toMillis(call.latencyNanos()))
+                    .writeNumberProperty("latency_ms", call.latencyMs())
                     .writeNumberProperty("input_tokens", bill.usage().input())
                     .writeNumberProperty("output_tokens", bill.usage().output())
                     .writeNumberProperty("cache_read_tokens", bill.usage().cacheRead())

@@ -50,13 +50,12 @@ public final class CallMeters {
                     .register(registry);
         }
 
-        void count(CallRecord call) {
-            calls.computeIfAbsent(
-                            call.outcome(), outcome -> registry.counter("drover.calls", tags.and("outcome", outcome)))
+        void count(String outcome, long nanos, long firstContentNanos) {
+            calls.computeIfAbsent(outcome, name -> registry.counter("drover.calls", tags.and("outcome", name)))
                     .increment();
-            latency.record(call.latencyNanos(), TimeUnit.NANOSECONDS);
-            if (call.firstContentNanos() > 0) {
-                firstContent.record(call.firstContentNanos(), TimeUnit.NANOSECONDS);
+            latency.record(nanos, TimeUnit.NANOSECONDS);
+            if (firstContentNanos > 0) {
+                firstContent.record(firstContentNanos, TimeUnit.NANOSECONDS);
             }
         }
 
@@ -87,11 +86,13 @@ public final class CallMeters {
         this.registry = registry;
     }
 
-    public void record(CallRecord call) {
-        for (AttemptRecord attempt : call.attempts()) {
-            at(attempt.modelLabel(), attempt.provider()).charge(attempt.bill());
-        }
-        at(call.route().modelLabel(), call.route().provider()).count(call);
+    public void charge(String model, String provider, Bill bill) {
+        at(model, provider).charge(bill);
+    }
+
+    /** @param firstContentNanos zero unless it was a stream that had content */
+    public void count(String model, String provider, String outcome, long nanos, long firstContentNanos) {
+        at(model, provider).count(outcome, nanos, firstContentNanos);
     }
 
     private Series at(String model, String provider) {

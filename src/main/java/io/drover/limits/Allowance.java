@@ -66,7 +66,7 @@ public final class Allowance {
                 limits.maxConcurrent() == null ? null : Math.max(0, limits.maxConcurrent() - inFlight));
     }
 
-    private Grant.@Nullable Refusal refusalOf(long inputTokens) {
+    synchronized Grant.@Nullable Refusal refusalOf(long inputTokens) {
         long tokenWait = tokens == null ? 0 : tokens.waitFor(inputTokens, clock.millis());
         if (tokenWait > 0) {
             return new Grant.Refusal(limits.tpm() + " tokens per minute", Duration.ofMillis(tokenWait));
@@ -80,7 +80,7 @@ public final class Allowance {
     }
 
     /** Resilience4j gives no refund, so its permit is taken only once all else is known to fit. */
-    private Grant.Lease lease(long inputTokens) {
+    synchronized Grant.Lease lease(long inputTokens) {
         TokenBucket charged = tokens;
         if (charged != null) {
             charged.take(inputTokens, clock.millis());

@@ -4,6 +4,7 @@ import io.drover.catalog.Deployment;
 import io.drover.catalog.Resilience;
 import io.drover.catalog.Settings;
 import io.drover.conversation.Failure;
+import io.drover.conversation.Incident;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.OptionalDouble;

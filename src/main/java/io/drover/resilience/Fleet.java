@@ -7,6 +7,7 @@ import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Model;
 import io.drover.catalog.ProviderKey;
 import io.drover.catalog.Snapshot;
+import io.drover.conversation.Incident;
 import io.drover.conversation.Operation;
 import io.drover.conversation.RateLimits;
 import java.time.Clock;

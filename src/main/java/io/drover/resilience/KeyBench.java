@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.drover.conversation.Failure;
+import io.drover.conversation.Incident;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param continues the id of state that is stored at a provider
  * @param allowsModel the client key's bound on models
  * @param allowsProvider and on providers
+ * @param needsPrice whether a budget applies, which a model with no price would escape
  */
 public record Demand(
         String model,
@@ -24,4 +25,5 @@ public record Demand(
         @Nullable String session,
         @Nullable String continues,
         Predicate<String> allowsModel,
-        Predicate<String> allowsProvider) {}
+        Predicate<String> allowsProvider,
+        boolean needsPrice) {}

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.springframework.stereotype.Component;
 
 /** Turns the name that a caller gave into targets: provider keys, then deployments, then fallbacks. */
@@ -54,6 +55,9 @@ public final class Planner {
         if (targets.stream().allMatch(Target::isCanary)) {
             throw Failure.FORBIDDEN.because("This key may not use any provider of the model " + model.name() + ".");
         }
+        if (demand.needsPrice()) {
+            keepPriced(model, targets, demand);
+        }
         Optional<String> firstObjection = objection(
                 targets.stream()
                         .filter(target -> !target.isCanary())
@@ -66,6 +70,17 @@ public final class Planner {
         }
         targets.sort(Comparator.comparing(target -> isTooSmall(target, demand)));
         return demand.continues() == null ? targets : storedState.holdersOf(demand.continues(), targets);
+    }
+
+    private static void keepPriced(Model model, List<Target> targets, Demand demand) {
+        Predicate<Target> asked =
+                target -> !target.isCanary() && target.model().name().equals(model.name());
+        boolean reachable = targets.stream().anyMatch(asked);
+        targets.removeIf(target -> !target.deployment().facts().isPricedFor(demand.operation()));
+        if (reachable ? targets.stream().noneMatch(asked) : targets.stream().allMatch(Target::isCanary)) {
+            throw Failure.FORBIDDEN.because("This key has a budget, and the model " + model.name()
+                    + " has no price. Give it one in the configuration.");
+        }
     }
 
     private static Optional<String> objection(Target target, Demand demand) {

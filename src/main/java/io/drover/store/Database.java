@@ -1,45 +1,65 @@
 package io.drover.store;
 
+import static java.util.Objects.requireNonNull;
+
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import io.drover.catalog.LiveConfig;
-import io.drover.catalog.Snapshot;
-import java.io.IOException;
-import java.nio.file.Files;
+import io.drover.conversation.Failure;
 import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.flywaydb.core.Flyway;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.sqlite.SQLiteConfig;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
 
 /** The SQLite file under {@code data-dir}, migrated to this release. */
 @Component
 public final class Database implements AutoCloseable {
-    private static final int CONNECTIONS = 4;
+    private static final Logger log = LoggerFactory.getLogger(Database.class);
+    private static final int THREADS = 4;
+    private static final int MOST_QUEUED_PER_THREAD = 2500;
+    /** Beyond those of the scheduler, so that slow reports cannot hold up the ledger. */
+    private static final int SPARE_CONNECTIONS = 3;
+
     private static final int BUSY_TIMEOUT_MILLIS = 5000;
 
     private final HikariDataSource pool;
+    private final JdbcTemplate template;
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
+    private final Scheduler scheduler =
+            Schedulers.newBoundedElastic(THREADS, MOST_QUEUED_PER_THREAD, "database", 60, true);
 
-    public Database(LiveConfig config) {
-        Snapshot snapshot = config.current();
-        Path directory = snapshot.settings().dataDir();
+    public Database(DataFolder folder) {
         try {
-            Files.createDirectories(directory);
-            pool = open(directory.resolve("drover.db"));
-            Flyway.configure().dataSource(pool).load().migrate();
-        } catch (IOException | RuntimeException e) {
-            throw snapshot.file()
-                    .fault(
-                            "drover.data-dir",
-                            "is %s, where the database cannot be opened (%s). Name a folder that Drover may write to."
-                                    .formatted(directory, NestedExceptionUtils.getMostSpecificCause(e)));
+            pool = open(folder.resolve("drover.db"));
+            Flyway.configure()
+                    .dataSource(pool)
+                    .placeholders(Map.of("clustered", "WITHOUT ROWID"))
+                    .load()
+                    .migrate();
+        } catch (RuntimeException e) {
+            throw folder.unusable(e);
         }
-        jdbc = JdbcClient.create(pool);
+        template = new JdbcTemplate(pool);
+        jdbc = JdbcClient.create(template);
         transactions = new TransactionTemplate(new DataSourceTransactionManager(pool));
     }
 
@@ -48,26 +68,77 @@ public final class Database implements AutoCloseable {
         return jdbc;
     }
 
+    /** Runs one statement for each set of parameters, and returns how many rows each changed. Blocks. */
+    public <T> int[] batch(String sql, Collection<T> items, Function<T, List<?>> parameters) {
+        if (items.isEmpty()) {
+            return new int[0];
+        }
+        return requireNonNull(template.execute(sql, (PreparedStatement statement) -> {
+            for (T item : items) {
+                int index = 1;
+                for (Object value : parameters.apply(item)) {
+                    statement.setObject(index++, value);
+                }
+                statement.addBatch();
+            }
+            return statement.executeBatch();
+        }));
+    }
+
     /** Blocks. */
     public void inTransaction(Runnable work) {
         transactions.executeWithoutResult(status -> work.run());
     }
 
+    /** Blocks. */
+    public <T> T fromTransaction(Supplier<T> work) {
+        return requireNonNull(transactions.execute(status -> work.get()));
+    }
+
+    /** Does blocking work for a request, off the event loops. A database that does not answer is a 503. */
+    public <T> Mono<T> call(Supplier<T> work) {
+        return Mono.fromSupplier(work)
+                .subscribeOn(scheduler)
+                .onErrorMap(
+                        error -> error instanceof DataAccessException
+                                || error instanceof TransactionException
+                                || error instanceof RejectedExecutionException,
+                        error -> {
+                            log.warn("A request could not use the database: {}", reasonOf(error));
+                            return Failure.DATABASE_DOWN.because(
+                                    "Drover's database is busy or cannot be reached. Try again shortly.");
+                        });
+    }
+
+    /** The first line alone, since later ones may quote a row. */
+    public static String reasonOf(Throwable error) {
+        return NestedExceptionUtils.getMostSpecificCause(error)
+                .toString()
+                .lines()
+                .findFirst()
+                .orElse("");
+    }
+
     @Override
     public void close() {
+        scheduler.dispose();
         pool.close();
     }
 
     private static HikariDataSource open(Path file) {
         SQLiteConfig sqlite = new SQLiteConfig();
         sqlite.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        // A journal segment is deleted after its commit, which must therefore outlast a power cut.
+        sqlite.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         sqlite.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
+        sqlite.setGetGeneratedKeys(false);
         // A transaction that began by reading cannot wait for the write lock, and would fail at once.
         sqlite.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
         HikariConfig hikari = new HikariConfig();
-        hikari.setJdbcUrl("jdbc:sqlite:" + file.toAbsolutePath().toUri());
+        hikari.setJdbcUrl("jdbc:sqlite:" + file.toUri());
         hikari.setDataSourceProperties(sqlite.toProperties());
-        hikari.setMaximumPoolSize(CONNECTIONS);
+        hikari.setMaximumPoolSize(THREADS + SPARE_CONNECTIONS);
+        hikari.setMinimumIdle(1);
         return new HikariDataSource(hikari);
     }
 }

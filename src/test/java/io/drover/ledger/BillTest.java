@@ -7,6 +7,7 @@ import io.drover.catalog.Snapshots;
 import io.drover.conversation.Usage;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -58,7 +59,7 @@ class BillTest {
 
         assertThat(unknown.usd()).isNull();
         assertThat(free.usd()).isZero();
-        assertThat(free.plus(unknown).usd()).isNull();
+        assertThat(Bill.sum(List.of(free, unknown), bill -> bill).usd()).isNull();
         assertThat(Bill.of(Usage.of(1, 1), false, priced("input: 3"), NOW).usd())
                 .isNull();
     }

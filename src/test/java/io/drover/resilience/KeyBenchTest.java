@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
+import io.drover.conversation.Incident;
 import io.drover.limits.ManualTime;
 import java.util.ArrayList;
 import java.util.List;

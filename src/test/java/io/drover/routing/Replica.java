@@ -57,7 +57,7 @@ final class Replica {
             @Nullable String session,
             @Nullable String continues,
             Predicate<String> allowed) {
-        return new Demand("m", operation, true, tokens, Set.of(), true, session, continues, allowed, allowed);
+        return new Demand("m", operation, true, tokens, Set.of(), true, session, continues, allowed, allowed, false);
     }
 
     List<Target> plan(Demand demand) {

@@ -1,27 +1,23 @@
 package io.drover.api.admin;
 
-import io.drover.access.ClientKey;
-import io.drover.access.Credentials;
-import io.drover.access.KeyRing;
-import io.drover.conversation.Failure;
-import org.springframework.http.server.reactive.ServerHttpRequest;
+import io.drover.access.Doorway;
+import org.springframework.http.CacheControl;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ModelAttribute;
+import org.springframework.web.server.ServerWebExchange;
 
-/** Runs before every handler in this package, and before its body is read, so no spelling of a path can get round it. */
-@ControllerAdvice(basePackageClasses = AdminGuard.class)
-public class AdminGuard {
-    private final KeyRing ring;
+/** Runs before every {@link AdminController}'s handlers, and before a body is read, so no spelling of a path gets round it. */
+@ControllerAdvice(annotations = AdminController.class)
+class AdminGuard {
+    private final Doorway doorway;
 
-    AdminGuard(KeyRing ring) {
-        this.ring = ring;
+    AdminGuard(Doorway doorway) {
+        this.doorway = doorway;
     }
 
-    /** The admin key is not taken from the query, where proxies and browsers would record it. */
     @ModelAttribute
-    void requireAdmin(ServerHttpRequest request) {
-        if (!ring.identify(Credentials.inHeaders(request)).stream().allMatch(ClientKey::admin)) {
-            throw Failure.FORBIDDEN.because("This route needs the admin key.");
-        }
+    void requireAdmin(ServerWebExchange exchange) {
+        doorway.requireAdmin(exchange.getRequest());
+        exchange.getResponse().getHeaders().setCacheControl(CacheControl.noStore());
     }
 }

@@ -4,26 +4,30 @@ import io.drover.catalog.ConfigException;
 import io.drover.catalog.LiveConfig;
 import io.drover.conversation.Failure;
 import java.util.List;
+import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-@RestController
+@AdminController
 class ConfigController {
     record Reloaded(int providers, int models, List<String> warnings) {}
 
     private final LiveConfig config;
+    private final Changes changes;
 
-    ConfigController(LiveConfig config) {
+    ConfigController(LiveConfig config, Changes changes) {
+        this.changes = changes;
         this.config = config;
     }
 
     @PostMapping("/admin/reload")
-    Mono<Reloaded> reload() {
+    Mono<Reloaded> reload(ServerHttpRequest request) {
         return Mono.fromCallable(config::reload)
                 .subscribeOn(Schedulers.boundedElastic())
                 .map(next -> new Reloaded(next.providers().size(), next.models().size(), next.warnings()))
+                .flatMap(reloaded -> changes.made(request, "config.reload", "", reloaded))
+                .cache()
                 .onErrorMap(
                         ConfigException.class,
                         fault -> Failure.BAD_REQUEST.because(fault.getMessage() + " The old configuration stays."));

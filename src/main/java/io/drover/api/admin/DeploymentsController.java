@@ -1,5 +1,6 @@
 package io.drover.api.admin;
 
+import io.drover.api.Page;
 import io.drover.catalog.Deployment;
 import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Model;
@@ -23,11 +24,10 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 import reactor.netty.Connection;
 
-@RestController
+@AdminController
 @RequestMapping("/admin")
 class DeploymentsController {
     /** @param setAside why the key is sitting out, if it is */
@@ -57,8 +57,10 @@ class DeploymentsController {
     private final LiveConfig config;
     private final Fleet fleet;
     private final KeyCheck keyCheck;
+    private final Changes changes;
 
-    DeploymentsController(LiveConfig config, Fleet fleet, KeyCheck keyCheck) {
+    DeploymentsController(LiveConfig config, Fleet fleet, KeyCheck keyCheck, Changes changes) {
+        this.changes = changes;
         this.config = config;
         this.fleet = fleet;
         this.keyCheck = keyCheck;
@@ -66,22 +68,30 @@ class DeploymentsController {
 
     @GetMapping("/deployments")
     Page<View> list() {
-        return new Page<>(places().map(this::viewOf).toList());
+        return Page.whole(places().map(this::viewOf).toList());
     }
 
     @PostMapping("/deployments/{id}/disable")
-    View disable(@PathVariable String id) {
-        return change(id, place -> fleet.health(place.deployment()).setDisabled(true));
+    Mono<View> disable(@PathVariable String id, ServerHttpRequest request) {
+        return change(
+                request,
+                "deployment.disable",
+                id,
+                place -> fleet.health(place.deployment()).setDisabled(true));
     }
 
     @PostMapping("/deployments/{id}/enable")
-    View enable(@PathVariable String id) {
-        return change(id, place -> fleet.health(place.deployment()).setDisabled(false));
+    Mono<View> enable(@PathVariable String id, ServerHttpRequest request) {
+        return change(
+                request,
+                "deployment.enable",
+                id,
+                place -> fleet.health(place.deployment()).setDisabled(false));
     }
 
     @PostMapping("/deployments/{id}/reset")
-    View reset(@PathVariable String id) {
-        return change(id, place -> fleet.reset(place.model(), place.deployment()));
+    Mono<View> reset(@PathVariable String id, ServerHttpRequest request) {
+        return change(request, "deployment.reset", id, place -> fleet.reset(place.model(), place.deployment()));
     }
 
     @PostMapping("/providers/{name}/test")
@@ -97,13 +107,13 @@ class DeploymentsController {
                 .map(keys -> new ProviderTest(provider.name(), keys.stream().allMatch(KeyCheck.Result::ok), keys));
     }
 
-    private View change(String id, Consumer<Place> change) {
+    private Mono<View> change(ServerHttpRequest request, String action, String id, Consumer<Place> change) {
         Place place = places().filter(each -> each.deployment().id().equalsIgnoreCase(id))
                 .findFirst()
                 .orElseThrow(() -> Failure.NOT_FOUND.because(
                         "There is no deployment with that id. GET /admin/deployments lists them."));
         change.accept(place);
-        return viewOf(place);
+        return changes.made(request, action, place.deployment().id(), viewOf(place));
     }
 
     private Stream<Place> places() {

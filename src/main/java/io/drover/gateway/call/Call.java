@@ -1,21 +1,26 @@
 package io.drover.gateway.call;
 
+import static java.time.ZoneOffset.UTC;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.access.ClientKey;
+import io.drover.access.Payer;
 import io.drover.catalog.Resilience;
 import io.drover.catalog.Snapshot;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Ids;
+import io.drover.conversation.Operation;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.RequestOutline;
 import io.drover.dialect.RequestScanner;
 import io.drover.ledger.Bill;
+import io.drover.ledger.CallRecord;
 import io.drover.routing.Plan;
 import io.netty.channel.Channel;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,13 +33,15 @@ import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.ServerWebExchangeDecorator;
 import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.netty.Connection;
 
 /** One request of a caller, from its first byte to its last. Each filter adds what it has found out. */
 public final class Call extends ServerWebExchangeDecorator {
     private static final byte[] DROPPED = {};
 
-    private final String id = Ids.next("call_");
+    private final String id;
     private final long startNanos = System.nanoTime();
     private final Instant startedAt;
     private final Snapshot snapshot;
@@ -45,7 +52,11 @@ public final class Call extends ServerWebExchangeDecorator {
     private final Map<String, String> replyHeaders = new LinkedHashMap<>();
     private final Cleanup bodyCleanup = new Cleanup();
     private final Cleanup cleanup = new Cleanup();
+    private final Sinks.Empty<Void> recorded = Sinks.unsafe().empty();
+
     private List<ClientKey> keys = List.of();
+    private List<Payer> payers = List.of();
+    private boolean lostTarget;
     private byte[] body = DROPPED;
     private @Nullable RequestOutline outline;
     private @Nullable Plan plan;
@@ -63,6 +74,7 @@ public final class Call extends ServerWebExchangeDecorator {
         this.endpoint = endpoint;
         this.snapshot = snapshot;
         this.startedAt = startedAt;
+        this.id = Ids.next(CallRecord.ID_PREFIX, startedAt);
         this.channel = ServerHttpRequestDecorator.<Connection>getNativeRequest(exchange.getRequest())
                 .channel();
         this.headers = new CallHeaders(exchange.getRequest().getHeaders());
@@ -123,12 +135,32 @@ public final class Call extends ServerWebExchangeDecorator {
 
     public void keys(List<ClientKey> keys) {
         this.keys = keys;
+        this.payers = key().payers(snapshot.access());
     }
 
     public void chargeTo(ClientKey key) {
-        if (keys.size() > 1) {
-            keys = Stream.concat(Stream.of(key), keys.stream()).distinct().toList();
+        if (!key.id().equals(key().id())) {
+            keys(Stream.concat(Stream.of(key), keys.stream()).distinct().toList());
         }
+    }
+
+    /** The key that is charged, and then its team. Empty until the keys have been checked. */
+    public List<Payer> payers() {
+        return payers;
+    }
+
+    /** Providers charge nothing for counting tokens. */
+    public boolean isFree() {
+        return endpoint.operation() == Operation.COUNT_TOKENS;
+    }
+
+    public boolean hasBudget() {
+        return !isFree() && payers.stream().anyMatch(payer -> payer.budget() != null);
+    }
+
+    /** The day in UTC to which it is charged. */
+    public LocalDate day() {
+        return LocalDate.ofInstant(startedAt, UTC);
     }
 
     public byte[] body() {
@@ -197,11 +229,16 @@ public final class Call extends ServerWebExchangeDecorator {
     }
 
     public Bill bill() {
-        Bill sum = Bill.NOTHING;
-        for (Attempt attempt : attempts) {
-            sum = sum.plus(attempt.bill());
-        }
-        return sum;
+        return Bill.sum(attempts, Attempt::bill);
+    }
+
+    /** Whether a target has failed it, or was out of service. */
+    public boolean hasLostTarget() {
+        return lostTarget;
+    }
+
+    public void lostTarget() {
+        lostTarget = true;
     }
 
     public @Nullable Attempt winner() {
@@ -264,6 +301,16 @@ public final class Call extends ServerWebExchangeDecorator {
     public void release() {
         dropBody();
         cleanup.run();
+    }
+
+    /** Releases the call, and completes once it is in the journal. A caller is told that it has ended only then. */
+    public Mono<Void> settle() {
+        release();
+        return recorded.asMono();
+    }
+
+    public void markRecorded() {
+        recorded.tryEmitEmpty();
     }
 
     private void dropBody() {

@@ -13,6 +13,7 @@ public final class CallHeaders {
     private static final int DEFAULT_PRIORITY = 3;
     private static final List<String> SESSION =
             List.of("x-drover-session", "x-claude-code-session-id", "session-id", "session_id", "thread-id");
+    private static final Pattern UNSTORABLE = Pattern.compile("[\\p{Cc}\\p{Cs}]");
     private static final Pattern TRACEPARENT = Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
 
     private final HttpHeaders headers;
@@ -72,8 +73,11 @@ public final class CallHeaders {
         return traceparent.isEmpty() ? "" : traceparent.substring(3, 35);
     }
 
+    /** Fit to be stored: a database refuses some control characters, and half of a surrogate pair. */
     public static String bounded(String text) {
-        return text.length() > LONGEST ? text.substring(0, LONGEST) : text;
+        return UNSTORABLE
+                .matcher(text.length() > LONGEST ? text.substring(0, LONGEST) : text)
+                .replaceAll("?");
     }
 
     private Optional<Boolean> onOrOff(String name) {

@@ -69,7 +69,7 @@ final class ProviderPool {
         connections.disposeLater().subscribe();
     }
 
-    private static HttpClient configured(HttpClient plain, Provider.Link link, @Nullable SslBundle bundle) {
+    static HttpClient configured(HttpClient plain, Provider.Link link, @Nullable SslBundle bundle) {
         HttpClient client = plain.compress(true)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
                 .option(ChannelOption.SO_KEEPALIVE, true)

@@ -1,4 +1,4 @@
-package io.drover.resilience;
+package io.drover.conversation;
 
 /** Something that an operator should hear of. It is published as an application event, often from an event loop. */
 public record Incident(Kind kind, String subject, String text) {
@@ -6,6 +6,9 @@ public record Incident(Kind kind, String subject, String text) {
         BREAKER_OPENED,
         BREAKER_CLOSED,
         CANARY_ROLLED_BACK,
-        KEY_SET_ASIDE
+        KEY_SET_ASIDE,
+        BUDGET_NEARLY_SPENT,
+        BUDGET_SPENT,
+        DAILY_COST_PASSED
     }
 }

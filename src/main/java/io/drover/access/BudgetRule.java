@@ -1,0 +1,61 @@
+package io.drover.access;
+
+import io.drover.catalog.Budget;
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.conversation.Incident;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Optional;
+
+/** What a payer's spend means: whether a call may go on, and whether anyone should be told. */
+final class BudgetRule {
+    private static final BigDecimal NEARLY = new BigDecimal("0.8");
+
+    private BudgetRule() {}
+
+    /** A call goes on while spent and reserved are under the budget, so the overshoot is one call at most. */
+    static Optional<CallFailure> refusal(
+            Payer payer, Budget budget, BigDecimal spent, BigDecimal reserved, LocalDate day) {
+        if (spent.compareTo(budget.usd()) >= 0) {
+            String renewal = budget.period()
+                    .renewalAfter(day)
+                    .map(time -> "It renews at " + time + ".")
+                    .orElse("It does not renew; an administrator can raise it.");
+            return Optional.of(Failure.BUDGET_SPENT.because(
+                    "%s has spent its budget of %s. %s".formatted(payer.inWords(), budget.inWords(), renewal)));
+        }
+        return spent.add(reserved).compareTo(budget.usd()) < 0
+                ? Optional.empty()
+                : Optional.of(Failure.BUDGET_RESERVED.because(
+                        "%s has the rest of its budget of %s reserved by calls in flight. Try again when they end."
+                                .formatted(payer.inWords(), budget.inWords())));
+    }
+
+    /** Only the call that crosses a line raises its incident, so each is raised once in a period, across restarts too. */
+    static Optional<Incident> crossing(Payer payer, Budget budget, BigDecimal before, BigDecimal after) {
+        if (crosses(budget.usd(), before, after)) {
+            return Optional.of(
+                    payer.equals(Payer.EVERYONE)
+                            ? new Incident(
+                                    Incident.Kind.DAILY_COST_PASSED,
+                                    "",
+                                    "Today's cost has passed the threshold of " + budget.inWords() + ".")
+                            : new Incident(
+                                    Incident.Kind.BUDGET_SPENT,
+                                    payer.holder(),
+                                    "%s has spent 100%% of its budget of %s."
+                                            .formatted(payer.inWords(), budget.inWords())));
+        }
+        return !payer.equals(Payer.EVERYONE) && crosses(budget.usd().multiply(NEARLY), before, after)
+                ? Optional.of(new Incident(
+                        Incident.Kind.BUDGET_NEARLY_SPENT,
+                        payer.holder(),
+                        "%s has spent 80%% of its budget of %s.".formatted(payer.inWords(), budget.inWords())))
+                : Optional.empty();
+    }
+
+    private static boolean crosses(BigDecimal line, BigDecimal before, BigDecimal after) {
+        return before.compareTo(line) < 0 && after.compareTo(line) >= 0;
+    }
+}

@@ -1,0 +1,39 @@
+package io.drover.access;
+
+import io.drover.catalog.Budget;
+import io.drover.catalog.Team;
+import io.drover.conversation.RateLimits;
+import io.drover.ledger.Dimension;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A key, a team, or everyone together.
+ *
+ * @param id its name in the ledger, under {@code dimension}
+ */
+public record Payer(
+        Dimension dimension,
+        String id,
+        String name,
+        RateLimits limits,
+        @Nullable Budget budget) {
+    static final Payer EVERYONE = new Payer(Dimension.TOTAL, "", "", RateLimits.NONE, null);
+
+    public static Payer of(Team team) {
+        return new Payer(Dimension.TEAM, team.name(), team.name(), team.limits(), team.budget());
+    }
+
+    static String holder(Dimension dimension, String id) {
+        return dimension.label() + ":" + id;
+    }
+
+    /** Names its counters. */
+    String holder() {
+        return holder(dimension, id);
+    }
+
+    /** The subject of a sentence. */
+    String inWords() {
+        return (dimension == Dimension.TEAM ? "The team " : "The key ") + name;
+    }
+}

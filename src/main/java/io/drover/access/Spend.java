@@ -1,0 +1,39 @@
+package io.drover.access;
+
+import io.drover.catalog.Budget;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a payer has spent.
+ *
+ * @param reservedUsd held for calls in flight
+ * @param budgetLeftUsd absent without a budget
+ * @param renewsAt absent for a budget that never does
+ */
+public record Spend(
+        BigDecimal dayUsd,
+        BigDecimal monthUsd,
+        BigDecimal totalUsd,
+        BigDecimal reservedUsd,
+        @Nullable BigDecimal budgetLeftUsd,
+        @Nullable Instant renewsAt) {
+    static Spend of(
+            Function<Budget.Period, BigDecimal> spent, BigDecimal reserved, @Nullable Budget budget, LocalDate today) {
+        return new Spend(
+                spent.apply(Budget.Period.DAY).stripTrailingZeros(),
+                spent.apply(Budget.Period.MONTH).stripTrailingZeros(),
+                spent.apply(Budget.Period.TOTAL).stripTrailingZeros(),
+                reserved.stripTrailingZeros(),
+                budget == null
+                        ? null
+                        : budget.usd()
+                                .subtract(spent.apply(budget.period()))
+                                .max(BigDecimal.ZERO)
+                                .stripTrailingZeros(),
+                budget == null ? null : budget.period().renewalAfter(today).orElse(null));
+    }
+}

@@ -1,0 +1,156 @@
+package io.drover.access;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.catalog.Budget;
+import io.drover.catalog.Networks;
+import io.drover.catalog.Settings;
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.conversation.Moment;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** {@link KeyTerms} to and from JSON. Each refusal names its field. */
+public final class TermsJson {
+    private static final List<String> FIELDS = List.of(
+            "name",
+            "team",
+            "models",
+            "providers",
+            "rpm",
+            "tpm",
+            "max_concurrent",
+            "budget",
+            "allowed_ips",
+            "best_priority",
+            "expires_at");
+    private static final int LONGEST_LIST = 1000;
+    private static final BigDecimal BILLION = BigDecimal.TEN.pow(9);
+    private static final JsonMapper MAPPER = JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .build();
+
+    private TermsJson() {}
+
+    /** @throws CallFailure at the first fault */
+    public static KeyTerms read(JsonNode json) {
+        onlyFields(json, "", FIELDS);
+        String name = field(json, "name", TermsJson::label);
+        if (name == null) {
+            throw refusal("name", "is missing; a key needs one");
+        }
+        return new KeyTerms(
+                name,
+                field(json, "team", TermsJson::label),
+                field(json, "models", TermsJson::labels),
+                field(json, "providers", TermsJson::labels),
+                field(json, "rpm", (at, value) -> (int) count(at, value, Integer.MAX_VALUE)),
+                field(json, "tpm", (at, value) -> count(at, value, 1_000_000_000_000L)),
+                field(json, "max_concurrent", (at, value) -> (int) count(at, value, Integer.MAX_VALUE)),
+                field(json, "budget", TermsJson::budget),
+                field(json, "allowed_ips", TermsJson::networks),
+                requireNonNullElse(field(json, "best_priority", (at, value) -> (int) count(at, value, 5)), 1),
+                field(json, "expires_at", TermsJson::time));
+    }
+
+    /** {@code terms} with each field of {@code changes} in place of its own. A null takes a bound away. */
+    static KeyTerms changed(KeyTerms terms, ObjectNode changes) {
+        return read(write(terms).setAll(changes));
+    }
+
+    static KeyTerms read(String stored) {
+        return read(MAPPER.readTree(stored));
+    }
+
+    static ObjectNode write(KeyTerms terms) {
+        return MAPPER.valueToTree(terms);
+    }
+
+    private static <T> @Nullable T field(JsonNode json, String name, BiFunction<String, JsonNode, T> reader) {
+        return json.hasNonNull(name) ? reader.apply(name, json.get(name)) : null;
+    }
+
+    private static void onlyFields(JsonNode json, String prefix, List<String> known) {
+        for (String name : json.propertyNames()) {
+            if (!known.contains(name)) {
+                throw refusal(
+                        prefix + StringUtils.truncate(name),
+                        "is not a field. The fields here are " + String.join(", ", known));
+            }
+        }
+    }
+
+    private static String label(String at, JsonNode value) {
+        String text = value.isString() ? value.asString().strip() : "";
+        if (!text.matches(Settings.LABEL)) {
+            throw refusal(at, Settings.LABEL_RULE);
+        }
+        return text;
+    }
+
+    private static List<String> labels(String at, JsonNode value) {
+        if (!value.isArray() || value.size() > LONGEST_LIST) {
+            throw refusal(at, "must be a list of at most " + LONGEST_LIST + " texts");
+        }
+        if (value.isEmpty()) {
+            throw refusal(at, "is empty, which would allow nothing; make it null to allow all");
+        }
+        return value.valueStream().map(each -> label("each of " + at, each)).toList();
+    }
+
+    private static long count(String at, JsonNode value, long most) {
+        if (!value.isNumber()
+                || !value.canConvertToLong()
+                || !value.canConvertToExactIntegral()
+                || value.asLong() < 1
+                || value.asLong() > most) {
+            throw refusal(at, "must be a whole number from 1 to " + most);
+        }
+        return value.asLong();
+    }
+
+    private static Budget budget(String at, JsonNode value) {
+        if (!value.isObject()) {
+            throw refusal(at, "must look like {\"usd\": 200, \"period\": \"month\"}");
+        }
+        onlyFields(value, at + ".", List.of("usd", "period"));
+        BigDecimal usd = value.path("usd").isNumber() ? value.get("usd").decimalValue() : null;
+        if (usd == null || usd.signum() < 0 || usd.compareTo(BILLION) >= 0 || usd.scale() > 40) {
+            throw refusal(at + ".usd", "must be a number that is not negative, and below a billion");
+        }
+        Budget.Period period = Stream.of(Budget.Period.values())
+                .filter(each -> each.label()
+                        .equalsIgnoreCase(value.path("period").asString("").strip()))
+                .findFirst()
+                .orElseThrow(() -> refusal(at + ".period", "must be day, month or total"));
+        return new Budget(usd, period);
+    }
+
+    private static Networks networks(String at, JsonNode value) {
+        try {
+            return new Networks(labels(at, value));
+        } catch (IllegalArgumentException e) {
+            throw refusal(at, Networks.RULE);
+        }
+    }
+
+    private static Instant time(String at, JsonNode value) {
+        return Moment.parse(at, value.isString() ? value.asString() : "").start();
+    }
+
+    private static CallFailure refusal(String field, String problem) {
+        return Failure.BAD_REQUEST.because(field + " " + problem + ".");
+    }
+}

@@ -1,0 +1,52 @@
+package io.drover.api;
+
+import io.drover.conversation.Failure;
+import io.drover.dialect.Json;
+import io.drover.dialect.RequestScanner;
+import org.springframework.core.io.buffer.DataBufferLimitException;
+import org.springframework.core.io.buffer.DataBufferUtils;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.util.StringUtils;
+import reactor.core.publisher.Mono;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads a request's JSON whatever its content type says, as the calls' own routes do: curl's default is a form's. */
+public final class Bodies {
+    private static final ObjectReader READER = Json.MAPPER
+            .reader()
+            .with(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
+
+    private Bodies() {}
+
+    public static Mono<ObjectNode> objectIn(ServerHttpRequest request, int mostBytes) {
+        return DataBufferUtils.join(request.getBody(), mostBytes)
+                .map(buffer -> {
+                    byte[] bytes = new byte[buffer.readableByteCount()];
+                    DataBufferUtils.release(buffer.read(bytes));
+                    return bytes;
+                })
+                .defaultIfEmpty(new byte[0])
+                .onErrorMap(
+                        DataBufferLimitException.class,
+                        tooLarge -> Failure.TOO_LARGE.because(
+                                "This route takes a body of at most " + mostBytes + " bytes."))
+                .map(Bodies::parse);
+    }
+
+    private static ObjectNode parse(byte[] bytes) {
+        try {
+            if (READER.readTree(RequestScanner.withoutBom(bytes)) instanceof ObjectNode object) {
+                return object;
+            }
+            throw Failure.BAD_REQUEST.because("The body must be a JSON object.");
+        } catch (JacksonException e) {
+            throw Failure.BAD_REQUEST.because(
+                    "The body is not valid JSON: " + StringUtils.truncate(e.getOriginalMessage()));
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package io.drover.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.drover.access.ClientKey;
+import io.drover.access.Doorway;
+import io.drover.access.KeyTerms;
+import io.drover.access.Spend;
+import io.drover.catalog.LiveConfig;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Tells the holder of a key its limits and spend. */
+@RestController
+class MeController {
+    /** @param teamLimits what it shares with its team, if it has one */
+    record Me(
+            String id,
+            @JsonUnwrapped KeyTerms terms,
+            Spend spend,
+            @Nullable TeamView teamLimits) {}
+
+    private final Doorway doorway;
+    private final AccessViews views;
+    private final LiveConfig config;
+
+    MeController(Doorway doorway, AccessViews views, LiveConfig config) {
+        this.doorway = doorway;
+        this.views = views;
+        this.config = config;
+    }
+
+    @GetMapping({"/v1/me", "/me", "/v1/v1/me"})
+    Me me(ServerHttpRequest request) {
+        ClientKey key = doorway.onlyKeyOf(request);
+        String team = key.terms().team();
+        return new Me(
+                key.id(),
+                key.terms(),
+                views.spendOf(key),
+                team == null ? null : views.of(config.current().access().team(team)));
+    }
+}

@@ -1,0 +1,8 @@
+package io.drover.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.drover.access.Spend;
+import io.drover.catalog.Team;
+
+/** A team as it is shown. */
+public record TeamView(@JsonUnwrapped Team team, Spend spend) {}

@@ -1,0 +1,92 @@
+package io.drover.api.admin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.api.Page;
+import io.drover.api.Query;
+import io.drover.conversation.Failure;
+import io.drover.gateway.call.CallHeaders;
+import io.drover.ledger.AuditTrail;
+import io.drover.ledger.CallSearch;
+import io.drover.ledger.CallTable;
+import io.drover.store.Database;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import reactor.core.publisher.Mono;
+
+@AdminController
+@RequestMapping("/admin")
+class CallsController {
+    private final CallTable calls;
+    private final AuditTrail audit;
+    private final Database database;
+    private final Csv csv;
+
+    CallsController(CallTable calls, AuditTrail audit, Database database, Csv csv) {
+        this.calls = calls;
+        this.audit = audit;
+        this.database = database;
+        this.csv = csv;
+    }
+
+    @GetMapping("/calls")
+    Mono<ResponseEntity<Object>> list(ServerHttpRequest request) {
+        Query query = new Query(
+                request,
+                "key",
+                "model",
+                "status",
+                "session",
+                "request_id",
+                "trace_id",
+                "from",
+                "to",
+                "before",
+                "limit",
+                "format");
+        Map<CallSearch.Field, String> equal = new EnumMap<>(CallSearch.Field.class);
+        for (CallSearch.Field field : CallSearch.Field.values()) {
+            query.text(field.name().toLowerCase(Locale.ROOT)).ifPresent(value -> equal.put(field, value));
+        }
+        CallSearch search = new CallSearch(
+                equal,
+                query.number("status", 100, 599).orElse(null),
+                query.span(),
+                query.text("before").orElse(null));
+        int limit = query.limit();
+        boolean asCsv = query.wantsCsv();
+        return database.call(() -> {
+            Page<CallView> page = Page.of(
+                    calls.page(search, limit + 1).stream().map(CallView::of).toList(), limit, CallView::id);
+            return asCsv
+                    ? csv.head("calls")
+                            .header("x-drover-next", requireNonNullElse(page.next(), ""))
+                            .body(csv.of(CallView.class, page.data()))
+                    : ResponseEntity.ok(page);
+        });
+    }
+
+    @GetMapping("/calls/{id}")
+    Mono<CallView> one(@PathVariable String id) {
+        return database.call(
+                () -> calls.find(CallHeaders.bounded(id))
+                        .map(CallView::of)
+                        .orElseThrow(
+                                () -> Failure.NOT_FOUND.because(
+                                        "There is no call with that id. A call shows within 2 seconds of its end, and stays for as long as retention says.")));
+    }
+
+    @GetMapping("/audit")
+    Mono<Page<AuditTrail.Entry>> audit(ServerHttpRequest request) {
+        Query query = new Query(request, "before", "limit");
+        int limit = query.limit();
+        return database.call(
+                () -> Page.of(audit.page(query.text("before").orElse(null), limit + 1), limit, AuditTrail.Entry::id));
+    }
+}

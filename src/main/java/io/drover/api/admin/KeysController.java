@@ -1,0 +1,93 @@
+package io.drover.api.admin;
+
+import io.drover.access.Doorway;
+import io.drover.access.KeyDesk;
+import io.drover.access.KeyRing;
+import io.drover.access.TermsJson;
+import io.drover.api.AccessViews;
+import io.drover.api.Bodies;
+import io.drover.api.KeyView;
+import io.drover.api.Page;
+import io.drover.api.TeamView;
+import io.drover.catalog.LiveConfig;
+import io.drover.store.Database;
+import java.util.stream.Stream;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import reactor.core.publisher.Mono;
+
+@AdminController
+@RequestMapping("/admin")
+class KeysController {
+    private static final int LARGEST_BODY = 256 * 1024;
+
+    private final KeyDesk desk;
+    private final KeyRing ring;
+    private final AccessViews views;
+    private final Doorway doorway;
+    private final Database database;
+    private final LiveConfig config;
+
+    KeysController(
+            KeyDesk desk, KeyRing ring, AccessViews views, Doorway doorway, Database database, LiveConfig config) {
+        this.desk = desk;
+        this.ring = ring;
+        this.views = views;
+        this.doorway = doorway;
+        this.database = database;
+        this.config = config;
+    }
+
+    @GetMapping("/keys")
+    Mono<Page<KeyView>> list() {
+        return database.call(() -> Page.whole(Stream.concat(
+                        ring.configuredKeys().stream().map(views::ofConfigured),
+                        desk.all().stream().map(views::of))
+                .toList()));
+    }
+
+    @GetMapping("/keys/{id}")
+    Mono<KeyView> one(@PathVariable String id) {
+        return database.call(() -> ring.configuredKeys().stream()
+                .filter(key -> key.id().equals(id))
+                .findFirst()
+                .map(views::ofConfigured)
+                .orElseGet(() -> views.of(desk.find(id))));
+    }
+
+    @PostMapping("/keys")
+    @ResponseStatus(HttpStatus.CREATED)
+    Mono<KeyView> issue(ServerHttpRequest request) {
+        return Bodies.objectIn(request, LARGEST_BODY)
+                .map(TermsJson::read)
+                .flatMap(terms -> database.call(() -> {
+                    KeyDesk.Issued issued = desk.issue(terms, doorway.addressOf(request));
+                    return views.of(issued.stored()).with(issued.secret());
+                }));
+    }
+
+    @PatchMapping("/keys/{id}")
+    Mono<KeyView> change(@PathVariable String id, ServerHttpRequest request) {
+        return Bodies.objectIn(request, LARGEST_BODY)
+                .flatMap(
+                        changes -> database.call(() -> views.of(desk.change(id, changes, doorway.addressOf(request)))));
+    }
+
+    @DeleteMapping("/keys/{id}")
+    Mono<KeyView> revoke(@PathVariable String id, ServerHttpRequest request) {
+        return database.call(() -> views.of(desk.revoke(id, doorway.addressOf(request))));
+    }
+
+    @GetMapping("/teams")
+    Mono<Page<TeamView>> teams() {
+        return database.call(() -> Page.whole(
+                config.current().settings().teams().stream().map(views::of).toList()));
+    }
+}

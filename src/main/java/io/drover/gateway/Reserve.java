@@ -1,0 +1,57 @@
+package io.drover.gateway;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.access.Budgets;
+import io.drover.catalog.Deployment;
+import io.drover.conversation.Usage;
+import io.drover.dialect.RequestOutline;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.Call;
+import io.drover.ledger.Bill;
+import java.math.BigDecimal;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Holds the attempt's worst-case cost against the budgets, and charges its real cost when it ends. */
+@Component
+final class Reserve implements AttemptFilter {
+    /** The estimate of a prompt can be low, and writing it to a cache costs more than reading it. */
+    private static final int INPUT_MARGIN = 2;
+
+    private static final int UNKNOWN_OUTPUT_CAP = 32_768;
+
+    private final Budgets budgets;
+
+    Reserve(Budgets budgets) {
+        this.budgets = budgets;
+    }
+
+    @Override
+    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+        Call call = attempt.call();
+        if (!call.isFree()) {
+            Budgets.Hold hold =
+                    budgets.reserve(call.payers(), call.hasBudget() ? worstCase(attempt) : BigDecimal.ZERO, call.day());
+            attempt.onEnd(() -> hold.settle(requireNonNullElse(attempt.bill().usd(), BigDecimal.ZERO)));
+        }
+        return chain.filter(attempt);
+    }
+
+    private static BigDecimal worstCase(Attempt attempt) {
+        Call call = attempt.call();
+        RequestOutline request = call.outline();
+        Deployment deployment = attempt.target().deployment();
+        Integer most = deployment.facts().maxOutputTokens();
+        long cap = request.outputCap() > 0
+                ? Math.min(request.outputCap(), requireNonNullElse(most, Integer.MAX_VALUE))
+                : requireNonNullElse(most, UNKNOWN_OUTPUT_CAP);
+        long output = call.endpoint().operation().embeds() ? 0 : cap * request.choices();
+        // The planner gives a call with a budget no target without a price.
+        return requireNonNull(
+                Bill.of(Usage.of(request.inputTokens() * INPUT_MARGIN, output), true, deployment, call.startedAt())
+                        .usd());
+    }
+}

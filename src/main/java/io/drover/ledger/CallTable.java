@@ -1,0 +1,164 @@
+package io.drover.ledger;
+
+import io.drover.conversation.Ids;
+import io.drover.store.Database;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Single calls in the database. All of it blocks. */
+@Component
+public final class CallTable {
+    private static final String INSERT = """
+        INSERT INTO calls (id, started_at, key_id, key_name, team, client, session, request_id, trace_id, dialect,
+            stream, model, provider, task, cache, rescued, status, outcome, latency_ms, first_content_ms, cost_usd,
+            attempts)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING""";
+    private static final int PAGE_OF_A_SCAN = 2000;
+
+    private final Database database;
+
+    public CallTable(Database database) {
+        this.database = database;
+    }
+
+    /** Returns those that were not there already. */
+    public List<CallRecord> insertNew(List<CallRecord> calls) {
+        int[] inserted = database.batch(INSERT, calls, CallTable::columnsOf);
+        return IntStream.range(0, calls.size())
+                .filter(i -> inserted[i] > 0)
+                .mapToObj(calls::get)
+                .toList();
+    }
+
+    public Optional<CallRecord> find(String id) {
+        return database.jdbc()
+                .sql("SELECT * FROM calls WHERE id = ?")
+                .param(id)
+                .query((row, number) -> callIn(row))
+                .optional();
+    }
+
+    /** Newest first. */
+    public List<CallRecord> page(CallSearch search, int limit) {
+        String end = idAt(search.span().to());
+        StringBuilder sql = new StringBuilder("SELECT * FROM calls WHERE id >= ? AND id < ?");
+        List<Object> values = new ArrayList<>(List.of(
+                idAt(search.span().from()),
+                search.before() != null && search.before().compareTo(end) < 0 ? search.before() : end));
+        // A partial index is used only where its condition is spelled out.
+        search.equal().forEach((field, value) -> {
+            sql.append(" AND %1$s = ? AND %1$s <> ''".formatted(field.column));
+            values.add(value);
+        });
+        if (search.status() != null) {
+            sql.append(search.status() == 200 ? " AND status = ?" : " AND status = ? AND status <> 200");
+            values.add(search.status());
+        }
+        return database.jdbc()
+                .sql(sql + " ORDER BY id DESC LIMIT ?")
+                .params(values)
+                .param(limit)
+                .query((row, number) -> callIn(row))
+                .list();
+    }
+
+    void forEachIn(Span span, Consumer<CallRecord> action) {
+        List<CallRecord> page = page(new CallSearch(Map.of(), null, span, null), PAGE_OF_A_SCAN);
+        while (!page.isEmpty()) {
+            page.forEach(action);
+            page = page(
+                    new CallSearch(
+                            Map.of(), null, span, page.get(page.size() - 1).id()),
+                    PAGE_OF_A_SCAN);
+        }
+    }
+
+    /** Returns how many went. */
+    int deleteBefore(Instant time, int most) {
+        String oldest = "SELECT id FROM calls WHERE id < ? ORDER BY id LIMIT ?";
+        // Looking first spares the write lock when there is nothing to do.
+        boolean any = !database.jdbc()
+                .sql(oldest)
+                .params(idAt(time), 1)
+                .query()
+                .listOfRows()
+                .isEmpty();
+        return any
+                ? database.jdbc()
+                        .sql("DELETE FROM calls WHERE id IN (" + oldest + ")")
+                        .params(idAt(time), most)
+                        .update()
+                : 0;
+    }
+
+    private static String idAt(Instant time) {
+        return Ids.lowestAt(CallRecord.ID_PREFIX, time);
+    }
+
+    private static List<?> columnsOf(CallRecord call) {
+        CallRecord.Caller caller = call.caller();
+        CallRecord.Route route = call.route();
+        BigDecimal usd = call.bill().usd();
+        return Arrays.<@Nullable Object>asList(
+                call.id(),
+                call.startedAt(),
+                caller.keyId(),
+                caller.key(),
+                caller.team(),
+                caller.client(),
+                caller.session(),
+                caller.requestId(),
+                caller.traceId(),
+                route.dialect(),
+                route.stream(),
+                route.model(),
+                route.provider(),
+                route.task(),
+                route.cache(),
+                route.rescued(),
+                call.status(),
+                call.outcome(),
+                call.latencyMs(),
+                call.firstContentMs(),
+                usd == null ? null : usd.toPlainString(),
+                StoredForm.of(call.attempts()));
+    }
+
+    private static CallRecord callIn(ResultSet row) throws SQLException {
+        return new CallRecord(
+                row.getString("id"),
+                row.getLong("started_at"),
+                new CallRecord.Caller(
+                        row.getString("key_id"),
+                        row.getString("key_name"),
+                        row.getString("team"),
+                        row.getString("client"),
+                        row.getString("session"),
+                        row.getString("request_id"),
+                        row.getString("trace_id")),
+                new CallRecord.Route(
+                        row.getString("dialect"),
+                        row.getBoolean("stream"),
+                        row.getString("model"),
+                        row.getString("provider"),
+                        row.getString("task"),
+                        row.getString("cache"),
+                        row.getBoolean("rescued")),
+                row.getInt("status"),
+                row.getString("outcome"),
+                row.getLong("latency_ms"),
+                row.getObject("first_content_ms") instanceof Number millis ? Long.valueOf(millis.longValue()) : null,
+                StoredForm.attempts(row.getString("attempts")));
+    }
+}

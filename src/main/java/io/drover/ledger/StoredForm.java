@@ -1,0 +1,59 @@
+package io.drover.ledger;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import io.drover.catalog.Rates;
+import io.drover.conversation.Usage;
+import java.util.List;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Records as they are stored: JSON arrays of their components, which is a third of the size that names would make it. */
+public final class StoredForm {
+    private static final JsonMapper MAPPER = mapper();
+    private static final ObjectWriter CALL_WRITER = MAPPER.writerFor(CallRecord.class);
+    private static final ObjectReader CALL_READER = MAPPER.readerFor(CallRecord.class);
+    private static final TypeReference<List<AttemptRecord>> ATTEMPTS = new TypeReference<>() {};
+    private static final ObjectWriter ATTEMPTS_WRITER = MAPPER.writerFor(ATTEMPTS);
+    private static final ObjectReader ATTEMPTS_READER = MAPPER.readerFor(ATTEMPTS);
+
+    private StoredForm() {}
+
+    public static byte[] of(CallRecord call) {
+        return CALL_WRITER.writeValueAsBytes(call);
+    }
+
+    /** @throws JacksonException if it is damaged */
+    public static CallRecord call(String json) {
+        return CALL_READER.readValue(json);
+    }
+
+    static String of(List<AttemptRecord> attempts) {
+        return ATTEMPTS_WRITER.writeValueAsString(attempts);
+    }
+
+    static List<AttemptRecord> attempts(String json) {
+        return ATTEMPTS_READER.readValue(json);
+    }
+
+    private static JsonMapper mapper() {
+        JsonMapper.Builder builder = JsonMapper.builder()
+                .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+                .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
+        for (Class<?> type : List.of(
+                CallRecord.class,
+                CallRecord.Caller.class,
+                CallRecord.Route.class,
+                AttemptRecord.class,
+                Bill.class,
+                Usage.class,
+                Rates.class)) {
+            builder.withConfigOverride(
+                    type, override -> override.setFormat(JsonFormat.Value.forShape(JsonFormat.Shape.ARRAY)));
+        }
+        return builder.build();
+    }
+}

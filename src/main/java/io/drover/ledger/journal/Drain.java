@@ -1,0 +1,105 @@
+package io.drover.ledger.journal;
+
+import io.drover.catalog.ConfigException;
+import io.drover.ledger.CallTable;
+import io.drover.ledger.DailyUsage;
+import io.drover.store.DataFolder;
+import io.drover.store.Database;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionException;
+
+/** Moves sealed segments into the database. A segment goes only after its commit, and applying it twice does no harm. */
+@Component
+public final class Drain {
+    private static final Logger log = LoggerFactory.getLogger(Drain.class);
+
+    private final Segments segments;
+    private final Database database;
+    private final CallTable calls;
+    private final DailyUsage totals;
+    private final OpenCalls open;
+    private volatile String fault = "";
+
+    /** Brings the database up to date with what the last process left, before anything is served. */
+    Drain(Segments segments, Database database, CallTable calls, DailyUsage totals, DataFolder folder)
+            throws IOException {
+        this.segments = segments;
+        this.database = database;
+        this.calls = calls;
+        this.totals = totals;
+        this.open = new OpenCalls(database, folder.id());
+        try {
+            drainAll();
+            List<Line> interrupted =
+                    open.all().stream().map(line -> Line.last(line.call())).toList();
+            if (!interrupted.isEmpty()) {
+                apply(interrupted);
+                log.warn(
+                        "{} calls were with a provider when Drover last stopped. They are recorded as estimates.",
+                        interrupted.size());
+            }
+        } catch (DataAccessException | TransactionException e) {
+            throw new ConfigException("The journal cannot be moved into the database (" + Database.reasonOf(e)
+                    + "). Nothing is lost; start again once the database takes writes.");
+        }
+    }
+
+    /** Why the journal is growing; empty if it is not. */
+    public String fault() {
+        return fault;
+    }
+
+    @Scheduled(fixedDelay = 200)
+    synchronized void drain() {
+        try {
+            drainAll();
+            if (!fault.isEmpty()) {
+                log.info("The database takes calls again, and has caught up with the journal");
+            }
+            fault = "";
+        } catch (IOException | DataAccessException | TransactionException e) {
+            if (fault.isEmpty()) {
+                log.error(
+                        "Calls cannot be moved into the database, and wait in the journal until they can: {}",
+                        Database.reasonOf(e));
+            }
+            fault = Database.reasonOf(e);
+        }
+    }
+
+    private void drainAll() throws IOException {
+        for (Path file = segments.oldestSealed(); file != null; file = segments.oldestSealed()) {
+            Segment segment = Segment.of(Files.readAllBytes(file));
+            apply(segment.latest());
+            if (segment.torn()) {
+                log.warn("The last line of {} was cut short. No caller had been answered on the strength of it.", file);
+            }
+            if (segment.unreadable() > 0) {
+                log.error(
+                        "{} lines of {} cannot be read. The others are recorded, and the file is kept as .damaged",
+                        segment.unreadable(),
+                        file);
+            }
+            segments.drained(file, segment.unreadable() > 0);
+        }
+    }
+
+    private void apply(List<Line> lines) {
+        if (lines.isEmpty()) {
+            return;
+        }
+        database.inTransaction(() -> {
+            totals.add(calls.insertNew(
+                    lines.stream().filter(Line::isFinal).map(Line::call).toList()));
+            open.follow(lines);
+        });
+    }
+}

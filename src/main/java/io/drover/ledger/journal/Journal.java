@@ -1,0 +1,177 @@
+package io.drover.ledger.journal;
+
+import io.drover.catalog.LiveConfig;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Appends lines on a thread of its own. Those that come while one group is being written form the next. */
+@Component
+public final class Journal implements AutoCloseable {
+    /** Is told, on the journal's thread, whether the system has the line. From then on it outlives this process. */
+    public interface Receipt {
+        void written(boolean ok);
+    }
+
+    private record Pending(Line line, Receipt receipt) {}
+
+    private static final Logger log = LoggerFactory.getLogger(Journal.class);
+    /** What a power cut can lose, and most of the time that a call takes to show in reports. */
+    private static final long SEAL_EVERY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    /** A segment is read whole when it is drained. */
+    private static final long LARGEST_SEGMENT = 4L << 20;
+
+    private static final int LARGEST_GROUP = 1000;
+    private static final int MOST_QUEUED = 100_000;
+
+    private final Segments segments;
+    private final Drain drain;
+    private final LiveConfig config;
+    private final Queue<Pending> queue = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger queued = new AtomicInteger();
+    private final List<Line> owed = new ArrayList<>();
+    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+    private final Thread writer = new Thread(this::run, "journal");
+
+    private volatile boolean closing;
+    private volatile String fault = "";
+
+    Journal(Segments segments, Drain drain, LiveConfig config) {
+        this.segments = segments;
+        this.drain = drain;
+        this.config = config;
+        writer.setDaemon(true);
+        writer.start();
+    }
+
+    /**
+     * A line that settles money is never turned away, and is tried again until it is written.
+     *
+     * @param loop the caller's own. It wakes the writer after its other work, so that a busy loop's lines go together.
+     */
+    public void append(Line line, Executor loop, Receipt receipt) {
+        if (!line.settlesMoney() && (isFull() || queued.get() >= MOST_QUEUED)) {
+            receipt.written(false);
+            return;
+        }
+        queue.add(new Pending(line, receipt));
+        if (queued.getAndIncrement() == 0) {
+            loop.execute(() -> LockSupport.unpark(writer));
+        }
+    }
+
+    /** Why calls cannot be recorded; empty if they can. */
+    public String fault() {
+        return isFull() ? "it has reached max-journal-size, because the database takes nothing" : fault;
+    }
+
+    public long bytes() {
+        return segments.bytes();
+    }
+
+    /** Writes what is left, and moves it to the database if that answers. */
+    @Override
+    public void close() throws InterruptedException {
+        closing = true;
+        LockSupport.unpark(writer);
+        writer.join();
+        drain.drain();
+    }
+
+    private boolean isFull() {
+        return segments.bytes() >= config.current().settings().maxJournalSize().toBytes();
+    }
+
+    private void run() {
+        long sealAt = System.nanoTime() + SEAL_EVERY_NANOS;
+        while (!closing || !queue.isEmpty()) {
+            if (queued.get() <= 0) {
+                LockSupport.parkNanos(sealAt - System.nanoTime());
+            }
+            writeGroup();
+            if (System.nanoTime() - sealAt >= 0 || segments.newestBytes() >= LARGEST_SEGMENT) {
+                payAndSeal();
+                sealAt = System.nanoTime() + SEAL_EVERY_NANOS;
+            }
+        }
+        payAndSeal();
+    }
+
+    private void writeGroup() {
+        List<Pending> group = new ArrayList<>();
+        while (group.size() < LARGEST_GROUP && !queue.isEmpty()) {
+            group.add(queue.remove());
+        }
+        if (group.isEmpty()) {
+            return;
+        }
+        List<Line> lines = group.stream().map(Pending::line).toList();
+        boolean ok = write(lines);
+        if (!ok) {
+            lines.stream().filter(Line::settlesMoney).forEach(owed::add);
+        }
+        queued.addAndGet(-group.size());
+        for (Pending pending : group) {
+            try {
+                pending.receipt().written(ok);
+            } catch (RejectedExecutionException e) {
+                log.debug("A call's event loop has stopped", e);
+            }
+        }
+    }
+
+    private void payAndSeal() {
+        if (!owed.isEmpty() && write(owed)) {
+            owed.clear();
+        }
+        seal();
+    }
+
+    private boolean write(List<Line> lines) {
+        buffer.reset();
+        lines.forEach(line -> line.writeTo(buffer));
+        try {
+            segments.append(buffer.toByteArray());
+        } catch (IOException e) {
+            failed(e);
+            // Whatever part was written must stay the last line of its file.
+            if (segments.newestBytes() > 0) {
+                seal();
+            }
+            return false;
+        }
+        if (!fault.isEmpty()) {
+            fault = "";
+            log.info("The journal can be written again");
+        }
+        return true;
+    }
+
+    private void seal() {
+        try {
+            segments.seal();
+        } catch (IOException e) {
+            failed(e);
+        }
+    }
+
+    private void failed(IOException cause) {
+        if (fault.isEmpty()) {
+            log.error(
+                    "The journal under data-dir cannot be written, so calls get 503 until it can: {}",
+                    cause.toString());
+        }
+        fault = "it cannot be written: " + cause;
+    }
+}

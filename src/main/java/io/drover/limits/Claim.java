@@ -1,0 +1,11 @@
+package io.drover.limits;
+
+import io.drover.conversation.RateLimits;
+
+/**
+ * One holder's limits.
+ *
+ * @param holder names its counters
+ * @param owner who it is, in words
+ */
+public record Claim(String holder, String owner, RateLimits limits) {}
