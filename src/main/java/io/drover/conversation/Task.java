@@ -7,13 +7,23 @@ import java.util.stream.Stream;
 
 /** What a prompt asks for, as far as the choice of a model goes. */
 public enum Task {
-CODE, SUMMARY, QA, MATH, TRANSLATION,
-/** Whatever has media in it. */
-MULTIMODAL;
+    CODE,
+    SUMMARY,
+    QA,
+    MATH,
+    TRANSLATION,
+    /** Whatever has media in it. */
+    MULTIMODAL;
 
-/** In any letter case. */
-public static Optional<Task> named(String label) { return Stream.of(values()).filter(task -> task.name().equalsIgnoreCase(label.strip())).findFirst(); }
+    /** In any letter case. */
+    public static Optional<Task> named(String label) {
+        return Stream.of(values())
+                .filter(task -> task.name().equalsIgnoreCase(label.strip()))
+                .findFirst();
+    }
 
-@JsonValue
-public String label() { return name().toLowerCase(Locale.ROOT); }
+    @JsonValue
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 }
