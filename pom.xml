@@ -28,6 +28,7 @@
     <spring-cloud.version>2026.0.0</spring-cloud.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <commons-csv.version>1.14.1</commons-csv.version>
+    <liblinear.version>2.44</liblinear.version>
     <archunit.version>1.5.1</archunit.version>
     <blockhound.version>1.0.17.RELEASE</blockhound.version>
     <jqwik.version>1.9.3</jqwik.version>
@@ -111,6 +112,11 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
       <version>${commons-csv.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>de.bwaldvogel</groupId>
+      <artifactId>liblinear</artifactId>
+      <version>${liblinear.version}</version>
     </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>

@@ -3,7 +3,9 @@ package io.drover;
 import io.drover.catalog.ConfigFile;
 import io.drover.catalog.ConfigSource;
 import io.drover.catalog.LiveConfig;
+import io.drover.routing.task.TrainCommand;
 import java.time.Clock;
+import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -16,6 +18,9 @@ import reactor.netty.ReactorNetty;
 @EnableScheduling
 public class DroverApplication {
     public static void main(String[] args) {
+        if (args.length > 0 && args[0].equals("train")) {
+            System.exit(TrainCommand.run(List.of(args).subList(1, args.length), System.out, System.err));
+        }
         // Reactor Netty starts at least four event loops, which on fewer cores only take turns.
         System.getProperties()
                 .putIfAbsent(

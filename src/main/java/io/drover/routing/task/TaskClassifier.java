@@ -1,0 +1,62 @@
+package io.drover.routing.task;
+
+import io.drover.conversation.Task;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/**
+ * A linear model over the two ends of a prompt. The factories read files; {@link #classify} never blocks, and any
+ * number of threads may call it.
+ */
+public final class TaskClassifier {
+    private static final String BUILT_IN = "built-in.weights";
+
+    /**
+     * @param task never {@link Task#MULTIMODAL}, which text cannot show
+     * @param confidence the task's share of the model's belief, up to 1
+     */
+    public record Guess(Task task, double confidence) {}
+
+    private final Weights weights;
+
+    TaskClassifier(Weights weights) {
+        this.weights = weights;
+        // Read here, so that the first prompt does not read it on an event loop.
+        Lexicon.load();
+    }
+
+    /** Reads the weights anew on each call, so keep the result. */
+    public static TaskClassifier builtIn() {
+        try (InputStream in = Objects.requireNonNull(TaskClassifier.class.getResourceAsStream(BUILT_IN), BUILT_IN)) {
+            return new TaskClassifier(Weights.read(in, BUILT_IN));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** @throws IOException with a message that names the file and says what is wrong with it */
+    public static TaskClassifier load(Path weights) throws IOException {
+        try (InputStream in = Files.newInputStream(Inputs.readable(weights))) {
+            return new TaskClassifier(Weights.read(in, weights.toString()));
+        }
+    }
+
+    public Guess classify(String prompt) {
+        double[] scores = weights.score(Features.of(prompt));
+        int best = 0;
+        for (int i = 1; i < scores.length; i++) {
+            if (scores[i] > scores[best]) {
+                best = i;
+            }
+        }
+        double total = 0;
+        for (double score : scores) {
+            total += Math.exp(score - scores[best]);
+        }
+        return new Guess(Weights.TASKS.get(best), 1 / total);
+    }
+}
