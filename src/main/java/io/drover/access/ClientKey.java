@@ -5,11 +5,23 @@ import io.drover.conversation.RateLimits;
 import io.drover.ledger.Dimension;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.springframework.util.PatternMatchUtils;
 
 /** Who is calling. */
-public record ClientKey(String id, boolean admin, KeyTerms terms) {
-    static final ClientKey ADMIN = new ClientKey("admin", true, KeyTerms.unbounded("admin"));
+public record ClientKey(String id, String secretHash, boolean admin, KeyTerms terms) {
+    static final String ADMIN = "admin";
+
+    static ClientKey admin(String secretHash) {
+        return new ClientKey(ADMIN, secretHash, true, KeyTerms.unbounded(ADMIN));
+    }
+
+    /** The same for joined keys whichever of them has its turn. */
+    public static String nameOf(List<ClientKey> keys) {
+        return keys.size() == 1
+                ? keys.get(0).id()
+                : keys.stream().map(ClientKey::id).sorted().collect(Collectors.joining("\n"));
+    }
 
     public String name() {
         return terms.name();

@@ -80,7 +80,7 @@ public final class KeyDesk {
     }
 
     private static KeyTerms allowed(KeyTerms terms) {
-        if (terms.name().equalsIgnoreCase(ClientKey.ADMIN.name())) {
+        if (terms.name().equalsIgnoreCase(ClientKey.ADMIN)) {
             throw Failure.BAD_REQUEST.because("name cannot be admin, which the admin key's own calls are billed to.");
         }
         return terms;

@@ -52,7 +52,7 @@ public final class KeyRing {
             }
             List<ClientKey> keys = new ArrayList<>(secrets.length);
             for (String secret : secrets) {
-                find(secret).ifPresent(keys::add);
+                find(Digests.sha256Hex(secret)).ifPresent(keys::add);
             }
             if (!keys.isEmpty() && keys.size() == secrets.length) {
                 if (keys.size() > 1) {
@@ -62,6 +62,18 @@ public final class KeyRing {
             }
         }
         throw Failure.UNAUTHENTICATED.because(complaint(credentials));
+    }
+
+    /**
+     * The same keys as they are now, for a request that makes calls long after it came.
+     *
+     * @throws CallFailure if one has been revoked or has expired
+     */
+    public List<ClientKey> current(List<ClientKey> keys) {
+        return keys.stream()
+                .map(key -> find(key.secretHash())
+                        .orElseThrow(() -> Failure.UNAUTHENTICATED.because("The key has expired or been revoked.")))
+                .toList();
     }
 
     /** The client keys of the configuration file, in its order. */
@@ -74,23 +86,22 @@ public final class KeyRing {
     }
 
     boolean hasStoredAdmin() {
-        return issued.containsValue(ClientKey.ADMIN);
+        return issued.values().stream().anyMatch(ClientKey::admin);
     }
 
     /** Takes in what has changed in the database. Blocks. */
     synchronized void refresh() {
         for (StoredKey stored : store.changedAfter(revision)) {
             if (stored.revokedAt() == null) {
-                issued.put(stored.secretHash(), stored.key());
+                issued.put(stored.key().secretHash(), stored.key());
             } else {
-                issued.remove(stored.secretHash());
+                issued.remove(stored.key().secretHash());
             }
             revision = stored.revision();
         }
     }
 
-    private Optional<ClientKey> find(String secret) {
-        String hash = Digests.sha256Hex(secret);
+    private Optional<ClientKey> find(String hash) {
         // An admin key in the configuration replaces the stored one, which is how a lost one is dealt with.
         return Optional.ofNullable(configured.get(hash))
                 .or(() -> Optional.ofNullable(issued.get(hash)).filter(key -> !(key.admin() && adminIsConfigured)))
@@ -100,12 +111,12 @@ public final class KeyRing {
     private void configure(Settings settings) {
         Map<String, ClientKey> keys = new LinkedHashMap<>();
         for (Settings.KeyEntry entry : settings.keys()) {
-            keys.put(
-                    Digests.sha256Hex(entry.secret()),
-                    new ClientKey("config:" + entry.name(), false, KeyTerms.of(entry)));
+            String hash = Digests.sha256Hex(entry.secret());
+            keys.put(hash, new ClientKey("config:" + entry.name(), hash, false, KeyTerms.of(entry)));
         }
         if (settings.adminKey() != null) {
-            keys.put(Digests.sha256Hex(settings.adminKey()), ClientKey.ADMIN);
+            String hash = Digests.sha256Hex(settings.adminKey());
+            keys.put(hash, ClientKey.admin(hash));
         }
         configured = keys;
         adminIsConfigured = settings.adminKey() != null;

@@ -94,9 +94,12 @@ final class KeyStore {
                 .param(value)
                 .query((row, number) -> new StoredKey(
                         row.getString("role").equals("admin")
-                                ? ClientKey.ADMIN
-                                : new ClientKey(row.getString("id"), false, TermsJson.read(row.getString("terms"))),
-                        row.getString("secret_hash"),
+                                ? ClientKey.admin(row.getString("secret_hash"))
+                                : new ClientKey(
+                                        row.getString("id"),
+                                        row.getString("secret_hash"),
+                                        false,
+                                        TermsJson.read(row.getString("terms"))),
                         Instant.ofEpochMilli(row.getLong("created_at")),
                         row.getObject("revoked_at") instanceof Number millis
                                 ? Instant.ofEpochMilli(millis.longValue())

@@ -9,8 +9,4 @@ import org.jspecify.annotations.Nullable;
  * @param revision its place among all changes to keys
  */
 public record StoredKey(
-        ClientKey key,
-        String secretHash,
-        Instant createdAt,
-        @Nullable Instant revokedAt,
-        long revision) {}
+        ClientKey key, Instant createdAt, @Nullable Instant revokedAt, long revision) {}

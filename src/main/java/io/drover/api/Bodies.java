@@ -6,7 +6,6 @@ import io.drover.dialect.RequestScanner;
 import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.server.reactive.ServerHttpRequest;
-import org.springframework.util.StringUtils;
 import reactor.core.publisher.Mono;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
@@ -38,15 +37,14 @@ public final class Bodies {
                 .map(Bodies::parse);
     }
 
-    private static ObjectNode parse(byte[] bytes) {
+    static ObjectNode parse(byte[] bytes) {
         try {
             if (READER.readTree(RequestScanner.withoutBom(bytes)) instanceof ObjectNode object) {
                 return object;
             }
             throw Failure.BAD_REQUEST.because("The body must be a JSON object.");
         } catch (JacksonException e) {
-            throw Failure.BAD_REQUEST.because(
-                    "The body is not valid JSON: " + StringUtils.truncate(e.getOriginalMessage()));
+            throw Failure.BAD_REQUEST.because("The body is not valid JSON: " + Json.complaintOf(e));
         }
     }
 }

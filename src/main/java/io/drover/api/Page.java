@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A list, as every route of Drover's own gives one.
  *
- * @param next what to send as {@code before} for the next page; absent on the last
+ * @param next what to send as {@code before}, or for conversations as {@code after}, for the next page; absent on the last
  */
 public record Page<T>(
         List<T> data,

@@ -19,7 +19,14 @@ import tools.jackson.databind.json.JsonMapper;
  *
  * @param accepts under the name of each type of provider, what its models usually accept; under other names, how a family differs
  */
-public record Catalog(LocalDate date, Map<String, AcceptsEntry> accepts, List<Entry> models) {
+public record Catalog(LocalDate date, Map<String, AcceptsEntry> accepts, Picks auto, List<Entry> models) {
+    /**
+     * The models that lead the default lists of {@code auto}.
+     *
+     * @param hard for code, math and media
+     * @param easy for the other tasks
+     */
+    public record Picks(List<String> hard, List<String> easy) {}
 
     /** @param retired when the provider stopped serving it, in words that follow "was retired" */
     public record Entry(

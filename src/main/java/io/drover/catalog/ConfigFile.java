@@ -124,7 +124,7 @@ public final class ConfigFile {
         return Optional.ofNullable(path);
     }
 
-    byte[] content() {
+    public byte[] content() {
         return content;
     }
 

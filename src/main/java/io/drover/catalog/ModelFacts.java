@@ -19,9 +19,10 @@ public record ModelFacts(
         @Nullable Integer maxOutputTokens,
         Set<Modality> modalities,
         boolean modalitiesComplete,
-        boolean embedding) {
+        boolean embedding,
+        boolean refusesTools) {
 
-    static final ModelFacts UNKNOWN = new ModelFacts(null, null, null, Set.of(Modality.TEXT), false, false);
+    static final ModelFacts UNKNOWN = new ModelFacts(null, null, null, Set.of(Modality.TEXT), false, false, false);
 
     public boolean isPricedFor(Operation operation) {
         return price != null && (operation.embeds() || price.standard().output() != null);
@@ -39,6 +40,7 @@ public record ModelFacts(
                 entry.maxOutputTokens() == null ? maxOutputTokens : entry.maxOutputTokens(),
                 requireNonNullElse(entry.modalities(), modalities),
                 entry.modalities() != null || modalitiesComplete,
-                embedding);
+                embedding,
+                !entry.tools());
     }
 }

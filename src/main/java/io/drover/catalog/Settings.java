@@ -48,6 +48,9 @@ public record Settings(
         @DefaultValue List<@Valid KeyEntry> keys,
         @DefaultValue List<@Valid Team> teams,
         @DefaultValue @Valid Alerting.Entry alerts,
+        @DefaultValue TaskLists.Entry routing,
+        @DefaultValue @Valid CacheEntry cache,
+        @Valid @Nullable CompactionEntry compaction,
         @DefaultValue @Valid Resilience.Entry resilience) {
 
     public static final String PREFIX = "drover";
@@ -109,6 +112,7 @@ public record Settings(
             @Positive @Nullable Integer contextWindow,
             @Positive @Nullable Integer maxOutputTokens,
             @Nullable Set<Modality> modalities,
+            @DefaultValue("true") boolean tools,
             @DefaultValue AcceptsEntry accepts,
             @DefaultValue @Valid Resilience.Entry resilience) {}
 
@@ -167,6 +171,18 @@ public record Settings(
             @Valid @Nullable Budget budget,
             @Size(min = 1, message = EMPTY_LIST) @Nullable List<String> allowedIps,
             @DefaultValue("1") @Min(1) @Max(5) int bestPriority) {}
+
+    public record CacheEntry(
+            boolean enabled,
+
+            @DefaultValue("1h") @DurationMin(millis = 1, message = Resilience.POSITIVE)
+            Duration ttl,
+
+            @DefaultValue("32MB") DataSize maxSize) {}
+
+    public record CompactionEntry(
+            @NotNull(message = REQUIRED) String model,
+            @DefaultValue("120000") @Positive long aboveTokens) {}
 
     /** A quarter of the heap unless set, and always room for one request of the largest size. */
     public long bytesInFlightLimit() {

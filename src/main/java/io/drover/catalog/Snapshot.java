@@ -13,6 +13,7 @@ public record Snapshot(
         ModelNames names,
         Resilience resilience,
         AccessRules access,
+        TaskLists tasks,
         @Nullable Alerting alerting,
         List<String> warnings) {
 

@@ -50,6 +50,9 @@ final class SnapshotBuilder {
         }
         ModelNames names = new ModelNames(models, providers, catalog, resilience);
         checkFallbacks(names);
+        if (settings.compaction() != null) {
+            answering("drover.compaction.model", settings.compaction().model(), names);
+        }
 
         return new Snapshot(
                 file,
@@ -59,6 +62,7 @@ final class SnapshotBuilder {
                 names,
                 resilience,
                 new AccessRules(file, settings, names),
+                new TaskLists(settings.routing().tasks(), models, catalog, (at, name) -> answering(at, name, names)),
                 resolver.alerting(settings.alerts()),
                 List.copyOf(warnings));
     }
@@ -201,6 +205,16 @@ final class SnapshotBuilder {
                 }
             }
         }
+    }
+
+    private Model answering(String at, String name, ModelNames names) {
+        Model model = names.find(name)
+                .orElseThrow(() -> danglingModel(at, name, names))
+                .model();
+        if (model.facts().embedding()) {
+            throw file.fault(at, "names " + name + ", which only makes embeddings.");
+        }
+        return model;
     }
 
     private ConfigException danglingModel(String at, String name, ModelNames names) {

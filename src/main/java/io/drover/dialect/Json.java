@@ -1,5 +1,6 @@
 package io.drover.dialect;
 
+import org.springframework.util.StringUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamFactory;
@@ -40,6 +41,12 @@ public final class Json {
         } catch (JacksonException e) {
             return MAPPER.missingNode();
         }
+    }
+
+    /** What is wrong with some JSON, without Jackson's advice on features that no caller can switch on. */
+    public static String complaintOf(JacksonException fault) {
+        return StringUtils.truncate(
+                fault.getOriginalMessage().replaceFirst("(?s)(: enable `| \\(not recognized as one since).*", ""), 200);
     }
 
     /** The member as text; empty if it is absent, null or a container. */

@@ -1,5 +1,7 @@
 package io.drover.dialect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
@@ -53,17 +55,22 @@ public final class RequestScanner {
 
     /** @throws CallFailure if the body is not a request */
     public static RequestOutline scan(Endpoint endpoint, byte[] body) {
+        return scan(endpoint, body, "");
+    }
+
+    /** @param defaultModel for a request that names none */
+    public static RequestOutline scan(Endpoint endpoint, byte[] body, String defaultModel) {
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
-            return new RequestScanner(endpoint, json).outline(body);
+            return new RequestScanner(endpoint, json).outline(body, defaultModel);
         } catch (StreamConstraintsException e) {
             throw refusal("The body is nested more than " + Json.MAX_DEPTH
                     + " deep, or has an absurdly long name or number.");
         } catch (JacksonException e) {
-            throw refusal("The body is not valid JSON in UTF-8: " + e.getOriginalMessage());
+            throw refusal("The body is not valid JSON in UTF-8: " + Json.complaintOf(e));
         }
     }
 
-    private RequestOutline outline(byte[] body) {
+    private RequestOutline outline(byte[] body, String defaultModel) {
         if (!json.isObject()) {
             throw refusal("The body must be a JSON object.");
         }
@@ -72,8 +79,8 @@ public final class RequestScanner {
         if (json.hasMore()) {
             throw refusal("The body has more text after its JSON object.");
         }
-        String named = endpoint.model() == null ? model : endpoint.model();
-        if (named == null || named.isBlank()) {
+        String named = requireNonNullElse(endpoint.model(), requireNonNullElse(model, defaultModel));
+        if (named.isBlank()) {
             throw refusal("The request names no model. Set \"model\".");
         }
         boolean streams = endpoint.dialect() == Dialect.GEMINI

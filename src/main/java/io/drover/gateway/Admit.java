@@ -48,9 +48,12 @@ final class Admit implements CallFilter {
         if (broke != null) {
             return broke;
         }
-        Grant grant = limits.admit(call.payers(), call.outline().inputTokens());
+        Grant grant = limits.admit(
+                call.payers(),
+                call.outline().inputTokens(),
+                call.errand() == null ? KeyLimits.Share.ALL : KeyLimits.Share.RATE);
         if (grant instanceof Grant.Refusal refusal) {
-            return Failure.KEY_LIMIT.because(refusal.limit() + ".", refusal.retryAfter());
+            return KeyLimits.failureOf(refusal);
         }
         call.onRelease(() -> ((Grant.Lease) grant).release(call.bill().usage().rateLimited()));
         return null;

@@ -4,6 +4,7 @@ import io.drover.access.Credentials;
 import io.drover.access.Doorway;
 import io.drover.access.KeyRing;
 import io.drover.gateway.call.Call;
+import io.drover.gateway.call.Errand;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -21,8 +22,9 @@ final class Authenticate implements CallFilter {
 
     @Override
     public Mono<Void> filter(Call call, GatewayFilterChain chain) {
+        Errand errand = call.errand();
         // In two steps, so that a call from the wrong address is on its key's record.
-        call.keys(ring.identify(Credentials.of(call.getRequest())));
+        call.keys(errand == null ? ring.identify(Credentials.of(call.getRequest())) : ring.current(errand.keys()));
         doorway.checkAddress(call.keys(), call.getRequest());
         return chain.filter(call);
     }

@@ -2,6 +2,7 @@ package io.drover.gateway;
 
 import io.drover.access.Payer;
 import io.drover.catalog.Model;
+import io.drover.catalog.ModelNames;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.gateway.call.Attempt;
@@ -34,7 +35,11 @@ final class CallRecords {
     static Optional<Model> modelOf(Call call) {
         return lastTarget(call)
                 .map(Target::model)
-                .or(() -> Optional.ofNullable(call.plan()).map(Plan::model));
+                .or(() -> Optional.ofNullable(call.plan()).map(Plan::model))
+                // A reply from the cache has no plan.
+                .or(() -> Optional.ofNullable(call.replyHeaders().get(Call.MODEL_HEADER))
+                        .flatMap(call.snapshot().names()::find)
+                        .map(ModelNames.Match::model));
     }
 
     private static CallRecord record(Call call, int status, String outcome) {
@@ -45,8 +50,8 @@ final class CallRecords {
                 call.isRead() && call.outline().stream(),
                 modelOf(call).map(Model::name).orElse(""),
                 lastTarget(call).map(target -> target.provider().name()).orElse(""),
-                call.replyHeaders().getOrDefault("x-drover-task", ""),
-                call.replyHeaders().getOrDefault("x-drover-cache", ""),
+                call.replyHeaders().getOrDefault(Call.TASK_HEADER, ""),
+                call.replyHeaders().getOrDefault(Call.CACHE_HEADER, ""),
                 status == 200 && call.hasLostTarget());
         return new CallRecord(
                 call.id(),

@@ -1,7 +1,6 @@
 package io.drover.gateway;
 
 import io.drover.conversation.CallFailure;
-import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.Faults;
 import io.drover.gateway.call.Reply;
@@ -20,7 +19,7 @@ final class Deliver implements CallFilter {
     public Mono<Void> filter(Call call, GatewayFilterChain chain) {
         call.getResponse().getHeaders().set("x-drover-call-id", call.id());
         StreamDelivery stream = new StreamDelivery(call);
-        call.onPlan(stream::keepAlive);
+        call.onDelay(stream::keepAlive);
         return chain.filter(call)
                 .then(Mono.defer(() -> reply(call, stream)))
                 .onErrorResume(
@@ -62,12 +61,6 @@ final class Deliver implements CallFilter {
         HttpHeaders headers = call.getResponse().getHeaders();
         headers.set("x-drover-attempts", Integer.toString(call.attempts().size()));
         call.replyHeaders().forEach(headers::set);
-        Attempt winner = call.winner();
-        if (winner != null) {
-
-            headers.set("x-drover-model", winner.target().model().name());
-            headers.set("x-drover-provider", winner.target().provider().name());
-        }
     }
 
     static Mono<Void> write(ServerHttpResponse response, byte[] body) {

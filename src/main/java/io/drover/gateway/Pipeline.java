@@ -2,12 +2,14 @@ package io.drover.gateway;
 
 import io.drover.conversation.Dialect;
 import io.drover.dialect.Endpoint;
+import io.drover.gateway.call.Errand;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.cloud.gateway.filter.OrderedGatewayFilter;
 import org.springframework.cloud.gateway.route.Route;
 import org.springframework.cloud.gateway.route.RouteLocator;
@@ -29,6 +31,8 @@ final class Pipeline implements RouteLocator {
             Authenticate.class,
             ReadCall.class,
             Admit.class,
+            Recall.class,
+            Cache.class,
             PlanTargets.class,
             EstimateCount.class,
             SplitEmbeddings.class,
@@ -43,11 +47,12 @@ final class Pipeline implements RouteLocator {
             RewriteAuth.class,
             Forward.class);
 
+    private final List<GatewayFilter> filters;
     private final List<Route> routes;
 
     Pipeline(BeanFactory beans) {
         // Ahead of all of Gateway's global filters, which Forward never lets a call reach.
-        List<GatewayFilter> filters = IntStream.range(0, FILTERS.size())
+        this.filters = IntStream.range(0, FILTERS.size())
                 .<GatewayFilter>mapToObj(
                         i -> new OrderedGatewayFilter(beans.getBean(FILTERS.get(i)), Ordered.HIGHEST_PRECEDENCE + i))
                 .toList();
@@ -68,7 +73,19 @@ final class Pipeline implements RouteLocator {
         return Flux.fromIterable(routes);
     }
 
+    /** Runs the same filters for a call that Drover makes itself. To be subscribed to on its parent's event loop. */
+    Mono<Errand.Result> run(Errand errand) {
+        return from(0).filter(errand).then(Mono.fromSupplier(errand::result));
+    }
+
+    private GatewayFilterChain from(int index) {
+        return exchange -> Mono.defer(() -> filters.get(index).filter(exchange, from(index + 1)));
+    }
+
     static Optional<Endpoint> endpointOf(ServerWebExchange exchange) {
+        if (exchange instanceof Errand) {
+            return Optional.of(Endpoint.CHAT);
+        }
         ServerHttpRequest request = exchange.getRequest();
         return HttpMethod.POST.equals(request.getMethod())
                 ? Endpoint.at(request.getURI().getPath())

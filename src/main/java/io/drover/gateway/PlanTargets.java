@@ -1,8 +1,13 @@
 package io.drover.gateway;
 
-import io.drover.dialect.RequestOutline;
+import static java.util.Objects.requireNonNull;
+
+import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
+import io.drover.routing.Auto;
+import io.drover.routing.Choice;
 import io.drover.routing.Demand;
+import io.drover.routing.Plan;
 import io.drover.routing.Planner;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
@@ -12,29 +17,41 @@ import reactor.core.publisher.Mono;
 @Component
 final class PlanTargets implements CallFilter {
     private final Planner planner;
+    private final Auto auto;
 
-    PlanTargets(Planner planner) {
+    PlanTargets(Planner planner, Auto auto) {
         this.planner = planner;
+        this.auto = auto;
     }
 
     @Override
     public Mono<Void> filter(Call call, GatewayFilterChain chain) {
-        RequestOutline request = call.outline();
-        String session = call.session();
-        Demand demand = new Demand(
-                request.model(),
+        Demand demand = Demands.of(
                 call.endpoint().operation(),
-                request.stream(),
-                request.inputTokens(),
-                request.modalities(),
-                call.headers().fallbacks(),
-                session.isEmpty() ? null : session,
-                request.continues(),
-                call.key()::allowsModel,
-                call.key()::allowsProvider,
+                call.outline(),
+                call.body(),
+                call.headers(),
+                call.keys(),
                 call.hasBudget());
-        int priority = Math.max(call.headers().priority(), call.key().terms().bestPriority());
-        call.plan(planner.plan(call.snapshot(), demand), priority);
+        Plan plan = planner.plan(call.snapshot(), demand);
+        call.plan(plan, demand.wishes().priority());
+        Choice choice = plan.choice();
+        if (choice != null) {
+            call.replyHeaders().put(Call.TASK_HEADER, choice.task().label());
+            String caller = demand.caller();
+            call.onRelease(() -> remember(call, choice, caller));
+        }
         return chain.filter(call);
+    }
+
+    private void remember(Call call, Choice choice, String caller) {
+        Attempt winner = call.winner();
+        if (winner != null && !call.isFree()) {
+            auto.answered(
+                    choice,
+                    caller,
+                    winner.target().model(),
+                    requireNonNull(winner.watch()).storedId());
+        }
     }
 }

@@ -45,8 +45,10 @@ final class StreamDelivery {
         return framer != null;
     }
 
+    /** May be called again, since the model that is planned has a heartbeat of its own. */
     void keepAlive() {
         if (call.outline().stream()) {
+            stopKeepingAlive();
             call.onRelease(() -> {
                 stopKeepingAlive();
                 stopWaitingForReader();

@@ -3,56 +3,81 @@ package io.drover.gateway;
 import io.drover.catalog.Settings;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
-import io.drover.gateway.call.Call;
+import io.drover.dialect.RequestScanner;
 import io.drover.limits.ByteBudget;
 import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
-import reactor.core.Disposable;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.SignalType;
 import reactor.core.publisher.Sinks;
+import reactor.netty.Connection;
 import reactor.netty.http.server.HttpServerRequest;
 
 /** One request body on its way in. */
 final class Upload extends BaseSubscriber<ByteBuf> {
     private static final byte[] NOTHING = {};
 
-    private final Call call;
+    private final ServerHttpRequest request;
     private final ByteBudget inFlight;
     private final Settings settings;
     private final Sinks.One<byte[]> result = Sinks.unsafe().one();
     private byte[] body = NOTHING;
     private int size;
     private long held;
-    private @Nullable Disposable deadline;
+    private @Nullable Future<?> deadline;
 
-    Upload(Call call, ByteBudget inFlight) {
-        this.call = call;
+    Upload(ServerHttpRequest request, Settings settings, ByteBudget inFlight) {
+        this.request = request;
+        this.settings = settings;
         this.inFlight = inFlight;
-        this.settings = call.snapshot().settings();
+    }
+
+    static void hold(ByteBudget inFlight, long bytes, Settings settings) {
+        if (!inFlight.tryHold(bytes, settings.bytesInFlightLimit())) {
+            throw Failure.OVERLOADED.because(
+                    "Drover holds as many request bytes as max-bytes-in-flight allows. Try again shortly.");
+        }
+    }
+
+    /** To be called once, when nothing needs the bytes any more. */
+    void release() {
+        dispose();
+        inFlight.release(held);
     }
 
     Mono<byte[]> bytes() {
-        call.onBodyDropped(() -> {
-            dispose();
-            inFlight.release(held);
-        });
-        makeRoom(call.getRequest().getHeaders().getContentLength(), 0);
-        deadline = call.after(settings.uploadTimeout(), () -> {
-            dispose();
-            result.tryEmitError(Failure.SLOW_UPLOAD.because("The body did not arrive within upload-timeout."));
-        });
-        ServerHttpRequestDecorator.<HttpServerRequest>getNativeRequest(call.getRequest())
+        String encoding = request.getHeaders().getFirst(HttpHeaders.CONTENT_ENCODING);
+        if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
+            throw Failure.BAD_REQUEST.because(
+                    "Compressed request bodies are not read. Send it without Content-Encoding.");
+        }
+        makeRoom(request.getHeaders().getContentLength(), 0);
+        deadline = ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
+                .channel()
+                .eventLoop()
+                .schedule(
+                        () -> {
+                            dispose();
+                            result.tryEmitError(
+                                    Failure.SLOW_UPLOAD.because("The body did not arrive within upload-timeout."));
+                        },
+                        settings.uploadTimeout().toMillis(),
+                        TimeUnit.MILLISECONDS);
+        ServerHttpRequestDecorator.<HttpServerRequest>getNativeRequest(request)
                 .receive()
                 .subscribe(this);
         // Handed over and forgotten, since whatever refers to the array keeps it in memory for the length of a stream.
         return result.asMono().map(done -> {
             byte[] whole = size == body.length ? body : Arrays.copyOf(body, size);
             body = NOTHING;
-            return whole;
+            return RequestScanner.withoutBom(whole);
         });
     }
 
@@ -78,7 +103,7 @@ final class Upload extends BaseSubscriber<ByteBuf> {
     @Override
     protected void hookFinally(SignalType type) {
         if (deadline != null) {
-            deadline.dispose();
+            deadline.cancel(false);
         }
     }
 
@@ -91,10 +116,7 @@ final class Upload extends BaseSubscriber<ByteBuf> {
             throw Failure.TOO_LARGE.because("The body is larger than max-request-size, which is " + limit + " bytes.");
         }
         long capacity = Math.min(limit, needed + spare);
-        if (!inFlight.tryHold(capacity - held, settings.bytesInFlightLimit())) {
-            throw Failure.OVERLOADED.because(
-                    "Drover holds as many request bytes as max-bytes-in-flight allows. Try again shortly.");
-        }
+        hold(inFlight, capacity - held, settings);
         held = capacity;
         body = Arrays.copyOf(body, (int) capacity);
     }

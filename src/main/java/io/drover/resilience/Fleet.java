@@ -74,6 +74,14 @@ public final class Fleet {
         return quota(target.deployment(), target.key());
     }
 
+    /** Whether a call would be let through to it, on one key or another. */
+    public boolean isServing(Model model, Deployment deployment) {
+        return health(deployment).isInService()
+                && deployment.provider().keys().stream()
+                        .anyMatch(key -> keys.reasonFor(new Target(model, deployment, key, true))
+                                .isEmpty());
+    }
+
     public KeyBench keys() {
         return keys;
     }

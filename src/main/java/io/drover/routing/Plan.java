@@ -3,6 +3,12 @@ package io.drover.routing;
 import io.drover.catalog.Model;
 import io.drover.resilience.Target;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The targets of a call, in the order in which to try them. There is at least one. */
-public record Plan(Model model, List<Target> targets) {}
+/**
+ * The targets of a call, in the order in which to try them. There is at least one.
+ *
+ * @param choice absent unless {@code auto} chose the model
+ */
+public record Plan(
+        Model model, List<Target> targets, @Nullable Choice choice) {}

@@ -4,14 +4,14 @@ import io.drover.catalog.Model;
 import io.drover.catalog.ModelNames;
 import io.drover.catalog.Snapshot;
 import io.drover.conversation.Failure;
-import io.drover.conversation.Modality;
 import io.drover.conversation.Operation;
 import io.drover.resilience.Target;
+import io.drover.routing.task.TaskClassifier;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.springframework.stereotype.Component;
 
 /** Turns the name that a caller gave into targets: provider keys, then deployments, then fallbacks. */
@@ -22,78 +22,92 @@ public final class Planner {
 
     private final Balancer balancer;
     private final StoredState storedState;
+    private final Auto auto;
+    private final Clock clock;
 
-    Planner(Balancer balancer, StoredState storedState) {
+    Planner(Balancer balancer, StoredState storedState, Auto auto, Clock clock) {
         this.balancer = balancer;
         this.storedState = storedState;
+        this.auto = auto;
+        this.clock = clock;
     }
 
     /** @throws CallFailure if the model is unknown or not allowed, or nothing can take the request */
     public Plan plan(Snapshot snapshot, Demand demand) {
-        ModelNames.Match match = snapshot.names()
-                .find(demand.model())
-                .orElseThrow(() -> snapshot.names().unknown(demand.model(), demand.allowsModel()));
-        Model model = match.model();
-        if (!demand.allowsModel().test(model.name())) {
-            throw Failure.FORBIDDEN.because("This key may not use the model " + model.name() + ".");
+        return plan(snapshot, demand, true);
+    }
+
+    /** The same plan, made without taking a turn among the deployments. */
+    public Explanation explain(Snapshot snapshot, Demand demand) {
+        Plan plan = plan(snapshot, demand, false);
+        Choice choice = plan.choice();
+        List<String> reasons = new ArrayList<>(choice == null ? List.of() : choice.reasons());
+        TaskClassifier.Guess guess = choice == null
+                ? auto.taskOf(demand, demand.gist().get(), reasons)
+                : new TaskClassifier.Guess(choice.task(), choice.confidence());
+        if (choice == null) {
+            reasons.add("The request names " + plan.model().name() + ", so the task has no say.");
         }
-        List<Target> targets = new ArrayList<>(balancer.targets(model, match.exact(), true, demand));
+        List<String> models = plan.targets().stream()
+                .map(target -> target.model().name())
+                .distinct()
+                .toList();
+        return new Explanation(
+                guess.task(),
+                Math.round(guess.confidence() * 1000) / 1000.0,
+                models.get(0),
+                models.subList(1, models.size()),
+                Candidate.costOf(plan.targets().get(0).deployment(), demand, clock.instant()),
+                reasons);
+    }
+
+    private Plan plan(Snapshot snapshot, Demand demand, boolean takesTurn) {
+        Optional<ModelNames.Match> match = snapshot.names().find(demand.model());
+        if (match.isEmpty() && !demand.model().strip().equalsIgnoreCase(Auto.NAME)) {
+            throw snapshot.names().unknown(demand.model(), demand.allowsModel());
+        }
+        String asked = match.map(found -> found.model().name()).orElse(Auto.NAME);
+        if (!demand.allowsModel().test(asked)) {
+            throw Failure.FORBIDDEN.because("This key may not use the model " + asked + ".");
+        }
+        Choice choice = match.isEmpty() ? auto.choose(snapshot, demand) : null;
+        Model model = choice == null ? match.get().model() : choice.models().get(0);
+        List<Target> targets =
+                usable(balancer.targets(model, choice == null && match.get().exact(), takesTurn, demand), demand);
+        if (demand.needsPrice() && lacksPrice(model, demand)) {
+            throw Objections.to(model, demand);
+        }
         // Vectors of two models do not mix, and neither do their token counts.
         if (demand.fallbacks() && demand.operation() == Operation.GENERATE) {
-            for (Model fallback : snapshot.fallbacksOf(model)) {
-                if (demand.allowsModel().test(fallback.name())) {
-                    List<Target> more = new ArrayList<>(balancer.targets(fallback, false, false, demand));
-                    more.removeIf(target -> targets.stream().anyMatch(target::sharesDeploymentWith));
-                    targets.addAll(more);
-                }
+            for (Model fallback : choice == null
+                    ? snapshot.fallbacksOf(model)
+                    : choice.models().subList(1, choice.models().size())) {
+                List<Target> more = usable(balancer.targets(fallback, false, false, demand), demand);
+                more.removeIf(target -> targets.stream().anyMatch(target::sharesDeploymentWith));
+                targets.addAll(more);
             }
         }
-        return new Plan(model, narrowed(model, targets, demand));
-    }
-
-    private List<Target> narrowed(Model model, List<Target> targets, Demand demand) {
         if (targets.stream().allMatch(Target::isCanary)) {
-            throw Failure.FORBIDDEN.because("This key may not use any provider of the model " + model.name() + ".");
-        }
-        if (demand.needsPrice()) {
-            keepPriced(model, targets, demand);
-        }
-        Optional<String> firstObjection = objection(
-                targets.stream()
-                        .filter(target -> !target.isCanary())
-                        .findFirst()
-                        .orElseThrow(),
-                demand);
-        targets.removeIf(target -> objection(target, demand).isPresent());
-        if (targets.stream().allMatch(Target::isCanary)) {
-            throw Failure.INEXPRESSIBLE.because(firstObjection.orElseThrow());
+            throw Objections.to(model, demand);
         }
         targets.sort(Comparator.comparing(target -> isTooSmall(target, demand)));
-        return demand.continues() == null ? targets : storedState.holdersOf(demand.continues(), targets);
+        return new Plan(
+                model,
+                demand.continues() == null ? targets : storedState.holdersOf(demand.continues(), targets),
+                choice);
     }
 
-    private static void keepPriced(Model model, List<Target> targets, Demand demand) {
-        Predicate<Target> asked =
-                target -> !target.isCanary() && target.model().name().equals(model.name());
-        boolean reachable = targets.stream().anyMatch(asked);
-        targets.removeIf(target -> !target.deployment().facts().isPricedFor(demand.operation()));
-        if (reachable ? targets.stream().noneMatch(asked) : targets.stream().allMatch(Target::isCanary)) {
-            throw Failure.FORBIDDEN.because("This key has a budget, and the model " + model.name()
-                    + " has no price. Give it one in the configuration.");
-        }
+    private static List<Target> usable(List<Target> targets, Demand demand) {
+        targets.removeIf(target ->
+                Objections.to(target.model(), target.deployment(), demand).isPresent());
+        return targets;
     }
 
-    private static Optional<String> objection(Target target, Demand demand) {
-        if (demand.operation().embeds() && !target.provider().type().offers(demand.operation())) {
-            return Optional.of("The model " + target.model().name() + " makes no embeddings.");
-        }
-        for (Modality modality : demand.modalities()) {
-            if (target.deployment().facts().refuses(modality)) {
-                return Optional.of("The request holds %s input, which the model %s does not take."
-                        .formatted(modality.label(), target.model().name()));
-            }
-        }
-        return Optional.empty();
+    /** A fallback must not hide this, or nobody would learn that the model is never used. */
+    private static boolean lacksPrice(Model model, Demand demand) {
+        return model.deployments().stream()
+                .noneMatch(deployment ->
+                        deployment.canary() == null && deployment.facts().isPricedFor(demand.operation()));
     }
 
     private static boolean isTooSmall(Target target, Demand demand) {

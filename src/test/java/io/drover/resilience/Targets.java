@@ -45,7 +45,7 @@ final class Targets {
                 RateLimits.NONE,
                 place.equals("c") ? new Settings.Canary(5, 0.01, 100) : null,
                 Resilience.DEFAULTS.breaker(),
-                new ModelFacts(null, null, null, Set.of(), false, false),
+                new ModelFacts(null, null, null, Set.of(), false, false, false),
                 AcceptsEntry.PLAIN);
         return new Target(
                 new Model(

@@ -3,6 +3,7 @@ package io.drover.routing;
 import io.drover.catalog.ConfigFile;
 import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Snapshot;
+import io.drover.conversation.Gist;
 import io.drover.conversation.Operation;
 import io.drover.limits.ManualTime;
 import io.drover.resilience.DeploymentHealth;
@@ -44,7 +45,7 @@ final class Replica {
         snapshot = config.current();
         fleet = new Fleet(config, new ManualTime(), event -> {});
         balancer = new Balancer(fleet);
-        planner = new Planner(balancer, storedState);
+        planner = new Planner(balancer, storedState, new Auto(config, fleet, new ManualTime()), new ManualTime());
     }
 
     static Demand call(@Nullable String session, @Nullable String continues) {
@@ -57,7 +58,23 @@ final class Replica {
             @Nullable String session,
             @Nullable String continues,
             Predicate<String> allowed) {
-        return new Demand("m", operation, true, tokens, Set.of(), true, session, continues, allowed, allowed, false);
+        return new Demand(
+                "m",
+                operation,
+                true,
+                tokens,
+                0,
+                Set.of(),
+                false,
+                true,
+                session,
+                continues,
+                "caller",
+                allowed,
+                allowed,
+                false,
+                new Wishes(null, 3, null, null),
+                () -> new Gist("", "", 0, false));
     }
 
     List<Target> plan(Demand demand) {

@@ -45,6 +45,13 @@ final class History {
         return history.out;
     }
 
+    /** Only joins neighbours of a role, for turns whose last calls may yet be answered. */
+    static List<Turn> merged(List<Turn> turns, Fit fit) {
+        History history = new History(fit);
+        turns.forEach(turn -> history.add(turn.role(), turn.parts()));
+        return history.out;
+    }
+
     /** What the model said, and all that came back before it spoke again. */
     private void exchange(List<Part> said, List<Turn> answers) {
         Map<String, Deque<Part.Result>> open = new HashMap<>();

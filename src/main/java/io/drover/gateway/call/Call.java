@@ -35,10 +35,16 @@ import org.springframework.web.server.ServerWebExchangeDecorator;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Schedulers;
 import reactor.netty.Connection;
 
 /** One request of a caller, from its first byte to its last. Each filter adds what it has found out. */
 public final class Call extends ServerWebExchangeDecorator {
+    public static final String MODEL_HEADER = "x-drover-model";
+    public static final String PROVIDER_HEADER = "x-drover-provider";
+    public static final String TASK_HEADER = "x-drover-task";
+    public static final String CACHE_HEADER = "x-drover-cache";
+
     private static final byte[] DROPPED = {};
 
     private final String id;
@@ -60,7 +66,7 @@ public final class Call extends ServerWebExchangeDecorator {
     private byte[] body = DROPPED;
     private @Nullable RequestOutline outline;
     private @Nullable Plan plan;
-    private Runnable onPlan = () -> {};
+    private Runnable onDelay = () -> {};
     private int priority;
     private boolean queued;
     private @Nullable Attempt winner;
@@ -79,6 +85,14 @@ public final class Call extends ServerWebExchangeDecorator {
                 .channel();
         this.headers = new CallHeaders(exchange.getRequest().getHeaders());
         this.traceparent = headers.traceparent();
+        if (exchange instanceof Errand errand) {
+            errand.runsAs(this);
+        }
+    }
+
+    /** Absent for a call that came over the wire. */
+    public @Nullable Errand errand() {
+        return getDelegate() instanceof Errand errand ? errand : null;
     }
 
     public String id() {
@@ -116,6 +130,11 @@ public final class Call extends ServerWebExchangeDecorator {
         } else {
             channel.eventLoop().execute(task);
         }
+    }
+
+    /** Brings the outcome of work on another thread back to this call's event loop. */
+    public <T> Mono<T> resume(Mono<T> work) {
+        return work.publishOn(Schedulers.fromExecutor(this::onLoop));
     }
 
     /** Runs {@code task} on this call's event loop later, unless the result is disposed of first. */
@@ -182,10 +201,7 @@ public final class Call extends ServerWebExchangeDecorator {
 
     /** Empty if the call belongs to none. */
     public String session() {
-        String named = headers.session();
-        return named.isEmpty() && outline != null && outline.cacheKey() != null
-                ? CallHeaders.bounded(outline.cacheKey())
-                : named;
+        return headers.sessionOr(outline == null ? null : outline.cacheKey());
     }
 
     public @Nullable Plan plan() {
@@ -195,11 +211,16 @@ public final class Call extends ServerWebExchangeDecorator {
     public void plan(Plan plan, int priority) {
         this.plan = plan;
         this.priority = priority;
-        onPlan.run();
+        expectDelay();
     }
 
-    public void onPlan(Runnable step) {
-        onPlan = step;
+    /** From here on the call may take a while, so a stream needs keeping alive. */
+    public void expectDelay() {
+        onDelay.run();
+    }
+
+    public void onDelay(Runnable step) {
+        onDelay = step;
     }
 
     public int priority() {
@@ -249,10 +270,17 @@ public final class Call extends ServerWebExchangeDecorator {
         return requireNonNull(reply);
     }
 
+    /** Puts the same reply, watched on its way, in place of the plain one. */
+    public void reply(Reply watched) {
+        reply = watched;
+    }
+
     /** From here on no other target is tried, so a long stream need not keep its request in memory. */
     public void answeredBy(Attempt attempt) {
         winner = attempt;
         replyHeaders.putAll(attempt.replyHeaders());
+        replyHeaders.put(MODEL_HEADER, attempt.target().model().name());
+        replyHeaders.put(PROVIDER_HEADER, attempt.target().provider().name());
         answer(attempt.reply());
     }
 

@@ -1,10 +1,13 @@
 package io.drover.gateway.call;
 
 import io.drover.conversation.Failure;
+import io.drover.conversation.Task;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 
 /** What a caller says about its call in headers. What is recorded is cut to a fixed length. */
@@ -37,14 +40,63 @@ public final class CallHeaders {
         return onOrOff("x-drover-fallback").orElse(true);
     }
 
-    public String session() {
+    /** Whether the caller opts in to the reply cache, or out of it. */
+    public Optional<Boolean> cache() {
+        return onOrOff("x-drover-cache");
+    }
+
+    public @Nullable Task task() {
+        String given = text("x-drover-task");
+        return given.isEmpty()
+                ? null
+                : Task.named(given)
+                        .orElseThrow(() -> Failure.BAD_REQUEST.because(
+                                "x-drover-task must be code, summary, qa, math, translation or multimodal."));
+    }
+
+    public @Nullable Long deadlineMillis() {
+        String given = text("x-drover-deadline-ms");
+        if (given.isEmpty()) {
+            return null;
+        }
+        if (!given.matches("0*[1-9]\\d{0,8}")) {
+            throw Failure.BAD_REQUEST.because(
+                    "x-drover-deadline-ms must be a whole number of milliseconds, from 1 to 999999999.");
+        }
+        return Long.valueOf(given);
+    }
+
+    /** With an exponent too, which is how many languages print a small number. */
+    public @Nullable BigDecimal maxCostUsd() {
+        String given = text("x-drover-max-cost-usd");
+        if (given.isEmpty()) {
+            return null;
+        }
+        if (!given.matches("(\\d{1,9}(\\.\\d*)?|\\.\\d+)([eE][-+]?\\d{1,2})?")) {
+            throw Failure.BAD_REQUEST.because(
+                    "x-drover-max-cost-usd must be a number of dollars that is not negative, such as 0.05.");
+        }
+        return new BigDecimal(given);
+    }
+
+    /** The id of a stored conversation, or empty. */
+    public String memory() {
+        return text("x-drover-memory");
+    }
+
+    /**
+     * Empty if the call belongs to none.
+     *
+     * @param cacheKey the request's {@code prompt_cache_key}
+     */
+    public String sessionOr(@Nullable String cacheKey) {
         for (String name : SESSION) {
             String session = text(name);
             if (!session.isEmpty()) {
                 return session;
             }
         }
-        return "";
+        return cacheKey == null ? memory() : bounded(cacheKey);
     }
 
     /** The product named first in {@code User-Agent}, without its version. */

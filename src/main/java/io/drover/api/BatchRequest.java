@@ -1,0 +1,65 @@
+package io.drover.api;
+
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.dialect.Json;
+import io.drover.dialect.JsonCursor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.springframework.util.StringUtils;
+import tools.jackson.core.JacksonException;
+
+/**
+ * The body of {@code /v1/batch}.
+ *
+ * @param entries each as it was written, so that it reaches its provider byte for byte
+ */
+record BatchRequest(boolean parallel, List<byte[]> entries) {
+    private static final int MOST_ENTRIES = 200;
+
+    /** @throws CallFailure if it is malformed; a malformed entry fails only itself, later */
+    static BatchRequest of(byte[] body) {
+        Set<String> strategy = new HashSet<>();
+        List<byte[]> entries = new ArrayList<>();
+        try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
+            json.members(name -> {
+                switch (name) {
+                    case "strategy" ->
+                        strategy.add(
+                                json.isNull() ? "parallel" : json.text().strip().toLowerCase(Locale.ROOT));
+                    case "requests" ->
+                        json.items(() -> {
+                            if (entries.size() == MOST_ENTRIES) {
+                                throw refusal("requests may hold at most " + MOST_ENTRIES
+                                        + " entries. Send several batches.");
+                            }
+                            entries.add(Arrays.copyOfRange(body, json.start(), json.end()));
+                        });
+                    default ->
+                        throw refusal(
+                                StringUtils.truncate(name) + " is not a field. A batch has strategy and requests.");
+                }
+            });
+            if (json.hasMore() && !entries.isEmpty()) {
+                throw refusal("The body has more text after its JSON object.");
+            }
+        } catch (JacksonException e) {
+            throw refusal("The body is not valid JSON in UTF-8: " + Json.complaintOf(e));
+        }
+        if (entries.isEmpty()) {
+            throw refusal("requests must be a list of at least one chat request.");
+        }
+        if (strategy.size() > 1 || !Set.of("parallel", "sequential").containsAll(strategy)) {
+            throw refusal("strategy must be parallel or sequential.");
+        }
+        return new BatchRequest(!strategy.contains("sequential"), entries);
+    }
+
+    private static CallFailure refusal(String message) {
+        return Failure.BAD_REQUEST.because(message);
+    }
+}

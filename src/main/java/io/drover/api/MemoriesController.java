@@ -1,0 +1,126 @@
+package io.drover.api;
+
+import io.drover.access.Doorway;
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.dialect.Json;
+import io.drover.gateway.Uploads;
+import io.drover.memory.Memory;
+import io.drover.memory.MemoryName;
+import io.drover.memory.MemoryStore;
+import io.drover.memory.Messages;
+import io.drover.store.Database;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.util.StringUtils;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Lists, exports, imports and deletes the stored conversations of the caller's key. */
+@RestController
+@RequestMapping({"/v1/memories", "/memories", "/v1/v1/memories"})
+class MemoriesController {
+    /** @param messages all of them, also those that the summary stands for */
+    record Export(
+            String id, Instant updatedAt, String sha256, Memory.@Nullable Summary summary, List<JsonNode> messages) {}
+
+    record Stored(String id, String sha256) {}
+
+    private static final List<String> FIELDS = List.of("messages", "sha256", "id", "updated_at", "summary");
+
+    private final Doorway doorway;
+    private final Uploads uploads;
+    private final MemoryStore store;
+    private final Database database;
+
+    MemoriesController(Doorway doorway, Uploads uploads, MemoryStore store, Database database) {
+        this.doorway = doorway;
+        this.uploads = uploads;
+        this.store = store;
+        this.database = database;
+    }
+
+    @GetMapping
+    Mono<Page<MemoryStore.Brief>> list(ServerHttpRequest request) {
+        String keyId = doorway.onlyKeyOf(request).id();
+        Query query = new Query(request, "after", "limit", "key");
+        int limit = query.limit();
+        return database.call(() ->
+                Page.of(store.list(keyId, query.text("after").orElse(""), limit + 1), limit, MemoryStore.Brief::id));
+    }
+
+    @GetMapping("/{id}")
+    Mono<Export> export(@PathVariable String id, ServerHttpRequest request) {
+        MemoryName name = nameOf(id, request);
+        return database.call(() -> store.find(name, true)
+                .map(memory -> new Export(
+                        id,
+                        memory.updatedAt(),
+                        Messages.sha256(memory.messages()),
+                        memory.summary(),
+                        memory.messages()))
+                .orElseThrow(MemoriesController::absent));
+    }
+
+    @PutMapping("/{id}")
+    Mono<ResponseEntity<Stored>> replace(@PathVariable String id, ServerHttpRequest request) {
+        MemoryName name = nameOf(id, request);
+        return uploads.read(
+                request,
+                body -> database.call(() -> {
+                    List<JsonNode> messages = messagesIn(Bodies.parse(body));
+                    store.checkRoomFor(name);
+                    return ResponseEntity.status(store.replace(name, messages) ? HttpStatus.CREATED : HttpStatus.OK)
+                            .body(new Stored(id, Messages.sha256(messages)));
+                }));
+    }
+
+    @DeleteMapping("/{id}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    Mono<Void> delete(@PathVariable String id, ServerHttpRequest request) {
+        MemoryName name = nameOf(id, request);
+        return database.call(() -> store.delete(name))
+                .flatMap(existed -> existed ? Mono.empty() : Mono.error(absent()));
+    }
+
+    /** An export's other fields are taken and not used: its summary is made again when it is needed. */
+    private static List<JsonNode> messagesIn(ObjectNode body) {
+        for (String field : body.propertyNames()) {
+            if (!FIELDS.contains(field)) {
+                throw Failure.BAD_REQUEST.because(StringUtils.truncate(field)
+                        + " is not a field. A conversation has messages, and may have sha256.");
+            }
+        }
+        if (!body.path("messages").isArray()) {
+            throw Failure.BAD_REQUEST.because("messages must be a list of messages in Chat form.");
+        }
+        List<JsonNode> messages =
+                Messages.checked(body.get("messages").valueStream().toList());
+        if (body.hasNonNull("sha256")
+                && !Json.text(body, "sha256").strip().equalsIgnoreCase(Messages.sha256(messages))) {
+            throw Failure.BAD_REQUEST.because(
+                    "sha256 does not match the messages, so nothing was stored. If they were edited on purpose, leave it out.");
+        }
+        return messages;
+    }
+
+    private MemoryName nameOf(String id, ServerHttpRequest request) {
+        return MemoryName.of(doorway.onlyKeyOf(request).id(), id, "A conversation's id");
+    }
+
+    private static CallFailure absent() {
+        return Failure.NOT_FOUND.because("This key has no stored conversation with that id.");
+    }
+}

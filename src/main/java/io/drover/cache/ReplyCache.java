@@ -1,0 +1,124 @@
+package io.drover.cache;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.drover.catalog.LiveConfig;
+import io.drover.catalog.Settings;
+import io.drover.catalog.Snapshot;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+
+/** This replica's replies by the digest of their request, and the requests that are being answered for the first time. */
+@Component
+public final class ReplyCache {
+    public sealed interface Lookup {}
+
+    public record Hit(CachedReply reply) implements Lookup {}
+
+    /**
+     * The same request is in flight.
+     *
+     * @param reply empty if that call leaves nothing to share
+     */
+    public record Wait(Mono<CachedReply> reply) implements Lookup {}
+
+    /** The caller is the one to ask the provider, and must {@link #end} this however that goes. */
+    public final class Miss implements Lookup {
+        private final String digest;
+        private final long begunIn = generation.get();
+        private final Sinks.One<CachedReply> result = Sinks.one();
+
+        private Miss(String digest) {
+            this.digest = digest;
+        }
+
+        public void end(@Nullable CachedReply reply) {
+            if (reply != null && begunIn == generation.get()) {
+                replies.put(digest, reply);
+            }
+            inFlight.remove(digest, this);
+            if (reply == null) {
+                result.tryEmitEmpty();
+            } else {
+                result.tryEmitValue(reply);
+            }
+        }
+    }
+
+    /** So that one reply cannot push out all the others. */
+    private static final int SMALLEST_SHARE = 8;
+
+    private final Cache<String, CachedReply> replies;
+    private final Map<String, Miss> inFlight = new ConcurrentHashMap<>();
+    private final AtomicLong generation = new AtomicLong();
+    private volatile long largestReply;
+    private byte[] configuration = {};
+
+    ReplyCache(LiveConfig config, Clock clock) {
+        replies = Caffeine.newBuilder()
+                .maximumWeight(0)
+                .weigher((String digest, CachedReply reply) -> reply.weight())
+                .expireAfterWrite(Duration.ZERO)
+                .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()))
+                .executor(Runnable::run)
+                .build();
+        config.follow(next -> () -> follow(next));
+    }
+
+    /** @param mayWait false for a caller that has waited in vain before */
+    public Lookup lookUp(String digest, boolean mayWait) {
+        CachedReply kept = replies.getIfPresent(digest);
+        if (kept != null) {
+            return new Hit(kept);
+        }
+        Miss miss = new Miss(digest);
+        Miss first = inFlight.putIfAbsent(digest, miss);
+        if (first != null) {
+            return mayWait ? new Wait(first.result.asMono()) : miss;
+        }
+        // The first may have ended between the two look-ups.
+        kept = replies.getIfPresent(digest);
+        if (kept == null) {
+            return miss;
+        }
+        miss.end(kept);
+        return new Hit(kept);
+    }
+
+    public long largestReply() {
+        return largestReply;
+    }
+
+    /** Replies that are on their way are not kept either. Returns how many were there. */
+    public long clear() {
+        generation.incrementAndGet();
+        replies.cleanUp();
+        long count = replies.estimatedSize();
+        replies.invalidateAll();
+        inFlight.clear();
+        return count;
+    }
+
+    /** After a change, a model's name may mean another model. */
+    private void follow(Snapshot next) {
+        Settings.CacheEntry settings = next.settings().cache();
+        replies.policy().eviction().orElseThrow().setMaximum(settings.maxSize().toBytes());
+        replies.policy().expireAfterWrite().orElseThrow().setExpiresAfter(settings.ttl());
+        largestReply = Math.min(
+                settings.maxSize().toBytes() / SMALLEST_SHARE,
+                next.settings().maxReplySize().toBytes());
+        if (!Arrays.equals(configuration, next.file().content())) {
+            configuration = next.file().content();
+            clear();
+        }
+    }
+}

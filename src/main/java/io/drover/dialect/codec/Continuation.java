@@ -1,0 +1,162 @@
+package io.drover.dialect.codec;
+
+import io.drover.conversation.Accepts;
+import io.drover.conversation.ChatForm;
+import io.drover.conversation.Conversation;
+import io.drover.conversation.Dialect;
+import io.drover.conversation.Failure;
+import io.drover.conversation.Part;
+import io.drover.conversation.Turn;
+import io.drover.dialect.Json;
+import io.drover.dialect.Wire;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A request of any dialect that goes on from earlier messages, which are in Chat form. The request's own system prompt follows the earlier one, and is left out where it only repeats it. */
+public final class Continuation {
+    /** The target's own limits are applied later, as to any request. */
+    private static final Accepts PLAIN = new Accepts(
+            Accepts.Thinking.NONE,
+            Set.of(),
+            false,
+            Accepts.When.ALWAYS,
+            Accepts.When.ALWAYS,
+            true,
+            true,
+            true,
+            false,
+            true,
+            false,
+            false);
+
+    private final Dialect dialect;
+    private final ObjectNode request;
+    private final String turnsField;
+    private final List<JsonNode> ownTurns;
+    private final List<JsonNode> ownSystem;
+
+    /** @throws CallFailure if the request is malformed */
+    public Continuation(Dialect dialect, byte[] body) {
+        this.dialect = dialect;
+        this.request = Trees.request(body);
+        this.turnsField = switch (dialect) {
+            case CHAT, MESSAGES -> "messages";
+            case RESPONSES -> "input";
+            case GEMINI -> "contents";
+        };
+        JsonNode given = request.path(turnsField);
+        if (dialect == Dialect.RESPONSES && given.isString()) {
+            given = Json.MAPPER
+                    .createArrayNode()
+                    .add(Json.object().put("role", "user").set("content", given));
+        }
+        if (!given.isArray()) {
+            throw Failure.BAD_REQUEST.because(
+                    turnsField + " must be a list of the turns to add to the stored conversation.");
+        }
+        List<JsonNode> turns = given.valueStream().toList();
+        int leading = ChatForm.leadingSystem(turns);
+        this.ownTurns = turns.subList(leading, turns.size());
+        this.ownSystem = dialect == Dialect.CHAT
+                ? turns.subList(0, leading)
+                : asChat(turnsOf(with(request, turns.subList(0, leading))));
+    }
+
+    /** The request's system prompt, in Chat form. */
+    public List<JsonNode> system() {
+        return ownSystem;
+    }
+
+    public byte[] bodyAfter(List<JsonNode> earlier) {
+        ObjectNode head = headOf(earlier);
+        ObjectNode whole = with(
+                request,
+                Stream.concat(head.path(turnsField).valueStream(), ownTurns.stream())
+                        .toList());
+        List<String> systemFields = List.of("system", "instructions", "systemInstruction", "system_instruction");
+        if (dialect != Dialect.CHAT) {
+            whole.remove(systemFields).setAll(head.retain(systemFields));
+        }
+        return Json.bytes(whole);
+    }
+
+    /** The request's other turns, in Chat form. A Gemini result is known only by the earlier call that it answers. */
+    public List<JsonNode> turnsAfter(List<JsonNode> earlier) {
+        if (dialect == Dialect.CHAT) {
+            return ownTurns;
+        }
+        ObjectNode head = headOf(earlier);
+        List<Turn> all = turnsOf(with(
+                head,
+                Stream.concat(head.path(turnsField).valueStream(), ownTurns.stream())
+                        .toList()));
+        return asChat(all.subList(turnsOf(head).size(), all.size()));
+    }
+
+    /** The system prompts and the earlier turns, as a request in this dialect. */
+    private ObjectNode headOf(List<JsonNode> earlier) {
+        int leading = ChatForm.leadingSystem(earlier);
+        List<JsonNode> messages = new ArrayList<>(earlier.subList(0, leading));
+        List<String> said = messages.stream().map(ChatForm::textOf).toList();
+        ownSystem.stream()
+                .filter(message -> !said.contains(ChatForm.textOf(message)))
+                .forEach(messages::add);
+        messages.addAll(earlier.subList(leading, earlier.size()));
+        ObjectNode chat = Json.object();
+        chat.putArray("messages").addAll(messages);
+        if (dialect == Dialect.CHAT) {
+            return chat;
+        }
+        // A writer takes a system turn for the prompt only if another turn follows, so one stands in and is taken out.
+        List<Turn> turns = History.merged(
+                Translation.read(Dialect.CHAT, Json.bytes(chat), new Dropped()).turns(), fit());
+        turns.add(new Turn(Turn.Role.USER, List.of(new Part.Text("."))));
+        ObjectNode head = write(dialect, turns);
+        ArrayNode written = head.withArrayProperty(turnsField);
+        written.remove(written.size() - 1);
+        // A request may have four cache marks, and the caller may have used them all.
+        if (request.findValue("cache_control") != null) {
+            head.findParents("cache_control").forEach(marked -> ((ObjectNode) marked).remove("cache_control"));
+        }
+        return head;
+    }
+
+    private ObjectNode with(ObjectNode base, List<JsonNode> turns) {
+        ObjectNode copy = Json.object().setAll(base);
+        copy.putArray(turnsField).addAll(turns);
+        return copy;
+    }
+
+    private List<Turn> turnsOf(ObjectNode inDialect) {
+        ObjectNode turnsAlone = Json.object()
+                .setAll(inDialect)
+                .retain(turnsField, "system", "instructions", "systemInstruction", "system_instruction");
+        return Translation.read(dialect, Json.bytes(turnsAlone), new Dropped()).turns();
+    }
+
+    private static List<JsonNode> asChat(List<Turn> turns) {
+        List<Turn> plain = turns.stream()
+                .map(turn -> new Turn(
+                        turn.role(),
+                        turn.parts().stream()
+                                .filter(part -> !(part instanceof Part.Thought))
+                                .toList()))
+                .filter(turn -> !turn.parts().isEmpty())
+                .toList();
+        return write(Dialect.CHAT, plain).path("messages").valueStream().toList();
+    }
+
+    private static ObjectNode write(Dialect dialect, List<Turn> turns) {
+        return Wire.of(dialect).codec().write(new Conversation(turns, List.of(), null, null, null, Map.of()), fit());
+    }
+
+    private static Fit fit() {
+        return new Fit("", "", Fit.Flavor.OTHER, PLAIN, null, false, false, 0, new Dropped());
+    }
+}

@@ -1,0 +1,98 @@
+package io.drover.gateway;
+
+import io.drover.access.ClientKey;
+import io.drover.cache.CachedReply;
+import io.drover.cache.ReplyCache;
+import io.drover.conversation.Digests;
+import io.drover.dialect.sse.SseEvent;
+import io.drover.dialect.sse.SseReader;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.Reply;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Answers a repeat of a request from the reply cache, and lets identical calls in flight share one upstream call. */
+@Component
+final class Cache implements CallFilter {
+    /** Each of these can change the answer. */
+    private static final List<String> TELLING_HEADERS = List.of(
+            "anthropic-beta",
+            "anthropic-version",
+            "openai-beta",
+            "x-drover-task",
+            "x-drover-priority",
+            "x-drover-deadline-ms",
+            "x-drover-max-cost-usd",
+            "x-drover-fallback");
+    /** Calls that waited for one that failed do not go on to queue behind each other for ever. */
+    private static final int MOST_WAITS = 2;
+
+    private final ReplyCache cache;
+    private final Uploads uploads;
+
+    Cache(ReplyCache cache, Uploads uploads) {
+        this.cache = cache;
+        this.uploads = uploads;
+    }
+
+    @Override
+    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
+        boolean wanted =
+                call.headers().cache().orElse(call.snapshot().settings().cache().enabled());
+        // State at a provider changes with every call that continues it.
+        return wanted && call.outline().continues() == null
+                ? lookUp(call, chain, digestOf(call), MOST_WAITS)
+                : chain.filter(call);
+    }
+
+    private Mono<Void> lookUp(Call call, GatewayFilterChain chain, String digest, int waitsLeft) {
+        ReplyCache.Lookup lookup = cache.lookUp(digest, waitsLeft > 0);
+        if (lookup instanceof ReplyCache.Hit hit) {
+            replay(call, hit.reply());
+            return Mono.empty();
+        }
+        if (lookup instanceof ReplyCache.Wait wait) {
+            call.expectDelay();
+            return call.resume(wait.reply().singleOptional())
+                    .flatMap(shared -> shared.isPresent()
+                            ? Mono.fromRunnable(() -> replay(call, shared.get()))
+                            : lookUp(call, chain, digest, waitsLeft - 1));
+        }
+        call.replyHeaders().put(Call.CACHE_HEADER, "miss");
+        Recording recording = new Recording(call, uploads.inFlight(), cache.largestReply());
+        call.onRelease(() -> ((ReplyCache.Miss) lookup).end(recording.finish()));
+        return chain.filter(call).then(Mono.fromRunnable(recording::begin));
+    }
+
+    private static void replay(Call call, CachedReply reply) {
+        call.replyHeaders().putAll(reply.headers());
+        call.replyHeaders().put(Call.CACHE_HEADER, "hit");
+        call.answer(
+                call.outline().stream()
+                        ? new Reply.Streamed(Flux.just(eventsIn(reply.body())), () -> eventsIn(reply.ending()))
+                        : new Reply.Whole(reply.body()));
+    }
+
+    private static List<SseEvent> eventsIn(byte[] bytes) {
+        SseReader reader = new SseReader(Long.MAX_VALUE);
+        return Stream.concat(reader.read(bytes.clone()).stream(), reader.finish().stream())
+                .toList();
+    }
+
+    private static String digestOf(Call call) {
+        StringBuilder context =
+                new StringBuilder(ClientKey.nameOf(call.keys())).append('\n').append(call.endpoint());
+        call.keys().stream()
+                .map(key -> key.terms().models() + " " + key.terms().providers())
+                .sorted()
+                .forEach(context::append);
+        TELLING_HEADERS.forEach(name ->
+                context.append('\n').append(call.getRequest().getHeaders().getOrEmpty(name)));
+        return Digests.sha256Hex(context + HexFormat.of().formatHex(Digests.sha256(call.body())));
+    }
+}

@@ -1,0 +1,69 @@
+package io.drover.memory;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.conversation.ChatForm;
+import io.drover.conversation.Digests;
+import io.drover.conversation.Failure;
+import java.util.HexFormat;
+import java.util.List;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Messages as they are checked, stored and summed. */
+public final class Messages {
+    private static final List<String> ROLES = List.of("system", "developer", "user", "assistant", "tool");
+    private static final JsonMapper MAPPER = JsonMapper.builder(tools.jackson.core.json.JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxStringLength(Integer.MAX_VALUE)
+                            .build())
+                    .build())
+            .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .build();
+
+    private Messages() {}
+
+    /** @throws CallFailure that names the first one that no model could be sent */
+    public static List<JsonNode> checked(List<JsonNode> messages) {
+        for (int i = 0; i < messages.size(); i++) {
+            JsonNode message = messages.get(i);
+            JsonNode content = message.path("content");
+            if (!ROLES.contains(ChatForm.roleOf(message))) {
+                throw Failure.BAD_REQUEST.because(
+                        "messages[" + i + "].role must be one of " + String.join(", ", ROLES) + ".");
+            }
+            if (!content.isString()
+                    && !content.isArray()
+                    && (message.hasNonNull("content")
+                            || !ChatForm.roleOf(message).equals("assistant"))) {
+                throw Failure.BAD_REQUEST.because("messages[" + i + "].content must be a string or a list of parts.");
+            }
+        }
+        return messages;
+    }
+
+    /** Of the compact JSON array with each object's keys sorted, so a tool that reformats an export does not change it. */
+    public static String sha256(List<JsonNode> messages) {
+        return HexFormat.of()
+                .formatHex(Digests.sha256(MAPPER.writer()
+                        .with(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
+                        .writeValueAsBytes(MAPPER.createArrayNode().addAll(messages))));
+    }
+
+    /** By way of bytes, in which half of a surrogate pair is escaped; a database would put a question mark for it. */
+    static String write(JsonNode message) {
+        return new String(MAPPER.writeValueAsBytes(message), UTF_8);
+    }
+
+    static JsonNode read(String stored) {
+        return MAPPER.readTree(stored);
+    }
+
+    public static long bytesOf(List<JsonNode> messages) {
+        return messages.stream()
+                .mapToLong(message -> MAPPER.writeValueAsBytes(message).length)
+                .sum();
+    }
+}

@@ -1,0 +1,90 @@
+package io.drover.routing;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.catalog.Deployment;
+import io.drover.catalog.Model;
+import io.drover.catalog.ModelFacts;
+import io.drover.catalog.Price;
+import io.drover.catalog.Rates;
+import io.drover.conversation.Modality;
+import io.drover.resilience.DeploymentHealth;
+import io.drover.resilience.Fleet;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A model as {@code auto} sees it for one call.
+ *
+ * @param usd the estimated cost; absent if the price is unknown
+ * @param millis its measured latency; absent if it has had no such call
+ * @param doubts why it may fail this call, in words that follow its name; a model with none comes first
+ */
+record Candidate(
+        Model model, @Nullable BigDecimal usd, @Nullable Double millis, List<String> doubts) {
+    /** For a request with no output cap. */
+    private static final int USUAL_OUTPUT = 1000;
+
+    /** @param usable the model's deployments that could take the call; there is at least one */
+    static Candidate of(Model model, List<Deployment> usable, Demand demand, Fleet fleet, Instant now) {
+        List<DeploymentHealth> serving = usable.stream()
+                .filter(deployment -> fleet.isServing(model, deployment))
+                .map(fleet::health)
+                .toList();
+        ModelFacts facts = usable.get(0).facts();
+        List<String> doubts = new ArrayList<>(0);
+        if (serving.isEmpty()) {
+            doubts.add("is out of service");
+        }
+        if (facts.contextWindow() != null && demand.inputTokens() > facts.contextWindow()) {
+            doubts.add("has a context window of %d tokens, and the prompt is about %d"
+                    .formatted(facts.contextWindow(), demand.inputTokens()));
+        }
+        demand.modalities().stream()
+                .filter(modality ->
+                        modality != Modality.TEXT && !facts.modalities().contains(modality))
+                .forEach(modality -> doubts.add("is not known to take " + modality.label() + " input"));
+        OptionalDouble millis = serving.stream()
+                .flatMapToDouble(health -> health.latencyMillis(demand.stream()).stream())
+                .min();
+        return new Candidate(
+                model,
+                costOf(usable.get(0), demand, now),
+                millis.isPresent() ? Double.valueOf(millis.getAsDouble()) : null,
+                doubts);
+    }
+
+    /** The prompt, and an answer that uses all of its cap. */
+    static @Nullable BigDecimal costOf(Deployment deployment, Demand demand, Instant now) {
+        Price price = deployment.facts().price();
+        Rates rates = price == null ? null : price.ratesFor(demand.inputTokens(), now);
+        if (rates == null || rates.output() == null) {
+            return null;
+        }
+        long output = Math.min(
+                demand.outputCap() > 0 ? demand.outputCap() : USUAL_OUTPUT,
+                requireNonNullElse(deployment.facts().maxOutputTokens(), Integer.MAX_VALUE));
+        return rates.input()
+                .multiply(BigDecimal.valueOf(demand.inputTokens()))
+                .add(rates.output().multiply(BigDecimal.valueOf(output)))
+                .movePointLeft(6)
+                .stripTrailingZeros();
+    }
+
+    String name() {
+        return model.name();
+    }
+
+    boolean isWithin(@Nullable BigDecimal maxCost) {
+        return maxCost == null || (usd != null && usd.compareTo(maxCost) <= 0);
+    }
+
+    /** One that has not been measured gets its chance. */
+    double millisOver(@Nullable Long deadline) {
+        return deadline == null || millis == null ? 0 : Math.max(0, millis - deadline);
+    }
+}

@@ -1,0 +1,59 @@
+package io.drover.routing;
+
+import io.drover.catalog.Deployment;
+import io.drover.catalog.Model;
+import io.drover.catalog.ModelFacts;
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.conversation.Modality;
+import java.util.Comparator;
+import java.util.Optional;
+
+/** Why a call may not, or cannot, go somewhere. */
+final class Objections {
+    private Objections() {}
+
+    /** To a model none of whose deployments will do. What is wrong with the request comes before what is not allowed. */
+    static CallFailure to(Model model, Demand demand) {
+        return model.deployments().stream()
+                .filter(deployment -> deployment.canary() == null)
+                .flatMap(deployment -> to(model, deployment, demand).stream())
+                .min(Comparator.comparingInt(objection -> objection.kind().status()))
+                .orElseThrow();
+    }
+
+    static Optional<CallFailure> to(Model model, Deployment deployment, Demand demand) {
+        ModelFacts facts = deployment.facts();
+        if (!demand.allowsModel().test(model.name())) {
+            return forbidden("This key may not use the model " + model.name() + ".");
+        }
+        if (!demand.allowsProvider().test(deployment.provider().name())) {
+            return forbidden("This key may not use any provider of the model " + model.name() + ".");
+        }
+        if (demand.needsPrice() && !facts.isPricedFor(demand.operation())) {
+            return forbidden("This key has a budget, and the model " + model.name()
+                    + " has no price. Give it one in the configuration.");
+        }
+        if (demand.operation().embeds() && !deployment.provider().type().offers(demand.operation())) {
+            return unfit("The model " + model.name() + " makes no embeddings.");
+        }
+        if (demand.hasTools() && facts.refusesTools()) {
+            return unfit("The request has tools, which the model " + model.name() + " does not take.");
+        }
+        for (Modality modality : demand.modalities()) {
+            if (facts.refuses(modality)) {
+                return unfit("The request holds %s input, which the model %s does not take."
+                        .formatted(modality.label(), model.name()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<CallFailure> forbidden(String why) {
+        return Optional.of(Failure.FORBIDDEN.because(why));
+    }
+
+    private static Optional<CallFailure> unfit(String why) {
+        return Optional.of(Failure.INEXPRESSIBLE.because(why));
+    }
+}
