@@ -18,7 +18,9 @@ spring:
     property-naming-strategy: SNAKE_CASE
     write.write-bigdecimal-as-plain: true
     deserialization.fail-on-unknown-properties: true
-  task.scheduling.pool.size: 6
+  task.scheduling.pool.size: 8
+  # Open calls have had drain-timeout by the time that this applies.
+  lifecycle.timeout-per-shutdown-phase: 2s
   cloud:
     refresh.enabled: false
     discovery.enabled: false
@@ -55,3 +57,7 @@ logging.level:
   reactor.netty.http.client: error
   # It remarks on an annotation in Spring Cloud Gateway at every start.
   org.hibernate.validator: error
+  # Drover says once that a store is down. These would say so for each connection, and may quote its URL.
+  com.zaxxer.hikari: "off"
+  org.postgresql: "off"
+  io.lettuce: error

@@ -4,6 +4,7 @@ import io.drover.catalog.ConfigFile;
 import io.drover.catalog.ConfigSource;
 import io.drover.catalog.LiveConfig;
 import io.drover.routing.task.TrainCommand;
+import io.drover.store.MoveCommand;
 import java.time.Clock;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
@@ -11,6 +12,7 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.StandardEnvironment;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import reactor.netty.ReactorNetty;
 
@@ -20,6 +22,10 @@ public class DroverApplication {
     public static void main(String[] args) {
         if (args.length > 0 && args[0].equals("train")) {
             System.exit(TrainCommand.run(List.of(args).subList(1, args.length), System.out, System.err));
+        }
+        if (args.length > 0 && args[0].equals("move-to-postgres")) {
+            System.exit(MoveCommand.run(
+                    List.of(args).subList(1, args.length), new StandardEnvironment(), System.out, System.err));
         }
         // Reactor Netty starts at least four event loops, which on fewer cores only take turns.
         System.getProperties()

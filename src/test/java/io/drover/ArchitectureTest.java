@@ -23,7 +23,7 @@ class ArchitectureTest {
             Map.entry("conversation", ""),
             Map.entry("dialect", ""),
             Map.entry("catalog", ""),
-            Map.entry("limits", ""),
+            Map.entry("limits", "store"),
             Map.entry("store", "catalog"),
             Map.entry("ledger", "catalog store"),
             Map.entry("resilience", "catalog limits"),

@@ -18,18 +18,26 @@ final class BudgetRule {
     static Optional<CallFailure> refusal(
             Payer payer, Budget budget, BigDecimal spent, BigDecimal reserved, LocalDate day) {
         if (spent.compareTo(budget.usd()) >= 0) {
-            String renewal = budget.period()
-                    .renewalAfter(day)
-                    .map(time -> "It renews at " + time + ".")
-                    .orElse("It does not renew; an administrator can raise it.");
-            return Optional.of(Failure.BUDGET_SPENT.because(
-                    "%s has spent its budget of %s. %s".formatted(payer.inWords(), budget.inWords(), renewal)));
+            return Optional.of(spent(payer, budget, day));
         }
         return spent.add(reserved).compareTo(budget.usd()) < 0
                 ? Optional.empty()
-                : Optional.of(Failure.BUDGET_RESERVED.because(
-                        "%s has the rest of its budget of %s reserved by calls in flight. Try again when they end."
-                                .formatted(payer.inWords(), budget.inWords())));
+                : Optional.of(reserved(payer, budget));
+    }
+
+    static CallFailure spent(Payer payer, Budget budget, LocalDate day) {
+        String renewal = budget.period()
+                .renewalAfter(day)
+                .map(time -> "It renews at " + time + ".")
+                .orElse("It does not renew; an administrator can raise it.");
+        return Failure.BUDGET_SPENT.because(
+                "%s has spent its budget of %s. %s".formatted(payer.inWords(), budget.inWords(), renewal));
+    }
+
+    static CallFailure reserved(Payer payer, Budget budget) {
+        return Failure.BUDGET_RESERVED.because(
+                "%s has the rest of its budget of %s reserved by calls in flight. Try again when they end."
+                        .formatted(payer.inWords(), budget.inWords()));
     }
 
     /** Only the call that crosses a line raises its incident, so each is raised once in a period, across restarts too. */

@@ -1,30 +1,29 @@
 package io.drover.access;
 
 import static java.time.ZoneOffset.UTC;
+import static java.util.Objects.requireNonNull;
 
 import io.drover.catalog.Alerting;
 import io.drover.catalog.Budget;
 import io.drover.catalog.LiveConfig;
 import io.drover.conversation.CallFailure;
-import io.drover.conversation.Incident;
-import io.drover.ledger.DailyUsage;
-import io.drover.ledger.Dimension;
+import io.drover.store.Redis;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
-import org.springframework.context.annotation.DependsOn;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
-/** What each key and team has spent and reserved. It is rebuilt from the ledger at start. */
+/** Holds keys and teams to their budgets: through Redis while there is one that answers, else by this replica's own accounts. */
 @Component
-@DependsOn("drain")
 public final class Budgets {
     /** Money that is held for one attempt. */
     public interface Hold {
@@ -32,35 +31,34 @@ public final class Budgets {
         void settle(BigDecimal usd);
     }
 
-    private static final Budget.Period[] PERIODS = Budget.Period.values();
+    private static final int COUNTERS_AT_ONCE = 1000;
 
+    private final Redis redis;
     private final LiveConfig config;
     private final Clock clock;
     private final ApplicationEventPublisher events;
-    private final Map<String, Account> accounts = new HashMap<>();
+    private final LocalAccounts local = new LocalAccounts();
+    private final SharedAccounts shared;
 
-    Budgets(DailyUsage ledger, LiveConfig config, Clock clock, ApplicationEventPublisher events) {
+    Budgets(Redis redis, LiveConfig config, Clock clock, ApplicationEventPublisher events) {
+        this.redis = redis;
         this.config = config;
         this.clock = clock;
         this.events = events;
-        LocalDate today = LocalDate.ofInstant(clock.instant(), UTC);
-        for (Dimension dimension : List.of(Dimension.KEY_ID, Dimension.TEAM, Dimension.TOTAL)) {
-            for (Budget.Period period : PERIODS) {
-                ledger.costsSince(dimension, period.startOf(today))
-                        .forEach((id, usd) ->
-                                account(Payer.holder(dimension, id)).add(period, today, usd));
-            }
-        }
+        this.shared = new SharedAccounts(redis);
     }
 
-    /** Why an attempt that began now would be refused. */
+    /** Why an attempt that began now would be refused, as far as this replica knows. */
     public synchronized Optional<CallFailure> refusal(List<Payer> payers, LocalDate day) {
         for (Payer payer : payers) {
             Budget budget = payer.budget();
             if (budget != null) {
-                Account account = account(payer.holder());
-                Optional<CallFailure> refusal =
-                        BudgetRule.refusal(payer, budget, account.spent(budget.period(), day), account.reserved(), day);
+                Optional<CallFailure> refusal = BudgetRule.refusal(
+                        payer,
+                        budget,
+                        local.spent(Counter.of(payer.holder(), budget.period(), day)),
+                        local.reserved(payer),
+                        day);
                 if (refusal.isPresent()) {
                     return refusal;
                 }
@@ -70,50 +68,97 @@ public final class Budgets {
     }
 
     /**
-     * Reserves with all of the payers, or with none.
+     * Reserves with all of the payers, or with none. It may answer on another thread, and must not be cancelled.
      *
      * @param day on which the call began, as in the ledger
-     * @throws CallFailure if a budget is spent or reserved
      */
-    public synchronized Hold reserve(List<Payer> payers, BigDecimal worstCase, LocalDate day) {
-        refusal(payers, day).ifPresent(refusal -> {
-            throw refusal;
-        });
-        payers.forEach(payer -> account(payer.holder()).reserve(worstCase));
-        return usd -> settle(payers, worstCase, usd, day).forEach(events::publishEvent);
+    public Mono<Hold> reserve(List<Payer> payers, BigDecimal worstCase, LocalDate day) {
+        List<Payer> budgeted = redis.isUp()
+                ? payers.stream().filter(payer -> payer.budget() != null).toList()
+                : List.of();
+        if (budgeted.isEmpty()) {
+            return reserveHere(payers, worstCase, day);
+        }
+        return shared.reserve(budgeted, worstCase, day, this::known)
+                .flatMap(reservation -> reservation.refusal() == null
+                        ? Mono.just(hold(payers, worstCase, day, reservation.replica()))
+                        : Mono.<Hold>error(reservation.refusal()))
+                .switchIfEmpty(Mono.defer(() -> reserveHere(payers, worstCase, day)));
+    }
+
+    /** Learns what other replicas have charged these payers, for {@link #spendOf}. */
+    public Mono<Void> catchUp(List<Payer> payers) {
+        return !redis.isUp()
+                ? Mono.empty()
+                : Flux.fromIterable(Counter.allOf(payers, today()))
+                        .buffer(COUNTERS_AT_ONCE)
+                        .concatMap(shared::read)
+                        .doOnNext(this::raise)
+                        .then();
     }
 
     public synchronized Spend spendOf(Payer payer) {
-        LocalDate today = LocalDate.ofInstant(clock.instant(), UTC);
-        Account account = account(payer.holder());
-        return Spend.of(period -> account.spent(period, today), account.reserved(), payer.budget(), today);
+        LocalDate today = today();
+        return Spend.of(
+                period -> local.spent(Counter.of(payer.holder(), period, today)),
+                local.reserved(payer),
+                payer.budget(),
+                today);
     }
 
-    private synchronized List<Incident> settle(List<Payer> payers, BigDecimal reserved, BigDecimal usd, LocalDate day) {
-        List<Incident> incidents = new ArrayList<>(0);
-        for (Payer payer : payers) {
-            account(payer.holder()).reserve(reserved.negate());
-            charge(payer, payer.budget(), usd, day).ifPresent(incidents::add);
-        }
+    synchronized void raise(Map<Counter, BigDecimal> totals) {
+        totals.forEach(local::raise);
+    }
+
+    synchronized void forgetPeriodsBefore(LocalDate day) {
+        local.forgetPeriodsBefore(day);
+    }
+
+    private synchronized BigDecimal known(Counter counter) {
+        return local.spent(counter);
+    }
+
+    private synchronized Mono<Hold> reserveHere(List<Payer> payers, BigDecimal worstCase, LocalDate day) {
+        return refusal(payers, day).map(Mono::<Hold>error).orElseGet(() -> Mono.just(hold(payers, worstCase, day, "")));
+    }
+
+    /** @param replica under which Redis holds it too; empty if it does not */
+    private synchronized Hold hold(List<Payer> payers, BigDecimal worstCase, LocalDate day, String replica) {
+        local.reserve(payers, worstCase);
+        return usd ->
+                settle(payers, worstCase, usd, day, replica).subscribe(totals -> announce(payers, usd, day, totals));
+    }
+
+    /** Redis is told under the lock, so it hears of costs in the order in which they were added here, and counts none twice. */
+    private synchronized Mono<Map<Counter, BigDecimal>> settle(
+            List<Payer> payers, BigDecimal reserved, BigDecimal usd, LocalDate day, String replica) {
+        local.reserve(payers, reserved.negate());
+        List<Counter> counters = Counter.allOf(payers, day);
+        counters.add(Counter.of(Payer.EVERYONE.holder(), Budget.Period.DAY, day));
+        Mono<Map<Counter, BigDecimal>> everywhere = redis.isUp()
+                ? shared.settle(counters, usd, local::spent, payers, replica, reserved)
+                        .doOnNext(this::raise)
+                : Mono.empty();
+        Map<Counter, BigDecimal> here = new HashMap<>();
+        counters.forEach(counter -> here.put(counter, local.charge(counter, usd)));
+        return everywhere.defaultIfEmpty(here);
+    }
+
+    private void announce(List<Payer> payers, BigDecimal usd, LocalDate day, Map<Counter, BigDecimal> totals) {
+        BiConsumer<Payer, @Nullable Budget> check = (payer, budget) -> {
+            if (budget != null) {
+                BigDecimal after = requireNonNull(totals.get(Counter.of(payer.holder(), budget.period(), day)));
+                BudgetRule.crossing(payer, budget, after.subtract(usd), after).ifPresent(events::publishEvent);
+            }
+        };
+        payers.forEach(payer -> check.accept(payer, payer.budget()));
         Alerting alerting = config.current().alerting();
-        BigDecimal threshold = alerting == null ? null : alerting.dailyCostUsd();
-        charge(Payer.EVERYONE, threshold == null ? null : new Budget(threshold, Budget.Period.DAY), usd, day)
-                .ifPresent(incidents::add);
-        return incidents;
-    }
-
-    private Optional<Incident> charge(Payer payer, @Nullable Budget budget, BigDecimal usd, LocalDate day) {
-        Account account = account(payer.holder());
-        BigDecimal before = budget == null ? BigDecimal.ZERO : account.spent(budget.period(), day);
-        for (Budget.Period period : PERIODS) {
-            account.add(period, day, usd);
+        if (alerting != null && alerting.dailyCostUsd() != null) {
+            check.accept(Payer.EVERYONE, new Budget(alerting.dailyCostUsd(), Budget.Period.DAY));
         }
-        return budget == null
-                ? Optional.empty()
-                : BudgetRule.crossing(payer, budget, before, account.spent(budget.period(), day));
     }
 
-    private Account account(String holder) {
-        return accounts.computeIfAbsent(holder, unused -> new Account());
+    private LocalDate today() {
+        return LocalDate.ofInstant(clock.instant(), UTC);
     }
 }

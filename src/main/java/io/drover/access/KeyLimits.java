@@ -1,15 +1,14 @@
 package io.drover.access;
 
-import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.conversation.RateLimits;
 import io.drover.limits.Claim;
 import io.drover.limits.Grant;
-import io.drover.limits.LocalLimiter;
-import java.time.Clock;
+import io.drover.limits.Limiter;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
 
 /** The rates of keys and teams. Past them a call is refused at once; only provider quota is waited for. */
 @Component
@@ -21,31 +20,31 @@ public final class KeyLimits {
         RATE
     }
 
-    private final LocalLimiter limiter;
+    private final Limiter limiter;
 
-    KeyLimits(Clock clock) {
-        this.limiter = new LocalLimiter(clock);
+    KeyLimits(Limiter limiter) {
+        this.limiter = limiter;
     }
 
-    public static CallFailure failureOf(Grant.Refusal refusal) {
-        return Failure.KEY_LIMIT.because(refusal.limit() + ".", refusal.retryAfter());
-    }
-
-    public Grant admit(List<Payer> payers, long inputTokens, Share share) {
+    /** It fails with the refusal. It may answer on another thread, and must not be cancelled. */
+    public Mono<Grant.Lease> admit(List<Payer> payers, long inputTokens, Share share) {
         List<Claim> claims = new ArrayList<>(2);
         for (Payer payer : payers) {
             RateLimits limits = payer.limits();
             if (share != Share.SLOT && (limits.rpm() != null || limits.tpm() != null)) {
                 claims.add(new Claim(
-                        "rate:" + payer.holder(), payer.inWords(), new RateLimits(limits.rpm(), limits.tpm(), null)));
+                        payer.holder() + ":rate", payer.inWords(), new RateLimits(limits.rpm(), limits.tpm(), null)));
             }
             if (share != Share.RATE && limits.maxConcurrent() != null) {
                 claims.add(new Claim(
-                        "slots:" + payer.holder(),
+                        payer.holder() + ":slots",
                         payer.inWords(),
                         new RateLimits(null, null, limits.maxConcurrent())));
             }
         }
-        return limiter.take(claims, inputTokens);
+        return limiter.take(claims, inputTokens)
+                .flatMap(grant -> grant instanceof Grant.Refusal refusal
+                        ? Mono.error(Failure.KEY_LIMIT.because(refusal.limit() + ".", refusal.retryAfter()))
+                        : Mono.just((Grant.Lease) grant));
     }
 }

@@ -7,6 +7,7 @@ import io.drover.access.Spend;
 import io.drover.access.StoredKey;
 import io.drover.catalog.LiveConfig;
 import io.drover.catalog.ModelNames;
+import io.drover.catalog.Snapshot;
 import io.drover.catalog.Team;
 import java.time.Clock;
 import java.time.Instant;
@@ -16,6 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
 
 /** Shows keys and teams with their spend. */
 @Component
@@ -28,6 +30,16 @@ public final class AccessViews {
         this.budgets = budgets;
         this.config = config;
         this.clock = clock;
+    }
+
+    /** To be done before they are shown, for what other replicas have charged these keys and the teams. */
+    public Mono<Void> catchUp(List<ClientKey> keys) {
+        Snapshot snapshot = config.current();
+        return budgets.catchUp(Stream.concat(
+                        keys.stream().flatMap(key -> key.payers(snapshot.access()).stream()),
+                        snapshot.settings().teams().stream().map(Payer::of))
+                .distinct()
+                .toList());
     }
 
     public KeyView of(StoredKey stored) {

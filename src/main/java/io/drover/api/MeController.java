@@ -6,10 +6,12 @@ import io.drover.access.Doorway;
 import io.drover.access.KeyTerms;
 import io.drover.access.Spend;
 import io.drover.catalog.LiveConfig;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
 
 /** Tells the holder of a key its limits and spend. */
 @RestController
@@ -32,13 +34,14 @@ class MeController {
     }
 
     @GetMapping({"/v1/me", "/me", "/v1/v1/me"})
-    Me me(ServerHttpRequest request) {
+    Mono<Me> me(ServerHttpRequest request) {
         ClientKey key = doorway.onlyKeyOf(request);
         String team = key.terms().team();
-        return new Me(
-                key.id(),
-                key.terms(),
-                views.spendOf(key),
-                team == null ? null : views.of(config.current().access().team(team)));
+        return views.catchUp(List.of(key))
+                .then(Mono.fromSupplier(() -> new Me(
+                        key.id(),
+                        key.terms(),
+                        views.spendOf(key),
+                        team == null ? null : views.of(config.current().access().team(team)))));
     }
 }

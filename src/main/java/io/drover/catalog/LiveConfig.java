@@ -2,6 +2,10 @@ package io.drover.catalog;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -21,6 +25,16 @@ public final class LiveConfig {
     }
 
     private static final Logger log = LoggerFactory.getLogger(LiveConfig.class);
+
+    private static final Map<String, Function<Settings, @Nullable Object>> FIXED_AT_START = Map.of(
+            "data-dir",
+            Settings::dataDir,
+            "database-url",
+            Settings::databaseUrl,
+            "redis-url",
+            Settings::redisUrl,
+            "redis-ssl-bundle",
+            Settings::redisSslBundle);
 
     private final ConfigSource source;
     private final ConfigurableEnvironment environment;
@@ -51,9 +65,11 @@ public final class LiveConfig {
      */
     public synchronized Snapshot reload() {
         Snapshot next = Snapshot.of(source.read(), environment, catalog);
-        if (!next.settings().dataDir().equals(current.settings().dataDir())) {
-            throw next.file().fault("drover.data-dir", "cannot change while Drover runs; put it back, or restart.");
-        }
+        FIXED_AT_START.forEach((key, setting) -> {
+            if (!Objects.equals(setting.apply(next.settings()), setting.apply(current.settings()))) {
+                throw next.file().fault("drover." + key, "cannot change while Drover runs; put it back, or restart.");
+            }
+        });
         followers.stream().map(follower -> follower.prepare(next)).toList().forEach(Runnable::run);
         current = next;
         log.info(

@@ -30,6 +30,18 @@ public record Settings(
         String adminKey,
 
         @DefaultValue("./data") Path dataDir,
+
+        @Pattern(
+                regexp = "jdbc:postgresql:.+",
+                message = "must look like jdbc:postgresql://host/database?user=drover&password=secret")
+        @Nullable
+        String databaseUrl,
+
+        @Pattern(regexp = "rediss?://.+", message = "must look like redis://host:6379, or rediss:// for TLS") @Nullable
+        String redisUrl,
+
+        @Nullable String redisSslBundle,
+        @DefaultValue("5m") Duration drainTimeout,
         @DefaultValue("1GB") DataSize maxJournalSize,
 
         @DefaultValue("90d") @DurationMin(millis = 1, message = Resilience.POSITIVE)

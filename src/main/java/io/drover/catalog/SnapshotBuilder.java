@@ -40,6 +40,9 @@ final class SnapshotBuilder {
 
     Snapshot build() {
         checkSizes();
+        if (settings.redisSslBundle() != null && settings.redisUrl() == null) {
+            throw file.fault("drover.redis-ssl-bundle", "has no effect without redis-url.");
+        }
         List<Provider> servingCatalog = addProviders();
         for (int i = 0; i < settings.models().size(); i++) {
             models.add(model(settings.models().get(i), "drover.models[" + i + "]"));

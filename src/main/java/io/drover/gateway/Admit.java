@@ -1,15 +1,13 @@
 package io.drover.gateway;
 
-import static java.util.Objects.requireNonNull;
-
 import io.drover.access.Budgets;
 import io.drover.access.ClientKey;
 import io.drover.access.KeyLimits;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.gateway.call.Call;
-import io.drover.limits.Grant;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.Optional;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -27,35 +25,30 @@ final class Admit implements CallFilter {
 
     @Override
     public Mono<Void> filter(Call call, GatewayFilterChain chain) {
-        CallFailure refusal = null;
-        for (ClientKey key : call.keys()) {
-            call.chargeTo(key);
-            CallFailure own = admit(call);
-            if (own == null) {
-                return chain.filter(call);
-            }
-            // A refusal that waiting will cure is the more useful one.
-            refusal = refusal == null || refusal.kind() == Failure.BUDGET_SPENT ? own : refusal;
-        }
-        throw requireNonNull(refusal);
+        return admitAny(call, call.keys()).then(chain.filter(call));
+    }
+
+    private Mono<Void> admitAny(Call call, List<ClientKey> keys) {
+        call.chargeTo(keys.get(0));
+        Mono<Void> admitted = admit(call);
+        // A refusal that waiting will cure is the more useful one.
+        return keys.size() == 1
+                ? admitted
+                : admitted.onErrorResume(
+                        CallFailure.class,
+                        first -> admitAny(call, keys.subList(1, keys.size()))
+                                .onErrorMap(later -> first.kind() == Failure.BUDGET_SPENT ? later : first));
     }
 
     /** The budget comes first, so that a call it refuses uses up no rate. */
-    private @Nullable CallFailure admit(Call call) {
-        CallFailure broke = call.isFree()
-                ? null
-                : budgets.refusal(call.payers(), call.day()).orElse(null);
-        if (broke != null) {
-            return broke;
+    private Mono<Void> admit(Call call) {
+        Optional<CallFailure> broke = call.isFree() ? Optional.empty() : budgets.refusal(call.payers(), call.day());
+        if (broke.isPresent()) {
+            return Mono.error(broke.get());
         }
-        Grant grant = limits.admit(
-                call.payers(),
-                call.outline().inputTokens(),
-                call.errand() == null ? KeyLimits.Share.ALL : KeyLimits.Share.RATE);
-        if (grant instanceof Grant.Refusal refusal) {
-            return KeyLimits.failureOf(refusal);
-        }
-        call.onRelease(() -> ((Grant.Lease) grant).release(call.bill().usage().rateLimited()));
-        return null;
+        KeyLimits.Share share = call.errand() == null ? KeyLimits.Share.ALL : KeyLimits.Share.RATE;
+        return call.acquire(
+                limits.admit(call.payers(), call.outline().inputTokens(), share),
+                lease -> call.onRelease(() -> lease.release(call.bill().usage().rateLimited())));
     }
 }

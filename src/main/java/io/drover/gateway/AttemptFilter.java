@@ -1,5 +1,7 @@
 package io.drover.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import io.drover.gateway.call.Attempt;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
@@ -9,6 +11,12 @@ import reactor.core.publisher.Mono;
 /** A step that runs once for each attempt. The rest of the chain completes at the reply's first content. */
 interface AttemptFilter extends GatewayFilter {
     Mono<Void> filter(Attempt attempt, GatewayFilterChain chain);
+
+    /** The rest of the chain, after a wait in which the attempt may have been given up. */
+    static Mono<Void> goOn(Attempt attempt, GatewayFilterChain chain) {
+        return Mono.defer(
+                () -> attempt.isEnded() ? Mono.error(requireNonNull(attempt.failure())) : chain.filter(attempt));
+    }
 
     @Override
     default Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.access.ClientKey;
 import io.drover.access.KeyLimits;
-import io.drover.access.Payer;
 import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Snapshot;
 import io.drover.conversation.Dialect;
@@ -15,11 +14,15 @@ import io.drover.limits.Grant;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import reactor.netty.Connection;
 
 /** Runs the entries of a batch, each as a call of its own, within one of the key's concurrency slots. */
 @Component
@@ -41,17 +44,23 @@ public final class Batches {
             ServerWebExchange exchange, List<ClientKey> keys, List<byte[]> entries, boolean parallel) {
         Snapshot snapshot = config.current();
         AtomicLong room = new AtomicLong(snapshot.settings().maxReplySize().toBytes());
-        return Mono.using(
-                () -> slotOf(keys.get(0).payers(snapshot.access())),
-                slot -> Flux.range(0, entries.size())
+        Mono<Grant.Lease> granted = limits.admit(keys.get(0).payers(snapshot.access()), 0, KeyLimits.Share.SLOT)
+                .cache();
+        Executor loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(exchange.getRequest())
+                .channel()
+                .eventLoop();
+        return granted.publishOn(Schedulers.fromExecutor(loop))
+                .flatMap(slot -> Flux.range(0, entries.size())
                         .flatMap(
                                 index -> runOne(exchange, keys, entries.get(index), room)
                                         .map(result -> Map.entry(index, result)),
                                 parallel ? AT_ONCE : 1)
                         .sort(Map.Entry.comparingByKey())
                         .map(Map.Entry::getValue)
-                        .collectList(),
-                slot -> slot.release(0));
+                        .collectList()
+                        .doOnTerminate(() -> slot.release(0)))
+                // The slot may come after the caller has gone.
+                .doOnCancel(() -> granted.onErrorComplete().subscribe(slot -> slot.release(0)));
     }
 
     /** All results are held until the last has come. Once they are too large, entries are refused before they cost anything. */
@@ -67,13 +76,5 @@ public final class Batches {
         }
         return pipeline.run(new Errand(exchange, keys, exchange.getRequest().getHeaders(), entry))
                 .doOnNext(result -> room.addAndGet(-result.body().length));
-    }
-
-    private Grant.Lease slotOf(List<Payer> payers) {
-        Grant grant = limits.admit(payers, 0, KeyLimits.Share.SLOT);
-        if (grant instanceof Grant.Refusal refusal) {
-            throw KeyLimits.failureOf(refusal);
-        }
-        return (Grant.Lease) grant;
     }
 }

@@ -3,20 +3,28 @@ package io.drover.gateway;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.drover.access.ClientKey;
+import io.drover.conversation.Digests;
 import io.drover.conversation.Part;
+import io.drover.dialect.chat.ChatCalls;
+import io.drover.dialect.codec.Seals;
 import io.drover.dialect.codec.ThoughtStore;
+import io.drover.store.Redis;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
 
-/** The reasoning state of Chat callers' tool calls, by client key and call id. */
+/** The reasoning state of Chat callers' tool calls, by client key and call id: here, and in Redis for other replicas. */
 @Component
 final class KeptThoughts {
     private static final Duration KEPT_FOR = Duration.ofHours(6);
     private static final long MOST_CHARACTERS = 16_000_000;
     private static final int OVERHEAD_PER_THOUGHT = 200;
+    /** Providers want back only the reasoning of the tool loop that is under way. */
+    private static final int MOST_FETCHED = 200;
 
+    private final Redis redis;
     private final Cache<String, List<Part>> byCall = Caffeine.newBuilder()
             .expireAfterAccess(KEPT_FOR)
             .maximumWeight(MOST_CHARACTERS)
@@ -28,22 +36,59 @@ final class KeptThoughts {
             .executor(Runnable::run)
             .build();
 
+    KeptThoughts(Redis redis) {
+        this.redis = redis;
+    }
+
     /** Of several joined keys any may be charged for a turn, so a thought is looked for under each. */
     ThoughtStore of(List<ClientKey> keys) {
         return new ThoughtStore() {
             @Override
             public void keep(String callId, List<Part> thoughts) {
-                byCall.put(keys.get(0).id() + "\n" + callId, thoughts);
+                String name = nameOf(keys.get(0), callId);
+                byCall.put(name, thoughts);
+                if (redis.isUp()) {
+                    redis.swap(name, Seals.wrap(Part.all(thoughts, Part.Thought.class)), KEPT_FOR)
+                            .subscribe();
+                }
             }
 
             @Override
             public List<Part> before(String callId) {
                 return keys.stream()
-                        .map(key -> byCall.getIfPresent(key.id() + "\n" + callId))
+                        .map(key -> byCall.getIfPresent(nameOf(key, callId)))
                         .filter(Objects::nonNull)
                         .findFirst()
                         .orElse(List.of());
             }
         };
+    }
+
+    boolean isShared() {
+        return redis.isUp();
+    }
+
+    /** Brings here what other replicas have kept for the tool calls in a Chat request. It may end on another thread. */
+    Mono<Void> fetch(List<ClientKey> keys, byte[] body) {
+        List<String> ids = ChatCalls.firstOfEachTurn(body);
+        List<String> missing = ids.subList(Math.max(0, ids.size() - MOST_FETCHED), ids.size()).stream()
+                .flatMap(id -> keys.stream().map(key -> nameOf(key, id)))
+                .filter(name -> byCall.getIfPresent(name) == null)
+                .toList();
+        return missing.isEmpty()
+                ? Mono.empty()
+                : redis.read(missing)
+                        .doOnNext(found -> {
+                            for (int i = 0; i < found.size(); i++) {
+                                if (!found.get(i).isEmpty()) {
+                                    byCall.put(missing.get(i), Seals.unwrap(found.get(i)));
+                                }
+                            }
+                        })
+                        .then();
+    }
+
+    private static String nameOf(ClientKey key, String callId) {
+        return "thought:" + Digests.sha256Hex(key.id() + "\n" + callId);
     }
 }

@@ -1,7 +1,5 @@
 package io.drover.gateway;
 
-import static java.util.Objects.requireNonNull;
-
 import io.drover.conversation.Usage;
 import io.drover.dialect.ReplyWatch;
 import io.drover.gateway.call.Attempt;
@@ -42,9 +40,7 @@ final class Meter implements AttemptFilter {
                 attempt.target().deployment(),
                 call.startedAt()));
         attempt.onEnd(() -> settle(attempt));
-        return books.open(call)
-                .then(Mono.defer(() ->
-                        attempt.isEnded() ? Mono.error(requireNonNull(attempt.failure())) : chain.filter(attempt)));
+        return books.open(call).then(AttemptFilter.goOn(attempt, chain));
     }
 
     private void settle(Attempt attempt) {

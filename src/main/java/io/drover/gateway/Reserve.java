@@ -32,12 +32,15 @@ final class Reserve implements AttemptFilter {
     @Override
     public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
         Call call = attempt.call();
-        if (!call.isFree()) {
-            Budgets.Hold hold =
-                    budgets.reserve(call.payers(), call.hasBudget() ? worstCase(attempt) : BigDecimal.ZERO, call.day());
-            attempt.onEnd(() -> hold.settle(requireNonNullElse(attempt.bill().usd(), BigDecimal.ZERO)));
+        if (call.isFree()) {
+            return chain.filter(attempt);
         }
-        return chain.filter(attempt);
+        return call.acquire(
+                        budgets.reserve(
+                                call.payers(), call.hasBudget() ? worstCase(attempt) : BigDecimal.ZERO, call.day()),
+                        hold -> attempt.onEnd(() ->
+                                hold.settle(requireNonNullElse(attempt.bill().usd(), BigDecimal.ZERO))))
+                .then(AttemptFilter.goOn(attempt, chain));
     }
 
     private static BigDecimal worstCase(Attempt attempt) {

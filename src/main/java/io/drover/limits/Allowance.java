@@ -69,14 +69,14 @@ public final class Allowance {
     synchronized Grant.@Nullable Refusal refusalOf(long inputTokens) {
         long tokenWait = tokens == null ? 0 : tokens.waitFor(inputTokens, clock.millis());
         if (tokenWait > 0) {
-            return new Grant.Refusal(limits.tpm() + " tokens per minute", Duration.ofMillis(tokenWait));
+            return Grant.Refusal.ofTokens(limits, Duration.ofMillis(tokenWait));
         }
         long requestWait = requests == null ? 0 : requests.getDetailedMetrics().getNanosToWait();
         if (requestWait > 0) {
-            return new Grant.Refusal(limits.rpm() + " requests per minute", Duration.ofNanos(requestWait));
+            return Grant.Refusal.ofRequests(limits, Duration.ofNanos(requestWait));
         }
         boolean full = limits.maxConcurrent() != null && inFlight >= limits.maxConcurrent();
-        return full ? new Grant.Refusal(limits.maxConcurrent() + " calls at once", null) : null;
+        return full ? Grant.Refusal.ofSlots(limits) : null;
     }
 
     /** Resilience4j gives no refund, so its permit is taken only once all else is known to fit. */

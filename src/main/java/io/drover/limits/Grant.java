@@ -1,5 +1,6 @@
 package io.drover.limits;
 
+import io.drover.conversation.RateLimits;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongConsumer;
@@ -28,5 +29,17 @@ public sealed interface Grant {
      * @param limit what is used up, in words
      * @param retryAfter absent where room comes when some other call ends
      */
-    record Refusal(String limit, @Nullable Duration retryAfter) implements Grant {}
+    record Refusal(String limit, @Nullable Duration retryAfter) implements Grant {
+        static Refusal ofRequests(RateLimits limits, Duration wait) {
+            return new Refusal(limits.rpm() + " requests per minute", wait);
+        }
+
+        static Refusal ofTokens(RateLimits limits, Duration wait) {
+            return new Refusal(limits.tpm() + " tokens per minute", wait);
+        }
+
+        static Refusal ofSlots(RateLimits limits) {
+            return new Refusal(limits.maxConcurrent() + " calls at once", null);
+        }
+    }
 }

@@ -7,21 +7,20 @@ import java.util.List;
 import java.util.Map;
 
 /** The allowances of many holders, in this process. */
-public final class LocalLimiter {
+final class LocalLimiter {
     private final Clock clock;
     private final Map<String, Allowance> allowances = new HashMap<>();
 
-    public LocalLimiter(Clock clock) {
+    LocalLimiter(Clock clock) {
         this.clock = clock;
     }
 
     /** Takes room from all of the holders, or from none. */
-    public synchronized Grant take(List<Claim> claims, long inputTokens) {
+    synchronized Grant take(List<Claim> claims, long inputTokens) {
         for (Claim claim : claims) {
             Grant.Refusal refusal = allowanceOf(claim).refusalOf(inputTokens);
             if (refusal != null) {
-                return new Grant.Refusal(
-                        claim.owner() + " has reached its limit of " + refusal.limit(), refusal.retryAfter());
+                return claim.refused(refusal);
             }
         }
         List<Grant.Lease> leases = new ArrayList<>(claims.size());

@@ -10,8 +10,10 @@ import io.drover.catalog.Snapshot;
 import io.drover.conversation.Incident;
 import io.drover.conversation.Operation;
 import io.drover.conversation.RateLimits;
+import io.drover.limits.Claim;
 import java.time.Clock;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +40,7 @@ public final class Fleet {
     private final Clock clock;
     private final ApplicationEventPublisher events;
     private final KeyBench keys;
+    private final boolean sharesQuotas;
     private final Cache<String, DeploymentHealth> otherHealth = bounded();
     private final Cache<QuotaName, Quota> otherQuotas = bounded();
     private final Cache<String, HedgeAllowance> hedges = bounded();
@@ -47,6 +50,7 @@ public final class Fleet {
     public Fleet(LiveConfig config, Clock clock, ApplicationEventPublisher events) {
         this.clock = clock;
         this.events = events;
+        this.sharesQuotas = config.current().settings().redisUrl() != null;
         this.keys = new KeyBench(clock, this::announce);
         config.follow(next -> () -> follow(next));
     }
@@ -72,6 +76,23 @@ public final class Fleet {
 
     public Quota quota(Target target) {
         return quota(target.deployment(), target.key());
+    }
+
+    /** What must also be taken from the quota that replicas share; empty if there is none. */
+    public List<Claim> sharedQuota(Target target) {
+        RateLimits limits = target.deployment().limits();
+        return !sharesQuotas || limits.equals(RateLimits.NONE)
+                ? List.of()
+                : List.of(new Claim(
+                        "quota:%s:%s:%s/%s/%s"
+                                .formatted(
+                                        target.account(),
+                                        target.deployment().upstreamModel(),
+                                        limits.rpm(),
+                                        limits.tpm(),
+                                        limits.maxConcurrent()),
+                        "It",
+                        limits));
     }
 
     /** Whether a call would be let through to it, on one key or another. */
@@ -121,7 +142,13 @@ public final class Fleet {
     }
 
     private Quota newQuota(QuotaName name) {
-        return new Quota(name.limits(), clock, Schedulers.parallel());
+        // A request that is counted here cannot be refunded when the shared quota refuses it, so only that one counts
+        // them.
+        RateLimits limits = name.limits();
+        return new Quota(
+                sharesQuotas ? new RateLimits(null, limits.tpm(), limits.maxConcurrent()) : limits,
+                clock,
+                Schedulers.parallel());
     }
 
     private void announce(Incident incident) {

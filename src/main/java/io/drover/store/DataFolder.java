@@ -50,6 +50,10 @@ public final class DataFolder implements AutoCloseable {
         return path.resolve(name);
     }
 
+    Path database() {
+        return resolve("drover.db");
+    }
+
     /** Tells this folder from those of other replicas, and stays the same over restarts. */
     public String id() {
         return id;

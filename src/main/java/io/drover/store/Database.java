@@ -2,18 +2,16 @@ package io.drover.store;
 
 import static java.util.Objects.requireNonNull;
 
-import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.drover.catalog.LiveConfig;
 import io.drover.conversation.Failure;
-import java.nio.file.Path;
+import java.nio.file.Files;
 import java.sql.PreparedStatement;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.flywaydb.core.Flyway;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
@@ -24,22 +22,20 @@ import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
-import org.sqlite.SQLiteConfig;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
-/** The SQLite file under {@code data-dir}, migrated to this release. */
+/** The PostgreSQL of {@code database-url}, or else the SQLite file under {@code data-dir}. */
 @Component
 public final class Database implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Database.class);
+    /** Fewer than the connections, so that slow reports cannot hold up the ledger. */
     private static final int THREADS = 4;
+
     private static final int MOST_QUEUED_PER_THREAD = 2500;
-    /** Beyond those of the scheduler, so that slow reports cannot hold up the ledger. */
-    private static final int SPARE_CONNECTIONS = 3;
 
-    private static final int BUSY_TIMEOUT_MILLIS = 5000;
-
+    private final boolean shared;
     private final HikariDataSource pool;
     private final JdbcTemplate template;
     private final JdbcClient jdbc;
@@ -47,20 +43,25 @@ public final class Database implements AutoCloseable {
     private final Scheduler scheduler =
             Schedulers.newBoundedElastic(THREADS, MOST_QUEUED_PER_THREAD, "database", 60, true);
 
-    public Database(DataFolder folder) {
-        try {
-            pool = open(folder.resolve("drover.db"));
-            Flyway.configure()
-                    .dataSource(pool)
-                    .placeholders(Map.of("clustered", "WITHOUT ROWID"))
-                    .load()
-                    .migrate();
-        } catch (RuntimeException e) {
-            throw folder.unusable(e);
+    public Database(DataFolder folder, LiveConfig config) {
+        String url = config.current().settings().databaseUrl();
+        shared = url != null;
+        pool = url == null
+                ? Engine.sqlite(folder)
+                : Engine.postgres(url, config.current().file());
+        if (shared && Files.exists(folder.database())) {
+            log.warn(
+                    "{} is not used, since database-url is set. The command move-to-postgres brings its data over.",
+                    folder.database());
         }
         template = new JdbcTemplate(pool);
         jdbc = JdbcClient.create(template);
         transactions = new TransactionTemplate(new DataSourceTransactionManager(pool));
+    }
+
+    /** Whether other replicas may write to it. */
+    public boolean isShared() {
+        return shared;
     }
 
     /** Blocks. */
@@ -123,22 +124,5 @@ public final class Database implements AutoCloseable {
     public void close() {
         scheduler.dispose();
         pool.close();
-    }
-
-    private static HikariDataSource open(Path file) {
-        SQLiteConfig sqlite = new SQLiteConfig();
-        sqlite.setJournalMode(SQLiteConfig.JournalMode.WAL);
-        // A journal segment is deleted after its commit, which must therefore outlast a power cut.
-        sqlite.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        sqlite.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
-        sqlite.setGetGeneratedKeys(false);
-        // A transaction that began by reading cannot wait for the write lock, and would fail at once.
-        sqlite.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
-        HikariConfig hikari = new HikariConfig();
-        hikari.setJdbcUrl("jdbc:sqlite:" + file.toUri());
-        hikari.setDataSourceProperties(sqlite.toProperties());
-        hikari.setMaximumPoolSize(THREADS + SPARE_CONNECTIONS);
-        hikari.setMinimumIdle(1);
-        return new HikariDataSource(hikari);
     }
 }

@@ -3,6 +3,7 @@ package io.drover.api.admin;
 import io.drover.access.Doorway;
 import io.drover.access.KeyDesk;
 import io.drover.access.KeyRing;
+import io.drover.access.StoredKey;
 import io.drover.access.TermsJson;
 import io.drover.api.AccessViews;
 import io.drover.api.Bodies;
@@ -11,6 +12,7 @@ import io.drover.api.Page;
 import io.drover.api.TeamView;
 import io.drover.catalog.LiveConfig;
 import io.drover.store.Database;
+import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -47,19 +49,24 @@ class KeysController {
 
     @GetMapping("/keys")
     Mono<Page<KeyView>> list() {
-        return database.call(() -> Page.whole(Stream.concat(
-                        ring.configuredKeys().stream().map(views::ofConfigured),
-                        desk.all().stream().map(views::of))
-                .toList()));
+        return database.call(desk::all)
+                .flatMap(issued -> views.catchUp(Stream.concat(
+                                        ring.configuredKeys().stream(),
+                                        issued.stream().map(StoredKey::key))
+                                .toList())
+                        .then(database.call(() -> Page.whole(Stream.concat(
+                                        ring.configuredKeys().stream().map(views::ofConfigured),
+                                        issued.stream().map(views::of))
+                                .toList()))));
     }
 
     @GetMapping("/keys/{id}")
     Mono<KeyView> one(@PathVariable String id) {
-        return database.call(() -> ring.configuredKeys().stream()
-                .filter(key -> key.id().equals(id))
-                .findFirst()
-                .map(views::ofConfigured)
-                .orElseGet(() -> views.of(desk.find(id))));
+        return Mono.justOrEmpty(ring.configuredKeys().stream()
+                        .filter(key -> key.id().equals(id))
+                        .findFirst())
+                .flatMap(key -> views.catchUp(List.of(key)).then(Mono.fromSupplier(() -> views.ofConfigured(key))))
+                .switchIfEmpty(database.call(() -> desk.find(id)).flatMap(this::shown));
     }
 
     @PostMapping("/keys")
@@ -76,18 +83,24 @@ class KeysController {
     @PatchMapping("/keys/{id}")
     Mono<KeyView> change(@PathVariable String id, ServerHttpRequest request) {
         return Bodies.objectIn(request, LARGEST_BODY)
-                .flatMap(
-                        changes -> database.call(() -> views.of(desk.change(id, changes, doorway.addressOf(request)))));
+                .flatMap(changes -> database.call(() -> desk.change(id, changes, doorway.addressOf(request))))
+                .flatMap(this::shown);
     }
 
     @DeleteMapping("/keys/{id}")
     Mono<KeyView> revoke(@PathVariable String id, ServerHttpRequest request) {
-        return database.call(() -> views.of(desk.revoke(id, doorway.addressOf(request))));
+        return database.call(() -> desk.revoke(id, doorway.addressOf(request))).flatMap(this::shown);
     }
 
     @GetMapping("/teams")
     Mono<Page<TeamView>> teams() {
-        return database.call(() -> Page.whole(
-                config.current().settings().teams().stream().map(views::of).toList()));
+        return views.catchUp(List.of())
+                .then(Mono.fromSupplier(() -> Page.whole(config.current().settings().teams().stream()
+                        .map(views::of)
+                        .toList())));
+    }
+
+    private Mono<KeyView> shown(StoredKey stored) {
+        return views.catchUp(List.of(stored.key())).then(Mono.fromSupplier(() -> views.of(stored)));
     }
 }

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
@@ -130,6 +131,16 @@ public final class Call extends ServerWebExchangeDecorator {
         } else {
             channel.eventLoop().execute(task);
         }
+    }
+
+    /** Waits for a lease that may come on another thread. It reaches {@code owner} on this call's event loop even if the caller has hung up meanwhile, so that it is given back. */
+    public <T> Mono<Void> acquire(Mono<T> lease, Consumer<T> owner) {
+        return Mono.create(done -> lease.subscribe(
+                granted -> onLoop(() -> {
+                    owner.accept(granted);
+                    done.success();
+                }),
+                refusal -> onLoop(() -> done.error(refusal))));
     }
 
     /** Brings the outcome of work on another thread back to this call's event loop. */

@@ -6,6 +6,7 @@ import io.drover.catalog.Alerting;
 import io.drover.catalog.LiveConfig;
 import io.drover.conversation.Incident;
 import io.drover.dialect.Json;
+import io.drover.store.Redis;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -29,6 +30,7 @@ final class Webhook implements AutoCloseable {
     private static final int MOST_WAITING = 200;
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final int RETRIES = 3;
+    private static final Duration SAME_NEWS_WITHIN = Duration.ofMinutes(10);
 
     private static final class Refused extends RuntimeException {
         final int status;
@@ -40,14 +42,17 @@ final class Webhook implements AutoCloseable {
     }
 
     private final LiveConfig config;
+    private final Redis redis;
     private final Sinks.Many<Incident> waiting =
             Sinks.many().unicast().onBackpressureBuffer(new ArrayBlockingQueue<>(MOST_WAITING));
     private final Disposable sender;
 
-    Webhook(LiveConfig config) {
+    Webhook(LiveConfig config, Redis redis) {
+        this.redis = redis;
         this.config = config;
         sender = waiting.asFlux()
                 .publishOn(Schedulers.boundedElastic(), 1)
+                .filterWhen(this::isNews, 1)
                 .concatMap(this::post)
                 .subscribe();
     }
@@ -73,6 +78,13 @@ final class Webhook implements AutoCloseable {
                 .put("content", text.replace("<", "<\u200b"));
         payload.putObject("allowed_mentions").putArray("parse");
         return payload.toString();
+    }
+
+    /** Each replica sees a provider's trouble for itself. The first tells of it, and of its end. */
+    private Mono<Boolean> isNews(Incident incident) {
+        return redis.swap("alert:" + incident.subject(), incident.text(), SAME_NEWS_WITHIN)
+                .map(last -> !last.equals(incident.text()))
+                .defaultIfEmpty(true);
     }
 
     private Mono<Void> post(Incident incident) {

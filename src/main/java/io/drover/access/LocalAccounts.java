@@ -1,0 +1,40 @@
+package io.drover.access;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Spend and reservations in this process. Beside other replicas each figure is the least that it can be: it counts this replica's calls, and is raised to whatever the ledger or Redis has shown. Its owner guards it. */
+final class LocalAccounts {
+    private final Map<Counter, BigDecimal> spent = new HashMap<>();
+    private final Map<String, BigDecimal> reserved = new HashMap<>();
+
+    BigDecimal spent(Counter counter) {
+        return spent.getOrDefault(counter, BigDecimal.ZERO);
+    }
+
+    /** Returns the new total. */
+    BigDecimal charge(Counter counter, BigDecimal usd) {
+        return spent.merge(counter, usd, BigDecimal::add);
+    }
+
+    void raise(Counter counter, BigDecimal usd) {
+        spent.merge(counter, usd, BigDecimal::max);
+    }
+
+    BigDecimal reserved(Payer payer) {
+        return reserved.getOrDefault(payer.holder(), BigDecimal.ZERO);
+    }
+
+    /** A negative amount gives a reservation back. */
+    void reserve(List<Payer> payers, BigDecimal usd) {
+        payers.forEach(payer -> reserved.merge(payer.holder(), usd, BigDecimal::add));
+    }
+
+    void forgetPeriodsBefore(LocalDate day) {
+        spent.keySet()
+                .removeIf(counter -> counter.start().isBefore(counter.period().startOf(day)));
+    }
+}

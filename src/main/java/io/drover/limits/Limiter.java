@@ -1,0 +1,34 @@
+package io.drover.limits;
+
+import io.drover.store.Redis;
+import java.time.Clock;
+import java.util.List;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Rates and slots: in Redis while there is one that answers, else in this process. */
+@Component
+public final class Limiter {
+    private static final Mono<Grant> UNLIMITED = Mono.just(new Grant.Lease(used -> {}));
+
+    private final Redis redis;
+    private final LocalLimiter local;
+    private final SharedLimiter shared;
+
+    public Limiter(Redis redis, Clock clock) {
+        this.redis = redis;
+        this.local = new LocalLimiter(clock);
+        this.shared = new SharedLimiter(redis);
+    }
+
+    /** Takes room from all of the holders, or from none. It may answer on another thread, and must not be cancelled. */
+    public Mono<Grant> take(List<Claim> claims, long inputTokens) {
+        if (claims.isEmpty()) {
+            return UNLIMITED;
+        }
+        return redis.isUp()
+                ? shared.take(claims, inputTokens)
+                        .switchIfEmpty(Mono.fromSupplier(() -> local.take(claims, inputTokens)))
+                : Mono.just(local.take(claims, inputTokens));
+    }
+}

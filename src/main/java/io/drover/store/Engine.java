@@ -1,0 +1,76 @@
+package io.drover.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import io.drover.catalog.ConfigFile;
+import java.util.Map;
+import java.util.Properties;
+import org.flywaydb.core.Flyway;
+import org.sqlite.SQLiteConfig;
+
+/** Opens a pool on SQLite or PostgreSQL, and migrates it to this release. The two share their migrations. */
+final class Engine {
+    private static final int CONNECTIONS = 8;
+    private static final int PATIENCE_MILLIS = 5000;
+
+    private Engine() {}
+
+    static HikariDataSource sqlite(DataFolder folder) {
+        SQLiteConfig sqlite = new SQLiteConfig();
+        sqlite.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        // A journal segment is deleted after its commit, which must therefore outlast a power cut.
+        sqlite.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        sqlite.setBusyTimeout(PATIENCE_MILLIS);
+        sqlite.setGetGeneratedKeys(false);
+        // A transaction that began by reading cannot wait for the write lock, and would fail at once.
+        sqlite.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+        try {
+            return open("jdbc:sqlite:" + folder.database().toUri(), sqlite.toProperties(), "WITHOUT ROWID");
+        } catch (RuntimeException e) {
+            throw folder.unusable(e);
+        }
+    }
+
+    /** Flyway takes an advisory lock, so replicas may start together. */
+    static HikariDataSource postgres(String url, ConfigFile file) {
+        Properties defaults = new Properties();
+        defaults.setProperty("ApplicationName", "drover");
+        defaults.setProperty("connectTimeout", "5");
+        // Or a server that vanished without a word would hold a thread for ever.
+        defaults.setProperty("socketTimeout", "120");
+        // Its details quote rows, which may hold a conversation.
+        defaults.setProperty("logServerErrorDetail", "false");
+        try {
+            return open(url, defaults, "");
+        } catch (RuntimeException e) {
+            String reason = Database.reasonOf(e);
+            throw file.fault(
+                    "drover.database-url",
+                    "names a PostgreSQL that cannot be used (%s). Check its host, database, user and password."
+                            .formatted(reason.contains("jdbc:") ? "the URL is malformed" : reason));
+        }
+    }
+
+    private static HikariDataSource open(String url, Properties properties, String clustered) {
+        HikariConfig hikari = new HikariConfig();
+        hikari.setJdbcUrl(url);
+        hikari.setDataSourceProperties(properties);
+        hikari.setMaximumPoolSize(CONNECTIONS);
+        hikari.setMinimumIdle(1);
+        hikari.setConnectionTimeout(PATIENCE_MILLIS);
+        hikari.setValidationTimeout(PATIENCE_MILLIS / 2);
+        HikariDataSource pool = new HikariDataSource(hikari);
+        try {
+            Flyway.configure()
+                    .dataSource(pool)
+                    .placeholders(Map.of("clustered", clustered))
+                    .lockRetryCount(-1)
+                    .load()
+                    .migrate();
+            return pool;
+        } catch (RuntimeException e) {
+            pool.close();
+            throw e;
+        }
+    }
+}

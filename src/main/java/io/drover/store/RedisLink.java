@@ -1,0 +1,59 @@
+package io.drover.store;
+
+import io.drover.catalog.Snapshot;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.api.StatefulRedisConnection;
+import java.time.Duration;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundles;
+
+/** How to reach the Redis of {@code redis-url}. */
+record RedisLink(RedisClient client, RedisURI address) {
+    /** A call waits this long for a Redis that has gone silent, and then goes on with local limits. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    static RedisLink of(String url, Snapshot snapshot, SslBundles bundles) {
+        RedisURI address;
+        try {
+            address = RedisURI.create(url);
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            throw snapshot.file()
+                    .fault(
+                            "drover.redis-url",
+                            "must look like redis://:password@host:6379, with special characters in the password percent-encoded.");
+        }
+        address.setTimeout(PATIENCE);
+        // A command that was kept for a later connection could be applied twice, or long after its call.
+        ClientOptions.Builder options = ClientOptions.builder()
+                .autoReconnect(false)
+                .timeoutOptions(TimeoutOptions.enabled(PATIENCE))
+                .socketOptions(SocketOptions.builder().connectTimeout(PATIENCE).build());
+        String name = snapshot.settings().redisSslBundle();
+        if (name != null) {
+            if (!address.isSsl() || !bundles.getBundleNames().contains(name)) {
+                throw snapshot.file()
+                        .fault(
+                                "drover.redis-ssl-bundle",
+                                "must name a bundle under spring.ssl.bundle, and redis-url must begin with rediss://.");
+            }
+            SslBundle bundle = bundles.getBundle(name);
+            options.sslOptions(SslOptions.builder()
+                    .keyManager(bundle.getManagers().getKeyManagerFactory())
+                    .trustManager(bundle.getManagers().getTrustManagerFactory())
+                    .build());
+        }
+        RedisClient client = RedisClient.create();
+        client.setOptions(options.build());
+        return new RedisLink(client, address);
+    }
+
+    /** Blocks. */
+    StatefulRedisConnection<String, String> connect() {
+        return client.connect(address);
+    }
+}

@@ -1,0 +1,22 @@
+package io.drover.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.springframework.core.io.ClassPathResource;
+
+/** A Lua script from {@code redis/} on the class path. Each is one atomic decision, and returns a list of strings. */
+public record RedisScript(String text) {
+    public static RedisScript named(String name) {
+        return new RedisScript(read("common") + read(name));
+    }
+
+    private static String read(String name) {
+        try {
+            return new ClassPathResource("redis/" + name + ".lua").getContentAsString(UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+-- Goes before every script. KEYS[1] is the set of replicas, scored by when each is taken for dead.
+-- ARGV[1] is this replica's name in it.
+local clock = redis.call('TIME')
+local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+local me = ARGV[1]
+
+-- Lua would print a large number with an exponent, which Redis does not read as an integer.
+local function whole(number)
+  return string.format('%.0f', number)
+end
+
+-- Leases are a hash from replica to amount. Those of a dead replica no longer count.
+local function leased(key)
+  local sum = 0
+  local entries = redis.call('HGETALL', key)
+  for i = 1, #entries, 2 do
+    if tonumber(redis.call('ZSCORE', KEYS[1], entries[i]) or 0) > now then
+      sum = sum + entries[i + 1]
+    else
+      redis.call('HDEL', key, entries[i])
+    end
+  end
+  return sum
+end
+
+local function lease(key, amount)
+  redis.call('HINCRBY', key, me, amount)
+end
+
+-- A lease that Redis has lost is not given back, or the others would count for less than they are.
+local function release(key, owner, amount)
+  if amount ~= '0' and redis.call('HEXISTS', key, owner) == 1
+      and redis.call('HINCRBY', key, owner, '-' .. amount) <= 0 then
+    redis.call('HDEL', key, owner)
+  end
+end
+
+-- A bucket of tokens refills evenly over a minute, and may go into debt.
+local function level(key, perMinute)
+  local bucket = redis.call('HMGET', key, 'level', 'at')
+  if not bucket[1] then
+    return perMinute
+  end
+  return math.min(perMinute, bucket[1] + math.max(0, now - bucket[2]) * perMinute / 60000)
+end
+
+local function debit(key, perMinute, tokens)
+  local left = math.min(perMinute, level(key, perMinute) - tokens)
+  redis.call('HSET', key, 'level', left, 'at', whole(now))
+  redis.call('PEXPIRE', key, whole((perMinute - left) * 60000 / perMinute + 1000))
+end
