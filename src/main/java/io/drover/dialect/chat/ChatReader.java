@@ -61,7 +61,7 @@ final class ChatReader {
         return switch (part.required("type")) {
             case "text" ->
                 new Part.Text(
-                        part.text("text"),
+                        part.present("text"),
                         part.has("cache_control") ? part.object("cache_control").takeAll() : null);
             case "refusal" -> new Part.Text(part.text("refusal"));
             case "image_url" -> {
@@ -89,7 +89,7 @@ final class ChatReader {
     }
 
     private static void tool(Fields tool, Draft into) {
-        String type = tool.required("type");
+        String type = Draft.toolType(tool.required("type"));
         if (!type.equals("function") && !type.equals("custom")) {
             into.hostedTool(tool, type);
             return;

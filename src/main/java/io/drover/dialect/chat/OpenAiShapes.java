@@ -111,7 +111,7 @@ public final class OpenAiShapes {
     }
 
     private static String nameIn(Fields tool) {
-        String type = tool.text("type");
+        String type = Draft.toolType(tool.text("type"));
         return tool.has(type) ? tool.object(type).required("name") : tool.has("name") ? tool.text("name") : type;
     }
 

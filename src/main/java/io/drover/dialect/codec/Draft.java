@@ -14,6 +14,7 @@ import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -64,6 +65,11 @@ public final class Draft {
 
     public static String freeTextArguments(String input) {
         return Json.object().put(Tool.FREE_TEXT_PARAMETER, input).toString();
+    }
+
+    /** In any letter case and without padding, or a caller's own tool would be taken for a hosted one and dropped. */
+    public static String toolType(String given) {
+        return given.strip().toLowerCase(Locale.ROOT);
     }
 
     public void tool(Tool tool) {

@@ -111,6 +111,14 @@ public final class Fields {
         return text;
     }
 
+    /** Unlike a required one, it may be empty. */
+    public String present(String name) {
+        if (!has(name)) {
+            throw malformed(name, "is missing");
+        }
+        return text(name);
+    }
+
     public boolean flag(String name) {
         JsonNode value = take(name);
         if (!value.isMissingNode() && !value.isBoolean()) {

@@ -25,8 +25,7 @@ final class GeminiReader {
 
     private final Draft into;
 
-    /** Ids are optional in this dialect. Without them, a result answers the earliest open call of its name. */
-    private final List<Part.Call> unanswered = new ArrayList<>();
+    private Unanswered unanswered = new Unanswered(List.of());
 
     private int calls;
 
@@ -93,8 +92,7 @@ final class GeminiReader {
             }
             joined.add(new Part.Text(text.toString()));
             into.turn(Turn.Role.ASSISTANT, joined);
-            unanswered.clear();
-            unanswered.addAll(Part.all(said, Part.Call.class));
+            unanswered = new Unanswered(Part.all(said, Part.Call.class));
             said.clear();
         }
     }
@@ -142,7 +140,8 @@ final class GeminiReader {
         if (!part.has("text")) {
             part.refuseRest();
         }
-        return List.of(new Part.Text(text));
+        // A stream may end in a part that holds a signature and nothing else.
+        return List.of(new Part.Text(part.has(GeminiCodec.SIGNATURE) ? text : part.present("text")));
     }
 
     private static Part media(Fields part) {
@@ -161,14 +160,7 @@ final class GeminiReader {
 
     private Part result(Fields result) {
         String id = result.text("id");
-        String name = result.text("name");
-        Optional<Part.Call> call = unanswered.stream()
-                .filter(open -> open.id().equals(id))
-                .findFirst()
-                .or(() -> unanswered.stream()
-                        .filter(open -> open.name().local().equals(name))
-                        .findFirst());
-        call.ifPresent(unanswered::remove);
+        Optional<Part.Call> call = unanswered.take(id, result.text("name"));
         JsonNode response = result.take("response");
         boolean error = response.size() == 1 && response.has("error");
         JsonNode value = response.size() == 1 && (error || response.has("output"))

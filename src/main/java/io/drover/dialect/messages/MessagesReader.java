@@ -83,7 +83,7 @@ final class MessagesReader {
     private static List<Part> block(Fields block) {
         String type = block.required("type");
         return switch (type) {
-            case "text" -> List.of(new Part.Text(block.text("text")));
+            case "text" -> List.of(new Part.Text(block.present("text")));
             case "image" -> source(block.object("source"), Modality.IMAGE, "");
             case "document" -> {
                 List<Part> parts = new ArrayList<>(List.of(new Part.Text(block.text("context"))));
@@ -140,8 +140,8 @@ final class MessagesReader {
 
     /** A deferred tool is offered at once: other providers have no such thing. */
     private static void tool(Fields tool, Draft into) {
-        String type = tool.text("type");
-        if (type.isEmpty() || type.equals("custom")) {
+        String type = Draft.toolType(tool.text("type"));
+        if (type.isEmpty() || type.equals("custom") || tool.has("input_schema")) {
             tool.ignore("defer_loading");
             into.function(
                     Tool.Name.of(tool.required("name")),

@@ -125,7 +125,7 @@ final class ResponsesReader {
         part.ignoreIf("detail", "auto");
         return List.of(
                 switch (part.required("type")) {
-                    case "input_text", "output_text", "text" -> new Part.Text(part.text("text"));
+                    case "input_text", "output_text", "text" -> new Part.Text(part.present("text"));
                     case "refusal" -> new Part.Text(part.text("refusal"));
                     case "input_image" -> MediaParts.atUrl(Modality.IMAGE, part.required("image_url"), "");
                     case "input_file" ->
@@ -142,7 +142,7 @@ final class ResponsesReader {
         List<String> names = new ArrayList<>();
         for (Fields tool : holder.list("tools")) {
             tool.ignore("defer_loading");
-            String type = tool.required("type");
+            String type = Draft.toolType(tool.required("type"));
             if (type.equals("function") || type.equals("custom")) {
                 Tool.Name name = new Tool.Name(namespace, tool.required("name"));
                 names.add(name.local());

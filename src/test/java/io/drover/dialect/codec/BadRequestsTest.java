@@ -47,6 +47,12 @@ class BadRequestsTest {
             MESSAGES  | "tools":[{"name":"f","input_schema":"{}"}]            | tools.input_schema must be an object
             MESSAGES  | "thinking":{"type":"enabled","budget_tokens":"many"}  | thinking.budget_tokens must be a whole number
             GEMINI    | "contents":[{"parts":[{"text":1}]}]                   | contents.parts.text must be a string
+            CHAT      | "messages":[{"role":"user","content":[{"type":"text"}]}] | messages.content.text is missing
+            RESPONSES | "input":[{"role":"user","content":[{"type":"input_text","text":null}]}] | input.content.text is missing
+            MESSAGES  | "system":[{"type":"text","text":null}]                 | system.text is missing
+            MESSAGES  | "messages":[{"role":"user","content":[{"type":"text"}]}] | messages.content.text is missing
+            GEMINI    | "contents":[{"parts":[{"text":"Hi"},{"text":null}]}]   | contents.parts.text is missing
+            GEMINI    | "contents":[{"parts":[{"text":"Hi"},{}]}]              | contents.parts.text is missing
             GEMINI    | "generation_config":{"top_p":[]}                      | generationConfig.topP must be a number
             """)
     void aMalformedFieldIsNamed(Dialect from, String members, String complaint) {

@@ -1,0 +1,44 @@
+package io.drover.dialect.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.conversation.Dialect;
+import io.drover.conversation.Part;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ToolsTest {
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        CHAT      | "tools":[{"type":"FUNCTION","function":{"name":"read"}}],"tool_choice":{"type":"Function","function":{"name":"read"}}
+        CHAT      | "tools":[{"type":" function ","function":{"name":"read"}}]
+        RESPONSES | "tools":[{"type":"FUNCTION","name":"read"}]
+        RESPONSES | "tools":[{"type":" Custom","name":"read"}]
+        MESSAGES  | "tools":[{"type":"CUSTOM","name":"read"}]
+        MESSAGES  | "tools":[{"type":"function","name":"read","input_schema":{"type":"object"}}]
+        """)
+    void aCallersToolIsKeptHoweverItsTypeIsSpelled(Dialect from, String members) {
+        Crossing crossing = new Crossing(from, Dialect.GEMINI);
+        String request = Crossing.asking(from, members);
+
+        assertThat(crossing.sent(request)).contains("\"functionDeclarations\":[{\"name\":\"read\"");
+        assertThat(crossing.dropped(request)).isEmpty();
+    }
+
+    @Test
+    void aGeminiResultAnswersTheCallWithItsIdOrElseTheEarliestOpenOneOfItsName() {
+        String request = """
+        {"contents":[{"role":"model","parts":[{"functionCall":{"id":"a","name":"f"}},{"functionCall":{"id":"b","name":"g"}},
+          {"functionCall":{"id":"c","name":"f"}},{"functionCall":{"id":"d","name":"f"}},{"thoughtSignature":"c2ln"}]},
+         {"parts":[{"functionResponse":{"id":"c","name":"f"}},{"functionResponse":{"name":"f"}},{"functionResponse":{"name":"f"}},
+          {"functionResponse":{"name":"f"}},{"functionResponse":{"name":"g"}}]}]}""";
+
+        assertThat(Translation.read(Dialect.GEMINI, request.getBytes(UTF_8), new Dropped()).turns().stream()
+                        .flatMap(turn -> turn.all(Part.Result.class).stream()))
+                .extracting(Part.Result::callId)
+                .containsExactly("c", "a", "d", "", "b");
+    }
+}
