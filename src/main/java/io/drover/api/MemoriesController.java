@@ -1,5 +1,6 @@
 package io.drover.api;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import io.drover.access.Doorway;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
@@ -34,7 +35,11 @@ import tools.jackson.databind.node.ObjectNode;
 class MemoriesController {
     /** @param messages all of them, also those that the summary stands for */
     record Export(
-            String id, Instant updatedAt, String sha256, Memory.@Nullable Summary summary, List<JsonNode> messages) {}
+            String id,
+            Instant updatedAt,
+            String sha256,
+            Memory.@Nullable Summary summary,
+            @JsonRawValue String messages) {}
 
     record Stored(String id, String sha256) {}
 
@@ -70,7 +75,7 @@ class MemoriesController {
                         memory.updatedAt(),
                         Messages.sha256(memory.messages()),
                         memory.summary(),
-                        memory.messages()))
+                        Messages.writeAll(memory.messages())))
                 .orElseThrow(MemoriesController::absent));
     }
 

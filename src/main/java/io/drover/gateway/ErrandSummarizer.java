@@ -31,6 +31,8 @@ record ErrandSummarizer(Call parent, Pipeline pipeline) implements Summarizer {
         headers.set("traceparent", parent.traceparent());
         headers.set("x-drover-session", parent.session());
         headers.set("x-drover-cache", "off");
+        // Behind a proxy, the key's allowed-ips are checked against this.
+        headers.addAll("x-forwarded-for", parent.getRequest().getHeaders().getOrEmpty("x-forwarded-for"));
         return pipeline.run(new Errand(parent, List.of(parent.key()), headers, Json.bytes(request)))
                 .flatMap(result -> {
                     Optional<String> summary = result.status() == 200 ? summaryIn(result.body()) : Optional.empty();

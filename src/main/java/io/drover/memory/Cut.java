@@ -25,10 +25,7 @@ final class Cut {
 
     /** How many of the first {@code turns} to summarise: all but about {@code keep} tokens, but not much more than {@code most}. The last message always stays, and no tool call is parted from its result. Zero if that leaves nothing. */
     static int of(List<JsonNode> turns, long keep, long most) {
-        Map<String, Integer> answeredAt = new HashMap<>();
-        for (int i = 0; i < turns.size(); i++) {
-            answeredAt.put(ChatForm.textAt(turns.get(i), "tool_call_id"), i);
-        }
+        int[] answeredAt = answeredAt(turns);
         long left = turns.stream().mapToLong(Cut::tokensOf).sum();
         long taken = 0;
         int openUntil = -1;
@@ -45,9 +42,7 @@ final class Cut {
                     break;
                 }
             }
-            for (JsonNode call : message.path("tool_calls")) {
-                openUntil = Math.max(openUntil, nextResult(turns, i, ChatForm.textAt(call, "id"), answeredAt));
-            }
+            openUntil = Math.max(openUntil, answeredAt[i]);
             long tokens = tokensOf(message);
             left -= tokens;
             taken += tokens;
@@ -55,17 +50,25 @@ final class Cut {
         return cut;
     }
 
-    /** Some servers use the same id in every turn, so the nearest result is the one. */
-    private static int nextResult(List<JsonNode> turns, int from, String id, Map<String, Integer> lastAt) {
-        for (int i = from + 1; i <= lastAt.getOrDefault(id, -1); i++) {
-            if (ChatForm.textAt(turns.get(i), "tool_call_id").equals(id)) {
-                return i;
+    /** For each message, the place of the last result that its calls wait for; its own place if there is none. */
+    private static int[] answeredAt(List<JsonNode> turns) {
+        int[] answeredAt = new int[turns.size()];
+        // Some servers use the same id in every turn, so the nearest result is the one.
+        Map<String, Integer> nearest = new HashMap<>();
+        boolean userSpeaksLater = false;
+        for (int i = turns.size() - 1; i >= 0; i--) {
+            JsonNode message = turns.get(i);
+            answeredAt[i] = i;
+            // A missing result may be in the request that is being made, unless the user has spoken since.
+            int ifMissing = userSpeaksLater ? i : turns.size();
+            for (JsonNode call : message.path("tool_calls")) {
+                answeredAt[i] = Math.max(answeredAt[i], nearest.getOrDefault(ChatForm.textAt(call, "id"), ifMissing));
             }
+            if (ChatForm.roleOf(message).equals("tool")) {
+                nearest.put(ChatForm.textAt(message, "tool_call_id"), i);
+            }
+            userSpeaksLater |= ChatForm.roleOf(message).equals("user");
         }
-        // Its result may be in the request that is being made, unless the user has spoken since.
-        return turns.subList(from, turns.size()).stream()
-                        .anyMatch(later -> ChatForm.roleOf(later).equals("user"))
-                ? from
-                : turns.size();
+        return answeredAt;
     }
 }

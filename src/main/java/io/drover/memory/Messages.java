@@ -57,6 +57,11 @@ public final class Messages {
         return new String(MAPPER.writeValueAsBytes(message), UTF_8);
     }
 
+    /** With numbers spelled as {@link #sha256} spells them, which another mapper need not do. */
+    public static String writeAll(List<JsonNode> messages) {
+        return write(MAPPER.createArrayNode().addAll(messages));
+    }
+
     static JsonNode read(String stored) {
         return MAPPER.readTree(stored);
     }

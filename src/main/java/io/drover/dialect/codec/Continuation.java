@@ -91,7 +91,10 @@ public final class Continuation {
         if (dialect == Dialect.CHAT) {
             return ownTurns;
         }
-        ObjectNode head = headOf(earlier);
+        // Gemini's reader would join the model's words to its stored turn, and no earlier call is open after them.
+        boolean modelFirst =
+                !ownTurns.isEmpty() && ChatForm.roleOf(ownTurns.get(0)).equals("model");
+        ObjectNode head = headOf(modelFirst ? List.of() : earlier);
         List<Turn> all = turnsOf(with(
                 head,
                 Stream.concat(head.path(turnsField).valueStream(), ownTurns.stream())
@@ -114,7 +117,7 @@ public final class Continuation {
             return chat;
         }
         // A writer takes a system turn for the prompt only if another turn follows, so one stands in and is taken out.
-        List<Turn> turns = History.merged(
+        List<Turn> turns = History.leftOpen(
                 Translation.read(Dialect.CHAT, Json.bytes(chat), new Dropped()).turns(), fit());
         turns.add(new Turn(Turn.Role.USER, List.of(new Part.Text("."))));
         ObjectNode head = write(dialect, turns);
@@ -147,9 +150,12 @@ public final class Continuation {
                         turn.parts().stream()
                                 .filter(part -> !(part instanceof Part.Thought))
                                 .toList()))
-                .filter(turn -> !turn.parts().isEmpty())
                 .toList();
-        return write(Dialect.CHAT, plain).path("messages").valueStream().toList();
+        // Responses has an item for each call, where Chat wants all calls of a turn in one message.
+        return write(Dialect.CHAT, History.merged(plain, fit()))
+                .path("messages")
+                .valueStream()
+                .toList();
     }
 
     private static ObjectNode write(Dialect dialect, List<Turn> turns) {

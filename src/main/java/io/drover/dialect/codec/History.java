@@ -45,7 +45,19 @@ final class History {
         return history.out;
     }
 
-    /** Only joins neighbours of a role, for turns whose last calls may yet be answered. */
+    /** Tidy up to the model's last turn, whose calls may yet be answered by the ids that they have. */
+    static List<Turn> leftOpen(List<Turn> turns, Fit fit) {
+        List<Turn> joined = merged(turns, fit);
+        int last = Math.max(0, joined.stream().map(Turn::role).toList().lastIndexOf(Turn.Role.ASSISTANT));
+        return merged(
+                Stream.concat(
+                                tidy(joined.subList(0, last), fit).stream(),
+                                joined.stream().skip(last))
+                        .toList(),
+                fit);
+    }
+
+    /** Only joins neighbours of a role, and leaves out blank text. */
     static List<Turn> merged(List<Turn> turns, Fit fit) {
         History history = new History(fit);
         turns.forEach(turn -> history.add(turn.role(), turn.parts()));

@@ -1,0 +1,80 @@
+package io.drover.gateway.memory;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.conversation.Digests;
+import io.drover.testing.Answer;
+import io.drover.testing.ScriptedProvider;
+import java.util.HexFormat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExportTest extends MemoryTest {
+
+    private static final String HELLO = "{\"messages\":[{\"role\":\"user\",\"content\":\"Hello\"}]}";
+
+    @Test
+    void anExportCanBeImportedAsItIs() {
+        Answer first = put("""
+        {"messages":[{"role":"user","content":"안녕 \\ud83d\\ude00 \\ud83d \\u0000","extra":[1.10,1e2,-0.0,12345678901234567890123]}]}""");
+        Answer export = client.get(path);
+
+        assertThat(first.status()).isEqualTo(201);
+        assertThat(export.json().path("sha256")).isEqualTo(first.json().path("sha256"));
+        assertThat(put(export.body()).status()).isEqualTo(200);
+        assertThat(messages()).isEqualTo(export.json().path("messages"));
+    }
+
+    @Test
+    void theChecksumIsOfTheCompactMessagesWithSortedKeys() {
+        assertThat(put(HELLO).json().path("sha256").asString())
+                .isEqualTo(HexFormat.of()
+                        .formatHex(Digests.sha256("[{\"content\":\"Hello\",\"role\":\"user\"}]".getBytes(UTF_8))));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        {"messages":[],"sha256":"00"}                                 | sha256 does not match
+        {"messages":[],"sha256":7}                                    | sha256 does not match
+        {"messages":[],"sha":"00"}                                    | sha is not a field
+        {"messages":"Hi"}                                             | messages must be a list
+        {"messages":[{"role":"user","content":"Hi"},{"role":"bot"}]}  | messages[1].role
+        {"messages":[{"role":"user"}]}                                | messages[0].content
+        """)
+    void aBadImportChangesNothing(String body, String complaint) {
+        put(HELLO);
+
+        Answer answer = put(body);
+
+        assertThat(answer.status()).isEqualTo(400);
+        assertThat(answer.error()).contains(complaint);
+        assertThat(stored()).containsExactly("user: Hello");
+    }
+
+    @Test
+    void anotherKeySeesNothingOfIt() {
+        ScriptedProvider provider = serve("openai");
+        put(HELLO);
+
+        assertThat(admin.get(path).status()).isEqualTo(404);
+        assertThat(admin.get("/v1/memories").body()).doesNotContain(id);
+        assertThat(drover.anonymous().get(path).status()).isEqualTo(401);
+        admin.header("x-drover-memory", id).chat("m");
+
+        assertThat(provider.onlyRequest().json().path("messages")).hasSize(1);
+        assertThat(stored()).containsExactly("user: Hello");
+    }
+
+    @Test
+    void itIsListedUntilItIsDeleted() {
+        put(HELLO);
+        String page = "/v1/memories?limit=1&after=" + id.substring(0, id.length() - 1);
+
+        assertThat(client.get(page).json().at("/data/0").toString()).contains(id, "\"messages\":1");
+        assertThat(delete().status()).isEqualTo(204);
+        assertThat(delete().status()).isEqualTo(404);
+        assertThat(client.get(page).body()).doesNotContain(id);
+    }
+}

@@ -1,0 +1,54 @@
+package io.drover.gateway.memory;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.conversation.ChatForm;
+import io.drover.testing.Answer;
+import io.drover.testing.Client;
+import io.drover.testing.GatewayTest;
+import io.drover.testing.Sample;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.util.List;
+import java.util.UUID;
+import tools.jackson.databind.JsonNode;
+
+/** The base of tests that each have one stored conversation. */
+abstract class MemoryTest extends GatewayTest {
+
+    final String id = UUID.randomUUID().toString();
+    final String path = "/v1/memories/" + id;
+    final Client remembering = client.header("x-drover-memory", id);
+
+    Answer say(Sample dialect, String words) {
+        return turn(dialect, dialect.request("m", false).replace("Say hello", words));
+    }
+
+    Answer turn(Sample dialect, String body) {
+        Answer answer = remembering.post(dialect.path("m", false), body);
+        assertThat(answer.status()).as(answer.body()).isEqualTo(200);
+        return answer;
+    }
+
+    Answer put(String body) {
+        return client.send("PUT", path, BodyPublishers.ofString(body));
+    }
+
+    Answer delete() {
+        return client.send("DELETE", path, BodyPublishers.noBody());
+    }
+
+    JsonNode messages() {
+        return client.get(path).json().path("messages");
+    }
+
+    /** Each stored message as its role and text. */
+    List<String> stored() {
+        return lines(messages());
+    }
+
+    static List<String> lines(JsonNode messages) {
+        return messages.valueStream()
+                .map(message -> ChatForm.roleOf(message) + ": " + ChatForm.textOf(message))
+                .toList();
+    }
+}
