@@ -19,6 +19,15 @@ final class Demo implements ConfigSource, AutoCloseable {
     private static final String MODELS = """
               resilience:
                 breaker: {failures: 3, open-for: 10s, half-open-calls: 1}
+              routing:
+                tasks:
+                  code: [demo-claude, demo-gpt]
+                  math: [demo-gpt, demo-claude]
+                  summary: [demo-small, demo-gemini]
+                  qa: [demo-small, demo-gemini]
+                  translation: [demo-gemini, demo-small]
+                  multimodal: [demo-gemini, demo-claude]
+              compaction: {model: demo-small, above-tokens: 500}
               models:
                 - name: demo-gpt
                   deployments: [{provider: sim-openai}, {provider: sim-standby, weight: 0}]

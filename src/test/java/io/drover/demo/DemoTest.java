@@ -153,6 +153,33 @@ class DemoTest {
         assertThat(post("/v1/chat/completions", demo.clientKey(), CHAT).body()).contains("demo-gpt at sim-openai");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        sim-anthropic | /v1/messages | {"model":"demo-claude","messages":[{"role":"user","content":"Hi"}]} | /content/0/text
+        sim-gemini | /v1beta/models/demo-gemini:generateContent | {"contents":[{"parts":[{"text":"Hi"}]}]} | /candidates/0/content/parts/0/text
+        """)
+    void anOutageMovesOtherDialectsToDemoGpt(String provider, String path, String body, String text) throws Exception {
+        turn(provider + "/down");
+        String reply = post(path, demo.clientKey(), body).body();
+        turn(provider + "/up");
+
+        assertThat(Json.lenient(reply).at(text).asString("")).as(reply).contains("from demo-gpt");
+    }
+
+    @Test
+    void autoTheCacheAndStoredConversationsWork() throws Exception {
+        String question = """
+        {"model":"auto","messages":[{"role":"user","content":"Write a Python function that reverses a list"}]}""";
+        HttpRequest.Builder call = request(url("/v1/chat/completions"), demo.clientKey())
+                .POST(HttpRequest.BodyPublishers.ofString(question));
+
+        assertThat(send(call.header("x-drover-cache", "on")).body()).contains("from demo-claude");
+        assertThat(send(call).headers().firstValue("x-drover-cache")).hasValue("hit");
+        send(call.header("x-drover-memory", "notes"));
+        assertThat(send(request(url("/v1/memories/notes"), demo.clientKey())).body())
+                .containsSubsequence("reverses a list", "from demo-claude");
+    }
+
     @Test
     void onlyTheAdminKeyCausesAnOutage() throws Exception {
         String down = "/admin/demo/providers/sim-gemini/down";
