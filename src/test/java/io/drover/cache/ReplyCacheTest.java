@@ -1,0 +1,65 @@
+package io.drover.cache;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.catalog.ConfigFile;
+import io.drover.catalog.LiveConfig;
+import io.drover.limits.ManualTime;
+import io.drover.testing.RunningDrover;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ReplyCacheTest {
+
+    private final ManualTime time = new ManualTime();
+    private final ReplyCache cache =
+            new ReplyCache(new LiveConfig(() -> ConfigFile.of("test", """
+        drover:
+          providers: [{name: p, type: openai-compatible, base-url: "http://127.0.0.1/v1"}]
+          cache: {ttl: 10s, max-size: 100KB}
+        """), RunningDrover.environment(Map.of())), time);
+
+    @Test
+    void aReplyLastsForItsTtlHoweverOftenItIsRead() {
+        miss("a").end(reply(1));
+
+        time.pass(9_999);
+        assertThat(cache.lookUp("a", true)).isInstanceOf(ReplyCache.Hit.class);
+        time.pass(1);
+        assertThat(cache.lookUp("a", true)).isInstanceOf(ReplyCache.Miss.class);
+    }
+
+    @Test
+    void repliesAreBoundedByTheirBytes() {
+        IntStream.range(0, 50).forEach(i -> miss("r" + i).end(reply(10_000)));
+
+        assertThat(cache.clear()).isBetween(1L, 10L);
+    }
+
+    @Test
+    void aReplyThatWasOnItsWayWhenTheCacheWasClearedIsNotKept() {
+        ReplyCache.Miss miss = miss("a");
+
+        cache.clear();
+        miss.end(reply(1));
+
+        assertThat(cache.lookUp("a", true)).isInstanceOf(ReplyCache.Miss.class);
+    }
+
+    @Test
+    void aCallThatMayNotWaitGoesOnBesideTheFirst() {
+        miss("a");
+
+        assertThat(cache.lookUp("a", true)).isInstanceOf(ReplyCache.Wait.class);
+        assertThat(cache.lookUp("a", false)).isInstanceOf(ReplyCache.Miss.class);
+    }
+
+    private ReplyCache.Miss miss(String digest) {
+        return (ReplyCache.Miss) cache.lookUp(digest, true);
+    }
+
+    private static CachedReply reply(int bytes) {
+        return new CachedReply(Map.of(), new byte[bytes], new byte[0]);
+    }
+}

@@ -1,0 +1,5 @@
+/** The reply cache, over sockets. */
+@NullMarked
+package io.drover.gateway.cache;
+
+import org.jspecify.annotations.NullMarked;
