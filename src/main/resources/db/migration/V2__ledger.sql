@@ -24,9 +24,10 @@ CREATE TABLE calls (
     cost_usd         TEXT,
     attempts         TEXT NOT NULL
 ) ${clustered};
-CREATE INDEX calls_by_key ON calls (key_name, id);
-CREATE INDEX calls_by_model ON calls (model, id);
-CREATE INDEX calls_by_status ON calls (status, id) WHERE status <> 200;
+-- The columns after id let a search by several common values run within one index.
+CREATE INDEX calls_by_key ON calls (key_name, id, model, status);
+CREATE INDEX calls_by_model ON calls (model, id, status);
+CREATE INDEX calls_by_status ON calls (status, id, key_name, model) WHERE status <> 200;
 CREATE INDEX calls_by_session ON calls (session, id) WHERE session <> '';
 CREATE INDEX calls_by_request ON calls (request_id, id) WHERE request_id <> '';
 CREATE INDEX calls_by_trace ON calls (trace_id, id) WHERE trace_id <> '';
@@ -38,11 +39,12 @@ CREATE TABLE open_calls (
     line    TEXT NOT NULL
 );
 
--- day counts from 1970-01-01, UTC. The cost is cost_micros / 10^6 + cost_picos / 10^12 dollars, so sums stay exact.
+-- grain is 'day' or 'hour', in UTC. The cost is cost_micros / 10^6 + cost_picos / 10^12 dollars, so sums stay exact.
 -- within_N counts the calls that took at most N milliseconds and more than the N before it.
-CREATE TABLE usage_daily (
+CREATE TABLE usage_totals (
     dimension          TEXT NOT NULL,
-    day                INTEGER NOT NULL,
+    grain              TEXT NOT NULL,
+    starts_at          BIGINT NOT NULL,
     name               TEXT NOT NULL,
     calls              BIGINT NOT NULL,
     errors             BIGINT NOT NULL,
@@ -82,6 +84,6 @@ CREATE TABLE usage_daily (
     within_120000      BIGINT NOT NULL,
     within_300000      BIGINT NOT NULL,
     within_900000      BIGINT NOT NULL,
-    PRIMARY KEY (dimension, day, name)
+    PRIMARY KEY (dimension, grain, starts_at, name)
 ) ${clustered};
-CREATE INDEX sessions_by_cost ON usage_daily (day, cost_micros, name) WHERE dimension = 'session';
+CREATE INDEX sessions_by_cost ON usage_totals (grain, starts_at, cost_micros, name) WHERE dimension = 'session';

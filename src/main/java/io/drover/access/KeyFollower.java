@@ -7,26 +7,24 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
-/** Learns of the keys that other replicas have issued, changed or revoked. */
+/** Learns of changes to keys that other replicas made, or that a request stored and then failed to put in force. */
 @Component
 final class KeyFollower {
     private static final Logger log = LoggerFactory.getLogger(KeyFollower.class);
 
     private final KeyRing ring;
-    private final Database database;
+    
     private boolean failing;
 
-    KeyFollower(KeyRing ring, Database database) {
+    KeyFollower(KeyRing ring) {
         this.ring = ring;
-        this.database = database;
+        
     }
 
     @Scheduled(fixedDelay = 500)
     void follow() {
         try {
-            if (database.isShared()) {
-                ring.refresh();
-            }
+            ring.refresh();
             failing = false;
         } catch (DataAccessException e) {
             if (!failing) {

@@ -4,6 +4,7 @@ import io.drover.catalog.Budget;
 import io.drover.catalog.Team;
 import io.drover.conversation.RateLimits;
 import io.drover.ledger.Dimension;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +24,9 @@ public record Payer(
         return new Payer(Dimension.TEAM, team.name(), team.name(), team.limits(), team.budget());
     }
 
+    /** A team's spend stays its own if its name is later written in another letter case. */
     static String holder(Dimension dimension, String id) {
-        return dimension.label() + ":" + id;
+        return dimension.label() + ":" + (dimension == Dimension.TEAM ? id.toLowerCase(Locale.ROOT) : id);
     }
 
     /** Names its counters. */

@@ -3,7 +3,7 @@ package io.drover.access;
 import static java.time.ZoneOffset.UTC;
 
 import io.drover.catalog.Budget;
-import io.drover.ledger.DailyUsage;
+import io.drover.ledger.TotalsTable;
 import io.drover.ledger.Dimension;
 import io.drover.store.Database;
 import io.drover.store.Redis;
@@ -35,7 +35,7 @@ final class Reconciler {
     private static final Duration DOUBT_LASTS = Duration.ofSeconds(10);
 
     private final Budgets budgets;
-    private final DailyUsage ledger;
+    private final TotalsTable ledger;
     private final Database database;
     private final Redis redis;
     private final Clock clock;
@@ -43,7 +43,7 @@ final class Reconciler {
     private Instant doubtEnds = Instant.MIN;
     private long gaps;
 
-    Reconciler(Budgets budgets, DailyUsage ledger, Database database, Redis redis, Clock clock) {
+    Reconciler(Budgets budgets, TotalsTable ledger, Database database, Redis redis, Clock clock) {
         this.budgets = budgets;
         this.ledger = ledger;
         this.database = database;
@@ -81,7 +81,7 @@ final class Reconciler {
         for (Dimension dimension : List.of(Dimension.KEY_ID, Dimension.TEAM, Dimension.TOTAL)) {
             for (Budget.Period period : Budget.Period.values()) {
                 ledger.costsSince(dimension, period.startOf(today))
-                        .forEach((id, usd) -> totals.put(Counter.of(Payer.holder(dimension, id), period, today), usd));
+                        .forEach((id, usd) -> totals.merge(Counter.of(Payer.holder(dimension, id), period, today), usd, BigDecimal::add));
             }
         }
         budgets.raise(totals);

@@ -135,7 +135,8 @@ public final class TermsJson {
                         .equalsIgnoreCase(value.path("period").asString("").strip()))
                 .findFirst()
                 .orElseThrow(() -> refusal(at + ".period", "must be day, month or total"));
-        return new Budget(usd, period);
+        // Zero may come with an exponent that is too large to write out.
+        return new Budget(usd.signum() == 0 ? BigDecimal.ZERO : usd, period);
     }
 
     private static Networks networks(String at, JsonNode value) {

@@ -45,6 +45,8 @@ public final class Bodies {
             throw Failure.BAD_REQUEST.because("The body must be a JSON object.");
         } catch (JacksonException e) {
             throw Failure.BAD_REQUEST.because("The body is not valid JSON: " + Json.complaintOf(e));
+        } catch (NumberFormatException e) {
+            throw Failure.BAD_REQUEST.because("The body holds a number that is out of range.");
         }
     }
 }

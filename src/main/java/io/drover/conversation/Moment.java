@@ -10,18 +10,23 @@ import java.time.temporal.ChronoUnit;
 
 /** A day in UTC, or an instant, as a caller wrote it. For an instant, both ends are the same. */
 public record Moment(Instant start, Instant end) {
+    private static final String YEARS = "(19[7-9]|2\\d\\d)\\d-.*";
+
     /** @throws CallFailure that names {@code field}, if it is neither */
     public static Moment parse(String field, String text) {
         // The plus of an offset arrives as a space if nobody escaped it in a query.
         String written = text.strip().replaceFirst(" (?=\\d\\d:\\d\\d$)", "+").replace(' ', 'T');
-        if (written.matches("(19[7-9]|2\\d\\d)\\d-.*")) {
+        if (written.matches(YEARS)) {
             try {
                 if (written.length() == "2026-01-31".length()) {
                     Instant start = LocalDate.parse(written).atStartOfDay().toInstant(UTC);
                     return new Moment(start, start.plus(1, ChronoUnit.DAYS));
                 }
                 Instant instant = OffsetDateTime.parse(written).toInstant().truncatedTo(ChronoUnit.MILLIS);
-                return new Moment(instant, instant);
+                // An offset can move it out of those years, and then it could not be read back.
+                if (instant.toString().matches(YEARS)) {
+                    return new Moment(instant, instant);
+                }
             } catch (DateTimeParseException e) {
                 throw refusal(field);
             }

@@ -14,18 +14,20 @@ public record CallSearch(
         @Nullable Integer status,
         Span span,
         @Nullable String before) {
-    /** Each has an index. Some of those leave out the calls that have no value. */
+    /** Each has an index. Those that few calls share come first, and their indexes leave out calls with no value. */
     public enum Field {
-        KEY("key_name"),
-        MODEL("model"),
-        SESSION("session"),
-        REQUEST_ID("request_id"),
-        TRACE_ID("trace_id");
+        REQUEST_ID("request_id", true),
+        TRACE_ID("trace_id", true),
+        SESSION("session", true),
+        KEY("key_name", false),
+        MODEL("model", false);
 
         final String column;
+        final boolean narrow;
 
-        Field(String column) {
+        Field(String column, boolean narrow) {
             this.column = column;
+            this.narrow = narrow;
         }
     }
 }

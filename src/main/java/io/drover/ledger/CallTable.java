@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,6 @@ public final class CallTable {
             stream, model, provider, task, cache, rescued, status, outcome, latency_ms, first_content_ms, cost_usd,
             attempts)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING""";
-    private static final int PAGE_OF_A_SCAN = 2000;
 
     private final Database database;
 
@@ -52,21 +52,14 @@ public final class CallTable {
     /** Newest first. */
     public List<CallRecord> page(CallSearch search, int limit) {
         String end = idAt(search.span().to());
-        StringBuilder sql = new StringBuilder("SELECT * FROM calls WHERE id >= ? AND id < ?");
         List<Object> values = new ArrayList<>(List.of(
                 idAt(search.span().from()),
                 search.before() != null && search.before().compareTo(end) < 0 ? search.before() : end));
-        // A partial index is used only where its condition is spelled out.
-        search.equal().forEach((field, value) -> {
-            sql.append(" AND %1$s = ? AND %1$s <> ''".formatted(field.column));
-            values.add(value);
-        });
-        if (search.status() != null) {
-            sql.append(search.status() == 200 ? " AND status = ?" : " AND status = ? AND status <> 200");
-            values.add(search.status());
-        }
+        // The ids are found in an index alone, so that no row is read only to be passed over.
+        String ids = "SELECT id FROM calls WHERE id >= ? AND id < ?" + conditions(search, values)
+                + " ORDER BY id DESC LIMIT ?";
         return database.jdbc()
-                .sql(sql + " ORDER BY id DESC LIMIT ?")
+                .sql("SELECT * FROM calls WHERE id IN (" + ids + ") ORDER BY id DESC")
                 .params(values)
                 .param(limit)
                 .query((row, number) -> callIn(row))
@@ -74,14 +67,12 @@ public final class CallTable {
     }
 
     void forEachIn(Span span, Consumer<CallRecord> action) {
-        List<CallRecord> page = page(new CallSearch(Map.of(), null, span, null), PAGE_OF_A_SCAN);
-        while (!page.isEmpty()) {
-            page.forEach(action);
-            page = page(
-                    new CallSearch(
-                            Map.of(), null, span, page.get(page.size() - 1).id()),
-                    PAGE_OF_A_SCAN);
-        }
+        database.jdbc()
+                .sql("SELECT * FROM calls WHERE id >= ? AND id < ?")
+                .params(idAt(span.from()), idAt(span.to()))
+                .query(row -> {
+                    action.accept(callIn(row));
+                });
     }
 
     /** Returns how many went. */
@@ -100,6 +91,28 @@ public final class CallTable {
                         .params(idAt(time), most)
                         .update()
                 : 0;
+    }
+
+    /**
+     * Leaves only the most selective index usable, since SQLite has no statistics to choose by: the other columns are put in
+     * expressions. A partial index is used only where its condition is spelled out.
+     */
+    private static String conditions(CallSearch search, List<Object> values) {
+        StringBuilder sql = new StringBuilder();
+        boolean byStatus = search.status() != null
+                && search.status() != 200
+                && search.equal().keySet().stream().noneMatch(field -> field.narrow);
+        if (search.status() != null) {
+            sql.append(byStatus ? " AND status = ? AND status <> 200" : " AND status + 0 = ?");
+            values.add(search.status());
+        }
+        boolean indexed = byStatus;
+        for (Map.Entry<CallSearch.Field, String> equal : new TreeMap<>(search.equal()).entrySet()) {
+            sql.append((indexed ? " AND @ || '' = ?" : " AND @ = ? AND @ <> ''").replace("@", equal.getKey().column));
+            values.add(equal.getValue());
+            indexed = true;
+        }
+        return sql.toString();
     }
 
     private static String idAt(Instant time) {

@@ -4,7 +4,8 @@ import static java.time.ZoneOffset.UTC;
 
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The time from {@code from} up to, and not including, {@code to}. */
 public record Span(Instant from, Instant to) {
@@ -14,18 +15,17 @@ public record Span(Instant from, Instant to) {
         return day.atStartOfDay().toInstant(UTC);
     }
 
-    /** The days that lie wholly inside. It is empty if there are none. */
-    Span wholeDays() {
-        Instant first = from.minusMillis(1).truncatedTo(ChronoUnit.DAYS).plus(1, ChronoUnit.DAYS);
-        Instant end = to.truncatedTo(ChronoUnit.DAYS);
+    /** The days or hours that lie wholly inside. It is empty if there are none. */
+    Span whole(Grain grain) {
+        Instant first = from.minusMillis(1).truncatedTo(grain.unit).plus(1, grain.unit);
+        Instant end = to.truncatedTo(grain.unit);
         return first.isAfter(end) ? new Span(to, to) : new Span(first, end);
     }
 
-    long firstDay() {
-        return LocalDate.ofInstant(from, UTC).toEpochDay();
-    }
-
-    long endDay() {
-        return LocalDate.ofInstant(to, UTC).toEpochDay();
+    /** What is left before and after {@code inner}. */
+    List<Span> around(Span inner) {
+        return Stream.of(new Span(from, inner.from), new Span(inner.to, to))
+                .filter(rest -> rest.from.isBefore(rest.to))
+                .toList();
     }
 }

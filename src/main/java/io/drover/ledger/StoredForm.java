@@ -1,8 +1,11 @@
 package io.drover.ledger;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import io.drover.catalog.Rates;
 import io.drover.conversation.Usage;
+import java.math.BigDecimal;
 import java.util.List;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.type.TypeReference;
@@ -42,7 +45,13 @@ public final class StoredForm {
     private static JsonMapper mapper() {
         JsonMapper.Builder builder = JsonMapper.builder()
                 .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
-                .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
+                .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+                // A stray null would stop the drain at its line for good.
+                .changeDefaultNullHandling(nulls -> JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL));
+        for (Class<?> mayBeAbsent : List.of(Long.class, BigDecimal.class, Rates.class)) {
+            builder.withConfigOverride(
+                    mayBeAbsent, override -> override.setNullHandling(JsonSetter.Value.forValueNulls(Nulls.SET)));
+        }
         for (Class<?> type : List.of(
                 CallRecord.class,
                 CallRecord.Caller.class,

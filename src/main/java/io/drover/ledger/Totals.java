@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** The sums over some calls. Each is a whole number, so the database adds them up exactly. */
 @SuppressWarnings("EnumOrdinal") // An index into an array in memory; columns are stored by name.
 public final class Totals {
-    /** Each is a column of {@code usage_daily}. */
+    /** Each is a column of {@code usage_totals}. */
     public enum Sum {
         CALLS,
         ERRORS,

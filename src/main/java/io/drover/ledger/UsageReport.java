@@ -2,18 +2,21 @@ package io.drover.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.drover.catalog.LiveConfig;
 import io.drover.conversation.Failure;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Usage over a span of time. Whole days come from the daily totals, and parts of a day from the single calls. Blocks. */
+/** Usage over a span of time. Whole days and hours come from their totals, and the rest from single calls. Blocks. */
 @Component
 public final class UsageReport {
     /** @param day absent where the span is not split into days */
@@ -33,15 +36,15 @@ public final class UsageReport {
                     .reversed()
                     .thenComparing(row -> row.getKey().name());
 
-    private final DailyUsage daily;
+    private final TotalsTable totals;
     private final CallTable calls;
-    private final LiveConfig config;
+    private final Retention retention;
     private final Clock clock;
 
-    UsageReport(DailyUsage daily, CallTable calls, LiveConfig config, Clock clock) {
-        this.daily = daily;
+    UsageReport(TotalsTable totals, CallTable calls, Retention retention, Clock clock) {
+        this.totals = totals;
         this.calls = calls;
-        this.config = config;
+        this.retention = retention;
         this.clock = clock;
     }
 
@@ -49,15 +52,59 @@ public final class UsageReport {
     public Result of(Dimension dimension, Span asked, boolean byDay) {
         // Nothing has happened after now, so the rest of today may as well be counted.
         Span span = asked.to().isBefore(clock.instant()) ? asked : new Span(asked.from(), Span.ALWAYS.to());
-        Span days = span.wholeDays();
-        Map<Group, Totals> groups = byDay
-                ? daily.byNameAndDay(dimension, days, MOST_ROWS + 1)
-                : dimension == Dimension.SESSION
-                        ? daily.leadingSessions(days, SESSION_CANDIDATES)
-                        : daily.byName(dimension, days, MOST_ROWS + 1);
-        addCalls(groups, dimension, new Span(span.from(), days.from()), byDay);
-        addCalls(groups, dimension, new Span(days.to(), span.to()), byDay);
-        int most = dimension == Dimension.SESSION ? MOST_SESSIONS : MOST_ROWS;
+        Span days = span.whole(Grain.DAY);
+        List<TotalsTable.Slice> slices = new ArrayList<>(List.of(new TotalsTable.Slice(Grain.DAY, days)));
+        Map<Group, Totals> groups = new HashMap<>();
+        for (Span partOfADay : span.around(days)) {
+            if (partOfADay.from().isBefore(retention.horizon())) {
+                throw Failure.BAD_REQUEST.because(
+                        "from and to must be dates where they lie further back than retention: only daily totals are kept that long.");
+            }
+            Span hours = partOfADay.whole(Grain.HOUR);
+            slices.add(new TotalsTable.Slice(Grain.HOUR, hours));
+            partOfADay.around(hours).forEach(rest -> addCalls(groups, dimension, rest, byDay));
+        }
+        if (dimension == Dimension.SESSION) {
+            Set<String> leaders = leadingSessions(slices, groups);
+            groups.keySet().removeIf(group -> !leaders.contains(group.name()));
+            slices.forEach(slice -> add(groups, totals.sessions(slice, leaders)));
+            return costliest(groups, MOST_SESSIONS);
+        }
+        slices.forEach(slice -> add(groups, totals.costliest(dimension, slice, byDay, MOST_ROWS + 1)));
+        return costliest(groups, MOST_ROWS);
+    }
+
+    /** Sessions are too many to add up whole. These lead when only the costliest of each day or hour are counted. */
+    private Set<String> leadingSessions(List<TotalsTable.Slice> slices, Map<Group, Totals> ofSingleCalls) {
+        Map<String, Long> micros = new HashMap<>();
+        ofSingleCalls.forEach((group, sums) -> micros.put(group.name(), sums.get(Totals.Sum.COST_MICROS)));
+        for (TotalsTable.Slice slice : slices) {
+            totals.leadingSessions(slice, SESSION_CANDIDATES, (name, cost) -> micros.merge(name, cost, Long::sum));
+        }
+        return micros.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(SESSION_CANDIDATES)
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+    }
+
+    private void addCalls(Map<Group, Totals> groups, Dimension dimension, Span span, boolean byDay) {
+        calls.forEachIn(span, call -> {
+            if (groups.size() > MOST_GROUPS_IN_MEMORY) {
+                throw Failure.BAD_REQUEST.because(
+                        "There are too many groups to add up part of an hour. Give from and to as whole hours.");
+            }
+            dimension.tally(
+                    call,
+                    name -> groups.computeIfAbsent(new Group(name, byDay ? call.day() : null), group -> new Totals()));
+        });
+    }
+
+    private static void add(Map<Group, Totals> groups, Map<Group, Totals> more) {
+        more.forEach((group, sums) -> groups.merge(group, sums, Totals::plus));
+    }
+
+    private static Result costliest(Map<Group, Totals> groups, int most) {
         return new Result(
                 groups.entrySet().stream()
                         .sorted(COSTLIEST_FIRST)
@@ -66,25 +113,5 @@ public final class UsageReport {
                                 row -> requireNonNullElse(row.getKey().day(), LocalDate.EPOCH)))
                         .toList(),
                 groups.size() <= most);
-    }
-
-    private void addCalls(Map<Group, Totals> groups, Dimension dimension, Span span, boolean byDay) {
-        if (!span.from().isBefore(span.to())) {
-            return;
-        }
-        if (span.from()
-                .isBefore(clock.instant().minus(config.current().settings().retention()))) {
-            throw Failure.BAD_REQUEST.because(
-                    "from and to must be dates where they lie further back than retention: only daily totals are kept that long.");
-        }
-        calls.forEachIn(span, call -> {
-            if (groups.size() > MOST_GROUPS_IN_MEMORY) {
-                throw Failure.BAD_REQUEST.because(
-                        "There are too many groups to add up part of a day. Give from and to as dates.");
-            }
-            dimension.tally(
-                    call,
-                    name -> groups.computeIfAbsent(new Group(name, byDay ? call.day() : null), group -> new Totals()));
-        });
     }
 }

@@ -22,8 +22,6 @@ final class Engine {
         sqlite.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         sqlite.setBusyTimeout(PATIENCE_MILLIS);
         sqlite.setGetGeneratedKeys(false);
-        // A transaction that began by reading cannot wait for the write lock, and would fail at once.
-        sqlite.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
         try {
             return open("jdbc:sqlite:" + folder.database().toUri(), sqlite.toProperties(), "WITHOUT ROWID");
         } catch (RuntimeException e) {

@@ -28,7 +28,7 @@ public final class MoveCommand {
             "audit",
             "calls",
             "open_calls",
-            "usage_daily",
+            "usage_totals",
             "memories",
             "memory_messages");
     private static final int ROWS_AT_ONCE = 200;

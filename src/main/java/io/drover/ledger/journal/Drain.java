@@ -2,11 +2,12 @@ package io.drover.ledger.journal;
 
 import io.drover.catalog.ConfigException;
 import io.drover.ledger.CallTable;
-import io.drover.ledger.DailyUsage;
+import io.drover.ledger.TotalsTable;
 import io.drover.store.DataFolder;
 import io.drover.store.Database;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import org.slf4j.Logger;
@@ -24,12 +25,12 @@ public final class Drain {
     private final Segments segments;
     private final Database database;
     private final CallTable calls;
-    private final DailyUsage totals;
+    private final TotalsTable totals;
     private final OpenCalls open;
     private volatile String fault = "";
 
     /** Brings the database up to date with what the last process left, before anything is served. */
-    Drain(Segments segments, Database database, CallTable calls, DailyUsage totals, DataFolder folder)
+    Drain(Segments segments, Database database, CallTable calls, TotalsTable totals, DataFolder folder)
             throws IOException {
         this.segments = segments;
         this.database = database;
@@ -65,7 +66,7 @@ public final class Drain {
                 log.info("The database takes calls again, and has caught up with the journal");
             }
             fault = "";
-        } catch (IOException | DataAccessException | TransactionException e) {
+        } catch (IOException | RuntimeException e) {
             if (fault.isEmpty()) {
                 log.error(
                         "Calls cannot be moved into the database, and wait in the journal until they can: {}",
@@ -76,8 +77,9 @@ public final class Drain {
     }
 
     private void drainAll() throws IOException {
-        for (Path file = segments.oldestSealed(); file != null; file = segments.oldestSealed()) {
-            Segment segment = Segment.of(Files.readAllBytes(file));
+        for (Segments.Sealed next = segments.oldestSealed(); next != null; next = segments.oldestSealed()) {
+            Path file = next.file();
+            Segment segment = Segment.of(read(file));
             apply(segment.latest());
             if (segment.torn()) {
                 log.warn("The last line of {} was cut short. No caller had been answered on the strength of it.", file);
@@ -88,7 +90,17 @@ public final class Drain {
                         segment.unreadable(),
                         file);
             }
-            segments.drained(file, segment.unreadable() > 0);
+            segments.drained(next, segment.unreadable() > 0);
+        }
+    }
+
+    /** A file that is gone must not hold up those after it. */
+    private static byte[] read(Path file) throws IOException {
+        try {
+            return Files.readAllBytes(file);
+        } catch (NoSuchFileException e) {
+            log.error("{} was removed before it reached the database, so its calls are missing from the ledger", file);
+            return new byte[0];
         }
     }
 

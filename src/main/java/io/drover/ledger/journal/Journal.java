@@ -44,6 +44,7 @@ public final class Journal implements AutoCloseable {
     private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
     private final Thread writer = new Thread(this::run, "journal");
 
+    private boolean wasFull;
     private volatile boolean closing;
     private volatile String fault = "";
 
@@ -102,10 +103,24 @@ public final class Journal implements AutoCloseable {
             writeGroup();
             if (System.nanoTime() - sealAt >= 0 || segments.newestBytes() >= LARGEST_SEGMENT) {
                 payAndSeal();
+                reportFullness();
                 sealAt = System.nanoTime() + SEAL_EVERY_NANOS;
             }
         }
         payAndSeal();
+        if (!owed.isEmpty()) {
+            log.error(
+                    "The ends of {} calls could not be written. The next start records them as estimates.",
+                    owed.size());
+        }
+    }
+
+    private void reportFullness() {
+        boolean full = isFull();
+        if (full && !wasFull) {
+            log.error("The journal has reached max-journal-size, so calls get 503 until the database takes them");
+        }
+        wasFull = full;
     }
 
     private void writeGroup() {
@@ -139,14 +154,15 @@ public final class Journal implements AutoCloseable {
     }
 
     private boolean write(List<Line> lines) {
-        buffer.reset();
-        lines.forEach(line -> line.writeTo(buffer));
+        long before = segments.newestBytes();
         try {
+            buffer.reset();
+            lines.forEach(line -> line.writeTo(buffer));
             segments.append(buffer.toByteArray());
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             failed(e);
-            // Whatever part was written must stay the last line of its file.
-            if (segments.newestBytes() > 0) {
+            // If a part of it could not be taken back, that must stay the last line of its file.
+            if (segments.newestBytes() > before) {
                 seal();
             }
             return false;
@@ -166,7 +182,7 @@ public final class Journal implements AutoCloseable {
         }
     }
 
-    private void failed(IOException cause) {
+    private void failed(Exception cause) {
         if (fault.isEmpty()) {
             log.error(
                     "The journal under data-dir cannot be written, so calls get 503 until it can: {}",

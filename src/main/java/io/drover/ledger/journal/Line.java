@@ -2,6 +2,7 @@ package io.drover.ledger.journal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.drover.conversation.Failure;
 import io.drover.ledger.CallRecord;
 import io.drover.ledger.StoredForm;
 import java.io.ByteArrayOutputStream;
@@ -52,8 +53,10 @@ public record Line(boolean isFinal, CallRecord call) {
         out.write('\n');
     }
 
-    /** Whether it records something that may have been paid for. */
+    /** Whether it records something that may have been paid for. An attempt that the journal refused was never made. */
     boolean settlesMoney() {
-        return isFinal && !call.attempts().isEmpty();
+        return isFinal
+                && call.attempts().stream()
+                        .anyMatch(attempt -> !attempt.outcome().equals(Failure.NOT_RECORDED.label()));
     }
 }

@@ -22,10 +22,12 @@ import org.springframework.stereotype.Component;
 /** The journal's files. One thread appends to the newest, and another drains those that are sealed. */
 @Component
 final class Segments {
+    record Sealed(Path file, long bytes) {}
+
     private static final Pattern NAME = Pattern.compile("\\d{16}\\.log");
 
     private final Path folder;
-    private final Queue<Path> sealed = new ConcurrentLinkedQueue<>();
+    private final Queue<Sealed> sealed = new ConcurrentLinkedQueue<>();
     private final AtomicLong bytes = new AtomicLong();
     private long lastNumber;
     private @Nullable Path newest;
@@ -39,7 +41,7 @@ final class Segments {
                             each -> NAME.matcher(each.getFileName().toString()).matches())
                     .sorted()
                     .toList()) {
-                sealed.add(file);
+                sealed.add(new Sealed(file, Files.size(file)));
                 bytes.addAndGet(Files.size(file));
                 lastNumber = Long.parseLong(file.getFileName().toString().substring(0, 16));
             }
@@ -55,6 +57,7 @@ final class Segments {
         return newestBytes;
     }
 
+    /** All of the lines or none: a call that is refused must not leave a line that would be billed. */
     void append(byte[] lines) throws IOException {
         if (channel == null) {
             lastNumber = Math.max(lastNumber + 1, System.currentTimeMillis());
@@ -62,10 +65,17 @@ final class Segments {
             channel = FileChannel.open(newest, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         }
         ByteBuffer buffer = ByteBuffer.wrap(lines);
-        while (buffer.hasRemaining()) {
-            int written = channel.write(buffer);
-            newestBytes += written;
-            bytes.addAndGet(written);
+        try {
+            while (buffer.hasRemaining()) {
+                channel.write(buffer);
+            }
+        } catch (IOException e) {
+            channel.truncate(newestBytes);
+            buffer.rewind();
+            throw e;
+        } finally {
+            newestBytes += buffer.position();
+            bytes.addAndGet(buffer.position());
         }
     }
 
@@ -78,25 +88,25 @@ final class Segments {
             closing.force(false);
         } finally {
             channel = null;
+            sealed.add(new Sealed(requireNonNull(newest), newestBytes));
             newestBytes = 0;
-            sealed.add(requireNonNull(newest));
         }
     }
 
     @Nullable
-    Path oldestSealed() {
+    Sealed oldestSealed() {
         return sealed.peek();
     }
 
     /** @param keep whether to set the file aside for someone to look at, rather than delete it */
-    void drained(Path file, boolean keep) throws IOException {
-        long size = Files.size(file);
+    void drained(Sealed segment, boolean keep) throws IOException {
+        Path file = segment.file();
         if (keep) {
             Files.move(file, file.resolveSibling(file.getFileName() + ".damaged"), StandardCopyOption.REPLACE_EXISTING);
         } else {
-            Files.delete(file);
+            Files.deleteIfExists(file);
         }
-        sealed.remove(file);
-        bytes.addAndGet(-size);
+        sealed.remove(segment);
+        bytes.addAndGet(-segment.bytes());
     }
 }

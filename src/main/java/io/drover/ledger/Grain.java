@@ -1,0 +1,21 @@
+package io.drover.ledger;
+
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+
+/** The lengths of time for which totals are kept, in UTC. */
+enum Grain {
+    HOUR(ChronoUnit.HOURS),
+    DAY(ChronoUnit.DAYS);
+
+    final ChronoUnit unit;
+    final String label = name().toLowerCase(Locale.ROOT);
+
+    Grain(ChronoUnit unit) {
+        this.unit = unit;
+    }
+
+    long startOf(long epochMillis) {
+        return epochMillis - Math.floorMod(epochMillis, unit.getDuration().toMillis());
+    }
+}
