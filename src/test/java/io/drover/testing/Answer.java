@@ -1,7 +1,13 @@
 package io.drover.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -21,6 +27,23 @@ public record Answer(HttpResponse<String> response) {
 
     public JsonNode json() {
         return JsonMapper.shared().readTree(body());
+    }
+
+    /** For each item of a list, these fields joined by spaces. */
+    public List<String> rows(String... fields) {
+        assertThat(status()).as(body()).isEqualTo(200);
+        return JsonMapper.shared()
+                .reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .readTree(body())
+                .path("data")
+                .valueStream()
+                .map(item -> Stream.of(fields)
+                        .map(field -> item.at("/" + field))
+                        .map(value -> value.isNumber()
+                                ? value.decimalValue().toPlainString()
+                                : value.isString() ? value.asString() : value.toString())
+                        .collect(Collectors.joining(" ")))
+                .toList();
     }
 
     /** The error's message, which all four dialects keep in the same place. */

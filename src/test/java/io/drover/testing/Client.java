@@ -57,6 +57,11 @@ public final class Client {
         return send("POST", path, BodyPublishers.ofString(body));
     }
 
+    /** @param json with single quotes in place of double ones */
+    public Answer send(String method, String path, String json) {
+        return send(method, path, BodyPublishers.ofString(json.replace('\'', '"')));
+    }
+
     public Answer send(String method, String path, HttpRequest.BodyPublisher body) {
         return new Answer(HTTP_1.sendAsync(request(method, path, body), BodyHandlers.ofString())
                 .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)

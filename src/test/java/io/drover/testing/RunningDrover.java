@@ -1,12 +1,14 @@
 package io.drover.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.drover.DroverApplication;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +19,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.http.client.ReactorResourceFactory;
+import tools.jackson.databind.JsonNode;
 
 /** Drover in this JVM, on free ports, with a file of its own and none of the machine's environment variables. */
 public final class RunningDrover implements AutoCloseable {
@@ -31,7 +34,7 @@ public final class RunningDrover implements AutoCloseable {
     private final Path file;
     private final ConfigurableApplicationContext context;
 
-    private RunningDrover(Path file, String... flags) {
+    private RunningDrover(Path file, Clock clock, String... flags) {
         this.file = file;
         List<String> arguments = new ArrayList<>(List.of(flags));
         arguments.addAll(List.of(
@@ -41,8 +44,10 @@ public final class RunningDrover implements AutoCloseable {
                 "--management.server.port=0"));
         context = new SpringApplicationBuilder(DroverApplication.class)
                 .environment(environment(Map.of()))
-                .initializers((GenericApplicationContext beans) ->
-                        beans.registerBean(ReactorResourceFactory.class, RunningDrover::ownEventLoops))
+                .initializers((GenericApplicationContext beans) -> {
+                    beans.registerBean(ReactorResourceFactory.class, RunningDrover::ownEventLoops);
+                    beans.registerBean("testClock", Clock.class, () -> clock, bean -> bean.setPrimary(true));
+                })
                 .run(arguments.toArray(String[]::new));
     }
 
@@ -61,9 +66,13 @@ public final class RunningDrover implements AutoCloseable {
 
     /** A Drover of the test's own, from a whole file, for what a reload cannot change. */
     public static RunningDrover start(Path folder, String wholeFile, String... flags) {
+        return start(folder, Clock.systemUTC(), wholeFile, flags);
+    }
+
+    public static RunningDrover start(Path folder, Clock clock, String wholeFile, String... flags) {
         Path file = folder.resolve("drover.yaml");
         write(file, wholeFile);
-        return new RunningDrover(file, flags);
+        return new RunningDrover(file, clock, flags);
     }
 
     /** {@code settings} under {@code drover:}, with the admin key, and the client key unless they have {@code keys}. */
@@ -96,6 +105,31 @@ public final class RunningDrover implements AutoCloseable {
 
     public Path file() {
         return file;
+    }
+
+    public Path dataDir() {
+        return file.resolveSibling("data");
+    }
+
+    /** Issues a key with these fields, written with single quotes. */
+    public IssuedKey issue(String fields) {
+        Answer answer = admin().send("POST", "/admin/keys", "{" + fields + "}");
+        assertThat(answer.status()).as(answer.body()).isEqualTo(201);
+        return new IssuedKey(
+                answer.json().path("id").asString(),
+                answer.json().path("secret").asString(),
+                this);
+    }
+
+    /** Waits until the ledger has the call with this {@code x-drover-call-id}. */
+    public JsonNode recorded(@Nullable String callId) {
+        return await(callId + " in the ledger")
+                .until(() -> admin().get("/admin/calls/" + callId), answer -> answer.status() == 200)
+                .json();
+    }
+
+    public JsonNode recorded(Answer answer) {
+        return recorded(answer.header("x-drover-call-id"));
     }
 
     public int port() {

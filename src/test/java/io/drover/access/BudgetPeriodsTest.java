@@ -1,0 +1,79 @@
+package io.drover.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.catalog.Budget;
+import io.drover.testing.Answer;
+import io.drover.testing.IssuedKey;
+import io.drover.testing.RunningDrover;
+import io.drover.testing.ScriptedProvider;
+import io.drover.testing.SetClock;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BudgetPeriodsTest {
+    private final SetClock clock = new SetClock("2027-01-30T23:59:59Z");
+
+    @Test
+    void spendSurvivesARestartAndEachBudgetRenewsWithItsPeriod(@TempDir Path folder) {
+        try (ScriptedProvider provider = new ScriptedProvider()) {
+            String file = RunningDrover.fileOf("""
+                providers: [{name: p, type: openai, base-url: '%s', api-keys: [k]}]
+                models: [{name: m, deployments: [{provider: p}], price: {input: 2, output: 10}}]
+                teams: [{name: t, budget: {usd: 0.00007, period: month}}]
+                keys:
+                  - {name: daily, secret: daily, budget: {usd: 0.00007, period: day}}
+                  - {name: monthly, secret: monthly, team: t}
+                """.formatted(provider.url()));
+            List<String> secrets;
+            try (RunningDrover drover = RunningDrover.start(folder, clock, file)) {
+                IssuedKey total = drover.issue("'name': 'total', 'budget': {'usd': 0.00007, 'period': 'total'}");
+                secrets = List.of("daily", "monthly", total.secret());
+                assertThat(calls(drover, secrets)).map(Answer::status).containsExactly(200, 200, 200);
+            }
+
+            try (RunningDrover drover = RunningDrover.start(folder, clock, file)) {
+                assertThat(calls(drover, secrets))
+                        .map(Answer::error)
+                        .containsExactly(
+                                "The key daily has spent its budget of $0.00007 a day. It renews at 2027-01-31T00:00:00Z.",
+                                "The team t has spent its budget of $0.00007 a month. It renews at 2027-02-01T00:00:00Z.",
+                                "The key total has spent its budget of $0.00007 in total. It does not renew; an administrator can raise it.");
+                clock.set("2027-01-31T00:00:00Z");
+                assertThat(calls(drover, secrets)).map(Answer::status).containsExactly(200, 402, 402);
+                clock.set("2027-02-01T00:00:00Z");
+                assertThat(calls(drover, secrets)).map(Answer::status).containsExactly(200, 200, 402);
+                assertThat(calls(drover, secrets)).map(Answer::status).containsExactly(402, 402, 402);
+            }
+
+            clock.set("2027-02-02T00:00:00Z");
+            try (RunningDrover drover = RunningDrover.start(folder, clock, file)) {
+                assertThat(drover.admin()
+                                .get("/admin/keys")
+                                .rows("name", "spend/day_usd", "spend/month_usd", "spend/total_usd"))
+                        .containsExactly("daily 0 0.00007 0.00021", "monthly 0 0.00007 0.00014", "total 0 0 0.00007");
+            }
+        }
+    }
+
+    @Test
+    void aCallThatEndsAfterMidnightIsNotChargedToTheNewDay() {
+        Account account = new Account();
+        LocalDate today = LocalDate.parse("2027-01-31");
+        account.add(Budget.Period.DAY, today, BigDecimal.ONE);
+
+        account.add(Budget.Period.DAY, today.minusDays(1), BigDecimal.TEN);
+
+        assertThat(account.spent(Budget.Period.DAY, today)).isEqualByComparingTo("1");
+    }
+
+    private static List<Answer> calls(RunningDrover drover, List<String> secrets) {
+        return secrets.stream()
+                .map(secret -> drover.anonymous().key(secret).chat("m"))
+                .toList();
+    }
+}

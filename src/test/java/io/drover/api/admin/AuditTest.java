@@ -1,0 +1,48 @@
+package io.drover.api.admin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.testing.Answer;
+import io.drover.testing.GatewayTest;
+import io.drover.testing.IssuedKey;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.junit.jupiter.api.Test;
+
+class AuditTest extends GatewayTest {
+    @Test
+    void eachChangeIsListedOnceWithWhatWhenAndFromWhere() {
+        Instant began = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        serve("openai", "trusted-proxies: [127.0.0.1]");
+        IssuedKey key = drover.issue("'name': 'audited'");
+        key.patch("'rpm': 7");
+        key.revoke();
+        key.revoke();
+        admin.header("x-forwarded-for", "192.0.2.9").post("/admin/deployments/m@p/disable", "");
+        admin.post("/admin/deployments/m@p/enable", "");
+
+        Answer trail = admin.get("/admin/audit?limit=6");
+
+        assertThat(trail.rows("action", "subject", "address", "detail/rpm"))
+                .map(String::strip)
+                .containsExactly(
+                        "deployment.enable m@p 127.0.0.1",
+                        "deployment.disable m@p 192.0.2.9",
+                        "key.revoke " + key.id() + " 127.0.0.1",
+                        "key.change " + key.id() + " 127.0.0.1 7",
+                        "key.issue " + key.id() + " 127.0.0.1 null",
+                        "config.reload  127.0.0.1");
+        assertThat(trail.rows("time")).map(Instant::parse).allMatch(time -> !time.isBefore(began));
+    }
+
+    @Test
+    void theNextPageBeginsWhereTheLastEnded() {
+        IssuedKey older = drover.issue("'name': 'older'");
+        drover.issue("'name': 'newer'");
+
+        String next = admin.get("/admin/audit?limit=1").json().path("next").asString();
+
+        assertThat(admin.get("/admin/audit?limit=1&before=" + next).rows("subject"))
+                .containsExactly(older.id());
+    }
+}

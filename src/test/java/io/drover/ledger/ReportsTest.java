@@ -1,0 +1,188 @@
+package io.drover.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.testing.Answer;
+import io.drover.testing.GatewayTest;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Each test has a month of its own in the past of the shared ledger. */
+class ReportsTest extends GatewayTest {
+    private static final String JANUARY = """
+        2021-01-01T00:00Z ann s1 big   200 100 0.1
+        2021-01-01T23:59Z ann s1 big   200 300 0.2
+        2021-01-02T10:00Z bob s2 small 200 50  0.000000000001
+        2021-01-02T11:00Z bob -  small 429 2   0
+        2021-01-31T23:59Z bob -  small 499 8   0
+        """;
+    private static boolean hasJanuary;
+
+    @BeforeEach
+    void keepThePast() {
+        serve("openai", "retention: 36500d");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "model, big, small",
+        "provider, at-big, at-small",
+        "key, ann, bob",
+        "key_id, id-ann, id-bob",
+        "team, team-ann, team-bob",
+        "task, task-big, task-small",
+        "client, client-ann, client-bob"
+    })
+    void eachGroupingAddsUpExactlyWithTheCostliestFirst(String grouping, String first, String second) {
+        assertThat(january("group_by=" + grouping)
+                        .rows("group", "calls", "errors", "rate_limited", "cost_usd", "latency_avg_ms"))
+                .containsExactly(first + " 2 0 0 0.3 200", second + " 3 1 1 0.000000000001 20");
+    }
+
+    @Test
+    void daysComeInOrderAndAnyGroupingCanBeSplitByThem() {
+        assertThat(january("group_by=day").rows("group", "calls"))
+                .containsExactly("2021-01-01 2", "2021-01-02 2", "2021-01-31 1");
+        assertThat(january("group_by=key&daily=true").rows("day", "group"))
+                .containsExactly("2021-01-01 ann", "2021-01-02 bob", "2021-01-31 bob");
+        assertThat(january("group_by=total")
+                        .rows("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "cost_usd"))
+                .containsExactly("3 6 9 27 0.300000000001");
+        assertThat(january("group_by=session").rows("group", "calls")).containsExactly("s1 2", "s2 1");
+    }
+
+    @Test
+    void everySpanCountsEachCallInItOnce() {
+        List<Instant> times = Stream.of(
+                        "01T00:00",
+                        "01T10:20",
+                        "01T10:40",
+                        "01T11:00",
+                        "01T23:30",
+                        "02T00:00",
+                        "02T12:10",
+                        "03T00:30",
+                        "03T05:15")
+                .map(time -> Instant.parse("2021-02-" + time + ":00Z"))
+                .toList();
+        PastCalls.record(
+                drover,
+                times.stream()
+                        .map(time -> PastCalls.call(time + " ann s big 200 1 1"))
+                        .toList());
+
+        for (int from = 0; from < times.size(); from++) {
+            for (int to = from + 1; to < times.size(); to++) {
+                for (String grouping : List.of("key", "session", "day")) {
+                    String query = "group_by=%s&from=%s&to=%s".formatted(grouping, times.get(from), times.get(to));
+                    assertThat(usage(query).rows("calls").stream()
+                                    .mapToInt(Integer::parseInt)
+                                    .sum())
+                            .as(query)
+                            .isEqualTo(to - from);
+                }
+            }
+        }
+        assertThat(usage("group_by=day&from=2021-02-01T12:00:00+01:00&to=2021-02-03T01:00:00Z")
+                        .rows("group", "calls"))
+                .containsExactly("2021-02-01 2", "2021-02-02 2", "2021-02-03 1");
+    }
+
+    @Test
+    void theHundredCostliestSessionsAreShownWithAllOfTheirCalls() {
+        PastCalls.record(
+                drover,
+                IntStream.rangeClosed(1, 400)
+                        .mapToObj(n -> PastCalls.call("2021-03-02T10:00Z ann s%d big 200 1 %d".formatted(n, n)))
+                        .toList());
+        // The cheapest session of that day is the costliest of the span.
+        PastCalls.record(drover, "2021-03-01T23:45Z ann s1 big 200 1 1000");
+
+        Answer report = usage("group_by=session&from=2021-03-01T23:30:00Z&to=2021-03-31");
+
+        assertThat(report.rows("group", "calls", "cost_usd"))
+                .hasSize(100)
+                .startsWith("s1 2 1001", "s400 1 400")
+                .endsWith("s302 1 302");
+        assertThat(report.json().path("complete").asBoolean()).isFalse();
+    }
+
+    @Test
+    void thePercentileIsInTheBucketOfTheCallThatItStandsFor() {
+        PastCalls.record(
+                drover,
+                "2021-04-01T10:00Z ann - big 200 15 1\n".repeat(90)
+                        + "2021-04-01T10:00Z ann - big 200 3000 1\n".repeat(9)
+                        + "2021-04-01T10:00Z ann - big 200 2000000 1");
+
+        assertThat(usage("from=2021-04-01&to=2021-04-01")
+                        .json()
+                        .at("/data/0/latency_p95_ms")
+                        .asInt())
+                .isBetween(2500, 4000);
+    }
+
+    @Test
+    void anUnknownCostIsCountedApartAndIsNeverZero() {
+        PastCalls.record(drover, "2021-05-01T10:00Z ann - big 200 1 2\n2021-05-01T10:00Z ann - home-made 200 1 ?");
+
+        assertThat(usage("from=2021-05-01&to=2021-05-01").rows("group", "cost_usd", "unpriced_attempts"))
+                .containsExactly("big 2 0", "home-made null 1");
+    }
+
+    @Test
+    void aLostAttemptIsChargedToTheProviderWhereItRan() {
+        CallRecord won = PastCalls.call("2021-06-01T10:00Z ann - big 200 1 2");
+        AttemptRecord lost = PastCalls.call("2021-06-01T10:00Z ann - small 200 1 0.5")
+                .attempts()
+                .get(0);
+        PastCalls.record(
+                drover,
+                List.of(new CallRecord(
+                        won.id(),
+                        won.startedAt(),
+                        won.caller(),
+                        won.route(),
+                        200,
+                        "ok",
+                        1,
+                        null,
+                        List.of(lost, won.attempts().get(0)))));
+
+        assertThat(usage("group_by=provider&from=2021-06-01&to=2021-06-01").rows("group", "calls", "cost_usd"))
+                .containsExactly("at-big 1 2", "at-small 0 0.5");
+    }
+
+    @Test
+    void csvQuotesItsCellsAndNoneIsAFormula() {
+        PastCalls.record(drover, "2021-07-01T10:00Z =1+1,\"x\" - big 200 7 0.0000001");
+
+        Answer csv = usage("group_by=key&from=2021-07-01&to=2021-07-01&format=csv");
+
+        assertThat(csv.header("content-type")).startsWith("text/csv");
+        assertThat(csv.body().lines())
+                .containsExactly(
+                        "group,day,calls,errors,rate_limited,input_tokens,output_tokens,cache_read_tokens,cache_write_tokens,cost_usd,"
+                                + "latency_avg_ms,latency_p95_ms,rescued,cache_hits,cache_misses,estimated_attempts,unpriced_attempts",
+                        "\"'=1+1,\"\"x\"\"\",,1,0,0,1,2,3,9,0.0000001,7,10,0,0,0,0,0");
+        assertThat(usage("from=2021-07-02&to=2021-07-02&format=csv").body()).hasLineCount(1);
+    }
+
+    private Answer january(String query) {
+        if (!hasJanuary) {
+            PastCalls.record(drover, JANUARY);
+            hasJanuary = true;
+        }
+        return usage(query + "&from=2021-01-01&to=2021-01-31");
+    }
+
+    private Answer usage(String query) {
+        return admin.get("/admin/usage?" + query);
+    }
+}

@@ -1,0 +1,43 @@
+package io.drover.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.drover.testing.GatewayTest;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+
+class RetentionTest extends GatewayTest {
+    @Test
+    void oldCallsAndHoursGoAndTheirDaysStay() {
+        serve("openai");
+        String recent = drover.recorded(client.chat("m")).path("id").asString();
+        String old = PastCalls.record(drover, "2010-01-01T10:00Z ann - big 200 1 3")
+                .get(0)
+                .id();
+
+        await().until(() -> admin.get("/admin/calls/" + old).status() == 404);
+
+        assertThat(admin.get("/admin/calls/" + recent).status()).isEqualTo(200);
+        assertThat(admin.get("/admin/usage?from=2010-01-01&to=2010-01-01").rows("group", "cost_usd"))
+                .containsExactly("big 3");
+        assertThat(admin.get("/admin/usage?from=2010-01-01T09:00:00Z").toString())
+                .startsWith("400")
+                .contains("retention");
+        TotalsTable.Slice hours =
+                new TotalsTable.Slice(Grain.HOUR, new Span(Instant.EPOCH, Instant.parse("2011-01-01T00:00:00Z")));
+        await().until(() -> drover.bean(TotalsTable.class)
+                .costliest(Dimension.KEY, hours, false, 1)
+                .isEmpty());
+    }
+
+    @Test
+    void aRetentionThatReachesBackPast1970KeepsEverything() {
+        serve("openai", "retention: 36500d");
+        String id = drover.recorded(client.chat("m")).path("id").asString();
+
+        drover.bean(Retention.class).prune();
+
+        assertThat(admin.get("/admin/calls/" + id).status()).isEqualTo(200);
+    }
+}

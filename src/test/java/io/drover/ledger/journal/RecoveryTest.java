@@ -1,0 +1,95 @@
+package io.drover.ledger.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.testing.FailedStart;
+import io.drover.testing.Output;
+import io.drover.testing.RunningDrover;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RecoveryTest {
+    static final String SETTINGS = """
+        providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]
+        retention: 36500d
+        """;
+
+    @Test
+    void whatACrashLeftIsRecordedOnceHoweverOftenItIsReplayed(@TempDir Path folder) throws IOException {
+        Path journal = Files.createDirectories(folder.resolve("data/journal"));
+        List<String> files = List.of(
+                open("1") + open("2") + last("2") + open("3"),
+                last("1") + "\0\0\0 not a line\n" + last("4"),
+                open("5") + last("5").substring(0, 90));
+
+        for (int start = 0; start < 2; start++) {
+            for (int i = 0; i < files.size(); i++) {
+                Files.writeString(journal.resolve("000000000000000" + i + ".log"), files.get(i));
+            }
+            Output output = new Output();
+            try (RunningDrover drover = RunningDrover.start(folder, RunningDrover.fileOf(SETTINGS))) {
+                assertThat(drover.admin().get("/admin/calls").rows("outcome"))
+                        .containsExactly("interrupted", "ok", "interrupted", "ok", "ok");
+                assertThat(drover.admin().get("/admin/usage?group_by=key").rows("calls", "cost_usd"))
+                        .containsExactly("5 0.00000125");
+                assertThat(output.lineWith("was cut short")).contains("0000000000000002.log");
+                assertThat(output.lineWith("cannot be read")).contains("0000000000000001.log");
+                assertThat(journal.toFile().list()).containsExactly("0000000000000001.log.damaged");
+            }
+        }
+    }
+
+    @Test
+    void aLineCutAtAnyByteLosesNoOtherAndIsNotTakenForDamage() {
+        String whole = last("2").strip();
+        for (int length = 1; length < whole.length(); length++) {
+            Segment segment = Segment.of((last("1") + whole.substring(0, length)).getBytes(UTF_8));
+
+            assertThat(segment.latest()).hasSize(1);
+            assertThat(segment.torn()).isTrue();
+            assertThat(segment.unreadable()).isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        1 F                 | 2 F
+        F call_0            | F call_9
+        "crew"              | null
+        "crew",             | ''
+        [11,12,13,14,15]    | null
+        [["m1"              | [null,["m1"
+        200                 | "fine"
+        """)
+    void aDamagedLineIsCountedAndTheLineBeforeItStandsForItsCall(String good, String bad) {
+        Segment segment = Segment.of((open("1") + last("1").replace(good, bad)).getBytes(UTF_8));
+
+        assertThat(segment.unreadable()).isOne();
+        assertThat(segment.latest()).map(Line::isFinal).containsExactly(false);
+    }
+
+    @Test
+    void aSecondProcessOnTheSameFolderIsRefusedByName(@TempDir Path folder) throws Exception {
+        Path data = RunningDrover.shared().dataDir();
+        Files.writeString(folder.resolve("drover.yaml"), RunningDrover.fileOf(SETTINGS + "data-dir: '" + data + "'"));
+
+        assertThat(FailedStart.in(folder))
+                .contains("drover.data-dir is " + data, "another Drover process")
+                .doesNotContain("\tat ");
+    }
+
+    private static String last(String mark) {
+        return StoredFormatTest.LINE.replace("aaaa", mark.repeat(4));
+    }
+
+    private static String open(String mark) {
+        return last(mark).replace("1 F", "1 O").replace("200,\"ok\"", "500,\"interrupted\"");
+    }
+}

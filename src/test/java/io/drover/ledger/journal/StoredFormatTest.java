@@ -1,0 +1,90 @@
+package io.drover.ledger.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.testing.RunningDrover;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Format 1, as literal text. Folders written in it must stay readable: add a format beside it, and do not edit this one. */
+class StoredFormatTest {
+    static final String ATTEMPTS = """
+        [["m1","p1","k1","timeout",1,2,[[0,0,0,0,0],null,true,false,null]],\
+        ["m2","p2","k2","ok",3,4,[[11,12,13,14,15],0.00000025,false,true,[1,2,0.3,4,5]]]]""";
+    static final String LINE = """
+        1 F call_01a000000000aaaaaaaaaaaaaaaa ["call_01a000000000aaaaaaaaaaaaaaaa",1786706395136,\
+        ["key_1","ann","crew","curl","s1","r1","t1"],["chat",true,"m2","p2","code","miss",false],200,"ok",70,60,""" + ATTEMPTS + "]\n";
+
+    private static final String SHOWN = """
+        {"id":"call_01a000000000aaaaaaaaaaaaaaaa","time":"2026-08-14T11:19:55.136Z","key_id":"key_1","key":"ann","team":"crew",
+         "client":"curl","session":"s1","request_id":"r1","trace_id":"t1","dialect":"chat","stream":true,"model":"m2",
+         "provider":"p2","task":"code","cache":"miss","rescued":false,"status":200,"outcome":"ok","latency_ms":70,
+         "first_content_ms":60,"input_tokens":11,"output_tokens":12,"cache_read_tokens":13,"cache_write_tokens":29,
+         "cache_write_long_tokens":15,"cost_usd":null,"estimated":true,"derived_rate":true,"attempts":[
+          {"model":"m1","provider":"p1","provider_key":"k1","outcome":"timeout","start_ms":1,"latency_ms":2,"input_tokens":0,
+           "output_tokens":0,"cache_read_tokens":0,"cache_write_tokens":0,"cache_write_long_tokens":0,"cost_usd":null,
+           "estimated":true,"derived_rate":false,"rates":null},
+          {"model":"m2","provider":"p2","provider_key":"k2","outcome":"ok","start_ms":3,"latency_ms":4,"input_tokens":11,
+           "output_tokens":12,"cache_read_tokens":13,"cache_write_tokens":29,"cache_write_long_tokens":15,"cost_usd":0.00000025,
+           "estimated":false,"derived_rate":true,
+           "rates":{"input":1,"output":2,"cache_read":0.3,"cache_write":4,"cache_write_long":5}}]}""";
+    private static final String TERMS = """
+        {"name":"ann","team":"crew","models":["m*"],"providers":["p2"],"rpm":1,"tpm":2,"max_concurrent":3,\
+        "budget":{"usd":9.5,"period":"total"},"allowed_ips":["127.0.0.0/8"],"best_priority":4,"expires_at":"2999-01-01T00:00:00Z"}""";
+
+    @Test
+    void aLineIsWrittenAsItWasRead() {
+        ByteArrayOutputStream written = new ByteArrayOutputStream();
+
+        Line.parse(LINE.strip()).orElseThrow().writeTo(written);
+
+        assertThat(written.toString(UTF_8)).isEqualTo(LINE);
+    }
+
+    @Test
+    void aFolderOfTheFirstReleaseIsMigratedAndRead(@TempDir Path folder) throws IOException, SQLException {
+        Path data = Files.createDirectories(folder.resolve("data/journal")).getParent();
+        Files.writeString(data.resolve("journal/0000000000000001.log"), LINE.replace("aaaa", "bbbb"));
+        Files.writeString(data.resolve("replica-id"), "replica_1");
+        try (java.sql.Connection database = DriverManager.getConnection("jdbc:sqlite:" + data.resolve("drover.db"));
+                Statement statement = database.createStatement();
+                InputStream dump = getClass().getResourceAsStream("/format-1.sql")) {
+            statement.executeUpdate(new String(dump.readAllBytes(), UTF_8));
+        }
+
+        try (RunningDrover drover = RunningDrover.start(folder, RunningDrover.fileOf(RecoveryTest.SETTINGS))) {
+            for (String mark : List.of("aaaa", "bbbb")) {
+                assertThat(drover.recorded("call_01a000000000" + mark.repeat(4)))
+                        .isEqualTo(JsonMapper.shared().readTree(SHOWN.replace("aaaa", mark)));
+            }
+            assertThat(drover.recorded("call_01a000000000cccccccccccccccc")
+                            .path("outcome")
+                            .asString())
+                    .isEqualTo("interrupted");
+            assertThat(drover.admin()
+                            .get("/admin/usage?group_by=key_id")
+                            .rows("group", "calls", "cache_write_tokens", "cost_usd"))
+                    .containsExactly("key_1 3 58 0.5000005");
+            assertThat(drover.admin().get("/admin/audit").rows("time", "address", "action", "subject", "detail"))
+                    .containsExactly("2026-08-14T11:19:55.136Z 127.0.0.1 key.change key_1 {\"rpm\":1}");
+            ObjectNode me = (ObjectNode)
+                    drover.anonymous().key("drv-first").get("/v1/me").json();
+            assertThat(me.at("/spend/budget_left_usd").asDouble()).isEqualTo(8.9999995);
+            JsonNode terms = JsonMapper.shared().readTree(TERMS);
+            assertThat((Object) me.retain(terms.propertyNames())).isEqualTo(terms);
+        }
+    }
+}
