@@ -13,12 +13,11 @@ final class KeyFollower {
     private static final Logger log = LoggerFactory.getLogger(KeyFollower.class);
 
     private final KeyRing ring;
-    
+
     private boolean failing;
 
     KeyFollower(KeyRing ring) {
         this.ring = ring;
-        
     }
 
     @Scheduled(fixedDelay = 500)

@@ -3,8 +3,8 @@ package io.drover.access;
 import static java.time.ZoneOffset.UTC;
 
 import io.drover.catalog.Budget;
-import io.drover.ledger.TotalsTable;
 import io.drover.ledger.Dimension;
+import io.drover.ledger.TotalsTable;
 import io.drover.store.Database;
 import io.drover.store.Redis;
 import java.math.BigDecimal;
@@ -81,7 +81,8 @@ final class Reconciler {
         for (Dimension dimension : List.of(Dimension.KEY_ID, Dimension.TEAM, Dimension.TOTAL)) {
             for (Budget.Period period : Budget.Period.values()) {
                 ledger.costsSince(dimension, period.startOf(today))
-                        .forEach((id, usd) -> totals.merge(Counter.of(Payer.holder(dimension, id), period, today), usd, BigDecimal::add));
+                        .forEach((id, usd) -> totals.merge(
+                                Counter.of(Payer.holder(dimension, id), period, today), usd, BigDecimal::add));
             }
         }
         budgets.raise(totals);

@@ -56,7 +56,8 @@ public final class Database implements AutoCloseable {
         }
         template = new JdbcTemplate(pool);
         jdbc = JdbcClient.create(template);
-        transactions = new TransactionTemplate(shared ? new DataSourceTransactionManager(pool) : new SqliteTransactions(pool));
+        transactions =
+                new TransactionTemplate(shared ? new DataSourceTransactionManager(pool) : new SqliteTransactions(pool));
     }
 
     /** Whether other replicas may write to it. */

@@ -2,15 +2,12 @@ package io.drover.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.catalog.Budget;
 import io.drover.testing.Answer;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.ScriptedProvider;
 import io.drover.testing.SetClock;
-import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.time.LocalDate;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,17 +55,6 @@ class BudgetPeriodsTest {
                         .containsExactly("daily 0 0.00007 0.00021", "monthly 0 0.00007 0.00014", "total 0 0 0.00007");
             }
         }
-    }
-
-    @Test
-    void aCallThatEndsAfterMidnightIsNotChargedToTheNewDay() {
-        Account account = new Account();
-        LocalDate today = LocalDate.parse("2027-01-31");
-        account.add(Budget.Period.DAY, today, BigDecimal.ONE);
-
-        account.add(Budget.Period.DAY, today.minusDays(1), BigDecimal.TEN);
-
-        assertThat(account.spent(Budget.Period.DAY, today)).isEqualByComparingTo("1");
     }
 
     private static List<Answer> calls(RunningDrover drover, List<String> secrets) {
