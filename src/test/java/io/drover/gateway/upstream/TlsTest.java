@@ -1,5 +1,7 @@
 package io.drover.gateway.upstream;
 
+import io.drover.testing.PrivateCa;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

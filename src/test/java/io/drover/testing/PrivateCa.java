@@ -1,4 +1,4 @@
-package io.drover.gateway.upstream;
+package io.drover.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,10 +16,10 @@ import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 
 /** A CA and a certificate from it for {@code localhost}, made with the JDK's keytool so that no key is checked in. */
-record PrivateCa(Path caPem, Path keyStore, KeyManagerFactory keys) {
-    static final String PASSWORD = "throwaway";
+public record PrivateCa(Path caPem, Path keyStore, KeyManagerFactory keys) {
+    public static final String PASSWORD = "throwaway";
 
-    static PrivateCa in(Path folder) throws IOException, InterruptedException, GeneralSecurityException {
+    public static PrivateCa in(Path folder) throws IOException, InterruptedException, GeneralSecurityException {
         Path file = folder.resolve("keys.p12");
         generate(file, "-alias ca -dname CN=test-ca -ext bc:c");
         generate(file, "-alias leaf -dname CN=localhost -ext san=dns:localhost -signer ca");
