@@ -1,90 +1,164 @@
 package io.drover.store;
 
-import java.net.http.HttpRequest.BodyPublishers;
-
-import io.drover.testing.Client;
-import java.util.stream.Collectors;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import io.drover.testing.OpenStream;
-import io.drover.testing.Sample;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static java.time.ZoneOffset.UTC;
+
+import io.drover.testing.Client;
+import io.drover.testing.OpenStream;
+import io.drover.testing.Sample;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** What keys, the ledger, the audit trail and conversations do, whether they are kept in SQLite or in PostgreSQL. */
 interface DatabaseContract {
-Installation gateway();
+    Installation gateway();
 
-@Test
-default void aKeyIsChangedAndRevokedEverywhereAndOnRecord() {
-String key = gateway().issue("{\"name\":\"passing 열쇠\"}");
-String id = gateway().caller(0, key).get("/v1/me").json().get("id").asString();
+    @Test
+    default void aKeyIsChangedAndRevokedEverywhereAndOnRecord() {
+        String key = gateway().issue("{\"name\":\"passing 열쇠\"}");
+        String id = gateway().caller(0, key).get("/v1/me").json().get("id").asString();
 
-gateway().other().admin().send("PATCH", "/admin/keys/" + id, BodyPublishers.ofString("{\"models\":[\"paced\"]}"));
-await().until(() -> gateway().caller(0, key).chat("m").status() == 403);
-gateway().one().admin().send("DELETE", "/admin/keys/" + id, BodyPublishers.noBody());
-await().until(() -> gateway().caller(1, key).chat("m").status() == 401);
+        gateway()
+                .other()
+                .admin()
+                .send("PATCH", "/admin/keys/" + id, BodyPublishers.ofString("{\"models\":[\"paced\"]}"));
+        await().until(() -> gateway().caller(0, key).chat("m").status() == 403);
+        gateway().one().admin().send("DELETE", "/admin/keys/" + id, BodyPublishers.noBody());
+        await().until(() -> gateway().caller(1, key).chat("m").status() == 401);
 
-JsonNode shown = gateway().other().admin().get("/admin/keys/" + id).json();
-assertThat(List.of(shown.get("name").asString(), shown.get("status").asString())).containsExactly("passing 열쇠", "revoked");
-assertThat(gateway().one().admin().get("/admin/audit").json().get("data").valueStream().filter(entry -> entry.get("subject").asString().equals(id)).map(entry -> entry.get("action").asString()))
-.containsExactly("key.revoke", "key.change", "key.issue");
-}
+        JsonNode shown = gateway().other().admin().get("/admin/keys/" + id).json();
+        assertThat(List.of(shown.get("name").asString(), shown.get("status").asString()))
+                .containsExactly("passing 열쇠", "revoked");
+        assertThat(gateway()
+                        .one()
+                        .admin()
+                        .get("/admin/audit")
+                        .json()
+                        .get("data")
+                        .valueStream()
+                        .filter(entry -> entry.get("subject").asString().equals(id))
+                        .map(entry -> entry.get("action").asString()))
+                .containsExactly("key.revoke", "key.change", "key.issue");
+    }
 
-@Test
-default void callsAddUpExactlyUnderEveryGrouping() {
-String key = gateway().issue("{\"name\":\"counted\",\"team\":\"counters\"}");
-IntStream.range(0, 6).forEach(turn -> gateway().caller(turn, key).header("x-drover-session", "counting").header("user-agent", "abacus/1").chat("m"));
+    @Test
+    default void callsAddUpExactlyUnderEveryGrouping() {
+        String key = gateway().issue("{\"name\":\"counted\",\"team\":\"counters\"}");
+        IntStream.range(0, 6)
+                .forEach(turn -> gateway()
+                        .caller(turn, key)
+                        .header("x-drover-session", "counting")
+                        .header("user-agent", "abacus/1")
+                        .chat("m"));
 
-assertThat(gateway().usageOf("counted", 6).get("cost_usd").decimalValue()).isEqualByComparingTo("0.00042");
-Instant anHourAgo = Instant.now().minusSeconds(3600);
-Map.of("team", "counters", "session", "counting", "client", "abacus", "team&from=" + anHourAgo, "counters").forEach((grouping, group) ->
-assertThat(gateway().one().admin().get("/admin/usage?group_by=" + grouping).json().get("data").valueStream()
-.filter(row -> row.get("group").asString().equals(group)).map(row -> row.get("output_tokens").asInt())).as(grouping).containsExactly(30));
-assertThat(gateway().one().admin().get("/admin/usage?group_by=day&format=csv").body()).contains(LocalDate.now(UTC).toString());
-}
+        assertThat(gateway().usageOf("counted", 6).get("cost_usd").decimalValue())
+                .isEqualByComparingTo("0.00042");
+        Instant anHourAgo = Instant.now().minusSeconds(3600);
+        Map.of("team", "counters", "session", "counting", "client", "abacus", "team&from=" + anHourAgo, "counters")
+                .forEach((grouping, group) -> assertThat(gateway()
+                                .one()
+                                .admin()
+                                .get("/admin/usage?group_by=" + grouping)
+                                .json()
+                                .get("data")
+                                .valueStream()
+                                .filter(row -> row.get("group").asString().equals(group))
+                                .map(row -> row.get("output_tokens").asInt()))
+                        .as(grouping)
+                        .containsExactly(30));
+        assertThat(gateway()
+                        .one()
+                        .admin()
+                        .get("/admin/usage?group_by=day&format=csv")
+                        .body())
+                .contains(LocalDate.now(UTC).toString());
+    }
 
-@Test
-default void callsAreFoundAndPaged() {
-String key = gateway().issue("{\"name\":\"paged\"}");
-List<String> ids = IntStream.range(0, 3).mapToObj(turn -> gateway().caller(turn, key).chat(turn == 1 ? "absent" : "m").header("x-drover-call-id")).toList();
-gateway().usageOf("paged", 3);
-Client admin = gateway().one().admin();
+    @Test
+    default void callsAreFoundAndPaged() {
+        String key = gateway().issue("{\"name\":\"paged\"}");
+        List<String> ids = IntStream.range(0, 3)
+                .mapToObj(turn -> gateway()
+                        .caller(turn, key)
+                        .chat(turn == 1 ? "absent" : "m")
+                        .header("x-drover-call-id"))
+                .toList();
+        gateway().usageOf("paged", 3);
+        Client admin = gateway().one().admin();
 
-JsonNode first = admin.get("/admin/calls?key=paged&limit=2").json();
-JsonNode second = admin.get("/admin/calls?key=paged&limit=2&before=" + first.get("next").asString()).json();
+        JsonNode first = admin.get("/admin/calls?key=paged&limit=2").json();
+        JsonNode second = admin.get("/admin/calls?key=paged&limit=2&before="
+                        + first.get("next").asString())
+                .json();
 
-assertThat(Stream.of(first, second).flatMap(page -> page.get("data").valueStream()).map(call -> call.get("id").asString())).containsExactly(ids.get(2), ids.get(1), ids.get(0));
-assertThat(admin.get("/admin/calls?key=paged&status=404").json().at("/data/0/id").asString()).isEqualTo(ids.get(1));
-assertThat(admin.get("/admin/calls/" + ids.get(0)).json().at("/attempts/0/cost_usd").decimalValue()).isEqualByComparingTo(Installation.CALL_USD);
-}
+        assertThat(Stream.of(first, second)
+                        .flatMap(page -> page.get("data").valueStream())
+                        .map(call -> call.get("id").asString()))
+                .containsExactly(ids.get(2), ids.get(1), ids.get(0));
+        assertThat(admin.get("/admin/calls?key=paged&status=404")
+                        .json()
+                        .at("/data/0/id")
+                        .asString())
+                .isEqualTo(ids.get(1));
+        assertThat(admin.get("/admin/calls/" + ids.get(0))
+                        .json()
+                        .at("/attempts/0/cost_usd")
+                        .decimalValue())
+                .isEqualByComparingTo(Installation.CALL_USD);
+    }
 
-@Test
-default void aSessionOfAnyCharactersIsRecorded() {
-String key = gateway().issue("{\"name\":\"odd\"}");
+    @Test
+    default void aSessionOfAnyCharactersIsRecorded() {
+        String key = gateway().issue("{\"name\":\"odd\"}");
 
-gateway().caller(0, key).post("/v1/chat/completions", "{\"model\":\"m\",\"prompt_cache_key\":\"a\\u0000b\\ud800\",\"messages\":[]}");
+        gateway()
+                .caller(0, key)
+                .post(
+                        "/v1/chat/completions",
+                        "{\"model\":\"m\",\"prompt_cache_key\":\"a\\u0000b\\ud800\",\"messages\":[]}");
 
-assertThat(gateway().usageOf("odd", 1).get("errors").asInt()).isZero();
-}
+        assertThat(gateway().usageOf("odd", 1).get("errors").asInt()).isZero();
+    }
 
-@Test
-default void turnsAtOnceOnOneConversationAreAllKept() {
-String key = gateway().issue("{\"name\":\"talker\"}");
-gateway().caller(0, key).send("PUT", "/v1/memories/talk", BodyPublishers.ofString("{\"messages\":[{\"role\":\"system\",\"content\":\"a\\u0000b\"}]}"));
+    @Test
+    default void turnsAtOnceOnOneConversationAreAllKept() {
+        String key = gateway().issue("{\"name\":\"talker\"}");
+        gateway()
+                .caller(0, key)
+                .send(
+                        "PUT",
+                        "/v1/memories/talk",
+                        BodyPublishers.ofString("{\"messages\":[{\"role\":\"system\",\"content\":\"a\\u0000b\"}]}"));
 
-IntStream.range(0, 6).mapToObj(turn -> gateway().caller(turn, key).header("x-drover-memory", "talk").stream(Sample.CHAT, "m")).toList().forEach(OpenStream::readAll);
+        IntStream.range(0, 6)
+                .mapToObj(
+                        turn -> gateway().caller(turn, key).header("x-drover-memory", "talk").stream(Sample.CHAT, "m"))
+                .toList()
+                .forEach(OpenStream::readAll);
 
-JsonNode messages = gateway().caller(1, key).get("/v1/memories/talk").json().get("messages");
-assertThat(messages.at("/0/content").asString()).isEqualTo("a\0b");
-assertThat(messages.valueStream().skip(1).map(message -> message.get("role").asString().substring(0, 1)).collect(Collectors.joining())).isEqualTo("ua".repeat(6));
-assertThat(gateway().caller(0, key).get("/v1/memories").json().at("/data/0/messages").asInt()).isEqualTo(13);
-}
+        JsonNode messages =
+                gateway().caller(1, key).get("/v1/memories/talk").json().get("messages");
+        assertThat(messages.at("/0/content").asString()).isEqualTo("a\0b");
+        assertThat(messages.valueStream()
+                        .skip(1)
+                        .map(message -> message.get("role").asString().substring(0, 1))
+                        .collect(Collectors.joining()))
+                .isEqualTo("ua".repeat(6));
+        assertThat(gateway()
+                        .caller(0, key)
+                        .get("/v1/memories")
+                        .json()
+                        .at("/data/0/messages")
+                        .asInt())
+                .isEqualTo(13);
+    }
 }

@@ -1,49 +1,54 @@
 package io.drover.store;
 
-import io.drover.testing.Answer;
-import java.math.BigDecimal;
-import io.drover.testing.Client;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.drover.testing.RunningDrover;
-import io.drover.testing.Script;
-import io.drover.testing.ScriptedProvider;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.drover.testing.Answer;
+import io.drover.testing.Client;
+import io.drover.testing.RunningDrover;
+import io.drover.testing.Script;
+import io.drover.testing.ScriptedProvider;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+
 /** One gateway, reached by two doors: two replicas, or the same process twice. Calls cost $0.00007 each. */
-record Installation(RunningDrover one, RunningDrover other, ScriptedProvider provider, ScriptedProvider webhook) implements AutoCloseable {
-static final BigDecimal CALL_USD = new BigDecimal("0.00007");
+record Installation(RunningDrover one, RunningDrover other, ScriptedProvider provider, ScriptedProvider webhook)
+        implements AutoCloseable {
+    static final BigDecimal CALL_USD = new BigDecimal("0.00007");
 
-static Installation single(Path folder) {
-ScriptedProvider provider = new ScriptedProvider();
-ScriptedProvider webhook = new ScriptedProvider().always(Script.ok("{}"));
-RunningDrover only = RunningDrover.start(folder, fileOf(provider, webhook, ""));
-return new Installation(only, only, provider, webhook);
-}
+    static Installation single(Path folder) {
+        ScriptedProvider provider = new ScriptedProvider();
+        ScriptedProvider webhook = new ScriptedProvider().always(Script.ok("{}"));
+        RunningDrover only = RunningDrover.start(folder, fileOf(provider, webhook, ""));
+        return new Installation(only, only, provider, webhook);
+    }
 
-/** The two start at the same time, on an empty database. */
-static Installation replicated(Path folder, Server postgres, Server redis) throws IOException {
-ScriptedProvider provider = new ScriptedProvider();
-ScriptedProvider webhook = new ScriptedProvider().always(Script.ok("{}"));
-String file = fileOf(provider, webhook, databaseUrl(postgres) + "redis-url: redis://127.0.0.1:" + redis.port());
-Path first = Files.createDirectory(folder.resolve("one"));
-CompletableFuture<RunningDrover> one = CompletableFuture.supplyAsync(() -> RunningDrover.start(first, file), task -> new Thread(task).start());
-RunningDrover other = RunningDrover.start(Files.createDirectory(folder.resolve("other")), file);
-return new Installation(one.join(), other, provider, webhook);
-}
+    /** The two start at the same time, on an empty database. */
+    static Installation replicated(Path folder, Server postgres, Server redis) throws IOException {
+        ScriptedProvider provider = new ScriptedProvider();
+        ScriptedProvider webhook = new ScriptedProvider().always(Script.ok("{}"));
+        String file = fileOf(provider, webhook, databaseUrl(postgres) + "redis-url: redis://127.0.0.1:" + redis.port());
+        Path first = Files.createDirectory(folder.resolve("one"));
+        CompletableFuture<RunningDrover> one =
+                CompletableFuture.supplyAsync(() -> RunningDrover.start(first, file), task -> new Thread(task).start());
+        RunningDrover other = RunningDrover.start(Files.createDirectory(folder.resolve("other")), file);
+        return new Installation(one.join(), other, provider, webhook);
+    }
 
-static String databaseUrl(Server postgres) { return "database-url: jdbc:postgresql://127.0.0.1:" + postgres.port() + "/postgres?user=drover\n"; }
+    static String databaseUrl(Server postgres) {
+        return "database-url: jdbc:postgresql://127.0.0.1:" + postgres.port() + "/postgres?user=drover\n";
+    }
 
-static String fileOf(ScriptedProvider provider, ScriptedProvider webhook, String more) {
-return RunningDrover.fileOf("""
+    static String fileOf(ScriptedProvider provider, ScriptedProvider webhook, String more) {
+        return RunningDrover.fileOf("""
         providers:
           - {name: p, type: openai-compatible, base-url: '%1$s'}
           - {name: a, type: anthropic, base-url: '%1$s', api-keys: [provider-secret]}
@@ -56,37 +61,53 @@ return RunningDrover.fileOf("""
         teams: [{name: tight, rpm: 1}]
         alerts: {webhook-url: '%2$s'}
         """.formatted(provider.url(), webhook.url()) + more);
-}
+    }
 
-RunningDrover door(int turn) { return turn % 2 == 0 ? one : other; }
+    RunningDrover door(int turn) {
+        return turn % 2 == 0 ? one : other;
+    }
 
-/** Returns its secret, once both doors know it. */
-String issue(String terms) {
-Answer issued = one.admin().post("/admin/keys", terms);
-assertThat(issued.status()).as(issued.body()).isEqualTo(201);
-String secret = issued.json().get("secret").asString();
-await().until(() -> other.anonymous().key(secret).get("/v1/me").status() == 200);
-return secret;
-}
+    /** Returns its secret, once both doors know it. */
+    String issue(String terms) {
+        Answer issued = one.admin().post("/admin/keys", terms);
+        assertThat(issued.status()).as(issued.body()).isEqualTo(201);
+        String secret = issued.json().get("secret").asString();
+        await().until(() -> other.anonymous().key(secret).get("/v1/me").status() == 200);
+        return secret;
+    }
 
-Client caller(int turn, String secret) { return door(turn).anonymous().key(secret); }
+    Client caller(int turn, String secret) {
+        return door(turn).anonymous().key(secret);
+    }
 
-/** The statuses of so many calls, one after another through the two doors in turn. */
-List<Integer> statuses(int calls, String secret, String model) {
-return IntStream.range(0, calls).mapToObj(turn -> caller(turn, secret).chat(model).status()).toList();
-}
+    /** The statuses of so many calls, one after another through the two doors in turn. */
+    List<Integer> statuses(int calls, String secret, String model) {
+        return IntStream.range(0, calls)
+                .mapToObj(turn -> caller(turn, secret).chat(model).status())
+                .toList();
+    }
 
-/** The row of {@code /admin/usage} for a key, once it has so many calls. */
-JsonNode usageOf(String keyName, int calls) {
-return await().atMost(Duration.ofSeconds(30)).until(() -> other.admin().get("/admin/usage?group_by=key").json().path("data").valueStream()
-.filter(row -> row.get("group").asString().equals(keyName) && row.get("calls").asInt() == calls).findFirst(), Optional::isPresent).orElseThrow();
-}
+    /** The row of {@code /admin/usage} for a key, once it has so many calls. */
+    JsonNode usageOf(String keyName, int calls) {
+        return await().atMost(Duration.ofSeconds(30))
+                .until(
+                        () -> other.admin()
+                                .get("/admin/usage?group_by=key")
+                                .json()
+                                .path("data")
+                                .valueStream()
+                                .filter(row -> row.get("group").asString().equals(keyName)
+                                        && row.get("calls").asInt() == calls)
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
+    }
 
-@Override
-public void close() {
-one.close();
-other.close();
-provider.close();
-webhook.close();
-}
+    @Override
+    public void close() {
+        one.close();
+        other.close();
+        provider.close();
+        webhook.close();
+    }
 }

@@ -1,60 +1,80 @@
 package io.drover.store;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.PrintStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.io.TempDir;
 
 class MoveTest {
-private final ByteArrayOutputStream said = new ByteArrayOutputStream();
+    private final ByteArrayOutputStream said = new ByteArrayOutputStream();
 
-@Test
-void everythingInSqliteIsInPostgresAfterwards(@TempDir Path folder) throws IOException {
-try (Server postgres = Server.postgres(); Installation before = Installation.single(folder)) {
-String key = before.issue("{\"name\":\"mover\",\"budget\":{\"usd\":0.00014,\"period\":\"total\"}}");
-before.caller(0, key).header("x-drover-memory", "kept").chat("m");
-before.caller(0, key).stream(Sample.CHAT, "m").readAll();
-before.usageOf("mover", 2);
-List<String> seen = everythingAt(before.one(), key);
-String file = Installation.fileOf(before.provider(), before.webhook(), Installation.databaseUrl(postgres));
-Path config = Files.writeString(folder.resolve("next.yaml"), file);
+    @Test
+    void everythingInSqliteIsInPostgresAfterwards(@TempDir Path folder) throws IOException {
+        try (Server postgres = Server.postgres();
+                Installation before = Installation.single(folder)) {
+            String key = before.issue("{\"name\":\"mover\",\"budget\":{\"usd\":0.00014,\"period\":\"total\"}}");
+            before.caller(0, key).header("x-drover-memory", "kept").chat("m");
+            before.caller(0, key).stream(Sample.CHAT, "m").readAll();
+            before.usageOf("mover", 2);
+            List<String> seen = everythingAt(before.one(), key);
+            String file = Installation.fileOf(before.provider(), before.webhook(), Installation.databaseUrl(postgres));
+            Path config = Files.writeString(folder.resolve("next.yaml"), file);
 
-assertThat(move(config)).isEqualTo(1);
-assertThat(said.toString(UTF_8)).contains("another Drover process");
-before.one().close();
-assertThat(move(config)).as(said.toString(UTF_8)).isZero();
+            assertThat(move(config)).isEqualTo(1);
+            assertThat(said.toString(UTF_8)).contains("another Drover process");
+            before.one().close();
+            assertThat(move(config)).as(said.toString(UTF_8)).isZero();
 
-try (RunningDrover after = RunningDrover.start(folder, file)) {
-assertThat(everythingAt(after, key)).isEqualTo(seen);
-assertThat(after.anonymous().key(key).chat("m").status()).isEqualTo(402);
-assertThat(after.admin().post("/admin/keys", "{\"name\":\"newcomer\"}").status()).isEqualTo(201);
-assertThat(after.bean(Database.class).jdbc().sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename NOT LIKE 'flyway%'").query(String.class).list())
-.allSatisfy(table -> assertThat(said.toString(UTF_8)).contains(table + ": "));
-}
+            try (RunningDrover after = RunningDrover.start(folder, file)) {
+                assertThat(everythingAt(after, key)).isEqualTo(seen);
+                assertThat(after.anonymous().key(key).chat("m").status()).isEqualTo(402);
+                assertThat(after.admin()
+                                .post("/admin/keys", "{\"name\":\"newcomer\"}")
+                                .status())
+                        .isEqualTo(201);
+                assertThat(after.bean(Database.class)
+                                .jdbc()
+                                .sql(
+                                        "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename NOT LIKE 'flyway%'")
+                                .query(String.class)
+                                .list())
+                        .allSatisfy(table -> assertThat(said.toString(UTF_8)).contains(table + ": "));
+            }
 
-Files.move(folder.resolve("data/drover.db.moved"), folder.resolve("data/drover.db"));
-assertThat(move(config)).isEqualTo(1);
-assertThat(said.toString(UTF_8)).contains("already has rows in client_keys");
-}
-}
+            Files.move(folder.resolve("data/drover.db.moved"), folder.resolve("data/drover.db"));
+            assertThat(move(config)).isEqualTo(1);
+            assertThat(said.toString(UTF_8)).contains("already has rows in client_keys");
+        }
+    }
 
-private static List<String> everythingAt(RunningDrover drover, String key) {
-return Stream.concat(Stream.of("/admin/keys", "/admin/audit", "/admin/calls", "/admin/usage?group_by=session").map(path -> drover.admin().get(path).body()),
-Stream.of(drover.anonymous().key(key).get("/v1/memories/kept").body())).toList();
-}
+    private static List<String> everythingAt(RunningDrover drover, String key) {
+        return Stream.concat(
+                        Stream.of("/admin/keys", "/admin/audit", "/admin/calls", "/admin/usage?group_by=session")
+                                .map(path -> drover.admin().get(path).body()),
+                        Stream.of(drover.anonymous()
+                                .key(key)
+                                .get("/v1/memories/kept")
+                                .body()))
+                .toList();
+    }
 
-private int move(Path config) {
-PrintStream out = new PrintStream(said, true, UTF_8);
-return MoveCommand.run(List.of("--config=" + config, "--drover.data-dir=" + config.resolveSibling("data")), RunningDrover.environment(Map.of()), out, out);
-}
+    private int move(Path config) {
+        PrintStream out = new PrintStream(said, true, UTF_8);
+        return MoveCommand.run(
+                List.of("--config=" + config, "--drover.data-dir=" + config.resolveSibling("data")),
+                RunningDrover.environment(Map.of()),
+                out,
+                out);
+    }
 }

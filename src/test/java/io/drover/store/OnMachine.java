@@ -1,94 +1,148 @@
 package io.drover.store;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.io.File;
-import org.springframework.util.FileSystemUtils;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.util.FileSystemUtils;
+
 final class OnMachine implements Server {
-private final Path folder = temporaryFolder();
-private final int port = Server.freePort();
-private final List<String> command = new ArrayList<>();
-private final String readyLine;
-private final String killSignal;
-private Process process;
+    private final Path folder = temporaryFolder();
+    private final int port = Server.freePort();
+    private final List<String> command = new ArrayList<>();
+    private final String readyLine;
+    private final String killSignal;
+    private Process process;
 
-private OnMachine(String readyLine, String killSignal) { this.readyLine = readyLine; this.killSignal = killSignal; }
+    private OnMachine(String readyLine, String killSignal) {
+        this.readyLine = readyLine;
+        this.killSignal = killSignal;
+    }
 
-/** {@code PORT} in a flag stands for its port. */
-static Server redis(List<String> flags) {
-Path program = find("redis-server").orElseGet(() -> Server.missing("redis-server"));
-OnMachine server = new OnMachine("Ready to accept connections", "-KILL");
-server.command.addAll(List.of(program.toString(), "--bind", "127.0.0.1", "--port", "" + server.port, "--save", ""));
-flags.forEach(flag -> server.command.add(flag.replace("PORT", "" + server.port)));
-server.restart();
-return server;
-}
+    /** {@code PORT} in a flag stands for its port. */
+    static Server redis(List<String> flags) {
+        Path program = find("redis-server").orElseGet(() -> Server.missing("redis-server"));
+        OnMachine server = new OnMachine("Ready to accept connections", "-KILL");
+        server.command.addAll(
+                List.of(program.toString(), "--bind", "127.0.0.1", "--port", "" + server.port, "--save", ""));
+        flags.forEach(flag -> server.command.add(flag.replace("PORT", "" + server.port)));
+        server.restart();
+        return server;
+    }
 
-static Server postgres() {
-Path initdb = find("initdb").orElseGet(() -> Server.missing("PostgreSQL's initdb and postgres"));
-// SIGQUIT stops its children too, and leaves the same recovery to do as a crash.
-OnMachine server = new OnMachine("ready to accept connections", "-QUIT");
-// PostgreSQL refuses to run as root.
-if (System.getProperty("user.name").equals("root")) {
-server.run(List.of("chown", "65534", server.folder.toString()));
-server.command.addAll(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
-}
-server.run(Stream.concat(server.command.stream(), Stream.of(initdb.toString(), "-D", "data", "-U", "drover", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")).toList());
-server.command.addAll(List.of(initdb.resolveSibling("postgres").toString(), "-D", "data", "-h", "127.0.0.1", "-p", "" + server.port, "-k", "", "-F"));
-server.restart();
-return server;
-}
+    static Server postgres() {
+        Path initdb = find("initdb").orElseGet(() -> Server.missing("PostgreSQL's initdb and postgres"));
+        // SIGQUIT stops its children too, and leaves the same recovery to do as a crash.
+        OnMachine server = new OnMachine("ready to accept connections", "-QUIT");
+        // PostgreSQL refuses to run as root.
+        if (System.getProperty("user.name").equals("root")) {
+            server.run(List.of("chown", "65534", server.folder.toString()));
+            server.command.addAll(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
+        }
+        server.run(Stream.concat(
+                        server.command.stream(),
+                        Stream.of(
+                                initdb.toString(),
+                                "-D",
+                                "data",
+                                "-U",
+                                "drover",
+                                "-A",
+                                "trust",
+                                "-E",
+                                "UTF8",
+                                "--no-locale",
+                                "--no-sync"))
+                .toList());
+        server.command.addAll(List.of(
+                initdb.resolveSibling("postgres").toString(),
+                "-D",
+                "data",
+                "-h",
+                "127.0.0.1",
+                "-p",
+                "" + server.port,
+                "-k",
+                "",
+                "-F"));
+        server.restart();
+        return server;
+    }
 
-@Override
-public int port() { return port; }
+    @Override
+    public int port() {
+        return port;
+    }
 
-@Override
-public void kill() {
-if (process.isAlive()) {
-run(List.of("sh", "-c", "kill " + killSignal + " " + process.pid()));
-process.onExit().join();
-}
-}
+    @Override
+    public void kill() {
+        if (process.isAlive()) {
+            run(List.of("sh", "-c", "kill " + killSignal + " " + process.pid()));
+            process.onExit().join();
+        }
+    }
 
-@Override
-public void restart() {
-Path log = folder.resolve("server.log");
-process = start(command, log);
-await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertThat(log).content().contains(readyLine));
-}
+    @Override
+    public void restart() {
+        Path log = folder.resolve("server.log");
+        process = start(command, log);
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(log).content().contains(readyLine));
+    }
 
-@Override
-public void close() {
-kill();
-FileSystemUtils.deleteRecursively(folder.toFile());
-}
+    @Override
+    public void close() {
+        kill();
+        FileSystemUtils.deleteRecursively(folder.toFile());
+    }
 
-private void run(List<String> once) {
-Path log = folder.resolve("command.log");
-if (start(once, log).onExit().join().exitValue() != 0) { throw new AssertionError(once + " failed; see " + log); }
-}
+    private void run(List<String> once) {
+        Path log = folder.resolve("command.log");
+        if (start(once, log).onExit().join().exitValue() != 0) {
+            throw new AssertionError(once + " failed; see " + log);
+        }
+    }
 
-private Process start(List<String> line, Path log) {
-try { return new ProcessBuilder(line).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start(); } catch (IOException e) { throw new UncheckedIOException(e); }
-}
+    private Process start(List<String> line, Path log) {
+        try {
+            return new ProcessBuilder(line)
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
-/** Debian keeps PostgreSQL's server programs off the path. */
-private static Optional<Path> find(String program) {
-Stream<Path> debian = Stream.ofNullable(new File("/usr/lib/postgresql").listFiles()).flatMap(Stream::of).map(version -> version.toPath().resolve("bin"));
-return Stream.concat(Stream.of(System.getenv("PATH").split(File.pathSeparator, -1)).map(Path::of), debian).map(folder -> folder.resolve(program)).filter(Files::isExecutable).findFirst();
-}
+    /** Debian keeps PostgreSQL's server programs off the path. */
+    private static Optional<Path> find(String program) {
+        Stream<Path> debian = Stream.ofNullable(new File("/usr/lib/postgresql").listFiles())
+                .flatMap(Stream::of)
+                .map(version -> version.toPath().resolve("bin"));
+        return Stream.concat(
+                        Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+                                .map(Path::of),
+                        debian)
+                .map(folder -> folder.resolve(program))
+                .filter(Files::isExecutable)
+                .findFirst();
+    }
 
-private static Path temporaryFolder() {
-try { return Files.createTempDirectory("drover-store-"); } catch (IOException e) { throw new UncheckedIOException(e); }
-}
+    private static Path temporaryFolder() {
+        try {
+            return Files.createTempDirectory("drover-store-");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 }

@@ -1,60 +1,88 @@
 package io.drover.store;
 
-import java.util.Base64;
-import io.drover.catalog.ConfigFile;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.security.KeyStore;
-import java.util.List;
-import io.drover.catalog.LiveConfig;
-import java.util.Map;
-import java.nio.file.Path;
-import io.drover.testing.PrivateCa;
-import io.drover.testing.RunningDrover;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.drover.catalog.ConfigFile;
+import io.drover.catalog.LiveConfig;
+import io.drover.testing.PrivateCa;
+import io.drover.testing.RunningDrover;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.ssl.DefaultSslBundleRegistry;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 
 class RedisLinkTest {
-private final DefaultSslBundleRegistry bundles = new DefaultSslBundleRegistry();
+    private final DefaultSslBundleRegistry bundles = new DefaultSslBundleRegistry();
 
-@Test
-void aWrongPasswordStopsTheStartAndIsNotQuoted() {
-try (Server server = Server.redis("--requirepass", "p@ss")) {
-try (Redis redis = connect("redis-url: 'redis://:p%40ss@127.0.0.1:" + server.port() + "'")) { assertThat(redis.isUp()).isTrue(); }
+    @Test
+    void aWrongPasswordStopsTheStartAndIsNotQuoted() {
+        try (Server server = Server.redis("--requirepass", "p@ss")) {
+            try (Redis redis = connect("redis-url: 'redis://:p%40ss@127.0.0.1:" + server.port() + "'")) {
+                assertThat(redis.isUp()).isTrue();
+            }
 
-assertThatThrownBy(() -> connect("redis-url: 'redis://:hush@127.0.0.1:" + server.port() + "'").close()).hasMessageContaining("drover.redis-url").hasMessageNotContaining("hush");
-}
-}
+            assertThatThrownBy(() -> connect("redis-url: 'redis://:hush@127.0.0.1:" + server.port() + "'")
+                            .close())
+                    .hasMessageContaining("drover.redis-url")
+                    .hasMessageNotContaining("hush");
+        }
+    }
 
-@Test
-void tlsNeedsTheServersCaToBeTrusted(@TempDir Path folder) throws Exception {
-PrivateCa ca = PrivateCa.in(folder);
-KeyStore store = KeyStore.getInstance(ca.keyStore().toFile(), PrivateCa.PASSWORD.toCharArray());
-Path certificate = pem(folder, "CERTIFICATE", store.getCertificate("leaf").getEncoded());
-Path key = pem(folder, "PRIVATE KEY", store.getKey("leaf", PrivateCa.PASSWORD.toCharArray()).getEncoded());
-bundles.registerBundle("ours", SslBundle.of(new PemSslStoreBundle(null, PemSslStoreDetails.forCertificate(Files.readString(ca.caPem())))));
+    @Test
+    void tlsNeedsTheServersCaToBeTrusted(@TempDir Path folder) throws Exception {
+        PrivateCa ca = PrivateCa.in(folder);
+        KeyStore store = KeyStore.getInstance(ca.keyStore().toFile(), PrivateCa.PASSWORD.toCharArray());
+        Path certificate =
+                pem(folder, "CERTIFICATE", store.getCertificate("leaf").getEncoded());
+        Path key = pem(
+                folder,
+                "PRIVATE KEY",
+                store.getKey("leaf", PrivateCa.PASSWORD.toCharArray()).getEncoded());
+        bundles.registerBundle(
+                "ours",
+                SslBundle.of(
+                        new PemSslStoreBundle(null, PemSslStoreDetails.forCertificate(Files.readString(ca.caPem())))));
 
-try (Server server = OnMachine.redis(List.of("--port", "0", "--tls-port", "PORT", "--tls-auth-clients", "no", "--tls-cert-file", certificate.toString(), "--tls-key-file", key.toString()));
-Redis trusting = connect("redis-url: 'rediss://localhost:" + server.port() + "'\nredis-ssl-bundle: ours");
-Redis wary = connect("redis-url: 'rediss://localhost:" + server.port() + "'")) {
-assertThat(trusting.isUp()).as(trusting.fault()).isTrue();
-assertThat(wary.isUp()).isFalse();
-}
-}
+        try (Server server = OnMachine.redis(List.of(
+                        "--port",
+                        "0",
+                        "--tls-port",
+                        "PORT",
+                        "--tls-auth-clients",
+                        "no",
+                        "--tls-cert-file",
+                        certificate.toString(),
+                        "--tls-key-file",
+                        key.toString()));
+                Redis trusting =
+                        connect("redis-url: 'rediss://localhost:" + server.port() + "'\nredis-ssl-bundle: ours");
+                Redis wary = connect("redis-url: 'rediss://localhost:" + server.port() + "'")) {
+            assertThat(trusting.isUp()).as(trusting.fault()).isTrue();
+            assertThat(wary.isUp()).isFalse();
+        }
+    }
 
-private Redis connect(String settings) {
-String file = RunningDrover.fileOf("providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]\n" + settings);
-return new Redis(new LiveConfig(() -> ConfigFile.of("test", file), RunningDrover.environment(Map.of())), bundles);
-}
+    private Redis connect(String settings) {
+        String file = RunningDrover.fileOf(
+                "providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]\n" + settings);
+        return new Redis(
+                new LiveConfig(() -> ConfigFile.of("test", file), RunningDrover.environment(Map.of())), bundles);
+    }
 
-private static Path pem(Path folder, String kind, byte[] der) throws IOException {
-return Files.writeString(folder.resolve(kind + ".pem"), "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n".formatted(kind, Base64.getMimeEncoder().encodeToString(der)));
-}
+    private static Path pem(Path folder, String kind, byte[] der) throws IOException {
+        return Files.writeString(
+                folder.resolve(kind + ".pem"),
+                "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
+                        .formatted(kind, Base64.getMimeEncoder().encodeToString(der)));
+    }
 }

@@ -1,97 +1,127 @@
 package io.drover.store;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayDeque;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.Deque;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.nio.file.Path;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.api.StatefulRedisConnection;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.api.StatefulRedisConnection;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** The contracts on PostgreSQL and Redis, and what happens when either fails. */
 class TwoReplicasTest implements LimitsContract, DatabaseContract {
-private static final Duration RECOVERY = Duration.ofSeconds(40);
-private static final Deque<AutoCloseable> STARTED = new ArrayDeque<>();
-private static Server postgres;
-private static Server redis;
-private static Installation gateway;
+    private static final Duration RECOVERY = Duration.ofSeconds(40);
+    private static final Deque<AutoCloseable> STARTED = new ArrayDeque<>();
+    private static Server postgres;
+    private static Server redis;
+    private static Installation gateway;
 
-@BeforeAll
-static void start(@TempDir Path folder) throws IOException {
-postgres = Server.postgres();
-STARTED.push(postgres);
-redis = Server.redis();
-STARTED.push(redis);
-gateway = Installation.replicated(folder, postgres, redis);
-STARTED.push(gateway);
-}
+    @BeforeAll
+    static void start(@TempDir Path folder) throws IOException {
+        postgres = Server.postgres();
+        STARTED.push(postgres);
+        redis = Server.redis();
+        STARTED.push(redis);
+        gateway = Installation.replicated(folder, postgres, redis);
+        STARTED.push(gateway);
+    }
 
-@AfterAll
-static void stop() throws Exception {
-while (!STARTED.isEmpty()) { STARTED.pop().close(); }
-}
+    @AfterAll
+    static void stop() throws Exception {
+        while (!STARTED.isEmpty()) {
+            STARTED.pop().close();
+        }
+    }
 
-@Override
-public Installation gateway() { return gateway; }
+    @Override
+    public Installation gateway() {
+        return gateway;
+    }
 
-@Test
-void withoutRedisCallsGoOnAndAnEmptiedOneGetsItsBudgetsBack() {
-String key = gateway.issue("{\"name\":\"survivor\",\"rpm\":1000,\"budget\":{\"usd\":0.00035,\"period\":\"month\"}}");
-assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(200);
+    @Test
+    void withoutRedisCallsGoOnAndAnEmptiedOneGetsItsBudgetsBack() {
+        String key =
+                gateway.issue("{\"name\":\"survivor\",\"rpm\":1000,\"budget\":{\"usd\":0.00035,\"period\":\"month\"}}");
+        assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(200);
 
-redis.kill();
-try {
-assertThat(gateway.statuses(4, key, "m")).containsOnly(200);
-assertThat(gateway.one().scrape().series("drover_redis_up")).containsExactly("drover_redis_up 0.0");
-assertThat(gateway.one().management().get("/actuator/health").json().at("/components/redis/status").asString()).isEqualTo("DEGRADED");
-assertThat(gateway.one().management().get("/actuator/health/readiness").status()).isEqualTo(200);
-} finally {
-redis.restart();
-await().atMost(RECOVERY).until(() -> gateway.one().scrape().sum("drover_redis_up") + gateway.other().scrape().sum("drover_redis_up") == 2);
-}
+        redis.kill();
+        try {
+            assertThat(gateway.statuses(4, key, "m")).containsOnly(200);
+            assertThat(gateway.one().scrape().series("drover_redis_up")).containsExactly("drover_redis_up 0.0");
+            assertThat(gateway.one()
+                            .management()
+                            .get("/actuator/health")
+                            .json()
+                            .at("/components/redis/status")
+                            .asString())
+                    .isEqualTo("DEGRADED");
+            assertThat(gateway.one()
+                            .management()
+                            .get("/actuator/health/readiness")
+                            .status())
+                    .isEqualTo(200);
+        } finally {
+            redis.restart();
+            await().atMost(RECOVERY)
+                    .until(() -> gateway.one().scrape().sum("drover_redis_up")
+                                    + gateway.other().scrape().sum("drover_redis_up")
+                            == 2);
+        }
 
-// Neither replica saw all five calls.
-await().atMost(RECOVERY).untilAsserted(() -> assertThat(IntStream.range(0, 2).mapToObj(turn -> gateway.caller(turn, key).get("/v1/me").json().at("/spend/month_usd").decimalValue()))
-.allSatisfy(usd -> assertThat(usd).isEqualByComparingTo("0.00035")));
-assertThat(gateway.statuses(2, key, "m")).containsExactly(402, 402);
-}
+        // Neither replica saw all five calls.
+        await().atMost(RECOVERY)
+                .untilAsserted(() -> assertThat(IntStream.range(0, 2)
+                                .mapToObj(turn -> gateway.caller(turn, key)
+                                        .get("/v1/me")
+                                        .json()
+                                        .at("/spend/month_usd")
+                                        .decimalValue()))
+                        .allSatisfy(usd -> assertThat(usd).isEqualByComparingTo("0.00035")));
+        assertThat(gateway.statuses(2, key, "m")).containsExactly(402, 402);
+    }
 
-@Test
-void withoutPostgresKnownKeysWorkAndTheLedgerEndsWhole() {
-String key = gateway.issue("{\"name\":\"patient\"}");
+    @Test
+    void withoutPostgresKnownKeysWorkAndTheLedgerEndsWhole() {
+        String key = gateway.issue("{\"name\":\"patient\"}");
 
-postgres.kill();
-try {
-assertThat(gateway.statuses(6, key, "m")).containsOnly(200);
-assertThat(gateway.one().admin().post("/admin/keys", "{\"name\":\"late\"}").status()).isEqualTo(503);
-await().atMost(RECOVERY).until(() -> gateway.one().scrape().sum("drover_database_up") == 0);
-assertThat(gateway.one().scrape().sum("drover_journal_bytes")).isPositive();
-} finally {
-postgres.restart();
-}
+        postgres.kill();
+        try {
+            assertThat(gateway.statuses(6, key, "m")).containsOnly(200);
+            assertThat(gateway.one()
+                            .admin()
+                            .post("/admin/keys", "{\"name\":\"late\"}")
+                            .status())
+                    .isEqualTo(503);
+            await().atMost(RECOVERY).until(() -> gateway.one().scrape().sum("drover_database_up") == 0);
+            assertThat(gateway.one().scrape().sum("drover_journal_bytes")).isPositive();
+        } finally {
+            postgres.restart();
+        }
 
-assertThat(gateway.usageOf("patient", 6).get("cost_usd").decimalValue()).isEqualByComparingTo("0.00042");
-}
+        assertThat(gateway.usageOf("patient", 6).get("cost_usd").decimalValue()).isEqualByComparingTo("0.00042");
+    }
 
-@Test
-void theLeasesOfADeadReplicaLapse() {
-String key = gateway.issue("{\"name\":\"orphaned\",\"max_concurrent\":1}");
-String id = gateway.caller(0, key).get("/v1/me").json().get("id").asString();
-try (RedisClient client = RedisClient.create("redis://127.0.0.1:" + redis.port()); StatefulRedisConnection<String, String> connection = client.connect()) {
-connection.sync().zadd("drover:1:replicas", System.currentTimeMillis() + 3_600_000.0, "elsewhere");
-connection.sync().hset("drover:1:slots:key_id:" + id + ":slots", "elsewhere", "1");
-assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(429);
+    @Test
+    void theLeasesOfADeadReplicaLapse() {
+        String key = gateway.issue("{\"name\":\"orphaned\",\"max_concurrent\":1}");
+        String id = gateway.caller(0, key).get("/v1/me").json().get("id").asString();
+        try (RedisClient client = RedisClient.create("redis://127.0.0.1:" + redis.port());
+                StatefulRedisConnection<String, String> connection = client.connect()) {
+            connection.sync().zadd("drover:1:replicas", System.currentTimeMillis() + 3_600_000.0, "elsewhere");
+            connection.sync().hset("drover:1:slots:key_id:" + id + ":slots", "elsewhere", "1");
+            assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(429);
 
-connection.sync().zadd("drover:1:replicas", 1.0, "elsewhere");
-}
+            connection.sync().zadd("drover:1:replicas", 1.0, "elsewhere");
+        }
 
-assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(200);
-}
+        assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(200);
+    }
 }

@@ -27,6 +27,8 @@ public final class Guards implements AfterEachCallback, AfterAllCallback {
                 .loadIntegrations()
                 // A class is read from its jar once, by whichever thread needs it first.
                 .allowBlockingCallsInside("java.lang.ClassLoader", "loadClass")
+                // Lettuce sets TLS up on its own loop, and /dev/urandom never waits.
+                .allowBlockingCallsInside("sun.security.provider.NativePRNG", "engineNextBytes")
                 .blockingMethodCallback(method -> BLOCKED.add(new BlockingOperationError(method)))
                 .install();
     }

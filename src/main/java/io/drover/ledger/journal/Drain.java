@@ -9,7 +9,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -27,11 +30,13 @@ public final class Drain {
     private final CallTable calls;
     private final TotalsTable totals;
     private final OpenCalls open;
+    private final Clock clock;
     private volatile String fault = "";
 
     /** Brings the database up to date with what the last process left, before anything is served. */
-    Drain(Segments segments, Database database, CallTable calls, TotalsTable totals, DataFolder folder)
+    Drain(Segments segments, Database database, CallTable calls, TotalsTable totals, DataFolder folder, Clock clock)
             throws IOException {
+        this.clock = clock;
         this.segments = segments;
         this.database = database;
         this.calls = calls;
@@ -73,6 +78,18 @@ public final class Drain {
                         Database.reasonOf(e));
             }
             fault = Database.reasonOf(e);
+        }
+    }
+
+    /** No call lasts a day, so its replica has gone for good. */
+    @Scheduled(fixedDelay = 1, initialDelay = 1, timeUnit = TimeUnit.MINUTES)
+    synchronized void recordAbandoned() {
+        try {
+            List<Line> abandoned = open.ofOthersBefore(clock.instant().minus(Duration.ofDays(1)));
+            apply(abandoned.stream().map(line -> Line.last(line.call())).toList());
+            open.forget(abandoned);
+        } catch (DataAccessException | TransactionException e) {
+            log.debug("Abandoned calls wait until the database answers", e);
         }
     }
 

@@ -2,8 +2,11 @@ package io.drover.ledger.journal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.drover.conversation.Ids;
+import io.drover.ledger.CallRecord;
 import io.drover.ledger.StoredForm;
 import io.drover.store.Database;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 
@@ -25,6 +28,21 @@ final class OpenCalls {
                 .list();
     }
 
+    List<Line> ofOthersBefore(Instant time) {
+        return database.jdbc()
+                .sql("SELECT line FROM open_calls WHERE replica <> ? AND id < ?")
+                .params(replica, Ids.lowestAt(CallRecord.ID_PREFIX, time))
+                .query((row, number) -> Line.open(StoredForm.call(row.getString(1))))
+                .list();
+    }
+
+    void forget(List<Line> lines) {
+        database.batch(
+                "DELETE FROM open_calls WHERE id = ?",
+                lines,
+                line -> List.of(line.call().id()));
+    }
+
     /** Keeps the open lines among these, and forgets the calls that the final ones end. */
     void follow(List<Line> lines) {
         Set<String> known = database.jdbc()
@@ -32,13 +50,9 @@ final class OpenCalls {
                 .param(replica)
                 .query((row, number) -> row.getString(1))
                 .set();
-        database.batch(
-                "DELETE FROM open_calls WHERE id = ?",
-                lines.stream()
-                        .filter(line ->
-                                line.isFinal() && known.contains(line.call().id()))
-                        .toList(),
-                line -> List.of(line.call().id()));
+        forget(lines.stream()
+                .filter(line -> line.isFinal() && known.contains(line.call().id()))
+                .toList());
         database.batch(
                 "INSERT INTO open_calls (id, replica, line) VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET line = excluded.line",
                 lines.stream().filter(line -> !line.isFinal()).toList(),

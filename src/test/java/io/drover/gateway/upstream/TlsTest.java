@@ -1,7 +1,5 @@
 package io.drover.gateway.upstream;
 
-import io.drover.testing.PrivateCa;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.drover.testing.Answer;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Output;
+import io.drover.testing.PrivateCa;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
