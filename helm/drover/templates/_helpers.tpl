@@ -1,0 +1,111 @@
+{{/* At most 52 characters, because a StatefulSet adds a hash to its name in a label of 63. */}}
+{{- define "drover.name" -}}
+{{- ternary .Release.Name (printf "%s-drover" .Release.Name) (contains "drover" .Release.Name) | trunc 52 | trimSuffix "-" -}}
+{{- end }}
+
+{{- define "drover.selector" -}}
+app.kubernetes.io/name: drover
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "drover.labels" -}}
+{{ include "drover.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{/* The name, namespace and labels that most objects have. More labels may follow it. */}}
+{{- define "drover.metadata" -}}
+name: {{ include "drover.name" . }}
+namespace: {{ .Release.Namespace | quote }}
+labels:
+  {{- include "drover.labels" . | nindent 2 }}
+{{- end }}
+
+{{- define "drover.image" -}}
+image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+{{- end }}
+
+{{/* What the gateway's pods and the test's pod have in common. */}}
+{{- define "drover.podSettings" -}}
+automountServiceAccountToken: false
+{{- /* A Service named drover-something would add DROVER_ variables, which Drover takes for settings. */}}
+enableServiceLinks: false
+securityContext:
+  {{- toYaml .Values.podSecurityContext | nindent 2 }}
+{{- with .Values.image.pullSecrets }}
+imagePullSecrets:
+  {{- range . }}
+  - name: {{ . | quote }}
+  {{- end }}
+{{- end }}
+{{- with .Values.nodeSelector }}
+nodeSelector:
+  {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- with .Values.tolerations }}
+tolerations:
+  {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+
+{{- define "drover.adminSecret" -}}
+{{- .Values.adminKey.existingSecret | default (printf "%s-admin" (include "drover.name" .)) -}}
+{{- end }}
+
+{{- define "drover.adminKeyVariable" -}}
+- name: DROVER_ADMIN_KEY
+  valueFrom:
+    secretKeyRef:
+      name: {{ include "drover.adminSecret" . | quote }}
+      key: {{ .Values.adminKey.key | quote }}
+{{- end }}
+
+{{- define "drover.mostReplicas" -}}
+{{- ternary .Values.autoscaling.maxReplicas .Values.replicaCount .Values.autoscaling.enabled | int -}}
+{{- end }}
+
+{{/* The pause, the drain, and 15 seconds to write the journal out and close the stores. */}}
+{{- define "drover.graceSeconds" -}}
+{{- $drain := index .Values.config.drover "drain-timeout" -}}
+{{- $unit := get (dict "s" 1 "m" 60 "h" 3600) (regexFind "[smh]" $drain) -}}
+{{- add .Values.preStopSeconds (mul (atoi (regexFind "[0-9]+" $drain)) $unit) 15 -}}
+{{- end }}
+
+{{/*
+A digest of what a running Drover cannot reload: the stores, Spring's sections, and which variables the file names,
+since a pod's environment is fixed at its start. Any other change reaches the pods without a restart.
+*/}}
+{{- define "drover.restartDigest" -}}
+{{- $stores := pick .Values.config.drover "database-url" "redis-url" "redis-ssl-bundle" -}}
+{{- $variables := regexFindAll "\\$\\{[^}:]+" (toJson .Values.config) -1 | uniq | sortAlpha -}}
+{{- list $stores (omit .Values.config "drover") $variables | toJson | sha256sum -}}
+{{- end }}
+
+{{- define "drover.refuseFaults" -}}
+{{- $config := .Values.config.drover -}}
+{{- $missing := list -}}
+{{- range list "database-url" "redis-url" -}}
+  {{- if not (get $config .) -}}
+    {{- $missing = append $missing (printf "config.drover.%s" .) -}}
+  {{- end -}}
+{{- end -}}
+{{- $most := include "drover.mostReplicas" . | int -}}
+{{- if and (gt $most 1) $missing -}}
+  {{- fail (printf "%s is %d, but replicas act as one gateway only if they share PostgreSQL (keys and the ledger) and Redis (limits and budgets). Set %s, or run one replica."
+        (ternary "autoscaling.maxReplicas" "replicaCount" .Values.autoscaling.enabled) $most (join " and " $missing)) -}}
+{{- end -}}
+{{- if and .Values.autoscaling.enabled (gt (int .Values.autoscaling.minReplicas) $most) -}}
+  {{- fail "autoscaling.minReplicas is above autoscaling.maxReplicas." -}}
+{{- end -}}
+{{- if hasKey $config "admin-key" -}}
+  {{- fail "config.drover.admin-key would be ignored. Put the key in a Secret, and name that in adminKey.existingSecret." -}}
+{{- end -}}
+{{- if hasKey $config "data-dir" -}}
+  {{- fail "config.drover.data-dir would be ignored: each replica's volume is its data-dir. See persistence." -}}
+{{- end -}}
+{{- if and .Values.ingress.enabled (not .Values.ingress.host) -}}
+  {{- fail "ingress.host is missing. Set it to the name by which callers reach Drover." -}}
+{{- end -}}
+{{- end }}

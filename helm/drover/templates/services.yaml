@@ -1,0 +1,36 @@
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "drover.metadata" . | nindent 2 }}
+  {{- with .Values.service.annotations }}
+  annotations:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
+spec:
+  type: {{ .Values.service.type }}
+  selector:
+    {{- include "drover.selector" . | nindent 4 }}
+  ports:
+    - name: http
+      port: {{ .Values.service.port }}
+      targetPort: http
+---
+# Apart from the API's Service, so that no Ingress or load balancer can lead to a port that takes no key.
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ include "drover.name" . }}-management
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    {{- include "drover.labels" . | nindent 4 }}
+    app.kubernetes.io/component: management
+spec:
+  clusterIP: None
+  # A replica that drains is still spending, so it is still scraped.
+  publishNotReadyAddresses: true
+  selector:
+    {{- include "drover.selector" . | nindent 4 }}
+  ports:
+    - name: management
+      port: 8081
+      targetPort: management

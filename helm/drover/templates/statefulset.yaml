@@ -1,0 +1,138 @@
+{{- include "drover.refuseFaults" . -}}
+# A StatefulSet, so that a pod's successor gets the same volume and finishes the journal on it.
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  {{- include "drover.metadata" . | nindent 2 }}
+spec:
+  {{- if not .Values.autoscaling.enabled }}
+  replicas: {{ .Values.replicaCount }}
+  {{- end }}
+  serviceName: {{ include "drover.name" . }}-management
+  # Replicas need no order, and one that cannot start must not hold up the others. Upgrades still go one by one.
+  podManagementPolicy: Parallel
+  selector:
+    matchLabels:
+      {{- include "drover.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- include "drover.selector" . | nindent 8 }}
+        {{- with .Values.podLabels }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      annotations:
+        checksum/restart: {{ include "drover.restartDigest" . | quote }}
+        {{- with .Values.podAnnotations }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+    spec:
+      {{- include "drover.podSettings" . | nindent 6 }}
+      terminationGracePeriodSeconds: {{ include "drover.graceSeconds" . }}
+      affinity:
+        {{- with .Values.affinity }}
+        {{- toYaml . | nindent 8 }}
+        {{- else }}
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: kubernetes.io/hostname
+                labelSelector:
+                  matchLabels:
+                    {{- include "drover.selector" . | nindent 20 }}
+        {{- end }}
+      containers:
+        - name: drover
+          {{- include "drover.image" . | nindent 10 }}
+          env:
+            - name: DROVER_CONFIG
+              value: /etc/drover/drover.yaml
+            - name: DROVER_DATA_DIR
+              value: /var/lib/drover
+            # Variables come before the file, so nothing in it can move a port from under the Services.
+            - name: SERVER_PORT
+              value: "8080"
+            - name: MANAGEMENT_SERVER_PORT
+              value: "8081"
+            {{- include "drover.adminKeyVariable" . | nindent 12 }}
+            {{- with .Values.extraEnv }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          {{- with .Values.existingSecret }}
+          envFrom:
+            - secretRef:
+                name: {{ . | quote }}
+          {{- end }}
+          ports:
+            - name: http
+              containerPort: 8080
+            - name: management
+              containerPort: 8081
+          # Five minutes, since a start may have to wait for a migration.
+          startupProbe:
+            httpGet:
+              path: /actuator/health/liveness
+              port: management
+            periodSeconds: 2
+            timeoutSeconds: 2
+            failureThreshold: 150
+          readinessProbe:
+            httpGet:
+              path: /actuator/health/readiness
+              port: management
+            periodSeconds: 5
+            timeoutSeconds: 4
+          # Patient, because a busy replica is not a dead one.
+          livenessProbe:
+            httpGet:
+              path: /actuator/health/liveness
+              port: management
+            periodSeconds: 10
+            timeoutSeconds: 5
+            failureThreshold: 6
+          # Drover closes its port at SIGTERM, and proxies go on sending for a moment after a pod starts to leave.
+          lifecycle:
+            preStop:
+              exec:
+                command: [sleep, {{ .Values.preStopSeconds | quote }}]
+          # A fault in the configuration then shows in kubectl describe.
+          terminationMessagePolicy: FallbackToLogsOnError
+          resources:
+            {{- toYaml .Values.resources | nindent 12 }}
+          securityContext:
+            {{- toYaml .Values.securityContext | nindent 12 }}
+          volumeMounts:
+            # The whole folder: a subPath would never see a changed file.
+            - name: config
+              mountPath: /etc/drover
+              readOnly: true
+            - name: data
+              mountPath: /var/lib/drover
+            - name: tmp
+              mountPath: /tmp
+            {{- with .Values.extraVolumeMounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+      volumes:
+        - name: config
+          configMap:
+            name: {{ include "drover.name" . }}
+        - name: tmp
+          emptyDir: {}
+        {{- with .Values.extraVolumes }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+  volumeClaimTemplates:
+    - apiVersion: v1
+      kind: PersistentVolumeClaim
+      metadata:
+        name: data
+      spec:
+        accessModes: [ReadWriteOnce]
+        {{- with .Values.persistence.storageClass }}
+        storageClassName: {{ . | quote }}
+        {{- end }}
+        resources:
+          requests:
+            storage: {{ .Values.persistence.size }}

@@ -1,0 +1,39 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  name: {{ include "drover.name" . }}-test
+  namespace: {{ .Release.Namespace | quote }}
+  # Not the gateway's labels, or the Service would send calls here.
+  labels:
+    app.kubernetes.io/name: drover-test
+    app.kubernetes.io/instance: {{ .Release.Name | quote }}
+  annotations:
+    helm.sh/hook: test
+spec:
+  {{- include "drover.podSettings" . | nindent 2 }}
+  restartPolicy: Never
+  activeDeadlineSeconds: 120
+  containers:
+    - name: test
+      # Drover's own image and bash's sockets, so that there is no second image to mirror. It calls no provider.
+      {{- include "drover.image" . | nindent 6 }}
+      command:
+        - bash
+        - -ec
+        - |
+          exec 3<>"/dev/tcp/$SERVICE/$PORT"
+          printf 'GET /v1/models HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\n\r\n' "$SERVICE" "$DROVER_ADMIN_KEY" >&3
+          read -r -t 20 _ status _ <&3
+          echo "GET /v1/models with the admin key: $status"
+          test "$status" = 200
+      env:
+        - name: SERVICE
+          value: {{ include "drover.name" . }}
+        - name: PORT
+          value: {{ .Values.service.port | quote }}
+        {{- include "drover.adminKeyVariable" . | nindent 8 }}
+      resources:
+        requests: {cpu: 10m, memory: 32Mi}
+        limits: {cpu: 100m, memory: 32Mi}
+      securityContext:
+        {{- toYaml .Values.securityContext | nindent 8 }}

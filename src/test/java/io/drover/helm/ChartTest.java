@@ -1,0 +1,172 @@
+package io.drover.helm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.conversation.Failure;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+/** What the chart renders and what it refuses. {@link RenderedPodTest} runs Drover on the result. */
+class ChartTest {
+    private static final String STORES =
+            "config: {drover: {database-url: 'jdbc:postgresql://db/drover', redis-url: 'redis://redis'}}\n";
+    private static final String EVERYTHING = STORES + """
+            autoscaling: {enabled: true}
+            ingress: {enabled: true, host: llm.example.com, tlsSecret: llm-tls}
+            networkPolicy: {enabled: true}
+            serviceMonitor: {enabled: true}
+            prometheusRule: {enabled: true}
+            grafanaDashboard: {enabled: true}
+            """;
+
+    private static Release plain;
+    private static Release full;
+
+    @BeforeAll
+    static void render() {
+        Helm.require();
+        plain = Helm.render("");
+        full = Helm.render(EVERYTHING);
+    }
+
+    @Test
+    void lintFindsNothing() {
+        Helm.lint("");
+        Helm.lint(EVERYTHING);
+    }
+
+    @Test
+    void aFirstInstallNeedsNoOperatorAndKeepsItsDataOnAVolume() {
+        assertThat(plain.kinds()).containsOnly("Secret", "ConfigMap", "Service", "StatefulSet", "Pod");
+        JsonNode spec = plain.get("StatefulSet").path("spec");
+        assertThat(spec.path("replicas").asInt()).isOne();
+        assertThat(spec.at("/volumeClaimTemplates/0/metadata/name").asString()).isEqualTo("data");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {replicaCount: 2} | replicaCount is 2 | config.drover.database-url and config.drover.redis-url
+            {replicaCount: 3, config: {drover: {redis-url: x}}} | replicaCount is 3 | config.drover.database-url
+            {replicaCount: 2, config: {drover: {database-url: x, redis-url: ""}}} | replicaCount is 2 | config.drover.redis-url
+            {autoscaling: {enabled: true}} | autoscaling.maxReplicas is 6 | config.drover.database-url and config.drover.redis-url
+            """)
+    void severalReplicasWithoutBothStoresAreRefusedWithTheReason(String values, String cause, String missing) {
+        assertThat(Helm.refusal(values)).contains(cause, "share PostgreSQL", "Set " + missing + ", or run one replica");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {replicas: 2}                                      | replicas
+            {config: {providers: []}}                          | providers
+            {config: {drover: {databaseUrl: x}}}               | databaseUrl
+            {config: {drover: {drain-timeout: 300}}}           | drain-timeout
+            {config: {drover: {admin-key: x}}}                 | adminKey.existingSecret
+            {config: {drover: {data-dir: /data}}}              | persistence
+            {ingress: {enabled: true}}                         | ingress.host
+            """)
+    void aValueThatWouldHaveNoEffectIsRefusedByName(String values, String named) {
+        assertThat(Helm.refusal(values)).contains(named);
+    }
+
+    @Test
+    void severalReplicasLeaveOneAtATime() {
+        Release three = Helm.render(STORES + "replicaCount: 3");
+        assertThat(three.get("StatefulSet").at("/spec/replicas").asInt()).isEqualTo(3);
+        assertThat(three.get("PodDisruptionBudget").at("/spec/maxUnavailable").asInt())
+                .isOne();
+    }
+
+    @Test
+    void anUpgradeDoesNotUndoTheAutoscaler() {
+        assertThat(full.kinds()).contains("HorizontalPodAutoscaler");
+        assertThat(full.get("StatefulSet").path("spec").has("replicas")).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, 5m, 325", "0, 45s, 60", "20, 1h, 3635", "5, 090s, 110"})
+    void theGracePeriodCoversThePauseTheDrainAndTheFlush(int pause, String drain, int grace) {
+        Release release =
+                Helm.render("{preStopSeconds: %d, config: {drover: {drain-timeout: %s}}}".formatted(pause, drain));
+        assertThat(release.podTemplate()
+                        .at("/spec/terminationGracePeriodSeconds")
+                        .asInt())
+                .isEqualTo(grace);
+        assertThat(release.container().at("/lifecycle/preStop/exec/command"))
+                .map(JsonNode::asString)
+                .containsExactly("sleep", "" + pause);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "drover: {database-url: 'jdbc:postgresql://db/drover'}",
+                "drover: {redis-url: 'redis://redis'}",
+                "drover: {redis-ssl-bundle: private}",
+                "drover: {keys: [{name: a, secret: '${NEW_VARIABLE}'}]}",
+                "logging: {level: {root: info}}"
+            })
+    void whatDroverCannotReloadReplacesThePods(String config) {
+        assertThat(Helm.render("config: {" + config + "}").podTemplate()).isNotEqualTo(plain.podTemplate());
+    }
+
+    @Test
+    void whatDroverCanReloadLeavesThePodsAlone() {
+        assertThat(Helm.render("config: {drover: {retention: 30d}}").podTemplate())
+                .isEqualTo(plain.podTemplate());
+    }
+
+    @Test
+    void eachInstallHasItsOwnAdminKeyUnlessOneIsGiven() {
+        assertThat(plain.get("Secret", "drover-admin").path("data"))
+                .isNotEqualTo(full.get("Secret", "drover-admin").path("data"));
+        Release given = Helm.render("adminKey: {existingSecret: mine, key: token}");
+        assertThat(given.kinds()).doesNotContain("Secret");
+        assertThat(given.container().findValue("secretKeyRef"))
+                .map(JsonNode::asString)
+                .containsExactly("mine", "token");
+    }
+
+    @Test
+    void theIngressLeadsToAServiceWithoutTheManagementPort() {
+        String service = full.get("Ingress").findValue("service").path("name").asString();
+        assertThat(full.get("Service", service).findValuesAsString("targetPort"))
+                .containsExactly("http");
+    }
+
+    @Test
+    void noPeersForTheManagementPortCloseIt() {
+        Release closed = Helm.render("networkPolicy: {enabled: true, managementFrom: []}");
+        assertThat(closed.get("NetworkPolicy").findValuesAsString("port")).containsExactly("http");
+    }
+
+    @Test
+    void theRulesSelectTheJobThatTheServiceMonitorMakes() {
+        JsonNode labels = full.get("Service", "drover-management").at("/metadata/labels");
+        assertThat(labels.properties())
+                .containsAll(full.get("ServiceMonitor").findValue("matchLabels").properties());
+        assertThat(full.get("PrometheusRule").findValuesAsString("expr"))
+                .allMatch(query -> query.contains("namespace=\"llm\", job=\"drover-management\""));
+    }
+
+    @Test
+    void theFailureAlertCountsEveryOutcomeWithAServerError() {
+        String queries = String.join("\n", full.get("PrometheusRule").findValuesAsString("expr"));
+        List<String> counted = Pattern.compile("outcome=~\"(.*?)\"")
+                .matcher(queries)
+                .results()
+                .flatMap(match -> Stream.of(match.group(1).split("\\|")))
+                .toList();
+        assertThat(counted)
+                .containsExactlyInAnyOrderElementsOf(Stream.of(Failure.values())
+                        .filter(failure -> failure.status() >= 500)
+                        .map(Failure::label)
+                        .toList());
+    }
+}
