@@ -9,8 +9,8 @@ enum Cue {
     /** Refers to pasted material. */
     POINTER,
     TRANSLATE,
+    TRANSLATOR,
     LANGUAGE,
-    INTO_LANGUAGE,
     CONVERT,
     MEANING,
     SUMMARISE,
@@ -18,6 +18,9 @@ enum Cue {
     GIST,
     DOCUMENT,
     PROGRAMMING,
+    PROGRAMMING_LANGUAGE,
+    /** What a program prints when it fails. Unlike code, it can only be translated into a human language. */
+    DIAGNOSTIC,
     /** A word of programming that has an everyday sense as well. */
     TECHNICAL,
     REPAIR,
@@ -33,12 +36,25 @@ enum Cue {
     EDIT,
     ANALYSE,
     EXPLAIN,
+    /** Says how to answer, not what. */
+    MANNER,
     EVERYDAY,
-    NEGATION;
+    /** Cancels the words after it: "don't translate". */
+    NEGATION,
+    /** Cancels the words before it, as Korean does. */
+    RETRACTION;
 
     @SuppressWarnings("EnumOrdinal") // The order is part of the fingerprint that a weights file must match.
     long bit() {
         return 1L << ordinal();
+    }
+
+    static long setOf(Cue... cues) {
+        long set = 0;
+        for (Cue cue : cues) {
+            set |= cue.bit();
+        }
+        return set;
     }
 
     boolean in(long cues) {

@@ -44,13 +44,16 @@ final class Lexicon {
     @Nullable
     Match match(char[] text, int start, int limit) {
         long cues = 0;
+        long stems = 0;
         int end = start;
         Node node = root;
         for (int i = start; i < limit && (node = node.next(text[i])) != null; i++) {
             boolean midWord = i + 1 < limit && Window.isLetter(text[i]) && Window.isLetter(text[i + 1]);
+            // A stem still counts when a whole word that starts with it is listed under another cue.
+            stems = Window.isLetter(text[i]) ? stems | node.stems : 0;
             long here = midWord ? node.stems : node.stems | node.words;
             if (here != 0) {
-                cues = here;
+                cues = here | stems;
                 end = i + 1;
             }
         }

@@ -5,57 +5,128 @@ import java.util.List;
 
 /** Splits a window into clauses, and picks the one most like an instruction. */
 final class Outline {
+    private static final long NEGATABLE =
+            Cue.setOf(Cue.TRANSLATE, Cue.SUMMARISE, Cue.CALCULATE, Cue.PROGRAMMING, Cue.REPAIR, Cue.EDIT, Cue.EXPLAIN);
+
+    /** How many characters a negation reaches: about one verb. */
+    private static final int NEGATION_REACH = 6;
+
     final char[] text;
     final int length;
+    final int identifiers;
+    final boolean[] quoted;
+
+    /** Never empty. */
     final List<Clause> clauses = new ArrayList<>();
+
     final Clause instruction;
+
+    /** The cues at each character where a phrase starts, quoted or not. */
+    final long[] cuesAt;
 
     Outline(Window window) {
         text = window.text;
         length = window.length;
+        identifiers = window.identifiers;
+        quoted = Quotes.of(window);
+        cuesAt = new long[length];
         int start = 0;
         for (int i = 0; i < length; i++) {
-            char c = text[i];
-            if (i == length - 1 || "\n。？！：".indexOf(c) >= 0 || (".?!:".indexOf(c) >= 0 && text[i + 1] == ' ')) {
-                if (i > start + 1) {
-                    clauses.add(clause(start, i + 1));
-                }
+            if (i == length - 1 || endsClause(i)) {
+                addClause(start, i + 1);
                 start = i + 1;
             }
         }
         if (clauses.isEmpty()) {
-            clauses.add(clause(0, length));
+            clauses.add(new Clause(0, length, 0, 0, ' '));
         }
-        Clause best = clauses.get(0);
-        int top = -1;
-        for (int i = 0; i < clauses.size(); i++) {
-            long cues = clauses.get(i).cues();
-            int score = (i == 0 || i == clauses.size() - 1 ? 3 : 0)
-                    + (Cue.REQUEST.in(cues) || Cue.ORDER.in(clauses.get(i).opening()) ? 2 : 0)
-                    + (Cue.POINTER.in(cues) ? 1 : 0)
-                    + (Cue.QUESTION.in(cues) ? 1 : 0)
-                    + (Cue.TRANSLATE.in(cues) || Cue.SUMMARISE.in(cues) ? 2 : 0);
-            if (score > top) {
-                top = score;
-                best = clauses.get(i);
-            }
-        }
-        instruction = best;
+        instruction = clauses.size() == 1 ? clauses.get(0) : likeliestInstruction();
     }
 
-    private Clause clause(int from, int end) {
-        int start = from < end && text[from] == ' ' ? from + 1 : from;
+    int phraseEnd(int start, int limit) {
+        Lexicon.Match match = Lexicon.load().match(text, start, limit);
+        return match == null ? start + 1 : match.end();
+    }
+
+    private boolean endsClause(int at) {
+        if (quoted[at]) {
+            return false;
+        }
+        return switch (text[at]) {
+            case '\n', '。', '？', '！', '：' -> true;
+            case '.', '?', '!', ':' -> text[at + 1] == ' ' || text[at + 1] == '\n' || Window.isSyllable(text[at + 1]);
+            default -> false;
+        };
+    }
+
+    private void addClause(int from, int to) {
+        int start = from;
+        int end = to;
+        while (start < end && text[start] <= ' ') {
+            start++;
+        }
+        while (start < end && text[end - 1] <= ' ') {
+            end--;
+        }
         long cues = 0;
-        long opening = 0;
+        // The latest cues that a retraction could still cancel.
+        long pending = 0;
+        int pendingEnd = 0;
+        int negatedUntil = -1;
+        int matchedUntil = start;
+        boolean worded = false;
         for (int i = start; i < end; i++) {
-            if (i == start || !Window.isLetter(text[i]) || !Window.isLetter(text[i - 1])) {
-                Lexicon.Match match = Lexicon.load().match(text, i, end);
-                if (match != null) {
-                    cues |= match.cues();
-                    opening |= i == start ? match.cues() : 0;
-                }
+            boolean letter = Window.isLetter(text[i]);
+            worded |= letter || text[i] == '0' || Window.isSyllable(text[i]);
+            if (letter && i > start && Window.isLetter(text[i - 1])) {
+                continue;
+            }
+            Lexicon.Match match = Lexicon.load().match(text, i, end);
+            if (match == null || match.end() <= matchedUntil) {
+                continue;
+            }
+            matchedUntil = match.end();
+            cuesAt[i] = match.cues();
+            if (quoted[i]) {
+                continue;
+            }
+            long found = i <= negatedUntil ? match.cues() & ~NEGATABLE : match.cues();
+            if (Cue.NEGATION.in(found)) {
+                negatedUntil = match.end() + (letter ? NEGATION_REACH : 1);
+            } else if (Cue.RETRACTION.in(found) && i - pendingEnd <= NEGATION_REACH) {
+                pending = 0;
+            }
+            if ((found & NEGATABLE) != 0) {
+                cues |= pending;
+                pending = found & NEGATABLE;
+                pendingEnd = match.end();
+            }
+            cues |= found & ~NEGATABLE;
+        }
+        if (worded) {
+            clauses.add(new Clause(start, end, cues | pending, cuesAt[start], text[end - 1]));
+        }
+    }
+
+    /** A line of its own sets an instruction off from the paragraph it is about. */
+    private boolean standsAlone(Clause clause) {
+        return (clause.start() == 0 || text[clause.start() - 1] == '\n')
+                && (clause.end() == length || text[clause.end()] == '\n');
+    }
+
+    /** People put the instruction at one end, or next to it behind a greeting or before a word of thanks. */
+    private Clause likeliestInstruction() {
+        Clause best = clauses.get(0);
+        int top = Integer.MIN_VALUE;
+        for (int i = 0; i < clauses.size(); i++) {
+            Clause clause = clauses.get(i);
+            int depth = Math.min(i, clauses.size() - 1 - i);
+            int score = clause.points() + (depth > 1 ? 0 : depth == 1 ? 1 : standsAlone(clause) ? 4 : 3);
+            if (score > top) {
+                top = score;
+                best = clause;
             }
         }
-        return new Clause(start, end, cues, opening);
+        return best;
     }
 }

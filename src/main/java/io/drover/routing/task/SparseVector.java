@@ -14,6 +14,7 @@ final class SparseVector {
     private final short[] slots;
 
     private int size;
+    private int general;
     private int groupStart;
 
     /** Features past the capacity are dropped. */
@@ -49,6 +50,15 @@ final class SparseVector {
     /** Ends a group, giving it about this Euclidean length, so that a long text says no more than a short one. */
     void weighTogether(float length) {
         weighEach(length / (float) Math.sqrt(size - groupStart + SMOOTHING));
+    }
+
+    /** Marks the features so far as the general ones: those that are not words. */
+    void endGeneral() {
+        general = size;
+    }
+
+    int general() {
+        return general;
     }
 
     int size() {

@@ -12,11 +12,16 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.function.ToIntFunction;
 
-/** Fits one linear model a task, each against the rest, with liblinear. */
+/**
+ * Fits each task against the rest with liblinear, twice, and averages the two. A model that sees the words learns the
+ * examples by heart and leaves the cues underweighted, so the second sees the cues alone.
+ */
 final class Trainer {
-    private static final double COST = 0.5;
-    private static final double TOLERANCE = 0.01;
+    private static final double WHOLE_COST = 0.8;
+    private static final double GENERAL_COST = 0.3;
+    private static final double TOLERANCE = 0.1;
 
     /** Margins are about 1, which a softmax would read as doubt. */
     private static final double SHARPNESS = 2.5;
@@ -29,12 +34,8 @@ final class Trainer {
     /** The same examples in the same order give the same weights. */
     static Weights train(List<Example> examples) {
         Linear.disableDebugOutput();
-        Problem problem = new Problem();
-        problem.l = examples.size();
-        problem.n = Features.BUCKETS + 1;
-        problem.bias = 1;
-        problem.x = examples.stream().map(Trainer::row).toArray(Feature[][]::new);
-
+        List<SparseVector> vectors =
+                examples.stream().map(example -> Features.of(example.text())).toList();
         float[] bias = new float[Weights.TASKS.size()];
         double[][] weights = new double[bias.length][Features.BUCKETS];
         for (int index = 0; index < bias.length; index++) {
@@ -43,29 +44,45 @@ final class Trainer {
                 bias[index] = NEVER;
                 continue;
             }
-            problem.y = examples.stream()
+            double[] labels = examples.stream()
                     .mapToDouble(example -> example.task() == task ? 1 : -1)
                     .toArray();
-            Parameter parameter = new Parameter(SolverType.L2R_L2LOSS_SVC_DUAL, COST, TOLERANCE);
-            parameter.setRandom(new Random(0));
-            Model model = Linear.train(problem, parameter);
-            double[] fitted = model.getFeatureWeights();
-            // Liblinear's weights speak for the first of its labels.
-            double scale = SHARPNESS * model.getLabels()[0];
-            Arrays.setAll(weights[index], bucket -> scale * fitted[bucket]);
-            bias[index] = (float) (scale * fitted[Features.BUCKETS]);
+            double[] whole = fit(vectors, labels, SparseVector::size, WHOLE_COST);
+            double[] general = fit(vectors, labels, SparseVector::general, GENERAL_COST);
+            Arrays.setAll(whole, i -> SHARPNESS * (whole[i] + general[i]) / 2);
+            System.arraycopy(whole, 0, weights[index], 0, Features.BUCKETS);
+            bias[index] = (float) whole[Features.BUCKETS];
         }
         return Weights.of(bias, weights);
     }
 
+    /** The weights of each vector's first {@code width} features, with the bias last. */
+    private static double[] fit(
+            List<SparseVector> vectors, double[] labels, ToIntFunction<SparseVector> width, double cost) {
+        Problem problem = new Problem();
+        problem.l = labels.length;
+        problem.n = Features.BUCKETS + 1;
+        problem.bias = 1;
+        problem.y = labels;
+        problem.x = vectors.stream()
+                .map(vector -> row(vector, width.applyAsInt(vector)))
+                .toArray(Feature[][]::new);
+        Parameter parameter = new Parameter(SolverType.L2R_L2LOSS_SVC_DUAL, cost, TOLERANCE);
+        parameter.setRandom(new Random(0));
+        Model model = Linear.train(problem, parameter);
+        double[] fitted = model.getFeatureWeights();
+        // Liblinear's weights speak for the first of its labels.
+        int sign = model.getLabels()[0];
+        return Arrays.stream(fitted, 0, problem.n).map(weight -> sign * weight).toArray();
+    }
+
     /** Liblinear wants indices that ascend from 1, with the bias last. */
-    private static Feature[] row(Example example) {
-        SparseVector vector = Features.of(example.text());
-        Feature[] row = new Feature[vector.size() + 1];
-        for (int i = 0; i < vector.size(); i++) {
+    private static Feature[] row(SparseVector vector, int width) {
+        Feature[] row = new Feature[width + 1];
+        for (int i = 0; i < width; i++) {
             row[i] = new FeatureNode(vector.bucket(i) + 1, vector.value(i));
         }
-        row[vector.size()] = new FeatureNode(Features.BUCKETS + 1, 1);
+        row[width] = new FeatureNode(Features.BUCKETS + 1, 1);
         Arrays.sort(row, Comparator.comparingInt(Feature::getIndex));
         return row;
     }

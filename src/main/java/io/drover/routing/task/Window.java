@@ -11,8 +11,8 @@ final class Window {
     final char[] text;
     final int length;
 
-    /** Where the tail starts if the middle was left out, and otherwise {@link #length}. */
-    final int seam;
+    /** How many joints of camelCase or snake_case there were, which the folded text no longer shows. */
+    int identifiers;
 
     Window(String prompt) {
         int start = 0;
@@ -26,12 +26,10 @@ final class Window {
         text = new char[Math.min(end - start, 2 * REACH) + 1];
         if (end - start <= 2 * REACH) {
             length = copy(prompt, start, end, 0);
-            seam = length;
         } else {
             int head = copy(prompt, start, start + REACH, 0);
             text[head] = '\n';
-            seam = head + 1;
-            length = copy(prompt, end - REACH, end, seam);
+            length = copy(prompt, end - REACH, end, head + 1);
         }
     }
 
@@ -40,6 +38,9 @@ final class Window {
         for (int i = from; i < to; i++) {
             char c = fold(prompt.charAt(i));
             char last = at == 0 ? '\n' : text[at - 1];
+            if (i > from && isJoint(prompt.charAt(i - 1), prompt.charAt(i))) {
+                identifiers++;
+            }
             if (c == '\n' && last == ' ') {
                 text[at - 1] = c;
             } else if (!((c == ' ' || c == '\n') && last == '\n') && !((c == ' ' || c == '0') && last == c)) {
@@ -47,6 +48,10 @@ final class Window {
             }
         }
         return at;
+    }
+
+    private static boolean isJoint(char before, char c) {
+        return before >= 'a' && before <= 'z' && (c == '_' || (c >= 'A' && c <= 'Z'));
     }
 
     static char fold(char c) {
