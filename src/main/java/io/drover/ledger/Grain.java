@@ -1,5 +1,6 @@
 package io.drover.ledger;
 
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
@@ -13,6 +14,11 @@ enum Grain {
 
     Grain(ChronoUnit unit) {
         this.unit = unit;
+    }
+
+    Span containing(Instant time) {
+        Instant start = time.truncatedTo(unit);
+        return new Span(start, start.plus(1, unit));
     }
 
     long startOf(long epochMillis) {

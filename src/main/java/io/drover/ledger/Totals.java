@@ -132,6 +132,16 @@ public final class Totals {
         return both;
     }
 
+    Totals negated() {
+        Totals negated = new Totals();
+        Arrays.setAll(negated.sums, i -> -sums[i]);
+        return negated;
+    }
+
+    boolean isEmpty() {
+        return Arrays.stream(sums).allMatch(sum -> sum == 0);
+    }
+
     List<Long> columns() {
         return LongStream.of(sums).boxed().toList();
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.drover.conversation.Failure;
 import java.math.BigDecimal;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,6 +30,7 @@ public final class UsageReport {
     private static final int MOST_SESSIONS = 100;
     private static final int SESSION_CANDIDATES = 300;
     private static final int MOST_GROUPS_IN_MEMORY = 50_000;
+    private static final Duration SETTLES_IN = Duration.ofHours(1);
     private static final Comparator<Map.Entry<Group, Totals>> COSTLIEST_FIRST =
             Comparator.<Map.Entry<Group, Totals>, BigDecimal>comparing(
                             row -> row.getValue().usd())
@@ -62,7 +64,17 @@ public final class UsageReport {
             }
             Span hours = partOfADay.whole(Grain.HOUR);
             slices.add(new TotalsTable.Slice(Grain.HOUR, hours));
-            partOfADay.around(hours).forEach(rest -> addCalls(groups, dimension, rest, byDay));
+            for (Span rest : partOfADay.around(hours)) {
+                Span hour = Grain.HOUR.containing(rest.from());
+                if (isQuickerToSubtract(rest, hour)) {
+                    slices.add(new TotalsTable.Slice(Grain.HOUR, hour));
+                    hour.around(rest)
+                            .forEach(outside -> tally(dimension, outside, byDay)
+                                    .forEach((group, sums) -> groups.merge(group, sums.negated(), Totals::plus)));
+                } else {
+                    add(groups, tally(dimension, rest, byDay));
+                }
+            }
         }
         if (dimension == Dimension.SESSION) {
             Set<String> leaders = leadingSessions(slices, groups);
@@ -88,7 +100,15 @@ public final class UsageReport {
                 .collect(Collectors.toSet());
     }
 
-    private void addCalls(Map<Group, Totals> groups, Dimension dimension, Span span, boolean byDay) {
+    /** Totals and calls are read one after the other, so this is only for an hour to which nothing is still happening. */
+    private boolean isQuickerToSubtract(Span part, Span hour) {
+        return Duration.between(part.from(), part.to()).toMinutes() > 30
+                && hour.from().isAfter(retention.horizon().plus(SETTLES_IN))
+                && hour.to().isBefore(clock.instant().minus(SETTLES_IN));
+    }
+
+    private Map<Group, Totals> tally(Dimension dimension, Span span, boolean byDay) {
+        Map<Group, Totals> groups = new HashMap<>();
         calls.forEachIn(span, call -> {
             if (groups.size() > MOST_GROUPS_IN_MEMORY) {
                 throw Failure.BAD_REQUEST.because(
@@ -98,6 +118,7 @@ public final class UsageReport {
                     call,
                     name -> groups.computeIfAbsent(new Group(name, byDay ? call.day() : null), group -> new Totals()));
         });
+        return groups;
     }
 
     private static void add(Map<Group, Totals> groups, Map<Group, Totals> more) {
@@ -105,6 +126,7 @@ public final class UsageReport {
     }
 
     private static Result costliest(Map<Group, Totals> groups, int most) {
+        groups.values().removeIf(Totals::isEmpty);
         return new Result(
                 groups.entrySet().stream()
                         .sorted(COSTLIEST_FIRST)

@@ -95,6 +95,20 @@ class ReportsTest extends GatewayTest {
     }
 
     @Test
+    void mostOfAnHourLeavesNoTraceOfTheRestOfIt() {
+        PastCalls.record(drover, """
+            2021-08-01T10:05Z ann s1 big 200 10 0.0000007
+            2021-08-01T10:30Z ann s1 big 200 30 0.0000006
+            2021-08-01T10:55Z bob s2 big 200 50 1
+            """);
+        String span = "&from=2021-08-01T10:10:00Z&to=2021-08-01T10:50:00Z";
+
+        assertThat(usage("group_by=key" + span).rows("group", "calls", "cost_usd", "latency_avg_ms"))
+                .containsExactly("ann 1 0.0000006 30");
+        assertThat(usage("group_by=session" + span).rows("group", "calls")).containsExactly("s1 1");
+    }
+
+    @Test
     void theHundredCostliestSessionsAreShownWithAllOfTheirCalls() {
         PastCalls.record(
                 drover,
