@@ -32,7 +32,9 @@ public class DroverApplication {
                 .putIfAbsent(
                         ReactorNetty.IO_WORKER_COUNT,
                         Integer.toString(Runtime.getRuntime().availableProcessors()));
-        try {
+        // The tests look for leaks. Here it would cost a stack trace for one buffer in 128.
+System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
+try {
             SpringApplication.run(DroverApplication.class, args);
         } catch (RuntimeException reportedBySpring) {
             System.exit(1);

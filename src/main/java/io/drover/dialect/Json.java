@@ -31,7 +31,7 @@ public final class Json {
     }
 
     public static byte[] bytes(JsonNode node) {
-        return MAPPER.writeValueAsBytes(node);
+        return TreeWriter.bytes(node);
     }
 
     /** The missing node if {@code text} is not JSON. */

@@ -31,7 +31,7 @@ public final class Transcript {
     }
 
     public void see(List<SseEvent> events) {
-        events.stream().filter(SseEvent::hasData).forEach(event -> decoder.event(Trees.lenient(event.data())));
+        events.stream().filter(SseEvent::hasData).forEach(event -> decoder.event(Trees.of(event)));
     }
 
     public void end() {

@@ -91,7 +91,7 @@ public final class Translation {
                 throw Failure.BAD_REPLY.because("The provider's stream is larger than max-reply-size.");
             }
             if (event.hasData()) {
-                decoder.event(Trees.lenient(event.data()));
+                decoder.event(Trees.of(event));
             }
         }
         return encoder.drain();

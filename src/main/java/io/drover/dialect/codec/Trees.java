@@ -1,5 +1,7 @@
 package io.drover.dialect.codec;
 
+import io.drover.dialect.sse.SseEvent;
+
 import io.drover.conversation.Failure;
 import io.drover.dialect.Json;
 import java.util.List;
@@ -41,7 +43,15 @@ public final class Trees {
         }
     }
 
-    public static ObjectNode arguments(String json) {
+    /** The missing node if its data is not JSON. */
+static JsonNode of(SseEvent event) {
+try (JsonParser parser = event.parser()) { return whole(parser); } catch (JacksonException e) {
+// As text, a byte that is not UTF-8 costs one character and not the whole event.
+return lenient(event.data());
+}
+}
+
+public static ObjectNode arguments(String json) {
         if (json.isBlank()) {
             return Json.object();
         }

@@ -1,5 +1,8 @@
 package io.drover.dialect.sse;
 
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.dialect.Json;
@@ -57,7 +60,9 @@ public final class SseEvent {
         return new String(data, dataFrom, dataLength, UTF_8);
     }
 
-    public JsonCursor cursor() {
+    public JsonParser parser() { return Json.MAPPER.tokenStreamFactory().createParser(ObjectReadContext.empty(), data, dataFrom, dataLength); }
+
+public JsonCursor cursor() {
         return new JsonCursor(data, dataFrom, dataLength);
     }
 

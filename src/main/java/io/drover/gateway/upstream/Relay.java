@@ -58,7 +58,7 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
     private final ReplyWatch watch;
     private @Nullable ReplyReader reader;
     private @Nullable Disposable drain;
-    private boolean connected;
+    private @Nullable Channel channel; private boolean paused; private boolean connected;
     private boolean reused;
 
     public Relay(Attempt attempt, MonoSink<Void> ready, Clock clock) {
@@ -81,9 +81,13 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
                 .subscribe(this);
     }
 
-    void pull() {
-        request(1);
-    }
+    /** Stops reading from the provider, or goes on. Asking for pieces one by one would cost two system calls for each. */
+void pause(boolean pause) {
+if (paused != pause) {
+paused = pause;
+requireNonNull(channel).config().setAutoRead(!pause);
+}
+}
 
     /** The attempt has a reply that is worth sending. */
     void ready() {
@@ -95,7 +99,7 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
             return Mono.error(requireNonNull(attempt.failure()));
         }
         out.withConnection(connection -> {
-            Channel socket = requireNonNullElse(connection.channel().parent(), connection.channel());
+            channel = connection.channel(); Channel socket = requireNonNullElse(connection.channel().parent(), connection.channel());
             reused = socket.attr(USED).getAndSet(true) != null;
         });
         connected = true;
@@ -130,10 +134,7 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
         return body;
     }
 
-    @Override
-    protected void hookOnSubscribe(Subscription subscription) {
-        pull();
-    }
+    
 
     @Override
     protected void hookOnNext(ByteBuf piece) {
@@ -196,12 +197,11 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
     }
 
     private void close() {
-        watchdog.stop();
-        if (attempt.failure() != null) {
+        watchdog.stop(); pause(false); if (attempt.failure() != null) {
             dispose();
         } else if (!isDisposed()) {
             drain = attempt.call().after(DRAIN, this::dispose);
-            requestUnbounded();
+            
         }
     }
 }

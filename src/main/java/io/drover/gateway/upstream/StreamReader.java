@@ -62,11 +62,7 @@ final class StreamReader implements ReplyReader {
             watchdog.streaming();
         }
         paused = begun && demand <= 0;
-        if (paused) {
-            watchdog.paused();
-        } else {
-            relay.pull();
-        }
+        relay.pause(paused); if (paused) { watchdog.paused(); }
     }
 
     @Override
@@ -170,10 +166,10 @@ final class StreamReader implements ReplyReader {
 
     private void requested(long count) {
         demand += Math.min(count, Integer.MAX_VALUE);
-        if (paused && demand > 0) {
+        if (paused && demand > 0 && !attempt.isEnded()) {
             paused = false;
             watchdog.streaming();
-            relay.pull();
+            relay.pause(false);
         }
     }
 }
