@@ -33,8 +33,8 @@ public class DroverApplication {
                         ReactorNetty.IO_WORKER_COUNT,
                         Integer.toString(Runtime.getRuntime().availableProcessors()));
         // The tests look for leaks. Here it would cost a stack trace for one buffer in 128.
-System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
-try {
+        System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
+        try {
             SpringApplication.run(DroverApplication.class, args);
         } catch (RuntimeException reportedBySpring) {
             System.exit(1);

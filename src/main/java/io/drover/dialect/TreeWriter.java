@@ -1,53 +1,58 @@
 package io.drover.dialect;
 
+import java.util.Map;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.util.ByteArrayBuilder;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.IntNode;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-import tools.jackson.core.util.ByteArrayBuilder;
-
 /** Writes a tree as Jackson would, but hands it text as arrays, which it encodes in half the time of strings. */
 final class TreeWriter {
-private final JsonGenerator json;
-private char[] text = new char[64];
+    private final JsonGenerator json;
+    private char[] text = new char[64];
 
-private TreeWriter(JsonGenerator json) { this.json = json; }
+    private TreeWriter(JsonGenerator json) {
+        this.json = json;
+    }
 
-static byte[] bytes(JsonNode tree) {
-try (ByteArrayBuilder bytes = new ByteArrayBuilder(256)) {
-try (JsonGenerator json = Json.MAPPER.createGenerator(bytes)) { new TreeWriter(json).write(tree); }
-return bytes.toByteArray();
-}
-}
+    static byte[] bytes(JsonNode tree) {
+        try (ByteArrayBuilder bytes = new ByteArrayBuilder(256)) {
+            try (JsonGenerator json = Json.MAPPER.createGenerator(bytes)) {
+                new TreeWriter(json).write(tree);
+            }
+            return bytes.toByteArray();
+        }
+    }
 
-private void write(JsonNode node) {
-if (node instanceof StringNode string) {
-write(string.stringValue());
-} else if (node instanceof ObjectNode object) {
-json.writeStartObject();
-for (Map.Entry<String, JsonNode> member : object.properties()) {
-json.writeName(member.getKey());
-write(member.getValue());
-}
-json.writeEndObject();
-} else if (node instanceof ArrayNode array) {
-json.writeStartArray();
-array.forEach(this::write);
-json.writeEndArray();
-} else if (node instanceof IntNode number) {
-json.writeNumber(number.intValue());
-} else {
-json.writeTree(node);
-}
-}
+    private void write(JsonNode node) {
+        if (node instanceof StringNode string) {
+            write(string.stringValue());
+        } else if (node instanceof ObjectNode object) {
+            json.writeStartObject();
+            for (Map.Entry<String, JsonNode> member : object.properties()) {
+                json.writeName(member.getKey());
+                write(member.getValue());
+            }
+            json.writeEndObject();
+        } else if (node instanceof ArrayNode array) {
+            json.writeStartArray();
+            array.forEach(this::write);
+            json.writeEndArray();
+        } else if (node instanceof IntNode number) {
+            json.writeNumber(number.intValue());
+        } else {
+            json.writeTree(node);
+        }
+    }
 
-private void write(String string) {
-if (string.length() > text.length) { text = new char[string.length()]; }
-string.getChars(0, string.length(), text, 0);
-json.writeString(text, 0, string.length());
-}
+    private void write(String string) {
+        if (string.length() > text.length) {
+            text = new char[string.length()];
+        }
+        string.getChars(0, string.length(), text, 0);
+        json.writeString(text, 0, string.length());
+    }
 }

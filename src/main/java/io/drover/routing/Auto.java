@@ -30,7 +30,8 @@ public final class Auto {
     private final Fleet fleet;
     private final Clock clock;
     private final Threads threads = new Threads();
-    private volatile TaskClassifier classifier = TaskClassifier.builtIn();
+    private final TaskClassifier builtIn = TaskClassifier.builtIn();
+    private volatile TaskClassifier classifier = builtIn;
 
     public Auto(LiveConfig config, Fleet fleet, Clock clock) {
         this.fleet = fleet;
@@ -133,12 +134,12 @@ public final class Auto {
                         "auto has no model to choose from. List some under models in the configuration."));
     }
 
-    private static TaskClassifier classifierOf(Snapshot snapshot) {
+    private TaskClassifier classifierOf(Snapshot snapshot) {
         Path weights = snapshot.settings().routing().classifier();
         try {
-            return weights == null ? TaskClassifier.builtIn() : TaskClassifier.load(weights);
+            return weights == null ? builtIn : TaskClassifier.load(weights);
         } catch (IOException e) {
-            throw snapshot.file().fault("drover.routing.classifier", "cannot be read as a file from the trainer: " + e);
+            throw snapshot.file().fault("drover.routing.classifier", "cannot be used. " + e.getMessage());
         }
     }
 }

@@ -1,9 +1,8 @@
 package io.drover.dialect.codec;
 
-import io.drover.dialect.sse.SseEvent;
-
 import io.drover.conversation.Failure;
 import io.drover.dialect.Json;
+import io.drover.dialect.sse.SseEvent;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -44,14 +43,16 @@ public final class Trees {
     }
 
     /** The missing node if its data is not JSON. */
-static JsonNode of(SseEvent event) {
-try (JsonParser parser = event.parser()) { return whole(parser); } catch (JacksonException e) {
-// As text, a byte that is not UTF-8 costs one character and not the whole event.
-return lenient(event.data());
-}
-}
+    static JsonNode of(SseEvent event) {
+        try (JsonParser parser = event.parser()) {
+            return whole(parser);
+        } catch (JacksonException e) {
+            // As text, a byte that is not UTF-8 costs one character and not the whole event.
+            return lenient(event.data());
+        }
+    }
 
-public static ObjectNode arguments(String json) {
+    public static ObjectNode arguments(String json) {
         if (json.isBlank()) {
             return Json.object();
         }

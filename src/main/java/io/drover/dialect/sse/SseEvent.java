@@ -1,14 +1,13 @@
 package io.drover.dialect.sse;
 
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.ObjectReadContext;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.dialect.Json;
 import io.drover.dialect.JsonCursor;
 import java.util.Arrays;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
 import tools.jackson.databind.JsonNode;
 
 /** One block of a stream, with the bytes that it came as. A comment or a blank line is a block with no data. */
@@ -60,9 +59,11 @@ public final class SseEvent {
         return new String(data, dataFrom, dataLength, UTF_8);
     }
 
-    public JsonParser parser() { return Json.MAPPER.tokenStreamFactory().createParser(ObjectReadContext.empty(), data, dataFrom, dataLength); }
+    public JsonParser parser() {
+        return Json.MAPPER.tokenStreamFactory().createParser(ObjectReadContext.empty(), data, dataFrom, dataLength);
+    }
 
-public JsonCursor cursor() {
+    public JsonCursor cursor() {
         return new JsonCursor(data, dataFrom, dataLength);
     }
 

@@ -23,7 +23,6 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
-import org.reactivestreams.Subscription;
 import reactor.core.Disposable;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Mono;
@@ -58,7 +57,9 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
     private final ReplyWatch watch;
     private @Nullable ReplyReader reader;
     private @Nullable Disposable drain;
-    private @Nullable Channel channel; private boolean paused; private boolean connected;
+    private @Nullable Channel channel;
+    private boolean paused;
+    private boolean connected;
     private boolean reused;
 
     public Relay(Attempt attempt, MonoSink<Void> ready, Clock clock) {
@@ -82,12 +83,12 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
     }
 
     /** Stops reading from the provider, or goes on. Asking for pieces one by one would cost two system calls for each. */
-void pause(boolean pause) {
-if (paused != pause) {
-paused = pause;
-requireNonNull(channel).config().setAutoRead(!pause);
-}
-}
+    void pause(boolean pause) {
+        if (paused || pause) {
+            paused = pause;
+            requireNonNull(channel).config().setAutoRead(!pause);
+        }
+    }
 
     /** The attempt has a reply that is worth sending. */
     void ready() {
@@ -99,7 +100,8 @@ requireNonNull(channel).config().setAutoRead(!pause);
             return Mono.error(requireNonNull(attempt.failure()));
         }
         out.withConnection(connection -> {
-            channel = connection.channel(); Channel socket = requireNonNullElse(connection.channel().parent(), connection.channel());
+            channel = connection.channel();
+            Channel socket = requireNonNullElse(connection.channel().parent(), connection.channel());
             reused = socket.attr(USED).getAndSet(true) != null;
         });
         connected = true;
@@ -133,8 +135,6 @@ requireNonNull(channel).config().setAutoRead(!pause);
                         accepted ? null : new QuotaHeaders(head::get, clock.instant()).retryAfter());
         return body;
     }
-
-    
 
     @Override
     protected void hookOnNext(ByteBuf piece) {
@@ -197,11 +197,12 @@ requireNonNull(channel).config().setAutoRead(!pause);
     }
 
     private void close() {
-        watchdog.stop(); pause(false); if (attempt.failure() != null) {
+        watchdog.stop();
+        pause(false);
+        if (attempt.failure() != null) {
             dispose();
         } else if (!isDisposed()) {
             drain = attempt.call().after(DRAIN, this::dispose);
-            
         }
     }
 }

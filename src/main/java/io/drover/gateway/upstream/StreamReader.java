@@ -62,7 +62,10 @@ final class StreamReader implements ReplyReader {
             watchdog.streaming();
         }
         paused = begun && demand <= 0;
-        relay.pause(paused); if (paused) { watchdog.paused(); }
+        relay.pause(paused);
+        if (paused) {
+            watchdog.paused();
+        }
     }
 
     @Override

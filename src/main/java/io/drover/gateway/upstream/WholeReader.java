@@ -44,7 +44,6 @@ final class WholeReader implements ReplyReader {
         if (size > attempt.call().snapshot().settings().maxReplySize().toBytes()) {
             throw Failure.BAD_REPLY.because("Its reply is larger than max-reply-size.");
         }
-        
     }
 
     @Override
