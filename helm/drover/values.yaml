@@ -32,6 +32,9 @@ persistence:
   size: 10Gi
   storageClass: ""
 
+# Set it in the upgrade that first gives a lone replica a database-url, to bring its keys and ledger along.
+moveToPostgres: false
+
 # How long a pod that is told to stop goes on taking calls, while proxies learn that it is leaving.
 preStopSeconds: 10
 

@@ -99,6 +99,9 @@ since a pod's environment is fixed at its start. Any other change reaches the po
 {{- if and .Values.autoscaling.enabled (gt (int .Values.autoscaling.minReplicas) $most) -}}
   {{- fail "autoscaling.minReplicas is above autoscaling.maxReplicas." -}}
 {{- end -}}
+{{- if and .Values.moveToPostgres (or (gt $most 1) (not (get $config "database-url"))) -}}
+  {{- fail "moveToPostgres needs config.drover.database-url and a single replica, since another would write to the database first. Add replicas in a later upgrade, without it." -}}
+{{- end -}}
 {{- if hasKey $config "admin-key" -}}
   {{- fail "config.drover.admin-key would be ignored. Put the key in a Secret, and name that in adminKey.existingSecret." -}}
 {{- end -}}

@@ -42,28 +42,19 @@ spec:
                   matchLabels:
                     {{- include "drover.selector" . | nindent 20 }}
         {{- end }}
+      {{- if .Values.moveToPostgres }}
+      initContainers:
+        - name: move-to-postgres
+          {{- include "drover.container" . | nindent 10 }}
+          # The move renames the file, so a later start finds nothing to do.
+          command:
+            - sh
+            - -c
+            - test ! -e "$DROVER_DATA_DIR/drover.db" || exec java -jar /opt/drover/drover.jar move-to-postgres
+      {{- end }}
       containers:
         - name: drover
-          {{- include "drover.image" . | nindent 10 }}
-          env:
-            - name: DROVER_CONFIG
-              value: /etc/drover/drover.yaml
-            - name: DROVER_DATA_DIR
-              value: /var/lib/drover
-            # Variables come before the file, so nothing in it can move a port from under the Services.
-            - name: SERVER_PORT
-              value: "8080"
-            - name: MANAGEMENT_SERVER_PORT
-              value: "8081"
-            {{- include "drover.adminKeyVariable" . | nindent 12 }}
-            {{- with .Values.extraEnv }}
-            {{- toYaml . | nindent 12 }}
-            {{- end }}
-          {{- with .Values.existingSecret }}
-          envFrom:
-            - secretRef:
-                name: {{ . | quote }}
-          {{- end }}
+          {{- include "drover.container" . | nindent 10 }}
           ports:
             - name: http
               containerPort: 8080
@@ -96,24 +87,6 @@ spec:
             preStop:
               exec:
                 command: [sleep, {{ .Values.preStopSeconds | quote }}]
-          # A fault in the configuration then shows in kubectl describe.
-          terminationMessagePolicy: FallbackToLogsOnError
-          resources:
-            {{- toYaml .Values.resources | nindent 12 }}
-          securityContext:
-            {{- toYaml .Values.securityContext | nindent 12 }}
-          volumeMounts:
-            # The whole folder: a subPath would never see a changed file.
-            - name: config
-              mountPath: /etc/drover
-              readOnly: true
-            - name: data
-              mountPath: /var/lib/drover
-            - name: tmp
-              mountPath: /tmp
-            {{- with .Values.extraVolumeMounts }}
-            {{- toYaml . | nindent 12 }}
-            {{- end }}
       volumes:
         - name: config
           configMap:

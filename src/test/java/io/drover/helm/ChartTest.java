@@ -84,6 +84,18 @@ class ChartTest {
     }
 
     @Test
+    void theMoveToPostgresSeesWhatDroverSeesAndRunsAlone() {
+        JsonNode pod = Helm.render(STORES + "moveToPostgres: true").podTemplate();
+        for (String part : List.of("image", "env", "envFrom", "volumeMounts", "securityContext")) {
+            assertThat(pod.at("/spec/initContainers/0").required(part))
+                    .isEqualTo(pod.at("/spec/containers/0").required(part));
+        }
+        assertThat(Helm.refusal(STORES + "moveToPostgres: true\nreplicaCount: 2"))
+                .contains("a single replica");
+        assertThat(Helm.refusal("moveToPostgres: true")).contains("needs config.drover.database-url");
+    }
+
+    @Test
     void anUpgradeDoesNotUndoTheAutoscaler() {
         assertThat(full.kinds()).contains("HorizontalPodAutoscaler");
         assertThat(full.get("StatefulSet").path("spec").has("replicas")).isFalse();
