@@ -1,0 +1,36 @@
+# One Drover on one host, with its keys and ledger in a volume. See kubernetes.md.
+name: drover
+
+services:
+  drover:
+    build: ..
+    restart: unless-stopped
+    # The management port takes no key, so it is not published.
+    ports:
+      - 127.0.0.1:8080:8080
+    # Each is passed on if your shell has it.
+    environment:
+      - OPENAI_API_KEY
+      - ANTHROPIC_API_KEY
+      - GEMINI_API_KEY
+      - DEEPSEEK_API_KEY
+      - DROVER_ADMIN_KEY
+    volumes:
+      - data:/var/lib/drover
+      # For a file of your own, mount the folder that holds drover.yaml. A file mounted alone misses most edits.
+      # - ./config:/etc/drover:ro
+    read_only: true
+    # Native libraries are loaded from here, and Docker's default is noexec.
+    tmpfs:
+      - /tmp:exec,mode=1777
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    mem_limit: 1g
+    # Each open call holds two sockets.
+    ulimits:
+      nofile: 65536
+    # drain-timeout, and time to write the journal out.
+    stop_grace_period: 5m15s
+
+volumes:
+  data:
