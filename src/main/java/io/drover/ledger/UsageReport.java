@@ -6,6 +6,7 @@ import io.drover.conversation.Failure;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -84,6 +85,11 @@ public final class UsageReport {
         }
         slices.forEach(slice -> add(groups, totals.costliest(dimension, slice, byDay, MOST_ROWS + 1)));
         return costliest(groups, MOST_ROWS);
+    }
+
+    /** Further back than retention, only whole days can be asked for. */
+    public boolean hasHoursFrom(Instant time) {
+        return !time.isBefore(retention.horizon());
     }
 
     /** Sessions are too many to add up whole. These lead when only the costliest of each day or hour are counted. */

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 /** Each test has a month of its own in the past of the shared ledger. */
 class ReportsTest extends GatewayTest {
@@ -55,6 +56,22 @@ class ReportsTest extends GatewayTest {
                         .rows("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "cost_usd"))
                 .containsExactly("3 6 9 27 0.300000000001");
         assertThat(january("group_by=session").rows("group", "calls")).containsExactly("s1 2", "s2 1");
+    }
+
+    @Test
+    void aDayIsSplitIntoTheHoursThatHaveBegun() {
+        january("group_by=day");
+        String path = "/admin/usage/hours?group_by=key&day=2021-01-02";
+
+        JsonNode hours = admin.get(path).json().get("data");
+
+        assertThat(hours).hasSize(24);
+        assertThat(hours.at("/11/hour").asString()).isEqualTo("2021-01-02T11:00:00Z");
+        assertThat(hours.findValuesAsString("rate_limited")).containsExactly("0", "1");
+        assertThat(hours.at("/11/groups/0/group").asString()).isEqualTo("bob");
+        assertThat(admin.get("/admin/usage/hours?day=2999-01-01").json().get("data"))
+                .isEmpty();
+        assertThat(admin.get("/admin/usage/hours?day=soon").status()).isEqualTo(400);
     }
 
     @Test
