@@ -29,6 +29,8 @@
     <resilience4j.version>2.4.0</resilience4j.version>
     <commons-csv.version>1.14.1</commons-csv.version>
     <liblinear.version>2.44</liblinear.version>
+    <uplot.version>1.6.30</uplot.version>
+    <selenium.version>4.53.0</selenium.version>
     <archunit.version>1.5.1</archunit.version>
     <blockhound.version>1.0.17.RELEASE</blockhound.version>
     <jqwik.version>1.9.3</jqwik.version>
@@ -139,6 +141,12 @@
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>${uplot.version}</version>
+      <scope>runtime</scope>
+    </dependency>
 
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -166,6 +174,11 @@
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <version>${jqwik.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -18,6 +18,8 @@ spring:
     property-naming-strategy: SNAKE_CASE
     write.write-bigdecimal-as-plain: true
     deserialization.fail-on-unknown-properties: true
+  # The dashboard serves its own files, and nothing else on the class path is public.
+  web.resources.add-mappings: false
   task.scheduling.pool.size: 8
   # Open calls have had drain-timeout by the time that this applies.
   lifecycle.timeout-per-shutdown-phase: 2s

@@ -37,6 +37,8 @@ final class Instructions {
                   curl -N %1$s/v1/chat/completions -H "Authorization: Bearer $DROVER_KEY" \\
                     -d '{"model":"demo-gpt","stream":true,"messages":[{"role":"user","content":"Hello"}]}'
 
+                Or open the dashboard at %1$s/ui and sign in with that DEMO_ADMIN_KEY.
+
                 Take a provider down and call again: another one answers. /up brings it back.
 
                   curl -X POST %1$s/admin/demo/providers/sim-openai/down -H "Authorization: Bearer $DEMO_ADMIN_KEY"

@@ -37,11 +37,11 @@ public final class RunningDrover implements AutoCloseable {
     private RunningDrover(Path file, Clock clock, String... flags) {
         this.file = file;
         List<String> arguments = new ArrayList<>(List.of(flags));
+        if (!arguments.contains("--demo")) {
+            arguments.add("--config=" + file);
+        }
         arguments.addAll(List.of(
-                "--config=" + file,
-                "--drover.data-dir=" + file.resolveSibling("data"),
-                "--server.port=0",
-                "--management.server.port=0"));
+                "--drover.data-dir=" + file.resolveSibling("data"), "--server.port=0", "--management.server.port=0"));
         context = new SpringApplicationBuilder(DroverApplication.class)
                 .environment(environment(Map.of()))
                 .initializers((GenericApplicationContext beans) -> {

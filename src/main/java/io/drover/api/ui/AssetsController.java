@@ -1,0 +1,29 @@
+package io.drover.api.ui;
+
+import io.drover.conversation.Failure;
+import java.util.Map;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+@RestController
+class AssetsController {
+    /** Read at the first request and off the event loops, so it costs neither start-up nor calls anything. */
+    private final Mono<Map<String, Asset>> assets = Mono.fromCallable(Assets::load)
+            .subscribeOn(Schedulers.boundedElastic())
+            .cache();
+
+    @GetMapping({"/ui/**", "/openapi.json"})
+    Mono<ResponseEntity<byte[]>> file(ServerHttpRequest request) {
+        return assets.map(all -> {
+            Asset asset = all.get(request.getPath().pathWithinApplication().value());
+            if (asset == null) {
+                throw Failure.NOT_FOUND.because("The dashboard has no such file. It is at /ui.");
+            }
+            return asset.answer(request);
+        });
+    }
+}

@@ -1,0 +1,640 @@
+# Served as /openapi.json. OpenApiTest holds it to the controllers and the records that they return.
+openapi: 3.1.0
+info:
+  title: Drover
+  version: 0.1.0
+  description: >-
+    Drover's own routes. Calls and model lists follow the OpenAI, Anthropic and Gemini APIs, and are not described here.
+    Costs are in US dollars, and a cost of null is unknown, not free. Days are in UTC.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+servers: [{url: ., description: The gateway that serves this document}]
+security: [{adminKey: []}]
+tags:
+  - {name: Client, description: For the holder of any key.}
+  - {name: Keys, description: Client keys and teams.}
+  - {name: Ledger, description: 'Usage, single calls and the audit trail.'}
+  - {name: Operations, description: The process that answers. Replicas do not share these.}
+  - {name: Demo, description: Only with --demo.}
+
+paths:
+  /v1/me:
+    get:
+      operationId: getMe
+      tags: [Client]
+      summary: This key's limits and spend
+      security: &client [{clientKey: []}, {apiKey: []}]
+      responses:
+        '200': {description: The key., content: {application/json: {schema: {$ref: '#/components/schemas/Me'}}}}
+        default: &error {$ref: '#/components/responses/Error'}
+  /v1/route:
+    post:
+      operationId: explainRoute
+      tags: [Client]
+      summary: Where a Chat request would go, and why
+      description: Nothing is sent to a provider, and nothing is billed. With no model, it is taken to be auto.
+      security: *client
+      parameters:
+        - {name: x-drover-task, in: header, description: Skips classification., schema: {$ref: '#/components/schemas/Task'}}
+        - {name: x-drover-priority, in: header, description: '1 to 3 take the first model that fits, 4 and 5 the cheapest.', schema: {type: integer, minimum: 1, maximum: 5, default: 3}}
+        - {name: x-drover-deadline-ms, in: header, description: Leaves out models that have lately been slower., schema: {type: integer}}
+        - {name: x-drover-max-cost-usd, in: header, description: Leaves out models whose estimate is higher., schema: {type: number}}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ChatRequest'}}}}
+      responses:
+        '200': {description: The decision., content: {application/json: {schema: {$ref: '#/components/schemas/Route'}}}}
+        default: *error
+  /v1/batch:
+    post:
+      operationId: runBatch
+      tags: [Client]
+      summary: Several Chat requests in one
+      security: *client
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [requests]
+              additionalProperties: false
+              properties:
+                strategy: {type: string, enum: [parallel, sequential], default: parallel}
+                requests: {type: array, minItems: 1, maxItems: 200, items: {$ref: '#/components/schemas/ChatRequest'}}
+      responses:
+        '200':
+          description: One result for each request, in order. A failure fails only its own entry.
+          content: {application/json: {schema: {$ref: '#/components/schemas/BatchResults'}}}
+        default: *error
+  /v1/memories:
+    get:
+      operationId: listMemories
+      tags: [Client]
+      summary: This key's stored conversations
+      security: *client
+      parameters:
+        - {name: after, in: query, description: The next of the page before., schema: {type: string}}
+        - &limit {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+        - {name: key, in: query, description: 'The key, for a client that cannot set a header.', schema: {type: string}}
+      responses:
+        '200': {description: A page., content: {application/json: {schema: {$ref: '#/components/schemas/MemoryPage'}}}}
+        default: *error
+  /v1/memories/{id}:
+    parameters: &id [{name: id, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: getMemory
+      tags: [Client]
+      summary: Export a stored conversation
+      security: *client
+      responses:
+        '200': {description: All of it., content: {application/json: {schema: {$ref: '#/components/schemas/Memory'}}}}
+        default: *error
+    put:
+      operationId: putMemory
+      tags: [Client]
+      summary: Import or replace a stored conversation
+      description: An export can be sent back as it is.
+      security: *client
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [messages]
+              properties:
+                messages: {type: array, items: {$ref: '#/components/schemas/Message'}}
+                sha256: {type: string, description: 'If given, it must match the messages.'}
+      responses:
+        '200': {description: Replaced., content: &stored {application/json: {schema: {$ref: '#/components/schemas/StoredMemory'}}}}
+        '201': {description: Created., content: *stored}
+        default: *error
+    delete:
+      operationId: deleteMemory
+      tags: [Client]
+      summary: Delete a stored conversation
+      security: *client
+      responses:
+        '204': {description: Deleted.}
+        default: *error
+
+  /admin/keys:
+    get:
+      operationId: listKeys
+      tags: [Keys]
+      summary: All keys, configured and issued, with their spend
+      responses:
+        '200': {description: The whole list., content: {application/json: {schema: {$ref: '#/components/schemas/KeyList'}}}}
+        default: *error
+    post:
+      operationId: issueKey
+      tags: [Keys]
+      summary: Issue a key
+      requestBody:
+        required: true
+        content: {application/json: {schema: {allOf: [{$ref: '#/components/schemas/KeyTerms'}], required: [name]}}}
+      responses:
+        '201': {description: 'The key and, this once, its secret.', content: &key {application/json: {schema: {$ref: '#/components/schemas/Key'}}}}
+        default: *error
+  /admin/keys/{id}:
+    parameters: *id
+    get:
+      operationId: getKey
+      tags: [Keys]
+      summary: One key
+      responses:
+        '200': {description: The key., content: *key}
+        default: *error
+    patch:
+      operationId: changeKey
+      tags: [Keys]
+      summary: Change an issued key
+      description: Each field that is given takes the place of the key's own. A null takes a bound away.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/KeyTerms'}}}}
+      responses:
+        '200': {description: The key as it now is., content: *key}
+        default: *error
+    delete:
+      operationId: revokeKey
+      tags: [Keys]
+      summary: Revoke an issued key
+      responses:
+        '200': {description: The revoked key. Its usage stays., content: *key}
+        default: *error
+  /admin/teams:
+    get:
+      operationId: listTeams
+      tags: [Keys]
+      summary: The configured teams, with their spend
+      responses:
+        '200': {description: The whole list., content: {application/json: {schema: {$ref: '#/components/schemas/TeamList'}}}}
+        default: *error
+
+  /admin/usage:
+    get:
+      operationId: getUsage
+      tags: [Ledger]
+      summary: Usage and cost over a span of time
+      description: Whole days and hours come from their totals and are fast. The rest is added up from single calls.
+      parameters:
+        - {name: group_by, in: query, schema: {type: string, enum: [model, provider, key, key_id, team, task, session, client, total, day], default: model}}
+        - &from {name: from, in: query, description: A date or an instant in ISO 8601., schema: {type: string}}
+        - &to {name: to, in: query, description: 'A date, which is included whole, or an instant.', schema: {type: string}}
+        - {name: daily, in: query, description: Splits each group by day. Not for sessions., schema: {type: boolean, default: false}}
+        - &format {name: format, in: query, schema: {type: string, enum: [json, csv], default: json}}
+      responses:
+        '200':
+          description: In order of day, where there are days, and then the costliest first.
+          headers: {x-drover-complete: {description: 'With CSV, in place of complete.', schema: {type: boolean}}}
+          content: {application/json: {schema: {$ref: '#/components/schemas/UsageReport'}}, text/csv: {schema: {type: string}}}
+        default: *error
+  /admin/usage/hours:
+    get:
+      operationId: getUsageByHour
+      tags: [Ledger]
+      summary: One day's usage, hour by hour
+      parameters:
+        - {name: group_by, in: query, schema: {type: string, enum: [model, provider, key, key_id, team, task, client, total], default: model}}
+        - {name: day, in: query, description: Today if absent., schema: {type: string, format: date}}
+      responses:
+        '200':
+          description: The hours in order, but for those still to come and those further back than retention.
+          content: {application/json: {schema: {$ref: '#/components/schemas/HourList'}}}
+        default: *error
+  /admin/calls:
+    get:
+      operationId: listCalls
+      tags: [Ledger]
+      summary: Single calls, newest first
+      description: Each filter must match exactly. A call shows within 2 seconds of its end.
+      parameters:
+        - {name: key, in: query, description: A key's name., schema: {type: string}}
+        - {name: model, in: query, schema: {type: string}}
+        - {name: status, in: query, schema: {type: integer, minimum: 100, maximum: 599}}
+        - {name: session, in: query, schema: {type: string}}
+        - {name: request_id, in: query, schema: {type: string}}
+        - {name: trace_id, in: query, schema: {type: string}}
+        - *from
+        - *to
+        - &before {name: before, in: query, description: The next of the page before., schema: {type: string}}
+        - *limit
+        - *format
+      responses:
+        '200':
+          description: A page.
+          headers: {x-drover-next: {description: 'With CSV, in place of next. Empty on the last page.', schema: {type: string}}}
+          content: {application/json: {schema: {$ref: '#/components/schemas/CallPage'}}, text/csv: {schema: {type: string}}}
+        default: *error
+  /admin/calls/{id}:
+    parameters: *id
+    get:
+      operationId: getCall
+      tags: [Ledger]
+      summary: One call, by its x-drover-call-id
+      responses:
+        '200': {description: The call., content: {application/json: {schema: {$ref: '#/components/schemas/Call'}}}}
+        default: *error
+  /admin/audit:
+    get:
+      operationId: listChanges
+      tags: [Ledger]
+      summary: Changes made with the admin key, newest first
+      parameters: [*before, *limit]
+      responses:
+        '200': {description: A page., content: {application/json: {schema: {$ref: '#/components/schemas/ChangePage'}}}}
+        default: *error
+
+  /admin/about:
+    get:
+      operationId: getAbout
+      tags: [Operations]
+      summary: Whether this is the demo
+      description: It needs no database, so it also serves to check the admin key.
+      responses:
+        '200': {description: The answer., content: {application/json: {schema: {$ref: '#/components/schemas/About'}}}}
+        default: *error
+  /admin/deployments:
+    get:
+      operationId: listDeployments
+      tags: [Operations]
+      summary: Each deployment's breaker, quota, latency and canary
+      responses:
+        '200': {description: The whole list., content: {application/json: {schema: {$ref: '#/components/schemas/DeploymentList'}}}}
+        default: *error
+  /admin/deployments/{id}/disable:
+    parameters: *id
+    post:
+      operationId: disableDeployment
+      tags: [Operations]
+      summary: Take a deployment out of service, until it is enabled or Drover restarts
+      responses: &deployment
+        '200': {description: The deployment as it now is., content: {application/json: {schema: {$ref: '#/components/schemas/Deployment'}}}}
+        default: *error
+  /admin/deployments/{id}/enable:
+    parameters: *id
+    post:
+      operationId: enableDeployment
+      tags: [Operations]
+      summary: Put a deployment back in service
+      responses: *deployment
+  /admin/deployments/{id}/reset:
+    parameters: *id
+    post:
+      operationId: resetDeployment
+      tags: [Operations]
+      summary: Close its breaker, restart its canary and let its keys try again
+      responses: *deployment
+  /admin/providers/{name}/test:
+    parameters: &name [{name: name, in: path, required: true, schema: {type: string}}]
+    post:
+      operationId: testProvider
+      tags: [Operations]
+      summary: Try each of a provider's keys on its list of models
+      responses:
+        '200': {description: How each did. An empty account may still pass., content: {application/json: {schema: {$ref: '#/components/schemas/ProviderTest'}}}}
+        default: *error
+  /admin/cache:
+    delete:
+      operationId: clearCache
+      tags: [Operations]
+      summary: Empty the reply cache
+      responses:
+        '200': {description: How many replies went., content: {application/json: {schema: {$ref: '#/components/schemas/Cleared'}}}}
+        default: *error
+  /admin/reload:
+    post:
+      operationId: reload
+      tags: [Operations]
+      summary: Read the configuration file again
+      description: A fault in the file is a 400 that names it, and the old configuration stays.
+      responses:
+        '200': {description: What is now in force., content: {application/json: {schema: {$ref: '#/components/schemas/Reloaded'}}}}
+        default: *error
+
+  /admin/demo/providers:
+    get:
+      operationId: listSimulatedProviders
+      tags: [Demo]
+      summary: The simulated providers
+      responses:
+        '200': {description: The whole list., content: {application/json: {schema: {$ref: '#/components/schemas/SimulatedProviderList'}}}}
+        default: *error
+  /admin/demo/providers/{name}/down:
+    parameters: *name
+    post:
+      operationId: takeProviderDown
+      tags: [Demo]
+      summary: Make a simulated provider answer with 503
+      responses: &simulated
+        '200': {description: The provider as it now is., content: {application/json: {schema: {$ref: '#/components/schemas/SimulatedProvider'}}}}
+        default: *error
+  /admin/demo/providers/{name}/up:
+    parameters: *name
+    post:
+      operationId: bringProviderUp
+      tags: [Demo]
+      summary: End a simulated outage
+      responses: *simulated
+
+components:
+  securitySchemes:
+    adminKey: {type: http, scheme: bearer, description: The admin key.}
+    clientKey: {type: http, scheme: bearer, description: 'A client key, or the admin key.'}
+    apiKey: {type: apiKey, in: header, name: x-api-key, description: The same in another header.}
+
+  responses:
+    Error:
+      description: >-
+        400 for a faulty request, 401 for a missing or wrong key, 403 for a key that may not do this, 404 for an unknown
+        id, 503 while the database is down. The message says what to do.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Error'}}}
+
+  schemas:
+    Error:
+      type: object
+      properties:
+        error:
+          type: object
+          properties:
+            message: &text {type: string}
+            type: *text
+            param: &textOrNull {type: [string, 'null']}
+            code: *text
+    Task: {type: string, enum: [code, summary, qa, math, translation, multimodal]}
+    Message: {type: object, description: A message in the form of Chat Completions., additionalProperties: true}
+    ChatRequest:
+      type: object
+      description: A Chat Completions request.
+      additionalProperties: true
+      properties:
+        model: *text
+        messages: {type: array, items: {$ref: '#/components/schemas/Message'}}
+    Route:
+      type: object
+      properties:
+        task: {$ref: '#/components/schemas/Task'}
+        confidence: {type: number, minimum: 0, maximum: 1}
+        model: *text
+        fallbacks: &texts {type: array, items: {type: string}}
+        estimated_cost_usd: &numberOrNull {type: [number, 'null']}
+        reasons: *texts
+    BatchResults:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            type: object
+            properties:
+              call_id: *text
+              status: &count {type: integer, format: int64}
+              body: {description: 'The reply or the error, as a call of its own would have had it.'}
+              cost_usd: *numberOrNull
+              latency_ms: *count
+    MemoryPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            type: object
+            properties:
+              id: *text
+              updated_at: &instant {type: string, format: date-time}
+              messages: *count
+              bytes: *count
+        next: &next {type: string, description: Where the next page begins. Absent on the last.}
+    Memory:
+      type: object
+      properties:
+        id: *text
+        updated_at: *instant
+        sha256: *text
+        summary:
+          type: [object, 'null']
+          description: A model is shown this in place of the messages whose index is at least `from` and below `to`.
+          properties: {text: *text, from: *count, to: *count}
+        messages: {type: array, items: {$ref: '#/components/schemas/Message'}}
+    StoredMemory:
+      type: object
+      properties: {id: *text, sha256: *text}
+
+    Budget:
+      type: [object, 'null']
+      required: [usd, period]
+      properties:
+        usd: {type: number, minimum: 0}
+        period: {type: string, enum: [day, month, total]}
+    Spend:
+      type: object
+      properties:
+        day_usd: &number {type: number}
+        month_usd: *number
+        total_usd: *number
+        reserved_usd: {type: number, description: Held for calls in flight.}
+        budget_left_usd: *numberOrNull
+        renews_at: &instantOrNull {type: [string, 'null'], format: date-time}
+    KeyTerms:
+      type: object
+      description: What a key may do. What is null or absent is unbounded.
+      properties:
+        name: {type: string, minLength: 1, maxLength: 200}
+        team: *textOrNull
+        models: {type: [array, 'null'], minItems: 1, items: *text, description: 'Patterns, in which * stands for any text.'}
+        providers: {type: [array, 'null'], minItems: 1, items: *text}
+        rpm: &bound {type: [integer, 'null'], format: int64, minimum: 1}
+        tpm: *bound
+        max_concurrent: *bound
+        budget: {$ref: '#/components/schemas/Budget'}
+        allowed_ips: {type: [array, 'null'], minItems: 1, items: *text, description: Addresses or CIDR ranges.}
+        best_priority: {type: integer, minimum: 1, maximum: 5, description: The most urgent x-drover-priority that it may claim.}
+        expires_at: *instantOrNull
+    Key:
+      type: object
+      allOf: [{$ref: '#/components/schemas/KeyTerms'}]
+      properties:
+        id: *text
+        source: {type: string, enum: [config, issued]}
+        status: {type: string, enum: [active, expired, revoked]}
+        created_at: *instantOrNull
+        revoked_at: *instantOrNull
+        spend: {$ref: '#/components/schemas/Spend'}
+        warnings: {type: array, items: *text, description: Names in its terms that the configuration does not have.}
+        secret: {type: string, description: Only in the answer to its issue.}
+    KeyList:
+      type: object
+      properties: {data: {type: array, items: {$ref: '#/components/schemas/Key'}}, next: *next}
+    Team:
+      type: object
+      properties:
+        name: *text
+        budget: {$ref: '#/components/schemas/Budget'}
+        rpm: *bound
+        tpm: *bound
+        max_concurrent: *bound
+        spend: {$ref: '#/components/schemas/Spend'}
+    TeamList:
+      type: object
+      properties: {data: {type: array, items: {$ref: '#/components/schemas/Team'}}, next: *next}
+    Me:
+      type: object
+      allOf: [{$ref: '#/components/schemas/KeyTerms'}]
+      properties:
+        id: *text
+        spend: {$ref: '#/components/schemas/Spend'}
+        team_limits: {oneOf: [{$ref: '#/components/schemas/Team'}, {type: 'null'}]}
+
+    Tokens:
+      type: object
+      description: The four counts do not overlap.
+      properties: {input_tokens: *count, output_tokens: *count, cache_read_tokens: *count, cache_write_tokens: *count}
+    UsageReport:
+      type: object
+      properties:
+        data: {type: array, items: {$ref: '#/components/schemas/UsageRow'}}
+        complete: {type: boolean, description: 'False if there were more groups than a report holds, and these are the costliest.'}
+    UsageRow:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Tokens'}]
+      properties:
+        group: *text
+        day: {type: [string, 'null'], format: date}
+        calls: *count
+        errors: {type: integer, format: int64, description: 'Calls that failed, other than by a hang-up. 429s are among them.'}
+        rate_limited: *count
+        cost_usd: *numberOrNull
+        latency_avg_ms: *count
+        latency_p95_ms: *count
+        rescued: {type: integer, format: int64, description: Calls answered after a target had failed or been out of service.}
+        cache_hits: *count
+        cache_misses: *count
+        estimated_attempts: *count
+        unpriced_attempts: {type: integer, format: int64, description: 'Attempts that are missing from the cost, because their price is unknown.'}
+    HourList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            type: object
+            properties: {hour: *instant, groups: {type: array, items: {$ref: '#/components/schemas/UsageRow'}}}
+        next: *next
+    Cost:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Tokens'}]
+      properties:
+        cache_write_long_tokens: {type: integer, format: int64, description: Those of cache_write_tokens with the longer lifetime.}
+        cost_usd: *numberOrNull
+        estimated: {type: boolean, description: Some counts are Drover's and not the provider's.}
+        derived_rate: {type: boolean, description: A cache rate was derived from the input rate.}
+    Call:
+      type: object
+      description: A text that is not known is empty.
+      allOf: [{$ref: '#/components/schemas/Cost'}]
+      properties:
+        id: *text
+        time: *instant
+        key_id: *text
+        key: *text
+        team: *text
+        client: *text
+        session: *text
+        request_id: *text
+        trace_id: *text
+        dialect: *text
+        stream: &flag {type: boolean}
+        model: *text
+        provider: *text
+        task: *text
+        cache: {type: string, enum: [hit, miss, '']}
+        rescued: *flag
+        status: {type: integer, description: 'For a stream that failed after its 200, the status that the failure would have had.'}
+        outcome: &outcome {type: string, description: 'ok, interrupted, or the name of a failure.'}
+        latency_ms: *count
+        first_content_ms: &countOrNull {type: [integer, 'null'], format: int64}
+        attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}}
+    Attempt:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Cost'}]
+      properties:
+        model: *text
+        provider: *text
+        provider_key: &fingerprint {type: string, description: The first 8 hex digits of the provider key's SHA-256.}
+        outcome: *outcome
+        start_ms: {type: integer, format: int64, description: From the call's arrival.}
+        latency_ms: *count
+        rates:
+          type: [object, 'null']
+          description: Per million tokens, as they were applied.
+          properties: {input: *number, output: *numberOrNull, cache_read: *numberOrNull, cache_write: *numberOrNull, cache_write_long: *numberOrNull}
+    CallPage:
+      type: object
+      properties: {data: {type: array, items: {$ref: '#/components/schemas/Call'}}, next: *next}
+    ChangePage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            type: object
+            properties:
+              id: *text
+              time: *instant
+              address: *text
+              action: *text
+              subject: *text
+              detail: {type: object, additionalProperties: true, description: The fields that were set; never a secret.}
+        next: *next
+
+    About:
+      type: object
+      properties: {demo: *flag}
+    Deployment:
+      type: object
+      properties:
+        id: {type: string, description: 'model@provider, with ~2 for a second one at the same provider.'}
+        model: *text
+        provider: *text
+        upstream_model: *text
+        weight: *count
+        enabled: *flag
+        breaker: {type: string, enum: [closed, open, half_open]}
+        first_content_ms: {type: [integer, 'null'], description: A moving average over streams.}
+        reply_ms: {type: [integer, 'null'], description: A moving average over whole replies.}
+        canary:
+          type: [object, 'null']
+          properties: {state: {type: string, enum: [running, rolled_back]}, percent: *number, calls: *count, errors: *count}
+        keys:
+          type: array
+          items:
+            type: object
+            properties:
+              id: *fingerprint
+              set_aside: {type: [string, 'null'], description: 'Why the key is sitting out, if it is.'}
+              quota:
+                type: object
+                description: What is left is the tighter of the configured and the reported figure, and null if neither is known.
+                properties: {requests_left: *countOrNull, tokens_left: *countOrNull, concurrent_left: *countOrNull, paused_for_ms: *count, waiting: *count}
+    DeploymentList:
+      type: object
+      properties: {data: {type: array, items: {$ref: '#/components/schemas/Deployment'}}, next: *next}
+    ProviderTest:
+      type: object
+      properties:
+        provider: *text
+        ok: *flag
+        keys:
+          type: array
+          items:
+            type: object
+            properties: {key: *fingerprint, ok: *flag, problem: *text, message: *text, latency_ms: *count}
+    Cleared:
+      type: object
+      properties: {removed: *count}
+    Reloaded:
+      type: object
+      properties: {providers: *count, models: *count, warnings: *texts}
+    SimulatedProvider:
+      type: object
+      properties: {name: *text, type: *text, up: *flag}
+    SimulatedProviderList:
+      type: object
+      properties: {data: {type: array, items: {$ref: '#/components/schemas/SimulatedProvider'}}, next: *next}

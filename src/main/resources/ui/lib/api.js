@@ -1,0 +1,60 @@
+import { savedKey, saveKey, signOut } from './session.js';
+
+/** Taken from this file's address, so that it is right behind a proxy that adds a path. */
+export const GATEWAY = new URL('../..', import.meta.url).href.replace(/\/$/, '');
+
+/** Returns the response if it is a success, and otherwise throws an Error with its `status` and `callId`. */
+export async function request(method, path, { query = {}, body, headers, signal, key = savedKey() } = {}) {
+  const search = queryString(query);
+  const response = await fetch(GATEWAY + path + search, {
+    method,
+    signal,
+    headers: { authorization: `Bearer ${key}`, ...(body && { 'content-type': 'application/json' }), ...headers },
+    body: body && JSON.stringify(body),
+  }).catch((error) => {
+    throw signal?.aborted ? error : new Error('Drover cannot be reached. Check that it is running.');
+  });
+  if (response.ok) return response;
+
+  if (response.status === 401 && key === savedKey()) signOut('Drover no longer takes that key. Sign in again.');
+  const reply = await response.json().catch(() => null);
+  throw Object.assign(new Error(reply?.error?.message ?? `The request was answered with status ${response.status}.`), {
+    status: response.status,
+    callId: response.headers.get('x-drover-call-id'),
+  });
+}
+
+export async function get(path, query, signal) {
+  return (await request('GET', path, { query, signal })).json();
+}
+
+export async function list(path, query, signal) {
+  return (await get(path, query, signal)).data;
+}
+
+export async function send(method, path, body) {
+  return (await request(method, path, { body })).json();
+}
+
+/** Keeps the key only if it is the admin's, and returns what Drover says about itself. */
+export async function signIn(key) {
+  const about = await (await request('GET', '/admin/about', { key })).json();
+  saveKey(key);
+  return about;
+}
+
+/** The names of the models that take a prompt. Of the model lists, only Gemini's tells them from those that embed. */
+export async function chatModels(signal) {
+  const { models } = await get('/v1beta/models', {}, signal);
+  return models
+    .filter((model) => model.supportedGenerationMethods.includes('generateContent'))
+    .map((model) => model.displayName);
+}
+
+/** With its question mark. Empty values are left out. */
+export function queryString(query) {
+  const text = new URLSearchParams(
+    Object.entries(query).filter(([, value]) => value != null && value !== ''),
+  ).toString();
+  return text && `?${text}`;
+}

@@ -1,0 +1,11 @@
+// Days are written 2026-01-31, in UTC. Usage asked for by whole days comes from daily totals, however large the ledger.
+
+const DAY = 86_400_000;
+
+export const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
+export const today = () => dayOf(Date.now());
+export const firstOfMonth = () => `${today().slice(0, 8)}01`;
+export const addDays = (day, days) => dayOf(Date.parse(day) + days * DAY);
+export const isDay = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
+export const lengthOf = ({ from, to }) => (Date.parse(to) - Date.parse(from)) / DAY + 1;
+export const daysIn = (span) => Array.from({ length: lengthOf(span) }, (_, index) => addDays(span.from, index));

@@ -1,0 +1,31 @@
+import { request } from './api.js';
+
+const PAGE = 1000;
+const MOST_PAGES = 50;
+export const MOST_ROWS = PAGE * MOST_PAGES;
+
+/** Saves the calls that match, newest first, and returns whether that was all of them. */
+export async function exportCalls(query) {
+  const pages = [];
+  let before;
+  do {
+    const response = await request('GET', '/admin/calls', { query: { ...query, before, limit: PAGE, format: 'csv' } });
+    const text = await response.text();
+    pages.push(pages.length === 0 ? text : text.slice(text.indexOf('\n') + 1));
+    before = response.headers.get('x-drover-next');
+  } while (before && pages.length < MOST_PAGES);
+  save('calls.csv', pages);
+  return !before;
+}
+
+export async function exportUsage(query) {
+  const response = await request('GET', '/admin/usage', { query: { ...query, format: 'csv' } });
+  save(`usage-by-${query.group_by}.csv`, [await response.text()]);
+}
+
+/** A plain link could not carry the admin key. */
+function save(name, parts) {
+  const href = URL.createObjectURL(new Blob(parts, { type: 'text/csv' }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,60 @@
+import { h, render } from './dom.js';
+import { failure, loading, notice } from '../parts/layout.js';
+
+/**
+ * An element that shows `draw(await load())`, with its loading and error states. It loads again every `every`
+ * milliseconds while the tab is in view, unless `paused()`. A refresh that fails leaves the last data up, and says so.
+ */
+export function live({ load, draw, signal, every, paused = () => false }) {
+  const element = h('div', { class: 'stack live' });
+  let data;
+  let error;
+  let latest = 0;
+  let timer;
+
+  function redraw() {
+    if (data === undefined) {
+      render(element, error ? failure(error, reload) : loading());
+    } else {
+      render(
+        element,
+        error && notice('warn', `This may be out of date. ${error.message}`),
+        h('div', { class: 'stack', 'data-key': 'data' }, draw(data)),
+      );
+    }
+  }
+
+  async function refresh(keep = true) {
+    const turn = ++latest;
+    clearTimeout(timer);
+    const result = await load().then(
+      (loaded) => ({ data: loaded }),
+      (failed) => ({ data: keep ? data : undefined, error: failed }),
+    );
+    if (turn !== latest || signal.aborted) return;
+    ({ data, error } = result);
+    element.removeAttribute('aria-busy');
+    schedule();
+    redraw();
+  }
+
+  /** For when the question has changed, so that the old data is no answer to it. */
+  function reload() {
+    element.setAttribute('aria-busy', 'true');
+    return refresh(false);
+  }
+
+  function schedule() {
+    const askingAgainIsFutile = error?.status < 500;
+    if (every && !askingAgainIsFutile) {
+      timer = setTimeout(() => (document.hidden || paused() ? schedule() : refresh()), every);
+    }
+  }
+
+  signal.addEventListener('abort', () => clearTimeout(timer));
+  redraw();
+  reload();
+  return { element, redraw, reload, refresh: () => refresh() };
+}
+
+export const sleep = (millis) => new Promise((resolve) => setTimeout(resolve, millis));

@@ -1,0 +1,26 @@
+import { h } from '../lib/dom.js';
+import { percent, usd } from '../lib/format.js';
+import { bar, small } from './layout.js';
+
+const PERIODS = { day: 'today', month: 'this month', total: 'in total' };
+const NEARLY_SPENT = 0.8;
+
+const spent = ({ budget, spend }) => spend[`${budget.period}_usd`];
+
+/** A payer is a key or a team. A budget of nothing is all spent. */
+export function shareSpent(payer) {
+  return payer.budget.usd > 0 ? spent(payer) / payer.budget.usd : 1;
+}
+
+export function budgetBar(payer) {
+  const share = shareSpent(payer);
+  return h(
+    'div',
+    { class: 'budget' },
+    bar(share, share >= 1 ? 'bad' : share >= NEARLY_SPENT ? 'warn' : 'good'),
+    small(
+      h('span', null, `${usd(spent(payer))} of ${usd(payer.budget.usd)} ${PERIODS[payer.budget.period]}`),
+      h('b', null, share >= 1 ? 'spent' : percent(share)),
+    ),
+  );
+}

@@ -1,0 +1,77 @@
+import { h } from '../lib/dom.js';
+import { toast } from './toast.js';
+
+export function field(label, control, hint) {
+  return h('label', { class: 'field' }, h('span', null, label), control, hint && h('small', null, hint));
+}
+
+export function input(name, value, attributes) {
+  return h('input', { name, value, autocomplete: 'off', spellcheck: 'false', ...attributes });
+}
+
+/** `options` are pairs of a value and its label. */
+export function select(name, options, chosen, attributes) {
+  return h(
+    'select',
+    { name, ...attributes },
+    options.map(([value, label]) => h('option', { value, selected: value === chosen }, label)),
+  );
+}
+
+export function checkbox(label, checked, onchange) {
+  return h(
+    'label',
+    { class: 'check' },
+    h('input', { type: 'checkbox', checked, onchange: (event) => onchange(event.target.checked) }),
+    label,
+  );
+}
+
+/** Radio buttons that look like tabs, so the arrow keys work as they do in any form. */
+export function choice(name, options, chosen, onchange) {
+  return h(
+    'div',
+    { class: 'choice', role: 'radiogroup', 'aria-label': name },
+    options.map(([value, label]) =>
+      h(
+        'label',
+        null,
+        h('input', { type: 'radio', name, value, '.checked': value === chosen, onchange: () => onchange(value) }),
+        label,
+      ),
+    ),
+  );
+}
+
+const running = new WeakSet();
+
+/** A button that waits for its work and reports a failure. It is not disabled meanwhile, since that would drop focus. */
+export function action(label, work, attributes) {
+  async function onclick({ currentTarget: button }) {
+    if (running.has(button)) return;
+    running.add(button);
+    button.setAttribute('aria-busy', 'true');
+    try {
+      await work();
+    } catch (error) {
+      toast('bad', error.message);
+    } finally {
+      running.delete(button);
+      button.removeAttribute('aria-busy');
+    }
+  }
+  return h('button', { type: 'button', onclick, ...attributes }, label);
+}
+
+/** Newer and older pages of a list that is paged by `before`. */
+export function pager(before, next, turnTo) {
+  return (
+    Boolean(before || next) &&
+    h(
+      'div',
+      { class: 'row pager' },
+      h('button', { disabled: !before, onclick: () => turnTo('') }, 'Newest'),
+      h('button', { disabled: !next, onclick: () => turnTo(next) }, 'Older'),
+    )
+  );
+}

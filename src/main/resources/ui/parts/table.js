@@ -1,0 +1,36 @@
+import { h } from '../lib/dom.js';
+
+/**
+ * A column is `{ name, cell(row), kind }`, where `kind` is a class: `number`, `wide` or `actions`. On a narrow screen
+ * each row becomes a block, and its cells carry their column's name.
+ */
+export function table(columns, rows, keyOf) {
+  return h(
+    'div',
+    { class: 'table' },
+    h(
+      'table',
+      null,
+      h(
+        'thead',
+        null,
+        h(
+          'tr',
+          null,
+          columns.map(({ name, kind }) => h('th', { scope: 'col', class: kind }, h('span', null, name))),
+        ),
+      ),
+      h(
+        'tbody',
+        null,
+        rows.map((row) =>
+          h(
+            'tr',
+            { 'data-key': keyOf?.(row) },
+            columns.map(({ name, kind, cell }) => h('td', { class: kind, 'data-name': name }, cell(row))),
+          ),
+        ),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,52 @@
+import { h } from '../lib/dom.js';
+import { duration, words } from '../lib/format.js';
+import { badge, empty, small } from './layout.js';
+import { toneOf } from './outcome.js';
+
+/** A call's attempts, each as a bar from its start to its end. A gap is time spent in a queue or backing off. */
+export function timeline(call) {
+  if (call.attempts.length === 0) {
+    return empty(
+      'No provider was called',
+      call.cache === 'hit' ? 'The reply came from the cache.' : 'The call ended in Drover.',
+    );
+  }
+  const length = Math.max(1, call.latency_ms, ...call.attempts.map((attempt) => attempt.start_ms + attempt.latency_ms));
+  const at = (millis) => `${(100 * millis) / length}%`;
+  const rows = call.attempts.map((attempt) =>
+    h(
+      'li',
+      null,
+      h(
+        'div',
+        null,
+        h('b', null, attempt.provider),
+        ' ',
+        badge(toneOf(attempt.outcome), words(attempt.outcome)),
+        small(`${attempt.model} · key ${attempt.provider_key || 'none'}`),
+      ),
+      h(
+        'div',
+        null,
+        h(
+          'div',
+          { class: 'track' },
+          h('span', {
+            class: toneOf(attempt.outcome),
+            style: { left: at(attempt.start_ms), width: at(attempt.latency_ms) },
+          }),
+          call.first_content_ms != null &&
+            attempt.outcome === 'ok' &&
+            h('i', { style: { left: at(call.first_content_ms) } }),
+        ),
+        small(
+          `began at ${duration(attempt.start_ms)}, took ${duration(attempt.latency_ms)}`,
+          call.first_content_ms != null &&
+            attempt.outcome === 'ok' &&
+            `; first content at ${duration(call.first_content_ms)}`,
+        ),
+      ),
+    ),
+  );
+  return h('ol', { class: 'timeline' }, rows);
+}

@@ -1,0 +1,59 @@
+import { get, list } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { NONE } from '../lib/format.js';
+import { live } from '../lib/live.js';
+import { remember } from '../lib/route.js';
+import { pager } from '../parts/controls.js';
+import { card, empty, heading, small, time } from '../parts/layout.js';
+import { table } from '../parts/table.js';
+
+export function audit({ params, signal }) {
+  function turnTo(before) {
+    params = remember({ before });
+    scrollTo(0, 0);
+    trail.reload();
+  }
+
+  function draw([page, keys]) {
+    if (page.data.length === 0)
+      return card(
+        {},
+        empty('No changes yet', 'What is done to keys and deployments, and each reload, will be listed here.'),
+      );
+    const names = new Map(keys.map((key) => [key.id, key.name]));
+    return card(
+      {},
+      table(
+        [
+          { name: 'Time', kind: 'lead', cell: (entry) => time(entry.time) },
+          { name: 'Action', kind: 'mark', cell: (entry) => h('code', null, entry.action) },
+          {
+            name: 'Subject',
+            kind: 'wide',
+            cell: (entry) => [names.get(entry.subject) ?? (entry.subject || NONE), small(fieldsOf(entry))],
+          },
+          { name: 'From', cell: (entry) => entry.address },
+        ],
+        page.data,
+        (entry) => entry.id,
+      ),
+      pager(params.before, page.next, turnTo),
+    );
+  }
+
+  const trail = live({
+    load: () =>
+      Promise.all([get('/admin/audit', { before: params.before, limit: 50 }, signal), list('/admin/keys', {}, signal)]),
+    draw,
+    signal,
+  });
+  return [heading('Audit', 'What was changed with the admin key, newest first.'), trail.element];
+}
+
+/** In a change, a null took a bound away. In a new key it is only one that was never set. */
+function fieldsOf({ action, detail }) {
+  return Object.entries(detail)
+    .filter(([, value]) => value !== null || action === 'key.change')
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
+    .join(' · ');
+}

@@ -1,0 +1,157 @@
+import { list } from '../lib/api.js';
+import { firstOfMonth } from '../lib/days.js';
+import { h } from '../lib/dom.js';
+import { count, longDay, plural, tokensOf, usd } from '../lib/format.js';
+import { live } from '../lib/live.js';
+import { link } from '../lib/route.js';
+import { budgetBar } from '../parts/budget.js';
+import { checkbox, input } from '../parts/controls.js';
+import { badge, card, empty, heading, small } from '../parts/layout.js';
+import { table } from '../parts/table.js';
+import { createKey, editKey, revokeKey } from './keys/dialogs.js';
+
+const MOST_SHOWN = 200;
+
+export function keys({ signal }) {
+  let wanted = '';
+  let withRevoked = false;
+  // A key that is revoked here stays in sight until the view is left, so that the change can be seen.
+  const seenInUse = new Set();
+
+  async function load() {
+    const usageBy = (group_by) => list('/admin/usage', { group_by, from: firstOfMonth() }, signal);
+    const [all, teams, byKey, byTeam] = await Promise.all([
+      list('/admin/keys', {}, signal),
+      list('/admin/teams', {}, signal),
+      usageBy('key_id'),
+      usageBy('team'),
+    ]);
+    all.filter((key) => key.status !== 'revoked').forEach((key) => seenInUse.add(key.id));
+    return { all: withUsage(all, byKey, 'id'), teams: withUsage(teams, byTeam, 'name') };
+  }
+
+  function draw({ all, teams }) {
+    const found = all
+      .filter((key) => withRevoked || seenInUse.has(key.id))
+      .filter((key) => [key.name, key.team, key.id].some((text) => text?.toLowerCase().includes(wanted)));
+    return [
+      card(
+        { key: 'keys' },
+        found.length > 0
+          ? table(
+              [
+                { name: 'Key', kind: 'wide', cell: keyCell },
+                ...USAGE,
+                { name: 'Actions', kind: 'actions', cell: actionsCell },
+              ],
+              found.slice(0, MOST_SHOWN),
+              (key) => key.id,
+            )
+          : wanted
+            ? empty('No key matches', 'The search looks at names, teams and ids.')
+            : empty(
+                'No keys in use',
+                'Create one for each person or service, so that each has its own limits and spend.',
+              ),
+        found.length > MOST_SHOWN &&
+          small(`The first ${MOST_SHOWN} of ${count(found.length)}. Search to find the others.`),
+      ),
+      teams.length > 0 &&
+        card(
+          { title: 'Teams', key: 'teams', tools: small('Set in the configuration') },
+          table(
+            [
+              {
+                name: 'Team',
+                kind: 'wide',
+                cell: (team) => [h('b', null, team.name), small(limitsOf(team).join(' · '))],
+              },
+              ...USAGE,
+            ],
+            teams,
+          ),
+        ),
+    ];
+  }
+
+  function actionsCell(key) {
+    if (key.source === 'config') return small('Set in the configuration');
+    const button = (label, open) =>
+      h('button', { class: 'slim', 'aria-label': `${label} ${key.name}`, onclick: () => open(key, context) }, label);
+    return key.status !== 'revoked' && [button('Edit', editKey), button('Revoke', revokeKey)];
+  }
+
+  function search(event) {
+    wanted = event.target.value.trim().toLowerCase();
+    listing.redraw();
+  }
+
+  function showRevoked(checked) {
+    withRevoked = checked;
+    listing.redraw();
+  }
+
+  const listing = live({ load, draw, every: 10_000, signal });
+  const context = { signal, changed: listing.refresh };
+  return [
+    heading(
+      'Keys',
+      'Who may call, within what limits, and what they have used this month.',
+      h('button', { class: 'primary', onclick: () => createKey(context) }, 'Create a key'),
+    ),
+    h(
+      'div',
+      { class: 'row' },
+      input('search', '', {
+        type: 'search',
+        placeholder: 'Name or team',
+        'aria-label': 'Search by name or team',
+        oninput: search,
+      }),
+      checkbox('Show revoked', false, showRevoked),
+    ),
+    listing.element,
+  ];
+}
+
+const used =
+  (read) =>
+  ({ usage }) =>
+    count(usage ? read(usage) : 0);
+const USAGE = [
+  { name: 'Calls', kind: 'number', cell: used((usage) => usage.calls) },
+  { name: 'Tokens', kind: 'number', cell: used(tokensOf) },
+  { name: '429s', kind: 'number', cell: used((usage) => usage.rate_limited) },
+  { name: 'Spend', kind: 'number', cell: ({ spend }) => usd(spend.month_usd) },
+  { name: 'Budget', kind: 'gauge', cell: (payer) => payer.budget && budgetBar(payer) },
+];
+
+function withUsage(payers, rows, field) {
+  const usage = new Map(rows.map((row) => [row.group, row]));
+  return payers
+    .map((payer) => ({ ...payer, usage: usage.get(payer[field]) }))
+    .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+}
+
+function keyCell(key) {
+  const terms = [
+    key.team && `team ${key.team}`,
+    key.models?.join(', '),
+    key.providers && `at ${key.providers.join(', ')}`,
+    ...limitsOf(key),
+    key.allowed_ips && `from ${plural(key.allowed_ips.length, 'network')}`,
+    key.expires_at && `until ${longDay(key.expires_at)}`,
+  ];
+  return [
+    h('a', { class: 'name', href: link('calls', { key: key.name }) }, key.name),
+    key.status !== 'active' && [' ', badge('plain', key.status)],
+    small(terms.filter(Boolean).join(' · ')),
+    key.warnings.map((warning) => h('small', { class: 'warning' }, warning)),
+  ];
+}
+
+function limitsOf({ rpm, tpm, max_concurrent: concurrent }) {
+  return [rpm && `${count(rpm)} rpm`, tpm && `${count(tpm)} tpm`, concurrent && `${count(concurrent)} at once`].filter(
+    Boolean,
+  );
+}

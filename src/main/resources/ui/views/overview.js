@@ -1,0 +1,118 @@
+import { get, list } from '../lib/api.js';
+import { addDays, lengthOf } from '../lib/days.js';
+import { h } from '../lib/dom.js';
+import { live } from '../lib/live.js';
+import { link, remember } from '../lib/route.js';
+import { demoPanel, simulatedProviders } from '../parts/demo.js';
+import { card, empty, heading, notice } from '../parts/layout.js';
+import { latestCalls, pulse } from '../parts/pulse.js';
+import { breakdown, GROUPINGS } from './overview/breakdown.js';
+import { budgets } from './overview/budgets.js';
+import { loadHistory } from './overview/history.js';
+import { METRICS } from './overview/metrics.js';
+import { periodPicker, spanOf } from './overview/period.js';
+import { tasks } from './overview/tasks.js';
+import { tiles } from './overview/tiles.js';
+import { troubleWith } from './providers/health.js';
+
+export function overview({ params, about, signal }) {
+  const every = about.demo ? 2000 : 15_000;
+
+  async function loadUsage() {
+    const span = spanOf(params);
+    const grouping = GROUPINGS.find(({ id }) => id === params.by) ?? GROUPINGS[0];
+    const report = (group_by, more) => get('/admin/usage', { group_by, ...span, ...more }, signal);
+    const [total, earlier, groups, history, byTask, latest, deployments, simulated] = await Promise.all([
+      report('total'),
+      report('total', { from: addDays(span.from, -lengthOf(span)), to: addDays(span.from, -1) }),
+      report(grouping.id),
+      loadHistory(span, grouping.id, signal),
+      report('task'),
+      latestCalls(signal),
+      list('/admin/deployments', {}, signal),
+      simulatedProviders(about, signal),
+    ]);
+    return {
+      span,
+      grouping,
+      total: total.data[0],
+      earlier: earlier.data[0],
+      groups,
+      history,
+      byTask,
+      latest,
+      deployments,
+      simulated,
+    };
+  }
+
+  function drawUsage(data) {
+    const metric = METRICS.find(({ id }) => id === params.metric) ?? METRICS[0];
+    return [
+      demoPanel(data.simulated, usage.refresh),
+      trouble(data.deployments),
+      // In the demo it goes next to the buttons that move it.
+      about.demo && pulse(data.latest),
+      data.total
+        ? [
+            tiles(data, metric, (id) => change({ metric: id }, usage.redraw)),
+            breakdown(data, metric, (by) => change({ by }, usage.reload)),
+          ]
+        : noCalls(data.latest.length > 0),
+      !about.demo && pulse(data.latest),
+      data.total && tasks(data.byTask.data),
+    ];
+  }
+
+  function change(changes, update) {
+    params = remember(changes);
+    update();
+  }
+
+  const usage = live({ load: loadUsage, draw: drawUsage, every, signal });
+  const payers = live({
+    load: () => Promise.all([list('/admin/keys', {}, signal), list('/admin/teams', {}, signal)]),
+    draw: ([keys, teams]) => budgets(keys, teams),
+    every,
+    signal,
+  });
+  return [
+    heading(
+      'Overview',
+      'Spend and traffic, by days and hours in UTC.',
+      periodPicker(params, (changes) => change(changes, usage.reload)),
+    ),
+    usage.element,
+    payers.element,
+  ];
+}
+
+function trouble(deployments) {
+  const troubled = deployments.filter(troubleWith);
+  const named = troubled.slice(0, 3).map((each) => `${each.id} (${troubleWith(each)})`);
+  const more = troubled.length > named.length ? ` and ${troubled.length - named.length} more` : '';
+  return (
+    troubled.length > 0 &&
+    notice(
+      'warn',
+      h('b', null, 'Needs a look: '),
+      `${named.join(', ')}${more}. `,
+      h('a', { href: link('providers') }, 'See the providers'),
+    )
+  );
+}
+
+function noCalls(hasHadCalls) {
+  return card(
+    { key: 'none' },
+    hasHadCalls
+      ? empty('No calls in this period', 'Choose a longer one.')
+      : empty(
+          'No calls yet',
+          h('a', { href: link('connect') }, 'Connect a client'),
+          ' or try the ',
+          h('a', { href: link('playground') }, 'playground'),
+          '. Spend, errors and latency will show here.',
+        ),
+  );
+}

@@ -1,0 +1,93 @@
+import { h } from '../../lib/dom.js';
+import { exportUsage } from '../../lib/export.js';
+import { count } from '../../lib/format.js';
+import { link } from '../../lib/route.js';
+import { chart, swatch } from '../../parts/chart.js';
+import { action, choice } from '../../parts/controls.js';
+import { card, small } from '../../parts/layout.js';
+import { table } from '../../parts/table.js';
+import { METRICS } from './metrics.js';
+
+/** `searchable` ones can be looked up among the calls. */
+export const GROUPINGS = [
+  { id: 'model', label: 'Model', searchable: true },
+  { id: 'provider', label: 'Provider' },
+  { id: 'team', label: 'Team' },
+  { id: 'key', label: 'Key', searchable: true },
+  { id: 'client', label: 'Client' },
+];
+
+const COLOURED = 5;
+const LISTED = 10;
+const colourAt = (rank) => (rank < COLOURED ? `series-${rank + 1}` : 'series-rest');
+
+/** One metric over time and by group, and all of them for the groups that lead in it. */
+export function breakdown({ span, grouping, groups, history }, metric, groupBy) {
+  const ranked = groups.data.toSorted((a, b) => metric.of(b) - metric.of(a));
+  const title = `${metric.label} by ${grouping.id}`;
+  const nameOf = ({ group }) => group || `no ${grouping.id}`;
+  const nameCell = (row) => [
+    swatch(colourAt(ranked.indexOf(row))),
+    grouping.searchable && row.group
+      ? h('a', { href: link('calls', { [grouping.id]: row.group, ...span }) }, row.group)
+      : nameOf(row),
+  ];
+  const columns = METRICS.map((each) => ({
+    name: each.label,
+    kind: each === metric ? 'number chosen' : 'number',
+    cell: (row) => each.format(each.of(row)),
+  }));
+
+  return card(
+    {
+      title,
+      key: 'breakdown',
+      tools: [
+        choice(
+          'Group by',
+          GROUPINGS.map(({ id, label }) => [id, label]),
+          grouping.id,
+          groupBy,
+        ),
+        action('CSV', () => exportUsage({ group_by: grouping.id, ...span }), { 'aria-label': 'Export as CSV' }),
+      ],
+    },
+    history.slots.length > 0 &&
+      chart({
+        label: title,
+        slots: history.slots.map(({ tick, title }) => ({ tick, title })),
+        series: seriesOf(history.slots, metric, ranked, nameOf),
+        stacked: metric.adds,
+        whole: metric.whole,
+        format: metric.format,
+        tick: metric.tick,
+      }),
+    h(
+      'div',
+      { class: 'breakdown' },
+      table([{ name: grouping.label, kind: 'wide', cell: nameCell }, ...columns], ranked.slice(0, LISTED)),
+    ),
+    ranked.length > LISTED && small(`The first ${LISTED} of ${count(ranked.length)}. The CSV has the rest.`),
+    !history.complete &&
+      small('There are too many groups to chart in full, so each one’s cheapest days are missing from its colour.'),
+  );
+}
+
+function seriesOf(slots, metric, ranked, nameOf) {
+  const valuesOf = (rowIn) => slots.map(rowIn).map((row) => (row ? metric.of(row) : null));
+  const leaders = ranked.slice(0, COLOURED).map((leader, rank) => ({
+    name: nameOf(leader),
+    colour: colourAt(rank),
+    values: valuesOf(({ groups }) => groups.find((row) => row.group === leader.group)),
+  }));
+  if (ranked.length <= COLOURED) return leaders;
+
+  const totals = valuesOf(({ total }) => total);
+  if (!metric.adds) return [...leaders, { name: 'all together', colour: colourAt(COLOURED), values: totals }];
+  const rest = totals.map((total, index) => leaders.reduce((left, { values }) => left - values[index], total));
+  // Subtracting dollars leaves a little floating-point dust.
+  return [
+    ...leaders,
+    { name: 'the rest', colour: colourAt(COLOURED), values: rest.map((value) => (value > 1e-9 ? value : 0)) },
+  ];
+}

@@ -1,0 +1,35 @@
+import { h } from '../../lib/dom.js';
+import { link } from '../../lib/route.js';
+import { budgetBar, shareSpent } from '../../parts/budget.js';
+import { card, empty, small } from '../../parts/layout.js';
+
+const SHOWN = 9;
+
+/** The budgets that are nearest to being spent. Each has a period of its own, whatever the overview's is. */
+export function budgets(keys, teams) {
+  const payers = [
+    ...teams.map((team) => ({ ...team, kind: 'team' })),
+    ...keys.filter((key) => key.status === 'active').map((key) => ({ ...key, kind: 'key' })),
+  ]
+    .filter((payer) => payer.budget)
+    .sort((a, b) => shareSpent(b) - shareSpent(a));
+  return card(
+    { title: 'Budgets', tools: payers.length > SHOWN && h('a', { href: link('keys') }, `All ${payers.length}`) },
+    payers.length === 0
+      ? empty(
+          'No budgets',
+          'Give one to a ',
+          h('a', { href: link('keys') }, 'key'),
+          ', or to a team in the configuration. Drover refuses calls once it is spent.',
+        )
+      : h(
+          'ul',
+          { class: 'gauges' },
+          payers
+            .slice(0, SHOWN)
+            .map((payer) =>
+              h('li', null, h('div', { class: 'row' }, h('b', null, payer.name), small(payer.kind)), budgetBar(payer)),
+            ),
+        ),
+  );
+}

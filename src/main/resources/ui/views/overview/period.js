@@ -1,0 +1,61 @@
+import { addDays, firstOfMonth, isDay, lengthOf, today } from '../../lib/days.js';
+import { h } from '../../lib/dom.js';
+import { choice, input } from '../../parts/controls.js';
+
+const MOST_DAYS = 3660;
+const lastDays = (days) => () => ({ from: addDays(today(), 1 - days), to: today() });
+const PERIODS = new Map([
+  ['today', { label: 'Today', span: lastDays(1) }],
+  ['7d', { label: '7 days', span: lastDays(7) }],
+  ['30d', { label: '30 days', span: lastDays(30) }],
+  ['90d', { label: '90 days', span: lastDays(90) }],
+  ['month', { label: 'Month', span: () => ({ from: firstOfMonth(), to: today() }) }],
+  ['dates', { label: 'Dates', span: ({ from, to }) => ({ from, to }) }],
+]);
+
+const isSpan = (span) => isDay(span.from) && isDay(span.to) && lengthOf(span) >= 1 && lengthOf(span) <= MOST_DAYS;
+
+function periodOf(params) {
+  if (isSpan(params)) return 'dates';
+  return PERIODS.has(params.period) && params.period !== 'dates' ? params.period : '7d';
+}
+
+export const spanOf = (params) => PERIODS.get(periodOf(params)).span(params);
+
+export function periodPicker(params, changed) {
+  const [from, to] = [
+    ['from', 'First day'],
+    ['to', 'Last day'],
+  ].map(([name, label]) =>
+    input(name, spanOf(params)[name], {
+      type: 'date',
+      required: true,
+      'aria-label': label,
+      onchange: () => pick('dates'),
+    }),
+  );
+  const dates = h('div', { class: 'row', hidden: periodOf(params) !== 'dates' }, from, to);
+
+  function pick(period) {
+    dates.hidden = period !== 'dates';
+    const span = PERIODS.get(period).span({ from: from.value, to: to.value });
+    to.setCustomValidity(isSpan(span) ? '' : 'The last day must follow the first, by ten years at most.');
+    if (period !== 'dates') {
+      from.value = span.from;
+      to.value = span.to;
+      changed({ period, from: '', to: '' });
+    } else if (isSpan(span)) {
+      changed({ period: '', ...span });
+    }
+  }
+
+  return [
+    dates,
+    choice(
+      'Period',
+      [...PERIODS].map(([id, { label }]) => [id, label]),
+      periodOf(params),
+      pick,
+    ),
+  ];
+}

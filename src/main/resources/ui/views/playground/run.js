@@ -1,0 +1,58 @@
+import { list, request } from '../../lib/api.js';
+import { deltasOf } from '../../lib/chat-stream.js';
+import { sleep } from '../../lib/live.js';
+
+const LOOKS = 12;
+const BETWEEN_LOOKS = 400;
+
+/**
+ * Streams one prompt's reply, and calls `changed(run)` as it learns more. It resolves when the reply ends, or `stop`
+ * aborts; the call's record follows later, unless `left` aborts.
+ */
+export async function runPrompt({ model, priority, system, prompt }, stop, left, changed) {
+  const run = { text: '', thoughts: '', streaming: true, searching: true };
+  const update = (changes) => changed(Object.assign(run, changes));
+  const body = {
+    model,
+    messages: [...(system.trim() ? [{ role: 'system', content: system }] : []), { role: 'user', content: prompt }],
+  };
+  // The call can be found by this even if it is stopped before its own id arrives.
+  const requestId = `playground-${crypto.getRandomValues(new Uint32Array(2)).join('-')}`;
+  const headers = { 'x-drover-priority': priority, 'x-request-id': requestId };
+
+  update({});
+  try {
+    // Asked first, since the call itself may change the answer by opening a breaker. If it fails, the call says why.
+    const route = await request('POST', '/v1/route', { body, headers, signal: stop }).then(
+      (response) => response.json(),
+      () => null,
+    );
+    update({ route });
+    const response = await request('POST', '/v1/chat/completions', {
+      body: { ...body, stream: true },
+      headers,
+      signal: stop,
+    });
+    update({ callId: response.headers.get('x-drover-call-id') });
+    for await (const delta of deltasOf(response)) {
+      update({
+        text: run.text + (delta.content ?? delta.refusal ?? ''),
+        thoughts: run.thoughts + (delta.reasoning_content ?? ''),
+      });
+    }
+  } catch (error) {
+    update(stop.aborted ? { stopped: true } : { error, callId: run.callId ?? error.callId });
+  }
+  update({ streaming: false });
+  recordOf(requestId, left).then((call) => update({ call, searching: false }));
+}
+
+/** A stream's cost is in no header, and the ledger has it a moment after the end. */
+async function recordOf(requestId, left) {
+  for (let look = 0; look < LOOKS && !left.aborted; look++) {
+    await sleep(BETWEEN_LOOKS);
+    const [call] = await list('/admin/calls', { request_id: requestId }, left).catch(() => []);
+    if (call) return call;
+  }
+  return null;
+}

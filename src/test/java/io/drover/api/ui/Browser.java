@@ -1,0 +1,168 @@
+package io.drover.api.ui;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.logging.Level;
+import org.awaitility.core.ThrowingRunnable;
+import org.openqa.selenium.By;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.logging.LoggingPreferences;
+
+/** Headless Chromium, driven by what a person sees: the words on buttons, links and labels. Each step waits for its target. */
+final class Browser implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    /** An open dialog makes the rest of the page inert. */
+    private static final String FIND = """
+            const [selector, name] = arguments;
+            return [...(document.querySelector('dialog[open]') ?? document).querySelectorAll(selector)].find((element) =>
+                [element.ariaLabel, element.textContent, element.firstChild?.textContent].includes(name));
+            """;
+
+    private final ChromeDriver driver;
+
+    /** Both programs are named, so Selenium downloads neither. */
+    Browser(Path downloads) {
+        LoggingPreferences logs = new LoggingPreferences();
+        logs.enable(LogType.BROWSER, Level.WARNING);
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(program("chromium", "chromium-browser", "google-chrome"))
+                .addArguments(
+                        "--headless",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--no-first-run",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
+                        "--disable-dev-shm-usage",
+                        "--no-proxy-server")
+                .setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
+        if (System.getProperty("user.name").equals("root")) {
+            // Chromium's sandbox does not start as root.
+            options.addArguments("--no-sandbox");
+        }
+        options.setCapability(ChromeOptions.LOGGING_PREFS, logs);
+        driver = new ChromeDriver(
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(program("chromedriver"))
+                        .build(),
+                options);
+    }
+
+    /** As a new visitor, in a desktop's window. */
+    void open(String url) {
+        resize(1280);
+        driver.executeScript("if (location.protocol === 'http:') { sessionStorage.clear(); localStorage.clear(); }");
+        driver.get("about:blank");
+        driver.executeCdpCommand("Network.clearBrowserCache", Map.of());
+        driver.get(url);
+    }
+
+    /** A window cannot be made as narrow as a phone, but its page can. */
+    void resize(int width) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    void reload() {
+        driver.navigate().refresh();
+    }
+
+    void click(String name) {
+        eventually(() -> named("button, a, summary, label", name).click());
+    }
+
+    void clickFirst(String selector) {
+        eventually(() -> driver.findElement(By.cssSelector(selector)).click());
+    }
+
+    void type(String label, CharSequence... keys) {
+        eventually(() -> {
+            WebElement control = named("label", label).findElement(By.cssSelector("input, textarea"));
+            control.clear();
+            control.sendKeys(keys);
+        });
+    }
+
+    /** At whatever has the focus. */
+    void press(CharSequence... keys) {
+        driver.switchTo().activeElement().sendKeys(keys);
+    }
+
+    /** Waits until the first match shows all of {@code texts}, and returns all that it shows. */
+    String sees(String selector, String... texts) {
+        eventually(() -> assertThat(textOf(selector)).contains(texts));
+        return textOf(selector);
+    }
+
+    Object evaluate(String expression) {
+        return driver.executeScript("return " + expression);
+    }
+
+    /** Errors and warnings since this was last asked. */
+    List<String> console() {
+        return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
+                .map(LogEntry::getMessage)
+                .toList();
+    }
+
+    void eventually(ThrowingRunnable step) {
+        await().atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(50))
+                .pollInSameThread()
+                .ignoreExceptionsInstanceOf(WebDriverException.class)
+                .untilAsserted(step);
+    }
+
+    @Override
+    public void close() {
+        driver.quit();
+    }
+
+    private String textOf(String selector) {
+        return String.valueOf(
+                driver.executeScript("return document.querySelector(arguments[0])?.innerText ?? ''", selector));
+    }
+
+    private WebElement named(String selector, String name) {
+        Object found = driver.executeScript(FIND, selector, name);
+        assertThat(found).as("something named %s", name).isNotNull();
+        return (WebElement) found;
+    }
+
+    private static File program(String... names) {
+        for (String name : names) {
+            for (String folder : System.getenv("PATH").split(File.pathSeparator, -1)) {
+                File file = new File(folder, name);
+                if (file.canExecute()) {
+                    return file;
+                }
+            }
+        }
+        String problem =
+                names[0] + " is not on PATH, so the dashboard is not tested. Install chromium and chromium-driver.";
+        assertThat(System.getenv("CI")).withFailMessage(problem).isNotEqualTo("true");
+        // Surefire sends System.err to a file, but passes on what is written to the process's own stream.
+        new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8).println("SKIPPED: " + problem);
+        return abort(problem);
+    }
+}

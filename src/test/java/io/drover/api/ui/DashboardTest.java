@@ -1,0 +1,299 @@
+package io.drover.api.ui;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.testing.Answer;
+import io.drover.testing.Client;
+import io.drover.testing.Gate;
+import io.drover.testing.GatewayTest;
+import io.drover.testing.IssuedKey;
+import io.drover.testing.RunningDrover;
+import io.drover.testing.Sample;
+import io.drover.testing.Script;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+
+/** The dashboard in Chromium. Any error or warning in the console fails a test, unless the test expects it. */
+class DashboardTest extends GatewayTest {
+    private static final String HOSTILE = "<img src=x onerror=alert(1)>";
+
+    @TempDir
+    static Path downloads;
+
+    private static Browser browser;
+
+    @BeforeAll
+    static void startBrowser() {
+        browser = new Browser(downloads);
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    @BeforeEach
+    void twoDeployments() {
+        configure("""
+                providers:
+                  - {name: a, type: openai-compatible, base-url: <a>, api-keys: [secret-a]}
+                  - {name: b, type: openai-compatible, base-url: <b>, api-keys: [secret-b]}
+                models: [{name: m, deployments: [{provider: a, rpm: 500}, {provider: b, weight: 0}], price: {input: 2, output: 10}}]
+                resilience: {breaker: {failures: 2, open-for: 5m}}
+                """);
+    }
+
+    @AfterEach
+    void theConsoleIsClean() {
+        assertThat(browser.console()).isEmpty();
+    }
+
+    @Test
+    void onlyTheAdminKeySignsInAndItStaysInTheTab() {
+        browser.open(url("/ui#/providers"));
+        browser.type("Admin key", "wrong", Keys.ENTER);
+        browser.sees("[role=alert]", "does not know that key");
+        browser.type("Admin key", RunningDrover.CLIENT_KEY, Keys.ENTER);
+        browser.sees("[role=alert]", "That is a client key");
+        assertThat(browser.console()).hasSize(2).allMatch(line -> line.contains("/admin/about"));
+
+        browser.type("Admin key", RunningDrover.ADMIN_KEY, Keys.ENTER);
+        browser.sees("h1", "Providers");
+        browser.reload();
+        browser.sees("main", "Providers", "taking calls");
+        assertThat(browser.evaluate(
+                        "JSON.stringify([location.href, localStorage, document.cookie, performance.getEntries()])"))
+                .asString()
+                .doesNotContain(RunningDrover.ADMIN_KEY);
+
+        browser.click("Sign out");
+        browser.sees("main", "Admin key");
+        assertThat(browser.evaluate("sessionStorage.length")).isEqualTo(0L);
+    }
+
+    @Test
+    void aKeyThatStopsWorkingLeadsBackToSignIn() {
+        signIn("providers");
+
+        browser.evaluate("sessionStorage.setItem(sessionStorage.key(0), 'replaced')");
+
+        browser.sees("main", "no longer takes that key", "Admin key");
+        assertThat(browser.console()).allMatch(line -> line.contains("401"));
+    }
+
+    @Test
+    void aKeyIsCreatedUsedFoundEditedAndRevoked() {
+        signIn("keys");
+        browser.click("Create a key");
+        browser.type("Name", "admin", Keys.ENTER);
+        browser.sees("dialog [role=alert]", "name cannot be admin");
+        assertThat(browser.console()).singleElement().asString().contains("400");
+        browser.type("Name", "from-the-browser");
+        browser.type("Budget in USD", "5", Keys.ENTER);
+        String secret = browser.sees("dialog pre", "drv-");
+        browser.click("Copy");
+        browser.sees("dialog", "Copied");
+        browser.click("Done");
+        browser.eventually(() -> assertThat(browser.evaluate("document.body.outerHTML"))
+                .asString()
+                .doesNotContain(secret));
+
+        Client holder = drover.anonymous().key(secret);
+        Answer answer = holder.header("x-trace-id", "trace-from-the-browser").chat("m");
+        String cost = "$" + answer.header("x-drover-cost-usd");
+        browser.click("Calls");
+        browser.type("Call, trace, request or session id", "trace-from-the-browser", Keys.ENTER);
+        browser.eventually(() -> assertThat(browser.evaluate(
+                        "[...document.querySelectorAll('tbody td:nth-child(3)')].map((cell) => cell.textContent)"))
+                .isEqualTo(List.of("from-the-browser")));
+        browser.click("Export CSV");
+        browser.eventually(() -> assertThat(downloads.resolve("calls.csv"))
+                .content()
+                .hasLineCount(2)
+                .contains(answer.header("x-drover-call-id")));
+        browser.clickFirst("tbody a");
+        browser.sees(".sum", cost);
+        browser.sees("table", "Input", "$2.00", "Output", "$10.00");
+
+        browser.click("Keys");
+        browser.sees("main", "of $5.00 this month");
+        browser.click("Edit from-the-browser");
+        browser.click("Rate limits and other bounds");
+        browser.type("Requests a minute", "7", Keys.ENTER);
+        browser.sees("main", "7 rpm");
+        assertThat(admin.get("/admin/audit").json().at("/data/0/detail")).hasToString("{\"rpm\":7}");
+
+        browser.click("Revoke from-the-browser");
+        browser.click("Revoke");
+        browser.sees("main", "from-the-browser revoked");
+        assertThat(holder.chat("m").status()).isEqualTo(401);
+    }
+
+    @Test
+    void aBreakerOpensBeforeYourEyesAndIsReset() {
+        signIn("providers");
+        browser.click("Test connection to b");
+        browser.sees("[data-key=b]", "accepts this key");
+        browser.sees("[data-key='m@a']", "closed");
+
+        provider("a").always(Script.status(500, "{}"));
+        client.chat("m");
+        Answer rescued = client.chat("m");
+        browser.sees("[data-key='m@a']", "open", "calls go elsewhere");
+        assertThat(browser.evaluate("document.activeElement.ariaLabel"))
+                .as("the focus, after a refresh")
+                .isEqualTo("Test connection to b");
+
+        browser.click("Reset m@a");
+        browser.sees("[data-key='m@a']", "closed");
+        browser.click("Disable m@a");
+        browser.sees("[data-key='m@a']", "disabled");
+        browser.click("Enable m@a");
+        browser.sees("[data-key='m@a']", "taking calls");
+
+        drover.recorded(rescued);
+        browser.click("Calls");
+        browser.type("Call, trace, request or session id", rescued.header("x-drover-call-id"), Keys.ENTER);
+        assertThat(browser.sees(".timeline", "server error")).containsSubsequence("a server error", "b ok");
+    }
+
+    @Test
+    void aHostileNameStaysTextAndEveryViewFitsAPhone() {
+        IssuedKey key =
+                drover.issue("'name':'%1$s','team':'%1$s','budget':{'usd':1,'period':'total'}".formatted(HOSTILE));
+        String call = drover.recorded(
+                        key.client().header("x-drover-session", HOSTILE).chat("m"))
+                .path("id")
+                .asString();
+        signIn("connect");
+        browser.resize(360);
+
+        for (String view : List.of("overview?by=team&metric=calls", "keys", "calls", "calls/" + call, "audit")) {
+            visit(view, HOSTILE);
+        }
+        visit("providers", "taking calls", " requests", "standby");
+        visit("playground", "The reply will stream here");
+        visit("connect?client=codex", "base_url = \"" + url("/v1") + "\"", "codex -m m");
+        visit("calls?key=nobody", "No call matches");
+        visit("overview?from=2001-01-01&to=2001-01-01", "No calls in this period");
+        visit("nowhere", "no such page");
+    }
+
+    @Test
+    void thePlaygroundStreamsAReplyAsTextAndThenShowsItsCost() {
+        Gate gate = new Gate();
+        provider("a")
+                .next(
+                        Script.stream(Sample.CHAT.opening().stream()
+                                        .map(event -> event.replace("Hello", HOSTILE))
+                                        .toList())
+                                .waitFor(gate)
+                                .send(Sample.CHAT.rest()),
+                        Script.status(400, "{\"error\":{\"message\":\"Not that prompt.\"}}"));
+        signIn("playground");
+        browser.type("Prompt", "Write a Python function that sorts a list.");
+        browser.click("Send");
+        browser.sees(".reply", HOSTILE);
+        browser.sees("[data-key=routing]", "code", "First choice");
+        gate.open();
+        browser.sees("[data-key=call]", "Cost", "$0.0", "Latency", "a ok");
+        assertThat(browser.evaluate("document.querySelector('main img')")).isNull();
+
+        browser.click("Send");
+        browser.sees("[role=alert]", "Not that prompt.");
+        assertThat(browser.console()).singleElement().asString().contains("400");
+    }
+
+    @Test
+    void theOverviewIsWorkedByKeyboardAndKeepsItsStateInTheAddress() {
+        drover.recorded(client.chat("m"));
+        signIn("overview");
+        browser.click("Tokens");
+        browser.press(Keys.TAB, Keys.ENTER);
+        browser.sees("h2", "p95 latency by model");
+        browser.click("Model");
+        browser.press(Keys.ARROW_RIGHT);
+        browser.sees("h2", "p95 latency by provider");
+        browser.press(Keys.TAB, Keys.TAB, Keys.ARROW_LEFT);
+        browser.sees(".chart-tip", "ms");
+        browser.click("Today");
+        browser.eventually(() -> {
+            browser.clickFirst("time-chart");
+            assertThat(browser.evaluate("document.querySelector('.chart-tip').textContent"))
+                    .asString()
+                    .contains(":00 UTC");
+        });
+
+        assertThat(
+                        browser.evaluate(
+                                "performance.getEntriesByType('resource').filter((entry) => entry.name.includes('/ui')).reduce((sum, entry) => sum + entry.encodedBodySize, 0)"))
+                .asString()
+                .asInt()
+                .as("bytes of the first load")
+                .isBetween(30_000, 300_000);
+
+        browser.reload();
+        browser.sees("h2", "p95 latency by provider");
+    }
+
+    @Test
+    void aViewThatCannotLoadSaysWhy() {
+        signIn("calls?status=9");
+
+        browser.sees("[role=alert]", "status must be a whole number", "Try again");
+        assertThat(browser.console()).singleElement().asString().contains("400");
+        browser.click("Clear");
+        browser.eventually(() -> assertThat(browser.evaluate("document.querySelector('[role=alert]')"))
+                .isNull());
+    }
+
+    @Test
+    void inTheDemoTwoButtonsShowFailover(@TempDir Path folder) {
+        try (RunningDrover demo = RunningDrover.start(folder, "", "--demo")) {
+            String url = "http://127.0.0.1:" + demo.port() + "/ui";
+            assertThat(output.lineWith("open the dashboard")).contains(url);
+            browser.open(url);
+            browser.type("Admin key", output.lineWith("export DROVER_KEY"), Keys.ENTER);
+            browser.sees("main", "No calls yet", "No budgets");
+
+            browser.click("Take sim-openai down");
+            browser.sees(".demo", "sim-openai is down");
+            browser.click("Send some traffic");
+
+            browser.sees("#toasts", "All 12 calls were answered");
+            browser.sees("main", "rescued by failover", "demo-gpt@sim-openai (breaker ", "translation");
+            browser.click("Sign out");
+        }
+    }
+
+    private void signIn(String view) {
+        browser.open(url("/ui/#/" + view));
+        browser.type("Admin key", RunningDrover.ADMIN_KEY, Keys.ENTER);
+        browser.sees("nav", "Overview");
+    }
+
+    private void visit(String view, String... texts) {
+        // The last view's text must not pass for this one's.
+        browser.evaluate("document.querySelector('main').replaceChildren(), location.hash = '#/" + view + "'");
+        browser.sees("main", texts);
+        assertThat(browser.evaluate("document.querySelector('main img')"))
+                .as("an image in %s", view)
+                .isNull();
+        assertThat(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"))
+                .as("%s fits", view)
+                .isEqualTo(true);
+    }
+
+    private String url(String path) {
+        return "http://127.0.0.1:" + drover.port() + path;
+    }
+}

@@ -1,0 +1,183 @@
+package io.drover.api.ui;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.api.Page;
+import io.drover.api.admin.AdminController;
+import io.drover.catalog.ConfigBootstrap;
+import io.drover.testing.GatewayTest;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.type.filter.AnnotationTypeFilter;
+import org.springframework.http.ResponseEntity;
+import org.springframework.mock.env.MockEnvironment;
+import org.springframework.util.ClassUtils;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
+
+/** Holds {@code openapi.yaml} to the controllers: their routes, keys, statuses, parameters and replies. */
+class OpenApiTest extends GatewayTest {
+    private static final Set<String> NOT_DESCRIBED = Set.of("ModelsController", "AssetsController");
+
+    /** These may also answer in CSV, so their signatures do not say. */
+    private static final Map<String, ResolvableType> JSON_REPLIES = Map.of(
+            "get /admin/usage", ResolvableType.forClass(classNamed("io.drover.api.admin.UsageController$Report")),
+            "get /admin/calls",
+                    ResolvableType.forClassWithGenerics(Page.class, classNamed("io.drover.api.admin.CallView")));
+
+    private static final Map<String, Method> HANDLERS = handlers();
+
+    private final JsonNode document = drover.anonymous().get("/openapi.json").json();
+
+    @Test
+    void itHasEveryRouteAndNoOther() {
+        List<String> described = new ArrayList<>();
+        document.get("paths")
+                .forEachEntry((path, item) -> item.propertyNames().stream()
+                        .filter(name -> !name.equals("parameters"))
+                        .forEach(method -> described.add(method + " " + path)));
+
+        assertThat(described).containsExactlyInAnyOrderElementsOf(HANDLERS.keySet());
+    }
+
+    @Test
+    void everyReferenceLeadsSomewhere() {
+        assertThat(document.findValuesAsString("$ref"))
+                .isNotEmpty()
+                .allSatisfy(reference -> assertThat(
+                                document.at(reference.substring(1)).isObject())
+                        .as(reference)
+                        .isTrue());
+    }
+
+    @Test
+    void theAdminKeyIsAskedForWhereItIsNeeded() {
+        HANDLERS.forEach((route, handler) -> {
+            JsonNode security =
+                    operation(route).has("security") ? operation(route).get("security") : document.get("security");
+            assertThat(security.get(0).has("adminKey"))
+                    .as(route)
+                    .isEqualTo(handler.getDeclaringClass().isAnnotationPresent(AdminController.class));
+        });
+    }
+
+    @Test
+    void eachReplyHasTheStatusAndTheShapeOfItsRecord() {
+        HANDLERS.forEach((route, handler) -> {
+            ResponseStatus status = handler.getAnnotation(ResponseStatus.class);
+            JsonNode response = operation(route)
+                    .get("responses")
+                    .path(
+                            status == null
+                                    ? "200"
+                                    : Integer.toString(status.value().value()));
+            ResolvableType reply = JSON_REPLIES.getOrDefault(route, ResolvableType.forMethodReturnType(handler));
+            while (reply.toClass() == Mono.class || reply.toClass() == ResponseEntity.class) {
+                reply = reply.getGeneric();
+            }
+
+            assertThat(response.isObject()).as("the status of %s", route).isTrue();
+            if (reply.toClass() != Void.class) {
+                Map<String, String> made = Shapes.of(reply);
+                Map<String, String> described = Shapes.of(response.at("/content/application~1json/schema"), document);
+                made.forEach((path, type) -> {
+                    if (type.equals(Shapes.ANY)) {
+                        described
+                                .keySet()
+                                .removeIf(inner -> inner.startsWith(path + "[") || inner.startsWith(path + "."));
+                        described.replace(path, Shapes.ANY);
+                    }
+                });
+                assertThat(described).as(route).containsExactlyInAnyOrderEntriesOf(made);
+            }
+        });
+    }
+
+    /** A route that takes a query refuses an unknown parameter with a list of those that it knows. */
+    @Test
+    void queryParametersAreThoseThatEachRouteTakes() {
+        for (String route : HANDLERS.keySet()) {
+            if (route.startsWith("get ")) {
+                List<String> described = operation(route)
+                        .path("parameters")
+                        .valueStream()
+                        .map(each -> each.get("name").asString())
+                        .toList();
+                String refusal = admin.get(route.substring(4).replace("{id}", "x") + "?unknown=1")
+                        .error();
+
+                assertThat(described)
+                        .as(route)
+                        .containsExactlyInAnyOrderElementsOf(listAfter("This route takes ", refusal));
+            }
+        }
+    }
+
+    @Test
+    void groupingsAndAKeysFieldsAreThoseThatAreTaken() {
+        assertThat(operation("get /admin/usage")
+                        .at("/parameters/0/schema/enum")
+                        .valueStream()
+                        .map(JsonNode::asString))
+                .containsExactlyInAnyOrderElementsOf(listAfter(
+                        "one of ", admin.get("/admin/usage?group_by=x").error()));
+        assertThat(document.at("/components/schemas/KeyTerms/properties").propertyNames())
+                .containsExactlyInAnyOrderElementsOf(listAfter(
+                        "here are ", admin.post("/admin/keys", "{\"x\":1}").error()));
+    }
+
+    private JsonNode operation(String route) {
+        String[] methodAndPath = route.split(" ", 2);
+        return document.get("paths").required(methodAndPath[1]).required(methodAndPath[0]);
+    }
+
+    private static List<String> listAfter(String lead, String sentence) {
+        int at = sentence.indexOf(lead);
+        return at < 0
+                ? List.of()
+                : List.of(sentence.substring(at + lead.length(), sentence.length() - 1)
+                        .split(", ", -1));
+    }
+
+    /** By method and path. A mapping's first path is its proper one, and the others forgive a wrong base URL. */
+    private static Map<String, Method> handlers() {
+        MockEnvironment demo = new MockEnvironment();
+        demo.setActiveProfiles(ConfigBootstrap.DEMO_PROFILE);
+        var scanner = new ClassPathScanningCandidateComponentProvider(false, demo);
+        scanner.addIncludeFilter(new AnnotationTypeFilter(RestController.class));
+        Map<String, Method> handlers = new TreeMap<>();
+        for (var found : scanner.findCandidateComponents("io.drover")) {
+            Class<?> controller = classNamed(found.getBeanClassName());
+            String base = firstPath(AnnotatedElementUtils.findMergedAnnotation(controller, RequestMapping.class));
+            for (Method handler : controller.getDeclaredMethods()) {
+                RequestMapping mapping = AnnotatedElementUtils.findMergedAnnotation(handler, RequestMapping.class);
+                if (mapping != null && !NOT_DESCRIBED.contains(controller.getSimpleName())) {
+                    handlers.put(
+                            mapping.method()[0].name().toLowerCase(Locale.ROOT) + " " + base + firstPath(mapping),
+                            handler);
+                }
+            }
+        }
+        return handlers;
+    }
+
+    private static String firstPath(RequestMapping mapping) {
+        return mapping == null || mapping.path().length == 0 ? "" : mapping.path()[0];
+    }
+
+    private static Class<?> classNamed(String name) {
+        return ClassUtils.resolveClassName(name, null);
+    }
+}
