@@ -1,0 +1,62 @@
+// Starts processes in a throwaway folder, and ends them with the drill.
+import { spawn } from 'node:child_process';
+import { chmodSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export const [KEY, ADMIN] = ['drill-client-key', 'drill-admin-key'];
+export const folder = mkdtempSync(`${tmpdir()}/drover-drill-`);
+chmodSync(folder, 0o777); // PostgreSQL runs as another user.
+
+const stops = [];
+process.on('exit', (status) => {
+  stops.forEach((stop) => stop());
+  if (status === 0) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  else console.error(`The logs are in ${folder}`);
+});
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
+
+export function start(name, [program, ...args], { killSignal = 'SIGKILL', ...options } = {}) {
+  const log = openSync(`${folder}/${name}.log`, 'a');
+  const child = spawn(program, args, { cwd: folder, stdio: ['ignore', log, log], ...options });
+  stops.push(() => child.kill(killSignal));
+  return { pid: child.pid, kill: () => child.kill(killSignal) };
+}
+
+export async function until(what, probe, seconds = 90) {
+  for (const end = Date.now() + seconds * 1000; Date.now() < end; await sleep(200)) {
+    if (await Promise.resolve().then(probe).catch(() => false)) return;
+  }
+  throw new Error(`Gave up waiting for ${what}`);
+}
+
+export async function startDrover(port, settings) {
+  const config = `${folder}/${port}.yaml`;
+  writeFileSync(config, JSON.stringify({ drover: { 'admin-key': ADMIN, 'data-dir': `data-${port}`, ...settings } }));
+  const jar = resolve(process.env.DROVER_JAR ?? 'target/drover.jar');
+  const flags = [`--config=${config}`, `--server.port=${port}`, `--management.server.port=${port + 1}`];
+  const { pid } = start(port, ['java', '-Xmx256m', '-XX:NativeMemoryTracking=summary', '-jar', jar, ...flags]);
+  const actuator = (path) => fetch(`http://127.0.0.1:${port + 1}/actuator/${path}`);
+  await until('Drover', async () => (await actuator('health/readiness')).ok);
+  const send = (path, { key = KEY, headers, body, ...options } = {}) =>
+    fetch(`http://127.0.0.1:${port}${path}`, {
+      method: body ? 'POST' : 'GET',
+      headers: { authorization: `Bearer ${key}`, ...headers },
+      body: body && JSON.stringify(body),
+      ...options,
+    });
+  return {
+    pid,
+    send,
+    read: async (path, key = ADMIN) => (await send(path, { key })).json(),
+    meter: async (name) => Number(new RegExp(`^${name} (.*)`, 'm').exec(await (await actuator('prometheus')).text())[1]),
+  };
+}
+
+/** Prints the figures and the checks that failed, and exits. */
+export function report(figures, checks) {
+  const missed = Object.keys(checks).filter((name) => !checks[name]);
+  console.log(JSON.stringify({ ...figures, missed }));
+  process.exit(missed.length ? 1 : 0);
+}

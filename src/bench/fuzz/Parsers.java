@@ -1,0 +1,129 @@
+// In this package because the journal's reader is not public.
+package io.drover.ledger.journal;
+
+import io.drover.catalog.AcceptsEntry;
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Dialect;
+import io.drover.conversation.Operation;
+import io.drover.conversation.Part;
+import io.drover.conversation.Usage;
+import io.drover.dialect.Endpoint;
+import io.drover.dialect.GistScanner;
+import io.drover.dialect.ProviderErrors;
+import io.drover.dialect.RequestScanner;
+import io.drover.dialect.Splice;
+import io.drover.dialect.Wire;
+import io.drover.dialect.codec.Continuation;
+import io.drover.dialect.codec.Dropped;
+import io.drover.dialect.codec.Fit;
+import io.drover.dialect.codec.ThoughtStore;
+import io.drover.dialect.codec.Transcript;
+import io.drover.dialect.codec.Translation;
+import io.drover.dialect.sse.SseEvent;
+import io.drover.dialect.sse.SseReader;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** Feeds bytes to one of Drover's parsers. A {@link CallFailure} is a clean refusal; anything else thrown is a finding. */
+public final class Parsers {
+    private static final String TARGET = System.getProperty("target");
+    private static final long LIMIT = 1 << 20;
+    private static final byte[] PLAIN_REQUEST = """
+            {"model":"m","max_tokens":9,"input":"Hi","messages":[{"role":"user","content":"Hi"}],
+            "contents":[{"parts":[{"text":"Hi"}]}]}""".getBytes(StandardCharsets.UTF_8);
+    private static final ThoughtStore NO_THOUGHTS = new ThoughtStore() {
+        @Override
+        public void keep(String callId, List<Part> thoughts) {}
+
+        @Override
+        public List<Part> before(String callId) {
+            return List.of();
+        }
+    };
+
+    public static void fuzzerTestOneInput(byte[] input) {
+        switch (TARGET) {
+            case "sse" -> sse(input);
+            case "scanner" -> Arrays.stream(Dialect.values()).forEach(dialect -> scan(dialect, input));
+            case "journal" -> Segment.of(input).latest().forEach(Parsers::journal);
+            default -> codec(Dialect.valueOf(TARGET.toUpperCase(Locale.ROOT)), input);
+        }
+    }
+
+    /** The events must not depend on where the bytes are split. */
+    private static void sse(byte[] input) {
+        List<String> whole = described(events(input, Integer.MAX_VALUE));
+        if (!whole.equals(described(events(input, 1))) || !whole.equals(described(events(input, 7)))) {
+            throw new AssertionError("The events depend on the split");
+        }
+    }
+
+    private static void scan(Dialect dialect, byte[] body) {
+        mayRefuse(() -> {
+            Splice.forProvider(body, RequestScanner.scan(endpoint(dialect), body), dialect, "upstream");
+            GistScanner.scan(body);
+        });
+    }
+
+    private static void journal(Line line) {
+        line.call().bill();
+        line.call().day();
+        line.writeTo(new ByteArrayOutputStream());
+    }
+
+    /** The input as a request, as a stream, as a whole reply and as an error. */
+    private static void codec(Dialect dialect, byte[] input) {
+        Dialect other = Dialect.values()[input.length % Dialect.values().length];
+        mayRefuse(() -> {
+            RequestScanner.scan(endpoint(dialect), input);
+            mayRefuse(() -> Translation.refit(dialect, input, fit(false), false));
+            mayRefuse(() -> new Continuation(dialect, input).turnsAfter(List.of()));
+            new Translation(dialect, input, other, fit(false), true, NO_THOUGHTS).takeRequest(Operation.GENERATE);
+        });
+        mayRefuse(() -> {
+            List<SseEvent> events = events(input, Integer.MAX_VALUE);
+            events.forEach(Wire.of(dialect).watch(1)::see);
+            new Transcript(dialect).see(events);
+            new Translation(other, PLAIN_REQUEST, dialect, fit(true), true, NO_THOUGHTS).ending(events, Usage.NONE, 0);
+        });
+        mayRefuse(() -> {
+            Wire.of(dialect).watch(1).seeWhole(input);
+            new Translation(other, PLAIN_REQUEST, dialect, fit(false), true, NO_THOUGHTS).whole(input, Usage.NONE, 0);
+        });
+        ProviderErrors.classify(dialect, input.length % 2 == 0 ? 400 : 429, new String(input, StandardCharsets.UTF_8), null);
+    }
+
+    private static List<SseEvent> events(byte[] input, int pieceSize) {
+        SseReader reader = new SseReader(LIMIT);
+        List<SseEvent> events = new ArrayList<>();
+        for (long from = 0; from < input.length; from += pieceSize) {
+            events.addAll(reader.read(Arrays.copyOfRange(input, (int) from, (int) Math.min(input.length, from + pieceSize))));
+        }
+        events.addAll(reader.finish());
+        return events;
+    }
+
+    private static List<String> described(List<SseEvent> events) {
+        return events.stream().map(event -> event.name() + "|" + event.data()).toList();
+    }
+
+    private static Endpoint endpoint(Dialect dialect) {
+        return new Endpoint(dialect, Operation.GENERATE, dialect == Dialect.GEMINI ? "m" : null, false);
+    }
+
+    private static Fit fit(boolean stream) {
+        return new Fit("m", "issuer", Fit.Flavor.OPENAI, AcceptsEntry.PLAIN, 4096, stream, false, LIMIT, new Dropped());
+    }
+
+    private static void mayRefuse(Runnable work) {
+        try {
+            work.run();
+        } catch (CallFailure refusal) {
+            // What bad input is meant to get.
+        }
+    }
+}
