@@ -41,13 +41,13 @@ INSERT INTO flyway_schema_history VALUES (2, '2', 'ledger', 'SQL', 'V2__ledger.s
 INSERT INTO key_revision VALUES (1);
 -- Its secret is drv-first.
 INSERT INTO client_keys VALUES ('key_1', 'client', 'ac08746fa77a32fdcaee1dac9510bdf3adf25343b49724995cab606c4abd4f57',
-    '{"name":"ann","team":"crew","models":["m*"],"providers":["p2"],"rpm":1,"tpm":2,"max_concurrent":3,"budget":{"usd":9.5,"period":"total"},"allowed_ips":["127.0.0.0/8"],"best_priority":4,"expires_at":"2999-01-01T00:00:00Z"}',
+    '{"name":"web","team":"crew","models":["m*"],"providers":["p2"],"rpm":1,"tpm":2,"max_concurrent":3,"budget":{"usd":9.5,"period":"total"},"allowed_ips":["127.0.0.0/8"],"best_priority":4,"expires_at":"2999-01-01T00:00:00Z"}',
     1786706395136, NULL, 1);
 INSERT INTO audit VALUES ('change_01a000000000aaaaaaaaaaaaaaaa', 1786706395136, '127.0.0.1', 'key.change', 'key_1', '{"rpm":1}');
-INSERT INTO calls VALUES ('call_01a000000000aaaaaaaaaaaaaaaa', 1786706395136, 'key_1', 'ann', 'crew', 'curl', 's1', 'r1', 't1',
+INSERT INTO calls VALUES ('call_01a000000000aaaaaaaaaaaaaaaa', 1786706395136, 'key_1', 'web', 'crew', 'curl', 's1', 'r1', 't1',
     'chat', 1, 'm2', 'p2', 'code', 'miss', 0, 200, 'ok', 70, 60, NULL,
     '[["m1","p1","k1","timeout",1,2,[[0,0,0,0,0],null,true,false,null]],["m2","p2","k2","ok",3,4,[[11,12,13,14,15],0.00000025,false,true,[1,2,0.3,4,5]]]]');
 INSERT INTO open_calls VALUES ('call_01a000000000cccccccccccccccc', 'replica_1',
-    '["call_01a000000000cccccccccccccccc",1786706395136,["key_1","ann","crew","curl","","",""],["chat",false,"m2","p2","","",false],500,"interrupted",0,null,[["m2","p2","k2","interrupted",0,0,[[9,0,0,0,0],0.00000001,true,false,[1,2,null,null,null]]]]]');
+    '["call_01a000000000cccccccccccccccc",1786706395136,["key_1","web","crew","curl","","",""],["chat",false,"m2","p2","","",false],500,"interrupted",0,null,[["m2","p2","k2","interrupted",0,0,[[9,0,0,0,0],0.00000001,true,false,[1,2,null,null,null]]]]]');
 INSERT INTO usage_totals VALUES ('key_id', 'day', 1786665600000, 'key_1', 1, 0, 0, 0, 0, 1, 0, 0, 11, 12, 13, 29, 500000, 240000, 70,
     0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);

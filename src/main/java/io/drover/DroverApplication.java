@@ -10,6 +10,8 @@ import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.StandardEnvironment;
@@ -24,6 +26,9 @@ public class DroverApplication {
             System.exit(TrainCommand.run(List.of(args).subList(1, args.length), System.out, System.err));
         }
         if (args.length > 0 && args[0].equals("move-to-postgres")) {
+            // With no Spring to set it up, Logback would print everything that Flyway and the pool have to say.
+            LoggingSystem.get(DroverApplication.class.getClassLoader())
+                    .setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.OFF);
             System.exit(MoveCommand.run(
                     List.of(args).subList(1, args.length), new StandardEnvironment(), System.out, System.err));
         }

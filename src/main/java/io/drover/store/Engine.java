@@ -2,10 +2,13 @@ package io.drover.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.drover.catalog.ConfigException;
 import io.drover.catalog.ConfigFile;
 import java.util.Map;
 import java.util.Properties;
 import org.flywaydb.core.Flyway;
+import org.springframework.core.NestedExceptionUtils;
+import org.sqlite.NativeLibraryNotFoundException;
 import org.sqlite.SQLiteConfig;
 
 /** Opens a pool on SQLite or PostgreSQL, and migrates it to this release. The two share their migrations. */
@@ -25,6 +28,10 @@ final class Engine {
         try {
             return open("jdbc:sqlite:" + folder.database().toUri(), sqlite.toProperties(), "WITHOUT ROWID");
         } catch (RuntimeException e) {
+            if (NestedExceptionUtils.getMostSpecificCause(e) instanceof NativeLibraryNotFoundException) {
+                throw new ConfigException(
+                        "SQLite's library cannot be run from the temporary folder. Name a writable folder that is not mounted noexec, with java -Dorg.sqlite.tmpdir=<folder>.");
+            }
             throw folder.unusable(e);
         }
     }

@@ -14,11 +14,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CallSearchTest extends GatewayTest {
     private static final List<CallRecord> CALLS =
             """
-        2022-01-01T10:00Z ann s1 big   200 1 1
-        2022-01-01T11:00Z ann s2 small 200 2 1
-        2022-01-02T10:00Z bob s1 big   429 3 0
-        2022-01-02T11:00Z ann -  big   429 4 0
-        2022-01-03T10:00Z bob -  small 200 5 1
+        2022-01-01T10:00Z web s1 big   200 1 1
+        2022-01-01T11:00Z web s2 small 200 2 1
+        2022-01-02T10:00Z worker s1 big   429 3 0
+        2022-01-02T11:00Z web -  big   429 4 0
+        2022-01-03T10:00Z worker -  small 200 5 1
         """.lines().map(PastCalls::call).toList();
 
     /** Between tests, the usual retention may take them away. */
@@ -31,16 +31,16 @@ class CallSearchTest extends GatewayTest {
     @ParameterizedTest
     @CsvSource({
         "key=, 5 4 3 2 1",
-        "key=ann, 4 2 1",
+        "key=web, 4 2 1",
         "model=small, 5 2",
         "status=200, 5 2 1",
         "status=429, 4 3",
         "session=s1, 3 1",
         "request_id=request-2, 2",
         "trace_id=trace-3, 3",
-        "key=ann&model=big, 4 1",
-        "key=ann&model=big&status=429, 4",
-        "session=s1&status=429&key=bob, 3",
+        "key=web&model=big, 4 1",
+        "key=web&model=big&status=429, 4",
+        "session=s1&status=429&key=worker, 3",
         "key=nobody, ''"
     })
     void filtersNarrowTheCallsNewestFirst(String filters, String found) {
@@ -56,9 +56,9 @@ class CallSearchTest extends GatewayTest {
 
     @Test
     void pagesFollowEachOtherAndTheLastHasNoNext() {
-        Answer first = calls("key=ann&limit=2");
+        Answer first = calls("key=web&limit=2");
         Answer last =
-                calls("key=ann&limit=1&before=" + first.json().path("next").asString());
+                calls("key=web&limit=1&before=" + first.json().path("next").asString());
 
         assertThat(first.rows("latency_ms")).containsExactly("4", "2");
         assertThat(last.rows("latency_ms")).containsExactly("1");
@@ -76,7 +76,7 @@ class CallSearchTest extends GatewayTest {
                                 .startsWith("id,time,key_id,key,")
                                 .endsWith(",cost_usd,estimated,derived_rate,attempts"),
                         row -> assertThat(row)
-                                .startsWith(CALLS.get(4).id() + ",2022-01-03T10:00:00Z,id-bob,bob,")
+                                .startsWith(CALLS.get(4).id() + ",2022-01-03T10:00:00Z,id-worker,worker,")
                                 .endsWith(",1,false,false,1"));
     }
 

@@ -17,11 +17,11 @@ import tools.jackson.databind.JsonNode;
 /** Each test has a month of its own in the past of the shared ledger. */
 class ReportsTest extends GatewayTest {
     private static final String JANUARY = """
-        2021-01-01T00:00Z ann s1 big   200 100 0.1
-        2021-01-01T23:59Z ann s1 big   200 300 0.2
-        2021-01-02T10:00Z bob s2 small 200 50  0.000000000001
-        2021-01-02T11:00Z bob -  small 429 2   0
-        2021-01-31T23:59Z bob -  small 499 8   0
+        2021-01-01T00:00Z web s1 big   200 100 0.1
+        2021-01-01T23:59Z web s1 big   200 300 0.2
+        2021-01-02T10:00Z worker s2 small 200 50  0.000000000001
+        2021-01-02T11:00Z worker -  small 429 2   0
+        2021-01-31T23:59Z worker -  small 499 8   0
         """;
     private static boolean hasJanuary;
 
@@ -34,11 +34,11 @@ class ReportsTest extends GatewayTest {
     @CsvSource({
         "model, big, small",
         "provider, at-big, at-small",
-        "key, ann, bob",
-        "key_id, id-ann, id-bob",
-        "team, team-ann, team-bob",
+        "key, web, worker",
+        "key_id, id-web, id-worker",
+        "team, team-web, team-worker",
         "task, task-big, task-small",
-        "client, client-ann, client-bob"
+        "client, client-web, client-worker"
     })
     void eachGroupingAddsUpExactlyWithTheCostliestFirst(String grouping, String first, String second) {
         assertThat(january("group_by=" + grouping)
@@ -51,7 +51,7 @@ class ReportsTest extends GatewayTest {
         assertThat(january("group_by=day").rows("group", "calls"))
                 .containsExactly("2021-01-01 2", "2021-01-02 2", "2021-01-31 1");
         assertThat(january("group_by=key&daily=true").rows("day", "group"))
-                .containsExactly("2021-01-01 ann", "2021-01-02 bob", "2021-01-31 bob");
+                .containsExactly("2021-01-01 web", "2021-01-02 worker", "2021-01-31 worker");
         assertThat(january("group_by=total")
                         .rows("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "cost_usd"))
                 .containsExactly("3 6 9 27 0.300000000001");
@@ -91,7 +91,7 @@ class ReportsTest extends GatewayTest {
         PastCalls.record(
                 drover,
                 times.stream()
-                        .map(time -> PastCalls.call(time + " ann s big 200 1 1"))
+                        .map(time -> PastCalls.call(time + " web s big 200 1 1"))
                         .toList());
 
         for (int from = 0; from < times.size(); from++) {
@@ -114,14 +114,14 @@ class ReportsTest extends GatewayTest {
     @Test
     void mostOfAnHourLeavesNoTraceOfTheRestOfIt() {
         PastCalls.record(drover, """
-            2021-08-01T10:05Z ann s1 big 200 10 0.0000007
-            2021-08-01T10:30Z ann s1 big 200 30 0.0000006
-            2021-08-01T10:55Z bob s2 big 200 50 1
+            2021-08-01T10:05Z web s1 big 200 10 0.0000007
+            2021-08-01T10:30Z web s1 big 200 30 0.0000006
+            2021-08-01T10:55Z worker s2 big 200 50 1
             """);
         String span = "&from=2021-08-01T10:10:00Z&to=2021-08-01T10:50:00Z";
 
         assertThat(usage("group_by=key" + span).rows("group", "calls", "cost_usd", "latency_avg_ms"))
-                .containsExactly("ann 1 0.0000006 30");
+                .containsExactly("web 1 0.0000006 30");
         assertThat(usage("group_by=session" + span).rows("group", "calls")).containsExactly("s1 1");
     }
 
@@ -130,10 +130,10 @@ class ReportsTest extends GatewayTest {
         PastCalls.record(
                 drover,
                 IntStream.rangeClosed(1, 400)
-                        .mapToObj(n -> PastCalls.call("2021-03-02T10:00Z ann s%d big 200 1 %d".formatted(n, n)))
+                        .mapToObj(n -> PastCalls.call("2021-03-02T10:00Z web s%d big 200 1 %d".formatted(n, n)))
                         .toList());
         // The cheapest session of that day is the costliest of the span.
-        PastCalls.record(drover, "2021-03-01T23:45Z ann s1 big 200 1 1000");
+        PastCalls.record(drover, "2021-03-01T23:45Z web s1 big 200 1 1000");
 
         Answer report = usage("group_by=session&from=2021-03-01T23:30:00Z&to=2021-03-31");
 
@@ -148,9 +148,9 @@ class ReportsTest extends GatewayTest {
     void thePercentileIsInTheBucketOfTheCallThatItStandsFor() {
         PastCalls.record(
                 drover,
-                "2021-04-01T10:00Z ann - big 200 15 1\n".repeat(90)
-                        + "2021-04-01T10:00Z ann - big 200 3000 1\n".repeat(9)
-                        + "2021-04-01T10:00Z ann - big 200 2000000 1");
+                "2021-04-01T10:00Z web - big 200 15 1\n".repeat(90)
+                        + "2021-04-01T10:00Z web - big 200 3000 1\n".repeat(9)
+                        + "2021-04-01T10:00Z web - big 200 2000000 1");
 
         assertThat(usage("from=2021-04-01&to=2021-04-01")
                         .json()
@@ -161,7 +161,7 @@ class ReportsTest extends GatewayTest {
 
     @Test
     void anUnknownCostIsCountedApartAndIsNeverZero() {
-        PastCalls.record(drover, "2021-05-01T10:00Z ann - big 200 1 2\n2021-05-01T10:00Z ann - home-made 200 1 ?");
+        PastCalls.record(drover, "2021-05-01T10:00Z web - big 200 1 2\n2021-05-01T10:00Z web - home-made 200 1 ?");
 
         assertThat(usage("from=2021-05-01&to=2021-05-01").rows("group", "cost_usd", "unpriced_attempts"))
                 .containsExactly("big 2 0", "home-made null 1");
@@ -169,8 +169,8 @@ class ReportsTest extends GatewayTest {
 
     @Test
     void aLostAttemptIsChargedToTheProviderWhereItRan() {
-        CallRecord won = PastCalls.call("2021-06-01T10:00Z ann - big 200 1 2");
-        AttemptRecord lost = PastCalls.call("2021-06-01T10:00Z ann - small 200 1 0.5")
+        CallRecord won = PastCalls.call("2021-06-01T10:00Z web - big 200 1 2");
+        AttemptRecord lost = PastCalls.call("2021-06-01T10:00Z web - small 200 1 0.5")
                 .attempts()
                 .get(0);
         PastCalls.record(

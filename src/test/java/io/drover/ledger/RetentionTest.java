@@ -12,7 +12,7 @@ class RetentionTest extends GatewayTest {
     void oldCallsAndHoursGoAndTheirDaysStay() {
         serve("openai");
         String recent = drover.recorded(client.chat("m")).path("id").asString();
-        String old = PastCalls.record(drover, "2010-01-01T10:00Z ann - big 200 1 3")
+        String old = PastCalls.record(drover, "2010-01-01T10:00Z web - big 200 1 3")
                 .get(0)
                 .id();
 

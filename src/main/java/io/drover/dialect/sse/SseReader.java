@@ -54,6 +54,10 @@ public final class SseReader {
         return events;
     }
 
+    public int unfinishedBytes() {
+        return size;
+    }
+
     /** What was left at the end of the stream with no blank line after it, now closed with one. */
     public List<SseEvent> finish() {
         return size == 0 ? List.of() : read("\n\n".getBytes(US_ASCII)).subList(0, 1);

@@ -9,6 +9,7 @@ import io.drover.dialect.ReplyWatch;
 import io.drover.dialect.Wire;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Faults;
+import io.drover.limits.ByteBudget;
 import io.drover.resilience.QuotaHeaders;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -54,6 +55,7 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
     private final MonoSink<Void> ready;
     private final Clock clock;
     private final Watchdog watchdog;
+    private final ReplyRoom room;
     private final ReplyWatch watch;
     private @Nullable ReplyReader reader;
     private @Nullable Disposable drain;
@@ -62,7 +64,8 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
     private boolean connected;
     private boolean reused;
 
-    public Relay(Attempt attempt, MonoSink<Void> ready, Clock clock) {
+    public Relay(Attempt attempt, MonoSink<Void> ready, Clock clock, ByteBudget replyBytes) {
+        this.room = new ReplyRoom(replyBytes, attempt.call());
         this.attempt = attempt;
         this.ready = ready;
         this.clock = clock;
@@ -88,6 +91,15 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
             paused = pause;
             requireNonNull(channel).config().setAutoRead(!pause);
         }
+    }
+
+    /**
+     * The reader has so many bytes in memory.
+     *
+     * @throws CallFailure if there is no room for them
+     */
+    void holds(long bytes) {
+        room.need(bytes);
     }
 
     /** The attempt has a reply that is worth sending. */
@@ -200,6 +212,7 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
         watchdog.stop();
         pause(false);
         if (attempt.failure() != null) {
+            room.release();
             dispose();
         } else if (!isDisposed()) {
             drain = attempt.call().after(DRAIN, this::dispose);

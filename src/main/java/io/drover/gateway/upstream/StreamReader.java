@@ -58,6 +58,7 @@ final class StreamReader implements ReplyReader {
         if (take(sse.read(bytes))) {
             return;
         }
+        relay.holds(sse.unfinishedBytes() + heldBytes);
         if (begun) {
             watchdog.streaming();
         }

@@ -44,6 +44,7 @@ final class WholeReader implements ReplyReader {
         if (size > attempt.call().snapshot().settings().maxReplySize().toBytes()) {
             throw Failure.BAD_REPLY.because("Its reply is larger than max-reply-size.");
         }
+        relay.holds(size);
     }
 
     @Override

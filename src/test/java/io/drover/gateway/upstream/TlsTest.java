@@ -125,11 +125,11 @@ class TlsTest {
         try (ConnectProxy proxy = new ConnectProxy(provider.port())) {
             configure(
                     "localhost",
-                    "ssl-bundle: corporate, proxy: 'http://ann:p%40ss:word@127.0.0.1:" + proxy.port() + "'");
+                    "ssl-bundle: corporate, proxy: 'http://web:p%40ss:word@127.0.0.1:" + proxy.port() + "'");
 
             assertThat(stream().readAll()).isEqualTo(Sample.CHAT.stream());
 
-            String login = Base64.getEncoder().encodeToString("ann:p@ss:word".getBytes(UTF_8));
+            String login = Base64.getEncoder().encodeToString("web:p@ss:word".getBytes(UTF_8));
             assertThat(proxy.headLines)
                     .contains(
                             "CONNECT localhost:" + provider.port() + " HTTP/1.1",

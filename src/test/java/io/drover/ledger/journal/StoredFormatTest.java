@@ -26,10 +26,10 @@ class StoredFormatTest {
         ["m2","p2","k2","ok",3,4,[[11,12,13,14,15],0.00000025,false,true,[1,2,0.3,4,5]]]]""";
     static final String LINE = """
         1 F call_01a000000000aaaaaaaaaaaaaaaa ["call_01a000000000aaaaaaaaaaaaaaaa",1786706395136,\
-        ["key_1","ann","crew","curl","s1","r1","t1"],["chat",true,"m2","p2","code","miss",false],200,"ok",70,60,""" + ATTEMPTS + "]\n";
+        ["key_1","web","crew","curl","s1","r1","t1"],["chat",true,"m2","p2","code","miss",false],200,"ok",70,60,""" + ATTEMPTS + "]\n";
 
     private static final String SHOWN = """
-        {"id":"call_01a000000000aaaaaaaaaaaaaaaa","time":"2026-08-14T11:19:55.136Z","key_id":"key_1","key":"ann","team":"crew",
+        {"id":"call_01a000000000aaaaaaaaaaaaaaaa","time":"2026-08-14T11:19:55.136Z","key_id":"key_1","key":"web","team":"crew",
          "client":"curl","session":"s1","request_id":"r1","trace_id":"t1","dialect":"chat","stream":true,"model":"m2",
          "provider":"p2","task":"code","cache":"miss","rescued":false,"status":200,"outcome":"ok","latency_ms":70,
          "first_content_ms":60,"input_tokens":11,"output_tokens":12,"cache_read_tokens":13,"cache_write_tokens":29,
@@ -42,7 +42,7 @@ class StoredFormatTest {
            "estimated":false,"derived_rate":true,
            "rates":{"input":1,"output":2,"cache_read":0.3,"cache_write":4,"cache_write_long":5}}]}""";
     private static final String TERMS = """
-        {"name":"ann","team":"crew","models":["m*"],"providers":["p2"],"rpm":1,"tpm":2,"max_concurrent":3,\
+        {"name":"web","team":"crew","models":["m*"],"providers":["p2"],"rpm":1,"tpm":2,"max_concurrent":3,\
         "budget":{"usd":9.5,"period":"total"},"allowed_ips":["127.0.0.0/8"],"best_priority":4,"expires_at":"2999-01-01T00:00:00Z"}""";
 
     @Test
