@@ -47,6 +47,8 @@ function patch(node, fresh) {
     return node;
   }
   for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    // Whether a button is at work is the button's to say, and outlasts a refresh.
+    if (name === 'aria-busy' && node instanceof HTMLButtonElement) continue;
     const value = fresh.getAttribute(name);
     if (value === null) node.removeAttribute(name);
     else if (name === 'style') node.style.cssText = fresh.style.cssText;

@@ -43,20 +43,16 @@ export function choice(name, options, chosen, onchange) {
   );
 }
 
-const running = new WeakSet();
-
 /** A button that waits for its work and reports a failure. It is not disabled meanwhile, since that would drop focus. */
 export function action(label, work, attributes) {
   async function onclick({ currentTarget: button }) {
-    if (running.has(button)) return;
-    running.add(button);
+    if (button.hasAttribute('aria-busy')) return;
     button.setAttribute('aria-busy', 'true');
     try {
       await work();
     } catch (error) {
       toast('bad', error.message);
     } finally {
-      running.delete(button);
       button.removeAttribute('aria-busy');
     }
   }
