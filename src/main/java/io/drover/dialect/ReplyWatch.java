@@ -35,6 +35,7 @@ public abstract class ReplyWatch {
      * @throws CallFailure if it is neither
      */
     public boolean seeWhole(byte[] body) {
+        outputBytes = 0;
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
             if (json.isObject()) {
                 return read(json) != Signal.ERROR;
@@ -43,6 +44,11 @@ public abstract class ReplyWatch {
             throw Failure.BAD_REPLY.because("Its reply is not JSON.");
         }
         throw Failure.BAD_REPLY.because("Its reply is not a JSON object.");
+    }
+
+    /** So many bytes of a whole reply have come. They stand for its output if it is never read. */
+    public void seePart(long bytes) {
+        outputBytes = bytes;
     }
 
     /** Whether the stream is complete if it ends here, although no event was terminal. */

@@ -42,7 +42,11 @@ final class Deliver implements CallFilter {
             headers.set("x-drover-cost-usd", usd.toPlainString());
         }
         headers.set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE);
-        return call.settle().then(Mono.defer(() -> write(call.getResponse(), ((Reply.Whole) call.reply()).body())));
+        return call.settle().then(Mono.defer(() -> {
+            // A caller who stops reading would keep the reply in memory.
+            call.onClose(call.awaitReader()::dispose);
+            return write(call.getResponse(), ((Reply.Whole) call.reply()).body());
+        }));
     }
 
     private static Mono<Void> failure(Call call, CallFailure failure, StreamDelivery stream) {

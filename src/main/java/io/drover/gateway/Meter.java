@@ -62,7 +62,8 @@ final class Meter implements AttemptFilter {
         boolean exact = reported.isPresent() && attempt.failure() == null;
         Usage usage = reported.orElseGet(() -> Usage.of(call.outline().inputTokens(), 0));
         if (!exact) {
-            usage = usage.withOutput(Math.max(usage.output(), watch.estimatedOutputTokens()));
+            usage = usage.withOutput(
+                    Math.max(usage.output(), Math.min(watch.estimatedOutputTokens(), attempt.mostOutputTokens())));
         }
         return Bill.of(usage, !exact, attempt.target().deployment(), call.startedAt());
     }

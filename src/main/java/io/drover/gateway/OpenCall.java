@@ -46,7 +46,7 @@ final class OpenCall implements GatewayFilter {
     }
 
     private static Mono<Void> release(Call call) {
-        call.onLoop(call::release);
+        call.onLoop(call::close);
         return Mono.empty();
     }
 }

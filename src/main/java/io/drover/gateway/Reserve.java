@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.access.Budgets;
-import io.drover.catalog.Deployment;
 import io.drover.conversation.Usage;
-import io.drover.dialect.RequestOutline;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
 import io.drover.ledger.Bill;
@@ -20,8 +18,6 @@ import reactor.core.publisher.Mono;
 final class Reserve implements AttemptFilter {
     /** The estimate of a prompt can be low, and writing it to a cache costs more than reading it. */
     private static final int INPUT_MARGIN = 2;
-
-    private static final int UNKNOWN_OUTPUT_CAP = 32_768;
 
     private final Budgets budgets;
 
@@ -45,16 +41,9 @@ final class Reserve implements AttemptFilter {
 
     private static BigDecimal worstCase(Attempt attempt) {
         Call call = attempt.call();
-        RequestOutline request = call.outline();
-        Deployment deployment = attempt.target().deployment();
-        Integer most = deployment.facts().maxOutputTokens();
-        long cap = request.outputCap() > 0
-                ? Math.min(request.outputCap(), requireNonNullElse(most, Integer.MAX_VALUE))
-                : requireNonNullElse(most, UNKNOWN_OUTPUT_CAP);
-        long output = call.endpoint().operation().embeds() ? 0 : cap * request.choices();
+        Usage most = Usage.of(call.outline().inputTokens() * INPUT_MARGIN, attempt.mostOutputTokens());
         // The planner gives a call with a budget no target without a price.
-        return requireNonNull(
-                Bill.of(Usage.of(request.inputTokens() * INPUT_MARGIN, output), true, deployment, call.startedAt())
-                        .usd());
+        return requireNonNull(Bill.of(most, true, attempt.target().deployment(), call.startedAt())
+                .usd());
     }
 }

@@ -154,10 +154,9 @@ final class StreamDelivery {
         lastWrite = call.channel().writeAndFlush(new DefaultHttpContent(bytes));
     }
 
-    /** A caller who reads nothing for idle-timeout is taken to have gone. */
     @SuppressWarnings("FutureReturnValueIgnored")
     private void awaitReader(Runnable then) {
-        stall = call.after(call.resilience().idleTimeout(), call.channel()::close);
+        stall = call.awaitReader();
         requireNonNull(lastWrite).addListener(result -> {
             stopWaitingForReader();
             then.run();

@@ -26,6 +26,8 @@ public final class CallTable {
             attempts)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING""";
 
+    private static final int PAGE_OF_A_SCAN = 2000;
+
     private final Database database;
 
     public CallTable(Database database) {
@@ -66,13 +68,21 @@ public final class CallTable {
                 .list();
     }
 
+    /** In pages, because PostgreSQL's driver holds all of a result in memory. */
     void forEachIn(Span span, Consumer<CallRecord> action) {
-        database.jdbc()
-                .sql("SELECT * FROM calls WHERE id >= ? AND id < ?")
-                .params(idAt(span.from()), idAt(span.to()))
-                .query(row -> {
-                    action.accept(callIn(row));
-                });
+        String after = idAt(span.from());
+        while (true) {
+            List<CallRecord> page = database.jdbc()
+                    .sql("SELECT * FROM calls WHERE id > ? AND id < ? ORDER BY id LIMIT ?")
+                    .params(after, idAt(span.to()), PAGE_OF_A_SCAN)
+                    .query((row, number) -> callIn(row))
+                    .list();
+            page.forEach(action);
+            if (page.size() < PAGE_OF_A_SCAN) {
+                return;
+            }
+            after = page.get(page.size() - 1).id();
+        }
     }
 
     /** Returns how many went. */

@@ -7,6 +7,7 @@ import io.drover.catalog.LiveConfig;
 import io.drover.conversation.Failure;
 import java.nio.file.Files;
 import java.sql.PreparedStatement;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
@@ -34,6 +35,8 @@ public final class Database implements AutoCloseable {
     private static final int THREADS = 4;
 
     private static final int MOST_QUEUED_PER_THREAD = 2500;
+
+    private static final Duration LONGEST_QUEUED = Duration.ofSeconds(5);
 
     private final boolean shared;
     private final HikariDataSource pool;
@@ -89,18 +92,38 @@ public final class Database implements AutoCloseable {
 
     /** Blocks. */
     public void inTransaction(Runnable work) {
-        transactions.executeWithoutResult(status -> work.run());
+        fromTransaction(() -> {
+            work.run();
+            return true;
+        });
     }
 
     /** Blocks. */
     public <T> T fromTransaction(Supplier<T> work) {
-        return requireNonNull(transactions.execute(status -> work.get()));
+        return requireNonNull(transactions.execute(status -> {
+            if (shared) {
+                // Or a replica that vanished here would keep its locks, on today's totals too, until TCP gave up on it.
+                template.execute(
+                        "SET LOCAL idle_in_transaction_session_timeout = '15s'; SET LOCAL lock_timeout = '30s'");
+            }
+            return work.get();
+        }));
     }
 
     /** Does blocking work for a request, off the event loops. A database that does not answer is a 503. */
     public <T> Mono<T> call(Supplier<T> work) {
-        return Mono.fromSupplier(work)
-                .subscribeOn(scheduler)
+        return Mono.defer(() -> {
+                    long queuedAt = System.nanoTime();
+                    return Mono.fromSupplier(() -> {
+                                // While the database is down each task takes seconds to fail, and the queue would only
+                                // grow.
+                                if (System.nanoTime() - queuedAt > LONGEST_QUEUED.toNanos()) {
+                                    throw new RejectedExecutionException("it waited too long for its turn");
+                                }
+                                return work.get();
+                            })
+                            .subscribeOn(scheduler);
+                })
                 .onErrorMap(
                         error -> error instanceof DataAccessException
                                 || error instanceof TransactionException

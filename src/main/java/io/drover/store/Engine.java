@@ -38,6 +38,11 @@ final class Engine {
 
     /** Flyway takes an advisory lock, so replicas may start together. */
     static HikariDataSource postgres(String url, ConfigFile file) {
+        if (url.matches("(?i).*[?&]reWriteBatchedInserts=true.*")) {
+            throw file.fault(
+                    "drover.database-url",
+                    "sets reWriteBatchedInserts, which hides from the ledger which calls are new. Remove it.");
+        }
         Properties defaults = new Properties();
         defaults.setProperty("ApplicationName", "drover");
         defaults.setProperty("connectTimeout", "5");

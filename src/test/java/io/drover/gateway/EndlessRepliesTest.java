@@ -34,6 +34,10 @@ class EndlessRepliesTest extends GatewayTest {
         Answer answer = client.chat("m");
 
         assertThat(answer.toString()).startsWith("502").contains("max-reply-size");
+        assertThat(output.callLine(answer.header("x-drover-call-id"))
+                        .get("output_tokens")
+                        .asInt())
+                .isEqualTo(32_768);
         await().until(provider.request(0)::closedByGateway);
     }
 
@@ -66,8 +70,8 @@ class EndlessRepliesTest extends GatewayTest {
 
         gate.open();
         assertThat(first.readAll()).isEqualTo(LARGE_REPLY);
-        assertThat(drover.scrape().series("drover_reply_bytes_in_flight"))
-                .containsExactly("drover_reply_bytes_in_flight 0.0");
+        await().untilAsserted(() -> assertThat(drover.scrape().series("drover_reply_bytes_in_flight"))
+                .containsExactly("drover_reply_bytes_in_flight 0.0"));
     }
 
     /** 64 MB of one letter, with no end to the gzip stream. */

@@ -68,7 +68,7 @@ class ReportsTest extends GatewayTest {
         assertThat(hours).hasSize(24);
         assertThat(hours.at("/11/hour").asString()).isEqualTo("2021-01-02T11:00:00Z");
         assertThat(hours.findValuesAsString("rate_limited")).containsExactly("0", "1");
-        assertThat(hours.at("/11/groups/0/group").asString()).isEqualTo("bob");
+        assertThat(hours.at("/11/groups/0/group").asString()).isEqualTo("worker");
         assertThat(admin.get("/admin/usage/hours?day=2999-01-01").json().get("data"))
                 .isEmpty();
         assertThat(admin.get("/admin/usage/hours?day=soon").status()).isEqualTo(400);

@@ -85,4 +85,13 @@ class RedisLinkTest {
                 "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
                         .formatted(kind, Base64.getMimeEncoder().encodeToString(der)));
     }
+
+    @Test
+    void aFullRedisCountsAsDown() {
+        try (Server server = Server.redis("--maxmemory", "1");
+                Redis redis = connect("redis-url: 'redis://127.0.0.1:" + server.port() + "'")) {
+            assertThat(redis.isUp()).isFalse();
+            assertThat(redis.fault()).contains("OOM");
+        }
+    }
 }

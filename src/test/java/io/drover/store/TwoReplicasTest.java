@@ -124,4 +124,16 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
 
         assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(200);
     }
+
+    @Test
+    void postgresEndsATransactionWhoseReplicaHasGoneSilent() {
+        Database database = gateway.one().bean(Database.class);
+
+        String limit = database.fromTransaction(() -> database.jdbc()
+                .sql("SHOW idle_in_transaction_session_timeout")
+                .query(String.class)
+                .single());
+
+        assertThat(limit).isEqualTo("15s");
+    }
 }

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -29,6 +30,7 @@ public final class RunningDrover implements AutoCloseable {
     /** The least that is valid. It has no model and is never called. */
     static final String IDLE = "providers: [{name: idle, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]";
 
+    private static final ReentrantLock LOGGING = new ReentrantLock();
     private static @Nullable RunningDrover shared;
 
     private final Path file;
@@ -42,13 +44,21 @@ public final class RunningDrover implements AutoCloseable {
         }
         arguments.addAll(List.of(
                 "--drover.data-dir=" + file.resolveSibling("data"), "--server.port=0", "--management.server.port=0"));
-        context = new SpringApplicationBuilder(DroverApplication.class)
-                .environment(environment(Map.of()))
-                .initializers((GenericApplicationContext beans) -> {
-                    beans.registerBean(ReactorResourceFactory.class, RunningDrover::ownEventLoops);
-                    beans.registerBean("testClock", Clock.class, () -> clock, bean -> bean.setPrimary(true));
-                })
-                .run(arguments.toArray(String[]::new));
+        // Logback is set up before the initializers run, and breaks if two starts do that at once.
+        LOGGING.lock();
+        try {
+            context = new SpringApplicationBuilder(DroverApplication.class)
+                    .environment(environment(Map.of()))
+                    .initializers((GenericApplicationContext beans) -> {
+                        LOGGING.unlock();
+                        beans.registerBean(ReactorResourceFactory.class, RunningDrover::ownEventLoops);
+                    })
+                    .run(arguments.toArray(String[]::new));
+        } finally {
+            if (LOGGING.isHeldByCurrentThread()) {
+                LOGGING.unlock();
+            }
+        }
     }
 
     /** A start takes seconds, so tests share this one and change its configuration. */

@@ -1,11 +1,13 @@
 package io.drover.gateway.call;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
 import io.drover.dialect.ReplyWatch;
+import io.drover.dialect.RequestOutline;
 import io.drover.ledger.Bill;
 import io.drover.limits.Grant;
 import io.drover.resilience.Target;
@@ -27,6 +29,8 @@ public final class Attempt extends ServerWebExchangeDecorator {
             return new Request(dialect, url, List.of(), hidesUsage);
         }
     }
+
+    private static final int UNKNOWN_OUTPUT_CAP = 32_768;
 
     private final Call call;
     private final Target target;
@@ -61,6 +65,16 @@ public final class Attempt extends ServerWebExchangeDecorator {
 
     public Target target() {
         return target;
+    }
+
+    /** The most that the model can write: the request's cap, else its own, else a large guess. */
+    public long mostOutputTokens() {
+        RequestOutline request = call.outline();
+        Integer most = target.deployment().facts().maxOutputTokens();
+        long cap = request.outputCap() > 0
+                ? Math.min(request.outputCap(), requireNonNullElse(most, Integer.MAX_VALUE))
+                : requireNonNullElse(most, UNKNOWN_OUTPUT_CAP);
+        return call.endpoint().operation().embeds() ? 0 : cap * request.choices();
     }
 
     /** Whether it must have a new connection, a pooled one having failed. */

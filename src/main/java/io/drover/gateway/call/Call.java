@@ -59,6 +59,7 @@ public final class Call extends ServerWebExchangeDecorator {
     private final Map<String, String> replyHeaders = new LinkedHashMap<>();
     private final Cleanup bodyCleanup = new Cleanup();
     private final Cleanup cleanup = new Cleanup();
+    private final Cleanup replyCleanup = new Cleanup();
     private final Sinks.Empty<Void> recorded = Sinks.unsafe().empty();
 
     private List<ClientKey> keys = List.of();
@@ -152,6 +153,12 @@ public final class Call extends ServerWebExchangeDecorator {
     public Disposable after(Duration delay, Runnable task) {
         Future<?> timer = channel.eventLoop().schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
         return () -> timer.cancel(false);
+    }
+
+    /** Closes the connection of a caller who has stopped reading, unless the result is disposed of within idle-timeout. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public Disposable awaitReader() {
+        return after(resilience().idleTimeout(), channel::close);
     }
 
     /** The keys that the caller gave, the one to be charged first. Empty until they have been checked. */
@@ -337,7 +344,17 @@ public final class Call extends ServerWebExchangeDecorator {
         cleanup.add(step);
     }
 
-    public void release() {
+    /** For what is needed until the reply's last byte has been written. */
+    public void onClose(Runnable step) {
+        replyCleanup.add(step);
+    }
+
+    public void close() {
+        release();
+        replyCleanup.run();
+    }
+
+    private void release() {
         dropBody();
         cleanup.run();
     }

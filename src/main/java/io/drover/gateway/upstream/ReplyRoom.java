@@ -20,7 +20,7 @@ final class ReplyRoom {
     }
 
     /**
-     * Keeps the most that it has been asked for until the call ends.
+     * Keeps the most that it has been asked for until the reply has been sent.
      *
      * @throws CallFailure if there is no room
      */
@@ -37,7 +37,7 @@ final class ReplyRoom {
                     "Drover holds as many reply bytes as max-bytes-in-flight allows. Try again shortly.");
         }
         if (held == 0) {
-            call.onRelease(this::release);
+            call.onClose(this::release);
         }
         held += more;
     }

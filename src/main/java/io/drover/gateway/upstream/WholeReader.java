@@ -38,6 +38,7 @@ final class WholeReader implements ReplyReader {
     public void read(byte[] bytes) {
         pieces.add(bytes);
         size += bytes.length;
+        watch.seePart(size);
         if (status / 100 != 2 && size > LONGEST_ERROR) {
             end();
         }
