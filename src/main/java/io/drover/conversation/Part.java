@@ -1,5 +1,6 @@
 package io.drover.conversation;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,13 @@ public sealed interface Part {
     record Result(String callId, List<Part> content, boolean error) implements Part {}
 
     static <P extends Part> List<P> all(List<Part> parts, Class<P> kind) {
-        return parts.stream().filter(kind::isInstance).map(kind::cast).toList();
+        List<P> found = new ArrayList<>();
+        for (Part part : parts) {
+            if (kind.isInstance(part)) {
+                found.add(kind.cast(part));
+            }
+        }
+        return found;
     }
 
     static String textOf(List<Part> parts) {

@@ -2,6 +2,7 @@ package io.drover.dialect;
 
 import java.util.Map;
 import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.util.ByteArrayBuilder;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -9,7 +10,7 @@ import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-/** Writes a tree as Jackson would, but hands it text as arrays, which it encodes in half the time of strings. */
+/** Writes a tree as Jackson would, but hands it text as arrays, which it encodes faster than strings. */
 final class TreeWriter {
     private final JsonGenerator json;
     private char[] text = new char[64];
@@ -20,7 +21,8 @@ final class TreeWriter {
 
     static byte[] bytes(JsonNode tree) {
         try (ByteArrayBuilder bytes = new ByteArrayBuilder(256)) {
-            try (JsonGenerator json = Json.MAPPER.createGenerator(bytes)) {
+            try (JsonGenerator json =
+                    Json.MAPPER.tokenStreamFactory().createGenerator(ObjectWriteContext.empty(), bytes)) {
                 new TreeWriter(json).write(tree);
             }
             return bytes.toByteArray();
@@ -43,8 +45,10 @@ final class TreeWriter {
             json.writeEndArray();
         } else if (node instanceof IntNode number) {
             json.writeNumber(number.intValue());
+        } else if (node.isNull()) {
+            json.writeNull();
         } else {
-            json.writeTree(node);
+            json.writeRawValue(node.toString());
         }
     }
 

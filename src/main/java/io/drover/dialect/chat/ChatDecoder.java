@@ -13,6 +13,7 @@ final class ChatDecoder implements ReplyDecoder {
     private final Consumer<ReplyEvent> out;
     private final CallSequencer calls;
     private String thinkingIn = "";
+    private boolean begun;
 
     ChatDecoder(Consumer<ReplyEvent> out) {
         this.out = out;
@@ -40,7 +41,10 @@ final class ChatDecoder implements ReplyDecoder {
         if (choice.isMissingNode()) {
             return;
         }
-        out.accept(new ReplyEvent.Begin(Json.text(reply, "model")));
+        if (!begun) {
+            begun = true;
+            out.accept(new ReplyEvent.Begin(Json.text(reply, "model")));
+        }
         JsonNode delta = choice.path(member);
         String field = delta.hasNonNull(ChatCodec.REASONING) ? ChatCodec.REASONING : "reasoning";
         if (!Json.text(delta, field).isEmpty()) {

@@ -3,9 +3,9 @@ package io.drover.dialect.codec;
 import io.drover.conversation.Failure;
 import io.drover.dialect.Json;
 import io.drover.dialect.sse.SseEvent;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -68,10 +68,16 @@ public final class Trees {
 
     /** The objects in a list, or the object that stands for a list of one. */
     public static List<ObjectNode> objects(JsonNode node) {
-        return (node.isArray() ? node.valueStream() : Stream.of(node))
-                .filter(JsonNode::isObject)
-                .map(ObjectNode.class::cast)
-                .toList();
+        if (!node.isArray()) {
+            return node instanceof ObjectNode only ? List.of(only) : List.of();
+        }
+        List<ObjectNode> objects = new ArrayList<>(node.size());
+        for (JsonNode item : node) {
+            if (item instanceof ObjectNode object) {
+                objects.add(object);
+            }
+        }
+        return objects;
     }
 
     public static ObjectNode typed(String type) {
