@@ -52,6 +52,7 @@ public final class RunningDrover implements AutoCloseable {
                     .initializers((GenericApplicationContext beans) -> {
                         LOGGING.unlock();
                         beans.registerBean(ReactorResourceFactory.class, RunningDrover::ownEventLoops);
+                        beans.registerBean("testClock", Clock.class, () -> clock, bean -> bean.setPrimary(true));
                     })
                     .run(arguments.toArray(String[]::new));
         } finally {
