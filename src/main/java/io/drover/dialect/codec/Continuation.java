@@ -159,6 +159,11 @@ public final class Continuation {
     }
 
     private static ObjectNode write(Dialect dialect, List<Turn> turns) {
+        if (turns.stream()
+                .anyMatch(turn -> turn.role() != Turn.Role.ASSISTANT
+                        && !turn.all(Part.Call.class).isEmpty())) {
+            throw Failure.BAD_REQUEST.because("A tool call must be in the model's own turn.");
+        }
         return Wire.of(dialect).codec().write(new Conversation(turns, List.of(), null, null, null, Map.of()), fit());
     }
 
