@@ -15,7 +15,7 @@ import reactor.core.publisher.Mono;
 final class RewriteAuth implements AttemptFilter {
     /** Those that switch features on or keep a provider's cache warm. None names an account. */
     private static final Map<Dialect, Pattern> PASSED = Map.of(
-            Dialect.MESSAGES, Pattern.compile("(?i)anthropic-(?!.*(key|organization|workspace)).*"),
+            Dialect.MESSAGES, Pattern.compile("(?i)anthropic-(?!.*(key|organization|workspace|user-profile)).*"),
             Dialect.CHAT, Pattern.compile("(?i)openai-beta"),
             Dialect.RESPONSES,
                     Pattern.compile(

@@ -22,6 +22,7 @@ class HeadersTest extends GatewayTest {
         client.header("anthropic-beta", "theirs")
                 .header("anthropic-version", "2030-01-01")
                 .header("anthropic-organization-id", "org")
+                .header("anthropic-user-profile-id", "a-customer-to-bill")
                 .header("x-api-key", "sk-ant-from-the-callers-environment")
                 .header("cookie", "a=b")
                 .header("x-forwarded-for", "192.0.2.1")
