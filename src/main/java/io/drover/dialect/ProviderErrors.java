@@ -16,20 +16,37 @@ public final class ProviderErrors {
 
     private static final Pattern MONEY_CODE =
             pattern("insufficient_quota|credit_balance|spend_limit|usage_limit_exceeded|billing_");
-    /** Anchored, since a 400 may quote the caller, who must not be able to have a key set aside. */
+    /** This and the next two are anchored, since a 400 may quote the caller, who must not be able to have a key set aside. */
     private static final Pattern MONEY_TEXT =
-            pattern("^[a-z ]{0,20}(credit balance is too low|reached your specified)(?!.*extra inputs)");
+            pattern("^[a-z ]{0,20}(credit balance is too low|reached your specified)");
 
-    private static final Pattern OVERFLOW = pattern("context_length_exceeded|prompt is too long|maximum context length"
-            + "|exceeds the (context window|available context size|maximum number of tokens)|exceed context limit");
+    private static final Pattern DISABLED_TEXT = pattern("^This organization has been disabled");
+    private static final Pattern LOCATION_TEXT = pattern("^User location is not supported");
+
+    /** Gemini and Anthropic refuse these keys and accounts with a 400. */
+    private static final Pattern KEY_CODE =
+            pattern("API_KEY_INVALID|organization_on_hold|key_creator_not_member|cmek_key_(disabled|network_blocked)");
+
+    /** Few compatible servers have a code for it, and each has its own words. */
+    private static final Pattern OVERFLOW = pattern(
+            "context_length_exceeded|prompt is too long|maximum context length"
+                    + "|exceeds the (context window|available context size|maximum number of tokens)|exceed context limit"
+                    + "|prompt too long|input is too long|maximum prompt length|reduce the length of the messages"
+                    + "|(greater|longer) than the (model.s )?context length|exceeded model token limit|context window exceeds limit");
+
+    /** The codes with which a stream that began with 200 blames the request. */
+    private static final Pattern REQUEST_CODE = pattern("invalid_|image|_policy|data_residency");
+
     private static final Pattern NO_MODEL =
             pattern("model_not_found|DeploymentNotFound|^ *model not exist|is not a valid model ID");
     private static final Pattern NO_STATE =
             pattern("previous_response_not_found|(previous response|item|conversation) with id .* not found");
-    private static final Pattern BAD_STATE = pattern(
-            "invalid .?signature|thought.signature|invalid_encrypted_content|encrypted content.*could not be"
-                    + "|thinking.*cannot be modified|bound to a different conversation|expected .thinking|must be passed back|item with id .rs_");
-    private static final Pattern WAIT_IN_TEXT = pattern("(?:retry|try again) in (\\d{1,6}(?:\\.\\d{1,12})?)(ms|s)");
+    private static final Pattern BAD_STATE =
+            pattern("invalid .?signature|thought.signature|invalid_encrypted_content|encrypted content.*could not be"
+                    + "|thinking.*cannot be modified|bound to a different conversation|expected .thinking|must be passed back|item with id .rs_"
+                    + "|must be verified to generate reasoning summaries");
+    private static final Pattern WAIT_IN_TEXT =
+            pattern("(?:retry|try again) (?:in|after) (?:(\\d{1,4})m)?(\\d{1,6}(?:\\.\\d{1,12})?) ?(ms|s)");
     private static final Pattern DAILY_QUOTA = pattern("\"quotaId\":\"[^\"]*(PerDay|Daily)");
 
     private final Dialect dialect;
@@ -83,18 +100,19 @@ public final class ProviderErrors {
         return new CallFailure(
                 kind,
                 words,
-                kind == Failure.RATE_LIMITED ? waitFor(retryAfter) : null,
+                kind == Failure.RATE_LIMITED || kind.isProviderFault() ? waitFor(retryAfter) : null,
                 callersToRead ? new CallFailure.Original(dialect, status, body) : null);
     }
 
     private Failure kind(int status) {
-        if (status == 402
-                || MONEY_CODE.matcher(codes).find()
-                || (dialect == Dialect.MESSAGES && MONEY_TEXT.matcher(message).find())) {
+        if (status == 402 || MONEY_CODE.matcher(codes).find() || anthropicSays(MONEY_TEXT)) {
             return Failure.OUT_OF_MONEY;
         }
-        if (status == 401 || codes.contains("API_KEY_INVALID")) {
+        if (status == 401 || KEY_CODE.matcher(codes).find() || anthropicSays(DISABLED_TEXT)) {
             return Failure.KEY_REFUSED;
+        }
+        if (Json.text(error, "status").equals("FAILED_PRECONDITION") && says(LOCATION_TEXT)) {
+            return Failure.KEY_FORBIDDEN;
         }
         if (status == 429) {
             return message.startsWith("Request too large") ? Failure.TOO_LARGE_FOR_PROVIDER : Failure.RATE_LIMITED;
@@ -122,6 +140,11 @@ public final class ProviderErrors {
         };
     }
 
+    /** Its complaint of an unknown field begins with that field's name, which is the caller's to choose. */
+    private boolean anthropicSays(Pattern pattern) {
+        return dialect == Dialect.MESSAGES && pattern.matcher(message).find() && !body.contains("Extra inputs");
+    }
+
     private boolean says(Pattern pattern) {
         return pattern.matcher(codes).find() || pattern.matcher(message).find();
     }
@@ -131,13 +154,13 @@ public final class ProviderErrors {
         if (code.matches("[45]\\d\\d")) {
             return Integer.parseInt(code);
         }
-        if (codes.contains("rate_limit") || codes.contains("slow_down")) {
+        if (codes.contains("rate_limit") || codes.contains("slow_down") || codes.contains("too_many_requests")) {
             return 429;
         }
         if (codes.contains("authentication_error") || codes.contains("invalid_api_key")) {
             return 401;
         }
-        return codes.contains("invalid_") ? 400 : 500;
+        return REQUEST_CODE.matcher(codes).find() ? 400 : 500;
     }
 
     private @Nullable Duration waitFor(@Nullable Duration header) {
@@ -153,10 +176,12 @@ public final class ProviderErrors {
                 .findFirst()
                 .orElse("");
         Matcher wait = WAIT_IN_TEXT.matcher("retry in " + delay + " " + message);
-        return wait.find()
-                ? Duration.ofMillis((long) Math.ceil(
-                        Double.parseDouble(wait.group(1)) * (wait.group(2).length() == 1 ? 1000 : 1)))
-                : null;
+        if (!wait.find()) {
+            return null;
+        }
+        double millis = Double.parseDouble(wait.group(2)) * (wait.group(3).length() == 1 ? 1000 : 1);
+        return Duration.ofMinutes(wait.group(1) == null ? 0 : Long.parseLong(wait.group(1)))
+                .plusMillis((long) Math.ceil(millis));
     }
 
     private static Pattern pattern(String regex) {

@@ -36,6 +36,18 @@ class ProviderErrorsTest {
             CHAT     | 200 | RATE_LIMITED    | {"error":{"code":429}}
             RESPONSES | 200 | RATE_LIMITED   | {"type":"response.failed","response":{"error":{"code":"rate_limit_exceeded"}}}
             CHAT     | 200 | INEXPRESSIBLE   | {"error":{"type":"invalid_request_error"}}
+            RESPONSES | 200 | RATE_LIMITED   | {"type":"error","error":{"type":"too_many_requests","code":"no_capacity"}}
+            RESPONSES | 200 | INEXPRESSIBLE  | {"response":{"error":{"code":"failed_to_download_image"}}}
+            RESPONSES | 200 | INEXPRESSIBLE  | {"response":{"error":{"code":"bio_policy"}}}
+            RESPONSES | 400 | STATE_REFUSED  | {"error":{"message":"Your organization must be verified to generate reasoning summaries."}}
+            MESSAGES | 400 | KEY_REFUSED     | {"error":{"details":{"error_code":"organization_on_hold"}}}
+            MESSAGES | 400 | KEY_REFUSED     | {"error":{"details":{"error_code":"cmek_key_disabled"}}}
+            MESSAGES | 400 | KEY_REFUSED     | {"error":{"message":"This organization has been disabled."}}
+            MESSAGES | 400 | BAD_REQUEST     | {"error":{"message":"This organization has been disabled.\\n: Extra inputs are not permitted"}}
+            GEMINI   | 400 | KEY_FORBIDDEN   | {"error":{"status":"FAILED_PRECONDITION","message":"User location is not supported for the API use."}}
+            GEMINI   | 400 | BAD_REQUEST     | {"error":{"status":"FAILED_PRECONDITION","message":"The file is not ready."}}
+            CHAT     | 400 | PROMPT_TOO_LONG | {"error":"This model's maximum prompt length is 131072 but the request has more."}
+            CHAT     | 400 | PROMPT_TOO_LONG | {"message":"The input (9000 tokens) is longer than the model's context length (8192 tokens)."}
             """)
     void anErrorIsJudgedByItsBodyAsWellAsItsStatus(Dialect dialect, int status, Failure kind, String body) {
         assertThat(ProviderErrors.classify(dialect, status, body, null).kind()).isEqualTo(kind);
@@ -46,6 +58,8 @@ class ProviderErrorsTest {
             PT9S | PT9S     | {"error":{"message":"Please try again in 1.5s."}}
                  | PT1.5S   | {"error":{"message":"Please try again in 1.5s."}}
                  | PT0.02S  | {"error":{"message":"Please try again in 20ms."}}
+                 | PT7M12S  | {"error":{"message":"Please try again in 7m12s."}}
+                 | PT20S    | {"error":{"message":"Please retry after 20 seconds."}}
                  | PT37S    | {"error":{"details":[{"retryDelay":"37s"}]}}
                  | PT1H     | {"error":{"details":[{"violations":[{"quotaId":"RequestsPerDay"}]},{"retryDelay":"3s"}]}}
                  |          | {"error":{"message":"Slow down."}}

@@ -64,7 +64,8 @@ final class ResponsesWriter {
             settings.put(
                     "effort",
                     requireNonNullElse(reasoning.effort(), Effort.MEDIUM).label());
-            Trees.putUnlessEmpty(settings, "summary", thinks && reasoning.shown() ? "auto" : "");
+            // OpenAI refuses summaries to an organization that it has not verified, which a second try must get past.
+            Trees.putUnlessEmpty(settings, "summary", thinks && reasoning.shown() && !fit.withoutState() ? "auto" : "");
             request.set("reasoning", settings);
         }
         if (thinks) {

@@ -34,6 +34,20 @@ class RefusalsTest extends GatewayTest {
     }
 
     @Test
+    void aSummaryThatOpenAiRefusesIsNotAskedForAgain() {
+        serve("openai").next(Script.status(400, """
+                {"error":{"message":"Your organization must be verified to generate reasoning summaries."}}"""));
+
+        Answer answer = client.post("/v1/messages", """
+                {"model":"m","max_tokens":99,"thinking":{"type":"adaptive"},"messages":[{"role":"user","content":"Go"}]}""");
+
+        assertThat(answer.status()).isEqualTo(200);
+        assertThat(provider("p").requests())
+                .map(request -> request.json().path("reasoning").has("summary"))
+                .containsExactly(true, false);
+    }
+
+    @Test
     void aTargetThatCannotExpressACallIsSkippedWithoutAnAttempt() {
         claudeThenGemini();
 
