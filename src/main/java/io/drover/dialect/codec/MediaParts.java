@@ -8,6 +8,7 @@ import io.drover.conversation.Modality;
 import io.drover.conversation.Part;
 import io.drover.conversation.Turn;
 import java.util.Base64;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.http.MediaType;
@@ -63,7 +64,9 @@ public final class MediaParts {
     /** What a hosted tool did in an earlier turn, as text that any model can read. */
     public static Part hostedStep(Fields step) {
         JsonNode whole = step.takeAll();
-        whole.findParents("encrypted_content").forEach(parent -> ((ObjectNode) parent).remove("encrypted_content"));
+        for (String state : List.of("encrypted_content", "thoughtSignature", "thought_signature")) {
+            whole.findParents(state).forEach(parent -> ((ObjectNode) parent).remove(state));
+        }
         return new Part.Text(whole.toString());
     }
 

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -23,20 +25,11 @@ public final class Schemas {
             List.of("properties", "patternProperties", "$defs", "definitions");
     private static final List<String> COUNTS =
             List.of("minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties");
-    private static final List<String> UNENFORCED_BY_ANTHROPIC = List.of(
-            "minimum",
-            "maximum",
-            "exclusiveMinimum",
-            "exclusiveMaximum",
-            "multipleOf",
-            "minLength",
-            "maxLength",
-            "minItems",
-            "maxItems",
-            "uniqueItems",
-            "minProperties",
-            "maxProperties",
-            "not");
+    private static final Pattern ANTHROPICS_KEYWORDS = Pattern.compile(
+            "type|title|description|default|enum|const|pattern|properties|required|additionalProperties|items"
+                    + "|anyOf|allOf|\\$ref|\\$defs|definitions");
+    private static final Pattern ANTHROPICS_FORMATS =
+            Pattern.compile("date-time|time|date|duration|email|hostname|uri|ipv4|ipv6|uuid");
 
     /** Bounds how deep references are followed. */
     private static final int MOST_REFERENCES = 500;
@@ -87,7 +80,7 @@ public final class Schemas {
                     branch.path("properties").forEachEntry(pooled::putIfAbsent);
                 }
             }
-            describe(schema, combinator);
+            describe(schema, List.of(combinator));
         }
         return schema;
     }
@@ -99,14 +92,19 @@ public final class Schemas {
             if (enforced) {
                 if (mayBe(each, "object") || each.has("properties")) {
                     if (each.path("additionalProperties").isObject()) {
-                        describe(each, "additionalProperties");
+                        describe(each, List.of("additionalProperties"));
                     }
                     each.put("additionalProperties", false);
                 }
                 if (each.has("oneOf") && !each.has("anyOf")) {
                     each.set("anyOf", each.remove("oneOf"));
                 }
-                UNENFORCED_BY_ANTHROPIC.forEach(keyword -> describe(each, keyword));
+                each.remove("$schema");
+                describe(
+                        each,
+                        each.propertyNames().stream()
+                                .filter(keyword -> !anthropicEnforces(each, keyword))
+                                .toList());
             }
         });
         return schema;
@@ -186,10 +184,23 @@ public final class Schemas {
         schema.remove(List.of("nullable", "propertyOrdering", "property_ordering", "encrypted"));
     }
 
-    private static void describe(ObjectNode schema, String keyword) {
-        JsonNode rule = schema.remove(keyword);
-        if (rule != null) {
-            schema.put("description", (Json.text(schema, "description") + " (" + keyword + ": " + rule + ")").strip());
+    private static boolean anthropicEnforces(ObjectNode schema, String keyword) {
+        return switch (keyword) {
+            case "format" ->
+                ANTHROPICS_FORMATS.matcher(Json.text(schema, keyword)).matches();
+            case "minItems" -> Trees.number(schema.path(keyword)) <= 1;
+            default -> ANTHROPICS_KEYWORDS.matcher(keyword).matches();
+        };
+    }
+
+    private static void describe(ObjectNode schema, List<String> keywords) {
+        String rules = keywords.stream()
+                .filter(schema::has)
+                .map(keyword -> " (" + keyword + ": " + schema.get(keyword) + ")")
+                .collect(Collectors.joining());
+        if (!rules.isEmpty()) {
+            keywords.forEach(schema::remove);
+            schema.put("description", (Json.text(schema, "description") + rules).strip());
         }
     }
 

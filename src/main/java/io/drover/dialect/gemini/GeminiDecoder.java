@@ -9,7 +9,9 @@ import tools.jackson.databind.JsonNode;
 
 final class GeminiDecoder implements ReplyDecoder {
     private static final Pattern FILTERED =
-            Pattern.compile(".*(SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII|LANGUAGE)");
+            Pattern.compile(".*(SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII|LANGUAGE|ESCALATION)");
+    private static final Pattern BROKEN_OFF =
+            Pattern.compile("MALFORMED_RESPONSE|UNEXPECTED_TOOL_CALL|TOO_MANY_TOOL_CALLS|MISSING_THOUGHT_SIGNATURE");
 
     private final Consumer<ReplyEvent> out;
 
@@ -36,6 +38,8 @@ final class GeminiDecoder implements ReplyDecoder {
         } else if (reason.equals("MALFORMED_FUNCTION_CALL")) {
             // The call itself is withheld. As a plain stop, it would make an agent end its work in silence.
             out.accept(new ReplyEvent.Text("[The model's tool call was malformed, and its provider withheld it.]"));
+        } else if (BROKEN_OFF.matcher(reason).matches()) {
+            out.accept(new ReplyEvent.Text("[The model's provider broke this reply off: " + reason + ".]"));
         }
     }
 

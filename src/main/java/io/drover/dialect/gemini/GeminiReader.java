@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -131,7 +132,8 @@ final class GeminiReader {
         if (part.has("functionResponse")) {
             return List.of(result(part.object("functionResponse")));
         }
-        if (part.has("executableCode") || part.has("codeExecutionResult")) {
+        if (Stream.of("executableCode", "codeExecutionResult", "toolCall", "toolResponse")
+                .anyMatch(part::has)) {
             return List.of(MediaParts.hostedStep(part));
         }
         if (part.has("inlineData") || part.has("fileData")) {
@@ -172,8 +174,9 @@ final class GeminiReader {
         return new Part.Result(call.map(Part.Call::id).orElse(id), content, error);
     }
 
-    /** Every other member of a tool is a hosted one, and is left to be reported. */
+    /** The client runs {@code computerUse}. Every other member of a tool is a hosted one, and is left to be reported. */
     private void tool(Fields tool) {
+        tool.refuse("computerUse");
         for (Fields function : tool.list("functionDeclarations")) {
             ObjectNode schema = function.schema(function.has("parameters") ? "parameters" : "parametersJsonSchema");
             into.function(

@@ -73,7 +73,8 @@ final class MessagesDecoder implements ReplyDecoder {
     private void stop(JsonNode holder) {
         ReplyEvent.Reason reason = switch (Json.text(holder, "stop_reason")) {
             case "max_tokens", "model_context_window_exceeded", "server_timeout" -> ReplyEvent.Reason.LENGTH;
-            case "refusal" -> ReplyEvent.Reason.FILTERED;
+            // A reply that broke its schema is to be discarded, and its tool calls are not to be run.
+            case "refusal", "schema_enforcement_failed" -> ReplyEvent.Reason.FILTERED;
             default -> ReplyEvent.Reason.END;
         };
         out.accept(new ReplyEvent.Stop(reason, Json.text(holder, "stop_sequence")));

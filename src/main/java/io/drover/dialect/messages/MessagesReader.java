@@ -25,7 +25,8 @@ final class MessagesReader {
     private static final String BILLING_NOTE = "x-anthropic-billing-header:";
 
     /** The client runs these, so they cannot be dropped; and only Anthropic's models know their parameters. */
-    private static final Pattern BUILT_IN_CLIENT_TOOL = Pattern.compile("(bash|text_editor|computer|memory)_.*");
+    private static final Pattern BUILT_IN_CLIENT_TOOL =
+            Pattern.compile("(bash|text_editor|computer|browser|memory|wait)_.*");
 
     private static final Pattern HOSTED_STEP = Pattern.compile("(server|mcp)_tool_use|.+_tool_result|search_result");
 
@@ -105,9 +106,15 @@ final class MessagesReader {
                 List.of(new Part.Result(
                         block.required("tool_use_id"),
                         block.parts("content", MessagesReader::resultBlock),
-                        block.flag("is_error") || block.text("status").equals("error")));
-            case "tool_reference" ->
-                List.of(new Part.Text("The tool " + block.required("tool_name") + " can now be called."));
+                        block.flag("is_error") || block.text("status").equals("failed")));
+            case "tool_reference" -> toolNote(block.required("tool_name"), true);
+            case "tool_addition" -> toolChange(block.object("tool"), true);
+            case "tool_removal" -> toolChange(block.object("tool"), false);
+            // Anthropic's own bookkeeping, which it shows to no model either.
+            case "fallback", "mcp_tool_listing" -> {
+                block.takeAll();
+                yield List.of();
+            }
             default -> {
                 if (!HOSTED_STEP.matcher(type).matches()) {
                     throw block.inexpressible("type");
@@ -115,6 +122,18 @@ final class MessagesReader {
                 yield List.of(MediaParts.hostedStep(block));
             }
         };
+    }
+
+    /** Every declared tool is offered from the start, so the model is told of the change in words. */
+    private static List<Part> toolChange(Fields tool, boolean callable) {
+        if (!tool.required("type").equals("tool_reference")) {
+            throw tool.inexpressible("type");
+        }
+        return toolNote(tool.required("name"), callable);
+    }
+
+    private static List<Part> toolNote(String name, boolean callable) {
+        return List.of(new Part.Text("The tool " + name + (callable ? " can now" : " can no longer") + " be called."));
     }
 
     private static List<Part> resultBlock(Fields block) {

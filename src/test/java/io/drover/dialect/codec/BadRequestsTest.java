@@ -68,6 +68,10 @@ class BadRequestsTest {
             RESPONSES | "input":[{"type":"item_reference","id":"msg_1"}]               | item_reference
             RESPONSES | "tools":[{"type":"web_search"}],"tool_choice":{"type":"web_search"} | web_search
             MESSAGES  | "tools":[{"type":"bash_20250124","name":"bash"}]               | bash_20250124
+            MESSAGES  | "tools":[{"type":"browser_toolset_20260801"}]                  | browser_toolset
+            MESSAGES  | "tools":[{"type":"wait_20261101","name":"wait"}]               | wait_20261101
+            MESSAGES  | "system":[{"type":"tool_addition","tool":{"type":"tool_definition"}}] | tool_definition
+            GEMINI    | "tools":[{"computerUse":{}}]                                   | computerUse
             GEMINI    | "cachedContent":"cachedContents/1"                             | cachedContent
             GEMINI    | "contents":[{"parts":[{"hologram":{}}]}]                       | contents.parts.hologram
             GEMINI    | "contents":[{"parts":[{"inlineData":{"mimeType":"audio/wav","data":"AAAA"}}]}] | audio

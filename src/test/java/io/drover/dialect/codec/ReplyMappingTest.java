@@ -27,6 +27,9 @@ class ReplyMappingTest {
             MESSAGES  | GEMINI    | {"candidates":[{"content":{"parts":[{"functionCall":{"name":"f"}}]},"finishReason":"STOP"}]} | /stop_reason | tool_use
             CHAT      | GEMINI    | {"promptFeedback":{"blockReason":"SAFETY"}}                          | /choices/0/finish_reason | content_filter
             CHAT      | MESSAGES  | {"content":[],"stop_reason":"model_context_window_exceeded"}         | /choices/0/finish_reason | length
+            CHAT      | MESSAGES  | {"content":[{"type":"tool_use","name":"f"}],"stop_reason":"schema_enforcement_failed"} | /choices/0/finish_reason | content_filter
+            CHAT      | GEMINI    | {"candidates":[{"finishReason":"ESCALATION"}]}                       | /choices/0/finish_reason | content_filter
+            MESSAGES  | GEMINI    | {"candidates":[{"finishReason":"UNEXPECTED_TOOL_CALL"}]}             | /content/0/text | [The model's provider broke this reply off: UNEXPECTED_TOOL_CALL.]
             CHAT      | RESPONSES | {"output":[{"type":"message","content":[{"type":"refusal","refusal":"No"}]}]} | /choices/0/message/refusal | No
             RESPONSES | MESSAGES  | {"content":[],"stop_reason":"max_tokens"}                            | /incomplete_details/reason | max_output_tokens
             RESPONSES | GEMINI    | {"modelVersion":"gemini-x","candidates":[{"finishReason":"STOP"}]}   | /model | gemini-x

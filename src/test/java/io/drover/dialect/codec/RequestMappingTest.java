@@ -87,6 +87,31 @@ class RequestMappingTest {
                         ":Stray");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            MESSAGES | "messages":[{"role":"assistant","content":[{"type":"tool_use","id":"c","name":"f"}]},{"role":"user","content":[{"type":"tool_result","tool_use_id":"c","status":"failed","content":"Gone"}]}] | Error: Gone
+            MESSAGES | "messages":[{"role":"system","content":[{"type":"tool_addition","tool":{"type":"tool_reference","name":"f"}}]}] | The tool f can now be called.
+            MESSAGES | "messages":[{"role":"system","content":[{"type":"tool_removal","tool":{"type":"tool_reference","name":"f"}}]}]  | The tool f can no longer be called.
+            MESSAGES | "messages":[{"role":"assistant","content":[{"type":"fallback","from":{},"to":{}},{"type":"text","text":"Hi"}]}] | Hi
+            GEMINI   | "contents":[{"role":"model","parts":[{"toolCall":{"id":"s"},"thoughtSignature":"c2ln"}]}] | {"toolCall":{"id":"s"}}
+            """)
+    void aBlockThatOnlyOneDialectHasBecomesText(Dialect from, String members, String text) {
+        JsonNode messages = sent(from, Dialect.CHAT, members).path("messages");
+
+        assertThat(Json.text(messages.path(messages.size() - 1), "content")).isEqualTo(text);
+    }
+
+    @Test
+    void whatAnthropicCannotEnforceInASchemaIsPutInWords() {
+        JsonNode sent = sent(Dialect.RESPONSES, Dialect.MESSAGES, """
+                "text":{"format":{"type":"json_schema","schema":{"$schema":"draft","properties":{
+                  "a":{"format":"int32","x-unit":"m"},"b":{"format":"uuid"},"c":{"minItems":1},"d":{"minItems":2}}}}}""");
+
+        assertThat(sent.at("/output_config/format/schema")).hasToString("""
+                {"properties":{"a":{"description":"(format: \\"int32\\") (x-unit: \\"m\\")"},"b":{"format":"uuid"},\
+                "c":{"minItems":1},"d":{"description":"(minItems: 2)"}},"additionalProperties":false}""");
+    }
+
     @Test
     void geminisOwnSchemaBecomesJsonSchema() {
         JsonNode sent = sent(Dialect.GEMINI, Dialect.CHAT, """
