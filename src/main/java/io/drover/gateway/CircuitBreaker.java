@@ -26,6 +26,14 @@ final class CircuitBreaker implements AttemptFilter {
     public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
         Target target = attempt.target();
         DeploymentHealth health = fleet.health(target.deployment());
+        health.canary()
+                .ifPresent(trial -> attempt.onEnd(() -> {
+                    if (isShutOut(attempt, health)) {
+                        trial.record(true);
+                    } else {
+                        attempt.call().onRelease(() -> judge(attempt, trial));
+                    }
+                }));
         Breaker.Permit permit = health.enter();
         attempt.onEnd(() -> {
             permit.settle(attempt.failure());
@@ -33,7 +41,6 @@ final class CircuitBreaker implements AttemptFilter {
                 fleet.keys().record(target, attempt.failureKind());
             }
             recordLostRace(attempt, health);
-            health.canary().ifPresent(trial -> attempt.call().onRelease(() -> judge(attempt, trial)));
         });
         fleet.keys().admit(target);
         return chain.filter(attempt).doOnSuccess(firstContent -> {
@@ -58,6 +65,14 @@ final class CircuitBreaker implements AttemptFilter {
                 && millisOf(attempt) > health.latencyMillis(stream).orElse(0)) {
             health.recordLatency(stream, millisOf(attempt));
         }
+    }
+
+    /** A turn that a canary loses to its own failures is an error too, or the worst would be the last to be judged. */
+    private boolean isShutOut(Attempt attempt, DeploymentHealth health) {
+        Failure failure = attempt.failureKind();
+        return (failure == Failure.BREAKER_OPEN || failure == Failure.KEY_SET_ASIDE)
+                && !health.isDisabled()
+                && !fleet.isServing(attempt.target().model(), attempt.target().deployment());
     }
 
     /** A refusal is the canary's error only if another deployment then took the same request. */

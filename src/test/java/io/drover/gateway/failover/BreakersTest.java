@@ -7,9 +7,14 @@ import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class BreakersTest extends FleetTest {
+
+    private static final String M_WITH_CANARY =
+            "{name: m, deployments: [{provider: a}, {provider: b, canary: {percent: 100, min-calls: 4}}]}";
 
     @Test
     void anOpenBreakerSparesTheProviderAndShowsEverywhereUntilItIsReset() {
@@ -84,5 +89,27 @@ class BreakersTest extends FleetTest {
 
         admin.post("/admin/deployments/m@b/reset", "");
         assertThat(answerers(2)).contains("b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {500, 401})
+    void aCanaryThatIsShutOutByItsFirstFailureIsStillRolledBackAtMinCalls(int status) {
+        fleet(M_WITH_CANARY, "breaker: {failures: 1}");
+        b.always(error(status, ""));
+
+        assertThat(answerers(4)).containsOnly("a");
+
+        awaitShown("m@b", "/canary/state", "rolled_back");
+        assertThat(b.requests()).hasSize(1);
+    }
+
+    @Test
+    void aDisabledCanaryIsNotJudged() {
+        fleet(M_WITH_CANARY, "");
+        admin.post("/admin/deployments/m@b/disable", "");
+
+        assertThat(answerers(4)).containsOnly("a");
+
+        assertThat(shown("m@b", "/canary/calls")).isEqualTo("0");
     }
 }
