@@ -63,6 +63,8 @@ final class Pursuit {
             giveUp(giveUp.failure());
         } else if (call.timeLeft().isNegative()) {
             giveUp(Failure.DEADLINE.because("The call was not answered within total-timeout."));
+        } else if (step instanceof Itinerary.Try next && next.after().compareTo(call.timeLeft()) > 0) {
+            giveUp(Failure.DEADLINE.because("The call cannot be tried again within total-timeout.", next.after()));
         } else if (step instanceof Itinerary.Queue queue) {
             pending.update(new QuotaWait(call, fleet, queue, this::startOnTurn, this::failed, this::advance)
                     .begin(clock.instant()));

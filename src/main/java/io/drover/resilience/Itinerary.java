@@ -55,7 +55,8 @@ public final class Itinerary {
 
         Duration waitLeft(Instant now) {
             Duration wait = failure == null ? null : failure.retryAfter();
-            return wait == null ? Duration.ZERO : Duration.between(now, failedAt.plus(wait));
+            Instant until = wait == null ? now : failedAt.plus(wait);
+            return until.isAfter(now) ? Duration.between(now, until) : Duration.ZERO;
         }
     }
 
@@ -101,12 +102,13 @@ public final class Itinerary {
                 return new Queue(waiting.stream().map(stop -> stop.target).toList(), waitingSince, until);
             }
         }
-        Stop last = in(State.RETRYABLE).stream()
-                .max(Comparator.comparing(stop -> stop.failedAt))
+        Stop again = in(State.RETRYABLE).stream()
+                .filter(stop -> stop.waitLeft(now).isZero() || endsInTime(stop, now))
+                .min(Comparator.comparing((Stop stop) -> stop.waitLeft(now))
+                        .thenComparing(stop -> stop.failedAt, Comparator.reverseOrder()))
                 .orElse(null);
-        if (last != null) {
-            long ceiling = FIRST_BACKOFF_MILLIS << Math.min(retries++, MOST_DOUBLINGS);
-            return begin(last, Duration.ofMillis((long) (ceiling * (1 + jitter.getAsDouble()) / 2)));
+        if (again != null) {
+            return begin(again, pauseBefore(again, now));
         }
         return new GiveUp(soonest == null ? verdict.failure() : verdict.noQuota(soonest));
     }
@@ -164,11 +166,24 @@ public final class Itinerary {
         }
     }
 
+    /** The backoff comes on top of the provider's own wait, so that calls that failed together do not return together. */
+    private Duration pauseBefore(Stop stop, Instant now) {
+        Duration asked = stop.waitLeft(now);
+        if (!asked.isZero()) {
+            waitingSince = requireNonNullElse(waitingSince, now);
+        }
+        long ceiling = FIRST_BACKOFF_MILLIS << Math.min(retries++, MOST_DOUBLINGS);
+        return asked.plusMillis((long) (ceiling * (1 + jitter.getAsDouble()) / 2));
+    }
+
     private boolean isWorthWaitingFor(Stop stop, Instant now) {
-        Instant until = requireNonNullElse(waitingSince, now).plus(limits.queueTimeout());
-        return stop.state == State.WAITING
-                && now.isBefore(until)
-                && now.plus(stop.waitLeft(now)).isBefore(until);
+        return stop.state == State.WAITING && endsInTime(stop, now);
+    }
+
+    /** Whether the wait that it asked for is over within {@code queue-timeout} of the call's first wait. */
+    private boolean endsInTime(Stop stop, Instant now) {
+        return now.plus(stop.waitLeft(now))
+                .isBefore(requireNonNullElse(waitingSince, now).plus(limits.queueTimeout()));
     }
 
     private boolean attemptsAreScarce(Target failed) {

@@ -33,8 +33,9 @@ public final class QuotaHeaders {
     }
 
     public @Nullable Duration retryAfter() {
-        String millis = headers.apply("retry-after-ms");
-        return timeUntil(millis == null ? headers.apply("retry-after") : millis + "ms");
+        // Azure may say 0 ms beside a longer wait in seconds.
+        Duration fine = timeUntil(requireNonNullElse(headers.apply("retry-after-ms"), "0") + "ms");
+        return fine == null || fine.isZero() ? timeUntil(headers.apply("retry-after")) : fine;
     }
 
     @Nullable

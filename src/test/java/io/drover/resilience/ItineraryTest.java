@@ -56,6 +56,10 @@ class ItineraryTest {
         Ax1 Bx1             | RATE_LIMITED:5 NO_QUOTA           | Ax1 Bx1 queue(Ax1,Bx1)
         Ax1                 | RATE_LIMITED:31                   | Ax1 429
         Ax1 Bx1             | RATE_LIMITED:31 SERVER_ERROR      | Ax1 Bx1 ~Bx1
+        # A 5xx may ask for a wait, too.
+        Ax1 Bx1             | SERVER_ERROR SERVER_ERROR:5       | Ax1 Bx1 ~Ax1
+        Ax1 Bx1             | SERVER_ERROR:9 SERVER_ERROR:5     | Ax1 Bx1 ~Bx1
+        Ax1                 | SERVER_ERROR:31                   | Ax1 502
         # A 429 uses no attempt.
         Ax1 Ax2 Ax3 Ay1 Ay2 Ay3 | RATE_LIMITED RATE_LIMITED RATE_LIMITED RATE_LIMITED RATE_LIMITED | Ax1 Ax2 Ax3 Ay1 Ay2 Ay3
         # Nor does a canary, which has one chance and never speaks for the call.
@@ -90,6 +94,20 @@ class ItineraryTest {
         }
 
         assertThat(waits).containsExactly(0L, first, 2 * first, 4 * first);
+    }
+
+    @Test
+    void theWaitsThatServerErrorsAskForAreKeptUntilTheyAddUpToQueueTimeout() {
+        Itinerary itinerary = through("Ax1", 0);
+        Target only = ((Itinerary.Try) itinerary.next(START)).target();
+
+        itinerary.failed(only, Targets.failure("SERVER_ERROR:20"), START);
+        assertThat(((Itinerary.Try) itinerary.next(START)).after()).hasMillis(20_100);
+
+        Instant later = START.plusSeconds(21);
+        itinerary.failed(only, Targets.failure("SERVER_ERROR:20"), later);
+        assertThat(((Itinerary.GiveUp) itinerary.next(later)).failure().retryAfter())
+                .hasSeconds(20);
     }
 
     @Test

@@ -64,6 +64,12 @@ class QuotaHeadersTest {
                 .isNull();
     }
 
+    @Test
+    void aWaitOfNoMillisecondsGivesWayToTheOneInSeconds() {
+        assertThat(read(Map.of("retry-after", "2", "retry-after-ms", "0")).retryAfter())
+                .hasSeconds(2);
+    }
+
     private static QuotaHeaders read(Map<String, String> headers) {
         return new QuotaHeaders(headers::get, NOW);
     }

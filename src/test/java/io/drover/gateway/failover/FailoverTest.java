@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -73,6 +74,19 @@ class FailoverTest extends FleetTest {
 
         assertThat(answerer()).isEqualTo("a");
         assertThat(a.requests()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"503, queue-timeout, 502", "529, queue-timeout, 502", "503, total-timeout, 504"})
+    void aServerErrorsWaitThatIsTooLongToSitOutIsPassedOn(int status, String limit, int told) {
+        fleet(M_ALONE, limit + ": 10s");
+        a.always(error(status, "").header("retry-after", "25"));
+
+        Answer answer = client.chat("m");
+
+        assertThat(answer.status()).isEqualTo(told);
+        assertThat(answer.header("retry-after")).asInt().isBetween(15, 26);
+        assertThat(a.requests()).hasSize(1);
     }
 
     @Test
