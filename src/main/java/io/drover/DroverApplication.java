@@ -39,6 +39,8 @@ public class DroverApplication {
                         Integer.toString(Runtime.getRuntime().availableProcessors()));
         // The tests look for leaks. Here it would cost a stack trace for one buffer in 128.
         System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
+        // With a heap of 512 MB or less, Netty's default allocator asks the system for every buffer over 16 KB.
+        System.getProperties().putIfAbsent("io.netty.allocator.type", "pooled");
         try {
             SpringApplication.run(DroverApplication.class, args);
         } catch (RuntimeException reportedBySpring) {

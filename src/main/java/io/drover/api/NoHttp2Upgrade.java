@@ -2,8 +2,6 @@ package io.drover.api;
 
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpServerUpgradeHandler;
 import org.springframework.boot.reactor.netty.NettyServerCustomizer;
 import org.springframework.stereotype.Component;
@@ -26,13 +24,12 @@ final class NoHttp2Upgrade implements NettyServerCustomizer {
         });
     }
 
+    /** A first request in HTTP/1.1 settles the connection's protocol, so it takes the upgrader away, and then itself. */
     private static final class Decline extends ChannelInboundHandlerAdapter {
         @Override
         public void channelRead(ChannelHandlerContext context, Object message) {
-            if (message instanceof HttpRequest request
-                    && request.headers().containsValue(HttpHeaderNames.UPGRADE, "h2c", true)) {
-                request.headers().remove(HttpHeaderNames.UPGRADE);
-            }
+            context.pipeline().remove(HttpServerUpgradeHandler.class);
+            context.pipeline().remove(this);
             context.fireChannelRead(message);
         }
     }

@@ -31,7 +31,11 @@ public final class Json {
     }
 
     public static byte[] bytes(JsonNode node) {
-        return TreeWriter.bytes(node);
+        return bytes(node, Spellings.NONE);
+    }
+
+    public static byte[] bytes(JsonNode node, Spellings spellings) {
+        return TreeWriter.bytes(node, spellings);
     }
 
     /** The missing node if {@code text} is not JSON. */

@@ -10,20 +10,21 @@ import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-/** Writes a tree as Jackson would, but hands it text as arrays, which it encodes faster than strings. */
+/** Writes a tree as Jackson would, without the cost of setting a mapper up for each of a stream's events. */
 final class TreeWriter {
     private final JsonGenerator json;
-    private char[] text = new char[64];
+    private final Spellings spellings;
 
-    private TreeWriter(JsonGenerator json) {
+    private TreeWriter(JsonGenerator json, Spellings spellings) {
         this.json = json;
+        this.spellings = spellings;
     }
 
-    static byte[] bytes(JsonNode tree) {
+    static byte[] bytes(JsonNode tree, Spellings spellings) {
         try (ByteArrayBuilder bytes = new ByteArrayBuilder(256)) {
             try (JsonGenerator json =
                     Json.MAPPER.tokenStreamFactory().createGenerator(ObjectWriteContext.empty(), bytes)) {
-                new TreeWriter(json).write(tree);
+                new TreeWriter(json, spellings).write(tree);
             }
             return bytes.toByteArray();
         }
@@ -31,7 +32,7 @@ final class TreeWriter {
 
     private void write(JsonNode node) {
         if (node instanceof StringNode string) {
-            write(string.stringValue());
+            spellings.write(string.stringValue(), json);
         } else if (node instanceof ObjectNode object) {
             json.writeStartObject();
             for (Map.Entry<String, JsonNode> member : object.properties()) {
@@ -41,7 +42,9 @@ final class TreeWriter {
             json.writeEndObject();
         } else if (node instanceof ArrayNode array) {
             json.writeStartArray();
-            array.forEach(this::write);
+            for (JsonNode item : array) {
+                write(item);
+            }
             json.writeEndArray();
         } else if (node instanceof IntNode number) {
             json.writeNumber(number.intValue());
@@ -50,13 +53,5 @@ final class TreeWriter {
         } else {
             json.writeRawValue(node.toString());
         }
-    }
-
-    private void write(String string) {
-        if (string.length() > text.length) {
-            text = new char[string.length()];
-        }
-        string.getChars(0, string.length(), text, 0);
-        json.writeString(text, 0, string.length());
     }
 }

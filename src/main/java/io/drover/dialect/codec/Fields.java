@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
@@ -177,18 +176,23 @@ public final class Fields {
             throw malformed(name, "must be a list of objects");
         }
         String inner = pathOf(name);
-        return objects.stream()
-                .map(object -> new Fields(object, inner, snakeCaseToo, all))
-                .toList();
+        List<Fields> items = new ArrayList<>(objects.size());
+        for (ObjectNode object : objects) {
+            items.add(new Fields(object, inner, snakeCaseToo, all));
+        }
+        return items;
     }
 
     /** Content, which every dialect allows as a string or as a list of parts. */
     public List<Part> parts(String name, Function<Fields, List<Part>> reader) {
-        return isText(name)
-                ? List.of(new Part.Text(text(name)))
-                : list(name).stream()
-                        .flatMap(part -> reader.apply(part).stream())
-                        .toList();
+        if (isText(name)) {
+            return List.of(new Part.Text(text(name)));
+        }
+        List<Part> parts = new ArrayList<>(2);
+        for (Fields part : list(name)) {
+            parts.addAll(reader.apply(part));
+        }
+        return parts;
     }
 
     public @Nullable ObjectNode schema(String name) {
@@ -225,13 +229,18 @@ public final class Fields {
     }
 
     /** An empty list says nothing, but an empty object may switch a hosted tool on. */
-    private Stream<String> untaken() {
-        return node.propertyStream()
-                .filter(member -> !takenWhole
-                        && !taken.contains(member.getKey())
-                        && !member.getValue().isNull()
-                        && !(member.getValue().isArray() && member.getValue().isEmpty()))
-                .map(Map.Entry::getKey);
+    private List<String> untaken() {
+        List<String> names = new ArrayList<>(0);
+        for (Map.Entry<String, JsonNode> member : node.properties()) {
+            JsonNode value = member.getValue();
+            if (!takenWhole
+                    && !taken.contains(member.getKey())
+                    && !value.isNull()
+                    && !(value.isArray() && value.isEmpty())) {
+                names.add(member.getKey());
+            }
+        }
+        return names;
     }
 
     private String spelled(String name) {

@@ -11,6 +11,7 @@ import io.drover.conversation.Part;
 import io.drover.conversation.Turn;
 import io.drover.conversation.Usage;
 import io.drover.dialect.Json;
+import io.drover.dialect.Spellings;
 import io.drover.dialect.Wire;
 import io.drover.dialect.sse.SseEvent;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ public final class Translation {
     private final ReplyEncoder encoder;
     private final ReplyDecoder decoder;
     private @Nullable ObjectNode request;
+    private Spellings spellings;
     private long replyBytes;
 
     /** @throws CallFailure if the request is malformed, or the target cannot express it */
@@ -37,7 +39,8 @@ public final class Translation {
         this.to = to;
         this.fit = fit;
         this.thoughts = thoughts;
-        Conversation conversation = prepared(read(from, body, fit.dropped()));
+        this.spellings = new Spellings(body);
+        Conversation conversation = prepared(read(from, Trees.request(body, spellings), fit.dropped()));
         this.request = codec(to).write(conversation, fit);
         boolean wantsThoughts =
                 conversation.reasoning() != null && conversation.reasoning().shown();
@@ -53,7 +56,11 @@ public final class Translation {
     }
 
     public static Conversation read(Dialect dialect, byte[] body, Dropped dropped) {
-        Fields fields = Fields.root(Trees.request(body), dialect == Dialect.GEMINI);
+        return read(dialect, Trees.request(body), dropped);
+    }
+
+    private static Conversation read(Dialect dialect, ObjectNode request, Dropped dropped) {
+        Fields fields = Fields.root(request, dialect == Dialect.GEMINI);
         Draft draft = new Draft(dropped);
         fields.ignore("model", "stream", "stream_options");
         codec(dialect).read(fields, draft);
@@ -67,20 +74,24 @@ public final class Translation {
      * @param named whether the caller named this model, and so gets its verdict on everything but foreign state
      */
     public static byte[] refit(Dialect dialect, byte[] body, Fit fit, boolean named) {
-        ObjectNode original = Trees.request(body);
+        Spellings spellings = new Spellings(body);
+        ObjectNode original = Trees.request(body, spellings);
         ObjectNode request = original.deepCopy();
         codec(dialect).stripState(request, fit);
         if (!named) {
             codec(dialect).refit(request, fit);
         }
-        return request.equals(original) ? body : Json.bytes(request);
+        return request.equals(original) ? body : Json.bytes(request, spellings);
     }
 
     /** It can be taken once, so that a long stream does not keep it in memory. */
     public byte[] takeRequest(Operation operation) {
         ObjectNode taken = requireNonNull(request);
+        byte[] bytes = Json.bytes(
+                operation == Operation.COUNT_TOKENS ? codec(to).asCount(taken, fit.model()) : taken, spellings);
         request = null;
-        return Json.bytes(operation == Operation.COUNT_TOKENS ? codec(to).asCount(taken, fit.model()) : taken);
+        spellings = Spellings.NONE;
+        return bytes;
     }
 
     public List<SseEvent> events(List<SseEvent> events) {

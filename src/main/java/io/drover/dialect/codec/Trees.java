@@ -2,6 +2,7 @@ package io.drover.dialect.codec;
 
 import io.drover.conversation.Failure;
 import io.drover.dialect.Json;
+import io.drover.dialect.Spellings;
 import io.drover.dialect.sse.SseEvent;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,30 +23,42 @@ public final class Trees {
     /** The member under which arguments that are not a JSON object reach a dialect that takes nothing else. */
     private static final String MALFORMED = "malformed_arguments";
 
+    private static final byte[] LIST = {'['};
+
     private Trees() {}
 
     /** A scan skips the strings that it has no use for, so a request or a reply can pass one and still fail here. */
     public static ObjectNode request(byte[] json) {
-        return object(json).orElseThrow(() -> Failure.BAD_REQUEST.because("The body is not a JSON object in UTF-8."));
+        return request(json, Spellings.NONE);
+    }
+
+    static ObjectNode request(byte[] json, Spellings spellings) {
+        return object(json, spellings)
+                .orElseThrow(() -> Failure.BAD_REQUEST.because("The body is not a JSON object in UTF-8."));
     }
 
     public static ObjectNode reply(byte[] json) {
-        return object(json).orElseThrow(() -> Failure.BAD_REPLY.because("The provider's reply is not a JSON object."));
+        return object(json, Spellings.NONE)
+                .orElseThrow(() -> Failure.BAD_REPLY.because("The provider's reply is not a JSON object."));
     }
 
     /** The missing node if {@code json} is not JSON. */
     public static JsonNode lenient(String json) {
         try (JsonParser parser = Json.MAPPER.createParser(json)) {
-            return whole(parser);
+            return whole(parser, Spellings.NONE);
         } catch (JacksonException e) {
             return NODES.missingNode();
         }
     }
 
-    /** The missing node if its data is not JSON. */
+    /** The missing node if its data is not JSON, or is a list. */
     static JsonNode of(SseEvent event) {
+        // Chat ends in [DONE], and finding out that this is not JSON costs as much as reading fifty events.
+        if (event.dataStartsWith(LIST)) {
+            return NODES.missingNode();
+        }
         try (JsonParser parser = event.parser()) {
-            return whole(parser);
+            return whole(parser, Spellings.NONE);
         } catch (JacksonException e) {
             // As text, a byte that is not UTF-8 costs one character and not the whole event.
             return lenient(event.data());
@@ -102,37 +115,37 @@ public final class Trees {
         }
     }
 
-    private static Optional<ObjectNode> object(byte[] json) {
+    private static Optional<ObjectNode> object(byte[] json, Spellings spellings) {
         try (JsonParser parser = Json.MAPPER.createParser(json)) {
-            return whole(parser) instanceof ObjectNode object ? Optional.of(object) : Optional.empty();
+            return whole(parser, spellings) instanceof ObjectNode object ? Optional.of(object) : Optional.empty();
         } catch (JacksonException e) {
             return Optional.empty();
         }
     }
 
-    private static JsonNode whole(JsonParser parser) {
-        JsonNode tree = parser.nextToken() == null ? NODES.missingNode() : value(parser);
+    private static JsonNode whole(JsonParser parser, Spellings spellings) {
+        JsonNode tree = parser.nextToken() == null ? NODES.missingNode() : value(parser, spellings);
         return parser.nextToken() == null ? tree : NODES.missingNode();
     }
 
-    private static JsonNode value(JsonParser parser) {
+    private static JsonNode value(JsonParser parser, Spellings spellings) {
         return switch (parser.currentToken()) {
             case START_OBJECT -> {
                 ObjectNode object = NODES.objectNode();
                 for (String name = parser.nextName(); name != null; name = parser.nextName()) {
                     parser.nextToken();
-                    object.set(name, value(parser));
+                    object.set(name, value(parser, spellings));
                 }
                 yield object;
             }
             case START_ARRAY -> {
                 ArrayNode array = NODES.arrayNode();
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    array.add(value(parser));
+                    array.add(value(parser, spellings));
                 }
                 yield array;
             }
-            case VALUE_STRING -> NODES.stringNode(parser.getString());
+            case VALUE_STRING -> NODES.stringNode(spellings.read(parser));
             case VALUE_NUMBER_INT ->
                 parser.getNumberType() == JsonParser.NumberType.INT
                         ? NODES.numberNode(parser.getIntValue())
