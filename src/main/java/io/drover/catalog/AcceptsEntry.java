@@ -21,20 +21,7 @@ public record AcceptsEntry(
         @Nullable Boolean outputSchema,
         @Nullable Boolean toolsNeedResponses) {
 
-    /** The plainest of models: it does not reason, and takes all else but a system turn in mid-conversation. */
-    public static final Accepts PLAIN = new Accepts(
-            Accepts.Thinking.NONE,
-            Set.of(Effort.LOW, Effort.MEDIUM, Effort.HIGH),
-            false,
-            Accepts.When.ALWAYS,
-            Accepts.When.ALWAYS,
-            true,
-            true,
-            true,
-            false,
-            true,
-            false,
-            false);
+    public static final Accepts PLAIN = Accepts.PLAIN;
 
     Accepts over(Accepts base) {
         return new Accepts(

@@ -59,7 +59,7 @@ public record Catalog(LocalDate date, Map<String, AcceptsEntry> accepts, Picks a
     }
 
     Accepts acceptsOf(ProviderType type, Optional<Entry> known) {
-        Accepts usual = requireNonNull(accepts.get(type.label())).over(AcceptsEntry.PLAIN);
+        Accepts usual = requireNonNull(accepts.get(type.label())).over(Accepts.PLAIN);
         return known.map(Entry::accepts)
                 .map(accepts::get)
                 .map(family -> family.over(usual))

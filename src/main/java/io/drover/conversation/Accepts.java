@@ -25,6 +25,21 @@ public record Accepts(
         boolean toolsNeedResponses,
         boolean guessed) {
 
+    /** The plainest of models: it does not reason, and takes all else but a system turn in mid-conversation. */
+    public static final Accepts PLAIN = new Accepts(
+            Thinking.NONE,
+            Set.of(Effort.LOW, Effort.MEDIUM, Effort.HIGH),
+            false,
+            When.ALWAYS,
+            When.ALWAYS,
+            true,
+            true,
+            true,
+            false,
+            true,
+            false,
+            false);
+
     public Accepts asGuess() {
         return new Accepts(
                 thinking,

@@ -12,7 +12,6 @@ import io.drover.dialect.Wire;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -20,20 +19,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** A request of any dialect that goes on from earlier messages, which are in Chat form. The request's own system prompt follows the earlier one, and is left out where it only repeats it. */
 public final class Continuation {
-    /** The target's own limits are applied later, as to any request. */
-    private static final Accepts PLAIN = new Accepts(
-            Accepts.Thinking.NONE,
-            Set.of(),
-            false,
-            Accepts.When.ALWAYS,
-            Accepts.When.ALWAYS,
-            true,
-            true,
-            true,
-            false,
-            true,
-            false,
-            false);
+    private static final List<String> SYSTEM_FIELDS =
+            List.of("system", "instructions", "systemInstruction", "system_instruction");
 
     private final Dialect dialect;
     private final ObjectNode request;
@@ -75,13 +62,9 @@ public final class Continuation {
 
     public byte[] bodyAfter(List<JsonNode> earlier) {
         ObjectNode head = headOf(earlier);
-        ObjectNode whole = with(
-                request,
-                Stream.concat(head.path(turnsField).valueStream(), ownTurns.stream())
-                        .toList());
-        List<String> systemFields = List.of("system", "instructions", "systemInstruction", "system_instruction");
+        ObjectNode whole = with(request, ownTurnsAfter(head));
         if (dialect != Dialect.CHAT) {
-            whole.remove(systemFields).setAll(head.retain(systemFields));
+            whole.remove(SYSTEM_FIELDS).setAll(head.retain(SYSTEM_FIELDS));
         }
         return Json.bytes(whole);
     }
@@ -91,15 +74,30 @@ public final class Continuation {
         if (dialect == Dialect.CHAT) {
             return ownTurns;
         }
-        // Gemini's reader would join the model's words to its stored turn, and no earlier call is open after them.
-        boolean modelFirst =
-                !ownTurns.isEmpty() && ChatForm.roleOf(ownTurns.get(0)).equals("model");
-        ObjectNode head = headOf(modelFirst ? List.of() : earlier);
-        List<Turn> all = turnsOf(with(
-                head,
-                Stream.concat(head.path(turnsField).valueStream(), ownTurns.stream())
-                        .toList()));
+        ObjectNode head = headOf(lastExchangeOf(earlier));
+        List<Turn> all = turnsOf(with(head, ownTurnsAfter(head)));
         return asChat(all.subList(turnsOf(head).size(), all.size()));
+    }
+
+    /** From the model's last turn on, since only its calls can still be answered. */
+    private List<JsonNode> lastExchangeOf(List<JsonNode> earlier) {
+        // Gemini's reader would join the model's words to its stored turn, and no earlier call is open after them.
+        if (dialect != Dialect.GEMINI
+                || ownTurns.isEmpty()
+                || ChatForm.roleOf(ownTurns.get(0)).equals("model")) {
+            return List.of();
+        }
+        List<String> roles = earlier.stream().map(ChatForm::roleOf).toList();
+        int from = roles.lastIndexOf("assistant");
+        while (from > 0 && roles.get(from - 1).equals("assistant")) {
+            from--;
+        }
+        return from < 0 ? List.of() : earlier.subList(from, earlier.size());
+    }
+
+    private List<JsonNode> ownTurnsAfter(ObjectNode head) {
+        return Stream.concat(head.path(turnsField).valueStream(), ownTurns.stream())
+                .toList();
     }
 
     /** The system prompts and the earlier turns, as a request in this dialect. */
@@ -137,9 +135,8 @@ public final class Continuation {
     }
 
     private List<Turn> turnsOf(ObjectNode inDialect) {
-        ObjectNode turnsAlone = Json.object()
-                .setAll(inDialect)
-                .retain(turnsField, "system", "instructions", "systemInstruction", "system_instruction");
+        ObjectNode turnsAlone =
+                Json.object().setAll(inDialect).retain(SYSTEM_FIELDS).set(turnsField, inDialect.get(turnsField));
         return Translation.read(dialect, Json.bytes(turnsAlone), new Dropped()).turns();
     }
 
@@ -159,15 +156,11 @@ public final class Continuation {
     }
 
     private static ObjectNode write(Dialect dialect, List<Turn> turns) {
-        if (turns.stream()
-                .anyMatch(turn -> turn.role() != Turn.Role.ASSISTANT
-                        && !turn.all(Part.Call.class).isEmpty())) {
-            throw Failure.BAD_REQUEST.because("A tool call must be in the model's own turn.");
-        }
         return Wire.of(dialect).codec().write(new Conversation(turns, List.of(), null, null, null, Map.of()), fit());
     }
 
+    /** The target's own limits are applied later, as to any request. */
     private static Fit fit() {
-        return new Fit("", "", Fit.Flavor.OTHER, PLAIN, null, false, false, 0, new Dropped());
+        return new Fit("", "", Fit.Flavor.OTHER, Accepts.PLAIN, null, false, false, 0, new Dropped());
     }
 }

@@ -41,6 +41,14 @@ public final class Draft {
     }
 
     public void turn(Turn.Role role, List<Part> parts) {
+        for (Part part : parts) {
+            if (part instanceof Part.Call && role != Turn.Role.ASSISTANT) {
+                throw Failure.BAD_REQUEST.because("A tool call must be in the model's own turn.");
+            }
+            if (part instanceof Part.Result && role == Turn.Role.ASSISTANT) {
+                throw Failure.BAD_REQUEST.because("A tool result cannot be in the model's own turn.");
+            }
+        }
         turns.add(new Turn(role, parts));
     }
 

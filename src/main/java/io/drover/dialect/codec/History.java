@@ -1,6 +1,5 @@
 package io.drover.dialect.codec;
 
-import io.drover.conversation.Failure;
 import io.drover.conversation.Part;
 import io.drover.conversation.Turn;
 import java.util.ArrayDeque;
@@ -84,8 +83,6 @@ final class History {
                         result == null
                                 ? new Part.Result(id, List.of(new Part.Text("This call was given no result.")), true)
                                 : new Part.Result(id, result.content(), result.error()));
-            } else if (part instanceof Part.Result) {
-                throw Failure.BAD_REQUEST.because("A tool result cannot be in the model's own turn.");
             } else if (!(part instanceof Part.Thought thought) || fit.takesBack(thought)) {
                 kept.add(part);
             }
@@ -106,9 +103,6 @@ final class History {
 
     /** A result with no call is still something that the model should read. */
     private static Stream<Part> asInput(Part part) {
-        if (part instanceof Part.Call) {
-            throw Failure.BAD_REQUEST.because("A tool call must be in the model's own turn.");
-        }
         return part instanceof Part.Result result
                 ? Stream.concat(
                         Stream.of(new Part.Text("The result of an earlier tool call:")), result.content().stream())

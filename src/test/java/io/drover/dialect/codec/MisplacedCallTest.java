@@ -19,4 +19,14 @@ class MisplacedCallTest {
                 .isInstanceOf(CallFailure.class)
                 .hasMessageContaining("model's own turn");
     }
+
+    @Test
+    void aToolResultInTheModelsTurnCannotEither() {
+        byte[] body = """
+            {"messages":[{"role":"assistant","content":[{"type":"tool_result","tool_use_id":"c","content":"x"}]}]}""".getBytes(UTF_8);
+
+        assertThatThrownBy(() -> new Continuation(Dialect.MESSAGES, body).turnsAfter(List.of()))
+                .isInstanceOf(CallFailure.class)
+                .hasMessageContaining("A tool result cannot");
+    }
 }

@@ -88,4 +88,21 @@ class StoredToolLoopsTest extends MemoryTest {
                 .allMatch(each -> each.matches("[\\w-]+"))
                 .isEqualTo(sent.findValuesAsString("tool_use_id"));
     }
+
+    @Test
+    void geminiResultsAnswerTheCallsOfTheModelsLastTurn() {
+        serve("gemini");
+        put("""
+            {"messages":[{"role":"user","content":"Read"},
+             {"role":"assistant","tool_calls":[{"id":"old","function":{"name":"read","arguments":"{}"}}]},
+             {"role":"user","content":"Again"},
+             {"role":"assistant","tool_calls":[{"id":"a","function":{"name":"read","arguments":"{}"}}]},
+             {"role":"assistant","tool_calls":[{"id":"b","function":{"name":"read","arguments":"{}"}}]}]}""");
+
+        turn(Sample.GEMINI, """
+            {"contents":[{"role":"user","parts":[{"functionResponse":{"name":"read","response":{"output":"A"}}},
+             {"functionResponse":{"name":"read","response":{"output":"B"}}}]}]}""");
+
+        assertThat(messages().findValuesAsString("tool_call_id")).containsExactly("a", "b");
+    }
 }
