@@ -2,11 +2,6 @@ package io.drover.api;
 
 import io.drover.conversation.Failure;
 import io.drover.dialect.Json;
-import io.drover.dialect.RequestScanner;
-import org.springframework.core.io.buffer.DataBufferLimitException;
-import org.springframework.core.io.buffer.DataBufferUtils;
-import org.springframework.http.server.reactive.ServerHttpRequest;
-import reactor.core.publisher.Mono;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.ObjectReader;
@@ -22,24 +17,9 @@ public final class Bodies {
 
     private Bodies() {}
 
-    public static Mono<ObjectNode> objectIn(ServerHttpRequest request, int mostBytes) {
-        return DataBufferUtils.join(request.getBody(), mostBytes)
-                .map(buffer -> {
-                    byte[] bytes = new byte[buffer.readableByteCount()];
-                    DataBufferUtils.release(buffer.read(bytes));
-                    return bytes;
-                })
-                .defaultIfEmpty(new byte[0])
-                .onErrorMap(
-                        DataBufferLimitException.class,
-                        tooLarge -> Failure.TOO_LARGE.because(
-                                "This route takes a body of at most " + mostBytes + " bytes."))
-                .map(Bodies::parse);
-    }
-
-    static ObjectNode parse(byte[] bytes) {
+    public static ObjectNode parse(byte[] bytes) {
         try {
-            if (READER.readTree(RequestScanner.withoutBom(bytes)) instanceof ObjectNode object) {
+            if (READER.readTree(bytes) instanceof ObjectNode object) {
                 return object;
             }
             throw Failure.BAD_REQUEST.because("The body must be a JSON object.");

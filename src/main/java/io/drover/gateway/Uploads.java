@@ -2,6 +2,7 @@ package io.drover.gateway;
 
 import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Settings;
+import io.drover.conversation.Failure;
 import io.drover.gateway.call.Call;
 import io.drover.limits.ByteBudget;
 import io.micrometer.core.instrument.Gauge;
@@ -30,6 +31,16 @@ public final class Uploads {
                 () -> open(request, config.current().settings()),
                 upload -> upload.bytes().flatMap(use),
                 Upload::release);
+    }
+
+    /** For a route that takes less than max-request-size. */
+    public <T> Mono<T> read(ServerHttpRequest request, int mostBytes, Function<byte[], Mono<T>> use) {
+        return read(
+                request,
+                body -> body.length <= mostBytes
+                        ? use.apply(body)
+                        : Mono.error(Failure.TOO_LARGE.because(
+                                "This route takes a body of at most " + mostBytes + " bytes.")));
     }
 
     Upload open(ServerHttpRequest request, Settings settings) {

@@ -11,6 +11,7 @@ import io.drover.api.KeyView;
 import io.drover.api.Page;
 import io.drover.api.TeamView;
 import io.drover.catalog.LiveConfig;
+import io.drover.gateway.Uploads;
 import io.drover.store.Database;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,6 +25,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
 
 @AdminController
 @RequestMapping("/admin")
@@ -34,15 +36,23 @@ class KeysController {
     private final KeyRing ring;
     private final AccessViews views;
     private final Doorway doorway;
+    private final Uploads uploads;
     private final Database database;
     private final LiveConfig config;
 
     KeysController(
-            KeyDesk desk, KeyRing ring, AccessViews views, Doorway doorway, Database database, LiveConfig config) {
+            KeyDesk desk,
+            KeyRing ring,
+            AccessViews views,
+            Doorway doorway,
+            Uploads uploads,
+            Database database,
+            LiveConfig config) {
         this.desk = desk;
         this.ring = ring;
         this.views = views;
         this.doorway = doorway;
+        this.uploads = uploads;
         this.database = database;
         this.config = config;
     }
@@ -72,7 +82,7 @@ class KeysController {
     @PostMapping("/keys")
     @ResponseStatus(HttpStatus.CREATED)
     Mono<KeyView> issue(ServerHttpRequest request) {
-        return Bodies.objectIn(request, LARGEST_BODY)
+        return bodyOf(request)
                 .map(TermsJson::read)
                 .flatMap(terms -> database.call(() -> {
                     KeyDesk.Issued issued = desk.issue(terms, doorway.addressOf(request));
@@ -82,7 +92,7 @@ class KeysController {
 
     @PatchMapping("/keys/{id}")
     Mono<KeyView> change(@PathVariable String id, ServerHttpRequest request) {
-        return Bodies.objectIn(request, LARGEST_BODY)
+        return bodyOf(request)
                 .flatMap(changes -> database.call(() -> desk.change(id, changes, doorway.addressOf(request))))
                 .flatMap(this::shown);
     }
@@ -98,6 +108,10 @@ class KeysController {
                 .then(Mono.fromSupplier(() -> Page.whole(config.current().settings().teams().stream()
                         .map(views::of)
                         .toList())));
+    }
+
+    private Mono<ObjectNode> bodyOf(ServerHttpRequest request) {
+        return uploads.read(request, LARGEST_BODY, body -> Mono.just(Bodies.parse(body)));
     }
 
     private Mono<KeyView> shown(StoredKey stored) {

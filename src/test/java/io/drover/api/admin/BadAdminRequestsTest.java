@@ -1,10 +1,16 @@
 package io.drover.api.admin;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.drover.testing.Answer;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
+import io.drover.testing.Listener;
+import io.drover.testing.RunningDrover;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,5 +110,27 @@ class BadAdminRequestsTest extends GatewayTest {
     void aClientKeyOpensNoAdminRoute(String method, String route) {
         assertThat(client.send(method, "/admin/" + route, "{'name': 'mine'}").status())
                 .isEqualTo(403);
+    }
+
+    @Test
+    void aKeysTermsHaveASizeLimitOfTheirOwn() {
+        assertThat(admin.post("/admin/keys", " ".repeat(256 * 1024 + 1)).toString())
+                .startsWith("413")
+                .contains("262144");
+    }
+
+    @Test
+    void aKeysTermsThatStopComingAreGivenUp() throws IOException {
+        serve("openai", "upload-timeout: 50ms");
+
+        try (Socket caller = new Socket(InetAddress.getLoopbackAddress(), drover.port())) {
+            caller.setSoTimeout(10_000);
+            caller.getOutputStream()
+                    .write("POST /admin/keys HTTP/1.1\r\nhost: drover\r\nx-api-key: %s\r\ncontent-length: 9\r\n\r\n{"
+                            .formatted(RunningDrover.ADMIN_KEY)
+                            .getBytes(US_ASCII));
+
+            assertThat(Listener.readHead(caller.getInputStream()).get(0)).contains("408");
+        }
     }
 }
