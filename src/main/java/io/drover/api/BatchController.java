@@ -18,6 +18,9 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /** Several Chat requests in one. */
 @RestController
@@ -63,10 +66,18 @@ class BatchController {
         return new Result(
                 result.callId(),
                 result.status(),
-                Json.lenient(text).isObject()
-                        ? text
-                        : Json.MAPPER.stringNode(text).toString(),
+                isObject(text) ? text : Json.MAPPER.stringNode(text).toString(),
                 result.costUsd(),
                 result.latencyMs());
+    }
+
+    /** Without a tree, which would take many times the reply's size. */
+    private static boolean isObject(String text) {
+        try (JsonParser parser = Json.MAPPER.createParser(text)) {
+            return parser.nextToken() == JsonToken.START_OBJECT
+                    && parser.skipChildren().nextToken() == null;
+        } catch (JacksonException e) {
+            return false;
+        }
     }
 }

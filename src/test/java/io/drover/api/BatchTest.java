@@ -19,6 +19,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class BatchTest extends GatewayTest {
@@ -96,6 +97,16 @@ class BatchTest extends GatewayTest {
         assertThat(provider.requests()).hasSize(atOnce);
         provider.always(Sample::answer);
         await().until(() -> client.chat("m").status() == 200);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{\"error\":", "{} {}", "{\"error\":\"\\q\"}"})
+    void anErrorThatOnlyBeginsAsAnObjectLeavesTheResultsValidJson(String error) {
+        serve("openai").always(Script.status(400, error));
+
+        Answer answer = client.post("/v1/batch", batch("parallel", List.of(ENTRY)));
+
+        assertThat(answer.json().at("/results/0/status").asInt()).isEqualTo(400);
     }
 
     @Test
