@@ -7,7 +7,6 @@ import io.drover.catalog.Settings;
 import io.drover.catalog.Snapshot;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -61,7 +60,7 @@ public final class ReplyCache {
     private final Map<String, Miss> inFlight = new ConcurrentHashMap<>();
     private final AtomicLong generation = new AtomicLong();
     private volatile long largestReply;
-    private byte[] configuration = {};
+    private String configuration = "";
 
     ReplyCache(LiveConfig config, Clock clock) {
         replies = Caffeine.newBuilder()
@@ -116,8 +115,8 @@ public final class ReplyCache {
         largestReply = Math.min(
                 settings.maxSize().toBytes() / SMALLEST_SHARE,
                 next.settings().maxReplySize().toBytes());
-        if (!Arrays.equals(configuration, next.file().content())) {
-            configuration = next.file().content();
+        if (!configuration.equals(next.file().digest())) {
+            configuration = next.file().digest();
             clear();
         }
     }

@@ -2,10 +2,12 @@ package io.drover.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.drover.conversation.Digests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -36,20 +38,23 @@ public final class ConfigFile {
     /** Spring's own sections may share the file: ports, TLS bundles, logging and tracing. */
     private static final List<String> SECTIONS = List.of(Settings.PREFIX, "server", "management", "spring", "logging");
 
-    /** In these, an empty list would mean the opposite of an absent one. */
-    private static final Pattern ALLOW_LIST = Pattern.compile("(?i).*keys\\[\\d+]\\.(models|providers|allowed.?ips)");
+    /** A blank setting counts as absent, but for these: a key would be allowed everything, and a canary get a full share of calls. */
+    private static final Pattern REFUSED_IF_BLANK =
+            Pattern.compile("(?i).*(keys\\[\\d+]\\.(models|providers|allowed.?ips)|deployments\\[\\d+]\\.canary)");
 
     private static final Pattern REQUIRED_VARIABLE = Pattern.compile("(?<!:)\\$\\{(\\w+)}");
 
     private final String name;
     private final @Nullable Path path;
     private final byte[] content;
+    private final String digest;
     private final Map<String, Object> properties;
 
     private ConfigFile(String name, @Nullable Path path, byte[] content, Map<String, Object> properties) {
         this.name = name;
         this.path = path;
         this.content = content;
+        this.digest = HexFormat.of().formatHex(Digests.sha256(content));
         this.properties = properties;
     }
 
@@ -90,7 +95,7 @@ public final class ConfigFile {
         Map<String, Object> properties = new LinkedHashMap<>();
         for (PropertySource<?> document : documents(name, yaml)) {
             ((OriginTrackedMapPropertySource) document).getSource().forEach((key, value) -> {
-                if (!value.toString().isBlank() || ALLOW_LIST.matcher(key).matches()) {
+                if (!value.toString().isBlank() || REFUSED_IF_BLANK.matcher(key).matches()) {
                     properties.put(key, value);
                 }
             });
@@ -124,8 +129,13 @@ public final class ConfigFile {
         return Optional.ofNullable(path);
     }
 
-    public byte[] content() {
+    byte[] content() {
         return content;
+    }
+
+    /** The same for readings of the same content. */
+    public String digest() {
+        return digest;
     }
 
     /** The sections that are Spring's to read. They are read once, at start-up. */

@@ -91,6 +91,8 @@ final class Cache implements CallFilter {
                 .map(key -> key.terms().models() + " " + key.terms().providers())
                 .sorted()
                 .forEach(context::append);
+        // A call that began before a reload is answered by the old configuration, maybe after the cache was cleared.
+        context.append('\n').append(call.snapshot().file().digest());
         TELLING_HEADERS.forEach(name ->
                 context.append('\n').append(call.getRequest().getHeaders().getOrEmpty(name)));
         return Digests.sha256Hex(context + HexFormat.of().formatHex(Digests.sha256(call.body())));

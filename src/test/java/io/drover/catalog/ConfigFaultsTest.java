@@ -41,6 +41,7 @@ class ConfigFaultsTest {
             models: [{name: m, deployments: [{provider: p}], modalities: [smell]}] | drover.models[0].modalities | one of text
             models: [{name: m, deployments: [{provider: p}], price: {input: 1, ouput: 2}}] | drover.models[0].price.ouput | Did you mean output?
             models: [{name: m, deployments: [{provider: p, canary: 5}]}] | drover.models[0].deployments[0].canary | a section with the settings percent
+            models: [{name: m, deployments: [{provider: p, canary: {}}]}] | drover.models[0].deployments[0].canary | a section with the settings percent
             keys: [{name: a}] | drover.keys[0].secret | is missing
             keys: [{name: a, secret: hush}, {name: b, secret: hush}] | drover.keys[1].secret | give each its own
             keys: [{name: a, secret: hush, models: []}] | drover.keys[0].models | leave it out to allow all

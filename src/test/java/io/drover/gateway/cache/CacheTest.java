@@ -1,5 +1,6 @@
 package io.drover.gateway.cache;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -7,10 +8,15 @@ import static org.awaitility.Awaitility.await;
 import io.drover.testing.Answer;
 import io.drover.testing.Client;
 import io.drover.testing.GatewayTest;
+import io.drover.testing.Listener;
 import io.drover.testing.OpenStream;
+import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
 import java.util.stream.Stream;
@@ -63,6 +69,26 @@ class CacheTest extends GatewayTest {
         client.post("/v1/chat/completions", Sample.CHAT.request("m", false).replace("hello", "hullo"));
 
         assertThat(provider.requests()).hasSize(4);
+    }
+
+    @Test
+    void aCallThatBeganBeforeAReloadLeavesNoReplyForLaterOnes() throws IOException {
+        serve("openai", ON);
+        byte[] body = Sample.CHAT.request("m", false).getBytes(UTF_8);
+        String head =
+                "POST /v1/chat/completions HTTP/1.1\r\nhost: drover\r\nx-api-key: %s\r\ncontent-length: %d\r\n\r\n"
+                        .formatted(RunningDrover.CLIENT_KEY, body.length);
+
+        try (Socket early = new Socket(InetAddress.getLoopbackAddress(), drover.port())) {
+            early.setSoTimeout(10_000);
+            early.getOutputStream().write(head.getBytes(UTF_8));
+            await().until(() -> drover.scrape().sum("drover_request_bytes_in_flight") == body.length);
+            serve("openai", ON, "retention: 30d");
+            early.getOutputStream().write(body);
+            assertThat(Listener.readHead(early.getInputStream()).get(0)).contains("200");
+        }
+
+        assertThat(outcome(client)).isEqualTo("miss");
     }
 
     @Test
