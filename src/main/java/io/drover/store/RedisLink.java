@@ -1,6 +1,7 @@
 package io.drover.store;
 
 import io.drover.catalog.Snapshot;
+import io.drover.catalog.TlsBundles;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
@@ -35,13 +36,12 @@ record RedisLink(RedisClient client, RedisURI address) {
                 .socketOptions(SocketOptions.builder().connectTimeout(PATIENCE).build());
         String name = snapshot.settings().redisSslBundle();
         if (name != null) {
-            if (!address.isSsl() || !bundles.getBundleNames().contains(name)) {
-                throw snapshot.file()
-                        .fault(
-                                "drover.redis-ssl-bundle",
-                                "must name a bundle under spring.ssl.bundle, and redis-url must begin with rediss://.");
+            String at = "drover.redis-ssl-bundle";
+            if (!address.isSsl()) {
+                throw snapshot.file().fault(at, "has no effect unless redis-url begins with rediss://.");
             }
-            SslBundle bundle = bundles.getBundle(name);
+            SslBundle bundle = TlsBundles.find(
+                    bundles, name, problem -> snapshot.file().fault(at, "names " + name + ", which " + problem));
             options.sslOptions(SslOptions.builder()
                     .keyManager(bundle.getManagers().getKeyManagerFactory())
                     .trustManager(bundle.getManagers().getTrustManagerFactory())
