@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -84,7 +85,7 @@ public final class ModelNames {
         }
         Optional<String> resolved = find(pattern).map(match -> match.model().name());
         if (resolved.isEmpty()) {
-            return Optional.of("names " + pattern + ", which is not a model." + suggestion(pattern, any -> true));
+            return Optional.of(notAModel(pattern));
         }
         return resolved.filter(name -> !name.equalsIgnoreCase(pattern))
                 .map(name -> "names the alias " + pattern + "; write the model's own name, " + name + ".");
@@ -92,13 +93,18 @@ public final class ModelNames {
 
     /** Why {@code name} is no provider. */
     public Optional<String> faultInProviderName(String name) {
-        return providers.containsKey(name)
-                ? Optional.empty()
-                : Optional.of("names %s, which is not a provider. The providers are %s."
-                        .formatted(name, String.join(", ", providers.keySet())));
+        return providers.containsKey(name) ? Optional.empty() : Optional.of(notAProvider(name, providers.keySet()));
     }
 
-    String suggestion(String name, Predicate<String> visible) {
+    static String notAProvider(String name, Set<String> providers) {
+        return "names %s, which is not a provider. The providers are %s.".formatted(name, String.join(", ", providers));
+    }
+
+    String notAModel(String name) {
+        return "names " + name + ", which is not a model." + suggestion(name, any -> true);
+    }
+
+    private String suggestion(String name, Predicate<String> visible) {
         List<String> nearest = Spelling.nearest(
                 name, models.stream().map(Model::name).filter(visible).toList(), 3);
         return nearest.isEmpty() ? "" : " The nearest names are: " + String.join(", ", nearest) + ".";

@@ -46,10 +46,10 @@ public record Provider(
 
     /** The provider's list of models: a free call that needs a good key. */
     public String modelsUrl() {
-        return switch (type) {
-            case ANTHROPIC -> baseUrl + "/v1/models";
+        return switch (type.dialect()) {
+            case MESSAGES -> baseUrl + "/v1/models";
             case GEMINI -> baseUrl + "/v1beta/models";
-            default -> openAiUrl("/models", null);
+            case CHAT, RESPONSES -> openAiUrl("/models", null);
         };
     }
 
@@ -63,7 +63,7 @@ public record Provider(
             String name = written.toLowerCase(Locale.ROOT);
             to.merge(name, value, (theirs, ours) -> name.endsWith("-beta") ? theirs + "," + ours : ours);
         });
-        if (type == ProviderType.ANTHROPIC) {
+        if (type.dialect() == Dialect.MESSAGES) {
             to.putIfAbsent("anthropic-version", "2023-06-01");
         }
     }

@@ -41,6 +41,20 @@ public enum ProviderType {
         return keyVariable;
     }
 
+    /** Its own, in which it takes any call. */
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** A pattern for the path that Drover adds by itself, and that people also paste as part of a base URL. */
+    String ownPath() {
+        return switch (dialect) {
+            case CHAT, RESPONSES -> this == AZURE_OPENAI ? "/openai(/v1)?" : "";
+            case MESSAGES -> "/v1";
+            case GEMINI -> "/v1(beta)?";
+        };
+    }
+
     /** The dialect in which to put a call that came in {@code callers}: that one, wherever the provider speaks it. */
     public Dialect dialectFor(Dialect callers, Operation operation) {
         boolean alsoChat = dialect == Dialect.RESPONSES && (callers == Dialect.CHAT || operation.embeds());
@@ -48,10 +62,11 @@ public enum ProviderType {
     }
 
     public boolean offers(Operation operation) {
-        return switch (operation) {
-            case GENERATE -> true;
-            case COUNT_TOKENS -> this == OPENAI || this == ANTHROPIC || this == GEMINI;
-            case EMBED, EMBED_BATCH -> this != ANTHROPIC && this != DEEPSEEK;
+        return switch (this) {
+            case OPENAI, GEMINI -> true;
+            case OPENAI_COMPATIBLE, AZURE_OPENAI -> operation != Operation.COUNT_TOKENS;
+            case ANTHROPIC -> !operation.embeds();
+            case DEEPSEEK -> operation == Operation.GENERATE;
         };
     }
 

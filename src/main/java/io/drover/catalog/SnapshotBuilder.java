@@ -2,6 +2,7 @@ package io.drover.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.drover.conversation.Dialect;
 import io.drover.conversation.RateLimits;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,6 +22,7 @@ final class SnapshotBuilder {
     private final ConfigFile file;
     private final Settings settings;
     private final Catalog catalog;
+    private final Addresses addresses;
     private final ProviderResolver resolver;
     private final Resilience resilience;
 
@@ -34,7 +36,8 @@ final class SnapshotBuilder {
         this.file = file;
         this.settings = new SettingsBinder(file, environment).bind();
         this.catalog = catalog;
-        this.resolver = new ProviderResolver(file, environment);
+        this.addresses = new Addresses(file, environment);
+        this.resolver = new ProviderResolver(file, environment, addresses);
         this.resilience = Resilience.DEFAULTS.with(settings.resilience());
     }
 
@@ -66,7 +69,7 @@ final class SnapshotBuilder {
                 resilience,
                 new AccessRules(file, settings, names),
                 new TaskLists(settings.routing().tasks(), models, catalog, (at, name) -> answering(at, name, names)),
-                resolver.alerting(settings.alerts()),
+                Alerting.of(settings.alerts(), file, addresses),
                 List.copyOf(warnings));
     }
 
@@ -122,13 +125,10 @@ final class SnapshotBuilder {
             Settings.ModelEntry model, Settings.DeploymentEntry entry, Resilience own, String at) {
         Provider provider = providers.get(entry.provider());
         if (provider == null) {
-            throw file.fault(
-                    at + ".provider",
-                    "names %s, which is not a provider. The providers are %s."
-                            .formatted(entry.provider(), String.join(", ", providers.keySet())));
+            throw file.fault(at + ".provider", ModelNames.notAProvider(entry.provider(), providers.keySet()));
         }
         String written = requireNonNullElse(entry.model(), model.name());
-        String upstream = provider.type() == ProviderType.GEMINI ? written.replaceFirst("^models/", "") : written;
+        String upstream = provider.type().dialect() == Dialect.GEMINI ? written.replaceFirst("^models/", "") : written;
         catalog.retirementOf(upstream)
                 .ifPresent(notice -> warnings.add(notice + " " + model.name() + " still uses it."));
         // An Azure deployment's name is its owner's choice, and says nothing about the model.
@@ -200,10 +200,7 @@ final class SnapshotBuilder {
             Model model = models.get(i);
             String at = "drover.models[" + i + "].fallbacks";
             for (String name : model.fallbacks()) {
-                Model fallback = names.find(name)
-                        .orElseThrow(() -> danglingModel(at, name, names))
-                        .model();
-                if (fallback.name().equals(model.name())) {
+                if (named(at, name, names).name().equals(model.name())) {
                     throw file.fault(at, "names " + name + ", which is this model itself; remove it.");
                 }
             }
@@ -211,16 +208,16 @@ final class SnapshotBuilder {
     }
 
     private Model answering(String at, String name, ModelNames names) {
-        Model model = names.find(name)
-                .orElseThrow(() -> danglingModel(at, name, names))
-                .model();
+        Model model = named(at, name, names);
         if (model.facts().embedding()) {
             throw file.fault(at, "names " + name + ", which only makes embeddings.");
         }
         return model;
     }
 
-    private ConfigException danglingModel(String at, String name, ModelNames names) {
-        return file.fault(at, "names " + name + ", which is not a model." + names.suggestion(name, any -> true));
+    private Model named(String at, String name, ModelNames names) {
+        return names.find(name)
+                .orElseThrow(() -> file.fault(at, names.notAModel(name)))
+                .model();
     }
 }

@@ -1,0 +1,79 @@
+package io.drover.catalog;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.Environment;
+import org.springframework.util.StringUtils;
+import org.springframework.web.util.UriComponentsBuilder;
+
+/** Reads the URLs of providers and the webhook, and says through which proxy each is reached. */
+final class Addresses {
+    private final ConfigFile file;
+    private final Environment environment;
+
+    Addresses(ConfigFile file, Environment environment) {
+        this.file = file;
+        this.environment = environment;
+    }
+
+    /** Empty unless it is an http or https URL with a host. */
+    static Optional<URI> parse(String text) {
+        try {
+            return Optional.of(new URI(text))
+                    .filter(url -> url.getScheme() != null && url.getScheme().matches("(?i)https?"))
+                    .filter(url -> hostOf(url) != null);
+        } catch (URISyntaxException | IllegalArgumentException e) {
+            return Optional.empty();
+        }
+    }
+
+    static boolean isTls(URI url) {
+        return url.getScheme().equalsIgnoreCase("https");
+    }
+
+    /**
+     * The configured proxy, or else HTTPS_PROXY where that applies.
+     *
+     * @param at the section that has {@code target}
+     */
+    @Nullable
+    URI proxyFor(URI target, @Nullable String configured, String at) {
+        String written = configured;
+        if (written == null && isTls(target) && !bypassesProxy(requireNonNull(hostOf(target)))) {
+            written = variable("HTTPS_PROXY");
+        }
+        if (!StringUtils.hasText(written)) {
+            return null;
+        }
+        return parse(written.contains("://") ? written : "http://" + written)
+                .filter(proxy -> !isTls(proxy))
+                .orElseThrow(() ->
+                        file.fault(at + ".proxy", "(or HTTPS_PROXY in its absence) must look like http://proxy:3128."));
+    }
+
+    private boolean bypassesProxy(String host) {
+        String dotted = "." + host.toLowerCase(Locale.ROOT);
+        return Arrays.stream(
+                        StringUtils.tokenizeToStringArray(variable("NO_PROXY").toLowerCase(Locale.ROOT), ", "))
+                .anyMatch(rule -> rule.equals("*") || dotted.endsWith("." + rule.replaceAll("^\\*?\\.|:\\d+$", "")));
+    }
+
+    private String variable(String name) {
+        return environment
+                .getProperty(name.toLowerCase(Locale.ROOT), environment.getProperty(name, ""))
+                .strip();
+    }
+
+    /** {@link URI#getHost} has none for a name with an underscore, which Compose allows. */
+    private static @Nullable String hostOf(URI url) {
+        String place = requireNonNullElse(url.getRawAuthority(), "").replaceFirst(".*@", "");
+        return UriComponentsBuilder.fromUriString("//" + place).build().getHost();
+    }
+}
