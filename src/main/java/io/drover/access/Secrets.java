@@ -3,8 +3,8 @@ package io.drover.access;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** Makes the secrets of issued keys. */
-final class Secrets {
+/** Makes the secrets of keys. */
+public final class Secrets {
     static final String PREFIX = "drv-";
 
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -12,7 +12,7 @@ final class Secrets {
 
     private Secrets() {}
 
-    static String next() {
+    public static String next() {
         byte[] bytes = new byte[RANDOM_BYTES];
         RANDOM.nextBytes(bytes);
         return PREFIX + HexFormat.of().formatHex(bytes);

@@ -1,5 +1,6 @@
 package io.drover.demo;
 
+import io.drover.access.Secrets;
 import io.drover.catalog.ConfigBootstrap;
 import io.drover.catalog.ConfigFile;
 import io.drover.catalog.ConfigSource;
@@ -52,8 +53,9 @@ final class Demo implements ConfigSource, AutoCloseable {
                   price: {input: 0.15}
             """;
 
-    private final String adminKey = RandomKeys.next("drv-");
-    private final String clientKey = RandomKeys.next("drv-");
+    // Fixed keys would be a default password for whoever binds the demo to a public address.
+    private final String adminKey = Secrets.next();
+    private final String clientKey = Secrets.next();
     private final Simulator simulator;
     private final Path dataDir;
 

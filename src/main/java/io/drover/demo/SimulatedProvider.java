@@ -1,5 +1,6 @@
 package io.drover.demo;
 
+import io.drover.access.Secrets;
 import io.drover.catalog.ProviderType;
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
@@ -12,7 +13,7 @@ final class SimulatedProvider {
     private final String name;
     private final ProviderType type;
     private final List<String> models;
-    private final String key = RandomKeys.next("sim-");
+    private final String key = Secrets.next();
     private volatile boolean up = true;
 
     /** @param models what it lists; it answers to any name */
