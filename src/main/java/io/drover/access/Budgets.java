@@ -7,15 +7,17 @@ import io.drover.catalog.Alerting;
 import io.drover.catalog.Budget;
 import io.drover.catalog.LiveConfig;
 import io.drover.conversation.CallFailure;
+import io.drover.conversation.Incident;
 import io.drover.store.Redis;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.LocalDate;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
@@ -73,12 +75,11 @@ public final class Budgets {
      * @param day on which the call began, as in the ledger
      */
     public Mono<Hold> reserve(List<Payer> payers, BigDecimal worstCase, LocalDate day) {
-        List<Payer> budgeted = redis.isUp()
-                ? payers.stream().filter(payer -> payer.budget() != null).toList()
-                : List.of();
-        if (budgeted.isEmpty()) {
+        if (!redis.isUp() || !Payer.anyHasBudget(payers)) {
             return reserveHere(payers, worstCase, day);
         }
+        List<Payer> budgeted =
+                payers.stream().filter(payer -> payer.budget() != null).toList();
         return shared.reserve(budgeted, worstCase, day, this::known)
                 .flatMap(reservation -> reservation.refusal() == null
                         ? Mono.just(hold(payers, worstCase, day, reservation.replica()))
@@ -110,10 +111,6 @@ public final class Budgets {
         totals.forEach(local::raise);
     }
 
-    synchronized void forgetPeriodsBefore(LocalDate day) {
-        local.forgetPeriodsBefore(day);
-    }
-
     private synchronized BigDecimal known(Counter counter) {
         return local.spent(counter);
     }
@@ -125,37 +122,51 @@ public final class Budgets {
     /** @param replica under which Redis holds it too; empty if it does not */
     private synchronized Hold hold(List<Payer> payers, BigDecimal worstCase, LocalDate day, String replica) {
         local.reserve(payers, worstCase);
-        return usd ->
-                settle(payers, worstCase, usd, day, replica).subscribe(totals -> announce(payers, usd, day, totals));
+        return usd -> settle(payers, worstCase, usd, day, replica);
     }
 
-    /** Redis is told under the lock, so it hears of costs in the order in which they were added here, and counts none twice. */
-    private synchronized Mono<Map<Counter, BigDecimal>> settle(
-            List<Payer> payers, BigDecimal reserved, BigDecimal usd, LocalDate day, String replica) {
-        local.reserve(payers, reserved.negate());
+    private void settle(List<Payer> payers, BigDecimal reserved, BigDecimal usd, LocalDate day, String replica) {
         List<Counter> counters = Counter.allOf(payers, day);
         counters.add(Counter.of(Payer.EVERYONE.holder(), Budget.Period.DAY, day));
-        Mono<Map<Counter, BigDecimal>> everywhere = redis.isUp()
-                ? shared.settle(counters, usd, local::spent, payers, replica, reserved)
-                        .doOnNext(this::raise)
-                : Mono.empty();
-        Map<Counter, BigDecimal> here = new HashMap<>();
-        counters.forEach(counter -> here.put(counter, local.charge(counter, usd)));
-        return everywhere.defaultIfEmpty(here);
+        Mono<Map<Counter, BigDecimal>> everywhere;
+        List<Incident> crossedHere;
+        // Redis is told under the lock, so it hears of costs in the order in which they were added here, and counts
+        // none twice.
+        synchronized (this) {
+            everywhere = redis.isUp() ? shared.settle(counters, usd, local::spent, payers, replica, reserved) : null;
+            local.reserve(payers, reserved.negate());
+            counters.forEach(counter -> local.charge(counter, usd));
+            crossedHere = crossings(payers, usd, day, local::spent);
+        }
+        if (everywhere == null) {
+            crossedHere.forEach(events::publishEvent);
+            return;
+        }
+        everywhere
+                .doOnNext(this::raise)
+                .map(totals -> crossings(payers, usd, day, counter -> requireNonNull(totals.get(counter))))
+                .defaultIfEmpty(crossedHere)
+                .subscribe(crossed -> crossed.forEach(events::publishEvent));
     }
 
-    private void announce(List<Payer> payers, BigDecimal usd, LocalDate day, Map<Counter, BigDecimal> totals) {
+    /** @param totals with {@code usd} in them */
+    private List<Incident> crossings(
+            List<Payer> payers, BigDecimal usd, LocalDate day, Function<Counter, BigDecimal> totals) {
+        Alerting alerting = config.current().alerting();
+        BigDecimal threshold = alerting == null ? null : alerting.dailyCostUsd();
+        if (threshold == null && !Payer.anyHasBudget(payers)) {
+            return List.of();
+        }
+        List<Incident> crossed = new ArrayList<>();
         BiConsumer<Payer, @Nullable Budget> check = (payer, budget) -> {
             if (budget != null) {
-                BigDecimal after = requireNonNull(totals.get(Counter.of(payer.holder(), budget.period(), day)));
-                BudgetRule.crossing(payer, budget, after.subtract(usd), after).ifPresent(events::publishEvent);
+                BigDecimal after = totals.apply(Counter.of(payer.holder(), budget.period(), day));
+                BudgetRule.crossing(payer, budget, after.subtract(usd), after).ifPresent(crossed::add);
             }
         };
         payers.forEach(payer -> check.accept(payer, payer.budget()));
-        Alerting alerting = config.current().alerting();
-        if (alerting != null && alerting.dailyCostUsd() != null) {
-            check.accept(Payer.EVERYONE, new Budget(alerting.dailyCostUsd(), Budget.Period.DAY));
-        }
+        check.accept(Payer.EVERYONE, threshold == null ? null : new Budget(threshold, Budget.Period.DAY));
+        return crossed;
     }
 
     private LocalDate today() {

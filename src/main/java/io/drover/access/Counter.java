@@ -7,6 +7,8 @@ import java.util.List;
 
 /** What one payer has spent in one period. A period is known by its start, so nothing is ever reset. */
 record Counter(String holder, Budget.Period period, LocalDate start) {
+    private static final List<Budget.Period> PERIODS = List.of(Budget.Period.values());
+
     static Counter of(String holder, Budget.Period period, LocalDate day) {
         return new Counter(holder, period, period.startOf(day));
     }
@@ -15,9 +17,9 @@ record Counter(String holder, Budget.Period period, LocalDate start) {
     static List<Counter> allOf(List<Payer> payers, LocalDate day) {
         List<Counter> counters = new ArrayList<>();
         for (Payer payer : payers) {
-            String holder = payer.holder();
-            for (Budget.Period period : Budget.Period.values()) {
-                counters.add(of(holder, period, day));
+
+            for (Budget.Period period : PERIODS) {
+                counters.add(of(payer.holder(), period, day));
             }
         }
         return counters;

@@ -23,15 +23,14 @@ class FirstStart implements ApplicationRunner {
     @Override
     public void run(ApplicationArguments arguments) {
         if (ring.adminIsConfigured()) {
-            if (ring.hasStoredAdmin() && store.inTurn(store::revokeAdmin)) {
+            if (ring.hasStoredAdmin() && ring.change(store::revokeAdmin)) {
                 log.info("The configuration has an admin-key, so the one that Drover had made is revoked");
             }
         } else if (!ring.hasStoredAdmin()) {
-            String notice = store.inTurn(this::issue);
+            String notice = ring.change(this::issue);
             // Not through the logger, whose output is often shipped elsewhere.
             System.out.print(notice);
         }
-        ring.refresh();
     }
 
     private String issue(long revision) {

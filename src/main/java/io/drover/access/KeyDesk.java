@@ -74,9 +74,7 @@ public final class KeyDesk {
     }
 
     private StoredKey applied(LongFunction<String> change) {
-        String id = store.inTurn(change);
-        ring.refresh();
-        return find(id);
+        return ring.change(revision -> find(change.apply(revision)));
     }
 
     private static KeyTerms allowed(KeyTerms terms) {

@@ -1,27 +1,37 @@
 package io.drover.access;
 
 import io.drover.store.Database;
+import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
-import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
+import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.stereotype.Component;
 
-/** Learns of changes to keys that other replicas made, or that a request stored and then failed to put in force. */
+/** Learns of changes to keys that other replicas made. SQLite has no other writer. */
 @Component
-final class KeyFollower {
+final class KeyFollower implements SchedulingConfigurer {
     private static final Logger log = LoggerFactory.getLogger(KeyFollower.class);
 
     private final KeyRing ring;
+    private final Database database;
 
     private boolean failing;
 
-    KeyFollower(KeyRing ring) {
+    KeyFollower(KeyRing ring, Database database) {
         this.ring = ring;
+        this.database = database;
     }
 
-    @Scheduled(fixedDelay = 500)
-    void follow() {
+    @Override
+    public void configureTasks(ScheduledTaskRegistrar tasks) {
+        if (database.isShared()) {
+            tasks.addFixedDelayTask(this::follow, Duration.ofMillis(500));
+        }
+    }
+
+    private void follow() {
         try {
             ring.refresh();
             failing = false;

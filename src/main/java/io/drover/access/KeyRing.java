@@ -13,7 +13,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongFunction;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.util.StringUtils;
 
@@ -29,7 +31,7 @@ public final class KeyRing {
     private final Map<String, ClientKey> issued = new ConcurrentHashMap<>();
     private final Clock clock;
     private volatile boolean adminIsConfigured;
-    private long revision;
+    private volatile long revision;
 
     KeyRing(LiveConfig config, KeyStore store, Clock clock) {
         this.store = store;
@@ -52,7 +54,10 @@ public final class KeyRing {
             }
             List<ClientKey> keys = new ArrayList<>(secrets.length);
             for (String secret : secrets) {
-                find(Digests.sha256Hex(secret)).ifPresent(keys::add);
+                ClientKey key = find(Digests.sha256Hex(secret));
+                if (key != null) {
+                    keys.add(key);
+                }
             }
             if (!keys.isEmpty() && keys.size() == secrets.length) {
                 if (keys.size() > 1) {
@@ -71,7 +76,7 @@ public final class KeyRing {
      */
     public List<ClientKey> current(List<ClientKey> keys) {
         return keys.stream()
-                .map(key -> find(key.secretHash())
+                .map(key -> Optional.ofNullable(find(key.secretHash()))
                         .orElseThrow(() -> Failure.UNAUTHENTICATED.because("The key has expired or been revoked.")))
                 .toList();
     }
@@ -90,8 +95,29 @@ public final class KeyRing {
     }
 
     /** Takes in what has changed in the database. Blocks. */
-    synchronized void refresh() {
-        for (StoredKey stored : store.changedAfter(revision)) {
+    void refresh() {
+        takeIn(store.changedAfter(revision));
+    }
+
+    /** Stores a change, as {@link KeyStore#inTurn} does, and puts it in force. Its outcome is read in the same transaction, so nothing that could fail comes after the commit. */
+    <T> T change(LongFunction<T> change) {
+        List<StoredKey> changed = new ArrayList<>();
+        T result = store.inTurn(next -> {
+            T made = change.apply(next);
+            changed.addAll(store.changedAfter(revision));
+            return made;
+        });
+        takeIn(changed);
+        return result;
+    }
+
+    /** A later reading may have been taken in first, and is not undone. */
+    private synchronized void takeIn(List<StoredKey> changed) {
+        long known = revision;
+        for (StoredKey stored : changed) {
+            if (stored.revision() <= known) {
+                continue;
+            }
             if (stored.revokedAt() == null) {
                 issued.put(stored.key().secretHash(), stored.key());
             } else {
@@ -101,11 +127,14 @@ public final class KeyRing {
         }
     }
 
-    private Optional<ClientKey> find(String hash) {
+    private @Nullable ClientKey find(String hash) {
+        ClientKey key = configured.get(hash);
+        if (key != null) {
+            return key;
+        }
+        key = issued.get(hash);
         // An admin key in the configuration replaces the stored one, which is how a lost one is dealt with.
-        return Optional.ofNullable(configured.get(hash))
-                .or(() -> Optional.ofNullable(issued.get(hash)).filter(key -> !(key.admin() && adminIsConfigured)))
-                .filter(key -> !key.isExpiredAt(clock.instant()));
+        return key == null || (key.admin() && adminIsConfigured) || key.isExpiredAt(clock.instant()) ? null : key;
     }
 
     private void configure(Settings settings) {

@@ -6,21 +6,26 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Spend and reservations in this process. Beside other replicas each figure is the least that it can be: it counts this replica's calls, and is raised to whatever the ledger or Redis has shown. Its owner guards it. */
+/**
+ * Spend and reservations in this process. Beside other replicas each figure is the least that it can be: it counts this
+ * replica's calls, and is raised to whatever the ledger or Redis has shown. Its owner guards it.
+ */
 final class LocalAccounts {
     private final Map<Counter, BigDecimal> spent = new HashMap<>();
     private final Map<String, BigDecimal> reserved = new HashMap<>();
+    private LocalDate latest = LocalDate.EPOCH;
 
     BigDecimal spent(Counter counter) {
         return spent.getOrDefault(counter, BigDecimal.ZERO);
     }
 
-    /** Returns the new total. */
-    BigDecimal charge(Counter counter, BigDecimal usd) {
-        return spent.merge(counter, usd, BigDecimal::add);
+    void charge(Counter counter, BigDecimal usd) {
+        turnTo(counter.start());
+        spent.merge(counter, usd, BigDecimal::add);
     }
 
     void raise(Counter counter, BigDecimal usd) {
+        turnTo(counter.start());
         spent.merge(counter, usd, BigDecimal::max);
     }
 
@@ -30,11 +35,19 @@ final class LocalAccounts {
 
     /** A negative amount gives a reservation back. */
     void reserve(List<Payer> payers, BigDecimal usd) {
-        payers.forEach(payer -> reserved.merge(payer.holder(), usd, BigDecimal::add));
+        if (usd.signum() != 0) {
+            payers.forEach(payer -> reserved.merge(payer.holder(), usd, BigDecimal::add));
+        }
     }
 
-    void forgetPeriodsBefore(LocalDate day) {
-        spent.keySet()
-                .removeIf(counter -> counter.start().isBefore(counter.period().startOf(day)));
+    /** A new day forgets past periods. Yesterday's stay, for calls that began before midnight. */
+    private void turnTo(LocalDate day) {
+        if (day.isAfter(latest)) {
+            latest = day;
+            LocalDate yesterday = day.minusDays(1);
+            spent.keySet()
+                    .removeIf(
+                            counter -> counter.start().isBefore(counter.period().startOf(yesterday)));
+        }
     }
 }

@@ -4,6 +4,7 @@ import io.drover.catalog.Budget;
 import io.drover.catalog.Team;
 import io.drover.conversation.RateLimits;
 import io.drover.ledger.Dimension;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -11,14 +12,29 @@ import org.jspecify.annotations.Nullable;
  * A key, a team, or everyone together.
  *
  * @param id its name in the ledger, under {@code dimension}
+ * @param holder names its counters
  */
 public record Payer(
         Dimension dimension,
         String id,
+        String holder,
         String name,
         RateLimits limits,
         @Nullable Budget budget) {
     static final Payer EVERYONE = new Payer(Dimension.TOTAL, "", "", RateLimits.NONE, null);
+
+    Payer(Dimension dimension, String id, String name, RateLimits limits, @Nullable Budget budget) {
+        this(dimension, id, holder(dimension, id), name, limits, budget);
+    }
+
+    public static boolean anyHasBudget(List<Payer> payers) {
+        for (Payer payer : payers) {
+            if (payer.budget != null) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     public static Payer of(Team team) {
         return new Payer(Dimension.TEAM, team.name(), team.name(), team.limits(), team.budget());
@@ -27,11 +43,6 @@ public record Payer(
     /** A team's spend stays its own if its name is later written in another letter case. */
     static String holder(Dimension dimension, String id) {
         return dimension.label() + ":" + (dimension == Dimension.TEAM ? id.toLowerCase(Locale.ROOT) : id);
-    }
-
-    /** Names its counters. */
-    String holder() {
-        return holder(dimension, id);
     }
 
     /** The subject of a sentence. */

@@ -19,14 +19,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.dao.DataAccessException;
-import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
+import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionException;
 
 /** Raises this replica's accounts to what the ledger shows: at start, and from then on where other replicas write to it too. The ledger can only lag behind the truth, so this never counts a cost twice. */
 @Component
 @DependsOn("drain")
-final class Reconciler {
+final class Reconciler implements SchedulingConfigurer {
     private static final Logger log = LoggerFactory.getLogger(Reconciler.class);
     private static final Duration USUALLY = Duration.ofSeconds(60);
     /** While Redis is down, and for as long afterwards as other replicas' calls may take to reach the ledger. */
@@ -53,23 +54,25 @@ final class Reconciler {
         reconcile(last);
     }
 
-    @Scheduled(fixedDelay = 250)
-    void follow() {
+    @Override
+    public void configureTasks(ScheduledTaskRegistrar tasks) {
+        if (database.isShared()) {
+            tasks.addFixedDelayTask(this::follow, IN_DOUBT);
+        }
+    }
+
+    private void follow() {
         Instant now = clock.instant();
-        if (!redis.isUp() || redis.gaps() != gaps) {
+        if (redis.isDown() || redis.gaps() != gaps) {
             gaps = redis.gaps();
             doubtEnds = now.plus(DOUBT_LASTS);
         }
-        if (now.isBefore(last.plus(database.isShared() && now.isBefore(doubtEnds) ? IN_DOUBT : USUALLY))) {
+        if (!now.isBefore(doubtEnds) && now.isBefore(last.plus(USUALLY))) {
             return;
         }
         last = now;
-        // Yesterday's stay, for calls that began before midnight.
-        budgets.forgetPeriodsBefore(LocalDate.ofInstant(now, UTC).minusDays(1));
         try {
-            if (database.isShared()) {
-                reconcile(now);
-            }
+            reconcile(now);
         } catch (DataAccessException | TransactionException e) {
             log.debug("Budgets go on from what this replica knows", e);
         }

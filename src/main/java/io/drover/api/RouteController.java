@@ -2,6 +2,7 @@ package io.drover.api;
 
 import io.drover.access.ClientKey;
 import io.drover.access.Doorway;
+import io.drover.access.Payer;
 import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Snapshot;
 import io.drover.conversation.Operation;
@@ -41,8 +42,7 @@ class RouteController {
         return uploads.read(request, body -> {
             Snapshot snapshot = config.current();
             RequestOutline outline = RequestScanner.scan(Endpoint.CHAT, body, Auto.NAME);
-            boolean hasBudget =
-                    keys.get(0).payers(snapshot.access()).stream().anyMatch(payer -> payer.budget() != null);
+            boolean hasBudget = Payer.anyHasBudget(keys.get(0).payers(snapshot.access()));
             return Mono.just(planner.explain(
                     snapshot,
                     Demands.of(

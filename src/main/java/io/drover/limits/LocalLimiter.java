@@ -17,14 +17,20 @@ final class LocalLimiter {
 
     /** Takes room from all of the holders, or from none. */
     synchronized Grant take(List<Claim> claims, long inputTokens) {
+        List<Allowance> roomy = new ArrayList<>(claims.size());
         for (Claim claim : claims) {
-            Grant.Refusal refusal = allowanceOf(claim).refusalOf(inputTokens);
+            Allowance allowance = allowanceOf(claim);
+            Grant.Refusal refusal = allowance.refusalOf(inputTokens);
             if (refusal != null) {
                 return claim.refused(refusal);
             }
+            roomy.add(allowance);
         }
-        List<Grant.Lease> leases = new ArrayList<>(claims.size());
-        claims.forEach(claim -> leases.add(allowanceOf(claim).lease(inputTokens)));
+        if (roomy.size() == 1) {
+            return roomy.get(0).lease(inputTokens);
+        }
+        List<Grant.Lease> leases = new ArrayList<>(roomy.size());
+        roomy.forEach(allowance -> leases.add(allowance.lease(inputTokens)));
         return new Grant.Lease(used -> leases.forEach(lease -> lease.release(used)));
     }
 

@@ -17,13 +17,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.ssl.SslBundles;
-import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
+import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /** What replicas share, if {@code redis-url} is set. Whoever uses it has a local way to go on while it is down. Leases are held under this replica's name, which a heartbeat keeps alive. After any failure it takes a new name, so the leases that it could not give back lapse with the old one. */
 @Component
-public final class Redis implements AutoCloseable {
+public final class Redis implements SchedulingConfigurer, AutoCloseable {
     /** @param replica the name under which the script ran */
     public record Answer(String replica, List<String> values) {}
 
@@ -56,12 +57,17 @@ public final class Redis implements AutoCloseable {
         }
     }
 
-    public boolean isConfigured() {
+    boolean isConfigured() {
         return link != null;
     }
 
     public boolean isUp() {
         return line.get() != null;
+    }
+
+    /** Whether there is one, and it does not answer. */
+    public boolean isDown() {
+        return isConfigured() && !isUp();
     }
 
     /** Why it is down. */
@@ -91,8 +97,14 @@ public final class Redis implements AutoCloseable {
                 .map(answer -> answer.values().get(0));
     }
 
-    @Scheduled(fixedDelay = 1000)
-    synchronized void beat() {
+    @Override
+    public void configureTasks(ScheduledTaskRegistrar tasks) {
+        if (isConfigured()) {
+            tasks.addFixedDelayTask(this::beat, Duration.ofSeconds(1));
+        }
+    }
+
+    private synchronized void beat() {
         if (link == null) {
             return;
         }

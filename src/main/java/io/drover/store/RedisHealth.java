@@ -22,7 +22,7 @@ final class RedisHealth implements HealthIndicator {
 
     @Override
     public Health health() {
-        if (redis.isConfigured() && !redis.isUp()) {
+        if (redis.isDown()) {
             return Health.status("DEGRADED")
                     .withDetail("limits", "local")
                     .withDetail("reason", redis.fault())

@@ -1,7 +1,7 @@
 package io.drover.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.drover.conversation.Digests;
 import io.drover.store.Database;
@@ -79,13 +79,17 @@ class IssuedKeysTest extends GatewayTest {
     }
 
     @Test
-    void aChangeThatWasStoredButNotPutInForceIsCaughtUpWith() {
+    void aChangeThatIsRolledBackIsNotPutInForce() {
         IssuedKey key = drover.issue("'name': 'half-revoked'");
         KeyStore store = drover.bean(KeyStore.class);
 
-        store.inTurn(revision -> store.revoke(key.id(), revision));
+        assertThatThrownBy(() -> drover.bean(KeyRing.class).change(revision -> {
+                    store.revoke(key.id(), revision);
+                    throw new IllegalStateException("The disk is full");
+                }))
+                .hasMessage("The disk is full");
 
-        await().until(() -> key.client().get("/v1/me").status() == 401);
+        assertThat(key.client().get("/v1/me").status()).isEqualTo(200);
     }
 
     @Test

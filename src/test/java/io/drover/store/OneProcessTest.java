@@ -1,9 +1,13 @@
 package io.drover.store;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.scheduling.config.ScheduledTaskHolder;
 
 /** The contracts, on SQLite and this process's memory. */
 class OneProcessTest implements LimitsContract, DatabaseContract {
@@ -22,5 +26,13 @@ class OneProcessTest implements LimitsContract, DatabaseContract {
     @Override
     public Installation gateway() {
         return gateway;
+    }
+
+    @Test
+    void nothingPollsForWhatOtherReplicasDid() {
+        assertThat(gateway.one().bean(ScheduledTaskHolder.class).getScheduledTasks())
+                .map(Object::toString)
+                .anyMatch(task -> task.startsWith("io.drover."))
+                .noneMatch(task -> task.startsWith("io.drover.access.") || task.startsWith("io.drover.store."));
     }
 }

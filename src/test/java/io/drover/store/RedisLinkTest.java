@@ -3,6 +3,7 @@ package io.drover.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.drover.catalog.ConfigException;
 import io.drover.catalog.ConfigFile;
 import io.drover.catalog.LiveConfig;
 import io.drover.testing.PrivateCa;
@@ -72,6 +73,18 @@ class RedisLinkTest {
         }
     }
 
+    @Test
+    void aBundleThatCannotBeReadIsAFaultInTheConfiguration() {
+        bundles.registerBundle(
+                "ours", SslBundle.of(new PemSslStoreBundle(null, PemSslStoreDetails.forCertificate("absent.pem"))));
+
+        assertThatThrownBy(() -> connect("redis-url: 'rediss://127.0.0.1:%d'\nredis-ssl-bundle: ours"
+                                .formatted(Server.freePort()))
+                        .close())
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContainingAll("drover.redis-ssl-bundle", "cannot be read");
+    }
+
     private Redis connect(String settings) {
         String file = RunningDrover.fileOf(
                 "providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]\n" + settings);
@@ -87,10 +100,17 @@ class RedisLinkTest {
     }
 
     @Test
+    void aRedisThatIsNotConfiguredIsNotDown() {
+        try (Redis none = connect("")) {
+            assertThat(none.isDown()).isFalse();
+        }
+    }
+
+    @Test
     void aFullRedisCountsAsDown() {
         try (Server server = Server.redis("--maxmemory", "1");
                 Redis redis = connect("redis-url: 'redis://127.0.0.1:" + server.port() + "'")) {
-            assertThat(redis.isUp()).isFalse();
+            assertThat(redis.isDown()).isTrue();
             assertThat(redis.fault()).contains("OOM");
         }
     }
