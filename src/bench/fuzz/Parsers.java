@@ -1,7 +1,7 @@
 // In this package because the journal's reader is not public.
 package io.drover.ledger.journal;
 
-import io.drover.catalog.AcceptsEntry;
+import io.drover.conversation.Accepts;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Operation;
@@ -116,7 +116,7 @@ public final class Parsers {
     }
 
     private static Fit fit(boolean stream) {
-        return new Fit("m", "issuer", Fit.Flavor.OPENAI, AcceptsEntry.PLAIN, 4096, stream, false, LIMIT, new Dropped());
+        return new Fit("m", "issuer", Fit.Flavor.OPENAI, Accepts.PLAIN, 4096, stream, false, LIMIT, new Dropped());
     }
 
     private static void mayRefuse(Runnable work) {
