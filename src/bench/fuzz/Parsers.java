@@ -4,6 +4,7 @@ package io.drover.ledger.journal;
 import io.drover.conversation.Accepts;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Dialect;
+import io.drover.conversation.Flavor;
 import io.drover.conversation.Operation;
 import io.drover.conversation.Part;
 import io.drover.conversation.Usage;
@@ -116,7 +117,7 @@ public final class Parsers {
     }
 
     private static Fit fit(boolean stream) {
-        return new Fit("m", "issuer", Fit.Flavor.OPENAI, Accepts.PLAIN, 4096, stream, false, LIMIT, new Dropped());
+        return new Fit("m", "issuer", Flavor.OPENAI, Accepts.PLAIN, 4096, stream, false, LIMIT, new Dropped());
     }
 
     private static void mayRefuse(Runnable work) {

@@ -30,7 +30,7 @@ import org.springframework.transaction.TransactionException;
 final class Reconciler implements SchedulingConfigurer {
     private static final Logger log = LoggerFactory.getLogger(Reconciler.class);
     private static final Duration USUALLY = Duration.ofSeconds(60);
-    /** While Redis is down, and for as long afterwards as other replicas' calls may take to reach the ledger. */
+    /** While there is no Redis to count in, and for as long afterwards as other replicas' calls may take to reach the ledger. */
     private static final Duration IN_DOUBT = Duration.ofSeconds(2);
 
     private static final Duration DOUBT_LASTS = Duration.ofSeconds(10);
@@ -63,7 +63,7 @@ final class Reconciler implements SchedulingConfigurer {
 
     private void follow() {
         Instant now = clock.instant();
-        if (redis.isDown() || redis.gaps() != gaps) {
+        if (!redis.isUp() || redis.gaps() != gaps) {
             gaps = redis.gaps();
             doubtEnds = now.plus(DOUBT_LASTS);
         }

@@ -2,6 +2,7 @@ package io.drover.api;
 
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpServerUpgradeHandler;
 import org.springframework.boot.reactor.netty.NettyServerCustomizer;
 import org.springframework.stereotype.Component;
@@ -24,11 +25,14 @@ final class NoHttp2Upgrade implements NettyServerCustomizer {
         });
     }
 
-    /** A first request in HTTP/1.1 settles the connection's protocol, so it takes the upgrader away, and then itself. */
+    /** Takes the upgrader away before it sees a request, and then itself. */
     private static final class Decline extends ChannelInboundHandlerAdapter {
         @Override
         public void channelRead(ChannelHandlerContext context, Object message) {
-            context.pipeline().remove(HttpServerUpgradeHandler.class);
+            // A connection that begins in HTTP/2 has lost it already.
+            if (message instanceof HttpRequest) {
+                context.pipeline().remove(HttpServerUpgradeHandler.class);
+            }
             context.pipeline().remove(this);
             context.fireChannelRead(message);
         }

@@ -21,8 +21,6 @@ public record AcceptsEntry(
         @Nullable Boolean outputSchema,
         @Nullable Boolean toolsNeedResponses) {
 
-    public static final Accepts PLAIN = Accepts.PLAIN;
-
     Accepts over(Accepts base) {
         return new Accepts(
                 requireNonNullElse(thinking, base.thinking()),

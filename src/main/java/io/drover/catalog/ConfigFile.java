@@ -125,6 +125,10 @@ public final class ConfigFile {
         }
     }
 
+    boolean isEmpty() {
+        return properties.isEmpty();
+    }
+
     Optional<Path> path() {
         return Optional.ofNullable(path);
     }

@@ -64,7 +64,12 @@ public final class LiveConfig {
      * @throws ConfigException if it is at fault; the old configuration then stays
      */
     public synchronized Snapshot reload() {
-        Snapshot next = Snapshot.of(source.read(), environment, catalog);
+        ConfigFile file = source.read();
+        // A script that failed, or has only begun to write, leaves it so. It would take every key and limit away.
+        if (file.isEmpty() && !current.file().isEmpty()) {
+            throw new ConfigException("The configuration file is empty. To run without its settings, restart.");
+        }
+        Snapshot next = Snapshot.of(file, environment, catalog);
         FIXED_AT_START.forEach((key, setting) -> {
             if (!Objects.equals(setting.apply(next.settings()), setting.apply(current.settings()))) {
                 throw next.file().fault("drover." + key, "cannot change while Drover runs; put it back, or restart.");

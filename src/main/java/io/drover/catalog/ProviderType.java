@@ -1,6 +1,7 @@
 package io.drover.catalog;
 
 import io.drover.conversation.Dialect;
+import io.drover.conversation.Flavor;
 import io.drover.conversation.Operation;
 import java.util.Locale;
 import java.util.Map;
@@ -59,6 +60,14 @@ public enum ProviderType {
     public Dialect dialectFor(Dialect callers, Operation operation) {
         boolean alsoChat = dialect == Dialect.RESPONSES && (callers == Dialect.CHAT || operation.embeds());
         return alsoChat ? Dialect.CHAT : dialect;
+    }
+
+    public Flavor flavor() {
+        return switch (this) {
+            case OPENAI, AZURE_OPENAI -> Flavor.OPENAI;
+            case DEEPSEEK -> Flavor.DEEPSEEK;
+            case OPENAI_COMPATIBLE, ANTHROPIC, GEMINI -> Flavor.OTHER;
+        };
     }
 
     public boolean offers(Operation operation) {

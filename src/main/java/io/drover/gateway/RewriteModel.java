@@ -141,18 +141,14 @@ final class RewriteModel implements AttemptFilter {
         Call call = attempt.call();
         Target target = attempt.target();
         Deployment deployment = target.deployment();
-        Fit.Flavor flavor = switch (target.provider().type()) {
-            case OPENAI, AZURE_OPENAI -> Fit.Flavor.OPENAI;
-            case DEEPSEEK -> Fit.Flavor.DEEPSEEK;
-            case OPENAI_COMPATIBLE, ANTHROPIC, GEMINI -> Fit.Flavor.OTHER;
-        };
+
         boolean refused = call.attempts().stream()
                 .anyMatch(earlier -> earlier.failureKind() == Failure.STATE_REFUSED
                         && earlier.target().sharesDeploymentWith(target));
         return new Fit(
                 deployment.upstreamModel(),
                 deployment.issuer(),
-                flavor,
+                target.provider().type().flavor(),
                 deployment.accepts(),
                 deployment.facts().maxOutputTokens(),
                 call.outline().stream(),

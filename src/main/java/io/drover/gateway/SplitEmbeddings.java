@@ -2,7 +2,6 @@ package io.drover.gateway;
 
 import static java.util.Objects.requireNonNull;
 
-import io.drover.catalog.ProviderType;
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
 import io.drover.dialect.codec.Embeddings;
@@ -23,7 +22,7 @@ final class SplitEmbeddings implements CallFilter {
         boolean mayReachGemini = call.endpoint().operation().embeds()
                 && call.endpoint().dialect() == Dialect.CHAT
                 && requireNonNull(call.plan()).targets().stream()
-                        .anyMatch(target -> target.provider().type() == ProviderType.GEMINI);
+                        .anyMatch(target -> target.provider().type().dialect() == Dialect.GEMINI);
         List<byte[]> slices = mayReachGemini ? Embeddings.split(call.body()) : List.of();
         if (slices.size() < 2) {
             return chain.filter(call);

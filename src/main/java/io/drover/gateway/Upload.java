@@ -27,13 +27,16 @@ final class Upload extends BaseSubscriber<ByteBuf> {
     private final ServerHttpRequest request;
     private final ByteBudget inFlight;
     private final Settings settings;
+    private final long mostBytes;
     private final Sinks.One<byte[]> result = Sinks.unsafe().one();
     private byte[] body = NOTHING;
     private int size;
     private long held;
     private @Nullable Future<?> deadline;
 
-    Upload(ServerHttpRequest request, Settings settings, ByteBudget inFlight) {
+    /** @param mostBytes the route's own limit, which holds where it is below max-request-size */
+    Upload(ServerHttpRequest request, Settings settings, long mostBytes, ByteBudget inFlight) {
+        this.mostBytes = mostBytes;
         this.request = request;
         this.settings = settings;
         this.inFlight = inFlight;
@@ -111,9 +114,10 @@ final class Upload extends BaseSubscriber<ByteBuf> {
         if (needed <= body.length) {
             return;
         }
-        long limit = settings.maxRequestSize().toBytes();
+        long limit = Math.min(mostBytes, settings.maxRequestSize().toBytes());
         if (needed > limit) {
-            throw Failure.TOO_LARGE.because("The body is larger than max-request-size, which is " + limit + " bytes.");
+            String named = limit == mostBytes ? "this route's limit" : "max-request-size";
+            throw Failure.TOO_LARGE.because("The body is larger than " + named + ", which is " + limit + " bytes.");
         }
         long capacity = Math.min(limit, needed + spare);
         hold(inFlight, capacity - held, settings);

@@ -2,7 +2,6 @@ package io.drover.gateway;
 
 import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Settings;
-import io.drover.conversation.Failure;
 import io.drover.gateway.call.Call;
 import io.drover.limits.ByteBudget;
 import io.micrometer.core.instrument.Gauge;
@@ -27,24 +26,19 @@ public final class Uploads {
 
     /** For a controller. The bytes count as held until {@code use} is done with them. */
     public <T> Mono<T> read(ServerHttpRequest request, Function<byte[], Mono<T>> use) {
+        return read(request, Long.MAX_VALUE, use);
+    }
+
+    /** For a route that takes less than max-request-size. */
+    public <T> Mono<T> read(ServerHttpRequest request, long mostBytes, Function<byte[], Mono<T>> use) {
         return Mono.using(
-                () -> open(request, config.current().settings()),
+                () -> new Upload(request, config.current().settings(), mostBytes, inFlight),
                 upload -> upload.bytes().flatMap(use),
                 Upload::release);
     }
 
-    /** For a route that takes less than max-request-size. */
-    public <T> Mono<T> read(ServerHttpRequest request, int mostBytes, Function<byte[], Mono<T>> use) {
-        return read(
-                request,
-                body -> body.length <= mostBytes
-                        ? use.apply(body)
-                        : Mono.error(Failure.TOO_LARGE.because(
-                                "This route takes a body of at most " + mostBytes + " bytes.")));
-    }
-
     Upload open(ServerHttpRequest request, Settings settings) {
-        return new Upload(request, settings, inFlight);
+        return new Upload(request, settings, Long.MAX_VALUE, inFlight);
     }
 
     /** Counts more bytes as part of the call's body. */

@@ -56,7 +56,7 @@ final class Engine {
             String reason = Database.reasonOf(e);
             throw file.fault(
                     "drover.database-url",
-                    "names a PostgreSQL that cannot be used (%s). Check its host, database, user and password."
+                    "names a PostgreSQL that cannot be used (%s). Check its host, database, user and password, and that the user may create tables."
                             .formatted(reason.contains("jdbc:") ? "the URL is malformed" : reason));
         }
     }

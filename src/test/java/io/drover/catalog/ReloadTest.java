@@ -32,6 +32,18 @@ class ReloadTest extends GatewayTest {
     }
 
     @Test
+    void aFileThatIsEmptiedIsRefused() throws IOException {
+        serve("openai");
+
+        Files.writeString(drover.file(), "# nothing yet\n");
+
+        assertThat(drover.admin().post("/admin/reload", "").toString())
+                .startsWith("400")
+                .contains("is empty");
+        assertThat(client.chat("m").status()).isEqualTo(200);
+    }
+
+    @Test
     void aChangedFileIsNoticedAndAFaultyOneIsLogged() throws IOException {
         serve("openai");
 

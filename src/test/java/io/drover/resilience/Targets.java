@@ -1,6 +1,5 @@
 package io.drover.resilience;
 
-import io.drover.catalog.AcceptsEntry;
 import io.drover.catalog.Deployment;
 import io.drover.catalog.Model;
 import io.drover.catalog.ModelFacts;
@@ -9,6 +8,7 @@ import io.drover.catalog.ProviderKey;
 import io.drover.catalog.ProviderType;
 import io.drover.catalog.Resilience;
 import io.drover.catalog.Settings;
+import io.drover.conversation.Accepts;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.conversation.RateLimits;
@@ -46,7 +46,7 @@ final class Targets {
                 place.equals("c") ? new Settings.Canary(5, 0.01, 100) : null,
                 Resilience.DEFAULTS.breaker(),
                 new ModelFacts(null, null, null, Set.of(), false, false, false),
-                AcceptsEntry.PLAIN);
+                Accepts.PLAIN);
         return new Target(
                 new Model(
                         model,

@@ -2,6 +2,7 @@ package io.drover.dialect.chat;
 
 import io.drover.conversation.Accepts;
 import io.drover.conversation.Conversation;
+import io.drover.conversation.Flavor;
 import io.drover.conversation.Knob;
 import io.drover.conversation.ReplyEvent;
 import io.drover.dialect.Json;
@@ -58,7 +59,7 @@ final class ChatCodec implements Codec {
     /** DeepSeek wants the field on every assistant message, and takes an empty one. */
     @Override
     public void stripState(ObjectNode request, Fit fit) {
-        if (fit.flavor() != Fit.Flavor.DEEPSEEK && !fit.withoutState()) {
+        if (fit.flavor() != Flavor.DEEPSEEK && !fit.withoutState()) {
             return;
         }
         for (ObjectNode message : Trees.objects(request.path("messages"))) {
@@ -77,9 +78,9 @@ final class ChatCodec implements Codec {
         }
         fit.refitKnobs(request, KNOBS, thinks);
         refitFormat(request, fit);
-        if (fit.flavor() == Fit.Flavor.OPENAI) {
+        if (fit.flavor() == Flavor.OPENAI) {
             refitForOpenAi(request, fit);
-        } else if (fit.flavor() == Fit.Flavor.DEEPSEEK) {
+        } else if (fit.flavor() == Flavor.DEEPSEEK) {
             fit.drop(request, "store");
             rename(request, "max_completion_tokens", "max_tokens");
             ChatWriter.switchDeepSeekOff(request);

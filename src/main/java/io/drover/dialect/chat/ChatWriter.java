@@ -2,6 +2,7 @@ package io.drover.dialect.chat;
 
 import io.drover.conversation.Conversation;
 import io.drover.conversation.Effort;
+import io.drover.conversation.Flavor;
 import io.drover.conversation.Knob;
 import io.drover.conversation.Modality;
 import io.drover.conversation.OutputFormat;
@@ -61,7 +62,7 @@ final class ChatWriter {
         if (reasoning != null && reasoning.effort() != null) {
             request.put("reasoning_effort", reasoning.effort().label());
         }
-        if (fit.flavor() == Fit.Flavor.DEEPSEEK) {
+        if (fit.flavor() == Flavor.DEEPSEEK) {
             switchDeepSeekOff(request);
         }
         if (fit.stream()) {
@@ -71,7 +72,7 @@ final class ChatWriter {
     }
 
     private boolean place(Knob knob, JsonNode value) {
-        if (knob == Knob.STOP && fit.flavor() != Fit.Flavor.DEEPSEEK) {
+        if (knob == Knob.STOP && fit.flavor() != Flavor.DEEPSEEK) {
             return Fit.placeStops(request, "stop", value, MOST_STOP_STRINGS, stop -> true);
         }
         return Fit.place(request, ChatCodec.KNOBS, knob, value);
@@ -107,7 +108,7 @@ final class ChatWriter {
         if (media.modality() == Modality.IMAGE) {
             return Trees.typed("image_url").set("image_url", Json.object().put("url", media.asUrl()));
         }
-        if (media.modality() == Modality.VIDEO || media.base64().isEmpty() || fit.flavor() == Fit.Flavor.DEEPSEEK) {
+        if (media.modality() == Modality.VIDEO || media.base64().isEmpty() || fit.flavor() == Flavor.DEEPSEEK) {
             throw MediaParts.refusal(media);
         }
         if (media.modality() == Modality.AUDIO) {
@@ -134,7 +135,7 @@ final class ChatWriter {
             String field = thought.state().equals("reasoning") ? "reasoning" : ChatCodec.REASONING;
             message.put(field, Json.text(message, field) + thought.text());
         }
-        if (fit.flavor() == Fit.Flavor.DEEPSEEK || fit.withoutState()) {
+        if (fit.flavor() == Flavor.DEEPSEEK || fit.withoutState()) {
             message.put(ChatCodec.REASONING, Json.text(message, ChatCodec.REASONING));
         }
         for (Part.Call call : turn.all(Part.Call.class)) {

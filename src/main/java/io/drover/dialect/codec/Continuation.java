@@ -5,6 +5,7 @@ import io.drover.conversation.ChatForm;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
+import io.drover.conversation.Flavor;
 import io.drover.conversation.Part;
 import io.drover.conversation.Turn;
 import io.drover.dialect.Json;
@@ -161,6 +162,6 @@ public final class Continuation {
 
     /** The target's own limits are applied later, as to any request. */
     private static Fit fit() {
-        return new Fit("", "", Fit.Flavor.OTHER, Accepts.PLAIN, null, false, false, 0, new Dropped());
+        return new Fit("", "", Flavor.OTHER, Accepts.PLAIN, null, false, false, 0, new Dropped());
     }
 }

@@ -4,6 +4,7 @@ import io.drover.conversation.Accepts;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.Effort;
 import io.drover.conversation.Failure;
+import io.drover.conversation.Flavor;
 import io.drover.conversation.Knob;
 import io.drover.conversation.Part;
 import io.drover.conversation.Reasoning;
@@ -37,13 +38,6 @@ public record Fit(
         boolean withoutState,
         long maxReplyBytes,
         Dropped dropped) {
-
-    /** The servers that speak Chat differ in a few of its fields. */
-    public enum Flavor {
-        OPENAI,
-        DEEPSEEK,
-        OTHER
-    }
 
     /** A system turn, for a model that takes none in mid-conversation. */
     public static String asAside(String systemText) {

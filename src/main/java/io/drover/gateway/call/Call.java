@@ -192,7 +192,7 @@ public final class Call extends ServerWebExchangeDecorator {
     }
 
     public boolean hasBudget() {
-        return !isFree() && payers.stream().anyMatch(payer -> payer.budget() != null);
+        return !isFree() && Payer.anyHasBudget(payers);
     }
 
     /** The day in UTC to which it is charged. */

@@ -6,6 +6,7 @@ import io.drover.catalog.Model;
 import io.drover.catalog.Provider;
 import io.drover.catalog.Resilience;
 import io.drover.catalog.Snapshot;
+import io.drover.catalog.TlsBundles;
 import io.drover.conversation.Failure;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
@@ -70,22 +71,12 @@ public final class ProviderClients implements AutoCloseable {
         if (name == null) {
             return null;
         }
-        String subject = "has %s, whose ssl-bundle %s ".formatted(provider.name(), name);
-        if (!bundles.getBundleNames().contains(name)) {
-            throw file.fault(
-                    "drover.providers", subject + "is not defined. Define it under spring.ssl.bundle, and restart.");
-        }
-        try {
-            SslBundle bundle = bundles.getBundle(name);
-            // Spring reads a bundle's files when they are first asked for.
-            bundle.getManagers().getKeyManagerFactory();
-            bundle.getManagers().getTrustManagerFactory();
-            return bundle;
-        } catch (IllegalStateException e) {
-            throw file.fault(
-                    "drover.providers",
-                    subject + "cannot be read. Check it under spring.ssl.bundle. " + e.getMessage());
-        }
+        return TlsBundles.find(
+                bundles,
+                name,
+                problem -> file.fault(
+                        "drover.providers",
+                        "has %s, whose ssl-bundle %s %s".formatted(provider.name(), name, problem)));
     }
 
     /** Calls that began on the old configuration may still start attempts. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.drover.conversation.Accepts;
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Effort;
+import io.drover.conversation.Flavor;
 import io.drover.conversation.Operation;
 import io.drover.conversation.Part;
 import io.drover.conversation.Usage;
@@ -56,7 +57,7 @@ record Crossing(Dialect from, Dialect to) {
     }
 
     static Fit fit(boolean stream) {
-        return new Fit("upstream", ISSUER, Fit.Flavor.OTHER, ACCEPTS, 4096, stream, false, 1_000_000, new Dropped());
+        return new Fit("upstream", ISSUER, Flavor.OTHER, ACCEPTS, 4096, stream, false, 1_000_000, new Dropped());
     }
 
     /** The member of a request that holds its turns. */

@@ -1,0 +1,42 @@
+package io.drover.dialect.codec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.conversation.Dialect;
+import io.drover.dialect.Json;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Long strings cross as the bytes that the caller wrote. */
+class LongTextTest {
+    private static final String WRITTEN =
+            "a \\\"quote\\\", a \\\\, a \\/, \\u00e9, \\ud83d\\ude00, 덧셈 and 😀\\n".repeat(300) + "\\\\";
+
+    @ParameterizedTest
+    @MethodSource("io.drover.dialect.codec.Crossing#all")
+    void everyEscapeStaysAsItWasWritten(Crossing crossing) {
+        String sent = crossing.sent(saying(crossing.from(), WRITTEN));
+
+        assertThat(sent).contains('"' + WRITTEN + '"');
+        assertThat(Json.lenient(sent).isObject()).isTrue();
+    }
+
+    @Test
+    void textsThatAreJoinedKeepTheirMeaning() {
+        String body = Crossing.asking(
+                Dialect.MESSAGES, "\"system\":[{\"type\":\"text\",\"text\":\"@\"},{\"type\":\"text\",\"text\":\"@\"}]");
+        String meant = Json.lenient('"' + WRITTEN + '"').stringValue();
+
+        String sent = new Crossing(Dialect.MESSAGES, Dialect.CHAT).sent(body.replace("@", WRITTEN));
+
+        assertThat(Json.lenient(sent).at("/messages/0/content").stringValue()).isEqualTo(meant + "\n\n" + meant);
+    }
+
+    private static String saying(Dialect dialect, String text) {
+        String turn = dialect == Dialect.GEMINI
+                ? "{\"parts\":[{\"text\" : \"%s\" }]}"
+                : "{\"role\":\"user\",\"content\" : \"%s\" }";
+        return "{\"model\":\"m\",\"%s\":[%s]}".formatted(Crossing.historyOf(dialect), turn.formatted(text));
+    }
+}
