@@ -17,7 +17,6 @@ record Counter(String holder, Budget.Period period, LocalDate start) {
     static List<Counter> allOf(List<Payer> payers, LocalDate day) {
         List<Counter> counters = new ArrayList<>();
         for (Payer payer : payers) {
-
             for (Budget.Period period : PERIODS) {
                 counters.add(of(payer.holder(), period, day));
             }

@@ -7,6 +7,7 @@ import io.drover.access.ClientKey;
 import io.drover.access.Doorway;
 import io.drover.conversation.Failure;
 import io.drover.dialect.Json;
+import io.drover.dialect.JsonCursor;
 import io.drover.gateway.Batches;
 import io.drover.gateway.Uploads;
 import io.drover.gateway.call.CallHeaders;
@@ -19,8 +20,6 @@ import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
 
 /** Several Chat requests in one. */
 @RestController
@@ -66,16 +65,15 @@ class BatchController {
         return new Result(
                 result.callId(),
                 result.status(),
-                isObject(text) ? text : Json.MAPPER.stringNode(text).toString(),
+                isObject(result.body()) ? text : Json.MAPPER.stringNode(text).toString(),
                 result.costUsd(),
                 result.latencyMs());
     }
 
     /** Without a tree, which would take many times the reply's size. */
-    private static boolean isObject(String text) {
-        try (JsonParser parser = Json.MAPPER.createParser(text)) {
-            return parser.nextToken() == JsonToken.START_OBJECT
-                    && parser.skipChildren().nextToken() == null;
+    private static boolean isObject(byte[] body) {
+        try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
+            return json.isObject() && json.end() > 0 && !json.hasMore();
         } catch (JacksonException e) {
             return false;
         }

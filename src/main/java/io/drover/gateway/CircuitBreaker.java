@@ -28,7 +28,11 @@ final class CircuitBreaker implements AttemptFilter {
         DeploymentHealth health = fleet.health(target.deployment());
         health.canary()
                 .ifPresent(trial -> attempt.onEnd(() -> {
-                    if (isShutOut(attempt, health)) {
+                    // A turn that it loses to its own breaker is an error too, or the worst would be the last to be
+                    // judged.
+                    if (attempt.failureKind() == Failure.BREAKER_OPEN
+                            && !health.isInService()
+                            && !health.isDisabled()) {
                         trial.record(true);
                     } else {
                         attempt.call().onRelease(() -> judge(attempt, trial));
@@ -67,23 +71,25 @@ final class CircuitBreaker implements AttemptFilter {
         }
     }
 
-    /** A turn that a canary loses to its own failures is an error too, or the worst would be the last to be judged. */
-    private boolean isShutOut(Attempt attempt, DeploymentHealth health) {
-        Failure failure = attempt.failureKind();
-        return (failure == Failure.BREAKER_OPEN || failure == Failure.KEY_SET_ASIDE)
-                && !health.isDisabled()
-                && !fleet.isServing(attempt.target().model(), attempt.target().deployment());
-    }
-
-    /** A refusal is the canary's error only if another deployment then took the same request. */
-    private static void judge(Attempt attempt, CanaryTrial trial) {
+    /** A refusal, or a lack of keys, is the canary's error only if another deployment then took the same request. */
+    private void judge(Attempt attempt, CanaryTrial trial) {
         Failure failure = attempt.failureKind();
         if (failure == null) {
             trial.record(false);
         } else if (failure.isProviderFault()
-                || (RetryRule.usesAttempt(failure) && attempt.call().winner() != null)) {
+                || (RetryRule.usesAttempt(failure) && attempt.call().winner() != null)
+                || aloneLacksKeys(attempt)) {
             trial.record(true);
         }
+    }
+
+    private boolean aloneLacksKeys(Attempt attempt) {
+        Target target = attempt.target();
+        Attempt winner = attempt.call().winner();
+        return attempt.failureKind() == Failure.KEY_SET_ASIDE
+                && winner != null
+                && winner.target().sharesModelWith(target)
+                && !fleet.isServing(target.model(), target.deployment());
     }
 
     private static double millisOf(Attempt attempt) {

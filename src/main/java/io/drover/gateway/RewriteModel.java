@@ -141,7 +141,6 @@ final class RewriteModel implements AttemptFilter {
         Call call = attempt.call();
         Target target = attempt.target();
         Deployment deployment = target.deployment();
-
         boolean refused = call.attempts().stream()
                 .anyMatch(earlier -> earlier.failureKind() == Failure.STATE_REFUSED
                         && earlier.target().sharesDeploymentWith(target));

@@ -66,7 +66,7 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
     }
 
     /** Whether there is one, and it does not answer. */
-    public boolean isDown() {
+    boolean isDown() {
         return isConfigured() && !isUp();
     }
 

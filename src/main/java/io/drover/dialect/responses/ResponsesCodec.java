@@ -51,6 +51,12 @@ final class ResponsesCodec implements Codec {
     @Override
     public void stripState(ObjectNode request, Fit fit) {
         strip(request, fit.withoutState());
+        // OpenAI refuses summaries to an organization that it has not verified, which a second try must get past.
+        if (fit.withoutState()
+                && request.path("reasoning") instanceof ObjectNode reasoning
+                && reasoning.remove("summary") != null) {
+            fit.dropped().add("reasoning.summary");
+        }
     }
 
     /** OpenAI looks an item's id up, so one that it did not issue must go, as must one whose reasoning has gone. */

@@ -29,6 +29,9 @@ public final class ProviderClients implements AutoCloseable {
     private final Map<Provider.Link, ProviderPool> retired = new ConcurrentHashMap<>();
     private volatile Map<Provider.Link, ProviderPool> pools = Map.of();
 
+    /** Under any configuration so far, since calls of an earlier one may still run. */
+    private Duration longestCall = Duration.ZERO;
+
     ProviderClients(LiveConfig config, SslBundles bundles) {
         this.bundles = bundles;
         config.follow(this::prepare);
@@ -51,7 +54,7 @@ public final class ProviderClients implements AutoCloseable {
             ProviderPool kept = pools.get(link);
             nextPools.put(link, kept != null ? kept : new ProviderPool(link, bundleOf(provider, next.file())));
         }
-        Duration longestCall = Stream.concat(
+        Duration longest = Stream.concat(
                         Stream.of(next.resilience()), next.models().stream().map(Model::resilience))
                 .map(Resilience::totalTimeout)
                 .max(Comparator.naturalOrder())
@@ -63,6 +66,7 @@ public final class ProviderClients implements AutoCloseable {
                 }
             });
             pools = nextPools;
+            longestCall = longest.compareTo(longestCall) > 0 ? longest : longestCall;
         };
     }
 

@@ -17,6 +17,8 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http2.DefaultHttp2WindowUpdateFrame;
+import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.util.AttributeKey;
 import java.nio.ByteBuffer;
 import java.time.Clock;
@@ -115,6 +117,9 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
             channel = connection.channel();
             Channel socket = requireNonNullElse(connection.channel().parent(), connection.channel());
             reused = socket.attr(USED).getAndSet(true) != null;
+            if (!reused && channel instanceof Http2StreamChannel) {
+                widenWindow(socket);
+            }
         });
         connected = true;
         watchdog.connected();
@@ -123,6 +128,12 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
         attempt.headers().forEach(request.requestHeaders()::set);
         return out.send(
                 Mono.just(Unpooled.wrappedBuffer(attempt.request().body().toArray(ByteBuffer[]::new))));
+    }
+
+    /** An HTTP/2 connection's window begins as small as one stream's, so one paused stream would stop all the others. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private static void widenWindow(Channel socket) {
+        socket.writeAndFlush(new DefaultHttp2WindowUpdateFrame(1 << 30));
     }
 
     private Publisher<ByteBuf> receive(HttpClientResponse response, ByteBufFlux body) {

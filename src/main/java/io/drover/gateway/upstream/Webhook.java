@@ -92,7 +92,7 @@ final class Webhook implements AutoCloseable {
         if (alerting == null) {
             return Mono.empty();
         }
-        return Mono.defer(() -> ProviderPool.configured(HttpClient.newConnection(), alerting.link(), null)
+        return Mono.defer(() -> Links.configured(HttpClient.newConnection(), alerting.link(), null)
                         .headers(headers -> headers.set("content-type", "application/json"))
                         .post()
                         .uri(alerting.webhook())

@@ -104,6 +104,19 @@ class BreakersTest extends FleetTest {
     }
 
     @Test
+    void aCanaryIsNotBlamedWhileNoDeploymentHasAKey() {
+        fleet(M_WITH_CANARY, "");
+        a.always(error(401, ""));
+        b.always(error(401, ""));
+
+        for (int call = 0; call < 6; call++) {
+            assertThat(client.chat("m").status()).isGreaterThanOrEqualTo(500);
+        }
+
+        assertThat(shown("m@b", "/canary/state")).isNotEqualTo("rolled_back");
+    }
+
+    @Test
     void aDisabledCanaryIsNotJudged() {
         fleet(M_WITH_CANARY, "");
         admin.post("/admin/deployments/m@b/disable", "");

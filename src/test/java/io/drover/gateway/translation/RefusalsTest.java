@@ -33,13 +33,16 @@ class RefusalsTest extends GatewayTest {
         assertThat(codex.json().at("/error/code").asString()).isEqualTo("context_length_exceeded");
     }
 
-    @Test
-    void aSummaryThatOpenAiRefusesIsNotAskedForAgain() {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    /v1/messages  | "max_tokens":99,"thinking":{"type":"adaptive"},"messages":[{"role":"user","content":"Go"}]
+    /v1/responses | "reasoning":{"effort":"low","summary":"auto"},"input":"Go"
+    """)
+    void aSummaryThatOpenAiRefusesIsNotAskedForAgain(String path, String members) {
         serve("openai").next(Script.status(400, """
                 {"error":{"message":"Your organization must be verified to generate reasoning summaries."}}"""));
 
-        Answer answer = client.post("/v1/messages", """
-                {"model":"m","max_tokens":99,"thinking":{"type":"adaptive"},"messages":[{"role":"user","content":"Go"}]}""");
+        Answer answer = client.post(path, "{\"model\":\"m\"," + members + "}");
 
         assertThat(answer.status()).isEqualTo(200);
         assertThat(provider("p").requests())

@@ -15,13 +15,18 @@ import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
 import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.SslContextBuilder;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -36,6 +41,7 @@ import reactor.netty.http.Http11SslContextSpec;
 import reactor.netty.http.Http2SslContextSpec;
 import reactor.netty.http.HttpProtocol;
 import reactor.netty.http.server.HttpServer;
+import reactor.netty.resources.LoopResources;
 import reactor.netty.tcp.SslProvider.GenericSslContextSpec;
 
 /** Providers behind TLS. Bundles are read at start-up, so this has a Drover of its own. */
@@ -117,6 +123,29 @@ class TlsTest {
         stream.hangUp();
 
         await().untilTrue(cancelled);
+    }
+
+    @Test
+    void aCallerWhoStopsReadingDoesNotHoldUpOthersOnTheSameHttp2Connection() throws IOException {
+        AtomicLong sent = new AtomicLong();
+        String event = Sample.CHAT.events().get(1).replace("Hello", "x".repeat(8000));
+        reply = Flux.just(event).repeat().doOnNext(each -> sent.incrementAndGet());
+        serve(HttpProtocol.H2, ClientAuth.NONE, "localhost", "ssl-bundle: corporate");
+        try (Socket stalled = call()) {
+            assertThat(stalled.getInputStream().read()).isEqualTo('H');
+            AtomicLong seen = new AtomicLong();
+            await().pollInterval(Duration.ofMillis(500)).until(() -> seen.getAndSet(sent.get()) == sent.get());
+
+            reply = Flux.fromIterable(Sample.CHAT.events());
+            // Callers take the event loops in turn, and each loop has connections of its own.
+            for (int i = 0; i < LoopResources.DEFAULT_IO_WORKER_COUNT; i++) {
+                try (Socket reading = call()) {
+                    assertThat(new String(reading.getInputStream().readAllBytes(), UTF_8))
+                            .contains("[DONE]");
+                }
+            }
+        }
+        assertThat(connections).hasSizeLessThan(protocols.size());
     }
 
     @Test
@@ -202,5 +231,17 @@ class TlsTest {
 
     private OpenStream stream() {
         return drover.client().stream(Sample.CHAT, "p/m");
+    }
+
+    /** A stream on a connection of its own, which is read only as far as the test reads it. */
+    private Socket call() throws IOException {
+        Socket caller = new Socket(InetAddress.getLoopbackAddress(), drover.port());
+        caller.setSoTimeout(10_000);
+        String body = Sample.CHAT.request("p/m", true);
+        String head =
+                "POST /v1/chat/completions HTTP/1.1\r\nhost: drover\r\nconnection: close\r\nx-api-key: %s\r\ncontent-length: %d\r\n\r\n";
+        caller.getOutputStream()
+                .write((head.formatted(RunningDrover.ADMIN_KEY, body.getBytes(UTF_8).length) + body).getBytes(UTF_8));
+        return caller;
     }
 }
