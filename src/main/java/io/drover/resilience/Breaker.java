@@ -60,7 +60,8 @@ public final class Breaker {
                 name,
                 CircuitBreakerConfig.custom()
                         .slidingWindowSize(settings.failures())
-                        .minimumNumberOfCalls(settings.failures())
+                        // Each state caps this at its own window, so a half-open breaker waits for every probe.
+                        .minimumNumberOfCalls(Math.max(settings.failures(), settings.halfOpenCalls()))
                         .failureRateThreshold(100)
                         .waitDurationInOpenState(settings.openFor())
                         .permittedNumberOfCallsInHalfOpenState(settings.halfOpenCalls())

@@ -25,6 +25,8 @@ final class Engine {
         sqlite.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         sqlite.setBusyTimeout(PATIENCE_MILLIS);
         sqlite.setGetGeneratedKeys(false);
+        // Or a deleted conversation would stay readable in the file's free pages.
+        sqlite.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
         try {
             return open("jdbc:sqlite:" + folder.database().toUri(), sqlite.toProperties(), "WITHOUT ROWID");
         } catch (RuntimeException e) {

@@ -68,6 +68,20 @@ class BreakerTest {
     }
 
     @Test
+    void waitsForEveryProbeAlthoughFewerFaultsOpenIt() {
+        Breaker quick = new Breaker("quick", new Resilience.Breaker(1, Duration.ofMinutes(1), 2), time, change -> {});
+        quick.tryEnter().orElseThrow().settle(fault);
+        assertThat(quick.state()).isEqualTo("open");
+        time.pass(60_001);
+
+        quick.tryEnter().orElseThrow().settle(null);
+        assertThat(quick.state()).isEqualTo("half_open");
+
+        quick.tryEnter().orElseThrow().settle(null);
+        assertThat(quick.state()).isEqualTo("closed");
+    }
+
+    @Test
     void oneFailedProbeOpensItForAWholePeriod() {
         openAndWait();
 

@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.drover.conversation.Digests;
+import io.drover.store.Database;
 import io.drover.testing.Answer;
 import io.drover.testing.ScriptedProvider;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,5 +80,25 @@ class ExportTest extends MemoryTest {
         assertThat(delete().status()).isEqualTo(204);
         assertThat(delete().status()).isEqualTo(404);
         assertThat(client.get(page).body()).doesNotContain(id);
+    }
+
+    @Test
+    void deletingItWipesItFromTheDatabaseFile() throws IOException {
+        put("{\"messages\":[{\"role\":\"user\",\"content\":\"" + "to be forgotten ".repeat(2000) + "\"}]}");
+        assertThat(databaseFileHolds("to be forgotten")).isTrue();
+
+        delete();
+
+        assertThat(databaseFileHolds("to be forgotten")).isFalse();
+    }
+
+    private boolean databaseFileHolds(String text) throws IOException {
+        drover.bean(Database.class)
+                .jdbc()
+                .sql("PRAGMA wal_checkpoint(TRUNCATE)")
+                .query()
+                .listOfRows();
+        return Files.readString(drover.dataDir().resolve("drover.db"), StandardCharsets.ISO_8859_1)
+                .contains(text);
     }
 }
