@@ -29,6 +29,8 @@ public final class Guards implements AfterEachCallback, AfterAllCallback {
                 .allowBlockingCallsInside("java.lang.ClassLoader", "loadClass")
                 // Lettuce sets TLS up on its own loop, and /dev/urandom never waits.
                 .allowBlockingCallsInside("sun.security.provider.NativePRNG", "engineNextBytes")
+                // Lettuce counts a connection's writers under a lock, which two loops may reach at the same moment.
+                .allowBlockingCallsInside("io.lettuce.core.protocol.SharedLock", "incrementWriters")
                 .blockingMethodCallback(method -> BLOCKED.add(new BlockingOperationError(method)))
                 .install();
     }
