@@ -44,7 +44,7 @@ async function growModels(count) {
   }
 }
 
-// Each gives its call at a scale of 1 or 10. A call that is cut off at the end would spoil a stream's count, so those run longer.
+// Each gives its call at a scale of 1 or 10.
 const requests = {
   'body of 194 KB': (scale) => messages('claude', agentTurn(20 * scale, 40 * scale)),
   'body of 194 KB, translated': (scale) => messages('chat', agentTurn(20 * scale, 40 * scale)),
@@ -76,12 +76,19 @@ function report(what, usual, tenfold) {
   console.log(JSON.stringify({ what, usual_ms, tenfold_ms, ratio }));
 }
 
+/** The usual size is measured last, so that what is left of the JIT's work cannot flatter the ratio. */
+function compare(what, at, connections, seconds) {
+  load(at(1), connections, 15);
+  const tenfold = cost(at(10), connections, 2, seconds);
+  report(what, cost(at(1), connections, 2, seconds), tenfold);
+}
+
 try {
   await untilListening(PROVIDER_PORT, provider);
   await untilListening(port, drover);
   load(small(), 32, 60);
-  for (const [what, at] of Object.entries(requests)) report(what, cost(at(1), 8, 15, 4), cost(at(10), 8, 2, 4));
-  for (const [what, at] of Object.entries(streams)) report(what, cost(at(1), 64, 20, 12), cost(at(10), 64, 1, 12));
+  for (const [what, at] of Object.entries(requests)) compare(what, at, 8, 4);
+  for (const [what, at] of Object.entries(streams)) compare(what, at, 64, 11);
   for (const [grow, calls] of tables) {
     const costs = (warmup) => Object.values(calls).map((request) => cost(request, 4, warmup, 4));
     await grow(1);
