@@ -60,13 +60,14 @@ class ReportsTest extends GatewayTest {
 
     @Test
     void aDayIsSplitIntoTheHoursThatHaveBegun() {
-        january("group_by=day");
-        String path = "/admin/usage/hours?group_by=key&day=2021-01-02";
+        // Not January's calls, whose hours the usual retention may have taken away between two tests.
+        PastCalls.record(drover, JANUARY.replace("2021-01", "2021-12"));
+        String path = "/admin/usage/hours?group_by=key&day=2021-12-02";
 
         JsonNode hours = admin.get(path).json().get("data");
 
         assertThat(hours).hasSize(24);
-        assertThat(hours.at("/11/hour").asString()).isEqualTo("2021-01-02T11:00:00Z");
+        assertThat(hours.at("/11/hour").asString()).isEqualTo("2021-12-02T11:00:00Z");
         assertThat(hours.findValuesAsString("rate_limited")).containsExactly("0", "1");
         assertThat(hours.at("/11/groups/0/group").asString()).isEqualTo("worker");
         assertThat(admin.get("/admin/usage/hours?day=2999-01-01").json().get("data"))
