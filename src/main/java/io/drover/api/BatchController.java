@@ -9,6 +9,7 @@ import io.drover.conversation.Failure;
 import io.drover.dialect.Json;
 import io.drover.dialect.JsonCursor;
 import io.drover.gateway.Batches;
+import io.drover.gateway.Downloads;
 import io.drover.gateway.Uploads;
 import io.drover.gateway.call.CallHeaders;
 import io.drover.gateway.call.Errand;
@@ -36,11 +37,13 @@ class BatchController {
 
     private final Doorway doorway;
     private final Uploads uploads;
+    private final Downloads downloads;
     private final Batches batches;
 
-    BatchController(Doorway doorway, Uploads uploads, Batches batches) {
+    BatchController(Doorway doorway, Uploads uploads, Downloads downloads, Batches batches) {
         this.doorway = doorway;
         this.uploads = uploads;
+        this.downloads = downloads;
         this.batches = batches;
     }
 
@@ -55,6 +58,11 @@ class BatchController {
                     BatchRequest batch = BatchRequest.of(body);
                     return batches.run(exchange, keys, batch.entries(), batch.parallel());
                 })
+                .doOnNext(results -> downloads.count(
+                        exchange.getRequest(),
+                        results.stream()
+                                .mapToLong(result -> result.body().length)
+                                .sum()))
                 .map(results -> new Results(
                         results.stream().map(BatchController::resultOf).toList()));
     }
@@ -73,7 +81,9 @@ class BatchController {
     /** Without a tree, which would take many times the reply's size. */
     private static boolean isObject(byte[] body) {
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
-            return json.isObject() && json.end() > 0 && !json.hasMore();
+            boolean object = json.isObject();
+            json.end();
+            return object && !json.hasMore();
         } catch (JacksonException e) {
             return false;
         }

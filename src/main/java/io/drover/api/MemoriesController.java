@@ -5,6 +5,7 @@ import io.drover.access.Doorway;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.dialect.Json;
+import io.drover.gateway.Downloads;
 import io.drover.gateway.Uploads;
 import io.drover.memory.Memory;
 import io.drover.memory.MemoryName;
@@ -47,12 +48,14 @@ class MemoriesController {
 
     private final Doorway doorway;
     private final Uploads uploads;
+    private final Downloads downloads;
     private final MemoryStore store;
     private final Database database;
 
-    MemoriesController(Doorway doorway, Uploads uploads, MemoryStore store, Database database) {
+    MemoriesController(Doorway doorway, Uploads uploads, Downloads downloads, MemoryStore store, Database database) {
         this.doorway = doorway;
         this.uploads = uploads;
+        this.downloads = downloads;
         this.store = store;
         this.database = database;
     }
@@ -70,13 +73,14 @@ class MemoriesController {
     Mono<Export> export(@PathVariable String id, ServerHttpRequest request) {
         MemoryName name = nameOf(id, request);
         return database.call(() -> store.find(name, true)
-                .map(memory -> new Export(
-                        id,
-                        memory.updatedAt(),
-                        Messages.sha256(memory.messages()),
-                        memory.summary(),
-                        Messages.writeAll(memory.messages())))
-                .orElseThrow(MemoriesController::absent));
+                        .map(memory -> new Export(
+                                id,
+                                memory.updatedAt(),
+                                Messages.sha256(memory.messages()),
+                                memory.summary(),
+                                Messages.writeAll(memory.messages())))
+                        .orElseThrow(MemoriesController::absent))
+                .doOnNext(export -> downloads.admit(request, export.messages().length()));
     }
 
     @PutMapping("/{id}")

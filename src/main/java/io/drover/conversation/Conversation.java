@@ -21,6 +21,10 @@ public record Conversation(
         return new Conversation(others, tools, toolChoice, format, reasoning, knobs);
     }
 
+    public Conversation withoutFormat() {
+        return new Conversation(turns, tools, toolChoice, null, reasoning, knobs);
+    }
+
     public boolean forcesTool() {
         return toolChoice != null && toolChoice.mode() == Tool.Mode.REQUIRED && !tools.isEmpty();
     }

@@ -10,6 +10,7 @@ import io.drover.conversation.Usage;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.ErrorReply;
 import io.drover.dialect.Json;
+import io.drover.dialect.codec.Trees;
 import io.drover.dialect.sse.SseEvent;
 import java.time.Duration;
 import java.util.List;
@@ -55,7 +56,7 @@ final class SimulatedCall {
         }
         Endpoint endpoint = Endpoint.at(path)
                 .orElseThrow(() -> Failure.NOT_FOUND.because("The simulated provider does not serve this route."));
-        JsonNode body = Json.lenient(text);
+        JsonNode body = Trees.lenient(text);
         Script script = new Script(
                 provider.name(),
                 requireNonNullElse(endpoint.model(), Json.text(body, "model")),

@@ -38,15 +38,6 @@ public final class Json {
         return TreeWriter.bytes(node, spellings);
     }
 
-    /** The missing node if {@code text} is not JSON. */
-    public static JsonNode lenient(String text) {
-        try {
-            return MAPPER.readTree(text);
-        } catch (JacksonException e) {
-            return MAPPER.missingNode();
-        }
-    }
-
     /** What is wrong with some JSON, without Jackson's advice on features that no caller can switch on. */
     public static String complaintOf(JacksonException fault) {
         return StringUtils.truncate(

@@ -3,6 +3,7 @@ package io.drover.dialect;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
+import io.drover.dialect.codec.Trees;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -58,7 +59,7 @@ public final class ProviderErrors {
     private ProviderErrors(Dialect dialect, String body) {
         this.dialect = dialect;
         this.body = body;
-        JsonNode root = Json.lenient(body);
+        JsonNode root = Trees.lenient(body);
         JsonNode envelope = root.isArray() ? root.path(0) : root.has("response") ? root.path("response") : root;
         this.error = envelope.path("error").isObject() ? envelope.path("error") : envelope;
         String said = Stream.of("message", "error", "detail")
@@ -96,7 +97,7 @@ public final class ProviderErrors {
                         && !underSuccess
                         && status != 404
                         && !message.isEmpty()
-                        && Json.lenient(body).path("error").isObject();
+                        && Trees.lenient(body).path("error").isObject();
         return new CallFailure(
                 kind,
                 words,

@@ -38,6 +38,7 @@ public final class RequestScanner {
     private long mediaItems;
     private boolean hasTools;
     private boolean hasForeignState;
+    private boolean background;
     private @Nullable String cacheKey;
     private @Nullable String continues;
     private Splice.@Nullable Span streamOptions;
@@ -86,6 +87,11 @@ public final class RequestScanner {
         boolean streams = endpoint.dialect() == Dialect.GEMINI
                 ? endpoint.stream()
                 : endpoint.operation() == Operation.GENERATE && Boolean.TRUE.equals(stream);
+        // The provider would answer at once, and then do the work unseen and unbilled.
+        if (background && !streams && endpoint.dialect() == Dialect.RESPONSES) {
+            throw refusal(
+                    "\"background\" needs \"stream\": true, since a stored response cannot be fetched through Drover.");
+        }
         long tokens = Usage.estimateTokens(body.length - opaqueBytes) + mediaItems * TOKENS_PER_MEDIA_ITEM;
         Splice.Edit usageOption =
                 streams && endpoint.dialect() == Dialect.CHAT ? usageOption(body, closingBrace) : null;
@@ -108,6 +114,7 @@ public final class RequestScanner {
         switch (name) {
             case "model" -> readModel();
             case "stream" -> readStream();
+            case "background" -> background = json.isTrue();
             case "stream_options" -> streamOptions = span();
             case "max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens" ->
                 outputCap = Math.max(outputCap, json.count());

@@ -44,8 +44,7 @@ public final class Batches {
             ServerWebExchange exchange, List<ClientKey> keys, List<byte[]> entries, boolean parallel) {
         Snapshot snapshot = config.current();
         AtomicLong room = new AtomicLong(snapshot.settings().maxReplySize().toBytes());
-        Mono<Grant.Lease> granted = limits.admit(keys.get(0).payers(snapshot.access()), 0, KeyLimits.Share.SLOT)
-                .cache();
+        Mono<Grant.Lease> granted = slotOfAny(keys, snapshot).cache();
         Executor loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(exchange.getRequest())
                 .channel()
                 .eventLoop();
@@ -61,6 +60,12 @@ public final class Batches {
                         .doOnTerminate(() -> slot.release(0)))
                 // The slot may come after the caller has gone.
                 .doOnCancel(() -> granted.onErrorComplete().subscribe(slot -> slot.release(0)));
+    }
+
+    private Mono<Grant.Lease> slotOfAny(List<ClientKey> keys, Snapshot snapshot) {
+        return limits.admit(keys.get(0).payers(snapshot.access()), 0, KeyLimits.Share.SLOT)
+                .onErrorResume(
+                        refusal -> keys.size() > 1, refusal -> slotOfAny(keys.subList(1, keys.size()), snapshot));
     }
 
     /** All results are held until the last has come. Once they are too large, entries are refused before they cost anything. */

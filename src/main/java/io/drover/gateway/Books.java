@@ -43,8 +43,9 @@ final class Books {
 
     void close(Call call) {
         CallRecord record = CallRecords.of(call);
-        // Anyone can make calls without a key, and must not be able to fill the disk with them.
-        if (call.keys().isEmpty()) {
+        // Anyone can make calls without a key, and must not be able to fill the disk with them. Token counts go on
+        // when the journal is full, and must not either.
+        if (call.keys().isEmpty() || (call.isFree() && !journal.fault().isEmpty())) {
             call.markRecorded();
         } else {
             // If this line is not written, the reply still goes out: it is paid for, and the open line stands for it.

@@ -4,10 +4,8 @@ import io.drover.conversation.Failure;
 import io.drover.conversation.Operation;
 import io.drover.gateway.call.Attempt;
 import io.drover.resilience.Breaker;
-import io.drover.resilience.CanaryTrial;
 import io.drover.resilience.DeploymentHealth;
 import io.drover.resilience.Fleet;
-import io.drover.resilience.RetryRule;
 import io.drover.resilience.Target;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
@@ -26,18 +24,7 @@ final class CircuitBreaker implements AttemptFilter {
     public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
         Target target = attempt.target();
         DeploymentHealth health = fleet.health(target.deployment());
-        health.canary()
-                .ifPresent(trial -> attempt.onEnd(() -> {
-                    // A turn that it loses to its own breaker is an error too, or the worst would be the last to be
-                    // judged.
-                    if (attempt.failureKind() == Failure.BREAKER_OPEN
-                            && !health.isInService()
-                            && !health.isDisabled()) {
-                        trial.record(true);
-                    } else {
-                        attempt.call().onRelease(() -> judge(attempt, trial));
-                    }
-                }));
+        health.canary().ifPresent(trial -> new CanaryJudge(attempt, trial, fleet).watch());
         Breaker.Permit permit = health.enter();
         attempt.onEnd(() -> {
             permit.settle(attempt.failure());
@@ -69,27 +56,6 @@ final class CircuitBreaker implements AttemptFilter {
                 && millisOf(attempt) > health.latencyMillis(stream).orElse(0)) {
             health.recordLatency(stream, millisOf(attempt));
         }
-    }
-
-    /** A refusal, or a lack of keys, is the canary's error only if another deployment then took the same request. */
-    private void judge(Attempt attempt, CanaryTrial trial) {
-        Failure failure = attempt.failureKind();
-        if (failure == null) {
-            trial.record(false);
-        } else if (failure.isProviderFault()
-                || (RetryRule.usesAttempt(failure) && attempt.call().winner() != null)
-                || aloneLacksKeys(attempt)) {
-            trial.record(true);
-        }
-    }
-
-    private boolean aloneLacksKeys(Attempt attempt) {
-        Target target = attempt.target();
-        Attempt winner = attempt.call().winner();
-        return attempt.failureKind() == Failure.KEY_SET_ASIDE
-                && winner != null
-                && winner.target().sharesModelWith(target)
-                && !fleet.isServing(target.model(), target.deployment());
     }
 
     private static double millisOf(Attempt attempt) {

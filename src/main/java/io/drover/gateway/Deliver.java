@@ -67,7 +67,7 @@ final class Deliver implements CallFilter {
         call.replyHeaders().forEach(headers::set);
     }
 
-    private static Mono<Void> write(ServerHttpResponse response, byte[] body) {
+    static Mono<Void> write(ServerHttpResponse response, byte[] body) {
         return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
     }
 }

@@ -16,7 +16,6 @@ public final class ErrorReplies {
         ErrorReply reply = ErrorReply.of(failure, dialect);
         response.setRawStatusCode(reply.status());
         reply.headers().forEach(response.getHeaders()::set);
-        return response.writeWith(
-                Mono.just(response.bufferFactory().wrap(reply.body().getBytes(UTF_8))));
+        return Deliver.write(response, reply.body().getBytes(UTF_8));
     }
 }

@@ -129,7 +129,13 @@ final class Pursuit {
 
     private void lost(Attempt attempt, CallFailure failure) {
         attempt.end(failure);
-        if (running.remove(attempt)) {
+        if (!running.remove(attempt)) {
+            return;
+        }
+        // The money may be held by the very attempt that this one was to hedge.
+        if (failure.kind() == Failure.BUDGET_RESERVED && !running.isEmpty()) {
+            itinerary.putBack(attempt.target());
+        } else {
             failed(attempt.target(), failure);
         }
     }
@@ -159,8 +165,7 @@ final class Pursuit {
     }
 
     private boolean isInService(Target target) {
-        return fleet.health(target.deployment()).isInService()
-                && fleet.keys().reasonFor(target).isEmpty();
+        return fleet.health(target.deployment()).isInService() && !fleet.keys().isSittingOut(target);
     }
 
     private static void abandon(Attempt attempt) {

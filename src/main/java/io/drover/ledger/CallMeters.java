@@ -39,7 +39,7 @@ public final class CallMeters {
                     "provider",
                     place.provider().isEmpty() ? "none" : place.provider());
             latency = Timer.builder("drover.call")
-                    .description("From a call's arrival to its last byte")
+                    .description("From a call's arrival until its reply is complete")
                     .tags(tags)
                     .serviceLevelObjectives(BUCKETS)
                     .register(registry);

@@ -99,8 +99,7 @@ public final class Fleet {
     public boolean isServing(Model model, Deployment deployment) {
         return health(deployment).isInService()
                 && deployment.provider().keys().stream()
-                        .anyMatch(key -> keys.reasonFor(new Target(model, deployment, key, true))
-                                .isEmpty());
+                        .anyMatch(key -> !keys.isSittingOut(new Target(model, deployment, key, true)));
     }
 
     public KeyBench keys() {

@@ -126,6 +126,11 @@ public final class Itinerary {
         stopOf(target).state = State.RUNNING;
     }
 
+    /** For a hedge that could not be begun after all. */
+    public void putBack(Target target) {
+        stopOf(target).state = State.FRESH;
+    }
+
     /** Whether giving up on a running attempt would leave something that {@code usable} accepts to try. */
     public boolean hasAlternative(Target running, Predicate<Target> usable, Instant now) {
         return (running.isCanary() || attemptsUsed + 1 < limits.attempts())

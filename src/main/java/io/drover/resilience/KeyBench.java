@@ -54,6 +54,13 @@ public final class KeyBench {
         }
     }
 
+    /** False again once it is due for its probe, since only a call can find out that it works. */
+    public boolean isSittingOut(Target target) {
+        return seatNames(target).stream()
+                .map(seats::getIfPresent)
+                .anyMatch(seat -> seat != null && !clock.instant().isAfter(seat.until()));
+    }
+
     public Optional<Failure> reasonFor(Target target) {
         return seatNames(target).stream()
                 .map(seats::getIfPresent)

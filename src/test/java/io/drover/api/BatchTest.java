@@ -5,8 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import io.drover.dialect.Json;
 import io.drover.testing.Answer;
+import io.drover.testing.Client;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
+import io.drover.testing.IssuedKey;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Received;
 import io.drover.testing.RunningDrover;
@@ -16,6 +18,7 @@ import io.drover.testing.ScriptedProvider;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -54,12 +57,29 @@ class BatchTest extends GatewayTest {
         awaitMetered(6, "drover_calls_total");
         gate.open();
 
-        JsonNode results = Json.lenient(batch.readAll()).path("results");
+        JsonNode results = Json.MAPPER.readTree(batch.readAll()).path("results");
         assertThat(results)
                 .extracting(result -> result.path("status").asInt())
                 .containsExactly(200, 200, 404, 400, 400, 400, 400);
         assertThat(results.at("/0/body/choices/0/message/content").asString()).isEqualTo("Slow wörld");
         assertThat(results.at("/3/body/error/message").asString()).contains("cannot be streamed");
+    }
+
+    @Test
+    void ofJoinedKeysOneWithAFreeSlotTakesTheBatch() {
+        ScriptedProvider provider = serve("openai").next(Script.status(200).stall());
+        IssuedKey busy = drover.issue("'name': 'batch-busy', 'max_concurrent': 1");
+        IssuedKey free = drover.issue("'name': 'batch-free', 'max_concurrent': 1");
+        OpenStream held = busy.client().stream(Sample.CHAT, "m");
+        provider.request(0);
+        Client joined = drover.anonymous().key(busy.secret() + "," + free.secret());
+
+        // Twice, since joined keys take turns to be first.
+        assertThat(Stream.generate(() ->
+                                joined.post("/v1/batch", copies("parallel", 1)).status())
+                        .limit(2))
+                .containsOnly(200);
+        held.hangUp();
     }
 
     @Test

@@ -121,7 +121,8 @@ class DemoTest {
             /v1beta/models/demo-gemini:countTokens | {}                      | totalTokens
             """)
     void countsTokens(String path, String body, String field) throws Exception {
-        assertThat(Json.lenient(post(path, demo.clientKey(), body).body())
+        assertThat(Json.MAPPER
+                        .readTree(post(path, demo.clientKey(), body).body())
                         .path(field)
                         .asLong())
                 .isPositive();
@@ -133,7 +134,9 @@ class DemoTest {
         for (SimulatedProvider provider : simulator.providers()) {
             String test = post("/admin/providers/" + provider.name() + "/test", demo.adminKey(), "")
                     .body();
-            assertThat(Json.lenient(test).path("ok").asBoolean()).as(test).isTrue();
+            assertThat(Json.MAPPER.readTree(test).path("ok").asBoolean())
+                    .as(test)
+                    .isTrue();
             assertThat(send(request(simulator.baseUrl(provider) + "/models", demo.clientKey()))
                             .statusCode())
                     .isEqualTo(401);
@@ -163,7 +166,7 @@ class DemoTest {
         String reply = post(path, demo.clientKey(), body).body();
         turn(provider + "/up");
 
-        assertThat(Json.lenient(reply).at(text).asString("")).as(reply).contains("from demo-gpt");
+        assertThat(Json.MAPPER.readTree(reply).at(text).asString("")).as(reply).contains("from demo-gpt");
     }
 
     @Test

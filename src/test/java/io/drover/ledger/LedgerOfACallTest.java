@@ -103,4 +103,30 @@ class LedgerOfACallTest extends GatewayTest {
                         .status())
                 .isEqualTo(404);
     }
+
+    @Test
+    void aReplyThatFailsAfterWritingSomethingIsBilledForIt() {
+        serve("deepseek", "resilience: {attempts: 1}").always(Script.ok("""
+        {"choices":[{"message":{"content":"Hel"},"finish_reason":"insufficient_system_resource"}],
+         "usage":{"prompt_tokens":50000,"completion_tokens":3000}}"""));
+
+        assertThat(client.chat("m").status()).isGreaterThanOrEqualTo(500);
+
+        awaitMetered(0.13, "drover_cost_usd_total");
+    }
+
+    @Test
+    void workInTheBackgroundIsRefusedUnlessItIsStreamedAndSoCanBeBilled() {
+        serve("openai");
+
+        assertThat(client.post("/v1/responses", "{\"model\":\"m\",\"input\":\"Go\",\"background\":true}")
+                        .toString())
+                .startsWith("400")
+                .contains("background");
+        assertThat(client.post(
+                                "/v1/responses",
+                                "{\"model\":\"m\",\"input\":\"Go\",\"background\":true,\"stream\":true}")
+                        .status())
+                .isEqualTo(200);
+    }
 }

@@ -61,6 +61,17 @@ class KeyBenchTest {
                 .containsExactly("Key 1 of the provider x is set aside: its account is out of money.");
     }
 
+    @Test
+    void aKeyThatIsDueForItsProbeIsOfferedToCallsAgain() {
+        bench.record(target, Failure.OUT_OF_MONEY);
+        assertThat(bench.isSittingOut(target)).isTrue();
+
+        time.pass(60_001);
+
+        assertThat(bench.isSittingOut(target)).isFalse();
+        assertThat(bench.reasonFor(target)).contains(Failure.OUT_OF_MONEY);
+    }
+
     private boolean admits(Target asked) {
         try {
             bench.admit(asked);

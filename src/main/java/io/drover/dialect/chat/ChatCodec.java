@@ -46,6 +46,9 @@ final class ChatCodec implements Codec {
 
     static final String REASONING = "reasoning_content";
 
+    /** Where Gemini's own Chat route puts a call's signature, which it wants back. */
+    static final String CALL_STATE = "extra_content";
+
     @Override
     public void read(Fields request, Draft into) {
         ChatReader.read(request, into);
@@ -77,6 +80,7 @@ final class ChatCodec implements Codec {
             request.remove("tool_choice");
         }
         fit.refitKnobs(request, KNOBS, thinks);
+        refitTurns(Trees.objects(request.path("messages")), fit);
         refitFormat(request, fit);
         if (fit.flavor() == Flavor.OPENAI) {
             refitForOpenAi(request, fit);
@@ -88,6 +92,32 @@ final class ChatCodec implements Codec {
                     .filter(message -> Json.text(message, "role").equals("developer"))
                     .forEach(message -> message.put("role", "system"));
         }
+    }
+
+    private static void refitTurns(List<ObjectNode> messages, Fit fit) {
+        fit.checkPrefill(!messages.isEmpty()
+                && Json.text(messages.get(messages.size() - 1), "role").equals("assistant"));
+        if (!fit.accepts().systemTurns()) {
+            messages.stream()
+                    .dropWhile(ChatCodec::isSystem)
+                    .filter(ChatCodec::isSystem)
+                    .forEach(ChatCodec::makeAside);
+        }
+    }
+
+    private static boolean isSystem(JsonNode message) {
+        String role = Json.text(message, "role");
+        return role.equals("system") || role.equals("developer");
+    }
+
+    private static void makeAside(ObjectNode message) {
+        message.put("role", "user");
+        if (message.path("content").isString()) {
+            message.put("content", Fit.asAside(Json.text(message, "content")));
+        }
+        Trees.objects(message.path("content")).stream()
+                .filter(part -> part.has("text"))
+                .forEach(part -> part.put("text", Fit.asAside(Json.text(part, "text"))));
     }
 
     /** Other servers that speak Chat take fields, ids and lists that OpenAI refuses. */

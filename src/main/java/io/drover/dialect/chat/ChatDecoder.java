@@ -57,6 +57,9 @@ final class ChatDecoder implements ReplyDecoder {
         int position = 0;
         for (JsonNode call : Trees.objects(delta.path("tool_calls"))) {
             endThought();
+            if (call.path(ChatCodec.CALL_STATE).isObject()) {
+                calls.between(new ReplyEvent.Seal(call.get(ChatCodec.CALL_STATE).toString()));
+            }
             JsonNode arguments = call.path("function").path("arguments");
             calls.fragment(
                     member.equals("delta") ? call.path("index").asInt(position) : position,

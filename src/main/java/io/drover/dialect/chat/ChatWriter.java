@@ -130,10 +130,15 @@ final class ChatWriter {
         MediaParts.refuseAny(turn);
         String text = Part.textOf(turn.parts());
         ObjectNode message = message("assistant").put("content", text.isEmpty() ? null : text);
-        // A thought's state is the name of the field that it came in.
+        // A thought's state is the name of the field that it came in, or else what came with the turn's first call.
+        JsonNode callState = null;
         for (Part.Thought thought : turn.all(Part.Thought.class)) {
-            String field = thought.state().equals("reasoning") ? "reasoning" : ChatCodec.REASONING;
-            message.put(field, Json.text(message, field) + thought.text());
+            if (thought.state().startsWith("{")) {
+                callState = callState == null ? Trees.lenient(thought.state()) : callState;
+            } else {
+                String field = thought.state().equals("reasoning") ? "reasoning" : ChatCodec.REASONING;
+                message.put(field, Json.text(message, field) + thought.text());
+            }
         }
         if (fit.flavor() == Flavor.DEEPSEEK || fit.withoutState()) {
             message.put(ChatCodec.REASONING, Json.text(message, ChatCodec.REASONING));
@@ -147,11 +152,14 @@ final class ChatWriter {
                     .put("name", names.wireName(call.name()))
                     .put("arguments", call.arguments());
         }
+        if (callState instanceof ObjectNode state && message.path("tool_calls").path(0) instanceof ObjectNode first) {
+            first.set(ChatCodec.CALL_STATE, state);
+        }
     }
 
     private void tools(boolean thinks) {
         for (Tool tool : conversation.tools()) {
-            ObjectNode function = OpenAiShapes.function(Json.object(), tool, names);
+            ObjectNode function = OpenAiShapes.function(Json.object(), tool, names, fit);
             if (fit.isStrict(tool, Schemas::isStrictForOpenAi)) {
                 function.put("strict", true);
             }

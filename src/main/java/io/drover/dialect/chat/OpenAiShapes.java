@@ -2,6 +2,7 @@ package io.drover.dialect.chat;
 
 import io.drover.conversation.Accepts;
 import io.drover.conversation.Effort;
+import io.drover.conversation.Flavor;
 import io.drover.conversation.OutputFormat;
 import io.drover.conversation.Part;
 import io.drover.conversation.Reasoning;
@@ -67,13 +68,17 @@ public final class OpenAiShapes {
         }
         return into.put("name", format.name().isEmpty() ? "output" : format.name())
                 .put("strict", strict)
-                .set("schema", schema);
+                .set("schema", fitted(schema, fit));
     }
 
-    public static ObjectNode function(ObjectNode into, Tool tool, ToolNames names) {
+    public static ObjectNode function(ObjectNode into, Tool tool, ToolNames names, Fit fit) {
         into.put("name", names.wireName(tool.name()));
         Trees.putUnlessEmpty(into, "description", tool.description());
-        return into.set("parameters", Schemas.withPlainRoot(tool.schema()));
+        return into.set("parameters", fitted(Schemas.withPlainRoot(tool.schema()), fit));
+    }
+
+    private static ObjectNode fitted(ObjectNode schema, Fit fit) {
+        return fit.flavor() == Flavor.OPENAI ? Schemas.forOpenAi(schema) : schema;
     }
 
     /** Neither has a flag for a result that is an error. */

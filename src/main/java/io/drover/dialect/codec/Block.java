@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.drover.conversation.Part;
 import io.drover.conversation.Tool;
-import io.drover.dialect.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -57,7 +56,7 @@ public final class Block {
 
     /** A free-text tool's input, out of the one parameter that it was wrapped in. */
     public String freeText() {
-        JsonNode input = Json.lenient(text()).path(Tool.FREE_TEXT_PARAMETER);
+        JsonNode input = Trees.lenient(text()).path(Tool.FREE_TEXT_PARAMETER);
         return input.isString() ? input.stringValue() : text();
     }
 

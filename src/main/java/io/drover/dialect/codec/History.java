@@ -69,20 +69,24 @@ final class History {
         answers.forEach(turn -> turn.all(Part.Result.class)
                 .forEach(result -> open.computeIfAbsent(result.callId(), id -> new ArrayDeque<>(1))
                         .add(result)));
+        Map<String, Integer> callsLeft = new HashMap<>();
+        Part.all(said, Part.Call.class).forEach(call -> callsLeft.merge(call.id(), 1, Integer::sum));
         Set<Part> paired = Collections.newSetFromMap(new IdentityHashMap<>());
         List<Part> kept = new ArrayList<>();
         List<Part> results = new ArrayList<>();
         for (Part part : said) {
             if (part instanceof Part.Call call) {
                 String id = uniqueId(call.id());
-                Part.Result result =
-                        open.getOrDefault(call.id(), new ArrayDeque<>(0)).poll();
-                paired.add(result);
+                Deque<Part.Result> given = open.getOrDefault(call.id(), new ArrayDeque<>(0));
+                // Codex may give one call several outputs.
+                boolean takesAll = callsLeft.merge(call.id(), -1, Integer::sum) == 0;
+                List<Part.Result> own = new ArrayList<>(1);
+                while (!given.isEmpty() && (takesAll || own.isEmpty())) {
+                    own.add(given.remove());
+                }
+                paired.addAll(own);
                 kept.add(new Part.Call(id, call.name(), call.arguments().isBlank() ? "{}" : call.arguments()));
-                results.add(
-                        result == null
-                                ? new Part.Result(id, List.of(new Part.Text("This call was given no result.")), true)
-                                : new Part.Result(id, result.content(), result.error()));
+                results.add(joined(id, own));
             } else if (!(part instanceof Part.Thought thought) || fit.takesBack(thought)) {
                 kept.add(part);
             }
@@ -99,6 +103,19 @@ final class History {
                             .flatMap(History::asInput)
                             .toList());
         }
+    }
+
+    private static Part.Result joined(String id, List<Part.Result> results) {
+        if (results.isEmpty()) {
+            return new Part.Result(id, List.of(new Part.Text("This call was given no result.")), true);
+        }
+        List<Part> content = new ArrayList<>(1);
+        boolean error = false;
+        for (Part.Result result : results) {
+            content.addAll(result.content());
+            error |= result.error();
+        }
+        return new Part.Result(id, content, error);
     }
 
     /** A result with no call is still something that the model should read. */

@@ -34,6 +34,10 @@ public final class Schemas {
     /** Bounds how deep references are followed. */
     private static final int MOST_REFERENCES = 500;
 
+    private static final int MOST_STRICT_TOOLS = 20;
+    private static final int MOST_OPTIONAL = 24;
+    private static final int MOST_UNIONS = 16;
+
     private Schemas() {}
 
     /** Every provider wants an object at the root of a tool's schema, and {@code items} on every array. */
@@ -82,6 +86,17 @@ public final class Schemas {
             }
             describe(schema, List.of(combinator));
         }
+        return schema;
+    }
+
+    /** OpenAI refuses a whole request for one pattern with a Unicode property in it, so that is put in words. */
+    public static ObjectNode forOpenAi(ObjectNode schema) {
+        walk(schema, each -> {
+            String pattern = Json.text(each, "pattern");
+            if (pattern.contains("\\p{") || pattern.contains("\\P{")) {
+                describe(each, List.of("pattern"));
+            }
+        });
         return schema;
     }
 
@@ -134,6 +149,20 @@ public final class Schemas {
             seen.put(reference, true);
         }
         return true;
+    }
+
+    /** Anthropic compiles all of a request's strict schemas into one grammar, and bounds that. */
+    public static boolean fitAnthropicsGrammar(List<ObjectNode> schemas) {
+        List<ObjectNode> all = new ArrayList<>();
+        schemas.forEach(schema -> walk(schema, all::add));
+        int optional = all.stream()
+                .mapToInt(each ->
+                        each.path("properties").size() - each.path("required").size())
+                .sum();
+        long unions = all.stream()
+                .filter(each -> each.path("type").isArray() || each.has("anyOf") || each.has("oneOf"))
+                .count();
+        return schemas.size() <= MOST_STRICT_TOOLS && optional <= MOST_OPTIONAL && unions <= MOST_UNIONS;
     }
 
     /** Whether OpenAI can enforce it as it stands. */

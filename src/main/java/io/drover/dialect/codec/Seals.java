@@ -45,7 +45,7 @@ public final class Seals {
         try {
             byte[] json = Base64.getDecoder()
                     .decode(slot.substring(PREFIX.length()).replace('-', '+').replace('_', '/'));
-            return Json.lenient(new String(json, UTF_8))
+            return Trees.lenient(new String(json, UTF_8))
                     .valueStream()
                     .<Part>map(entry ->
                             new Part.Thought(Json.text(entry, "i"), Json.text(entry, "t"), Json.text(entry, "s")))

@@ -33,10 +33,20 @@ public final class ToolNames {
         return known == null ? fitted(name) : known;
     }
 
+    /** For reading a reply, which may stream for minutes, and must not keep every schema in memory meanwhile. */
+    static ToolNames withoutSchemas(List<Tool> declared) {
+        return new ToolNames(
+                declared.stream().map(tool -> bare(tool.name(), tool.kind())).toList());
+    }
+
     /** A name that the model made up stands for a function of that name. */
     public Tool tool(String wireName) {
         Tool known = tools.get(wireName);
-        return known != null ? known : new Tool(Tool.Name.of(wireName), "", Json.object(), false, Tool.Kind.FUNCTION);
+        return known != null ? known : bare(Tool.Name.of(wireName), Tool.Kind.FUNCTION);
+    }
+
+    private static Tool bare(Tool.Name name, Tool.Kind kind) {
+        return new Tool(name, "", Json.object(), false, kind);
     }
 
     private static String fitted(Tool.Name name) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
+import io.drover.conversation.Flavor;
 import io.drover.conversation.Operation;
 import io.drover.conversation.OutputFormat;
 import io.drover.conversation.Part;
@@ -48,7 +49,7 @@ public final class Translation {
                 .encoder(new Audience(
                         fit.model(),
                         fit.issuer(),
-                        new ToolNames(conversation.tools()),
+                        ToolNames.withoutSchemas(conversation.tools()),
                         fit.stream(),
                         wantsUsage,
                         wantsThoughts));
@@ -137,8 +138,10 @@ public final class Translation {
                         ? read.turns().stream().map(this::withKeptThoughts).toList()
                         : read.turns());
         OutputFormat format = read.format();
+        // Both of the formats of OpenAI and DeepSeek make the reply an object.
+        boolean wrongShape = format != null && fit.flavor() != Flavor.OTHER && format.isForNoObject();
         // OpenAI's JSON mode refuses a prompt that does not mention JSON, and Anthropic has no such mode.
-        if (format != null && (format.schema() == null || !fit.accepts().outputSchema())) {
+        if (format != null && (format.schema() == null || !fit.accepts().outputSchema() || wrongShape)) {
             if (format.schema() != null && format.strict()) {
                 fit.dropped().add("format.strict");
             }
@@ -148,7 +151,7 @@ public final class Translation {
             turns.add(
                     afterSystem, new Turn(Turn.Role.SYSTEM, List.of(new Part.Text(Schemas.inWords(format.schema())))));
         }
-        Conversation conversation = read.withTurns(History.tidy(turns, fit));
+        Conversation conversation = (wrongShape ? read.withoutFormat() : read).withTurns(History.tidy(turns, fit));
         if (conversation.turns().isEmpty()) {
             throw Failure.BAD_REQUEST.because("The request has no message with any content.");
         }

@@ -52,7 +52,7 @@ public final class Trees {
     }
 
     /** The missing node if its data is not JSON, or is a list. */
-    static JsonNode of(SseEvent event) {
+    public static JsonNode of(SseEvent event) {
         // Chat ends in [DONE], and finding out that this is not JSON costs as much as reading fifty events.
         if (event.dataStartsWith(LIST)) {
             return NODES.missingNode();

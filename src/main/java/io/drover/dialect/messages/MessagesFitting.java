@@ -56,6 +56,8 @@ final class MessagesFitting {
         foldSystemTurns(messages, fit.accepts().systemTurns(), fit);
         fit.checkPrefill(roleAt(messages, messages.size() - 1).equals("assistant"));
         fit.refitKnobs(request, Map.of("max_tokens", Knob.MAX_OUTPUT), false);
+        // Few models have a fast mode, and the others refuse the field.
+        fit.drop(request, "speed");
         boolean forces = Json.text(request.path("tool_choice"), "type").matches("any|tool");
         boolean thinks = fit.thinks(asked);
         if (!takesThinkingAsItIs(request, asked, forces, fit)) {

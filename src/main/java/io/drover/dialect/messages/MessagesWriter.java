@@ -54,7 +54,7 @@ final class MessagesWriter {
                                         ? cap.value().intValue()
                                         : requireNonNullElse(fit.maxOutputTokens(), DEFAULT_OUTPUT_CAP)));
         turns();
-        conversation.tools().forEach(tool -> request.withArrayProperty("tools").add(tool(tool)));
+        tools();
         boolean thinks = MessagesFitting.think(request, conversation.reasoning(), conversation.forcesTool(), fit);
         Tool.Choice choice = fit.toolChoice(conversation, thinks);
         if (choice != null) {
@@ -151,6 +151,12 @@ final class MessagesWriter {
         if (part instanceof Part.Result result) {
             ObjectNode block = Trees.typed("tool_result").put("tool_use_id", result.callId());
             Trees.setUnlessEmpty(block, "content", blocks(result.content()));
+            // Anthropic refuses a mark inside a result.
+            for (ObjectNode inner : Trees.objects(block.path("content"))) {
+                if (inner.has("cache_control")) {
+                    block.set("cache_control", inner.remove("cache_control"));
+                }
+            }
             return result.error() ? block.put("is_error", true) : block;
         }
         if (part instanceof Part.Thought thought) {
@@ -175,10 +181,18 @@ final class MessagesWriter {
                         : Trees.typed("url").put("url", media.url()));
     }
 
-    private ObjectNode tool(Tool tool) {
+    private void tools() {
+        boolean enforceable = Schemas.fitAnthropicsGrammar(conversation.tools().stream()
+                .filter(Tool::strict)
+                .map(Tool::schema)
+                .toList());
+        conversation.tools().forEach(tool -> request.withArrayProperty("tools").add(tool(tool, enforceable)));
+    }
+
+    private ObjectNode tool(Tool tool, boolean enforceable) {
         ObjectNode written = Json.object().put("name", names.wireName(tool.name()));
         Trees.putUnlessEmpty(written, "description", tool.description());
-        boolean strict = fit.isStrict(tool, Schemas::isFinite);
+        boolean strict = fit.isStrict(tool, schema -> enforceable && Schemas.isFinite(schema));
         written.set("input_schema", Schemas.forAnthropic(Schemas.withPlainRoot(tool.schema()), strict));
         return strict ? written.put("strict", true) : written;
     }

@@ -51,7 +51,11 @@ final class ResponsesCodec implements Codec {
     @Override
     public void stripState(ObjectNode request, Fit fit) {
         strip(request, fit.withoutState());
-        // OpenAI refuses summaries to an organization that it has not verified, which a second try must get past.
+        dropRefusedSummary(request, fit);
+    }
+
+    /** OpenAI refuses summaries to an organization that it has not verified, which a second try must get past. */
+    static void dropRefusedSummary(ObjectNode request, Fit fit) {
         if (fit.withoutState()
                 && request.path("reasoning") instanceof ObjectNode reasoning
                 && reasoning.remove("summary") != null) {
@@ -82,6 +86,10 @@ final class ResponsesCodec implements Codec {
         boolean forces = OpenAiShapes.forcesTool(request);
         ObjectNode reasoning = request.path("reasoning") instanceof ObjectNode given ? given : Json.object();
         boolean thinks = OpenAiShapes.refitEffort(reasoning, "effort", "reasoning", forces, fit);
+        // Codex sends it to the newest models, and older ones refuse it.
+        if (reasoning.remove("context") != null) {
+            fit.dropped().add("reasoning.context");
+        }
         if (fit.accepts().thinking() == Accepts.Thinking.NONE) {
             fit.drop(request, "reasoning");
             Trees.objects(request.path("text")).forEach(text -> fit.drop(text, "verbosity"));

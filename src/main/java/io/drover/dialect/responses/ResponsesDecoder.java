@@ -17,6 +17,8 @@ final class ResponsesDecoder implements ReplyDecoder {
     /** The items, by their place in the output, whose text has come in deltas. */
     private final Set<Integer> streamed = new HashSet<>();
 
+    private int afterText = -1;
+
     ResponsesDecoder(Consumer<ReplyEvent> out) {
         this.out = out;
         this.calls = new CallSequencer(out);
@@ -33,7 +35,7 @@ final class ResponsesDecoder implements ReplyDecoder {
                 call(index, event.path("item"), "");
             }
             case "response.output_item.done" -> done(index, event.path("item"));
-            case "response.output_text.delta" -> delta(index, new ReplyEvent.Text(delta));
+            case "response.output_text.delta" -> delta(index, text(index, delta));
             case "response.refusal.delta" -> delta(index, new ReplyEvent.Refusal(delta));
             case "response.function_call_arguments.delta" -> {
                 streamed.add(index);
@@ -69,6 +71,16 @@ final class ResponsesDecoder implements ReplyDecoder {
         }
     }
 
+    /** A model's commentary and its answer are two items, which every other dialect would run together. */
+    private ReplyEvent text(int index, String text) {
+        if (text.isEmpty()) {
+            return new ReplyEvent.Text(text);
+        }
+        boolean follows = index == afterText;
+        afterText = index + 1;
+        return new ReplyEvent.Text(follows ? "\n\n" + text : text);
+    }
+
     private void delta(int index, ReplyEvent event) {
         streamed.add(index);
         calls.between(event);
@@ -85,7 +97,7 @@ final class ResponsesDecoder implements ReplyDecoder {
                     .collect(Collectors.joining("\n\n"))));
             for (JsonNode part : item.path("content")) {
                 String text = Json.text(part, "text");
-                calls.between(type.equals("reasoning") ? new ReplyEvent.Thinking(text) : new ReplyEvent.Text(text));
+                calls.between(type.equals("reasoning") ? new ReplyEvent.Thinking(text) : text(index, text));
                 calls.between(new ReplyEvent.Refusal(Json.text(part, "refusal")));
             }
         }

@@ -7,6 +7,7 @@ import io.drover.conversation.Failure;
 import io.drover.conversation.Ids;
 import io.drover.dialect.Json;
 import io.drover.dialect.StreamFramer;
+import io.drover.dialect.codec.Trees;
 import io.drover.dialect.sse.SseEvent;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ final class ResponsesFramer implements StreamFramer {
             return event.raw();
         }
         // Only the first event of a provider's stream can be its opening.
-        JsonNode first = last == null ? event.json() : Json.MAPPER.missingNode();
+        JsonNode first = last == null ? Trees.of(event) : Json.MAPPER.missingNode();
         last = event;
         if (Json.text(first, "type").equals("response.created")
                 && first.path("response") instanceof ObjectNode opened) {
@@ -85,7 +86,7 @@ final class ResponsesFramer implements StreamFramer {
 
     private String event(String type, @Nullable ObjectNode subject) {
         if (last != null) {
-            sequence = Math.max(sequence, last.json().path("sequence_number").asLong(-1) + 1);
+            sequence = Math.max(sequence, Trees.of(last).path("sequence_number").asLong(-1) + 1);
         }
         ObjectNode event = Json.object().put("type", type).put("sequence_number", sequence++);
         if (subject != null) {

@@ -29,6 +29,9 @@ final class ResponsesReader {
     private static final Pattern HOSTED_STEP =
             Pattern.compile("(web_search|file_search|code_interpreter|mcp)_call|mcp_list_tools");
 
+    /** How a Fernet token begins. */
+    private static final String CIPHERTEXT = "gAAAAA";
+
     private ResponsesReader() {}
 
     static void read(Fields request, Draft into) {
@@ -69,6 +72,10 @@ final class ResponsesReader {
         String type = item.text("type");
         switch (type) {
             case "", "message" -> into.turn(OpenAiShapes.role(item), item.parts("content", ResponsesReader::part));
+            case "agent_message" -> {
+                item.ignore("author", "recipient");
+                into.turn(Turn.Role.USER, item.parts("content", ResponsesReader::part));
+            }
             case "function_call" -> call(item, item.required("name"), item.text("arguments"), into);
             case "custom_tool_call" ->
                 call(item, item.required("name"), Draft.freeTextArguments(item.text("input")), into);
@@ -126,6 +133,7 @@ final class ResponsesReader {
         return List.of(
                 switch (part.required("type")) {
                     case "input_text", "output_text", "text" -> new Part.Text(part.present("text"));
+                    case ResponsesCodec.ENCRYPTED -> agentsText(part);
                     case "refusal" -> new Part.Text(part.text("refusal"));
                     case "input_image" -> MediaParts.atUrl(Modality.IMAGE, part.required("image_url"), "");
                     case "input_file" ->
@@ -135,6 +143,15 @@ final class ResponsesReader {
                     case "input_audio" -> MediaParts.audio(part.object("input_audio"));
                     default -> throw part.inexpressible("type");
                 });
+    }
+
+    /** What one of Codex's agents tells another is encrypted only if an OpenAI model wrote it. */
+    private static Part agentsText(Fields part) {
+        String text = part.present(ResponsesCodec.ENCRYPTED);
+        if (text.startsWith(CIPHERTEXT)) {
+            throw part.inexpressible(ResponsesCodec.ENCRYPTED);
+        }
+        return new Part.Text(text);
     }
 
     /** Returns the names of those that it added. A deferred tool is offered at once: other providers have no such thing. */

@@ -64,9 +64,8 @@ final class ResponsesWriter {
             settings.put(
                     "effort",
                     requireNonNullElse(reasoning.effort(), Effort.MEDIUM).label());
-            // OpenAI refuses summaries to an organization that it has not verified, which a second try must get past.
-            Trees.putUnlessEmpty(settings, "summary", thinks && reasoning.shown() && !fit.withoutState() ? "auto" : "");
-            request.set("reasoning", settings);
+            Trees.putUnlessEmpty(settings, "summary", thinks && reasoning.shown() ? "auto" : "");
+            ResponsesCodec.dropRefusedSummary(request.set("reasoning", settings), fit);
         }
         if (thinks) {
             request.putArray("include").add(ResponsesCodec.INCLUDE_ENCRYPTED);
@@ -123,7 +122,7 @@ final class ResponsesWriter {
             return item;
         }
         Part.Thought thought = (Part.Thought) part;
-        JsonNode state = Json.lenient(thought.state());
+        JsonNode state = Trees.lenient(thought.state());
         ObjectNode item = Trees.typed("reasoning").put("id", Json.text(state, "id"));
         ArrayNode summary = item.putArray("summary");
         if (!thought.text().isEmpty()) {
@@ -153,7 +152,7 @@ final class ResponsesWriter {
         for (Tool tool : conversation.tools()) {
             // Left out, strict would be taken as true, which makes every optional parameter required.
             request.withArrayProperty("tools")
-                    .add(OpenAiShapes.function(Trees.typed("function"), tool, names)
+                    .add(OpenAiShapes.function(Trees.typed("function"), tool, names, fit)
                             .put("strict", fit.isStrict(tool, Schemas::isStrictForOpenAi)));
         }
         Tool.Choice choice = fit.toolChoice(conversation, thinks);

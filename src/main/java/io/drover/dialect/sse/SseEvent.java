@@ -5,10 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.drover.dialect.Json;
 import io.drover.dialect.JsonCursor;
 import java.util.Arrays;
-import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
-import tools.jackson.databind.JsonNode;
 
 /** One block of a stream, with the bytes that it came as. A comment or a blank line is a block with no data. */
 public final class SseEvent {
@@ -65,14 +63,5 @@ public final class SseEvent {
 
     public JsonCursor cursor() {
         return new JsonCursor(data, dataFrom, dataLength);
-    }
-
-    /** The missing node if the data is not JSON. */
-    public JsonNode json() {
-        try {
-            return Json.MAPPER.readTree(data, dataFrom, dataLength);
-        } catch (JacksonException e) {
-            return Json.MAPPER.missingNode();
-        }
     }
 }

@@ -54,6 +54,9 @@ final class WholeReader implements ReplyReader {
         pieces.clear();
         attempt.mayBeCharged(false);
         if (status / 100 != 2 || !watch.seeWhole(body)) {
+            // A reply can fail after the model has written some of it, and then says how much.
+            attempt.mayBeCharged(
+                    watch.reported().filter(usage -> usage.output() > 0).isPresent());
             throw ProviderErrors.classify(attempt.request().dialect(), status, new String(body, UTF_8), retryAfter);
         }
         attempt.mayBeCharged(true);

@@ -19,18 +19,19 @@ class LongTextTest {
         String sent = crossing.sent(saying(crossing.from(), WRITTEN));
 
         assertThat(sent).contains('"' + WRITTEN + '"');
-        assertThat(Json.lenient(sent).isObject()).isTrue();
+        assertThat(Json.MAPPER.readTree(sent).isObject()).isTrue();
     }
 
     @Test
     void textsThatAreJoinedKeepTheirMeaning() {
         String body = Crossing.asking(
                 Dialect.MESSAGES, "\"system\":[{\"type\":\"text\",\"text\":\"@\"},{\"type\":\"text\",\"text\":\"@\"}]");
-        String meant = Json.lenient('"' + WRITTEN + '"').stringValue();
+        String meant = Json.MAPPER.readTree('"' + WRITTEN + '"').stringValue();
 
         String sent = new Crossing(Dialect.MESSAGES, Dialect.CHAT).sent(body.replace("@", WRITTEN));
 
-        assertThat(Json.lenient(sent).at("/messages/0/content").stringValue()).isEqualTo(meant + "\n\n" + meant);
+        assertThat(Json.MAPPER.readTree(sent).at("/messages/0/content").stringValue())
+                .isEqualTo(meant + "\n\n" + meant);
     }
 
     private static String saying(Dialect dialect, String text) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.drover.testing.Gate;
+import io.drover.testing.IssuedKey;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
@@ -67,6 +68,24 @@ class HedgingTest extends FleetTest {
 
         assertThat(streams).allSatisfy(stream -> assertThat(stream.readAll()).endsWith("[DONE]\n\n"));
         assertThat(b.requests()).hasSizeBetween(10, 11);
+    }
+
+    @Test
+    void aHedgeThatTheBudgetCannotHoldLeavesItsTargetForFailover() {
+        fleet(
+                twoPlaces.replace("deployments", "price: {input: 1, output: 1000}, deployments"),
+                "hedge-after: 10ms, heartbeat: 100ms");
+        Gate hedgeRefused = new Gate();
+        a.next(Script.status(500).waitFor(hedgeRefused));
+        IssuedKey key = drover.issue("'name': '" + secret + "', 'budget': {'usd': 1, 'period': 'day'}");
+
+        OpenStream stream = key.client().stream(Sample.CHAT, model);
+        stream.readUntil("keep-alive");
+        assertThat(b.requests()).isEmpty();
+        hedgeRefused.open();
+
+        assertThat(stream.readAll()).endsWith("[DONE]\n\n");
+        assertThat(b.requests()).hasSize(1);
     }
 
     @Test

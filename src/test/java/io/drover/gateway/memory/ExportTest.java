@@ -6,8 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.drover.conversation.Digests;
 import io.drover.store.Database;
 import io.drover.testing.Answer;
+import io.drover.testing.Listener;
+import io.drover.testing.RunningDrover;
 import io.drover.testing.ScriptedProvider;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.HexFormat;
@@ -29,6 +34,28 @@ class ExportTest extends MemoryTest {
         assertThat(export.json().path("sha256")).isEqualTo(first.json().path("sha256"));
         assertThat(put(export.body()).status()).isEqualTo(200);
         assertThat(messages()).isEqualTo(export.json().path("messages"));
+    }
+
+    @Test
+    void anExportIsCountedInMemoryUntilItIsReadOrItsCallerIsCutOff() throws IOException {
+        serve("openai", "max-request-size: 20MB", "max-bytes-in-flight: 20MB");
+        put(HELLO.replace("Hello", "x".repeat(12_000_000)));
+
+        try (Socket stalled = beginExport()) {
+            assertThat(Listener.readHead(stalled.getInputStream()).get(0)).contains("200");
+            assertThat(client.get(path).status()).isEqualTo(503);
+        }
+        awaitMetered(0, "drover_request_bytes_in_flight");
+        assertThat(client.get(path).status()).isEqualTo(200);
+        awaitMetered(0, "drover_request_bytes_in_flight");
+
+        serve("openai", "resilience: {idle-timeout: 1s}");
+        try (Socket stalled = beginExport()) {
+            Listener.readHead(stalled.getInputStream());
+            awaitMetered(0, "drover_request_bytes_in_flight");
+            assertThat(stalled.getInputStream().readAllBytes().length).isLessThan(12_000_000);
+        }
+        delete();
     }
 
     @Test
@@ -100,5 +127,17 @@ class ExportTest extends MemoryTest {
                 .listOfRows();
         return Files.readString(drover.dataDir().resolve("drover.db"), StandardCharsets.ISO_8859_1)
                 .contains(text);
+    }
+
+    private Socket beginExport() throws IOException {
+        Socket socket = new Socket();
+        socket.setReceiveBufferSize(4096);
+        socket.setSoTimeout(10_000);
+        socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), drover.port()));
+        socket.getOutputStream()
+                .write("GET %s HTTP/1.1\r\nhost: drover\r\nx-api-key: %s\r\n\r\n"
+                        .formatted(path, RunningDrover.CLIENT_KEY)
+                        .getBytes(UTF_8));
+        return socket;
     }
 }

@@ -35,7 +35,9 @@ class FittingTest extends GatewayTest {
             MESSAGES  | anthropic | claude-opus-5-6  | "temperature":0.5                                   | "temperature"      | "max_tokens":100         | temperature
             MESSAGES  | anthropic | claude-opus-5-6  | "tool_choice":{"type":"any"}                        | "any"              | "type":"auto"            | tool_choice
             MESSAGES  | anthropic | claude-sonnet-5  | "thinking":{"type":"enabled","budget_tokens":2000}  | budget_tokens      | "effort":"low"           |
-            CHAT      | openai    | gpt-6.3-astra    | "reasoning_effort":"none","stop":"x"                | "stop"             | "reasoning_effort":"low" | stop
+            MESSAGES  | anthropic | claude-sonnet-5  | "speed":"fast"                                      | "speed"            | "max_tokens":100         | speed
+        RESPONSES | openai    | gpt-5.5          | "reasoning":{"effort":"low","context":"all_turns"}  | "context"          | "effort":"low"           | reasoning.context
+        CHAT      | openai    | gpt-6.3-astra    | "reasoning_effort":"none","stop":"x"                | "stop"             | "reasoning_effort":"low" | stop
             CHAT      | openai    | gpt-5.5          | "max_tokens":50,"max_completion_tokens":null        | "max_tokens"       | "max_completion_tokens":50 |
             CHAT      | deepseek  | deepseek-flash   | "reasoning_effort":"none","store":false             | reasoning_effort   | "type":"disabled"        | store
             RESPONSES | openai    | gpt-4.1          | "reasoning":{"effort":"high"},"temperature":0.5     | "reasoning"        | "temperature":0.5        | reasoning
@@ -57,6 +59,17 @@ class FittingTest extends GatewayTest {
 
         assertThat(provider("up").onlyRequest().body()).contains(present).doesNotContain(gone);
         assertThat(answer.header("x-drover-dropped")).isEqualTo(dropped);
+    }
+
+    @Test
+    void aLaterSystemTurnInChatBecomesAnAsideForAModelThatTakesNone() {
+        fallBack("openai-compatible", "m", "local");
+
+        client.post("/v1/chat/completions", """
+        {"model":"m","messages":[{"role":"system","content":"Be brief"},{"role":"user","content":"Go"},{"role":"developer","content":"Mind"}]}""");
+
+        assertThat(provider("up").onlyRequest().json().path("messages")).hasToString("""
+        [{"role":"system","content":"Be brief"},{"role":"user","content":"Go"},{"role":"user","content":"<system>\\nMind\\n</system>"}]""");
     }
 
     @Test

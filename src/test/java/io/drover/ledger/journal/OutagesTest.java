@@ -46,6 +46,9 @@ class OutagesTest extends GatewayTest {
 
             assertThat(Stream.generate(() -> key.client().chat("m").status()).limit(20))
                     .containsOnly(503);
+            assertThat(client.post("/v1/responses/input_tokens", Sample.RESPONSES.request("m", false))
+                            .status())
+                    .isEqualTo(200);
             assertThat(drover.bean(Journal.class).bytes()).isEqualTo(bytes);
             assertThat(admin.get("/admin/usage").status()).isEqualTo(200);
 
@@ -66,7 +69,7 @@ class OutagesTest extends GatewayTest {
         assertThat(admin.get("/admin/audit").rows("action")).doesNotContain("half.done");
         output.lineWith("has caught up with the journal");
         drover.recorded(last);
-        int sent = provider.requests().size() - 1;
+        int sent = provider.requests().size() - 2;
         assertThat(admin.get("/admin/calls?status=200&key=locked-out").rows("id"))
                 .hasSize(sent);
         assertThat(admin.get("/admin/usage?group_by=key").rows("group", "output_tokens"))

@@ -1,0 +1,50 @@
+package io.drover.gateway;
+
+import io.drover.conversation.Failure;
+import io.drover.gateway.call.Attempt;
+import io.drover.resilience.CanaryTrial;
+import io.drover.resilience.DeploymentHealth;
+import io.drover.resilience.Fleet;
+import io.drover.resilience.RetryRule;
+import io.drover.resilience.Target;
+
+/** Decides whether one attempt counts for its canary, against it, or not at all. */
+record CanaryJudge(Attempt attempt, CanaryTrial trial, Fleet fleet) {
+    /** Some failures can be judged only once it is known how the call ended. */
+    void watch() {
+        attempt.onEnd(() -> {
+            if (lostTurnToOwnBreaker()) {
+                trial.record(true);
+            } else {
+                attempt.call().onRelease(this::judge);
+            }
+        });
+    }
+
+    /** That is an error too, or the worst canary would be the last to be judged. */
+    private boolean lostTurnToOwnBreaker() {
+        DeploymentHealth health = fleet.health(attempt.target().deployment());
+        return attempt.failureKind() == Failure.BREAKER_OPEN && !health.isInService() && !health.isDisabled();
+    }
+
+    /** A refusal, or a lack of keys, is the canary's error only if another deployment then took the same request. */
+    private void judge() {
+        Failure failure = attempt.failureKind();
+        if (failure == null) {
+            trial.record(false);
+        } else if (failure.isProviderFault()
+                || (RetryRule.usesAttempt(failure) && attempt.call().winner() != null)
+                || aloneLacksKeys()) {
+            trial.record(true);
+        }
+    }
+
+    private boolean aloneLacksKeys() {
+        Target target = attempt.target();
+        Attempt winner = attempt.call().winner();
+        return attempt.failureKind() == Failure.KEY_SET_ASIDE
+                && winner != null
+                && winner.target().sharesModelWith(target)
+                && !fleet.isServing(target.model(), target.deployment());
+    }
+}

@@ -1,0 +1,149 @@
+package io.drover.dialect.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.drover.conversation.Dialect;
+import io.drover.conversation.Flavor;
+import io.drover.conversation.Operation;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.JsonNode;
+
+/** What one provider or client writes, and another would refuse or misread. */
+class ProviderRulesTest {
+    private static final Crossing CHAT_TO_CLAUDE = new Crossing(Dialect.CHAT, Dialect.MESSAGES);
+    private static final Crossing CODEX_TO_CLAUDE = new Crossing(Dialect.RESPONSES, Dialect.MESSAGES);
+
+    @ParameterizedTest
+    @EnumSource(names = {"CHAT", "RESPONSES"})
+    void aPatternWithAUnicodePropertyReachesOpenAiInWords(Dialect to) {
+        JsonNode properties = sentToOpenAi(Dialect.MESSAGES, to, """
+                "tools":[{"name":"f","input_schema":{"properties":{"a":{"pattern":"\\\\p{L}+"},"b":{"pattern":"\\\\d+"}}}}]""").findValue("properties");
+
+        assertThat(properties).hasToString("""
+                {"a":{"description":"(pattern: \\"\\\\\\\\p{L}+\\")"},"b":{"pattern":"\\\\d+"}}""");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"CHAT", "RESPONSES"})
+    void anOutputSchemaForAListReachesOpenAiInWords(Dialect to) {
+        JsonNode sent = sentToOpenAi(Dialect.GEMINI, to, """
+                "generationConfig":{"responseMimeType":"application/json","responseSchema":{"type":"ARRAY","items":{"type":"STRING"}}}""");
+
+        assertThat(sent.toString())
+                .contains("It must match this JSON schema")
+                .doesNotContain("json_schema", "json_object");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        20 | {"properties":{"a":{"type":"string"}},"required":["a"]}          | true
+        21 | {"properties":{"a":{"type":"string"}},"required":["a"]}          | false
+        12 | {"properties":{"a":{},"b":{}}}                                   | true
+        13 | {"properties":{"a":{},"b":{}}}                                   | false
+        16 | {"properties":{"a":{"type":["string","null"]}},"required":["a"]} | true
+        17 | {"properties":{"a":{"type":["string","null"]}},"required":["a"]} | false
+        """)
+    void toolsAreStrictAtAnthropicOnlyWithinItsLimits(int count, String schema, boolean strict) {
+        String request = Crossing.asking(
+                Dialect.CHAT,
+                IntStream.range(0, count)
+                        .mapToObj(i -> """
+                                {"type":"function","function":{"name":"f%d","strict":true,"parameters":%s}}""".formatted(i, schema))
+                        .collect(Collectors.joining(",", "\"tools\":[", "]")));
+
+        assertThat(Trees.lenient(CHAT_TO_CLAUDE.sent(request)).findValues("strict"))
+                .hasSize(strict ? count : 0);
+        assertThat(CHAT_TO_CLAUDE.dropped(request).contains("tools.strict")).isEqualTo(!strict);
+    }
+
+    @Test
+    void aCacheMarkInAToolsMessageGoesOnTheResultItself() {
+        JsonNode sent = sent(CHAT_TO_CLAUDE, """
+                "messages":[{"role":"assistant","tool_calls":[{"id":"a","function":{"name":"f"}}]},
+                 {"role":"tool","tool_call_id":"a","content":[{"type":"text","text":"ok","cache_control":{"type":"ephemeral"}}]}]""");
+
+        assertThat(sent.at("/messages/1/content/0")).hasToString("""
+                {"type":"tool_result","tool_use_id":"a","content":[{"type":"text","text":"ok"}],"cache_control":{"type":"ephemeral"}}""");
+    }
+
+    @Test
+    void severalOutputsOfOneCallAreOneResult() {
+        JsonNode results = sent(CODEX_TO_CLAUDE, """
+                "input":[{"type":"function_call","call_id":"a","name":"f"},{"type":"function_call","call_id":"b","name":"f"},
+                 {"type":"function_call_output","call_id":"a","output":"begun"},{"type":"function_call_output","call_id":"b","output":"other"},
+                 {"type":"function_call_output","call_id":"a","output":"done"}]""").at("/messages/1/content");
+
+        assertThat(results)
+                .extracting(result -> result.path("tool_use_id").asString() + result.findValuesAsString("text"))
+                .containsExactly("a[begun, done]", "b[other]");
+    }
+
+    @Test
+    void aMessageBetweenCodexsAgentsIsAUsersTurnUnlessItIsEncrypted() {
+        String input = """
+                "input":[{"type":"agent_message","author":"/root","recipient":"/root/x",
+                  "content":[{"type":"input_text","text":"Task:"},{"type":"encrypted_content","encrypted_content":"%s"}]}]""";
+
+        assertThat(sent(CODEX_TO_CLAUDE, input.formatted("List the files"))
+                        .at("/messages/0")
+                        .findValuesAsString("text"))
+                .containsExactly("Task:", "List the files");
+        assertThatThrownBy(() -> sent(CODEX_TO_CLAUDE, input.formatted("gAAAAABn")))
+                .hasMessageContaining("encrypted_content");
+    }
+
+    @Test
+    void geminisSignatureOnAChatCallComesBackWithThatCall() {
+        Crossing crossing = new Crossing(Dialect.MESSAGES, Dialect.CHAT);
+        String state = "{\"google\":{\"thought_signature\":\"c2ln\"}}";
+        JsonNode said = Trees.lenient(crossing.answered("""
+                {"choices":[{"message":{"tool_calls":[{"id":"a","function":{"name":"f","arguments":"{}"},"extra_content":%s},
+                  {"id":"b","function":{"name":"f","arguments":"{}"}}]}}]}""".formatted(state)));
+
+        JsonNode turn = sent(crossing, """
+                "messages":[{"role":"user","content":"Go"},{"role":"assistant","content":%s}]""".formatted(said.path("content"))).at("/messages/1");
+
+        assertThat(turn.path("tool_calls"))
+                .extracting(call -> call.path("extra_content").toString())
+                .containsExactly(state, "");
+        assertThat(turn.has("reasoning_content")).isFalse();
+    }
+
+    @Test
+    void commentaryAndTheAnswerAreNotRunTogether() {
+        String reply = new Crossing(Dialect.CHAT, Dialect.RESPONSES).answered("""
+                {"output":[{"type":"message","phase":"commentary","content":[{"text":"Let me "},{"text":"see."}]},
+                  {"type":"message","phase":"final_answer","content":[{"text":"It is "},{"text":"4."}]}]}""");
+
+        assertThat(Trees.lenient(reply).at("/choices/0/message/content").asString())
+                .isEqualTo("Let me see.\n\nIt is 4.");
+    }
+
+    private static JsonNode sent(Crossing crossing, String members) {
+        return Trees.lenient(crossing.sent(Crossing.asking(crossing.from(), members)));
+    }
+
+    private static JsonNode sentToOpenAi(Dialect from, Dialect to, String members) {
+        Fit fit = new Fit(
+                "upstream",
+                Crossing.ISSUER,
+                Flavor.OPENAI,
+                Crossing.fit(false).accepts(),
+                null,
+                false,
+                false,
+                1000,
+                new Dropped());
+        byte[] sent = new Crossing(from, to)
+                .translation(Crossing.asking(from, members), fit)
+                .takeRequest(Operation.GENERATE);
+        return Trees.lenient(new String(sent, UTF_8));
+    }
+}
