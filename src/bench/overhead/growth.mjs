@@ -1,10 +1,12 @@
 // Measures Drover's CPU per call with one thing at its usual size and at ten times that, and prints a JSON line for each.
+import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PROVIDER_PORT, cpuMs, dir, load, start, startProvider, untilListening, write } from './rig.mjs';
 import { KEY, targets } from './targets.mjs';
 import { agentTurn, workloads } from './workloads.mjs';
 
+const STREAMS_AT_ONCE = 32;
 const port = PROVIDER_PORT + 1;
 const upstream = `http://127.0.0.1:${PROVIDER_PORT}`;
 const target = targets.drover({ port, upstream, write, dir, budget: true });
@@ -60,6 +62,8 @@ const tables = [
     { '100 models, a call': small(), '100 models, a call to auto': small({ model: 'auto' }), '100 models, their list': call('/v1/models') }],
 ];
 
+// This process reads the streams, and must not share Drover's core.
+execFileSync('taskset', ['-a', '-c', '-p', '0', `${process.pid}`]);
 const provider = startProvider();
 const drover = start('1', target.command, {}, 'drover');
 
@@ -71,24 +75,41 @@ function cost(request, connections, warmup, seconds) {
   return (cpuMs(drover.pid) - before) / calls;
 }
 
+/** wrk would cut streams short, and a long one is much of a measurement. These all run to their ends. */
+async function streamCost({ url, headers, body }, callsEach) {
+  const caller = async () => {
+    for (let made = 0; made < callsEach; made++) {
+      const reply = await fetch(url, { method: 'POST', headers, body }).then((response) => response.text());
+      if (!reply.includes(' END')) throw new Error(`a stream from ${url} failed; see ${dir}`);
+    }
+  };
+  const before = cpuMs(drover.pid);
+  await Promise.all(Array.from({ length: STREAMS_AT_ONCE }, caller));
+  return (cpuMs(drover.pid) - before) / (STREAMS_AT_ONCE * callsEach);
+}
+
 function report(what, usual, tenfold) {
   const [usual_ms, tenfold_ms, ratio] = [usual, tenfold, tenfold / usual].map((figure) => Number(figure.toPrecision(3)));
   console.log(JSON.stringify({ what, usual_ms, tenfold_ms, ratio }));
 }
 
 /** The usual size is measured last, so that what is left of the JIT's work cannot flatter the ratio. */
-function compare(what, at, connections, seconds) {
-  load(at(1), connections, 15);
-  const tenfold = cost(at(10), connections, 2, seconds);
-  report(what, cost(at(1), connections, 2, seconds), tenfold);
+function compare(what, at) {
+  load(at(1), 8, 15);
+  const tenfold = cost(at(10), 8, 2, 4);
+  report(what, cost(at(1), 8, 2, 4), tenfold);
 }
 
 try {
   await untilListening(PROVIDER_PORT, provider);
   await untilListening(port, drover);
   load(small(), 32, 60);
-  for (const [what, at] of Object.entries(requests)) compare(what, at, 8, 4);
-  for (const [what, at] of Object.entries(streams)) compare(what, at, 64, 11);
+  for (const [what, at] of Object.entries(requests)) compare(what, at);
+  for (const [what, at] of Object.entries(streams)) {
+    await streamCost(at(1), 60);
+    const tenfold = await streamCost(at(10), 2);
+    report(what, await streamCost(at(1), 20), tenfold);
+  }
   for (const [grow, calls] of tables) {
     const costs = (warmup) => Object.values(calls).map((request) => cost(request, 4, warmup, 4));
     await grow(1);

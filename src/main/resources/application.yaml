@@ -14,6 +14,8 @@ spring:
     log-startup-info: false
   autoconfigure.exclude:
     - org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration
+    # A call's span is never a thread's current one, so meters would look for exemplars in vain, under a lock.
+    - org.springframework.boot.micrometer.tracing.autoconfigure.prometheus.PrometheusExemplarsAutoConfiguration
   jackson:
     property-naming-strategy: SNAKE_CASE
     write.write-bigdecimal-as-plain: true

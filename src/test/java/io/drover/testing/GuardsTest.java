@@ -1,25 +1,66 @@
 package io.drover.testing;
 
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.util.concurrent.Future;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import reactor.netty.resources.LoopResources;
 
 class GuardsTest {
+    private final LoopResources loops = LoopResources.create("guarded", 1, true);
+
+    @AfterEach
+    void stopLoop() {
+        loops.dispose();
+    }
+
     @Test
     void blockingAnEventLoopFailsTheTest() {
-        LoopResources loops = LoopResources.create("guarded", 1, true);
-        loops.onServer(false)
-                .submit(() -> {
+        onLoop(() -> {
                     Thread.sleep(1);
                     return "slept";
                 })
                 .awaitUninterruptibly();
-        loops.dispose();
 
-        assertThatThrownBy(Guards::checkNothingBlocked).cause().hasMessageContaining("sleep");
+        assertThatThrownBy(Guards::checkNothingBlocked).hasMessageContaining("blocked in java.lang.Thread.sleep");
+    }
+
+    @Test
+    void waitingForAnotherThreadsWorkFailsTheTest() {
+        CountDownLatch never = new CountDownLatch(1);
+        onLoop(() -> never.await(10, TimeUnit.MILLISECONDS)).awaitUninterruptibly();
+
+        assertThatThrownBy(Guards::checkNothingBlocked).hasMessageContaining("CountDownLatch.await");
+    }
+
+    @Test
+    void meetingAnotherThreadAtALockDoesNot() {
+        ReentrantLock lock = new ReentrantLock();
+        CompletableFuture<Thread> loop = new CompletableFuture<>();
+        Future<?> turn;
+        lock.lock();
+        try {
+            turn = onLoop(() -> {
+                loop.complete(Thread.currentThread());
+                lock.lockInterruptibly();
+                return "taken";
+            });
+            await().until(() -> loop.join().getState() == Thread.State.WAITING);
+        } finally {
+            lock.unlock();
+        }
+        turn.awaitUninterruptibly();
+
+        assertThatCode(Guards::checkNothingBlocked).doesNotThrowAnyException();
     }
 
     @Test
@@ -28,5 +69,9 @@ class GuardsTest {
 
         await().untilAsserted(() ->
                 assertThatThrownBy(Guards::checkNothingLeaked).hasMessageContaining("forgotten on purpose"));
+    }
+
+    private Future<?> onLoop(Callable<?> task) {
+        return loops.onServer(false).submit(task);
     }
 }
