@@ -12,6 +12,7 @@ import io.drover.memory.MemoryName;
 import io.drover.memory.MemoryStore;
 import io.drover.memory.Messages;
 import io.drover.store.Database;
+import io.netty.buffer.ByteBufUtil;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +81,7 @@ class MemoriesController {
                                 memory.summary(),
                                 Messages.writeAll(memory.messages())))
                         .orElseThrow(MemoriesController::absent))
-                .doOnNext(export -> downloads.admit(request, export.messages().length()));
+                .doOnNext(export -> downloads.admit(request, ByteBufUtil.utf8Bytes(export.messages())));
     }
 
     @PutMapping("/{id}")

@@ -8,11 +8,4 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param schema absent if any object will do
  */
-public record OutputFormat(String name, @Nullable ObjectNode schema, boolean strict) {
-    /** Whether it asks for a list or a single value. */
-    public boolean isForNoObject() {
-        return schema != null
-                && schema.path("type").isString()
-                && !schema.path("type").stringValue().equals("object");
-    }
-}
+public record OutputFormat(String name, @Nullable ObjectNode schema, boolean strict) {}

@@ -27,6 +27,9 @@ import reactor.netty.Connection;
 /** Runs the entries of a batch, each as a call of its own, within one of the key's concurrency slots. */
 @Component
 public final class Batches {
+    /** @param keys from the one that gave the slot on */
+    private record Slot(Grant.Lease lease, List<ClientKey> keys) {}
+
     private static final int AT_ONCE = 8;
 
     private final Pipeline pipeline;
@@ -44,26 +47,28 @@ public final class Batches {
             ServerWebExchange exchange, List<ClientKey> keys, List<byte[]> entries, boolean parallel) {
         Snapshot snapshot = config.current();
         AtomicLong room = new AtomicLong(snapshot.settings().maxReplySize().toBytes());
-        Mono<Grant.Lease> granted = slotOfAny(keys, snapshot).cache();
+        Mono<Slot> granted = slotOfAny(keys, snapshot).cache();
         Executor loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(exchange.getRequest())
                 .channel()
                 .eventLoop();
         return granted.publishOn(Schedulers.fromExecutor(loop))
                 .flatMap(slot -> Flux.range(0, entries.size())
                         .flatMap(
-                                index -> runOne(exchange, keys, entries.get(index), room)
+                                index -> runOne(exchange, slot.keys(), entries.get(index), room)
                                         .map(result -> Map.entry(index, result)),
                                 parallel ? AT_ONCE : 1)
                         .sort(Map.Entry.comparingByKey())
                         .map(Map.Entry::getValue)
                         .collectList()
-                        .doOnTerminate(() -> slot.release(0)))
+                        .doOnTerminate(() -> slot.lease().release(0)))
                 // The slot may come after the caller has gone.
-                .doOnCancel(() -> granted.onErrorComplete().subscribe(slot -> slot.release(0)));
+                .doOnCancel(() ->
+                        granted.onErrorComplete().subscribe(slot -> slot.lease().release(0)));
     }
 
-    private Mono<Grant.Lease> slotOfAny(List<ClientKey> keys, Snapshot snapshot) {
+    private Mono<Slot> slotOfAny(List<ClientKey> keys, Snapshot snapshot) {
         return limits.admit(keys.get(0).payers(snapshot.access()), 0, KeyLimits.Share.SLOT)
+                .map(lease -> new Slot(lease, keys))
                 .onErrorResume(
                         refusal -> keys.size() > 1, refusal -> slotOfAny(keys.subList(1, keys.size()), snapshot));
     }

@@ -1,12 +1,15 @@
 package io.drover.gateway;
 
 import io.drover.catalog.LiveConfig;
+import io.drover.catalog.Settings;
 import io.drover.conversation.CallFailure;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
+import io.netty.channel.Channel;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.stereotype.Component;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.publisher.Mono;
 import reactor.netty.Connection;
 
 /** Bounds a controller's large replies, which stay in memory until their callers have read them. */
@@ -22,8 +25,11 @@ public final class Downloads {
 
     /** @throws CallFailure if there is no room for a reply of this size */
     public void admit(ServerHttpRequest request, long bytes) {
-        Upload.hold(uploads.inFlight(), bytes, config.current().settings());
-        untilRead(request, bytes);
+        Settings settings = config.current().settings();
+        // One that is larger than all of the room can still go alone.
+        long held = Math.min(bytes, settings.bytesInFlightLimit());
+        Upload.hold(uploads.inFlight(), held, settings);
+        untilRead(request, held);
     }
 
     /** For a reply that has been paid for. It is never refused, but leaves less room for new requests. */
@@ -35,15 +41,15 @@ public final class Downloads {
     @SuppressWarnings("FutureReturnValueIgnored")
     private void untilRead(ServerHttpRequest request, long bytes) {
         Connection exchange = ServerHttpRequestDecorator.getNativeRequest(request);
-        Runnable close = exchange.channel()::close;
-        long patience = config.current().resilience().idleTimeout().toMillis();
-        Future<?> deadline = exchange.channel().eventLoop().schedule(close, patience, TimeUnit.MILLISECONDS);
+        Disposable.Swap deadline = Disposables.swap();
         exchange.onTerminate()
                 .doFinally(signal -> {
-                    deadline.cancel(false);
+                    deadline.dispose();
                     uploads.inFlight().release(bytes);
                 })
                 .onErrorComplete()
                 .subscribe();
+        Channel channel = exchange.channel();
+        deadline.update(Mono.delay(config.current().resilience().idleTimeout()).subscribe(late -> channel.close()));
     }
 }

@@ -164,8 +164,10 @@ final class Pursuit {
         losers.forEach(Pursuit::abandon);
     }
 
+    /** A key that is only due for its probe is not worth giving up a running attempt for. */
     private boolean isInService(Target target) {
-        return fleet.health(target.deployment()).isInService() && !fleet.keys().isSittingOut(target);
+        return fleet.health(target.deployment()).isInService()
+                && fleet.keys().reasonFor(target).isEmpty();
     }
 
     private static void abandon(Attempt attempt) {

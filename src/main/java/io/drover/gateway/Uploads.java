@@ -20,7 +20,7 @@ public final class Uploads {
     Uploads(LiveConfig config, MeterRegistry meters) {
         this.config = config;
         Gauge.builder("drover.request.bytes.in.flight", inFlight::held)
-                .description("Request bodies held in memory")
+                .description("Request bodies, exports and batch results held in memory")
                 .register(meters);
     }
 

@@ -18,7 +18,6 @@ import io.drover.testing.ScriptedProvider;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -75,11 +74,16 @@ class BatchTest extends GatewayTest {
         Client joined = drover.anonymous().key(busy.secret() + "," + free.secret());
 
         // Twice, since joined keys take turns to be first.
-        assertThat(Stream.generate(() ->
-                                joined.post("/v1/batch", copies("parallel", 1)).status())
-                        .limit(2))
-                .containsOnly(200);
+        for (int turn = 0; turn < 2; turn++) {
+            JsonNode results = joined.post("/v1/batch", copies("parallel", 1)).json();
+            assertThat(drover.recorded(results.at("/results/0/call_id").asString())
+                            .path("key")
+                            .asString())
+                    .isEqualTo("batch-free");
+        }
+
         held.hangUp();
+        awaitMetered(0, "drover_request_bytes_in_flight");
     }
 
     @Test

@@ -124,6 +124,10 @@ final class ChatCodec implements Codec {
     private static void refitForOpenAi(ObjectNode request, Fit fit) {
         fit.drop(request, "thinking");
         fit.drop(request, "top_k");
+        Trees.objects(request.at("/response_format/json_schema/schema")).forEach(Schemas::forOpenAi);
+        for (ObjectNode tool : Trees.objects(request.path("tools"))) {
+            Trees.objects(tool.at("/function/parameters")).forEach(Schemas::forOpenAi);
+        }
         if (request.path("stop") instanceof ArrayNode stops && stops.size() > ChatWriter.MOST_STOP_STRINGS) {
             request.putArray("stop")
                     .addAll(stops.valueStream()
@@ -152,14 +156,18 @@ final class ChatCodec implements Codec {
 
     private static void refitFormat(ObjectNode request, Fit fit) {
         JsonNode schema = request.at("/response_format/json_schema/schema");
-        if (!fit.accepts().outputSchema()
+        if ((!fit.accepts().outputSchema() || fit.hasNoFormatFor(schema))
                 && schema.isObject()
                 && request.path("messages") instanceof ArrayNode messages) {
             messages.insertObject(0).put("role", "system").put("content", Schemas.inWords(schema));
             if (request.at("/response_format/json_schema/strict").booleanValue(false)) {
                 fit.dropped().add("format.strict");
             }
-            request.set("response_format", Trees.typed("json_object"));
+            if (fit.hasNoFormatFor(schema)) {
+                request.remove("response_format");
+            } else {
+                request.set("response_format", Trees.typed("json_object"));
+            }
         }
     }
 

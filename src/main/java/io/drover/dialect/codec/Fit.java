@@ -9,6 +9,7 @@ import io.drover.conversation.Knob;
 import io.drover.conversation.Part;
 import io.drover.conversation.Reasoning;
 import io.drover.conversation.Tool;
+import io.drover.dialect.Json;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -142,6 +143,13 @@ public record Fit(
                 .toList();
         Trees.setUnlessEmpty(into, name, Trees.strings(kept));
         return kept.size() == stops.size();
+    }
+
+    /** Whether {@code schema} is for a list or a single value, where each of the provider's formats makes an object. */
+    public boolean hasNoFormatFor(JsonNode schema) {
+        return flavor != Flavor.OTHER
+                && schema.path("type").isString()
+                && !Json.text(schema, "type").equals("object");
     }
 
     /** Whether to mark {@code tool} as strict. One that asks for it in vain is reported. */

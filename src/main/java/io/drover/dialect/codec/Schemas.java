@@ -152,9 +152,9 @@ public final class Schemas {
     }
 
     /** Anthropic compiles all of a request's strict schemas into one grammar, and bounds that. */
-    public static boolean fitAnthropicsGrammar(List<ObjectNode> schemas) {
+    public static boolean fitAnthropicsGrammar(List<ObjectNode> tools, @Nullable ObjectNode output) {
         List<ObjectNode> all = new ArrayList<>();
-        schemas.forEach(schema -> walk(schema, all::add));
+        Stream.concat(tools.stream(), Stream.ofNullable(output)).forEach(schema -> walk(schema, all::add));
         int optional = all.stream()
                 .mapToInt(each ->
                         each.path("properties").size() - each.path("required").size())
@@ -162,7 +162,7 @@ public final class Schemas {
         long unions = all.stream()
                 .filter(each -> each.path("type").isArray() || each.has("anyOf") || each.has("oneOf"))
                 .count();
-        return schemas.size() <= MOST_STRICT_TOOLS && optional <= MOST_OPTIONAL && unions <= MOST_UNIONS;
+        return tools.size() <= MOST_STRICT_TOOLS && optional <= MOST_OPTIONAL && unions <= MOST_UNIONS;
     }
 
     /** Whether OpenAI can enforce it as it stands. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
-import io.drover.conversation.Flavor;
 import io.drover.conversation.Operation;
 import io.drover.conversation.OutputFormat;
 import io.drover.conversation.Part;
@@ -138,8 +137,7 @@ public final class Translation {
                         ? read.turns().stream().map(this::withKeptThoughts).toList()
                         : read.turns());
         OutputFormat format = read.format();
-        // Both of the formats of OpenAI and DeepSeek make the reply an object.
-        boolean wrongShape = format != null && fit.flavor() != Flavor.OTHER && format.isForNoObject();
+        boolean wrongShape = format != null && format.schema() != null && fit.hasNoFormatFor(format.schema());
         // OpenAI's JSON mode refuses a prompt that does not mention JSON, and Anthropic has no such mode.
         if (format != null && (format.schema() == null || !fit.accepts().outputSchema() || wrongShape)) {
             if (format.schema() != null && format.strict()) {

@@ -182,10 +182,13 @@ final class MessagesWriter {
     }
 
     private void tools() {
-        boolean enforceable = Schemas.fitAnthropicsGrammar(conversation.tools().stream()
-                .filter(Tool::strict)
-                .map(Tool::schema)
-                .toList());
+        OutputFormat format = conversation.format();
+        boolean enforceable = Schemas.fitAnthropicsGrammar(
+                conversation.tools().stream()
+                        .filter(Tool::strict)
+                        .map(Tool::schema)
+                        .toList(),
+                format != null && fit.accepts().outputSchema() ? format.schema() : null);
         conversation.tools().forEach(tool -> request.withArrayProperty("tools").add(tool(tool, enforceable)));
     }
 

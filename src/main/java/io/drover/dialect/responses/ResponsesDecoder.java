@@ -17,7 +17,7 @@ final class ResponsesDecoder implements ReplyDecoder {
     /** The items, by their place in the output, whose text has come in deltas. */
     private final Set<Integer> streamed = new HashSet<>();
 
-    private int afterText = -1;
+    private int lastText = -1;
 
     ResponsesDecoder(Consumer<ReplyEvent> out) {
         this.out = out;
@@ -76,8 +76,8 @@ final class ResponsesDecoder implements ReplyDecoder {
         if (text.isEmpty()) {
             return new ReplyEvent.Text(text);
         }
-        boolean follows = index == afterText;
-        afterText = index + 1;
+        boolean follows = lastText >= 0 && index != lastText;
+        lastText = index;
         return new ReplyEvent.Text(follows ? "\n\n" + text : text);
     }
 

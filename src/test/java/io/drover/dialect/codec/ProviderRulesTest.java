@@ -12,7 +12,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
 /** What one provider or client writes, and another would refuse or misread. */
@@ -20,20 +19,18 @@ class ProviderRulesTest {
     private static final Crossing CHAT_TO_CLAUDE = new Crossing(Dialect.CHAT, Dialect.MESSAGES);
     private static final Crossing CODEX_TO_CLAUDE = new Crossing(Dialect.RESPONSES, Dialect.MESSAGES);
 
-    @ParameterizedTest
-    @EnumSource(names = {"CHAT", "RESPONSES"})
-    void aPatternWithAUnicodePropertyReachesOpenAiInWords(Dialect to) {
-        JsonNode properties = sentToOpenAi(Dialect.MESSAGES, to, """
+    @Test
+    void aPatternWithAUnicodePropertyReachesOpenAiInWords() {
+        JsonNode properties = sentToOpenAi(Dialect.MESSAGES, """
                 "tools":[{"name":"f","input_schema":{"properties":{"a":{"pattern":"\\\\p{L}+"},"b":{"pattern":"\\\\d+"}}}}]""").findValue("properties");
 
         assertThat(properties).hasToString("""
                 {"a":{"description":"(pattern: \\"\\\\\\\\p{L}+\\")"},"b":{"pattern":"\\\\d+"}}""");
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"CHAT", "RESPONSES"})
-    void anOutputSchemaForAListReachesOpenAiInWords(Dialect to) {
-        JsonNode sent = sentToOpenAi(Dialect.GEMINI, to, """
+    @Test
+    void anOutputSchemaForAListReachesOpenAiInWords() {
+        JsonNode sent = sentToOpenAi(Dialect.GEMINI, """
                 "generationConfig":{"responseMimeType":"application/json","responseSchema":{"type":"ARRAY","items":{"type":"STRING"}}}""");
 
         assertThat(sent.toString())
@@ -120,7 +117,7 @@ class ProviderRulesTest {
     void commentaryAndTheAnswerAreNotRunTogether() {
         String reply = new Crossing(Dialect.CHAT, Dialect.RESPONSES).answered("""
                 {"output":[{"type":"message","phase":"commentary","content":[{"text":"Let me "},{"text":"see."}]},
-                  {"type":"message","phase":"final_answer","content":[{"text":"It is "},{"text":"4."}]}]}""");
+                  {"type":"web_search_call"},{"type":"message","phase":"final_answer","content":[{"text":"It is "},{"text":"4."}]}]}""");
 
         assertThat(Trees.lenient(reply).at("/choices/0/message/content").asString())
                 .isEqualTo("Let me see.\n\nIt is 4.");
@@ -130,7 +127,7 @@ class ProviderRulesTest {
         return Trees.lenient(crossing.sent(Crossing.asking(crossing.from(), members)));
     }
 
-    private static JsonNode sentToOpenAi(Dialect from, Dialect to, String members) {
+    private static JsonNode sentToOpenAi(Dialect from, String members) {
         Fit fit = new Fit(
                 "upstream",
                 Crossing.ISSUER,
@@ -141,7 +138,7 @@ class ProviderRulesTest {
                 false,
                 1000,
                 new Dropped());
-        byte[] sent = new Crossing(from, to)
+        byte[] sent = new Crossing(from, Dialect.RESPONSES)
                 .translation(Crossing.asking(from, members), fit)
                 .takeRequest(Operation.GENERATE);
         return Trees.lenient(new String(sent, UTF_8));

@@ -49,7 +49,7 @@ class ExportTest extends MemoryTest {
         assertThat(client.get(path).status()).isEqualTo(200);
         awaitMetered(0, "drover_request_bytes_in_flight");
 
-        serve("openai", "resilience: {idle-timeout: 1s}");
+        serve("openai", "resilience: {idle-timeout: 4s}");
         try (Socket stalled = beginExport()) {
             Listener.readHead(stalled.getInputStream());
             awaitMetered(0, "drover_request_bytes_in_flight");

@@ -37,6 +37,8 @@ class FittingTest extends GatewayTest {
             MESSAGES  | anthropic | claude-sonnet-5  | "thinking":{"type":"enabled","budget_tokens":2000}  | budget_tokens      | "effort":"low"           |
             MESSAGES  | anthropic | claude-sonnet-5  | "speed":"fast"                                      | "speed"            | "max_tokens":100         | speed
         RESPONSES | openai    | gpt-5.5          | "reasoning":{"effort":"low","context":"all_turns"}  | "context"          | "effort":"low"           | reasoning.context
+        CHAT      | openai    | gpt-4.1          | "response_format":{"json_schema":{"schema":{"type":"array"}}} | response_format | It must match  |
+        CHAT      | openai    | gpt-4.1          | "tools":[{"function":{"parameters":{"pattern":"\\\\p{L}"}}}] | "pattern"      | (pattern:     |
         CHAT      | openai    | gpt-6.3-astra    | "reasoning_effort":"none","stop":"x"                | "stop"             | "reasoning_effort":"low" | stop
             CHAT      | openai    | gpt-5.5          | "max_tokens":50,"max_completion_tokens":null        | "max_tokens"       | "max_completion_tokens":50 |
             CHAT      | deepseek  | deepseek-flash   | "reasoning_effort":"none","store":false             | reasoning_effort   | "type":"disabled"        | store
