@@ -36,7 +36,7 @@ final class Retention {
     }
 
     @Scheduled(fixedDelay = 1000, initialDelay = 1000)
-    void prune() {
+    synchronized void prune() {
         try {
             calls.deleteBefore(horizon(), AT_A_TIME);
             totals.deleteAnHourBefore(horizon());

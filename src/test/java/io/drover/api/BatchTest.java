@@ -83,7 +83,8 @@ class BatchTest extends GatewayTest {
         }
 
         held.hangUp();
-        awaitMetered(0, "drover_request_bytes_in_flight");
+        awaitMetered(3, "drover_calls_total");
+        awaitNoBytesInFlight();
     }
 
     @Test
@@ -117,7 +118,7 @@ class BatchTest extends GatewayTest {
         batch.hangUp();
 
         await().until(() -> provider.requests().stream().allMatch(Received::closedByGateway));
-        awaitMetered(0, "drover_request_bytes_in_flight");
+        awaitNoBytesInFlight();
         assertThat(provider.requests()).hasSize(atOnce);
         provider.always(Sample::answer);
         await().until(() -> client.chat("m").status() == 200);

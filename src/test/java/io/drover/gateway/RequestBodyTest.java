@@ -26,7 +26,7 @@ class RequestBodyTest extends GatewayTest {
 
     @AfterEach
     void everyBodyIsLetGo() {
-        await().until(() -> drover.scrape().sum("drover_request_bytes_in_flight") == 0);
+        awaitNoBytesInFlight();
     }
 
     @ParameterizedTest

@@ -25,6 +25,8 @@ class CallSearchTest extends GatewayTest {
     @BeforeEach
     void recordThem() {
         serve("openai", "retention: 36500d");
+        // Waits for one that began under the usual retention.
+        drover.bean(Retention.class).prune();
         PastCalls.record(drover, CALLS);
     }
 

@@ -28,6 +28,8 @@ class ReportsTest extends GatewayTest {
     @BeforeEach
     void keepThePast() {
         serve("openai", "retention: 36500d");
+        // Waits for one that began under the usual retention.
+        drover.bean(Retention.class).prune();
     }
 
     @ParameterizedTest

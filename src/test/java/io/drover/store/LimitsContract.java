@@ -131,12 +131,19 @@ interface LimitsContract {
                 .at("/choices/0/message");
         String next = request.formatted(
                 "," + said + ",{\"role\":\"tool\",\"tool_call_id\":\"toolu_0123456789\",\"content\":\"North.\"}");
-        int sent = gateway().provider().requests().size();
+        // The reply does not wait for Redis to have the thought.
+        await().untilAsserted(() -> {
+            int sent = gateway().provider().requests().size();
 
-        assertThat(gateway().other().client().post("/v1/chat/completions", next).status())
-                .isEqualTo(200);
+            assertThat(gateway()
+                            .other()
+                            .client()
+                            .post("/v1/chat/completions", next)
+                            .status())
+                    .isEqualTo(200);
 
-        assertThat(gateway().provider().request(sent).body()).contains("signed-by-anthropic");
+            assertThat(gateway().provider().request(sent).body()).contains("signed-by-anthropic");
+        });
     }
 
     @Test

@@ -57,6 +57,11 @@ public abstract class GatewayTest {
                 .isCloseTo(growth, within(1e-9)));
     }
 
+    protected final void awaitNoBytesInFlight() {
+        await().untilAsserted(() -> assertThat(drover.scrape().sum("drover_request_bytes_in_flight"))
+                .isZero());
+    }
+
     /** Breakers and quotas go with their deployments. Client keys' limits stay, so name a limited key uniquely. */
     @AfterEach
     final void forgetProviders() {

@@ -30,7 +30,7 @@ class SharedCallsTest extends GatewayTest {
 
         Stream.of(first, others.get(1), others.get(2)).forEach(SharedCallsTest::assertWhole);
         assertThat(provider.requests()).hasSize(1);
-        awaitMetered(0, "drover_request_bytes_in_flight");
+        awaitNoBytesInFlight();
     }
 
     @Test
@@ -55,7 +55,7 @@ class SharedCallsTest extends GatewayTest {
 
         others.forEach(SharedCallsTest::assertWhole);
         assertThat(provider.requests()).hasSize(2);
-        awaitMetered(0, "drover_request_bytes_in_flight");
+        awaitNoBytesInFlight();
     }
 
     private OpenStream lead(Script script) {

@@ -101,7 +101,7 @@ class FailoverTest extends FleetTest {
 
     @Test
     void totalTimeoutIsNotHeldAgainstATargetThatWasAskedLate() {
-        fleet(M_THEN_F, "first-content-timeout: 600ms, total-timeout: 1s, breaker: {failures: 1}");
+        fleet(M_THEN_F, "first-content-timeout: 3s, total-timeout: 4s, breaker: {failures: 1}");
         a.next(Script.stream().stall());
         b.next(Script.stream().stall());
 

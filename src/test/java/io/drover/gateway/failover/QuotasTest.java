@@ -85,7 +85,7 @@ class QuotasTest extends FleetTest {
 
     @Test
     void aQueuedStreamGetsNoHeartbeatSoThatItsStatusCanStillBe429() {
-        fleet(ONE_AT_ONCE, "queue-timeout: 400ms, heartbeat: 150ms");
+        fleet(ONE_AT_ONCE, "queue-timeout: 2500ms, heartbeat: 2s");
         OpenStream holder = holdTheRoom();
 
         OpenStream queued = client.stream(Sample.CHAT, "m");

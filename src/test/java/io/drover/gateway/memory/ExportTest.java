@@ -45,14 +45,14 @@ class ExportTest extends MemoryTest {
             assertThat(Listener.readHead(stalled.getInputStream()).get(0)).contains("200");
             assertThat(client.get(path).status()).isEqualTo(503);
         }
-        awaitMetered(0, "drover_request_bytes_in_flight");
+        awaitNoBytesInFlight();
         assertThat(client.get(path).status()).isEqualTo(200);
-        awaitMetered(0, "drover_request_bytes_in_flight");
+        awaitNoBytesInFlight();
 
         serve("openai", "resilience: {idle-timeout: 4s}");
         try (Socket stalled = beginExport()) {
             Listener.readHead(stalled.getInputStream());
-            awaitMetered(0, "drover_request_bytes_in_flight");
+            awaitNoBytesInFlight();
             assertThat(stalled.getInputStream().readAllBytes().length).isLessThan(12_000_000);
         }
         delete();

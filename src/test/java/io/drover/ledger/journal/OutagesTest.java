@@ -35,6 +35,7 @@ class OutagesTest extends GatewayTest {
         ScriptedProvider provider = serve("openai", "max-journal-size: 8KB");
         IssuedKey key = drover.issue("'name': 'locked-out'");
         drover.recorded(client.chat("m"));
+        await().until(() -> drover.bean(Journal.class).bytes() == 0);
         Answer last;
         try (Connection other = DriverManager.getConnection(
                         "jdbc:sqlite:" + drover.dataDir().resolve("drover.db"));
