@@ -162,6 +162,16 @@ public final class ConfigFile {
         return select("drover-file", key -> sectionOf(key).equals(Settings.PREFIX));
     }
 
+    /** Without the settings whose values are {@code blank}. A list keeps its blank entries, or it would have a gap. */
+    MapPropertySource droverProperties(Predicate<String> blank) {
+        return select(
+                "drover-file",
+                key -> sectionOf(key).equals(Settings.PREFIX)
+                        && (key.endsWith("]")
+                                || REFUSED_IF_BLANK.matcher(key).matches()
+                                || !blank.test(String.valueOf(properties.get(key)))));
+    }
+
     /** A fault at {@code key}, placed on the line of that key or else of its nearest parent. */
     public ConfigException fault(String key, String problem) {
         ConfigurationPropertyName wanted = ConfigurationPropertyName.adapt(key, '.');

@@ -39,6 +39,7 @@ import org.springframework.util.unit.DataSize;
 final class SettingsBinder {
 
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}:]+)(?::-?([^}]*))?}");
+    private static final Pattern BARE_VARIABLE = Pattern.compile("\\$[A-Z][A-Z0-9_]*");
     private static final Duration LONGEST_DURATION = Duration.ofDays(36_500);
     private static final DataSize LARGEST_SIZE = DataSize.ofGigabytes(1024);
 
@@ -53,7 +54,8 @@ final class SettingsBinder {
     /** Flags and variables such as {@code DROVER_DATA_DIR} come before the file, as everywhere in Spring. */
     Settings bind() {
         SettingsShape.check(file);
-        ConfigurationPropertySource written = requireNonNull(ConfigurationPropertySource.from(file.droverProperties()));
+        ConfigurationPropertySource written =
+                requireNonNull(ConfigurationPropertySource.from(file.droverProperties(this::expandsToNothing)));
         List<ConfigurationPropertySource> sources = new ArrayList<>();
         ConfigurationPropertySources.from(environment.getPropertySources()).forEach(sources::add);
         sources.add(written);
@@ -72,21 +74,37 @@ final class SettingsBinder {
         if (!(value instanceof CharSequence text)) {
             return value;
         }
+        if (BARE_VARIABLE.matcher(text).matches()) {
+            throw new ConfigException("looks like a variable without its braces. Write it as ${NAME}.");
+        }
         return VARIABLE.matcher(text)
                 .replaceAll(match -> Matcher.quoteReplacement(valueOf(match)))
                 .strip();
     }
 
     private String valueOf(MatchResult variable) {
+        String otherwise = variable.group(2);
+        if (otherwise != null && otherwise.contains("${")) {
+            throw new ConfigException("has one variable inside another. A default must be plain text.");
+        }
         String value = environment.getProperty(variable.group(1));
         if (StringUtils.hasText(value)) {
             return value;
         }
-        if (variable.group(2) == null) {
+        // In a shell and in Compose, ${NAME:?message} says that the variable is required.
+        if (otherwise == null || variable.group().startsWith("${" + variable.group(1) + ":?")) {
             throw new ConfigException(
                     "uses ${%s}, which is not set. Set that environment variable.".formatted(variable.group(1)));
         }
-        return variable.group(2);
+        return otherwise;
+    }
+
+    /** {@code ${NAME:}} with no such variable is a blank setting. */
+    private boolean expandsToNothing(String value) {
+        Matcher variable = VARIABLE.matcher(value.strip());
+        return variable.matches()
+                && "".equals(variable.group(2))
+                && valueOf(variable).isEmpty();
     }
 
     private static ConversionService conversions() {

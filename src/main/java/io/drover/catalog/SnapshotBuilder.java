@@ -216,8 +216,11 @@ final class SnapshotBuilder {
     }
 
     private Model named(String at, String name, ModelNames names) {
-        return names.find(name)
-                .orElseThrow(() -> file.fault(at, names.notAModel(name)))
-                .model();
+        ModelNames.Match match = names.find(name).orElseThrow(() -> file.fault(at, names.notAModel(name)));
+        if (!match.exact()) {
+            warnings.add("%s names %s, which is no model of its own. A * alias makes it %s."
+                    .formatted(at, name, match.model().name()));
+        }
+        return match.model();
     }
 }

@@ -62,15 +62,15 @@ final class RateLimit implements AttemptFilter {
     }
 
     private Mono<Void> takeShared(Attempt attempt, List<Claim> claims, Quota quota) {
-        Mono<Grant.Lease> lease = limiter.take(claims, attempt.call().outline().inputTokens())
-                .map(grant -> {
-                    if (grant instanceof Grant.Refusal refusal) {
-                        Duration wait = requireNonNullElse(refusal.retryAfter(), LOOK_AGAIN);
-                        quota.pause(wait);
-                        throw Failure.NO_QUOTA.because(refusal.limit() + ", over all replicas.", wait);
-                    }
-                    return (Grant.Lease) grant;
-                });
+        long tokens = attempt.call().outline().inputTokens();
+        Mono<Grant.Lease> lease = limiter.take(claims, tokens).map(grant -> {
+            if (grant instanceof Grant.Refusal refusal) {
+                Duration wait = requireNonNullElse(refusal.retryAfter(), LOOK_AGAIN);
+                quota.holdBack(tokens, wait);
+                throw Failure.NO_QUOTA.because(refusal.limit() + ", over all replicas.", wait);
+            }
+            return (Grant.Lease) grant;
+        });
         return attempt.call().acquire(lease, attempt::holdQuota);
     }
 }

@@ -13,23 +13,29 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known of one deployment from the calls that it has had. It outlives a reload. */
 public final class DeploymentHealth {
-    private static final double WEIGHT_OF_NEWEST = 0.3;
 
     private final Clock clock;
     private final Consumer<Incident> incidents;
     private final String id;
+    private final String upstreamModel;
+    private final Latency toFirstContent = new Latency();
+    private final Latency toWholeReply = new Latency();
     private volatile Breaker breaker;
     private volatile @Nullable CanaryTrial canary;
     private volatile boolean disabled;
-    private double streamMillis = Double.NaN;
-    private double wholeMillis = Double.NaN;
 
     DeploymentHealth(Deployment deployment, Clock clock, Consumer<Incident> incidents) {
         this.clock = clock;
         this.incidents = incidents;
         this.id = deployment.id();
+        this.upstreamModel = deployment.upstreamModel();
         this.breaker = newBreaker(deployment.breaker());
         follow(deployment);
+    }
+
+    /** An id goes by a deployment's place in the file, so after a reload it may be another's. */
+    boolean isOf(Deployment deployment) {
+        return upstreamModel.equals(deployment.upstreamModel());
     }
 
     /** Keeps the breaker and the canary's record, unless their settings have changed. */
@@ -88,19 +94,21 @@ public final class DeploymentHealth {
     }
 
     /** The time to a stream's first content and the time to a whole reply are not comparable, so each has its average. */
-    public synchronized void recordLatency(boolean stream, double millis) {
-        double before = stream ? streamMillis : wholeMillis;
-        double after = Double.isNaN(before) ? millis : before + WEIGHT_OF_NEWEST * (millis - before);
-        if (stream) {
-            streamMillis = after;
-        } else {
-            wholeMillis = after;
-        }
+    public void recordLatency(boolean stream, double millis) {
+        latency(stream).add(millis, clock.millis());
     }
 
-    public synchronized OptionalDouble latencyMillis(boolean stream) {
-        double millis = stream ? streamMillis : wholeMillis;
-        return Double.isNaN(millis) ? OptionalDouble.empty() : OptionalDouble.of(millis);
+    public OptionalDouble latencyMillis(boolean stream) {
+        return latency(stream).average();
+    }
+
+    /** Absent after a while with no call, so that one slow spell does not keep calls away for good. */
+    public OptionalDouble recentLatencyMillis(boolean stream) {
+        return latency(stream).recentAverage(clock.millis());
+    }
+
+    private Latency latency(boolean stream) {
+        return stream ? toFirstContent : toWholeReply;
     }
 
     private Breaker newBreaker(Resilience.Breaker settings) {

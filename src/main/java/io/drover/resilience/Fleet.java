@@ -123,7 +123,9 @@ public final class Fleet {
             for (Deployment deployment : model.deployments()) {
                 DeploymentHealth kept = health.get(deployment.id());
                 nextHealth
-                        .computeIfAbsent(deployment.id(), id -> kept == null ? newHealth(deployment) : kept)
+                        .computeIfAbsent(
+                                deployment.id(),
+                                id -> kept != null && kept.isOf(deployment) ? kept : newHealth(deployment))
                         .follow(deployment);
                 for (ProviderKey key : deployment.provider().keys()) {
                     nextQuotas.computeIfAbsent(

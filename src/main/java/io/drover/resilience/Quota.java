@@ -33,6 +33,8 @@ public final class Quota {
     private final ReportedLimit tokens = new ReportedLimit();
     private long pausedUntil;
     private int refusalsInARow;
+    private long heldUntil;
+    private long heldFromTokens;
 
     Quota(RateLimits limits, Clock clock, Scheduler timer) {
         this.clock = clock;
@@ -73,6 +75,12 @@ public final class Quota {
                 Math.max(pausedUntil, now + Math.max(SHORTEST_PAUSE_MILLIS, Math.min(millis, LONGEST_PAUSE_MILLIS)));
     }
 
+    /** After the quota that replicas share had no room for so many tokens. It may still have some for a smaller call. */
+    public synchronized void holdBack(long inputTokens, Duration wait) {
+        heldFromTokens = inputTokens;
+        heldUntil = clock.millis() + Math.max(SHORTEST_PAUSE_MILLIS, wait.toMillis());
+    }
+
     public synchronized void accepted() {
         refusalsInARow = 0;
     }
@@ -92,7 +100,7 @@ public final class Quota {
                     tighter(left.requests(), requests.left(now)),
                     tighter(left.tokens(), tokens.left(now)),
                     left.concurrent(),
-                    Math.max(0, pausedUntil - now),
+                    Math.max(0, Math.max(pausedUntil, heldUntil) - now),
                     waiting);
         }
     }
@@ -104,6 +112,9 @@ public final class Quota {
         if (wait > 0) {
             return new Grant.Refusal(
                     "the provider's own rate limit", Duration.ofMillis(Math.min(wait, LONGEST_PAUSE_MILLIS)));
+        }
+        if (now < heldUntil && inputTokens >= heldFromTokens) {
+            return new Grant.Refusal("the quota that replicas share", Duration.ofMillis(heldUntil - now));
         }
         Grant grant = configured.take(inputTokens);
         if (grant instanceof Grant.Lease) {

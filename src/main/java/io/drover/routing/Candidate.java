@@ -13,15 +13,17 @@ import io.drover.resilience.Fleet;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A model as {@code auto} sees it for one call.
  *
- * @param usd the estimated cost; absent if the price is unknown
- * @param millis its measured latency; absent if it has had no such call
+ * @param usd the estimated cost at its dearest deployment; absent if the price is unknown
+ * @param millis its measured latency; absent if it has lately had no such call
  * @param doubts why it may fail this call, in words that follow its name; a model with none comes first
  */
 record Candidate(
@@ -49,11 +51,15 @@ record Candidate(
                         modality != Modality.TEXT && !facts.modalities().contains(modality))
                 .forEach(modality -> doubts.add("is not known to take " + modality.label() + " input"));
         OptionalDouble millis = serving.stream()
-                .flatMapToDouble(health -> health.latencyMillis(demand.stream()).stream())
+                .flatMapToDouble(health -> health.recentLatencyMillis(demand.stream()).stream())
                 .min();
         return new Candidate(
                 model,
-                costOf(usable.get(0), demand, now),
+                usable.stream()
+                        .map(deployment -> costOf(deployment, demand, now))
+                        .filter(Objects::nonNull)
+                        .max(Comparator.naturalOrder())
+                        .orElse(null),
                 millis.isPresent() ? Double.valueOf(millis.getAsDouble()) : null,
                 doubts);
     }

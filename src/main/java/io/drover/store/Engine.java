@@ -45,6 +45,12 @@ final class Engine {
                     "drover.database-url",
                     "sets reWriteBatchedInserts, which hides from the ledger which calls are new. Remove it.");
         }
+        // The driver would take these for part of the host, and print them.
+        if (url.matches("[^?]*@.*")) {
+            throw file.fault(
+                    "drover.database-url",
+                    "has a user or password before its host. Write them at the end, as ?user=…&password=….");
+        }
         Properties defaults = new Properties();
         defaults.setProperty("ApplicationName", "drover");
         defaults.setProperty("connectTimeout", "5");

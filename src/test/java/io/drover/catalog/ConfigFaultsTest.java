@@ -21,6 +21,10 @@ class ConfigFaultsTest {
             max-request-size: lots | drover.max-request-size | such as 32MB
             max-request-size: 2GB | drover.max-request-size | 1GB or less
             admin-key: ${UNSET} | drover.admin-key | ${UNSET}, which is not set
+            admin-key: ${UNSET:?hush} | drover.admin-key | ${UNSET}, which is not set
+            admin-key: $ADMIN_KEY | drover.admin-key | without its braces
+            admin-key: ${A:${B}} | drover.admin-key | one variable inside another
+            keys: [{name: a, secret: hush, models: '${UNSET:}'}] | drover.keys[0].models | leave it out to allow all
             admin-key: hush hush | drover.admin-key | no space
             resilience: {idle-timeout: 120} | drover.resilience.idle-timeout | with a unit
             resilience: {heartbeat: 0s} | drover.resilience.heartbeat | longer than zero

@@ -105,4 +105,31 @@ class ConfigReadingTest {
         assertThat(snapshot.names().find("deepseek-chat")).isPresent();
         assertThat(snapshot.warnings()).anyMatch(warning -> warning.contains("deepseek-chat was retired"));
     }
+
+    @Test
+    void aVariableWithAnEmptyDefaultLeavesItsSettingOut() {
+        String yaml =
+                PLAIN.replace("[k1, k2]", "['${K:}', k2]").replace("2MB", "${SIZE:}") + "  redis-url: ${REDIS_URL:-}\n";
+
+        Settings unset = Snapshots.of(yaml).settings();
+        assertThat(unset.redisUrl()).isNull();
+        assertThat(unset.maxRequestSize().toMegabytes()).isEqualTo(32);
+        assertThat(Snapshots.of(yaml, Map.of("REDIS_URL", "redis://r"))
+                        .settings()
+                        .redisUrl())
+                .isEqualTo("redis://r");
+    }
+
+    @Test
+    void aNameThatOnlyAStarAliasExplainsIsWarnedOf() {
+        Snapshot snapshot = Snapshots.of("""
+                drover:
+                  providers: [{name: p, type: openai, api-keys: [k]}]
+                  models:
+                    - {name: all, aliases: ["*"], deployments: [{provider: p}]}
+                    - {name: m, deployments: [{provider: p}], fallbacks: [mistyped]}
+                """);
+
+        assertThat(snapshot.warnings()).singleElement().asString().contains("fallbacks names mistyped", "makes it all");
+    }
 }

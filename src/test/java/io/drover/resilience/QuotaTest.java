@@ -105,4 +105,14 @@ class QuotaTest {
                 Long.toString(remaining));
         quota.report(new QuotaHeaders(headers::get, time.instant()), mark);
     }
+
+    @Test
+    void aLargeCallThatTheSharedQuotaRefusedDoesNotHoldBackSmallerOnes() {
+        quota.holdBack(5000, Duration.ofSeconds(30));
+
+        assertThat(quota.line().take(5000)).isInstanceOf(Grant.Refusal.class);
+        assertThat(quota.line().take(4999)).isInstanceOf(Grant.Lease.class);
+        time.pass(30_000);
+        assertThat(quota.line().take(5000)).isInstanceOf(Grant.Lease.class);
+    }
 }

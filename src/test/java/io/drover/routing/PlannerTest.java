@@ -2,7 +2,9 @@ package io.drover.routing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.drover.catalog.Model;
 import io.drover.conversation.Operation;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,5 +63,17 @@ class PlannerTest {
 
         assertThat(trial.keys(Replica.call(null, "resp_1"))).containsExactly("c1", "b1");
         assertThat(trial.keys(Replica.call(null, "resp_elsewhere"))).containsExactly("b1", "c1");
+    }
+
+    @Test
+    void aModelIsEstimatedAtItsDearestDeployment() {
+        Replica priced = new Replica(
+                "{name: m, price: {input: 0, output: 1}, deployments: [{provider: b}, {provider: c, price: {input: 0, output: 50}}]}");
+        Demand call = Replica.call(null, null);
+        Model model = priced.plan(call).get(0).model();
+
+        assertThat(Candidate.of(model, model.deployments(), call, priced.fleet, Instant.EPOCH)
+                        .usd())
+                .isEqualByComparingTo("0.05");
     }
 }

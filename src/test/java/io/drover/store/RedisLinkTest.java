@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.drover.catalog.ConfigException;
 import io.drover.catalog.ConfigFile;
 import io.drover.catalog.LiveConfig;
+import io.drover.catalog.Snapshots;
 import io.drover.testing.PrivateCa;
 import io.drover.testing.RunningDrover;
+import io.lettuce.core.RedisURI;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,5 +115,23 @@ class RedisLinkTest {
             assertThat(redis.isDown()).isTrue();
             assertThat(redis.fault()).contains("OOM");
         }
+    }
+
+    @Test
+    void aHostWithAnUnderscoreKeepsItsPortAndPassword() {
+        String url = "redis://:hush@my_redis:6380/2";
+        RedisLink link =
+                RedisLink.of(url, Snapshots.of("drover.providers: [{name: p, type: openai, api-keys: [k]}]"), bundles);
+        link.client().shutdown();
+
+        assertThat(link.address())
+                .extracting(RedisURI::getHost, RedisURI::getPort, RedisURI::getDatabase)
+                .containsExactly("my_redis", 6380, 2);
+        assertThat(link.address()
+                        .getCredentialsProvider()
+                        .resolveCredentials()
+                        .block()
+                        .getPassword())
+                .isEqualTo("hush".toCharArray());
     }
 }
