@@ -6,6 +6,7 @@ import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.dialect.Json;
 import io.drover.gateway.Downloads;
+import io.drover.gateway.TreeRoom;
 import io.drover.gateway.Uploads;
 import io.drover.memory.Memory;
 import io.drover.memory.MemoryName;
@@ -49,13 +50,21 @@ class MemoriesController {
 
     private final Doorway doorway;
     private final Uploads uploads;
+    private final TreeRoom trees;
     private final Downloads downloads;
     private final MemoryStore store;
     private final Database database;
 
-    MemoriesController(Doorway doorway, Uploads uploads, Downloads downloads, MemoryStore store, Database database) {
+    MemoriesController(
+            Doorway doorway,
+            Uploads uploads,
+            TreeRoom trees,
+            Downloads downloads,
+            MemoryStore store,
+            Database database) {
         this.doorway = doorway;
         this.uploads = uploads;
+        this.trees = trees;
         this.downloads = downloads;
         this.store = store;
         this.database = database;
@@ -73,28 +82,38 @@ class MemoriesController {
     @GetMapping("/{id}")
     Mono<Export> export(@PathVariable String id, ServerHttpRequest request) {
         MemoryName name = nameOf(id, request);
-        return database.call(() -> store.find(name, true)
-                        .map(memory -> new Export(
-                                id,
-                                memory.updatedAt(),
-                                Messages.sha256(memory.messages()),
-                                memory.summary(),
-                                Messages.writeAll(memory.messages())))
-                        .orElseThrow(MemoriesController::absent))
+        return database.call(() -> exportOf(name))
                 .doOnNext(export -> downloads.admit(request, ByteBufUtil.utf8Bytes(export.messages())));
+    }
+
+    private Export exportOf(MemoryName name) {
+        TreeRoom.Hold room = trees.hold(new byte[0], store.sizeOf(name));
+        try (room) {
+            return store.find(name, true)
+                    .map(memory -> new Export(
+                            name.id(),
+                            memory.updatedAt(),
+                            Messages.sha256(memory.messages()),
+                            memory.summary(),
+                            Messages.writeAll(memory.messages())))
+                    .orElseThrow(MemoriesController::absent);
+        }
     }
 
     @PutMapping("/{id}")
     Mono<ResponseEntity<Stored>> replace(@PathVariable String id, ServerHttpRequest request) {
         MemoryName name = nameOf(id, request);
-        return uploads.read(
-                request,
-                body -> database.call(() -> {
-                    List<JsonNode> messages = messagesIn(Bodies.parse(body));
-                    store.checkRoomFor(name);
-                    return ResponseEntity.status(store.replace(name, messages) ? HttpStatus.CREATED : HttpStatus.OK)
-                            .body(new Stored(id, Messages.sha256(messages)));
-                }));
+        return uploads.read(request, body -> database.call(() -> replace(name, body)));
+    }
+
+    private ResponseEntity<Stored> replace(MemoryName name, byte[] body) {
+        TreeRoom.Hold room = trees.hold(body);
+        try (room) {
+            List<JsonNode> messages = messagesIn(Bodies.parse(body));
+            store.checkRoomFor(name);
+            return ResponseEntity.status(store.replace(name, messages) ? HttpStatus.CREATED : HttpStatus.OK)
+                    .body(new Stored(name.id(), Messages.sha256(messages)));
+        }
     }
 
     @DeleteMapping("/{id}")

@@ -2,6 +2,7 @@ package io.drover.dialect;
 
 import org.springframework.util.StringUtils;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.json.JsonFactory;
@@ -36,6 +37,19 @@ public final class Json {
 
     public static byte[] bytes(JsonNode node, Spellings spellings) {
         return TreeWriter.bytes(node, spellings);
+    }
+
+    /** Its names, values and brackets, as far as it is JSON. */
+    public static long countTokens(byte[] json) {
+        long tokens = 0;
+        try (JsonParser parser = MAPPER.createParser(json)) {
+            while (parser.nextToken() != null) {
+                tokens++;
+            }
+            return tokens;
+        } catch (JacksonException e) {
+            return tokens;
+        }
     }
 
     /** What is wrong with some JSON, without Jackson's advice on features that no caller can switch on. */

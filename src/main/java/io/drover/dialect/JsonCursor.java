@@ -11,10 +11,14 @@ import tools.jackson.core.ObjectReadContext;
 public final class JsonCursor implements AutoCloseable {
     private final JsonParser parser;
     private final int origin;
+    private final byte[] bytes;
+    private final int limit;
 
     public JsonCursor(byte[] bytes, int from, int length) {
         this.parser = Json.MAPPER.tokenStreamFactory().createParser(ObjectReadContext.empty(), bytes, from, length);
         this.origin = from;
+        this.bytes = bytes;
+        this.limit = from + length;
         parser.nextToken();
     }
 
@@ -97,8 +101,8 @@ public final class JsonCursor implements AutoCloseable {
         return origin + (int) parser.currentLocation().getByteOffset();
     }
 
-    /** The current value as it is written in {@code bytes}, the array being read. */
-    public String raw(byte[] bytes) {
+    /** The current value as it is written. */
+    public String raw() {
         int start = start();
         return new String(bytes, start, end() - start, UTF_8);
     }
@@ -106,8 +110,13 @@ public final class JsonCursor implements AutoCloseable {
     /** The bytes of text in the current value, at any depth. */
     public int textBytes() {
         if (isText()) {
-            int start = start();
-            return end() - start - 2;
+            // The parser finds a string's end only by decoding it, which for an image takes twice its size.
+            int first = start() + 1;
+            int at = first;
+            while (at < limit && bytes[at] != '"') {
+                at += bytes[at] == '\\' ? 2 : 1;
+            }
+            return at - first;
         }
         int[] sum = {0};
         members(name -> sum[0] += textBytes());

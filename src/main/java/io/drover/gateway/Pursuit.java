@@ -132,8 +132,8 @@ final class Pursuit {
         if (!running.remove(attempt)) {
             return;
         }
-        // The money may be held by the very attempt that this one was to hedge.
-        if (failure.kind() == Failure.BUDGET_RESERVED && !running.isEmpty()) {
+        // The money or the memory may be held by the very attempt that this one was to hedge.
+        if ((failure.kind() == Failure.BUDGET_RESERVED || failure.kind() == Failure.OVERLOADED) && !running.isEmpty()) {
             itinerary.putBack(attempt.target());
         } else {
             failed(attempt.target(), failure);

@@ -40,6 +40,7 @@ final class Recall implements CallFilter {
     private final Compaction compaction;
     private final Database database;
     private final Uploads uploads;
+    private final TreeRoom trees;
     private final ObjectProvider<Pipeline> pipeline;
 
     Recall(
@@ -47,11 +48,13 @@ final class Recall implements CallFilter {
             Compaction compaction,
             Database database,
             Uploads uploads,
+            TreeRoom trees,
             ObjectProvider<Pipeline> pipeline) {
         this.store = store;
         this.compaction = compaction;
         this.database = database;
         this.uploads = uploads;
+        this.trees = trees;
         this.pipeline = pipeline;
     }
 
@@ -68,16 +71,12 @@ final class Recall implements CallFilter {
                     HEADER + " cannot be used with joined keys, embeddings or previous_response_id.");
         }
         MemoryName name = MemoryName.of(call.key().id(), id, HEADER);
-        Continuation request = new Continuation(call.endpoint().dialect(), call.body());
         call.expectDelay();
-        return call.resume(database.call(() -> load(name)))
-                .flatMap(found -> {
-                    checkSize(call, found);
-                    return found.isEmpty()
-                            ? Mono.just(found)
-                            : call.resume(compacted(call, name, found.get())).map(Optional::of);
+        return call.resume(database.call(() -> store.sizeOf(name)))
+                .flatMap(storedBytes -> {
+                    checkSize(call, storedBytes);
+                    return Mono.using(() -> trees.hold(call.body(), storedBytes), room -> joined(call, name));
                 })
-                .map(memory -> prepared(request, memory))
                 .flatMap(prepared -> {
                     uploads.hold(call, prepared.body().length);
                     call.read(prepared.body());
@@ -85,6 +84,15 @@ final class Recall implements CallFilter {
                             saver(call, name, prepared.system(), prepared.turns(), prepared.isNew());
                     return chain.filter(call).then(Mono.defer(() -> call.isFree() ? Mono.empty() : follow(call, save)));
                 });
+    }
+
+    private Mono<Prepared> joined(Call call, MemoryName name) {
+        Continuation request = new Continuation(call.endpoint().dialect(), call.body());
+        return call.resume(database.call(() -> load(name)))
+                .flatMap(found -> found.isEmpty()
+                        ? Mono.just(found)
+                        : call.resume(compacted(call, name, found.get())).map(Optional::of))
+                .map(memory -> prepared(request, memory));
     }
 
     private Optional<Memory> load(MemoryName name) {
@@ -96,8 +104,8 @@ final class Recall implements CallFilter {
     }
 
     /** Or its export could not be imported again. */
-    private static void checkSize(Call call, Optional<Memory> found) {
-        if (found.map(Memory::bytes).orElse(0L) + call.body().length
+    private static void checkSize(Call call, long storedBytes) {
+        if (storedBytes + call.body().length
                 > call.snapshot().settings().maxRequestSize().toBytes()) {
             throw Failure.TOO_LARGE.because(
                     "With this turn the stored conversation would be larger than max-request-size. Begin a new one.");

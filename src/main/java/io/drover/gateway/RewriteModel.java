@@ -34,8 +34,10 @@ import reactor.core.publisher.Mono;
 @Component
 final class RewriteModel implements AttemptFilter {
     private final KeptThoughts thoughts;
+    private final TreeRoom trees;
 
-    RewriteModel(KeptThoughts thoughts) {
+    RewriteModel(KeptThoughts thoughts, TreeRoom trees) {
+        this.trees = trees;
         this.thoughts = thoughts;
     }
 
@@ -76,9 +78,10 @@ final class RewriteModel implements AttemptFilter {
             splice(attempt, fit);
             return UnaryOperator.identity();
         }
+        TreeRoom.Hold room = roomFor(attempt);
         if (operation.embeds()) {
             Embeddings embeddings = new Embeddings(endpoint, call.body(), fit.model(), fit.dropped());
-            send(attempt, dialect, Operation.EMBED_BATCH, embeddings.request());
+            send(attempt, dialect, Operation.EMBED_BATCH, embeddings.request(), room);
             return reply -> new Reply.Whole(embeddings.reply(
                     ((Reply.Whole) reply).body(), attempt.bill().usage().allInput()));
         }
@@ -89,11 +92,11 @@ final class RewriteModel implements AttemptFilter {
                 fit,
                 call.outline().usageOption() == null,
                 thoughts.of(call.keys()));
-        send(attempt, dialect, operation, translation.takeRequest(operation));
+        send(attempt, dialect, operation, translation.takeRequest(operation), room);
         return reply -> translated(reply, translation, attempt);
     }
 
-    private static void splice(Attempt attempt, Fit fit) {
+    private void splice(Attempt attempt, Fit fit) {
         Call call = attempt.call();
         Endpoint endpoint = call.endpoint();
         Dialect dialect = endpoint.dialect();
@@ -101,7 +104,9 @@ final class RewriteModel implements AttemptFilter {
         RequestOutline outline = call.outline();
         boolean named = attempt.target().named();
         if (!endpoint.operation().embeds() && (!named || outline.hasForeignState() || fit.withoutState())) {
+            TreeRoom.Hold room = roomFor(attempt);
             body = Translation.refit(dialect, body, fit, named);
+            room.shrinkTo(body.length);
             outline = RequestScanner.scan(endpoint, body);
         }
         String url = attempt.target().provider().url(dialect, endpoint.operation(), fit.model(), outline.stream());
@@ -114,7 +119,15 @@ final class RewriteModel implements AttemptFilter {
                 outline.usageOption() != null));
     }
 
-    private static void send(Attempt attempt, Dialect dialect, Operation operation, byte[] body) {
+    private TreeRoom.Hold roomFor(Attempt attempt) {
+        TreeRoom.Hold room = trees.hold(attempt.call().body());
+        attempt.onEnd(room::close);
+        attempt.call().onBodyDropped(room::close);
+        return room;
+    }
+
+    private static void send(Attempt attempt, Dialect dialect, Operation operation, byte[] body, TreeRoom.Hold room) {
+        room.shrinkTo(body.length);
         Target target = attempt.target();
         String url = target.provider()
                 .url(dialect, operation, target.deployment().upstreamModel(), attempt.call().outline().stream());

@@ -17,13 +17,19 @@ import reactor.core.publisher.Mono;
 /** Sends more texts than Gemini takes at once as several requests, one after another, each with its own failover. */
 @Component
 final class SplitEmbeddings implements CallFilter {
+    private final TreeRoom trees;
+
+    SplitEmbeddings(TreeRoom trees) {
+        this.trees = trees;
+    }
+
     @Override
     public Mono<Void> filter(Call call, GatewayFilterChain chain) {
         boolean mayReachGemini = call.endpoint().operation().embeds()
                 && call.endpoint().dialect() == Dialect.CHAT
                 && requireNonNull(call.plan()).targets().stream()
                         .anyMatch(target -> target.provider().type().dialect() == Dialect.GEMINI);
-        List<byte[]> slices = mayReachGemini ? Embeddings.split(call.body()) : List.of();
+        List<byte[]> slices = mayReachGemini ? split(call.body()) : List.of();
         if (slices.size() < 2) {
             return chain.filter(call);
         }
@@ -46,5 +52,12 @@ final class SplitEmbeddings implements CallFilter {
                         requireNonNull(call.winner()).target().deployment().upstreamModel(),
                         call.bill().usage().allInput()))))
                 .then();
+    }
+
+    private List<byte[]> split(byte[] body) {
+        TreeRoom.Hold room = trees.hold(body);
+        try (room) {
+            return Embeddings.split(body);
+        }
     }
 }

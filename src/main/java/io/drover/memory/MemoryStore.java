@@ -48,6 +48,14 @@ public final class MemoryStore {
                 .list();
     }
 
+    /** The bytes of all its messages; zero if there is no such conversation. */
+    public long sizeOf(MemoryName name) {
+        return sql("SELECT bytes FROM memories" + NAMED, name)
+                .query(Long.class)
+                .optional()
+                .orElse(0L);
+    }
+
     /** @param whole whether to read the messages that its summary stands for, too */
     public Optional<Memory> find(MemoryName name, boolean whole) {
         while (true) {

@@ -74,9 +74,7 @@ public final class Embeddings {
         ArrayNode data = whole.withArrayProperty("data");
         for (byte[] reply : replies) {
             try (JsonCursor json = new JsonCursor(reply, 0, reply.length)) {
-                json.member(
-                        "data",
-                        () -> json.items(() -> json.member("embedding", () -> addEntry(data, json.raw(reply)))));
+                json.member("data", () -> json.items(() -> json.member("embedding", () -> addEntry(data, json.raw()))));
             }
         }
         return Json.bytes(whole);
@@ -112,7 +110,7 @@ public final class Embeddings {
                             if (name.equals("index")) {
                                 index[0] = json.count();
                             } else if (name.equals(fromGemini ? "values" : "embedding") && json.isArray()) {
-                                vector.add(json.raw(reply));
+                                vector.add(json.raw());
                             }
                         });
                         vector.forEach(found -> vectors.put(index[0], found));
