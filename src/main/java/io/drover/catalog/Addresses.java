@@ -1,5 +1,6 @@
 package io.drover.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,7 +12,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
+import org.springframework.web.util.UriComponents;
 import org.springframework.web.util.UriComponentsBuilder;
+import org.springframework.web.util.UriUtils;
 
 /** Reads the URLs of providers and the webhook, and says through which proxy each is reached. */
 final class Addresses {
@@ -28,7 +31,7 @@ final class Addresses {
         try {
             return Optional.of(new URI(text))
                     .filter(url -> url.getScheme() != null && url.getScheme().matches("(?i)https?"))
-                    .filter(url -> hostOf(url) != null);
+                    .filter(url -> placeOf(url).getHost() != null);
         } catch (URISyntaxException | IllegalArgumentException e) {
             return Optional.empty();
         }
@@ -43,10 +46,11 @@ final class Addresses {
      *
      * @param at the section that has {@code target}
      */
-    @Nullable
-    URI proxyFor(URI target, @Nullable String configured, String at) {
+    Provider.@Nullable Proxy proxyFor(URI target, @Nullable String configured, String at) {
         String written = configured;
-        if (written == null && isTls(target) && !bypassesProxy(requireNonNull(hostOf(target)))) {
+        if (written == null
+                && isTls(target)
+                && !bypassesProxy(requireNonNull(placeOf(target).getHost()))) {
             written = variable("HTTPS_PROXY");
         }
         if (!StringUtils.hasText(written)) {
@@ -54,8 +58,27 @@ final class Addresses {
         }
         return parse(written.contains("://") ? written : "http://" + written)
                 .filter(proxy -> !isTls(proxy))
+                .map(Addresses::proxyAt)
                 .orElseThrow(() ->
                         file.fault(at + ".proxy", "(or HTTPS_PROXY in its absence) must look like http://proxy:3128."));
+    }
+
+    private static Provider.Proxy proxyAt(URI url) {
+        UriComponents place = placeOf(url);
+        String host = requireNonNull(place.getHost());
+        int port = place.getPort() < 0 ? 80 : place.getPort();
+        // Split by hand: Spring refuses some passwords.
+        String authority = url.getRawAuthority();
+        int at = authority.lastIndexOf('@');
+        if (at < 0) {
+            return new Provider.Proxy(host, port, null, "");
+        }
+        String[] login = authority.substring(0, at).split(":", 2);
+        return new Provider.Proxy(
+                host,
+                port,
+                UriUtils.decode(login[0], UTF_8),
+                login.length == 1 ? "" : UriUtils.decode(login[1], UTF_8));
     }
 
     private boolean bypassesProxy(String host) {
@@ -71,9 +94,9 @@ final class Addresses {
                 .strip();
     }
 
-    /** {@link URI#getHost} has none for a name with an underscore, which Compose allows. */
-    private static @Nullable String hostOf(URI url) {
+    /** Host and port. {@link URI} has neither for a name with an underscore, which Compose allows. */
+    private static UriComponents placeOf(URI url) {
         String place = requireNonNullElse(url.getRawAuthority(), "").replaceFirst(".*@", "");
-        return UriComponentsBuilder.fromUriString("//" + place).build().getHost();
+        return UriComponentsBuilder.fromUriString("//" + place).build();
     }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Operation;
-import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,8 +29,16 @@ public record Provider(
             String provider,
             boolean tls,
             @Nullable String sslBundle,
-            @Nullable URI proxy,
+            @Nullable Proxy proxy,
             int maxConnections) {}
+
+    /** An HTTP proxy. {@code user} is null if it takes no login. */
+    public record Proxy(String host, int port, @Nullable String user, String password) {
+        @Override
+        public String toString() {
+            return host + ":" + port;
+        }
+    }
 
     /** Where a call goes. {@code model} is the provider's own name for it. */
     public String url(Dialect dialect, Operation operation, String model, boolean stream) {

@@ -2,7 +2,6 @@ package io.drover.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.net.URI;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -95,7 +94,16 @@ class ConfigReadingTest {
                 Snapshots.of("", Map.of("OPENAI_API_KEY", "k", "HTTPS_PROXY", "proxy:3128", "NO_PROXY", noProxy));
 
         assertThat(snapshot.providers().get(0).link().proxy())
-                .isEqualTo(proxied ? URI.create("http://proxy:3128") : null);
+                .isEqualTo(proxied ? new Provider.Proxy("proxy", 3128, null, "") : null);
+    }
+
+    @Test
+    void aProxyMayHaveAnUnderscoreInItsHostAndAnAtSignInItsPassword() {
+        Snapshot snapshot = Snapshots.of("", Map.of("OPENAI_API_KEY", "k", "HTTPS_PROXY", "http://web:p@ss@my_proxy"));
+
+        assertThat(snapshot.providers().get(0).link().proxy())
+                .isEqualTo(new Provider.Proxy("my_proxy", 80, "web", "p@ss"))
+                .hasToString("my_proxy:80");
     }
 
     @Test

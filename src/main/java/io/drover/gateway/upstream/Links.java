@@ -1,17 +1,10 @@
 package io.drover.gateway.upstream;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import io.drover.catalog.Provider;
 import io.netty.channel.ChannelOption;
 import io.netty.handler.codec.http.HttpHeaderNames;
-import java.net.URI;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
-import org.springframework.web.util.UriComponents;
-import org.springframework.web.util.UriComponentsBuilder;
-import org.springframework.web.util.UriUtils;
 import reactor.netty.http.Http2SslContextSpec;
 import reactor.netty.http.HttpProtocol;
 import reactor.netty.http.client.HttpClient;
@@ -44,24 +37,18 @@ final class Links {
                     .secure(spec -> spec.sslContext((reactor.netty.tcp.SslProvider.GenericSslContextSpec<?>) tls)
                             .handshakeTimeoutMillis(CONNECT_TIMEOUT_MILLIS));
         }
-        URI proxy = link.proxy();
+        Provider.Proxy proxy = link.proxy();
         return proxy == null ? client : client.proxy(spec -> through(proxy, spec));
     }
 
-    private static void through(URI address, ProxyProvider.TypeSpec spec) {
-        // Split by hand: URI has no parts for a host with an underscore, and Spring refuses some passwords.
-        String authority = address.getRawAuthority();
-        int at = authority.lastIndexOf('@');
-        UriComponents parts = UriComponentsBuilder.fromUriString("//" + authority.substring(at + 1))
-                .build();
-        ProxyProvider.Builder proxy = spec.type(ProxyProvider.Proxy.HTTP)
-                .host(requireNonNull(parts.getHost()))
-                .port(parts.getPort() < 0 ? 80 : parts.getPort())
+    private static void through(Provider.Proxy proxy, ProxyProvider.TypeSpec spec) {
+        ProxyProvider.Builder builder = spec.type(ProxyProvider.Proxy.HTTP)
+                .host(proxy.host())
+                .port(proxy.port())
                 .connectTimeoutMillis(CONNECT_TIMEOUT_MILLIS);
-        if (at >= 0) {
-            String[] login = authority.substring(0, at).split(":", 2);
-            proxy.username(UriUtils.decode(login[0], UTF_8))
-                    .password(user -> login.length == 1 ? "" : UriUtils.decode(login[1], UTF_8));
+        String user = proxy.user();
+        if (user != null) {
+            builder.username(user).password(name -> proxy.password());
         }
     }
 }

@@ -3,6 +3,7 @@ package io.drover.gateway.failover;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.drover.gateway.TreeRoom;
 import io.drover.testing.Gate;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.OpenStream;
@@ -86,6 +87,35 @@ class HedgingTest extends FleetTest {
 
         assertThat(stream.readAll()).endsWith("[DONE]\n\n");
         assertThat(b.requests()).hasSize(1);
+    }
+
+    @Test
+    void aHedgeThatTheHeapCannotHoldLeavesItsTargetForFailover() {
+        configure("""
+                providers:
+                  - {name: a, type: openai, base-url: <a>, api-keys: [k]}
+                  - {name: b, type: anthropic, base-url: <b>, api-keys: [k]}
+                models: [%s]
+                resilience: {hedge-after: 10ms, heartbeat: 100ms}
+                """.formatted(twoPlaces));
+        Gate hedgeRefused = new Gate();
+        a.next(Script.status(500).waitFor(hedgeRefused));
+        b.next(Script.stream().send(Sample.MESSAGES.events()));
+        String large = "{\"model\":\"%s\",\"stream\":true,\"messages\":[{\"role\":\"user\",\"content\":\"%s\"}]}"
+                .formatted(model, "x".repeat(300_000));
+
+        // Only the hedge is translated, so only it needs room: half of the heap, at six bytes for each.
+        try (TreeRoom.Hold all = drover.bean(TreeRoom.class)
+                        .hold(new byte[0], Runtime.getRuntime().maxMemory() / 12);
+                OpenStream stream = client.open("/v1/chat/completions", large)) {
+            stream.readUntil("keep-alive");
+            assertThat(b.requests()).isEmpty();
+            all.close();
+            hedgeRefused.open();
+
+            assertThat(stream.readAll()).endsWith("[DONE]\n\n");
+            assertThat(b.requests()).hasSize(1);
+        }
     }
 
     @Test
