@@ -18,6 +18,8 @@ import org.springframework.web.util.UriUtils;
 
 /** Reads the URLs of providers and the webhook, and says through which proxy each is reached. */
 final class Addresses {
+    private static final int HIGHEST_PORT = 65_535;
+
     private final ConfigFile file;
     private final Environment environment;
 
@@ -26,13 +28,14 @@ final class Addresses {
         this.environment = environment;
     }
 
-    /** Empty unless it is an http or https URL with a host. */
+    /** Empty unless it is an http or https URL with a host, and a port that can exist. */
     static Optional<URI> parse(String text) {
         try {
             return Optional.of(new URI(text))
                     .filter(url -> url.getScheme() != null && url.getScheme().matches("(?i)https?"))
-                    .filter(url -> placeOf(url).getHost() != null);
-        } catch (URISyntaxException | IllegalArgumentException e) {
+                    .filter(url -> placeOf(url).getHost() != null)
+                    .filter(url -> placeOf(url).getPort() <= HIGHEST_PORT);
+        } catch (URISyntaxException | IllegalArgumentException | IllegalStateException e) {
             return Optional.empty();
         }
     }

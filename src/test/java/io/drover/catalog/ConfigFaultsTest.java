@@ -71,6 +71,8 @@ class ConfigFaultsTest {
             type: openai-compatible, base-url: 'localhost:11434' | base-url | http or https URL
             type: openai-compatible, base-url: 'http://me:hush@host' | base-url | no query or password
             type: openai, api-keys: [k], proxy: 'socks5://me:hush@host' | proxy | http://proxy:3128
+            type: openai, api-keys: [k], proxy: 'proxy:99999999999' | proxy | http://proxy:3128
+            type: openai-compatible, base-url: 'http://host:80800' | base-url | http or https URL
             type: openai, api-keys: [k], api-version: v2 | api-version | only for type azure-openai
             """)
     void aFaultInAProviderIsNamedWithoutItsSecrets(String settings, String key, String fix) {
