@@ -7,6 +7,7 @@ import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
 import io.drover.dialect.Endpoint;
 import io.drover.gateway.ErrorReplies;
+import io.drover.gateway.RequestPaths;
 import io.drover.gateway.call.Faults;
 import java.util.regex.Pattern;
 import org.springframework.core.annotation.Order;
@@ -40,7 +41,7 @@ class ApiErrors implements WebExceptionHandler {
     }
 
     static Dialect dialectOf(ServerHttpRequest request) {
-        String path = request.getURI().getPath();
+        String path = RequestPaths.of(request);
         if (request.getHeaders().containsHeader("anthropic-version") || path.contains("/v1/messages")) {
             return Dialect.MESSAGES;
         }
@@ -50,7 +51,7 @@ class ApiErrors implements WebExceptionHandler {
     }
 
     private static CallFailure failureOf(ResponseStatusException refused, ServerHttpRequest request) {
-        String path = request.getURI().getPath();
+        String path = RequestPaths.of(request);
         int status = refused.getStatusCode().value();
         if (status != 404 && status != 405) {
             return status < 500

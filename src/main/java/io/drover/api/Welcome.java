@@ -21,12 +21,10 @@ class Welcome {
                 event.getApplicationContext().getBean(LiveConfig.class).current();
         snapshot.warnings().forEach(log::warn);
         log.info(
-                "Drover serves {} models from {} providers at {}://{}:{}, with Actuator on port {}",
+                "Drover serves {} models from {} providers at {}, with Actuator on port {}",
                 snapshot.models().size(),
                 snapshot.providers().size(),
-                environment.containsProperty("server.ssl.bundle") ? "https" : "http",
-                environment.getProperty("server.address"),
-                environment.getProperty("local.server.port"),
+                ServerUrl.of(environment, environment.getProperty("server.address", "")),
                 environment.getProperty("local.management.port"));
     }
 }

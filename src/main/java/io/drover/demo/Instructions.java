@@ -1,5 +1,6 @@
 package io.drover.demo;
 
+import io.drover.api.ServerUrl;
 import io.drover.catalog.ConfigBootstrap;
 import java.util.Set;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
@@ -7,7 +8,6 @@ import org.springframework.context.annotation.Profile;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
-import org.springframework.web.util.UriComponentsBuilder;
 
 /** Prints what to paste into another terminal. Not through the logger, since it holds keys. */
 @Component
@@ -22,11 +22,7 @@ final class Instructions {
     @EventListener
     void print(ApplicationReadyEvent event) {
         Environment environment = event.getApplicationContext().getEnvironment();
-        String url = UriComponentsBuilder.newInstance()
-                .scheme(environment.containsProperty("server.ssl.bundle") ? "https" : "http")
-                .host(hostFor(environment.getProperty("server.address", "")))
-                .port(environment.getProperty("local.server.port"))
-                .toUriString();
+        String url = ServerUrl.of(environment, hostFor(environment.getProperty("server.address", "")));
         System.out.println("""
 
                 The Drover demo is running at %1$s. Its providers are simulated, and nothing is kept.
@@ -46,9 +42,6 @@ final class Instructions {
     }
 
     private static String hostFor(String address) {
-        if (Set.of("", "0.0.0.0", "::").contains(address)) {
-            return "localhost";
-        }
-        return address.contains(":") ? "[" + address + "]" : address;
+        return Set.of("", "0.0.0.0", "::").contains(address) ? "localhost" : address;
     }
 }

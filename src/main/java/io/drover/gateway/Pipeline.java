@@ -88,8 +88,6 @@ final class Pipeline implements RouteLocator {
             return Optional.of(Endpoint.CHAT);
         }
         ServerHttpRequest request = exchange.getRequest();
-        return HttpMethod.POST.equals(request.getMethod())
-                ? Endpoint.at(request.getURI().getPath())
-                : Optional.empty();
+        return HttpMethod.POST.equals(request.getMethod()) ? Endpoint.at(RequestPaths.of(request)) : Optional.empty();
     }
 }

@@ -1,0 +1,41 @@
+package io.drover.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.testing.Client;
+import io.drover.testing.Output;
+import io.drover.testing.RunningDrover;
+import io.drover.testing.Sample;
+import io.drover.testing.ScriptedProvider;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BasePathTest {
+    /** One test covers every kind of route, because a start takes seconds. */
+    @Test
+    void everyRouteIsServedBelowTheBasePath(@TempDir Path folder) {
+        Output output = new Output();
+        try (ScriptedProvider provider = new ScriptedProvider();
+                RunningDrover drover = RunningDrover.start(
+                        folder,
+                        RunningDrover.fileOf("""
+                        providers: [{name: p, type: openai, base-url: '%s', api-keys: [k]}]
+                        models: [{name: m, deployments: [{provider: p}]}]
+                        """.formatted(provider.url())) + "spring.webflux.base-path: /llm\n")) {
+            Client anonymous = new Client("http://127.0.0.1:" + drover.port() + "/llm");
+            Client client = anonymous.key(RunningDrover.CLIENT_KEY);
+
+            for (Sample sample : Sample.values()) {
+                assertThat(client.call(sample, "m").status()).as(sample.name()).isEqualTo(200);
+            }
+            assertThat(client.get("/v1/chat/completions").error()).contains("takes POST");
+            assertThat(client.post("/model/claude/invoke", "{}").error()).contains("Bedrock or Vertex routes");
+            assertThat(client.get("/v1/models").rows("id")).contains("m");
+            assertThat(anonymous.get("/admin/keys").status()).isEqualTo(401);
+            assertThat(anonymous.get("/ui").status()).isEqualTo(200);
+            assertThat(drover.client().chat("m").status()).isEqualTo(404);
+            assertThat(output.lineWith("Drover serves")).contains(drover.port() + "/llm,");
+        }
+    }
+}
