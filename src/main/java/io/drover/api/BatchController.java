@@ -54,7 +54,7 @@ class BatchController {
             throw Failure.BAD_REQUEST.because(
                     "x-drover-memory cannot be used with a batch, whose entries are no conversation.");
         }
-        return uploads.read(exchange.getRequest(), body -> {
+        return uploads.read(exchange.getRequest(), keys.get(0).id(), body -> {
                     BatchRequest batch = BatchRequest.of(body);
                     return batches.run(exchange, keys, batch.entries(), batch.parallel());
                 })

@@ -83,7 +83,7 @@ class MemoriesController {
     Mono<Export> export(@PathVariable String id, ServerHttpRequest request) {
         MemoryName name = nameOf(id, request);
         return database.call(() -> exportOf(name))
-                .doOnNext(export -> downloads.admit(request, ByteBufUtil.utf8Bytes(export.messages())));
+                .doOnNext(export -> downloads.admit(request, name.keyId(), ByteBufUtil.utf8Bytes(export.messages())));
     }
 
     private Export exportOf(MemoryName name) {
@@ -103,7 +103,7 @@ class MemoriesController {
     @PutMapping("/{id}")
     Mono<ResponseEntity<Stored>> replace(@PathVariable String id, ServerHttpRequest request) {
         MemoryName name = nameOf(id, request);
-        return uploads.read(request, body -> database.call(() -> replace(name, body)));
+        return uploads.read(request, name.keyId(), body -> database.call(() -> replace(name, body)));
     }
 
     private ResponseEntity<Stored> replace(MemoryName name, byte[] body) {

@@ -39,7 +39,7 @@ class RouteController {
     @PostMapping({"/v1/route", "/route", "/v1/v1/route"})
     Mono<Explanation> route(ServerHttpRequest request) {
         List<ClientKey> keys = doorway.keysOf(request);
-        return uploads.read(request, body -> {
+        return uploads.read(request, keys.get(0).id(), body -> {
             Snapshot snapshot = config.current();
             RequestOutline outline = RequestScanner.scan(Endpoint.CHAT, body, Auto.NAME);
             boolean hasBudget = Payer.anyHasBudget(keys.get(0).payers(snapshot.access()));

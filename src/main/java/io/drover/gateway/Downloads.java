@@ -24,7 +24,7 @@ public final class Downloads {
     }
 
     /** @throws CallFailure if there is no room for a reply of this size */
-    public void admit(ServerHttpRequest request, long bytes) {
+    public void admit(ServerHttpRequest request, String keyId, long bytes) {
         Settings settings = config.current().settings();
         // One that is larger than all of the room can still go alone.
         long held = Math.min(bytes, settings.bytesInFlightLimit());

@@ -24,8 +24,8 @@ public final class Uploads {
                 .register(meters);
     }
 
-    /** For a controller. The bytes count as held until {@code use} is done with them. */
-    public <T> Mono<T> read(ServerHttpRequest request, Function<byte[], Mono<T>> use) {
+    /** For a controller. The bytes count as held by the key until {@code use} is done with them. */
+    public <T> Mono<T> read(ServerHttpRequest request, String keyId, Function<byte[], Mono<T>> use) {
         return read(request, Long.MAX_VALUE, use);
     }
 
