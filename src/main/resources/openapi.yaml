@@ -120,9 +120,16 @@ paths:
     get:
       operationId: listKeys
       tags: [Keys]
-      summary: All keys, configured and issued, with their spend
+      summary: The keys, configured and issued, with their spend
+      description: With neither limit nor before, all keys come, the configured ones first and then the oldest. Pages come in the reverse order.
+      parameters:
+        - {name: search, in: query, description: 'A text that the name, team or id must hold, in any letter case.', schema: {type: string}}
+        - {name: revoked, in: query, description: Whether revoked keys are listed too., schema: {type: boolean, default: true}}
+        - {name: most_spent, in: query, description: 'Gives one page of the active keys that have a budget, those that have spent the largest share of it first.', schema: {type: boolean, default: false}}
+        - {name: before, in: query, description: The next of the page before., schema: {type: string}}
+        - {name: limit, in: query, description: It is 100 if only before or most_spent is given., schema: {type: integer, minimum: 1, maximum: 1000}}
       responses:
-        '200': {description: The whole list., content: {application/json: {schema: {$ref: '#/components/schemas/KeyList'}}}}
+        '200': {description: 'A page, or the whole list.', content: {application/json: {schema: {$ref: '#/components/schemas/KeyList'}}}}
         default: *error
     post:
       operationId: issueKey
@@ -156,6 +163,7 @@ paths:
       operationId: revokeKey
       tags: [Keys]
       summary: Revoke an issued key
+      description: The replica that answers refuses the key at once, even if the database takes no writes. If the revocation has not reached the other replicas, or would not outlast a restart, the answer is a 503 that says so.
       responses:
         '200': {description: The revoked key. Its usage stays., content: *key}
         default: *error
@@ -453,11 +461,11 @@ components:
       properties:
         id: *text
         source: {type: string, enum: [config, issued]}
-        status: {type: string, enum: [active, expired, revoked]}
+        status: {type: string, enum: [active, expired, revoked, unreadable]}
         created_at: *instantOrNull
         revoked_at: *instantOrNull
         spend: {$ref: '#/components/schemas/Spend'}
-        warnings: {type: array, items: *text, description: Names in its terms that the configuration does not have.}
+        warnings: {type: array, items: *text, description: 'Names in its terms that the configuration does not have, why it cannot be read, or that its revocation waits for the database.'}
         secret: {type: string, description: Only in the answer to its issue.}
     KeyList:
       type: object

@@ -39,7 +39,8 @@ class FirstStart implements ApplicationRunner {
         if (ring.hasStoredAdmin()) {
             return "";
         }
-        boolean noKeyYet = ring.configuredKeys().isEmpty() && store.clients().isEmpty();
+        boolean noKeyYet =
+                ring.configuredKeys().isEmpty() && store.clientsAfter("", 1).isEmpty();
         return "\nDrover made these keys. It keeps only their hashes, so copy them now.\n"
                 + "  Admin key:  " + issue("admin", true, revision) + "\n"
                 + (noKeyYet ? "  Client key: " + issue("first", false, revision) + "\n" : "") + "\n";

@@ -4,6 +4,7 @@ import io.drover.conversation.Failure;
 import io.drover.ledger.AuditTrail;
 import java.util.List;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -16,15 +17,28 @@ public final class KeyDesk {
     private final KeyStore store;
     private final KeyRing ring;
     private final AuditTrail audit;
+    private final PendingRevocations pending;
 
-    KeyDesk(KeyStore store, KeyRing ring, AuditTrail audit) {
+    KeyDesk(KeyStore store, KeyRing ring, AuditTrail audit, PendingRevocations pending) {
+        this.pending = pending;
         this.store = store;
         this.ring = ring;
         this.audit = audit;
     }
 
-    public List<StoredKey> all() {
-        return store.clients();
+    /** Oldest first, from the key after the id {@code after} on. */
+    public List<StoredKey> after(String after, int limit) {
+        return store.clientsAfter(after, limit).stream().map(this::asEnforced).toList();
+    }
+
+    /** Newest first, from the key before the id {@code before} on, or else from the newest. */
+    public List<StoredKey> before(@Nullable String before, int limit) {
+        return store.clientsBefore(before, limit).stream().map(this::asEnforced).toList();
+    }
+
+    /** Whether this replica enforces a revocation of the key that the database does not have yet. Never blocks. */
+    public boolean isRevocationPending(String id) {
+        return pending.of(id) != null;
     }
 
     public StoredKey find(String id) {
@@ -32,6 +46,7 @@ public final class KeyDesk {
             throw Failure.BAD_REQUEST.because("This key is set in the configuration file. Change or remove it there.");
         }
         return store.client(id)
+                .map(this::asEnforced)
                 .orElseThrow(
                         () -> Failure.NOT_FOUND.because("There is no key with that id. GET /admin/keys lists them."));
     }
@@ -53,24 +68,32 @@ public final class KeyDesk {
             if (stored.revokedAt() != null) {
                 throw Failure.BAD_REQUEST.because("This key is revoked, and cannot be changed. Issue a new one.");
             }
-            store.update(id, allowed(TermsJson.changed(stored.key().terms(), changes)), revision);
+            String terms =
+                    store.termsOfClient(id).orElseThrow(() -> Failure.BAD_REQUEST.because(KeyStore.UNKNOWN_ROLE));
+            store.update(id, StoredTerms.writeOver(terms, allowed(StoredTerms.changed(terms, changes))), revision);
             audit.record(address, "key.change", id, changes);
             return id;
         });
     }
 
-    public StoredKey revoke(String id, String address) {
+    StoredKey revoke(PendingRevocations.Revocation revocation) {
+        String id = revocation.keyId();
         return applied(revision -> {
             String name = find(id).key().name();
-            if (store.revoke(id, revision)) {
+            if (store.revoke(id, revocation.time(), revision)) {
                 audit.record(
-                        address,
+                        revocation.address(),
                         "key.revoke",
                         id,
                         JsonNodeFactory.instance.objectNode().put("name", name));
             }
             return id;
         });
+    }
+
+    private StoredKey asEnforced(StoredKey stored) {
+        PendingRevocations.Revocation revocation = pending.of(stored.key().id());
+        return revocation == null || stored.revokedAt() != null ? stored : stored.revoked(revocation.time());
     }
 
     private StoredKey applied(LongFunction<String> change) {

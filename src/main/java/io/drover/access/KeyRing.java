@@ -15,13 +15,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 import org.springframework.util.StringUtils;
 
 /** Every key that is valid now, by the hash of its secret. A look-up's time therefore says nothing about a secret. */
 @Component
 public final class KeyRing {
+    private static final Logger log = LoggerFactory.getLogger(KeyRing.class);
     private static final int MOST_JOINED = 8;
     private static final Pattern PROVIDER_KEY = Pattern.compile("sk-.*|AIza.*");
 
@@ -29,11 +33,14 @@ public final class KeyRing {
     private final AtomicInteger turn = new AtomicInteger();
     private volatile Map<String, ClientKey> configured = Map.of();
     private final Map<String, ClientKey> issued = new ConcurrentHashMap<>();
+    private final Map<String, ClientKey> clientsById = new ConcurrentHashMap<>();
+    private final PendingRevocations pending;
     private final Clock clock;
     private volatile boolean adminIsConfigured;
     private volatile long revision;
 
-    KeyRing(LiveConfig config, KeyStore store, Clock clock) {
+    KeyRing(LiveConfig config, KeyStore store, PendingRevocations pending, Clock clock) {
+        this.pending = pending;
         this.store = store;
         this.clock = clock;
         refresh();
@@ -86,6 +93,16 @@ public final class KeyRing {
         return configured.values().stream().filter(key -> !key.admin()).toList();
     }
 
+    /** The issued client keys that are valid now, in no order. */
+    public Stream<ClientKey> issuedKeys() {
+        return clientsById.values().stream().filter(this::isValid);
+    }
+
+    /** Whether this is the id of an issued client key that the database did not have as revoked when it was last read. */
+    boolean hasIssued(String id) {
+        return clientsById.containsKey(id);
+    }
+
     boolean adminIsConfigured() {
         return adminIsConfigured;
     }
@@ -118,12 +135,29 @@ public final class KeyRing {
             if (stored.revision() <= known) {
                 continue;
             }
-            if (stored.revokedAt() == null) {
-                issued.put(stored.key().secretHash(), stored.key());
-            } else {
-                issued.remove(stored.key().secretHash());
+            if (stored.revokedAt() == null && stored.fault() != null) {
+                log.error(
+                        "The key {} is refused, because it cannot be read: {}",
+                        stored.key().id(),
+                        stored.fault());
             }
+            put(stored.key(), stored.revokedAt() == null && stored.fault() == null);
             revision = stored.revision();
+        }
+    }
+
+    private void put(ClientKey key, boolean usable) {
+        ClientKey before;
+        if (usable) {
+            issued.put(key.secretHash(), key);
+            before = key.admin() ? null : clientsById.put(key.id(), key);
+        } else {
+            issued.remove(key.secretHash());
+            before = clientsById.remove(key.id());
+        }
+        // A row whose secret was replaced must not go on accepting the old one.
+        if (before != null && !before.secretHash().equals(key.secretHash())) {
+            issued.remove(before.secretHash(), before);
         }
     }
 
@@ -133,8 +167,14 @@ public final class KeyRing {
             return key;
         }
         key = issued.get(hash);
+        return key != null && isValid(key) ? key : null;
+    }
+
+    private boolean isValid(ClientKey issuedKey) {
         // An admin key in the configuration replaces the stored one, which is how a lost one is dealt with.
-        return key == null || (key.admin() && adminIsConfigured) || key.isExpiredAt(clock.instant()) ? null : key;
+        return !(issuedKey.admin() && adminIsConfigured)
+                && !issuedKey.isExpiredAt(clock.instant())
+                && pending.of(issuedKey.id()) == null;
     }
 
     private void configure(Settings settings) {

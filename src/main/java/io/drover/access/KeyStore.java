@@ -1,18 +1,32 @@
 package io.drover.access;
 
+import io.drover.conversation.CallFailure;
 import io.drover.conversation.Digests;
+import io.drover.conversation.Failure;
 import io.drover.conversation.Ids;
 import io.drover.store.Database;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
+import tools.jackson.core.JacksonException;
 
 /** Issued keys in the database, which holds the SHA-256 of each secret and never the secret. All of it blocks. */
 @Component
 final class KeyStore {
+    static final String UNKNOWN_ROLE = "The key has a role that this release does not know.";
+
+    /** Rows are read in pages, because PostgreSQL's driver holds all of a result in memory. */
+    private static final int PAGE = 2000;
+
+    private static final String NOT_ADMIN = "role <> 'admin' AND ";
+
     private final Database database;
     private final Clock clock;
 
@@ -23,15 +37,44 @@ final class KeyStore {
 
     /** Oldest change first. */
     List<StoredKey> changedAfter(long revision) {
-        return select("revision > ? ORDER BY revision", revision);
+        // Several keys may share a revision, so the hash says where a page ended.
+        String order = " ORDER BY revision, secret_hash LIMIT " + PAGE;
+        List<StoredKey> page = select("revision > ?" + order, revision);
+        List<StoredKey> changed = new ArrayList<>(page);
+        while (page.size() == PAGE) {
+            StoredKey last = page.get(PAGE - 1);
+            page = select(
+                    "(revision, secret_hash) > (?, ?)" + order,
+                    last.revision(),
+                    last.key().secretHash());
+            changed.addAll(page);
+        }
+        return changed;
     }
 
-    List<StoredKey> clients() {
-        return select("role = ? ORDER BY id", "client");
+    /** Oldest first, from the key after the id {@code after} on. */
+    List<StoredKey> clientsAfter(String after, int limit) {
+        return select(NOT_ADMIN + "id > ? ORDER BY id LIMIT ?", after, limit);
+    }
+
+    /** Newest first, from the key before the id {@code before} on, or else from the newest. */
+    List<StoredKey> clientsBefore(@Nullable String before, int limit) {
+        return before == null
+                ? select("role <> 'admin' ORDER BY id DESC LIMIT ?", limit)
+                : select(NOT_ADMIN + "id < ? ORDER BY id DESC LIMIT ?", before, limit);
     }
 
     Optional<StoredKey> client(String id) {
-        return select("role = 'client' AND id = ?", id).stream().findFirst();
+        return select(NOT_ADMIN + "id = ?", id).stream().findFirst();
+    }
+
+    /** Gives the text of a key's terms, or nothing if its role is not one that this release knows. */
+    Optional<String> termsOfClient(String id) {
+        return database.jdbc()
+                .sql("SELECT terms FROM client_keys WHERE role = 'client' AND id = ?")
+                .param(id)
+                .query((row, number) -> row.getString(1))
+                .optional();
     }
 
     /** Runs {@code change} in a transaction, after every other change to keys has ended. It is given its revision. */
@@ -56,55 +99,69 @@ final class KeyStore {
                         id,
                         admin ? "admin" : "client",
                         Digests.sha256Hex(secret),
-                        TermsJson.write(terms).toString(),
+                        StoredTerms.write(terms),
                         now.toEpochMilli(),
                         revision)
                 .update();
         return id;
     }
 
-    void update(String id, KeyTerms terms, long revision) {
+    void update(String id, String terms, long revision) {
         database.jdbc()
                 .sql("UPDATE client_keys SET terms = ?, revision = ? WHERE id = ?")
-                .params(TermsJson.write(terms).toString(), revision, id)
+                .params(terms, revision, id)
                 .update();
     }
 
     /** Returns whether it had not been revoked already. */
-    boolean revoke(String id, long revision) {
-        return revokeWhere("id", id, revision);
+    boolean revoke(String id, Instant time, long revision) {
+        return revokeWhere("id", id, time, revision);
     }
 
     boolean revokeAdmin(long revision) {
-        return revokeWhere("role", "admin", revision);
+        return revokeWhere("role", "admin", clock.instant(), revision);
     }
 
-    private boolean revokeWhere(String column, String value, long revision) {
+    private boolean revokeWhere(String column, String value, Instant time, long revision) {
         return database.jdbc()
                         .sql("UPDATE client_keys SET revoked_at = ?, revision = ? WHERE revoked_at IS NULL AND "
                                 + column + " = ?")
-                        .params(clock.millis(), revision, value)
+                        .params(time.toEpochMilli(), revision, value)
                         .update()
                 > 0;
     }
 
-    private List<StoredKey> select(String condition, Object value) {
+    private List<StoredKey> select(String condition, Object... values) {
         return database.jdbc()
-                .sql("SELECT * FROM client_keys WHERE " + condition)
-                .param(value)
-                .query((row, number) -> new StoredKey(
-                        row.getString("role").equals("admin")
-                                ? ClientKey.admin(row.getString("secret_hash"))
-                                : new ClientKey(
-                                        row.getString("id"),
-                                        row.getString("secret_hash"),
-                                        false,
-                                        TermsJson.read(row.getString("terms"))),
-                        Instant.ofEpochMilli(row.getLong("created_at")),
-                        row.getObject("revoked_at") instanceof Number millis
-                                ? Instant.ofEpochMilli(millis.longValue())
-                                : null,
-                        row.getLong("revision")))
+                .sql("SELECT id, role, secret_hash, terms, created_at, revoked_at, revision FROM client_keys WHERE "
+                        + condition)
+                .params(values)
+                .query((row, number) -> keyIn(row))
                 .list();
+    }
+
+    /** A row that cannot be read becomes a key with a fault, so that it never keeps the other rows from being read. */
+    private static StoredKey keyIn(ResultSet row) throws SQLException {
+        String id = row.getString("id");
+        String hash = row.getString("secret_hash");
+        String terms = row.getString("terms");
+        ClientKey key;
+        String fault = null;
+        try {
+            key = switch (row.getString("role")) {
+                case "admin" -> ClientKey.admin(hash);
+                case "client" -> new ClientKey(id, hash, false, StoredTerms.read(terms));
+                default -> throw Failure.BAD_REQUEST.because(UNKNOWN_ROLE);
+            };
+        } catch (CallFailure | JacksonException e) {
+            key = new ClientKey(id, hash, false, KeyTerms.unbounded(StoredTerms.nameIn(terms, id)));
+            fault = e instanceof CallFailure refusal ? refusal.getMessage() : "A term has a value of the wrong type.";
+        }
+        return new StoredKey(
+                key,
+                Instant.ofEpochMilli(row.getLong("created_at")),
+                row.getObject("revoked_at") instanceof Number millis ? Instant.ofEpochMilli(millis.longValue()) : null,
+                row.getLong("revision"),
+                fault);
     }
 }

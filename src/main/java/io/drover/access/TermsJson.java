@@ -23,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** {@link KeyTerms} to and from JSON. Each refusal names its field. */
 public final class TermsJson {
-    private static final List<String> FIELDS = List.of(
+    static final List<String> FIELDS = List.of(
             "name",
             "team",
             "models",
@@ -35,9 +35,10 @@ public final class TermsJson {
             "allowed_ips",
             "best_priority",
             "expires_at");
+    static final List<String> BUDGET_FIELDS = List.of("usd", "period");
     private static final int LONGEST_LIST = 1000;
     private static final BigDecimal BILLION = BigDecimal.TEN.pow(9);
-    private static final JsonMapper MAPPER = JsonMapper.builder()
+    static final JsonMapper MAPPER = JsonMapper.builder()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .build();
@@ -63,15 +64,6 @@ public final class TermsJson {
                 field(json, "allowed_ips", TermsJson::networks),
                 requireNonNullElse(field(json, "best_priority", (at, value) -> (int) count(at, value, 5)), 1),
                 field(json, "expires_at", TermsJson::time));
-    }
-
-    /** {@code terms} with each field of {@code changes} in place of its own. A null takes a bound away. */
-    static KeyTerms changed(KeyTerms terms, ObjectNode changes) {
-        return read(write(terms).setAll(changes));
-    }
-
-    static KeyTerms read(String stored) {
-        return read(MAPPER.readTree(stored));
     }
 
     static ObjectNode write(KeyTerms terms) {
@@ -125,7 +117,7 @@ public final class TermsJson {
         if (!value.isObject()) {
             throw refusal(at, "must look like {\"usd\": 200, \"period\": \"month\"}");
         }
-        onlyFields(value, at + ".", List.of("usd", "period"));
+        onlyFields(value, at + ".", BUDGET_FIELDS);
         BigDecimal usd = value.path("usd").isNumber() ? value.get("usd").decimalValue() : null;
         if (usd == null || usd.signum() < 0 || usd.compareTo(BILLION) >= 0 || usd.scale() > 40) {
             throw refusal(at + ".usd", "must be a number that is not negative, and below a billion");

@@ -2,6 +2,7 @@ package io.drover.api;
 
 import io.drover.access.Budgets;
 import io.drover.access.ClientKey;
+import io.drover.access.KeyDesk;
 import io.drover.access.Payer;
 import io.drover.access.Spend;
 import io.drover.access.StoredKey;
@@ -23,27 +24,42 @@ import reactor.core.publisher.Mono;
 @Component
 public final class AccessViews {
     private final Budgets budgets;
+    private final KeyDesk desk;
     private final LiveConfig config;
     private final Clock clock;
 
-    AccessViews(Budgets budgets, LiveConfig config, Clock clock) {
+    AccessViews(Budgets budgets, KeyDesk desk, LiveConfig config, Clock clock) {
         this.budgets = budgets;
+        this.desk = desk;
         this.config = config;
         this.clock = clock;
     }
 
-    /** To be done before they are shown, for what other replicas have charged these keys and the teams. */
+    /** To be done before these keys are shown, for what other replicas have charged them and their teams. */
     public Mono<Void> catchUp(List<ClientKey> keys) {
         Snapshot snapshot = config.current();
-        return budgets.catchUp(Stream.concat(
-                        keys.stream().flatMap(key -> key.payers(snapshot.access()).stream()),
-                        snapshot.settings().teams().stream().map(Payer::of))
+        return budgets.catchUp(keys.stream()
+                .flatMap(key -> key.payers(snapshot.access()).stream())
                 .distinct()
                 .toList());
     }
 
+    /** To be done before the configured teams are shown. */
+    public Mono<Void> catchUpOnTeams() {
+        return budgets.catchUp(
+                config.current().settings().teams().stream().map(Payer::of).toList());
+    }
+
     public KeyView of(StoredKey stored) {
-        return view(stored.key(), "issued", stored.createdAt(), stored.revokedAt());
+        KeyView view = view(stored.key(), "issued", stored.createdAt(), stored.revokedAt());
+        if (desk.isRevocationPending(view.id())) {
+            return view.warning(
+                    view.status(),
+                    "Its revocation is in force on this replica, and waits for the database to take writes.");
+        }
+        return stored.fault() == null || stored.revokedAt() != null
+                ? view
+                : view.warning("unreadable", "It is refused, because it cannot be read: " + stored.fault());
     }
 
     public KeyView ofConfigured(ClientKey key) {
@@ -54,7 +70,7 @@ public final class AccessViews {
         return new TeamView(team, budgets.spendOf(Payer.of(team)));
     }
 
-    Spend spendOf(ClientKey key) {
+    public Spend spendOf(ClientKey key) {
         return budgets.spendOf(key.payers(config.current().access()).get(0));
     }
 

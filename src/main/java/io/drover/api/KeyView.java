@@ -6,14 +6,15 @@ import io.drover.access.KeyTerms;
 import io.drover.access.Spend;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A key as it is shown.
  *
  * @param source {@code config} or {@code issued}
- * @param status {@code active}, {@code expired} or {@code revoked}
- * @param warnings names in its terms that the configuration does not have
+ * @param status {@code active}, {@code expired}, {@code revoked} or {@code unreadable}
+ * @param warnings what an administrator should know, such as names in its terms that the configuration does not have
  * @param secret only in the answer to its issue
  */
 public record KeyView(
@@ -26,6 +27,11 @@ public record KeyView(
         Spend spend,
         List<String> warnings,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String secret) {
+
+    KeyView warning(String newStatus, String warning) {
+        List<String> all = Stream.concat(Stream.of(warning), warnings.stream()).toList();
+        return new KeyView(id, terms, source, newStatus, createdAt, revokedAt, spend, all, secret);
+    }
 
     public KeyView with(String newSecret) {
         return new KeyView(id, terms, source, status, createdAt, revokedAt, spend, warnings, newSecret);

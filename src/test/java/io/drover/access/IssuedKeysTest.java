@@ -8,6 +8,7 @@ import io.drover.store.Database;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.RunningDrover;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -84,7 +85,7 @@ class IssuedKeysTest extends GatewayTest {
         KeyStore store = drover.bean(KeyStore.class);
 
         assertThatThrownBy(() -> drover.bean(KeyRing.class).change(revision -> {
-                    store.revoke(key.id(), revision);
+                    store.revoke(key.id(), Instant.now(), revision);
                     throw new IllegalStateException("The disk is full");
                 }))
                 .hasMessage("The disk is full");

@@ -110,6 +110,28 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
     }
 
     @Test
+    void withoutPostgresARevocationHoldsOnOneReplicaAndReachesTheOtherAfterwards() {
+        String key = gateway.issue("{\"name\":\"leaked\"}");
+        String id = gateway.caller(0, key).get("/v1/me").json().get("id").asString();
+
+        postgres.kill();
+        try {
+            assertThat(gateway.one()
+                            .admin()
+                            .send("DELETE", "/admin/keys/" + id, "")
+                            .toString())
+                    .startsWith("503")
+                    .contains("This replica refuses the key", "Other replicas accept the key", "outlasts a restart");
+            assertThat(gateway.statuses(2, key, "m")).containsExactly(401, 200);
+        } finally {
+            postgres.restart();
+        }
+
+        await().atMost(RECOVERY)
+                .until(() -> gateway.caller(1, key).get("/v1/me").status() == 401);
+    }
+
+    @Test
     void theLeasesOfADeadReplicaLapse() {
         String key = gateway.issue("{\"name\":\"orphaned\",\"max_concurrent\":1}");
         String id = gateway.caller(0, key).get("/v1/me").json().get("id").asString();

@@ -2,21 +2,22 @@ package io.drover.api.admin;
 
 import io.drover.access.Doorway;
 import io.drover.access.KeyDesk;
-import io.drover.access.KeyRing;
-import io.drover.access.StoredKey;
+import io.drover.access.Revocations;
 import io.drover.access.TermsJson;
 import io.drover.api.AccessViews;
 import io.drover.api.Bodies;
 import io.drover.api.KeyView;
 import io.drover.api.Page;
+import io.drover.api.Query;
 import io.drover.api.TeamView;
 import io.drover.catalog.LiveConfig;
+import io.drover.conversation.Failure;
 import io.drover.gateway.Uploads;
 import io.drover.store.Database;
 import java.util.List;
-import java.util.stream.Stream;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
@@ -33,7 +34,9 @@ class KeysController {
     private static final int LARGEST_BODY = 256 * 1024;
 
     private final KeyDesk desk;
-    private final KeyRing ring;
+    private final Revocations revocations;
+    private final KeyListing listing;
+    private final JsonLists lists;
     private final AccessViews views;
     private final Doorway doorway;
     private final Uploads uploads;
@@ -42,14 +45,18 @@ class KeysController {
 
     KeysController(
             KeyDesk desk,
-            KeyRing ring,
+            Revocations revocations,
+            KeyListing listing,
+            JsonLists lists,
             AccessViews views,
             Doorway doorway,
             Uploads uploads,
             Database database,
             LiveConfig config) {
         this.desk = desk;
-        this.ring = ring;
+        this.revocations = revocations;
+        this.listing = listing;
+        this.lists = lists;
         this.views = views;
         this.doorway = doorway;
         this.uploads = uploads;
@@ -57,26 +64,33 @@ class KeysController {
         this.config = config;
     }
 
+    /** A caller who gives neither {@code limit} nor {@code before} gets all of the keys. */
     @GetMapping("/keys")
-    Mono<Page<KeyView>> list() {
-        return database.call(desk::all)
-                .flatMap(issued -> views.catchUp(Stream.concat(
-                                        ring.configuredKeys().stream(),
-                                        issued.stream().map(StoredKey::key))
-                                .toList())
-                        .then(database.call(() -> Page.whole(Stream.concat(
-                                        ring.configuredKeys().stream().map(views::ofConfigured),
-                                        issued.stream().map(views::of))
-                                .toList()))));
+    Mono<Void> list(ServerHttpRequest request, ServerHttpResponse response) {
+        Query query = new Query(request, "search", "revoked", "most_spent", "before", "limit");
+        KeyListing.Filter filter = new KeyListing.Filter(
+                query.text("search").orElse(""),
+                query.oneOf("revoked", List.of("true", "false")).equals("true"));
+        String before = query.text("before").orElse("");
+        int limit = query.limit();
+        if (query.oneOf("most_spent", List.of("false", "true")).equals("true")) {
+            if (!before.isEmpty()) {
+                throw Failure.BAD_REQUEST.because("before cannot be used with most_spent, which gives one page.");
+            }
+            return lists.stream(response, listing.mostSpentFirst(filter, limit));
+        }
+        if (before.isEmpty() && query.text("limit").isEmpty()) {
+            return lists.stream(response, listing.oldestFirst(filter));
+        }
+        return listing.newestFirst(filter, before)
+                .take(limit + 1L)
+                .collectList()
+                .flatMap(found -> lists.write(response, Page.of(found, limit, KeyView::id)));
     }
 
     @GetMapping("/keys/{id}")
     Mono<KeyView> one(@PathVariable String id) {
-        return Mono.justOrEmpty(ring.configuredKeys().stream()
-                        .filter(key -> key.id().equals(id))
-                        .findFirst())
-                .flatMap(key -> views.catchUp(List.of(key)).then(Mono.fromSupplier(() -> views.ofConfigured(key))))
-                .switchIfEmpty(database.call(() -> desk.find(id)).flatMap(this::shown));
+        return listing.one(id);
     }
 
     @PostMapping("/keys")
@@ -94,17 +108,17 @@ class KeysController {
     Mono<KeyView> change(@PathVariable String id, ServerHttpRequest request) {
         return bodyOf(request)
                 .flatMap(changes -> database.call(() -> desk.change(id, changes, doorway.addressOf(request))))
-                .flatMap(this::shown);
+                .flatMap(listing::shown);
     }
 
     @DeleteMapping("/keys/{id}")
     Mono<KeyView> revoke(@PathVariable String id, ServerHttpRequest request) {
-        return database.call(() -> desk.revoke(id, doorway.addressOf(request))).flatMap(this::shown);
+        return revocations.revoke(id, doorway.addressOf(request)).flatMap(listing::shown);
     }
 
     @GetMapping("/teams")
     Mono<Page<TeamView>> teams() {
-        return views.catchUp(List.of())
+        return views.catchUpOnTeams()
                 .then(Mono.fromSupplier(() -> Page.whole(config.current().settings().teams().stream()
                         .map(views::of)
                         .toList())));
@@ -112,9 +126,5 @@ class KeysController {
 
     private Mono<ObjectNode> bodyOf(ServerHttpRequest request) {
         return uploads.read(request, LARGEST_BODY, body -> Mono.just(Bodies.parse(body)));
-    }
-
-    private Mono<KeyView> shown(StoredKey stored) {
-        return views.catchUp(List.of(stored.key())).then(Mono.fromSupplier(() -> views.of(stored)));
     }
 }

@@ -2,6 +2,7 @@ package io.drover.api.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.drover.api.KeyView;
 import io.drover.api.Page;
 import io.drover.api.admin.AdminController;
 import io.drover.catalog.ConfigBootstrap;
@@ -31,11 +32,14 @@ import tools.jackson.databind.JsonNode;
 class OpenApiTest extends GatewayTest {
     private static final Set<String> NOT_DESCRIBED = Set.of("ModelsController", "AssetsController");
 
-    /** These may also answer in CSV, so their signatures do not say. */
+    /** These may also answer in CSV, or write their replies themselves, so their signatures do not say. */
     private static final Map<String, ResolvableType> JSON_REPLIES = Map.of(
-            "get /admin/usage", ResolvableType.forClass(classNamed("io.drover.api.admin.UsageController$Report")),
+            "get /admin/keys",
+            ResolvableType.forClassWithGenerics(Page.class, KeyView.class),
+            "get /admin/usage",
+            ResolvableType.forClass(classNamed("io.drover.api.admin.UsageController$Report")),
             "get /admin/calls",
-                    ResolvableType.forClassWithGenerics(Page.class, classNamed("io.drover.api.admin.CallView")));
+            ResolvableType.forClassWithGenerics(Page.class, classNamed("io.drover.api.admin.CallView")));
 
     private static final Map<String, Method> HANDLERS = handlers();
 

@@ -1,0 +1,135 @@
+package io.drover.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.store.DataFolder;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * The revocations that this replica enforces and the database does not have yet. They are also kept in a file under
+ * {@code data-dir}, so that a restart does not bring a key back.
+ *
+ * <p>The file is filled with blank lines at start and then overwritten in place, one line at a time. Writing a
+ * revocation therefore needs no free space on the disk, and cannot damage another line.
+ */
+@Component
+final class PendingRevocations {
+    /** @param address where the administrator's request came from */
+    record Revocation(String keyId, Instant time, String address) {}
+
+    private static final Logger log = LoggerFactory.getLogger(PendingRevocations.class);
+    private static final int LINE_BYTES = 128;
+    private static final int LINES_SET_ASIDE = 1024;
+    private static final Pattern LINE = Pattern.compile("(\\d{1,18}) (\\S+) (.+)");
+
+    private final Path file;
+    private final Map<String, Revocation> pending = new ConcurrentHashMap<>();
+    /** The id of the key on each line of the file, or an empty string where the line is free. */
+    private final List<String> lines = new ArrayList<>();
+
+    PendingRevocations(DataFolder folder) throws IOException {
+        file = folder.resolve("pending-revocations");
+        byte[] stored = Files.exists(file) ? Files.readAllBytes(file) : new byte[0];
+        for (int at = 0; at + LINE_BYTES <= stored.length; at += LINE_BYTES) {
+            lines.add(takeIn(new String(stored, at, LINE_BYTES, UTF_8).strip()));
+        }
+        try {
+            write(lines.size(), lineOf("").repeat(Math.max(0, LINES_SET_ASIDE - lines.size())));
+        } catch (IOException e) {
+            log.warn("No space could be set aside in {} for revocations on a full disk: {}", file, e.toString());
+        }
+    }
+
+    /** Never blocks. */
+    @Nullable
+    Revocation of(String keyId) {
+        return pending.get(keyId);
+    }
+
+    List<Revocation> all() {
+        return List.copyOf(pending.values());
+    }
+
+    /** Puts the revocation in force on this replica, unless the key has one already. Never blocks. */
+    void add(Revocation revocation) {
+        pending.putIfAbsent(revocation.keyId(), revocation);
+    }
+
+    /** Writes the key's revocation to the file, and returns whether it will outlast a restart. Blocks. */
+    synchronized boolean save(String keyId) {
+        Revocation revocation = pending.get(keyId);
+        if (revocation == null || lines.contains(keyId)) {
+            return true;
+        }
+        if (!lines.contains("")) {
+            lines.add("");
+        }
+        int free = lines.indexOf("");
+        String text = revocation.time().toEpochMilli() + " " + revocation.address() + " " + keyId;
+        if (text.getBytes(UTF_8).length >= LINE_BYTES) {
+            return false;
+        }
+        try {
+            write(free, lineOf(text));
+            lines.set(free, keyId);
+            return true;
+        } catch (IOException e) {
+            log.debug("A revocation could not be written to {}", file, e);
+            return false;
+        }
+    }
+
+    /** Forgets a revocation that the database now has. Blocks. */
+    synchronized void remove(String keyId) {
+        pending.remove(keyId);
+        int line = lines.indexOf(keyId);
+        if (line >= 0) {
+            lines.set(line, "");
+            try {
+                write(line, lineOf(""));
+            } catch (IOException e) {
+                log.debug("The next start will repeat a revocation, which does no harm", e);
+            }
+        }
+    }
+
+    /** Returns the id of the line's key, or an empty string if it has none. */
+    private String takeIn(String line) {
+        Matcher parts = LINE.matcher(line);
+        if (!parts.matches()) {
+            if (!line.isEmpty()) {
+                log.error("A line of {} cannot be read. Check that the keys you last revoked are refused.", file);
+            }
+            return "";
+        }
+        add(new Revocation(parts.group(3), Instant.ofEpochMilli(Long.parseLong(parts.group(1))), parts.group(2)));
+        return parts.group(3);
+    }
+
+    /** A FileChannel would give up if its thread were interrupted, which happens when the administrator hangs up. */
+    private void write(int firstLine, String text) throws IOException {
+        try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
+            out.seek((long) firstLine * LINE_BYTES);
+            out.write(text.getBytes(UTF_8));
+            out.getFD().sync();
+        }
+    }
+
+    private static String lineOf(String text) {
+        return text + " ".repeat(LINE_BYTES - 1 - text.getBytes(UTF_8).length) + "\n";
+    }
+}

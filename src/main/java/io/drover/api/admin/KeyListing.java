@@ -1,0 +1,159 @@
+package io.drover.api.admin;
+
+import io.drover.access.ClientKey;
+import io.drover.access.KeyDesk;
+import io.drover.access.KeyRing;
+import io.drover.access.Spend;
+import io.drover.access.StoredKey;
+import io.drover.api.AccessViews;
+import io.drover.api.KeyView;
+import io.drover.catalog.Budget;
+import io.drover.store.Database;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.PriorityQueue;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Lists keys with their spend. It reads them a few at a time, as they are asked for, so any number of them fits in memory. */
+@Component
+final class KeyListing {
+    /**
+     * Which keys are wanted.
+     *
+     * @param search a text that the key's name, team or id must hold, in any letter case
+     */
+    record Filter(String search, boolean withRevoked) {
+        Filter {
+            search = search.toLowerCase(Locale.ROOT);
+        }
+
+        boolean matches(ClientKey key) {
+            return search.isEmpty()
+                    || Stream.of(key.name(), key.terms().team(), key.id())
+                            .anyMatch(text -> text != null
+                                    && text.toLowerCase(Locale.ROOT).contains(search));
+        }
+
+        boolean matches(StoredKey stored) {
+            return (withRevoked || stored.revokedAt() == null) && matches(stored.key());
+        }
+    }
+
+    private record Ranked(ClientKey key, double shareSpent) {}
+
+    private static final int AT_A_TIME = 250;
+
+    private final KeyDesk desk;
+    private final KeyRing ring;
+    private final AccessViews views;
+    private final Database database;
+
+    KeyListing(KeyDesk desk, KeyRing ring, AccessViews views, Database database) {
+        this.desk = desk;
+        this.ring = ring;
+        this.views = views;
+        this.database = database;
+    }
+
+    /** The keys of the configuration file in its order, and then the issued ones, oldest first. */
+    Flux<KeyView> oldestFirst(Filter filter) {
+        return configured(ring.configuredKeys(), filter)
+                .concatWith(issued("", after -> desk.after(after, AT_A_TIME), filter));
+    }
+
+    /**
+     * The reverse of {@link #oldestFirst}.
+     *
+     * @param before the id of a key, after which the list begins; empty for the whole list
+     */
+    Flux<KeyView> newestFirst(Filter filter, String before) {
+        List<ClientKey> inFile = new ArrayList<>(ring.configuredKeys());
+        Collections.reverse(inFile);
+        int last = inFile.stream().map(ClientKey::id).toList().indexOf(before);
+        return last >= 0
+                ? configured(inFile.subList(last + 1, inFile.size()), filter)
+                : issued(before, id -> desk.before(id.isEmpty() ? null : id, AT_A_TIME), filter)
+                        .concatWith(configured(inFile, filter));
+    }
+
+    /** The valid keys that have spent the largest share of their budgets, as far as this replica knows. */
+    Flux<KeyView> mostSpentFirst(Filter filter, int limit) {
+        return database.call(() -> mostSpent(filter, limit))
+                .flatMapIterable(ids -> ids)
+                .concatMap(this::one);
+    }
+
+    Mono<KeyView> one(String id) {
+        return Mono.justOrEmpty(ring.configuredKeys().stream()
+                        .filter(key -> key.id().equals(id))
+                        .findFirst())
+                .flatMap(key -> views.catchUp(List.of(key)).then(Mono.fromSupplier(() -> views.ofConfigured(key))))
+                .switchIfEmpty(database.call(() -> desk.find(id)).flatMap(this::shown));
+    }
+
+    Mono<KeyView> shown(StoredKey stored) {
+        return views.catchUp(List.of(stored.key())).then(Mono.fromSupplier(() -> views.of(stored)));
+    }
+
+    private Flux<KeyView> configured(List<ClientKey> keys, Filter filter) {
+        List<ClientKey> wanted = keys.stream().filter(filter::matches).toList();
+        return viewsOf(wanted, key -> key, views::ofConfigured);
+    }
+
+    private Flux<KeyView> issued(String start, Function<String, List<StoredKey>> following, Filter filter) {
+        return database.call(() -> following.apply(start))
+                .expand(read -> read.size() < AT_A_TIME
+                        ? Mono.empty()
+                        : database.call(() ->
+                                following.apply(read.get(AT_A_TIME - 1).key().id())))
+                .concatMap(read -> viewsOf(read.stream().filter(filter::matches).toList(), StoredKey::key, views::of));
+    }
+
+    /** The views are made on the database's threads, since looking for near misses among model names takes time. */
+    private <T> Flux<KeyView> viewsOf(List<T> keys, Function<T, ClientKey> keyOf, Function<T, KeyView> viewOf) {
+        return keys.isEmpty()
+                ? Flux.empty()
+                : Mono.defer(() -> views.catchUp(keys.stream().map(keyOf).toList()))
+                        .then(database.call(() -> keys.stream().map(viewOf).toList()))
+                        .flatMapIterable(made -> made);
+    }
+
+    private List<String> mostSpent(Filter filter, int limit) {
+        Comparator<Ranked> leastFirst = Comparator.comparingDouble(Ranked::shareSpent)
+                .thenComparing(ranked -> ranked.key().id());
+        PriorityQueue<Ranked> leaders = new PriorityQueue<>(leastFirst);
+        Stream.concat(ring.configuredKeys().stream(), ring.issuedKeys()).forEach(key -> {
+            Budget budget = key.terms().budget();
+            if (budget != null && filter.matches(key)) {
+                leaders.add(new Ranked(key, shareSpent(budget, views.spendOf(key))));
+                if (leaders.size() > limit) {
+                    leaders.remove();
+                }
+            }
+        });
+        return leaders.stream()
+                .sorted(leastFirst.reversed())
+                .map(ranked -> ranked.key().id())
+                .toList();
+    }
+
+    /** A budget of nothing counts as all spent. */
+    private static double shareSpent(Budget budget, Spend spend) {
+        BigDecimal spent = switch (budget.period()) {
+            case DAY -> spend.dayUsd();
+            case MONTH -> spend.monthUsd();
+            case TOTAL -> spend.totalUsd();
+        };
+        return budget.usd().signum() == 0
+                ? 1
+                : spent.doubleValue() / budget.usd().doubleValue();
+    }
+}

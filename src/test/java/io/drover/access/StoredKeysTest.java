@@ -1,0 +1,116 @@
+package io.drover.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.conversation.Digests;
+import io.drover.store.Database;
+import io.drover.testing.GatewayTest;
+import io.drover.testing.IssuedKey;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Keys in a database that is shared with earlier and later releases. */
+class StoredKeysTest extends GatewayTest {
+    private final Database database = drover.bean(Database.class);
+
+    /** The first release stops following revocations at any other member, so new terms must be stored elsewhere. */
+    @Test
+    void onlyTheFieldsOfTheFirstReleaseAreWritten() {
+        IssuedKey key = drover.issue("""
+                'name': 'pinned', 'team': 't', 'models': ['m'], 'providers': ['p'], 'rpm': 1, 'tpm': 2,
+                'max_concurrent': 3, 'budget': {'usd': 0.5, 'period': 'day'}, 'allowed_ips': ['10.0.0.0/8'],
+                'best_priority': 4, 'expires_at': '2999-01-01'""");
+        String written = """
+                {"name":"pinned","team":"t","models":["m"],"providers":["p"],"rpm":1,"tpm":2,"max_concurrent":3,\
+                "budget":{"usd":0.5,"period":"day"},"allowed_ips":["10.0.0.0/8"],"best_priority":4,\
+                "expires_at":"2999-01-01T00:00:00Z"}""";
+
+        assertThat(termsOf(key)).isEqualTo(JsonMapper.shared().readTree(written));
+        key.patch("'rpm': 7");
+        assertThat(termsOf(key)).isEqualTo(JsonMapper.shared().readTree(written.replace("\"rpm\":1", "\"rpm\":7")));
+    }
+
+    @Test
+    void unknownMembersAreIgnoredAndOutlastAChange() {
+        IssuedKey key = drover.issue("'name': 'newer'");
+
+        storeElsewhere(
+                key, "terms", "{'name':'newer','rpm':9,'tags':['a'],'budget':{'usd':1,'period':'day','soft':0.25}}");
+
+        assertThat(key.me().path("rpm").asInt()).isEqualTo(9);
+        assertThat(key.patch("'rpm': 5, 'budget': {'usd': 2, 'period': 'day'}").status())
+                .isEqualTo(200);
+        assertThat(termsOf(key).toString())
+                .contains("\"rpm\":5", "\"tags\":[\"a\"]", "{\"usd\":2,\"period\":\"day\",\"soft\":0.25}");
+        assertThat(key.patch("'tags': null").toString()).startsWith("400").contains("tags is not a field");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            terms | {'name':'odd','budget':{'usd':1,'period':'week'}} | budget.period
+            terms | {'name':'odd','budget':{'usd':1,'period':{}}}     | budget.period
+            terms | {'name':'odd','rpm':1e99999999999}                | not valid JSON
+            terms | {'name':                                          | not valid JSON
+            terms | []                                                | not a JSON object
+            role  | viewer                                            | role
+            """)
+    void anUnreadableKeyIsRefusedAndHoldsUpNoOther(String column, String value, String fault) {
+        IssuedKey odd = drover.issue("'name': 'odd'");
+        IssuedKey later = drover.issue("'name': 'later'");
+
+        storeElsewhere(odd, column, value);
+        storeElsewhere(later, "revoked_at", 1L);
+
+        assertThat(later.client().get("/v1/me").status()).isEqualTo(401);
+        assertThat(odd.client().get("/v1/me").status()).isEqualTo(401);
+        assertThat(odd.client().get("/admin/keys").status()).isEqualTo(401);
+        assertThat(output.lineWith(odd.id())).contains("is refused", fault);
+        assertThat(output.text().lines().filter(line -> line.contains(odd.id())))
+                .hasSize(1);
+        assertThat(admin.get("/admin/keys").rows("id", "status")).contains(odd.id() + " unreadable");
+        assertThat(odd.patch("'team': 'any'").status()).isEqualTo(400);
+        assertThat(odd.revoke().json().path("status").asString()).isEqualTo("revoked");
+    }
+
+    @Test
+    void aChangeThatReplacesTheUnreadableTermRestoresTheKey() {
+        IssuedKey key = drover.issue("'name': 'weekly'");
+        storeElsewhere(key, "terms", "{'name':'weekly','budget':{'usd':1,'period':'week'}}");
+
+        key.patch("'budget': {'usd': 1, 'period': 'day'}");
+
+        assertThat(key.me().at("/budget/period").asString()).isEqualTo("day");
+    }
+
+    @Test
+    void aSecretThatWasReplacedStopsWorking() {
+        IssuedKey key = drover.issue("'name': 'rotated'");
+
+        storeElsewhere(key, "secret_hash", Digests.sha256Hex("drv-replacement"));
+
+        assertThat(key.client().get("/v1/me").status()).isEqualTo(401);
+        assertThat(client.key("drv-replacement").get("/v1/me").status()).isEqualTo(200);
+    }
+
+    /** Changes a row as another replica would, and has this one follow. */
+    private void storeElsewhere(IssuedKey key, String column, Object value) {
+        drover.bean(KeyStore.class)
+                .inTurn(revision -> database.jdbc()
+                        .sql("UPDATE client_keys SET " + column + " = ?, revision = ? WHERE id = ?")
+                        .params(value instanceof String text ? text.replace('\'', '"') : value, revision, key.id())
+                        .update());
+        drover.bean(KeyRing.class).refresh();
+    }
+
+    private JsonNode termsOf(IssuedKey key) {
+        return JsonMapper.shared()
+                .readTree(database.jdbc()
+                        .sql("SELECT terms FROM client_keys WHERE id = ?")
+                        .param(key.id())
+                        .query(String.class)
+                        .single());
+    }
+}
