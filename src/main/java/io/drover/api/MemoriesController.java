@@ -1,7 +1,10 @@
 package io.drover.api;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
+import io.drover.access.ClientKey;
 import io.drover.access.Doorway;
+import io.drover.access.SpentBudgets;
+import io.drover.catalog.LiveConfig;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.dialect.Json;
@@ -49,6 +52,9 @@ class MemoriesController {
     private static final List<String> FIELDS = List.of("messages", "sha256", "id", "updated_at", "summary");
 
     private final Doorway doorway;
+    private final RequestLimits limits;
+    private final SpentBudgets spent;
+    private final LiveConfig config;
     private final Uploads uploads;
     private final TreeRoom trees;
     private final Downloads downloads;
@@ -57,12 +63,18 @@ class MemoriesController {
 
     MemoriesController(
             Doorway doorway,
+            RequestLimits limits,
+            SpentBudgets spent,
+            LiveConfig config,
             Uploads uploads,
             TreeRoom trees,
             Downloads downloads,
             MemoryStore store,
             Database database) {
         this.doorway = doorway;
+        this.limits = limits;
+        this.spent = spent;
+        this.config = config;
         this.uploads = uploads;
         this.trees = trees;
         this.downloads = downloads;
@@ -72,17 +84,22 @@ class MemoriesController {
 
     @GetMapping
     Mono<Page<MemoryStore.Brief>> list(ServerHttpRequest request) {
-        String keyId = doorway.onlyKeyOf(request).id();
+        ClientKey key = doorway.onlyKeyOf(request);
         Query query = new Query(request, "after", "limit", "key");
         int limit = query.limit();
-        return database.call(() ->
-                Page.of(store.list(keyId, query.text("after").orElse(""), limit + 1), limit, MemoryStore.Brief::id));
+        String after = query.text("after").orElse("");
+        return limits.within(
+                request,
+                List.of(key),
+                () -> database.call(
+                        () -> Page.of(store.list(key.id(), after, limit + 1), limit, MemoryStore.Brief::id)));
     }
 
     @GetMapping("/{id}")
     Mono<Export> export(@PathVariable String id, ServerHttpRequest request) {
-        MemoryName name = nameOf(id, request);
-        return database.call(() -> exportOf(name))
+        ClientKey key = doorway.onlyKeyOf(request);
+        MemoryName name = nameOf(id, key);
+        return limits.within(request, List.of(key), () -> database.call(() -> exportOf(name)))
                 .doOnNext(export -> downloads.admit(request, name.keyId(), ByteBufUtil.utf8Bytes(export.messages())));
     }
 
@@ -102,15 +119,20 @@ class MemoriesController {
 
     @PutMapping("/{id}")
     Mono<ResponseEntity<Stored>> replace(@PathVariable String id, ServerHttpRequest request) {
-        MemoryName name = nameOf(id, request);
-        return uploads.read(request, name.keyId(), body -> database.call(() -> replace(name, body)));
+        ClientKey key = doorway.onlyKeyOf(request);
+        MemoryName name = nameOf(id, key);
+        // The budget comes first, so that a request that it refuses uses up no rate.
+        return spent.refuse(key.payers(config.current().access()))
+                .then(limits.within(
+                        request,
+                        List.of(key),
+                        () -> uploads.read(request, name.keyId(), body -> database.call(() -> replace(name, body)))));
     }
 
     private ResponseEntity<Stored> replace(MemoryName name, byte[] body) {
         TreeRoom.Hold room = trees.hold(body);
         try (room) {
             List<JsonNode> messages = messagesIn(Bodies.parse(body));
-            store.checkRoomFor(name);
             return ResponseEntity.status(store.replace(name, messages) ? HttpStatus.CREATED : HttpStatus.OK)
                     .body(new Stored(name.id(), Messages.sha256(messages)));
         }
@@ -119,8 +141,9 @@ class MemoriesController {
     @DeleteMapping("/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     Mono<Void> delete(@PathVariable String id, ServerHttpRequest request) {
-        MemoryName name = nameOf(id, request);
-        return database.call(() -> store.delete(name))
+        ClientKey key = doorway.onlyKeyOf(request);
+        MemoryName name = nameOf(id, key);
+        return limits.within(request, List.of(key), () -> database.call(() -> store.delete(name)))
                 .flatMap(existed -> existed ? Mono.empty() : Mono.error(absent()));
     }
 
@@ -145,8 +168,8 @@ class MemoriesController {
         return messages;
     }
 
-    private MemoryName nameOf(String id, ServerHttpRequest request) {
-        return MemoryName.of(doorway.onlyKeyOf(request).id(), id, "A conversation's id");
+    private static MemoryName nameOf(String id, ClientKey key) {
+        return MemoryName.of(key.id(), id, "A conversation's id");
     }
 
     private static CallFailure absent() {

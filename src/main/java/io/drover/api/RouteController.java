@@ -25,12 +25,14 @@ import reactor.core.publisher.Mono;
 @RestController
 class RouteController {
     private final Doorway doorway;
+    private final RequestLimits limits;
     private final Uploads uploads;
     private final Planner planner;
     private final LiveConfig config;
 
-    RouteController(Doorway doorway, Uploads uploads, Planner planner, LiveConfig config) {
+    RouteController(Doorway doorway, RequestLimits limits, Uploads uploads, Planner planner, LiveConfig config) {
         this.doorway = doorway;
+        this.limits = limits;
         this.uploads = uploads;
         this.planner = planner;
         this.config = config;
@@ -39,6 +41,10 @@ class RouteController {
     @PostMapping({"/v1/route", "/route", "/v1/v1/route"})
     Mono<Explanation> route(ServerHttpRequest request) {
         List<ClientKey> keys = doorway.keysOf(request);
+        return limits.within(request, keys, () -> explain(request, keys));
+    }
+
+    private Mono<Explanation> explain(ServerHttpRequest request, List<ClientKey> keys) {
         return uploads.read(request, keys.get(0).id(), body -> {
             Snapshot snapshot = config.current();
             RequestOutline outline = RequestScanner.scan(Endpoint.CHAT, body, Auto.NAME);

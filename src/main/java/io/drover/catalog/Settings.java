@@ -43,6 +43,7 @@ public record Settings(
         @Nullable String redisSslBundle,
         @DefaultValue("5m") Duration drainTimeout,
         @DefaultValue("1GB") DataSize maxJournalSize,
+        @DefaultValue("256MB") DataSize maxStoragePerKey,
 
         @DefaultValue("90d") @DurationMin(millis = 1, message = Resilience.POSITIVE)
         Duration retention,

@@ -1,6 +1,6 @@
 package io.drover.memory;
 
-import io.drover.conversation.Failure;
+import io.drover.conversation.CallFailure;
 import io.drover.conversation.Ids;
 import io.drover.store.Database;
 import java.sql.ResultSet;
@@ -21,14 +21,15 @@ public final class MemoryStore {
     /** A conversation in a list. */
     public record Brief(String id, Instant updatedAt, int messages, long bytes) {}
 
-    private static final int MOST_PER_KEY = 10_000;
     private static final String NAMED = " WHERE key_id = :keyId AND id = :id";
     private static final String OF_NAMED = " FROM memory_messages WHERE key_id = :keyId AND memory_id = :id";
 
     private final Database database;
+    private final StorageQuota quota;
     private final Clock clock;
 
-    MemoryStore(Database database, Clock clock) {
+    MemoryStore(Database database, StorageQuota quota, Clock clock) {
+        this.quota = quota;
         this.database = database;
         this.clock = clock;
     }
@@ -74,9 +75,14 @@ public final class MemoryStore {
         }
     }
 
-    /** Returns whether it is new. */
+    /**
+     * Returns whether it is new.
+     *
+     * @throws CallFailure if the key's quota has no room for it
+     */
     public boolean replace(MemoryName name, List<JsonNode> messages) {
         return database.fromTransaction(() -> {
+            quota.checkReplacement(name, messages);
             boolean existed = delete(name);
             // Again, for what a turn on another replica has added since.
             create(name);
@@ -119,13 +125,7 @@ public final class MemoryStore {
 
     /** @throws CallFailure if the key has as many conversations as it may */
     public void checkRoomFor(MemoryName name) {
-        if (sql("SELECT COUNT(*) FROM memories WHERE key_id = :keyId AND id <> :id", name)
-                        .query(Long.class)
-                        .single()
-                >= MOST_PER_KEY) {
-            throw Failure.BAD_REQUEST.because("This key has " + MOST_PER_KEY
-                    + " stored conversations, which is the most that it may. Delete some.");
-        }
+        database.inTransaction(() -> quota.checkReplacement(name, List.of()));
     }
 
     /** Does nothing if the conversation has been replaced, or has a summary of more of it. */

@@ -30,7 +30,8 @@ public final class MoveCommand {
             "open_calls",
             "usage_totals",
             "memories",
-            "memory_messages");
+            "memory_messages",
+            "storage_reservations");
     private static final int ROWS_AT_ONCE = 200;
 
     private MoveCommand() {}

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -127,6 +128,25 @@ interface DatabaseContract {
                         "{\"model\":\"m\",\"prompt_cache_key\":\"a\\u0000b\\ud800\",\"messages\":[]}");
 
         assertThat(gateway().usageOf("odd", 1).get("errors").asInt()).isZero();
+    }
+
+    /** The quota is 1MB, which ten of these conversations fit in. */
+    @Test
+    default void importsAtOnceFillTheStorageQuotaAndNoMore() {
+        String key = gateway().issue("{\"name\":\"hoarder\"}");
+        String body = "{'messages':[{'role':'user','content':'" + "x".repeat(100_000) + "'}]}";
+
+        List<CompletableFuture<Integer>> statuses = IntStream.range(0, 24)
+                .mapToObj(turn -> CompletableFuture.supplyAsync(
+                        () -> gateway()
+                                .caller(turn, key)
+                                .send("PUT", "/v1/memories/" + turn, body)
+                                .status(),
+                        task -> new Thread(task).start()))
+                .toList();
+
+        assertThat(statuses.stream().map(CompletableFuture::join)).containsOnly(201, 413);
+        assertThat(gateway().caller(0, key).get("/v1/memories").rows("id")).hasSize(10);
     }
 
     @Test

@@ -59,6 +59,7 @@ record Installation(RunningDrover one, RunningDrover other, ScriptedProvider pro
           - {name: fragile, deployments: [{provider: p}], resilience: {attempts: 1, breaker: {failures: 1}}}
           - {name: claude-sonnet-4-5, deployments: [{provider: a}]}
         teams: [{name: tight, rpm: 1}]
+        max-storage-per-key: 1MB
         alerts: {webhook-url: '%2$s'}
         """.formatted(provider.url(), webhook.url()) + more);
     }

@@ -1,0 +1,147 @@
+package io.drover.memory;
+
+import io.drover.catalog.LiveConfig;
+import io.drover.conversation.CallFailure;
+import io.drover.conversation.Failure;
+import io.drover.conversation.Ids;
+import io.drover.store.Database;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Holds each key's stored conversations to {@code max-storage-per-key}. The checks for one key take turns in the
+ * database, so they hold for requests at once and across replicas. All of it blocks.
+ */
+@Component
+public final class StorageQuota {
+    /** Room that is held for a turn and its reply. */
+    public record Reservation(String keyId, String id) {}
+
+    /**
+     * What counts against a key's quota.
+     *
+     * @param named the bytes of the conversation that is being written
+     * @param others the bytes of the key's other conversations
+     */
+    private record Use(long named, long others, long otherConversations, long reserved) {}
+
+    private static final int MOST_CONVERSATIONS = 10_000;
+    /** A message's row and index entry each repeat two ids. Uncounted, they would let tiny messages take many times the quota. */
+    private static final int BYTES_PER_ROW = 400;
+    /** The size of a reply is known only once it is paid for. This is room for about 32,000 tokens. */
+    private static final int BYTES_PER_REPLY = 128 * 1024;
+    /** Keeps these advisory locks apart from any others in the same PostgreSQL. */
+    private static final int LOCK_CLASS = 0x64727671;
+
+    /** One statement, so that a turn that ends meanwhile is counted either as reserved or as stored. */
+    private static final String USE = """
+        SELECT COALESCE(SUM(CASE WHEN id = :id THEN bytes + messages * :row END), 0),
+               COALESCE(SUM(CASE WHEN id <> :id THEN bytes + messages * :row END), 0),
+               COUNT(CASE WHEN id <> :id THEN 1 END),
+               (SELECT COALESCE(SUM(bytes), 0) FROM storage_reservations WHERE key_id = :keyId AND expires_at > :now)
+        FROM memories WHERE key_id = :keyId""";
+
+    private final Database database;
+    private final LiveConfig config;
+    private final Clock clock;
+
+    StorageQuota(Database database, LiveConfig config, Clock clock) {
+        this.database = database;
+        this.config = config;
+        this.clock = clock;
+    }
+
+    /**
+     * Holds room for these messages and for a reply to them. The reply is stored whatever its size, since it is paid for.
+     *
+     * @throws CallFailure if the messages do not fit
+     */
+    public Reservation reserve(MemoryName name, List<JsonNode> messages) {
+        long bytes = sizeOf(messages);
+        Reservation reservation = new Reservation(name.keyId(), Ids.next(""));
+        Duration longest = config.current().resilience().totalTimeout();
+        database.inTransaction(() -> {
+            Use use = lockedUse(name);
+            check(use, use.named() + bytes);
+            database.jdbc()
+                    .sql("DELETE FROM storage_reservations WHERE key_id = ? AND expires_at <= ?")
+                    .params(name.keyId(), clock.millis())
+                    .update();
+            database.jdbc()
+                    .sql("INSERT INTO storage_reservations (key_id, id, bytes, expires_at) VALUES (?, ?, ?, ?)")
+                    .params(
+                            name.keyId(),
+                            reservation.id(),
+                            bytes + BYTES_PER_REPLY,
+                            clock.millis() + longest.toMillis())
+                    .update();
+        });
+        return reservation;
+    }
+
+    /** Releasing it again does nothing. */
+    public void release(Reservation reservation) {
+        database.jdbc()
+                .sql("DELETE FROM storage_reservations WHERE key_id = ? AND id = ?")
+                .params(reservation.keyId(), reservation.id())
+                .update();
+    }
+
+    /**
+     * To be called first in the transaction that puts these messages in place of a conversation's own. A key that is above
+     * its quota may still make a conversation smaller.
+     *
+     * @throws CallFailure if they do not fit
+     */
+    void checkReplacement(MemoryName name, List<JsonNode> messages) {
+        long bytes = sizeOf(messages);
+        Use use = lockedUse(name);
+        if (use.named() == 0 || bytes > use.named()) {
+            check(use, bytes);
+        }
+    }
+
+    /** @param bytes the size that the conversation is to have */
+    private void check(Use use, long bytes) {
+        if (use.otherConversations() >= MOST_CONVERSATIONS && use.named() == 0) {
+            throw Failure.BAD_REQUEST.because("This key has " + MOST_CONVERSATIONS
+                    + " stored conversations, which is the most that it may. Delete some.");
+        }
+        long quota = config.current().settings().maxStoragePerKey().toBytes();
+        long total = use.others() + bytes;
+        if (total > quota) {
+            throw Failure.TOO_LARGE.because("This key's stored conversations would take " + total
+                    + " bytes, and max-storage-per-key allows " + quota + ". Delete some.");
+        }
+        if (total + use.reserved() > quota) {
+            throw Failure.KEY_LIMIT.because(
+                    "The rest of this key's max-storage-per-key is reserved by turns in flight. Try again when they end.");
+        }
+    }
+
+    /** Makes the key's other checks wait for this transaction. With SQLite every transaction does that already. */
+    private Use lockedUse(MemoryName name) {
+        if (database.isShared()) {
+            database.jdbc()
+                    .sql("SELECT pg_advisory_xact_lock(?, ?)")
+                    .params(LOCK_CLASS, name.keyId().hashCode())
+                    .query()
+                    .listOfRows();
+        }
+        return database.jdbc()
+                .sql(USE)
+                .param("keyId", name.keyId())
+                .param("id", name.id())
+                .param("row", (long) BYTES_PER_ROW)
+                .param("now", clock.millis())
+                .query((row, number) -> new Use(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4)))
+                .single();
+    }
+
+    private static long sizeOf(List<JsonNode> messages) {
+        return Messages.bytesOf(messages) + (long) BYTES_PER_ROW * messages.size();
+    }
+}
