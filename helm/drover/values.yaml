@@ -13,7 +13,7 @@ replicaCount: 1
 existingSecret: drover-keys
 
 # Drover's configuration file, as docs/configuration.md describes it. It is stored in a ConfigMap, so write secrets as
-# ${NAME}. The chart sets admin-key, data-dir and the ports.
+# ${NAME}, or as ${file:/path} for a Secret in extraVolumes. The chart sets admin-key, data-dir and the ports.
 config:
   drover:
     # How long open calls may run on when a pod is stopped, in whole s, m or h. The grace period follows it.

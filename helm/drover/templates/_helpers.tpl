@@ -79,7 +79,7 @@ since a pod's environment is fixed at its start. Any other change reaches the po
 */}}
 {{- define "drover.restartDigest" -}}
 {{- $stores := pick .Values.config.drover "database-url" "redis-url" "redis-ssl-bundle" -}}
-{{- $variables := regexFindAll "\\$\\{[^}:]+" (toJson .Values.config) -1 | uniq | sortAlpha -}}
+{{- $variables := regexFindAll "\\$\\{[^}:]+" (toJson .Values.config | replace "${env:" "${") -1 | uniq | sortAlpha -}}
 {{- list $stores (omit .Values.config "drover") $variables | toJson | sha256sum -}}
 {{- end }}
 

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ public final class AccessRules {
     private final Networks trustedProxies;
 
     /** @throws ConfigException at the first fault in the keys, teams or proxies */
-    AccessRules(ConfigFile file, Settings settings, ModelNames names) {
+    AccessRules(ConfigFile file, Settings settings, ModelNames names, Consumer<String> warnings) {
         trustedProxies = networks(file, "drover.trusted-proxies", settings.trustedProxies());
         for (int i = 0; i < settings.teams().size(); i++) {
             Team team = settings.teams().get(i);
@@ -30,6 +31,11 @@ public final class AccessRules {
             }
         }
         checkKeys(file, settings, names);
+        for (Settings.KeyEntry key : settings.keys()) {
+            Optional.ofNullable(key.team())
+                    .flatMap(this::faultInTeamName)
+                    .ifPresent(problem -> warnings.accept("The team of the key " + key.name() + " " + problem));
+        }
     }
 
     public Networks trustedProxies() {
@@ -40,6 +46,19 @@ public final class AccessRules {
     public Team team(String name) {
         Team configured = teams.get(name);
         return configured == null ? new Team(name, null, null, null, null) : configured;
+    }
+
+    /** Says why {@code name} deserves a warning as a key's team. Such a key is not refused: a team may only group usage. */
+    public Optional<String> faultInTeamName(String name) {
+        if (teams.containsKey(name)) {
+            return Optional.empty();
+        }
+        String suggestion = Spelling.nearest(name, teams.keySet(), 1).stream()
+                .map(" Did you mean %s?"::formatted)
+                .findFirst()
+                .orElse("");
+        return Optional.of(
+                "is " + name + ", which is not configured, so no team's budget or limits apply." + suggestion);
     }
 
     private static void checkKeys(ConfigFile file, Settings settings, ModelNames names) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,15 +42,22 @@ public final class LiveConfig {
     private final Catalog catalog = Catalog.builtIn();
     private final List<Follower> followers = new ArrayList<>();
     private volatile Snapshot current;
+    private volatile FileVersions lastRead;
 
     public LiveConfig(ConfigSource source, ConfigurableEnvironment environment) {
         this.source = source;
         this.environment = environment;
         this.current = Snapshot.of(source.read(), environment, catalog);
+        this.lastRead = current.file().versions();
     }
 
     public Snapshot current() {
         return current;
+    }
+
+    /** Returns the files as they were at the last reading, whether that was put in force or refused. */
+    FileVersions lastRead() {
+        return lastRead;
     }
 
     /** Applies the current snapshot to {@code follower} now, and each later one as it comes. */
@@ -64,7 +72,27 @@ public final class LiveConfig {
      * @throws ConfigException if it is at fault; the old configuration then stays
      */
     public synchronized Snapshot reload() {
-        ConfigFile file = source.read();
+        // A file that cannot even be parsed has no versions of its own to record.
+        lastRead = lastRead.now();
+        try {
+            ConfigFile file = source.read();
+            try {
+                return apply(file);
+            } finally {
+                lastRead = file.versions();
+            }
+        } catch (ConfigException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            // The exception's message is left out, because it may quote a secret.
+            throw new ConfigException("The configuration could not be applied, because of an unexpected %s at %s."
+                    .formatted(
+                            e.getClass().getName(),
+                            Stream.of(e.getStackTrace()).limit(1).toList()));
+        }
+    }
+
+    private Snapshot apply(ConfigFile file) {
         // A script that failed, or has only begun to write, leaves it so. It would take every key and limit away.
         if (file.isEmpty() && !current.file().isEmpty()) {
             throw new ConfigException("The configuration file is empty. To run without its settings, restart.");

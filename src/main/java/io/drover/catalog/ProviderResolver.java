@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
 /** Turns the providers as written, or else the environment's keys, into {@link Provider}s. */
@@ -15,12 +14,12 @@ final class ProviderResolver {
     private static final Pattern PRINTABLE = Pattern.compile("[ -~]*");
 
     private final ConfigFile file;
-    private final Environment environment;
+    private final Placeholders placeholders;
     private final Addresses addresses;
 
-    ProviderResolver(ConfigFile file, Environment environment, Addresses addresses) {
+    ProviderResolver(ConfigFile file, Placeholders placeholders, Addresses addresses) {
         this.file = file;
-        this.environment = environment;
+        this.placeholders = placeholders;
         this.addresses = addresses;
     }
 
@@ -30,8 +29,8 @@ final class ProviderResolver {
         }
         List<Settings.ProviderEntry> found = new ArrayList<>();
         for (ProviderType type : ProviderType.values()) {
-            String keys = type.keyVariable() == null ? null : environment.getProperty(type.keyVariable());
-            if (StringUtils.hasText(keys)) {
+            String keys = type.keyVariable() == null ? "" : placeholders.secretIn(type.keyVariable());
+            if (!keys.isEmpty()) {
                 found.add(Settings.ProviderEntry.fromEnvironment(type, keys));
             }
         }

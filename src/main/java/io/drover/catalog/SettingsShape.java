@@ -7,11 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.core.ResolvableType;
-import org.springframework.core.env.MapPropertySource;
 import org.springframework.util.ClassUtils;
 
 /** Holds a file's keys against the records of {@link Settings}. Spring's own check overlooks those deep in a list. */
@@ -20,13 +18,11 @@ final class SettingsShape {
 
     /** @throws ConfigException at the first key that is unknown, or whose value has the wrong shape */
     static void check(ConfigFile file) {
-        MapPropertySource written = file.droverProperties();
-        for (String key : written.getPropertyNames()) {
-            check(file, ConfigurationPropertyName.adapt(key, '.'), written.getProperty(key));
-        }
+        file.droverProperties().forEach(property -> check(file, property));
     }
 
-    private static void check(ConfigFile file, ConfigurationPropertyName name, @Nullable Object value) {
+    private static void check(ConfigFile file, YamlReader.Property property) {
+        ConfigurationPropertyName name = ConfigurationPropertyName.adapt(property.key(), '.');
         ResolvableType type = ResolvableType.forClass(Settings.class);
         for (int i = 1; i < name.getNumberOfElements(); i++) {
             if (Map.class.isAssignableFrom(type.toClass())) {
@@ -38,13 +34,23 @@ final class SettingsShape {
             }
             type = list ? type.asCollection().getGeneric() : settingIn(type.toClass(), name.chop(i + 1), file);
         }
-        if (type.toClass().isRecord() && !(value instanceof Map<?, ?>)) {
+        if (type.toClass().isRecord() && !property.text().isBlank()) {
             throw file.fault(name.toString(), "must be " + expected(type) + ".");
         }
-        // By now YAML has made 5349 of 012345, and 4.1 of 4.10.
-        if (type.toClass() == String.class && (value instanceof Number || value instanceof Boolean)) {
+        // Any other tool that handles the file, such as Helm, makes 5349 of 012345, and 4.1 of 4.10.
+        if (type.toClass() == String.class && property.numberOrBoolean()) {
             throw file.fault(
                     name.toString(), "is text that YAML reads as a number or a truth value; put it in quotes.");
+        }
+        if (Number.class.isAssignableFrom(ClassUtils.resolvePrimitiveIfNecessary(type.toClass()))
+                && property.numberOrBoolean()
+                && property.text().replace("_", "").matches("[+-]?0+[1-7][0-7]+")) {
+            throw file.fault(
+                    name.toString(), "begins with a zero, so YAML reads it as an octal number. Remove the zero.");
+        }
+        // Read as minutes, three months would delete nearly all of the call history at once.
+        if (name.toString().equals("drover.retention") && property.text().matches("\\d+\\s*M")) {
+            throw file.fault(name.toString(), "could mean months or minutes. Write it in days, such as 90d.");
         }
     }
 
@@ -93,7 +99,7 @@ final class SettingsShape {
             case "Duration" -> "a whole number with a unit, such as 500ms, 30s, 5m or 90d";
             case "DataSize" -> "a size of 1KB or more, with its unit, such as 32MB";
             case "Integer", "Long" -> "a whole number, with no separators";
-            case "Double", "BigDecimal" -> "a number such as 0.25, with a point and no unit";
+            case "Double", "BigDecimal" -> "a number such as 1000 or 0.25, with no comma and no unit";
             case "Boolean" -> "true or false";
             case "Map" -> "a section of names and values";
             default -> "a single piece of text";

@@ -34,10 +34,10 @@ final class SnapshotBuilder {
 
     SnapshotBuilder(ConfigFile file, ConfigurableEnvironment environment, Catalog catalog) {
         this.file = file;
-        this.settings = new SettingsBinder(file, environment).bind();
+        this.settings = new SettingsBinder(file, environment, warnings::add).bind();
         this.catalog = catalog;
         this.addresses = new Addresses(file, environment);
-        this.resolver = new ProviderResolver(file, environment, addresses);
+        this.resolver = new ProviderResolver(file, file.placeholders(environment), addresses);
         this.resilience = Resilience.DEFAULTS.with(settings.resilience());
     }
 
@@ -54,6 +54,10 @@ final class SnapshotBuilder {
         if (models.isEmpty()) {
             warnings.add("No model is configured, so calls must name one as provider/model.");
         }
+        warnings.addAll(PriceWarnings.of(settings, models));
+        if (settings.retention().toDays() < 1) {
+            warnings.add("drover.retention is less than a day, so calls are soon deleted. Its unit m means minutes.");
+        }
         ModelNames names = new ModelNames(models, providers, catalog, resilience);
         checkFallbacks(names);
         if (settings.compaction() != null) {
@@ -67,7 +71,7 @@ final class SnapshotBuilder {
                 List.copyOf(models),
                 names,
                 resilience,
-                new AccessRules(file, settings, names),
+                new AccessRules(file, settings, names, warnings::add),
                 new TaskLists(settings.routing().tasks(), models, catalog, (at, name) -> answering(at, name, names)),
                 Alerting.of(settings.alerts(), file, addresses),
                 List.copyOf(warnings));

@@ -98,6 +98,13 @@ class ConfigFaultsTest {
     }
 
     @Test
+    void whatACopyFromAWebPageLeavesBehindIsNamed() {
+        assertThat(faultIn("```yaml\ndrover:\n```")).contains("line 1", "Markdown fence");
+        assertThat(faultIn("drover:\n  admin-key:\u00A0hush\n  retention: 9d")).contains("non-breaking space");
+        assertThat(faultIn("drover: {a: '\uD83D\uDE00")).contains("not valid YAML");
+    }
+
+    @Test
     void settingsOutsideTheDroverSectionAreNotIgnored() {
         assertThat(faultIn(PROVIDER)).startsWith("my.yaml, line 1").contains("Indent it under");
     }

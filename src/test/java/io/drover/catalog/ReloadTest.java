@@ -77,6 +77,25 @@ class ReloadTest extends GatewayTest {
         }
     }
 
+    /** The way in which Kubernetes updates a mounted Secret. */
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aSecretInAFileIsRotatedByASwappedSymlink(@TempDir Path folder) throws IOException {
+        for (String version : List.of("before", "after")) {
+            Files.writeString(Files.createDirectory(folder.resolve(version)).resolve("key"), version + "\n");
+        }
+        Path data = Files.createSymbolicLink(folder.resolve("..data"), folder.resolve("before"));
+        Path key = Files.createSymbolicLink(folder.resolve("key"), data.resolve("key"));
+        serve("openai", "keys: [{name: mounted, secret: '${file:" + key + "}'}]");
+        assertThat(client.key("before").chat("m").status()).isEqualTo(200);
+
+        Path next = Files.createSymbolicLink(folder.resolve("..next"), folder.resolve("after"));
+        Files.move(next, data, StandardCopyOption.ATOMIC_MOVE);
+
+        await().until(() -> client.key("after").chat("m").status() == 200);
+        assertThat(client.key("before").chat("m").status()).isEqualTo(401);
+    }
+
     @Test
     void aFileThatIsPutBackAfterAReloadByRouteIsNoticed() throws IOException {
         Files.writeString(drover.file(), serving("first"));
