@@ -4,8 +4,8 @@ import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.dialect.Json;
 import io.drover.dialect.JsonCursor;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -18,13 +18,13 @@ import tools.jackson.core.JacksonException;
  *
  * @param entries each as it was written, so that it reaches its provider byte for byte
  */
-record BatchRequest(boolean parallel, List<byte[]> entries) {
+record BatchRequest(boolean parallel, List<ByteBuffer> entries) {
     private static final int MOST_ENTRIES = 200;
 
     /** @throws CallFailure if it is malformed; a malformed entry fails only itself, later */
     static BatchRequest of(byte[] body) {
         Set<String> strategy = new HashSet<>();
-        List<byte[]> entries = new ArrayList<>();
+        List<ByteBuffer> entries = new ArrayList<>();
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
             json.members(name -> {
                 switch (name) {
@@ -37,7 +37,7 @@ record BatchRequest(boolean parallel, List<byte[]> entries) {
                                 throw refusal("requests may hold at most " + MOST_ENTRIES
                                         + " entries. Send several batches.");
                             }
-                            entries.add(Arrays.copyOfRange(body, json.start(), json.end()));
+                            entries.add(sliceAt(json, body));
                         });
                     default ->
                         throw refusal(
@@ -57,6 +57,11 @@ record BatchRequest(boolean parallel, List<byte[]> entries) {
             throw refusal("strategy must be parallel or sequential.");
         }
         return new BatchRequest(!strategy.contains("sequential"), entries);
+    }
+
+    private static ByteBuffer sliceAt(JsonCursor json, byte[] body) {
+        int start = json.start();
+        return ByteBuffer.wrap(body, start, json.end() - start);
     }
 
     private static CallFailure refusal(String message) {

@@ -1,5 +1,7 @@
 package io.drover.api;
 
+import io.netty.channel.ChannelOption;
+import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.epoll.EpollChannelOption;
 import org.springframework.boot.reactor.netty.NettyServerCustomizer;
 import org.springframework.stereotype.Component;
@@ -14,10 +16,14 @@ import reactor.netty.http.server.HttpServer;
 final class UnsentLimit implements NettyServerCustomizer {
     private static final long BYTES = 128 * 1024;
 
+    /** Netty queues more behind the kernel, in direct memory. Its default of 64 KB is too much for thousands of callers. */
+    private static final WriteBufferWaterMark QUEUED = new WriteBufferWaterMark(8 * 1024, 16 * 1024);
+
     @Override
     public HttpServer apply(HttpServer server) {
         // As a child option, it would log a warning for every connection of a transport that lacks it.
-        return server.doOnChannelInit((observer, channel, address) ->
-                channel.config().setOption(EpollChannelOption.TCP_NOTSENT_LOWAT, BYTES));
+        return server.childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, QUEUED)
+                .doOnChannelInit((observer, channel, address) ->
+                        channel.config().setOption(EpollChannelOption.TCP_NOTSENT_LOWAT, BYTES));
     }
 }

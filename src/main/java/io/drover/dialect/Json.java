@@ -41,8 +41,13 @@ public final class Json {
 
     /** Its names, values and brackets, as far as it is JSON. */
     public static long countTokens(byte[] json) {
+        return countTokens(MAPPER.createParser(json));
+    }
+
+    /** Closes the parser. */
+    public static long countTokens(JsonParser parser) {
         long tokens = 0;
-        try (JsonParser parser = MAPPER.createParser(json)) {
+        try (parser) {
             while (parser.nextToken() != null) {
                 tokens++;
             }

@@ -10,16 +10,17 @@ import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
 import io.drover.dialect.ErrorReply;
 import io.drover.gateway.call.Errand;
+import io.drover.gateway.heap.HeapBudgets;
 import io.drover.limits.Grant;
+import io.netty.channel.Channel;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.netty.Connection;
@@ -35,35 +36,52 @@ public final class Batches {
     private final Pipeline pipeline;
     private final KeyLimits limits;
     private final LiveConfig config;
+    private final HeapBudgets budgets;
 
-    Batches(Pipeline pipeline, KeyLimits limits, LiveConfig config) {
+    Batches(Pipeline pipeline, KeyLimits limits, LiveConfig config, HeapBudgets budgets) {
+        this.budgets = budgets;
         this.pipeline = pipeline;
         this.limits = limits;
         this.config = config;
     }
 
-    /** The results are in the order of the entries. */
-    public Mono<List<Errand.Result>> run(
-            ServerWebExchange exchange, List<ClientKey> keys, List<byte[]> entries, boolean parallel) {
-        Snapshot snapshot = config.current();
-        AtomicLong room = new AtomicLong(snapshot.settings().maxReplySize().toBytes());
-        Mono<Slot> granted = slotOfAny(keys, snapshot).cache();
-        Executor loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(exchange.getRequest())
-                .channel()
-                .eventLoop();
-        return granted.publishOn(Schedulers.fromExecutor(loop))
-                .flatMap(slot -> Flux.range(0, entries.size())
-                        .flatMap(
-                                index -> runOne(exchange, slot.keys(), entries.get(index), room)
-                                        .map(result -> Map.entry(index, result)),
-                                parallel ? AT_ONCE : 1)
-                        .sort(Map.Entry.comparingByKey())
-                        .map(Map.Entry::getValue)
-                        .collectList()
+    /**
+     * Takes the batch's slot, which comes before its body is read.
+     *
+     * @param work is given the keys, from the one that gave the slot on
+     */
+    public Mono<Void> inSlot(
+            ServerWebExchange exchange, List<ClientKey> keys, Function<List<ClientKey>, Mono<Void>> work) {
+        Mono<Slot> granted = slotOfAny(keys, config.current()).cache();
+        return granted.publishOn(Schedulers.fromExecutor(channelOf(exchange).eventLoop()))
+                .flatMap(slot -> Mono.defer(() -> work.apply(slot.keys()))
                         .doOnTerminate(() -> slot.lease().release(0)))
                 // The slot may come after the caller has gone.
                 .doOnCancel(() ->
                         granted.onErrorComplete().subscribe(slot -> slot.lease().release(0)));
+    }
+
+    /** Writes the response, in which the results are in the order of the entries. */
+    public Mono<Void> run(
+            ServerWebExchange exchange, List<ClientKey> keys, List<ByteBuffer> entries, boolean parallel) {
+        Snapshot snapshot = config.current();
+        AtomicLong room = new AtomicLong(snapshot.settings().maxReplySize().toBytes());
+        Channel channel = channelOf(exchange);
+        BatchResponse response = new BatchResponse(
+                exchange.getResponse(), channel, snapshot.resilience().idleTimeout());
+        return BatchRun.run(
+                        entries.size(),
+                        parallel ? AT_ONCE : 1,
+                        index -> runOne(exchange, keys, entries.get(index), room),
+                        response::send,
+                        budgets.replies().open(keys.get(0).id()),
+                        channel.eventLoop())
+                .then(Mono.defer(response::end));
+    }
+
+    private static Channel channelOf(ServerWebExchange exchange) {
+        return ServerHttpRequestDecorator.<Connection>getNativeRequest(exchange.getRequest())
+                .channel();
     }
 
     private Mono<Slot> slotOfAny(List<ClientKey> keys, Snapshot snapshot) {
@@ -73,9 +91,9 @@ public final class Batches {
                         refusal -> keys.size() > 1, refusal -> slotOfAny(keys.subList(1, keys.size()), snapshot));
     }
 
-    /** All results are held until the last has come. Once they are too large, entries are refused before they cost anything. */
+    /** Once the results are too large together, entries are refused before they cost anything. */
     private Mono<Errand.Result> runOne(
-            ServerWebExchange exchange, List<ClientKey> keys, byte[] entry, AtomicLong room) {
+            ServerWebExchange exchange, List<ClientKey> keys, ByteBuffer entry, AtomicLong room) {
         if (room.get() <= 0) {
             ErrorReply refusal = ErrorReply.of(
                     Failure.TOO_LARGE.because(
@@ -84,7 +102,9 @@ public final class Batches {
             return Mono.just(
                     new Errand.Result("", refusal.status(), refusal.body().getBytes(UTF_8), BigDecimal.ZERO, 0));
         }
-        return pipeline.run(new Errand(exchange, keys, exchange.getRequest().getHeaders(), entry))
+        byte[] body = new byte[entry.remaining()];
+        entry.get(body);
+        return pipeline.run(new Errand(exchange, keys, exchange.getRequest().getHeaders(), body))
                 .doOnNext(result -> room.addAndGet(-result.body().length));
     }
 }

@@ -8,6 +8,9 @@ import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.sse.SseReader;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.Reply;
+import io.drover.gateway.heap.HeapBudgets;
+import io.drover.limits.ByteBudget;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
@@ -32,12 +35,16 @@ final class Cache implements CallFilter {
     /** Calls that waited for one that failed do not go on to queue behind each other for ever. */
     private static final int MOST_WAITS = 2;
 
-    private final ReplyCache cache;
-    private final Uploads uploads;
+    private static final int REPLAYED_AT_ONCE = 16 * 1024;
 
-    Cache(ReplyCache cache, Uploads uploads) {
+    private final ReplyCache cache;
+    private final ByteBudget replies;
+    private final TreeRoom trees;
+
+    Cache(ReplyCache cache, HeapBudgets budgets, TreeRoom trees) {
         this.cache = cache;
-        this.uploads = uploads;
+        this.replies = budgets.replies();
+        this.trees = trees;
     }
 
     @Override
@@ -53,29 +60,48 @@ final class Cache implements CallFilter {
     private Mono<Void> lookUp(Call call, GatewayFilterChain chain, String digest, int waitsLeft) {
         ReplyCache.Lookup lookup = cache.lookUp(digest, waitsLeft > 0);
         if (lookup instanceof ReplyCache.Hit hit) {
-            replay(call, hit.reply());
-            return Mono.empty();
+            return replay(call, hit.reply());
         }
         if (lookup instanceof ReplyCache.Wait wait) {
             call.expectDelay();
             return call.resume(wait.reply().singleOptional())
                     .flatMap(shared -> shared.isPresent()
-                            ? Mono.fromRunnable(() -> replay(call, shared.get()))
+                            ? replay(call, shared.get())
                             : lookUp(call, chain, digest, waitsLeft - 1));
         }
         call.replyHeaders().put(Call.CACHE_HEADER, "miss");
-        Recording recording = new Recording(call, uploads.inFlight(), cache.largestReply());
+        Recording recording = new Recording(call, replies, trees, cache.largestReply());
         call.onRelease(() -> ((ReplyCache.Miss) lookup).end(recording.finish()));
         return chain.filter(call).then(Mono.fromRunnable(recording::begin));
     }
 
-    private static void replay(Call call, CachedReply reply) {
+    /** The cache may drop a reply that a slow caller still keeps in memory, so each caller is charged for it. */
+    private Mono<Void> replay(Call call, CachedReply reply) {
+        ByteBudget.Hold hold = replies.open(call.key().id());
+        call.onRelease(hold::close);
+        long size = Math.min(
+                reply.body().length + reply.ending().length, replies.bounds().share());
+        return hold.resize(size, 0, call.channel().eventLoop()).then(Mono.fromRunnable(() -> answer(call, reply)));
+    }
+
+    private static void answer(Call call, CachedReply reply) {
         call.replyHeaders().putAll(reply.headers());
         call.replyHeaders().put(Call.CACHE_HEADER, "hit");
         call.answer(
                 call.outline().stream()
-                        ? new Reply.Streamed(Flux.just(eventsIn(reply.body())), () -> eventsIn(reply.ending()))
+                        ? new Reply.Streamed(groupsIn(reply.body()), () -> eventsIn(reply.ending()))
                         : new Reply.Whole(reply.body()));
+    }
+
+    /** A few events at a time, as fast as the caller reads them. */
+    private static Flux<List<SseEvent>> groupsIn(byte[] bytes) {
+        SseReader reader = new SseReader(Long.MAX_VALUE);
+        return Flux.range(0, (bytes.length + REPLAYED_AT_ONCE - 1) / REPLAYED_AT_ONCE)
+                .map(index -> index * REPLAYED_AT_ONCE)
+                .map(from ->
+                        reader.read(Arrays.copyOfRange(bytes, from, Math.min(bytes.length, from + REPLAYED_AT_ONCE))))
+                .concatWith(Mono.fromSupplier(reader::finish))
+                .filter(events -> !events.isEmpty());
     }
 
     private static List<SseEvent> eventsIn(byte[] bytes) {

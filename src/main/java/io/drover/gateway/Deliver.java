@@ -4,6 +4,8 @@ import io.drover.conversation.CallFailure;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.Faults;
 import io.drover.gateway.call.Reply;
+import io.drover.gateway.heap.HeapBudgets;
+import io.drover.limits.ByteBudget;
 import java.math.BigDecimal;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.http.HttpHeaders;
@@ -15,10 +17,21 @@ import reactor.core.publisher.Mono;
 /** The one step that writes to the caller: the reply, or the failure in the caller's dialect. */
 @Component
 final class Deliver implements CallFilter {
+    /** A reply up to this size costs less than its connection does, and is not counted. */
+    private static final int UNCOUNTED = 4 * 1024;
+
+    private static final int LARGEST_IN_ONE_WRITE = 256 * 1024;
+
+    private final ByteBudget replies;
+
+    Deliver(HeapBudgets budgets) {
+        this.replies = budgets.replies();
+    }
+
     @Override
     public Mono<Void> filter(Call call, GatewayFilterChain chain) {
         call.getResponse().getHeaders().set("x-drover-call-id", call.id());
-        StreamDelivery stream = new StreamDelivery(call);
+        StreamDelivery stream = new StreamDelivery(call, replies);
         call.onDelay(stream::keepAlive);
         return chain.filter(call)
                 .then(Mono.defer(() -> reply(call, stream)))
@@ -27,14 +40,17 @@ final class Deliver implements CallFilter {
                         error -> failure(call, Faults.of(error), stream));
     }
 
-    private static Mono<Void> reply(Call call, StreamDelivery stream) {
+    private Mono<Void> reply(Call call, StreamDelivery stream) {
         if (!stream.isOpen()) {
             describe(call);
         }
         if (call.reply() instanceof Reply.Streamed streamed) {
             return stream.send(streamed)
                     .then(Mono.fromSupplier(streamed.ending()))
-                    .flatMap(ending -> call.settle().then(Mono.fromRunnable(() -> stream.finish(ending))));
+                    .flatMap(ending -> {
+                        charge(call, StreamDelivery.sizeOf(ending));
+                        return call.settle().then(Mono.defer(() -> stream.finish(ending)));
+                    });
         }
         HttpHeaders headers = call.getResponse().getHeaders();
         BigDecimal usd = call.bill().usd();
@@ -42,11 +58,26 @@ final class Deliver implements CallFilter {
             headers.set("x-drover-cost-usd", usd.toPlainString());
         }
         headers.set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE);
+        byte[] body = ((Reply.Whole) call.reply()).body();
+        charge(call, body.length);
         return call.settle().then(Mono.defer(() -> {
             // A caller who stops reading would keep the reply in memory.
             call.onClose(call.awaitReader()::dispose);
-            return write(call.getResponse(), ((Reply.Whole) call.reply()).body());
+            if (body.length <= LARGEST_IN_ONE_WRITE || call.errand() != null) {
+                return write(call.getResponse(), body);
+            }
+            headers.setContentLength(body.length);
+            return SlicedBody.write(call.getResponse(), body);
         }));
+    }
+
+    /** Settling gives back the room in which the bytes were read or made, and this counts them until they have gone. */
+    private void charge(Call call, long bytes) {
+        if (bytes > UNCOUNTED) {
+            ByteBudget.Hold hold = replies.open(call.key().id());
+            hold.forceResize(bytes);
+            call.onClose(hold::close);
+        }
     }
 
     private static Mono<Void> failure(Call call, CallFailure failure, StreamDelivery stream) {

@@ -1,8 +1,9 @@
 package io.drover.gateway;
 
 import io.drover.catalog.LiveConfig;
-import io.drover.catalog.Settings;
 import io.drover.conversation.CallFailure;
+import io.drover.gateway.heap.HeapBudgets;
+import io.drover.limits.ByteBudget;
 import io.netty.channel.Channel;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
@@ -15,37 +16,32 @@ import reactor.netty.Connection;
 /** Bounds a controller's large replies, which stay in memory until their callers have read them. */
 @Component
 public final class Downloads {
-    private final Uploads uploads;
+    private final ByteBudget budget;
     private final LiveConfig config;
 
-    Downloads(Uploads uploads, LiveConfig config) {
-        this.uploads = uploads;
+    Downloads(HeapBudgets budgets, LiveConfig config) {
+        this.budget = budgets.requests();
         this.config = config;
     }
 
     /** @throws CallFailure if there is no room for a reply of this size */
     public void admit(ServerHttpRequest request, String keyId, long bytes) {
-        Settings settings = config.current().settings();
-        // One that is larger than all of the room can still go alone.
-        long held = Math.min(bytes, settings.bytesInFlightLimit());
-        Upload.hold(uploads.inFlight(), held, settings);
-        untilRead(request, held);
-    }
-
-    /** For a reply that has been paid for. It is never refused, but leaves less room for new requests. */
-    public void count(ServerHttpRequest request, long bytes) {
-        uploads.inFlight().tryHold(bytes, Long.MAX_VALUE);
-        untilRead(request, bytes);
+        ByteBudget.Hold hold = budget.open(keyId);
+        // One that is larger than the key's share can still go alone.
+        if (!hold.tryResize(Math.min(bytes, budget.bounds().share()), 0)) {
+            throw budget.refusal();
+        }
+        untilRead(request, hold);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void untilRead(ServerHttpRequest request, long bytes) {
+    private void untilRead(ServerHttpRequest request, ByteBudget.Hold hold) {
         Connection exchange = ServerHttpRequestDecorator.getNativeRequest(request);
         Disposable.Swap deadline = Disposables.swap();
         exchange.onTerminate()
                 .doFinally(signal -> {
                     deadline.dispose();
-                    uploads.inFlight().release(bytes);
+                    hold.close();
                 })
                 .onErrorComplete()
                 .subscribe();

@@ -1,11 +1,10 @@
 package io.drover.gateway;
 
 import io.drover.gateway.call.Attempt;
+import io.drover.gateway.heap.HeapBudgets;
 import io.drover.gateway.upstream.ProviderClients;
 import io.drover.gateway.upstream.Relay;
 import io.drover.limits.ByteBudget;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
@@ -16,12 +15,10 @@ import reactor.core.publisher.Mono;
 final class Forward implements AttemptFilter {
     private final ProviderClients clients;
     private final Clock clock;
-    private final ByteBudget replyBytes = new ByteBudget();
+    private final ByteBudget replyBytes;
 
-    Forward(ProviderClients clients, Clock clock, MeterRegistry meters) {
-        Gauge.builder("drover.reply.bytes.in.flight", replyBytes::held)
-                .description("Large replies held in memory")
-                .register(meters);
+    Forward(ProviderClients clients, Clock clock, HeapBudgets budgets) {
+        this.replyBytes = budgets.replies();
         this.clients = clients;
         this.clock = clock;
     }

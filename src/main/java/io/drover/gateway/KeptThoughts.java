@@ -19,7 +19,11 @@ import reactor.core.publisher.Mono;
 @Component
 final class KeptThoughts {
     private static final Duration KEPT_FOR = Duration.ofHours(6);
-    private static final long MOST_CHARACTERS = 16_000_000;
+
+    /** A character may take two bytes, so this is at most a sixteenth of the heap. */
+    private static final long MOST_CHARACTERS =
+            Math.min(16_000_000, Runtime.getRuntime().maxMemory() / 32);
+
     private static final int OVERHEAD_PER_THOUGHT = 200;
     /** Providers want back only the reasoning of the tool loop that is under way. */
     private static final int MOST_FETCHED = 200;

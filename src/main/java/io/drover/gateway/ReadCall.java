@@ -3,6 +3,8 @@ package io.drover.gateway;
 import io.drover.conversation.Failure;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.Errand;
+import io.drover.gateway.heap.HeapBudgets;
+import io.drover.limits.ByteBudget;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -11,14 +13,16 @@ import reactor.core.publisher.Mono;
 @Component
 final class ReadCall implements CallFilter {
     private final Uploads uploads;
+    private final ByteBudget replies;
 
-    ReadCall(Uploads uploads) {
+    ReadCall(Uploads uploads, HeapBudgets budgets) {
+        this.replies = budgets.replies();
         this.uploads = uploads;
     }
 
     @Override
     public Mono<Void> filter(Call call, GatewayFilterChain chain) {
-        return bodyOf(call).flatMap(body -> {
+        return afterReplyRoom(call).flatMap(body -> {
             call.read(body);
             if (call.errand() != null && call.outline().stream()) {
                 throw Failure.BAD_REQUEST.because("An entry of a batch cannot be streamed. Remove \"stream\".");
@@ -27,12 +31,28 @@ final class ReadCall implements CallFilter {
         });
     }
 
+    /** A key whose replies fill its share would pay for one more that cannot be held, so its next call waits here. */
+    private Mono<byte[]> afterReplyRoom(Call call) {
+        String keyId = call.key().id();
+        long wanted = replies.bounds().share() / 32;
+        if (!replies.isShortOf(keyId, wanted)) {
+            return bodyOf(call);
+        }
+        return Mono.using(
+                        () -> replies.open(keyId),
+                        room -> room.resize(wanted, 0, call.channel().eventLoop()),
+                        ByteBudget.Hold::close)
+                .then(Mono.defer(() -> bodyOf(call)));
+    }
+
     private Mono<byte[]> bodyOf(Call call) {
         Errand errand = call.errand();
         if (errand != null) {
+            call.onRelease(uploads.countCopy(call, errand.body().length)::close);
             return Mono.just(errand.body());
         }
-        Upload upload = uploads.open(call.getRequest(), call.snapshot().settings());
+        Upload upload =
+                uploads.open(call.getRequest(), call.key().id(), call.snapshot().settings());
         call.onBodyDropped(upload::release);
         return upload.bytes();
     }

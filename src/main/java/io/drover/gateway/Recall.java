@@ -4,11 +4,15 @@ import io.drover.catalog.Settings;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
+import io.drover.dialect.Json;
 import io.drover.dialect.codec.Continuation;
 import io.drover.dialect.codec.Transcript;
+import io.drover.dialect.codec.Trees;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.Reply;
+import io.drover.gateway.heap.HeapBudgets;
+import io.drover.limits.ByteBudget;
 import io.drover.memory.Compaction;
 import io.drover.memory.Memory;
 import io.drover.memory.MemoryName;
@@ -19,27 +23,35 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Puts a stored conversation before the call's own turns, and adds those and the reply to it. */
 @Component
 final class Recall implements CallFilter {
     private static final String HEADER = "x-drover-memory";
+    private static final long SMALL_CONVERSATION = 32 * 1024;
 
-    /** @param turns those of the request, in Chat form */
-    private record Prepared(byte[] body, List<JsonNode> system, List<JsonNode> turns, boolean isNew) {}
+    /** Stores the call's turns and its reply. */
+    private interface Saver {
+        /** @param cost the heap that {@code reply} takes while it is unpacked */
+        Mono<Void> save(long cost, Supplier<Transcript> reply);
+    }
+
+    /** @param turns the request's system prompt and turns, in Chat form, as JSON, since trees are too large to keep */
+    private record Prepared(byte[] body, byte[] turns, boolean isNew) {}
 
     private final MemoryStore store;
     private final Compaction compaction;
     private final Database database;
-    private final Uploads uploads;
+    private final ByteBudget replies;
     private final TreeRoom trees;
     private final ObjectProvider<Pipeline> pipeline;
 
@@ -47,13 +59,13 @@ final class Recall implements CallFilter {
             MemoryStore store,
             Compaction compaction,
             Database database,
-            Uploads uploads,
+            HeapBudgets budgets,
             TreeRoom trees,
             ObjectProvider<Pipeline> pipeline) {
         this.store = store;
         this.compaction = compaction;
         this.database = database;
-        this.uploads = uploads;
+        this.replies = budgets.replies();
         this.trees = trees;
         this.pipeline = pipeline;
     }
@@ -72,18 +84,38 @@ final class Recall implements CallFilter {
         }
         MemoryName name = MemoryName.of(call.key().id(), id, HEADER);
         call.expectDelay();
+        ByteBudget.Hold hold = replies.open(call.key().id());
+        call.onRelease(hold::close);
         return call.resume(database.call(() -> store.sizeOf(name)))
                 .flatMap(storedBytes -> {
                     checkSize(call, storedBytes);
-                    return Mono.using(() -> trees.hold(call.body(), storedBytes), room -> joined(call, name));
+                    return awaitRoom(call, hold, storedBytes).then(Mono.defer(() -> unpacked(call, name, storedBytes)));
                 })
                 .flatMap(prepared -> {
-                    uploads.hold(call, prepared.body().length);
+                    byte[] turns = prepared.turns();
+                    hold.forceResize(turns.length + Math.max(0L, prepared.body().length - call.body().length));
+                    call.onBodyDropped(() -> hold.forceResize(turns.length));
                     call.read(prepared.body());
-                    Function<Transcript, Mono<Void>> save =
-                            saver(call, name, prepared.system(), prepared.turns(), prepared.isNew());
-                    return chain.filter(call).then(Mono.defer(() -> call.isFree() ? Mono.empty() : follow(call, save)));
+                    Saver saver = saver(call, name, turns, prepared.isNew());
+                    return chain.filter(call)
+                            .then(Mono.defer(() -> call.isFree() ? Mono.empty() : follow(call, saver)));
                 });
+    }
+
+    /**
+     * The stored messages are charged with replies, because a call that waited for room among the request bodies could
+     * be waiting for the very bodies that wait with it. Some room is left over for the replies themselves.
+     */
+    private Mono<Void> awaitRoom(Call call, ByteBudget.Hold hold, long storedBytes) {
+        long share = replies.bounds().share();
+        long size = Math.min(share, storedBytes + call.body().length);
+        long spare = size <= SMALL_CONVERSATION ? 0 : Math.min(share / 8, share - size);
+        return hold.resize(size, spare, call.channel().eventLoop());
+    }
+
+    private Mono<Prepared> unpacked(Call call, MemoryName name, long storedBytes) {
+        return trees.within(
+                call, TreeRoom.costOf(call.body()) + TreeRoom.costOf(storedBytes, 0), room -> joined(call, name));
     }
 
     private Mono<Prepared> joined(Call call, MemoryName name) {
@@ -127,11 +159,11 @@ final class Recall implements CallFilter {
     private static Prepared prepared(Continuation request, Optional<Memory> memory) {
         List<JsonNode> earlier = memory.map(Memory::context).orElse(List.of());
         try {
-            return new Prepared(
-                    request.bodyAfter(earlier),
-                    request.system(),
-                    Messages.checked(request.turnsAfter(earlier)),
-                    memory.isEmpty());
+            byte[] body = request.bodyAfter(earlier);
+            ObjectNode turns = Json.object();
+            turns.putArray("system").addAll(request.system());
+            turns.putArray("turns").addAll(Messages.checked(request.turnsAfter(earlier)));
+            return new Prepared(body, Json.bytes(turns), memory.isEmpty());
         } catch (CallFailure failure) {
             throw failure.kind() == Failure.INEXPRESSIBLE
                     ? failure.reworded(why -> "This request cannot continue the stored conversation: " + why + ".")
@@ -139,45 +171,51 @@ final class Recall implements CallFilter {
         }
     }
 
-    private Function<Transcript, Mono<Void>> saver(
-            Call call, MemoryName name, List<JsonNode> system, List<JsonNode> turns, boolean isNew) {
-        return reply -> call.resume(database.call(() -> {
-                    store.append(
-                            name,
-                            system,
-                            Stream.concat(turns.stream(), Stream.of(reply.message()))
-                                    .toList(),
-                            isNew);
-                    return true;
-                }))
+    private Saver saver(Call call, MemoryName name, byte[] turns, boolean isNew) {
+        return (cost, reply) -> trees.within(
+                        call,
+                        cost + TreeRoom.costOf(turns),
+                        room -> call.resume(database.call(() -> {
+                            ObjectNode own = Trees.request(turns);
+                            own.withArrayProperty("turns").add(reply.get().message());
+                            store.append(
+                                    name,
+                                    own.path("system").valueStream().toList(),
+                                    own.path("turns").valueStream().toList(),
+                                    isNew);
+                            return true;
+                        })))
                 .then();
     }
 
     /** The turn is stored before the caller learns that it has ended, so that the caller's next turn finds it. */
-    private static Mono<Void> follow(Call call, Function<Transcript, Mono<Void>> save) {
+    private Mono<Void> follow(Call call, Saver saver) {
         Dialect dialect = call.endpoint().dialect();
         if (!(call.reply() instanceof Reply.Streamed stream)) {
-            return save.apply(Transcript.ofWhole(dialect, ((Reply.Whole) call.reply()).body()));
+            byte[] reply = ((Reply.Whole) call.reply()).body();
+            return saver.save(TreeRoom.costOf(reply), () -> Transcript.ofWhole(dialect, reply));
         }
         Transcript transcript = new Transcript(dialect);
         List<SseEvent> ending = new ArrayList<>();
         AtomicLong room =
                 new AtomicLong(call.snapshot().settings().maxReplySize().toBytes());
-        Flux<List<SseEvent>> events = stream.events()
-                .doOnNext(more -> {
-                    if (room.addAndGet(-more.stream()
-                                    .mapToLong(event -> event.raw().length)
-                                    .sum())
-                            < 0) {
-                        throw Failure.BAD_REPLY.because("The provider's stream is larger than max-reply-size.");
-                    }
-                    transcript.see(more);
-                })
+        Consumer<List<SseEvent>> see = more -> trees.unpacking(more, () -> {
+            transcript.see(more);
+            return more;
+        });
+        Flux<List<SseEvent>> seen = stream.events().doOnNext(more -> {
+            if (room.addAndGet(-StreamDelivery.sizeOf(more)) < 0) {
+                throw Failure.BAD_REPLY.because("The provider's stream is larger than max-reply-size.");
+            }
+            see.accept(more);
+        });
+        Flux<List<SseEvent>> events = KeptStream.charged(seen, transcript, call, replies)
                 .concatWith(Mono.defer(() -> {
                     ending.addAll(stream.ending().get());
-                    transcript.see(ending);
+                    see.accept(ending);
                     transcript.end();
-                    return save.apply(transcript).then(Mono.empty());
+                    return saver.save(TreeRoom.costOf(transcript.messageBytes(), 0), () -> transcript)
+                            .then(Mono.empty());
                 }));
         call.reply(new Reply.Streamed(events, () -> ending));
         return Mono.empty();

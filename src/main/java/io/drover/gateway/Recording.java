@@ -7,13 +7,12 @@ import io.drover.dialect.codec.Transcript;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.Reply;
+import io.drover.gateway.heap.ByteBlocks;
 import io.drover.limits.ByteBudget;
-import java.io.ByteArrayOutputStream;
-import java.util.ArrayList;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A copy of one reply on its way to the caller, for the cache. It gives up where the copy would not fit. */
@@ -22,17 +21,22 @@ final class Recording {
             List.of(Call.MODEL_HEADER, Call.PROVIDER_HEADER, Call.TASK_HEADER, "x-drover-dropped");
 
     private final Call call;
-    private final ByteBudget inFlight;
+    private final ByteBudget replies;
+    private final ByteBudget.Hold hold;
+    private final TreeRoom trees;
     private final long largest;
-    private final List<SseEvent> events = new ArrayList<>();
-    private long held;
+    private final ByteBlocks events = new ByteBlocks();
+    private final Transcript transcript;
     private boolean givenUp;
     private @Nullable CachedReply complete;
 
-    Recording(Call call, ByteBudget inFlight, long largest) {
+    Recording(Call call, ByteBudget replies, TreeRoom trees, long largest) {
         this.call = call;
-        this.inFlight = inFlight;
+        this.replies = replies;
+        this.hold = replies.open(call.key().id());
+        this.trees = trees;
         this.largest = largest;
+        this.transcript = Transcript.withoutContent(call.endpoint().dialect());
     }
 
     /** Once the call has its reply. */
@@ -44,8 +48,7 @@ final class Recording {
         } else if (call.reply() instanceof Reply.Whole whole
                 && whole.body().length <= largest
                 && call.winner() != null) {
-            boolean cutShort = call.endpoint().operation() == Operation.GENERATE
-                    && isCutShort(() -> Transcript.ofWhole(call.endpoint().dialect(), whole.body()));
+            boolean cutShort = call.endpoint().operation() == Operation.GENERATE && isCutShort(whole.body());
             complete = cutShort ? null : new CachedReply(headers(), whole.body(), new byte[0]);
         }
     }
@@ -58,27 +61,40 @@ final class Recording {
     }
 
     private void keep(List<SseEvent> more) {
-        long bytes = more.stream().mapToLong(event -> event.raw().length).sum();
-        if (!givenUp
-                && held + bytes <= largest
-                && inFlight.tryHold(bytes, call.snapshot().settings().bytesInFlightLimit())) {
-            held += bytes;
-            events.addAll(more);
+        if (canKeep(more)) {
+            more.forEach(event -> events.add(ByteBuffer.wrap(event.raw())));
         } else {
             giveUp();
         }
     }
 
+    /** A copy for the cache leaves half of the key's share to the replies that callers are waiting for. */
+    private boolean canKeep(List<SseEvent> more) {
+        long size = events.size() + StreamDelivery.sizeOf(more);
+        return !givenUp
+                && size <= largest
+                && !replies.isShortOf(call.key().id(), replies.bounds().share() / 2)
+                && hold.tryResize(size + transcript.keptBytes(), 0)
+                && canRead(more);
+    }
+
+    /** A reply that cannot be read is still its caller's to judge. */
+    private boolean canRead(List<SseEvent> more) {
+        try {
+            return trees.unpacking(more, () -> {
+                transcript.see(more);
+                return true;
+            });
+        } catch (CallFailure unreadable) {
+            return false;
+        }
+    }
+
     private List<SseEvent> ended(List<SseEvent> ending) {
-        if (!givenUp
-                && !isCutShort(() -> {
-                    Transcript transcript = new Transcript(call.endpoint().dialect());
-                    transcript.see(events);
-                    transcript.see(ending);
-                    transcript.end();
-                    return transcript;
-                })) {
-            complete = new CachedReply(headers(), joined(events), joined(ending));
+        if (canKeep(ending) && !transcript.isCutShort()) {
+            byte[] body = events.take();
+            ending.forEach(event -> events.add(ByteBuffer.wrap(event.raw())));
+            complete = new CachedReply(headers(), body, events.take());
         }
         return ending;
     }
@@ -86,8 +102,7 @@ final class Recording {
     private void giveUp() {
         givenUp = true;
         events.clear();
-        inFlight.release(held);
-        held = 0;
+        hold.close();
     }
 
     private Map<String, String> headers() {
@@ -96,18 +111,14 @@ final class Recording {
         return headers;
     }
 
-    /** A reply that cannot be read is still its caller's to judge. */
-    private static boolean isCutShort(Supplier<Transcript> transcript) {
+    private boolean isCutShort(byte[] reply) {
         try {
-            return transcript.get().isCutShort();
+            TreeRoom.Hold room = trees.hold(reply);
+            try (room) {
+                return Transcript.ofWhole(call.endpoint().dialect(), reply).isCutShort();
+            }
         } catch (CallFailure unreadable) {
             return true;
         }
-    }
-
-    private static byte[] joined(List<SseEvent> events) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        events.forEach(event -> bytes.writeBytes(event.raw()));
-        return bytes.toByteArray();
     }
 }

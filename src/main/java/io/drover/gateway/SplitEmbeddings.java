@@ -18,8 +18,10 @@ import reactor.core.publisher.Mono;
 @Component
 final class SplitEmbeddings implements CallFilter {
     private final TreeRoom trees;
+    private final Uploads uploads;
 
-    SplitEmbeddings(TreeRoom trees) {
+    SplitEmbeddings(TreeRoom trees, Uploads uploads) {
+        this.uploads = uploads;
         this.trees = trees;
     }
 
@@ -33,6 +35,8 @@ final class SplitEmbeddings implements CallFilter {
         if (slices.size() < 2) {
             return chain.filter(call);
         }
+        // The first answer drops the body, and the slices stay.
+        call.onRelease(uploads.countCopy(call, call.body().length)::close);
         long limit = call.snapshot().settings().maxReplySize().toBytes();
         AtomicLong size = new AtomicLong();
         return Flux.fromIterable(slices)
@@ -47,10 +51,16 @@ final class SplitEmbeddings implements CallFilter {
                     }
                 })
                 .collectList()
-                .doOnNext(replies -> call.answer(new Reply.Whole(Embeddings.join(
-                        replies,
-                        requireNonNull(call.winner()).target().deployment().upstreamModel(),
-                        call.bill().usage().allInput()))))
+                .flatMap(replies -> trees.within(
+                        call,
+                        Embeddings.HEAP_PER_REPLY_BYTE * size.get(),
+                        room -> Mono.fromRunnable(() -> call.answer(new Reply.Whole(Embeddings.join(
+                                replies,
+                                requireNonNull(call.winner())
+                                        .target()
+                                        .deployment()
+                                        .upstreamModel(),
+                                call.bill().usage().allInput()))))))
                 .then();
     }
 

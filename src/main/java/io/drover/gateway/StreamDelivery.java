@@ -8,6 +8,7 @@ import io.drover.dialect.Wire;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.Reply;
+import io.drover.limits.ByteBudget;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
@@ -20,6 +21,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import reactor.core.Disposable;
+import reactor.core.Disposables;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerResponse;
@@ -29,15 +31,23 @@ import reactor.netty.http.server.HttpServerResponse;
  * would fetch 128 groups of events ahead of a caller who has stopped reading.
  */
 final class StreamDelivery {
+    /** What a paused stream holds besides its last write: Netty's queue, and the events of one read from the provider. */
+    private static final long HELD_WHILE_PAUSED = 48 * 1024;
+
+    /** For a caller who has stopped reading when there is no room to wait for it. */
+    private static final Duration GRACE = Duration.ofSeconds(2);
+
     private final Call call;
+    private final ByteBudget replies;
     private @Nullable StreamFramer framer;
     private @Nullable Disposable heartbeat;
     private @Nullable Disposable stall;
     private @Nullable ChannelFuture lastWrite;
     private long lastWriteNanos;
 
-    StreamDelivery(Call call) {
+    StreamDelivery(Call call, ByteBudget replies) {
         this.call = call;
+        this.replies = replies;
     }
 
     /** Whether the status and headers have gone out. */
@@ -79,7 +89,7 @@ final class StreamDelivery {
                     if (call.channel().isWritable()) {
                         request(1);
                     } else {
-                        awaitReader(() -> request(1));
+                        awaitReader(sizeOf(events), () -> request(1));
                     }
                 }
 
@@ -98,9 +108,23 @@ final class StreamDelivery {
         });
     }
 
-    void finish(List<SseEvent> ending) {
+    /** Completes once the socket has all of it, so that a caller who never reads the end is still timed and counted. */
+    Mono<Void> finish(List<SseEvent> ending) {
         StreamFramer frames = open();
         write(Unpooled.wrappedBuffer(framed(frames, ending), Unpooled.wrappedBuffer(frames.end())));
+        if (requireNonNull(lastWrite).isDone()) {
+            return Mono.empty();
+        }
+        call.onClose(this::stopWaitingForReader);
+        return Mono.create(done -> awaitReader(0, done::success));
+    }
+
+    static int sizeOf(List<SseEvent> events) {
+        int size = 0;
+        for (SseEvent event : events) {
+            size += event.raw().length;
+        }
+        return size;
     }
 
     void fail(CallFailure failure) {
@@ -141,7 +165,7 @@ final class StreamDelivery {
     }
 
     private ByteBuf framed(StreamFramer frames, List<SseEvent> events) {
-        ByteBuf bytes = call.channel().alloc().ioBuffer();
+        ByteBuf bytes = call.channel().alloc().ioBuffer(sizeOf(events));
         events.forEach(event -> bytes.writeBytes(frames.frame(event)));
         return bytes;
     }
@@ -155,8 +179,12 @@ final class StreamDelivery {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void awaitReader(Runnable then) {
-        stall = call.awaitReader();
+    private void awaitReader(long unsentBytes, Runnable then) {
+        ByteBudget.Hold hold = replies.open(call.key().id());
+        boolean fits = hold.tryResize(unsentBytes + HELD_WHILE_PAUSED, 0);
+        hold.forceResize(unsentBytes + HELD_WHILE_PAUSED);
+        stall = Disposables.composite(
+                fits ? call.awaitReader() : call.after(GRACE, call.channel()::close), hold::close);
         requireNonNull(lastWrite).addListener(result -> {
             stopWaitingForReader();
             then.run();

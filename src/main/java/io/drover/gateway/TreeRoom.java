@@ -3,35 +3,37 @@ package io.drover.gateway;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.dialect.Json;
+import io.drover.dialect.sse.SseEvent;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.heap.HeapBudgets;
 import io.drover.limits.ByteBudget;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
 
-/** Bounds the heap that large requests take while they are unpacked into trees, which is many times their size. */
+/** Bounds the heap that requests and replies take while they are unpacked into trees, which is many times their size. */
 @Component
 public final class TreeRoom {
+
     /** Room for one request, until it is closed. Closing it again does nothing. */
     public final class Hold implements AutoCloseable {
-        private long bytes;
-
-        private Hold(long bytes) {
-            this.bytes = bytes;
-        }
+        private final ByteBudget.Hold hold = budget.open(ANY_KEY);
 
         /** Once the tree is gone, and only what was made from it is left. */
         void shrinkTo(long left) {
-            long freed = Math.max(0, bytes - left);
-            bytes -= freed;
-            budget.release(freed);
+            hold.forceResize(left);
         }
 
         @Override
         public void close() {
-            shrinkTo(0);
+            hold.close();
         }
     }
 
-    /** Smaller ones are not counted, so that one huge request never turns the usual ones away. */
+    /** Below this, a tree that lasts for one step of a thread is not counted, since there are only a few threads. */
     private static final int LARGE = 256 * 1024;
 
     /** A string passes through the parser's characters and a builder, each of two bytes to a character. */
@@ -40,19 +42,34 @@ public final class TreeRoom {
     /** A node in the tree that is read, in the conversation, and in the tree that is written. */
     private static final int HEAP_PER_TOKEN = 150;
 
-    private final ByteBudget budget = new ByteBudget();
-    private final long limit;
+    /** Trees that last for one step are gone before a key could keep others out, so they are counted together. */
+    private static final String ANY_KEY = "";
+
+    private final ByteBudget budget;
 
     @Autowired
-    TreeRoom() {
-        this(Runtime.getRuntime().maxMemory() / 2);
+    TreeRoom(HeapBudgets budgets) {
+        this(budgets.trees());
     }
 
-    TreeRoom(long limit) {
-        this.limit = limit;
+    TreeRoom(ByteBudget budget) {
+        this.budget = budget;
     }
 
-    /** @throws CallFailure if there is no room for it */
+    /** The heap that JSON of this size takes once it is unpacked. */
+    static long costOf(long bytes, long tokens) {
+        return HEAP_PER_BYTE * bytes + HEAP_PER_TOKEN * tokens;
+    }
+
+    static long costOf(byte[] json) {
+        return costOf(json.length, Json.countTokens(json));
+    }
+
+    /**
+     * For a tree that is built and dropped without waiting for anything.
+     *
+     * @throws CallFailure if there is no room for it
+     */
     public Hold hold(byte[] json) {
         return hold(json, 0);
     }
@@ -60,23 +77,74 @@ public final class TreeRoom {
     /** For {@code json} together with a stored conversation, of which only the size is known before it is read. */
     public Hold hold(byte[] json, long storedBytes) {
         long bytes = json.length + storedBytes;
-        if (bytes < LARGE) {
-            return new Hold(0);
+        return bytes < LARGE ? new Hold() : holdNow(costOf(bytes, Json.countTokens(json)));
+    }
+
+    /**
+     * Runs a step that unpacks these events one after another.
+     *
+     * @throws CallFailure if there is no room for the largest of them
+     */
+    <T> T unpacking(List<SseEvent> events, Supplier<T> step) {
+        long cost = 0;
+        for (SseEvent event : events) {
+            if (event.raw().length >= LARGE) {
+                cost = Math.max(cost, costOf(event.raw().length, Json.countTokens(event.parser())));
+            }
         }
-        long needed = HEAP_PER_BYTE * bytes + HEAP_PER_TOKEN * Json.countTokens(json);
-        if (needed > limit) {
-            throw Failure.TOO_LARGE.because(
-                    "Unpacking this request would take about %d MB, and Drover has %d MB for that, half of its heap. Send less, or give Drover more memory."
-                            .formatted(needed >> 20, limit >> 20));
+        if (cost == 0) {
+            return step.get();
         }
-        if (!budget.tryHold(needed, limit)) {
-            throw Failure.OVERLOADED.because(
-                    "Drover is unpacking as many large requests as its heap allows. Try again shortly.");
+        Hold room = holdNow(cost);
+        try (room) {
+            return step.get();
         }
-        return new Hold(needed);
+    }
+
+    /** Runs a step that unpacks a whole reply. The reply has been paid for, so the step waits for room. */
+    <T> Mono<T> unpacking(Call call, byte[] reply, Supplier<T> step) {
+        return reply.length < LARGE
+                ? Mono.fromSupplier(step)
+                : within(call, costOf(reply), room -> Mono.fromSupplier(step));
+    }
+
+    /** Waits for room, and charges it to the call's key until the work has a result. */
+    <T> Mono<T> within(Call call, long cost, Function<ByteBudget.Hold, Mono<T>> work) {
+        return Mono.using(
+                () -> budget.open(call.key().id()),
+                room -> room.resize(checked(cost), 0, call.channel().eventLoop())
+                        .then(Mono.defer(() -> work.apply(room))),
+                ByteBudget.Hold::close);
+    }
+
+    /** @throws CallFailure if the work has turned out to cost more than there is room for */
+    void growTo(ByteBudget.Hold room, long cost) {
+        if (!room.tryResize(checked(cost), 0)) {
+            throw budget.refusal();
+        }
+    }
+
+    /** The most that one piece of work may cost. */
+    long largest() {
+        return budget.bounds().share();
     }
 
     long held() {
         return budget.held();
+    }
+
+    private Hold holdNow(long cost) {
+        Hold room = new Hold();
+        growTo(room.hold, cost);
+        return room;
+    }
+
+    private long checked(long cost) {
+        if (cost > largest()) {
+            throw Failure.TOO_LARGE.because(
+                    "Unpacking this request or its reply would take about %d MB, and Drover has %d MB for that, half of its heap. Ask for less at once, or give Drover more memory."
+                            .formatted(cost >> 20, largest() >> 20));
+        }
+        return cost;
     }
 }

@@ -4,15 +4,22 @@ import io.drover.catalog.Settings;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.dialect.RequestScanner;
+import io.drover.gateway.heap.ByteBlocks;
 import io.drover.limits.ByteBudget;
 import io.netty.buffer.ByteBuf;
-import java.util.Arrays;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http2.DefaultHttp2WindowUpdateFrame;
+import io.netty.handler.codec.http2.Http2StreamChannel;
+import io.netty.util.AttributeKey;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.SignalType;
@@ -20,39 +27,42 @@ import reactor.core.publisher.Sinks;
 import reactor.netty.Connection;
 import reactor.netty.http.server.HttpServerRequest;
 
-/** One request body on its way in. */
+/** One request body on its way in. It is charged as it arrives, and its caller is not read while there is no room. */
 final class Upload extends BaseSubscriber<ByteBuf> {
-    private static final byte[] NOTHING = {};
+    private static final AttributeKey<Boolean> WIDENED = AttributeKey.valueOf(Upload.class, "widened");
 
     private final ServerHttpRequest request;
-    private final ByteBudget inFlight;
+    private final Channel channel;
+    private final ByteBudget budget;
+    private final ByteBudget.Hold hold;
     private final Settings settings;
     private final long mostBytes;
-    private final Sinks.One<byte[]> result = Sinks.unsafe().one();
-    private byte[] body = NOTHING;
-    private int size;
-    private long held;
+    private final long declared;
+    private final ByteBlocks body = new ByteBlocks();
+    private final Sinks.Empty<Void> arrived = Sinks.unsafe().empty();
+    private final Disposable.Swap wait = Disposables.swap();
     private @Nullable Future<?> deadline;
+    private @Nullable ByteBuf uncharged;
+    private boolean evictable;
+    private boolean complete;
 
     /** @param mostBytes the route's own limit, which holds where it is below max-request-size */
-    Upload(ServerHttpRequest request, Settings settings, long mostBytes, ByteBudget inFlight) {
-        this.mostBytes = mostBytes;
+    Upload(ServerHttpRequest request, String keyId, Settings settings, long mostBytes, ByteBudget budget) {
         this.request = request;
+        this.channel =
+                ServerHttpRequestDecorator.<Connection>getNativeRequest(request).channel();
+        this.declared = request.getHeaders().getContentLength();
+        this.mostBytes = mostBytes;
         this.settings = settings;
-        this.inFlight = inFlight;
+        this.budget = budget;
+        this.hold = budget.open(keyId);
     }
 
-    static void hold(ByteBudget inFlight, long bytes, Settings settings) {
-        if (!inFlight.tryHold(bytes, settings.bytesInFlightLimit())) {
-            throw Failure.OVERLOADED.because(
-                    "Drover holds as many request bytes as max-bytes-in-flight allows. Try again shortly.");
-        }
-    }
-
-    /** To be called once, when nothing needs the bytes any more. */
+    /** To be called when nothing needs the bytes any more. */
     void release() {
         dispose();
-        inFlight.release(held);
+        hold.close();
+        onLoop(this::discard);
     }
 
     Mono<byte[]> bytes() {
@@ -61,46 +71,55 @@ final class Upload extends BaseSubscriber<ByteBuf> {
             throw Failure.BAD_REQUEST.because(
                     "Compressed request bodies are not read. Send it without Content-Encoding.");
         }
-        makeRoom(request.getHeaders().getContentLength(), 0);
-        deadline = ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
-                .channel()
-                .eventLoop()
+        checkSize(declared);
+        deadline = channel.eventLoop()
                 .schedule(
-                        () -> {
-                            dispose();
-                            result.tryEmitError(
-                                    Failure.SLOW_UPLOAD.because("The body did not arrive within upload-timeout."));
-                        },
+                        () -> fail(Failure.SLOW_UPLOAD.because("The body did not arrive within upload-timeout.")),
                         settings.uploadTimeout().toMillis(),
                         TimeUnit.MILLISECONDS);
         ServerHttpRequestDecorator.<HttpServerRequest>getNativeRequest(request)
                 .receive()
                 .subscribe(this);
         // Handed over and forgotten, since whatever refers to the array keeps it in memory for the length of a stream.
-        return result.asMono().map(done -> {
-            byte[] whole = size == body.length ? body : Arrays.copyOf(body, size);
-            body = NOTHING;
-            return RequestScanner.withoutBom(whole);
-        });
+        return arrived.asMono().then(Mono.fromSupplier(() -> RequestScanner.withoutBom(body.take())));
+    }
+
+    @Override
+    protected void hookOnSubscribe(Subscription subscription) {
+        request(1);
     }
 
     @Override
     protected void hookOnNext(ByteBuf piece) {
-        int length = piece.readableBytes();
-        makeRoom((long) size + length, size / 2);
-        piece.readBytes(body, size, length);
-        size += length;
+        long size = body.size() + piece.readableBytes();
+        checkSize(size);
+        // A body of unknown length is expected to be as long again.
+        long expected = declared >= 0 ? declared - size : Math.min(size, limit() - size);
+        if (size != declared && !evictable) {
+            evictable = true;
+            hold.onEviction(() -> onLoop(() -> fail(budget.refusal())));
+        }
+        if (hold.tryResize(size, expected)) {
+            body.add(piece.nioBuffer());
+            request(1);
+            return;
+        }
+        uncharged = piece.retain();
+        widenWindow();
+        wait.replace(hold.resize(size, expected, channel.eventLoop()).subscribe(null, this::fail, this::resume));
     }
 
     @Override
     protected void hookOnComplete() {
-        result.tryEmitValue(NOTHING);
+        complete = true;
+        if (uncharged == null) {
+            finish();
+        }
     }
 
     @Override
     protected void hookOnError(Throwable error) {
-        result.tryEmitError(
-                error instanceof CallFailure ? error : Failure.CANCELLED.because("The body was cut short."));
+        fail(error instanceof CallFailure ? error : Failure.CANCELLED.because("The body was cut short."));
     }
 
     @Override
@@ -110,18 +129,67 @@ final class Upload extends BaseSubscriber<ByteBuf> {
         }
     }
 
-    private void makeRoom(long needed, long spare) {
-        if (needed <= body.length) {
+    private void resume() {
+        if (uncharged == null) {
             return;
         }
-        long limit = Math.min(mostBytes, settings.maxRequestSize().toBytes());
-        if (needed > limit) {
-            String named = limit == mostBytes ? "this route's limit" : "max-request-size";
-            throw Failure.TOO_LARGE.because("The body is larger than " + named + ", which is " + limit + " bytes.");
+        body.add(uncharged.nioBuffer());
+        uncharged.release();
+        uncharged = null;
+        if (complete) {
+            finish();
+        } else {
+            request(1);
         }
-        long capacity = Math.min(limit, needed + spare);
-        hold(inFlight, capacity - held, settings);
-        held = capacity;
-        body = Arrays.copyOf(body, (int) capacity);
+    }
+
+    private void finish() {
+        if (evictable) {
+            hold.onEviction(null);
+        }
+        arrived.tryEmitEmpty();
+    }
+
+    private void fail(Throwable failure) {
+        dispose();
+        discard();
+        arrived.tryEmitError(failure);
+    }
+
+    private void discard() {
+        wait.dispose();
+        body.clear();
+        if (uncharged != null) {
+            uncharged.release();
+            uncharged = null;
+        }
+    }
+
+    /** An HTTP/2 connection's window begins as small as one stream's, so one paused upload would stop all the others. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void widenWindow() {
+        if (channel instanceof Http2StreamChannel
+                && channel.parent().attr(WIDENED).getAndSet(true) == null) {
+            channel.parent().writeAndFlush(new DefaultHttp2WindowUpdateFrame(1 << 30));
+        }
+    }
+
+    private void onLoop(Runnable task) {
+        if (channel.eventLoop().inEventLoop()) {
+            task.run();
+        } else {
+            channel.eventLoop().execute(task);
+        }
+    }
+
+    private long limit() {
+        return Math.min(mostBytes, settings.maxRequestSize().toBytes());
+    }
+
+    private void checkSize(long size) {
+        if (size > limit()) {
+            String named = limit() == mostBytes ? "this route's limit" : "max-request-size";
+            throw Failure.TOO_LARGE.because("The body is larger than " + named + ", which is " + limit() + " bytes.");
+        }
     }
 }

@@ -3,9 +3,9 @@ package io.drover.gateway;
 import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Settings;
 import io.drover.gateway.call.Call;
+import io.drover.gateway.heap.HeapBudgets;
 import io.drover.limits.ByteBudget;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
@@ -14,40 +14,36 @@ import reactor.core.publisher.Mono;
 /** Reads request bodies, within the bounds on the size of each and on all of them together. */
 @Component
 public final class Uploads {
-    private final ByteBudget inFlight = new ByteBudget();
     private final LiveConfig config;
+    private final HeapBudgets budgets;
 
-    Uploads(LiveConfig config, MeterRegistry meters) {
+    Uploads(LiveConfig config, HeapBudgets budgets) {
         this.config = config;
-        Gauge.builder("drover.request.bytes.in.flight", inFlight::held)
-                .description("Request bodies, exports and batch results held in memory")
-                .register(meters);
+        this.budgets = budgets;
     }
 
     /** For a controller. The bytes count as held by the key until {@code use} is done with them. */
     public <T> Mono<T> read(ServerHttpRequest request, String keyId, Function<byte[], Mono<T>> use) {
-        return read(request, Long.MAX_VALUE, use);
+        return using(() -> open(request, keyId, config.current().settings()), use);
     }
 
-    /** For a route that takes less than max-request-size. */
+    /** For an admin route, which takes less than max-request-size and has room of its own. */
     public <T> Mono<T> read(ServerHttpRequest request, long mostBytes, Function<byte[], Mono<T>> use) {
-        return Mono.using(
-                () -> new Upload(request, config.current().settings(), mostBytes, inFlight),
-                upload -> upload.bytes().flatMap(use),
-                Upload::release);
+        return using(() -> new Upload(request, "", config.current().settings(), mostBytes, budgets.admin()), use);
     }
 
-    Upload open(ServerHttpRequest request, Settings settings) {
-        return new Upload(request, settings, Long.MAX_VALUE, inFlight);
+    Upload open(ServerHttpRequest request, String keyId, Settings settings) {
+        return new Upload(request, keyId, settings, Long.MAX_VALUE, budgets.requests());
     }
 
-    /** Counts more bytes as part of the call's body. */
-    void hold(Call call, long bytes) {
-        Upload.hold(inFlight, bytes, call.snapshot().settings());
-        call.onBodyDropped(() -> inFlight.release(bytes));
+    /** Counts a copy that was made of a body, which was itself admitted. */
+    ByteBudget.Hold countCopy(Call call, long bytes) {
+        ByteBudget.Hold hold = budgets.requests().open(call.key().id());
+        hold.forceResize(bytes);
+        return hold;
     }
 
-    ByteBudget inFlight() {
-        return inFlight;
+    private static <T> Mono<T> using(Callable<Upload> open, Function<byte[], Mono<T>> use) {
+        return Mono.using(open, upload -> upload.bytes().flatMap(use), Upload::release);
     }
 }

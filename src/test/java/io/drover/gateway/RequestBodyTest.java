@@ -99,14 +99,16 @@ class RequestBodyTest extends GatewayTest {
 
     @Test
     void bodiesInFlightAreBoundedTogether() throws IOException {
-        serve("openai", "max-request-size: 1KB", "max-bytes-in-flight: 1KB");
-
+        serve("openai", "max-request-size: 1KB", "max-bytes-in-flight: 1KB", "resilience: {queue-timeout: 50ms}");
+        String large = String.format("%-500s", Sample.CHAT.request("m", false));
         Socket slow = beginUpload(1000);
-        await().until(() -> drover.scrape().sum("drover_request_bytes_in_flight") == 1000);
-        assertThat(client.chat("m").toString()).startsWith("503").contains("max-bytes-in-flight");
+        slow.getOutputStream().write(new byte[998]);
+        await().until(() -> drover.scrape().sum("drover_request_bytes_in_flight") == 999);
+
+        assertThat(client.post(CHAT, large).toString()).startsWith("503").contains("max-bytes-in-flight");
 
         slow.close();
-        await().until(() -> client.chat("m").status() == 200);
+        await().until(() -> client.post(CHAT, large).status() == 200);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.drover.limits.ByteBudget;
 import io.drover.testing.Client;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
@@ -12,6 +13,7 @@ import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,7 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TreeRoomTest extends GatewayTest {
     private static final String LONG_TEXT = "x".repeat(300_000);
 
-    private final TreeRoom room = new TreeRoom(3 << 20);
+    private final TreeRoom room = new TreeRoom(
+            new ByteBudget("Try again.", () -> new ByteBudget.Bounds(3 << 20, 3 << 20, 0, 0, Duration.ZERO)));
 
     @Test
     void aSecondLargeRequestFitsOnceTheFirstIsOnlyBytesButASmallOneAlwaysDoes() {

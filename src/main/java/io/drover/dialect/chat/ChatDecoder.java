@@ -36,6 +36,11 @@ final class ChatDecoder implements ReplyDecoder {
         calls.end();
     }
 
+    @Override
+    public long heldBytes() {
+        return calls.heldBytes();
+    }
+
     private void read(JsonNode reply, String member) {
         JsonNode choice = reply.path("choices").path(0);
         if (choice.isMissingNode()) {

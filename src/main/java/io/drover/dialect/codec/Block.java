@@ -16,11 +16,13 @@ public final class Block {
         CALL
     }
 
+    private static final int OVERHEAD = 200;
+
     private final Kind kind;
     private final int index;
     private final String callId;
     private final @Nullable Tool tool;
-    private final StringBuilder text = new StringBuilder();
+    private final KeptText text = new KeptText();
     private String state = "";
 
     Block(Kind kind, int index, String callId, @Nullable Tool tool) {
@@ -46,6 +48,7 @@ public final class Block {
         return requireNonNull(tool);
     }
 
+    /** Empty for the text of a stream whose dialect never repeats it. */
     public String text() {
         return text.toString();
     }
@@ -71,6 +74,18 @@ public final class Block {
 
     void append(String delta) {
         text.append(delta);
+    }
+
+    void compact() {
+        text.compact();
+    }
+
+    long keptBytes() {
+        return OVERHEAD + text.heldBytes() + state.length();
+    }
+
+    long fullBytes() {
+        return OVERHEAD + text.fullBytes() + state.length();
     }
 
     void seal(String state) {

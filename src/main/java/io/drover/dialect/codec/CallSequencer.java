@@ -25,10 +25,13 @@ public final class CallSequencer {
         }
     }
 
+    private static final int OVERHEAD_PER_EVENT = 64;
+
     private final Consumer<ReplyEvent> out;
     private final Map<Integer, Pending> byIndex = new HashMap<>();
     private final Deque<Pending> line = new ArrayDeque<>();
     private final List<ReplyEvent> others = new ArrayList<>();
+    private long heldBytes;
 
     public CallSequencer(Consumer<ReplyEvent> out) {
         this.out = out;
@@ -44,10 +47,10 @@ public final class CallSequencer {
         }
         if (!call.named && !name.isEmpty()) {
             call.named = true;
-            call.events.add(0, new ReplyEvent.Call(call.id, name));
+            call.events.add(0, held(new ReplyEvent.Call(call.id, name)));
         }
         call.json.feed(arguments);
-        call.events.add(new ReplyEvent.Arguments(arguments));
+        call.events.add(held(new ReplyEvent.Arguments(arguments)));
         while (!line.isEmpty()
                 && line.getFirst().named
                 && pass(line.getFirst().events)
@@ -64,7 +67,7 @@ public final class CallSequencer {
         if (line.isEmpty()) {
             out.accept(event);
         } else {
-            others.add(event);
+            others.add(held(event));
         }
     }
 
@@ -74,8 +77,32 @@ public final class CallSequencer {
         pass(others);
     }
 
+    public long heldBytes() {
+        return heldBytes;
+    }
+
+    private ReplyEvent held(ReplyEvent event) {
+        heldBytes += sizeOf(event);
+        return event;
+    }
+
+    private static long sizeOf(ReplyEvent event) {
+        String text = "";
+        if (event instanceof ReplyEvent.Arguments more) {
+            text = more.delta();
+        } else if (event instanceof ReplyEvent.Text more) {
+            text = more.delta();
+        } else if (event instanceof ReplyEvent.Thinking more) {
+            text = more.delta();
+        }
+        return OVERHEAD_PER_EVENT + 2L * text.length();
+    }
+
     private boolean pass(List<ReplyEvent> events) {
-        events.forEach(out);
+        for (ReplyEvent event : events) {
+            heldBytes -= sizeOf(event);
+            out.accept(event);
+        }
         events.clear();
         return true;
     }

@@ -26,6 +26,9 @@ public final class Embeddings {
     /** The most texts that Gemini takes in one request. */
     public static final int GEMINI_BATCH = 100;
 
+    /** A reply is never a tree, but its vectors are copied to strings, to a builder and to the new reply. */
+    public static final int HEAP_PER_REPLY_BYTE = 3;
+
     private static final int UNSET = Integer.MIN_VALUE;
 
     private final Endpoint from;

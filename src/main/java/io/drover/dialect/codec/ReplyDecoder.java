@@ -10,4 +10,9 @@ public interface ReplyDecoder {
 
     /** The reply is over; hand on whatever was held back. */
     default void end() {}
+
+    /** About how much of the heap the events take that it is holding back. */
+    default long heldBytes() {
+        return 0;
+    }
 }

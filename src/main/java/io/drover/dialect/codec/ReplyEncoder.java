@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes neutral events in a caller's dialect: as a stream's events as they come, or folded into a whole reply. */
-public abstract class ReplyEncoder implements Consumer<ReplyEvent> {
+public abstract class ReplyEncoder implements Consumer<ReplyEvent>, Footprint {
     /** @param reasoningTokens those of the output that were reasoning */
     public record Ending(ReplyEvent.Reason reason, String sequence, Usage usage, long reasoningTokens) {}
 
@@ -24,6 +24,8 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent> {
     private List<SseEvent> written = new ArrayList<>(2);
     private @Nullable String model;
     private @Nullable Block open;
+    private long keptInClosed;
+    private long fullInClosed;
     private ReplyEvent.Stop stop = new ReplyEvent.Stop(ReplyEvent.Reason.END, "");
 
     protected ReplyEncoder(Audience audience) {
@@ -75,6 +77,22 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent> {
         return blocks;
     }
 
+    @Override
+    public final long keptBytes() {
+        return keptInClosed + (open == null ? 0 : open.keptBytes());
+    }
+
+    /** Responses ends by sending the text four times. The others send a thought or a call once more, at most. */
+    @Override
+    public final long endingBytes() {
+        return (repeatsText() ? 5 : 2) * (fullInClosed + (open == null ? 0 : open.fullBytes()));
+    }
+
+    /** Whether a stream of this dialect sends its text again after the deltas, so that the text must be kept. */
+    protected boolean repeatsText() {
+        return false;
+    }
+
     protected abstract void begun();
 
     protected abstract void opened(Block block);
@@ -123,7 +141,12 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent> {
     private void extend(Block.Kind kind, String delta) {
         if (!delta.isEmpty()) {
             Block block = current(kind);
-            block.append(delta);
+            if (!audience.stream()) {
+                block.append(delta);
+            } else if (repeatsText() || kind == Block.Kind.THOUGHT || kind == Block.Kind.CALL) {
+                block.append(delta);
+                block.compact();
+            }
             if (audience.stream() && block.isLive()) {
                 extended(block, delta);
             }
@@ -148,6 +171,8 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent> {
         Block block = open;
         open = null;
         if (block != null) {
+            keptInClosed += block.keptBytes();
+            fullInClosed += block.fullBytes();
             ifStreaming(() -> closed(block));
         }
     }

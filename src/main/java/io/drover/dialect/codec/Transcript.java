@@ -11,16 +11,27 @@ import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Follows a reply as its caller gets it, and says what it amounts to. */
-public final class Transcript {
-    private record ToolCall(String id, String name, StringBuilder arguments) {}
+public final class Transcript implements Footprint {
+    private record ToolCall(String id, String name, KeptText arguments) {}
+
+    private static final int OVERHEAD_PER_CALL = 200;
 
     private final ReplyDecoder decoder;
-    private final StringBuilder text = new StringBuilder();
+    private final KeptText text = new KeptText();
     private final List<ToolCall> calls = new ArrayList<>();
     private boolean cutShort;
 
     public Transcript(Dialect dialect) {
-        decoder = Wire.of(dialect).codec().decoder(this::hear);
+        this(dialect, true);
+    }
+
+    private Transcript(Dialect dialect, boolean keepsContent) {
+        decoder = Wire.of(dialect).codec().decoder(keepsContent ? this::hear : this::hearStop);
+    }
+
+    /** One that keeps nothing, and can tell only whether the reply was cut short. */
+    public static Transcript withoutContent(Dialect dialect) {
+        return new Transcript(dialect, false);
     }
 
     public static Transcript ofWhole(Dialect dialect, byte[] reply) {
@@ -32,6 +43,30 @@ public final class Transcript {
 
     public void see(List<SseEvent> events) {
         events.stream().filter(SseEvent::hasData).forEach(event -> decoder.event(Trees.of(event)));
+        text.compact();
+        calls.forEach(call -> call.arguments().compact());
+    }
+
+    @Override
+    public long keptBytes() {
+        long bytes = text.heldBytes() + decoder.heldBytes();
+        for (ToolCall call : calls) {
+            bytes += OVERHEAD_PER_CALL + call.arguments().heldBytes();
+        }
+        return bytes;
+    }
+
+    /** Ending sends nothing. The {@link #message} is made later, and is about {@link #messageBytes} long. */
+    @Override
+    public long endingBytes() {
+        return 0;
+    }
+
+    public long messageBytes() {
+        return text.fullBytes()
+                + calls.stream()
+                        .mapToLong(call -> OVERHEAD_PER_CALL + call.arguments().fullBytes())
+                        .sum();
     }
 
     public void end() {
@@ -72,11 +107,16 @@ public final class Transcript {
         } else if (event instanceof ReplyEvent.Refusal said) {
             text.append(said.delta());
         } else if (event instanceof ReplyEvent.Call call) {
-            calls.add(new ToolCall(
-                    call.id().isEmpty() ? Ids.next("call_") : call.id(), call.name(), new StringBuilder()));
+            calls.add(new ToolCall(call.id().isEmpty() ? Ids.next("call_") : call.id(), call.name(), new KeptText()));
         } else if (event instanceof ReplyEvent.Arguments more && !calls.isEmpty()) {
             calls.get(calls.size() - 1).arguments().append(more.delta());
-        } else if (event instanceof ReplyEvent.Stop stop) {
+        } else {
+            hearStop(event);
+        }
+    }
+
+    private void hearStop(ReplyEvent event) {
+        if (event instanceof ReplyEvent.Stop stop) {
             cutShort = stop.reason() == ReplyEvent.Reason.LENGTH || stop.reason() == ReplyEvent.Reason.FILTERED;
         }
     }

@@ -22,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One request carried into another dialect, and its reply carried back. */
-public final class Translation {
+public final class Translation implements Footprint {
     private final Dialect from;
     private final Dialect to;
     private final Fit fit;
@@ -96,7 +96,6 @@ public final class Translation {
 
     public List<SseEvent> events(List<SseEvent> events) {
         for (SseEvent event : events) {
-            // The encoder keeps what it has written, since some dialects end by repeating all of it.
             replyBytes += event.raw().length;
             if (replyBytes > fit.maxReplyBytes()) {
                 throw Failure.BAD_REPLY.because("The provider's stream is larger than max-reply-size.");
@@ -106,6 +105,16 @@ public final class Translation {
             }
         }
         return encoder.drain();
+    }
+
+    @Override
+    public long keptBytes() {
+        return encoder.keptBytes() + decoder.heldBytes();
+    }
+
+    @Override
+    public long endingBytes() {
+        return encoder.endingBytes() + decoder.heldBytes();
     }
 
     public List<SseEvent> ending(List<SseEvent> last, Usage usage, long reasoningTokens) {
@@ -174,16 +183,21 @@ public final class Translation {
     }
 
     private void keepThoughts() {
-        List<Part> made = encoder.blocks().stream()
-                .filter(block -> block.kind() == Block.Kind.THOUGHT)
-                .<Part>map(block -> block.asThought(fit.issuer()))
-                .toList();
-        if (from == Dialect.CHAT && !made.isEmpty()) {
-            encoder.blocks().stream()
-                    .filter(block -> block.kind() == Block.Kind.CALL)
-                    .findFirst()
-                    .ifPresent(call -> thoughts.keep(call.callId(), made));
+        if (from != Dialect.CHAT) {
+            return;
         }
+        encoder.blocks().stream()
+                .filter(block -> block.kind() == Block.Kind.CALL)
+                .findFirst()
+                .ifPresent(call -> {
+                    List<Part> made = encoder.blocks().stream()
+                            .filter(block -> block.kind() == Block.Kind.THOUGHT)
+                            .<Part>map(block -> block.asThought(fit.issuer()))
+                            .toList();
+                    if (!made.isEmpty()) {
+                        thoughts.keep(call.callId(), made);
+                    }
+                });
     }
 
     private static Codec codec(Dialect dialect) {

@@ -1,7 +1,6 @@
 package io.drover.dialect.gemini;
 
 import io.drover.conversation.Ids;
-import io.drover.conversation.Part;
 import io.drover.conversation.Usage;
 import io.drover.dialect.Json;
 import io.drover.dialect.codec.Audience;
@@ -17,7 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Calls come whole in this dialect, and the thoughts before one ride on it: Gemini CLI keeps nothing else of them. */
 final class GeminiEncoder extends ReplyEncoder {
     private final String id = Ids.next("");
-    private final List<Part.Thought> unsent = new ArrayList<>();
+    private final List<Block> unsent = new ArrayList<>();
     private boolean called;
 
     GeminiEncoder(Audience audience) {
@@ -66,7 +65,7 @@ final class GeminiEncoder extends ReplyEncoder {
 
     private Optional<ObjectNode> afterText(Block block) {
         if (block.kind() == Block.Kind.THOUGHT) {
-            unsent.add(block.asThought(audience.issuer()));
+            unsent.add(block);
         }
         if (block.kind() != Block.Kind.CALL) {
             return Optional.empty();
@@ -87,7 +86,11 @@ final class GeminiEncoder extends ReplyEncoder {
     }
 
     private void sign(ObjectNode part) {
-        part.put(GeminiCodec.SIGNATURE, Seals.wrap(unsent));
+        part.put(
+                GeminiCodec.SIGNATURE,
+                Seals.wrap(unsent.stream()
+                        .map(thought -> thought.asThought(audience.issuer()))
+                        .toList()));
         unsent.clear();
     }
 

@@ -65,6 +65,11 @@ final class ResponsesDecoder implements ReplyDecoder {
         calls.end();
     }
 
+    @Override
+    public long heldBytes() {
+        return calls.heldBytes();
+    }
+
     private void call(int index, JsonNode item, String arguments) {
         if (Json.text(item, "type").equals("function_call")) {
             calls.fragment(index, Json.text(item, "call_id"), Json.text(item, "name"), arguments);

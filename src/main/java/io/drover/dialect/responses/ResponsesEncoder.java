@@ -25,6 +25,11 @@ final class ResponsesEncoder extends ReplyEncoder {
     }
 
     @Override
+    protected boolean repeatsText() {
+        return true;
+    }
+
+    @Override
     protected void begun() {
         ObjectNode response = response("in_progress");
         send(event("created").set("response", response));

@@ -1,6 +1,7 @@
 package io.drover.gateway.upstream;
 
 import io.drover.catalog.Provider;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ChannelOption;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +18,16 @@ final class Links {
 
     private static final int MAX_HEADER_BYTES = 64 * 1024;
 
+    /** What one read has brought stays in memory while a stream's caller is not reading. */
+    private static final int LARGEST_READ = 16 * 1024;
+
     private Links() {}
 
     static HttpClient configured(HttpClient plain, Provider.Link link, @Nullable SslBundle bundle) {
         HttpClient client = plain.compress(true)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
                 .option(ChannelOption.SO_KEEPALIVE, true)
+                .option(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 2048, LARGEST_READ))
                 .httpResponseDecoder(decoder -> decoder.maxHeaderSize(MAX_HEADER_BYTES))
                 .headers(headers -> headers.set(HttpHeaderNames.USER_AGENT, "drover"));
         if (link.tls()) {

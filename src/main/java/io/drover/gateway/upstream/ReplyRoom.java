@@ -1,7 +1,5 @@
 package io.drover.gateway.upstream;
 
-import io.drover.catalog.Settings;
-import io.drover.conversation.Failure;
 import io.drover.gateway.call.Call;
 import io.drover.limits.ByteBudget;
 
@@ -12,11 +10,13 @@ final class ReplyRoom {
 
     private final ByteBudget all;
     private final Call call;
+    private final ByteBudget.Hold hold;
     private long held;
 
     ReplyRoom(ByteBudget all, Call call) {
         this.all = all;
         this.call = call;
+        this.hold = all.open(call.key().id());
     }
 
     /**
@@ -29,22 +29,17 @@ final class ReplyRoom {
         if (more <= 0) {
             return;
         }
-        Settings settings = call.snapshot().settings();
-        if (!all.tryHold(
-                more,
-                Math.max(settings.bytesInFlightLimit(), settings.maxReplySize().toBytes()))) {
-            throw Failure.OVERLOADED.because(
-                    "Drover holds as many reply bytes as max-bytes-in-flight allows. Try again shortly.");
+        if (!hold.tryResize(held + more, 0)) {
+            throw all.refusal();
         }
         if (held == 0) {
-            call.onClose(this::release);
+            call.onRelease(this::release);
         }
         held += more;
     }
 
     /** An attempt that failed has dropped its bytes, and the next may need the room. */
     void release() {
-        all.release(held);
-        held = 0;
+        hold.close();
     }
 }

@@ -82,9 +82,10 @@ class CacheTest extends GatewayTest {
         try (Socket early = new Socket(InetAddress.getLoopbackAddress(), drover.port())) {
             early.setSoTimeout(10_000);
             early.getOutputStream().write(head.getBytes(UTF_8));
-            await().until(() -> drover.scrape().sum("drover_request_bytes_in_flight") == body.length);
+            early.getOutputStream().write(body, 0, 1);
+            await().until(() -> drover.scrape().sum("drover_request_bytes_in_flight") == 1);
             serve("openai", ON, "retention: 30d");
-            early.getOutputStream().write(body);
+            early.getOutputStream().write(body, 1, body.length - 1);
             assertThat(Listener.readHead(early.getInputStream()).get(0)).contains("200");
         }
 

@@ -98,7 +98,8 @@ class QuotasTest extends FleetTest {
 
     @Test
     void pastTheBoundOnBytesInFlightACallGets503UntilThereIsRoom() {
-        ScriptedProvider provider = serve("openai", "max-request-size: 4KB", "max-bytes-in-flight: 4KB");
+        ScriptedProvider provider = serve(
+                "openai", "max-request-size: 4KB", "max-bytes-in-flight: 4KB", "resilience: {queue-timeout: 100ms}");
         Gate refused = new Gate();
         provider.next(Script.status(200).waitFor(refused).send(Sample.CHAT.reply()));
         String large = Sample.CHAT.request("m", false).replace("Say hello", "x".repeat(3000));
