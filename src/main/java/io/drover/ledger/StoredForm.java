@@ -7,6 +7,8 @@ import io.drover.catalog.Rates;
 import io.drover.conversation.Usage;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Optional;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.DeserializationFeature;
@@ -29,9 +31,13 @@ public final class StoredForm {
         return CALL_WRITER.writeValueAsBytes(call);
     }
 
-    /** @throws JacksonException if it is damaged */
-    public static CallRecord call(String json) {
-        return CALL_READER.readValue(json);
+    /** Empty if it is damaged. */
+    public static Optional<CallRecord> call(String json) {
+        try {
+            return Optional.ofNullable(CALL_READER.readValue(json));
+        } catch (JacksonException e) {
+            return Optional.empty();
+        }
     }
 
     static String of(List<AttemptRecord> attempts) {
@@ -46,6 +52,8 @@ public final class StoredForm {
         JsonMapper.Builder builder = JsonMapper.builder()
                 .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
                 .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+                // A later release may add elements at the end of any record.
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                 // A stray null would stop the drain at its line for good.
                 .changeDefaultNullHandling(nulls -> JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL));
         for (Class<?> mayBeAbsent : List.of(Long.class, BigDecimal.class, Rates.class)) {

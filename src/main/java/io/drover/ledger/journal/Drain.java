@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -98,6 +99,7 @@ public final class Drain {
             Path file = next.file();
             Segment segment = Segment.of(read(file));
             apply(segment.latest());
+            recordAsEstimates(segment.endsLost());
             if (segment.torn()) {
                 log.warn("The last line of {} was cut short. No caller had been answered on the strength of it.", file);
             }
@@ -108,6 +110,16 @@ public final class Drain {
                         file);
             }
             segments.drained(next, segment.unreadable() > 0);
+        }
+    }
+
+    /** No other line will come for these calls, so their open lines stand for them. */
+    private void recordAsEstimates(Set<String> ids) {
+        if (!ids.isEmpty()) {
+            apply(open.all().stream()
+                    .filter(line -> ids.contains(line.call().id()))
+                    .map(line -> Line.last(line.call()))
+                    .toList());
         }
     }
 

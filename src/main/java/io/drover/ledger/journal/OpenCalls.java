@@ -7,13 +7,20 @@ import io.drover.ledger.CallRecord;
 import io.drover.ledger.StoredForm;
 import io.drover.store.Database;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The calls of this replica whose segment was drained before they ended. All of it blocks. */
 final class OpenCalls {
+    private static final Logger log = LoggerFactory.getLogger(OpenCalls.class);
+
     private final Database database;
     private final String replica;
+    private boolean warned;
 
     OpenCalls(Database database, String replica) {
         this.database = database;
@@ -21,19 +28,32 @@ final class OpenCalls {
     }
 
     List<Line> all() {
-        return database.jdbc()
-                .sql("SELECT line FROM open_calls WHERE replica = ?")
-                .param(replica)
-                .query((row, number) -> Line.open(StoredForm.call(row.getString(1))))
-                .list();
+        return select("replica = ?", replica);
     }
 
     List<Line> ofOthersBefore(Instant time) {
-        return database.jdbc()
-                .sql("SELECT line FROM open_calls WHERE replica <> ? AND id < ?")
-                .params(replica, Ids.lowestAt(CallRecord.ID_PREFIX, time))
-                .query((row, number) -> Line.open(StoredForm.call(row.getString(1))))
-                .list();
+        return select("replica <> ? AND id < ?", replica, Ids.lowestAt(CallRecord.ID_PREFIX, time));
+    }
+
+    /** A row that cannot be read stays where it is, since the release that wrote it may still come for it. */
+    private List<Line> select(String condition, Object... values) {
+        List<Line> lines = new ArrayList<>();
+        database.jdbc()
+                .sql("SELECT id, line FROM open_calls WHERE " + condition)
+                .params(values)
+                .query(row -> {
+                    String id = row.getString("id");
+                    Optional<CallRecord> call = StoredForm.call(row.getString("line"));
+                    if (call.isPresent()) {
+                        lines.add(Line.open(call.get()));
+                    } else if (!warned) {
+                        warned = true;
+                        log.warn(
+                                "The row {} of open_calls cannot be read. It is left there, as is any other such row.",
+                                id);
+                    }
+                });
+        return lines;
     }
 
     void forget(List<Line> lines) {

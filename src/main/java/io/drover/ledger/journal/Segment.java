@@ -1,38 +1,52 @@
 package io.drover.ledger.journal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
  * What one file of the journal holds.
  *
- * @param latest the last line of each call
+ * @param latest the last readable line of each call
  * @param torn whether the file ends in the middle of a line, as after a crash or on a full disk
  * @param unreadable how many whole lines could not be read
+ * @param endsLost the ids of calls that have ended, but whose final line is among the unreadable ones
  */
-record Segment(List<Line> latest, boolean torn, int unreadable) {
+record Segment(List<Line> latest, boolean torn, int unreadable, Set<String> endsLost) {
     static Segment of(byte[] content) {
-        String text = new String(content, UTF_8);
-        List<String> lines = text.lines().toList();
+        // With one character for each byte, a damaged byte cannot change how its neighbours are decoded.
+        String text = new String(content, ISO_8859_1);
+        List<String> lines = new ArrayList<>();
+        for (String line : text.split("\n", -1)) {
+            if (!line.isBlank()) {
+                lines.addAll(LineFormat.separate(line));
+            }
+        }
         Map<String, Line> latest = new TreeMap<>();
+        Set<String> endsLost = new HashSet<>();
         boolean torn = false;
         int unreadable = 0;
         for (int i = lines.size() - 1; i >= 0; i--) {
-            if (!lines.get(i).isBlank() && !latest.containsKey(Line.idIn(lines.get(i)))) {
-                Optional<Line> line = Line.parse(lines.get(i));
-                if (line.isPresent()) {
-                    latest.put(line.get().call().id(), line.get());
-                } else if (i == lines.size() - 1 && !text.endsWith("\n")) {
-                    torn = true;
-                } else {
-                    unreadable++;
-                }
+            String stored = lines.get(i);
+            if (latest.containsKey(LineFormat.idIn(stored))) {
+                continue;
+            }
+            Optional<Line> line = LineFormat.parse(stored);
+            if (line.isPresent()) {
+                latest.put(line.get().call().id(), line.get());
+            } else if (i == lines.size() - 1 && !text.endsWith("\n")) {
+                torn = true;
+            } else {
+                unreadable++;
+                endsLost.addAll(LineFormat.callsEndedBy(stored));
             }
         }
-        return new Segment(List.copyOf(latest.values()), torn, unreadable);
+        return new Segment(List.copyOf(latest.values()), torn, unreadable, endsLost);
     }
 }

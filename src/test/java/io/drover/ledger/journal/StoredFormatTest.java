@@ -3,6 +3,7 @@ package io.drover.ledger.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.drover.ledger.StoredForm;
 import io.drover.testing.RunningDrover;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -19,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Format 1, as literal text. Folders written in it must stay readable: add a format beside it, and do not edit this one. */
+/** The stored formats, as literal text. Folders written in them must stay readable: add a format, and edit none of these. */
 class StoredFormatTest {
     static final String ATTEMPTS = """
         [["m1","p1","k1","timeout",1,2,[[0,0,0,0,0],null,true,false,null]],\
@@ -27,6 +28,9 @@ class StoredFormatTest {
     static final String LINE = """
         1 F call_01a000000000aaaaaaaaaaaaaaaa ["call_01a000000000aaaaaaaaaaaaaaaa",1786706395136,\
         ["key_1","web","crew","curl","s1","r1","t1"],["chat",true,"m2","p2","code","miss",false],200,"ok",70,60,""" + ATTEMPTS + "]\n";
+
+    private static final String LINE_OF_FORMAT_2 =
+            "2 F call_01a000000000aaaaaaaaaaaaaaaa 6891429f " + LINE.substring(LINE.indexOf('['));
 
     private static final String SHOWN = """
         {"id":"call_01a000000000aaaaaaaaaaaaaaaa","time":"2026-08-14T11:19:55.136Z","key_id":"key_1","key":"web","team":"crew",
@@ -46,12 +50,24 @@ class StoredFormatTest {
         "budget":{"usd":9.5,"period":"total"},"allowed_ips":["127.0.0.0/8"],"best_priority":4,"expires_at":"2999-01-01T00:00:00Z"}""";
 
     @Test
-    void aLineIsWrittenAsItWasRead() {
-        ByteArrayOutputStream written = new ByteArrayOutputStream();
+    void aLineOfEitherFormatIsWrittenInFormat2() {
+        for (String stored : List.of(LINE, LINE_OF_FORMAT_2)) {
+            ByteArrayOutputStream written = new ByteArrayOutputStream();
 
-        Line.parse(LINE.strip()).orElseThrow().writeTo(written);
+            LineFormat.write(LineFormat.parse(stored.strip()).orElseThrow(), written);
 
-        assertThat(written.toString(UTF_8)).isEqualTo(LINE);
+            assertThat(written.toString(UTF_8)).isEqualTo(LINE_OF_FORMAT_2);
+        }
+    }
+
+    @Test
+    void elementsThatALaterReleaseAddsToAnyRecordAreIgnored() {
+        String record = LINE.substring(LINE.indexOf('[')).strip();
+        // Every array but the list of attempts is a record.
+        String extended =
+                record.substring(0, record.length() - 2).replace("]", ",{\"new\":[1]},null]") + "],[\"new\"],7]";
+
+        assertThat(StoredForm.call(extended)).isPresent().isEqualTo(StoredForm.call(record));
     }
 
     @Test

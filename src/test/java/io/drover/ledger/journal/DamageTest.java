@@ -1,0 +1,118 @@
+package io.drover.ledger.journal;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.drover.store.Database;
+import io.drover.testing.Answer;
+import io.drover.testing.GatewayTest;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** What happens to stored calls whose bytes have changed. */
+class DamageTest extends GatewayTest {
+    @Test
+    void noFlippedBitChangesACallOrLosesItsNeighbour() {
+        List<Line> lines = List.of(line("1", false), line("2", true), line("1", true), line("3", true));
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        for (Line line : lines) {
+            int from = file.size();
+            LineFormat.write(line, file);
+            byte[] whole = bytesOf(lines);
+            for (int bit = from * 8; bit < file.size() * 8; bit++) {
+                byte[] damaged = whole.clone();
+                damaged[bit / 8] ^= (byte) (1 << (bit % 8));
+                boolean inLineFeed = bit / 8 == file.size() - 1;
+                List<Line> others = lines.stream()
+                        .filter(other -> inLineFeed || !other.equals(line))
+                        .toList();
+
+                Segment segment = Segment.of(damaged);
+
+                assertThat(segment.latest())
+                        .as("bit %d", bit)
+                        .isEqualTo(Segment.of(bytesOf(others)).latest());
+                assertThat(segment.endsLost().contains(line.call().id()))
+                        .as("bit %d", bit)
+                        .isEqualTo(line.isFinal() && !inLineFeed);
+            }
+        }
+    }
+
+    @Test
+    void aLineDoesNotEscapeItsChecksumByClaimingFormat1() {
+        byte[] stored = bytesOf(List.of(line("1", true)));
+        stored[0] = '1';
+
+        assertThat(Segment.of(stored).latest()).isEmpty();
+    }
+
+    @Test
+    void aCallWhoseFinalLineIsDamagedIsRecordedAsAnEstimateWithoutARestart() throws IOException {
+        serve("openai");
+        Segments segments = drover.bean(Segments.class);
+        Path folder = drover.dataDir().resolve("journal");
+        Answer answer;
+        // The drain takes this lock too.
+        synchronized (drover.bean(Drain.class)) {
+            answer = client.chat("m");
+            await().until(() -> segments.newestBytes() == 0);
+            for (Path file : filesIn(folder)) {
+                Files.writeString(
+                        file, Files.readString(file, ISO_8859_1).replace(",0.00007,", ",8.00007,"), ISO_8859_1);
+            }
+        }
+
+        JsonNode call = drover.recorded(answer);
+
+        assertThat(call.path("estimated").asBoolean()).isTrue();
+        assertThat(call.path("cost_usd").asDouble()).isStrictlyBetween(0.0, 0.001);
+        output.lineWith("cannot be read");
+    }
+
+    @Test
+    void anotherReplicasUnreadableRowStaysAndHoldsUpNoOther() {
+        serve("openai", "retention: 36500d");
+        Database database = drover.bean(Database.class);
+        String readable = StoredFormatTest.LINE.replace("01a000000000aaaa", "010000000000aaaa");
+        String id = LineFormat.idIn(readable);
+        database.batch(
+                "INSERT INTO open_calls (id, replica, line) VALUES (?, 'elsewhere', ?)",
+                List.of(List.of("call_00", "{\"format\":3}"), List.of(id, readable.substring(readable.indexOf('[')))),
+                row -> row);
+
+        drover.bean(Drain.class).recordAbandoned();
+
+        assertThat(admin.get("/admin/calls/" + id).status()).isEqualTo(200);
+        assertThat(database.jdbc()
+                        .sql("DELETE FROM open_calls WHERE replica = 'elsewhere'")
+                        .update())
+                .isOne();
+    }
+
+    private static List<Path> filesIn(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.toList();
+        }
+    }
+
+    private static Line line(String mark, boolean isFinal) {
+        String text = StoredFormatTest.LINE.strip().replace("aaaa", mark.repeat(4));
+        return LineFormat.parse(
+                        isFinal ? text : text.replace("1 F", "1 O").replace("200,\"ok\"", "500,\"interrupted\""))
+                .orElseThrow();
+    }
+
+    private static byte[] bytesOf(List<Line> lines) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        lines.forEach(line -> LineFormat.write(line, bytes));
+        return bytes.toByteArray();
+    }
+}
