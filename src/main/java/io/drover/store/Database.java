@@ -7,10 +7,12 @@ import io.drover.catalog.LiveConfig;
 import io.drover.conversation.Failure;
 import java.nio.file.Files;
 import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -20,8 +22,10 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.support.SQLExceptionTranslator;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionException;
+import org.springframework.transaction.support.TransactionCallback;
 import org.springframework.transaction.support.TransactionTemplate;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
@@ -30,6 +34,14 @@ import reactor.core.scheduler.Schedulers;
 /** The PostgreSQL of {@code database-url}, or else the SQLite file under {@code data-dir}. */
 @Component
 public final class Database implements AutoCloseable {
+    /** Needs all that a write needs, and changes nothing. */
+    static final String EMPTY_WRITE = "UPDATE key_revision SET latest = latest WHERE 1 = 0";
+
+    /** Or a replica that vanished in a transaction would keep its locks, on today's totals too, until TCP gave up on it. */
+    private static final String TIME_LIMITS =
+            "SET LOCAL idle_in_transaction_session_timeout = '15s'; SET LOCAL lock_timeout = '30s'";
+
+    private static final String READ_ONLY_STATE = "25006";
     private static final Logger log = LoggerFactory.getLogger(Database.class);
     /** Fewer than the connections, so that slow reports cannot hold up the ledger. */
     private static final int THREADS = 4;
@@ -58,6 +70,14 @@ public final class Database implements AutoCloseable {
                     folder.database());
         }
         template = new JdbcTemplate(pool);
+        SQLExceptionTranslator usual = template.getExceptionTranslator();
+        template.setExceptionTranslator((task, sql, error) -> {
+            // After a failover the connections to the former primary stay open and valid, so the pool would keep them.
+            if (isReadOnly(error)) {
+                pool.getHikariPoolMXBean().softEvictConnections();
+            }
+            return usual.translate(task, sql, error);
+        });
         jdbc = JdbcClient.create(template);
         transactions =
                 new TransactionTemplate(shared ? new DataSourceTransactionManager(pool) : new SqliteTransactions(pool));
@@ -100,14 +120,27 @@ public final class Database implements AutoCloseable {
 
     /** Blocks. */
     public <T> T fromTransaction(Supplier<T> work) {
-        return requireNonNull(transactions.execute(status -> {
+        AtomicBoolean begun = new AtomicBoolean();
+        TransactionCallback<T> transaction = status -> {
             if (shared) {
-                // Or a replica that vanished here would keep its locks, on today's totals too, until TCP gave up on it.
-                template.execute(
-                        "SET LOCAL idle_in_transaction_session_timeout = '15s'; SET LOCAL lock_timeout = '30s'");
+                template.execute(TIME_LIMITS + "; " + EMPTY_WRITE);
             }
+            begun.set(true);
             return work.get();
-        }));
+        };
+        try {
+            return requireNonNull(transactions.execute(transaction));
+        } catch (DataAccessException e) {
+            if (begun.get() || !isReadOnly(e.getMostSpecificCause())) {
+                throw e;
+            }
+            // None of the work has run, and a new connection may reach the new primary.
+            return requireNonNull(transactions.execute(transaction));
+        }
+    }
+
+    private static boolean isReadOnly(Throwable error) {
+        return error instanceof SQLException refusal && READ_ONLY_STATE.equals(refusal.getSQLState());
     }
 
     /** Does blocking work for a request, off the event loops. A database that does not answer is a 503. */

@@ -38,7 +38,7 @@ final class Engine {
         }
     }
 
-    /** Flyway takes an advisory lock, so replicas may start together. */
+    /** Flyway takes an advisory lock, so replicas may start together. The lock ends with its transaction, as a pooler needs. */
     static HikariDataSource postgres(String url, ConfigFile file) {
         if (url.matches("(?i).*[?&]reWriteBatchedInserts=true.*")) {
             throw file.fault(
@@ -56,6 +56,12 @@ final class Engine {
         defaults.setProperty("connectTimeout", "5");
         // Or a server that vanished without a word would hold a thread for ever.
         defaults.setProperty("socketTimeout", "120");
+        // Of several hosts it takes the one that can write. A standby is better than none, since keys can be read
+        // there.
+        defaults.setProperty("targetServerType", "preferPrimary");
+        defaults.setProperty("hostRecheckSeconds", "1");
+        // A named statement belongs to one server connection, and a pooler hands those round between transactions.
+        defaults.setProperty("prepareThreshold", "0");
         // Its details quote rows, which may hold a conversation.
         defaults.setProperty("logServerErrorDetail", "false");
         try {

@@ -23,7 +23,7 @@ final class SqliteTransactions extends DataSourceTransactionManager {
     protected void prepareTransactionalConnection(Connection connection, TransactionDefinition definition)
             throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            statement.executeUpdate("UPDATE key_revision SET latest = latest WHERE 1 = 0");
+            statement.executeUpdate(Database.EMPTY_WRITE);
         }
     }
 

@@ -43,11 +43,7 @@ final class OnMachine implements Server {
         Path initdb = find("initdb").orElseGet(() -> Server.missing("PostgreSQL's initdb and postgres"));
         // SIGQUIT stops its children too, and leaves the same recovery to do as a crash.
         OnMachine server = new OnMachine("ready to accept connections", "-QUIT");
-        // PostgreSQL refuses to run as root.
-        if (System.getProperty("user.name").equals("root")) {
-            server.run(List.of("chown", "65534", server.folder.toString()));
-            server.command.addAll(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
-        }
+        server.dropRoot();
         server.run(Stream.concat(
                         server.command.stream(),
                         Stream.of(
@@ -74,6 +70,28 @@ final class OnMachine implements Server {
                 "-k",
                 "",
                 "-F"));
+        server.restart();
+        return server;
+    }
+
+    /** In transaction mode, with few server connections, which it hands round in turn. */
+    static Server pgbouncer(Server postgres) throws IOException {
+        Path program = find("pgbouncer").orElseGet(() -> Server.missing("pgbouncer"));
+        OnMachine server = new OnMachine("process up", "-KILL");
+        Files.writeString(server.folder.resolve("pgbouncer.ini"), """
+            [databases]
+            postgres = host=127.0.0.1 port=%d user=drover
+            [pgbouncer]
+            listen_addr = 127.0.0.1
+            listen_port = %d
+            unix_socket_dir =
+            auth_type = any
+            pool_mode = transaction
+            default_pool_size = 4
+            server_round_robin = 1
+            """.formatted(postgres.port(), server.port));
+        server.dropRoot();
+        server.command.addAll(List.of(program.toString(), "pgbouncer.ini"));
         server.restart();
         return server;
     }
@@ -105,6 +123,14 @@ final class OnMachine implements Server {
         FileSystemUtils.deleteRecursively(folder.toFile());
     }
 
+    /** PostgreSQL and PgBouncer refuse to run as root. */
+    private void dropRoot() {
+        if (System.getProperty("user.name").equals("root")) {
+            run(List.of("chown", "-R", "65534", folder.toString()));
+            command.addAll(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
+        }
+    }
+
     private void run(List<String> once) {
         Path log = folder.resolve("command.log");
         if (start(once, log).onExit().join().exitValue() != 0) {
@@ -124,13 +150,14 @@ final class OnMachine implements Server {
         }
     }
 
-    /** Debian keeps PostgreSQL's server programs off the path. */
+    /** Debian keeps PostgreSQL's server programs, and PgBouncer, off an ordinary user's path. */
     private static Optional<Path> find(String program) {
         Stream<Path> debian = Stream.ofNullable(new File("/usr/lib/postgresql").listFiles())
                 .flatMap(Stream::of)
                 .map(version -> version.toPath().resolve("bin"));
         return Stream.concat(
-                        Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+                        Stream.of((System.getenv("PATH") + File.pathSeparator + "/usr/sbin")
+                                        .split(File.pathSeparator, -1))
                                 .map(Path::of),
                         debian)
                 .map(folder -> folder.resolve(program))

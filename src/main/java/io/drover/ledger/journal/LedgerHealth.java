@@ -1,5 +1,6 @@
 package io.drover.ledger.journal;
 
+import io.drover.store.DatabaseProbe;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.health.contributor.Health;
@@ -11,25 +12,33 @@ import org.springframework.stereotype.Component;
 final class LedgerHealth implements HealthIndicator {
     private final Journal journal;
     private final Drain drain;
+    private final DatabaseProbe probe;
 
-    LedgerHealth(Journal journal, Drain drain, MeterRegistry meters) {
+    LedgerHealth(Journal journal, Drain drain, DatabaseProbe probe, MeterRegistry meters) {
         this.journal = journal;
         this.drain = drain;
+        this.probe = probe;
         Gauge.builder("drover.journal.bytes", journal::bytes)
                 .description("Calls in the journal that have not reached the database")
                 .register(meters);
-        Gauge.builder("drover.database.up", () -> drain.fault().isEmpty() ? 1 : 0)
-                .description("0 while the database does not take the journal's calls")
+        Gauge.builder("drover.database.up", () -> databaseFault().isEmpty() ? 1 : 0)
+                .description("0 while the database takes no writes")
                 .register(meters);
     }
 
     @Override
     public Health health() {
         String fault = journal.fault();
+        String databaseFault = databaseFault();
         return (fault.isEmpty() ? Health.up() : Health.down())
                 .withDetail("journal", fault.isEmpty() ? "ok" : fault)
                 .withDetail("journal_bytes", journal.bytes())
-                .withDetail("database", drain.fault().isEmpty() ? "ok" : drain.fault())
+                .withDetail("database", databaseFault.isEmpty() ? "ok" : databaseFault)
                 .build();
+    }
+
+    private String databaseFault() {
+        String fault = drain.fault();
+        return fault.isEmpty() ? probe.fault() : fault;
     }
 }
