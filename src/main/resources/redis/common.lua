@@ -9,12 +9,16 @@ local function whole(number)
   return string.format('%.0f', number)
 end
 
+local function alive(replica)
+  return tonumber(redis.call('ZSCORE', KEYS[1], replica) or 0) > now
+end
+
 -- Leases are a hash from replica to amount. Those of a dead replica no longer count.
 local function leased(key)
   local sum = 0
   local entries = redis.call('HGETALL', key)
   for i = 1, #entries, 2 do
-    if tonumber(redis.call('ZSCORE', KEYS[1], entries[i]) or 0) > now then
+    if alive(entries[i]) then
       sum = sum + entries[i + 1]
     else
       redis.call('HDEL', key, entries[i])
@@ -28,10 +32,10 @@ local function lease(key, amount)
 end
 
 -- A lease that Redis has lost is not given back, or the others would count for less than they are.
-local function release(key, owner, amount)
-  if amount ~= '0' and redis.call('HEXISTS', key, owner) == 1
-      and redis.call('HINCRBY', key, owner, '-' .. amount) <= 0 then
-    redis.call('HDEL', key, owner)
+local function release(key, amount)
+  if amount ~= '0' and redis.call('HEXISTS', key, me) == 1
+      and redis.call('HINCRBY', key, me, '-' .. amount) <= 0 then
+    redis.call('HDEL', key, me)
   end
 end
 
@@ -40,6 +44,10 @@ local function level(key, perMinute)
   local bucket = redis.call('HMGET', key, 'level', 'at')
   if not bucket[1] then
     return perMinute
+  end
+  -- If Redis's clock has stepped back, the bucket would not refill until the clock had caught up.
+  if tonumber(bucket[2]) > now then
+    redis.call('HSET', key, 'at', whole(now))
   end
   return math.min(perMinute, bucket[1] + math.max(0, now - bucket[2]) * perMinute / 60000)
 end

@@ -1,11 +1,11 @@
--- As for take.lua, but ARGV[2] is how many more tokens were used than taken, and the last ARGV names the replica that took.
+-- As for take.lua, but ARGV[2] is how many more tokens were used than taken.
 for c = 0, (#KEYS - 1) / 3 - 1 do
   local k, a = 2 + 3 * c, 3 + 3 * c
   if ARGV[a + 1] ~= '0' then
     debit(KEYS[k + 1], tonumber(ARGV[a + 1]), tonumber(ARGV[2]))
   end
   if ARGV[a + 2] ~= '0' then
-    release(KEYS[k + 2], ARGV[#ARGV], '1')
+    release(KEYS[k + 2], '1')
   end
 end
 return {}

@@ -1,20 +1,20 @@
--- KEYS: the counters to charge, then the reservations to give back. ARGV: the replica that reserved, the amount
--- reserved, the cost; then for each counter its seconds to live (0 for ever) and the least that it held before.
+-- KEYS: the counters to charge, then the reservations to give back. ARGV: the amount reserved, the cost;
+-- then for each counter its seconds to live (0 for ever) and the least that it held before.
 -- Returns what each counter holds now.
-local counters = (#ARGV - 4) / 2
+local counters = (#ARGV - 3) / 2
 local totals = {}
 for c = 1, counters do
-  local key, seconds, least = KEYS[1 + c], ARGV[3 + 2 * c], ARGV[4 + 2 * c]
+  local key, seconds, least = KEYS[1 + c], ARGV[2 + 2 * c], ARGV[3 + 2 * c]
   if tonumber(redis.call('GET', key) or 0) < tonumber(least) then
     redis.call('SET', key, least)
   end
-  redis.call('INCRBY', key, ARGV[4])
+  redis.call('INCRBY', key, ARGV[3])
   if seconds ~= '0' then
     redis.call('EXPIRE', key, seconds)
   end
   totals[c] = redis.call('GET', key)
 end
 for k = 2 + counters, #KEYS do
-  release(KEYS[k], ARGV[2], ARGV[3])
+  release(KEYS[k], ARGV[2])
 end
 return totals

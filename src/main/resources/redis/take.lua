@@ -1,10 +1,14 @@
 -- KEYS, for each claim: requests, tokens, slots. ARGV: the tokens wanted; then for each claim rpm, tpm and
 -- max-concurrent, 0 where there is none. Returns nothing, or the claim and limit that refused, and the wait.
+-- Returns 'unknown' if slots are wanted and Redis has lost this replica, and so its slots too.
 local wanted = tonumber(ARGV[2])
 local claims = (#KEYS - 1) / 3
 for c = 0, claims - 1 do
   local k, a = 2 + 3 * c, 3 + 3 * c
   local rpm, tpm, slots = tonumber(ARGV[a]), tonumber(ARGV[a + 1]), tonumber(ARGV[a + 2])
+  if slots > 0 and not alive(me) then
+    return {'unknown'}
+  end
   if tpm > 0 then
     local short = math.min(wanted, tpm) - level(KEYS[k + 1], tpm)
     if short > 0 then
@@ -12,6 +16,10 @@ for c = 0, claims - 1 do
     end
   end
   if rpm > 0 and tonumber(redis.call('GET', KEYS[k]) or 0) >= rpm then
+    -- A minute that began while Redis's clock was ahead must still end within a minute.
+    if redis.call('PTTL', KEYS[k]) > 60000 then
+      redis.call('PEXPIRE', KEYS[k], 60000)
+    end
     return {whole(c), 'rpm', whole(redis.call('PTTL', KEYS[k]))}
   end
   if slots > 0 and leased(KEYS[k + 2]) >= slots then

@@ -107,6 +107,24 @@ public final class Budgets {
                 today);
     }
 
+    /** Tells Redis all the spend that this replica knows of, which another replica may not have seen. */
+    Mono<Void> restoreSpend() {
+        return Flux.fromIterable(knownCounters())
+                .buffer(COUNTERS_AT_ONCE)
+                .concatMap(this::restore)
+                .doOnNext(this::raise)
+                .then();
+    }
+
+    private synchronized List<Counter> knownCounters() {
+        return local.counters();
+    }
+
+    /** It is sent under the lock for the same reason as a settlement. */
+    private synchronized Mono<Map<Counter, BigDecimal>> restore(List<Counter> counters) {
+        return shared.raise(counters, local::spent);
+    }
+
     synchronized void raise(Map<Counter, BigDecimal> totals) {
         totals.forEach(local::raise);
     }
@@ -122,10 +140,16 @@ public final class Budgets {
     /** @param replica under which Redis holds it too; empty if it does not */
     private synchronized Hold hold(List<Payer> payers, BigDecimal worstCase, LocalDate day, String replica) {
         local.reserve(payers, worstCase);
-        return usd -> settle(payers, worstCase, usd, day, replica);
+        SharedAccounts.Held held = redis.isConfigured() ? shared.hold(payers, worstCase, replica) : null;
+        return usd -> settle(payers, worstCase, usd, day, held);
     }
 
-    private void settle(List<Payer> payers, BigDecimal reserved, BigDecimal usd, LocalDate day, String replica) {
+    private void settle(
+            List<Payer> payers,
+            BigDecimal reserved,
+            BigDecimal usd,
+            LocalDate day,
+            SharedAccounts.@Nullable Held held) {
         List<Counter> counters = Counter.allOf(payers, day);
         counters.add(Counter.of(Payer.EVERYONE.holder(), Budget.Period.DAY, day));
         Mono<Map<Counter, BigDecimal>> everywhere;
@@ -133,7 +157,7 @@ public final class Budgets {
         // Redis is told under the lock, so it hears of costs in the order in which they were added here, and counts
         // none twice.
         synchronized (this) {
-            everywhere = redis.isUp() ? shared.settle(counters, usd, local::spent, payers, replica, reserved) : null;
+            everywhere = held == null ? null : held.settle(counters, usd, local::spent);
             local.reserve(payers, reserved.negate());
             counters.forEach(counter -> local.charge(counter, usd));
             crossedHere = crossings(payers, usd, day, local::spent);

@@ -19,6 +19,13 @@ final class LocalAccounts {
         return spent.getOrDefault(counter, BigDecimal.ZERO);
     }
 
+    /** Those with some spend. */
+    List<Counter> counters() {
+        return spent.keySet().stream()
+                .filter(counter -> spent(counter).signum() > 0)
+                .toList();
+    }
+
     void charge(Counter counter, BigDecimal usd) {
         turnTo(counter.start());
         spent.merge(counter, usd, BigDecimal::add);

@@ -10,7 +10,6 @@ import io.drover.store.Redis;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +23,7 @@ import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionException;
 
-/** Raises this replica's accounts to what the ledger shows: at start, and from then on where other replicas write to it too. The ledger can only lag behind the truth, so this never counts a cost twice. */
+/** Raises this replica's accounts to what the ledger shows: at start, from then on where other replicas write to it too, and when the clock steps back to an earlier day. After a gap in Redis it raises that to these accounts. The ledger can only lag behind the truth, so this never counts a cost twice. */
 @Component
 @DependsOn("drain")
 final class Reconciler implements SchedulingConfigurer {
@@ -34,15 +33,18 @@ final class Reconciler implements SchedulingConfigurer {
     private static final Duration IN_DOUBT = Duration.ofSeconds(2);
 
     private static final Duration DOUBT_LASTS = Duration.ofSeconds(10);
+    private static final Duration LOOK_EVERY = Duration.ofMillis(300);
 
     private final Budgets budgets;
     private final TotalsTable ledger;
     private final Database database;
     private final Redis redis;
     private final Clock clock;
-    private Instant last;
-    private Instant doubtEnds = Instant.MIN;
+    private LocalDate day;
+    private long readAt = System.nanoTime();
+    private long doubtEnds = readAt;
     private long gaps;
+    private long gapsRestored;
 
     Reconciler(Budgets budgets, TotalsTable ledger, Database database, Redis redis, Clock clock) {
         this.budgets = budgets;
@@ -50,36 +52,52 @@ final class Reconciler implements SchedulingConfigurer {
         this.database = database;
         this.redis = redis;
         this.clock = clock;
-        this.last = clock.instant();
-        reconcile(last);
+        this.day = LocalDate.ofInstant(clock.instant(), UTC);
+        reconcile(day);
     }
 
     @Override
     public void configureTasks(ScheduledTaskRegistrar tasks) {
-        if (database.isShared()) {
-            tasks.addFixedDelayTask(this::follow, IN_DOUBT);
+        tasks.addFixedDelayTask(this::follow, LOOK_EVERY);
+        // It is a task of its own, so that a database that is down does not hold it up.
+        if (redis.isConfigured()) {
+            tasks.addFixedDelayTask(this::restoreRedis, LOOK_EVERY);
+        }
+    }
+
+    private void restoreRedis() {
+        long seen = redis.gaps();
+        if (seen != gapsRestored) {
+            gapsRestored = seen;
+            budgets.restoreSpend().block();
         }
     }
 
     private void follow() {
-        Instant now = clock.instant();
-        if (!redis.isUp() || redis.gaps() != gaps) {
+        long now = System.nanoTime();
+        LocalDate today = LocalDate.ofInstant(clock.instant(), UTC);
+        // What was spent while the clock was ahead is in the ledger under a later day, and counts for this one too.
+        boolean steppedBack = today.isBefore(day);
+        day = today;
+        if (steppedBack || (database.isShared() && (!redis.isUp() || redis.gaps() != gaps))) {
             gaps = redis.gaps();
-            doubtEnds = now.plus(DOUBT_LASTS);
+            doubtEnds = now + DOUBT_LASTS.toNanos();
         }
-        if (!now.isBefore(doubtEnds) && now.isBefore(last.plus(USUALLY))) {
+        boolean due = now - doubtEnds < 0
+                ? steppedBack || redis.isRestoring() || now - readAt >= IN_DOUBT.toNanos()
+                : database.isShared() && now - readAt >= USUALLY.toNanos();
+        if (!due) {
             return;
         }
-        last = now;
+        readAt = now;
         try {
-            reconcile(now);
+            reconcile(today);
         } catch (DataAccessException | TransactionException e) {
             log.debug("Budgets go on from what this replica knows", e);
         }
     }
 
-    private void reconcile(Instant now) {
-        LocalDate today = LocalDate.ofInstant(now, UTC);
+    private void reconcile(LocalDate today) {
         Map<Counter, BigDecimal> totals = new HashMap<>();
         for (Dimension dimension : List.of(Dimension.KEY_ID, Dimension.TEAM, Dimension.TOTAL)) {
             for (Budget.Period period : Budget.Period.values()) {

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -23,6 +24,20 @@ import reactor.core.publisher.Mono;
 final class SharedAccounts {
     /** @param refusal absent if it was granted */
     record Reservation(String replica, @Nullable CallFailure refusal) {}
+
+    /** A reservation that this replica holds, and writes to Redis again if it is lost there. */
+    interface Held {
+        /**
+         * Gives the reservation back, charges the cost, and gives the counters' new totals.
+         *
+         * @param known what each counter held at least, before this cost
+         */
+        Mono<Map<Counter, BigDecimal>> settle(
+                List<Counter> counters, BigDecimal cost, Function<Counter, BigDecimal> known);
+    }
+
+    /** Redis counts in 64 bits, and an overflow there would take it out of use for every caller. */
+    private static final BigDecimal LARGEST_RESERVATION = BigDecimal.valueOf(100_000_000);
 
     private static final RedisScript RESERVE = RedisScript.named("reserve");
     private static final RedisScript SETTLE = RedisScript.named("settle");
@@ -37,14 +52,19 @@ final class SharedAccounts {
     /** @param payers each has a budget */
     Mono<Reservation> reserve(List<Payer> payers, BigDecimal usd, LocalDate day, Function<Counter, BigDecimal> known) {
         List<String> keys = new ArrayList<>();
-        List<String> arguments = new ArrayList<>(List.of(nanos(usd)));
         for (Payer payer : payers) {
-            Budget budget = requireNonNull(payer.budget());
-            Counter counter = Counter.of(payer.holder(), budget.period(), day);
-            keys.addAll(List.of(keyOf(counter), reservationsOf(payer)));
-            arguments.addAll(List.of(nanos(budget.usd()), nanos(known.apply(counter))));
+            keys.addAll(List.of(keyOf(budgetedCounter(payer, day)), reservationsOf(payer)));
         }
-        return redis.run(RESERVE, keys, arguments).map(answer -> {
+        // The script may have to wait, and more spend may be known by then.
+        Supplier<List<String>> arguments = () -> {
+            List<String> values = new ArrayList<>(List.of(Long.toString(leased(usd))));
+            for (Payer payer : payers) {
+                values.add(nanos(requireNonNull(payer.budget()).usd()));
+                values.add(nanos(known.apply(budgetedCounter(payer, day))));
+            }
+            return values;
+        };
+        return redis.acquire(RESERVE, keys, arguments).map(answer -> {
             if (answer.values().isEmpty()) {
                 return new Reservation(answer.replica(), null);
             }
@@ -58,20 +78,33 @@ final class SharedAccounts {
         });
     }
 
-    /**
-     * Gives the counters' new totals.
-     *
-     * @param holders those with whom {@code reserved} was reserved, by {@code replica}
-     * @param known what each counter held at least, before this cost
-     */
-    Mono<Map<Counter, BigDecimal>> settle(
-            List<Counter> counters,
-            BigDecimal cost,
-            Function<Counter, BigDecimal> known,
-            List<Payer> holders,
-            String replica,
-            BigDecimal reserved) {
-        List<String> arguments = new ArrayList<>(List.of(replica, nanos(reserved), nanos(cost)));
+    /** @param replica under which Redis granted it; empty if this replica granted it by itself */
+    Held hold(List<Payer> payers, BigDecimal usd, String replica) {
+        List<String> keys = payers.stream()
+                .filter(payer -> payer.budget() != null)
+                .map(SharedAccounts::reservationsOf)
+                .toList();
+        Redis.Lease lease = redis.hold(keys, leased(usd), replica);
+        return (counters, cost, known) -> lease.release(
+                        SETTLE,
+                        Stream.concat(keysOf(counters).stream(), keys.stream()).toList(),
+                        settlement(leased(usd), cost, counters, known))
+                .map(answer -> totals(counters, answer.values()));
+    }
+
+    /** Raises the counters to at least what is known, and gives their new totals. */
+    Mono<Map<Counter, BigDecimal>> raise(List<Counter> counters, Function<Counter, BigDecimal> known) {
+        return redis.run(SETTLE, keysOf(counters), settlement(0, BigDecimal.ZERO, counters, known))
+                .map(answer -> totals(counters, answer.values()));
+    }
+
+    Mono<Map<Counter, BigDecimal>> read(List<Counter> counters) {
+        return redis.read(keysOf(counters)).map(values -> totals(counters, values));
+    }
+
+    private static List<String> settlement(
+            long reserved, BigDecimal cost, List<Counter> counters, Function<Counter, BigDecimal> known) {
+        List<String> arguments = new ArrayList<>(List.of(Long.toString(reserved), nanos(cost)));
         for (Counter counter : counters) {
             Duration life = switch (counter.period()) {
                 case DAY -> Duration.ofDays(2);
@@ -80,16 +113,7 @@ final class SharedAccounts {
             };
             arguments.addAll(List.of(Long.toString(life.toSeconds()), nanos(known.apply(counter))));
         }
-        List<String> keys = Stream.concat(
-                        counters.stream().map(SharedAccounts::keyOf),
-                        holders.stream().map(SharedAccounts::reservationsOf))
-                .toList();
-        return redis.run(SETTLE, keys, arguments).map(answer -> totals(counters, answer.values()));
-    }
-
-    Mono<Map<Counter, BigDecimal>> read(List<Counter> counters) {
-        return redis.read(counters.stream().map(SharedAccounts::keyOf).toList())
-                .map(values -> totals(counters, values));
+        return arguments;
     }
 
     private static Map<Counter, BigDecimal> totals(List<Counter> counters, List<String> values) {
@@ -100,6 +124,18 @@ final class SharedAccounts {
                     values.get(i).isEmpty() ? BigDecimal.ZERO : new BigDecimal(values.get(i)).movePointLeft(DECIMALS));
         }
         return totals;
+    }
+
+    private static Counter budgetedCounter(Payer payer, LocalDate day) {
+        return Counter.of(payer.holder(), requireNonNull(payer.budget()).period(), day);
+    }
+
+    private static List<String> keysOf(List<Counter> counters) {
+        return counters.stream().map(SharedAccounts::keyOf).toList();
+    }
+
+    private static long leased(BigDecimal usd) {
+        return Long.parseLong(nanos(usd.min(LARGEST_RESERVATION)));
     }
 
     private static String keyOf(Counter counter) {

@@ -26,9 +26,10 @@ public final class Limiter {
         if (claims.isEmpty()) {
             return UNLIMITED;
         }
-        return redis.isUp()
-                ? shared.take(claims, inputTokens)
-                        .switchIfEmpty(Mono.fromSupplier(() -> local.take(claims, inputTokens)))
-                : Mono.just(local.take(claims, inputTokens));
+        if (!redis.isConfigured()) {
+            return Mono.just(local.take(claims, inputTokens));
+        }
+        return shared.take(claims, inputTokens)
+                .switchIfEmpty(Mono.fromSupplier(() -> shared.takeInstead(local, claims, inputTokens)));
     }
 }

@@ -13,6 +13,7 @@ import reactor.core.publisher.Mono;
 final class SharedLimiter {
     private static final RedisScript TAKE = RedisScript.named("take");
     private static final RedisScript GIVE_BACK = RedisScript.named("give-back");
+    private static final String SLOTS = "slots:";
 
     private final Redis redis;
 
@@ -22,25 +23,61 @@ final class SharedLimiter {
 
     /** Empty if Redis does not answer. */
     Mono<Grant> take(List<Claim> claims, long inputTokens) {
-        List<String> keys = claims.stream()
-                .flatMap(claim -> Stream.of("requests:", "tokens:", "slots:").map(kind -> kind + claim.holder()))
-                .toList();
-        return redis.run(TAKE, keys, arguments(inputTokens, claims))
-                .map(answer -> answer.values().isEmpty()
-                        ? leaseOf(claims, keys, inputTokens, answer.replica())
-                        : refusalOf(claims, answer.values()));
+        List<String> keys = keysOf(claims);
+        List<String> arguments = arguments(inputTokens, claims);
+        Mono<Redis.Answer> taken = slotsOf(claims).isEmpty()
+                ? redis.run(TAKE, keys, arguments)
+                : redis.acquire(TAKE, keys, () -> arguments);
+        return taken.map(answer -> answer.values().isEmpty()
+                ? leaseOf(claims, keys, inputTokens, answer.replica())
+                : refusalOf(claims, answer.values()));
+    }
+
+    /**
+     * Takes room from {@code local} while Redis does not answer. The slots that this replica took through Redis still
+     * count, and those that it takes now are written to Redis when it is back.
+     */
+    synchronized Grant takeInstead(LocalLimiter local, List<Claim> claims, long inputTokens) {
+        for (Claim claim : claims) {
+            Integer most = claim.limits().maxConcurrent();
+            if (most != null && redis.held(SLOTS + claim.holder()) >= most) {
+                return claim.refused(Grant.Refusal.ofSlots(claim.limits()));
+            }
+        }
+        Grant grant = local.take(claims, inputTokens);
+        List<String> slots = slotsOf(claims);
+        if (slots.isEmpty() || !(grant instanceof Grant.Lease here)) {
+            return grant;
+        }
+        Redis.Lease held = redis.hold(slots, 1, "");
+        return new Grant.Lease(used -> {
+            here.release(used);
+            held.release(GIVE_BACK, keysOf(claims), arguments(0, claims)).subscribe();
+        });
     }
 
     private Grant leaseOf(List<Claim> claims, List<String> keys, long taken, String replica) {
-        return new Grant.Lease(used -> {
-            if (claims.stream()
-                    .anyMatch(claim ->
-                            claim.limits().tpm() != null || claim.limits().maxConcurrent() != null)) {
-                List<String> arguments = arguments(used - taken, claims);
-                arguments.add(replica);
-                redis.run(GIVE_BACK, keys, arguments).subscribe();
-            }
-        });
+        if (claims.stream()
+                .allMatch(
+                        claim -> claim.limits().tpm() == null && claim.limits().maxConcurrent() == null)) {
+            return new Grant.Lease(used -> {});
+        }
+        Redis.Lease held = redis.hold(slotsOf(claims), 1, replica);
+        return new Grant.Lease(used ->
+                held.release(GIVE_BACK, keys, arguments(used - taken, claims)).subscribe());
+    }
+
+    private static List<String> keysOf(List<Claim> claims) {
+        return claims.stream()
+                .flatMap(claim -> Stream.of("requests:", "tokens:", SLOTS).map(kind -> kind + claim.holder()))
+                .toList();
+    }
+
+    private static List<String> slotsOf(List<Claim> claims) {
+        return claims.stream()
+                .filter(claim -> claim.limits().maxConcurrent() != null)
+                .map(claim -> SLOTS + claim.holder())
+                .toList();
     }
 
     private static Grant refusalOf(List<Claim> claims, List<String> answer) {

@@ -2,14 +2,18 @@ package io.drover.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.drover.catalog.ConfigException;
 import io.drover.catalog.ConfigFile;
 import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Snapshots;
+import io.drover.testing.Output;
 import io.drover.testing.PrivateCa;
 import io.drover.testing.RunningDrover;
+import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,12 +21,16 @@ import java.security.KeyStore;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.ssl.DefaultSslBundleRegistry;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
+import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 
 class RedisLinkTest {
     private final DefaultSslBundleRegistry bundles = new DefaultSslBundleRegistry();
@@ -115,6 +123,65 @@ class RedisLinkTest {
             assertThat(redis.isDown()).isTrue();
             assertThat(redis.fault()).contains("OOM");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        --replicaof 127.0.0.1 0                              | read-only replica
+        --user default on nopass ~* +@all -eval              | ACL
+        --user default on nopass ~* +@all -hincrby           | ACL
+        --user default on nopass ~drover:1:replicas +@all    | ACL
+        """)
+    void aRedisThatWouldRefuseAScriptIsDownAndSaysWhy(String flags, String cause) {
+        try (Server server = Server.redis(flags.split(" "));
+                Redis redis = connect("redis-url: 'redis://127.0.0.1:" + server.port() + "'")) {
+            assertThat(redis.isDown()).isTrue();
+            assertThat(redis.fault()).contains(cause);
+        }
+    }
+
+    @Test
+    void aClusterIsDownAtEveryHeartbeatAndIsLoggedOnce() {
+        Output output = new Output();
+        try (Server server = Server.redis("--cluster-enabled", "yes", "--cluster-port", "" + Server.freePort());
+                RedisClient client = RedisClient.create("redis://127.0.0.1:" + server.port())) {
+            RedisCommands<String, String> commands = client.connect().sync();
+            commands.clusterAddSlots(IntStream.range(0, 16_384).toArray());
+            await().until(() -> commands.clusterInfo().contains("cluster_state:ok"));
+            try (Redis redis = connect("redis-url: 'redis://127.0.0.1:" + server.port() + "'")) {
+                for (int beat = 0; beat < 3; beat++) {
+                    assertThat(redis.isDown()).isTrue();
+                    assertThat(redis.fault()).contains("cluster mode", "CROSSSLOT");
+                    beat(redis);
+                }
+            }
+        }
+        output.lineWith("cluster mode");
+        assertThat(output.text()).containsOnlyOnce("cluster mode");
+    }
+
+    @Test
+    void aRefusalThatTheHeartbeatCannotSeeDoesNotMakeHealthFlap() {
+        try (Server server = Server.redis();
+                RedisClient client = RedisClient.create("redis://127.0.0.1:" + server.port());
+                Redis redis = connect("redis-url: 'redis://127.0.0.1:" + server.port() + "'")) {
+            client.connect().sync().lpush("drover:1:alert:a", "not a string");
+
+            for (int call = 0; call < 2; call++) {
+                assertThat(redis.isUp()).isTrue();
+                redis.read(List.of("alert:a")).block();
+                beat(redis);
+            }
+
+            assertThat(redis.isDown()).isTrue();
+            assertThat(redis.fault()).contains("WRONGTYPE");
+        }
+    }
+
+    private static void beat(Redis redis) {
+        ScheduledTaskRegistrar tasks = new ScheduledTaskRegistrar();
+        redis.configureTasks(tasks);
+        tasks.getFixedDelayTaskList().forEach(task -> task.getRunnable().run());
     }
 
     @Test

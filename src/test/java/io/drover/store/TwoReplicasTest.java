@@ -3,13 +3,21 @@ package io.drover.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.drover.ledger.journal.Drain;
+import io.drover.testing.Gate;
+import io.drover.testing.OpenStream;
+import io.drover.testing.Sample;
+import io.drover.testing.Script;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -129,6 +137,83 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
 
         await().atMost(RECOVERY)
                 .until(() -> gateway.caller(1, key).get("/v1/me").status() == 401);
+    }
+
+    @Test
+    void afterAFlushNeitherReplicaAdmitsPastTheOthersOpenCalls() {
+        String budgeted = gateway.issue("{\"name\":\"flushed\",\"budget\":{\"usd\":0.00035,\"period\":\"day\"}}");
+        String narrow = gateway.issue("{\"name\":\"flushed-slots\",\"max_concurrent\":1}");
+        Gate gate = new Gate();
+        List<OpenStream> open = List.of(openCall(budgeted, gate), openCall(narrow, gate));
+
+        for (int turn = 0; turn < 2; turn++) {
+            flush();
+            assertThat(gateway.caller(turn, narrow).chat("m").error()).contains("1 calls at once");
+        }
+        assertThat(gateway.caller(1, budgeted).chat("m").status()).isEqualTo(429);
+
+        gate.open();
+        open.forEach(OpenStream::readAll);
+        await().until(() -> gateway.caller(1, budgeted).chat("m").status() == 200);
+        await().until(() -> gateway.caller(1, narrow).chat("m").status() == 200);
+    }
+
+    @Test
+    void afterAFlushSpendThatOnlyTheOtherReplicaSawStillCounts() {
+        String key = gateway.issue("{\"name\":\"spent-there\",\"budget\":{\"usd\":0.00007,\"period\":\"day\"}}");
+        // With the drain held up, the ledger cannot tell the other replica.
+        synchronized (gateway.one().bean(Drain.class)) {
+            assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(200);
+
+            flush();
+
+            assertThat(gateway.caller(1, key).chat("m").status()).isEqualTo(402);
+        }
+    }
+
+    @Test
+    void slotsTakenBeforeAndDuringAnOutageCountDuringAndAfterIt() {
+        String key = gateway.issue("{\"name\":\"outlasting\",\"max_concurrent\":2}");
+        Gate gate = new Gate();
+        OpenStream before = openCall(key, gate);
+        OpenStream during;
+
+        redis.kill();
+        try {
+            during = openCall(key, gate);
+            assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(429);
+        } finally {
+            redis.restart();
+            await().atMost(RECOVERY)
+                    .until(() -> gateway.one().bean(Redis.class).isUp()
+                            && gateway.other().bean(Redis.class).isUp());
+        }
+
+        assertThat(gateway.caller(1, key).chat("m").status()).isEqualTo(429);
+        gate.open();
+        before.readAll();
+        during.readAll();
+        await().until(() ->
+                onRedis(commands -> commands.keys("drover:1:slots:key_id:*")).isEmpty());
+    }
+
+    /** A call through the first replica, which lasts until the gate opens. */
+    private static OpenStream openCall(String key, Gate gate) {
+        gateway.provider()
+                .next(Script.stream(Sample.CHAT.opening()).waitFor(gate).send(Sample.CHAT.rest()));
+        OpenStream stream = gateway.caller(0, key).stream(Sample.CHAT, "m");
+        assertThat(stream.status()).isEqualTo(200);
+        return stream;
+    }
+
+    private static void flush() {
+        onRedis(RedisCommands::flushall);
+    }
+
+    private static <T> T onRedis(Function<RedisCommands<String, String>, T> command) {
+        try (RedisClient client = RedisClient.create("redis://127.0.0.1:" + redis.port())) {
+            return command.apply(client.connect().sync());
+        }
     }
 
     @Test
