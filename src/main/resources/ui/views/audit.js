@@ -1,4 +1,4 @@
-import { get, list } from '../lib/api.js';
+import { get } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { NONE } from '../lib/format.js';
 import { live } from '../lib/live.js';
@@ -41,12 +41,15 @@ export function audit({ params, signal }) {
     );
   }
 
-  const trail = live({
-    load: () =>
-      Promise.all([get('/admin/audit', { before: params.before, limit: 50 }, signal), list('/admin/keys', {}, signal)]),
-    draw,
-    signal,
-  });
+  async function load() {
+    const page = await get('/admin/audit', { before: params.before, limit: 50 }, signal);
+    const ids = new Set(page.data.filter((entry) => entry.action.startsWith('key.')).map((entry) => entry.subject));
+    // A key that cannot be fetched is shown by its id.
+    const keys = await Promise.allSettled([...ids].map((id) => get(`/admin/keys/${encodeURIComponent(id)}`, {}, signal)));
+    return [page, keys.flatMap((key) => key.value ?? [])];
+  }
+
+  const trail = live({ load, draw, signal });
   return [heading('Audit', 'What was changed with the admin key, newest first.'), trail.element];
 }
 

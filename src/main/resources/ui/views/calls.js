@@ -110,7 +110,7 @@ async function find(params, signal) {
 }
 
 function searchForm(params, search, signal) {
-  const suggestions = (id, path, name) => {
+  const suggestions = (id, path, name, query = {}) => {
     const element = h('datalist', { id });
     const show = (rows) =>
       render(
@@ -118,7 +118,7 @@ function searchForm(params, search, signal) {
         rows.map((row) => h('option', { value: row[name] })),
       );
     // The form works without them, and the results report what is wrong.
-    list(path, {}, signal).then(show, () => {});
+    list(path, query, signal).then(show, () => {});
     return element;
   };
   const text = (label, name, attributes) =>
@@ -155,7 +155,7 @@ function searchForm(params, search, signal) {
       h('button', { class: 'primary' }, 'Search'),
       h('button', { type: 'button', onclick: clear }, 'Clear'),
     ),
-    suggestions('key-names', '/admin/keys', 'name'),
+    suggestions('key-names', '/admin/keys', 'name', { limit: 1000 }),
     suggestions('model-names', '/v1/models', 'id'),
     h(
       'datalist',

@@ -1,39 +1,39 @@
-import { list } from '../lib/api.js';
+import { get, list } from '../lib/api.js';
 import { firstOfMonth } from '../lib/days.js';
 import { h } from '../lib/dom.js';
 import { count, longDay, plural, tokensOf, usd } from '../lib/format.js';
 import { live } from '../lib/live.js';
 import { link } from '../lib/route.js';
 import { budgetBar } from '../parts/budget.js';
-import { checkbox, input } from '../parts/controls.js';
+import { checkbox, input, pager } from '../parts/controls.js';
 import { badge, card, empty, heading, small } from '../parts/layout.js';
 import { table } from '../parts/table.js';
 import { createKey, editKey, revokeKey } from './keys/dialogs.js';
 
-const MOST_SHOWN = 200;
+const PAGE = 200;
+const TYPING_PAUSE_MS = 250;
 
 export function keys({ signal }) {
   let wanted = '';
   let withRevoked = false;
-  // A key that is revoked here stays in sight until the view is left, so that the change can be seen.
-  const seenInUse = new Set();
+  let before = '';
+  let typing;
+  // A key that is revoked here stays in sight until the list is changed, so that the change can be seen.
+  const revokedHere = new Map();
 
   async function load() {
     const usageBy = (group_by) => list('/admin/usage', { group_by, from: firstOfMonth() }, signal);
-    const [all, teams, byKey, byTeam] = await Promise.all([
-      list('/admin/keys', {}, signal),
+    const [page, teams, byKey, byTeam] = await Promise.all([
+      get('/admin/keys', { search: wanted, revoked: withRevoked, before, limit: PAGE }, signal),
       list('/admin/teams', {}, signal),
       usageBy('key_id'),
       usageBy('team'),
     ]);
-    all.filter((key) => key.status !== 'revoked').forEach((key) => seenInUse.add(key.id));
-    return { all: withUsage(all, byKey, 'id'), teams: withUsage(teams, byTeam, 'name') };
+    const shown = [...page.data.filter((key) => !revokedHere.has(key.id)), ...revokedHere.values()];
+    return { found: withUsage(shown, byKey, 'id'), next: page.next, teams: withUsage(teams, byTeam, 'name') };
   }
 
-  function draw({ all, teams }) {
-    const found = all
-      .filter((key) => withRevoked || seenInUse.has(key.id))
-      .filter((key) => [key.name, key.team, key.id].some((text) => text?.toLowerCase().includes(wanted)));
+  function draw({ found, next, teams }) {
     return [
       card(
         { key: 'keys' },
@@ -44,7 +44,7 @@ export function keys({ signal }) {
                 ...USAGE,
                 { name: 'Actions', kind: 'actions', cell: actionsCell },
               ],
-              found.slice(0, MOST_SHOWN),
+              found,
               (key) => key.id,
             )
           : wanted
@@ -53,8 +53,7 @@ export function keys({ signal }) {
                 'No keys in use',
                 'Create one for each person or service, so that each has its own limits and spend.',
               ),
-        found.length > MOST_SHOWN &&
-          small(`The first ${MOST_SHOWN} of ${count(found.length)}. Search to find the others.`),
+        pager(before, next, turnTo),
       ),
       teams.length > 0 &&
         card(
@@ -81,18 +80,30 @@ export function keys({ signal }) {
     return key.status !== 'revoked' && [button('Edit', editKey), button('Revoke', revokeKey)];
   }
 
+  function turnTo(place) {
+    before = place;
+    revokedHere.clear();
+    listing.reload();
+  }
+
   function search(event) {
-    wanted = event.target.value.trim().toLowerCase();
-    listing.redraw();
+    wanted = event.target.value.trim();
+    clearTimeout(typing);
+    typing = setTimeout(() => turnTo(''), TYPING_PAUSE_MS);
   }
 
   function showRevoked(checked) {
     withRevoked = checked;
-    listing.redraw();
+    turnTo('');
+  }
+
+  function revoked(key) {
+    revokedHere.set(key.id, key);
+    listing.refresh();
   }
 
   const listing = live({ load, draw, every: 10_000, signal });
-  const context = { signal, changed: listing.refresh };
+  const context = { signal, changed: listing.refresh, revoked };
   return [
     heading(
       'Keys',

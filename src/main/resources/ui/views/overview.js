@@ -7,7 +7,7 @@ import { demoPanel, simulatedProviders } from '../parts/demo.js';
 import { card, empty, heading, notice } from '../parts/layout.js';
 import { latestCalls, pulse } from '../parts/pulse.js';
 import { breakdown, GROUPINGS } from './overview/breakdown.js';
-import { budgets } from './overview/budgets.js';
+import { budgets, MOST_SPENT_KEYS } from './overview/budgets.js';
 import { loadHistory } from './overview/history.js';
 import { METRICS } from './overview/metrics.js';
 import { periodPicker, spanOf } from './overview/period.js';
@@ -71,7 +71,7 @@ export function overview({ params, about, signal }) {
 
   const usage = live({ load: loadUsage, draw: drawUsage, every, signal });
   const payers = live({
-    load: () => Promise.all([list('/admin/keys', {}, signal), list('/admin/teams', {}, signal)]),
+    load: () => Promise.all([list('/admin/keys', MOST_SPENT_KEYS, signal), list('/admin/teams', {}, signal)]),
     draw: ([keys, teams]) => budgets(keys, teams),
     every,
     signal,

@@ -7,6 +7,7 @@ import io.drover.gateway.call.Call;
 import io.drover.ledger.CallLog;
 import io.drover.ledger.CallMeters;
 import io.drover.ledger.CallRecord;
+import io.drover.ledger.RepeatedRefusals;
 import io.drover.ledger.journal.Journal;
 import io.drover.ledger.journal.Line;
 import org.springframework.stereotype.Component;
@@ -16,11 +17,13 @@ import reactor.core.publisher.Mono;
 @Component
 final class Books {
     private final Journal journal;
+    private final RepeatedRefusals refusals;
     private final CallMeters meters;
     private final CallLog log;
 
-    Books(Journal journal, CallMeters meters, CallLog log) {
+    Books(Journal journal, RepeatedRefusals refusals, CallMeters meters, CallLog log) {
         this.journal = journal;
+        this.refusals = refusals;
         this.meters = meters;
         this.log = log;
     }
@@ -45,7 +48,7 @@ final class Books {
         CallRecord record = CallRecords.of(call);
         // Anyone can make calls without a key, and must not be able to fill the disk with them. Token counts go on
         // when the journal is full, and must not either.
-        if (call.keys().isEmpty() || (call.isFree() && !journal.fault().isEmpty())) {
+        if (call.keys().isEmpty() || (call.isFree() && !journal.fault().isEmpty()) || refusals.absorb(record)) {
             call.markRecorded();
         } else {
             // If this line is not written, the reply still goes out: it is paid for, and the open line stands for it.

@@ -6,6 +6,8 @@ import java.util.Locale;
 
 /** The lengths of time for which totals are kept, in UTC. */
 enum Grain {
+    /** Only for the calls that {@link RepeatedRefusals} counts, which have no rows of their own. */
+    MINUTE(ChronoUnit.MINUTES),
     HOUR(ChronoUnit.HOURS),
     DAY(ChronoUnit.DAYS);
 

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ public final class TotalsTable {
     /** A run of whole days or whole hours. */
     record Slice(Grain grain, Span span) {}
 
-    private record Cell(Dimension dimension, Grain grain, long startsAt, String name) {}
+    record Cell(Dimension dimension, Grain grain, long startsAt, String name) {}
 
     /** Every writer takes its row locks in this order, so that none can deadlock. */
     private static final Comparator<Cell> LOCK_ORDER = Comparator.comparing(Cell::dimension)
@@ -48,20 +49,30 @@ public final class TotalsTable {
 
     public void add(List<CallRecord> calls) {
         Map<Cell, Totals> hours = new HashMap<>();
-        for (CallRecord call : calls) {
-            long hour = Grain.HOUR.startOf(call.startedAt());
-            for (Dimension dimension : DIMENSIONS) {
-                dimension.tally(
-                        call,
-                        name -> hours.computeIfAbsent(
-                                new Cell(dimension, Grain.HOUR, hour, name), cell -> new Totals()));
-            }
+        calls.forEach(call -> tally(call, Grain.HOUR, Grain.HOUR.startOf(call.startedAt()), hours));
+        add(hours);
+    }
+
+    /** Counts the call under each of its names. Never blocks. */
+    static void tally(CallRecord call, Grain grain, long startsAt, Map<Cell, Totals> cells) {
+        for (Dimension dimension : DIMENSIONS) {
+            dimension.tally(
+                    call,
+                    name -> cells.computeIfAbsent(new Cell(dimension, grain, startsAt, name), cell -> new Totals()));
         }
+    }
+
+    /** Adds these sums to their own cells, and to those of the hours and days that they lie in. */
+    void add(Map<Cell, Totals> sums) {
         Map<Cell, Totals> cells = new TreeMap<>(LOCK_ORDER);
-        hours.forEach((hour, totals) -> {
-            cells.put(hour, totals);
-            Cell day = new Cell(hour.dimension(), Grain.DAY, Grain.DAY.startOf(hour.startsAt()), hour.name());
-            cells.merge(day, totals, Totals::plus);
+        sums.forEach((cell, totals) -> {
+            cells.merge(cell, totals, Totals::plus);
+            for (Grain longer : EnumSet.range(cell.grain(), Grain.DAY)) {
+                if (longer != cell.grain()) {
+                    Cell around = new Cell(cell.dimension(), longer, longer.startOf(cell.startsAt()), cell.name());
+                    cells.merge(around, totals, Totals::plus);
+                }
+            }
         });
         database.batch(ADD, cells.entrySet(), entry -> {
             Cell cell = entry.getKey();
@@ -113,7 +124,7 @@ public final class TotalsTable {
                         .params(Map.of("grain", slice.grain().label, "starts", starts, "names", names)));
     }
 
-    /** Deletes the oldest hour, if it began before {@code time}. */
+    /** Deletes the oldest hour and the minutes up to its end, if it began before {@code time}. */
     void deleteAnHourBefore(Instant time) {
         List<Long> oldest = select(
                         "SELECT starts_at" + IN_SLICE + " ORDER BY starts_at LIMIT 1",
@@ -123,9 +134,10 @@ public final class TotalsTable {
                 .list();
         for (long start : oldest) {
             database.jdbc()
-                    .sql("DELETE FROM usage_totals WHERE dimension IN (:all) AND grain = 'hour' AND starts_at = :start")
+                    .sql(
+                            "DELETE FROM usage_totals WHERE dimension IN (:all) AND grain IN ('hour', 'minute') AND starts_at < :end")
                     .param("all", DIMENSIONS.stream().map(Dimension::label).toList())
-                    .param("start", start)
+                    .param("end", start + Duration.ofHours(1).toMillis())
                     .update();
         }
     }

@@ -114,7 +114,9 @@ public final class UsageReport {
     }
 
     private Map<Group, Totals> tally(Dimension dimension, Span span, boolean byDay) {
-        Map<Group, Totals> groups = new HashMap<>();
+        // Repeated refusals have no rows among the single calls.
+        Map<Group, Totals> groups =
+                totals.costliest(dimension, new TotalsTable.Slice(Grain.MINUTE, span), byDay, MOST_ROWS + 1);
         calls.forEachIn(span, call -> {
             if (groups.size() > MOST_GROUPS_IN_MEMORY) {
                 throw Failure.BAD_REQUEST.because(

@@ -42,11 +42,10 @@ export function editKey(key, { signal, changed }) {
   dialog({ title: `Edit ${key.name}`, verb: 'Save', submit, signal }, keyFields(textsOf(key)));
 }
 
-export function revokeKey(key, { signal, changed }) {
+export function revokeKey(key, { signal, revoked }) {
   async function submit() {
-    await send('DELETE', pathOf(key));
+    revoked(await send('DELETE', pathOf(key)));
     toast('good', 'The key is revoked.');
-    changed();
   }
   dialog(
     { title: `Revoke ${key.name}?`, verb: 'Revoke', danger: true, submit, signal },

@@ -5,6 +5,9 @@ import { card, empty, small } from '../../parts/layout.js';
 
 const SHOWN = 9;
 
+/** The query for the keys that may be shown, and one more to tell whether there are others. */
+export const MOST_SPENT_KEYS = { most_spent: true, limit: SHOWN + 1 };
+
 /** The budgets that are nearest to being spent. Each has a period of its own, whatever the overview's is. */
 export function budgets(keys, teams) {
   const payers = [
@@ -14,7 +17,7 @@ export function budgets(keys, teams) {
     .filter((payer) => payer.budget)
     .sort((a, b) => shareSpent(b) - shareSpent(a));
   return card(
-    { title: 'Budgets', tools: payers.length > SHOWN && h('a', { href: link('keys') }, `All ${payers.length}`) },
+    { title: 'Budgets', tools: payers.length > SHOWN && h('a', { href: link('keys') }, 'All keys') },
     payers.length === 0
       ? empty(
           'No budgets',

@@ -12,6 +12,7 @@ import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -136,6 +137,29 @@ class DashboardTest extends GatewayTest {
         browser.click("Revoke");
         browser.sees("main", "from-the-browser revoked");
         assertThat(holder.chat("m").status()).isEqualTo(401);
+    }
+
+    @Test
+    void keysPastTheFirstPageAreReachedByPagingAndBySearch() {
+        drover.issue("'name': 'long-ago'");
+        List<IssuedKey> newer = IntStream.range(0, 200)
+                .mapToObj(n -> drover.issue("'name': 'filler'"))
+                .toList();
+        try {
+            signIn("keys");
+            assertThat(browser.sees("main", "filler")).doesNotContain("long-ago");
+
+            browser.click("Older");
+            browser.sees("main", "long-ago");
+            browser.click("Newest");
+            browser.sees("main", "filler");
+
+            browser.clickFirst("input[type=search]");
+            browser.press("LONG-AGO");
+            assertThat(browser.sees("main", "long-ago")).doesNotContain("filler");
+        } finally {
+            newer.forEach(IssuedKey::revoke);
+        }
     }
 
     @Test
