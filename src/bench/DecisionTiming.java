@@ -42,7 +42,7 @@ public final class DecisionTiming {
             for (int i = 0; i < 4 * CALLS; i++) {
                 long start = System.nanoTime();
                 var outline = RequestScanner.scan(Endpoint.CHAT, body);
-                var demand = Demands.of(Operation.GENERATE, outline, body, headers, keys, true);
+                var demand = Demands.of(Operation.GENERATE, outline, body, headers, keys, keys.get(0).payers(snapshot.access()));
                 targets += planner.plan(snapshot, demand).targets().size();
                 nanos[i % CALLS] = System.nanoTime() - start;
             }

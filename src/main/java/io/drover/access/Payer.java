@@ -40,13 +40,17 @@ public record Payer(
         return new Payer(Dimension.TEAM, team.name(), team.name(), team.limits(), team.budget());
     }
 
+    public Payer withoutBudget() {
+        return new Payer(dimension, id, holder, name, limits, null);
+    }
+
     /** A team's spend stays its own if its name is later written in another letter case. */
     static String holder(Dimension dimension, String id) {
         return dimension.label() + ":" + (dimension == Dimension.TEAM ? id.toLowerCase(Locale.ROOT) : id);
     }
 
     /** The subject of a sentence. */
-    String inWords() {
+    public String inWords() {
         return (dimension == Dimension.TEAM ? "The team " : "The key ") + name;
     }
 }

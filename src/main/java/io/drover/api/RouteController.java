@@ -2,7 +2,6 @@ package io.drover.api;
 
 import io.drover.access.ClientKey;
 import io.drover.access.Doorway;
-import io.drover.access.Payer;
 import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Snapshot;
 import io.drover.conversation.Operation;
@@ -48,7 +47,6 @@ class RouteController {
         return uploads.read(request, keys.get(0).id(), body -> {
             Snapshot snapshot = config.current();
             RequestOutline outline = RequestScanner.scan(Endpoint.CHAT, body, Auto.NAME);
-            boolean hasBudget = Payer.anyHasBudget(keys.get(0).payers(snapshot.access()));
             return Mono.just(planner.explain(
                     snapshot,
                     Demands.of(
@@ -57,7 +55,7 @@ class RouteController {
                             body,
                             new CallHeaders(request.getHeaders()),
                             keys,
-                            hasBudget)));
+                            keys.get(0).payers(snapshot.access()))));
         });
     }
 }

@@ -50,7 +50,12 @@ public record Catalog(LocalDate date, Map<String, AcceptsEntry> accepts, Picks a
 
     /** A dated snapshot, such as {@code claude-sonnet-4-5-20250929}, has the facts of its family. */
     public Optional<Entry> find(String name) {
-        return exactly(name).or(() -> exactly(SNAPSHOT_SUFFIX.matcher(name).replaceFirst("")));
+        return exactly(name).or(() -> exactly(familyOf(name)));
+    }
+
+    /** The name without the date of a snapshot. */
+    public static String familyOf(String name) {
+        return SNAPSHOT_SUFFIX.matcher(name).replaceFirst("");
     }
 
     /** The sentence that says so, if {@code name} is retired. */

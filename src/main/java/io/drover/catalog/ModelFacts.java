@@ -22,10 +22,16 @@ public record ModelFacts(
         boolean embedding,
         boolean refusesTools) {
 
-    static final ModelFacts UNKNOWN = new ModelFacts(null, null, null, Set.of(Modality.TEXT), false, false, false);
+    public static final ModelFacts UNKNOWN =
+            new ModelFacts(null, null, null, Set.of(Modality.TEXT), false, false, false);
 
     public boolean isPricedFor(Operation operation) {
         return price != null && (operation.embeds() || price.standard().output() != null);
+    }
+
+    /** Whether every rate that it has is zero. */
+    public boolean costsNothing() {
+        return price != null && price.isZero();
     }
 
     public boolean refuses(Modality modality) {

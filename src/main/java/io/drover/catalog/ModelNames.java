@@ -110,7 +110,8 @@ public final class ModelNames {
         return nearest.isEmpty() ? "" : " The nearest names are: " + String.join(", ", nearest) + ".";
     }
 
-    private Optional<Model> atProvider(String name) {
+    /** The model of a {@code provider/upstream-name}, whatever alias may also match that name. */
+    public Optional<Model> atProvider(String name) {
         int slash = name.indexOf('/');
         Provider provider = slash < 0 ? null : providers.get(name.substring(0, slash));
         String upstream = name.substring(slash + 1);

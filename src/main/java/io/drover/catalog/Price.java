@@ -43,6 +43,13 @@ public record Price(
         return standard;
     }
 
+    boolean isZero() {
+        return standard.isZero()
+                && (longContext == null || longContext.rates().isZero())
+                && (scheduled == null || scheduled.rates().isZero())
+                && (offPeak == null || offPeak.rates().isZero());
+    }
+
     static Price of(Settings.PriceEntry entry) {
         Settings.TierEntry tier = entry.longContext();
         LongContext longContext = tier == null

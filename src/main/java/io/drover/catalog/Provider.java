@@ -51,6 +51,11 @@ public record Provider(
         };
     }
 
+    /** Where a background response is cancelled. */
+    public String cancelUrl(String responseId) {
+        return openAiUrl("/responses/" + segment(responseId) + "/cancel", null);
+    }
+
     /** The provider's list of models: a free call that needs a good key. */
     public String modelsUrl() {
         return switch (type.dialect()) {

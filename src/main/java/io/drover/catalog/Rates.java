@@ -1,6 +1,7 @@
 package io.drover.catalog;
 
 import java.math.BigDecimal;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** USD per million tokens. A rate that is absent is unknown, not zero. */
@@ -16,6 +17,11 @@ public record Rates(
         static CacheRatios of(String read, String write, String write1h) {
             return new CacheRatios(new BigDecimal(read), new BigDecimal(write), new BigDecimal(write1h));
         }
+    }
+
+    boolean isZero() {
+        return Stream.<@Nullable BigDecimal>of(input, output, cacheRead, cacheWrite, cacheWrite1h)
+                .allMatch(rate -> rate == null || rate.signum() == 0);
     }
 
     /** These rates, with each missing cache rate derived from {@code input} as is usual at this kind of provider. */

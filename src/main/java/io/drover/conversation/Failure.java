@@ -45,6 +45,8 @@ public enum Failure {
 
     // The provider's answer to Drover's account.
     RATE_LIMITED(429),
+    /** The account's credit is held by other requests in flight. A cheaper request may still fit. */
+    CREDIT_RESERVED(429),
     KEY_REFUSED(502),
     KEY_FORBIDDEN(502),
     OUT_OF_MONEY(502),

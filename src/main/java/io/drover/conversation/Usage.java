@@ -12,7 +12,7 @@ public record Usage(long input, long output, long cacheRead, long cacheWrite, lo
     public static final Usage NONE = new Usage(0, 0, 0, 0, 0);
 
     /** Bytes of English text or code for each token, roughly, in every provider's tokenizer. */
-    private static final int BYTES_PER_TOKEN = 4;
+    public static final int BYTES_PER_TOKEN = 4;
 
     /** A provider whose parts exceed its own total must not earn anyone a refund. */
     public Usage {

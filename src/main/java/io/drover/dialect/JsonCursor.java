@@ -84,6 +84,12 @@ public final class JsonCursor implements AutoCloseable {
         return isText() ? parser.getString() : "";
     }
 
+    /** Whether the current value is a string that is written with this ASCII prefix. It decodes nothing. */
+    public boolean textStartsWith(String prefix) {
+        int from = start() + 1;
+        return isText() && prefix.equals(new String(bytes, from, Math.min(prefix.length(), limit - from), UTF_8));
+    }
+
     /** A count, held to a range in which sums and products of counts cannot overflow. */
     public long count() {
         return isNumber() ? (long) Math.max(0, Math.min(parser.getDoubleValue(), Integer.MAX_VALUE)) : 0;
@@ -107,21 +113,15 @@ public final class JsonCursor implements AutoCloseable {
         return new String(bytes, start, end() - start, UTF_8);
     }
 
-    /** The bytes of text in the current value, at any depth. */
+    /** How many bytes the current value, which is a string, is written with. */
     public int textBytes() {
-        if (isText()) {
-            // The parser finds a string's end only by decoding it, which for an image takes twice its size.
-            int first = start() + 1;
-            int at = first;
-            while (at < limit && bytes[at] != '"') {
-                at += bytes[at] == '\\' ? 2 : 1;
-            }
-            return at - first;
+        // The parser finds a string's end only by decoding it, which for an image takes twice its size.
+        int first = start() + 1;
+        int at = first;
+        while (at < limit && bytes[at] != '"') {
+            at += bytes[at] == '\\' ? 2 : 1;
         }
-        int[] sum = {0};
-        members(name -> sum[0] += textBytes());
-        items(() -> sum[0] += textBytes());
-        return sum[0];
+        return at - first;
     }
 
     /** Whether anything follows the value that has been read. */

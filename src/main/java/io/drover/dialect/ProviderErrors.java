@@ -24,6 +24,16 @@ public final class ProviderErrors {
     private static final Pattern DISABLED_TEXT = pattern("^This organization has been disabled");
     private static final Pattern LOCATION_TEXT = pattern("^User location is not supported");
 
+    /** OpenRouter's 402 for one request that costs more than the account has left, while cheaper ones still pass. */
+    private static final Pattern TOO_COSTLY =
+            pattern("weight_exceeds_budget|requires more credits, or fewer max_tokens|^prompt tokens limit exceeded");
+
+    private static final Pattern CREDIT_IN_FLIGHT = pattern("in_flight_budget|your current in-flight requests");
+
+    /** Gemini answers 403 for a cache or a file that has expired, or that belongs to another project. */
+    private static final Pattern NO_STATE_OF_GEMINI =
+            pattern("^CachedContent not found|permission to access the (File|CachedContent)");
+
     /** Gemini and Anthropic refuse these keys and accounts with a 400. */
     private static final Pattern KEY_CODE =
             pattern("API_KEY_INVALID|organization_on_hold|key_creator_not_member|cmek_key_(disabled|network_blocked)");
@@ -73,6 +83,8 @@ public final class ProviderErrors {
                 Json.text(error, "type"),
                 Json.text(error, "code"),
                 Json.text(error.path("details"), "error_code"),
+                Json.text(error.path("metadata"), "reason"),
+                Json.text(error.path("metadata"), "limit_source"),
                 error.path("details").findValues("reason").toString());
     }
 
@@ -95,17 +107,24 @@ public final class ProviderErrors {
         boolean callersToRead =
                 (kind == Failure.BAD_REQUEST || kind == Failure.STATE_NOT_HELD || kind == Failure.STATE_REFUSED)
                         && !underSuccess
+                        && status != 403
                         && status != 404
                         && !message.isEmpty()
                         && Trees.lenient(body).path("error").isObject();
         return new CallFailure(
                 kind,
                 words,
-                kind == Failure.RATE_LIMITED || kind.isProviderFault() ? waitFor(retryAfter) : null,
+                kind.status() == 429 || kind.isProviderFault() ? waitFor(retryAfter) : null,
                 callersToRead ? new CallFailure.Original(dialect, status, body) : null);
     }
 
     private Failure kind(int status) {
+        if (status == 402 && says(TOO_COSTLY)) {
+            return Failure.TOO_LARGE_FOR_PROVIDER;
+        }
+        if (status == 402 && says(CREDIT_IN_FLIGHT)) {
+            return Failure.CREDIT_RESERVED;
+        }
         if (status == 402 || MONEY_CODE.matcher(codes).find() || anthropicSays(MONEY_TEXT)) {
             return Failure.OUT_OF_MONEY;
         }
@@ -124,7 +143,7 @@ public final class ProviderErrors {
         if (status / 100 == 4 && says(BAD_STATE)) {
             return Failure.STATE_REFUSED;
         }
-        if (says(NO_STATE)) {
+        if (says(NO_STATE) || says(NO_STATE_OF_GEMINI)) {
             return Failure.STATE_NOT_HELD;
         }
         return switch (status) {

@@ -4,6 +4,7 @@ import io.drover.conversation.Failure;
 import io.drover.conversation.Usage;
 import io.drover.dialect.sse.SseEvent;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,14 @@ import tools.jackson.core.JacksonException;
 
 /** Follows one provider's reply, whole or event by event, for its course and its token counts. It builds no tree. */
 public abstract class ReplyWatch {
+    private static final int TOKENS_PER_MEDIA_ITEM = 1500;
+
     private final Map<String, Long> counts = new HashMap<>();
     private long outputBytes;
+    private long outputPieces;
+    private long unreadBytes;
+    private boolean answered;
+    private String model = "";
     private @Nullable String storedId;
 
     public Signal see(SseEvent event) {
@@ -22,8 +29,11 @@ public abstract class ReplyWatch {
         if (event.name().equals("error")) {
             return Signal.ERROR;
         }
+        long before = outputBytes;
         try (JsonCursor json = event.cursor()) {
-            return read(json);
+            Signal signal = read(json);
+            outputPieces += outputBytes > before ? 1 : 0;
+            return signal;
         } catch (JacksonException e) {
             return Signal.FRAMING;
         }
@@ -35,20 +45,32 @@ public abstract class ReplyWatch {
      * @throws CallFailure if it is neither
      */
     public boolean seeWhole(byte[] body) {
-        outputBytes = 0;
+        Signal signal;
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
-            if (json.isObject()) {
-                return read(json) != Signal.ERROR;
+            if (!json.isObject()) {
+                throw Failure.BAD_REPLY.because("Its reply is not a JSON object.");
             }
+            signal = read(json);
         } catch (JacksonException e) {
-            throw Failure.BAD_REPLY.because("Its reply is not JSON.");
+            throw Failure.BAD_REPLY.because("Its reply is cut short, or is not JSON.");
         }
-        throw Failure.BAD_REPLY.because("Its reply is not a JSON object.");
+        unreadBytes = 0;
+        if (signal != Signal.ERROR) {
+            requireAnswer();
+        }
+        return signal != Signal.ERROR;
+    }
+
+    /** @throws CallFailure unless the reply so far has had what every answer in its dialect has, even an empty one */
+    public void requireAnswer() {
+        if (!answered) {
+            throw Failure.BAD_REPLY.because("Its reply holds no answer.");
+        }
     }
 
     /** So many bytes of a whole reply have come. They stand for its output if it is never read. */
     public void seePart(long bytes) {
-        outputBytes = bytes;
+        unreadBytes = bytes;
     }
 
     /** Whether the stream is complete if it ends here, although no event was terminal. */
@@ -66,8 +88,25 @@ public abstract class ReplyWatch {
         return count("reasoning_tokens") + count("thinking_tokens") + count("thoughtsTokenCount");
     }
 
-    public long estimatedOutputTokens() {
-        return Usage.estimateTokens(outputBytes);
+    /**
+     * An estimate of the output that has come. Each event of a stream holds at least one token, however short its text.
+     *
+     * @param mostIfUnread bounds the estimate for a whole reply that could not be read, whose bytes are not all text
+     */
+    public long estimatedOutputTokens(long mostIfUnread) {
+        return Math.max(
+                Math.max(Usage.estimateTokens(outputBytes), outputPieces),
+                Math.min(Usage.estimateTokens(unreadBytes), mostIfUnread));
+    }
+
+    /** The provider's name for the model that answers; empty if it has given none. */
+    public String model() {
+        return model;
+    }
+
+    /** What other models used within this reply. It is no part of {@link #reported}. */
+    public List<ModelUsage> extraUsage() {
+        return List.of();
     }
 
     /** The id by which a later call can continue this reply at the provider. */
@@ -96,8 +135,35 @@ public abstract class ReplyWatch {
 
     /** Adds the text under the cursor to the output, and says whether there was any. */
     protected boolean readOutput(JsonCursor json) {
+        if (json.isText()) {
+            int bytes = json.textBytes();
+            outputBytes += bytes;
+            return bytes > 0;
+        }
+        boolean[] any = {false};
+        json.items(() -> any[0] |= readOutput(json));
+        json.members(name -> any[0] |= (json.isText() && isMedium(name)) ? readMedium(json) : readOutput(json));
+        return any[0];
+    }
+
+    /** Notes that the reply has the member that makes it an answer. */
+    protected void answered() {
+        answered = true;
+    }
+
+    /** Every event of a stream may name the model, and the first will do. */
+    protected void readModel(JsonCursor json) {
+        model = model.isEmpty() ? json.text() : model;
+    }
+
+    private static boolean isMedium(String name) {
+        return name.equals("data") || name.equals("url") || name.equals("result");
+    }
+
+    /** An image or a sound in base64 has far fewer tokens than text of its length. */
+    private boolean readMedium(JsonCursor json) {
         int bytes = json.textBytes();
-        outputBytes += bytes;
+        outputBytes += Math.min(bytes, TOKENS_PER_MEDIA_ITEM * Usage.BYTES_PER_TOKEN);
         return bytes > 0;
     }
 

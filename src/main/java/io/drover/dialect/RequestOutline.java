@@ -8,9 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What routing and metering need to know of a request.
  *
- * @param outputCap zero if the caller set none
- * @param choices how many answers it asks for
- * @param inputTokens an estimate
+ * @param background whether the provider goes on generating after the connection has closed
+ * @param hasHostedTools whether the provider may run tools of its own, and add their results to the input
  * @param hasForeignState whether it holds reasoning state or ids that came through a translation
  * @param cacheKey the caller's {@code prompt_cache_key}
  * @param continues the id of a response or conversation that is stored at a provider
@@ -20,13 +19,21 @@ import org.jspecify.annotations.Nullable;
 public record RequestOutline(
         String model,
         boolean stream,
-        long outputCap,
-        int choices,
-        long inputTokens,
+        boolean background,
+        OutputLimit output,
+        InputSize input,
         Set<Modality> modalities,
         boolean hasTools,
+        boolean hasHostedTools,
+        List<ExtraModel> extraModels,
         boolean hasForeignState,
         @Nullable String cacheKey,
         @Nullable String continues,
         List<Splice.Span> modelSpans,
-        Splice.@Nullable Edit usageOption) {}
+        Splice.@Nullable Edit usageOption) {
+
+    /** An estimate. */
+    public long inputTokens() {
+        return input.likelyTokens();
+    }
+}

@@ -5,15 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
-import io.drover.conversation.Modality;
 import io.drover.conversation.Operation;
-import io.drover.conversation.Usage;
-import io.drover.dialect.codec.Seals;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.StreamConstraintsException;
@@ -23,21 +18,16 @@ import tools.jackson.databind.node.ObjectNode;
 /** Outlines a request of any dialect in one pass, with no tree. */
 public final class RequestScanner {
     private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
-    private static final int TOKENS_PER_MEDIA_ITEM = 1500;
-    private static final int MOST_CHOICES = 128;
 
     private final Endpoint endpoint;
     private final JsonCursor json;
     private final List<Splice.Span> modelSpans = new ArrayList<>();
-    private final Set<Modality> modalities = EnumSet.of(Modality.TEXT);
+    private final OutputLimitScanner output;
+    private final ToolScanner tools;
+    private final InputScanner input;
     private @Nullable String model;
     private @Nullable Boolean stream;
-    private long outputCap;
-    private long choices = 1;
-    private long opaqueBytes;
-    private long mediaItems;
-    private boolean hasTools;
-    private boolean hasForeignState;
+
     private boolean background;
     private @Nullable String cacheKey;
     private @Nullable String continues;
@@ -46,6 +36,9 @@ public final class RequestScanner {
     private RequestScanner(Endpoint endpoint, JsonCursor json) {
         this.endpoint = endpoint;
         this.json = json;
+        this.output = new OutputLimitScanner(json, endpoint.dialect());
+        this.tools = new ToolScanner(json);
+        this.input = new InputScanner(json, endpoint.dialect(), tools);
     }
 
     /** Providers refuse the mark that some editors put at the start of a file. */
@@ -92,18 +85,20 @@ public final class RequestScanner {
             throw refusal(
                     "\"background\" needs \"stream\": true, since a stored response cannot be fetched through Drover.");
         }
-        long tokens = Usage.estimateTokens(body.length - opaqueBytes) + mediaItems * TOKENS_PER_MEDIA_ITEM;
+
         Splice.Edit usageOption =
                 streams && endpoint.dialect() == Dialect.CHAT ? usageOption(body, closingBrace) : null;
         return new RequestOutline(
                 named,
                 streams,
-                outputCap,
-                (int) Math.max(1, Math.min(choices, MOST_CHOICES)),
-                tokens,
-                modalities,
-                hasTools,
-                hasForeignState,
+                background && endpoint.dialect() == Dialect.RESPONSES,
+                output.limit(),
+                input.size(body.length),
+                input.modalities(),
+                tools.hasTools(),
+                tools.hasHostedTools(),
+                tools.models(),
+                input.hasForeignState(),
                 cacheKey,
                 continues,
                 modelSpans,
@@ -114,13 +109,11 @@ public final class RequestScanner {
         switch (name) {
             case "model" -> readModel();
             case "stream" -> readStream();
-            case "background" -> background = json.isTrue();
+            case "background" -> background |= json.isTrue();
             case "stream_options" -> streamOptions = span();
-            case "max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens" ->
-                outputCap = Math.max(outputCap, json.count());
-            case "n", "candidateCount", "candidate_count" -> choices = json.count();
-            case "generationConfig", "generation_config" -> json.members(this::generationSetting);
-            case "tools", "functions" -> json.items(() -> hasTools = true);
+            case "tools", "functions" -> tools.list();
+            case "fallbacks", "models", "context_window_fallbacks", "content_policy_fallbacks" -> tools.fallbacks();
+            case "mcp_servers", "web_search_options", "search_parameters", "plugins" -> tools.hostedSetting();
             case "prompt_cache_key" -> cacheKey = textOrNull();
             case "previous_response_id", "conversation" -> {
                 continues = json.isText() ? textOrNull() : continues;
@@ -129,20 +122,14 @@ public final class RequestScanner {
             case "requests" -> json.items(this::innerRequest);
             case "generateContentRequest", "generate_content_request" -> innerRequest();
             default -> {
-                // Servers written in Go match names in any case, and would obey this one instead of the one checked
-                // here.
+                // Servers written in Go match names in any case, and would obey this one instead of the checked one.
                 if (name.equalsIgnoreCase("model") || name.equalsIgnoreCase("stream")) {
                     throw refusal("Write \"" + name + "\" in lower case.");
                 }
-                content();
+                if (!output.member(name)) {
+                    input.member(name);
+                }
             }
-        }
-    }
-
-    private void generationSetting(String name) {
-        switch (name) {
-            case "maxOutputTokens", "max_output_tokens", "candidateCount", "candidate_count" -> topLevel(name);
-            default -> {}
         }
     }
 
@@ -167,55 +154,9 @@ public final class RequestScanner {
             if (name.equals("model") && json.isText() && endpoint.dialect() == Dialect.GEMINI) {
                 modelSpans.add(span());
             } else {
-                inContent(name);
+                input.member(name);
             }
         });
-    }
-
-    private void content() {
-        if (json.isObject()) {
-            json.members(this::inContent);
-        } else if (json.isArray()) {
-            json.items(this::content);
-        }
-    }
-
-    private void inContent(String name) {
-        switch (name) {
-            case "type" -> partType(json.text());
-            case "mimeType", "mime_type" -> media(Modality.ofMediaType(json.text()));
-            case "data", "url", "image_url", "file_data" -> {
-                opaqueBytes += json.isText() ? json.textBytes() : 0;
-                content();
-            }
-            case "signature", "encrypted_content", "thoughtSignature", "thought_signature" -> {
-                hasForeignState |= Seals.isWrapped(json.text());
-                opaqueBytes += json.text().length();
-            }
-            case "id" ->
-                hasForeignState |=
-                        endpoint.dialect() == Dialect.RESPONSES && json.text().contains(Seals.OWN_ID);
-            case "input", "args", "response", "tools", "schema", "json_schema" -> {
-                // The caller's own JSON, in which "type": "image" is not an image.
-            }
-            default -> content();
-        }
-    }
-
-    private void partType(String type) {
-        switch (type) {
-            case "image", "image_url", "input_image" -> media(Modality.IMAGE);
-            case "audio", "input_audio" -> media(Modality.AUDIO);
-            case "video_url", "input_video" -> media(Modality.VIDEO);
-            case "document", "input_file", "file" -> media(Modality.PDF);
-            case "additional_tools" -> hasTools = true;
-            default -> {}
-        }
-    }
-
-    private void media(Modality modality) {
-        modalities.add(modality);
-        mediaItems++;
     }
 
     private Splice.@Nullable Edit usageOption(byte[] body, int closingBrace) {

@@ -6,6 +6,8 @@ import io.drover.access.KeyLimits;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.gateway.call.Call;
+import io.drover.routing.Planner;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
@@ -25,7 +27,18 @@ final class Admit implements CallFilter {
 
     @Override
     public Mono<Void> filter(Call call, GatewayFilterChain chain) {
-        return admitAny(call, call.keys()).then(chain.filter(call));
+        return admitAny(call, inOrderOfRoom(call)).then(chain.filter(call));
+    }
+
+    /** A key whose budget is reserved would have to wait, so another one goes before it. */
+    private List<ClientKey> inOrderOfRoom(Call call) {
+        return call.keys().size() == 1
+                ? call.keys()
+                : call.keys().stream()
+                        .sorted(Comparator.comparing(key -> budgets.refusal(
+                                        key.payers(call.snapshot().access()), call.day())
+                                .isPresent()))
+                        .toList();
     }
 
     private Mono<Void> admitAny(Call call, List<ClientKey> keys) {
@@ -42,9 +55,12 @@ final class Admit implements CallFilter {
 
     /** The budget comes first, so that a call it refuses uses up no rate. */
     private Mono<Void> admit(Call call) {
-        Optional<CallFailure> broke = call.isFree() ? Optional.empty() : budgets.refusal(call.payers(), call.day());
-        if (broke.isPresent()) {
-            return Mono.error(broke.get());
+        Optional<CallFailure> spent = call.isFree()
+                ? Optional.empty()
+                : budgets.refusal(call.payers(), call.day()).filter(refusal -> refusal.kind() == Failure.BUDGET_SPENT);
+        if (spent.isPresent()
+                && !Planner.mayCostNothing(call.snapshot(), call.outline().model())) {
+            return Mono.error(spent.get());
         }
         KeyLimits.Share share = call.errand() == null ? KeyLimits.Share.ALL : KeyLimits.Share.RATE;
         return call.acquire(

@@ -32,11 +32,22 @@ record CanaryJudge(Attempt attempt, CanaryTrial trial, Fleet fleet) {
         Failure failure = attempt.failureKind();
         if (failure == null) {
             trial.record(false);
-        } else if (failure.isProviderFault()
+        } else if ((failure.isProviderFault() && !failedElsewhereToo())
                 || (RetryRule.usesAttempt(failure) && attempt.call().winner() != null)
                 || aloneLacksKeys()) {
             trial.record(true);
         }
+    }
+
+    /** A request that the model's other deployments fail as well says nothing about the canary. */
+    private boolean failedElsewhereToo() {
+        Target target = attempt.target();
+        Attempt winner = attempt.call().winner();
+        return (winner == null || !winner.target().sharesModelWith(target))
+                && attempt.call().attempts().stream()
+                        .anyMatch(other -> other.isProviderFault()
+                                && other.target().sharesModelWith(target)
+                                && !other.target().sharesDeploymentWith(target));
     }
 
     private boolean aloneLacksKeys() {

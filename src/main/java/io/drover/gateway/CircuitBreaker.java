@@ -3,6 +3,7 @@ package io.drover.gateway;
 import io.drover.conversation.Failure;
 import io.drover.conversation.Operation;
 import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.Call;
 import io.drover.resilience.Breaker;
 import io.drover.resilience.DeploymentHealth;
 import io.drover.resilience.Fleet;
@@ -25,18 +26,21 @@ final class CircuitBreaker implements AttemptFilter {
         Target target = attempt.target();
         DeploymentHealth health = fleet.health(target.deployment());
         health.canary().ifPresent(trial -> new CanaryJudge(attempt, trial, fleet).watch());
-        Breaker.Permit permit = health.enter();
+        String caller = attempt.call().key().id();
+        Breaker.Permit permit = health.enter(caller);
         attempt.onEnd(() -> {
-            permit.settle(attempt.failure());
-            if (attempt.failure() != null) {
-                fleet.keys().record(target, attempt.failureKind());
+            if (attempt.failure() != null && hasCountedAlready(attempt)) {
+                permit.release();
+            } else {
+                permit.settle(attempt.failure());
             }
+            recordRefusedKey(attempt, caller);
             recordLostRace(attempt, health);
         });
-        fleet.keys().admit(target);
+        fleet.keys().admit(target, caller);
         return chain.filter(attempt).doOnSuccess(firstContent -> {
             // Now, because the end of a long stream says nothing of how its key stands by then.
-            fleet.keys().record(target, null);
+            fleet.keys().record(target, caller, null);
             // A probe must not keep the breaker half open for as long as its stream lasts.
             if (permit.isProbe()) {
                 permit.settle(null);
@@ -45,6 +49,33 @@ final class CircuitBreaker implements AttemptFilter {
                 health.recordLatency(attempt.call().outline().stream(), millisOf(attempt));
             }
         });
+    }
+
+    /** One call counts once against a deployment, however often it is tried there. */
+    private static boolean hasCountedAlready(Attempt attempt) {
+        return attempt.call().attempts().stream()
+                .anyMatch(other -> !other.equals(attempt)
+                        && other.target().sharesDeploymentWith(attempt.target())
+                        && other.isProviderFault());
+    }
+
+    /** A 403 is about the key only if another key then took the same request, and that request names nothing stored. */
+    private void recordRefusedKey(Attempt attempt, String caller) {
+        Failure failure = attempt.failureKind();
+        Call call = attempt.call();
+        if (failure == Failure.KEY_FORBIDDEN) {
+            call.onRelease(() -> {
+                Attempt winner = call.winner();
+                if (winner != null
+                        && winner.target().sharesDeploymentWith(attempt.target())
+                        && !call.outline().input().refersToStored()
+                        && call.outline().continues() == null) {
+                    fleet.keys().record(attempt.target(), caller, failure);
+                }
+            });
+        } else if (failure != null) {
+            fleet.keys().record(attempt.target(), caller, failure);
+        }
     }
 
     /** An attempt that timed out or lost a hedge was at least this slow, and would otherwise never be measured. */

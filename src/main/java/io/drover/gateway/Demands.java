@@ -1,6 +1,7 @@
 package io.drover.gateway;
 
 import io.drover.access.ClientKey;
+import io.drover.access.Payer;
 import io.drover.conversation.Operation;
 import io.drover.dialect.GistScanner;
 import io.drover.dialect.RequestOutline;
@@ -15,6 +16,7 @@ public final class Demands {
 
     /**
      * @param keys the one to be charged first
+     * @param payers those whose budgets apply
      * @throws CallFailure if a header is out of range
      */
     public static Demand of(
@@ -23,7 +25,7 @@ public final class Demands {
             byte[] body,
             CallHeaders headers,
             List<ClientKey> keys,
-            boolean hasBudget) {
+            List<Payer> payers) {
         ClientKey key = keys.get(0);
         String session = headers.sessionOr(request.cacheKey());
         Wishes wishes = new Wishes(
@@ -36,7 +38,7 @@ public final class Demands {
                 operation,
                 request.stream(),
                 request.inputTokens(),
-                request.outputCap(),
+                request.output().cap(),
                 request.modalities(),
                 request.hasTools(),
                 headers.fallbacks(),
@@ -45,7 +47,11 @@ public final class Demands {
                 ClientKey.nameOf(keys),
                 key::allowsModel,
                 key::allowsProvider,
-                hasBudget,
+                payers.stream()
+                        .filter(payer -> payer.budget() != null)
+                        .map(Payer::inWords)
+                        .findFirst()
+                        .orElse(null),
                 wishes,
                 () -> GistScanner.scan(body));
     }

@@ -11,15 +11,17 @@ import reactor.core.publisher.Mono;
 @Component
 final class Failover implements CallFilter {
     private final Fleet fleet;
+    private final BudgetWaits budgetWaits;
     private final Clock clock;
 
-    Failover(Fleet fleet, Clock clock) {
+    Failover(Fleet fleet, BudgetWaits budgetWaits, Clock clock) {
+        this.budgetWaits = budgetWaits;
         this.fleet = fleet;
         this.clock = clock;
     }
 
     @Override
     public Mono<Void> filter(Call call, GatewayFilterChain chain) {
-        return Mono.create(answered -> new Pursuit(call, chain, fleet, clock, answered).begin());
+        return Mono.create(answered -> new Pursuit(call, chain, fleet, budgetWaits.of(call), clock, answered).begin());
     }
 }

@@ -1,13 +1,13 @@
 package io.drover.gateway;
 
-import io.drover.conversation.Usage;
 import io.drover.dialect.ReplyWatch;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
 import io.drover.ledger.Bill;
 import io.drover.routing.Balancer;
 import io.drover.routing.StoredState;
-import java.util.Optional;
+import io.drover.routing.UpstreamModels;
+import java.util.OptionalLong;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -34,11 +34,7 @@ final class Meter implements AttemptFilter {
             return chain.filter(attempt);
         }
         // What it is taken to have cost if the process dies before it ends.
-        attempt.bill(Bill.of(
-                Usage.of(call.outline().inputTokens(), 0),
-                true,
-                attempt.target().deployment(),
-                call.startedAt()));
+        attempt.bill(attempt.tariff().inputEstimate());
         attempt.onEnd(() -> settle(attempt));
         return books.open(call).then(AttemptFilter.goOn(attempt, chain));
     }
@@ -49,22 +45,18 @@ final class Meter implements AttemptFilter {
             attempt.bill(Bill.NOTHING);
             return;
         }
-        attempt.bill(billOf(attempt, watch));
+        UpstreamModels models =
+                new UpstreamModels(attempt.call().snapshot(), attempt.target().provider());
+        Bill bill = attempt.tariff().billOf(watch, attempt.failure() == null, models::deploymentOf);
+        attempt.bill(bill);
         if (watch.storedId() != null) {
-            storedState.remember(watch.storedId(), attempt.target());
+            storedState.remember(
+                    watch.storedId(),
+                    attempt.target(),
+                    bill.estimated()
+                            ? OptionalLong.empty()
+                            : OptionalLong.of(
+                                    bill.usage().allInput() + bill.usage().output()));
         }
-    }
-
-    /** A reply that was cut short has no counts, or only those of its beginning. */
-    private static Bill billOf(Attempt attempt, ReplyWatch watch) {
-        Call call = attempt.call();
-        Optional<Usage> reported = watch.reported().filter(usage -> !usage.equals(Usage.NONE));
-        boolean exact = reported.isPresent() && attempt.failure() == null;
-        Usage usage = reported.orElseGet(() -> Usage.of(call.outline().inputTokens(), 0));
-        if (!exact) {
-            usage = usage.withOutput(
-                    Math.max(usage.output(), Math.min(watch.estimatedOutputTokens(), attempt.mostOutputTokens())));
-        }
-        return Bill.of(usage, !exact, attempt.target().deployment(), call.startedAt());
     }
 }

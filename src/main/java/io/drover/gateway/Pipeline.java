@@ -38,11 +38,12 @@ final class Pipeline implements RouteLocator {
             EstimateCount.class,
             SplitEmbeddings.class,
             Failover.class,
-            // Once for each attempt. A request is rewritten before it takes quota, since a target may prove unable to
-            // express it.
-            Reserve.class,
+            // Once for each attempt. A request is rewritten before it takes money or quota, since those
+            // follow what is really sent, and a target may prove unable to express it.
             CircuitBreaker.class,
             RewriteModel.class,
+            PriceRequest.class,
+            Reserve.class,
             RateLimit.class,
             Meter.class,
             RewriteAuth.class,

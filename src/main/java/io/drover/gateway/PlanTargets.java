@@ -2,13 +2,18 @@ package io.drover.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import io.drover.access.Budgets;
+import io.drover.conversation.Failure;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
+import io.drover.resilience.Target;
 import io.drover.routing.Auto;
 import io.drover.routing.Choice;
 import io.drover.routing.Demand;
 import io.drover.routing.Plan;
 import io.drover.routing.Planner;
+import java.util.List;
+import java.util.function.Predicate;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -18,8 +23,10 @@ import reactor.core.publisher.Mono;
 final class PlanTargets implements CallFilter {
     private final Planner planner;
     private final Auto auto;
+    private final Budgets budgets;
 
-    PlanTargets(Planner planner, Auto auto) {
+    PlanTargets(Planner planner, Auto auto, Budgets budgets) {
+        this.budgets = budgets;
         this.planner = planner;
         this.auto = auto;
     }
@@ -32,8 +39,8 @@ final class PlanTargets implements CallFilter {
                 call.body(),
                 call.headers(),
                 call.keys(),
-                call.hasBudget());
-        Plan plan = planner.plan(call.snapshot(), demand);
+                call.isFree() ? List.of() : call.payers());
+        Plan plan = affordable(planner.plan(call.snapshot(), demand), call);
         call.plan(plan, demand.wishes().priority());
         Choice choice = plan.choice();
         if (choice != null) {
@@ -42,6 +49,19 @@ final class PlanTargets implements CallFilter {
             call.onRelease(() -> remember(call, choice, caller));
         }
         return chain.filter(call);
+    }
+
+    /** With a spent budget, only the targets that cost nothing are left. */
+    private Plan affordable(Plan plan, Call call) {
+        Predicate<Target> free = target -> target.deployment().facts().costsNothing();
+        if (!call.hasBudget() || plan.targets().stream().noneMatch(free.and(target -> !target.isCanary()))) {
+            return plan;
+        }
+        return budgets.refusal(call.payers(), call.day())
+                        .filter(refusal -> refusal.kind() == Failure.BUDGET_SPENT)
+                        .isPresent()
+                ? new Plan(plan.model(), plan.targets().stream().filter(free).toList(), plan.choice())
+                : plan;
     }
 
     private void remember(Call call, Choice choice, String caller) {

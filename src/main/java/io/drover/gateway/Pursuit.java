@@ -29,6 +29,7 @@ final class Pursuit {
     private final Call call;
     private final GatewayFilterChain chain;
     private final Fleet fleet;
+    private final BudgetWaits.Wait budgetWait;
     private final Clock clock;
     private final MonoSink<Void> answered;
     private final Itinerary itinerary;
@@ -37,10 +38,17 @@ final class Pursuit {
     private boolean hedged;
     private String counted = "";
 
-    Pursuit(Call call, GatewayFilterChain chain, Fleet fleet, Clock clock, MonoSink<Void> answered) {
+    Pursuit(
+            Call call,
+            GatewayFilterChain chain,
+            Fleet fleet,
+            BudgetWaits.Wait budgetWait,
+            Clock clock,
+            MonoSink<Void> answered) {
         this.call = call;
         this.chain = chain;
         this.fleet = fleet;
+        this.budgetWait = budgetWait;
         this.clock = clock;
         this.answered = answered;
         this.itinerary = new Itinerary(
@@ -135,6 +143,13 @@ final class Pursuit {
         // The money or the memory may be held by the very attempt that this one was to hedge.
         if ((failure.kind() == Failure.BUDGET_RESERVED || failure.kind() == Failure.OVERLOADED) && !running.isEmpty()) {
             itinerary.putBack(attempt.target());
+            return;
+        }
+        Optional<Disposable> wait =
+                failure.kind() == Failure.BUDGET_RESERVED ? budgetWait.until(this::advance) : Optional.empty();
+        if (wait.isPresent()) {
+            itinerary.putBack(attempt.target());
+            pending.update(wait.get());
         } else {
             failed(attempt.target(), failure);
         }

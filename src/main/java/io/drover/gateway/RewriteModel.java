@@ -8,7 +8,6 @@ import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
 import io.drover.conversation.Operation;
 import io.drover.dialect.Endpoint;
-import io.drover.dialect.ReplyWatch;
 import io.drover.dialect.RequestOutline;
 import io.drover.dialect.RequestScanner;
 import io.drover.dialect.Splice;
@@ -18,11 +17,10 @@ import io.drover.dialect.codec.Fit;
 import io.drover.dialect.codec.Translation;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
-import io.drover.gateway.call.Reply;
+import io.drover.gateway.call.ReplyTranslator;
 import io.drover.resilience.Target;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -44,9 +42,8 @@ final class RewriteModel implements AttemptFilter {
     @Override
     public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
         Fit fit = fitOf(attempt);
-        UnaryOperator<Reply> back;
         try {
-            back = rewrite(attempt, fit);
+            rewrite(attempt, fit);
         } catch (CallFailure failure) {
             throw failure.kind() != Failure.INEXPRESSIBLE
                     ? failure
@@ -57,14 +54,13 @@ final class RewriteModel implements AttemptFilter {
         if (!dropped.isEmpty()) {
             attempt.replyHeaders().put("x-drover-dropped", dropped);
         }
-        Mono<Void> answered =
-                chain.filter(attempt).doOnSuccess(firstContent -> attempt.reply(back.apply(attempt.reply())));
+        Mono<Void> answered = chain.filter(attempt);
         // State that is refused is left out once. If that does not help, the complaint is about something else.
         return fit.withoutState() ? answered.onErrorMap(CallFailure.class, RewriteModel::asFinal) : answered;
     }
 
-    /** Sets the attempt's request, and returns what its reply needs on the way back. */
-    private UnaryOperator<Reply> rewrite(Attempt attempt, Fit fit) {
+    /** Sets the attempt's request, and the translator of its reply. */
+    private void rewrite(Attempt attempt, Fit fit) {
         Call call = attempt.call();
         Endpoint endpoint = call.endpoint();
         Operation operation = endpoint.operation();
@@ -76,14 +72,23 @@ final class RewriteModel implements AttemptFilter {
                 endpoint.dialect(), operation, call.outline().hasTools());
         if (dialect == endpoint.dialect()) {
             splice(attempt, fit);
-            return UnaryOperator.identity();
+            return;
         }
         TreeRoom.Hold room = roomFor(attempt);
         if (operation.embeds()) {
             Embeddings embeddings = new Embeddings(endpoint, call.body(), fit.model(), fit.dropped());
             send(attempt, dialect, Operation.EMBED_BATCH, embeddings.request(), room);
-            return reply -> new Reply.Whole(embeddings.reply(
-                    ((Reply.Whole) reply).body(), attempt.bill().usage().allInput()));
+            attempt.translator(new ReplyTranslator() {
+                @Override
+                public byte[] whole(byte[] body) {
+                    return embeddings.reply(
+                            body,
+                            attempt.tariff()
+                                    .usageOf(requireNonNull(attempt.watch()), true)
+                                    .allInput());
+                }
+            });
+            return;
         }
         Translation translation = new Translation(
                 endpoint.dialect(),
@@ -93,7 +98,7 @@ final class RewriteModel implements AttemptFilter {
                 call.outline().usageOption() == null,
                 thoughts.of(call.keys()));
         send(attempt, dialect, operation, translation.takeRequest(operation), room);
-        return reply -> translated(reply, translation, attempt);
+        attempt.translator(new TranslatedReply(translation, attempt));
     }
 
     private void splice(Attempt attempt, Fit fit) {
@@ -116,6 +121,7 @@ final class RewriteModel implements AttemptFilter {
                 dialect,
                 beta ? url + "?beta=true" : url,
                 Splice.forProvider(body, outline, dialect, fit.model()),
+                outline,
                 outline.usageOption() != null));
     }
 
@@ -128,26 +134,14 @@ final class RewriteModel implements AttemptFilter {
 
     private static void send(Attempt attempt, Dialect dialect, Operation operation, byte[] body, TreeRoom.Hold room) {
         room.shrinkTo(body.length);
-        Target target = attempt.target();
-        String url = target.provider()
-                .url(dialect, operation, target.deployment().upstreamModel(), attempt.call().outline().stream());
-        attempt.request(new Attempt.Request(dialect, url, List.of(ByteBuffer.wrap(body)), false));
-    }
-
-    private static Reply translated(Reply reply, Translation translation, Attempt attempt) {
-        ReplyWatch watch = requireNonNull(attempt.watch());
-        if (reply instanceof Reply.Streamed stream) {
-            return new Reply.Streamed(
-                    stream.events().map(translation::events),
-                    () -> translation.ending(
-                            stream.ending().get(), attempt.bill().usage(), watch.reasoningTokens()));
-        }
-        byte[] body = ((Reply.Whole) reply).body();
-        boolean counts = attempt.call().endpoint().operation() == Operation.COUNT_TOKENS;
-        return new Reply.Whole(
-                counts
-                        ? translation.count(body)
-                        : translation.whole(body, attempt.bill().usage(), watch.reasoningTokens()));
+        String model = attempt.target().deployment().upstreamModel();
+        boolean stream = attempt.call().outline().stream();
+        attempt.request(new Attempt.Request(
+                dialect,
+                attempt.target().provider().url(dialect, operation, model, stream),
+                List.of(ByteBuffer.wrap(body)),
+                RequestScanner.scan(new Endpoint(dialect, operation, model, stream), body),
+                false));
     }
 
     private static Fit fitOf(Attempt attempt) {

@@ -13,13 +13,25 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Resilience4j's breaker, set to open on so many provider faults in a row, and driven by hand. */
+/**
+ * Resilience4j's breaker, set to open on so many provider faults in a row, and driven by hand. If one caller had all of
+ * those faults, it keeps out that caller alone, until other callers have had as many.
+ */
 public final class Breaker {
     /** Leave for one attempt. Only its first settlement counts, and none once the breaker has changed state. */
     public final class Permit {
         private final long issuedIn = generation;
-        private final boolean probe = breaker.getState() == CircuitBreaker.State.HALF_OPEN;
+        private final String caller;
+        private final boolean spared;
+        private final boolean probe;
         private boolean settled;
+
+        /** @param spared whether it was let through although the breaker had no room for it */
+        private Permit(String caller, boolean spared) {
+            this.caller = caller;
+            this.spared = spared;
+            this.probe = !spared && breaker.getState() == CircuitBreaker.State.HALF_OPEN;
+        }
 
         public boolean isProbe() {
             return probe;
@@ -31,20 +43,48 @@ public final class Breaker {
                 if (settled || issuedIn != generation) {
                     return;
                 }
+                if (failure != null && !failure.kind().isProviderFault()) {
+                    release();
+                    return;
+                }
                 settled = true;
                 if (failure == null) {
-                    breaker.onSuccess(0, TimeUnit.NANOSECONDS);
-                } else if (!failure.kind().isProviderFault()) {
-                    breaker.releasePermission();
-                } else if (probe) {
-                    breaker.transitionToOpenState();
+                    succeeded();
+                } else if (spared) {
+                    faults.addOfSpared(settings.failures());
                 } else {
-                    breaker.onError(0, TimeUnit.NANOSECONDS, failure);
+                    faults.add(caller, failure.kind());
+                    if (probe) {
+                        breaker.transitionToOpenState();
+                    } else {
+                        breaker.onError(0, TimeUnit.NANOSECONDS, failure);
+                    }
                 }
+            }
+        }
+
+        /** Gives the permit back, and counts the attempt neither way. */
+        public void release() {
+            synchronized (Breaker.this) {
+                if (!settled && issuedIn == generation && !spared) {
+                    breaker.releasePermission();
+                }
+                settled = true;
+            }
+        }
+
+        private void succeeded() {
+            faults.sparedSucceeded();
+            if (!spared) {
+                breaker.onSuccess(0, TimeUnit.NANOSECONDS);
+            }
+            if (breaker.getState() == CircuitBreaker.State.CLOSED) {
+                faults.clear();
             }
         }
     }
 
+    private final FaultRun faults = new FaultRun();
     private final Resilience.Breaker settings;
     private final Clock clock;
     private final CircuitBreaker breaker;
@@ -79,8 +119,11 @@ public final class Breaker {
         });
     }
 
-    synchronized Optional<Permit> tryEnter() {
-        return breaker.tryAcquirePermission() ? Optional.of(new Permit()) : Optional.empty();
+    synchronized Optional<Permit> tryEnter(String caller) {
+        if (breaker.tryAcquirePermission()) {
+            return Optional.of(new Permit(caller, false));
+        }
+        return faults.spares(caller) ? Optional.of(new Permit(caller, true)) : Optional.empty();
     }
 
     /** {@code closed}, {@code open} or {@code half_open}. */
@@ -97,6 +140,7 @@ public final class Breaker {
     }
 
     synchronized void reset() {
+        faults.clear();
         generation++;
         // Unlike its reset(), this also cancels the timer of an open breaker.
         breaker.transitionToClosedState();

@@ -58,12 +58,12 @@ public final class DeploymentHealth {
     }
 
     /** @throws CallFailure if the deployment is out of service */
-    public Breaker.Permit enter() {
+    public Breaker.Permit enter(String caller) {
         if (disabled) {
             throw Failure.BREAKER_OPEN.because(
                     "An administrator has disabled it.", breaker.settings().openFor());
         }
-        return breaker.tryEnter()
+        return breaker.tryEnter(caller)
                 .orElseThrow(() -> Failure.BREAKER_OPEN.because(
                         "Its circuit breaker is open after repeated failures.", breaker.timeUntilProbe()));
     }

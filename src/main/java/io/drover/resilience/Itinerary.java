@@ -126,7 +126,7 @@ public final class Itinerary {
         stopOf(target).state = State.RUNNING;
     }
 
-    /** For a hedge that could not be begun after all. */
+    /** For an attempt that could not be begun after all. */
     public void putBack(Target target) {
         stopOf(target).state = State.FRESH;
     }

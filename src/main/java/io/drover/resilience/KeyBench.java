@@ -14,9 +14,19 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Provider keys that were refused. Each sits out for the breaker's {@code open-for}; then one call probes it. */
+/**
+ * Provider keys that were refused. Each sits out for the breaker's {@code open-for}; then one call probes it. A refusal may
+ * be about one request, so the key sits out for other callers only once a second caller has been refused with it.
+ */
 public final class KeyBench {
-    private record Seat(Failure reason, Instant until) {}
+    /** @param onlyCaller absent if it holds for all callers */
+    private record Seat(
+            Failure reason, Instant until, @Nullable String onlyCaller) {
+
+        boolean holdsFor(String caller) {
+            return onlyCaller == null || onlyCaller.equals(caller);
+        }
+    }
 
     private final Clock clock;
     private final Consumer<Incident> incidents;
@@ -29,12 +39,13 @@ public final class KeyBench {
     }
 
     /** @throws CallFailure if the target's key is sitting out */
-    public void admit(Target target) {
+    public void admit(Target target, String caller) {
         for (String name : seatNames(target)) {
             Seat seat = seats.getIfPresent(name);
             boolean mayProbe = seat == null
+                    || !seat.holdsFor(caller)
                     || (clock.instant().isAfter(seat.until())
-                            && seats.asMap().replace(name, seat, seat(target, seat.reason())));
+                            && seats.asMap().replace(name, seat, seat(target, seat.reason(), seat.onlyCaller())));
             if (!mayProbe) {
                 throw Failure.KEY_SET_ASIDE.because("Drover's key for it is set aside: "
                         + inWords(requireNonNull(seat).reason()) + ".");
@@ -43,14 +54,16 @@ public final class KeyBench {
     }
 
     /** @param failure absent after a success */
-    public void record(Target target, @Nullable Failure failure) {
+    public void record(Target target, String caller, @Nullable Failure failure) {
         if (failure == null || failure == Failure.BAD_REQUEST || failure == Failure.RATE_LIMITED) {
-            clear(target);
+            seatNames(target)
+                    .forEach(name -> seats.asMap()
+                            .computeIfPresent(name, (unused, seat) -> seat.holdsFor(caller) ? null : seat));
         } else if (failure == Failure.KEY_REFUSED || failure == Failure.OUT_OF_MONEY) {
-            setAside(target.account(), target, failure);
-        } else if (failure == Failure.KEY_FORBIDDEN && target.provider().keys().size() > 1) {
-            // A 403 may be about one model, or one request. It is worth remembering only if another key can do better.
-            setAside(atDeployment(target), target, failure);
+            setAside(target.account(), target, caller, failure);
+        } else if (failure == Failure.KEY_FORBIDDEN) {
+            // A 403 may be about one model.
+            setAside(atDeployment(target), target, caller, failure);
         }
     }
 
@@ -73,8 +86,10 @@ public final class KeyBench {
         seats.invalidateAll(seatNames(target));
     }
 
-    private void setAside(String name, Target target, Failure reason) {
-        if (seats.asMap().put(name, seat(target, reason)) == null) {
+    private void setAside(String name, Target target, String caller, Failure reason) {
+        Seat before = seats.getIfPresent(name);
+        Seat seat = seat(target, reason, before == null || caller.equals(before.onlyCaller()) ? caller : null);
+        if (seats.asMap().put(name, seat) == null) {
             incidents.accept(new Incident(
                     Incident.Kind.KEY_SET_ASIDE,
                     name,
@@ -83,9 +98,9 @@ public final class KeyBench {
         }
     }
 
-    private Seat seat(Target target, Failure reason) {
+    private Seat seat(Target target, Failure reason, @Nullable String onlyCaller) {
         return new Seat(
-                reason, clock.instant().plus(target.deployment().breaker().openFor()));
+                reason, clock.instant().plus(target.deployment().breaker().openFor()), onlyCaller);
     }
 
     private List<String> seatNames(Target target) {

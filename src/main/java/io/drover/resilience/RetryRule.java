@@ -30,6 +30,7 @@ public enum RetryRule {
                     MODEL_MISSING,
                     STATE_NOT_HELD,
                     TOO_LARGE_FOR_PROVIDER,
+                    CREDIT_RESERVED,
                     QUEUE_FULL -> NEXT_KEY;
             case BREAKER_OPEN, POOL_FULL, INEXPRESSIBLE, BAD_REPLY -> NEXT_DEPLOYMENT;
             case PROMPT_TOO_LONG -> NEXT_MODEL;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param caller tells one key's sessions from another's
  * @param allowsModel the client key's bound on models
  * @param allowsProvider and on providers
- * @param needsPrice whether a budget applies, which a model with no price would escape
+ * @param budgetOwner the key or team whose budget applies, as the subject of a sentence; absent if none does
  * @param gist is asked for only where the task must be known
  */
 public record Demand(
@@ -34,6 +34,12 @@ public record Demand(
         String caller,
         Predicate<String> allowsModel,
         Predicate<String> allowsProvider,
-        boolean needsPrice,
+        @Nullable String budgetOwner,
         Wishes wishes,
-        Supplier<Gist> gist) {}
+        Supplier<Gist> gist) {
+
+    /** A model with no price would escape a budget. */
+    boolean needsPrice() {
+        return budgetOwner != null;
+    }
+}

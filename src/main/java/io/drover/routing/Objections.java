@@ -1,5 +1,7 @@
 package io.drover.routing;
 
+import static java.util.Objects.requireNonNull;
+
 import io.drover.catalog.Deployment;
 import io.drover.catalog.Model;
 import io.drover.catalog.ModelFacts;
@@ -10,7 +12,7 @@ import java.util.Comparator;
 import java.util.Optional;
 
 /** Why a call may not, or cannot, go somewhere. */
-final class Objections {
+public final class Objections {
     private Objections() {}
 
     /** To a model none of whose deployments will do. What is wrong with the request comes before what is not allowed. */
@@ -31,8 +33,7 @@ final class Objections {
             return forbidden("This key may not use any provider of the model " + model.name() + ".");
         }
         if (demand.needsPrice() && !facts.isPricedFor(demand.operation())) {
-            return forbidden("This key has a budget, and the model " + model.name()
-                    + " has no price. Give it one in the configuration.");
+            return Optional.of(noPrice(requireNonNull(demand.budgetOwner()), model.name(), facts));
         }
         if (demand.operation().embeds() && !deployment.provider().type().offers(demand.operation())) {
             return unfit("The model " + model.name() + " makes no embeddings.");
@@ -47,6 +48,13 @@ final class Objections {
             }
         }
         return Optional.empty();
+    }
+
+    /** @param budgetOwner the subject of a sentence */
+    public static CallFailure noPrice(String budgetOwner, String model, ModelFacts facts) {
+        return Failure.FORBIDDEN.because(
+                "%s has a budget, and the model %s has no price%s. Give it one in the configuration."
+                        .formatted(budgetOwner, model, facts.price() == null ? "" : " for its output"));
     }
 
     private static Optional<CallFailure> forbidden(String why) {

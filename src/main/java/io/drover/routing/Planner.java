@@ -37,6 +37,20 @@ public final class Planner {
         return plan(snapshot, demand, true);
     }
 
+    /** Whether the name leads to a deployment that is priced at zero, and that a spent budget therefore does not close. */
+    public static boolean mayCostNothing(Snapshot snapshot, String name) {
+        List<Model> models = snapshot.names()
+                .find(name)
+                .map(match -> List.of(match.model()))
+                .orElse(
+                        name.strip().equalsIgnoreCase(Auto.NAME)
+                                ? snapshot.tasks().all()
+                                : List.of());
+        return models.stream()
+                .flatMap(model -> model.deployments().stream())
+                .anyMatch(deployment -> deployment.facts().costsNothing());
+    }
+
     /** The same plan, made without taking a turn among the deployments. */
     public Explanation explain(Snapshot snapshot, Demand demand) {
         Plan plan = plan(snapshot, demand, false);

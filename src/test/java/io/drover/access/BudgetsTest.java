@@ -12,6 +12,7 @@ import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -37,8 +38,8 @@ class BudgetsTest extends GatewayTest {
     @Test
     void ofACrowdOnlyThoseWhoseWorstCaseFitsGoThroughAndOneMore() {
         Gate counted = new Gate();
-        ScriptedProvider provider =
-                serve("anthropic").always(Script.status(200).waitFor(counted).send(Sample.MESSAGES.reply()));
+        ScriptedProvider provider = serve("anthropic", "resilience: {queue-timeout: 200ms}")
+                .always(Script.status(200).waitFor(counted).send(Sample.MESSAGES.reply()));
         // Each may write 100 tokens, so it holds a little over $0.001.
         IssuedKey key = withBudget("0.003");
         List<OpenStream> calls = Stream.generate(
@@ -57,6 +58,77 @@ class BudgetsTest extends GatewayTest {
         counted.open();
         calls.forEach(OpenStream::readAll);
         assertThat(key.client().get("/v1/me").body()).contains("\"total_usd\":0.00021,\"reserved_usd\":0,");
+    }
+
+    @Test
+    void callsWaitForReservationsToSettle() {
+        Gate first = new Gate();
+        ScriptedProvider provider =
+                serve("openai").next(Script.status(200).waitFor(first).send(Sample.CHAT.reply()));
+        // With no cap, one call reserves all of this.
+        IssuedKey key = withBudget("0.1");
+        List<OpenStream> calls = Stream.generate(
+                        () -> key.client().open("/v1/chat/completions", Sample.CHAT.request("m", false)))
+                .limit(6)
+                .toList();
+        await().during(Duration.ofMillis(200)).until(() -> provider.requests().size() == 1);
+
+        first.open();
+
+        assertThat(calls).map(OpenStream::status).containsOnly(200);
+    }
+
+    @Test
+    void aCallThatWaitedIsRefusedIfTheBudgetIsThenSpent() {
+        Gate first = new Gate();
+        ScriptedProvider provider =
+                serve("openai").next(Script.status(200).waitFor(first).send(Sample.CHAT.reply()));
+        Client capped = withBudget("0.00007").client();
+        capped.open("/v1/chat/completions", Sample.CHAT.request("m", false));
+        provider.request(0);
+        OpenStream second = capped.stream(Sample.CHAT, "m");
+        await().during(Duration.ofMillis(200)).until(() -> !second.hasHead());
+
+        first.open();
+
+        assertThat(second.status()).isEqualTo(402);
+        assertThat(provider.requests()).hasSize(1);
+    }
+
+    @Test
+    void aSpentBudgetLeavesTheModelsThatCostNothing() {
+        configure("""
+                providers: [{name: p, type: openai, base-url: <p>, api-keys: [k]}]
+                models:
+                  - {name: free, deployments: [{provider: p}], price: {input: 0, output: 0}, fallbacks: [paid]}
+                  - {name: paid, deployments: [{provider: p}], price: {input: 0, output: 1}, fallbacks: [free]}
+                routing: {tasks: {qa: [paid, free]}}
+                """);
+        provider("p").next(Script.status(500, "{}"));
+        Client spent = withBudget("0").client();
+
+        assertThat(spent.chat("free").status()).isEqualTo(200);
+        assertThat(spent.header("x-drover-task", "qa").chat("auto").status()).isEqualTo(200);
+        assertThat(spent.chat("paid").status()).isEqualTo(402);
+        assertThat(provider("p").requests())
+                .map(request -> request.json().path("model").asString())
+                .containsOnly("free");
+    }
+
+    @Test
+    void theRefusalOfAModelWithNoPriceSaysWhoseBudgetItIsAndWhatIsMissing() {
+        configure("""
+                providers: [{name: p, type: openai, base-url: <p>, api-keys: [k]}]
+                models: [{name: m, deployments: [{provider: p}], price: {input: 10}}]
+                teams: [{name: careful, budget: {usd: 5, period: total}}]
+                """);
+
+        assertThat(drover.issue("'name': 'member', 'team': 'careful'")
+                        .client()
+                        .chat("m")
+                        .toString())
+                .startsWith("403")
+                .contains("The team careful has a budget, and the model m has no price for its output.");
     }
 
     @Test

@@ -29,7 +29,7 @@ class BreakerTest {
         fail(1);
         time.pass(20_000);
 
-        assertThat(breaker.tryEnter()).isEmpty();
+        assertThat(breaker.tryEnter("one")).isEmpty();
         assertThat(breaker.timeUntilProbe()).hasSeconds(40);
     }
 
@@ -58,7 +58,7 @@ class BreakerTest {
         openAndWait();
         Breaker.Permit first = enter();
         Breaker.Permit second = enter();
-        assertThat(breaker.tryEnter()).isEmpty();
+        assertThat(breaker.tryEnter("one")).isEmpty();
 
         first.settle(null);
         first.settle(fault);
@@ -70,14 +70,14 @@ class BreakerTest {
     @Test
     void waitsForEveryProbeAlthoughFewerFaultsOpenIt() {
         Breaker quick = new Breaker("quick", new Resilience.Breaker(1, Duration.ofMinutes(1), 2), time, change -> {});
-        quick.tryEnter().orElseThrow().settle(fault);
+        quick.tryEnter("one").orElseThrow().settle(fault);
         assertThat(quick.state()).isEqualTo("open");
         time.pass(60_001);
 
-        quick.tryEnter().orElseThrow().settle(null);
+        quick.tryEnter("one").orElseThrow().settle(null);
         assertThat(quick.state()).isEqualTo("half_open");
 
-        quick.tryEnter().orElseThrow().settle(null);
+        quick.tryEnter("one").orElseThrow().settle(null);
         assertThat(quick.state()).isEqualTo("closed");
     }
 
@@ -96,7 +96,7 @@ class BreakerTest {
         enter();
         enter().settle(Failure.CANCELLED.because(""));
 
-        assertThat(breaker.tryEnter()).isPresent();
+        assertThat(breaker.tryEnter("one")).isPresent();
     }
 
     @Test
@@ -134,6 +134,6 @@ class BreakerTest {
     }
 
     private Breaker.Permit enter() {
-        return breaker.tryEnter().orElseThrow();
+        return breaker.tryEnter("one").orElseThrow();
     }
 }

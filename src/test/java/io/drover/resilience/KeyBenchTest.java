@@ -30,7 +30,7 @@ class KeyBenchTest {
         "MODEL_MISSING, ''"
     })
     void aRefusalReachesAsFarAsItsCause(Failure failure, String setAside) {
-        bench.record(target, failure);
+        bench.record(target, "one", failure);
 
         assertThat(Stream.of("Ax1", "Ax2", "Ay1", "Bx1")
                         .filter(name -> !admits(Targets.named(name)))
@@ -40,19 +40,19 @@ class KeyBenchTest {
 
     @Test
     void oneCallProbesTheKeyAfterItsTimeAndASuccessBringsItBack() {
-        bench.record(target, Failure.KEY_REFUSED);
+        bench.record(target, "one", Failure.KEY_REFUSED);
         time.pass(60_001);
 
         assertThat(List.of(admits(target), admits(target))).containsExactly(true, false);
-        bench.record(target, null);
+        bench.record(target, "one", null);
         assertThat(List.of(admits(target), admits(target))).containsExactly(true, true);
     }
 
     @Test
     void aFailedProbeStartsTheWaitAgainWithoutASecondIncident() {
-        bench.record(target, Failure.OUT_OF_MONEY);
+        bench.record(target, "one", Failure.OUT_OF_MONEY);
         time.pass(60_001);
-        bench.record(target, Failure.OUT_OF_MONEY);
+        bench.record(target, "one", Failure.OUT_OF_MONEY);
         time.pass(59_000);
 
         assertThat(admits(target)).isFalse();
@@ -63,7 +63,7 @@ class KeyBenchTest {
 
     @Test
     void aKeyThatIsDueForItsProbeIsOfferedToCallsAgain() {
-        bench.record(target, Failure.OUT_OF_MONEY);
+        bench.record(target, "one", Failure.OUT_OF_MONEY);
         assertThat(bench.isSittingOut(target)).isTrue();
 
         time.pass(60_001);
@@ -74,7 +74,7 @@ class KeyBenchTest {
 
     private boolean admits(Target asked) {
         try {
-            bench.admit(asked);
+            bench.admit(asked, "one");
             return true;
         } catch (CallFailure refusal) {
             return false;

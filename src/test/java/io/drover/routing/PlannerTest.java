@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.drover.catalog.Model;
 import io.drover.conversation.Operation;
 import java.time.Instant;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,7 +48,7 @@ class PlannerTest {
     @Test
     void aStoredResponseIsContinuedOnlyAtTheKeyThatHoldsIt() {
         replica.storedState.remember(
-                "resp_1", replica.plan(Replica.call(null, null)).get(1));
+                "resp_1", replica.plan(Replica.call(null, null)).get(1), OptionalLong.empty());
 
         assertThat(replica.keys(Replica.call(null, "resp_1"))).containsExactly("a2");
         assertThat(replica.keys(Replica.call(null, "resp_elsewhere")))
@@ -59,7 +60,7 @@ class PlannerTest {
         Replica trial = new Replica("{name: m, deployments: [{provider: b}, {provider: c, canary: {percent: 25}}]}");
         trial.firstKeys(3, i -> null);
         trial.storedState.remember(
-                "resp_1", trial.plan(Replica.call(null, null)).get(0));
+                "resp_1", trial.plan(Replica.call(null, null)).get(0), OptionalLong.empty());
 
         assertThat(trial.keys(Replica.call(null, "resp_1"))).containsExactly("c1", "b1");
         assertThat(trial.keys(Replica.call(null, "resp_elsewhere"))).containsExactly("b1", "c1");

@@ -72,7 +72,7 @@ final class Replica {
                 "caller",
                 allowed,
                 allowed,
-                false,
+                null,
                 new Wishes(null, 3, null, null),
                 () -> new Gist("", "", 0, false));
     }

@@ -28,6 +28,8 @@ final class ChatWatch extends ReplyWatch {
         json.members(name -> {
             switch (name) {
                 case "choices" -> json.items(() -> readChoice(json));
+                case "data" -> json.items(this::answered);
+                case "model" -> readModel(json);
                 case "usage" -> {
                     note(Signal.USAGE, json.isObject());
                     readCounts(json);
@@ -50,6 +52,7 @@ final class ChatWatch extends ReplyWatch {
 
     private void readChoice(JsonCursor json) {
         hasChoices = true;
+        answered();
         json.members(name -> {
             switch (name) {
                 case "delta", "message" ->

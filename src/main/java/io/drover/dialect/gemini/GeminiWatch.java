@@ -21,8 +21,17 @@ final class GeminiWatch extends ReplyWatch {
         counted = false;
         json.members(name -> {
             switch (name) {
-                case "candidates" -> json.items(() -> json.members(member -> readCandidate(member, json)));
-                case "promptFeedback" -> json.member("blockReason", () -> unfinished = 0);
+                case "candidates" ->
+                    json.items(() -> {
+                        answered();
+                        json.members(member -> readCandidate(member, json));
+                    });
+                case "embedding", "embeddings", "totalTokens" -> answered();
+                case "promptFeedback" ->
+                    json.member("blockReason", () -> {
+                        answered();
+                        unfinished = 0;
+                    });
                 case "error" -> failed = !json.isNull();
                 case "usageMetadata" -> {
                     counted = true;

@@ -2,17 +2,21 @@ package io.drover.dialect.messages;
 
 import io.drover.conversation.Usage;
 import io.drover.dialect.JsonCursor;
+import io.drover.dialect.ModelUsage;
 import io.drover.dialect.ReplyWatch;
 import io.drover.dialect.Signal;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ToLongFunction;
 
 final class MessagesWatch extends ReplyWatch {
+    /** An advisor's reasoning is not shown, so its output cannot be told from its advice. */
+    private static final int LIKELY_ADVICE_TOKENS = 2000;
+
     private String type = "";
-    private Usage compaction = Usage.NONE;
+    private List<Iteration> iterations = List.of();
+    private int consultations;
 
     @Override
     protected Signal read(JsonCursor json) {
@@ -21,8 +25,17 @@ final class MessagesWatch extends ReplyWatch {
             switch (name) {
                 case "type" -> type = json.text();
                 case "usage" -> readCounts(json);
-                case "message" -> json.member("usage", () -> readCounts(json));
-                case "content" -> readOutput(json);
+                case "model" -> readModel(json);
+                case "message" -> json.members(member -> readOpening(member, json));
+                case "content" -> {
+                    answered();
+                    readOutput(json);
+                }
+                case "content_block" -> {
+                    answered();
+                    json.member("type", () -> consultations += json.text().equals("advisor_tool_result") ? 1 : 0);
+                }
+                case "input_tokens" -> answered();
                 case "error" -> type = json.isNull() ? type : "error";
                 case "delta" ->
                     json.members(part -> {
@@ -43,37 +56,69 @@ final class MessagesWatch extends ReplyWatch {
         };
     }
 
-    /** Among the counts is the list {@code iterations}. Its compactions are billed, but are left out of the totals. */
+    private void readOpening(String member, JsonCursor json) {
+        answered();
+        switch (member) {
+            case "usage" -> readCounts(json);
+            case "model" -> readModel(json);
+            default -> {}
+        }
+    }
+
+    /** Among the counts is the list {@code iterations}, which has the runs that the totals leave out. */
     @Override
     protected void readCounts(JsonCursor json) {
         if (json.isArray()) {
-            List<Usage> steps = new ArrayList<>();
-            json.items(() -> readIteration(json, steps));
-            compaction = steps.stream().reduce(Usage::plus).orElse(compaction);
+            List<Iteration> listed = new ArrayList<>();
+            json.items(() -> listed.add(Iteration.read(json)));
+            iterations = listed.isEmpty() ? iterations : listed;
         } else {
             super.readCounts(json);
         }
     }
 
-    private static void readIteration(JsonCursor json, List<Usage> compactions) {
-        Map<String, Long> counts = new HashMap<>();
-        boolean[] compacts = {false};
-        json.members(name -> {
-            compacts[0] |= name.equals("type") && json.text().equals("compaction");
-            counts.put(name, json.count());
-            json.members(inner -> counts.put(inner, json.count()));
-        });
-        if (compacts[0]) {
-            compactions.add(usageOf(name -> counts.getOrDefault(name, 0L)));
-        }
-    }
-
     @Override
     protected Usage usage() {
-        return usageOf(this::count).plus(compaction);
+        Usage usage = usageOf(this::count);
+        for (Iteration iteration : iterations) {
+            usage = iteration.is("compaction") ? usage.plus(iteration.usage()) : usage;
+        }
+        return usage;
     }
 
-    private static Usage usageOf(ToLongFunction<String> count) {
+    /** After a fallback, the totals are those of the last model alone. */
+    @Override
+    public String model() {
+        String model = super.model();
+        for (Iteration iteration : iterations) {
+            model = iteration.is("fallback_message") && !iteration.model().isEmpty() ? iteration.model() : model;
+        }
+        return model;
+    }
+
+    /** The advisor's runs, and those of a model that declined after it had written something. */
+    @Override
+    public List<ModelUsage> extraUsage() {
+        if (iterations.isEmpty()) {
+            // The list comes at the end, which a stream that is cut never reaches.
+            return consultations == 0
+                    ? List.of()
+                    : Collections.nCopies(
+                            consultations,
+                            new ModelUsage("", Usage.of(usage().allInput(), LIKELY_ADVICE_TOKENS), true));
+        }
+        boolean fellBack = iterations.stream().anyMatch(iteration -> iteration.is("fallback_message"));
+        return iterations.stream()
+                .filter(iteration -> iteration.is("advisor_message")
+                        || (fellBack
+                                && iteration.is("message")
+                                && iteration.usage().output() > 0
+                                && !iteration.model().equals(model())))
+                .map(iteration -> new ModelUsage(iteration.model(), iteration.usage(), false))
+                .toList();
+    }
+
+    static Usage usageOf(ToLongFunction<String> count) {
         long writtenLong = count.applyAsLong("ephemeral_1h_input_tokens");
         return new Usage(
                 count.applyAsLong("input_tokens"),

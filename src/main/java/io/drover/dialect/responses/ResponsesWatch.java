@@ -16,8 +16,16 @@ final class ResponsesWatch extends ReplyWatch {
         json.members(name -> {
             switch (name) {
                 case "type" -> type = json.text();
-                case "delta", "output" -> readOutput(json);
-                case "response" -> json.members(member -> readResponse(member, json));
+                case "delta" -> readOutput(json);
+                case "output" -> {
+                    answered();
+                    readOutput(json);
+                }
+                case "input_tokens" -> answered();
+                case "response" -> {
+                    answered();
+                    json.members(member -> readResponse(member, json));
+                }
                 default -> readResponse(name, json);
             }
         });
@@ -35,6 +43,7 @@ final class ResponsesWatch extends ReplyWatch {
     private void readResponse(String member, JsonCursor json) {
         switch (member) {
             case "id" -> storedAs(json.text());
+            case "model" -> readModel(json);
             case "usage" -> readCounts(json);
             case "error" -> failed = !json.isNull();
             default -> {}

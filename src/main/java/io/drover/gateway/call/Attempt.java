@@ -1,7 +1,6 @@
 package io.drover.gateway.call;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Dialect;
@@ -23,14 +22,9 @@ import org.springframework.web.server.ServerWebExchangeDecorator;
 
 /** One try of a call at one target. Attempts may overlap, so nothing of theirs is put on the call until one wins. */
 public final class Attempt extends ServerWebExchangeDecorator {
-    /** What goes to the provider, in {@code dialect}. */
-    public record Request(Dialect dialect, String url, List<ByteBuffer> body, boolean hidesUsage) {
-        public Request withoutBody() {
-            return new Request(dialect, url, List.of(), hidesUsage);
-        }
-    }
-
-    private static final int UNKNOWN_OUTPUT_CAP = 32_768;
+    /** What goes to the provider, in {@code dialect}. The outline is of this body, not of the caller's. */
+    public record Request(
+            Dialect dialect, String url, List<ByteBuffer> body, RequestOutline outline, boolean hidesUsage) {}
 
     private final Call call;
     private final Target target;
@@ -41,6 +35,8 @@ public final class Attempt extends ServerWebExchangeDecorator {
     private final Map<String, String> replyHeaders = new LinkedHashMap<>();
     private final Cleanup cleanup = new Cleanup();
     private @Nullable Request request;
+    private ReplyTranslator translator = ReplyTranslator.NONE;
+    private @Nullable Tariff tariff;
     private Consumer<HttpHeaders> onReplyHead = head -> {};
     private boolean hasQuota;
     private @Nullable ReplyWatch watch;
@@ -65,16 +61,6 @@ public final class Attempt extends ServerWebExchangeDecorator {
 
     public Target target() {
         return target;
-    }
-
-    /** The most that the model can write: the request's cap, else its own, else a large guess. */
-    public long mostOutputTokens() {
-        RequestOutline request = call.outline();
-        Integer most = target.deployment().facts().maxOutputTokens();
-        long cap = request.outputCap() > 0
-                ? Math.min(request.outputCap(), requireNonNullElse(most, Integer.MAX_VALUE))
-                : requireNonNullElse(most, UNKNOWN_OUTPUT_CAP);
-        return call.endpoint().operation().embeds() ? 0 : cap * request.choices();
     }
 
     /** Whether it must have a new connection, a pooled one having failed. */
@@ -119,8 +105,27 @@ public final class Attempt extends ServerWebExchangeDecorator {
         this.request = request;
     }
 
-    void dropRequest() {
-        request = null;
+    /** The rest of the request is still needed to bill it. */
+    void dropRequestBody() {
+        if (request != null) {
+            request = new Request(request.dialect(), request.url(), List.of(), request.outline(), request.hidesUsage());
+        }
+    }
+
+    public ReplyTranslator translator() {
+        return translator;
+    }
+
+    public void translator(ReplyTranslator translator) {
+        this.translator = translator;
+    }
+
+    public Tariff tariff() {
+        return requireNonNull(tariff);
+    }
+
+    public void tariff(Tariff tariff) {
+        this.tariff = tariff;
     }
 
     public void onReplyHead(Consumer<HttpHeaders> listener) {
@@ -182,6 +187,10 @@ public final class Attempt extends ServerWebExchangeDecorator {
         return failure == null ? null : failure.kind();
     }
 
+    public boolean isProviderFault() {
+        return failure != null && failure.kind().isProviderFault();
+    }
+
     /** Steps run in the reverse of this order, so an earlier filter sees what later ones have settled. */
     public void onEnd(Runnable step) {
         cleanup.add(step);
@@ -201,7 +210,10 @@ public final class Attempt extends ServerWebExchangeDecorator {
             this.failure = failure;
             this.endNanos = call.elapsedNanos();
             cleanup.run();
-            request = failure == null ? request : null;
+            translator = ReplyTranslator.NONE;
+            if (failure != null) {
+                dropRequestBody();
+            }
         }
     }
 }

@@ -371,7 +371,7 @@ public final class Call extends ServerWebExchangeDecorator {
 
     private void dropBody() {
         body = DROPPED;
-        attempts.forEach(Attempt::dropRequest);
+        attempts.forEach(Attempt::dropRequestBody);
         bodyCleanup.run();
     }
 }

@@ -38,6 +38,7 @@ import reactor.netty.http.client.HttpClientRequest;
 import reactor.netty.http.client.HttpClientResponse;
 import reactor.netty.internal.shaded.reactor.pool.PoolAcquirePendingLimitException;
 import reactor.netty.internal.shaded.reactor.pool.PoolAcquireTimeoutException;
+import tools.jackson.core.JacksonException;
 
 /**
  * One request to a provider, and the single subscription to its reply. Bytes are copied to the heap as they come, so
@@ -53,6 +54,9 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
     /** How long the end of the body may trail the terminal event, if the connection is to be used again. */
     private static final Duration DRAIN = Duration.ofSeconds(1);
 
+    /** How long the id of a background response is waited for, once nobody wants the response any more. */
+    private static final Duration AWAIT_ID = Duration.ofSeconds(30);
+
     private final Attempt attempt;
     private final MonoSink<Void> ready;
     private final Clock clock;
@@ -62,6 +66,8 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
     private @Nullable ReplyReader reader;
     private @Nullable Disposable drain;
     private @Nullable Channel channel;
+    private @Nullable HttpClient client;
+    private boolean mustCancel;
     private boolean paused;
     private boolean connected;
     private boolean reused;
@@ -73,10 +79,11 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
         this.clock = clock;
         this.watchdog = new Watchdog(attempt, this::fail);
         this.watch = Wire.of(attempt.request().dialect())
-                .watch(attempt.call().outline().choices());
+                .watch(attempt.request().outline().output().choices());
     }
 
     public void begin(HttpClient client) {
+        this.client = client;
         attempt.watch(watch);
         attempt.onEnd(this::close);
         watchdog.start();
@@ -161,7 +168,12 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
 
     @Override
     protected void hookOnNext(ByteBuf piece) {
-        step(() -> requireNonNull(reader).read(ByteBufUtil.getBytes(piece)));
+        if (mustCancel) {
+            requireNonNull(reader).skim(ByteBufUtil.getBytes(piece));
+            cancelOnceNamed();
+        } else {
+            step(() -> requireNonNull(reader).read(ByteBufUtil.getBytes(piece)));
+        }
     }
 
     @Override
@@ -179,6 +191,9 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
         if (drain != null) {
             drain.dispose();
         }
+        if (mustCancel && attempt.mayBeCharged()) {
+            BackgroundCanceller.warn(attempt.call().id(), attempt.target().provider());
+        }
     }
 
     private void step(Runnable work) {
@@ -186,6 +201,8 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
             if (!attempt.isEnded()) {
                 work.run();
             }
+        } catch (JacksonException e) {
+            fail(Failure.BAD_REPLY.because("Its reply does not have the shape of its dialect."));
         } catch (RuntimeException e) {
             fail(Faults.of(e));
         }
@@ -224,9 +241,27 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
         pause(false);
         if (attempt.failure() != null) {
             room.release();
-            dispose();
+            mustCancel =
+                    attempt.request().outline().background() && (attempt.mayBeCharged() || watch.storedId() != null);
+            if (mustCancel) {
+                drain = attempt.call().after(AWAIT_ID, this::dispose);
+                cancelOnceNamed();
+            } else {
+                dispose();
+            }
         } else if (!isDisposed()) {
             drain = attempt.call().after(DRAIN, this::dispose);
+        }
+    }
+
+    /** A background response is cancelled by its id, which comes with the stream's first event. */
+    private void cancelOnceNamed() {
+        String id = watch.storedId();
+        if (id != null) {
+            mustCancel = false;
+            requireNonNull(drain).dispose();
+            dispose();
+            BackgroundCanceller.cancel(attempt, id, requireNonNull(client));
         }
     }
 }

@@ -8,6 +8,9 @@ interface ReplyReader {
 
     void end();
 
+    /** Takes bytes that came after the attempt had ended. */
+    default void skim(byte[] bytes) {}
+
     /** The attempt has failed, for whatever reason. */
     default void abort(CallFailure failure) {}
 }

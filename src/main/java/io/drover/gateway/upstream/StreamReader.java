@@ -1,6 +1,7 @@
 package io.drover.gateway.upstream;
 
 import io.drover.conversation.CallFailure;
+import io.drover.conversation.Dialect;
 import io.drover.conversation.Failure;
 import io.drover.dialect.ProviderErrors;
 import io.drover.dialect.ReplyWatch;
@@ -28,7 +29,8 @@ final class StreamReader implements ReplyReader {
     private final Attempt attempt;
     private final ReplyWatch watch;
     private final Watchdog watchdog;
-    private final Attempt.Request request;
+    private final Dialect dialect;
+    private final boolean hidesUsage;
     private final long maxBytes;
     private final SseReader sse;
     private final Sinks.Many<List<SseEvent>> out = Sinks.unsafe()
@@ -37,6 +39,7 @@ final class StreamReader implements ReplyReader {
             .onBackpressureBuffer(Queues.<List<SseEvent>>unbounded(8).get());
     private final List<SseEvent> held = new ArrayList<>(4);
     private List<SseEvent> due = new ArrayList<>(2);
+    private List<SseEvent> ending = List.of();
     private long heldBytes;
     private boolean begun;
     private boolean closing;
@@ -48,7 +51,8 @@ final class StreamReader implements ReplyReader {
         this.attempt = attempt;
         this.watch = watch;
         this.watchdog = watchdog;
-        this.request = attempt.request().withoutBody();
+        this.dialect = attempt.request().dialect();
+        this.hidesUsage = attempt.request().hidesUsage();
         this.maxBytes = attempt.call().snapshot().settings().maxReplySize().toBytes();
         this.sse = new SseReader(maxBytes);
     }
@@ -82,10 +86,13 @@ final class StreamReader implements ReplyReader {
 
     @Override
     public void abort(CallFailure failure) {
-        if (begun) {
-            emitDue();
-        }
         out.tryEmitError(failure);
+    }
+
+    /** Reads on after the attempt has ended, so that the watch alone sees the events. */
+    @Override
+    public void skim(byte[] bytes) {
+        sse.read(bytes).forEach(watch::see);
     }
 
     /** Returns whether the stream is complete. */
@@ -102,7 +109,7 @@ final class StreamReader implements ReplyReader {
                 }
                 case CLOSING, USAGE -> {
                     closing |= signal == Signal.CLOSING;
-                    if (signal == Signal.CLOSING || !request.hidesUsage()) {
+                    if (signal == Signal.CLOSING || !hidesUsage) {
                         hold(event);
                     }
                 }
@@ -113,7 +120,10 @@ final class StreamReader implements ReplyReader {
                 }
                 case ERROR -> {
                     attempt.mayBeCharged(begun || !due.isEmpty());
-                    throw ProviderErrors.classify(request.dialect(), 200, event.data(), null);
+                    if (begun) {
+                        emitDue();
+                    }
+                    throw ProviderErrors.classify(dialect, 200, event.data(), null);
                 }
                 case PING, FILLER, FRAMING -> inBetween(event, signal);
             }
@@ -145,7 +155,9 @@ final class StreamReader implements ReplyReader {
     }
 
     private void complete() {
+        watch.requireAnswer();
         emitDue();
+        ending = attempt.translator().ending(held);
         attempt.end(null);
         out.tryEmitComplete();
         begin();
@@ -153,7 +165,7 @@ final class StreamReader implements ReplyReader {
 
     private void emitDue() {
         if (!due.isEmpty()) {
-            List<SseEvent> events = due;
+            List<SseEvent> events = attempt.translator().events(due);
             due = new ArrayList<>(2);
             demand--;
             out.tryEmitNext(events);
@@ -163,7 +175,7 @@ final class StreamReader implements ReplyReader {
     private void begin() {
         if (!begun) {
             begun = true;
-            attempt.reply(new Reply.Streamed(out.asFlux().doOnRequest(this::requested), () -> held));
+            attempt.reply(new Reply.Streamed(out.asFlux().doOnRequest(this::requested), () -> ending));
             relay.ready();
         }
     }

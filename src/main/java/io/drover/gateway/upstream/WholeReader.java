@@ -52,17 +52,23 @@ final class WholeReader implements ReplyReader {
     public void end() {
         byte[] body = pieces.size() == 1 ? pieces.get(0) : joined();
         pieces.clear();
-        attempt.mayBeCharged(false);
+        // A model's reply that is cut or empty has been paid for. A web page that came with status 200 has not.
+        attempt.mayBeCharged(status / 100 == 2 && !isMarkup(body));
         if (status / 100 != 2 || !watch.seeWhole(body)) {
             // A reply can fail after the model has written some of it, and then says how much.
             attempt.mayBeCharged(
                     watch.reported().filter(usage -> usage.output() > 0).isPresent());
             throw ProviderErrors.classify(attempt.request().dialect(), status, new String(body, UTF_8), retryAfter);
         }
-        attempt.mayBeCharged(true);
-        attempt.reply(new Reply.Whole(body));
+        attempt.reply(new Reply.Whole(attempt.translator().whole(body)));
         attempt.end(null);
         relay.ready();
+    }
+
+    private static boolean isMarkup(byte[] body) {
+        return new String(body, 0, Math.min(body.length, 16), UTF_8)
+                .stripLeading()
+                .startsWith("<");
     }
 
     private byte[] joined() {

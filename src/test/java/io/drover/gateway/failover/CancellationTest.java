@@ -123,7 +123,7 @@ class CancellationTest extends FleetTest {
 
     private void tripBreakers() {
         for (Deployment deployment : model().deployments()) {
-            drover.bean(Fleet.class).health(deployment).enter().settle(Failure.SERVER_ERROR.because(""));
+            drover.bean(Fleet.class).health(deployment).enter("another").settle(Failure.SERVER_ERROR.because(""));
             awaitShown(deployment.id(), "/breaker", "half_open");
         }
     }
@@ -133,7 +133,8 @@ class CancellationTest extends FleetTest {
         assertThat(drover.scrape().sum("drover_request_bytes_in_flight")).isZero();
         for (Deployment deployment : model().deployments()) {
             assertThat(shown(deployment.id(), "/keys/0/quota/concurrent_left")).isEqualTo("1");
-            assertThatCode(drover.bean(Fleet.class).health(deployment)::enter).doesNotThrowAnyException();
+            assertThatCode(() -> drover.bean(Fleet.class).health(deployment).enter("another"))
+                    .doesNotThrowAnyException();
         }
     }
 

@@ -1,0 +1,41 @@
+package io.drover.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import io.drover.conversation.Operation;
+import io.drover.conversation.Usage;
+import io.drover.dialect.ReplyWatch;
+import io.drover.dialect.codec.Translation;
+import io.drover.dialect.sse.SseEvent;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.ReplyTranslator;
+import java.util.List;
+
+/** Carries the reply to a translated request back into the caller's dialect. */
+record TranslatedReply(Translation translation, Attempt attempt) implements ReplyTranslator {
+
+    @Override
+    public byte[] whole(byte[] body) {
+        return attempt.call().endpoint().operation() == Operation.COUNT_TOKENS
+                ? translation.count(body)
+                : translation.whole(body, usage(), watch().reasoningTokens());
+    }
+
+    @Override
+    public List<SseEvent> events(List<SseEvent> events) {
+        return translation.events(events);
+    }
+
+    @Override
+    public List<SseEvent> ending(List<SseEvent> events) {
+        return translation.ending(events, usage(), watch().reasoningTokens());
+    }
+
+    private Usage usage() {
+        return attempt.tariff().usageOf(watch(), true);
+    }
+
+    private ReplyWatch watch() {
+        return requireNonNull(attempt.watch());
+    }
+}

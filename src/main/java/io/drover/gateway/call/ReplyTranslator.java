@@ -1,0 +1,27 @@
+package io.drover.gateway.call;
+
+import io.drover.dialect.sse.SseEvent;
+import java.util.List;
+
+/**
+ * Puts a provider's reply into the caller's dialect. It runs before the attempt ends, so that a reply which cannot be
+ * translated is a failed attempt. Each method throws a {@code CallFailure} for such a reply.
+ */
+public interface ReplyTranslator {
+
+    /** For a provider that speaks the caller's dialect. */
+    ReplyTranslator NONE = new ReplyTranslator() {};
+
+    default byte[] whole(byte[] body) {
+        return body;
+    }
+
+    default List<SseEvent> events(List<SseEvent> events) {
+        return events;
+    }
+
+    /** @param events those that say that the stream is complete */
+    default List<SseEvent> ending(List<SseEvent> events) {
+        return events;
+    }
+}

@@ -1,0 +1,44 @@
+package io.drover.gateway.upstream;
+
+import io.drover.catalog.Provider;
+import io.drover.gateway.call.Attempt;
+import java.time.Duration;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.netty.http.client.HttpClient;
+import reactor.util.retry.Retry;
+
+/** Cancels a {@code background} response at the provider, which would go on generating after its connection closed. */
+final class BackgroundCanceller {
+
+    private static final Logger log = LoggerFactory.getLogger(BackgroundCanceller.class);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final Retry RETRY = Retry.backoff(3, Duration.ofSeconds(1));
+
+    private BackgroundCanceller() {}
+
+    /** Returns at once. A 4xx other than 429 means that the response has already ended, and is not tried again. */
+    static void cancel(Attempt attempt, String responseId, HttpClient client) {
+        Provider provider = attempt.target().provider();
+        String callId = attempt.call().id();
+        Map<String, String> headers = attempt.headers();
+        client.headers(request -> headers.forEach(request::set))
+                .post()
+                .uri(provider.cancelUrl(responseId))
+                .response()
+                .timeout(TIMEOUT)
+                .filter(response ->
+                        response.status().code() < 500 && response.status().code() != 429)
+                .single()
+                .retryWhen(RETRY)
+                .subscribe(null, error -> warn(callId, provider));
+    }
+
+    static void warn(String callId, Provider provider) {
+        log.warn(
+                "The background response of the call {} could not be cancelled at {}, which may charge for all of it",
+                callId,
+                provider.name());
+    }
+}

@@ -1,0 +1,137 @@
+package io.drover.gateway.failover;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.testing.Answer;
+import io.drover.testing.Client;
+import io.drover.testing.Sample;
+import io.drover.testing.Script;
+import io.drover.testing.ScriptedProvider;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What one caller's requests provoke at a provider takes no deployment or key away from other callers. */
+class CallerIsolationTest extends FleetTest {
+
+    private static final String POISON = Sample.CHAT.request("m", false).replace("Say hello", "poison");
+
+    @Test
+    void aCallCountsOnceAgainstTheBreakerHoweverOftenItIsTried() {
+        fleet(M_POOLED, "attempts: 3, breaker: {failures: 2}");
+        answerPoisonWith(pool, error(500, ""));
+
+        assertThat(poison(client).status()).isEqualTo(502);
+
+        assertThat(pool.requests()).hasSize(3);
+        assertThat(answerer()).isEqualTo("pool");
+    }
+
+    @Test
+    void aBreakerThatOneCallerOpenedKeepsOutThatCallerAlone() {
+        fleet(M_ALONE, "attempts: 1, breaker: {failures: 2}");
+        answerPoisonWith(a, error(500, ""));
+
+        assertThat(Stream.generate(() -> poison(admin).status()).limit(3)).containsExactly(502, 502, 503);
+
+        assertThat(answerers(3)).containsOnly("a");
+        assertThat(poison(admin).status()).isEqualTo(503);
+    }
+
+    @Test
+    void itKeepsOutEveryoneOnceOtherCallersFailAsOften() {
+        fleet(M_ALONE, "attempts: 1, breaker: {failures: 2}");
+        a.always(error(500, ""));
+        admin.chat("m");
+        admin.chat("m");
+
+        assertThat(Stream.generate(() -> client.chat("m").status()).limit(3)).containsExactly(502, 502, 503);
+    }
+
+    @Test
+    void aDeploymentThatCannotBeReachedIsOutForEveryoneAtOnce() {
+        fleet(M_ALONE, "attempts: 1, breaker: {failures: 1}");
+        a.close();
+        admin.chat("m");
+
+        assertThat(client.chat("m").status()).isEqualTo(503);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            403 | 'message':'CachedContent not found (or permission denied)','status':'PERMISSION_DENIED'   | 400
+            403 | 'message':'You do not have permission to access the File abc or it may not exist.'        | 400
+            403 | 'message':'Your input was flagged.'                                                       | 502
+            402 | 'message':'Too much.','metadata':{'reason':'weight_exceeds_budget'}                       | 413
+            402 | 'message':'This request requires more credits, or fewer max_tokens.'                      | 413
+            402 | 'message':'Later.','metadata':{'reason':'in_flight_budget_exhausted'}                     | 429
+            """)
+    void anErrorAboutOneRequestSetsNoKeyAside(int status, String error, int told) {
+        fleet(M_POOLED, "");
+        answerPoisonWith(
+                pool,
+                Script.status(status, "{\"error\":{" + error.replace('\'', '"') + "}}")
+                        .header("retry-after", "120"));
+
+        assertThat(poison(client).status()).isEqualTo(told);
+
+        assertThat(answerers(2)).containsOnly("pool");
+        assertThat(pool.requests()).map(FleetTest::keyOf).containsExactly("1", "2", "1", "2");
+    }
+
+    @Test
+    void a403SetsAKeyAsideOnceAnotherKeyHasTakenTheSameRequest() {
+        fleet(M_POOLED, "");
+        pool.always(request -> keyOf(request).equals("1") ? error(403, "") : Sample.answer(request));
+
+        answerers(4);
+
+        assertThat(pool.requests()).map(FleetTest::keyOf).containsOnlyOnce("1");
+    }
+
+    @Test
+    void aRefusedKeyIsSetAsideForEveryoneOnlyOnceASecondCallerIsRefused() {
+        fleet(M_ALONE, "");
+        answerPoisonWith(a, error(401, ""));
+        Client third = drover.issue("'name': 'third'").client();
+
+        poison(admin);
+        assertThat(answerer()).isEqualTo("a");
+
+        poison(client);
+        assertThat(third.chat("m").error()).contains("set aside");
+    }
+
+    @Test
+    void aRequestThatEveryDeploymentFailsDoesNotRollACanaryBack() {
+        fleet(
+                "{name: m, deployments: [{provider: a}, {provider: b, canary: {percent: 100, min-calls: 1}}]}",
+                "attempts: 1");
+        answerPoisonWith(a, error(500, ""));
+        answerPoisonWith(b, error(500, ""));
+
+        poison(admin);
+
+        assertThat(answerer()).isEqualTo("b");
+    }
+
+    @Test
+    void aCountOfAnswersThatIsNoFieldOfGeminiDoesNotMakeItsStreamLookCut() {
+        fleet(Sample.GEMINI, M_ALONE, "breaker: {failures: 1}");
+
+        client.post(
+                Sample.GEMINI.path("m", true),
+                "{\"n\":5," + Sample.GEMINI.request("m", true).substring(1));
+
+        assertThat(shown("m@a", "/breaker")).isEqualTo("closed");
+    }
+
+    private static Answer poison(Client caller) {
+        return caller.post("/v1/chat/completions", POISON);
+    }
+
+    private static void answerPoisonWith(ScriptedProvider provider, Script script) {
+        provider.always(request -> request.body().contains("poison") ? script : Sample.answer(request));
+    }
+}
