@@ -62,6 +62,16 @@ tolerations:
       key: {{ .Values.adminKey.key | quote }}
 {{- end }}
 
+{{/* The value of spring.webflux.base-path, written as sections or with dots, with one slash before it and none after. */}}
+{{- define "drover.basePath" -}}
+{{- $config := .Values.config -}}
+{{- $path := get $config "spring.webflux.base-path"
+      | default (dig "spring.webflux" "base-path" "" $config)
+      | default (dig "spring" "webflux.base-path" "" $config)
+      | default (dig "spring" "webflux" "base-path" "" $config) -}}
+{{- with trimAll "/" $path }}/{{ . }}{{ end -}}
+{{- end }}
+
 {{- define "drover.mostReplicas" -}}
 {{- ternary .Values.autoscaling.maxReplicas .Values.replicaCount .Values.autoscaling.enabled | int -}}
 {{- end }}

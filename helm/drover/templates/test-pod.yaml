@@ -22,13 +22,15 @@ spec:
         - -ec
         - |
           exec 3<>"/dev/tcp/$SERVICE/$PORT"
-          printf 'GET /v1/models HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\n\r\n' "$SERVICE" "$DROVER_ADMIN_KEY" >&3
+          printf 'GET %s/v1/models HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\n\r\n' "$BASE_PATH" "$SERVICE" "$DROVER_ADMIN_KEY" >&3
           read -r -t 20 _ status _ <&3
           echo "GET /v1/models with the admin key: $status"
           test "$status" = 200
       env:
         - name: SERVICE
           value: {{ include "drover.name" . }}
+        - name: BASE_PATH
+          value: {{ include "drover.basePath" . | quote }}
         - name: PORT
           value: {{ .Values.service.port | quote }}
         {{- include "drover.adminKeyVariable" . | nindent 8 }}

@@ -76,10 +76,14 @@ public final class AccessViews {
 
     private KeyView view(ClientKey key, String source, @Nullable Instant createdAt, @Nullable Instant revokedAt) {
         String status = revokedAt != null ? "revoked" : key.isExpiredAt(clock.instant()) ? "expired" : "active";
-        ModelNames names = config.current().names();
-        List<String> warnings = Stream.concat(
+        Snapshot snapshot = config.current();
+        ModelNames names = snapshot.names();
+        List<String> team = Stream.ofNullable(key.terms().team()).toList();
+        List<String> warnings = Stream.of(
+                        faults("team ", team, snapshot.access()::faultInTeamName),
                         faults("models ", key.terms().models(), names::faultInAllowList),
                         faults("providers ", key.terms().providers(), names::faultInProviderName))
+                .flatMap(Function.identity())
                 .toList();
         return new KeyView(key.id(), key.terms(), source, status, createdAt, revokedAt, spendOf(key), warnings, null);
     }

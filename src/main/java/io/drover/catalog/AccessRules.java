@@ -2,6 +2,7 @@ package io.drover.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.text.Normalizer;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +25,7 @@ public final class AccessRules {
         trustedProxies = networks(file, "drover.trusted-proxies", settings.trustedProxies());
         for (int i = 0; i < settings.teams().size(); i++) {
             Team team = settings.teams().get(i);
-            if (teams.put(team.name(), team) != null) {
+            if (teams.put(composed(team.name()), team) != null) {
                 throw file.fault(
                         "drover.teams[" + i + "].name",
                         "repeats the name " + team.name() + "; give each team its own.");
@@ -44,13 +45,13 @@ public final class AccessRules {
 
     /** In any letter case, so that no spelling escapes a team's limits. A team that is not configured has none. */
     public Team team(String name) {
-        Team configured = teams.get(name);
+        Team configured = teams.get(composed(name));
         return configured == null ? new Team(name, null, null, null, null) : configured;
     }
 
     /** Says why {@code name} deserves a warning as a key's team. Such a key is not refused: a team may only group usage. */
     public Optional<String> faultInTeamName(String name) {
-        if (teams.containsKey(name)) {
+        if (teams.containsKey(composed(name))) {
             return Optional.empty();
         }
         String suggestion = Spelling.nearest(name, teams.keySet(), 1).stream()
@@ -59,6 +60,11 @@ public final class AccessRules {
                 .orElse("");
         return Optional.of(
                 "is " + name + ", which is not configured, so no team's budget or limits apply." + suggestion);
+    }
+
+    /** Unicode can write an accented letter as one character or as two, and both look the same. */
+    private static String composed(String name) {
+        return Normalizer.normalize(name, Normalizer.Form.NFC);
     }
 
     private static void checkKeys(ConfigFile file, Settings settings, ModelNames names) {

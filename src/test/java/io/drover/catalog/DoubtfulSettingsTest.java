@@ -136,6 +136,14 @@ class DoubtfulSettingsTest {
     }
 
     @Test
+    void aTeamIsFoundHoweverItsAccentsAreEncoded() {
+        AccessRules access =
+                Snapshots.of(START + "teams: [{name: \u00C9quipe, rpm: 7}]").access();
+
+        assertThat(access.team("E\u0301quipe").rpm()).isEqualTo(7);
+    }
+
+    @Test
     void aSoundFileHasNoWarning() {
         Snapshot snapshot = Snapshots.of(START + """
                 teams: [{name: platform, budget: {usd: 1, period: day}}]

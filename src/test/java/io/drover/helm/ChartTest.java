@@ -129,6 +129,25 @@ class ChartTest {
     }
 
     @Test
+    void aNewVariableReplacesThePodsAlsoWhenItIsWrittenWithEnv() {
+        String values = "config: {drover: {keys: [{name: a, secret: '${env:%s}'}]}}";
+
+        assertThat(Helm.render(values.formatted("NEW")).podTemplate())
+                .isNotEqualTo(Helm.render(values.formatted("OLD")).podTemplate());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"spring: {webflux: {base-path: /llm}}", "spring.webflux.base-path: llm/"})
+    void helmTestAsksBelowTheBasePath(String config) {
+        Release release = Helm.render("config: {" + config + "}");
+
+        assertThat(release.get("Pod", "drover-test")
+                        .at("/spec/containers/0/env")
+                        .toString())
+                .contains("{\"name\":\"BASE_PATH\",\"value\":\"/llm\"}");
+    }
+
+    @Test
     void whatDroverCanReloadLeavesThePodsAlone() {
         assertThat(Helm.render("config: {drover: {retention: 30d}}").podTemplate())
                 .isEqualTo(plain.podTemplate());

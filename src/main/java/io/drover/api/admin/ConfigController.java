@@ -4,6 +4,7 @@ import io.drover.catalog.ConfigException;
 import io.drover.catalog.LiveConfig;
 import io.drover.conversation.Failure;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.bind.annotation.PostMapping;
 import reactor.core.publisher.Mono;
@@ -15,8 +16,10 @@ class ConfigController {
 
     private final LiveConfig config;
     private final Changes changes;
+    private final TeamWarnings teamWarnings;
 
-    ConfigController(LiveConfig config, Changes changes) {
+    ConfigController(LiveConfig config, Changes changes, TeamWarnings teamWarnings) {
+        this.teamWarnings = teamWarnings;
         this.changes = changes;
         this.config = config;
     }
@@ -25,7 +28,11 @@ class ConfigController {
     Mono<Reloaded> reload(ServerHttpRequest request) {
         return Mono.fromCallable(config::reload)
                 .subscribeOn(Schedulers.boundedElastic())
-                .map(next -> new Reloaded(next.providers().size(), next.models().size(), next.warnings()))
+                .map(next -> new Reloaded(
+                        next.providers().size(),
+                        next.models().size(),
+                        Stream.concat(next.warnings().stream(), teamWarnings.of(next).stream())
+                                .toList()))
                 .flatMap(reloaded -> changes.made(request, "config.reload", "", reloaded))
                 .cache()
                 .onErrorMap(
