@@ -35,8 +35,9 @@ export function editKey(key, { signal, changed }) {
       ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
     );
     if (edits.length === 0) return;
-    await send('PATCH', pathOf(key), Object.fromEntries(edits));
-    toast('good', 'The key is changed.');
+    const { warnings } = await send('PATCH', pathOf(key), Object.fromEntries(edits));
+    if (warnings.length === 0) toast('good', 'The key is changed.');
+    else toast('warn', `The key is changed, but ${warnings.join(' ')}`);
     changed();
   }
   dialog({ title: `Edit ${key.name}`, verb: 'Save', submit, signal }, keyFields(textsOf(key)));

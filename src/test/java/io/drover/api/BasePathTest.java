@@ -35,6 +35,9 @@ class BasePathTest {
             assertThat(anonymous.get("/admin/keys").status()).isEqualTo(401);
             assertThat(anonymous.get("/ui").status()).isEqualTo(200);
             assertThat(drover.client().chat("m").status()).isEqualTo(404);
+            assertThat(client.get("v1/models").status()).isEqualTo(404);
+            assertThat(drover.management().get("/actuator/health/liveness").status())
+                    .isEqualTo(200);
             assertThat(output.lineWith("Drover serves")).contains(drover.port() + "/llm,");
         }
     }

@@ -133,6 +133,11 @@ class DashboardTest extends GatewayTest {
         browser.sees("main", "7 rpm");
         assertThat(admin.get("/admin/audit").json().at("/data/0/detail")).hasToString("{\"rpm\":7}");
 
+        browser.click("Edit from-the-browser");
+        browser.type("Team", "platfrom", Keys.ENTER);
+        browser.sees("#toasts", "team is platfrom, which is not configured");
+        browser.sees("main", "team is platfrom, which is not configured");
+
         browser.click("Revoke from-the-browser");
         browser.click("Revoke");
         browser.sees("main", "from-the-browser revoked");
