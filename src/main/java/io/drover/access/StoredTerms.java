@@ -1,7 +1,12 @@
 package io.drover.access;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.drover.catalog.Networks;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -13,11 +18,31 @@ import tools.jackson.databind.node.ObjectNode;
  * somewhere else for as long as that release may share the database.
  */
 final class StoredTerms {
+    /** Every valid key is held in memory, and most have the same few teams, models and budgets, so those are held once. */
+    private static final Cache<Object, Object> SHARED_VALUES =
+            Caffeine.newBuilder().maximumSize(2000).executor(Runnable::run).build();
+
+    private static final Cache<List<String>, Networks> SHARED_NETWORKS =
+            Caffeine.newBuilder().maximumSize(500).executor(Runnable::run).build();
+
     private StoredTerms() {}
 
     /** @throws CallFailure if the text is no JSON object, or a known member has a value that cannot be enforced */
     static KeyTerms read(String stored) {
-        return TermsJson.read(knownPartOf(parse(stored)));
+        KeyTerms terms = TermsJson.read(knownPartOf(parse(stored)));
+        Networks networks = terms.allowedIps();
+        return new KeyTerms(
+                terms.name(),
+                shared(terms.team()),
+                shared(terms.models()),
+                shared(terms.providers()),
+                shared(terms.rpm()),
+                shared(terms.tpm()),
+                terms.maxConcurrent(),
+                shared(terms.budget()),
+                networks == null ? null : SHARED_NETWORKS.get(networks.written(), written -> networks),
+                terms.bestPriority(),
+                terms.expiresAt());
     }
 
     static String write(KeyTerms terms) {
@@ -50,6 +75,11 @@ final class StoredTerms {
         } catch (CallFailure unreadable) {
             return fallback;
         }
+    }
+
+    @SuppressWarnings("unchecked") // What comes back equals the value, and so is of its type.
+    private static <T> @Nullable T shared(@Nullable T value) {
+        return value == null ? null : (T) SHARED_VALUES.get(value, first -> first);
     }
 
     private static ObjectNode knownPartOf(ObjectNode terms) {

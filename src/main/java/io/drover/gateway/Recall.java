@@ -25,6 +25,8 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
@@ -45,10 +47,14 @@ final class Recall implements CallFilter {
         Mono<Void> save(long cost, Supplier<Transcript> reply);
     }
 
-    /** @param turns the request's system prompt and turns, in Chat form, as JSON, since trees are too large to keep */
-    private record Prepared(byte[] body, byte[] turns, boolean isNew) {}
+    /**
+     * @param turns the request's system prompt and turns, in Chat form, as JSON, since trees are too large to keep
+     * @param storage absent for a token count, which stores nothing
+     */
+    private record Prepared(byte[] body, byte[] turns, boolean isNew, TurnStorage.@Nullable Room storage) {}
 
     private final MemoryStore store;
+    private final TurnStorage storage;
     private final Compaction compaction;
     private final Database database;
     private final ByteBudget replies;
@@ -57,12 +63,14 @@ final class Recall implements CallFilter {
 
     Recall(
             MemoryStore store,
+            TurnStorage storage,
             Compaction compaction,
             Database database,
             HeapBudgets budgets,
             TreeRoom trees,
             ObjectProvider<Pipeline> pipeline) {
         this.store = store;
+        this.storage = storage;
         this.compaction = compaction;
         this.database = database;
         this.replies = budgets.replies();
@@ -96,9 +104,11 @@ final class Recall implements CallFilter {
                     hold.forceResize(turns.length + Math.max(0L, prepared.body().length - call.body().length));
                     call.onBodyDropped(() -> hold.forceResize(turns.length));
                     call.read(prepared.body());
-                    Saver saver = saver(call, name, turns, prepared.isNew());
-                    return chain.filter(call)
-                            .then(Mono.defer(() -> call.isFree() ? Mono.empty() : follow(call, saver)));
+                    if (prepared.storage() == null) {
+                        return chain.filter(call);
+                    }
+                    Saver saver = saver(call, prepared.storage(), turns, prepared.isNew());
+                    return chain.filter(call).then(Mono.defer(() -> follow(call, saver)));
                 });
     }
 
@@ -120,19 +130,23 @@ final class Recall implements CallFilter {
 
     private Mono<Prepared> joined(Call call, MemoryName name) {
         Continuation request = new Continuation(call.endpoint().dialect(), call.body());
-        return call.resume(database.call(() -> load(name)))
-                .flatMap(found -> found.isEmpty()
-                        ? Mono.just(found)
-                        : call.resume(compacted(call, name, found.get())).map(Optional::of))
-                .map(memory -> prepared(request, memory));
-    }
-
-    private Optional<Memory> load(MemoryName name) {
-        Optional<Memory> found = store.find(name, false);
-        if (found.isEmpty()) {
-            store.checkRoomFor(name);
-        }
-        return found;
+        return call.resume(database.call(() -> store.find(name, false))).flatMap(found -> {
+            List<JsonNode> turns = continuing(() -> Messages.checked(request.turnsAfter(contextOf(found))));
+            if (call.isFree()) {
+                return Mono.just(prepared(request, turns, found, null));
+            }
+            // The room comes before the summary, which costs money too.
+            List<JsonNode> opening = contextOf(found).isEmpty() ? request.system() : List.of();
+            return storage.reserve(
+                            call,
+                            name,
+                            Stream.concat(opening.stream(), turns.stream()).toList())
+                    .flatMap(room -> (found.isEmpty()
+                                    ? Mono.just(found)
+                                    : call.resume(compacted(call, name, found.get()))
+                                            .map(Optional::of))
+                            .map(memory -> prepared(request, turns, memory, room)));
+        });
     }
 
     /** Or its export could not be imported again. */
@@ -146,7 +160,7 @@ final class Recall implements CallFilter {
 
     private Mono<Memory> compacted(Call call, MemoryName name, Memory memory) {
         Settings.CompactionEntry settings = call.snapshot().settings().compaction();
-        return settings == null || call.isFree()
+        return settings == null
                 ? Mono.just(memory)
                 : compaction.compacted(
                         name,
@@ -156,14 +170,23 @@ final class Recall implements CallFilter {
                         new ErrandSummarizer(call, pipeline.getObject()));
     }
 
-    private static Prepared prepared(Continuation request, Optional<Memory> memory) {
-        List<JsonNode> earlier = memory.map(Memory::context).orElse(List.of());
+    private static Prepared prepared(
+            Continuation request, List<JsonNode> turns, Optional<Memory> memory, TurnStorage.@Nullable Room room) {
+        byte[] body = continuing(() -> request.bodyAfter(contextOf(memory)));
+        ObjectNode own = Json.object();
+        own.putArray("system").addAll(request.system());
+        own.putArray("turns").addAll(turns);
+        return new Prepared(body, Json.bytes(own), memory.isEmpty(), room);
+    }
+
+    private static List<JsonNode> contextOf(Optional<Memory> memory) {
+        return memory.map(Memory::context).orElse(List.of());
+    }
+
+    /** Runs a translation, and says in its refusal that the stored conversation is the reason. */
+    private static <T> T continuing(Supplier<T> translation) {
         try {
-            byte[] body = request.bodyAfter(earlier);
-            ObjectNode turns = Json.object();
-            turns.putArray("system").addAll(request.system());
-            turns.putArray("turns").addAll(Messages.checked(request.turnsAfter(earlier)));
-            return new Prepared(body, Json.bytes(turns), memory.isEmpty());
+            return translation.get();
         } catch (CallFailure failure) {
             throw failure.kind() == Failure.INEXPRESSIBLE
                     ? failure.reworded(why -> "This request cannot continue the stored conversation: " + why + ".")
@@ -171,15 +194,14 @@ final class Recall implements CallFilter {
         }
     }
 
-    private Saver saver(Call call, MemoryName name, byte[] turns, boolean isNew) {
+    private Saver saver(Call call, TurnStorage.Room stored, byte[] turns, boolean isNew) {
         return (cost, reply) -> trees.within(
                         call,
                         cost + TreeRoom.costOf(turns),
                         room -> call.resume(database.call(() -> {
                             ObjectNode own = Trees.request(turns);
                             own.withArrayProperty("turns").add(reply.get().message());
-                            store.append(
-                                    name,
+                            stored.append(
                                     own.path("system").valueStream().toList(),
                                     own.path("turns").valueStream().toList(),
                                     isNew);

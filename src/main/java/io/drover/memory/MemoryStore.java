@@ -123,11 +123,6 @@ public final class MemoryStore {
         });
     }
 
-    /** @throws CallFailure if the key has as many conversations as it may */
-    public void checkRoomFor(MemoryName name) {
-        database.inTransaction(() -> quota.checkReplacement(name, List.of()));
-    }
-
     /** Does nothing if the conversation has been replaced, or has a summary of more of it. */
     void keep(MemoryName name, String generation, Memory.Summary summary) {
         database.jdbc()

@@ -95,6 +95,19 @@ class StoredKeysTest extends GatewayTest {
         assertThat(client.key("drv-replacement").get("/v1/me").status()).isEqualTo(200);
     }
 
+    @Test
+    void keysWithTheSameTermsShareThemInMemory() {
+        String terms = """
+                {"name":"%s","models":["m"],"budget":{"usd":1,"period":"day"},"allowed_ips":["10.0.0.0/8"]}""";
+
+        KeyTerms one = StoredTerms.read(terms.formatted("one"));
+        KeyTerms other = StoredTerms.read(terms.formatted("other"));
+
+        assertThat(other.models()).isSameAs(one.models());
+        assertThat(other.budget()).isSameAs(one.budget());
+        assertThat(other.allowedIps()).isSameAs(one.allowedIps());
+    }
+
     /** Changes a row as another replica would, and has this one follow. */
     private void storeElsewhere(IssuedKey key, String column, Object value) {
         drover.bean(KeyStore.class)
