@@ -1,5 +1,6 @@
 -- KEYS, for each claim: requests, tokens, slots. ARGV: the tokens wanted; then for each claim rpm, tpm and
--- max-concurrent, 0 where there is none. Returns nothing, or the claim and limit that refused, and the wait.
+-- max-concurrent, 0 where there is none; then for each claim the tokens that must be left.
+-- Returns nothing, or the claim and limit that refused, and the wait.
 -- Returns 'unknown' if slots are wanted and Redis has lost this replica, and so its slots too.
 local wanted = tonumber(ARGV[2])
 local claims = (#KEYS - 1) / 3
@@ -10,7 +11,7 @@ for c = 0, claims - 1 do
     return {'unknown'}
   end
   if tpm > 0 then
-    local short = math.min(wanted, tpm) - level(KEYS[k + 1], tpm)
+    local short = math.min(tonumber(ARGV[3 + 3 * claims + c]), tpm) - level(KEYS[k + 1], tpm)
     if short > 0 then
       return {whole(c), 'tpm', whole(math.ceil(short * 60000 / tpm))}
     end

@@ -42,6 +42,28 @@ public final class KeyLimits {
                         new RateLimits(null, null, limits.maxConcurrent())));
             }
         }
+        return take(claims, inputTokens);
+    }
+
+    /**
+     * Holds more tokens for a call that has been admitted. They may put a payer in debt, which keeps its next calls out
+     * until this one has ended. It answers as {@link #admit} does.
+     */
+    public Mono<Grant.Lease> holdMore(List<Payer> payers, long tokens) {
+        return take(
+                payers.stream()
+                        .filter(payer -> payer.limits().tpm() != null)
+                        .map(payer -> new Claim(
+                                payer.holder() + ":rate",
+                                payer.inWords(),
+                                new RateLimits(
+                                        payer.limits().rpm(), payer.limits().tpm(), null),
+                                true))
+                        .toList(),
+                tokens);
+    }
+
+    private Mono<Grant.Lease> take(List<Claim> claims, long inputTokens) {
         return limiter.take(claims, inputTokens)
                 .flatMap(grant -> grant instanceof Grant.Refusal refusal
                         ? Mono.error(Failure.KEY_LIMIT.because(refusal.limit() + ".", refusal.retryAfter()))

@@ -80,11 +80,17 @@ final class OutputLimitScanner {
     /** Several servers take a number that is written as a string. */
     private boolean choices(String name) {
         once(name);
-        if (json.isText() && !json.text().matches("\\d{1,9}")) {
-            throw Failure.BAD_REQUEST.because("\"" + name + "\" must be a number.");
-        }
-        choices = Math.max(choices, json.isText() ? Long.parseLong(json.text()) : json.count());
+        choices = Math.max(choices, json.isText() ? numberIn(json.text()) : json.count());
         return true;
+    }
+
+    /** Zero for a text that is no number, which the provider will refuse. */
+    private static int numberIn(String text) {
+        try {
+            return (int) Double.parseDouble(text.replace("_", ""));
+        } catch (NumberFormatException e) {
+            return 0;
+        }
     }
 
     /** Which of two values a provider would take cannot be known. */

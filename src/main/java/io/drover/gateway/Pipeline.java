@@ -34,6 +34,7 @@ final class Pipeline implements RouteLocator {
             Recall.class,
             Cache.class,
             PlanTargets.class,
+            HoldUnseenTokens.class,
             FetchThoughts.class,
             EstimateCount.class,
             SplitEmbeddings.class,

@@ -67,9 +67,9 @@ public final class Allowance {
     }
 
     synchronized Grant.@Nullable Refusal refusalOf(long inputTokens) {
-        long tokenWait = tokens == null ? 0 : tokens.waitFor(inputTokens, clock.millis());
-        if (tokenWait > 0) {
-            return Grant.Refusal.ofTokens(limits, Duration.ofMillis(tokenWait));
+        Grant.Refusal forTokens = refusalOfTokens(inputTokens);
+        if (forTokens != null) {
+            return forTokens;
         }
         long requestWait = requests == null ? 0 : requests.getDetailedMetrics().getNanosToWait();
         if (requestWait > 0) {
@@ -79,12 +79,21 @@ public final class Allowance {
         return full ? Grant.Refusal.ofSlots(limits) : null;
     }
 
+    synchronized Grant.@Nullable Refusal refusalOfTokens(long inputTokens) {
+        long wait = tokens == null ? 0 : tokens.waitFor(inputTokens, clock.millis());
+        return wait > 0 ? Grant.Refusal.ofTokens(limits, Duration.ofMillis(wait)) : null;
+    }
+
+    synchronized Grant.Lease leaseOfTokens(long inputTokens) {
+        TokenBucket charged = tokens;
+        debit(charged, inputTokens);
+        return new Grant.Lease(used -> debit(charged, used - inputTokens));
+    }
+
     /** Resilience4j gives no refund, so its permit is taken only once all else is known to fit. */
     synchronized Grant.Lease lease(long inputTokens) {
         TokenBucket charged = tokens;
-        if (charged != null) {
-            charged.take(inputTokens, clock.millis());
-        }
+        debit(charged, inputTokens);
         if (requests != null) {
             requests.reservePermission();
         }
@@ -94,8 +103,12 @@ public final class Allowance {
 
     private synchronized void settle(@Nullable TokenBucket charged, long moreTokens) {
         inFlight--;
-        if (charged != null) {
-            charged.take(moreTokens, clock.millis());
+        debit(charged, moreTokens);
+    }
+
+    private synchronized void debit(@Nullable TokenBucket bucket, long amount) {
+        if (bucket != null) {
+            bucket.take(amount, clock.millis());
         }
     }
 }

@@ -20,17 +20,19 @@ final class LocalLimiter {
         List<Allowance> roomy = new ArrayList<>(claims.size());
         for (Claim claim : claims) {
             Allowance allowance = allowanceOf(claim);
-            Grant.Refusal refusal = allowance.refusalOf(inputTokens);
+            Grant.Refusal refusal = claim.overdraws() ? allowance.refusalOfTokens(0) : allowance.refusalOf(inputTokens);
             if (refusal != null) {
                 return claim.refused(refusal);
             }
             roomy.add(allowance);
         }
-        if (roomy.size() == 1) {
-            return roomy.get(0).lease(inputTokens);
-        }
         List<Grant.Lease> leases = new ArrayList<>(roomy.size());
-        roomy.forEach(allowance -> leases.add(allowance.lease(inputTokens)));
+        for (int i = 0; i < roomy.size(); i++) {
+            leases.add(
+                    claims.get(i).overdraws()
+                            ? roomy.get(i).leaseOfTokens(inputTokens)
+                            : roomy.get(i).lease(inputTokens));
+        }
         return new Grant.Lease(used -> leases.forEach(lease -> lease.release(used)));
     }
 

@@ -25,6 +25,7 @@ final class SharedLimiter {
     Mono<Grant> take(List<Claim> claims, long inputTokens) {
         List<String> keys = keysOf(claims);
         List<String> arguments = arguments(inputTokens, claims);
+        claims.forEach(claim -> arguments.add(claim.overdraws() ? "0" : Long.toString(inputTokens)));
         Mono<Redis.Answer> taken = slotsOf(claims).isEmpty()
                 ? redis.run(TAKE, keys, arguments)
                 : redis.acquire(TAKE, keys, () -> arguments);
@@ -94,7 +95,8 @@ final class SharedLimiter {
     private static List<String> arguments(long tokens, List<Claim> claims) {
         List<String> arguments = new ArrayList<>(List.of(Long.toString(tokens)));
         for (Claim claim : claims) {
-            arguments.add(Objects.toString(claim.limits().rpm(), "0"));
+            arguments.add(
+                    claim.overdraws() ? "0" : Objects.toString(claim.limits().rpm(), "0"));
             arguments.add(Objects.toString(claim.limits().tpm(), "0"));
             arguments.add(Objects.toString(claim.limits().maxConcurrent(), "0"));
         }

@@ -40,6 +40,24 @@ interface LimitsContract {
     }
 
     @Test
+    default void inputOfUnknownSizeHoldsTheTokensPerMinuteUntilItsCallEnds() {
+        String key = gateway().issue("{\"name\":\"files\",\"tpm\":6000}");
+        String withFile = Sample.CHAT
+                .request("m", true)
+                .replace("\"Say hello\"", "[{\"type\":\"file\",\"file\":{\"file_id\":\"f\"}}]");
+        gateway().caller(0, key).chat("m");
+        gateway().provider().next(Script.stream(Sample.CHAT.opening()).stall());
+        try (OpenStream held = gateway().caller(0, key).open("/v1/chat/completions", withFile)) {
+            assertThat(held.status()).isEqualTo(200);
+            assertThat(gateway()
+                            .caller(1, key)
+                            .post("/v1/chat/completions", withFile)
+                            .error())
+                    .contains("6000 tokens per minute");
+        }
+    }
+
+    @Test
     default void aSlotIsHeldUntilItsCallerHangsUp() {
         String key = gateway().issue("{\"name\":\"slots\",\"max_concurrent\":1}");
         gateway().provider().next(Script.stream(Sample.CHAT.opening()).stall());

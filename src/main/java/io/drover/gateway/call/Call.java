@@ -67,6 +67,7 @@ public final class Call extends ServerWebExchangeDecorator {
     private boolean lostTarget;
     private byte[] body = DROPPED;
     private @Nullable RequestOutline outline;
+    private long uploadedTokens;
     private @Nullable Plan plan;
     private Runnable onDelay = () -> {};
     private int priority;
@@ -213,8 +214,15 @@ public final class Call extends ServerWebExchangeDecorator {
     }
 
     public void read(byte[] body) {
-        this.outline = RequestScanner.scan(endpoint, body);
+        RequestOutline scanned = RequestScanner.scan(endpoint, body);
+        uploadedTokens = outline == null ? scanned.inputTokens() : uploadedTokens;
+        this.outline = scanned;
         this.body = body;
+    }
+
+    /** The estimate of the input as the caller sent it, before a stored conversation was added. */
+    public long uploadedTokens() {
+        return uploadedTokens;
     }
 
     /** Empty if the call belongs to none. */
