@@ -31,7 +31,7 @@ paths:
       operationId: explainRoute
       tags: [Client]
       summary: Where a Chat request would go, and why
-      description: Nothing is sent to a provider, and nothing is billed. With no model, it is taken to be auto.
+      description: Nothing is sent to a provider, and nothing is billed, but it counts against the key's rpm and max_concurrent. With no model, it is taken to be auto.
       security: *client
       parameters:
         - {name: x-drover-task, in: header, description: Skips classification., schema: {$ref: '#/components/schemas/Task'}}
@@ -69,6 +69,7 @@ paths:
       operationId: listMemories
       tags: [Client]
       summary: This key's stored conversations
+      description: Each request about conversations counts against the key's rpm and max_concurrent.
       security: *client
       parameters:
         - {name: after, in: query, description: The next of the page before., schema: {type: string}}
@@ -91,7 +92,7 @@ paths:
       operationId: putMemory
       tags: [Client]
       summary: Import or replace a stored conversation
-      description: An export can be sent back as it is.
+      description: An export can be sent back as it is. A key whose budget is spent gets 402, and one that would pass max-storage-per-key gets 413.
       security: *client
       requestBody:
         required: true
