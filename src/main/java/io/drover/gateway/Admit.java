@@ -62,7 +62,8 @@ final class Admit implements CallFilter {
                 && !Planner.mayCostNothing(call.snapshot(), call.outline().model())) {
             return Mono.error(spent.get());
         }
-        KeyLimits.Share share = call.errand() == null ? KeyLimits.Share.ALL : KeyLimits.Share.RATE;
+        KeyLimits.Share share =
+                call.errand() != null || UploadSlot.isHeld(call) ? KeyLimits.Share.RATE : KeyLimits.Share.ALL;
         return call.acquire(
                 limits.admit(call.payers(), call.outline().inputTokens(), share),
                 lease -> call.onRelease(() -> lease.release(call.bill().usage().rateLimited())));

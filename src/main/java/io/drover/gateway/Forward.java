@@ -4,7 +4,6 @@ import io.drover.gateway.call.Attempt;
 import io.drover.gateway.heap.HeapBudgets;
 import io.drover.gateway.upstream.ProviderClients;
 import io.drover.gateway.upstream.Relay;
-import io.drover.limits.ByteBudget;
 import java.time.Clock;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
@@ -15,17 +14,17 @@ import reactor.core.publisher.Mono;
 final class Forward implements AttemptFilter {
     private final ProviderClients clients;
     private final Clock clock;
-    private final ByteBudget replyBytes;
+    private final HeapBudgets budgets;
 
     Forward(ProviderClients clients, Clock clock, HeapBudgets budgets) {
-        this.replyBytes = budgets.replies();
+        this.budgets = budgets;
         this.clients = clients;
         this.clock = clock;
     }
 
     @Override
     public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
-        return Mono.create(ready -> new Relay(attempt, ready, clock, replyBytes)
+        return Mono.create(ready -> new Relay(attempt, ready, clock, budgets)
                 .begin(clients.clientFor(
                         attempt.target().provider(), attempt.call().channel().eventLoop(), attempt.reconnects())));
     }

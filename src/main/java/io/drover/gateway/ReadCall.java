@@ -1,5 +1,6 @@
 package io.drover.gateway;
 
+import io.drover.access.KeyLimits;
 import io.drover.conversation.Failure;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.Errand;
@@ -14,15 +15,18 @@ import reactor.core.publisher.Mono;
 final class ReadCall implements CallFilter {
     private final Uploads uploads;
     private final ByteBudget replies;
+    private final KeyLimits limits;
 
-    ReadCall(Uploads uploads, HeapBudgets budgets) {
+    ReadCall(Uploads uploads, HeapBudgets budgets, KeyLimits limits) {
+        this.limits = limits;
         this.replies = budgets.replies();
         this.uploads = uploads;
     }
 
     @Override
     public Mono<Void> filter(Call call, GatewayFilterChain chain) {
-        return afterReplyRoom(call).flatMap(body -> {
+        Mono<byte[]> read = UploadSlot.takeIfLarge(call, limits).then(Mono.defer(() -> afterReplyRoom(call)));
+        return read.flatMap(body -> {
             call.read(body);
             if (call.errand() != null && call.outline().stream()) {
                 throw Failure.BAD_REQUEST.because("An entry of a batch cannot be streamed. Remove \"stream\".");

@@ -80,6 +80,11 @@ final class RewriteModel implements AttemptFilter {
             send(attempt, dialect, Operation.EMBED_BATCH, embeddings.request(), room);
             attempt.translator(new ReplyTranslator() {
                 @Override
+                public long costOfWhole(byte[] body) {
+                    return trees.costIfLarge(body, reply -> (long) Embeddings.HEAP_PER_REPLY_BYTE * reply.length);
+                }
+
+                @Override
                 public byte[] whole(byte[] body) {
                     return embeddings.reply(
                             body,
@@ -98,7 +103,7 @@ final class RewriteModel implements AttemptFilter {
                 call.outline().usageOption() == null,
                 thoughts.of(call.keys()));
         send(attempt, dialect, operation, translation.takeRequest(operation), room);
-        attempt.translator(new TranslatedReply(translation, attempt));
+        attempt.translator(new TranslatedReply(translation, attempt, trees));
     }
 
     private void splice(Attempt attempt, Fit fit) {
@@ -111,7 +116,7 @@ final class RewriteModel implements AttemptFilter {
         if (!endpoint.operation().embeds() && (!named || outline.hasForeignState() || fit.withoutState())) {
             TreeRoom.Hold room = roomFor(attempt);
             body = Translation.refit(dialect, body, fit, named);
-            room.shrinkTo(body.length);
+            room.shrinkTo(call.key().id(), body.length);
             outline = RequestScanner.scan(endpoint, body);
         }
         String url = attempt.target().provider().url(dialect, endpoint.operation(), fit.model(), outline.stream());
@@ -133,7 +138,7 @@ final class RewriteModel implements AttemptFilter {
     }
 
     private static void send(Attempt attempt, Dialect dialect, Operation operation, byte[] body, TreeRoom.Hold room) {
-        room.shrinkTo(body.length);
+        room.shrinkTo(attempt.call().key().id(), body.length);
         String model = attempt.target().deployment().upstreamModel();
         boolean stream = attempt.call().outline().stream();
         attempt.request(new Attempt.Request(

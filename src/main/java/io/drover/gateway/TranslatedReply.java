@@ -12,7 +12,22 @@ import io.drover.gateway.call.ReplyTranslator;
 import java.util.List;
 
 /** Carries the reply to a translated request back into the caller's dialect. */
-record TranslatedReply(Translation translation, Attempt attempt) implements ReplyTranslator {
+record TranslatedReply(Translation translation, Attempt attempt, TreeRoom trees) implements ReplyTranslator {
+
+    @Override
+    public long costOfWhole(byte[] body) {
+        return trees.costIfLarge(body, TreeRoom::costOf);
+    }
+
+    @Override
+    public long keptBytes() {
+        return translation.keptBytes();
+    }
+
+    @Override
+    public long endingBytes() {
+        return translation.endingBytes();
+    }
 
     @Override
     public byte[] whole(byte[] body) {
@@ -23,12 +38,12 @@ record TranslatedReply(Translation translation, Attempt attempt) implements Repl
 
     @Override
     public List<SseEvent> events(List<SseEvent> events) {
-        return translation.events(events);
+        return trees.unpacking(events, () -> translation.events(events));
     }
 
     @Override
     public List<SseEvent> ending(List<SseEvent> events) {
-        return translation.ending(events, usage(), watch().reasoningTokens());
+        return trees.unpacking(events, () -> translation.ending(events, usage(), watch().reasoningTokens()));
     }
 
     private Usage usage() {

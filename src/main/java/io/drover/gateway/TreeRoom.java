@@ -10,6 +10,7 @@ import io.drover.limits.ByteBudget;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -20,11 +21,25 @@ public final class TreeRoom {
 
     /** Room for one request, until it is closed. Closing it again does nothing. */
     public final class Hold implements AutoCloseable {
-        private final ByteBudget.Hold hold = budget.open(ANY_KEY);
+        private ByteBudget.Hold hold = budget.open(ANY_KEY);
 
-        /** Once the tree is gone, and only what was made from it is left. */
-        void shrinkTo(long left) {
-            hold.forceResize(left);
+        /**
+         * Once the tree is gone, and only the request that was made from it is left. That lasts until a provider answers,
+         * so it is charged to its key, however small its tree was.
+         *
+         * @throws CallFailure if the key's rewritten requests would take more than half of its share
+         */
+        void shrinkTo(String keyId, long left) {
+            hold.close();
+            if (left > UNCOUNTED) {
+                // Apart from the key's trees, which come and go.
+                String owner = keyId + " rewritten";
+                if (budget.isShortOf(owner, left + largest() / 2)) {
+                    throw budget.refusal();
+                }
+                hold = budget.open(owner);
+                hold.forceResize(left);
+            }
         }
 
         @Override
@@ -35,6 +50,8 @@ public final class TreeRoom {
 
     /** Below this, a tree that lasts for one step of a thread is not counted, since there are only a few threads. */
     private static final int LARGE = 256 * 1024;
+
+    private static final int UNCOUNTED = 4 * 1024;
 
     /** A string passes through the parser's characters and a builder, each of two bytes to a character. */
     private static final int HEAP_PER_BYTE = 6;
@@ -101,11 +118,13 @@ public final class TreeRoom {
         }
     }
 
-    /** Runs a step that unpacks a whole reply. The reply has been paid for, so the step waits for room. */
-    <T> Mono<T> unpacking(Call call, byte[] reply, Supplier<T> step) {
-        return reply.length < LARGE
-                ? Mono.fromSupplier(step)
-                : within(call, costOf(reply), room -> Mono.fromSupplier(step));
+    /**
+     * What unpacking a whole reply costs; zero if it is too small to count.
+     *
+     * @throws CallFailure if there will never be room for it
+     */
+    long costIfLarge(byte[] reply, ToLongFunction<byte[]> cost) {
+        return reply.length < LARGE ? 0 : checked(cost.applyAsLong(reply));
     }
 
     /** Waits for room, and charges it to the call's key until the work has a result. */

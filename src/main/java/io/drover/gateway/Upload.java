@@ -93,8 +93,7 @@ final class Upload extends BaseSubscriber<ByteBuf> {
     protected void hookOnNext(ByteBuf piece) {
         long size = body.size() + piece.readableBytes();
         checkSize(size);
-        // A body of unknown length is expected to be as long again.
-        long expected = declared >= 0 ? declared - size : Math.min(size, limit() - size);
+        long expected = declared >= 0 ? declared - size : ByteBudget.UNKNOWN;
         if (size != declared && !evictable) {
             evictable = true;
             hold.onEviction(() -> onLoop(() -> fail(budget.refusal())));
@@ -145,7 +144,7 @@ final class Upload extends BaseSubscriber<ByteBuf> {
 
     private void finish() {
         if (evictable) {
-            hold.onEviction(null);
+            hold.finished();
         }
         arrived.tryEmitEmpty();
     }

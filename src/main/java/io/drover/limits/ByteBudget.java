@@ -6,10 +6,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -38,19 +40,32 @@ public final class ByteBudget {
      */
     public record Bounds(long total, long share, long reserve, long small, Duration patience) {}
 
-    private record Waiter(long bytes, long expected, MonoSink<Void> granted) {}
+    private record Waiter(long bytes, long expected, MonoSink<Void> granted) {
+        long surelyExpected() {
+            return Math.max(0, expected);
+        }
+    }
 
     /** What one key holds, or all keys together. */
     private static final class Tally {
         long main;
         long reserve;
         int waiters;
+
+        /** The unfinished holds of unknown length, in the order in which they became large. */
+        final Set<Hold> unsized = new LinkedHashSet<>(0);
     }
 
     private enum Place {
         MAIN,
         RESERVE
     }
+
+    /**
+     * In place of the bytes that a hold expects, where nobody knows. A key's first such hold may use all of its room, and
+     * the others leave a quarter of it free, so that they cannot all get stuck halfway.
+     */
+    public static final long UNKNOWN = -1;
 
     /** Each waiter has a read or two of its connection in network buffers, which are not counted. */
     private static final int MOST_WAITERS = 1024;
@@ -117,7 +132,7 @@ public final class ByteBudget {
         /**
          * Returns false, and changes nothing, if there is no room now.
          *
-         * @param expected how much more it will need before it can finish
+         * @param expected how much more it will need before it can finish, or {@link #UNKNOWN}
          */
         public boolean tryResize(long size, long expected) {
             if (size <= bytes && expected == 0) {
@@ -125,9 +140,12 @@ public final class ByteBudget {
                 return true;
             }
             synchronized (ByteBudget.this) {
-                Place found = placeFor(this, size + expected, 0, 0);
+                Place found = placeFor(this, size, expected, 0, 0);
                 if (found != null) {
                     move(this, found, size);
+                }
+                if (expected == UNKNOWN && bytes > ALWAYS_ALLOWED) {
+                    Objects.requireNonNull(byKey.get(keyId)).unsized.add(this);
                 }
                 return found != null;
             }
@@ -167,7 +185,7 @@ public final class ByteBudget {
         /**
          * Marks the hold as unfinished, so that an older one that it blocks can have it ended.
          *
-         * @param evict closes the hold soon, and may be run on any thread; absent once the hold has finished
+         * @param evict closes the hold soon, and may be run on any thread; absent to take the mark away
          */
         public void onEviction(@Nullable Runnable evict) {
             synchronized (ByteBudget.this) {
@@ -179,24 +197,42 @@ public final class ByteBudget {
             }
         }
 
+        /** The hold will not grow any more. */
+        public void finished() {
+            synchronized (ByteBudget.this) {
+                evictable.remove(this);
+                Tally own = byKey.get(keyId);
+                if (own != null) {
+                    own.unsized.remove(this);
+                }
+            }
+        }
+
         @Override
         public void close() {
             synchronized (ByteBudget.this) {
                 closed = true;
-                evictable.remove(this);
+                finished();
             }
             forceResize(0);
         }
     }
 
     /** Where the hold could have this size, if the bytes that were promised to others were taken too. */
-    private @Nullable Place placeFor(Hold hold, long size, long promisedInAll, long promisedToKey) {
+    private @Nullable Place placeFor(Hold hold, long bytes, long expected, long promisedInAll, long promisedToKey) {
         Bounds limits = bounds();
         Tally own = byKey.get(hold.keyId);
+        long size = bytes + Math.max(0, expected);
+        boolean follows = expected == UNKNOWN
+                && bytes > ALWAYS_ALLOWED
+                && own != null
+                && !own.unsized.isEmpty()
+                && own.unsized.iterator().next().serial != hold.serial;
+        long wanted = follows ? size + limits.share() / 4 : size;
         long inMain = hold.place == Place.MAIN ? hold.bytes : 0;
         long ownMain = own == null ? 0 : own.main - inMain;
-        if (ownMain + promisedToKey + size <= limits.share()
-                && all.main - inMain + promisedInAll + size <= limits.total()) {
+        if (ownMain + promisedToKey + wanted <= limits.share()
+                && all.main - inMain + promisedInAll + wanted <= limits.total()) {
             return Place.MAIN;
         }
         // A key gets a quarter of what is left of the reserve, so some is always left for the next key. The size counts
@@ -283,12 +319,12 @@ public final class ByteBudget {
             for (Hold hold : List.copyOf(waiters.keySet())) {
                 Waiter waiter = Objects.requireNonNull(waiters.get(hold));
                 Place place = placeFor(
-                        hold, waiter.bytes() + waiter.expected(), promised, promisedByKey.getOrDefault(hold.keyId, 0L));
+                        hold, waiter.bytes(), waiter.expected(), promised, promisedByKey.getOrDefault(hold.keyId, 0L));
                 if (place != null) {
                     move(hold, place, waiter.bytes());
                     removeWaiter(hold, waiter);
-                    promised += waiter.expected();
-                    promisedByKey.merge(hold.keyId, waiter.expected(), Long::sum);
+                    promised += waiter.surelyExpected();
+                    promisedByKey.merge(hold.keyId, waiter.surelyExpected(), Long::sum);
                     granted.add(waiter);
                 }
             }
@@ -317,8 +353,8 @@ public final class ByteBudget {
      */
     private List<Runnable> evictionsFor(Hold hold, Waiter waiter) {
         Bounds limits = bounds();
-        long missingInAll = waiter.bytes() + waiter.expected() - limits.total();
-        long missingForKey = waiter.bytes() + waiter.expected() - limits.share();
+        long missingInAll = waiter.bytes() + waiter.surelyExpected() - limits.total();
+        long missingForKey = waiter.bytes() + waiter.surelyExpected() - limits.share();
         for (Hold other : evictable.keySet()) {
             if (other.serial != hold.serial && other.place == Place.MAIN) {
                 missingInAll += other.bytes;

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** A provider's reply that would fill the heap meets a limit, and leaves its room to the next. */
 class EndlessRepliesTest extends GatewayTest {
     private static final String LIMITS =
-            "max-reply-size: 1MB\nmax-request-size: 1MB\nmax-bytes-in-flight: 1MB\nresilience: {attempts: 1}";
+            "max-reply-size: 1MB\nmax-request-size: 1MB\nmax-bytes-in-flight: 1MB\nresilience: {attempts: 1, queue-timeout: 200ms}";
     private static final String LARGE_REPLY =
             Sample.CHAT.reply().replace("\"id\"", "\"padding\":\"" + "x".repeat(900_000) + "\",\"id\"");
 

@@ -3,6 +3,7 @@ package io.drover.gateway;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.drover.testing.Client;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
@@ -114,6 +115,33 @@ class SharedUploadsTest extends GatewayTest {
         assertThat(oldest.status()).isEqualTo(200);
         assertThat(youngest.status()).isEqualTo(503);
         awaitHeld(99_999);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {CHAT, "/v1/batch"})
+    void aLargeUploadTakesItsKeysSlotBeforeItIsReadAndGivesItBack(String path) throws IOException {
+        serve("openai", LIMITS);
+        IssuedKey single = key(", 'max_concurrent': 1");
+        begin(single, path, LARGEST).send("{");
+        awaitHeld(1);
+
+        assertThat(begin(single, path, LARGEST).status()).isEqualTo(429);
+
+        hangUp();
+        await().until(() -> single.client().post(CHAT, bodyOf(LARGEST)).status() == 200);
+    }
+
+    @Test
+    void aLargeUploadMovesOnToAJoinedKeyWithRateLeftAndFreesTheFirstKeysSlot() {
+        serve("openai", LIMITS, "teams: [{name: uploaders, max-concurrent: 1}]");
+        IssuedKey exhausted = key(", 'team': 'uploaders', 'rpm': 1");
+        IssuedKey free = key(", 'team': 'uploaders'");
+        exhausted.client().chat("m");
+        Client joined = drover.anonymous().key(exhausted.secret() + "," + free.secret());
+
+        // Twice, since joined keys take turns to be first.
+        assertThat(joined.post(CHAT, bodyOf(LARGEST)).status()).isEqualTo(200);
+        assertThat(joined.post(CHAT, bodyOf(LARGEST)).status()).isEqualTo(200);
     }
 
     private IssuedKey key(String moreTerms) {

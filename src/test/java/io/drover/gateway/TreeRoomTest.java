@@ -32,7 +32,7 @@ class TreeRoomTest extends GatewayTest {
         assertThatThrownBy(() -> room.hold(large)).hasMessageContaining("Try again");
         room.hold(("[\"" + "x".repeat(250_000) + "\"]").getBytes(UTF_8)).close();
 
-        first.shrinkTo(large.length);
+        first.shrinkTo("key", large.length);
         room.hold(large).close();
         first.close();
         first.close();

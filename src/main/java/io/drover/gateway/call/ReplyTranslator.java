@@ -1,5 +1,6 @@
 package io.drover.gateway.call;
 
+import io.drover.dialect.codec.Footprint;
 import io.drover.dialect.sse.SseEvent;
 import java.util.List;
 
@@ -7,10 +8,25 @@ import java.util.List;
  * Puts a provider's reply into the caller's dialect. It runs before the attempt ends, so that a reply which cannot be
  * translated is a failed attempt. Each method throws a {@code CallFailure} for such a reply.
  */
-public interface ReplyTranslator {
+public interface ReplyTranslator extends Footprint {
 
     /** For a provider that speaks the caller's dialect. */
     ReplyTranslator NONE = new ReplyTranslator() {};
+
+    /** The heap that {@link #whole} takes while it runs; zero if that is too little to count. */
+    default long costOfWhole(byte[] body) {
+        return 0;
+    }
+
+    @Override
+    default long keptBytes() {
+        return 0;
+    }
+
+    @Override
+    default long endingBytes() {
+        return 0;
+    }
 
     default byte[] whole(byte[] body) {
         return body;

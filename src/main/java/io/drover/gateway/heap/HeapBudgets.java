@@ -85,7 +85,7 @@ public final class HeapBudgets {
     /** Trees stop short of the other two, so that they never keep a reply that has been paid for from being read. */
     private Bounds treeBounds() {
         long left = heap * 2 / 3 - requests.held() - replies.held();
-        return new Bounds(Math.min(heap * 9 / 16, left), heap / 2, heap / 32, heap / 256, patience());
+        return new Bounds(Math.min(heap * 9 / 16, left), heap / 2, heap / 32, MB, patience());
     }
 
     private Duration patience() {

@@ -9,7 +9,7 @@ import io.drover.dialect.ReplyWatch;
 import io.drover.dialect.Wire;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Faults;
-import io.drover.limits.ByteBudget;
+import io.drover.gateway.heap.HeapBudgets;
 import io.drover.resilience.QuotaHeaders;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -69,11 +69,12 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
     private @Nullable HttpClient client;
     private boolean mustCancel;
     private boolean paused;
+    private boolean finishing;
     private boolean connected;
     private boolean reused;
 
-    public Relay(Attempt attempt, MonoSink<Void> ready, Clock clock, ByteBudget replyBytes) {
-        this.room = new ReplyRoom(replyBytes, attempt.call());
+    public Relay(Attempt attempt, MonoSink<Void> ready, Clock clock, HeapBudgets budgets) {
+        this.room = new ReplyRoom(budgets, attempt.call(), () -> step(this::resume), error -> fail(Faults.of(error)));
         this.attempt = attempt;
         this.ready = ready;
         this.clock = clock;
@@ -95,7 +96,8 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
     }
 
     /** Stops reading from the provider, or goes on. Asking for pieces one by one would cost two system calls for each. */
-    void pause(boolean pause) {
+    void pause(boolean forCaller) {
+        boolean pause = (forCaller || room.isWaiting()) && !finishing && !attempt.isEnded();
         if (paused || pause) {
             paused = pause;
             requireNonNull(channel).config().setAutoRead(!pause);
@@ -103,12 +105,30 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
     }
 
     /**
-     * The reader has so many bytes in memory.
-     *
-     * @throws CallFailure if there is no room for them
+     * The reader has so many bytes in memory, and expects so many more. Returns false if it must wait for room, in which
+     * case {@link #pause} stops reading until the reader is told that it has resumed.
      */
-    void holds(long bytes) {
-        room.need(bytes);
+    boolean holds(long bytes, long expected) {
+        room.need(bytes, expected);
+        return !room.isWaiting();
+    }
+
+    /** The reader has the whole reply. Runs {@code last} once there is room for so many bytes, whatever the connection does. */
+    void finish(long bytes, Runnable last) {
+        finishing = true;
+        pause(false);
+        watchdog.paused();
+        room.finish(bytes, () -> step(last));
+    }
+
+    /** Runs {@code work} once there is room for what it makes and drops. */
+    void unpack(long cost, Runnable work) {
+        room.unpack(cost, () -> step(work));
+    }
+
+    private void resume() {
+        pause(false);
+        requireNonNull(reader).resumed();
     }
 
     /** The attempt has a reply that is worth sending. */
@@ -162,6 +182,7 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
                         attempt,
                         watch,
                         status,
+                        head.getInt(HttpHeaderNames.CONTENT_LENGTH, -1),
                         accepted ? null : new QuotaHeaders(head::get, clock.instant()).retryAfter());
         return body;
     }
@@ -171,19 +192,25 @@ public final class Relay extends BaseSubscriber<ByteBuf> {
         if (mustCancel) {
             requireNonNull(reader).skim(ByteBufUtil.getBytes(piece));
             cancelOnceNamed();
-        } else {
+        } else if (!finishing) {
             step(() -> requireNonNull(reader).read(ByteBufUtil.getBytes(piece)));
         }
     }
 
     @Override
     protected void hookOnComplete() {
-        step(() -> requireNonNull(reader).end());
+        if (!finishing) {
+            step(() -> requireNonNull(reader).end());
+        }
     }
 
     @Override
     protected void hookOnError(Throwable error) {
-        attempt.call().onLoop(() -> fail(failureOf(error)));
+        attempt.call().onLoop(() -> {
+            if (!finishing) {
+                fail(failureOf(error));
+            }
+        });
     }
 
     @Override

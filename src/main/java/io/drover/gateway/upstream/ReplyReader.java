@@ -8,6 +8,9 @@ interface ReplyReader {
 
     void end();
 
+    /** The reply had to wait for memory, and may be read again. */
+    default void resumed() {}
+
     /** Takes bytes that came after the attempt had ended. */
     default void skim(byte[] bytes) {}
 

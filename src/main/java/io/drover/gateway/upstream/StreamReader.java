@@ -10,6 +10,7 @@ import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.sse.SseReader;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Reply;
+import io.drover.gateway.call.ReplyTranslator;
 import java.util.ArrayList;
 import java.util.List;
 import reactor.core.publisher.Sinks;
@@ -43,6 +44,7 @@ final class StreamReader implements ReplyReader {
     private long heldBytes;
     private boolean begun;
     private boolean closing;
+    private boolean completing;
     private long demand;
     private boolean paused;
 
@@ -62,14 +64,27 @@ final class StreamReader implements ReplyReader {
         if (take(sse.read(bytes))) {
             return;
         }
-        relay.holds(sse.unfinishedBytes() + heldBytes);
-        if (begun) {
-            watchdog.streaming();
-        }
+        regulate();
+    }
+
+    @Override
+    public void resumed() {
+        regulate();
+    }
+
+    /** Reads on only while the caller keeps up and there is memory. */
+    private void regulate() {
+        // An unfinished event's buffer has room to grow, and is copied when the event ends.
+        long unfinished = 2L * sse.unfinishedBytes();
+        ReplyTranslator translator = attempt.translator();
+        boolean hasRoom =
+                relay.holds(unfinished + heldBytes + translator.keptBytes(), unfinished + translator.endingBytes());
         paused = begun && demand <= 0;
         relay.pause(paused);
-        if (paused) {
+        if (begun && (paused || !hasRoom)) {
             watchdog.paused();
+        } else if (begun) {
+            watchdog.streaming();
         }
     }
 
@@ -115,6 +130,7 @@ final class StreamReader implements ReplyReader {
                 }
                 case TERMINAL -> {
                     held.add(event);
+                    heldBytes += event.raw().length;
                     complete();
                     return true;
                 }
@@ -157,10 +173,14 @@ final class StreamReader implements ReplyReader {
     private void complete() {
         watch.requireAnswer();
         emitDue();
-        ending = attempt.translator().ending(held);
-        attempt.end(null);
-        out.tryEmitComplete();
-        begin();
+        completing = true;
+        ReplyTranslator translator = attempt.translator();
+        relay.finish(heldBytes + translator.keptBytes() + translator.endingBytes(), () -> {
+            ending = translator.ending(held);
+            attempt.end(null);
+            out.tryEmitComplete();
+            begin();
+        });
     }
 
     private void emitDue() {
@@ -182,10 +202,8 @@ final class StreamReader implements ReplyReader {
 
     private void requested(long count) {
         demand += Math.min(count, Integer.MAX_VALUE);
-        if (paused && demand > 0 && !attempt.isEnded()) {
-            paused = false;
-            watchdog.streaming();
-            relay.pause(false);
+        if (paused && demand > 0 && !completing && !attempt.isEnded()) {
+            regulate();
         }
     }
 }

@@ -2,15 +2,16 @@ package io.drover.gateway.upstream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.drover.conversation.CallFailure;
 import io.drover.conversation.Failure;
 import io.drover.dialect.ProviderErrors;
 import io.drover.dialect.ReplyWatch;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Reply;
+import io.drover.gateway.heap.ByteBlocks;
+import io.drover.limits.ByteBudget;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a reply that is not a stream: an answer, or an error. */
@@ -18,40 +19,56 @@ final class WholeReader implements ReplyReader {
     /** An error page may be of any length, and its beginning says enough. */
     private static final int LONGEST_ERROR = 256 * 1024;
 
+    /** Joining the pieces of a smaller reply takes too little to count. */
+    private static final int LARGE = 256 * 1024;
+
     private final Relay relay;
     private final Attempt attempt;
     private final ReplyWatch watch;
     private final int status;
     private final @Nullable Duration retryAfter;
-    private final List<byte[]> pieces = new ArrayList<>(2);
-    private long size;
+    private final long declared;
+    private final ByteBlocks blocks = new ByteBlocks();
 
-    WholeReader(Relay relay, Attempt attempt, ReplyWatch watch, int status, @Nullable Duration retryAfter) {
+    /** @param declared the reply's length; negative if it is not known */
+    WholeReader(
+            Relay relay, Attempt attempt, ReplyWatch watch, int status, long declared, @Nullable Duration retryAfter) {
         this.relay = relay;
         this.attempt = attempt;
         this.watch = watch;
         this.status = status;
+        this.declared = declared;
         this.retryAfter = retryAfter;
     }
 
     @Override
     public void read(byte[] bytes) {
-        pieces.add(bytes);
-        size += bytes.length;
+        blocks.add(ByteBuffer.wrap(bytes));
+        long size = blocks.size();
         watch.seePart(size);
         if (status / 100 != 2 && size > LONGEST_ERROR) {
             end();
+            return;
         }
         if (size > attempt.call().snapshot().settings().maxReplySize().toBytes()) {
             throw Failure.BAD_REPLY.because("Its reply is larger than max-reply-size.");
         }
-        relay.holds(size);
+        relay.holds(size, declared < 0 ? ByteBudget.UNKNOWN : declared - size);
+        relay.pause(false);
     }
 
     @Override
     public void end() {
-        byte[] body = pieces.size() == 1 ? pieces.get(0) : joined();
-        pieces.clear();
+        long size = blocks.size();
+        relay.finish(size, () -> relay.unpack(size < LARGE ? 0 : size, () -> judge(blocks.take())));
+    }
+
+    @Override
+    public void abort(CallFailure failure) {
+        blocks.clear();
+    }
+
+    private void judge(byte[] body) {
         // A model's reply that is cut or empty has been paid for. A web page that came with status 200 has not.
         attempt.mayBeCharged(status / 100 == 2 && !isMarkup(body));
         if (status / 100 != 2 || !watch.seeWhole(body)) {
@@ -60,20 +77,16 @@ final class WholeReader implements ReplyReader {
                     watch.reported().filter(usage -> usage.output() > 0).isPresent());
             throw ProviderErrors.classify(attempt.request().dialect(), status, new String(body, UTF_8), retryAfter);
         }
-        attempt.reply(new Reply.Whole(attempt.translator().whole(body)));
-        attempt.end(null);
-        relay.ready();
+        relay.unpack(attempt.translator().costOfWhole(body), () -> {
+            attempt.reply(new Reply.Whole(attempt.translator().whole(body)));
+            attempt.end(null);
+            relay.ready();
+        });
     }
 
     private static boolean isMarkup(byte[] body) {
         return new String(body, 0, Math.min(body.length, 16), UTF_8)
                 .stripLeading()
                 .startsWith("<");
-    }
-
-    private byte[] joined() {
-        ByteBuffer whole = ByteBuffer.allocate((int) size);
-        pieces.forEach(whole::put);
-        return whole.array();
     }
 }
