@@ -3,6 +3,7 @@ package io.drover;
 import io.drover.catalog.ConfigFile;
 import io.drover.catalog.ConfigSource;
 import io.drover.catalog.LiveConfig;
+import io.drover.limits.MonotonicClock;
 import io.drover.routing.task.TrainCommand;
 import io.drover.store.MoveCommand;
 import java.time.Clock;
@@ -13,6 +14,7 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.logging.LogLevel;
 import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Fallback;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.scheduling.annotation.EnableScheduling;
@@ -48,9 +50,16 @@ public class DroverApplication {
         }
     }
 
+    /** Only the steady clock is made from this one. Whatever else asks for a clock gets the steady one. */
     @Bean
-    Clock clock() {
+    @Fallback
+    Clock systemClock() {
         return Clock.systemUTC();
+    }
+
+    @Bean(name = MonotonicClock.NAME, defaultCandidate = false)
+    Clock monotonicClock() {
+        return new MonotonicClock();
     }
 
     @Bean

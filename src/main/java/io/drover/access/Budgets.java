@@ -8,9 +8,9 @@ import io.drover.catalog.Budget;
 import io.drover.catalog.LiveConfig;
 import io.drover.conversation.CallFailure;
 import io.drover.conversation.Incident;
+import io.drover.ledger.SteadyClock;
 import io.drover.store.Redis;
 import java.math.BigDecimal;
-import java.time.Clock;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,12 +37,12 @@ public final class Budgets {
 
     private final Redis redis;
     private final LiveConfig config;
-    private final Clock clock;
+    private final SteadyClock clock;
     private final ApplicationEventPublisher events;
     private final LocalAccounts local = new LocalAccounts();
     private final SharedAccounts shared;
 
-    Budgets(Redis redis, LiveConfig config, Clock clock, ApplicationEventPublisher events) {
+    Budgets(Redis redis, LiveConfig config, SteadyClock clock, ApplicationEventPublisher events) {
         this.redis = redis;
         this.config = config;
         this.clock = clock;

@@ -4,7 +4,7 @@ import io.drover.catalog.LiveConfig;
 import io.drover.catalog.Settings;
 import io.drover.conversation.Digests;
 import io.drover.conversation.Failure;
-import java.time.Clock;
+import io.drover.ledger.SteadyClock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -35,11 +35,11 @@ public final class KeyRing {
     private final Map<String, ClientKey> issued = new ConcurrentHashMap<>();
     private final Map<String, ClientKey> clientsById = new ConcurrentHashMap<>();
     private final PendingRevocations pending;
-    private final Clock clock;
+    private final SteadyClock clock;
     private volatile boolean adminIsConfigured;
     private volatile long revision;
 
-    KeyRing(LiveConfig config, KeyStore store, PendingRevocations pending, Clock clock) {
+    KeyRing(LiveConfig config, KeyStore store, PendingRevocations pending, SteadyClock clock) {
         this.pending = pending;
         this.store = store;
         this.clock = clock;
@@ -173,7 +173,7 @@ public final class KeyRing {
     private boolean isValid(ClientKey issuedKey) {
         // An admin key in the configuration replaces the stored one, which is how a lost one is dealt with.
         return !(issuedKey.admin() && adminIsConfigured)
-                && !issuedKey.isExpiredAt(clock.instant())
+                && !issuedKey.isExpiredAt(clock.latest())
                 && pending.of(issuedKey.id()) == null;
     }
 

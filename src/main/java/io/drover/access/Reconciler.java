@@ -4,11 +4,11 @@ import static java.time.ZoneOffset.UTC;
 
 import io.drover.catalog.Budget;
 import io.drover.ledger.Dimension;
+import io.drover.ledger.SteadyClock;
 import io.drover.ledger.TotalsTable;
 import io.drover.store.Database;
 import io.drover.store.Redis;
 import java.math.BigDecimal;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.HashMap;
@@ -39,14 +39,14 @@ final class Reconciler implements SchedulingConfigurer {
     private final TotalsTable ledger;
     private final Database database;
     private final Redis redis;
-    private final Clock clock;
+    private final SteadyClock clock;
     private LocalDate day;
     private long readAt = System.nanoTime();
     private long doubtEnds = readAt;
     private long gaps;
     private long gapsRestored;
 
-    Reconciler(Budgets budgets, TotalsTable ledger, Database database, Redis redis, Clock clock) {
+    Reconciler(Budgets budgets, TotalsTable ledger, Database database, Redis redis, SteadyClock clock) {
         this.budgets = budgets;
         this.ledger = ledger;
         this.database = database;

@@ -4,7 +4,7 @@ import io.drover.catalog.LiveConfig;
 import io.drover.conversation.Failure;
 import io.drover.conversation.Ids;
 import io.drover.gateway.call.Call;
-import java.time.Clock;
+import io.drover.ledger.SteadyClock;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
@@ -15,11 +15,11 @@ import reactor.core.publisher.Mono;
 @Component
 final class OpenCall implements GatewayFilter {
     private final LiveConfig config;
-    private final Clock clock;
+    private final SteadyClock clock;
     private final Books books;
     private final Traces traces;
 
-    OpenCall(LiveConfig config, Clock clock, Books books, Traces traces) {
+    OpenCall(LiveConfig config, SteadyClock clock, Books books, Traces traces) {
         this.config = config;
         this.clock = clock;
         this.books = books;

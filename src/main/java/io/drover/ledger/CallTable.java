@@ -85,6 +85,14 @@ public final class CallTable {
         }
     }
 
+    Optional<Instant> lastStartBefore(Instant time) {
+        return database.jdbc()
+                .sql("SELECT started_at FROM calls WHERE id < ? ORDER BY id DESC LIMIT 1")
+                .param(idAt(time))
+                .query((row, number) -> Instant.ofEpochMilli(row.getLong(1)))
+                .optional();
+    }
+
     /** Returns how many went. */
     int deleteBefore(Instant time, int most) {
         String oldest = "SELECT id FROM calls WHERE id < ? ORDER BY id LIMIT ?";

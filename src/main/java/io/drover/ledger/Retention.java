@@ -1,7 +1,6 @@
 package io.drover.ledger;
 
 import io.drover.catalog.LiveConfig;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import org.slf4j.Logger;
@@ -19,9 +18,9 @@ final class Retention {
     private final CallTable calls;
     private final TotalsTable totals;
     private final LiveConfig config;
-    private final Clock clock;
+    private final SteadyClock clock;
 
-    Retention(CallTable calls, TotalsTable totals, LiveConfig config, Clock clock) {
+    Retention(CallTable calls, TotalsTable totals, LiveConfig config, SteadyClock clock) {
         this.calls = calls;
         this.totals = totals;
         this.config = config;
@@ -30,7 +29,10 @@ final class Retention {
 
     /** Of the time before this, only daily totals are kept. It is never before 1970, where ids do not sort. */
     Instant horizon() {
-        Instant now = clock.instant();
+        return horizonAt(clock.instant());
+    }
+
+    private Instant horizonAt(Instant now) {
         Duration retention = config.current().settings().retention();
         return retention.toSeconds() < now.getEpochSecond() ? now.minus(retention) : Instant.EPOCH;
     }
@@ -38,8 +40,9 @@ final class Retention {
     @Scheduled(fixedDelay = 1000, initialDelay = 1000)
     synchronized void prune() {
         try {
-            calls.deleteBefore(horizon(), AT_A_TIME);
-            totals.deleteAnHourBefore(horizon());
+            Instant horizon = horizonAt(clock.earliest());
+            calls.deleteBefore(horizon, AT_A_TIME);
+            totals.deleteAnHourBefore(horizon);
         } catch (DataAccessException e) {
             log.debug("Old calls stay until the database answers", e);
         }

@@ -3,6 +3,7 @@ package io.drover.limits;
 import io.drover.store.Redis;
 import java.time.Clock;
 import java.util.List;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -15,7 +16,7 @@ public final class Limiter {
     private final LocalLimiter local;
     private final SharedLimiter shared;
 
-    public Limiter(Redis redis, Clock clock) {
+    public Limiter(Redis redis, @Qualifier(MonotonicClock.NAME) Clock clock) {
         this.redis = redis;
         this.local = new LocalLimiter(clock);
         this.shared = new SharedLimiter(redis);

@@ -11,12 +11,14 @@ import io.drover.conversation.Incident;
 import io.drover.conversation.Operation;
 import io.drover.conversation.RateLimits;
 import io.drover.limits.Claim;
+import io.drover.limits.MonotonicClock;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 import reactor.core.scheduler.Schedulers;
@@ -47,7 +49,7 @@ public final class Fleet {
     private volatile Map<String, DeploymentHealth> health = Map.of();
     private volatile Map<QuotaName, Quota> quotas = Map.of();
 
-    public Fleet(LiveConfig config, Clock clock, ApplicationEventPublisher events) {
+    public Fleet(LiveConfig config, @Qualifier(MonotonicClock.NAME) Clock clock, ApplicationEventPublisher events) {
         this.clock = clock;
         this.events = events;
         this.sharesQuotas = config.current().settings().redisUrl() != null;

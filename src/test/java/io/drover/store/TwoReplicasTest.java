@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.drover.ledger.journal.Drain;
 import io.drover.testing.Gate;
 import io.drover.testing.OpenStream;
+import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.lettuce.core.RedisClient;
@@ -13,6 +14,7 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -195,6 +197,21 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
         during.readAll();
         await().until(() ->
                 onRedis(commands -> commands.keys("drover:1:slots:key_id:*")).isEmpty());
+    }
+
+    @Test
+    void aNewReplicaWhoseClockIsAYearAheadRenewsNoBudget(@TempDir Path folder) {
+        String key = gateway.issue("{\"name\":\"early\",\"budget\":{\"usd\":0.00007,\"period\":\"month\"}}");
+        gateway.one().recorded(gateway.caller(0, key).chat("m"));
+        Clock ahead = Clock.offset(Clock.systemUTC(), Duration.ofDays(365));
+        String file = Installation.fileOf(
+                gateway.provider(),
+                gateway.webhook(),
+                Installation.databaseUrl(postgres) + "redis-url: redis://127.0.0.1:" + redis.port());
+
+        try (RunningDrover third = RunningDrover.start(folder, ahead, file)) {
+            assertThat(third.anonymous().key(key).chat("m").status()).isEqualTo(402);
+        }
     }
 
     /** A call through the first replica, which lasts until the gate opens. */

@@ -2,6 +2,7 @@ package io.drover.ledger.journal;
 
 import io.drover.catalog.ConfigException;
 import io.drover.ledger.CallTable;
+import io.drover.ledger.SteadyClock;
 import io.drover.ledger.TotalsTable;
 import io.drover.store.DataFolder;
 import io.drover.store.Database;
@@ -9,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -31,11 +31,17 @@ public final class Drain {
     private final CallTable calls;
     private final TotalsTable totals;
     private final OpenCalls open;
-    private final Clock clock;
+    private final SteadyClock clock;
     private volatile String fault = "";
 
     /** Brings the database up to date with what the last process left, before anything is served. */
-    Drain(Segments segments, Database database, CallTable calls, TotalsTable totals, DataFolder folder, Clock clock)
+    Drain(
+            Segments segments,
+            Database database,
+            CallTable calls,
+            TotalsTable totals,
+            DataFolder folder,
+            SteadyClock clock)
             throws IOException {
         this.clock = clock;
         this.segments = segments;
@@ -86,7 +92,7 @@ public final class Drain {
     @Scheduled(fixedDelay = 1, initialDelay = 1, timeUnit = TimeUnit.MINUTES)
     synchronized void recordAbandoned() {
         try {
-            List<Line> abandoned = open.ofOthersBefore(clock.instant().minus(Duration.ofDays(1)));
+            List<Line> abandoned = open.ofOthersBefore(clock.earliest().minus(Duration.ofDays(1)));
             apply(abandoned.stream().map(line -> Line.last(line.call())).toList());
             open.forget(abandoned);
         } catch (DataAccessException | TransactionException e) {

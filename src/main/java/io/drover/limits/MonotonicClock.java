@@ -1,0 +1,31 @@
+package io.drover.limits;
+
+import static java.time.ZoneOffset.UTC;
+
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneId;
+
+/** A clock that never steps, for measuring waits and rates. It does not follow corrections, so it is no calendar. */
+public final class MonotonicClock extends Clock {
+    /** The qualifier of its bean. */
+    public static final String NAME = "monotonicClock";
+
+    private final Instant start = Instant.now();
+    private final long startNanos = System.nanoTime();
+
+    @Override
+    public Instant instant() {
+        return start.plusNanos(System.nanoTime() - startNanos);
+    }
+
+    @Override
+    public ZoneId getZone() {
+        return UTC;
+    }
+
+    @Override
+    public Clock withZone(ZoneId zone) {
+        throw new UnsupportedOperationException("Drover keeps its time in UTC");
+    }
+}
