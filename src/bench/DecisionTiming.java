@@ -1,12 +1,12 @@
 import io.drover.DroverApplication;
-import io.drover.access.KeyRing;
-import io.drover.catalog.LiveConfig;
-import io.drover.conversation.Operation;
+import io.drover.access.KeyRegistry;
+import io.drover.common.Operation;
+import io.drover.config.LiveConfig;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.RequestScanner;
-import io.drover.gateway.Demands;
 import io.drover.gateway.call.CallHeaders;
-import io.drover.routing.Planner;
+import io.drover.gateway.filter.call.RoutingRequests;
+import io.drover.routing.RoutePlanner;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.Arrays;
@@ -31,9 +31,9 @@ public final class DecisionTiming {
                 "--drover.data-dir=" + data,
                 "--server.port=0",
                 "--management.server.port=0")) {
-            var planner = drover.getBean(Planner.class);
+            var planner = drover.getBean(RoutePlanner.class);
             var snapshot = drover.getBean(LiveConfig.class).current();
-            var keys = drover.getBean(KeyRing.class).identify(List.of("timing"));
+            var keys = drover.getBean(KeyRegistry.class).identify(List.of("timing"));
             var headers = new CallHeaders(new HttpHeaders());
             byte[] body = request();
             long[] nanos = new long[CALLS];
@@ -42,8 +42,8 @@ public final class DecisionTiming {
             for (int i = 0; i < 4 * CALLS; i++) {
                 long start = System.nanoTime();
                 var outline = RequestScanner.scan(Endpoint.CHAT, body);
-                var demand = Demands.of(Operation.GENERATE, outline, body, headers, keys, keys.get(0).payers(snapshot.access()));
-                targets += planner.plan(snapshot, demand).targets().size();
+                var request = RoutingRequests.of(Operation.GENERATE, outline, body, headers, keys, keys.get(0).payers(snapshot.access()));
+                targets += planner.plan(snapshot, request).targets().size();
                 nanos[i % CALLS] = System.nanoTime() - start;
             }
             Arrays.sort(nanos);

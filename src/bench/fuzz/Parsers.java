@@ -1,27 +1,27 @@
 // In this package because the journal's reader is not public.
 package io.drover.ledger.journal;
 
-import io.drover.conversation.Accepts;
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Dialect;
-import io.drover.conversation.Flavor;
-import io.drover.conversation.Operation;
+import io.drover.common.CallFailure;
+import io.drover.common.ChatVariant;
+import io.drover.common.Dialect;
+import io.drover.common.ModelCapabilities;
+import io.drover.common.Operation;
 import io.drover.conversation.Part;
 import io.drover.conversation.Usage;
+import io.drover.dialect.BodyPatcher;
 import io.drover.dialect.Endpoint;
-import io.drover.dialect.GistScanner;
-import io.drover.dialect.ProviderErrors;
+import io.drover.dialect.PromptExcerptScanner;
+import io.drover.dialect.Protocol;
 import io.drover.dialect.RequestScanner;
-import io.drover.dialect.Splice;
-import io.drover.dialect.Wire;
-import io.drover.dialect.codec.Continuation;
-import io.drover.dialect.codec.Dropped;
-import io.drover.dialect.codec.Fit;
-import io.drover.dialect.codec.ThoughtStore;
-import io.drover.dialect.codec.Transcript;
+import io.drover.dialect.codec.ConversationContinuation;
+import io.drover.dialect.codec.DroppedFields;
+import io.drover.dialect.codec.ReasoningStateStore;
+import io.drover.dialect.codec.ReplyAccumulator;
+import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.codec.Translation;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.sse.SseReader;
+import io.drover.provider.ProviderErrorClassifier;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ public final class Parsers {
     private static final byte[] PLAIN_REQUEST = """
             {"model":"m","max_tokens":9,"input":"Hi","messages":[{"role":"user","content":"Hi"}],
             "contents":[{"parts":[{"text":"Hi"}]}]}""".getBytes(StandardCharsets.UTF_8);
-    private static final ThoughtStore NO_THOUGHTS = new ThoughtStore() {
+    private static final ReasoningStateStore NO_THOUGHTS = new ReasoningStateStore() {
         @Override
         public void keep(String callId, List<Part> thoughts) {}
 
@@ -50,7 +50,7 @@ public final class Parsers {
         switch (TARGET) {
             case "sse" -> sse(input);
             case "scanner" -> Arrays.stream(Dialect.values()).forEach(dialect -> scan(dialect, input));
-            case "journal" -> Segment.of(input).latest().forEach(Parsers::journal);
+            case "journal" -> JournalSegment.of(input).latest().forEach(Parsers::journal);
             default -> codec(Dialect.valueOf(TARGET.toUpperCase(Locale.ROOT)), input);
         }
     }
@@ -65,15 +65,15 @@ public final class Parsers {
 
     private static void scan(Dialect dialect, byte[] body) {
         mayRefuse(() -> {
-            Splice.forProvider(body, RequestScanner.scan(endpoint(dialect), body), dialect, "upstream");
-            GistScanner.scan(body);
+            BodyPatcher.forProvider(body, RequestScanner.scan(endpoint(dialect), body), dialect, "upstream");
+            PromptExcerptScanner.scan(body);
         });
     }
 
-    private static void journal(Line line) {
-        line.call().bill();
-        line.call().day();
-        line.writeTo(new ByteArrayOutputStream());
+    private static void journal(JournalEntry entry) {
+        entry.call().bill();
+        entry.call().day();
+        entry.writeTo(new ByteArrayOutputStream());
     }
 
     /** The input as a request, as a stream, as a whole reply and as an error. */
@@ -82,20 +82,20 @@ public final class Parsers {
         mayRefuse(() -> {
             RequestScanner.scan(endpoint(dialect), input);
             mayRefuse(() -> Translation.refit(dialect, input, fit(false), false));
-            mayRefuse(() -> new Continuation(dialect, input).turnsAfter(List.of()));
+            mayRefuse(() -> new ConversationContinuation(dialect, input).turnsAfter(List.of()));
             new Translation(dialect, input, other, fit(false), true, NO_THOUGHTS).takeRequest(Operation.GENERATE);
         });
         mayRefuse(() -> {
             List<SseEvent> events = events(input, Integer.MAX_VALUE);
-            events.forEach(Wire.of(dialect).watch(1)::see);
-            new Transcript(dialect).see(events);
+            events.forEach(Protocol.of(dialect).watch(1)::see);
+            new ReplyAccumulator(dialect).see(events);
             new Translation(other, PLAIN_REQUEST, dialect, fit(true), true, NO_THOUGHTS).ending(events, Usage.NONE, 0);
         });
         mayRefuse(() -> {
-            Wire.of(dialect).watch(1).seeWhole(input);
+            Protocol.of(dialect).watch(1).seeWhole(input);
             new Translation(other, PLAIN_REQUEST, dialect, fit(false), true, NO_THOUGHTS).whole(input, Usage.NONE, 0);
         });
-        ProviderErrors.classify(dialect, input.length % 2 == 0 ? 400 : 429, new String(input, StandardCharsets.UTF_8), null);
+        ProviderErrorClassifier.classify(dialect, input.length % 2 == 0 ? 400 : 429, new String(input, StandardCharsets.UTF_8), null);
     }
 
     private static List<SseEvent> events(byte[] input, int pieceSize) {
@@ -116,8 +116,8 @@ public final class Parsers {
         return new Endpoint(dialect, Operation.GENERATE, dialect == Dialect.GEMINI ? "m" : null, false);
     }
 
-    private static Fit fit(boolean stream) {
-        return new Fit("m", "issuer", Flavor.OPENAI, Accepts.PLAIN, 4096, stream, false, LIMIT, new Dropped());
+    private static TargetProfile fit(boolean stream) {
+        return new TargetProfile("m", "issuer", ChatVariant.OPENAI, ModelCapabilities.PLAIN, 4096, stream, false, LIMIT, new DroppedFields());
     }
 
     private static void mayRefuse(Runnable work) {

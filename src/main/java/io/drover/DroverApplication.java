@@ -1,11 +1,11 @@
 package io.drover;
 
-import io.drover.catalog.ConfigFile;
-import io.drover.catalog.ConfigSource;
-import io.drover.catalog.LiveConfig;
+import io.drover.config.ConfigFile;
+import io.drover.config.ConfigSource;
+import io.drover.config.LiveConfig;
 import io.drover.limits.MonotonicClock;
 import io.drover.routing.task.TrainCommand;
-import io.drover.store.MoveCommand;
+import io.drover.store.MoveToPostgresCommand;
 import java.time.Clock;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
@@ -31,7 +31,7 @@ public class DroverApplication {
             // With no Spring to set it up, Logback would print everything that Flyway and the pool have to say.
             LoggingSystem.get(DroverApplication.class.getClassLoader())
                     .setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.OFF);
-            System.exit(MoveCommand.run(
+            System.exit(MoveToPostgresCommand.run(
                     List.of(args).subList(1, args.length), new StandardEnvironment(), System.out, System.err));
         }
         // Reactor Netty starts at least four event loops, which on fewer cores only take turns.

@@ -1,19 +1,19 @@
 package io.drover.access;
 
-import io.drover.catalog.AccessRules;
-import io.drover.conversation.RateLimits;
-import io.drover.ledger.Dimension;
+import io.drover.common.RateLimits;
+import io.drover.config.AccessRules;
+import io.drover.ledger.UsageDimension;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.springframework.util.PatternMatchUtils;
 
 /** Who is calling. */
-public record ClientKey(String id, String secretHash, boolean admin, KeyTerms terms) {
+public record ClientKey(String id, String secretHash, boolean admin, KeyPolicy terms) {
     static final String ADMIN = "admin";
 
     static ClientKey admin(String secretHash) {
-        return new ClientKey(ADMIN, secretHash, true, KeyTerms.unbounded(ADMIN));
+        return new ClientKey(ADMIN, secretHash, true, KeyPolicy.unbounded(ADMIN));
     }
 
     /** The same for joined keys whichever of them has its turn. */
@@ -43,7 +43,7 @@ public record ClientKey(String id, String secretHash, boolean admin, KeyTerms te
     /** Those whose limits and budgets its calls count against: itself, and then its team. */
     public List<Payer> payers(AccessRules rules) {
         Payer own = new Payer(
-                Dimension.KEY_ID,
+                UsageDimension.KEY_ID,
                 id,
                 name(),
                 new RateLimits(terms.rpm(), terms.tpm(), terms.maxConcurrent()),

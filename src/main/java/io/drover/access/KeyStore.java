@@ -1,9 +1,9 @@
 package io.drover.access;
 
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Digests;
-import io.drover.conversation.Failure;
-import io.drover.conversation.Ids;
+import io.drover.common.CallFailure;
+import io.drover.common.Digests;
+import io.drover.common.FailureKind;
+import io.drover.common.Ids;
 import io.drover.store.Database;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -89,7 +89,7 @@ final class KeyStore {
     }
 
     /** Returns its id. */
-    String insert(KeyTerms terms, boolean admin, String secret, long revision) {
+    String insert(KeyPolicy policy, boolean admin, String secret, long revision) {
         Instant now = clock.instant();
         String id = Ids.next("key_", now);
         database.jdbc()
@@ -99,7 +99,7 @@ final class KeyStore {
                         id,
                         admin ? "admin" : "client",
                         Digests.sha256Hex(secret),
-                        StoredTerms.write(terms),
+                        StoredKeyPolicy.write(policy),
                         now.toEpochMilli(),
                         revision)
                 .update();
@@ -150,11 +150,11 @@ final class KeyStore {
         try {
             key = switch (row.getString("role")) {
                 case "admin" -> ClientKey.admin(hash);
-                case "client" -> new ClientKey(id, hash, false, StoredTerms.read(terms));
-                default -> throw Failure.BAD_REQUEST.because(UNKNOWN_ROLE);
+                case "client" -> new ClientKey(id, hash, false, StoredKeyPolicy.read(terms));
+                default -> throw FailureKind.BAD_REQUEST.because(UNKNOWN_ROLE);
             };
         } catch (CallFailure | JacksonException e) {
-            key = new ClientKey(id, hash, false, KeyTerms.unbounded(StoredTerms.nameIn(terms, id)));
+            key = new ClientKey(id, hash, false, KeyPolicy.unbounded(StoredKeyPolicy.nameIn(terms, id)));
             fault = e instanceof CallFailure refusal ? refusal.getMessage() : "A term has a value of the wrong type.";
         }
         return new StoredKey(

@@ -1,9 +1,9 @@
 package io.drover.access;
 
-import io.drover.catalog.Budget;
-import io.drover.catalog.Team;
-import io.drover.conversation.RateLimits;
-import io.drover.ledger.Dimension;
+import io.drover.common.RateLimits;
+import io.drover.config.Budget;
+import io.drover.config.Team;
+import io.drover.ledger.UsageDimension;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param holder names its counters
  */
 public record Payer(
-        Dimension dimension,
+        UsageDimension dimension,
         String id,
         String holder,
         String name,
         RateLimits limits,
         @Nullable Budget budget) {
-    static final Payer EVERYONE = new Payer(Dimension.TOTAL, "", "", RateLimits.NONE, null);
+    static final Payer EVERYONE = new Payer(UsageDimension.TOTAL, "", "", RateLimits.NONE, null);
 
-    Payer(Dimension dimension, String id, String name, RateLimits limits, @Nullable Budget budget) {
+    Payer(UsageDimension dimension, String id, String name, RateLimits limits, @Nullable Budget budget) {
         this(dimension, id, holder(dimension, id), name, limits, budget);
     }
 
@@ -37,7 +37,7 @@ public record Payer(
     }
 
     public static Payer of(Team team) {
-        return new Payer(Dimension.TEAM, team.name(), team.name(), team.limits(), team.budget());
+        return new Payer(UsageDimension.TEAM, team.name(), team.name(), team.limits(), team.budget());
     }
 
     public Payer withoutBudget() {
@@ -45,12 +45,12 @@ public record Payer(
     }
 
     /** A team's spend stays its own if its name is later written in another letter case. */
-    static String holder(Dimension dimension, String id) {
-        return dimension.label() + ":" + (dimension == Dimension.TEAM ? id.toLowerCase(Locale.ROOT) : id);
+    static String holder(UsageDimension dimension, String id) {
+        return dimension.label() + ":" + (dimension == UsageDimension.TEAM ? id.toLowerCase(Locale.ROOT) : id);
     }
 
     /** The subject of a sentence. */
     public String inWords() {
-        return (dimension == Dimension.TEAM ? "The team " : "The key ") + name;
+        return (dimension == UsageDimension.TEAM ? "The team " : "The key ") + name;
     }
 }

@@ -2,7 +2,7 @@ package io.drover.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.drover.store.DataFolder;
+import io.drover.store.DataDirectory;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -41,7 +41,7 @@ final class PendingRevocations {
     /** The id of the key on each line of the file, or an empty string where the line is free. */
     private final List<String> lines = new ArrayList<>();
 
-    PendingRevocations(DataFolder folder) throws IOException {
+    PendingRevocations(DataDirectory folder) throws IOException {
         file = folder.resolve("pending-revocations");
         byte[] stored = Files.exists(file) ? Files.readAllBytes(file) : new byte[0];
         for (int at = 0; at + LINE_BYTES <= stored.length; at += LINE_BYTES) {

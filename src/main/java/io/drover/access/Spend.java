@@ -1,6 +1,6 @@
 package io.drover.access;
 
-import io.drover.catalog.Budget;
+import io.drover.config.Budget;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

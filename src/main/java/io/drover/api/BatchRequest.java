@@ -1,7 +1,7 @@
 package io.drover.api;
 
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Failure;
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
 import io.drover.dialect.Json;
 import io.drover.dialect.JsonCursor;
 import java.nio.ByteBuffer;
@@ -65,6 +65,6 @@ record BatchRequest(boolean parallel, List<ByteBuffer> entries) {
     }
 
     private static CallFailure refusal(String message) {
-        return Failure.BAD_REQUEST.because(message);
+        return FailureKind.BAD_REQUEST.because(message);
     }
 }

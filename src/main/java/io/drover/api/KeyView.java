@@ -2,7 +2,7 @@ package io.drover.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.drover.access.KeyTerms;
+import io.drover.access.KeyPolicy;
 import io.drover.access.Spend;
 import java.time.Instant;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record KeyView(
         String id,
-        @JsonUnwrapped KeyTerms terms,
+        @JsonUnwrapped KeyPolicy terms,
         String source,
         String status,
         @Nullable Instant createdAt,

@@ -2,10 +2,10 @@ package io.drover.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.drover.access.ClientKey;
-import io.drover.access.Doorway;
-import io.drover.access.KeyTerms;
+import io.drover.access.KeyPolicy;
+import io.drover.access.RequestAuthenticator;
 import io.drover.access.Spend;
-import io.drover.catalog.LiveConfig;
+import io.drover.config.LiveConfig;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -19,23 +19,23 @@ class MeController {
     /** @param teamLimits what it shares with its team, if it has one */
     record Me(
             String id,
-            @JsonUnwrapped KeyTerms terms,
+            @JsonUnwrapped KeyPolicy terms,
             Spend spend,
             @Nullable TeamView teamLimits) {}
 
-    private final Doorway doorway;
-    private final AccessViews views;
+    private final RequestAuthenticator authenticator;
+    private final KeyAndTeamViews views;
     private final LiveConfig config;
 
-    MeController(Doorway doorway, AccessViews views, LiveConfig config) {
-        this.doorway = doorway;
+    MeController(RequestAuthenticator authenticator, KeyAndTeamViews views, LiveConfig config) {
+        this.authenticator = authenticator;
         this.views = views;
         this.config = config;
     }
 
     @GetMapping({"/v1/me", "/me", "/v1/v1/me"})
     Mono<Me> me(ServerHttpRequest request) {
-        ClientKey key = doorway.onlyKeyOf(request);
+        ClientKey key = authenticator.onlyKeyOf(request);
         String team = key.terms().team();
         return views.catchUp(List.of(key))
                 .then(Mono.fromSupplier(() -> new Me(

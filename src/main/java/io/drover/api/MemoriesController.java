@@ -2,19 +2,19 @@ package io.drover.api;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import io.drover.access.ClientKey;
-import io.drover.access.Doorway;
-import io.drover.access.SpentBudgets;
-import io.drover.catalog.LiveConfig;
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Failure;
+import io.drover.access.RequestAuthenticator;
+import io.drover.access.SpentBudgetCheck;
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.config.LiveConfig;
 import io.drover.dialect.Json;
-import io.drover.gateway.Downloads;
-import io.drover.gateway.TreeRoom;
-import io.drover.gateway.Uploads;
-import io.drover.memory.Memory;
-import io.drover.memory.MemoryName;
-import io.drover.memory.MemoryStore;
-import io.drover.memory.Messages;
+import io.drover.gateway.body.DownloadLimiter;
+import io.drover.gateway.body.ParseMemoryBudget;
+import io.drover.gateway.body.RequestBodyReader;
+import io.drover.memory.ConversationId;
+import io.drover.memory.ConversationStore;
+import io.drover.memory.StoredConversation;
+import io.drover.memory.StoredMessages;
 import io.drover.store.Database;
 import io.netty.buffer.ByteBufUtil;
 import java.time.Instant;
@@ -44,38 +44,38 @@ class MemoriesController {
             String id,
             Instant updatedAt,
             String sha256,
-            Memory.@Nullable Summary summary,
+            StoredConversation.@Nullable Summary summary,
             @JsonRawValue String messages) {}
 
     record Stored(String id, String sha256) {}
 
     private static final List<String> FIELDS = List.of("messages", "sha256", "id", "updated_at", "summary");
 
-    private final Doorway doorway;
-    private final RequestLimits limits;
-    private final SpentBudgets spent;
+    private final RequestAuthenticator authenticator;
+    private final ControllerRateLimiter limits;
+    private final SpentBudgetCheck spent;
     private final LiveConfig config;
-    private final Uploads uploads;
-    private final TreeRoom trees;
-    private final Downloads downloads;
-    private final MemoryStore store;
+    private final RequestBodyReader bodyReader;
+    private final ParseMemoryBudget trees;
+    private final DownloadLimiter downloads;
+    private final ConversationStore store;
     private final Database database;
 
     MemoriesController(
-            Doorway doorway,
-            RequestLimits limits,
-            SpentBudgets spent,
+            RequestAuthenticator authenticator,
+            ControllerRateLimiter limits,
+            SpentBudgetCheck spent,
             LiveConfig config,
-            Uploads uploads,
-            TreeRoom trees,
-            Downloads downloads,
-            MemoryStore store,
+            RequestBodyReader bodyReader,
+            ParseMemoryBudget trees,
+            DownloadLimiter downloads,
+            ConversationStore store,
             Database database) {
-        this.doorway = doorway;
+        this.authenticator = authenticator;
         this.limits = limits;
         this.spent = spent;
         this.config = config;
-        this.uploads = uploads;
+        this.bodyReader = bodyReader;
         this.trees = trees;
         this.downloads = downloads;
         this.store = store;
@@ -83,66 +83,67 @@ class MemoriesController {
     }
 
     @GetMapping
-    Mono<Page<MemoryStore.Brief>> list(ServerHttpRequest request) {
-        ClientKey key = doorway.onlyKeyOf(request);
-        Query query = new Query(request, "after", "limit", "key");
+    Mono<Page<ConversationStore.Brief>> list(ServerHttpRequest request) {
+        ClientKey key = authenticator.onlyKeyOf(request);
+        QueryParameters query = new QueryParameters(request, "after", "limit", "key");
         int limit = query.limit();
         String after = query.text("after").orElse("");
         return limits.within(
                 request,
                 List.of(key),
                 () -> database.call(
-                        () -> Page.of(store.list(key.id(), after, limit + 1), limit, MemoryStore.Brief::id)));
+                        () -> Page.of(store.list(key.id(), after, limit + 1), limit, ConversationStore.Brief::id)));
     }
 
     @GetMapping("/{id}")
     Mono<Export> export(@PathVariable String id, ServerHttpRequest request) {
-        ClientKey key = doorway.onlyKeyOf(request);
-        MemoryName name = nameOf(id, key);
+        ClientKey key = authenticator.onlyKeyOf(request);
+        ConversationId name = nameOf(id, key);
         return limits.within(request, List.of(key), () -> database.call(() -> exportOf(name)))
                 .doOnNext(export -> downloads.admit(request, name.keyId(), ByteBufUtil.utf8Bytes(export.messages())));
     }
 
-    private Export exportOf(MemoryName name) {
-        TreeRoom.Hold room = trees.hold(new byte[0], store.sizeOf(name));
+    private Export exportOf(ConversationId name) {
+        ParseMemoryBudget.Hold room = trees.hold(new byte[0], store.sizeOf(name));
         try (room) {
             return store.find(name, true)
-                    .map(memory -> new Export(
+                    .map(conversation -> new Export(
                             name.id(),
-                            memory.updatedAt(),
-                            Messages.sha256(memory.messages()),
-                            memory.summary(),
-                            Messages.writeAll(memory.messages())))
+                            conversation.updatedAt(),
+                            StoredMessages.sha256(conversation.messages()),
+                            conversation.summary(),
+                            StoredMessages.writeAll(conversation.messages())))
                     .orElseThrow(MemoriesController::absent);
         }
     }
 
     @PutMapping("/{id}")
     Mono<ResponseEntity<Stored>> replace(@PathVariable String id, ServerHttpRequest request) {
-        ClientKey key = doorway.onlyKeyOf(request);
-        MemoryName name = nameOf(id, key);
+        ClientKey key = authenticator.onlyKeyOf(request);
+        ConversationId name = nameOf(id, key);
         // The budget comes first, so that a request that it refuses uses up no rate.
         return spent.refuse(key.payers(config.current().access()))
                 .then(limits.within(
                         request,
                         List.of(key),
-                        () -> uploads.read(request, name.keyId(), body -> database.call(() -> replace(name, body)))));
+                        () -> bodyReader.read(
+                                request, name.keyId(), body -> database.call(() -> replace(name, body)))));
     }
 
-    private ResponseEntity<Stored> replace(MemoryName name, byte[] body) {
-        TreeRoom.Hold room = trees.hold(body);
+    private ResponseEntity<Stored> replace(ConversationId name, byte[] body) {
+        ParseMemoryBudget.Hold room = trees.hold(body);
         try (room) {
-            List<JsonNode> messages = messagesIn(Bodies.parse(body));
+            List<JsonNode> messages = messagesIn(JsonBodyReader.parse(body));
             return ResponseEntity.status(store.replace(name, messages) ? HttpStatus.CREATED : HttpStatus.OK)
-                    .body(new Stored(name.id(), Messages.sha256(messages)));
+                    .body(new Stored(name.id(), StoredMessages.sha256(messages)));
         }
     }
 
     @DeleteMapping("/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     Mono<Void> delete(@PathVariable String id, ServerHttpRequest request) {
-        ClientKey key = doorway.onlyKeyOf(request);
-        MemoryName name = nameOf(id, key);
+        ClientKey key = authenticator.onlyKeyOf(request);
+        ConversationId name = nameOf(id, key);
         return limits.within(request, List.of(key), () -> database.call(() -> store.delete(name)))
                 .flatMap(existed -> existed ? Mono.empty() : Mono.error(absent()));
     }
@@ -151,28 +152,28 @@ class MemoriesController {
     private static List<JsonNode> messagesIn(ObjectNode body) {
         for (String field : body.propertyNames()) {
             if (!FIELDS.contains(field)) {
-                throw Failure.BAD_REQUEST.because(StringUtils.truncate(field)
+                throw FailureKind.BAD_REQUEST.because(StringUtils.truncate(field)
                         + " is not a field. A conversation has messages, and may have sha256.");
             }
         }
         if (!body.path("messages").isArray()) {
-            throw Failure.BAD_REQUEST.because("messages must be a list of messages in Chat form.");
+            throw FailureKind.BAD_REQUEST.because("messages must be a list of messages in Chat form.");
         }
         List<JsonNode> messages =
-                Messages.checked(body.get("messages").valueStream().toList());
+                StoredMessages.checked(body.get("messages").valueStream().toList());
         if (body.hasNonNull("sha256")
-                && !Json.text(body, "sha256").strip().equalsIgnoreCase(Messages.sha256(messages))) {
-            throw Failure.BAD_REQUEST.because(
+                && !Json.text(body, "sha256").strip().equalsIgnoreCase(StoredMessages.sha256(messages))) {
+            throw FailureKind.BAD_REQUEST.because(
                     "sha256 does not match the messages, so nothing was stored. If they were edited on purpose, leave it out.");
         }
         return messages;
     }
 
-    private static MemoryName nameOf(String id, ClientKey key) {
-        return MemoryName.of(key.id(), id, "A conversation's id");
+    private static ConversationId nameOf(String id, ClientKey key) {
+        return ConversationId.of(key.id(), id, "A conversation's id");
     }
 
     private static CallFailure absent() {
-        return Failure.NOT_FOUND.because("This key has no stored conversation with that id.");
+        return FailureKind.NOT_FOUND.because("This key has no stored conversation with that id.");
     }
 }

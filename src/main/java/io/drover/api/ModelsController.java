@@ -1,11 +1,11 @@
 package io.drover.api;
 
 import io.drover.access.ClientKey;
-import io.drover.access.Doorway;
-import io.drover.catalog.LiveConfig;
-import io.drover.catalog.Model;
-import io.drover.catalog.ModelNames;
-import io.drover.conversation.Dialect;
+import io.drover.access.RequestAuthenticator;
+import io.drover.common.Dialect;
+import io.drover.config.LiveConfig;
+import io.drover.model.Model;
+import io.drover.model.ModelNameResolver;
 import java.util.List;
 import java.util.function.Predicate;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -20,22 +20,22 @@ import tools.jackson.databind.node.ObjectNode;
 @RequestMapping({"", "/v1", "/v1/v1"})
 class ModelsController {
     private final LiveConfig config;
-    private final Doorway doorway;
+    private final RequestAuthenticator authenticator;
 
-    ModelsController(LiveConfig config, Doorway doorway) {
+    ModelsController(LiveConfig config, RequestAuthenticator authenticator) {
         this.config = config;
-        this.doorway = doorway;
+        this.authenticator = authenticator;
     }
 
     @GetMapping({"/models", "/v1beta/models"})
     ObjectNode list(ServerHttpRequest request) {
         Predicate<String> visible = visibleTo(request);
-        Dialect dialect = ApiErrors.dialectOf(request);
+        Dialect dialect = ApiErrorHandler.dialectOf(request);
         List<ObjectNode> entries = config.current().models().stream()
                 .filter(model -> visible.test(model.name()))
-                .map(model -> ModelShapes.entry(dialect, model))
+                .map(model -> ModelListJson.entry(dialect, model))
                 .toList();
-        return ModelShapes.list(dialect, entries);
+        return ModelListJson.list(dialect, entries);
     }
 
     @GetMapping({"/models/{*path}", "/v1beta/models/{*path}"})
@@ -44,17 +44,17 @@ class ModelsController {
             return list(request);
         }
         Predicate<String> visible = visibleTo(request);
-        ModelNames names = config.current().names();
+        ModelNameResolver names = config.current().names();
         String name = path.substring(1);
         Model model = names.find(name)
-                .map(ModelNames.Match::model)
+                .map(ModelNameResolver.Match::model)
                 .filter(found -> visible.test(found.name()))
                 .orElseThrow(() -> names.unknown(name, visible));
-        return ModelShapes.entry(ApiErrors.dialectOf(request), model);
+        return ModelListJson.entry(ApiErrorHandler.dialectOf(request), model);
     }
 
     private Predicate<String> visibleTo(ServerHttpRequest request) {
-        List<ClientKey> keys = doorway.keysOf(request);
+        List<ClientKey> keys = authenticator.keysOf(request);
         return model -> keys.stream().anyMatch(key -> key.allowsModel(model));
     }
 }

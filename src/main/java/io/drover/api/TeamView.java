@@ -2,7 +2,7 @@ package io.drover.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.drover.access.Spend;
-import io.drover.catalog.Team;
+import io.drover.config.Team;
 
 /** A team as it is shown. */
 public record TeamView(@JsonUnwrapped Team team, Spend spend) {}

@@ -2,9 +2,9 @@ package io.drover.cache;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.drover.catalog.LiveConfig;
-import io.drover.catalog.Settings;
-import io.drover.catalog.Snapshot;
+import io.drover.config.ConfigSnapshot;
+import io.drover.config.LiveConfig;
+import io.drover.config.Settings;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
@@ -108,7 +108,7 @@ public final class ReplyCache {
     }
 
     /** After a change, a model's name may mean another model. */
-    private void follow(Snapshot next) {
+    private void follow(ConfigSnapshot next) {
         Settings.CacheEntry settings = next.settings().cache();
         replies.policy().eviction().orElseThrow().setMaximum(settings.maxSize().toBytes());
         replies.policy().expireAfterWrite().orElseThrow().setExpiresAfter(settings.ttl());

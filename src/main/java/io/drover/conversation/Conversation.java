@@ -14,8 +14,8 @@ public record Conversation(
         List<Tool> tools,
         Tool.@Nullable Choice toolChoice,
         @Nullable OutputFormat format,
-        @Nullable Reasoning reasoning,
-        Map<Knob, Knob.Setting> knobs) {
+        @Nullable ReasoningOptions reasoning,
+        Map<TuningParameter, TuningParameter.Setting> knobs) {
 
     public Conversation withTurns(List<Turn> others) {
         return new Conversation(others, tools, toolChoice, format, reasoning, knobs);

@@ -33,12 +33,12 @@ public sealed interface Part {
      *
      * @param state what the issuer wants back with it, such as a signature; empty if nothing
      */
-    record Thought(String issuer, String text, String state) implements Part {}
+    record Reasoning(String issuer, String text, String state) implements Part {}
 
     /** @param arguments JSON as the model wrote it, which may be malformed */
-    record Call(String id, Tool.Name name, String arguments) implements Part {}
+    record ToolCall(String id, Tool.Name name, String arguments) implements Part {}
 
-    record Result(String callId, List<Part> content, boolean error) implements Part {}
+    record ToolResult(String callId, List<Part> content, boolean error) implements Part {}
 
     static <P extends Part> List<P> all(List<Part> parts, Class<P> kind) {
         List<P> found = new ArrayList<>();

@@ -12,18 +12,18 @@ public sealed interface ReplyEvent {
     record Thinking(String delta) implements ReplyEvent {}
 
     /** Ends a thought, which may have had no text, with the state that its issuer wants back. */
-    record Seal(String state) implements ReplyEvent {}
+    record ReasoningState(String state) implements ReplyEvent {}
 
     /** @param id empty if the provider gives none */
-    record Call(String id, String name) implements ReplyEvent {}
+    record ToolCall(String id, String name) implements ReplyEvent {}
 
     /** More of the latest call's JSON. */
     record Arguments(String delta) implements ReplyEvent {}
 
     /** @param sequence the stop string that was met, or empty */
-    record Stop(Reason reason, String sequence) implements ReplyEvent {}
+    record Stop(StopReason reason, String sequence) implements ReplyEvent {}
 
-    enum Reason {
+    enum StopReason {
         END,
         TOOLS,
         LENGTH,

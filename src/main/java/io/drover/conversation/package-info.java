@@ -1,4 +1,4 @@
-/** What every room shares: dialects, token usage and the closed list of failures. It uses nothing of ours. */
+/** The neutral model of a request and its reply, which every codec reads into and writes from. */
 @NullMarked
 package io.drover.conversation;
 

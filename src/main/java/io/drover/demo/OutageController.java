@@ -2,8 +2,8 @@ package io.drover.demo;
 
 import io.drover.api.Page;
 import io.drover.api.admin.AdminController;
-import io.drover.catalog.ConfigBootstrap;
-import io.drover.conversation.Failure;
+import io.drover.common.FailureKind;
+import io.drover.config.ConfigBootstrap;
 import org.springframework.context.annotation.Profile;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -17,9 +17,9 @@ import org.springframework.web.bind.annotation.RequestMapping;
 class OutageController {
     record View(String name, String type, boolean up) {}
 
-    private final Simulator simulator;
+    private final SimulatedProviderServer simulator;
 
-    OutageController(Simulator simulator) {
+    OutageController(SimulatedProviderServer simulator) {
         this.simulator = simulator;
     }
 
@@ -42,7 +42,7 @@ class OutageController {
     private View set(String name, boolean up) {
         SimulatedProvider provider = simulator
                 .find(name)
-                .orElseThrow(() -> Failure.NOT_FOUND.because(
+                .orElseThrow(() -> FailureKind.NOT_FOUND.because(
                         "There is no simulated provider of that name. GET /admin/demo/providers lists them."));
         provider.setUp(up);
         return viewOf(provider);

@@ -3,14 +3,14 @@ package io.drover.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Dialect;
-import io.drover.conversation.Failure;
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
 import io.drover.conversation.Usage;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.ErrorReply;
 import io.drover.dialect.Json;
-import io.drover.dialect.codec.Trees;
+import io.drover.dialect.codec.JsonTrees;
 import io.drover.dialect.sse.SseEvent;
 import java.time.Duration;
 import java.util.List;
@@ -52,27 +52,31 @@ final class SimulatedCall {
         provider.admit(request);
         String path = request.fullPath().substring(provider.name().length() + 1);
         if (path.equals("/v1/models") || path.equals("/v1beta/models")) {
-            return send(Speaker.of(provider.dialect()).models(provider.models()).toString());
+            return send(SimulatedReplyWriter.of(provider.dialect())
+                    .models(provider.models())
+                    .toString());
         }
         Endpoint endpoint = Endpoint.at(path)
-                .orElseThrow(() -> Failure.NOT_FOUND.because("The simulated provider does not serve this route."));
-        JsonNode body = Trees.lenient(text);
-        Script script = new Script(
+                .orElseThrow(() -> FailureKind.NOT_FOUND.because("The simulated provider does not serve this route."));
+        JsonNode body = JsonTrees.lenient(text);
+        SimulatedReply simulatedReply = new SimulatedReply(
                 provider.name(),
                 requireNonNullElse(endpoint.model(), Json.text(body, "model")),
                 Usage.estimateTokens(text.length()));
-        Speaker speaker = Speaker.of(endpoint.dialect());
+        SimulatedReplyWriter writer = SimulatedReplyWriter.of(endpoint.dialect());
         return switch (endpoint.operation()) {
             case GENERATE ->
                 endpoint.stream() || body.path("stream").booleanValue(false)
-                        ? stream(speaker.stream(script, body))
-                        : send(speaker.whole(script).toString());
+                        ? stream(writer.stream(simulatedReply, body))
+                        : send(writer.whole(simulatedReply).toString());
             case COUNT_TOKENS ->
-                send(speaker.count(script).put("simulated", true).toString());
+                send(writer.count(simulatedReply).put("simulated", true).toString());
             case EMBED ->
-                send((endpoint.dialect() == Dialect.GEMINI ? Vectors.forGemini(body) : Vectors.forOpenAi(script, body))
+                send((endpoint.dialect() == Dialect.GEMINI
+                                ? SimulatedEmbeddings.forGemini(body)
+                                : SimulatedEmbeddings.forOpenAi(simulatedReply, body))
                         .toString());
-            case EMBED_BATCH -> send(Vectors.forGeminiBatch(body).toString());
+            case EMBED_BATCH -> send(SimulatedEmbeddings.forGeminiBatch(body).toString());
         };
     }
 

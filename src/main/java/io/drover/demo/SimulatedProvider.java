@@ -1,10 +1,10 @@
 package io.drover.demo;
 
-import io.drover.access.Secrets;
-import io.drover.catalog.ProviderType;
-import io.drover.conversation.Dialect;
-import io.drover.conversation.Failure;
-import io.drover.conversation.Operation;
+import io.drover.access.KeySecretGenerator;
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.common.Operation;
+import io.drover.provider.ProviderType;
 import java.util.List;
 import reactor.netty.http.server.HttpServerRequest;
 
@@ -13,7 +13,7 @@ final class SimulatedProvider {
     private final String name;
     private final ProviderType type;
     private final List<String> models;
-    private final String key = Secrets.next();
+    private final String key = KeySecretGenerator.next();
     private volatile boolean up = true;
 
     /** @param models what it lists; it answers to any name */
@@ -55,7 +55,7 @@ final class SimulatedProvider {
     /** @throws CallFailure if it is down, or its key is not where a real provider of its type would look */
     void admit(HttpServerRequest request) {
         if (!up) {
-            throw Failure.OVERLOADED.because("The simulated provider " + name + " is down.");
+            throw FailureKind.OVERLOADED.because("The simulated provider " + name + " is down.");
         }
         var headers = request.requestHeaders();
         boolean known = switch (dialect()) {
@@ -64,7 +64,7 @@ final class SimulatedProvider {
             case GEMINI -> key.equals(headers.get("x-goog-api-key"));
         };
         if (!known) {
-            throw Failure.UNAUTHENTICATED.because("The simulated provider " + name + " does not know this key.");
+            throw FailureKind.UNAUTHENTICATED.because("The simulated provider " + name + " does not know this key.");
         }
     }
 }

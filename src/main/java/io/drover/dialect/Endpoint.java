@@ -1,7 +1,7 @@
 package io.drover.dialect;
 
-import io.drover.conversation.Dialect;
-import io.drover.conversation.Operation;
+import io.drover.common.Dialect;
+import io.drover.common.Operation;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;

@@ -1,7 +1,7 @@
 package io.drover.dialect;
 
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Dialect;
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -14,12 +14,12 @@ public record ErrorReply(int status, Map<String, String> headers, String body) {
         if (failure.kind().isFutileToRetry()) {
             headers.put("x-should-retry", "false");
         }
-        CallFailure.Original original = failure.original();
+        CallFailure.ProviderResponse original = failure.original();
         return original != null && original.dialect() == dialect
                 ? new ErrorReply(original.status(), headers, original.body())
                 : new ErrorReply(
                         failure.kind().status(),
                         headers,
-                        Wire.of(dialect).error(failure).toString());
+                        Protocol.of(dialect).error(failure).toString());
     }
 }

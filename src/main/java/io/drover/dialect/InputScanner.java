@@ -1,9 +1,9 @@
 package io.drover.dialect;
 
-import io.drover.conversation.Dialect;
+import io.drover.common.Dialect;
 import io.drover.conversation.Modality;
 import io.drover.conversation.Usage;
-import io.drover.dialect.codec.Seals;
+import io.drover.dialect.codec.ReasoningEnvelope;
 import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -145,12 +145,12 @@ final class InputScanner {
             case "ttl", "prompt_cache_retention" ->
                 asksForLongCache |= !json.text().matches("5m|30m");
             case "signature", "encrypted_content", "thoughtSignature", "thought_signature" -> {
-                hasForeignState |= Seals.isWrapped(json.text());
+                hasForeignState |= ReasoningEnvelope.isWrapped(json.text());
                 reasoningBytes += inPrompt ? json.text().length() : 0;
                 item.hasContent |= json.isText();
             }
             case "id" -> {
-                hasForeignState |= dialect == Dialect.RESPONSES && json.text().contains(Seals.OWN_ID);
+                hasForeignState |= dialect == Dialect.RESPONSES && json.text().contains(ReasoningEnvelope.OWN_ID);
                 item.hasId = true;
             }
             case "tools" -> tools.list();

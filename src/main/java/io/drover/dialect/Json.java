@@ -32,11 +32,11 @@ public final class Json {
     }
 
     public static byte[] bytes(JsonNode node) {
-        return bytes(node, Spellings.NONE);
+        return bytes(node, RawStringIndex.NONE);
     }
 
-    public static byte[] bytes(JsonNode node, Spellings spellings) {
-        return TreeWriter.bytes(node, spellings);
+    public static byte[] bytes(JsonNode node, RawStringIndex rawStrings) {
+        return JsonTreeWriter.bytes(node, rawStrings);
     }
 
     /** Its names, values and brackets, as far as it is JSON. */

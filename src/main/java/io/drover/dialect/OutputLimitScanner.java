@@ -1,7 +1,7 @@
 package io.drover.dialect;
 
-import io.drover.conversation.Dialect;
-import io.drover.conversation.Failure;
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -96,7 +96,7 @@ final class OutputLimitScanner {
     /** Which of two values a provider would take cannot be known. */
     private void once(String name) {
         if (!seen.add(name)) {
-            throw Failure.BAD_REQUEST.because("\"" + name + "\" must be given once.");
+            throw FailureKind.BAD_REQUEST.because("\"" + name + "\" must be given once.");
         }
     }
 }

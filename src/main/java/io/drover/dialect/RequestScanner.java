@@ -2,10 +2,10 @@ package io.drover.dialect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Dialect;
-import io.drover.conversation.Failure;
-import io.drover.conversation.Operation;
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.common.Operation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +21,7 @@ public final class RequestScanner {
 
     private final Endpoint endpoint;
     private final JsonCursor json;
-    private final List<Splice.Span> modelSpans = new ArrayList<>();
+    private final List<BodyPatcher.Span> modelSpans = new ArrayList<>();
     private final OutputLimitScanner output;
     private final ToolScanner tools;
     private final InputScanner input;
@@ -31,7 +31,7 @@ public final class RequestScanner {
     private boolean background;
     private @Nullable String cacheKey;
     private @Nullable String continues;
-    private Splice.@Nullable Span streamOptions;
+    private BodyPatcher.@Nullable Span streamOptions;
 
     private RequestScanner(Endpoint endpoint, JsonCursor json) {
         this.endpoint = endpoint;
@@ -48,12 +48,12 @@ public final class RequestScanner {
     }
 
     /** @throws CallFailure if the body is not a request */
-    public static RequestOutline scan(Endpoint endpoint, byte[] body) {
+    public static RequestSummary scan(Endpoint endpoint, byte[] body) {
         return scan(endpoint, body, "");
     }
 
     /** @param defaultModel for a request that names none */
-    public static RequestOutline scan(Endpoint endpoint, byte[] body, String defaultModel) {
+    public static RequestSummary scan(Endpoint endpoint, byte[] body, String defaultModel) {
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
             return new RequestScanner(endpoint, json).outline(body, defaultModel);
         } catch (StreamConstraintsException e) {
@@ -64,7 +64,7 @@ public final class RequestScanner {
         }
     }
 
-    private RequestOutline outline(byte[] body, String defaultModel) {
+    private RequestSummary outline(byte[] body, String defaultModel) {
         if (!json.isObject()) {
             throw refusal("The body must be a JSON object.");
         }
@@ -86,9 +86,9 @@ public final class RequestScanner {
                     "\"background\" needs \"stream\": true, since a stored response cannot be fetched through Drover.");
         }
 
-        Splice.Edit usageOption =
+        BodyPatcher.Edit usageOption =
                 streams && endpoint.dialect() == Dialect.CHAT ? usageOption(body, closingBrace) : null;
-        return new RequestOutline(
+        return new RequestSummary(
                 named,
                 streams,
                 background && endpoint.dialect() == Dialect.RESPONSES,
@@ -159,21 +159,22 @@ public final class RequestScanner {
         });
     }
 
-    private Splice.@Nullable Edit usageOption(byte[] body, int closingBrace) {
+    private BodyPatcher.@Nullable Edit usageOption(byte[] body, int closingBrace) {
         if (streamOptions == null) {
-            return new Splice.Edit(
-                    new Splice.Span(closingBrace, closingBrace), ",\"stream_options\":{\"include_usage\":true}");
+            return new BodyPatcher.Edit(
+                    new BodyPatcher.Span(closingBrace, closingBrace), ",\"stream_options\":{\"include_usage\":true}");
         }
         JsonNode given = Json.MAPPER.readTree(body, streamOptions.from(), streamOptions.to() - streamOptions.from());
         if (given.path("include_usage").booleanValue(false)) {
             return null;
         }
         ObjectNode options = given instanceof ObjectNode object ? object : Json.object();
-        return new Splice.Edit(streamOptions, options.put("include_usage", true).toString());
+        return new BodyPatcher.Edit(
+                streamOptions, options.put("include_usage", true).toString());
     }
 
-    private Splice.Span span() {
-        return new Splice.Span(json.start(), json.end());
+    private BodyPatcher.Span span() {
+        return new BodyPatcher.Span(json.start(), json.end());
     }
 
     private @Nullable String textOrNull() {
@@ -181,6 +182,6 @@ public final class RequestScanner {
     }
 
     private static CallFailure refusal(String message) {
-        return Failure.BAD_REQUEST.because(message);
+        return FailureKind.BAD_REQUEST.because(message);
     }
 }

@@ -1,6 +1,6 @@
 package io.drover.dialect;
 
-import io.drover.conversation.CallFailure;
+import io.drover.common.CallFailure;
 import io.drover.dialect.sse.SseEvent;
 
 /** Puts one caller's stream on the wire, and adds what Drover itself has to say in it. */

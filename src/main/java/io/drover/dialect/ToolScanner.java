@@ -1,6 +1,6 @@
 package io.drover.dialect;
 
-import io.drover.conversation.Failure;
+import io.drover.common.FailureKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -128,7 +128,7 @@ final class ToolScanner {
 
     private void add(ExtraModel model) {
         if (models.size() == MOST_MODELS) {
-            throw Failure.BAD_REQUEST.because(
+            throw FailureKind.BAD_REQUEST.because(
                     "The request names more than " + MOST_MODELS + " models in its tools and fallbacks.");
         }
         models.add(model);

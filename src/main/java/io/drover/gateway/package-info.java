@@ -1,4 +1,4 @@
-/** The routes, and the filters that every call passes through. {@link io.drover.gateway.Pipeline} lists them. */
+/** The Spring Cloud Gateway routes that carry a call from its caller to a provider and back. */
 @NullMarked
 package io.drover.gateway;
 

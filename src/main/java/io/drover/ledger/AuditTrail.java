@@ -2,7 +2,7 @@ package io.drover.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.drover.conversation.Ids;
+import io.drover.common.Ids;
 import io.drover.store.Database;
 import java.time.Clock;
 import java.time.Instant;
@@ -45,7 +45,7 @@ public final class AuditTrail {
     public List<Entry> page(@Nullable String before, int limit) {
         return database.jdbc()
                 .sql("SELECT * FROM audit WHERE id < ? ORDER BY id DESC LIMIT ?")
-                .params(requireNonNullElse(before, Ids.lowestAt("change_", Span.ALWAYS.to())), limit)
+                .params(requireNonNullElse(before, Ids.lowestAt("change_", TimeRange.ALWAYS.to())), limit)
                 .query((row, number) -> new Entry(
                         row.getString("id"),
                         Instant.ofEpochMilli(row.getLong("changed_at")),

@@ -2,10 +2,10 @@ package io.drover.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import io.drover.catalog.Deployment;
-import io.drover.catalog.Price;
-import io.drover.catalog.Rates;
 import io.drover.conversation.Usage;
+import io.drover.model.Deployment;
+import io.drover.pricing.Price;
+import io.drover.pricing.Rates;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.drover.ledger;
 
-import io.drover.conversation.Ids;
+import io.drover.common.Ids;
 import io.drover.store.Database;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -52,7 +52,7 @@ public final class CallTable {
     }
 
     /** Newest first. */
-    public List<CallRecord> page(CallSearch search, int limit) {
+    public List<CallRecord> page(CallQuery search, int limit) {
         String end = idAt(search.span().to());
         List<Object> values = new ArrayList<>(List.of(
                 idAt(search.span().from()),
@@ -69,12 +69,12 @@ public final class CallTable {
     }
 
     /** In pages, because PostgreSQL's driver holds all of a result in memory. */
-    void forEachIn(Span span, Consumer<CallRecord> action) {
-        String after = idAt(span.from());
+    void forEachIn(TimeRange range, Consumer<CallRecord> action) {
+        String after = idAt(range.from());
         while (true) {
             List<CallRecord> page = database.jdbc()
                     .sql("SELECT * FROM calls WHERE id > ? AND id < ? ORDER BY id LIMIT ?")
-                    .params(after, idAt(span.to()), PAGE_OF_A_SCAN)
+                    .params(after, idAt(range.to()), PAGE_OF_A_SCAN)
                     .query((row, number) -> callIn(row))
                     .list();
             page.forEach(action);
@@ -115,7 +115,7 @@ public final class CallTable {
      * Leaves only the most selective index usable, since SQLite has no statistics to choose by: the other columns are put in
      * expressions. A partial index is used only where its condition is spelled out.
      */
-    private static String conditions(CallSearch search, List<Object> values) {
+    private static String conditions(CallQuery search, List<Object> values) {
         StringBuilder sql = new StringBuilder();
         boolean byStatus = search.status() != null
                 && search.status() != 200
@@ -125,7 +125,7 @@ public final class CallTable {
             values.add(search.status());
         }
         boolean indexed = byStatus;
-        for (Map.Entry<CallSearch.Field, String> equal : new TreeMap<>(search.equal()).entrySet()) {
+        for (Map.Entry<CallQuery.Field, String> equal : new TreeMap<>(search.equal()).entrySet()) {
             sql.append((indexed ? " AND @ || '' = ?" : " AND @ = ? AND @ <> ''").replace("@", equal.getKey().column));
             values.add(equal.getValue());
             indexed = true;
@@ -163,7 +163,7 @@ public final class CallTable {
                 call.latencyMs(),
                 call.firstContentMs(),
                 usd == null ? null : usd.toPlainString(),
-                StoredForm.of(call.attempts()));
+                StoredRecordCodec.of(call.attempts()));
     }
 
     private static CallRecord callIn(ResultSet row) throws SQLException {
@@ -190,6 +190,6 @@ public final class CallTable {
                 row.getString("outcome"),
                 row.getLong("latency_ms"),
                 row.getObject("first_content_ms") instanceof Number millis ? Long.valueOf(millis.longValue()) : null,
-                StoredForm.attempts(row.getString("attempts")));
+                StoredRecordCodec.attempts(row.getString("attempts")));
     }
 }

@@ -2,7 +2,7 @@ package io.drover.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.drover.conversation.Failure;
+import io.drover.common.FailureKind;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;
@@ -25,26 +25,26 @@ public final class UsageReport {
     public record Group(String name, @Nullable LocalDate day) {}
 
     /** @param complete false if there were more groups than a report holds */
-    public record Result(List<Map.Entry<Group, Totals>> rows, boolean complete) {}
+    public record Result(List<Map.Entry<Group, UsageTotals>> rows, boolean complete) {}
 
     private static final int MOST_ROWS = 10_000;
     private static final int MOST_SESSIONS = 100;
     private static final int SESSION_CANDIDATES = 300;
     private static final int MOST_GROUPS_IN_MEMORY = 50_000;
     private static final Duration SETTLES_IN = Duration.ofHours(1);
-    private static final Comparator<Map.Entry<Group, Totals>> COSTLIEST_FIRST =
-            Comparator.<Map.Entry<Group, Totals>, BigDecimal>comparing(
+    private static final Comparator<Map.Entry<Group, UsageTotals>> COSTLIEST_FIRST =
+            Comparator.<Map.Entry<Group, UsageTotals>, BigDecimal>comparing(
                             row -> row.getValue().usd())
-                    .thenComparingLong(row -> row.getValue().get(Totals.Sum.CALLS))
+                    .thenComparingLong(row -> row.getValue().get(UsageTotals.Sum.CALLS))
                     .reversed()
                     .thenComparing(row -> row.getKey().name());
 
-    private final TotalsTable totals;
+    private final UsageTotalsTable totals;
     private final CallTable calls;
-    private final Retention retention;
+    private final RetentionJob retention;
     private final Clock clock;
 
-    UsageReport(TotalsTable totals, CallTable calls, Retention retention, Clock clock) {
+    UsageReport(UsageTotalsTable totals, CallTable calls, RetentionJob retention, Clock clock) {
         this.totals = totals;
         this.calls = calls;
         this.retention = retention;
@@ -52,32 +52,34 @@ public final class UsageReport {
     }
 
     /** In order of day, where there are days, and then the costliest first. */
-    public Result of(Dimension dimension, Span asked, boolean byDay) {
+    public Result of(UsageDimension dimension, TimeRange asked, boolean byDay) {
         // Nothing has happened after now, so the rest of today may as well be counted.
-        Span span = asked.to().isBefore(clock.instant()) ? asked : new Span(asked.from(), Span.ALWAYS.to());
-        Span days = span.whole(Grain.DAY);
-        List<TotalsTable.Slice> slices = new ArrayList<>(List.of(new TotalsTable.Slice(Grain.DAY, days)));
-        Map<Group, Totals> groups = new HashMap<>();
-        for (Span partOfADay : span.around(days)) {
+        TimeRange range =
+                asked.to().isBefore(clock.instant()) ? asked : new TimeRange(asked.from(), TimeRange.ALWAYS.to());
+        TimeRange days = range.whole(TotalsGranularity.DAY);
+        List<UsageTotalsTable.Slice> slices =
+                new ArrayList<>(List.of(new UsageTotalsTable.Slice(TotalsGranularity.DAY, days)));
+        Map<Group, UsageTotals> groups = new HashMap<>();
+        for (TimeRange partOfADay : range.around(days)) {
             if (partOfADay.from().isBefore(retention.horizon())) {
-                throw Failure.BAD_REQUEST.because(
+                throw FailureKind.BAD_REQUEST.because(
                         "from and to must be dates where they lie further back than retention: only daily totals are kept that long.");
             }
-            Span hours = partOfADay.whole(Grain.HOUR);
-            slices.add(new TotalsTable.Slice(Grain.HOUR, hours));
-            for (Span rest : partOfADay.around(hours)) {
-                Span hour = Grain.HOUR.containing(rest.from());
+            TimeRange hours = partOfADay.whole(TotalsGranularity.HOUR);
+            slices.add(new UsageTotalsTable.Slice(TotalsGranularity.HOUR, hours));
+            for (TimeRange rest : partOfADay.around(hours)) {
+                TimeRange hour = TotalsGranularity.HOUR.containing(rest.from());
                 if (isQuickerToSubtract(rest, hour)) {
-                    slices.add(new TotalsTable.Slice(Grain.HOUR, hour));
+                    slices.add(new UsageTotalsTable.Slice(TotalsGranularity.HOUR, hour));
                     hour.around(rest)
                             .forEach(outside -> tally(dimension, outside, byDay)
-                                    .forEach((group, sums) -> groups.merge(group, sums.negated(), Totals::plus)));
+                                    .forEach((group, sums) -> groups.merge(group, sums.negated(), UsageTotals::plus)));
                 } else {
                     add(groups, tally(dimension, rest, byDay));
                 }
             }
         }
-        if (dimension == Dimension.SESSION) {
+        if (dimension == UsageDimension.SESSION) {
             Set<String> leaders = leadingSessions(slices, groups);
             groups.keySet().removeIf(group -> !leaders.contains(group.name()));
             slices.forEach(slice -> add(groups, totals.sessions(slice, leaders)));
@@ -93,10 +95,10 @@ public final class UsageReport {
     }
 
     /** Sessions are too many to add up whole. These lead when only the costliest of each day or hour are counted. */
-    private Set<String> leadingSessions(List<TotalsTable.Slice> slices, Map<Group, Totals> ofSingleCalls) {
+    private Set<String> leadingSessions(List<UsageTotalsTable.Slice> slices, Map<Group, UsageTotals> ofSingleCalls) {
         Map<String, Long> micros = new HashMap<>();
-        ofSingleCalls.forEach((group, sums) -> micros.put(group.name(), sums.get(Totals.Sum.COST_MICROS)));
-        for (TotalsTable.Slice slice : slices) {
+        ofSingleCalls.forEach((group, sums) -> micros.put(group.name(), sums.get(UsageTotals.Sum.COST_MICROS)));
+        for (UsageTotalsTable.Slice slice : slices) {
             totals.leadingSessions(slice, SESSION_CANDIDATES, (name, cost) -> micros.merge(name, cost, Long::sum));
         }
         return micros.entrySet().stream()
@@ -107,34 +109,35 @@ public final class UsageReport {
     }
 
     /** Totals and calls are read one after the other, so this is only for an hour to which nothing is still happening. */
-    private boolean isQuickerToSubtract(Span part, Span hour) {
+    private boolean isQuickerToSubtract(TimeRange part, TimeRange hour) {
         return Duration.between(part.from(), part.to()).toMinutes() > 30
                 && hour.from().isAfter(retention.horizon().plus(SETTLES_IN))
                 && hour.to().isBefore(clock.instant().minus(SETTLES_IN));
     }
 
-    private Map<Group, Totals> tally(Dimension dimension, Span span, boolean byDay) {
+    private Map<Group, UsageTotals> tally(UsageDimension dimension, TimeRange range, boolean byDay) {
         // Repeated refusals have no rows among the single calls.
-        Map<Group, Totals> groups =
-                totals.costliest(dimension, new TotalsTable.Slice(Grain.MINUTE, span), byDay, MOST_ROWS + 1);
-        calls.forEachIn(span, call -> {
+        Map<Group, UsageTotals> groups = totals.costliest(
+                dimension, new UsageTotalsTable.Slice(TotalsGranularity.MINUTE, range), byDay, MOST_ROWS + 1);
+        calls.forEachIn(range, call -> {
             if (groups.size() > MOST_GROUPS_IN_MEMORY) {
-                throw Failure.BAD_REQUEST.because(
+                throw FailureKind.BAD_REQUEST.because(
                         "There are too many groups to add up part of an hour. Give from and to as whole hours.");
             }
             dimension.tally(
                     call,
-                    name -> groups.computeIfAbsent(new Group(name, byDay ? call.day() : null), group -> new Totals()));
+                    name -> groups.computeIfAbsent(
+                            new Group(name, byDay ? call.day() : null), group -> new UsageTotals()));
         });
         return groups;
     }
 
-    private static void add(Map<Group, Totals> groups, Map<Group, Totals> more) {
-        more.forEach((group, sums) -> groups.merge(group, sums, Totals::plus));
+    private static void add(Map<Group, UsageTotals> groups, Map<Group, UsageTotals> more) {
+        more.forEach((group, sums) -> groups.merge(group, sums, UsageTotals::plus));
     }
 
-    private static Result costliest(Map<Group, Totals> groups, int most) {
-        groups.values().removeIf(Totals::isEmpty);
+    private static Result costliest(Map<Group, UsageTotals> groups, int most) {
+        groups.values().removeIf(UsageTotals::isEmpty);
         return new Result(
                 groups.entrySet().stream()
                         .sorted(COSTLIEST_FIRST)

@@ -10,20 +10,20 @@ import reactor.core.publisher.Mono;
 /** Rates and slots: in Redis while there is one that answers, else in this process. */
 @Component
 public final class Limiter {
-    private static final Mono<Grant> UNLIMITED = Mono.just(new Grant.Lease(used -> {}));
+    private static final Mono<LimitDecision> UNLIMITED = Mono.just(new LimitDecision.Lease(used -> {}));
 
     private final Redis redis;
     private final LocalLimiter local;
-    private final SharedLimiter shared;
+    private final RedisLimiter shared;
 
     public Limiter(Redis redis, @Qualifier(MonotonicClock.NAME) Clock clock) {
         this.redis = redis;
         this.local = new LocalLimiter(clock);
-        this.shared = new SharedLimiter(redis);
+        this.shared = new RedisLimiter(redis);
     }
 
     /** Takes room from all of the holders, or from none. It may answer on another thread, and must not be cancelled. */
-    public Mono<Grant> take(List<Claim> claims, long inputTokens) {
+    public Mono<LimitDecision> take(List<LimitSpec> claims, long inputTokens) {
         if (claims.isEmpty()) {
             return UNLIMITED;
         }

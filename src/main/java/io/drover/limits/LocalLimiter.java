@@ -9,36 +9,36 @@ import java.util.Map;
 /** The allowances of many holders, in this process. */
 final class LocalLimiter {
     private final Clock clock;
-    private final Map<String, Allowance> allowances = new HashMap<>();
+    private final Map<String, LimitState> allowances = new HashMap<>();
 
     LocalLimiter(Clock clock) {
         this.clock = clock;
     }
 
     /** Takes room from all of the holders, or from none. */
-    synchronized Grant take(List<Claim> claims, long inputTokens) {
-        List<Allowance> roomy = new ArrayList<>(claims.size());
-        for (Claim claim : claims) {
-            Allowance allowance = allowanceOf(claim);
-            Grant.Refusal refusal = claim.overdraws() ? allowance.refusalOfTokens(0) : allowance.refusalOf(inputTokens);
+    synchronized LimitDecision take(List<LimitSpec> claims, long inputTokens) {
+        List<LimitState> roomy = new ArrayList<>(claims.size());
+        for (LimitSpec spec : claims) {
+            LimitState state = allowanceOf(spec);
+            LimitDecision.Refusal refusal = spec.overdraws() ? state.refusalOfTokens(0) : state.refusalOf(inputTokens);
             if (refusal != null) {
-                return claim.refused(refusal);
+                return spec.refused(refusal);
             }
-            roomy.add(allowance);
+            roomy.add(state);
         }
-        List<Grant.Lease> leases = new ArrayList<>(roomy.size());
+        List<LimitDecision.Lease> leases = new ArrayList<>(roomy.size());
         for (int i = 0; i < roomy.size(); i++) {
             leases.add(
                     claims.get(i).overdraws()
                             ? roomy.get(i).leaseOfTokens(inputTokens)
                             : roomy.get(i).lease(inputTokens));
         }
-        return new Grant.Lease(used -> leases.forEach(lease -> lease.release(used)));
+        return new LimitDecision.Lease(used -> leases.forEach(lease -> lease.release(used)));
     }
 
-    private Allowance allowanceOf(Claim claim) {
+    private LimitState allowanceOf(LimitSpec spec) {
         return allowances
-                .computeIfAbsent(claim.holder(), holder -> new Allowance(clock))
-                .limitTo(claim.limits());
+                .computeIfAbsent(spec.holder(), holder -> new LimitState(clock))
+                .limitTo(spec.limits());
     }
 }

@@ -1,9 +1,9 @@
 package io.drover.memory;
 
-import io.drover.catalog.LiveConfig;
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Failure;
-import io.drover.conversation.Ids;
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.common.Ids;
+import io.drover.config.LiveConfig;
 import io.drover.store.Database;
 import java.time.Clock;
 import java.time.Duration;
@@ -59,7 +59,7 @@ public final class StorageQuota {
      *
      * @throws CallFailure if the messages do not fit
      */
-    public Reservation reserve(MemoryName name, List<JsonNode> messages) {
+    public Reservation reserve(ConversationId name, List<JsonNode> messages) {
         long bytes = sizeOf(messages);
         Reservation reservation = new Reservation(name.keyId(), Ids.next(""));
         Duration longest = config.current().resilience().totalTimeout();
@@ -96,7 +96,7 @@ public final class StorageQuota {
      *
      * @throws CallFailure if they do not fit
      */
-    void checkReplacement(MemoryName name, List<JsonNode> messages) {
+    void checkReplacement(ConversationId name, List<JsonNode> messages) {
         long bytes = sizeOf(messages);
         Use use = lockedUse(name);
         if (use.named() == 0 || bytes > use.named()) {
@@ -107,23 +107,23 @@ public final class StorageQuota {
     /** @param bytes the size that the conversation is to have */
     private void check(Use use, long bytes) {
         if (use.otherConversations() >= MOST_CONVERSATIONS && use.named() == 0) {
-            throw Failure.BAD_REQUEST.because("This key has " + MOST_CONVERSATIONS
+            throw FailureKind.BAD_REQUEST.because("This key has " + MOST_CONVERSATIONS
                     + " stored conversations, which is the most that it may. Delete some.");
         }
         long quota = config.current().settings().maxStoragePerKey().toBytes();
         long total = use.others() + bytes;
         if (total > quota) {
-            throw Failure.TOO_LARGE.because("This key's stored conversations would take " + total
+            throw FailureKind.TOO_LARGE.because("This key's stored conversations would take " + total
                     + " bytes, and max-storage-per-key allows " + quota + ". Delete some.");
         }
         if (total + use.reserved() > quota) {
-            throw Failure.KEY_LIMIT.because(
+            throw FailureKind.KEY_LIMIT.because(
                     "The rest of this key's max-storage-per-key is reserved by turns in flight. Try again when they end.");
         }
     }
 
     /** Makes the key's other checks wait for this transaction. With SQLite every transaction does that already. */
-    private Use lockedUse(MemoryName name) {
+    private Use lockedUse(ConversationId name) {
         if (database.isShared()) {
             database.jdbc()
                     .sql("SELECT pg_advisory_xact_lock(?, ?)")
@@ -142,6 +142,6 @@ public final class StorageQuota {
     }
 
     private static long sizeOf(List<JsonNode> messages) {
-        return Messages.bytesOf(messages) + (long) BYTES_PER_ROW * messages.size();
+        return StoredMessages.bytesOf(messages) + (long) BYTES_PER_ROW * messages.size();
     }
 }

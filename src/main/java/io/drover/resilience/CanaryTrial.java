@@ -1,6 +1,6 @@
 package io.drover.resilience;
 
-import io.drover.catalog.Settings;
+import io.drover.config.Settings;
 
 /** The record of a deployment on trial. */
 public final class CanaryTrial {

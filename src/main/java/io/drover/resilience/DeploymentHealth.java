@@ -1,10 +1,10 @@
 package io.drover.resilience;
 
-import io.drover.catalog.Deployment;
-import io.drover.catalog.Resilience;
-import io.drover.catalog.Settings;
-import io.drover.conversation.Failure;
-import io.drover.conversation.Incident;
+import io.drover.alerts.Alert;
+import io.drover.common.FailureKind;
+import io.drover.config.Settings;
+import io.drover.model.Deployment;
+import io.drover.model.ResilienceSettings;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -15,16 +15,16 @@ import org.jspecify.annotations.Nullable;
 public final class DeploymentHealth {
 
     private final Clock clock;
-    private final Consumer<Incident> incidents;
+    private final Consumer<Alert> incidents;
     private final String id;
     private final String upstreamModel;
-    private final Latency toFirstContent = new Latency();
-    private final Latency toWholeReply = new Latency();
-    private volatile Breaker breaker;
+    private final LatencyAverage toFirstContent = new LatencyAverage();
+    private final LatencyAverage toWholeReply = new LatencyAverage();
+    private volatile DeploymentBreaker breaker;
     private volatile @Nullable CanaryTrial canary;
     private volatile boolean disabled;
 
-    DeploymentHealth(Deployment deployment, Clock clock, Consumer<Incident> incidents) {
+    DeploymentHealth(Deployment deployment, Clock clock, Consumer<Alert> incidents) {
         this.clock = clock;
         this.incidents = incidents;
         this.id = deployment.id();
@@ -50,21 +50,21 @@ public final class DeploymentHealth {
         } else if (running == null || !running.terms().equals(terms)) {
             canary = new CanaryTrial(
                     terms,
-                    () -> incidents.accept(new Incident(
-                            Incident.Kind.CANARY_ROLLED_BACK,
+                    () -> incidents.accept(new Alert(
+                            Alert.Kind.CANARY_ROLLED_BACK,
                             id,
                             "The canary " + id + " passed its max-error-rate and was rolled back.")));
         }
     }
 
     /** @throws CallFailure if the deployment is out of service */
-    public Breaker.Permit enter(String caller) {
+    public DeploymentBreaker.Permit enter(String caller) {
         if (disabled) {
-            throw Failure.BREAKER_OPEN.because(
+            throw FailureKind.BREAKER_OPEN.because(
                     "An administrator has disabled it.", breaker.settings().openFor());
         }
         return breaker.tryEnter(caller)
-                .orElseThrow(() -> Failure.BREAKER_OPEN.because(
+                .orElseThrow(() -> FailureKind.BREAKER_OPEN.because(
                         "Its circuit breaker is open after repeated failures.", breaker.timeUntilProbe()));
     }
 
@@ -72,7 +72,7 @@ public final class DeploymentHealth {
         return !disabled && !breaker.isOpen();
     }
 
-    public Breaker breaker() {
+    public DeploymentBreaker breaker() {
         return breaker;
     }
 
@@ -107,21 +107,20 @@ public final class DeploymentHealth {
         return latency(stream).recentAverage(clock.millis());
     }
 
-    private Latency latency(boolean stream) {
+    private LatencyAverage latency(boolean stream) {
         return stream ? toFirstContent : toWholeReply;
     }
 
-    private Breaker newBreaker(Resilience.Breaker settings) {
-        return new Breaker(id, settings, clock, change -> {
+    private DeploymentBreaker newBreaker(ResilienceSettings.Breaker settings) {
+        return new DeploymentBreaker(id, settings, clock, change -> {
             switch (change) {
                 case CLOSED_TO_OPEN ->
-                    incidents.accept(new Incident(
-                            Incident.Kind.BREAKER_OPENED,
+                    incidents.accept(new Alert(
+                            Alert.Kind.BREAKER_OPENED,
                             id,
                             "The breaker of " + id + " opened after " + settings.failures() + " failures in a row."));
                 case HALF_OPEN_TO_CLOSED, OPEN_TO_CLOSED ->
-                    incidents.accept(
-                            new Incident(Incident.Kind.BREAKER_CLOSED, id, "The breaker of " + id + " closed."));
+                    incidents.accept(new Alert(Alert.Kind.BREAKER_CLOSED, id, "The breaker of " + id + " closed."));
                 default -> {}
             }
         });

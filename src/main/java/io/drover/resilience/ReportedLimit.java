@@ -32,7 +32,7 @@ final class ReportedLimit {
         }
     }
 
-    void report(QuotaHeaders.@Nullable Window window, long mark, long now) {
+    void report(RateLimitHeaders.@Nullable Window window, long mark, long now) {
         if (window == null || mark < reportedMark) {
             return;
         }

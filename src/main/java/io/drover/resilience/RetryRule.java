@@ -1,6 +1,6 @@
 package io.drover.resilience;
 
-import io.drover.conversation.Failure;
+import io.drover.common.FailureKind;
 
 /** What one failed attempt means for the rest of its call. */
 public enum RetryRule {
@@ -18,7 +18,7 @@ public enum RetryRule {
     /** Nor would the model's other deployments. */
     NEXT_MODEL;
 
-    public static RetryRule after(Failure failure) {
+    public static RetryRule after(FailureKind failure) {
         return switch (failure) {
             case STALE_CONNECTION, STATE_REFUSED -> RECONNECT;
             case RATE_LIMITED, NO_QUOTA -> WAIT;
@@ -56,7 +56,7 @@ public enum RetryRule {
     }
 
     /** Whether the failure uses up one of the call's {@code attempts}: not a 429, nor what never reached a provider. */
-    public static boolean usesAttempt(Failure failure) {
+    public static boolean usesAttempt(FailureKind failure) {
         return switch (failure) {
             case KEY_REFUSED,
                     KEY_FORBIDDEN,

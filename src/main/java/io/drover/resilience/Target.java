@@ -1,9 +1,9 @@
 package io.drover.resilience;
 
-import io.drover.catalog.Deployment;
-import io.drover.catalog.Model;
-import io.drover.catalog.Provider;
-import io.drover.catalog.ProviderKey;
+import io.drover.model.Deployment;
+import io.drover.model.Model;
+import io.drover.provider.Provider;
+import io.drover.provider.ProviderKey;
 
 /**
  * One place where a call can be tried.

@@ -3,8 +3,8 @@ package io.drover.store;
 import static java.util.Objects.requireNonNull;
 
 import com.zaxxer.hikari.HikariDataSource;
-import io.drover.catalog.LiveConfig;
-import io.drover.conversation.Failure;
+import io.drover.common.FailureKind;
+import io.drover.config.LiveConfig;
 import java.nio.file.Files;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -58,12 +58,12 @@ public final class Database implements AutoCloseable {
     private final Scheduler scheduler =
             Schedulers.newBoundedElastic(THREADS, MOST_QUEUED_PER_THREAD, "database", 60, true);
 
-    public Database(DataFolder folder, LiveConfig config) {
+    public Database(DataDirectory folder, LiveConfig config) {
         String url = config.current().settings().databaseUrl();
         shared = url != null;
         pool = url == null
-                ? Engine.sqlite(folder)
-                : Engine.postgres(url, config.current().file());
+                ? DatabaseEngine.sqlite(folder)
+                : DatabaseEngine.postgres(url, config.current().file());
         if (shared && Files.exists(folder.database())) {
             log.warn(
                     "{} is not used, since database-url is set. The command move-to-postgres brings its data over.",
@@ -79,8 +79,8 @@ public final class Database implements AutoCloseable {
             return usual.translate(task, sql, error);
         });
         jdbc = JdbcClient.create(template);
-        transactions =
-                new TransactionTemplate(shared ? new DataSourceTransactionManager(pool) : new SqliteTransactions(pool));
+        transactions = new TransactionTemplate(
+                shared ? new DataSourceTransactionManager(pool) : new SqliteTransactionManager(pool));
     }
 
     /** Whether other replicas may write to it. */
@@ -163,7 +163,7 @@ public final class Database implements AutoCloseable {
                                 || error instanceof RejectedExecutionException,
                         error -> {
                             log.warn("A request could not use the database: {}", reasonOf(error));
-                            return Failure.DATABASE_DOWN.because(
+                            return FailureKind.DATABASE_DOWN.because(
                                     "Drover's database is busy or cannot be reached. Try again shortly.");
                         });
     }

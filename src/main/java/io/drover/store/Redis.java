@@ -1,8 +1,8 @@
 package io.drover.store;
 
-import io.drover.catalog.LiveConfig;
-import io.drover.catalog.Snapshot;
-import io.drover.conversation.Ids;
+import io.drover.common.Ids;
+import io.drover.config.ConfigSnapshot;
+import io.drover.config.LiveConfig;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.StatefulRedisConnection;
@@ -81,8 +81,8 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
     private static final RedisScript READ = RedisScript.named("read");
     private static final RedisScript SWAP = RedisScript.named("swap");
 
-    private final @Nullable RedisLink link;
-    private final RedisFaults faults = new RedisFaults();
+    private final @Nullable RedisConnectionSettings link;
+    private final RedisOutageTracker faults = new RedisOutageTracker();
     private final AtomicReference<@Nullable Line> line = new AtomicReference<>();
     private final AtomicLong gaps = new AtomicLong();
     /**
@@ -94,9 +94,9 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
     private final List<String> names = new ArrayList<>();
 
     public Redis(LiveConfig config, SslBundles bundles) {
-        Snapshot snapshot = config.current();
+        ConfigSnapshot snapshot = config.current();
         String url = snapshot.settings().redisUrl();
-        link = url == null ? null : RedisLink.of(url, snapshot, bundles);
+        link = url == null ? null : RedisConnectionSettings.of(url, snapshot, bundles);
         beat();
         if (link != null && fault().matches("(?s).*(WRONGPASS|NOAUTH).*")) {
             link.client().shutdown();
@@ -246,7 +246,7 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
         return run(on, BEAT, KEY_OF_EACH_KIND, List.of(TAKEN_FOR_DEAD_MILLIS)).block();
     }
 
-    private void reconnect(RedisLink to) {
+    private void reconnect(RedisConnectionSettings to) {
         if (!faults.mayRetry()) {
             return;
         }

@@ -2,18 +2,18 @@ package io.drover.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.ScriptedProvider;
-import io.drover.testing.SetClock;
+import io.drover.testing.SettableClock;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class BudgetPeriodsTest {
-    private final SetClock clock = new SetClock("2027-01-30T23:59:59Z");
+    private final SettableClock clock = new SettableClock("2027-01-30T23:59:59Z");
 
     @Test
     void spendSurvivesARestartAndEachBudgetRenewsWithItsPeriod(@TempDir Path folder) {
@@ -30,21 +30,21 @@ class BudgetPeriodsTest {
             try (RunningDrover drover = RunningDrover.start(folder, clock, file)) {
                 IssuedKey total = drover.issue("'name': 'total', 'budget': {'usd': 0.00007, 'period': 'total'}");
                 secrets = List.of("daily", "monthly", total.secret());
-                assertThat(calls(drover, secrets)).map(Answer::status).containsExactly(200, 200, 200);
+                assertThat(calls(drover, secrets)).map(ClientResponse::status).containsExactly(200, 200, 200);
             }
 
             try (RunningDrover drover = RunningDrover.start(folder, clock, file)) {
                 assertThat(calls(drover, secrets))
-                        .map(Answer::error)
+                        .map(ClientResponse::error)
                         .containsExactly(
                                 "The key daily has spent its budget of $0.00007 a day. It renews at 2027-01-31T00:00:00Z.",
                                 "The team t has spent its budget of $0.00007 a month. It renews at 2027-02-01T00:00:00Z.",
                                 "The key total has spent its budget of $0.00007 in total. It does not renew; an administrator can raise it.");
                 clock.set("2027-01-31T00:00:00Z");
-                assertThat(calls(drover, secrets)).map(Answer::status).containsExactly(200, 402, 402);
+                assertThat(calls(drover, secrets)).map(ClientResponse::status).containsExactly(200, 402, 402);
                 clock.set("2027-02-01T00:00:00Z");
-                assertThat(calls(drover, secrets)).map(Answer::status).containsExactly(200, 200, 402);
-                assertThat(calls(drover, secrets)).map(Answer::status).containsExactly(402, 402, 402);
+                assertThat(calls(drover, secrets)).map(ClientResponse::status).containsExactly(200, 200, 402);
+                assertThat(calls(drover, secrets)).map(ClientResponse::status).containsExactly(402, 402, 402);
             }
 
             clock.set("2027-02-02T00:00:00Z");
@@ -57,7 +57,7 @@ class BudgetPeriodsTest {
         }
     }
 
-    private static List<Answer> calls(RunningDrover drover, List<String> secrets) {
+    private static List<ClientResponse> calls(RunningDrover drover, List<String> secrets) {
         return secrets.stream()
                 .map(secret -> drover.anonymous().key(secret).chat("m"))
                 .toList();

@@ -3,8 +3,7 @@ package io.drover.access;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Answer;
-import io.drover.testing.Client;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
@@ -12,6 +11,7 @@ import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -26,7 +26,7 @@ class BudgetsTest extends GatewayTest {
         key.client().chat("m");
         key.client().chat("m");
 
-        Answer refused = key.client().chat("m");
+        ClientResponse refused = key.client().chat("m");
 
         assertThat(refused.toString()).startsWith("402").contains("$0.00014 in total", "does not renew");
         assertThat(refused.header("x-should-retry")).isEqualTo("false");
@@ -83,7 +83,7 @@ class BudgetsTest extends GatewayTest {
         Gate first = new Gate();
         ScriptedProvider provider =
                 serve("openai").next(Script.status(200).waitFor(first).send(Sample.CHAT.reply()));
-        Client capped = withBudget("0.00007").client();
+        TestClient capped = withBudget("0.00007").client();
         capped.open("/v1/chat/completions", Sample.CHAT.request("m", false));
         provider.request(0);
         OpenStream second = capped.stream(Sample.CHAT, "m");
@@ -105,7 +105,7 @@ class BudgetsTest extends GatewayTest {
                 routing: {tasks: {qa: [paid, free]}}
                 """);
         provider("p").next(Script.status(500, "{}"));
-        Client spent = withBudget("0").client();
+        TestClient spent = withBudget("0").client();
 
         assertThat(spent.chat("free").status()).isEqualTo(200);
         assertThat(spent.header("x-drover-task", "qa").chat("auto").status()).isEqualTo(200);
@@ -156,7 +156,7 @@ class BudgetsTest extends GatewayTest {
         drover.issue("'name': 'early', 'team': 'late-comers'").client().chat("m");
         serve("openai", "teams: [{name: Late-Comers, budget: {usd: 0.00007, period: total}}]");
 
-        Answer refused =
+        ClientResponse refused =
                 drover.issue("'name': 'later', 'team': 'late-comers'").client().chat("m");
 
         assertThat(refused.toString()).startsWith("402").contains("The team Late-Comers");
@@ -171,7 +171,7 @@ class BudgetsTest extends GatewayTest {
               - {name: unpriced, deployments: [{provider: p}]}
             """);
         provider("p").next(Script.status(404, "{\"error\":{\"code\":\"model_not_found\"}}"));
-        Client capped = withBudget("5").client();
+        TestClient capped = withBudget("5").client();
 
         assertThat(capped.chat("unpriced").toString()).startsWith("403").contains("no price");
         assertThat(capped.chat("priced").status()).isEqualTo(502);
@@ -183,7 +183,7 @@ class BudgetsTest extends GatewayTest {
     void ofJoinedKeysOneWithMoneyLeftPays() {
         serve("openai");
         IssuedKey rich = withBudget("1");
-        Client both = client.key(withBudget("0").secret() + "," + rich.secret());
+        TestClient both = client.key(withBudget("0").secret() + "," + rich.secret());
 
         assertThat(List.of(both.chat("m").status(), both.chat("m").status())).containsOnly(200);
         assertThat(rich.me().at("/spend/total_usd").asDouble()).isEqualTo(0.00014);

@@ -4,18 +4,18 @@ import static io.drover.testing.RunningDrover.ADMIN_KEY;
 import static io.drover.testing.RunningDrover.CLIENT_KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
-import io.drover.testing.Client;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.Sample;
 import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ClientKeysTest extends GatewayTest {
-    private final Client anonymous = drover.anonymous();
+    private final TestClient anonymous = drover.anonymous();
 
     @ParameterizedTest
     @CsvSource({"authorization, Bearer %s", "authorization, bearer  \"%s\"", "x-api-key, %s", "x-goog-api-key, %s"})
@@ -34,7 +34,7 @@ class ClientKeysTest extends GatewayTest {
     void aKeyIsTakenFromTheQueryAndGoesNoFurther() {
         ScriptedProvider provider = serve("gemini");
 
-        Answer answer =
+        ClientResponse answer =
                 anonymous.post("/v1beta/models/m:generateContent?key=" + CLIENT_KEY, Sample.GEMINI.request("m", false));
 
         assertThat(answer.status()).isEqualTo(200);
@@ -51,7 +51,7 @@ class ClientKeysTest extends GatewayTest {
     void aMissingKeyIsRefusedInTheCallersDialect(Sample sample, String pointer, String value) {
         ScriptedProvider provider = serve(sample.providerType());
 
-        Answer answer = anonymous.call(sample, "m");
+        ClientResponse answer = anonymous.call(sample, "m");
 
         assertThat(answer.status()).isEqualTo(401);
         assertThat(answer.json().at(pointer).asString()).isEqualTo(value);
@@ -75,7 +75,7 @@ class ClientKeysTest extends GatewayTest {
     @Test
     void joinedKeysAreUsedUntilEachHasReachedItsLimit() {
         serve("openai", "keys: [{name: joined-a, secret: a, rpm: 1}, {name: joined-b, secret: b, rpm: 2}]");
-        Client both = anonymous.key("a, b");
+        TestClient both = anonymous.key("a, b");
 
         assertThat(Stream.generate(() -> both.chat("m"))
                         .limit(3)
@@ -84,7 +84,7 @@ class ClientKeysTest extends GatewayTest {
                                 .asString()))
                 .containsExactlyInAnyOrder("joined-a", "joined-b", "joined-b");
 
-        Answer refused = both.chat("m");
+        ClientResponse refused = both.chat("m");
         assertThat(refused.status()).isEqualTo(429);
         assertThat(refused.header("retry-after")).asInt().isBetween(1, 60);
         assertThat(provider("p").requests()).hasSize(3);
@@ -99,7 +99,7 @@ class ClientKeysTest extends GatewayTest {
                   - {name: large, aliases: [small-looking], deployments: [{provider: p}]}
                 keys: [{name: narrow, secret: s, models: [SMALL-*]}]
                 """);
-        Client narrow = anonymous.key("s");
+        TestClient narrow = anonymous.key("s");
 
         assertThat(narrow.chat("cheap").status()).isEqualTo(200);
         assertThat(Stream.of("large", "small-looking", "p/large")

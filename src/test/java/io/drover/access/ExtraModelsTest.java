@@ -3,14 +3,14 @@ package io.drover.access;
 import static io.drover.access.ReservationsTest.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
-import io.drover.testing.Client;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,7 +55,7 @@ class ExtraModelsTest extends GatewayTest {
             """)
     void aKeyCannotNameAModelThatItMayNotUse(Sample sample, String model, String fields) {
         // Its own "large-4" is the operator's name for the small model, and opens no door to the provider's.
-        Client limited = drover.issue("'name': 'limited', 'models': ['small', 'other', 'large-4']")
+        TestClient limited = drover.issue("'name': 'limited', 'models': ['small', 'other', 'large-4']")
                 .client();
         String body = with(fields, sample.request(model, false));
 
@@ -95,7 +95,7 @@ class ExtraModelsTest extends GatewayTest {
 
     @Test
     void aKeyWithABudgetCannotNameAModelWithNoPrice() {
-        Client capped = drover.issue("'name': 'thrifty', 'budget': {'usd': 1, 'period': 'total'}")
+        TestClient capped = drover.issue("'name': 'thrifty', 'budget': {'usd': 1, 'period': 'total'}")
                 .client();
 
         assertThat(post(capped, ADVISOR.replace("large-4", "home-made")).toString())
@@ -146,7 +146,7 @@ class ExtraModelsTest extends GatewayTest {
         assertThat(call.path("estimated").asBoolean()).isTrue();
     }
 
-    private static Answer post(Client caller, String fields) {
+    private static ClientResponse post(TestClient caller, String fields) {
         return caller.post("/v1/messages", with(fields, Sample.MESSAGES.request("small", false)));
     }
 

@@ -3,7 +3,7 @@ package io.drover.access;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.drover.conversation.Digests;
+import io.drover.common.Digests;
 import io.drover.store.Database;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
@@ -84,7 +84,7 @@ class IssuedKeysTest extends GatewayTest {
         IssuedKey key = drover.issue("'name': 'half-revoked'");
         KeyStore store = drover.bean(KeyStore.class);
 
-        assertThatThrownBy(() -> drover.bean(KeyRing.class).change(revision -> {
+        assertThatThrownBy(() -> drover.bean(KeyRegistry.class).change(revision -> {
                     store.revoke(key.id(), Instant.now(), revision);
                     throw new IllegalStateException("The disk is full");
                 }))

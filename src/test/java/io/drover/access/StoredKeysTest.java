@@ -2,7 +2,7 @@ package io.drover.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.conversation.Digests;
+import io.drover.common.Digests;
 import io.drover.store.Database;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
@@ -100,8 +100,8 @@ class StoredKeysTest extends GatewayTest {
         String terms = """
                 {"name":"%s","models":["m"],"budget":{"usd":1,"period":"day"},"allowed_ips":["10.0.0.0/8"]}""";
 
-        KeyTerms one = StoredTerms.read(terms.formatted("one"));
-        KeyTerms other = StoredTerms.read(terms.formatted("other"));
+        KeyPolicy one = StoredKeyPolicy.read(terms.formatted("one"));
+        KeyPolicy other = StoredKeyPolicy.read(terms.formatted("other"));
 
         assertThat(other.models()).isSameAs(one.models());
         assertThat(other.budget()).isSameAs(one.budget());
@@ -115,7 +115,7 @@ class StoredKeysTest extends GatewayTest {
                         .sql("UPDATE client_keys SET " + column + " = ?, revision = ? WHERE id = ?")
                         .params(value instanceof String text ? text.replace('\'', '"') : value, revision, key.id())
                         .update());
-        drover.bean(KeyRing.class).refresh();
+        drover.bean(KeyRegistry.class).refresh();
     }
 
     private JsonNode termsOf(IssuedKey key) {

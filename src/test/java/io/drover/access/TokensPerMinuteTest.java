@@ -4,13 +4,13 @@ import static io.drover.access.ReservationsTest.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Client;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -33,7 +33,7 @@ class TokensPerMinuteTest extends GatewayTest {
         Gate counted = new Gate();
         ScriptedProvider provider = serve(sample.providerType())
                 .always(Script.status(200).waitFor(counted).send(sample.reply()));
-        Client limited =
+        TestClient limited =
                 drover.issue("'name': 'paced', 'tpm': 10000, 'rpm': 100").client();
         String body = with(fields.replace("TEXT", TEXT), sample.request("m", false));
 
@@ -52,7 +52,7 @@ class TokensPerMinuteTest extends GatewayTest {
     @Test
     void aStoredConversationIsHeldToo() {
         ScriptedProvider provider = serve("openai").always(Script.status(200).stall());
-        Client limited = drover.issue("'name': 'paced', 'tpm': 10000").client();
+        TestClient limited = drover.issue("'name': 'paced', 'tpm': 10000").client();
         limited.send("PUT", "/v1/memories/long", "{'messages':[{'role':'user','content':'" + TEXT + "'}]}");
 
         List<OpenStream> calls = crowd(
@@ -67,7 +67,8 @@ class TokensPerMinuteTest extends GatewayTest {
     @Test
     void suchACallUsesOneRequestOfTheRate() {
         serve("gemini");
-        Client limited = drover.issue("'name': 'paced', 'tpm': 10000, 'rpm': 2").client();
+        TestClient limited =
+                drover.issue("'name': 'paced', 'tpm': 10000, 'rpm': 2").client();
         String body = with("'cachedContent':'cachedContents/1'", Sample.GEMINI.request("m", false));
 
         assertThat(Stream.generate(() -> limited.post(Sample.GEMINI.path("m", false), body)

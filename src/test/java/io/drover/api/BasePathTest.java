@@ -2,11 +2,11 @@ package io.drover.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Client;
-import io.drover.testing.Output;
+import io.drover.testing.CapturedConsole;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -15,7 +15,7 @@ class BasePathTest {
     /** One test covers every kind of route, because a start takes seconds. */
     @Test
     void everyRouteIsServedBelowTheBasePath(@TempDir Path folder) {
-        Output output = new Output();
+        CapturedConsole output = new CapturedConsole();
         try (ScriptedProvider provider = new ScriptedProvider();
                 RunningDrover drover = RunningDrover.start(
                         folder,
@@ -23,8 +23,8 @@ class BasePathTest {
                         providers: [{name: p, type: openai, base-url: '%s', api-keys: [k]}]
                         models: [{name: m, deployments: [{provider: p}]}]
                         """.formatted(provider.url())) + "spring.webflux.base-path: /llm\n")) {
-            Client anonymous = new Client("http://127.0.0.1:" + drover.port() + "/llm");
-            Client client = anonymous.key(RunningDrover.CLIENT_KEY);
+            TestClient anonymous = new TestClient("http://127.0.0.1:" + drover.port() + "/llm");
+            TestClient client = anonymous.key(RunningDrover.CLIENT_KEY);
 
             for (Sample sample : Sample.values()) {
                 assertThat(client.call(sample, "m").status()).as(sample.name()).isEqualTo(200);

@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.drover.dialect.Json;
-import io.drover.testing.Answer;
-import io.drover.testing.Client;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.OpenStream;
-import io.drover.testing.Received;
+import io.drover.testing.ReceivedRequest;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
@@ -71,7 +71,7 @@ class BatchTest extends GatewayTest {
         IssuedKey free = drover.issue("'name': 'batch-free', 'max_concurrent': 1");
         OpenStream held = busy.client().stream(Sample.CHAT, "m");
         provider.request(0);
-        Client joined = drover.anonymous().key(busy.secret() + "," + free.secret());
+        TestClient joined = drover.anonymous().key(busy.secret() + "," + free.secret());
 
         // Twice, since joined keys take turns to be first.
         for (int turn = 0; turn < 2; turn++) {
@@ -117,7 +117,7 @@ class BatchTest extends GatewayTest {
         assertThat(client.post("/v1/batch", copies(strategy, 1)).status()).isEqualTo(429);
         batch.hangUp();
 
-        await().until(() -> provider.requests().stream().allMatch(Received::closedByGateway));
+        await().until(() -> provider.requests().stream().allMatch(ReceivedRequest::closedByGateway));
         awaitNoBytesInFlight();
         assertThat(provider.requests()).hasSize(atOnce);
         provider.always(Sample::answer);
@@ -129,7 +129,7 @@ class BatchTest extends GatewayTest {
     void anErrorThatOnlyBeginsAsAnObjectLeavesTheResultsValidJson(String error) {
         serve("openai").always(Script.status(400, error));
 
-        Answer answer = client.post("/v1/batch", batch("parallel", List.of(ENTRY)));
+        ClientResponse answer = client.post("/v1/batch", batch("parallel", List.of(ENTRY)));
 
         assertThat(answer.json().at("/results/0/status").asInt()).isEqualTo(400);
     }
@@ -169,7 +169,7 @@ class BatchTest extends GatewayTest {
         {"requests":[{}]} {}                 | more text
         """)
     void aMalformedBatchIsRefusedWhole(String body, String complaint) {
-        Answer answer = client.post("/v1/batch", body);
+        ClientResponse answer = client.post("/v1/batch", body);
 
         assertThat(answer.status()).isEqualTo(400);
         assertThat(answer.error()).contains(complaint);

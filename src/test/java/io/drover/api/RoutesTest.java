@@ -3,9 +3,9 @@ package io.drover.api;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
-import io.drover.testing.Listener;
+import io.drover.testing.LoopbackServer;
 import io.drover.testing.Sample;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -45,7 +45,7 @@ class RoutesTest extends GatewayTest {
             GET  | /actuator/prometheus   | 404 | does not serve this route
             """)
     void aRouteThatIsNotServedSaysWhatIs(String method, String path, int status, String words) {
-        Answer answer = client.send(method, path, BodyPublishers.noBody());
+        ClientResponse answer = client.send(method, path, BodyPublishers.noBody());
 
         assertThat(answer.status()).isEqualTo(status);
         assertThat(answer.error()).contains(words);
@@ -59,7 +59,7 @@ class RoutesTest extends GatewayTest {
                             "GET /v1/responses HTTP/1.1\r\nhost: drover\r\nconnection: Upgrade\r\nupgrade: websocket\r\n\r\n"
                                     .getBytes(US_ASCII));
 
-            assertThat(Listener.readHead(caller.getInputStream()).get(0)).contains("426");
+            assertThat(LoopbackServer.readHead(caller.getInputStream()).get(0)).contains("426");
         }
     }
 

@@ -2,8 +2,8 @@ package io.drover.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.catalog.ConfigFile;
-import io.drover.catalog.LiveConfig;
+import io.drover.config.ConfigFile;
+import io.drover.config.LiveConfig;
 import io.drover.limits.ManualTime;
 import io.drover.testing.RunningDrover;
 import java.util.Map;

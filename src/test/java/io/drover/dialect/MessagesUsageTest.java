@@ -3,7 +3,7 @@ package io.drover.dialect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.conversation.Dialect;
+import io.drover.common.Dialect;
 import io.drover.conversation.Usage;
 import io.drover.dialect.sse.SseEvent;
 import org.junit.jupiter.api.Test;
@@ -12,16 +12,16 @@ class MessagesUsageTest {
 
     @Test
     void aCompactionIsAddedToTheTotalsOnceHoweverOftenItIsRestated() {
-        ReplyWatch watch = Wire.of(Dialect.MESSAGES).watch(1);
+        ReplyScanner scanner = Protocol.of(Dialect.MESSAGES).watch(1);
         SseEvent delta = SseEvent.of("message_delta", """
                 {"type":"message_delta","usage":{"iterations":[\
                 {"input_tokens":9000,"output_tokens":300,"cache_read_input_tokens":7,"cache_creation_input_tokens":5,\
                 "cache_creation":{"ephemeral_1h_input_tokens":2},"type":"compaction"},\
                 {"type":"message","input_tokens":400,"output_tokens":20}],"input_tokens":400,"output_tokens":20}}""".getBytes(UTF_8));
 
-        watch.see(delta);
-        watch.see(delta);
+        scanner.see(delta);
+        scanner.see(delta);
 
-        assertThat(watch.reported()).contains(new Usage(9400, 320, 7, 3, 2));
+        assertThat(scanner.reported()).contains(new Usage(9400, 320, 7, 3, 2));
     }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.OpenStream;
@@ -31,7 +31,7 @@ class EndlessRepliesTest extends GatewayTest {
                         .send(inflatingFrom("{\"id\":\""))
                         .stall());
 
-        Answer answer = client.chat("m");
+        ClientResponse answer = client.chat("m");
 
         assertThat(answer.toString()).startsWith("502").contains("max-reply-size");
         assertThat(output.callLine(answer.header("x-drover-call-id"))

@@ -2,9 +2,9 @@ package io.drover.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
-import io.drover.testing.Received;
+import io.drover.testing.ReceivedRequest;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
@@ -29,7 +29,7 @@ class HeadersTest extends GatewayTest {
                 .header("x-drover-session", "s")
                 .post("/v1/messages?beta=true&key=unused", Sample.MESSAGES.request("p/claude", false));
 
-        Received request = provider("p").onlyRequest();
+        ReceivedRequest request = provider("p").onlyRequest();
         assertThat(request.target()).isEqualTo("/v1/messages?beta=true");
         assertThat(request.headers())
                 .containsAllEntriesOf(Map.of(
@@ -63,7 +63,7 @@ class HeadersTest extends GatewayTest {
                         .header("openai-organization", "org")
                         .header("x-ratelimit-remaining-requests", "99"));
 
-        Answer answer = client.chat("m");
+        ClientResponse answer = client.chat("m");
 
         assertThat(answer.response().headers().map().keySet())
                 .filteredOn(name -> !name.startsWith("x-drover-"))

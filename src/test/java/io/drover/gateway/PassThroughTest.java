@@ -3,11 +3,11 @@ package io.drover.gateway;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.OpenStream;
-import io.drover.testing.Received;
+import io.drover.testing.ReceivedRequest;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
@@ -25,7 +25,7 @@ class PassThroughTest extends GatewayTest {
         UnaryOperator<String> request = model -> sample.request(model, false)
                 .replaceFirst("\\{", "{\r\n \"new_knob\" : {\"model\": \"m\", \"n\": 0.10}, ");
 
-        Answer answer = client.post(sample.path("m", false), request.apply("m"));
+        ClientResponse answer = client.post(sample.path("m", false), request.apply("m"));
 
         assertThat(provider.onlyRequest().body()).isEqualTo(request.apply("upstream"));
         assertThat(answer.body()).isEqualTo(reply);
@@ -72,7 +72,7 @@ class PassThroughTest extends GatewayTest {
     void hangingUpBeforeAnyReplyClosesTheProvidersRequest(boolean streamed) {
         ScriptedProvider provider = serve("openai").next(Script.status(200).stall());
         OpenStream call = client.open("/v1/chat/completions", Sample.CHAT.request("m", streamed));
-        Received request = provider.request(0);
+        ReceivedRequest request = provider.request(0);
 
         call.hangUp();
 

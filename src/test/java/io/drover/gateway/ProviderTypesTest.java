@@ -3,9 +3,9 @@ package io.drover.gateway;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
-import io.drover.testing.Received;
+import io.drover.testing.ReceivedRequest;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
@@ -43,7 +43,7 @@ class ProviderTypesTest extends GatewayTest {
 
         assertThat(client.call(sample, "m").body()).isEqualTo(sample.reply());
 
-        Received request = provider("p").onlyRequest();
+        ReceivedRequest request = provider("p").onlyRequest();
         assertThat(request.target()).isEqualTo(target);
         assertThat(request.headers().entrySet())
                 .map(field -> field.getKey() + ": " + field.getValue())
@@ -86,9 +86,9 @@ class ProviderTypesTest extends GatewayTest {
                 .isEqualTo("0");
     }
 
-    private Answer pass(String type, String path, String body, String target, String reply) {
+    private ClientResponse pass(String type, String path, String body, String target, String reply) {
         ScriptedProvider provider = serve(type).next(Script.ok(reply));
-        Answer answer = client.post(path, body.formatted("m"));
+        ClientResponse answer = client.post(path, body.formatted("m"));
         assertThat(answer.body()).isEqualTo(reply);
         assertThat(provider.onlyRequest().target()).isEqualTo(target);
         assertThat(provider.onlyRequest().body()).isEqualTo(body.formatted("upstream"));

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
-import io.drover.testing.Listener;
+import io.drover.testing.LoopbackServer;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.ScriptedProvider;
@@ -44,7 +44,7 @@ class RequestBodyTest extends GatewayTest {
     void aMalformedBodyIsRefusedAndNeverSent(String body, String words) {
         ScriptedProvider provider = serve("openai");
 
-        Answer answer = client.post(CHAT, body);
+        ClientResponse answer = client.post(CHAT, body);
 
         assertThat(answer.status()).isEqualTo(400);
         assertThat(answer.error()).contains(words);
@@ -53,7 +53,7 @@ class RequestBodyTest extends GatewayTest {
 
     @Test
     void deepNestingIsRefused() {
-        Answer answer = client.post(CHAT, "{\"model\":\"m\",\"messages\":" + "[".repeat(100_000));
+        ClientResponse answer = client.post(CHAT, "{\"model\":\"m\",\"messages\":" + "[".repeat(100_000));
 
         assertThat(answer.status()).isEqualTo(400);
         assertThat(answer.error()).contains("nested more than");
@@ -72,7 +72,7 @@ class RequestBodyTest extends GatewayTest {
     @ValueSource(booleans = {true, false})
     void theLargestBodyPassesAndOneByteMoreIsRefused(boolean lengthDeclared) {
         serve("openai", "max-request-size: 64KB");
-        IntFunction<Answer> post = size -> {
+        IntFunction<ClientResponse> post = size -> {
             var body = BodyPublishers.ofString(String.format("%-" + size + "s", Sample.CHAT.request("m", false)));
             return client.send("POST", CHAT, lengthDeclared ? body : BodyPublishers.fromPublisher(body));
         };
@@ -93,7 +93,7 @@ class RequestBodyTest extends GatewayTest {
         serve("openai", "upload-timeout: 50ms");
 
         try (Socket caller = beginUpload(100)) {
-            assertThat(Listener.readHead(caller.getInputStream()).get(0)).contains("408");
+            assertThat(LoopbackServer.readHead(caller.getInputStream()).get(0)).contains("408");
         }
     }
 
@@ -114,7 +114,7 @@ class RequestBodyTest extends GatewayTest {
     @Test
     void aCallerWhoExpects100ContinueIsToldToGoOn() throws IOException {
         try (Socket caller = beginUpload(100, "expect: 100-continue\r\n")) {
-            assertThat(Listener.readHead(caller.getInputStream()).get(0)).contains("100 Continue");
+            assertThat(LoopbackServer.readHead(caller.getInputStream()).get(0)).contains("100 Continue");
         }
     }
 

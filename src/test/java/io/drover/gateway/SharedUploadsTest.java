@@ -3,7 +3,6 @@ package io.drover.gateway;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Client;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
@@ -12,6 +11,7 @@ import io.drover.testing.RawCaller;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -137,7 +137,7 @@ class SharedUploadsTest extends GatewayTest {
         IssuedKey exhausted = key(", 'team': 'uploaders', 'rpm': 1");
         IssuedKey free = key(", 'team': 'uploaders'");
         exhausted.client().chat("m");
-        Client joined = drover.anonymous().key(exhausted.secret() + "," + free.secret());
+        TestClient joined = drover.anonymous().key(exhausted.secret() + "," + free.secret());
 
         // Twice, since joined keys take turns to be first.
         assertThat(joined.post(CHAT, bodyOf(LARGEST)).status()).isEqualTo(200);

@@ -3,7 +3,7 @@ package io.drover.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.OpenStream;
@@ -38,7 +38,7 @@ class StreamShapesTest extends GatewayTest {
     void geminiWithoutAltSseGetsOneJsonArray() {
         serve("gemini");
 
-        Answer answer = client.post("/v1beta/models/m:streamGenerateContent", Sample.GEMINI.request("m", true));
+        ClientResponse answer = client.post("/v1beta/models/m:streamGenerateContent", Sample.GEMINI.request("m", true));
 
         assertThat(answer.header("content-type")).isEqualTo("application/json");
         assertThat(answer.json().findValuesAsString("text")).containsExactly("", "Hello", " wörld");
@@ -76,7 +76,7 @@ class StreamShapesTest extends GatewayTest {
         serve("openai")
                 .next(Script.status(200).header("content-encoding", "gzip").send(packed.toByteArray()));
 
-        Answer answer = client.chat("m");
+        ClientResponse answer = client.chat("m");
 
         assertThat(answer.body()).isEqualTo(Sample.CHAT.reply());
         assertThat(answer.header("content-encoding")).isNull();

@@ -3,8 +3,8 @@ package io.drover.gateway;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Answer;
-import io.drover.testing.Received;
+import io.drover.testing.ClientResponse;
+import io.drover.testing.ReceivedRequest;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
@@ -30,7 +30,7 @@ class TracesTest {
                         """.formatted(collector.url()))) {
             String traceparent = "00-" + TRACE + "-" + "b".repeat(16) + "-01";
 
-            Answer answer = drover.anonymous()
+            ClientResponse answer = drover.anonymous()
                     .header("traceparent", traceparent)
                     .post(
                             "/v1/chat/completions?key=" + RunningDrover.CLIENT_KEY,
@@ -41,7 +41,7 @@ class TracesTest {
                     .isNotEqualTo(traceparent);
             // Protobuf leaves text as it is, and the trace's id was chosen to read as letters.
             await().untilAsserted(() -> assertThat(collector.requests())
-                    .map(Received::body)
+                    .map(ReceivedRequest::body)
                     .singleElement()
                     .asString()
                     .contains(

@@ -2,7 +2,7 @@ package io.drover.helm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.conversation.Failure;
+import io.drover.common.FailureKind;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,8 +26,8 @@ class ChartTest {
             grafanaDashboard: {enabled: true}
             """;
 
-    private static Release plain;
-    private static Release full;
+    private static HelmRelease plain;
+    private static HelmRelease full;
 
     @BeforeAll
     static void render() {
@@ -77,7 +77,7 @@ class ChartTest {
 
     @Test
     void severalReplicasLeaveOneAtATime() {
-        Release three = Helm.render(STORES + "replicaCount: 3");
+        HelmRelease three = Helm.render(STORES + "replicaCount: 3");
         assertThat(three.get("StatefulSet").at("/spec/replicas").asInt()).isEqualTo(3);
         assertThat(three.get("PodDisruptionBudget").at("/spec/maxUnavailable").asInt())
                 .isOne();
@@ -104,7 +104,7 @@ class ChartTest {
     @ParameterizedTest
     @CsvSource({"10, 5m, 325", "0, 45s, 60", "20, 1h, 3635", "5, 090s, 110"})
     void theGracePeriodCoversThePauseTheDrainAndTheFlush(int pause, String drain, int grace) {
-        Release release =
+        HelmRelease release =
                 Helm.render("{preStopSeconds: %d, config: {drover: {drain-timeout: %s}}}".formatted(pause, drain));
         assertThat(release.podTemplate()
                         .at("/spec/terminationGracePeriodSeconds")
@@ -139,7 +139,7 @@ class ChartTest {
     @ParameterizedTest
     @ValueSource(strings = {"spring: {webflux: {base-path: /llm}}", "spring.webflux.base-path: llm/"})
     void helmTestAsksBelowTheBasePath(String config) {
-        Release release = Helm.render("config: {" + config + "}");
+        HelmRelease release = Helm.render("config: {" + config + "}");
 
         assertThat(release.get("Pod", "drover-test")
                         .at("/spec/containers/0/env")
@@ -157,7 +157,7 @@ class ChartTest {
     void eachInstallHasItsOwnAdminKeyUnlessOneIsGiven() {
         assertThat(plain.get("Secret", "drover-admin").path("data"))
                 .isNotEqualTo(full.get("Secret", "drover-admin").path("data"));
-        Release given = Helm.render("adminKey: {existingSecret: mine, key: token}");
+        HelmRelease given = Helm.render("adminKey: {existingSecret: mine, key: token}");
         assertThat(given.kinds()).doesNotContain("Secret");
         assertThat(given.container().findValue("secretKeyRef"))
                 .map(JsonNode::asString)
@@ -173,7 +173,7 @@ class ChartTest {
 
     @Test
     void noPeersForTheManagementPortCloseIt() {
-        Release closed = Helm.render("networkPolicy: {enabled: true, managementFrom: []}");
+        HelmRelease closed = Helm.render("networkPolicy: {enabled: true, managementFrom: []}");
         assertThat(closed.get("NetworkPolicy").findValuesAsString("port")).containsExactly("http");
     }
 
@@ -195,9 +195,9 @@ class ChartTest {
                 .flatMap(match -> Stream.of(match.group(1).split("\\|")))
                 .toList();
         assertThat(counted)
-                .containsExactlyInAnyOrderElementsOf(Stream.of(Failure.values())
+                .containsExactlyInAnyOrderElementsOf(Stream.of(FailureKind.values())
                         .filter(failure -> failure.status() >= 500)
-                        .map(Failure::label)
+                        .map(FailureKind::label)
                         .toList());
     }
 }

@@ -41,8 +41,8 @@ final class Helm {
         succeed(run(values, "lint", "--strict", CHART));
     }
 
-    static Release render(String values) {
-        return Release.parse(succeed(template(values)));
+    static HelmRelease render(String values) {
+        return HelmRelease.parse(succeed(template(values)));
     }
 
     static String refusal(String values) {

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.drover.testing.MetricsScrape;
 import io.drover.testing.Sample;
-import io.drover.testing.Scrape;
 import io.drover.testing.ScriptedProvider;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -45,17 +45,17 @@ class RenderedPodTest {
 
     private static ScriptedProvider provider;
     private static String values;
-    private static Release release;
-    private static StandInPod pod;
+    private static HelmRelease release;
+    private static SimulatedPod pod;
 
     @BeforeAll
     static void start(@TempDir Path root) throws IOException {
         Helm.require();
         provider = new ScriptedProvider();
         // Redis's meter is there once redis-url is set, so no server need answer at it.
-        values = VALUES.formatted(StandInPod.freePort(), provider.url());
+        values = VALUES.formatted(SimulatedPod.freePort(), provider.url());
         release = Helm.render(values);
-        pod = new StandInPod(release, Map.of("PROVIDER_KEY", "from-the-secret"), root);
+        pod = new SimulatedPod(release, Map.of("PROVIDER_KEY", "from-the-secret"), root);
         pod.awaitProbe(release.container().path("startupProbe"));
         pod.awaitProbe(release.container().path("readinessProbe"));
     }
@@ -88,7 +88,7 @@ class RenderedPodTest {
 
     @Test
     void anUpgradeThatAddsAModelReachesTheRunningPod() throws IOException {
-        Release upgraded = Helm.render(values + "      - {name: added, deployments: [{provider: p}]}");
+        HelmRelease upgraded = Helm.render(values + "      - {name: added, deployments: [{provider: p}]}");
         assertThat(upgraded.podTemplate()).isEqualTo(release.podTemplate());
         pod.mountConfig(upgraded);
         await().until(() -> pod.admin().get("/v1/models/added").status() == 200);
@@ -105,7 +105,7 @@ class RenderedPodTest {
                         .toList())
                 .redirectErrorStream(true);
         Map<String, String> variables = command.environment();
-        variables.putAll(StandInPod.variablesOf(release, container));
+        variables.putAll(SimulatedPod.variablesOf(release, container));
         variables.putAll(Map.of("SERVICE", "127.0.0.1", "PORT", "" + pod.port("http")));
         variables.merge("DROVER_ADMIN_KEY", damage, String::concat);
         Process test = command.start();
@@ -125,9 +125,10 @@ class RenderedPodTest {
 
         JsonNode endpoint = release.get("ServiceMonitor").at("/spec/endpoints/0");
         await().untilAsserted(() -> {
-            Scrape scrape = new Scrape(pod.at(endpoint.path("port").asString())
-                    .get(endpoint.path("path").asString())
-                    .body());
+            MetricsScrape scrape =
+                    new MetricsScrape(pod.at(endpoint.path("port").asString())
+                            .get(endpoint.path("path").asString())
+                            .body());
             for (String query : queries) {
                 List<MatchResult> selectors = SELECTOR.matcher(query).results().toList();
                 assertThat(selectors).as("metrics with a selector in %s", query).isNotEmpty();
@@ -136,7 +137,7 @@ class RenderedPodTest {
         });
     }
 
-    private static void assertSelects(Scrape scrape, MatchResult selector) {
+    private static void assertSelects(MetricsScrape scrape, MatchResult selector) {
         String series = String.join("\n", scrape.series(selector.group(1)));
         assertThat(series).as(selector.group()).isNotEmpty();
         MATCHER.matcher(selector.group(2))

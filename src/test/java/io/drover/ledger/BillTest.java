@@ -2,9 +2,9 @@ package io.drover.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.catalog.Deployment;
-import io.drover.catalog.Snapshots;
+import io.drover.config.ConfigSnapshots;
 import io.drover.conversation.Usage;
+import io.drover.model.Deployment;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -69,10 +69,14 @@ class BillTest {
     }
 
     private static Deployment deployment(String model) {
-        return Snapshots.of("""
+        return ConfigSnapshots.of("""
                 drover:
                   providers: [{name: p, type: anthropic, api-keys: [k]}]
                   models: [{%s, deployments: [{provider: p}]}]
-                """.formatted(model)).models().get(0).deployments().get(0);
+                """.formatted(model))
+                .models()
+                .get(0)
+                .deployments()
+                .get(0);
     }
 }

@@ -2,7 +2,7 @@ package io.drover.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
@@ -25,7 +25,7 @@ class CallRecordsTest extends GatewayTest {
     void eachDialectsCountsAreMadeDisjointAndPriced(Sample sample, String usage) {
         serve(sample.providerType()).next(Script.ok(sample.reply().replaceFirst("\"usage\\w*\":\\{.*?}", usage)));
 
-        Answer answer = client.call(sample, "m");
+        ClientResponse answer = client.call(sample, "m");
 
         assertThat(answer.header("x-drover-cost-usd")).isEqualTo("0.000342");
         assertThat(output.lineWith(answer.header("x-drover-call-id")))
@@ -52,7 +52,7 @@ class CallRecordsTest extends GatewayTest {
         configure("providers: [{name: unpriced, type: openai, base-url: <p>, api-keys: [k]}]");
 
         client.chat("made-up-1");
-        Answer answer = client.chat("unpriced/made-up-2");
+        ClientResponse answer = client.chat("unpriced/made-up-2");
 
         awaitMetered(1, "drover_calls_total", "provider=unpriced");
         assertThat(drover.scrape().text()).doesNotContain("made-up");
@@ -79,7 +79,7 @@ class CallRecordsTest extends GatewayTest {
     void theLogLineSaysWhoCalledWhatUnderWhichIds() {
         serve("openai");
 
-        Answer answer =
+        ClientResponse answer =
                 client.header("x-request-id", "r\"1").header("x-trace-id", "t1").chat("M");
 
         assertThat(output.callLine(answer.header("x-drover-call-id")).toString())

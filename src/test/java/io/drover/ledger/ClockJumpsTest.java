@@ -3,11 +3,11 @@ package io.drover.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.ScriptedProvider;
-import io.drover.testing.SetClock;
+import io.drover.testing.SettableClock;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -18,7 +18,7 @@ class ClockJumpsTest {
     private static final String NOW = "2027-03-10T12:00:00Z";
     private static final String A_YEAR_AHEAD = "2028-03-10T12:00:00Z";
 
-    private final SetClock clock = new SetClock(NOW);
+    private final SettableClock clock = new SettableClock(NOW);
     private final ScriptedProvider provider = new ScriptedProvider();
     private final String file = RunningDrover.fileOf("""
         providers: [{name: p, type: openai, base-url: '%s', api-keys: [k]}]
@@ -36,7 +36,7 @@ class ClockJumpsTest {
 
     @Test
     void aJumpRenewsNoBudgetAndDeletesNoCallEvenAcrossARestart(@TempDir Path folder) {
-        Answer first;
+        ClientResponse first;
         try (RunningDrover drover = RunningDrover.start(folder, clock, file)) {
             first = call(drover, "before");
             drover.recorded(first);
@@ -63,7 +63,7 @@ class ClockJumpsTest {
     @Test
     void aStepOfADayDeletesNothingAndItsSpendCountsWhenItIsTakenBack(@TempDir Path folder) {
         try (RunningDrover drover = RunningDrover.start(folder, clock, file)) {
-            Answer first = call(drover, "before");
+            ClientResponse first = call(drover, "before");
             IssuedKey expired = drover.issue("'name': 'brief', 'expires_at': '2027-03-10T12:00:01Z'");
             IssuedKey paced = drover.issue("'name': 'paced', 'tpm': 1");
             assertThat(paced.client().chat("m").status()).isEqualTo(200);
@@ -88,8 +88,8 @@ class ClockJumpsTest {
         }
     }
 
-    private static void assertSpentAndKept(RunningDrover drover, Answer first) {
-        drover.bean(Retention.class).prune();
+    private static void assertSpentAndKept(RunningDrover drover, ClientResponse first) {
+        drover.bean(RetentionJob.class).prune();
         assertThat(call(drover, "before").status()).isEqualTo(402);
         assertThat(call(drover, "during").status()).isEqualTo(402);
         assertThat(drover.admin()
@@ -98,7 +98,7 @@ class ClockJumpsTest {
                 .isEqualTo(200);
     }
 
-    private static Answer call(RunningDrover drover, String secret) {
+    private static ClientResponse call(RunningDrover drover, String secret) {
         return drover.anonymous().key(secret).chat("m");
     }
 }

@@ -2,13 +2,13 @@ package io.drover.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
-import io.drover.testing.Client;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
+import io.drover.testing.TestClient;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,7 +30,7 @@ class LedgerOfACallTest extends GatewayTest {
     void aRowSaysWhoCalledAndWhatEachAttemptCostButHoldsNoWords() {
         configure(TWO_PLACES);
         provider("a").next(Script.status(500, "Say hello"));
-        Client caller = drover.issue("'name': 'recorded', 'team': 'scribes'")
+        TestClient caller = drover.issue("'name': 'recorded', 'team': 'scribes'")
                 .client()
                 .header("user-agent", "agent/1.2 (linux)")
                 .header("x-drover-session", "s1")
@@ -95,7 +95,7 @@ class LedgerOfACallTest extends GatewayTest {
 
     @Test
     void aRefusedCallIsRecordedOnlyIfItHadAKey() {
-        Answer keyless = drover.anonymous().chat("m");
+        ClientResponse keyless = drover.anonymous().chat("m");
 
         assertThat(drover.recorded(client.chat("unknown")).path("status").asInt())
                 .isEqualTo(404);

@@ -1,6 +1,6 @@
 package io.drover.ledger;
 
-import io.drover.conversation.Ids;
+import io.drover.common.Ids;
 import io.drover.conversation.Usage;
 import io.drover.store.Database;
 import io.drover.testing.RunningDrover;
@@ -23,7 +23,7 @@ final class PastCalls {
 
     static List<CallRecord> record(RunningDrover drover, List<CallRecord> calls) {
         drover.bean(Database.class)
-                .inTransaction(() -> drover.bean(TotalsTable.class)
+                .inTransaction(() -> drover.bean(UsageTotalsTable.class)
                         .add(drover.bean(CallTable.class).insertNew(calls)));
         return calls;
     }

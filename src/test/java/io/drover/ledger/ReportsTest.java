@@ -2,7 +2,7 @@ package io.drover.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import java.time.Instant;
 import java.util.List;
@@ -29,7 +29,7 @@ class ReportsTest extends GatewayTest {
     void keepThePast() {
         serve("openai", "retention: 36500d");
         // Waits for one that began under the usual retention.
-        drover.bean(Retention.class).prune();
+        drover.bean(RetentionJob.class).prune();
     }
 
     @ParameterizedTest
@@ -138,7 +138,7 @@ class ReportsTest extends GatewayTest {
         // The cheapest session of that day is the costliest of the span.
         PastCalls.record(drover, "2021-03-01T23:45Z web s1 big 200 1 1000");
 
-        Answer report = usage("group_by=session&from=2021-03-01T23:30:00Z&to=2021-03-31");
+        ClientResponse report = usage("group_by=session&from=2021-03-01T23:30:00Z&to=2021-03-31");
 
         assertThat(report.rows("group", "calls", "cost_usd"))
                 .hasSize(100)
@@ -197,7 +197,7 @@ class ReportsTest extends GatewayTest {
     void csvQuotesItsCellsAndNoneIsAFormula() {
         PastCalls.record(drover, "2021-07-01T10:00Z =1+1,\"x\" - big 200 7 0.0000001");
 
-        Answer csv = usage("group_by=key&from=2021-07-01&to=2021-07-01&format=csv");
+        ClientResponse csv = usage("group_by=key&from=2021-07-01&to=2021-07-01&format=csv");
 
         assertThat(csv.header("content-type")).startsWith("text/csv");
         assertThat(csv.body().lines())
@@ -208,7 +208,7 @@ class ReportsTest extends GatewayTest {
         assertThat(usage("from=2021-07-02&to=2021-07-02&format=csv").body()).hasLineCount(1);
     }
 
-    private Answer january(String query) {
+    private ClientResponse january(String query) {
         if (!hasJanuary) {
             PastCalls.record(drover, JANUARY);
             hasJanuary = true;
@@ -216,7 +216,7 @@ class ReportsTest extends GatewayTest {
         return usage(query + "&from=2021-01-01&to=2021-01-31");
     }
 
-    private Answer usage(String query) {
+    private ClientResponse usage(String query) {
         return admin.get("/admin/usage?" + query);
     }
 }

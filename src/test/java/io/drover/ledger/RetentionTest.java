@@ -24,10 +24,10 @@ class RetentionTest extends GatewayTest {
         assertThat(admin.get("/admin/usage?from=2010-01-01T09:00:00Z").toString())
                 .startsWith("400")
                 .contains("retention");
-        TotalsTable.Slice hours =
-                new TotalsTable.Slice(Grain.HOUR, new Span(Instant.EPOCH, Instant.parse("2011-01-01T00:00:00Z")));
-        await().until(() -> drover.bean(TotalsTable.class)
-                .costliest(Dimension.KEY, hours, false, 1)
+        UsageTotalsTable.Slice hours = new UsageTotalsTable.Slice(
+                TotalsGranularity.HOUR, new TimeRange(Instant.EPOCH, Instant.parse("2011-01-01T00:00:00Z")));
+        await().until(() -> drover.bean(UsageTotalsTable.class)
+                .costliest(UsageDimension.KEY, hours, false, 1)
                 .isEmpty());
     }
 
@@ -36,7 +36,7 @@ class RetentionTest extends GatewayTest {
         serve("openai", "retention: 36500d");
         String id = drover.recorded(client.chat("m")).path("id").asString();
 
-        drover.bean(Retention.class).prune();
+        drover.bean(RetentionJob.class).prune();
 
         assertThat(admin.get("/admin/calls/" + id).status()).isEqualTo(200);
     }

@@ -2,7 +2,7 @@ package io.drover.resilience;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.catalog.Settings;
+import io.drover.config.Settings;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;

@@ -1,17 +1,17 @@
 package io.drover.resilience;
 
-import io.drover.catalog.Deployment;
-import io.drover.catalog.Model;
-import io.drover.catalog.ModelFacts;
-import io.drover.catalog.Provider;
-import io.drover.catalog.ProviderKey;
-import io.drover.catalog.ProviderType;
-import io.drover.catalog.Resilience;
-import io.drover.catalog.Settings;
-import io.drover.conversation.Accepts;
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Failure;
-import io.drover.conversation.RateLimits;
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.common.ModelCapabilities;
+import io.drover.common.RateLimits;
+import io.drover.config.Settings;
+import io.drover.model.Deployment;
+import io.drover.model.Model;
+import io.drover.model.ModelMetadata;
+import io.drover.model.ResilienceSettings;
+import io.drover.provider.Provider;
+import io.drover.provider.ProviderKey;
+import io.drover.provider.ProviderType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ final class Targets {
                 keys,
                 Map.of(),
                 null,
-                new Provider.Link(place, false, null, null, 1));
+                new Provider.ConnectionSettings(place, false, null, null, 1));
         Deployment deployment = new Deployment(
                 model + place,
                 provider,
@@ -44,9 +44,9 @@ final class Targets {
                 1,
                 RateLimits.NONE,
                 place.equals("c") ? new Settings.Canary(5, 0.01, 100) : null,
-                Resilience.DEFAULTS.breaker(),
-                new ModelFacts(null, null, null, Set.of(), false, false, false),
-                Accepts.PLAIN);
+                ResilienceSettings.DEFAULTS.breaker(),
+                new ModelMetadata(null, null, null, Set.of(), false, false, false),
+                ModelCapabilities.PLAIN);
         return new Target(
                 new Model(
                         model,
@@ -55,7 +55,7 @@ final class Targets {
                         Model.Balance.WEIGHT,
                         List.of(deployment),
                         List.of(),
-                        Resilience.DEFAULTS),
+                        ResilienceSettings.DEFAULTS),
                 deployment,
                 new ProviderKey(name.substring(2), "secret"),
                 true);
@@ -68,7 +68,7 @@ final class Targets {
     /** A failure's name, and after a colon the seconds that it says to wait. */
     static CallFailure failure(String text) {
         String[] parts = text.split(":", 2);
-        return Failure.valueOf(parts[0])
+        return FailureKind.valueOf(parts[0])
                 .because("Its words.", parts.length == 1 ? null : Duration.ofSeconds(Long.parseLong(parts[1])));
     }
 }

@@ -4,9 +4,9 @@ import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Client;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
+import io.drover.testing.TestClient;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -94,7 +94,7 @@ interface DatabaseContract {
                         .header("x-drover-call-id"))
                 .toList();
         gateway().usageOf("paged", 3);
-        Client admin = gateway().one().admin();
+        TestClient admin = gateway().one().admin();
 
         JsonNode first = admin.get("/admin/calls?key=paged&limit=2").json();
         JsonNode second = admin.get("/admin/calls?key=paged&limit=2&before="

@@ -3,11 +3,11 @@ package io.drover.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Answer;
-import io.drover.testing.Client;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ record Installation(RunningDrover one, RunningDrover other, ScriptedProvider pro
     }
 
     /** The two start at the same time, on an empty database. */
-    static Installation replicated(Path folder, Server postgres, Server redis) throws IOException {
+    static Installation replicated(Path folder, StoreServer postgres, StoreServer redis) throws IOException {
         ScriptedProvider provider = new ScriptedProvider();
         ScriptedProvider webhook = new ScriptedProvider().always(Script.ok("{}"));
         String file = fileOf(provider, webhook, databaseUrl(postgres) + "redis-url: redis://127.0.0.1:" + redis.port());
@@ -43,7 +43,7 @@ record Installation(RunningDrover one, RunningDrover other, ScriptedProvider pro
         return new Installation(one.join(), other, provider, webhook);
     }
 
-    static String databaseUrl(Server postgres) {
+    static String databaseUrl(StoreServer postgres) {
         return "database-url: jdbc:postgresql://127.0.0.1:" + postgres.port() + "/postgres?user=drover\n";
     }
 
@@ -70,14 +70,14 @@ record Installation(RunningDrover one, RunningDrover other, ScriptedProvider pro
 
     /** Returns its secret, once both doors know it. */
     String issue(String terms) {
-        Answer issued = one.admin().post("/admin/keys", terms);
+        ClientResponse issued = one.admin().post("/admin/keys", terms);
         assertThat(issued.status()).as(issued.body()).isEqualTo(201);
         String secret = issued.json().get("secret").asString();
         await().until(() -> other.anonymous().key(secret).get("/v1/me").status() == 200);
         return secret;
     }
 
-    Client caller(int turn, String secret) {
+    TestClient caller(int turn, String secret) {
         return door(turn).anonymous().key(secret);
     }
 

@@ -3,12 +3,12 @@ package io.drover.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Client;
 import io.drover.testing.Gate;
 import io.drover.testing.OpenStream;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
+import io.drover.testing.TestClient;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -90,7 +90,7 @@ interface LimitsContract {
         first.readAll();
 
         for (int turn = 1; turn <= 4; turn++) {
-            Client caller = gateway().caller(turn, key);
+            TestClient caller = gateway().caller(turn, key);
             await().until(() -> caller.chat("m").status() == 200);
         }
 

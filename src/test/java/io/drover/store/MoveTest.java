@@ -21,7 +21,7 @@ class MoveTest {
 
     @Test
     void everythingInSqliteIsInPostgresAfterwards(@TempDir Path folder) throws IOException {
-        try (Server postgres = Server.postgres();
+        try (StoreServer postgres = StoreServer.postgres();
                 Installation before = Installation.single(folder)) {
             String key = before.issue("{\"name\":\"mover\",\"budget\":{\"usd\":0.00014,\"period\":\"total\"}}");
             before.caller(0, key).header("x-drover-memory", "kept").chat("m");
@@ -71,7 +71,7 @@ class MoveTest {
 
     private int move(Path config) {
         PrintStream out = new PrintStream(said, true, UTF_8);
-        return MoveCommand.run(
+        return MoveToPostgresCommand.run(
                 List.of("--config=" + config, "--drover.data-dir=" + config.resolveSibling("data")),
                 RunningDrover.environment(Map.of()),
                 out,

@@ -19,9 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 class PostgresSetupsTest {
     @Test
     void replicasStartTogetherAndWorkBehindPgBouncerInTransactionMode(@TempDir Path folder) throws Exception {
-        try (Server postgres = OnMachine.postgres();
-                Server pooler = OnMachine.pgbouncer(postgres);
-                Server redis = Server.redis();
+        try (StoreServer postgres = LocalServer.postgres();
+                StoreServer pooler = LocalServer.pgbouncer(postgres);
+                StoreServer redis = StoreServer.redis();
                 Installation gateway = Installation.replicated(folder, pooler, redis)) {
             String key = gateway.issue("{\"name\":\"pooled\"}");
 
@@ -43,7 +43,7 @@ class PostgresSetupsTest {
     @Test
     void aReadOnlyServerShowsWithNoCallsAndItsConnectionsAreNotKept(@TempDir Path folder)
             throws IOException, SQLException {
-        try (Server postgres = Server.postgres();
+        try (StoreServer postgres = StoreServer.postgres();
                 ScriptedProvider provider = new ScriptedProvider();
                 RunningDrover drover = RunningDrover.start(
                         folder, Installation.fileOf(provider, provider, Installation.databaseUrl(postgres)));

@@ -3,7 +3,7 @@ package io.drover.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.ledger.journal.Drain;
+import io.drover.ledger.journal.JournalImporter;
 import io.drover.testing.Gate;
 import io.drover.testing.OpenStream;
 import io.drover.testing.RunningDrover;
@@ -30,15 +30,15 @@ import org.junit.jupiter.api.io.TempDir;
 class TwoReplicasTest implements LimitsContract, DatabaseContract {
     private static final Duration RECOVERY = Duration.ofSeconds(40);
     private static final Deque<AutoCloseable> STARTED = new ArrayDeque<>();
-    private static Server postgres;
-    private static Server redis;
+    private static StoreServer postgres;
+    private static StoreServer redis;
     private static Installation gateway;
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
-        postgres = Server.postgres();
+        postgres = StoreServer.postgres();
         STARTED.push(postgres);
-        redis = Server.redis();
+        redis = StoreServer.redis();
         STARTED.push(redis);
         gateway = Installation.replicated(folder, postgres, redis);
         STARTED.push(gateway);
@@ -164,7 +164,7 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
     void afterAFlushSpendThatOnlyTheOtherReplicaSawStillCounts() {
         String key = gateway.issue("{\"name\":\"spent-there\",\"budget\":{\"usd\":0.00007,\"period\":\"day\"}}");
         // With the drain held up, the ledger cannot tell the other replica.
-        synchronized (gateway.one().bean(Drain.class)) {
+        synchronized (gateway.one().bean(JournalImporter.class)) {
             assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(200);
 
             flush();

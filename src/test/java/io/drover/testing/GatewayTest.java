@@ -12,13 +12,13 @@ import org.junit.jupiter.api.AfterEach;
 
 /** The base of tests that call the shared Drover, with scripted providers behind it. */
 public abstract class GatewayTest {
-    protected final Output output = new Output();
+    protected final CapturedConsole output = new CapturedConsole();
     protected final RunningDrover drover = RunningDrover.shared();
-    protected final Client client = drover.client();
-    protected final Client admin = drover.admin();
+    protected final TestClient client = drover.client();
+    protected final TestClient admin = drover.admin();
 
     private final Map<String, ScriptedProvider> providers = new HashMap<>();
-    private final Scrape before = drover.scrape();
+    private final MetricsScrape before = drover.scrape();
 
     /** A provider for this test alone. In {@link #configure}, {@code <name>} stands for its URL. */
     protected final ScriptedProvider provider(String name) {
@@ -45,7 +45,7 @@ public abstract class GatewayTest {
                 .replaceAll(name -> provider(name.group(1)).url());
     }
 
-    /** How much {@link Scrape#sum} has grown in this test. */
+    /** How much {@link MetricsScrape#sum} has grown in this test. */
     protected final double metered(String name, String... labels) {
         return drover.scrape().sum(name, labels) - before.sum(name, labels);
     }

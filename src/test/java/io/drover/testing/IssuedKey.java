@@ -4,7 +4,7 @@ import tools.jackson.databind.JsonNode;
 
 /** A key from {@code POST /admin/keys}. */
 public record IssuedKey(String id, String secret, RunningDrover drover) {
-    public Client client() {
+    public TestClient client() {
         return drover.anonymous().key(secret);
     }
 
@@ -13,11 +13,11 @@ public record IssuedKey(String id, String secret, RunningDrover drover) {
     }
 
     /** @param fields written with single quotes */
-    public Answer patch(String fields) {
+    public ClientResponse patch(String fields) {
         return drover.admin().send("PATCH", path(), "{" + fields + "}");
     }
 
-    public Answer revoke() {
+    public ClientResponse revoke() {
         return drover.admin().send("DELETE", path(), "");
     }
 

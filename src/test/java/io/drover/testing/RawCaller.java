@@ -41,7 +41,7 @@ public final class RawCaller implements AutoCloseable {
 
     public int status() throws IOException {
         return Integer.parseInt(
-                Listener.readHead(socket.getInputStream()).get(0).split(" ", -1)[1]);
+                LoopbackServer.readHead(socket.getInputStream()).get(0).split(" ", -1)[1]);
     }
 
     @Override

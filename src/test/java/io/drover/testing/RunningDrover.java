@@ -104,13 +104,13 @@ public final class RunningDrover implements AutoCloseable {
     }
 
     /** Writes {@link #fileOf} the settings, and asks for a reload. */
-    public Answer reload(String settings) {
+    public ClientResponse reload(String settings) {
         write(file, fileOf(settings));
         return admin().post("/admin/reload", "");
     }
 
     public void configure(String settings) {
-        Answer answer = reload(settings);
+        ClientResponse answer = reload(settings);
         assertThat(answer.status()).as(answer.body()).isEqualTo(200);
     }
 
@@ -124,7 +124,7 @@ public final class RunningDrover implements AutoCloseable {
 
     /** Issues a key with these fields, written with single quotes. */
     public IssuedKey issue(String fields) {
-        Answer answer = admin().send("POST", "/admin/keys", "{" + fields + "}");
+        ClientResponse answer = admin().send("POST", "/admin/keys", "{" + fields + "}");
         assertThat(answer.status()).as(answer.body()).isEqualTo(201);
         return new IssuedKey(
                 answer.json().path("id").asString(),
@@ -139,7 +139,7 @@ public final class RunningDrover implements AutoCloseable {
                 .json();
     }
 
-    public JsonNode recorded(Answer answer) {
+    public JsonNode recorded(ClientResponse answer) {
         return recorded(answer.header("x-drover-call-id"));
     }
 
@@ -147,24 +147,24 @@ public final class RunningDrover implements AutoCloseable {
         return context.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
     }
 
-    public Client anonymous() {
-        return new Client("http://127.0.0.1:" + port());
+    public TestClient anonymous() {
+        return new TestClient("http://127.0.0.1:" + port());
     }
 
-    public Client client() {
+    public TestClient client() {
         return anonymous().key(CLIENT_KEY);
     }
 
-    public Client admin() {
+    public TestClient admin() {
         return anonymous().key(ADMIN_KEY);
     }
 
-    public Client management() {
-        return new Client("http://127.0.0.1:" + context.getEnvironment().getProperty("local.management.port"));
+    public TestClient management() {
+        return new TestClient("http://127.0.0.1:" + context.getEnvironment().getProperty("local.management.port"));
     }
 
-    public Scrape scrape() {
-        return new Scrape(management().get("/actuator/prometheus").body());
+    public MetricsScrape scrape() {
+        return new MetricsScrape(management().get("/actuator/prometheus").body());
     }
 
     public <T> T bean(Class<T> type) {

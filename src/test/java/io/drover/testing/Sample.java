@@ -144,7 +144,7 @@ public enum Sample {
     }
 
     /** The healthy answer to a request in any dialect. */
-    public static Script answer(Received request) {
+    public static Script answer(ReceivedRequest request) {
         String target = request.target();
         Sample sample = target.contains("/v1beta/")
                 ? GEMINI

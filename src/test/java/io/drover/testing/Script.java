@@ -12,7 +12,7 @@ import java.util.Map;
 /** What a provider does with one request, step by step. The head goes out with the first bytes, or at the end. */
 public final class Script {
     interface Step {
-        void run(Turn turn) throws IOException, InterruptedException;
+        void run(ScriptPlayer turn) throws IOException, InterruptedException;
     }
 
     final int status;
@@ -53,7 +53,7 @@ public final class Script {
 
     /** Sends the status and headers now. */
     public Script head() {
-        return then(Turn::head);
+        return then(ScriptPlayer::head);
     }
 
     /** Each piece is written and flushed by itself. */

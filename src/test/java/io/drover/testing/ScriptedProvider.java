@@ -22,9 +22,9 @@ import java.util.function.Function;
  */
 public final class ScriptedProvider implements AutoCloseable {
     private final Queue<Script> scripts = new ConcurrentLinkedQueue<>();
-    private final List<Received> requests = new CopyOnWriteArrayList<>();
-    private volatile Function<Received, Script> otherwise = Sample::answer;
-    private final Listener listener = new Listener(this::serve);
+    private final List<ReceivedRequest> requests = new CopyOnWriteArrayList<>();
+    private volatile Function<ReceivedRequest, Script> otherwise = Sample::answer;
+    private final LoopbackServer listener = new LoopbackServer(this::serve);
 
     /** With no path. Once the provider is closed, connections to it are refused. */
     public String url() {
@@ -40,22 +40,22 @@ public final class ScriptedProvider implements AutoCloseable {
         return always(request -> script);
     }
 
-    public ScriptedProvider always(Function<Received, Script> choice) {
+    public ScriptedProvider always(Function<ReceivedRequest, Script> choice) {
         otherwise = choice;
         return this;
     }
 
-    public List<Received> requests() {
+    public List<ReceivedRequest> requests() {
         return List.copyOf(requests);
     }
 
     /** Waits for the request at {@code index}, counted from zero. */
-    public Received request(int index) {
+    public ReceivedRequest request(int index) {
         await("request " + index + " at the provider").until(() -> requests.size() > index);
         return requests.get(index);
     }
 
-    public Received onlyRequest() {
+    public ReceivedRequest onlyRequest() {
         assertThat(requests).as("requests at the provider").hasSize(1);
         return requests.get(0);
     }
@@ -73,11 +73,11 @@ public final class ScriptedProvider implements AutoCloseable {
     private void serve(Socket socket) throws IOException, InterruptedException {
         InputStream in = new BufferedInputStream(socket.getInputStream());
         while (!socket.isClosed()) {
-            Received request = read(in, socket.getPort());
+            ReceivedRequest request = read(in, socket.getPort());
             Script script = scripts.poll();
             requests.add(request);
             try {
-                new Turn(socket, script == null ? otherwise.apply(request) : script).play();
+                new ScriptPlayer(socket, script == null ? otherwise.apply(request) : script).play();
             } catch (IOException e) {
                 request.markClosed();
                 throw e;
@@ -85,14 +85,14 @@ public final class ScriptedProvider implements AutoCloseable {
         }
     }
 
-    private static Received read(InputStream in, int connection) throws IOException {
-        List<String> head = Listener.readHead(in);
+    private static ReceivedRequest read(InputStream in, int connection) throws IOException {
+        List<String> head = LoopbackServer.readHead(in);
         Map<String, String> headers = new TreeMap<>();
         for (String line : head.subList(1, head.size())) {
             String[] field = line.split(":", 2);
             headers.merge(field[0].toLowerCase(Locale.ROOT), field[1].strip(), (one, other) -> one + "," + other);
         }
         byte[] body = in.readNBytes(Integer.parseInt(headers.getOrDefault("content-length", "0")));
-        return new Received(head.get(0).split(" ", 3)[1], headers, body, connection);
+        return new ReceivedRequest(head.get(0).split(" ", 3)[1], headers, body, connection);
     }
 }

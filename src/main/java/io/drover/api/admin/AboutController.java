@@ -1,6 +1,6 @@
 package io.drover.api.admin;
 
-import io.drover.catalog.ConfigBootstrap;
+import io.drover.config.ConfigBootstrap;
 import org.springframework.core.env.Environment;
 import org.springframework.web.bind.annotation.GetMapping;
 

@@ -10,9 +10,9 @@ class CacheController {
     record Cleared(long removed) {}
 
     private final ReplyCache cache;
-    private final Changes changes;
+    private final AdminChangeAuditor changes;
 
-    CacheController(ReplyCache cache, Changes changes) {
+    CacheController(ReplyCache cache, AdminChangeAuditor changes) {
         this.cache = cache;
         this.changes = changes;
     }

@@ -1,11 +1,11 @@
 package io.drover.api.admin;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.drover.catalog.Rates;
 import io.drover.conversation.Usage;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.Bill;
 import io.drover.ledger.CallRecord;
+import io.drover.pricing.Rates;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -22,7 +22,7 @@ record CallView(
         long latencyMs,
         @Nullable Long firstContentMs,
         @JsonUnwrapped Cost cost,
-        List<Try> attempts) {
+        List<AttemptView> attempts) {
     /** @param cacheWriteLongTokens those of {@code cacheWriteTokens} that were written with the longer lifetime */
     record Cost(
             long inputTokens,
@@ -48,14 +48,14 @@ record CallView(
     }
 
     /** USD per million tokens, as they were applied. */
-    record Applied(
+    record AppliedRates(
             BigDecimal input,
             @Nullable BigDecimal output,
             @Nullable BigDecimal cacheRead,
             @Nullable BigDecimal cacheWrite,
             @Nullable BigDecimal cacheWriteLong) {}
 
-    record Try(
+    record AttemptView(
             String model,
             String provider,
             String providerKey,
@@ -63,10 +63,10 @@ record CallView(
             long startMs,
             long latencyMs,
             @JsonUnwrapped Cost cost,
-            @Nullable Applied rates) {
-        static Try of(AttemptRecord attempt) {
+            @Nullable AppliedRates rates) {
+        static AttemptView of(AttemptRecord attempt) {
             Rates rates = attempt.bill().rates();
-            return new Try(
+            return new AttemptView(
                     attempt.model(),
                     attempt.provider(),
                     attempt.providerKey(),
@@ -76,7 +76,7 @@ record CallView(
                     Cost.of(attempt.bill()),
                     rates == null
                             ? null
-                            : new Applied(
+                            : new AppliedRates(
                                     rates.input(),
                                     rates.output(),
                                     rates.cacheRead(),
@@ -96,6 +96,6 @@ record CallView(
                 call.latencyMs(),
                 call.firstContentMs(),
                 Cost.of(call.bill()),
-                call.attempts().stream().map(Try::of).toList());
+                call.attempts().stream().map(AttemptView::of).toList());
     }
 }

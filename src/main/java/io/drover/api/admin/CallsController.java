@@ -3,11 +3,11 @@ package io.drover.api.admin;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.api.Page;
-import io.drover.api.Query;
-import io.drover.conversation.Failure;
+import io.drover.api.QueryParameters;
+import io.drover.common.FailureKind;
 import io.drover.gateway.call.CallHeaders;
 import io.drover.ledger.AuditTrail;
-import io.drover.ledger.CallSearch;
+import io.drover.ledger.CallQuery;
 import io.drover.ledger.CallTable;
 import io.drover.store.Database;
 import java.util.EnumMap;
@@ -26,9 +26,9 @@ class CallsController {
     private final CallTable calls;
     private final AuditTrail audit;
     private final Database database;
-    private final Csv csv;
+    private final CsvWriter csv;
 
-    CallsController(CallTable calls, AuditTrail audit, Database database, Csv csv) {
+    CallsController(CallTable calls, AuditTrail audit, Database database, CsvWriter csv) {
         this.calls = calls;
         this.audit = audit;
         this.database = database;
@@ -37,7 +37,7 @@ class CallsController {
 
     @GetMapping("/calls")
     Mono<ResponseEntity<Object>> list(ServerHttpRequest request) {
-        Query query = new Query(
+        QueryParameters query = new QueryParameters(
                 request,
                 "key",
                 "model",
@@ -50,11 +50,11 @@ class CallsController {
                 "before",
                 "limit",
                 "format");
-        Map<CallSearch.Field, String> equal = new EnumMap<>(CallSearch.Field.class);
-        for (CallSearch.Field field : CallSearch.Field.values()) {
+        Map<CallQuery.Field, String> equal = new EnumMap<>(CallQuery.Field.class);
+        for (CallQuery.Field field : CallQuery.Field.values()) {
             query.text(field.name().toLowerCase(Locale.ROOT)).ifPresent(value -> equal.put(field, value));
         }
-        CallSearch search = new CallSearch(
+        CallQuery search = new CallQuery(
                 equal,
                 query.number("status", 100, 599).orElse(null),
                 query.span(),
@@ -78,13 +78,13 @@ class CallsController {
                 () -> calls.find(CallHeaders.bounded(id))
                         .map(CallView::of)
                         .orElseThrow(
-                                () -> Failure.NOT_FOUND.because(
+                                () -> FailureKind.NOT_FOUND.because(
                                         "There is no call with that id. A call shows within 2 seconds of its end, and stays for as long as retention says.")));
     }
 
     @GetMapping("/audit")
     Mono<Page<AuditTrail.Entry>> audit(ServerHttpRequest request) {
-        Query query = new Query(request, "before", "limit");
+        QueryParameters query = new QueryParameters(request, "before", "limit");
         int limit = query.limit();
         return database.call(
                 () -> Page.of(audit.page(query.text("before").orElse(null), limit + 1), limit, AuditTrail.Entry::id));

@@ -1,8 +1,8 @@
 package io.drover.api.admin;
 
-import io.drover.catalog.ConfigException;
-import io.drover.catalog.LiveConfig;
-import io.drover.conversation.Failure;
+import io.drover.common.FailureKind;
+import io.drover.config.ConfigException;
+import io.drover.config.LiveConfig;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -15,10 +15,10 @@ class ConfigController {
     record Reloaded(int providers, int models, List<String> warnings) {}
 
     private final LiveConfig config;
-    private final Changes changes;
-    private final TeamWarnings teamWarnings;
+    private final AdminChangeAuditor changes;
+    private final UnknownTeamWarnings teamWarnings;
 
-    ConfigController(LiveConfig config, Changes changes, TeamWarnings teamWarnings) {
+    ConfigController(LiveConfig config, AdminChangeAuditor changes, UnknownTeamWarnings teamWarnings) {
         this.teamWarnings = teamWarnings;
         this.changes = changes;
         this.config = config;
@@ -37,6 +37,6 @@ class ConfigController {
                 .cache()
                 .onErrorMap(
                         ConfigException.class,
-                        fault -> Failure.BAD_REQUEST.because(fault.getMessage() + " The old configuration stays."));
+                        fault -> FailureKind.BAD_REQUEST.because(fault.getMessage() + " The old configuration stays."));
     }
 }

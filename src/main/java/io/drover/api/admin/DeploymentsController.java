@@ -1,16 +1,16 @@
 package io.drover.api.admin;
 
 import io.drover.api.Page;
-import io.drover.catalog.Deployment;
-import io.drover.catalog.LiveConfig;
-import io.drover.catalog.Model;
-import io.drover.catalog.Provider;
-import io.drover.conversation.Failure;
-import io.drover.gateway.upstream.KeyCheck;
+import io.drover.common.FailureKind;
+import io.drover.config.LiveConfig;
+import io.drover.gateway.upstream.ProviderKeyChecker;
+import io.drover.model.Deployment;
+import io.drover.model.Model;
+import io.drover.provider.Provider;
 import io.drover.resilience.CanaryTrial;
 import io.drover.resilience.DeploymentHealth;
-import io.drover.resilience.Fleet;
-import io.drover.resilience.Quota;
+import io.drover.resilience.DeploymentRegistry;
+import io.drover.resilience.ProviderQuota;
 import io.drover.resilience.Target;
 import io.netty.channel.EventLoop;
 import java.util.List;
@@ -31,7 +31,7 @@ import reactor.netty.Connection;
 @RequestMapping("/admin")
 class DeploymentsController {
     /** @param setAside why the key is sitting out, if it is */
-    record KeyView(String id, @Nullable String setAside, Quota.View quota) {}
+    record KeyView(String id, @Nullable String setAside, ProviderQuota.View quota) {}
 
     /**
      * @param firstContentMs a moving average over streams
@@ -50,19 +50,23 @@ class DeploymentsController {
             CanaryTrial.@Nullable View canary,
             List<KeyView> keys) {}
 
-    record ProviderTest(String provider, boolean ok, List<KeyCheck.Result> keys) {}
+    record ProviderTest(String provider, boolean ok, List<ProviderKeyChecker.Result> keys) {}
 
     private record Place(Model model, Deployment deployment) {}
 
     private final LiveConfig config;
-    private final Fleet fleet;
-    private final KeyCheck keyCheck;
-    private final Changes changes;
+    private final DeploymentRegistry deployments;
+    private final ProviderKeyChecker keyCheck;
+    private final AdminChangeAuditor changes;
 
-    DeploymentsController(LiveConfig config, Fleet fleet, KeyCheck keyCheck, Changes changes) {
+    DeploymentsController(
+            LiveConfig config,
+            DeploymentRegistry deployments,
+            ProviderKeyChecker keyCheck,
+            AdminChangeAuditor changes) {
         this.changes = changes;
         this.config = config;
-        this.fleet = fleet;
+        this.deployments = deployments;
         this.keyCheck = keyCheck;
     }
 
@@ -77,7 +81,7 @@ class DeploymentsController {
                 request,
                 "deployment.disable",
                 id,
-                place -> fleet.health(place.deployment()).setDisabled(true));
+                place -> deployments.health(place.deployment()).setDisabled(true));
     }
 
     @PostMapping("/deployments/{id}/enable")
@@ -86,12 +90,12 @@ class DeploymentsController {
                 request,
                 "deployment.enable",
                 id,
-                place -> fleet.health(place.deployment()).setDisabled(false));
+                place -> deployments.health(place.deployment()).setDisabled(false));
     }
 
     @PostMapping("/deployments/{id}/reset")
     Mono<View> reset(@PathVariable String id, ServerHttpRequest request) {
-        return change(request, "deployment.reset", id, place -> fleet.reset(place.model(), place.deployment()));
+        return change(request, "deployment.reset", id, place -> deployments.reset(place.model(), place.deployment()));
     }
 
     @PostMapping("/providers/{name}/test")
@@ -99,18 +103,19 @@ class DeploymentsController {
         Provider provider = config.current().providers().stream()
                 .filter(each -> each.name().equalsIgnoreCase(name))
                 .findFirst()
-                .orElseThrow(() -> Failure.NOT_FOUND.because("There is no provider of that name."));
+                .orElseThrow(() -> FailureKind.NOT_FOUND.because("There is no provider of that name."));
         EventLoop loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
                 .channel()
                 .eventLoop();
         return keyCheck.check(provider, loop)
-                .map(keys -> new ProviderTest(provider.name(), keys.stream().allMatch(KeyCheck.Result::ok), keys));
+                .map(keys ->
+                        new ProviderTest(provider.name(), keys.stream().allMatch(ProviderKeyChecker.Result::ok), keys));
     }
 
     private Mono<View> change(ServerHttpRequest request, String action, String id, Consumer<Place> change) {
         Place place = places().filter(each -> each.deployment().id().equalsIgnoreCase(id))
                 .findFirst()
-                .orElseThrow(() -> Failure.NOT_FOUND.because(
+                .orElseThrow(() -> FailureKind.NOT_FOUND.because(
                         "There is no deployment with that id. GET /admin/deployments lists them."));
         change.accept(place);
         return changes.made(request, action, place.deployment().id(), viewOf(place));
@@ -123,13 +128,17 @@ class DeploymentsController {
 
     private View viewOf(Place place) {
         Deployment deployment = place.deployment();
-        DeploymentHealth health = fleet.health(deployment);
+        DeploymentHealth health = deployments.health(deployment);
         List<KeyView> keys = deployment.provider().keys().stream()
                 .map(key -> new Target(place.model(), deployment, key, true))
                 .map(target -> new KeyView(
                         target.key().id(),
-                        fleet.keys().reasonFor(target).map(Failure::label).orElse(null),
-                        fleet.quota(target).view()))
+                        deployments
+                                .keys()
+                                .reasonFor(target)
+                                .map(FailureKind::label)
+                                .orElse(null),
+                        deployments.quota(target).view()))
                 .toList();
         return new View(
                 deployment.id(),

@@ -1,13 +1,13 @@
 package io.drover.api.admin;
 
 import io.drover.access.ClientKey;
-import io.drover.access.KeyDesk;
-import io.drover.access.KeyRing;
+import io.drover.access.KeyRegistry;
+import io.drover.access.KeyService;
 import io.drover.access.Spend;
 import io.drover.access.StoredKey;
-import io.drover.api.AccessViews;
+import io.drover.api.KeyAndTeamViews;
 import io.drover.api.KeyView;
-import io.drover.catalog.Budget;
+import io.drover.config.Budget;
 import io.drover.store.Database;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -51,22 +51,22 @@ final class KeyListing {
 
     private static final int AT_A_TIME = 250;
 
-    private final KeyDesk desk;
-    private final KeyRing ring;
-    private final AccessViews views;
+    private final KeyService keyService;
+    private final KeyRegistry keyRegistry;
+    private final KeyAndTeamViews views;
     private final Database database;
 
-    KeyListing(KeyDesk desk, KeyRing ring, AccessViews views, Database database) {
-        this.desk = desk;
-        this.ring = ring;
+    KeyListing(KeyService keyService, KeyRegistry keyRegistry, KeyAndTeamViews views, Database database) {
+        this.keyService = keyService;
+        this.keyRegistry = keyRegistry;
         this.views = views;
         this.database = database;
     }
 
     /** The keys of the configuration file in its order, and then the issued ones, oldest first. */
     Flux<KeyView> oldestFirst(Filter filter) {
-        return configured(ring.configuredKeys(), filter)
-                .concatWith(issued("", after -> desk.after(after, AT_A_TIME), filter));
+        return configured(keyRegistry.configuredKeys(), filter)
+                .concatWith(issued("", after -> keyService.after(after, AT_A_TIME), filter));
     }
 
     /**
@@ -75,12 +75,12 @@ final class KeyListing {
      * @param before the id of a key, after which the list begins; empty for the whole list
      */
     Flux<KeyView> newestFirst(Filter filter, String before) {
-        List<ClientKey> inFile = new ArrayList<>(ring.configuredKeys());
+        List<ClientKey> inFile = new ArrayList<>(keyRegistry.configuredKeys());
         Collections.reverse(inFile);
         int last = inFile.stream().map(ClientKey::id).toList().indexOf(before);
         return last >= 0
                 ? configured(inFile.subList(last + 1, inFile.size()), filter)
-                : issued(before, id -> desk.before(id.isEmpty() ? null : id, AT_A_TIME), filter)
+                : issued(before, id -> keyService.before(id.isEmpty() ? null : id, AT_A_TIME), filter)
                         .concatWith(configured(inFile, filter));
     }
 
@@ -92,11 +92,11 @@ final class KeyListing {
     }
 
     Mono<KeyView> one(String id) {
-        return Mono.justOrEmpty(ring.configuredKeys().stream()
+        return Mono.justOrEmpty(keyRegistry.configuredKeys().stream()
                         .filter(key -> key.id().equals(id))
                         .findFirst())
                 .flatMap(key -> views.catchUp(List.of(key)).then(Mono.fromSupplier(() -> views.ofConfigured(key))))
-                .switchIfEmpty(database.call(() -> desk.find(id)).flatMap(this::shown));
+                .switchIfEmpty(database.call(() -> keyService.find(id)).flatMap(this::shown));
     }
 
     Mono<KeyView> shown(StoredKey stored) {
@@ -130,15 +130,16 @@ final class KeyListing {
         Comparator<Ranked> leastFirst = Comparator.comparingDouble(Ranked::shareSpent)
                 .thenComparing(ranked -> ranked.key().id());
         PriorityQueue<Ranked> leaders = new PriorityQueue<>(leastFirst);
-        Stream.concat(ring.configuredKeys().stream(), ring.issuedKeys()).forEach(key -> {
-            Budget budget = key.terms().budget();
-            if (budget != null && filter.matches(key)) {
-                leaders.add(new Ranked(key, shareSpent(budget, views.spendOf(key))));
-                if (leaders.size() > limit) {
-                    leaders.remove();
-                }
-            }
-        });
+        Stream.concat(keyRegistry.configuredKeys().stream(), keyRegistry.issuedKeys())
+                .forEach(key -> {
+                    Budget budget = key.terms().budget();
+                    if (budget != null && filter.matches(key)) {
+                        leaders.add(new Ranked(key, shareSpent(budget, views.spendOf(key))));
+                        if (leaders.size() > limit) {
+                            leaders.remove();
+                        }
+                    }
+                });
         return leaders.stream()
                 .sorted(leastFirst.reversed())
                 .map(ranked -> ranked.key().id())

@@ -1,18 +1,18 @@
 package io.drover.api.admin;
 
-import io.drover.access.Doorway;
-import io.drover.access.KeyDesk;
-import io.drover.access.Revocations;
-import io.drover.access.TermsJson;
-import io.drover.api.AccessViews;
-import io.drover.api.Bodies;
+import io.drover.access.KeyPolicyJson;
+import io.drover.access.KeyRevocationService;
+import io.drover.access.KeyService;
+import io.drover.access.RequestAuthenticator;
+import io.drover.api.JsonBodyReader;
+import io.drover.api.KeyAndTeamViews;
 import io.drover.api.KeyView;
 import io.drover.api.Page;
-import io.drover.api.Query;
+import io.drover.api.QueryParameters;
 import io.drover.api.TeamView;
-import io.drover.catalog.LiveConfig;
-import io.drover.conversation.Failure;
-import io.drover.gateway.Uploads;
+import io.drover.common.FailureKind;
+import io.drover.config.LiveConfig;
+import io.drover.gateway.body.RequestBodyReader;
 import io.drover.store.Database;
 import java.util.List;
 import org.springframework.http.HttpStatus;
@@ -33,33 +33,33 @@ import tools.jackson.databind.node.ObjectNode;
 class KeysController {
     private static final int LARGEST_BODY = 256 * 1024;
 
-    private final KeyDesk desk;
-    private final Revocations revocations;
+    private final KeyService keyService;
+    private final KeyRevocationService revocations;
     private final KeyListing listing;
-    private final JsonLists lists;
-    private final AccessViews views;
-    private final Doorway doorway;
-    private final Uploads uploads;
+    private final JsonListWriter lists;
+    private final KeyAndTeamViews views;
+    private final RequestAuthenticator authenticator;
+    private final RequestBodyReader bodyReader;
     private final Database database;
     private final LiveConfig config;
 
     KeysController(
-            KeyDesk desk,
-            Revocations revocations,
+            KeyService keyService,
+            KeyRevocationService revocations,
             KeyListing listing,
-            JsonLists lists,
-            AccessViews views,
-            Doorway doorway,
-            Uploads uploads,
+            JsonListWriter lists,
+            KeyAndTeamViews views,
+            RequestAuthenticator authenticator,
+            RequestBodyReader bodyReader,
             Database database,
             LiveConfig config) {
-        this.desk = desk;
+        this.keyService = keyService;
         this.revocations = revocations;
         this.listing = listing;
         this.lists = lists;
         this.views = views;
-        this.doorway = doorway;
-        this.uploads = uploads;
+        this.authenticator = authenticator;
+        this.bodyReader = bodyReader;
         this.database = database;
         this.config = config;
     }
@@ -67,7 +67,7 @@ class KeysController {
     /** A caller who gives neither {@code limit} nor {@code before} gets all of the keys. */
     @GetMapping("/keys")
     Mono<Void> list(ServerHttpRequest request, ServerHttpResponse response) {
-        Query query = new Query(request, "search", "revoked", "most_spent", "before", "limit");
+        QueryParameters query = new QueryParameters(request, "search", "revoked", "most_spent", "before", "limit");
         KeyListing.Filter filter = new KeyListing.Filter(
                 query.text("search").orElse(""),
                 query.oneOf("revoked", List.of("true", "false")).equals("true"));
@@ -75,7 +75,7 @@ class KeysController {
         int limit = query.limit();
         if (query.oneOf("most_spent", List.of("false", "true")).equals("true")) {
             if (!before.isEmpty()) {
-                throw Failure.BAD_REQUEST.because("before cannot be used with most_spent, which gives one page.");
+                throw FailureKind.BAD_REQUEST.because("before cannot be used with most_spent, which gives one page.");
             }
             return lists.stream(response, listing.mostSpentFirst(filter, limit));
         }
@@ -97,9 +97,9 @@ class KeysController {
     @ResponseStatus(HttpStatus.CREATED)
     Mono<KeyView> issue(ServerHttpRequest request) {
         return bodyOf(request)
-                .map(TermsJson::read)
-                .flatMap(terms -> database.call(() -> {
-                    KeyDesk.Issued issued = desk.issue(terms, doorway.addressOf(request));
+                .map(KeyPolicyJson::read)
+                .flatMap(policy -> database.call(() -> {
+                    KeyService.Issued issued = keyService.issue(policy, authenticator.addressOf(request));
                     return views.of(issued.stored()).with(issued.secret());
                 }));
     }
@@ -107,13 +107,14 @@ class KeysController {
     @PatchMapping("/keys/{id}")
     Mono<KeyView> change(@PathVariable String id, ServerHttpRequest request) {
         return bodyOf(request)
-                .flatMap(changes -> database.call(() -> desk.change(id, changes, doorway.addressOf(request))))
+                .flatMap(changes ->
+                        database.call(() -> keyService.change(id, changes, authenticator.addressOf(request))))
                 .flatMap(listing::shown);
     }
 
     @DeleteMapping("/keys/{id}")
     Mono<KeyView> revoke(@PathVariable String id, ServerHttpRequest request) {
-        return revocations.revoke(id, doorway.addressOf(request)).flatMap(listing::shown);
+        return revocations.revoke(id, authenticator.addressOf(request)).flatMap(listing::shown);
     }
 
     @GetMapping("/teams")
@@ -125,6 +126,6 @@ class KeysController {
     }
 
     private Mono<ObjectNode> bodyOf(ServerHttpRequest request) {
-        return uploads.read(request, LARGEST_BODY, body -> Mono.just(Bodies.parse(body)));
+        return bodyReader.read(request, LARGEST_BODY, body -> Mono.just(JsonBodyReader.parse(body)));
     }
 }

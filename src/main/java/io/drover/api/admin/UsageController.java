@@ -1,9 +1,9 @@
 package io.drover.api.admin;
 
-import io.drover.api.Query;
-import io.drover.conversation.Failure;
-import io.drover.ledger.Dimension;
-import io.drover.ledger.Span;
+import io.drover.api.QueryParameters;
+import io.drover.common.FailureKind;
+import io.drover.ledger.TimeRange;
+import io.drover.ledger.UsageDimension;
 import io.drover.ledger.UsageReport;
 import io.drover.store.Database;
 import java.util.List;
@@ -21,14 +21,14 @@ class UsageController {
 
     private static final String DAY = "day";
     private static final List<String> GROUPINGS = Stream.concat(
-                    Stream.of(Dimension.values()).map(Dimension::label), Stream.of(DAY))
+                    Stream.of(UsageDimension.values()).map(UsageDimension::label), Stream.of(DAY))
             .toList();
 
     private final UsageReport report;
     private final Database database;
-    private final Csv csv;
+    private final CsvWriter csv;
 
-    UsageController(UsageReport report, Database database, Csv csv) {
+    UsageController(UsageReport report, Database database, CsvWriter csv) {
         this.report = report;
         this.database = database;
         this.csv = csv;
@@ -36,18 +36,19 @@ class UsageController {
 
     @GetMapping("/admin/usage")
     Mono<ResponseEntity<Object>> usage(ServerHttpRequest request) {
-        Query query = new Query(request, "group_by", "from", "to", "daily", "format");
+        QueryParameters query = new QueryParameters(request, "group_by", "from", "to", "daily", "format");
         String grouping = query.oneOf("group_by", GROUPINGS);
         boolean byDayAlone = grouping.equals(DAY);
-        Dimension dimension = byDayAlone ? Dimension.TOTAL : Dimension.valueOf(grouping.toUpperCase(Locale.ROOT));
+        UsageDimension dimension =
+                byDayAlone ? UsageDimension.TOTAL : UsageDimension.valueOf(grouping.toUpperCase(Locale.ROOT));
         boolean daily = query.oneOf("daily", List.of("false", "true")).equals("true") || byDayAlone;
-        if (daily && dimension == Dimension.SESSION) {
-            throw Failure.BAD_REQUEST.because("daily cannot be used with group_by=session.");
+        if (daily && dimension == UsageDimension.SESSION) {
+            throw FailureKind.BAD_REQUEST.because("daily cannot be used with group_by=session.");
         }
-        Span span = query.span();
+        TimeRange range = query.span();
         boolean asCsv = query.wantsCsv();
         return database.call(() -> {
-            UsageReport.Result result = report.of(dimension, span, daily);
+            UsageReport.Result result = report.of(dimension, range, daily);
             List<UsageRow> rows = result.rows().stream()
                     .map(row -> UsageRow.of(
                             byDayAlone

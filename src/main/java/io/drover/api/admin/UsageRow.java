@@ -1,6 +1,6 @@
 package io.drover.api.admin;
 
-import io.drover.ledger.Totals;
+import io.drover.ledger.UsageTotals;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
@@ -33,25 +33,25 @@ record UsageRow(
         long estimatedAttempts,
         long unpricedAttempts) {
 
-    static UsageRow of(String group, @Nullable LocalDate day, Totals totals) {
-        boolean unknown = totals.usd().signum() == 0 && totals.get(Totals.Sum.UNPRICED) > 0;
+    static UsageRow of(String group, @Nullable LocalDate day, UsageTotals totals) {
+        boolean unknown = totals.usd().signum() == 0 && totals.get(UsageTotals.Sum.UNPRICED) > 0;
         return new UsageRow(
                 group,
                 day,
-                totals.get(Totals.Sum.CALLS),
-                totals.get(Totals.Sum.ERRORS),
-                totals.get(Totals.Sum.RATE_LIMITED),
-                totals.get(Totals.Sum.INPUT_TOKENS),
-                totals.get(Totals.Sum.OUTPUT_TOKENS),
-                totals.get(Totals.Sum.CACHE_READ_TOKENS),
-                totals.get(Totals.Sum.CACHE_WRITE_TOKENS),
+                totals.get(UsageTotals.Sum.CALLS),
+                totals.get(UsageTotals.Sum.ERRORS),
+                totals.get(UsageTotals.Sum.RATE_LIMITED),
+                totals.get(UsageTotals.Sum.INPUT_TOKENS),
+                totals.get(UsageTotals.Sum.OUTPUT_TOKENS),
+                totals.get(UsageTotals.Sum.CACHE_READ_TOKENS),
+                totals.get(UsageTotals.Sum.CACHE_WRITE_TOKENS),
                 unknown ? null : totals.usd(),
                 totals.averageMillis(),
                 totals.p95Millis(),
-                totals.get(Totals.Sum.RESCUED),
-                totals.get(Totals.Sum.CACHE_HITS),
-                totals.get(Totals.Sum.CACHE_MISSES),
-                totals.get(Totals.Sum.ESTIMATED),
-                totals.get(Totals.Sum.UNPRICED));
+                totals.get(UsageTotals.Sum.RESCUED),
+                totals.get(UsageTotals.Sum.CACHE_HITS),
+                totals.get(UsageTotals.Sum.CACHE_MISSES),
+                totals.get(UsageTotals.Sum.ESTIMATED),
+                totals.get(UsageTotals.Sum.UNPRICED));
     }
 }

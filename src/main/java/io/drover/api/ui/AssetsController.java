@@ -1,6 +1,6 @@
 package io.drover.api.ui;
 
-import io.drover.conversation.Failure;
+import io.drover.common.FailureKind;
 import java.util.Map;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -12,7 +12,7 @@ import reactor.core.scheduler.Schedulers;
 @RestController
 class AssetsController {
     /** Read at the first request and off the event loops, so it costs neither start-up nor calls anything. */
-    private final Mono<Map<String, Asset>> assets = Mono.fromCallable(Assets::load)
+    private final Mono<Map<String, Asset>> assets = Mono.fromCallable(AssetLoader::load)
             .subscribeOn(Schedulers.boundedElastic())
             .cache();
 
@@ -21,7 +21,7 @@ class AssetsController {
         return assets.map(all -> {
             Asset asset = all.get(request.getPath().pathWithinApplication().value());
             if (asset == null) {
-                throw Failure.NOT_FOUND.because("The dashboard has no such file. It is at /ui.");
+                throw FailureKind.NOT_FOUND.because("The dashboard has no such file. It is at /ui.");
             }
             return asset.answer(request);
         });

@@ -1,21 +1,21 @@
 package io.drover.dialect.chat;
 
-import io.drover.conversation.Accepts;
+import io.drover.common.ChatVariant;
+import io.drover.common.ModelCapabilities;
 import io.drover.conversation.Conversation;
-import io.drover.conversation.Flavor;
-import io.drover.conversation.Knob;
 import io.drover.conversation.ReplyEvent;
+import io.drover.conversation.TuningParameter;
 import io.drover.dialect.Json;
-import io.drover.dialect.codec.Audience;
-import io.drover.dialect.codec.CallIds;
 import io.drover.dialect.codec.Codec;
-import io.drover.dialect.codec.Draft;
-import io.drover.dialect.codec.Fields;
-import io.drover.dialect.codec.Fit;
+import io.drover.dialect.codec.ConversationBuilder;
+import io.drover.dialect.codec.EncoderContext;
+import io.drover.dialect.codec.JsonSchemaConverter;
+import io.drover.dialect.codec.JsonTrees;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;
-import io.drover.dialect.codec.Schemas;
-import io.drover.dialect.codec.Trees;
+import io.drover.dialect.codec.RequestFieldReader;
+import io.drover.dialect.codec.TargetProfile;
+import io.drover.dialect.codec.ToolCallIds;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -24,25 +24,25 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 final class ChatCodec implements Codec {
-    static final Map<String, Knob> KNOBS = Map.of(
+    static final Map<String, TuningParameter> KNOBS = Map.of(
             "max_tokens",
-            Knob.MAX_OUTPUT,
+            TuningParameter.MAX_OUTPUT,
             "max_completion_tokens",
-            Knob.MAX_OUTPUT,
+            TuningParameter.MAX_OUTPUT,
             "temperature",
-            Knob.TEMPERATURE,
+            TuningParameter.TEMPERATURE,
             "top_p",
-            Knob.TOP_P,
+            TuningParameter.TOP_P,
             "seed",
-            Knob.SEED,
+            TuningParameter.SEED,
             "presence_penalty",
-            Knob.PRESENCE_PENALTY,
+            TuningParameter.PRESENCE_PENALTY,
             "frequency_penalty",
-            Knob.FREQUENCY_PENALTY,
+            TuningParameter.FREQUENCY_PENALTY,
             "stop",
-            Knob.STOP,
+            TuningParameter.STOP,
             "parallel_tool_calls",
-            Knob.PARALLEL_CALLS);
+            TuningParameter.PARALLEL_CALLS);
 
     static final String REASONING = "reasoning_content";
 
@@ -50,22 +50,22 @@ final class ChatCodec implements Codec {
     static final String CALL_STATE = "extra_content";
 
     @Override
-    public void read(Fields request, Draft into) {
-        ChatReader.read(request, into);
+    public void read(RequestFieldReader request, ConversationBuilder into) {
+        ChatRequestReader.read(request, into);
     }
 
     @Override
-    public ObjectNode write(Conversation conversation, Fit fit) {
-        return new ChatWriter(conversation, fit).request();
+    public ObjectNode write(Conversation conversation, TargetProfile profile) {
+        return new ChatRequestWriter(conversation, profile).request();
     }
 
     /** DeepSeek wants the field on every assistant message, and takes an empty one. */
     @Override
-    public void stripState(ObjectNode request, Fit fit) {
-        if (fit.flavor() != Flavor.DEEPSEEK && !fit.withoutState()) {
+    public void stripState(ObjectNode request, TargetProfile profile) {
+        if (profile.flavor() != ChatVariant.DEEPSEEK && !profile.withoutState()) {
             return;
         }
-        for (ObjectNode message : Trees.objects(request.path("messages"))) {
+        for (ObjectNode message : JsonTrees.objects(request.path("messages"))) {
             if (Json.text(message, "role").equals("assistant") && !message.hasNonNull(REASONING)) {
                 message.put(REASONING, "");
             }
@@ -73,31 +73,31 @@ final class ChatCodec implements Codec {
     }
 
     @Override
-    public void refit(ObjectNode request, Fit fit) {
-        boolean forces = OpenAiShapes.forcesTool(request);
-        boolean thinks = OpenAiShapes.refitEffort(request, "reasoning_effort", "reasoning_effort", forces, fit);
-        if (forces && !fit.mayForce("tool_choice", thinks)) {
+    public void refit(ObjectNode request, TargetProfile profile) {
+        boolean forces = OpenAiCommonJson.forcesTool(request);
+        boolean thinks = OpenAiCommonJson.refitEffort(request, "reasoning_effort", "reasoning_effort", forces, profile);
+        if (forces && !profile.mayForce("tool_choice", thinks)) {
             request.remove("tool_choice");
         }
-        fit.refitKnobs(request, KNOBS, thinks);
-        refitTurns(Trees.objects(request.path("messages")), fit);
-        refitFormat(request, fit);
-        if (fit.flavor() == Flavor.OPENAI) {
-            refitForOpenAi(request, fit);
-        } else if (fit.flavor() == Flavor.DEEPSEEK) {
-            fit.drop(request, "store");
+        profile.refitKnobs(request, KNOBS, thinks);
+        refitTurns(JsonTrees.objects(request.path("messages")), profile);
+        refitFormat(request, profile);
+        if (profile.flavor() == ChatVariant.OPENAI) {
+            refitForOpenAi(request, profile);
+        } else if (profile.flavor() == ChatVariant.DEEPSEEK) {
+            profile.drop(request, "store");
             rename(request, "max_completion_tokens", "max_tokens");
-            ChatWriter.switchDeepSeekOff(request);
-            Trees.objects(request.path("messages")).stream()
+            ChatRequestWriter.switchDeepSeekOff(request);
+            JsonTrees.objects(request.path("messages")).stream()
                     .filter(message -> Json.text(message, "role").equals("developer"))
                     .forEach(message -> message.put("role", "system"));
         }
     }
 
-    private static void refitTurns(List<ObjectNode> messages, Fit fit) {
-        fit.checkPrefill(!messages.isEmpty()
+    private static void refitTurns(List<ObjectNode> messages, TargetProfile profile) {
+        profile.checkPrefill(!messages.isEmpty()
                 && Json.text(messages.get(messages.size() - 1), "role").equals("assistant"));
-        if (!fit.accepts().systemTurns()) {
+        if (!profile.accepts().systemTurns()) {
             messages.stream()
                     .dropWhile(ChatCodec::isSystem)
                     .filter(ChatCodec::isSystem)
@@ -113,35 +113,35 @@ final class ChatCodec implements Codec {
     private static void makeAside(ObjectNode message) {
         message.put("role", "user");
         if (message.path("content").isString()) {
-            message.put("content", Fit.asAside(Json.text(message, "content")));
+            message.put("content", TargetProfile.asAside(Json.text(message, "content")));
         }
-        Trees.objects(message.path("content")).stream()
+        JsonTrees.objects(message.path("content")).stream()
                 .filter(part -> part.has("text"))
-                .forEach(part -> part.put("text", Fit.asAside(Json.text(part, "text"))));
+                .forEach(part -> part.put("text", TargetProfile.asAside(Json.text(part, "text"))));
     }
 
     /** Other servers that speak Chat take fields, ids and lists that OpenAI refuses. */
-    private static void refitForOpenAi(ObjectNode request, Fit fit) {
-        fit.drop(request, "thinking");
-        fit.drop(request, "top_k");
-        Trees.objects(request.at("/response_format/json_schema/schema")).forEach(Schemas::forOpenAi);
-        for (ObjectNode tool : Trees.objects(request.path("tools"))) {
-            Trees.objects(tool.at("/function/parameters")).forEach(Schemas::forOpenAi);
+    private static void refitForOpenAi(ObjectNode request, TargetProfile profile) {
+        profile.drop(request, "thinking");
+        profile.drop(request, "top_k");
+        JsonTrees.objects(request.at("/response_format/json_schema/schema")).forEach(JsonSchemaConverter::forOpenAi);
+        for (ObjectNode tool : JsonTrees.objects(request.path("tools"))) {
+            JsonTrees.objects(tool.at("/function/parameters")).forEach(JsonSchemaConverter::forOpenAi);
         }
-        if (request.path("stop") instanceof ArrayNode stops && stops.size() > ChatWriter.MOST_STOP_STRINGS) {
+        if (request.path("stop") instanceof ArrayNode stops && stops.size() > ChatRequestWriter.MOST_STOP_STRINGS) {
             request.putArray("stop")
                     .addAll(stops.valueStream()
-                            .limit(ChatWriter.MOST_STOP_STRINGS)
+                            .limit(ChatRequestWriter.MOST_STOP_STRINGS)
                             .toList());
-            fit.dropped().add("stop");
+            profile.dropped().add("stop");
         }
-        for (ObjectNode message : Trees.objects(request.path("messages"))) {
+        for (ObjectNode message : JsonTrees.objects(request.path("messages"))) {
             message.remove(REASONING);
             shortenId(message, "tool_call_id");
-            Trees.objects(message.path("tool_calls")).forEach(call -> shortenId(call, "id"));
+            JsonTrees.objects(message.path("tool_calls")).forEach(call -> shortenId(call, "id"));
         }
-        if (fit.accepts().thinking() == Accepts.Thinking.NONE) {
-            fit.drop(request, "verbosity");
+        if (profile.accepts().thinking() == ModelCapabilities.Thinking.NONE) {
+            profile.drop(request, "verbosity");
         } else {
             rename(request, "max_tokens", "max_completion_tokens");
             request.remove(request.path("n").asInt(0) == 1 ? List.of("n") : List.of());
@@ -149,24 +149,24 @@ final class ChatCodec implements Codec {
     }
 
     private static void shortenId(ObjectNode holder, String name) {
-        if (Json.text(holder, name).length() > CallIds.LONGEST) {
-            holder.put(name, CallIds.fitted(Json.text(holder, name)));
+        if (Json.text(holder, name).length() > ToolCallIds.LONGEST) {
+            holder.put(name, ToolCallIds.fitted(Json.text(holder, name)));
         }
     }
 
-    private static void refitFormat(ObjectNode request, Fit fit) {
+    private static void refitFormat(ObjectNode request, TargetProfile profile) {
         JsonNode schema = request.at("/response_format/json_schema/schema");
-        if ((!fit.accepts().outputSchema() || fit.hasNoFormatFor(schema))
+        if ((!profile.accepts().outputSchema() || profile.hasNoFormatFor(schema))
                 && schema.isObject()
                 && request.path("messages") instanceof ArrayNode messages) {
-            messages.insertObject(0).put("role", "system").put("content", Schemas.inWords(schema));
+            messages.insertObject(0).put("role", "system").put("content", JsonSchemaConverter.inWords(schema));
             if (request.at("/response_format/json_schema/strict").booleanValue(false)) {
-                fit.dropped().add("format.strict");
+                profile.dropped().add("format.strict");
             }
-            if (fit.hasNoFormatFor(schema)) {
+            if (profile.hasNoFormatFor(schema)) {
                 request.remove("response_format");
             } else {
-                request.set("response_format", Trees.typed("json_object"));
+                request.set("response_format", JsonTrees.typed("json_object"));
             }
         }
     }
@@ -180,11 +180,11 @@ final class ChatCodec implements Codec {
 
     @Override
     public ReplyDecoder decoder(Consumer<ReplyEvent> out) {
-        return new ChatDecoder(out);
+        return new ChatReplyDecoder(out);
     }
 
     @Override
-    public ReplyEncoder encoder(Audience audience) {
-        return new ChatEncoder(audience);
+    public ReplyEncoder encoder(EncoderContext context) {
+        return new ChatReplyEncoder(context);
     }
 }

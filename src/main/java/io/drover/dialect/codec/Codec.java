@@ -8,19 +8,19 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads one dialect into the neutral model, and writes it from there. */
 public interface Codec {
-    void read(Fields request, Draft into);
+    void read(RequestFieldReader request, ConversationBuilder into);
 
-    ObjectNode write(Conversation conversation, Fit fit);
+    ObjectNode write(Conversation conversation, TargetProfile profile);
 
     /** Edits a request that stays in this dialect, so that it holds no reasoning state that the target would refuse. */
-    void stripState(ObjectNode request, Fit fit);
+    void stripState(ObjectNode request, TargetProfile profile);
 
     /** Edits a request that stays in this dialect, so that a model which the caller did not name takes it. */
-    void refit(ObjectNode request, Fit fit);
+    void refit(ObjectNode request, TargetProfile profile);
 
     ReplyDecoder decoder(Consumer<ReplyEvent> out);
 
-    ReplyEncoder encoder(Audience audience);
+    ReplyEncoder encoder(EncoderContext context);
 
     /** Turns a request for an answer into one for its token count. */
     default ObjectNode asCount(ObjectNode request, String model) {

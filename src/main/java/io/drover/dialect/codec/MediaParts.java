@@ -2,8 +2,8 @@ package io.drover.dialect.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Failure;
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
 import io.drover.conversation.Modality;
 import io.drover.conversation.Part;
 import io.drover.conversation.Turn;
@@ -42,7 +42,7 @@ public final class MediaParts {
                 : inline("application/pdf", data, fileName);
     }
 
-    public static Part audio(Fields audio) {
+    public static Part audio(RequestFieldReader audio) {
         return inline("audio/" + audio.required("format"), audio.required("data"), "");
     }
 
@@ -57,12 +57,12 @@ public final class MediaParts {
         try {
             return new Part.Text(new String(Base64.getMimeDecoder().decode(standard), UTF_8));
         } catch (IllegalArgumentException e) {
-            throw Failure.BAD_REQUEST.because("A text file in the request is not valid base64.");
+            throw FailureKind.BAD_REQUEST.because("A text file in the request is not valid base64.");
         }
     }
 
     /** What a hosted tool did in an earlier turn, as text that any model can read. */
-    public static Part hostedStep(Fields step) {
+    public static Part hostedStep(RequestFieldReader step) {
         JsonNode whole = step.takeAll();
         for (String state : List.of("encrypted_content", "thoughtSignature", "thought_signature")) {
             whole.findParents(state).forEach(parent -> ((ObjectNode) parent).remove(state));
@@ -72,12 +72,12 @@ public final class MediaParts {
 
     public static void refuseAny(Turn assistant) {
         if (!assistant.all(Part.Media.class).isEmpty()) {
-            throw Failure.INEXPRESSIBLE.because("its provider takes no media in an assistant turn");
+            throw FailureKind.INEXPRESSIBLE.because("its provider takes no media in an assistant turn");
         }
     }
 
     public static CallFailure refusal(Part.Media media) {
-        return Failure.INEXPRESSIBLE.because("its provider takes no %s input%s"
+        return FailureKind.INEXPRESSIBLE.because("its provider takes no %s input%s"
                 .formatted(
                         media.modality().label(),
                         media.url().isEmpty() ? " of type " + StringUtils.truncate(media.mediaType()) : " by URL"));

@@ -15,21 +15,21 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes neutral events in a caller's dialect: as a stream's events as they come, or folded into a whole reply. */
-public abstract class ReplyEncoder implements Consumer<ReplyEvent>, Footprint {
+public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootprint {
     /** @param reasoningTokens those of the output that were reasoning */
-    public record Ending(ReplyEvent.Reason reason, String sequence, Usage usage, long reasoningTokens) {}
+    public record Ending(ReplyEvent.StopReason reason, String sequence, Usage usage, long reasoningTokens) {}
 
-    protected final Audience audience;
-    private final List<Block> blocks = new ArrayList<>();
+    protected final EncoderContext context;
+    private final List<ContentBlock> blocks = new ArrayList<>();
     private List<SseEvent> written = new ArrayList<>(2);
     private @Nullable String model;
-    private @Nullable Block open;
+    private @Nullable ContentBlock open;
     private long keptInClosed;
     private long fullInClosed;
-    private ReplyEvent.Stop stop = new ReplyEvent.Stop(ReplyEvent.Reason.END, "");
+    private ReplyEvent.Stop stop = new ReplyEvent.Stop(ReplyEvent.StopReason.END, "");
 
-    protected ReplyEncoder(Audience audience) {
-        this.audience = audience;
+    protected ReplyEncoder(EncoderContext context) {
+        this.context = context;
     }
 
     @Override
@@ -37,21 +37,23 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, Footprint {
         if (event instanceof ReplyEvent.Begin begin) {
             beginOnce(begin.model());
         } else if (event instanceof ReplyEvent.Text text) {
-            extend(Block.Kind.TEXT, text.delta());
+            extend(ContentBlock.Kind.TEXT, text.delta());
         } else if (event instanceof ReplyEvent.Refusal refusal) {
-            extend(Block.Kind.REFUSAL, refusal.delta());
+            extend(ContentBlock.Kind.REFUSAL, refusal.delta());
         } else if (event instanceof ReplyEvent.Thinking thinking) {
-            extend(Block.Kind.THOUGHT, thinking.delta());
-        } else if (event instanceof ReplyEvent.Seal seal) {
-            current(Block.Kind.THOUGHT).seal(seal.state());
+            extend(ContentBlock.Kind.THOUGHT, thinking.delta());
+        } else if (event instanceof ReplyEvent.ReasoningState seal) {
+            current(ContentBlock.Kind.THOUGHT).seal(seal.state());
             closeBlock();
-        } else if (event instanceof ReplyEvent.Call call) {
+        } else if (event instanceof ReplyEvent.ToolCall call) {
             openBlock(
-                    Block.Kind.CALL,
-                    CallIds.forCaller(call.id()),
-                    audience.tools().tool(call.name()));
-        } else if (event instanceof ReplyEvent.Arguments arguments && open != null && open.kind() == Block.Kind.CALL) {
-            extend(Block.Kind.CALL, arguments.delta());
+                    ContentBlock.Kind.CALL,
+                    ToolCallIds.forCaller(call.id()),
+                    context.tools().tool(call.name()));
+        } else if (event instanceof ReplyEvent.Arguments arguments
+                && open != null
+                && open.kind() == ContentBlock.Kind.CALL) {
+            extend(ContentBlock.Kind.CALL, arguments.delta());
         } else if (event instanceof ReplyEvent.Stop given) {
             stop = given;
         }
@@ -73,7 +75,7 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, Footprint {
         return whole(finish(usage, reasoningTokens));
     }
 
-    public final List<Block> blocks() {
+    public final List<ContentBlock> blocks() {
         return blocks;
     }
 
@@ -95,11 +97,11 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, Footprint {
 
     protected abstract void begun();
 
-    protected abstract void opened(Block block);
+    protected abstract void opened(ContentBlock block);
 
-    protected abstract void extended(Block block, String delta);
+    protected abstract void extended(ContentBlock block, String delta);
 
-    protected abstract void closed(Block block);
+    protected abstract void closed(ContentBlock block);
 
     protected abstract void ended(Ending ending);
 
@@ -109,8 +111,8 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, Footprint {
         return requireNonNull(model);
     }
 
-    protected final String sealOf(Block thought) {
-        return Seals.wrap(List.of(thought.asThought(audience.issuer())));
+    protected final String sealOf(ContentBlock thought) {
+        return ReasoningEnvelope.wrap(List.of(thought.asThought(context.issuer())));
     }
 
     protected final void write(String name, JsonNode data) {
@@ -125,42 +127,43 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, Footprint {
         beginOnce("");
         closeBlock();
         // Gemini, and some Chat servers, report a plain stop after tool calls.
-        boolean calls = blocks.stream().anyMatch(block -> block.kind() == Block.Kind.CALL);
-        boolean plain = stop.reason() == ReplyEvent.Reason.END || stop.reason() == ReplyEvent.Reason.TOOLS;
-        ReplyEvent.Reason reason = !plain ? stop.reason() : calls ? ReplyEvent.Reason.TOOLS : ReplyEvent.Reason.END;
+        boolean calls = blocks.stream().anyMatch(block -> block.kind() == ContentBlock.Kind.CALL);
+        boolean plain = stop.reason() == ReplyEvent.StopReason.END || stop.reason() == ReplyEvent.StopReason.TOOLS;
+        ReplyEvent.StopReason reason =
+                !plain ? stop.reason() : calls ? ReplyEvent.StopReason.TOOLS : ReplyEvent.StopReason.END;
         return new Ending(reason, stop.sequence(), usage, Math.min(reasoningTokens, usage.output()));
     }
 
     private void beginOnce(String named) {
         if (model == null) {
-            model = named.isEmpty() ? audience.model() : named;
+            model = named.isEmpty() ? context.model() : named;
             ifStreaming(this::begun);
         }
     }
 
-    private void extend(Block.Kind kind, String delta) {
+    private void extend(ContentBlock.Kind kind, String delta) {
         if (!delta.isEmpty()) {
-            Block block = current(kind);
-            if (!audience.stream()) {
+            ContentBlock block = current(kind);
+            if (!context.stream()) {
                 block.append(delta);
-            } else if (repeatsText() || kind == Block.Kind.THOUGHT || kind == Block.Kind.CALL) {
+            } else if (repeatsText() || kind == ContentBlock.Kind.THOUGHT || kind == ContentBlock.Kind.CALL) {
                 block.append(delta);
                 block.compact();
             }
-            if (audience.stream() && block.isLive()) {
+            if (context.stream() && block.isLive()) {
                 extended(block, delta);
             }
         }
     }
 
-    private Block current(Block.Kind kind) {
+    private ContentBlock current(ContentBlock.Kind kind) {
         return open != null && open.kind() == kind ? open : openBlock(kind, "", null);
     }
 
-    private Block openBlock(Block.Kind kind, String callId, @Nullable Tool tool) {
+    private ContentBlock openBlock(ContentBlock.Kind kind, String callId, @Nullable Tool tool) {
         beginOnce("");
         closeBlock();
-        Block block = new Block(kind, blocks.size(), callId, tool);
+        ContentBlock block = new ContentBlock(kind, blocks.size(), callId, tool);
         blocks.add(block);
         open = block;
         ifStreaming(() -> opened(block));
@@ -168,7 +171,7 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, Footprint {
     }
 
     private void closeBlock() {
-        Block block = open;
+        ContentBlock block = open;
         open = null;
         if (block != null) {
             keptInClosed += block.keptBytes();
@@ -178,7 +181,7 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, Footprint {
     }
 
     private void ifStreaming(Runnable step) {
-        if (audience.stream()) {
+        if (context.stream()) {
             step.run();
         }
     }

@@ -2,17 +2,17 @@ package io.drover.dialect.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.common.Operation;
 import io.drover.conversation.Conversation;
-import io.drover.conversation.Dialect;
-import io.drover.conversation.Failure;
-import io.drover.conversation.Operation;
 import io.drover.conversation.OutputFormat;
 import io.drover.conversation.Part;
 import io.drover.conversation.Turn;
 import io.drover.conversation.Usage;
 import io.drover.dialect.Json;
-import io.drover.dialect.Spellings;
-import io.drover.dialect.Wire;
+import io.drover.dialect.Protocol;
+import io.drover.dialect.RawStringIndex;
 import io.drover.dialect.sse.SseEvent;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,50 +22,56 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One request carried into another dialect, and its reply carried back. */
-public final class Translation implements Footprint {
+public final class Translation implements MemoryFootprint {
     private final Dialect from;
     private final Dialect to;
-    private final Fit fit;
-    private final ThoughtStore thoughts;
+    private final TargetProfile profile;
+    private final ReasoningStateStore thoughts;
     private final ReplyEncoder encoder;
     private final ReplyDecoder decoder;
     private @Nullable ObjectNode request;
-    private Spellings spellings;
+    private RawStringIndex rawStrings;
     private long replyBytes;
 
     /** @throws CallFailure if the request is malformed, or the target cannot express it */
-    public Translation(Dialect from, byte[] body, Dialect to, Fit fit, boolean wantsUsage, ThoughtStore thoughts) {
+    public Translation(
+            Dialect from,
+            byte[] body,
+            Dialect to,
+            TargetProfile profile,
+            boolean wantsUsage,
+            ReasoningStateStore thoughts) {
         this.from = from;
         this.to = to;
-        this.fit = fit;
+        this.profile = profile;
         this.thoughts = thoughts;
-        this.spellings = new Spellings(body);
-        Conversation conversation = prepared(read(from, Trees.request(body, spellings), fit.dropped()));
-        this.request = codec(to).write(conversation, fit);
+        this.rawStrings = new RawStringIndex(body);
+        Conversation conversation = prepared(read(from, JsonTrees.request(body, rawStrings), profile.dropped()));
+        this.request = codec(to).write(conversation, profile);
         boolean wantsThoughts =
                 conversation.reasoning() != null && conversation.reasoning().shown();
         this.encoder = codec(from)
-                .encoder(new Audience(
-                        fit.model(),
-                        fit.issuer(),
-                        ToolNames.withoutSchemas(conversation.tools()),
-                        fit.stream(),
+                .encoder(new EncoderContext(
+                        profile.model(),
+                        profile.issuer(),
+                        ToolNameMapper.withoutSchemas(conversation.tools()),
+                        profile.stream(),
                         wantsUsage,
                         wantsThoughts));
         this.decoder = codec(to).decoder(encoder);
     }
 
-    public static Conversation read(Dialect dialect, byte[] body, Dropped dropped) {
-        return read(dialect, Trees.request(body), dropped);
+    public static Conversation read(Dialect dialect, byte[] body, DroppedFields dropped) {
+        return read(dialect, JsonTrees.request(body), dropped);
     }
 
-    private static Conversation read(Dialect dialect, ObjectNode request, Dropped dropped) {
-        Fields fields = Fields.root(request, dialect == Dialect.GEMINI);
-        Draft draft = new Draft(dropped);
+    private static Conversation read(Dialect dialect, ObjectNode request, DroppedFields dropped) {
+        RequestFieldReader fields = RequestFieldReader.root(request, dialect == Dialect.GEMINI);
+        ConversationBuilder builder = new ConversationBuilder(dropped);
         fields.ignore("model", "stream", "stream_options");
-        codec(dialect).read(fields, draft);
+        codec(dialect).read(fields, builder);
         fields.reportRest(dropped);
-        return draft.build();
+        return builder.build();
     }
 
     /**
@@ -73,35 +79,35 @@ public final class Translation implements Footprint {
      *
      * @param named whether the caller named this model, and so gets its verdict on everything but foreign state
      */
-    public static byte[] refit(Dialect dialect, byte[] body, Fit fit, boolean named) {
-        Spellings spellings = new Spellings(body);
-        ObjectNode original = Trees.request(body, spellings);
+    public static byte[] refit(Dialect dialect, byte[] body, TargetProfile profile, boolean named) {
+        RawStringIndex rawStrings = new RawStringIndex(body);
+        ObjectNode original = JsonTrees.request(body, rawStrings);
         ObjectNode request = original.deepCopy();
-        codec(dialect).stripState(request, fit);
+        codec(dialect).stripState(request, profile);
         if (!named) {
-            codec(dialect).refit(request, fit);
+            codec(dialect).refit(request, profile);
         }
-        return request.equals(original) ? body : Json.bytes(request, spellings);
+        return request.equals(original) ? body : Json.bytes(request, rawStrings);
     }
 
     /** It can be taken once, so that a long stream does not keep it in memory. */
     public byte[] takeRequest(Operation operation) {
         ObjectNode taken = requireNonNull(request);
         byte[] bytes = Json.bytes(
-                operation == Operation.COUNT_TOKENS ? codec(to).asCount(taken, fit.model()) : taken, spellings);
+                operation == Operation.COUNT_TOKENS ? codec(to).asCount(taken, profile.model()) : taken, rawStrings);
         request = null;
-        spellings = Spellings.NONE;
+        rawStrings = RawStringIndex.NONE;
         return bytes;
     }
 
     public List<SseEvent> events(List<SseEvent> events) {
         for (SseEvent event : events) {
             replyBytes += event.raw().length;
-            if (replyBytes > fit.maxReplyBytes()) {
-                throw Failure.BAD_REPLY.because("The provider's stream is larger than max-reply-size.");
+            if (replyBytes > profile.maxReplyBytes()) {
+                throw FailureKind.BAD_REPLY.because("The provider's stream is larger than max-reply-size.");
             }
             if (event.hasData()) {
-                decoder.event(Trees.of(event));
+                decoder.event(JsonTrees.of(event));
             }
         }
         return encoder.drain();
@@ -126,7 +132,7 @@ public final class Translation implements Footprint {
     }
 
     public byte[] whole(byte[] reply, Usage usage, long reasoningTokens) {
-        decoder.whole(Trees.reply(reply));
+        decoder.whole(JsonTrees.reply(reply));
         decoder.end();
         ObjectNode folded = encoder.fold(usage, reasoningTokens);
         keepThoughts();
@@ -134,7 +140,7 @@ public final class Translation implements Footprint {
     }
 
     public byte[] count(byte[] reply) {
-        JsonNode counted = Trees.reply(reply);
+        JsonNode counted = JsonTrees.reply(reply);
         return Json.bytes(codec(from)
                 .countReply(counted.path(to == Dialect.GEMINI ? "totalTokens" : "input_tokens")
                         .asLong(0)));
@@ -146,34 +152,36 @@ public final class Translation implements Footprint {
                         ? read.turns().stream().map(this::withKeptThoughts).toList()
                         : read.turns());
         OutputFormat format = read.format();
-        boolean wrongShape = format != null && format.schema() != null && fit.hasNoFormatFor(format.schema());
+        boolean wrongShape = format != null && format.schema() != null && profile.hasNoFormatFor(format.schema());
         // OpenAI's JSON mode refuses a prompt that does not mention JSON, and Anthropic has no such mode.
-        if (format != null && (format.schema() == null || !fit.accepts().outputSchema() || wrongShape)) {
+        if (format != null && (format.schema() == null || !profile.accepts().outputSchema() || wrongShape)) {
             if (format.schema() != null && format.strict()) {
-                fit.dropped().add("format.strict");
+                profile.dropped().add("format.strict");
             }
             int afterSystem = (int) turns.stream()
                     .takeWhile(turn -> turn.role() == Turn.Role.SYSTEM)
                     .count();
             turns.add(
-                    afterSystem, new Turn(Turn.Role.SYSTEM, List.of(new Part.Text(Schemas.inWords(format.schema())))));
+                    afterSystem,
+                    new Turn(Turn.Role.SYSTEM, List.of(new Part.Text(JsonSchemaConverter.inWords(format.schema())))));
         }
-        Conversation conversation = (wrongShape ? read.withoutFormat() : read).withTurns(History.tidy(turns, fit));
+        Conversation conversation =
+                (wrongShape ? read.withoutFormat() : read).withTurns(TurnNormalizer.tidy(turns, profile));
         if (conversation.turns().isEmpty()) {
-            throw Failure.BAD_REQUEST.because("The request has no message with any content.");
+            throw FailureKind.BAD_REQUEST.because("The request has no message with any content.");
         }
         if (to != Dialect.MESSAGES
                 && conversation.turns().stream()
                         .flatMap(turn -> turn.all(Part.Text.class).stream())
                         .anyMatch(text -> text.cacheMark() != null)) {
-            fit.dropped().add(Part.Text.CACHE_MARK_FIELD);
+            profile.dropped().add(Part.Text.CACHE_MARK_FIELD);
         }
-        fit.checkPrefill(conversation.endsInPrefill());
+        profile.checkPrefill(conversation.endsInPrefill());
         return conversation;
     }
 
     private Turn withKeptThoughts(Turn turn) {
-        List<Part.Call> calls = turn.all(Part.Call.class);
+        List<Part.ToolCall> calls = turn.all(Part.ToolCall.class);
         return calls.isEmpty()
                 ? turn
                 : new Turn(
@@ -187,12 +195,12 @@ public final class Translation implements Footprint {
             return;
         }
         encoder.blocks().stream()
-                .filter(block -> block.kind() == Block.Kind.CALL)
+                .filter(block -> block.kind() == ContentBlock.Kind.CALL)
                 .findFirst()
                 .ifPresent(call -> {
                     List<Part> made = encoder.blocks().stream()
-                            .filter(block -> block.kind() == Block.Kind.THOUGHT)
-                            .<Part>map(block -> block.asThought(fit.issuer()))
+                            .filter(block -> block.kind() == ContentBlock.Kind.THOUGHT)
+                            .<Part>map(block -> block.asThought(profile.issuer()))
                             .toList();
                     if (!made.isEmpty()) {
                         thoughts.keep(call.callId(), made);
@@ -201,6 +209,6 @@ public final class Translation implements Footprint {
     }
 
     private static Codec codec(Dialect dialect) {
-        return Wire.of(dialect).codec();
+        return Protocol.of(dialect).codec();
     }
 }

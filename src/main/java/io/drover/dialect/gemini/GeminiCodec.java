@@ -1,18 +1,18 @@
 package io.drover.dialect.gemini;
 
 import io.drover.conversation.Conversation;
-import io.drover.conversation.Knob;
-import io.drover.conversation.Reasoning;
+import io.drover.conversation.ReasoningOptions;
 import io.drover.conversation.ReplyEvent;
+import io.drover.conversation.TuningParameter;
 import io.drover.dialect.Json;
-import io.drover.dialect.codec.Audience;
 import io.drover.dialect.codec.Codec;
-import io.drover.dialect.codec.Draft;
-import io.drover.dialect.codec.Fields;
-import io.drover.dialect.codec.Fit;
+import io.drover.dialect.codec.ConversationBuilder;
+import io.drover.dialect.codec.EncoderContext;
+import io.drover.dialect.codec.JsonTrees;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;
-import io.drover.dialect.codec.Trees;
+import io.drover.dialect.codec.RequestFieldReader;
+import io.drover.dialect.codec.TargetProfile;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -20,23 +20,23 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
 final class GeminiCodec implements Codec {
-    static final Map<String, Knob> KNOBS = Map.of(
+    static final Map<String, TuningParameter> KNOBS = Map.of(
             "maxOutputTokens",
-            Knob.MAX_OUTPUT,
+            TuningParameter.MAX_OUTPUT,
             "temperature",
-            Knob.TEMPERATURE,
+            TuningParameter.TEMPERATURE,
             "topP",
-            Knob.TOP_P,
+            TuningParameter.TOP_P,
             "topK",
-            Knob.TOP_K,
+            TuningParameter.TOP_K,
             "seed",
-            Knob.SEED,
+            TuningParameter.SEED,
             "presencePenalty",
-            Knob.PRESENCE_PENALTY,
+            TuningParameter.PRESENCE_PENALTY,
             "frequencyPenalty",
-            Knob.FREQUENCY_PENALTY,
+            TuningParameter.FREQUENCY_PENALTY,
             "stopSequences",
-            Knob.STOP);
+            TuningParameter.STOP);
 
     static final String SIGNATURE = "thoughtSignature";
 
@@ -44,29 +44,29 @@ final class GeminiCodec implements Codec {
     static final String NO_SIGNATURE = "skip_thought_signature_validator";
 
     @Override
-    public void read(Fields request, Draft into) {
-        new GeminiReader(into)
+    public void read(RequestFieldReader request, ConversationBuilder into) {
+        new GeminiRequestReader(into)
                 .read(request.has("generateContentRequest") ? request.object("generateContentRequest") : request);
     }
 
     @Override
-    public ObjectNode write(Conversation conversation, Fit fit) {
-        return new GeminiWriter(conversation, fit).request();
+    public ObjectNode write(Conversation conversation, TargetProfile profile) {
+        return new GeminiRequestWriter(conversation, profile).request();
     }
 
     @Override
-    public void stripState(ObjectNode request, Fit fit) {
+    public void stripState(ObjectNode request, TargetProfile profile) {
         if (request.path("generateContentRequest") instanceof ObjectNode counted) {
-            stripState(counted, fit);
+            stripState(counted, profile);
         }
-        for (ObjectNode content : Trees.objects(request.path("contents"))) {
+        for (ObjectNode content : JsonTrees.objects(request.path("contents"))) {
             boolean firstCall = true;
-            for (ObjectNode part : Trees.objects(content.path("parts"))) {
+            for (ObjectNode part : JsonTrees.objects(content.path("parts"))) {
                 String slot = part.has("thought_signature") ? "thought_signature" : SIGNATURE;
-                if (fit.isForeign(Json.text(part, slot))) {
+                if (profile.isForeign(Json.text(part, slot))) {
                     part.remove(slot);
                 }
-                if (firstCall && part.has(Fields.spelling(part, "functionCall"))) {
+                if (firstCall && part.has(RequestFieldReader.spelling(part, "functionCall"))) {
                     firstCall = false;
                     part.putIfAbsent(slot, StringNode.valueOf(NO_SIGNATURE));
                 }
@@ -75,29 +75,29 @@ final class GeminiCodec implements Codec {
     }
 
     @Override
-    public void refit(ObjectNode request, Fit fit) {
-        List<ObjectNode> contents = Trees.objects(request.path("contents"));
-        fit.checkPrefill(!contents.isEmpty()
+    public void refit(ObjectNode request, TargetProfile profile) {
+        List<ObjectNode> contents = JsonTrees.objects(request.path("contents"));
+        profile.checkPrefill(!contents.isEmpty()
                 && Json.text(contents.get(contents.size() - 1), "role").equals("model"));
-        if (request.path(Fields.spelling(request, "generationConfig")) instanceof ObjectNode config) {
-            Reasoning asked = GeminiReader.reasoning(Fields.root(config, true));
-            Reasoning reasoning = fit.reasoning(asked, false);
-            if (asked != null && !fit.accepts().guessed()) {
-                config.remove(Fields.spelling(config, "thinkingConfig"));
-                GeminiWriter.think(config, reasoning, fit);
+        if (request.path(RequestFieldReader.spelling(request, "generationConfig")) instanceof ObjectNode config) {
+            ReasoningOptions asked = GeminiRequestReader.reasoning(RequestFieldReader.root(config, true));
+            ReasoningOptions reasoning = profile.reasoning(asked, false);
+            if (asked != null && !profile.accepts().guessed()) {
+                config.remove(RequestFieldReader.spelling(config, "thinkingConfig"));
+                GeminiRequestWriter.think(config, reasoning, profile);
             }
-            fit.refitKnobs(config, KNOBS, fit.thinks(reasoning));
+            profile.refitKnobs(config, KNOBS, profile.thinks(reasoning));
         }
     }
 
     @Override
     public ReplyDecoder decoder(Consumer<ReplyEvent> out) {
-        return new GeminiDecoder(out);
+        return new GeminiReplyDecoder(out);
     }
 
     @Override
-    public ReplyEncoder encoder(Audience audience) {
-        return new GeminiEncoder(audience);
+    public ReplyEncoder encoder(EncoderContext context) {
+        return new GeminiReplyEncoder(context);
     }
 
     @Override

@@ -1,60 +1,61 @@
 package io.drover.dialect.messages;
 
 import io.drover.conversation.Conversation;
-import io.drover.conversation.Knob;
 import io.drover.conversation.ReplyEvent;
-import io.drover.dialect.codec.Audience;
+import io.drover.conversation.TuningParameter;
 import io.drover.dialect.codec.Codec;
-import io.drover.dialect.codec.Draft;
-import io.drover.dialect.codec.Fields;
-import io.drover.dialect.codec.Fit;
+import io.drover.dialect.codec.ConversationBuilder;
+import io.drover.dialect.codec.EncoderContext;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;
+import io.drover.dialect.codec.RequestFieldReader;
+import io.drover.dialect.codec.TargetProfile;
 import java.util.Map;
 import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
 final class MessagesCodec implements Codec {
-    static final Map<String, Knob> KNOBS = Map.of(
+    static final Map<String, TuningParameter> KNOBS = Map.of(
             "max_tokens",
-            Knob.MAX_OUTPUT,
+            TuningParameter.MAX_OUTPUT,
             "temperature",
-            Knob.TEMPERATURE,
+            TuningParameter.TEMPERATURE,
             "top_p",
-            Knob.TOP_P,
+            TuningParameter.TOP_P,
             "top_k",
-            Knob.TOP_K,
+            TuningParameter.TOP_K,
             "stop_sequences",
-            Knob.STOP);
+            TuningParameter.STOP);
 
     @Override
-    public void read(Fields request, Draft into) {
-        MessagesReader.read(request, into);
+    public void read(RequestFieldReader request, ConversationBuilder into) {
+        MessagesRequestReader.read(request, into);
     }
 
     @Override
-    public ObjectNode write(Conversation conversation, Fit fit) {
-        return new MessagesWriter(conversation, fit).request();
+    public ObjectNode write(Conversation conversation, TargetProfile profile) {
+        return new MessagesRequestWriter(conversation, profile).request();
     }
 
     @Override
-    public void stripState(ObjectNode request, Fit fit) {
-        MessagesFitting.stripState(request, fit);
+    public void stripState(ObjectNode request, TargetProfile profile) {
+        MessagesRequestAdjuster.stripState(request, profile);
     }
 
     @Override
-    public void refit(ObjectNode request, Fit fit) {
-        MessagesFitting.refit(request, MessagesReader.reasoning(Fields.root(request, false)), fit);
+    public void refit(ObjectNode request, TargetProfile profile) {
+        MessagesRequestAdjuster.refit(
+                request, MessagesRequestReader.reasoning(RequestFieldReader.root(request, false)), profile);
     }
 
     @Override
     public ReplyDecoder decoder(Consumer<ReplyEvent> out) {
-        return new MessagesDecoder(out);
+        return new MessagesReplyDecoder(out);
     }
 
     @Override
-    public ReplyEncoder encoder(Audience audience) {
-        return new MessagesEncoder(audience);
+    public ReplyEncoder encoder(EncoderContext context) {
+        return new MessagesReplyEncoder(context);
     }
 
     @Override

@@ -1,20 +1,20 @@
 package io.drover.dialect.responses;
 
-import io.drover.conversation.Accepts;
+import io.drover.common.ModelCapabilities;
 import io.drover.conversation.Conversation;
-import io.drover.conversation.Knob;
 import io.drover.conversation.ReplyEvent;
+import io.drover.conversation.TuningParameter;
 import io.drover.dialect.Json;
-import io.drover.dialect.chat.OpenAiShapes;
-import io.drover.dialect.codec.Audience;
+import io.drover.dialect.chat.OpenAiCommonJson;
 import io.drover.dialect.codec.Codec;
-import io.drover.dialect.codec.Draft;
-import io.drover.dialect.codec.Fields;
-import io.drover.dialect.codec.Fit;
+import io.drover.dialect.codec.ConversationBuilder;
+import io.drover.dialect.codec.EncoderContext;
+import io.drover.dialect.codec.JsonTrees;
+import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;
-import io.drover.dialect.codec.Seals;
-import io.drover.dialect.codec.Trees;
+import io.drover.dialect.codec.RequestFieldReader;
+import io.drover.dialect.codec.TargetProfile;
 import java.util.Map;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
@@ -23,43 +23,43 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
 final class ResponsesCodec implements Codec {
-    static final Map<String, Knob> KNOBS = Map.of(
+    static final Map<String, TuningParameter> KNOBS = Map.of(
             "max_output_tokens",
-            Knob.MAX_OUTPUT,
+            TuningParameter.MAX_OUTPUT,
             "temperature",
-            Knob.TEMPERATURE,
+            TuningParameter.TEMPERATURE,
             "top_p",
-            Knob.TOP_P,
+            TuningParameter.TOP_P,
             "parallel_tool_calls",
-            Knob.PARALLEL_CALLS,
+            TuningParameter.PARALLEL_CALLS,
             "prompt_cache_key",
-            Knob.CACHE_KEY);
+            TuningParameter.CACHE_KEY);
 
     static final String ENCRYPTED = "encrypted_content";
     static final String INCLUDE_ENCRYPTED = "reasoning." + ENCRYPTED;
 
     @Override
-    public void read(Fields request, Draft into) {
-        ResponsesReader.read(request, into);
+    public void read(RequestFieldReader request, ConversationBuilder into) {
+        ResponsesRequestReader.read(request, into);
     }
 
     @Override
-    public ObjectNode write(Conversation conversation, Fit fit) {
-        return new ResponsesWriter(conversation, fit).request();
+    public ObjectNode write(Conversation conversation, TargetProfile profile) {
+        return new ResponsesRequestWriter(conversation, profile).request();
     }
 
     @Override
-    public void stripState(ObjectNode request, Fit fit) {
-        strip(request, fit.withoutState());
-        dropRefusedSummary(request, fit);
+    public void stripState(ObjectNode request, TargetProfile profile) {
+        strip(request, profile.withoutState());
+        dropRefusedSummary(request, profile);
     }
 
     /** OpenAI refuses summaries to an organization that it has not verified, which a second try must get past. */
-    static void dropRefusedSummary(ObjectNode request, Fit fit) {
-        if (fit.withoutState()
+    static void dropRefusedSummary(ObjectNode request, TargetProfile profile) {
+        if (profile.withoutState()
                 && request.path("reasoning") instanceof ObjectNode reasoning
                 && reasoning.remove("summary") != null) {
-            fit.dropped().add("reasoning.summary");
+            profile.dropped().add("reasoning.summary");
         }
     }
 
@@ -67,8 +67,8 @@ final class ResponsesCodec implements Codec {
     private static void strip(ObjectNode request, boolean allState) {
         if (request.path("input") instanceof ArrayNode input) {
             input.removeIf(item -> Json.text(item, "type").equals("reasoning")
-                    && (allState || Seals.isWrapped(Json.text(item, ENCRYPTED)) || hasOwnId(item)));
-            for (ObjectNode item : Trees.objects(input)) {
+                    && (allState || ReasoningEnvelope.isWrapped(Json.text(item, ENCRYPTED)) || hasOwnId(item)));
+            for (ObjectNode item : JsonTrees.objects(input)) {
                 if (hasOwnId(item)
                         || (allState && Json.text(item, "type").matches("message|function_call|custom_tool_call"))) {
                     item.remove("id");
@@ -78,40 +78,40 @@ final class ResponsesCodec implements Codec {
     }
 
     private static boolean hasOwnId(JsonNode item) {
-        return Json.text(item, "id").contains(Seals.OWN_ID);
+        return Json.text(item, "id").contains(ReasoningEnvelope.OWN_ID);
     }
 
     @Override
-    public void refit(ObjectNode request, Fit fit) {
-        boolean forces = OpenAiShapes.forcesTool(request);
+    public void refit(ObjectNode request, TargetProfile profile) {
+        boolean forces = OpenAiCommonJson.forcesTool(request);
         ObjectNode reasoning = request.path("reasoning") instanceof ObjectNode given ? given : Json.object();
-        boolean thinks = OpenAiShapes.refitEffort(reasoning, "effort", "reasoning", forces, fit);
+        boolean thinks = OpenAiCommonJson.refitEffort(reasoning, "effort", "reasoning", forces, profile);
         // Codex sends it to the newest models, and older ones refuse it.
         if (reasoning.remove("context") != null) {
-            fit.dropped().add("reasoning.context");
+            profile.dropped().add("reasoning.context");
         }
-        if (fit.accepts().thinking() == Accepts.Thinking.NONE) {
-            fit.drop(request, "reasoning");
-            Trees.objects(request.path("text")).forEach(text -> fit.drop(text, "verbosity"));
+        if (profile.accepts().thinking() == ModelCapabilities.Thinking.NONE) {
+            profile.drop(request, "reasoning");
+            JsonTrees.objects(request.path("text")).forEach(text -> profile.drop(text, "verbosity"));
             if (request.path("include") instanceof ArrayNode include) {
                 include.removeIf(entry -> entry.equals(StringNode.valueOf(INCLUDE_ENCRYPTED)));
             }
             strip(request, true);
         }
-        if (forces && !fit.mayForce("tool_choice", thinks)) {
+        if (forces && !profile.mayForce("tool_choice", thinks)) {
             request.remove("tool_choice");
         }
-        fit.refitKnobs(request, KNOBS, thinks);
+        profile.refitKnobs(request, KNOBS, thinks);
     }
 
     @Override
     public ReplyDecoder decoder(Consumer<ReplyEvent> out) {
-        return new ResponsesDecoder(out);
+        return new ResponsesReplyDecoder(out);
     }
 
     @Override
-    public ReplyEncoder encoder(Audience audience) {
-        return new ResponsesEncoder(audience);
+    public ReplyEncoder encoder(EncoderContext context) {
+        return new ResponsesReplyEncoder(context);
     }
 
     @Override

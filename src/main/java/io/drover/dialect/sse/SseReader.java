@@ -3,7 +3,7 @@ package io.drover.dialect.sse;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.drover.conversation.Failure;
+import io.drover.common.FailureKind;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -91,7 +91,7 @@ public final class SseReader {
 
     private void checkSize(int eventBytes) {
         if (eventBytes > maxEventBytes) {
-            throw Failure.BAD_REPLY.because("It sent an event larger than max-reply-size.");
+            throw FailureKind.BAD_REPLY.because("It sent an event larger than max-reply-size.");
         }
     }
 

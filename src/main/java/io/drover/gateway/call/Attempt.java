@@ -2,13 +2,13 @@ package io.drover.gateway.call;
 
 import static java.util.Objects.requireNonNull;
 
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Dialect;
-import io.drover.conversation.Failure;
-import io.drover.dialect.ReplyWatch;
-import io.drover.dialect.RequestOutline;
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.dialect.ReplyScanner;
+import io.drover.dialect.RequestSummary;
 import io.drover.ledger.Bill;
-import io.drover.limits.Grant;
+import io.drover.limits.LimitDecision;
 import io.drover.resilience.Target;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.nio.ByteBuffer;
@@ -24,7 +24,7 @@ import org.springframework.web.server.ServerWebExchangeDecorator;
 public final class Attempt extends ServerWebExchangeDecorator {
     /** What goes to the provider, in {@code dialect}. The outline is of this body, not of the caller's. */
     public record Request(
-            Dialect dialect, String url, List<ByteBuffer> body, RequestOutline outline, boolean hidesUsage) {}
+            Dialect dialect, String url, List<ByteBuffer> body, RequestSummary outline, boolean hidesUsage) {}
 
     private final Call call;
     private final Target target;
@@ -33,13 +33,13 @@ public final class Attempt extends ServerWebExchangeDecorator {
     private final long startNanos;
     private final Map<String, String> headers = new LinkedHashMap<>();
     private final Map<String, String> replyHeaders = new LinkedHashMap<>();
-    private final Cleanup cleanup = new Cleanup();
+    private final CleanupStack cleanup = new CleanupStack();
     private @Nullable Request request;
     private ReplyTranslator translator = ReplyTranslator.NONE;
-    private @Nullable Tariff tariff;
+    private @Nullable CostCalculator costCalculator;
     private Consumer<HttpHeaders> onReplyHead = head -> {};
     private boolean hasQuota;
-    private @Nullable ReplyWatch watch;
+    private @Nullable ReplyScanner scanner;
     private boolean mayBeCharged;
     private @Nullable Reply reply;
     private @Nullable CallFailure failure;
@@ -87,7 +87,7 @@ public final class Attempt extends ServerWebExchangeDecorator {
     }
 
     /** Keeps a lease on the provider's quota until the attempt ends. */
-    public void holdQuota(Grant.Lease lease) {
+    public void holdQuota(LimitDecision.Lease lease) {
         hasQuota = true;
         onEnd(() -> lease.release(bill.usage().rateLimited()));
     }
@@ -120,12 +120,12 @@ public final class Attempt extends ServerWebExchangeDecorator {
         this.translator = translator;
     }
 
-    public Tariff tariff() {
-        return requireNonNull(tariff);
+    public CostCalculator tariff() {
+        return requireNonNull(costCalculator);
     }
 
-    public void tariff(Tariff tariff) {
-        this.tariff = tariff;
+    public void tariff(CostCalculator costCalculator) {
+        this.costCalculator = costCalculator;
     }
 
     public void onReplyHead(Consumer<HttpHeaders> listener) {
@@ -141,12 +141,12 @@ public final class Attempt extends ServerWebExchangeDecorator {
         return replyHeaders;
     }
 
-    public @Nullable ReplyWatch watch() {
-        return watch;
+    public @Nullable ReplyScanner watch() {
+        return scanner;
     }
 
-    public void watch(ReplyWatch watch) {
-        this.watch = watch;
+    public void watch(ReplyScanner scanner) {
+        this.scanner = scanner;
     }
 
     /** Whether the provider has the request, and has not turned it down. */
@@ -183,7 +183,7 @@ public final class Attempt extends ServerWebExchangeDecorator {
         return failure;
     }
 
-    public @Nullable Failure failureKind() {
+    public @Nullable FailureKind failureKind() {
         return failure == null ? null : failure.kind();
     }
 

@@ -6,17 +6,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.drover.access.ClientKey;
 import io.drover.access.Payer;
-import io.drover.catalog.Resilience;
-import io.drover.catalog.Snapshot;
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Ids;
-import io.drover.conversation.Operation;
+import io.drover.common.CallFailure;
+import io.drover.common.Ids;
+import io.drover.common.Operation;
+import io.drover.config.ConfigSnapshot;
 import io.drover.dialect.Endpoint;
-import io.drover.dialect.RequestOutline;
 import io.drover.dialect.RequestScanner;
+import io.drover.dialect.RequestSummary;
 import io.drover.ledger.Bill;
 import io.drover.ledger.CallRecord;
-import io.drover.routing.Plan;
+import io.drover.model.ResilienceSettings;
+import io.drover.routing.RoutePlan;
 import io.netty.channel.Channel;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,24 +51,24 @@ public final class Call extends ServerWebExchangeDecorator {
     private final String id;
     private final long startNanos = System.nanoTime();
     private final Instant startedAt;
-    private final Snapshot snapshot;
+    private final ConfigSnapshot snapshot;
     private final Endpoint endpoint;
     private final Channel channel;
     private final CallHeaders headers;
     private final List<Attempt> attempts = new ArrayList<>(2);
     private final Map<String, String> replyHeaders = new LinkedHashMap<>();
-    private final Cleanup bodyCleanup = new Cleanup();
-    private final Cleanup cleanup = new Cleanup();
-    private final Cleanup replyCleanup = new Cleanup();
+    private final CleanupStack bodyCleanup = new CleanupStack();
+    private final CleanupStack cleanup = new CleanupStack();
+    private final CleanupStack replyCleanup = new CleanupStack();
     private final Sinks.Empty<Void> recorded = Sinks.unsafe().empty();
 
     private List<ClientKey> keys = List.of();
     private List<Payer> payers = List.of();
     private boolean lostTarget;
     private byte[] body = DROPPED;
-    private @Nullable RequestOutline outline;
+    private @Nullable RequestSummary outline;
     private long uploadedTokens;
-    private @Nullable Plan plan;
+    private @Nullable RoutePlan plan;
     private Runnable onDelay = () -> {};
     private int priority;
     private boolean queued;
@@ -78,7 +78,7 @@ public final class Call extends ServerWebExchangeDecorator {
     private @Nullable CallFailure failure;
     private String traceparent;
 
-    public Call(ServerWebExchange exchange, Endpoint endpoint, Snapshot snapshot, Instant startedAt) {
+    public Call(ServerWebExchange exchange, Endpoint endpoint, ConfigSnapshot snapshot, Instant startedAt) {
         super(exchange);
         this.endpoint = endpoint;
         this.snapshot = snapshot;
@@ -88,14 +88,14 @@ public final class Call extends ServerWebExchangeDecorator {
                 .channel();
         this.headers = new CallHeaders(exchange.getRequest().getHeaders());
         this.traceparent = headers.traceparent();
-        if (exchange instanceof Errand errand) {
-            errand.runsAs(this);
+        if (exchange instanceof InternalCall internalCall) {
+            internalCall.runsAs(this);
         }
     }
 
     /** Absent for a call that came over the wire. */
-    public @Nullable Errand errand() {
-        return getDelegate() instanceof Errand errand ? errand : null;
+    public @Nullable InternalCall errand() {
+        return getDelegate() instanceof InternalCall internalCall ? internalCall : null;
     }
 
     public String id() {
@@ -110,7 +110,7 @@ public final class Call extends ServerWebExchangeDecorator {
         return System.nanoTime() - startNanos;
     }
 
-    public Snapshot snapshot() {
+    public ConfigSnapshot snapshot() {
         return snapshot;
     }
 
@@ -209,12 +209,12 @@ public final class Call extends ServerWebExchangeDecorator {
         return outline != null;
     }
 
-    public RequestOutline outline() {
+    public RequestSummary outline() {
         return requireNonNull(outline);
     }
 
     public void read(byte[] body) {
-        RequestOutline scanned = RequestScanner.scan(endpoint, body);
+        RequestSummary scanned = RequestScanner.scan(endpoint, body);
         uploadedTokens = outline == null ? scanned.inputTokens() : uploadedTokens;
         this.outline = scanned;
         this.body = body;
@@ -230,11 +230,11 @@ public final class Call extends ServerWebExchangeDecorator {
         return headers.sessionOr(outline == null ? null : outline.cacheKey());
     }
 
-    public @Nullable Plan plan() {
+    public @Nullable RoutePlan plan() {
         return plan;
     }
 
-    public void plan(Plan plan, int priority) {
+    public void plan(RoutePlan plan, int priority) {
         this.plan = plan;
         this.priority = priority;
         expectDelay();
@@ -254,7 +254,7 @@ public final class Call extends ServerWebExchangeDecorator {
     }
 
     /** That of the model that was asked for, which sets the bounds of the whole call. */
-    public Resilience resilience() {
+    public ResilienceSettings resilience() {
         return plan == null ? snapshot.resilience() : plan.model().resilience();
     }
 

@@ -1,7 +1,7 @@
 package io.drover.gateway.call;
 
-import io.drover.conversation.Failure;
-import io.drover.conversation.Task;
+import io.drover.common.FailureKind;
+import io.drover.common.TaskType;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +31,8 @@ public final class CallHeaders {
             return DEFAULT_PRIORITY;
         }
         if (!given.matches("[1-5]")) {
-            throw Failure.BAD_REQUEST.because("x-drover-priority must be a whole number from 1 (most urgent) to 5.");
+            throw FailureKind.BAD_REQUEST.because(
+                    "x-drover-priority must be a whole number from 1 (most urgent) to 5.");
         }
         return Integer.parseInt(given);
     }
@@ -45,12 +46,12 @@ public final class CallHeaders {
         return onOrOff("x-drover-cache");
     }
 
-    public @Nullable Task task() {
+    public @Nullable TaskType task() {
         String given = text("x-drover-task");
         return given.isEmpty()
                 ? null
-                : Task.named(given)
-                        .orElseThrow(() -> Failure.BAD_REQUEST.because(
+                : TaskType.named(given)
+                        .orElseThrow(() -> FailureKind.BAD_REQUEST.because(
                                 "x-drover-task must be code, summary, qa, math, translation or multimodal."));
     }
 
@@ -60,7 +61,7 @@ public final class CallHeaders {
             return null;
         }
         if (!given.matches("0*[1-9]\\d{0,8}")) {
-            throw Failure.BAD_REQUEST.because(
+            throw FailureKind.BAD_REQUEST.because(
                     "x-drover-deadline-ms must be a whole number of milliseconds, from 1 to 999999999.");
         }
         return Long.valueOf(given);
@@ -73,7 +74,7 @@ public final class CallHeaders {
             return null;
         }
         if (!given.matches("(\\d{1,9}(\\.\\d*)?|\\.\\d+)([eE][-+]?\\d{1,2})?")) {
-            throw Failure.BAD_REQUEST.because(
+            throw FailureKind.BAD_REQUEST.because(
                     "x-drover-max-cost-usd must be a number of dollars that is not negative, such as 0.05.");
         }
         return new BigDecimal(given);
@@ -137,7 +138,7 @@ public final class CallHeaders {
             case "" -> Optional.empty();
             case "on" -> Optional.of(true);
             case "off" -> Optional.of(false);
-            default -> throw Failure.BAD_REQUEST.because(name + " must be on or off.");
+            default -> throw FailureKind.BAD_REQUEST.because(name + " must be on or off.");
         };
     }
 

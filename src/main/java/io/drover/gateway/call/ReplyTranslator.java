@@ -1,6 +1,6 @@
 package io.drover.gateway.call;
 
-import io.drover.dialect.codec.Footprint;
+import io.drover.dialect.codec.MemoryFootprint;
 import io.drover.dialect.sse.SseEvent;
 import java.util.List;
 
@@ -8,7 +8,7 @@ import java.util.List;
  * Puts a provider's reply into the caller's dialect. It runs before the attempt ends, so that a reply which cannot be
  * translated is a failed attempt. Each method throws a {@code CallFailure} for such a reply.
  */
-public interface ReplyTranslator extends Footprint {
+public interface ReplyTranslator extends MemoryFootprint {
 
     /** For a provider that speaks the caller's dialect. */
     ReplyTranslator NONE = new ReplyTranslator() {};

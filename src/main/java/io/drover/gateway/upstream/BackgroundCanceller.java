@@ -1,7 +1,7 @@
 package io.drover.gateway.upstream;
 
-import io.drover.catalog.Provider;
 import io.drover.gateway.call.Attempt;
+import io.drover.provider.Provider;
 import java.time.Duration;
 import java.util.Map;
 import org.slf4j.Logger;

@@ -1,13 +1,13 @@
 package io.drover.gateway.upstream;
 
-import io.drover.catalog.ConfigFile;
-import io.drover.catalog.LiveConfig;
-import io.drover.catalog.Model;
-import io.drover.catalog.Provider;
-import io.drover.catalog.Resilience;
-import io.drover.catalog.Snapshot;
-import io.drover.catalog.TlsBundles;
-import io.drover.conversation.Failure;
+import io.drover.common.FailureKind;
+import io.drover.config.ConfigFile;
+import io.drover.config.ConfigSnapshot;
+import io.drover.config.LiveConfig;
+import io.drover.config.TlsBundles;
+import io.drover.model.Model;
+import io.drover.model.ResilienceSettings;
+import io.drover.provider.Provider;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.Comparator;
@@ -26,8 +26,8 @@ import reactor.netty.http.client.HttpClient;
 @Component
 public final class ProviderClients implements AutoCloseable {
     private final SslBundles bundles;
-    private final Map<Provider.Link, ProviderPool> retired = new ConcurrentHashMap<>();
-    private volatile Map<Provider.Link, ProviderPool> pools = Map.of();
+    private final Map<Provider.ConnectionSettings, ProviderPool> retired = new ConcurrentHashMap<>();
+    private volatile Map<Provider.ConnectionSettings, ProviderPool> pools = Map.of();
 
     /** Under any configuration so far, since calls of an earlier one may still run. */
     private Duration longestCall = Duration.ZERO;
@@ -42,21 +42,21 @@ public final class ProviderClients implements AutoCloseable {
         ProviderPool pool = pools.get(provider.link());
         pool = pool == null ? retired.get(provider.link()) : pool;
         if (pool == null) {
-            throw Failure.UNREACHABLE.because("It is no longer configured.");
+            throw FailureKind.UNREACHABLE.because("It is no longer configured.");
         }
         return pool.client(loop, fresh);
     }
 
-    private Runnable prepare(Snapshot next) {
-        Map<Provider.Link, ProviderPool> nextPools = new HashMap<>();
+    private Runnable prepare(ConfigSnapshot next) {
+        Map<Provider.ConnectionSettings, ProviderPool> nextPools = new HashMap<>();
         for (Provider provider : next.providers()) {
-            Provider.Link link = provider.link();
+            Provider.ConnectionSettings link = provider.link();
             ProviderPool kept = pools.get(link);
             nextPools.put(link, kept != null ? kept : new ProviderPool(link, bundleOf(provider, next.file())));
         }
         Duration longest = Stream.concat(
                         Stream.of(next.resilience()), next.models().stream().map(Model::resilience))
-                .map(Resilience::totalTimeout)
+                .map(ResilienceSettings::totalTimeout)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
         return () -> {
@@ -84,7 +84,7 @@ public final class ProviderClients implements AutoCloseable {
     }
 
     /** Calls that began on the old configuration may still start attempts. */
-    private void retire(Provider.Link link, ProviderPool pool, Duration after) {
+    private void retire(Provider.ConnectionSettings link, ProviderPool pool, Duration after) {
         retired.put(link, pool);
         Mono.delay(after).subscribe(tick -> {
             retired.remove(link, pool);

@@ -1,7 +1,8 @@
 package io.drover.gateway.upstream;
 
-import io.drover.catalog.Provider;
-import io.drover.limits.WaitLine;
+import io.drover.limits.PriorityWaitQueue;
+import io.drover.provider.HttpClientConfigurer;
+import io.drover.provider.Provider;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.Map;
@@ -29,18 +30,18 @@ final class ProviderPool {
     private final HttpClient unpooled;
     private final Map<EventLoop, HttpClient> byLoop = new ConcurrentHashMap<>();
 
-    ProviderPool(Provider.Link link, @Nullable SslBundle bundle) {
+    ProviderPool(Provider.ConnectionSettings link, @Nullable SslBundle bundle) {
         connections = ConnectionProvider.builder(link.provider())
                 .maxConnections(Math.max(1, link.maxConnections() / LoopResources.DEFAULT_IO_WORKER_COUNT))
-                .pendingAcquireMaxCount(WaitLine.MAX_WAITING)
+                .pendingAcquireMaxCount(PriorityWaitQueue.MAX_WAITING)
                 .pendingAcquireTimeout(WAIT_WHEN_FULL)
                 .maxIdleTime(MAX_IDLE)
                 .maxLifeTime(MAX_LIFE)
                 .evictInBackground(MAX_IDLE)
                 .lifo()
                 .build();
-        pooled = Links.configured(HttpClient.create(connections), link, bundle);
-        unpooled = Links.configured(HttpClient.newConnection(), link, bundle);
+        pooled = HttpClientConfigurer.configured(HttpClient.create(connections), link, bundle);
+        unpooled = HttpClientConfigurer.configured(HttpClient.newConnection(), link, bundle);
         // Loads native libraries and reads the resolver's files here, and not on an event loop.
         pooled.warmup().block();
     }

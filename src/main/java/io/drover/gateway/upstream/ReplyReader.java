@@ -1,6 +1,6 @@
 package io.drover.gateway.upstream;
 
-import io.drover.conversation.CallFailure;
+import io.drover.common.CallFailure;
 
 /** Reads the body of one reply. Either method throws a {@code CallFailure} to end the attempt. */
 interface ReplyReader {

@@ -1,6 +1,6 @@
 package io.drover.ledger.journal;
 
-import io.drover.catalog.LiveConfig;
+import io.drover.config.LiveConfig;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ public final class Journal implements AutoCloseable {
         void written(boolean ok);
     }
 
-    private record Pending(Line line, Receipt receipt) {}
+    private record Pending(JournalEntry line, Receipt receipt) {}
 
     private static final Logger log = LoggerFactory.getLogger(Journal.class);
     /** What a power cut can lose, and most of the time that a call takes to show in reports. */
@@ -35,12 +35,12 @@ public final class Journal implements AutoCloseable {
     private static final int LARGEST_GROUP = 1000;
     private static final int MOST_QUEUED = 100_000;
 
-    private final Segments segments;
-    private final Drain drain;
+    private final JournalFiles files;
+    private final JournalImporter importer;
     private final LiveConfig config;
     private final Queue<Pending> queue = new ConcurrentLinkedQueue<>();
     private final AtomicInteger queued = new AtomicInteger();
-    private final List<Line> owed = new ArrayList<>();
+    private final List<JournalEntry> owed = new ArrayList<>();
     private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
     private final Thread writer = new Thread(this::run, "journal");
 
@@ -48,9 +48,9 @@ public final class Journal implements AutoCloseable {
     private volatile boolean closing;
     private volatile String fault = "";
 
-    Journal(Segments segments, Drain drain, LiveConfig config) {
-        this.segments = segments;
-        this.drain = drain;
+    Journal(JournalFiles files, JournalImporter importer, LiveConfig config) {
+        this.files = files;
+        this.importer = importer;
         this.config = config;
         writer.setDaemon(true);
         writer.start();
@@ -61,12 +61,12 @@ public final class Journal implements AutoCloseable {
      *
      * @param loop the caller's own. It wakes the writer after its other work, so that a busy loop's lines go together.
      */
-    public void append(Line line, Executor loop, Receipt receipt) {
-        if (!line.settlesMoney() && (isFull() || queued.get() >= MOST_QUEUED)) {
+    public void append(JournalEntry entry, Executor loop, Receipt receipt) {
+        if (!entry.settlesMoney() && (isFull() || queued.get() >= MOST_QUEUED)) {
             receipt.written(false);
             return;
         }
-        queue.add(new Pending(line, receipt));
+        queue.add(new Pending(entry, receipt));
         if (queued.getAndIncrement() == 0) {
             loop.execute(() -> LockSupport.unpark(writer));
         }
@@ -78,7 +78,7 @@ public final class Journal implements AutoCloseable {
     }
 
     public long bytes() {
-        return segments.bytes();
+        return files.bytes();
     }
 
     /** Writes what is left, and moves it to the database if that answers. */
@@ -87,11 +87,11 @@ public final class Journal implements AutoCloseable {
         closing = true;
         LockSupport.unpark(writer);
         writer.join();
-        drain.drain();
+        importer.drain();
     }
 
     private boolean isFull() {
-        return segments.bytes() >= config.current().settings().maxJournalSize().toBytes();
+        return files.bytes() >= config.current().settings().maxJournalSize().toBytes();
     }
 
     private void run() {
@@ -101,7 +101,7 @@ public final class Journal implements AutoCloseable {
                 LockSupport.parkNanos(sealAt - System.nanoTime());
             }
             writeGroup();
-            if (System.nanoTime() - sealAt >= 0 || segments.newestBytes() >= LARGEST_SEGMENT) {
+            if (System.nanoTime() - sealAt >= 0 || files.newestBytes() >= LARGEST_SEGMENT) {
                 payAndSeal();
                 reportFullness();
                 sealAt = System.nanoTime() + SEAL_EVERY_NANOS;
@@ -131,10 +131,10 @@ public final class Journal implements AutoCloseable {
         if (group.isEmpty()) {
             return;
         }
-        List<Line> lines = group.stream().map(Pending::line).toList();
+        List<JournalEntry> lines = group.stream().map(Pending::line).toList();
         boolean ok = write(lines);
         if (!ok) {
-            lines.stream().filter(Line::settlesMoney).forEach(owed::add);
+            lines.stream().filter(JournalEntry::settlesMoney).forEach(owed::add);
         }
         queued.addAndGet(-group.size());
         for (Pending pending : group) {
@@ -153,16 +153,16 @@ public final class Journal implements AutoCloseable {
         seal();
     }
 
-    private boolean write(List<Line> lines) {
-        long before = segments.newestBytes();
+    private boolean write(List<JournalEntry> lines) {
+        long before = files.newestBytes();
         try {
             buffer.reset();
-            lines.forEach(line -> line.writeTo(buffer));
-            segments.append(buffer.toByteArray());
+            lines.forEach(entry -> entry.writeTo(buffer));
+            files.append(buffer.toByteArray());
         } catch (IOException | RuntimeException e) {
             failed(e);
             // If a part of it could not be taken back, that must stay the last line of its file.
-            if (segments.newestBytes() > before) {
+            if (files.newestBytes() > before) {
                 seal();
             }
             return false;
@@ -176,7 +176,7 @@ public final class Journal implements AutoCloseable {
 
     private void seal() {
         try {
-            segments.seal();
+            files.seal();
         } catch (IOException e) {
             failed(e);
         }

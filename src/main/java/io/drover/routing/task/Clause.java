@@ -1,7 +1,7 @@
 package io.drover.routing.task;
 
 /**
- * A sentence or line of a {@link Window}.
+ * A sentence or line of a {@link PromptWindow}.
  *
  * @param cues the {@link Cue#bit}s of its phrases, but for those quoted or negated
  * @param opening the cues of the phrase it starts with

@@ -1,11 +1,11 @@
 package io.drover.routing.task;
 
-import static io.drover.routing.task.Features.hash;
+import static io.drover.routing.task.FeatureExtractor.hash;
 
 import java.util.List;
 
 /** The features that carry over to unseen wording: which kinds of phrase occur, where, and together with what. */
-record CueFeatures(Outline outline, SparseVector vector) {
+record CueFeatures(ClauseSplitter outline, SparseVector vector) {
     // The same cue is a different feature in each of these roles.
     private static final int ANYWHERE = 1;
     private static final int INSTRUCTION = 2;
@@ -106,8 +106,8 @@ record CueFeatures(Outline outline, SparseVector vector) {
                 continue;
             }
             long cues = outline.cuesAt[i];
-            int next = Tokens.end(outline.text, cues == 0 ? i : outline.phraseEnd(i, end) - 1, end);
-            int token = cues == 0 ? Tokens.hash(outline.text, i, next) : Long.hashCode(cues * 0x9E3779B97F4A7C15L);
+            int next = Tokenizer.end(outline.text, cues == 0 ? i : outline.phraseEnd(i, end) - 1, end);
+            int token = cues == 0 ? Tokenizer.hash(outline.text, i, next) : Long.hashCode(cues * 0x9E3779B97F4A7C15L);
             if (cues != 0 || previous == previousCue) {
                 vector.add(hash(hash(SEQUENCE, previous), token));
             }

@@ -26,7 +26,7 @@ final class SparseVector {
 
     void add(int hash) {
         int mixed = (hash ^ (hash >>> 15)) * 0x85EBCA6B;
-        int bucket = ((mixed ^ (mixed >>> 13)) * 0xC2B2AE35) >>> (Integer.SIZE - Features.BITS);
+        int bucket = ((mixed ^ (mixed >>> 13)) * 0xC2B2AE35) >>> (Integer.SIZE - FeatureExtractor.BITS);
         int mask = slots.length - 1;
         int slot = bucket & mask;
         while (slots[slot] != 0) {

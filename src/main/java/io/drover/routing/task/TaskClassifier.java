@@ -1,6 +1,6 @@
 package io.drover.routing.task;
 
-import io.drover.conversation.Task;
+import io.drover.common.TaskType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -16,23 +16,23 @@ public final class TaskClassifier {
     private static final String BUILT_IN = "built-in.weights";
 
     /**
-     * @param task never {@link Task#MULTIMODAL}, which text cannot show
+     * @param task never {@link TaskType#MULTIMODAL}, which text cannot show
      * @param confidence the task's share of the model's belief, up to 1
      */
-    public record Guess(Task task, double confidence) {}
+    public record Prediction(TaskType task, double confidence) {}
 
-    private final Weights weights;
+    private final ClassifierWeights weights;
 
-    TaskClassifier(Weights weights) {
+    TaskClassifier(ClassifierWeights weights) {
         this.weights = weights;
         // Read here, so that the first prompt does not read it on an event loop.
-        Lexicon.load();
+        CueMatcher.load();
     }
 
     /** Reads the weights anew on each call, so keep the result. */
     public static TaskClassifier builtIn() {
         try (InputStream in = Objects.requireNonNull(TaskClassifier.class.getResourceAsStream(BUILT_IN), BUILT_IN)) {
-            return new TaskClassifier(Weights.read(in, BUILT_IN));
+            return new TaskClassifier(ClassifierWeights.read(in, BUILT_IN));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -40,13 +40,13 @@ public final class TaskClassifier {
 
     /** @throws IOException with a message that names the file and says what is wrong with it */
     public static TaskClassifier load(Path weights) throws IOException {
-        try (InputStream in = Files.newInputStream(Inputs.readable(weights))) {
-            return new TaskClassifier(Weights.read(in, weights.toString()));
+        try (InputStream in = Files.newInputStream(InputFiles.readable(weights))) {
+            return new TaskClassifier(ClassifierWeights.read(in, weights.toString()));
         }
     }
 
-    public Guess classify(String prompt) {
-        double[] scores = weights.score(Features.of(prompt));
+    public Prediction classify(String prompt) {
+        double[] scores = weights.score(FeatureExtractor.of(prompt));
         int best = 0;
         for (int i = 1; i < scores.length; i++) {
             if (scores[i] > scores[best]) {
@@ -57,6 +57,6 @@ public final class TaskClassifier {
         for (double score : scores) {
             total += Math.exp(score - scores[best]);
         }
-        return new Guess(Weights.TASKS.get(best), 1 / total);
+        return new Prediction(ClassifierWeights.TASKS.get(best), 1 / total);
     }
 }

@@ -1,6 +1,6 @@
 package io.drover.routing.task;
 
-import io.drover.conversation.Task;
+import io.drover.common.TaskType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -77,11 +77,11 @@ public final class TrainCommand {
     private void execute() throws IOException {
         // Read first, so that a bad line in it does not cost a training run.
         Path score = options.get("--score");
-        List<Example> heldOut = score == null ? List.of() : Example.readAll(score);
+        List<LabelledPrompt> heldOut = score == null ? List.of() : LabelledPrompt.readAll(score);
         Path target = options.get("--out");
         TaskClassifier classifier = target == null ? existing(options.get("--weights")) : train(target);
         if (!heldOut.isEmpty()) {
-            out.print(new Scorecard(classifier, heldOut).table());
+            out.print(new ClassifierScores(classifier, heldOut).table());
         }
     }
 
@@ -90,21 +90,22 @@ public final class TrainCommand {
     }
 
     private TaskClassifier train(Path target) throws IOException {
-        List<Example> examples = new ArrayList<>();
+        List<LabelledPrompt> examples = new ArrayList<>();
         for (Path input : inputs) {
-            examples.addAll(Example.readAll(input));
+            examples.addAll(LabelledPrompt.readAll(input));
         }
-        List<Task> present = examples.stream().map(Example::task).distinct().toList();
+        List<TaskType> present =
+                examples.stream().map(LabelledPrompt::task).distinct().toList();
         if (present.size() < 2) {
             throw new IOException("Every example is " + present.get(0).label() + "; training needs two tasks or more");
         }
         checkTarget(target);
-        for (Task task : Weights.TASKS) {
+        for (TaskType task : ClassifierWeights.TASKS) {
             if (!present.contains(task)) {
                 out.println("No example is " + task.label() + ", so this model will never choose it.");
             }
         }
-        save(Trainer.train(examples), target);
+        save(ClassifierTrainer.train(examples), target);
         out.println("Trained on " + examples.size() + " examples and wrote " + target);
         return TaskClassifier.load(target);
     }
@@ -131,7 +132,7 @@ public final class TrainCommand {
     }
 
     /** By a rename, so that a running gateway never reads half a file. */
-    private static void save(Weights weights, Path target) throws IOException {
+    private static void save(ClassifierWeights weights, Path target) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         weights.write(bytes);
         Path draft = target.resolveSibling(target.getFileName() + ".part");

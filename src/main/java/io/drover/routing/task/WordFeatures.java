@@ -1,9 +1,9 @@
 package io.drover.routing.task;
 
-import static io.drover.routing.task.Features.hash;
+import static io.drover.routing.task.FeatureExtractor.hash;
 
 /** The tokens and pairs of tokens in the instruction, and apart from them those of the whole window. */
-record WordFeatures(Outline outline, SparseVector vector) {
+record WordFeatures(ClauseSplitter outline, SparseVector vector) {
     // Negative, to stay clear of the roles in CueFeatures.
     private static final int INSTRUCTION = -1;
     private static final int ANYWHERE = -2;
@@ -30,9 +30,9 @@ record WordFeatures(Outline outline, SparseVector vector) {
         int previous = 0;
         int i = start;
         while (i < end) {
-            int next = Tokens.end(outline.text, i, end);
+            int next = Tokenizer.end(outline.text, i, end);
             if (outline.text[i] != ' ' && (role == ANYWHERE || !outline.quoted[i])) {
-                int token = Tokens.hash(outline.text, i, next);
+                int token = Tokenizer.hash(outline.text, i, next);
                 vector.add(hash(role, token));
                 vector.add(hash(hash(role, previous), token));
                 previous = token;

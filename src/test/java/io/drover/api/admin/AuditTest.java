@@ -2,7 +2,7 @@ package io.drover.api.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
 import java.time.Instant;
@@ -21,7 +21,7 @@ class AuditTest extends GatewayTest {
         admin.header("x-forwarded-for", "192.0.2.9").post("/admin/deployments/m@p/disable", "");
         admin.post("/admin/deployments/m@p/enable", "");
 
-        Answer trail = admin.get("/admin/audit?limit=6");
+        ClientResponse trail = admin.get("/admin/audit?limit=6");
 
         assertThat(trail.rows("action", "subject", "address", "detail/rpm"))
                 .map(String::strip)

@@ -3,10 +3,10 @@ package io.drover.api.admin;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
-import io.drover.testing.Listener;
+import io.drover.testing.LoopbackServer;
 import io.drover.testing.RunningDrover;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -48,7 +48,8 @@ class BadAdminRequestsTest extends GatewayTest {
         IssuedKey key = drover.issue("'name': 'untouched'");
         List<String> before = admin.get("/admin/audit").rows("id");
 
-        for (Answer answer : List.of(admin.send("POST", "/admin/keys", "{" + fields + "}"), key.patch(fields))) {
+        for (ClientResponse answer :
+                List.of(admin.send("POST", "/admin/keys", "{" + fields + "}"), key.patch(fields))) {
             assertThat(answer.status()).isEqualTo(400);
             assertThat(answer.error()).startsWith(field + " ");
         }
@@ -89,7 +90,7 @@ class BadAdminRequestsTest extends GatewayTest {
         "audit?limit=0, limit"
     })
     void aBadParameterIsNamed(String query, String parameter) {
-        Answer answer = admin.get("/admin/" + query);
+        ClientResponse answer = admin.get("/admin/" + query);
 
         assertThat(answer.status()).isEqualTo(400);
         assertThat(answer.error()).startsWith(parameter + " ");
@@ -130,7 +131,7 @@ class BadAdminRequestsTest extends GatewayTest {
                             .formatted(RunningDrover.ADMIN_KEY)
                             .getBytes(US_ASCII));
 
-            assertThat(Listener.readHead(caller.getInputStream()).get(0)).contains("408");
+            assertThat(LoopbackServer.readHead(caller.getInputStream()).get(0)).contains("408");
         }
     }
 }

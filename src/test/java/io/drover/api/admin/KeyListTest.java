@@ -2,9 +2,9 @@ package io.drover.api.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.conversation.Digests;
+import io.drover.common.Digests;
 import io.drover.store.Database;
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.RunningDrover;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ class KeyListTest {
 
     @Test
     void aCallerWhoAsksForNoPageGetsAllAsTheyAreRead() {
-        Answer all = list("");
+        ClientResponse all = list("");
 
         assertThat(all.rows("id")).isEqualTo(OLDEST_FIRST);
         assertThat(all.json().propertyNames()).containsExactly("data");
@@ -68,7 +68,7 @@ class KeyListTest {
         String next = "";
         do {
             // Seven of these pages end between the two configured keys.
-            Answer page = list("limit=643&before=" + next);
+            ClientResponse page = list("limit=643&before=" + next);
             assertThat(page.rows("id")).hasSizeBetween(1, 643);
             ids.addAll(page.rows("id"));
             next = page.json().path("next").asString("");
@@ -109,7 +109,7 @@ class KeyListTest {
                 .isEqualTo(200);
     }
 
-    private static Answer list(String query) {
+    private static ClientResponse list(String query) {
         return drover.admin().get("/admin/keys?" + query);
     }
 

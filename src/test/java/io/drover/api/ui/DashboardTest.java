@@ -2,14 +2,14 @@ package io.drover.api.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
-import io.drover.testing.Client;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
+import io.drover.testing.TestClient;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -108,8 +108,9 @@ class DashboardTest extends GatewayTest {
                 .asString()
                 .doesNotContain(secret));
 
-        Client holder = drover.anonymous().key(secret);
-        Answer answer = holder.header("x-trace-id", "trace-from-the-browser").chat("m");
+        TestClient holder = drover.anonymous().key(secret);
+        ClientResponse answer =
+                holder.header("x-trace-id", "trace-from-the-browser").chat("m");
         String cost = "$" + answer.header("x-drover-cost-usd");
         browser.click("Calls");
         browser.type("Call, trace, request or session id", "trace-from-the-browser", Keys.ENTER);
@@ -176,7 +177,7 @@ class DashboardTest extends GatewayTest {
 
         provider("a").always(Script.status(500, "{}"));
         client.chat("m");
-        Answer rescued = client.chat("m");
+        ClientResponse rescued = client.chat("m");
         browser.sees("[data-key='m@a']", "open", "calls go elsewhere");
         assertThat(browser.evaluate("document.activeElement.ariaLabel"))
                 .as("the focus, after a refresh")

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.drover.api.KeyView;
 import io.drover.api.Page;
 import io.drover.api.admin.AdminController;
-import io.drover.catalog.ConfigBootstrap;
+import io.drover.config.ConfigBootstrap;
 import io.drover.testing.GatewayTest;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -94,14 +94,15 @@ class OpenApiTest extends GatewayTest {
 
             assertThat(response.isObject()).as("the status of %s", route).isTrue();
             if (reply.toClass() != Void.class) {
-                Map<String, String> made = Shapes.of(reply);
-                Map<String, String> described = Shapes.of(response.at("/content/application~1json/schema"), document);
+                Map<String, String> made = JsonShapes.of(reply);
+                Map<String, String> described =
+                        JsonShapes.of(response.at("/content/application~1json/schema"), document);
                 made.forEach((path, type) -> {
-                    if (type.equals(Shapes.ANY)) {
+                    if (type.equals(JsonShapes.ANY)) {
                         described
                                 .keySet()
                                 .removeIf(inner -> inner.startsWith(path + "[") || inner.startsWith(path + "."));
-                        described.replace(path, Shapes.ANY);
+                        described.replace(path, JsonShapes.ANY);
                     }
                 });
                 assertThat(described).as(route).containsExactlyInAnyOrderEntriesOf(made);

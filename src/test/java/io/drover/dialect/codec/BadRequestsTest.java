@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Dialect;
-import io.drover.conversation.Failure;
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,19 +15,19 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class BadRequestsTest {
     @ParameterizedTest
-    @MethodSource("io.drover.dialect.codec.Crossing#all")
-    void noOddValueAnywhereInARequestIsWorseThanA400(Crossing crossing) {
-        String sound = FullRequests.in(crossing.from());
-        assertThat(crossing.sent(sound)).contains("Be brief");
+    @MethodSource("io.drover.dialect.codec.DialectPair#all")
+    void noOddValueAnywhereInARequestIsWorseThanA400(DialectPair pair) {
+        String sound = FullRequests.in(pair.from());
+        assertThat(pair.sent(sound)).contains("Be brief");
 
-        Damage.to(sound).forEach(body -> passesOrIs400(body, () -> crossing.sent(body)));
+        JsonMutations.to(sound).forEach(body -> passesOrIs400(body, () -> pair.sent(body)));
     }
 
     @ParameterizedTest
     @EnumSource
     void norIsItInARequestThatIsOnlyFitted(Dialect dialect) {
-        for (String body : Damage.to(FullRequests.in(dialect))) {
-            passesOrIs400(body, () -> Translation.refit(dialect, body.getBytes(UTF_8), Crossing.fit(false), false));
+        for (String body : JsonMutations.to(FullRequests.in(dialect))) {
+            passesOrIs400(body, () -> Translation.refit(dialect, body.getBytes(UTF_8), DialectPair.fit(false), false));
         }
     }
 
@@ -56,7 +56,7 @@ class BadRequestsTest {
             GEMINI    | "generation_config":{"top_p":[]}                      | generationConfig.topP must be a number
             """)
     void aMalformedFieldIsNamed(Dialect from, String members, String complaint) {
-        assertRefused(from, members, Failure.BAD_REQUEST, complaint);
+        assertRefused(from, members, FailureKind.BAD_REQUEST, complaint);
     }
 
     @ParameterizedTest
@@ -77,21 +77,21 @@ class BadRequestsTest {
             GEMINI    | "contents":[{"parts":[{"inlineData":{"mimeType":"audio/wav","data":"AAAA"}}]}] | audio
             """)
     void whatCannotBeCarriedIsRefusedByName(Dialect from, String members, String name) {
-        assertRefused(from, members, Failure.INEXPRESSIBLE, name);
+        assertRefused(from, members, FailureKind.INEXPRESSIBLE, name);
     }
 
     @Test
     void bytesThatAreNotUtf8AreA400() {
         byte[] body = {'{', '"', 'a', '"', ':', '"', (byte) 0xff, '"', '}'};
 
-        assertThatThrownBy(() -> Translation.read(Dialect.CHAT, body, new Dropped()))
+        assertThatThrownBy(() -> Translation.read(Dialect.CHAT, body, new DroppedFields()))
                 .isInstanceOfSatisfying(
-                        CallFailure.class, failure -> assertThat(failure.kind()).isEqualTo(Failure.BAD_REQUEST));
+                        CallFailure.class, failure -> assertThat(failure.kind()).isEqualTo(FailureKind.BAD_REQUEST));
     }
 
-    private static void assertRefused(Dialect from, String members, Failure kind, String words) {
-        Crossing crossing = new Crossing(from, from == Dialect.MESSAGES ? Dialect.GEMINI : Dialect.MESSAGES);
-        assertThatThrownBy(() -> crossing.sent(Crossing.asking(from, members)))
+    private static void assertRefused(Dialect from, String members, FailureKind kind, String words) {
+        DialectPair pair = new DialectPair(from, from == Dialect.MESSAGES ? Dialect.GEMINI : Dialect.MESSAGES);
+        assertThatThrownBy(() -> pair.sent(DialectPair.asking(from, members)))
                 .hasMessageContaining(words)
                 .isInstanceOfSatisfying(
                         CallFailure.class, failure -> assertThat(failure.kind()).isEqualTo(kind));

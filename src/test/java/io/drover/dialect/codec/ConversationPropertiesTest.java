@@ -3,11 +3,11 @@ package io.drover.dialect.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.drover.common.Dialect;
 import io.drover.conversation.Conversation;
-import io.drover.conversation.Dialect;
-import io.drover.conversation.Knob;
+import io.drover.conversation.TuningParameter;
 import io.drover.dialect.Json;
-import io.drover.dialect.Wire;
+import io.drover.dialect.Protocol;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import net.jqwik.api.Arbitraries;
@@ -23,59 +23,63 @@ class ConversationPropertiesTest {
     @Property(seed = "1", tries = 200)
     void aConversationSurvivesEachCodec(@ForAll("conversations") Conversation conversation, @ForAll Dialect dialect) {
         Conversation read =
-                Translation.read(dialect, written(conversation, dialect).getBytes(UTF_8), new Dropped());
+                Translation.read(dialect, written(conversation, dialect).getBytes(UTF_8), new DroppedFields());
 
-        assertThat(History.tidy(read.turns(), Crossing.fit(false))).isEqualTo(conversation.turns());
+        assertThat(TurnNormalizer.tidy(read.turns(), DialectPair.fit(false))).isEqualTo(conversation.turns());
         assertThat(read.tools()).hasToString(conversation.tools().toString());
-        assertThat(read.knobs().get(Knob.TEMPERATURE).value())
-                .hasToString(conversation.knobs().get(Knob.TEMPERATURE).value().toString());
+        assertThat(read.knobs().get(TuningParameter.TEMPERATURE).value())
+                .hasToString(conversation
+                        .knobs()
+                        .get(TuningParameter.TEMPERATURE)
+                        .value()
+                        .toString());
     }
 
     @Property(seed = "2", tries = 200)
     void aHistoryHasTheSameBytesWhicheverDialectItCameIn(
-            @ForAll("conversations") Conversation conversation, @ForAll("crossings") Crossing crossing) {
+            @ForAll("conversations") Conversation conversation, @ForAll("crossings") DialectPair pair) {
         Conversation capped = new Conversation(
                 conversation.turns(),
                 conversation.tools(),
                 null,
                 null,
                 null,
-                Map.of(Knob.MAX_OUTPUT, new Knob.Setting("cap", IntNode.valueOf(100))));
+                Map.of(TuningParameter.MAX_OUTPUT, new TuningParameter.Setting("cap", IntNode.valueOf(100))));
 
-        assertThat(crossing.sent(written(capped, crossing.from()))).isEqualTo(written(capped, crossing.to()));
+        assertThat(pair.sent(written(capped, pair.from()))).isEqualTo(written(capped, pair.to()));
     }
 
     /** Ids that do not fit and ids that repeat are the ones that a translation has to make up. */
     @Property(seed = "3", tries = 200)
     void aLongerHistoryKeepsTheBytesOfTheShorter(
-            @ForAll("conversations") Conversation conversation, @ForAll("crossings") Crossing crossing) {
+            @ForAll("conversations") Conversation conversation, @ForAll("crossings") DialectPair pair) {
         int turns = conversation.turns().size();
         Assume.that(turns > 2);
-        UnaryOperator<String> send = body -> crossing.sent(body.replaceAll("call_number_\\d+_\\d+", "call.0:a|b"));
-        String longer = written(conversation, crossing.from());
-        String shorter = written(conversation.withTurns(conversation.turns().subList(0, turns - 2)), crossing.from());
+        UnaryOperator<String> send = body -> pair.sent(body.replaceAll("call_number_\\d+_\\d+", "call.0:a|b"));
+        String longer = written(conversation, pair.from());
+        String shorter = written(conversation.withTurns(conversation.turns().subList(0, turns - 2)), pair.from());
 
-        ObjectNode before = (ObjectNode) Trees.lenient(send.apply(shorter));
-        ObjectNode after = (ObjectNode) Trees.lenient(send.apply(longer));
-        String history = before.remove(Crossing.historyOf(crossing.to())).toString();
+        ObjectNode before = (ObjectNode) JsonTrees.lenient(send.apply(shorter));
+        ObjectNode after = (ObjectNode) JsonTrees.lenient(send.apply(longer));
+        String history = before.remove(DialectPair.historyOf(pair.to())).toString();
 
         assertThat(send.apply(longer)).isEqualTo(send.apply(longer));
-        assertThat(after.remove(Crossing.historyOf(crossing.to())).toString())
+        assertThat(after.remove(DialectPair.historyOf(pair.to())).toString())
                 .startsWith(history.substring(0, history.length() - 1) + ",");
         assertThat(after).hasToString(before.toString());
     }
 
     @Provide
     Arbitrary<Conversation> conversations() {
-        return Generated.conversations();
+        return ConversationArbitraries.conversations();
     }
 
     @Provide
-    Arbitrary<Crossing> crossings() {
-        return Arbitraries.of(Crossing.all());
+    Arbitrary<DialectPair> crossings() {
+        return Arbitraries.of(DialectPair.all());
     }
 
     private static String written(Conversation conversation, Dialect dialect) {
-        return new String(Json.bytes(Wire.of(dialect).codec().write(conversation, Crossing.fit(false))), UTF_8);
+        return new String(Json.bytes(Protocol.of(dialect).codec().write(conversation, DialectPair.fit(false))), UTF_8);
     }
 }

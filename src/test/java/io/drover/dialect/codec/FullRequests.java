@@ -1,6 +1,6 @@
 package io.drover.dialect.codec;
 
-import io.drover.conversation.Dialect;
+import io.drover.common.Dialect;
 
 /** In each dialect, a request that uses most of what its reader knows. */
 final class FullRequests {

@@ -2,7 +2,7 @@ package io.drover.dialect.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.conversation.Dialect;
+import io.drover.common.Dialect;
 import io.drover.dialect.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,9 +14,9 @@ class LongTextTest {
             "a \\\"quote\\\", a \\\\, a \\/, \\u00e9, \\ud83d\\ude00, 덧셈 and 😀\\n".repeat(300) + "\\\\";
 
     @ParameterizedTest
-    @MethodSource("io.drover.dialect.codec.Crossing#all")
-    void everyEscapeStaysAsItWasWritten(Crossing crossing) {
-        String sent = crossing.sent(saying(crossing.from(), WRITTEN));
+    @MethodSource("io.drover.dialect.codec.DialectPair#all")
+    void everyEscapeStaysAsItWasWritten(DialectPair pair) {
+        String sent = pair.sent(saying(pair.from(), WRITTEN));
 
         assertThat(sent).contains('"' + WRITTEN + '"');
         assertThat(Json.MAPPER.readTree(sent).isObject()).isTrue();
@@ -24,11 +24,11 @@ class LongTextTest {
 
     @Test
     void textsThatAreJoinedKeepTheirMeaning() {
-        String body = Crossing.asking(
+        String body = DialectPair.asking(
                 Dialect.MESSAGES, "\"system\":[{\"type\":\"text\",\"text\":\"@\"},{\"type\":\"text\",\"text\":\"@\"}]");
         String meant = Json.MAPPER.readTree('"' + WRITTEN + '"').stringValue();
 
-        String sent = new Crossing(Dialect.MESSAGES, Dialect.CHAT).sent(body.replace("@", WRITTEN));
+        String sent = new DialectPair(Dialect.MESSAGES, Dialect.CHAT).sent(body.replace("@", WRITTEN));
 
         assertThat(Json.MAPPER.readTree(sent).at("/messages/0/content").stringValue())
                 .isEqualTo(meant + "\n\n" + meant);
@@ -38,6 +38,6 @@ class LongTextTest {
         String turn = dialect == Dialect.GEMINI
                 ? "{\"parts\":[{\"text\" : \"%s\" }]}"
                 : "{\"role\":\"user\",\"content\" : \"%s\" }";
-        return "{\"model\":\"m\",\"%s\":[%s]}".formatted(Crossing.historyOf(dialect), turn.formatted(text));
+        return "{\"model\":\"m\",\"%s\":[%s]}".formatted(DialectPair.historyOf(dialect), turn.formatted(text));
     }
 }

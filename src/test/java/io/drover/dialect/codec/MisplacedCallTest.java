@@ -3,8 +3,8 @@ package io.drover.dialect.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Dialect;
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -15,7 +15,7 @@ class MisplacedCallTest {
         {"contents":[{"role":"user","parts":[{"inlineData":{"mimeType":"image/png","data":"AAAA"}},
         {"functionCall":{"name":"f","args":{}}}]}]}""".getBytes(UTF_8);
 
-        assertThatThrownBy(() -> new Continuation(Dialect.GEMINI, body).turnsAfter(List.of()))
+        assertThatThrownBy(() -> new ConversationContinuation(Dialect.GEMINI, body).turnsAfter(List.of()))
                 .isInstanceOf(CallFailure.class)
                 .hasMessageContaining("model's own turn");
     }
@@ -25,7 +25,7 @@ class MisplacedCallTest {
         byte[] body = """
             {"messages":[{"role":"assistant","content":[{"type":"tool_result","tool_use_id":"c","content":"x"}]}]}""".getBytes(UTF_8);
 
-        assertThatThrownBy(() -> new Continuation(Dialect.MESSAGES, body).turnsAfter(List.of()))
+        assertThatThrownBy(() -> new ConversationContinuation(Dialect.MESSAGES, body).turnsAfter(List.of()))
                 .isInstanceOf(CallFailure.class)
                 .hasMessageContaining("A tool result cannot");
     }

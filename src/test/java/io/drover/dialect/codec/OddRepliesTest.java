@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.drover.conversation.CallFailure;
-import io.drover.conversation.Dialect;
-import io.drover.conversation.Failure;
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
 import io.drover.conversation.Part;
 import io.drover.conversation.ReplyEvent;
 import io.drover.conversation.Tool;
 import io.drover.conversation.Usage;
-import io.drover.dialect.Signal;
-import io.drover.dialect.Wire;
+import io.drover.dialect.Protocol;
+import io.drover.dialect.StreamEventKind;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.testing.Sample;
 import java.util.ArrayList;
@@ -25,44 +25,44 @@ import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.node.StringNode;
 
 class OddRepliesTest {
-    private static final Said USUAL = new Said(
+    private static final ReplyContent USUAL = new ReplyContent(
             "Hm",
             "Hello",
-            List.of(new Part.Call("call_number_1", Tool.Name.of("f"), "{\"a\":1}")),
-            ReplyEvent.Reason.END);
+            List.of(new Part.ToolCall("call_number_1", Tool.Name.of("f"), "{\"a\":1}")),
+            ReplyEvent.StopReason.END);
 
     @ParameterizedTest
-    @MethodSource("io.drover.dialect.codec.Crossing#all")
-    void noOddValueInAnEventKeepsAStreamFromItsEnd(Crossing crossing) {
-        List<String> events = usualEvents(crossing.to());
+    @MethodSource("io.drover.dialect.codec.DialectPair#all")
+    void noOddValueInAnEventKeepsAStreamFromItsEnd(DialectPair pair) {
+        List<String> events = usualEvents(pair.to());
         for (int at = 0; at < events.size(); at++) {
-            for (String damaged : Damage.to(events.get(at))) {
+            for (String damaged : JsonMutations.to(events.get(at))) {
                 List<String> stream = new ArrayList<>(events);
                 stream.set(at, damaged);
-                assertEnds(crossing.from(), crossing.streamed(String.join("\n", stream)));
+                assertEnds(pair.from(), pair.streamed(String.join("\n", stream)));
             }
         }
     }
 
     @ParameterizedTest
-    @MethodSource("io.drover.dialect.codec.Crossing#all")
-    void noOddValueInAWholeReplyKeepsItFromTheCaller(Crossing crossing) {
-        for (String reply : Damage.to(
-                USUAL.encoded(crossing.to(), false, 99).fold(Usage.NONE, 0).toString())) {
-            assertThat(Wire.of(crossing.from())
+    @MethodSource("io.drover.dialect.codec.DialectPair#all")
+    void noOddValueInAWholeReplyKeepsItFromTheCaller(DialectPair pair) {
+        for (String reply : JsonMutations.to(
+                USUAL.encoded(pair.to(), false, 99).fold(Usage.NONE, 0).toString())) {
+            assertThat(Protocol.of(pair.from())
                             .watch(1)
-                            .seeWhole(crossing.answered(reply).getBytes(UTF_8)))
+                            .seeWhole(pair.answered(reply).getBytes(UTF_8)))
                     .as(reply)
                     .isTrue();
         }
     }
 
     @ParameterizedTest
-    @MethodSource("io.drover.dialect.codec.Crossing#all")
-    void unknownEventsArePassedOver(Crossing crossing) {
-        String stream = String.join("\n{\"type\":\"novelty\",\"delta\":\"?\"}\nnot JSON\n", usualEvents(crossing.to()));
+    @MethodSource("io.drover.dialect.codec.DialectPair#all")
+    void unknownEventsArePassedOver(DialectPair pair) {
+        String stream = String.join("\n{\"type\":\"novelty\",\"delta\":\"?\"}\nnot JSON\n", usualEvents(pair.to()));
 
-        assertThat(Said.inStream(crossing.from(), crossing.streamed(stream)).withoutThought())
+        assertThat(ReplyContent.inStream(pair.from(), pair.streamed(stream)).withoutThought())
                 .isEqualTo(USUAL.withoutThought());
     }
 
@@ -76,11 +76,11 @@ class OddRepliesTest {
             RESPONSES | ''         | {}
             """)
     void malformedArgumentsReachTheCallerInAFormThatItCanParse(Dialect from, String given, String shown) {
-        List<SseEvent> events = new Crossing(from, Dialect.CHAT).streamed("""
+        List<SseEvent> events = new DialectPair(from, Dialect.CHAT).streamed("""
                 {"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"name":"f","arguments":%s}}]}}]}""".formatted(StringNode.valueOf(given)));
 
-        assertThat(Said.inStream(from, events).calls())
-                .map(Part.Call::arguments)
+        assertThat(ReplyContent.inStream(from, events).calls())
+                .map(Part.ToolCall::arguments)
                 .containsExactly(shown);
         assertEnds(from, events);
     }
@@ -88,22 +88,23 @@ class OddRepliesTest {
     @ParameterizedTest
     @EnumSource(names = {"RESPONSES", "MESSAGES", "GEMINI"})
     void interleavedCallsComeOutOneAfterTheOther(Dialect from) {
-        List<SseEvent> events = new Crossing(from, Dialect.CHAT).streamed("""
+        List<SseEvent> events = new DialectPair(from, Dialect.CHAT).streamed("""
                 {"choices":[{"delta":{"tool_calls":[{"index":0,"id":"0","function":{"name":"f","arguments":"{\\"a\\":"}}]}}]}
                 {"choices":[{"delta":{"tool_calls":[{"index":1,"id":"1","function":{"name":"g","arguments":"{\\"b\\":"}}]}}]}
                 {"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":"1}"}}]}}]}
                 {"choices":[{"delta":{"tool_calls":[{"index":1,"function":{"arguments":"2}"}}]}}]}""");
 
-        assertThat(Said.inStream(from, events).calls())
+        assertThat(ReplyContent.inStream(from, events).calls())
                 .map(call -> call.name().local() + call.arguments())
                 .containsExactly("f{\"a\":1}", "g{\"b\":2}");
     }
 
     @Test
     void aWholeReplyWithTextAfterItsJsonIsTheProvidersFault() {
-        assertThatThrownBy(() -> new Crossing(Dialect.MESSAGES, Dialect.CHAT).answered(Sample.CHAT.reply() + " <html>"))
+        assertThatThrownBy(
+                        () -> new DialectPair(Dialect.MESSAGES, Dialect.CHAT).answered(Sample.CHAT.reply() + " <html>"))
                 .isInstanceOfSatisfying(
-                        CallFailure.class, failure -> assertThat(failure.kind()).isEqualTo(Failure.BAD_REPLY));
+                        CallFailure.class, failure -> assertThat(failure.kind()).isEqualTo(FailureKind.BAD_REPLY));
     }
 
     private static List<String> usualEvents(Dialect dialect) {
@@ -113,6 +114,7 @@ class OddRepliesTest {
     }
 
     private static void assertEnds(Dialect dialect, List<SseEvent> events) {
-        assertThat(events.stream().map(Wire.of(dialect).watch(1)::see).toList()).endsWith(Signal.TERMINAL);
+        assertThat(events.stream().map(Protocol.of(dialect).watch(1)::see).toList())
+                .endsWith(StreamEventKind.TERMINAL);
     }
 }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.drover.conversation.Dialect;
-import io.drover.conversation.Flavor;
-import io.drover.conversation.Operation;
+import io.drover.common.ChatVariant;
+import io.drover.common.Dialect;
+import io.drover.common.Operation;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -16,8 +16,8 @@ import tools.jackson.databind.JsonNode;
 
 /** What one provider or client writes, and another would refuse or misread. */
 class ProviderRulesTest {
-    private static final Crossing CHAT_TO_CLAUDE = new Crossing(Dialect.CHAT, Dialect.MESSAGES);
-    private static final Crossing CODEX_TO_CLAUDE = new Crossing(Dialect.RESPONSES, Dialect.MESSAGES);
+    private static final DialectPair CHAT_TO_CLAUDE = new DialectPair(Dialect.CHAT, Dialect.MESSAGES);
+    private static final DialectPair CODEX_TO_CLAUDE = new DialectPair(Dialect.RESPONSES, Dialect.MESSAGES);
 
     @Test
     void aPatternWithAUnicodePropertyReachesOpenAiInWords() {
@@ -48,14 +48,14 @@ class ProviderRulesTest {
         17 | {"properties":{"a":{"type":["string","null"]}},"required":["a"]} | false
         """)
     void toolsAreStrictAtAnthropicOnlyWithinItsLimits(int count, String schema, boolean strict) {
-        String request = Crossing.asking(
+        String request = DialectPair.asking(
                 Dialect.CHAT,
                 IntStream.range(0, count)
                         .mapToObj(i -> """
                                 {"type":"function","function":{"name":"f%d","strict":true,"parameters":%s}}""".formatted(i, schema))
                         .collect(Collectors.joining(",", "\"tools\":[", "]")));
 
-        assertThat(Trees.lenient(CHAT_TO_CLAUDE.sent(request)).findValues("strict"))
+        assertThat(JsonTrees.lenient(CHAT_TO_CLAUDE.sent(request)).findValues("strict"))
                 .hasSize(strict ? count : 0);
         assertThat(CHAT_TO_CLAUDE.dropped(request).contains("tools.strict")).isEqualTo(!strict);
     }
@@ -98,13 +98,13 @@ class ProviderRulesTest {
 
     @Test
     void geminisSignatureOnAChatCallComesBackWithThatCall() {
-        Crossing crossing = new Crossing(Dialect.MESSAGES, Dialect.CHAT);
+        DialectPair pair = new DialectPair(Dialect.MESSAGES, Dialect.CHAT);
         String state = "{\"google\":{\"thought_signature\":\"c2ln\"}}";
-        JsonNode said = Trees.lenient(crossing.answered("""
+        JsonNode said = JsonTrees.lenient(pair.answered("""
                 {"choices":[{"message":{"tool_calls":[{"id":"a","function":{"name":"f","arguments":"{}"},"extra_content":%s},
                   {"id":"b","function":{"name":"f","arguments":"{}"}}]}}]}""".formatted(state)));
 
-        JsonNode turn = sent(crossing, """
+        JsonNode turn = sent(pair, """
                 "messages":[{"role":"user","content":"Go"},{"role":"assistant","content":%s}]""".formatted(said.path("content"))).at("/messages/1");
 
         assertThat(turn.path("tool_calls"))
@@ -115,32 +115,32 @@ class ProviderRulesTest {
 
     @Test
     void commentaryAndTheAnswerAreNotRunTogether() {
-        String reply = new Crossing(Dialect.CHAT, Dialect.RESPONSES).answered("""
+        String reply = new DialectPair(Dialect.CHAT, Dialect.RESPONSES).answered("""
                 {"output":[{"type":"message","phase":"commentary","content":[{"text":"Let me "},{"text":"see."}]},
                   {"type":"web_search_call"},{"type":"message","phase":"final_answer","content":[{"text":"It is "},{"text":"4."}]}]}""");
 
-        assertThat(Trees.lenient(reply).at("/choices/0/message/content").asString())
+        assertThat(JsonTrees.lenient(reply).at("/choices/0/message/content").asString())
                 .isEqualTo("Let me see.\n\nIt is 4.");
     }
 
-    private static JsonNode sent(Crossing crossing, String members) {
-        return Trees.lenient(crossing.sent(Crossing.asking(crossing.from(), members)));
+    private static JsonNode sent(DialectPair pair, String members) {
+        return JsonTrees.lenient(pair.sent(DialectPair.asking(pair.from(), members)));
     }
 
     private static JsonNode sentToOpenAi(Dialect from, String members) {
-        Fit fit = new Fit(
+        TargetProfile profile = new TargetProfile(
                 "upstream",
-                Crossing.ISSUER,
-                Flavor.OPENAI,
-                Crossing.fit(false).accepts(),
+                DialectPair.ISSUER,
+                ChatVariant.OPENAI,
+                DialectPair.fit(false).accepts(),
                 null,
                 false,
                 false,
                 1000,
-                new Dropped());
-        byte[] sent = new Crossing(from, Dialect.RESPONSES)
-                .translation(Crossing.asking(from, members), fit)
+                new DroppedFields());
+        byte[] sent = new DialectPair(from, Dialect.RESPONSES)
+                .translation(DialectPair.asking(from, members), profile)
                 .takeRequest(Operation.GENERATE);
-        return Trees.lenient(new String(sent, UTF_8));
+        return JsonTrees.lenient(new String(sent, UTF_8));
     }
 }

@@ -3,8 +3,8 @@ package io.drover.dialect.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.conversation.Dialect;
-import io.drover.conversation.Operation;
+import io.drover.common.Dialect;
+import io.drover.common.Operation;
 import io.drover.conversation.Usage;
 import io.drover.dialect.Json;
 import io.drover.dialect.sse.SseEvent;
@@ -36,7 +36,7 @@ class ReplyMappingTest {
             GEMINI    | RESPONSES | {"status":"incomplete","incomplete_details":{"reason":"content_filter"}} | /candidates/0/finishReason | SAFETY
             """)
     void anEndingTakesTheCallersForm(Dialect from, Dialect to, String reply, String pointer, String expected) {
-        assertThat(Trees.lenient(new Crossing(from, to).answered(reply))
+        assertThat(JsonTrees.lenient(new DialectPair(from, to).answered(reply))
                         .at(pointer)
                         .asString())
                 .isEqualTo(expected);
@@ -62,8 +62,8 @@ class ReplyMappingTest {
 
     @Test
     void eachDeltaIsPassedOnAsItComes() {
-        Translation translation = new Crossing(Dialect.MESSAGES, Dialect.CHAT)
-                .translation(Crossing.asking(Dialect.MESSAGES, ""), Crossing.fit(true));
+        Translation translation = new DialectPair(Dialect.MESSAGES, Dialect.CHAT)
+                .translation(DialectPair.asking(Dialect.MESSAGES, ""), DialectPair.fit(true));
         SseReader reader = new SseReader(1000);
 
         assertThat(Sample.CHAT.events().subList(0, 3))
@@ -75,15 +75,15 @@ class ReplyMappingTest {
 
     /** The item that a Responses caller gets when Claude calls its one tool. */
     private static JsonNode called(String tool, String input) {
-        Translation translation = new Crossing(Dialect.RESPONSES, Dialect.MESSAGES)
-                .translation(Crossing.asking(Dialect.RESPONSES, "\"tools\":[" + tool + "]"), Crossing.fit(false));
-        String name = Trees.request(translation.takeRequest(Operation.GENERATE))
+        Translation translation = new DialectPair(Dialect.RESPONSES, Dialect.MESSAGES)
+                .translation(DialectPair.asking(Dialect.RESPONSES, "\"tools\":[" + tool + "]"), DialectPair.fit(false));
+        String name = JsonTrees.request(translation.takeRequest(Operation.GENERATE))
                 .at("/tools/0/name")
                 .asString();
         assertThat(name).matches("[A-Za-z_][\\w-]{0,63}");
         String reply = """
                 {"content":[{"type":"tool_use","id":"toolu_0123456789","name":"%s","input":%s}]}""".formatted(name, input);
-        return Trees.reply(translation.whole(reply.getBytes(UTF_8), Usage.NONE, 0))
+        return JsonTrees.reply(translation.whole(reply.getBytes(UTF_8), Usage.NONE, 0))
                 .at("/output/0");
     }
 }

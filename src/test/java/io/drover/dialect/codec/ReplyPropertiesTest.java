@@ -3,12 +3,12 @@ package io.drover.dialect.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.conversation.Dialect;
+import io.drover.common.Dialect;
 import io.drover.conversation.Usage;
 import io.drover.dialect.Json;
-import io.drover.dialect.ReplyWatch;
-import io.drover.dialect.Signal;
-import io.drover.dialect.Wire;
+import io.drover.dialect.Protocol;
+import io.drover.dialect.ReplyScanner;
+import io.drover.dialect.StreamEventKind;
 import io.drover.dialect.sse.SseEvent;
 import java.util.List;
 import java.util.Random;
@@ -25,56 +25,56 @@ class ReplyPropertiesTest {
     private static final Usage USAGE = new Usage(11, 7, 5, 0, 0);
 
     @Property(seed = "1", tries = 200)
-    void aWholeReplySurvivesEachCodec(@ForAll("replies") Said said, @ForAll Dialect dialect) {
+    void aWholeReplySurvivesEachCodec(@ForAll("replies") ReplyContent said, @ForAll Dialect dialect) {
         byte[] reply = Json.bytes(said.encoded(dialect, false, 3).fold(USAGE, 2));
-        ReplyWatch watch = Wire.of(dialect).watch(1);
+        ReplyScanner scanner = Protocol.of(dialect).watch(1);
 
-        assertThat(Said.inWhole(dialect, new String(reply, UTF_8))).isEqualTo(said);
-        assertThat(watch.seeWhole(reply)).isTrue();
-        assertThat(watch.reported()).contains(USAGE);
+        assertThat(ReplyContent.inWhole(dialect, new String(reply, UTF_8))).isEqualTo(said);
+        assertThat(scanner.seeWhole(reply)).isTrue();
+        assertThat(scanner.reported()).contains(USAGE);
     }
 
     @Property(seed = "2", tries = 200)
     void aStreamedReplySurvivesEachCodec(
-            @ForAll("replies") Said said,
+            @ForAll("replies") ReplyContent said,
             @ForAll Dialect dialect,
             @ForAll @IntRange(min = 1, max = 9) int pieceLength) {
         List<SseEvent> events = said.encoded(dialect, true, pieceLength).endStream(USAGE, 2);
-        ReplyWatch watch = Wire.of(dialect).watch(1);
+        ReplyScanner scanner = Protocol.of(dialect).watch(1);
 
-        assertThat(Said.inStream(dialect, events)).isEqualTo(said);
-        assertThat(events.stream().map(watch::see).toList())
-                .containsOnlyOnce(Signal.TERMINAL)
-                .endsWith(Signal.TERMINAL);
-        assertThat(watch.reported()).contains(USAGE);
+        assertThat(ReplyContent.inStream(dialect, events)).isEqualTo(said);
+        assertThat(events.stream().map(scanner::see).toList())
+                .containsOnlyOnce(StreamEventKind.TERMINAL)
+                .endsWith(StreamEventKind.TERMINAL);
+        assertThat(scanner.reported()).contains(USAGE);
     }
 
     @Property(seed = "3", tries = 120)
     void aTranslatedStreamIsTheSameWhereverItsBytesAreSplit(
-            @ForAll("replies") Said said, @ForAll("crossings") Crossing crossing, @ForAll Random random) {
+            @ForAll("replies") ReplyContent said, @ForAll("crossings") DialectPair pair, @ForAll Random random) {
         byte[] stream =
-                joined(said.encoded(crossing.to(), true, 8).endStream(USAGE, 2)).getBytes(UTF_8);
-        List<SseEvent> unsplit = crossing.streamed(stream);
+                joined(said.encoded(pair.to(), true, 8).endStream(USAGE, 2)).getBytes(UTF_8);
+        List<SseEvent> unsplit = pair.streamed(stream);
 
         // A Gemini caller is shown thoughts only if it asks.
-        assertThat(Said.inStream(crossing.from(), unsplit))
-                .isEqualTo(crossing.from() == Dialect.GEMINI ? said.withoutThought() : said);
-        assertThat(comparable(crossing.streamed(
+        assertThat(ReplyContent.inStream(pair.from(), unsplit))
+                .isEqualTo(pair.from() == Dialect.GEMINI ? said.withoutThought() : said);
+        assertThat(comparable(pair.streamed(
                         stream, random.ints(5, 0, stream.length).sorted().toArray())))
                 .isEqualTo(comparable(unsplit));
-        assertThat(comparable(crossing.streamed(
-                        stream, IntStream.range(0, stream.length).toArray())))
+        assertThat(comparable(
+                        pair.streamed(stream, IntStream.range(0, stream.length).toArray())))
                 .isEqualTo(comparable(unsplit));
     }
 
     @Provide
-    Arbitrary<Said> replies() {
-        return Generated.replies();
+    Arbitrary<ReplyContent> replies() {
+        return ConversationArbitraries.replies();
     }
 
     @Provide
-    Arbitrary<Crossing> crossings() {
-        return Arbitraries.of(Crossing.all());
+    Arbitrary<DialectPair> crossings() {
+        return Arbitraries.of(DialectPair.all());
     }
 
     /** Without the reply's own id and time. */

@@ -2,7 +2,7 @@ package io.drover.dialect.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.conversation.Dialect;
+import io.drover.common.Dialect;
 import io.drover.dialect.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,7 +48,7 @@ class RequestMappingTest {
             GEMINI    | CHAT      | "tools":[{"googleSearch":{}}],"odd\\r\\nname":1  | tools.googleSearch odd__name
             """)
     void whatIsLeftOutIsReported(Dialect from, Dialect to, String members, String names) {
-        assertThat(new Crossing(from, to).dropped(Crossing.asking(from, members)))
+        assertThat(new DialectPair(from, to).dropped(DialectPair.asking(from, members)))
                 .containsExactlyInAnyOrder(names.split(" "));
     }
 
@@ -124,6 +124,6 @@ class RequestMappingTest {
     }
 
     private static JsonNode sent(Dialect from, Dialect to, String members) {
-        return Trees.lenient(new Crossing(from, to).sent(Crossing.asking(from, members)));
+        return JsonTrees.lenient(new DialectPair(from, to).sent(DialectPair.asking(from, members)));
     }
 }

@@ -3,7 +3,7 @@ package io.drover.dialect.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.conversation.Dialect;
+import io.drover.common.Dialect;
 import io.drover.conversation.Part;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,11 +21,11 @@ class ToolsTest {
         MESSAGES  | "tools":[{"type":"function","name":"read","input_schema":{"type":"object"}}]
         """)
     void aCallersToolIsKeptHoweverItsTypeIsSpelled(Dialect from, String members) {
-        Crossing crossing = new Crossing(from, Dialect.GEMINI);
-        String request = Crossing.asking(from, members);
+        DialectPair pair = new DialectPair(from, Dialect.GEMINI);
+        String request = DialectPair.asking(from, members);
 
-        assertThat(crossing.sent(request)).contains("\"functionDeclarations\":[{\"name\":\"read\"");
-        assertThat(crossing.dropped(request)).isEmpty();
+        assertThat(pair.sent(request)).contains("\"functionDeclarations\":[{\"name\":\"read\"");
+        assertThat(pair.dropped(request)).isEmpty();
     }
 
     @Test
@@ -36,9 +36,9 @@ class ToolsTest {
          {"parts":[{"functionResponse":{"id":"c","name":"f"}},{"functionResponse":{"name":"f"}},{"functionResponse":{"name":"f"}},
           {"functionResponse":{"name":"f"}},{"functionResponse":{"name":"g"}}]}]}""";
 
-        assertThat(Translation.read(Dialect.GEMINI, request.getBytes(UTF_8), new Dropped()).turns().stream()
-                        .flatMap(turn -> turn.all(Part.Result.class).stream()))
-                .extracting(Part.Result::callId)
+        assertThat(Translation.read(Dialect.GEMINI, request.getBytes(UTF_8), new DroppedFields()).turns().stream()
+                        .flatMap(turn -> turn.all(Part.ToolResult.class).stream()))
+                .extracting(Part.ToolResult::callId)
                 .containsExactly("c", "a", "d", "", "b");
     }
 }

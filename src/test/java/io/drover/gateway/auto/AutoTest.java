@@ -3,12 +3,12 @@ package io.drover.gateway.auto;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
-import io.drover.testing.Client;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
+import io.drover.testing.TestClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -50,7 +50,7 @@ class AutoTest extends GatewayTest {
     @ParameterizedTest
     @EnumSource
     void theWordsChooseTheModelInEveryDialect(Sample dialect) {
-        Answer whole = client.post(
+        ClientResponse whole = client.post(
                 dialect.path("auto", false), dialect.request("auto", false).replace("Say hello", CODE));
         OpenStream stream = client.open(
                 dialect.path("AUTO", true), dialect.request("AUTO", true).replace("Say hello", TRANSLATE));
@@ -92,7 +92,7 @@ class AutoTest extends GatewayTest {
     @Test
     void aModelThatWasMeasuredPastTheDeadlineIsPassedOver() {
         provider("a").next(Script.status(200).pause(Duration.ofMillis(5)).send(Sample.CHAT.reply()));
-        Client hurried = client.header("x-drover-deadline-ms", "1");
+        TestClient hurried = client.header("x-drover-deadline-ms", "1");
 
         assertThat(modelFor(hurried, asking(CODE))).isEqualTo("strong");
         assertThat(modelFor(hurried, asking(CODE))).isEqualTo("middle");
@@ -146,7 +146,7 @@ class AutoTest extends GatewayTest {
     })
     void aHeaderThatCannotBeMetIsNamed(String header, String value) {
         for (String path : List.of("/v1/chat/completions", "/v1/route")) {
-            Answer answer = client.header(header, value).post(path, asking(CODE));
+            ClientResponse answer = client.header(header, value).post(path, asking(CODE));
 
             assertThat(answer.status()).isEqualTo(400);
             assertThat(answer.error()).contains(header);
@@ -196,7 +196,7 @@ class AutoTest extends GatewayTest {
 
     @Test
     void weightsThatCannotBeReadRefuseTheReload() {
-        Answer answer =
+        ClientResponse answer =
                 drover.reload(withUrls(SETTINGS).replace("routing:", "routing:\n  classifier: " + drover.file()));
 
         assertThat(answer.status()).isEqualTo(400);
@@ -211,8 +211,8 @@ class AutoTest extends GatewayTest {
         return "{" + TOOLS + request.substring(1);
     }
 
-    private static String modelFor(Client caller, String body) {
-        Answer answer = caller.post("/v1/chat/completions", body);
+    private static String modelFor(TestClient caller, String body) {
+        ClientResponse answer = caller.post("/v1/chat/completions", body);
         assertThat(answer.status()).as(answer.body()).isEqualTo(200);
         return requireNonNull(answer.header("x-drover-model"));
     }

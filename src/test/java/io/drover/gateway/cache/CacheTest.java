@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Answer;
-import io.drover.testing.Client;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
-import io.drover.testing.Listener;
+import io.drover.testing.LoopbackServer;
 import io.drover.testing.OpenStream;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -36,7 +36,7 @@ class CacheTest extends GatewayTest {
         ScriptedProvider provider = serve(dialect.providerType(), ON);
 
         for (String expected : List.of("miss", "hit")) {
-            Answer whole = client.call(dialect, "m");
+            ClientResponse whole = client.call(dialect, "m");
             OpenStream stream = client.stream(dialect, "m");
 
             assertThat(whole.body()).isEqualTo(dialect.reply());
@@ -86,7 +86,7 @@ class CacheTest extends GatewayTest {
             await().until(() -> drover.scrape().sum("drover_request_bytes_in_flight") == 1);
             serve("openai", ON, "retention: 30d");
             early.getOutputStream().write(body, 1, body.length - 1);
-            assertThat(Listener.readHead(early.getInputStream()).get(0)).contains("200");
+            assertThat(LoopbackServer.readHead(early.getInputStream()).get(0)).contains("200");
         }
 
         assertThat(outcome(client)).isEqualTo("miss");
@@ -95,7 +95,7 @@ class CacheTest extends GatewayTest {
     @Test
     void aCallerOptsInOrOut() {
         serve("openai");
-        Client in = client.header("x-drover-cache", "on");
+        TestClient in = client.header("x-drover-cache", "on");
         assertThat(Stream.of(client, in, in, client).map(CacheTest::outcome))
                 .containsExactly("none", "miss", "hit", "none");
 
@@ -174,7 +174,7 @@ class CacheTest extends GatewayTest {
         serve("openai", ON);
         client.chat("m");
 
-        Answer hit = client.chat("m");
+        ClientResponse hit = client.chat("m");
 
         assertThat(hit.header("x-drover-cost-usd")).isEqualTo("0");
         JsonNode row = await().until(
@@ -190,7 +190,7 @@ class CacheTest extends GatewayTest {
                         "\"attempts\":[]");
     }
 
-    private static String outcome(Client caller) {
+    private static String outcome(TestClient caller) {
         return requireNonNullElse(caller.chat("m").header("x-drover-cache"), "none");
     }
 }

@@ -2,7 +2,7 @@ package io.drover.gateway.failover;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-class BreakersTest extends FleetTest {
+class BreakersTest extends FailoverTestBase {
 
     private static final String M_WITH_CANARY =
             "{name: m, deployments: [{provider: a}, {provider: b, canary: {percent: 100, min-calls: 4}}]}";
@@ -56,7 +56,7 @@ class BreakersTest extends FleetTest {
         a.always(error(500, ""));
         client.chat("m");
 
-        Answer answer = client.chat("m");
+        ClientResponse answer = client.chat("m");
 
         assertThat(answer.status()).isEqualTo(503);
         assertThat(answer.header("retry-after")).asInt().isBetween(10, 30);

@@ -2,18 +2,18 @@ package io.drover.gateway.failover;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
-import io.drover.testing.Client;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What one caller's requests provoke at a provider takes no deployment or key away from other callers. */
-class CallerIsolationTest extends FleetTest {
+class CallerIsolationTest extends FailoverTestBase {
 
     private static final String POISON = Sample.CHAT.request("m", false).replace("Say hello", "poison");
 
@@ -77,7 +77,7 @@ class CallerIsolationTest extends FleetTest {
         assertThat(poison(client).status()).isEqualTo(told);
 
         assertThat(answerers(2)).containsOnly("pool");
-        assertThat(pool.requests()).map(FleetTest::keyOf).containsExactly("1", "2", "1", "2");
+        assertThat(pool.requests()).map(FailoverTestBase::keyOf).containsExactly("1", "2", "1", "2");
     }
 
     @Test
@@ -87,14 +87,14 @@ class CallerIsolationTest extends FleetTest {
 
         answerers(4);
 
-        assertThat(pool.requests()).map(FleetTest::keyOf).containsOnlyOnce("1");
+        assertThat(pool.requests()).map(FailoverTestBase::keyOf).containsOnlyOnce("1");
     }
 
     @Test
     void aRefusedKeyIsSetAsideForEveryoneOnlyOnceASecondCallerIsRefused() {
         fleet(M_ALONE, "");
         answerPoisonWith(a, error(401, ""));
-        Client third = drover.issue("'name': 'third'").client();
+        TestClient third = drover.issue("'name': 'third'").client();
 
         poison(admin);
         assertThat(answerer()).isEqualTo("a");
@@ -127,7 +127,7 @@ class CallerIsolationTest extends FleetTest {
         assertThat(shown("m@a", "/breaker")).isEqualTo("closed");
     }
 
-    private static Answer poison(Client caller) {
+    private static ClientResponse poison(TestClient caller) {
         return caller.post("/v1/chat/completions", POISON);
     }
 

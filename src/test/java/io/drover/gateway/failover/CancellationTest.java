@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.catalog.Deployment;
-import io.drover.catalog.LiveConfig;
-import io.drover.catalog.Model;
-import io.drover.conversation.Failure;
-import io.drover.limits.Grant;
-import io.drover.resilience.Fleet;
+import io.drover.common.FailureKind;
+import io.drover.config.LiveConfig;
+import io.drover.limits.LimitDecision;
+import io.drover.model.Deployment;
+import io.drover.model.Model;
+import io.drover.resilience.DeploymentRegistry;
 import io.drover.resilience.Target;
-import io.drover.testing.Listener;
+import io.drover.testing.LoopbackServer;
 import io.drover.testing.OpenStream;
-import io.drover.testing.Received;
+import io.drover.testing.ReceivedRequest;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import java.io.OutputStream;
@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each deployment has room for one call and its breaker for one probe, so that anything not given back shows. */
-class CancellationTest extends FleetTest {
+class CancellationTest extends FailoverTestBase {
 
     private static final String BREAKER = "breaker: {failures: 1, open-for: 20ms, half-open-calls: 1}";
     private static final String ONE_PLACE = "{name: m, deployments: [{provider: a, max-concurrent: 1}]}";
@@ -37,8 +37,8 @@ class CancellationTest extends FleetTest {
                 model().deployments().get(0),
                 model().deployments().get(0).provider().keys().get(0),
                 true);
-        Grant.Lease room =
-                (Grant.Lease) drover.bean(Fleet.class).quota(target).line().take(0);
+        LimitDecision.Lease room = (LimitDecision.Lease)
+                drover.bean(DeploymentRegistry.class).quota(target).line().take(0);
         OpenStream stream = client.stream(Sample.CHAT, "m");
         awaitShown("m@a", "/keys/0/quota/waiting", "1");
 
@@ -53,7 +53,7 @@ class CancellationTest extends FleetTest {
     @Test
     void aCallThatIsConnectingGivesEverythingBack() {
         AtomicBoolean accepted = new AtomicBoolean();
-        try (Listener neverShakesHands = new Listener(socket -> {
+        try (LoopbackServer neverShakesHands = new LoopbackServer(socket -> {
             accepted.set(true);
             socket.getInputStream().transferTo(OutputStream.nullOutputStream());
         })) {
@@ -79,7 +79,7 @@ class CancellationTest extends FleetTest {
         halfOpen(ONE_PLACE, "");
         a.next(Script.stream(Sample.CHAT.events().get(0)).stall());
         OpenStream stream = client.open("/v1/chat/completions", Sample.CHAT.request("m", streamed));
-        Received sent = a.request(0);
+        ReceivedRequest sent = a.request(0);
 
         stream.hangUp();
 
@@ -108,11 +108,11 @@ class CancellationTest extends FleetTest {
         a.next(Script.stream().stall());
         b.next(Script.stream().stall());
         OpenStream stream = client.stream(Sample.CHAT, "m");
-        List<Received> sent = List.of(a.request(0), b.request(0));
+        List<ReceivedRequest> sent = List.of(a.request(0), b.request(0));
 
         stream.hangUp();
 
-        await().until(() -> sent.stream().allMatch(Received::closedByGateway));
+        await().until(() -> sent.stream().allMatch(ReceivedRequest::closedByGateway));
         assertAllGivenBack();
     }
 
@@ -123,7 +123,10 @@ class CancellationTest extends FleetTest {
 
     private void tripBreakers() {
         for (Deployment deployment : model().deployments()) {
-            drover.bean(Fleet.class).health(deployment).enter("another").settle(Failure.SERVER_ERROR.because(""));
+            drover.bean(DeploymentRegistry.class)
+                    .health(deployment)
+                    .enter("another")
+                    .settle(FailureKind.SERVER_ERROR.because(""));
             awaitShown(deployment.id(), "/breaker", "half_open");
         }
     }
@@ -133,7 +136,9 @@ class CancellationTest extends FleetTest {
         assertThat(drover.scrape().sum("drover_request_bytes_in_flight")).isZero();
         for (Deployment deployment : model().deployments()) {
             assertThat(shown(deployment.id(), "/keys/0/quota/concurrent_left")).isEqualTo("1");
-            assertThatCode(() -> drover.bean(Fleet.class).health(deployment).enter("another"))
+            assertThatCode(() -> drover.bean(DeploymentRegistry.class)
+                            .health(deployment)
+                            .enter("another"))
                     .doesNotThrowAnyException();
         }
     }

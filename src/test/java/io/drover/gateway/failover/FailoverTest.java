@@ -2,7 +2,7 @@ package io.drover.gateway.failover;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import java.util.stream.Stream;
@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FailoverTest extends FleetTest {
+class FailoverTest extends FailoverTestBase {
 
     static Stream<Arguments> causes() {
         return Stream.of(
@@ -38,7 +38,7 @@ class FailoverTest extends FleetTest {
         fleet(M_THEN_F, "");
         a.always(cause.header("x-request-id", "the-losers"));
 
-        Answer answer = client.chat("m");
+        ClientResponse answer = client.chat("m");
 
         assertThat(answer.body()).isEqualTo(Sample.CHAT.reply());
         assertThat(answer.header("x-drover-model")).isEqualTo("f");
@@ -59,7 +59,7 @@ class FailoverTest extends FleetTest {
         fleet(M_THEN_F, "");
         a.next(error(400, "invalid_value"));
 
-        Answer answer = client.chat("m");
+        ClientResponse answer = client.chat("m");
 
         assertThat(answer.status()).isEqualTo(400);
         assertThat(answer.error()).isEqualTo("It went wrong.");
@@ -82,7 +82,7 @@ class FailoverTest extends FleetTest {
         fleet(M_ALONE, limit + ": 10s");
         a.always(error(status, "").header("retry-after", "25"));
 
-        Answer answer = client.chat("m");
+        ClientResponse answer = client.chat("m");
 
         assertThat(answer.status()).isEqualTo(told);
         assertThat(answer.header("retry-after")).asInt().isBetween(15, 26);
@@ -125,10 +125,10 @@ class FailoverTest extends FleetTest {
         fleet(M_POOLED, "");
         pool.next(error(400, "previous_response_not_found"));
 
-        Answer answer = client.post(
+        ClientResponse answer = client.post(
                 "/v1/responses", "{\"model\":\"m\",\"input\":\"More\",\"previous_response_id\":\"resp_9\"}");
 
         assertThat(answer.status()).isEqualTo(200);
-        assertThat(pool.requests()).map(FleetTest::keyOf).containsExactlyInAnyOrder("1", "2");
+        assertThat(pool.requests()).map(FailoverTestBase::keyOf).containsExactlyInAnyOrder("1", "2");
     }
 }

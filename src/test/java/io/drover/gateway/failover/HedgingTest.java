@@ -3,7 +3,7 @@ package io.drover.gateway.failover;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.gateway.TreeRoom;
+import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.testing.Gate;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.OpenStream;
@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class HedgingTest extends FleetTest {
+class HedgingTest extends FailoverTestBase {
 
     /** An allowance outlives a reload, so each test has a model of its own. */
     private final String model = "m" + secret;
@@ -105,7 +105,7 @@ class HedgingTest extends FleetTest {
                 .formatted(model, "x".repeat(300_000));
 
         // Only the hedge is translated, so only it needs room: half of the heap, at six bytes for each.
-        try (TreeRoom.Hold all = drover.bean(TreeRoom.class)
+        try (ParseMemoryBudget.Hold all = drover.bean(ParseMemoryBudget.class)
                         .hold(new byte[0], Runtime.getRuntime().maxMemory() / 12);
                 OpenStream stream = client.open("/v1/chat/completions", large)) {
             stream.readUntil("keep-alive");

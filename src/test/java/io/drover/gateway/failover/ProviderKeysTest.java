@@ -3,14 +3,14 @@ package io.drover.gateway.failover;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.Gate;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import org.junit.jupiter.api.Test;
 
-class ProviderKeysTest extends FleetTest {
+class ProviderKeysTest extends FailoverTestBase {
 
     @Test
     void aRefusedKeyIsSetAside() {
@@ -19,7 +19,7 @@ class ProviderKeysTest extends FleetTest {
 
         answerers(6);
 
-        assertThat(pool.requests()).map(FleetTest::keyOf).containsOnlyOnce("1");
+        assertThat(pool.requests()).map(FailoverTestBase::keyOf).containsOnlyOnce("1");
         assertThat(shown("m@pool", "/keys/0/set_aside")).isEqualTo("key_refused");
         assertThat(shown("m@pool", "/breaker")).isEqualTo("closed");
     }
@@ -55,7 +55,7 @@ class ProviderKeysTest extends FleetTest {
         fleet(M_ALONE, "");
         a.always(error(401, ""));
 
-        Answer answer = client.chat("m");
+        ClientResponse answer = client.chat("m");
 
         assertThat(answer.status()).isEqualTo(502);
         assertThat(answer.header("x-should-retry")).isEqualTo("false");
@@ -69,7 +69,7 @@ class ProviderKeysTest extends FleetTest {
                 : Script.status(401, "{\"error\":{\"message\":\"Bad key " + secret + "-2\"}}"));
         b.close();
 
-        Answer answer = admin.post("/admin/providers/pool/test", "");
+        ClientResponse answer = admin.post("/admin/providers/pool/test", "");
 
         assertThat(answer.json().path("ok").asBoolean()).isFalse();
         assertThat(answer.json().findValuesAsString("problem")).containsExactly("ok", "key_refused");

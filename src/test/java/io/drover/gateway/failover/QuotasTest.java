@@ -2,7 +2,7 @@ package io.drover.gateway.failover;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.Gate;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class QuotasTest extends FleetTest {
+class QuotasTest extends FailoverTestBase {
 
     private static final String ONE_AT_ONCE = "{name: m, deployments: [{provider: a, max-concurrent: 1}]}";
     private static final String WAITING = "/keys/0/quota/waiting";
@@ -26,7 +26,7 @@ class QuotasTest extends FleetTest {
 
         answerers(5);
 
-        assertThat(pool.requests()).map(FleetTest::keyOf).containsOnlyOnce(keyOf(pool.request(0)));
+        assertThat(pool.requests()).map(FailoverTestBase::keyOf).containsOnlyOnce(keyOf(pool.request(0)));
     }
 
     @Test
@@ -53,7 +53,7 @@ class QuotasTest extends FleetTest {
         fleet(M_ALONE, "");
         a.always(error(429, "").header("retry-after", "120"));
 
-        for (Answer answer : List.of(client.chat("m"), client.chat("m"))) {
+        for (ClientResponse answer : List.of(client.chat("m"), client.chat("m"))) {
             assertThat(answer.status()).isEqualTo(429);
             assertThat(answer.header("retry-after")).asInt().isBetween(100, 120);
         }
@@ -106,7 +106,7 @@ class QuotasTest extends FleetTest {
         OpenStream first = client.open("/v1/chat/completions", large);
         provider.request(0);
 
-        Answer second = client.post("/v1/chat/completions", large);
+        ClientResponse second = client.post("/v1/chat/completions", large);
         refused.open();
         first.readAll();
 

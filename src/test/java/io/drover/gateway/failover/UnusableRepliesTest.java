@@ -3,7 +3,7 @@ package io.drover.gateway.failover;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import java.io.ByteArrayOutputStream;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Replies with status 200 that are no answer. Each is a failure for the breaker and in the ledger, and is paid for. */
-class UnusableRepliesTest extends FleetTest {
+class UnusableRepliesTest extends FailoverTestBase {
 
     private static final String M_THEN_F_PRICED = "{name: m, deployments: [{provider: a}], fallbacks: [f], "
             + "price: {input: 1, output: 1}}, {name: f, deployments: [{provider: b}], price: {input: 0, output: 0}}";
@@ -84,7 +84,7 @@ class UnusableRepliesTest extends FleetTest {
     }
 
     /** Returns the ledger's record of the failed attempt. */
-    private JsonNode assertFailedOver(Answer answer) {
+    private JsonNode assertFailedOver(ClientResponse answer) {
         assertThat(answer.header("x-drover-provider")).as(answer.toString()).isEqualTo("b");
         assertThat(shown("m@a", "/breaker")).isEqualTo("open");
         JsonNode attempt = drover.recorded(answer).at("/attempts/0");

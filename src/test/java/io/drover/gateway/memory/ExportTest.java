@@ -3,10 +3,10 @@ package io.drover.gateway.memory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.conversation.Digests;
+import io.drover.common.Digests;
 import io.drover.store.Database;
-import io.drover.testing.Answer;
-import io.drover.testing.Listener;
+import io.drover.testing.ClientResponse;
+import io.drover.testing.LoopbackServer;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.ScriptedProvider;
 import java.io.IOException;
@@ -26,9 +26,9 @@ class ExportTest extends MemoryTest {
 
     @Test
     void anExportCanBeImportedAsItIs() {
-        Answer first = put("""
+        ClientResponse first = put("""
         {"messages":[{"role":"user","content":"안녕 \\ud83d\\ude00 \\ud83d \\u0000","extra":[1.10,1e2,-0.0,12345678901234567890123]}]}""");
-        Answer export = client.get(path);
+        ClientResponse export = client.get(path);
 
         assertThat(first.status()).isEqualTo(201);
         assertThat(export.json().path("sha256")).isEqualTo(first.json().path("sha256"));
@@ -42,7 +42,7 @@ class ExportTest extends MemoryTest {
         put(HELLO.replace("Hello", "x".repeat(12_000_000)));
 
         try (Socket stalled = beginExport()) {
-            assertThat(Listener.readHead(stalled.getInputStream()).get(0)).contains("200");
+            assertThat(LoopbackServer.readHead(stalled.getInputStream()).get(0)).contains("200");
             assertThat(client.get(path).status()).isEqualTo(503);
         }
         awaitNoBytesInFlight();
@@ -51,7 +51,7 @@ class ExportTest extends MemoryTest {
 
         serve("openai", "resilience: {idle-timeout: 4s}");
         try (Socket stalled = beginExport()) {
-            Listener.readHead(stalled.getInputStream());
+            LoopbackServer.readHead(stalled.getInputStream());
             awaitNoBytesInFlight();
             assertThat(stalled.getInputStream().readAllBytes().length).isLessThan(12_000_000);
         }
@@ -77,7 +77,7 @@ class ExportTest extends MemoryTest {
     void aBadImportChangesNothing(String body, String complaint) {
         put(HELLO);
 
-        Answer answer = put(body);
+        ClientResponse answer = put(body);
 
         assertThat(answer.status()).isEqualTo(400);
         assertThat(answer.error()).contains(complaint);

@@ -2,11 +2,11 @@ package io.drover.gateway.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.conversation.ChatForm;
-import io.drover.testing.Answer;
-import io.drover.testing.Client;
+import io.drover.common.ChatMessages;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.Sample;
+import io.drover.testing.TestClient;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
 import java.util.UUID;
@@ -17,23 +17,23 @@ abstract class MemoryTest extends GatewayTest {
 
     final String id = UUID.randomUUID().toString();
     final String path = "/v1/memories/" + id;
-    final Client remembering = client.header("x-drover-memory", id);
+    final TestClient remembering = client.header("x-drover-memory", id);
 
-    Answer say(Sample dialect, String words) {
+    ClientResponse say(Sample dialect, String words) {
         return turn(dialect, dialect.request("m", false).replace("Say hello", words));
     }
 
-    Answer turn(Sample dialect, String body) {
-        Answer answer = remembering.post(dialect.path("m", false), body);
+    ClientResponse turn(Sample dialect, String body) {
+        ClientResponse answer = remembering.post(dialect.path("m", false), body);
         assertThat(answer.status()).as(answer.body()).isEqualTo(200);
         return answer;
     }
 
-    Answer put(String body) {
+    ClientResponse put(String body) {
         return client.send("PUT", path, BodyPublishers.ofString(body));
     }
 
-    Answer delete() {
+    ClientResponse delete() {
         return client.send("DELETE", path, BodyPublishers.noBody());
     }
 
@@ -48,7 +48,7 @@ abstract class MemoryTest extends GatewayTest {
 
     static List<String> lines(JsonNode messages) {
         return messages.valueStream()
-                .map(message -> ChatForm.roleOf(message) + ": " + ChatForm.textOf(message))
+                .map(message -> ChatMessages.roleOf(message) + ": " + ChatMessages.textOf(message))
                 .toList();
     }
 }

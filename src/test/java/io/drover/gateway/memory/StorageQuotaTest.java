@@ -3,13 +3,13 @@ package io.drover.gateway.memory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Answer;
-import io.drover.testing.Client;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
 import java.util.Collections;
 import org.junit.jupiter.api.Test;
 
@@ -17,7 +17,7 @@ class StorageQuotaTest extends GatewayTest {
     private static final String CHAT_PATH = "/v1/chat/completions";
     private static final String QUOTA = "max-storage-per-key: 200KB";
 
-    private final Client key = drover.issue("'name': 'hoarder'").client();
+    private final TestClient key = drover.issue("'name': 'hoarder'").client();
 
     @Test
     void anImportPastTheQuotaIsRefusedAndChangesNothing() {
@@ -68,7 +68,7 @@ class StorageQuotaTest extends GatewayTest {
                 "{'role':'user','content':'%1$s'},{'role':'assistant','content':'%1$s'}".formatted("x ".repeat(20_000));
         key.send("PUT", "/v1/memories/a", "{'messages':[" + exchange + "," + exchange + "]}");
 
-        Answer refused = remembering("a").post(CHAT_PATH, turnOf(60_000, false));
+        ClientResponse refused = remembering("a").post(CHAT_PATH, turnOf(60_000, false));
 
         assertThat(refused.toString()).startsWith("413").contains("max-storage-per-key");
         assertThat(provider.requests()).isEmpty();
@@ -97,7 +97,7 @@ class StorageQuotaTest extends GatewayTest {
                 .isEqualTo(201);
     }
 
-    private Client remembering(String id) {
+    private TestClient remembering(String id) {
         return key.header("x-drover-memory", id);
     }
 
@@ -105,7 +105,7 @@ class StorageQuotaTest extends GatewayTest {
         return Sample.CHAT.request("m", stream).replace("Say hello", "x".repeat(characters));
     }
 
-    private static Answer put(Client caller, String id, int characters) {
+    private static ClientResponse put(TestClient caller, String id, int characters) {
         return caller.send(
                 "PUT",
                 "/v1/memories/" + id,

@@ -2,7 +2,7 @@ package io.drover.gateway.translation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
@@ -22,7 +22,7 @@ class EmbeddingsTest extends GatewayTest {
     void anOpenAiCallerGetsGeminisVectorInTheEncodingThatItAskedFor(String encoding, String vector) {
         ScriptedProvider gemini = serve("gemini").next(Script.ok("{\"embeddings\":[{\"values\":[1.0,-2.5]}]}"));
 
-        Answer answer = embed("\"a\",\"dimensions\":2,\"encoding_format\":\"" + encoding + "\"");
+        ClientResponse answer = embed("\"a\",\"dimensions\":2,\"encoding_format\":\"" + encoding + "\"");
 
         assertThat(answer.json().at("/data/0/embedding")).hasToString(vector);
         assertThat(gemini.onlyRequest().target()).isEqualTo("/v1beta/models/upstream:batchEmbedContents");
@@ -35,7 +35,7 @@ class EmbeddingsTest extends GatewayTest {
         ScriptedProvider openAi = serve("openai").next(Script.ok("""
                 {"data":[{"index":1,"embedding":[2.0]},{"index":0,"embedding":[1.0]}],"usage":{"prompt_tokens":2}}"""));
 
-        Answer answer = client.post("/v1beta/models/m:batchEmbedContents", """
+        ClientResponse answer = client.post("/v1beta/models/m:batchEmbedContents", """
                 {"requests":[{"content":{"parts":[{"text":"a"}]},"taskType":"CLUSTERING"},{"content":{"parts":[{"text":"b"}]}}]}""");
 
         assertThat(answer.body()).isEqualTo("{\"embeddings\":[{\"values\":[1.0]},{\"values\":[2.0]}]}");
@@ -50,7 +50,7 @@ class EmbeddingsTest extends GatewayTest {
                         .map(text -> "{\"values\":[" + text + "]}")
                         .collect(Collectors.joining(",", "{\"embeddings\":[", "]}"))));
 
-        Answer answer = embed(
+        ClientResponse answer = embed(
                 IntStream.range(0, 201).mapToObj(i -> "\"" + i + "\"").toList().toString());
 
         assertThat(gemini.requests())
@@ -73,14 +73,14 @@ class EmbeddingsTest extends GatewayTest {
     void tokenIdsDoNotCross() {
         ScriptedProvider gemini = serve("gemini");
 
-        Answer answer = embed("[[1,2]]");
+        ClientResponse answer = embed("[[1,2]]");
 
         assertThat(answer.status()).isEqualTo(400);
         assertThat(answer.error()).contains("token ids");
         assertThat(gemini.requests()).isEmpty();
     }
 
-    private Answer embed(String input) {
+    private ClientResponse embed(String input) {
         return client.post("/v1/embeddings", "{\"model\":\"m\",\"input\":" + input + "}");
     }
 }

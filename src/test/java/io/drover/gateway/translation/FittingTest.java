@@ -2,7 +2,7 @@ package io.drover.gateway.translation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
@@ -55,7 +55,7 @@ class FittingTest extends GatewayTest {
             @Nullable String dropped) {
         fallBack(type, "m", fallback);
 
-        Answer answer = client.post(
+        ClientResponse answer = client.post(
                 dialect.path("m", false),
                 "{" + members + "," + dialect.request("m", false).substring(1));
 

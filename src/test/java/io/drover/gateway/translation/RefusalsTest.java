@@ -2,7 +2,7 @@ package io.drover.gateway.translation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
@@ -25,8 +25,8 @@ class RefusalsTest extends GatewayTest {
     void anOverflowAnywhereHasTheWordsThatStartAClientsCompaction(String type, String complaint) {
         serve(type).always(Script.status(400, complaint));
 
-        Answer claudeCode = client.call(Sample.MESSAGES, "m");
-        Answer codex = client.call(Sample.RESPONSES, "m");
+        ClientResponse claudeCode = client.call(Sample.MESSAGES, "m");
+        ClientResponse codex = client.call(Sample.RESPONSES, "m");
 
         assertThat(List.of(claudeCode.status(), codex.status())).containsOnly(400);
         assertThat(claudeCode.error()).contains("prompt is too long");
@@ -42,7 +42,7 @@ class RefusalsTest extends GatewayTest {
         serve("openai").next(Script.status(400, """
                 {"error":{"message":"Your organization must be verified to generate reasoning summaries."}}"""));
 
-        Answer answer = client.post(path, "{\"model\":\"m\"," + members + "}");
+        ClientResponse answer = client.post(path, "{\"model\":\"m\"," + members + "}");
 
         assertThat(answer.status()).isEqualTo(200);
         assertThat(provider("p").requests())
@@ -54,7 +54,7 @@ class RefusalsTest extends GatewayTest {
     void aTargetThatCannotExpressACallIsSkippedWithoutAnAttempt() {
         claudeThenGemini();
 
-        Answer answer = client.post("/v1/chat/completions", WITH_AUDIO);
+        ClientResponse answer = client.post("/v1/chat/completions", WITH_AUDIO);
 
         assertThat(answer.header("x-drover-model")).isEqualTo("f");
         assertThat(answer.header("x-drover-attempts")).isEqualTo("1");
@@ -67,7 +67,8 @@ class RefusalsTest extends GatewayTest {
     void withNoTargetLeftThe400NamesTheFieldAndTheModel() {
         serve("anthropic");
 
-        Answer answer = client.post("/v1/responses", "{\"model\":\"m\",\"input\":\"Go\",\"conversation\":\"conv_1\"}");
+        ClientResponse answer =
+                client.post("/v1/responses", "{\"model\":\"m\",\"input\":\"Go\",\"conversation\":\"conv_1\"}");
 
         assertThat(answer.status()).isEqualTo(400);
         assertThat(answer.error()).contains("model m ", "conversation");
@@ -77,7 +78,7 @@ class RefusalsTest extends GatewayTest {
     void aMalformedCallReachesNoProvider() {
         claudeThenGemini();
 
-        Answer answer = client.post(
+        ClientResponse answer = client.post(
                 "/v1/chat/completions", "{\"model\":\"m\",\"messages\":[{\"role\":\"user\",\"content\":7}]}");
 
         assertThat(answer.status()).isEqualTo(400);

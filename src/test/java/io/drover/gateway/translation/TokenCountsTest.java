@@ -2,7 +2,7 @@ package io.drover.gateway.translation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
@@ -20,7 +20,7 @@ class TokenCountsTest extends GatewayTest {
     void aProviderThatCountsIsAskedInItsOwnDialect(String type, String reply, String route, String textAt) {
         ScriptedProvider provider = serve(type).next(Script.ok(reply));
 
-        Answer answer = count();
+        ClientResponse answer = count();
 
         assertThat(answer.body()).isEqualTo("{\"input_tokens\":42}");
         assertThat(answer.header("x-drover-estimated")).isNull();
@@ -32,7 +32,7 @@ class TokenCountsTest extends GatewayTest {
     void aGeminiCallerIsCountedByAnthropicWithoutTheFieldsThatItRefusesThere() {
         ScriptedProvider provider = serve("anthropic").next(Script.ok("{\"input_tokens\":42}"));
 
-        Answer answer = client.post("/v1beta/models/m:countTokens", Sample.GEMINI.request("m", false));
+        ClientResponse answer = client.post("/v1beta/models/m:countTokens", Sample.GEMINI.request("m", false));
 
         assertThat(answer.body()).isEqualTo("{\"totalTokens\":42}");
         assertThat(provider.onlyRequest().json().propertyNames()).containsExactly("model", "messages");
@@ -42,14 +42,14 @@ class TokenCountsTest extends GatewayTest {
     void aProviderThatCannotCountGetsNoCallAndTheEstimateIsMarked() {
         ScriptedProvider provider = serve("deepseek");
 
-        Answer answer = count();
+        ClientResponse answer = count();
 
         assertThat(answer.json().get("input_tokens").asInt()).isBetween(2, 40);
         assertThat(answer.header("x-drover-estimated")).isEqualTo("true");
         assertThat(provider.requests()).isEmpty();
     }
 
-    private Answer count() {
+    private ClientResponse count() {
         return client.post("/v1/messages/count_tokens", Sample.MESSAGES.request("m", false));
     }
 }

@@ -2,9 +2,9 @@ package io.drover.gateway.translation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.dialect.codec.Seals;
+import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.testing.GatewayTest;
-import io.drover.testing.Received;
+import io.drover.testing.ReceivedRequest;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
@@ -28,14 +28,16 @@ class ToolLoopTest extends GatewayTest {
     @ParameterizedTest
     @MethodSource("crossings")
     void aLoopReturnsTheCallItsResultAndItsReasoningState(Sample caller, Sample provider) {
-        serve(provider, caller).next(Agent.toolCall(provider));
-        Agent agent = new Agent(caller);
+        serve(provider, caller).next(ToolLoopClient.toolCall(provider));
+        ToolLoopClient agent = new ToolLoopClient(caller);
 
         agent.runTool(agent.ask(client));
 
         assertThat(agent.ask(client).body()).contains("Hello wörld");
-        Received second = provider("first").request(1);
-        assertThat(second.body()).contains(STATE, "a.txt", "File text").doesNotContain(Seals.PREFIX, "no result");
+        ReceivedRequest second = provider("first").request(1);
+        assertThat(second.body())
+                .contains(STATE, "a.txt", "File text")
+                .doesNotContain(ReasoningEnvelope.PREFIX, "no result");
         assertThat(second.json().findValuesAsString("name")).containsOnly("read");
     }
 
@@ -43,14 +45,14 @@ class ToolLoopTest extends GatewayTest {
     @MethodSource("crossings")
     void aFallbackInMidLoopSeesNoForeignStateAndTheIssuerGetsItsOwnAgain(Sample caller, Sample provider) {
         // The fallback speaks the caller's dialect, where bytes would otherwise pass untouched.
-        serve(provider, caller).next(Agent.toolCall(provider), Script.status(500, "{}"));
-        Agent agent = new Agent(caller);
+        serve(provider, caller).next(ToolLoopClient.toolCall(provider), Script.status(500, "{}"));
+        ToolLoopClient agent = new ToolLoopClient(caller);
         agent.runTool(agent.ask(client));
 
         assertThat(agent.ask(client).header("x-drover-provider")).isEqualTo("second");
         assertThat(provider("second").onlyRequest().body())
                 .contains("a.txt", "File text")
-                .doesNotContain(STATE, Seals.PREFIX, Seals.OWN_ID);
+                .doesNotContain(STATE, ReasoningEnvelope.PREFIX, ReasoningEnvelope.OWN_ID);
 
         agent.ask(client);
         assertThat(provider("first").request(2).body()).contains(STATE);
@@ -58,8 +60,8 @@ class ToolLoopTest extends GatewayTest {
 
     @Test
     void geminiIsToldThatAnotherModelMadeACall() {
-        serve(Sample.MESSAGES, Sample.GEMINI).next(Agent.toolCall(Sample.MESSAGES), Script.status(500, "{}"));
-        Agent agent = new Agent(Sample.RESPONSES);
+        serve(Sample.MESSAGES, Sample.GEMINI).next(ToolLoopClient.toolCall(Sample.MESSAGES), Script.status(500, "{}"));
+        ToolLoopClient agent = new ToolLoopClient(Sample.RESPONSES);
         agent.runTool(agent.ask(client));
 
         agent.ask(client);
@@ -71,9 +73,9 @@ class ToolLoopTest extends GatewayTest {
     @ParameterizedTest
     @EnumSource(names = {"CHAT", "MESSAGES"})
     void stateThatItsIssuerRefusesIsLeftOutOnce(Sample caller) {
-        serve(Sample.MESSAGES, Sample.GEMINI).next(Agent.toolCall(Sample.MESSAGES), Script.status(400, """
+        serve(Sample.MESSAGES, Sample.GEMINI).next(ToolLoopClient.toolCall(Sample.MESSAGES), Script.status(400, """
                 {"type":"error","error":{"type":"invalid_request_error","message":"Invalid `signature` in `thinking` block"}}"""));
-        Agent agent = new Agent(caller);
+        ToolLoopClient agent = new ToolLoopClient(caller);
         agent.runTool(agent.ask(client));
 
         agent.ask(client);
@@ -85,8 +87,8 @@ class ToolLoopTest extends GatewayTest {
 
     @Test
     void stateThatIsKeptForAChatCallerBelongsToItsKey() {
-        serve(Sample.MESSAGES, Sample.GEMINI).next(Agent.toolCall(Sample.MESSAGES));
-        Agent agent = new Agent(Sample.CHAT);
+        serve(Sample.MESSAGES, Sample.GEMINI).next(ToolLoopClient.toolCall(Sample.MESSAGES));
+        ToolLoopClient agent = new ToolLoopClient(Sample.CHAT);
         agent.runTool(agent.ask(client));
 
         agent.ask(admin);

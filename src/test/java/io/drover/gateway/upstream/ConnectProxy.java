@@ -2,7 +2,7 @@ package io.drover.gateway.upstream;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.drover.testing.Listener;
+import io.drover.testing.LoopbackServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -12,11 +12,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** An HTTP proxy that tunnels to one loopback port, whatever it is asked for, and records what that was. */
 final class ConnectProxy implements AutoCloseable {
     final List<String> headLines = new CopyOnWriteArrayList<>();
-    private final Listener listener;
+    private final LoopbackServer listener;
 
     ConnectProxy(int targetPort) {
-        listener = new Listener(caller -> {
-            headLines.addAll(Listener.readHead(caller.getInputStream()));
+        listener = new LoopbackServer(caller -> {
+            headLines.addAll(LoopbackServer.readHead(caller.getInputStream()));
             try (Socket target = new Socket(InetAddress.getLoopbackAddress(), targetPort)) {
                 caller.getOutputStream().write("HTTP/1.1 200 Connected\r\n\r\n".getBytes(US_ASCII));
                 new Thread(() -> copy(target, caller)).start();

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.testing.Answer;
+import io.drover.testing.CapturedConsole;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.OpenStream;
-import io.drover.testing.Output;
 import io.drover.testing.PrivateCa;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
@@ -178,7 +178,7 @@ class TlsTest {
 
     @Test
     void aBundleThatIsNotDefinedIsAFaultInTheConfiguration() {
-        Answer answer = drover.reload(
+        ClientResponse answer = drover.reload(
                 "providers: [{name: p, type: openai-compatible, base-url: 'https://localhost:1', ssl-bundle: typo}]");
 
         assertThat(answer.toString()).startsWith("400").contains("typo", "spring.ssl.bundle");
@@ -186,7 +186,7 @@ class TlsTest {
 
     @Test
     void aCertificateThatCannotBeReadStopsTheStartWithOneLine(@TempDir Path folder) {
-        Output output = new Output();
+        CapturedConsole output = new CapturedConsole();
         String file = RunningDrover.fileOf(
                         "providers: [{name: p, type: openai-compatible, base-url: 'https://localhost:1', ssl-bundle: c}]")
                 + "spring.ssl.bundle.pem.c.truststore.certificate: absent.pem";

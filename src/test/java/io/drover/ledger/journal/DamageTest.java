@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.drover.store.Database;
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -20,28 +20,28 @@ import tools.jackson.databind.JsonNode;
 class DamageTest extends GatewayTest {
     @Test
     void noFlippedBitChangesACallOrLosesItsNeighbour() {
-        List<Line> lines = List.of(line("1", false), line("2", true), line("1", true), line("3", true));
+        List<JournalEntry> lines = List.of(line("1", false), line("2", true), line("1", true), line("3", true));
         ByteArrayOutputStream file = new ByteArrayOutputStream();
-        for (Line line : lines) {
+        for (JournalEntry entry : lines) {
             int from = file.size();
-            LineFormat.write(line, file);
+            JournalEntryFormat.write(entry, file);
             byte[] whole = bytesOf(lines);
             for (int bit = from * 8; bit < file.size() * 8; bit++) {
                 byte[] damaged = whole.clone();
                 damaged[bit / 8] ^= (byte) (1 << (bit % 8));
                 boolean inLineFeed = bit / 8 == file.size() - 1;
-                List<Line> others = lines.stream()
-                        .filter(other -> inLineFeed || !other.equals(line))
+                List<JournalEntry> others = lines.stream()
+                        .filter(other -> inLineFeed || !other.equals(entry))
                         .toList();
 
-                Segment segment = Segment.of(damaged);
+                JournalSegment segment = JournalSegment.of(damaged);
 
                 assertThat(segment.latest())
                         .as("bit %d", bit)
-                        .isEqualTo(Segment.of(bytesOf(others)).latest());
-                assertThat(segment.endsLost().contains(line.call().id()))
+                        .isEqualTo(JournalSegment.of(bytesOf(others)).latest());
+                assertThat(segment.endsLost().contains(entry.call().id()))
                         .as("bit %d", bit)
-                        .isEqualTo(line.isFinal() && !inLineFeed);
+                        .isEqualTo(entry.isFinal() && !inLineFeed);
             }
         }
     }
@@ -51,19 +51,19 @@ class DamageTest extends GatewayTest {
         byte[] stored = bytesOf(List.of(line("1", true)));
         stored[0] = '1';
 
-        assertThat(Segment.of(stored).latest()).isEmpty();
+        assertThat(JournalSegment.of(stored).latest()).isEmpty();
     }
 
     @Test
     void aCallWhoseFinalLineIsDamagedIsRecordedAsAnEstimateWithoutARestart() throws IOException {
         serve("openai");
-        Segments segments = drover.bean(Segments.class);
+        JournalFiles journalFiles = drover.bean(JournalFiles.class);
         Path folder = drover.dataDir().resolve("journal");
-        Answer answer;
+        ClientResponse answer;
         // The drain takes this lock too.
-        synchronized (drover.bean(Drain.class)) {
+        synchronized (drover.bean(JournalImporter.class)) {
             answer = client.chat("m");
-            await().until(() -> segments.newestBytes() == 0);
+            await().until(() -> journalFiles.newestBytes() == 0);
             for (Path file : filesIn(folder)) {
                 Files.writeString(
                         file, Files.readString(file, ISO_8859_1).replace(",0.00007,", ",8.00007,"), ISO_8859_1);
@@ -82,13 +82,13 @@ class DamageTest extends GatewayTest {
         serve("openai", "retention: 36500d");
         Database database = drover.bean(Database.class);
         String readable = StoredFormatTest.LINE.replace("01a000000000aaaa", "010000000000aaaa");
-        String id = LineFormat.idIn(readable);
+        String id = JournalEntryFormat.idIn(readable);
         database.batch(
                 "INSERT INTO open_calls (id, replica, line) VALUES (?, 'elsewhere', ?)",
                 List.of(List.of("call_00", "{\"format\":3}"), List.of(id, readable.substring(readable.indexOf('[')))),
                 row -> row);
 
-        drover.bean(Drain.class).recordAbandoned();
+        drover.bean(JournalImporter.class).recordAbandoned();
 
         assertThat(admin.get("/admin/calls/" + id).status()).isEqualTo(200);
         assertThat(database.jdbc()
@@ -103,16 +103,16 @@ class DamageTest extends GatewayTest {
         }
     }
 
-    private static Line line(String mark, boolean isFinal) {
+    private static JournalEntry line(String mark, boolean isFinal) {
         String text = StoredFormatTest.LINE.strip().replace("aaaa", mark.repeat(4));
-        return LineFormat.parse(
+        return JournalEntryFormat.parse(
                         isFinal ? text : text.replace("1 F", "1 O").replace("200,\"ok\"", "500,\"interrupted\""))
                 .orElseThrow();
     }
 
-    private static byte[] bytesOf(List<Line> lines) {
+    private static byte[] bytesOf(List<JournalEntry> lines) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        lines.forEach(line -> LineFormat.write(line, bytes));
+        lines.forEach(entry -> JournalEntryFormat.write(entry, bytes));
         return bytes.toByteArray();
     }
 }

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.drover.dialect.Json;
 import io.drover.ledger.AuditTrail;
 import io.drover.store.Database;
-import io.drover.testing.Answer;
+import io.drover.testing.ClientResponse;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
@@ -36,7 +36,7 @@ class OutagesTest extends GatewayTest {
         IssuedKey key = drover.issue("'name': 'locked-out'");
         drover.recorded(client.chat("m"));
         await().until(() -> drover.bean(Journal.class).bytes() == 0);
-        Answer last;
+        ClientResponse last;
         try (Connection other = DriverManager.getConnection(
                         "jdbc:sqlite:" + drover.dataDir().resolve("drover.db"));
                 Statement statement = other.createStatement()) {
@@ -88,7 +88,7 @@ class OutagesTest extends GatewayTest {
         await().until(() -> drover.bean(Journal.class).bytes() == 0);
         Path folder = drover.dataDir().resolve("journal");
         Path aside = Files.move(folder, folder.resolveSibling("aside"));
-        Answer refused;
+        ClientResponse refused;
         try {
             refused = client.chat("m");
             broken.open();
@@ -115,17 +115,17 @@ class OutagesTest extends GatewayTest {
     @Test
     void aFileThatIsRemovedHoldsUpNoLaterCall() throws IOException {
         serve("openai");
-        Segments segments = drover.bean(Segments.class);
+        JournalFiles files = drover.bean(JournalFiles.class);
         // The drain takes this lock too.
-        synchronized (drover.bean(Drain.class)) {
+        synchronized (drover.bean(JournalImporter.class)) {
             client.chat("m");
-            Files.delete(await().until(segments::oldestSealed, Objects::nonNull).file());
+            Files.delete(await().until(files::oldestSealed, Objects::nonNull).file());
         }
 
         drover.recorded(client.chat("m"));
 
         output.lineWith("was removed before it reached the database");
-        await().until(() -> segments.bytes() == 0);
+        await().until(() -> files.bytes() == 0);
     }
 
     private void changeSomething() {

@@ -3,8 +3,8 @@ package io.drover.ledger.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.drover.testing.CapturedConsole;
 import io.drover.testing.FailedStart;
-import io.drover.testing.Output;
 import io.drover.testing.RunningDrover;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ class RecoveryTest {
             for (int i = 0; i < files.size(); i++) {
                 Files.writeString(journal.resolve("000000000000000" + i + ".log"), files.get(i));
             }
-            Output output = new Output();
+            CapturedConsole output = new CapturedConsole();
             try (RunningDrover drover = RunningDrover.start(folder, RunningDrover.fileOf(SETTINGS))) {
                 assertThat(drover.admin().get("/admin/calls").rows("outcome"))
                         .containsExactly("interrupted", "ok", "interrupted", "ok", "ok");
@@ -50,7 +50,7 @@ class RecoveryTest {
     void aLineCutAtAnyByteLosesNoOtherAndIsNotTakenForDamage() {
         String whole = last("2").strip();
         for (int length = 1; length < whole.length(); length++) {
-            Segment segment = Segment.of((last("1") + whole.substring(0, length)).getBytes(UTF_8));
+            JournalSegment segment = JournalSegment.of((last("1") + whole.substring(0, length)).getBytes(UTF_8));
 
             assertThat(segment.latest()).hasSize(1);
             assertThat(segment.torn()).isTrue();
@@ -69,10 +69,10 @@ class RecoveryTest {
         200                 | "fine"
         """)
     void aDamagedLineIsCountedAndTheLineBeforeItStandsForItsCall(String good, String bad) {
-        Segment segment = Segment.of((open("1") + last("1").replace(good, bad)).getBytes(UTF_8));
+        JournalSegment segment = JournalSegment.of((open("1") + last("1").replace(good, bad)).getBytes(UTF_8));
 
         assertThat(segment.unreadable()).isOne();
-        assertThat(segment.latest()).map(Line::isFinal).containsExactly(false);
+        assertThat(segment.latest()).map(JournalEntry::isFinal).containsExactly(false);
     }
 
     @Test

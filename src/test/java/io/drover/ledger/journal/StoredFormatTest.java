@@ -3,7 +3,7 @@ package io.drover.ledger.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.ledger.StoredForm;
+import io.drover.ledger.StoredRecordCodec;
 import io.drover.testing.RunningDrover;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -54,7 +54,7 @@ class StoredFormatTest {
         for (String stored : List.of(LINE, LINE_OF_FORMAT_2)) {
             ByteArrayOutputStream written = new ByteArrayOutputStream();
 
-            LineFormat.write(LineFormat.parse(stored.strip()).orElseThrow(), written);
+            JournalEntryFormat.write(JournalEntryFormat.parse(stored.strip()).orElseThrow(), written);
 
             assertThat(written.toString(UTF_8)).isEqualTo(LINE_OF_FORMAT_2);
         }
@@ -67,7 +67,7 @@ class StoredFormatTest {
         String extended =
                 record.substring(0, record.length() - 2).replace("]", ",{\"new\":[1]},null]") + "],[\"new\"],7]";
 
-        assertThat(StoredForm.call(extended)).isPresent().isEqualTo(StoredForm.call(record));
+        assertThat(StoredRecordCodec.call(extended)).isPresent().isEqualTo(StoredRecordCodec.call(record));
     }
 
     @Test

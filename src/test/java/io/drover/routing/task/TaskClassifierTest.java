@@ -2,8 +2,8 @@ package io.drover.routing.task;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.conversation.Task;
-import io.drover.routing.task.TaskClassifier.Guess;
+import io.drover.common.TaskType;
+import io.drover.routing.task.TaskClassifier.Prediction;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -36,7 +36,7 @@ class TaskClassifierTest {
             QA          | 오늘 기분이 별로야
             QA          | 长城是哪个朝代修的？
             """)
-    void knowsEachTaskInEachLanguage(Task task, String prompt) {
+    void knowsEachTaskInEachLanguage(TaskType task, String prompt) {
         assertThat(CLASSIFIER.classify(prompt).task()).isEqualTo(task);
     }
 
@@ -50,7 +50,7 @@ class TaskClassifierTest {
             CODE        | Translate this Python function to Rust: def f(x): return x
             QA          | what does 'class' mean in biology
             """)
-    void theInstructionDecidesAndNotTheMaterial(Task task, String prompt) {
+    void theInstructionDecidesAndNotTheMaterial(TaskType task, String prompt) {
         assertThat(CLASSIFIER.classify(prompt).task()).isEqualTo(task);
     }
 
@@ -58,11 +58,11 @@ class TaskClassifierTest {
     void findsTheInstructionAtEitherEndOfAMegabyte() {
         String material = PASSAGE.repeat(15_000);
 
-        assertThat(CLASSIFIER.classify("Summarize this.\n" + material).task()).isEqualTo(Task.SUMMARY);
+        assertThat(CLASSIFIER.classify("Summarize this.\n" + material).task()).isEqualTo(TaskType.SUMMARY);
         assertThat(CLASSIFIER
                         .classify(material + "\nTranslate the above into Korean." + "\n".repeat(900))
                         .task())
-                .isEqualTo(Task.TRANSLATION);
+                .isEqualTo(TaskType.TRANSLATION);
     }
 
     @Test
@@ -76,7 +76,7 @@ class TaskClassifierTest {
     @ParameterizedTest
     @ValueSource(strings = {"", " \n\t", "?", "🙂", "\uD83D", "Какая столица у Перу?", "ما هي عاصمة بيرو؟"})
     void textThatShowsNoTaskIsAQuestion(String prompt) {
-        assertThat(CLASSIFIER.classify(prompt).task()).isEqualTo(Task.QA);
+        assertThat(CLASSIFIER.classify(prompt).task()).isEqualTo(TaskType.QA);
     }
 
     @Test
@@ -89,10 +89,10 @@ class TaskClassifierTest {
             random.ints(random.nextInt(i % 10 == 0 ? 900 : 8), 0, pieces.size())
                     .forEach(piece -> prompt.append(pieces.get(piece)));
 
-            Guess guess = CLASSIFIER.classify(prompt.toString());
+            Prediction prediction = CLASSIFIER.classify(prompt.toString());
 
-            assertThat(guess.task()).isNotEqualTo(Task.MULTIMODAL);
-            assertThat(guess.confidence()).isBetween(0.2, 1.0);
+            assertThat(prediction.task()).isNotEqualTo(TaskType.MULTIMODAL);
+            assertThat(prediction.confidence()).isBetween(0.2, 1.0);
         }
     }
 

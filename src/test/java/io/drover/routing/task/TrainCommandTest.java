@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import io.drover.conversation.Task;
+import io.drover.common.TaskType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -43,9 +43,9 @@ class TrainCommandTest {
         assertThat(run(examples, "--out", weights)).isZero();
 
         TaskClassifier classifier = TaskClassifier.load(weights);
-        assertThat(classifier.classify("apples").task()).isEqualTo(Task.MATH);
-        assertThat(classifier.classify("고래").task()).isEqualTo(Task.CODE);
-        assertThat(classifier.classify("Summarize this").task()).isIn(Task.MATH, Task.CODE);
+        assertThat(classifier.classify("apples").task()).isEqualTo(TaskType.MATH);
+        assertThat(classifier.classify("고래").task()).isEqualTo(TaskType.CODE);
+        assertThat(classifier.classify("Summarize this").task()).isIn(TaskType.MATH, TaskType.CODE);
         assertThat(printed()).contains("No example is summary", "Trained on 4 examples");
     }
 

@@ -1,0 +1,30 @@
+package io.drover;
+
+import java.lang.management.ManagementFactory;
+import java.util.concurrent.TimeUnit;
+import javax.management.JMException;
+import javax.management.ObjectName;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/** Gives back what the JIT compiler has freed and glibc keeps, which is a tenth of the process. */
+@Component
+final class NativeHeapTrimmer {
+    private static final Logger log = LoggerFactory.getLogger(NativeHeapTrimmer.class);
+
+    @Scheduled(fixedDelay = 10, initialDelay = 10, timeUnit = TimeUnit.SECONDS)
+    void trim() {
+        try {
+            ManagementFactory.getPlatformMBeanServer()
+                    .invoke(
+                            new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                            "systemTrimNativeHeap",
+                            null,
+                            null);
+        } catch (JMException e) {
+            log.trace("This JVM cannot trim its native heap", e);
+        }
+    }
+}

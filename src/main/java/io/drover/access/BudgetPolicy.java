@@ -1,0 +1,69 @@
+package io.drover.access;
+
+import io.drover.alerts.Alert;
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.config.Budget;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Optional;
+
+/** What a payer's spend means: whether a call may go on, and whether anyone should be told. */
+final class BudgetPolicy {
+    private static final BigDecimal NEARLY = new BigDecimal("0.8");
+
+    private BudgetPolicy() {}
+
+    /** A call goes on while spent and reserved are under the budget, so the overshoot is one call at most. */
+    static Optional<CallFailure> refusal(
+            Payer payer, Budget budget, BigDecimal spent, BigDecimal reserved, LocalDate day) {
+        if (spent.compareTo(budget.usd()) >= 0) {
+            return Optional.of(spent(payer, budget, day));
+        }
+        return spent.add(reserved).compareTo(budget.usd()) < 0
+                ? Optional.empty()
+                : Optional.of(reserved(payer, budget));
+    }
+
+    static CallFailure spent(Payer payer, Budget budget, LocalDate day) {
+        String renewal = budget.period()
+                .renewalAfter(day)
+                .map(time -> "It renews at " + time + ".")
+                .orElse("It does not renew; an administrator can raise it.");
+        return FailureKind.BUDGET_SPENT.because(
+                "%s has spent its budget of %s. %s".formatted(payer.inWords(), budget.inWords(), renewal));
+    }
+
+    static CallFailure reserved(Payer payer, Budget budget) {
+        return FailureKind.BUDGET_RESERVED.because(
+                "%s has the rest of its budget of %s reserved by calls in flight. Try again when they end."
+                        .formatted(payer.inWords(), budget.inWords()));
+    }
+
+    /** Only the call that crosses a line raises its incident, so each is raised once in a period, across restarts too. */
+    static Optional<Alert> crossing(Payer payer, Budget budget, BigDecimal before, BigDecimal after) {
+        if (crosses(budget.usd(), before, after)) {
+            return Optional.of(
+                    payer.equals(Payer.EVERYONE)
+                            ? new Alert(
+                                    Alert.Kind.DAILY_COST_PASSED,
+                                    "",
+                                    "Today's cost has passed the threshold of " + budget.inWords() + ".")
+                            : new Alert(
+                                    Alert.Kind.BUDGET_SPENT,
+                                    payer.holder(),
+                                    "%s has spent 100%% of its budget of %s."
+                                            .formatted(payer.inWords(), budget.inWords())));
+        }
+        return !payer.equals(Payer.EVERYONE) && crosses(budget.usd().multiply(NEARLY), before, after)
+                ? Optional.of(new Alert(
+                        Alert.Kind.BUDGET_NEARLY_SPENT,
+                        payer.holder(),
+                        "%s has spent 80%% of its budget of %s.".formatted(payer.inWords(), budget.inWords())))
+                : Optional.empty();
+    }
+
+    private static boolean crosses(BigDecimal line, BigDecimal before, BigDecimal after) {
+        return before.compareTo(line) < 0 && after.compareTo(line) >= 0;
+    }
+}

@@ -1,0 +1,47 @@
+package io.drover.access;
+
+import io.drover.store.Database;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
+import org.springframework.scheduling.config.ScheduledTaskRegistrar;
+import org.springframework.stereotype.Component;
+
+/** Learns of changes to keys that other replicas made. SQLite has no other writer. */
+@Component
+final class KeyChangePoller implements SchedulingConfigurer {
+    private static final Logger log = LoggerFactory.getLogger(KeyChangePoller.class);
+
+    private final KeyRegistry keyRegistry;
+    private final Database database;
+
+    private boolean failing;
+
+    KeyChangePoller(KeyRegistry keyRegistry, Database database) {
+        this.keyRegistry = keyRegistry;
+        this.database = database;
+    }
+
+    @Override
+    public void configureTasks(ScheduledTaskRegistrar tasks) {
+        if (database.isShared()) {
+            tasks.addFixedDelayTask(this::follow, Duration.ofMillis(500));
+        }
+    }
+
+    private void follow() {
+        try {
+            keyRegistry.refresh();
+            failing = false;
+        } catch (DataAccessException e) {
+            if (!failing) {
+                log.warn(
+                        "Changes to keys cannot be read, so the known keys go on working as they are: {}",
+                        Database.reasonOf(e));
+            }
+            failing = true;
+        }
+    }
+}

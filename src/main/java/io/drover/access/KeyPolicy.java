@@ -1,0 +1,46 @@
+package io.drover.access;
+
+import io.drover.config.Budget;
+import io.drover.config.IpRanges;
+import io.drover.config.Settings;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a key may do. What is absent is unbounded. As JSON, it is what the admin routes take and the database holds.
+ *
+ * @param models patterns, in which {@code *} stands for any text
+ * @param bestPriority the most urgent priority that it may claim
+ */
+public record KeyPolicy(
+        String name,
+        @Nullable String team,
+        @Nullable List<String> models,
+        @Nullable List<String> providers,
+        @Nullable Integer rpm,
+        @Nullable Long tpm,
+        @Nullable Integer maxConcurrent,
+        @Nullable Budget budget,
+        @Nullable IpRanges allowedIps,
+        int bestPriority,
+        @Nullable Instant expiresAt) {
+    static KeyPolicy unbounded(String name) {
+        return new KeyPolicy(name, null, null, null, null, null, null, null, null, 1, null);
+    }
+
+    static KeyPolicy of(Settings.KeyEntry entry) {
+        return new KeyPolicy(
+                entry.name(),
+                entry.team(),
+                entry.models(),
+                entry.providers(),
+                entry.rpm(),
+                entry.tpm(),
+                entry.maxConcurrent(),
+                entry.budget(),
+                entry.allowedIps() == null ? null : new IpRanges(entry.allowedIps()),
+                entry.bestPriority(),
+                null);
+    }
+}

@@ -1,0 +1,72 @@
+package io.drover.access;
+
+import io.drover.common.FailureKind;
+import io.drover.common.RateLimits;
+import io.drover.limits.LimitDecision;
+import io.drover.limits.LimitSpec;
+import io.drover.limits.Limiter;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** The rates of keys and teams. Past them a call is refused at once; only provider quota is waited for. */
+@Component
+public final class KeyRateLimiter {
+    /** A batch holds a slot and uses no rate; its entries use rate, inside that slot. */
+    public enum Scope {
+        ALL,
+        SLOT,
+        RATE
+    }
+
+    private final Limiter limiter;
+
+    KeyRateLimiter(Limiter limiter) {
+        this.limiter = limiter;
+    }
+
+    /** It fails with the refusal. It may answer on another thread, and must not be cancelled. */
+    public Mono<LimitDecision.Lease> admit(List<Payer> payers, long inputTokens, Scope scope) {
+        List<LimitSpec> claims = new ArrayList<>(2);
+        for (Payer payer : payers) {
+            RateLimits limits = payer.limits();
+            if (scope != Scope.SLOT && (limits.rpm() != null || limits.tpm() != null)) {
+                claims.add(new LimitSpec(
+                        payer.holder() + ":rate", payer.inWords(), new RateLimits(limits.rpm(), limits.tpm(), null)));
+            }
+            if (scope != Scope.RATE && limits.maxConcurrent() != null) {
+                claims.add(new LimitSpec(
+                        payer.holder() + ":slots",
+                        payer.inWords(),
+                        new RateLimits(null, null, limits.maxConcurrent())));
+            }
+        }
+        return take(claims, inputTokens);
+    }
+
+    /**
+     * Holds more tokens for a call that has been admitted. They may put a payer in debt, which keeps its next calls out
+     * until this one has ended. It answers as {@link #admit} does.
+     */
+    public Mono<LimitDecision.Lease> holdMore(List<Payer> payers, long tokens) {
+        return take(
+                payers.stream()
+                        .filter(payer -> payer.limits().tpm() != null)
+                        .map(payer -> new LimitSpec(
+                                payer.holder() + ":rate",
+                                payer.inWords(),
+                                new RateLimits(
+                                        payer.limits().rpm(), payer.limits().tpm(), null),
+                                true))
+                        .toList(),
+                tokens);
+    }
+
+    private Mono<LimitDecision.Lease> take(List<LimitSpec> claims, long inputTokens) {
+        return limiter.take(claims, inputTokens)
+                .flatMap(decision -> decision instanceof LimitDecision.Refusal refusal
+                        ? Mono.error(FailureKind.KEY_LIMIT.because(refusal.limit() + ".", refusal.retryAfter()))
+                        : Mono.just((LimitDecision.Lease) decision));
+    }
+}

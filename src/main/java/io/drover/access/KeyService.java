@@ -1,0 +1,112 @@
+package io.drover.access;
+
+import io.drover.common.FailureKind;
+import io.drover.ledger.AuditTrail;
+import java.util.List;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Issues, changes and revokes keys. Each change is audited in its own transaction, and in force on return. Blocks. */
+@Component
+public final class KeyService {
+    public record Issued(StoredKey stored, String secret) {}
+
+    private final KeyStore store;
+    private final KeyRegistry keyRegistry;
+    private final AuditTrail audit;
+    private final PendingRevocations pending;
+
+    KeyService(KeyStore store, KeyRegistry keyRegistry, AuditTrail audit, PendingRevocations pending) {
+        this.pending = pending;
+        this.store = store;
+        this.keyRegistry = keyRegistry;
+        this.audit = audit;
+    }
+
+    /** Oldest first, from the key after the id {@code after} on. */
+    public List<StoredKey> after(String after, int limit) {
+        return store.clientsAfter(after, limit).stream().map(this::asEnforced).toList();
+    }
+
+    /** Newest first, from the key before the id {@code before} on, or else from the newest. */
+    public List<StoredKey> before(@Nullable String before, int limit) {
+        return store.clientsBefore(before, limit).stream().map(this::asEnforced).toList();
+    }
+
+    /** Whether this replica enforces a revocation of the key that the database does not have yet. Never blocks. */
+    public boolean isRevocationPending(String id) {
+        return pending.of(id) != null;
+    }
+
+    public StoredKey find(String id) {
+        if (keyRegistry.configuredKeys().stream().anyMatch(key -> key.id().equals(id))) {
+            throw FailureKind.BAD_REQUEST.because(
+                    "This key is set in the configuration file. Change or remove it there.");
+        }
+        return store.client(id)
+                .map(this::asEnforced)
+                .orElseThrow(() ->
+                        FailureKind.NOT_FOUND.because("There is no key with that id. GET /admin/keys lists them."));
+    }
+
+    public Issued issue(KeyPolicy policy, String address) {
+        String secret = KeySecretGenerator.next();
+        return new Issued(
+                applied(revision -> {
+                    String id = store.insert(allowed(policy), false, secret, revision);
+                    audit.record(address, "key.issue", id, KeyPolicyJson.write(policy));
+                    return id;
+                }),
+                secret);
+    }
+
+    public StoredKey change(String id, ObjectNode changes, String address) {
+        return applied(revision -> {
+            StoredKey stored = find(id);
+            if (stored.revokedAt() != null) {
+                throw FailureKind.BAD_REQUEST.because("This key is revoked, and cannot be changed. Issue a new one.");
+            }
+            String terms =
+                    store.termsOfClient(id).orElseThrow(() -> FailureKind.BAD_REQUEST.because(KeyStore.UNKNOWN_ROLE));
+            store.update(
+                    id, StoredKeyPolicy.writeOver(terms, allowed(StoredKeyPolicy.changed(terms, changes))), revision);
+            audit.record(address, "key.change", id, changes);
+            return id;
+        });
+    }
+
+    StoredKey revoke(PendingRevocations.Revocation revocation) {
+        String id = revocation.keyId();
+        return applied(revision -> {
+            String name = find(id).key().name();
+            if (store.revoke(id, revocation.time(), revision)) {
+                audit.record(
+                        revocation.address(),
+                        "key.revoke",
+                        id,
+                        JsonNodeFactory.instance.objectNode().put("name", name));
+            }
+            return id;
+        });
+    }
+
+    private StoredKey asEnforced(StoredKey stored) {
+        PendingRevocations.Revocation revocation = pending.of(stored.key().id());
+        return revocation == null || stored.revokedAt() != null ? stored : stored.revoked(revocation.time());
+    }
+
+    private StoredKey applied(LongFunction<String> change) {
+        return keyRegistry.change(revision -> find(change.apply(revision)));
+    }
+
+    private static KeyPolicy allowed(KeyPolicy policy) {
+        if (policy.name().equalsIgnoreCase(ClientKey.ADMIN)) {
+            throw FailureKind.BAD_REQUEST.because(
+                    "name cannot be admin, which the admin key's own calls are billed to.");
+        }
+        return policy;
+    }
+}

@@ -1,0 +1,60 @@
+package io.drover.access;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Spend and reservations in this process. Beside other replicas each figure is the least that it can be: it counts this
+ * replica's calls, and is raised to whatever the ledger or Redis has shown. Its owner guards it.
+ */
+final class LocalSpendStore {
+    private final Map<SpendCounter, BigDecimal> spent = new HashMap<>();
+    private final Map<String, BigDecimal> reserved = new HashMap<>();
+    private LocalDate latest = LocalDate.EPOCH;
+
+    BigDecimal spent(SpendCounter counter) {
+        return spent.getOrDefault(counter, BigDecimal.ZERO);
+    }
+
+    /** Those with some spend. */
+    List<SpendCounter> counters() {
+        return spent.keySet().stream()
+                .filter(counter -> spent(counter).signum() > 0)
+                .toList();
+    }
+
+    void charge(SpendCounter counter, BigDecimal usd) {
+        turnTo(counter.start());
+        spent.merge(counter, usd, BigDecimal::add);
+    }
+
+    void raise(SpendCounter counter, BigDecimal usd) {
+        turnTo(counter.start());
+        spent.merge(counter, usd, BigDecimal::max);
+    }
+
+    BigDecimal reserved(Payer payer) {
+        return reserved.getOrDefault(payer.holder(), BigDecimal.ZERO);
+    }
+
+    /** A negative amount gives a reservation back. */
+    void reserve(List<Payer> payers, BigDecimal usd) {
+        if (usd.signum() != 0) {
+            payers.forEach(payer -> reserved.merge(payer.holder(), usd, BigDecimal::add));
+        }
+    }
+
+    /** A new day forgets past periods. Yesterday's stay, for calls that began before midnight. */
+    private void turnTo(LocalDate day) {
+        if (day.isAfter(latest)) {
+            latest = day;
+            LocalDate yesterday = day.minusDays(1);
+            spent.keySet()
+                    .removeIf(
+                            counter -> counter.start().isBefore(counter.period().startOf(yesterday)));
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package io.drover.access;
+
+import static java.time.ZoneOffset.UTC;
+
+import io.drover.config.Budget;
+import io.drover.ledger.JumpTolerantClock;
+import io.drover.ledger.UsageDimension;
+import io.drover.ledger.UsageTotalsTable;
+import io.drover.store.Database;
+import io.drover.store.Redis;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.annotation.DependsOn;
+import org.springframework.dao.DataAccessException;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
+import org.springframework.scheduling.config.ScheduledTaskRegistrar;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionException;
+
+/** Raises this replica's accounts to what the ledger shows: at start, from then on where other replicas write to it too, and when the clock steps back to an earlier day. After a gap in Redis it raises that to these accounts. The ledger can only lag behind the truth, so this never counts a cost twice. */
+@Component
+@DependsOn("journalImporter")
+final class SpendReconciler implements SchedulingConfigurer {
+    private static final Logger log = LoggerFactory.getLogger(SpendReconciler.class);
+    private static final Duration USUALLY = Duration.ofSeconds(60);
+    /** While there is no Redis to count in, and for as long afterwards as other replicas' calls may take to reach the ledger. */
+    private static final Duration IN_DOUBT = Duration.ofSeconds(2);
+
+    private static final Duration DOUBT_LASTS = Duration.ofSeconds(10);
+    private static final Duration LOOK_EVERY = Duration.ofMillis(300);
+
+    private final BudgetService budgets;
+    private final UsageTotalsTable ledger;
+    private final Database database;
+    private final Redis redis;
+    private final JumpTolerantClock clock;
+    private LocalDate day;
+    private long readAt = System.nanoTime();
+    private long doubtEnds = readAt;
+    private long gaps;
+    private long gapsRestored;
+
+    SpendReconciler(
+            BudgetService budgets, UsageTotalsTable ledger, Database database, Redis redis, JumpTolerantClock clock) {
+        this.budgets = budgets;
+        this.ledger = ledger;
+        this.database = database;
+        this.redis = redis;
+        this.clock = clock;
+        this.day = LocalDate.ofInstant(clock.instant(), UTC);
+        reconcile(day);
+    }
+
+    @Override
+    public void configureTasks(ScheduledTaskRegistrar tasks) {
+        tasks.addFixedDelayTask(this::follow, LOOK_EVERY);
+        // It is a task of its own, so that a database that is down does not hold it up.
+        if (redis.isConfigured()) {
+            tasks.addFixedDelayTask(this::restoreRedis, LOOK_EVERY);
+        }
+    }
+
+    private void restoreRedis() {
+        long seen = redis.gaps();
+        if (seen != gapsRestored) {
+            gapsRestored = seen;
+            budgets.restoreSpend().block();
+        }
+    }
+
+    private void follow() {
+        long now = System.nanoTime();
+        LocalDate today = LocalDate.ofInstant(clock.instant(), UTC);
+        // What was spent while the clock was ahead is in the ledger under a later day, and counts for this one too.
+        boolean steppedBack = today.isBefore(day);
+        day = today;
+        if (steppedBack || (database.isShared() && (!redis.isUp() || redis.gaps() != gaps))) {
+            gaps = redis.gaps();
+            doubtEnds = now + DOUBT_LASTS.toNanos();
+        }
+        boolean due = now - doubtEnds < 0
+                ? steppedBack || redis.isRestoring() || now - readAt >= IN_DOUBT.toNanos()
+                : database.isShared() && now - readAt >= USUALLY.toNanos();
+        if (!due) {
+            return;
+        }
+        readAt = now;
+        try {
+            reconcile(today);
+        } catch (DataAccessException | TransactionException e) {
+            log.debug("Budgets go on from what this replica knows", e);
+        }
+    }
+
+    private void reconcile(LocalDate today) {
+        Map<SpendCounter, BigDecimal> totals = new HashMap<>();
+        for (UsageDimension dimension : List.of(UsageDimension.KEY_ID, UsageDimension.TEAM, UsageDimension.TOTAL)) {
+            for (Budget.Period period : Budget.Period.values()) {
+                ledger.costsSince(dimension, period.startOf(today))
+                        .forEach((id, usd) -> totals.merge(
+                                SpendCounter.of(Payer.holder(dimension, id), period, today), usd, BigDecimal::add));
+            }
+        }
+        budgets.raise(totals);
+    }
+}

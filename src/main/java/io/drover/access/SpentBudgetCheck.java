@@ -1,0 +1,42 @@
+package io.drover.access;
+
+import static java.time.ZoneOffset.UTC;
+
+import io.drover.common.CallFailure;
+import io.drover.config.Budget;
+import java.math.BigDecimal;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.util.List;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Refuses what costs no money but is only for a key that has some left, such as storing a conversation. */
+@Component
+public final class SpentBudgetCheck {
+    private final BudgetService budgets;
+    private final Clock clock;
+
+    SpentBudgetCheck(BudgetService budgets, Clock clock) {
+        this.budgets = budgets;
+        this.clock = clock;
+    }
+
+    /**
+     * Fails with a {@link CallFailure} if one of the payers has spent its budget. Money that is only reserved does not
+     * count. It may answer on another thread.
+     */
+    public Mono<Void> refuse(List<Payer> payers) {
+        return Payer.anyHasBudget(payers)
+                ? budgets.catchUp(payers).then(Mono.fromRunnable(() -> payers.forEach(this::check)))
+                : Mono.empty();
+    }
+
+    private void check(Payer payer) {
+        Budget budget = payer.budget();
+        BigDecimal left = budgets.spendOf(payer).budgetLeftUsd();
+        if (budget != null && left != null && left.signum() == 0) {
+            throw BudgetPolicy.spent(payer, budget, LocalDate.ofInstant(clock.instant(), UTC));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package io.drover.access;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.config.IpRanges;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The text of {@code client_keys.terms}. A later release may have written members that this one does not know, so they
+ * are ignored when a key is read and kept when it is changed.
+ *
+ * <p>The first release stops following all keys at a member that it does not know. A new term must therefore be stored
+ * somewhere else for as long as that release may share the database.
+ */
+final class StoredKeyPolicy {
+    /** Every valid key is held in memory, and most have the same few teams, models and budgets, so those are held once. */
+    private static final Cache<Object, Object> SHARED_VALUES =
+            Caffeine.newBuilder().maximumSize(2000).executor(Runnable::run).build();
+
+    private static final Cache<List<String>, IpRanges> SHARED_NETWORKS =
+            Caffeine.newBuilder().maximumSize(500).executor(Runnable::run).build();
+
+    private StoredKeyPolicy() {}
+
+    /** @throws CallFailure if the text is no JSON object, or a known member has a value that cannot be enforced */
+    static KeyPolicy read(String stored) {
+        KeyPolicy policy = KeyPolicyJson.read(knownPartOf(parse(stored)));
+        IpRanges networks = policy.allowedIps();
+        return new KeyPolicy(
+                policy.name(),
+                shared(policy.team()),
+                shared(policy.models()),
+                shared(policy.providers()),
+                shared(policy.rpm()),
+                shared(policy.tpm()),
+                policy.maxConcurrent(),
+                shared(policy.budget()),
+                networks == null ? null : SHARED_NETWORKS.get(networks.written(), written -> networks),
+                policy.bestPriority(),
+                policy.expiresAt());
+    }
+
+    static String write(KeyPolicy policy) {
+        return KeyPolicyJson.write(policy).toString();
+    }
+
+    /**
+     * Gives the stored terms with each field of {@code changes} in place of their own. A null takes a bound away.
+     *
+     * @throws CallFailure if a change is unknown or invalid
+     */
+    static KeyPolicy changed(String stored, ObjectNode changes) {
+        return KeyPolicyJson.read(knownPartOf(parse(stored)).setAll(changes));
+    }
+
+    /** Gives the text of {@code terms}, together with the members of {@code stored} that this release does not know. */
+    static String writeOver(String stored, KeyPolicy policy) {
+        ObjectNode whole = parse(stored);
+        ObjectNode known = KeyPolicyJson.write(policy);
+        if (whole.get("budget") instanceof ObjectNode before && known.get("budget") instanceof ObjectNode after) {
+            known.set("budget", before.setAll(after));
+        }
+        return whole.setAll(known).toString();
+    }
+
+    /** Gives the name alone, or else {@code fallback}, so that a key whose other terms cannot be read can be listed. */
+    static String nameIn(String stored, String fallback) {
+        try {
+            return KeyPolicyJson.read(parse(stored).retain("name")).name();
+        } catch (CallFailure unreadable) {
+            return fallback;
+        }
+    }
+
+    @SuppressWarnings("unchecked") // What comes back equals the value, and so is of its type.
+    private static <T> @Nullable T shared(@Nullable T value) {
+        return value == null ? null : (T) SHARED_VALUES.get(value, first -> first);
+    }
+
+    private static ObjectNode knownPartOf(ObjectNode terms) {
+        if (terms.get("budget") instanceof ObjectNode budget) {
+            budget.retain(KeyPolicyJson.BUDGET_FIELDS);
+        }
+        return terms.retain(KeyPolicyJson.FIELDS);
+    }
+
+    private static ObjectNode parse(String stored) {
+        try {
+            if (KeyPolicyJson.MAPPER.readTree(stored) instanceof ObjectNode terms) {
+                return terms;
+            }
+        } catch (JacksonException | NumberFormatException e) {
+            throw FailureKind.BAD_REQUEST.because("The key's stored terms are not valid JSON.");
+        }
+        throw FailureKind.BAD_REQUEST.because("The key's stored terms are not a JSON object.");
+    }
+}

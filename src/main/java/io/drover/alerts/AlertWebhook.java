@@ -1,0 +1,124 @@
+package io.drover.alerts;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.config.AlertSettings;
+import io.drover.config.LiveConfig;
+import io.drover.dialect.Json;
+import io.drover.provider.HttpClientConfigurer;
+import io.drover.store.Redis;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.concurrent.ArrayBlockingQueue;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Schedulers;
+import reactor.netty.http.client.HttpClient;
+import reactor.util.retry.Retry;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Posts incidents to {@code alerts.webhook-url}, one at a time and off the calls' path. */
+@Component
+final class AlertWebhook implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(AlertWebhook.class);
+    private static final int MOST_WAITING = 200;
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final int RETRIES = 3;
+    private static final Duration SAME_NEWS_WITHIN = Duration.ofMinutes(10);
+
+    private static final class Refused extends RuntimeException {
+        final int status;
+
+        Refused(int status) {
+            super("it answered " + status);
+            this.status = status;
+        }
+    }
+
+    private final LiveConfig config;
+    private final Redis redis;
+    private final Sinks.Many<Alert> waiting =
+            Sinks.many().unicast().onBackpressureBuffer(new ArrayBlockingQueue<>(MOST_WAITING));
+    private final Disposable sender;
+
+    AlertWebhook(LiveConfig config, Redis redis) {
+        this.redis = redis;
+        this.config = config;
+        sender = waiting.asFlux()
+                .publishOn(Schedulers.boundedElastic(), 1)
+                .filterWhen(this::isNews, 1)
+                .concatMap(this::post)
+                .subscribe();
+    }
+
+    @EventListener
+    synchronized void on(Alert alert) {
+        if (config.current().alerting() != null && waiting.tryEmitNext(alert).isFailure()) {
+            log.warn("An alert was left out, because too many are waiting for the webhook");
+        }
+    }
+
+    @Override
+    public void close() {
+        sender.dispose();
+    }
+
+    /** Slack reads {@code text} and Discord {@code content}. In neither can a name become a mention or a link. */
+    static String payloadOf(Alert alert) {
+        String text = "Drover: " + alert.text().replaceAll("(?i)@(?=everyone|here|channel)|(?<=])(?=\\()", "$0\u200b");
+        ObjectNode payload = Json.object()
+                .put("text", text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"))
+                .put("content", text.replace("<", "<\u200b"));
+        payload.putObject("allowed_mentions").putArray("parse");
+        return payload.toString();
+    }
+
+    /** Each replica sees a provider's trouble for itself. The first tells of it, and of its end. */
+    private Mono<Boolean> isNews(Alert alert) {
+        return redis.swap("alert:" + alert.subject(), alert.text(), SAME_NEWS_WITHIN)
+                .map(last -> !last.equals(alert.text()))
+                .defaultIfEmpty(true);
+    }
+
+    private Mono<Void> post(Alert alert) {
+        AlertSettings alerting = config.current().alerting();
+        if (alerting == null) {
+            return Mono.empty();
+        }
+        return Mono.defer(() -> HttpClientConfigurer.configured(HttpClient.newConnection(), alerting.link(), null)
+                        .headers(headers -> headers.set("content-type", "application/json"))
+                        .post()
+                        .uri(alerting.webhook())
+                        .send((request, out) ->
+                                out.sendByteArray(Mono.just(payloadOf(alert).getBytes(UTF_8))))
+                        .response())
+                .subscribeOn(Schedulers.boundedElastic())
+                .timeout(PATIENCE)
+                .flatMap(response -> response.status().code() / 100 == 2
+                        ? Mono.<Void>empty()
+                        : Mono.error(new Refused(response.status().code())))
+                .retryWhen(Retry.backoff(RETRIES, Duration.ofSeconds(1))
+                        .filter(AlertWebhook::surelyNotPosted)
+                        .onRetryExhaustedThrow((spec, last) -> last.failure()))
+                .onErrorResume(error -> Mono.fromRunnable(() -> log.warn(
+                        "The alert webhook did not take \"{}\": {}",
+                        alert.text(),
+                        // Other messages may quote the URL, which is a secret.
+                        error instanceof Refused
+                                ? error.getMessage()
+                                : error.getClass().getSimpleName())));
+    }
+
+    /** After a timeout it may have been, and each alert goes out once. */
+    private static boolean surelyNotPosted(Throwable error) {
+        return error instanceof Refused refused
+                ? refused.status == 429 || refused.status >= 500
+                : error instanceof ConnectException || error instanceof UnknownHostException;
+    }
+}

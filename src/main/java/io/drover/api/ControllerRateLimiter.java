@@ -1,0 +1,46 @@
+package io.drover.api;
+
+import io.drover.access.ClientKey;
+import io.drover.access.KeyRateLimiter;
+import io.drover.config.LiveConfig;
+import io.drover.limits.LimitDecision;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import reactor.netty.Connection;
+
+/** Holds a controller's request to the limits of its key and team. It counts as a call that uses no tokens. */
+@Component
+final class ControllerRateLimiter {
+    private final KeyRateLimiter limits;
+    private final LiveConfig config;
+
+    ControllerRateLimiter(KeyRateLimiter limits, LiveConfig config) {
+        this.limits = limits;
+        this.config = config;
+    }
+
+    /** Begins {@code work} on the request's event loop if one of the keys has room, and holds that key's slot until it ends. */
+    <T> Mono<T> within(ServerHttpRequest request, List<ClientKey> keys, Supplier<Mono<T>> work) {
+        Executor loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
+                .channel()
+                .eventLoop();
+        return Mono.defer(() -> {
+            // Redis may grant the slot after the caller has gone, so its answer is kept for the release below.
+            Mono<LimitDecision.Lease> granted = admitAny(keys).cache();
+            return granted.publishOn(Schedulers.fromExecutor(loop))
+                    .flatMap(lease -> Mono.defer(work).doOnTerminate(() -> lease.release(0)))
+                    .doOnCancel(() -> granted.onErrorComplete().subscribe(lease -> lease.release(0)));
+        });
+    }
+
+    private Mono<LimitDecision.Lease> admitAny(List<ClientKey> keys) {
+        return limits.admit(keys.get(0).payers(config.current().access()), 0, KeyRateLimiter.Scope.ALL)
+                .onErrorResume(refusal -> keys.size() > 1, refusal -> admitAny(keys.subList(1, keys.size())));
+    }
+}

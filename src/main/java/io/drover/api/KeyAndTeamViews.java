@@ -1,0 +1,98 @@
+package io.drover.api;
+
+import io.drover.access.BudgetService;
+import io.drover.access.ClientKey;
+import io.drover.access.KeyService;
+import io.drover.access.Payer;
+import io.drover.access.Spend;
+import io.drover.access.StoredKey;
+import io.drover.config.ConfigSnapshot;
+import io.drover.config.LiveConfig;
+import io.drover.config.Team;
+import io.drover.model.ModelNameResolver;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Shows keys and teams with their spend. */
+@Component
+public final class KeyAndTeamViews {
+    private final BudgetService budgets;
+    private final KeyService keyService;
+    private final LiveConfig config;
+    private final Clock clock;
+
+    KeyAndTeamViews(BudgetService budgets, KeyService keyService, LiveConfig config, Clock clock) {
+        this.budgets = budgets;
+        this.keyService = keyService;
+        this.config = config;
+        this.clock = clock;
+    }
+
+    /** To be done before these keys are shown, for what other replicas have charged them and their teams. */
+    public Mono<Void> catchUp(List<ClientKey> keys) {
+        ConfigSnapshot snapshot = config.current();
+        return budgets.catchUp(keys.stream()
+                .flatMap(key -> key.payers(snapshot.access()).stream())
+                .distinct()
+                .toList());
+    }
+
+    /** To be done before the configured teams are shown. */
+    public Mono<Void> catchUpOnTeams() {
+        return budgets.catchUp(
+                config.current().settings().teams().stream().map(Payer::of).toList());
+    }
+
+    public KeyView of(StoredKey stored) {
+        KeyView view = view(stored.key(), "issued", stored.createdAt(), stored.revokedAt());
+        if (keyService.isRevocationPending(view.id())) {
+            return view.warning(
+                    view.status(),
+                    "Its revocation is in force on this replica, and waits for the database to take writes.");
+        }
+        return stored.fault() == null || stored.revokedAt() != null
+                ? view
+                : view.warning("unreadable", "It is refused, because it cannot be read: " + stored.fault());
+    }
+
+    public KeyView ofConfigured(ClientKey key) {
+        return view(key, "config", null, null);
+    }
+
+    public TeamView of(Team team) {
+        return new TeamView(team, budgets.spendOf(Payer.of(team)));
+    }
+
+    public Spend spendOf(ClientKey key) {
+        return budgets.spendOf(key.payers(config.current().access()).get(0));
+    }
+
+    private KeyView view(ClientKey key, String source, @Nullable Instant createdAt, @Nullable Instant revokedAt) {
+        String status = revokedAt != null ? "revoked" : key.isExpiredAt(clock.instant()) ? "expired" : "active";
+        ConfigSnapshot snapshot = config.current();
+        ModelNameResolver names = snapshot.names();
+        List<String> team = Stream.ofNullable(key.terms().team()).toList();
+        List<String> warnings = Stream.of(
+                        faults("team ", team, snapshot.access()::faultInTeamName),
+                        faults("models ", key.terms().models(), names::faultInAllowList),
+                        faults("providers ", key.terms().providers(), names::faultInProviderName))
+                .flatMap(Function.identity())
+                .toList();
+        return new KeyView(key.id(), key.terms(), source, status, createdAt, revokedAt, spendOf(key), warnings, null);
+    }
+
+    private static Stream<String> faults(
+            String field, @Nullable List<String> values, Function<String, Optional<String>> faultIn) {
+        return Stream.ofNullable(values)
+                .flatMap(List::stream)
+                .flatMap(value -> faultIn.apply(value).stream())
+                .map(field::concat);
+    }
+}

@@ -1,0 +1,60 @@
+package io.drover.api;
+
+import io.drover.common.Dialect;
+import io.drover.dialect.Json;
+import io.drover.model.Model;
+import io.drover.model.ModelMetadata;
+import java.time.Instant;
+import java.util.List;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A model, and a list of them, as each provider's API shows them. The whole list is always one page. */
+final class ModelListJson {
+    private ModelListJson() {}
+
+    static ObjectNode entry(Dialect dialect, Model model) {
+        ModelMetadata facts = model.facts();
+        ObjectNode entry = Json.object();
+        return switch (dialect) {
+            case CHAT, RESPONSES ->
+                entry.put("id", model.name())
+                        .put("object", "model")
+                        .put("created", 0)
+                        .put("owned_by", model.deployments().get(0).provider().name());
+            case MESSAGES ->
+                entry.put("type", "model")
+                        .put("id", model.name())
+                        .put("display_name", model.name())
+                        .put("created_at", Instant.EPOCH.toString())
+                        .put("max_input_tokens", facts.contextWindow())
+                        .put("max_tokens", facts.maxOutputTokens());
+            case GEMINI -> {
+                entry.put("name", "models/" + model.name())
+                        .put("displayName", model.name())
+                        .put("inputTokenLimit", facts.contextWindow())
+                        .put("outputTokenLimit", facts.maxOutputTokens());
+                entry.removeNulls();
+                ArrayNode methods = entry.putArray("supportedGenerationMethods");
+                (facts.embedding()
+                                ? List.of("embedContent", "batchEmbedContents")
+                                : List.of("generateContent", "countTokens"))
+                        .forEach(methods::add);
+                yield entry;
+            }
+        };
+    }
+
+    static ObjectNode list(Dialect dialect, List<ObjectNode> entries) {
+        ObjectNode list = Json.object();
+        list.putArray(dialect == Dialect.GEMINI ? "models" : "data").addAll(entries);
+        return switch (dialect) {
+            case CHAT, RESPONSES -> list.put("object", "list");
+            case MESSAGES ->
+                list.put("has_more", false)
+                        .put("first_id", entries.isEmpty() ? null : Json.text(entries.get(0), "id"))
+                        .put("last_id", entries.isEmpty() ? null : Json.text(entries.get(entries.size() - 1), "id"));
+            case GEMINI -> list;
+        };
+    }
+}

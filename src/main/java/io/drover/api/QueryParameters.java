@@ -1,0 +1,85 @@
+package io.drover.api;
+
+import io.drover.common.CallFailure;
+import io.drover.common.DateOrInstant;
+import io.drover.common.FailureKind;
+import io.drover.gateway.call.CallHeaders;
+import io.drover.ledger.TimeRange;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.util.MultiValueMap;
+import org.springframework.util.StringUtils;
+
+/** A request's query. A parameter that is unknown, repeated or out of range is a 400 that names it; an empty one is absent. */
+public final class QueryParameters {
+    private static final int DEFAULT_LIMIT = 100;
+    private static final int MOST_LIMIT = 1000;
+
+    private final MultiValueMap<String, String> parameters;
+
+    public QueryParameters(ServerHttpRequest request, String... known) {
+        parameters = request.getQueryParams();
+        parameters.forEach((name, values) -> {
+            if (!List.of(known).contains(name)) {
+                throw refusal(
+                        StringUtils.truncate(name), "is not a parameter. This route takes " + String.join(", ", known));
+            }
+            if (values.size() > 1) {
+                throw refusal(name, "must be given once");
+            }
+        });
+    }
+
+    public Optional<String> text(String name) {
+        return Optional.ofNullable(parameters.getFirst(name))
+                .map(CallHeaders::bounded)
+                .map(String::strip)
+                .filter(text -> !text.isEmpty());
+    }
+
+    /** In any letter case. The first of {@code choices} is the default. */
+    public String oneOf(String name, List<String> choices) {
+        String given = text(name).orElse(choices.get(0)).toLowerCase(Locale.ROOT);
+        if (!choices.contains(given)) {
+            throw refusal(name, "must be one of " + String.join(", ", choices));
+        }
+        return given;
+    }
+
+    public Optional<Integer> number(String name, int least, int most) {
+        return text(name).map(text -> {
+            int number = text.matches("\\d{1,9}") ? Integer.parseInt(text) : -1;
+            if (number < least || number > most) {
+                throw refusal(name, "must be a whole number from " + least + " to " + most);
+            }
+            return number;
+        });
+    }
+
+    public int limit() {
+        return number("limit", 1, MOST_LIMIT).orElse(DEFAULT_LIMIT);
+    }
+
+    public boolean wantsCsv() {
+        return oneOf("format", List.of("json", "csv")).equals("csv");
+    }
+
+    /** A date in {@code to} is included whole. */
+    public TimeRange span() {
+        TimeRange range = new TimeRange(
+                text("from")
+                        .map(text -> DateOrInstant.parse("from", text).start())
+                        .orElse(TimeRange.ALWAYS.from()),
+                text("to").map(text -> DateOrInstant.parse("to", text).end()).orElse(TimeRange.ALWAYS.to()));
+        if (range.to().isBefore(range.from())) {
+            throw refusal("to", "must not be before from");
+        }
+        return range;
+    }
+
+    private static CallFailure refusal(String name, String problem) {
+        return FailureKind.BAD_REQUEST.because(name + " " + problem + ".");
+    }
+}

@@ -1,0 +1,66 @@
+package io.drover.api;
+
+import io.drover.access.ClientKey;
+import io.drover.access.RequestAuthenticator;
+import io.drover.common.Operation;
+import io.drover.config.ConfigSnapshot;
+import io.drover.config.LiveConfig;
+import io.drover.dialect.Endpoint;
+import io.drover.dialect.RequestScanner;
+import io.drover.dialect.RequestSummary;
+import io.drover.gateway.body.RequestBodyReader;
+import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.filter.call.RoutingRequests;
+import io.drover.routing.AutoRouter;
+import io.drover.routing.RouteExplanation;
+import io.drover.routing.RoutePlanner;
+import java.util.List;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+
+/** Says where a Chat request would go, and why. Nothing is sent upstream, and nothing is billed. */
+@RestController
+class RoutePreviewController {
+    private final RequestAuthenticator authenticator;
+    private final ControllerRateLimiter limits;
+    private final RequestBodyReader bodyReader;
+    private final RoutePlanner planner;
+    private final LiveConfig config;
+
+    RoutePreviewController(
+            RequestAuthenticator authenticator,
+            ControllerRateLimiter limits,
+            RequestBodyReader bodyReader,
+            RoutePlanner planner,
+            LiveConfig config) {
+        this.authenticator = authenticator;
+        this.limits = limits;
+        this.bodyReader = bodyReader;
+        this.planner = planner;
+        this.config = config;
+    }
+
+    @PostMapping({"/v1/route", "/route", "/v1/v1/route"})
+    Mono<RouteExplanation> route(ServerHttpRequest request) {
+        List<ClientKey> keys = authenticator.keysOf(request);
+        return limits.within(request, keys, () -> explain(request, keys));
+    }
+
+    private Mono<RouteExplanation> explain(ServerHttpRequest request, List<ClientKey> keys) {
+        return bodyReader.read(request, keys.get(0).id(), body -> {
+            ConfigSnapshot snapshot = config.current();
+            RequestSummary outline = RequestScanner.scan(Endpoint.CHAT, body, AutoRouter.NAME);
+            return Mono.just(planner.explain(
+                    snapshot,
+                    RoutingRequests.of(
+                            Operation.GENERATE,
+                            outline,
+                            body,
+                            new CallHeaders(request.getHeaders()),
+                            keys,
+                            keys.get(0).payers(snapshot.access()))));
+        });
+    }
+}

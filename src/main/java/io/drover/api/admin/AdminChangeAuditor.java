@@ -1,0 +1,40 @@
+package io.drover.api.admin;
+
+import io.drover.access.RequestAuthenticator;
+import io.drover.dialect.Json;
+import io.drover.ledger.AuditTrail;
+import io.drover.store.Database;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Puts a change that lives outside the database on the audit trail. */
+@Component
+public final class AdminChangeAuditor {
+    private static final Logger log = LoggerFactory.getLogger(AdminChangeAuditor.class);
+
+    private final AuditTrail audit;
+    private final Database database;
+    private final RequestAuthenticator authenticator;
+
+    AdminChangeAuditor(AuditTrail audit, Database database, RequestAuthenticator authenticator) {
+        this.audit = audit;
+        this.database = database;
+        this.authenticator = authenticator;
+    }
+
+    /** The change stands even if the database is down, since that is when it may be needed most. The log has it then. */
+    public <T> Mono<T> made(ServerHttpRequest request, String action, String subject, T result) {
+        String address = authenticator.addressOf(request);
+        return database.call(() -> {
+                    audit.record(address, action, subject, Json.object());
+                    return result;
+                })
+                .doOnError(error -> log.warn("Missing from the audit trail: {} {} from {}", action, subject, address))
+                .onErrorReturn(result)
+                // A caller who hangs up must not cancel the entry.
+                .cache();
+    }
+}

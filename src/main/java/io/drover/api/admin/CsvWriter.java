@@ -1,0 +1,75 @@
+package io.drover.api.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVPrinter;
+import org.springframework.http.ContentDisposition;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Rows as a CSV download, with the same columns as their JSON. A list becomes its length. */
+@Component
+final class CsvWriter {
+    /** A spreadsheet runs a cell that begins with one of these. */
+    private static final Pattern FORMULA = Pattern.compile("\\s*[=+\\-@].*", Pattern.DOTALL);
+
+    private final JsonMapper json;
+
+    CsvWriter(JsonMapper json) {
+        this.json = json;
+    }
+
+    ResponseEntity.BodyBuilder head(String name) {
+        return ResponseEntity.ok()
+                .contentType(new MediaType("text", "csv", UTF_8))
+                .header(
+                        HttpHeaders.CONTENT_DISPOSITION,
+                        ContentDisposition.attachment()
+                                .filename(name + ".csv")
+                                .build()
+                                .toString());
+    }
+
+    /** The header comes from {@code type}, so that an empty report has one too. */
+    <T> String of(Class<T> type, List<T> rows) {
+        List<String> columns = columnsOf(type).toList();
+        StringBuilder text = new StringBuilder();
+        try (CSVPrinter printer = new CSVPrinter(text, CSVFormat.RFC4180)) {
+            printer.printRecord(columns);
+            for (T row : rows) {
+                JsonNode fields = json.valueToTree(row);
+                printer.printRecord(columns.stream().map(column -> cell(fields.path(column))));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    private static Stream<String> columnsOf(Class<?> type) {
+        return Stream.of(type.getRecordComponents())
+                .flatMap(component -> component.getType().isRecord()
+                        ? columnsOf(component.getType())
+                        : Stream.of(
+                                component.getName().replaceAll("(?=[A-Z])", "_").toLowerCase(Locale.ROOT)));
+    }
+
+    private static String cell(JsonNode value) {
+        if (value.isNumber()) {
+            return value.decimalValue().toPlainString();
+        }
+        String text = value.isArray() ? Integer.toString(value.size()) : value.isNull() ? "" : value.asString();
+        return FORMULA.matcher(text).matches() ? "'" + text : text;
+    }
+}

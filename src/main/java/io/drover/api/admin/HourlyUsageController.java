@@ -1,0 +1,64 @@
+package io.drover.api.admin;
+
+import io.drover.api.Page;
+import io.drover.api.QueryParameters;
+import io.drover.common.DateOrInstant;
+import io.drover.ledger.TimeRange;
+import io.drover.ledger.UsageDimension;
+import io.drover.ledger.UsageReport;
+import io.drover.store.Database;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.web.bind.annotation.GetMapping;
+import reactor.core.publisher.Mono;
+
+/** A day's usage, hour by hour. */
+@AdminController
+class HourlyUsageController {
+    record Hour(Instant hour, List<UsageRow> groups) {}
+
+    private static final List<String> GROUPINGS = Stream.of(UsageDimension.values())
+            .filter(dimension -> dimension != UsageDimension.SESSION)
+            .map(UsageDimension::label)
+            .toList();
+
+    private final UsageReport report;
+    private final Database database;
+    private final Clock clock;
+
+    HourlyUsageController(UsageReport report, Database database, Clock clock) {
+        this.report = report;
+        this.database = database;
+        this.clock = clock;
+    }
+
+    @GetMapping("/admin/usage/hours")
+    Mono<Page<Hour>> hours(ServerHttpRequest request) {
+        QueryParameters query = new QueryParameters(request, "group_by", "day");
+        UsageDimension dimension =
+                UsageDimension.valueOf(query.oneOf("group_by", GROUPINGS).toUpperCase(Locale.ROOT));
+        Instant now = clock.instant();
+        Instant first = query.text("day")
+                .map(text -> DateOrInstant.parse("day", text).start())
+                .orElse(now)
+                .truncatedTo(ChronoUnit.DAYS);
+        return database.call(() -> Page.whole(IntStream.range(0, 24)
+                .mapToObj(hours -> first.plus(hours, ChronoUnit.HOURS))
+                .filter(start -> !start.isAfter(now) && report.hasHoursFrom(start))
+                .map(start ->
+                        new Hour(start, groupsIn(dimension, new TimeRange(start, start.plus(1, ChronoUnit.HOURS)))))
+                .toList()));
+    }
+
+    private List<UsageRow> groupsIn(UsageDimension dimension, TimeRange range) {
+        return report.of(dimension, range, false).rows().stream()
+                .map(row -> UsageRow.of(row.getKey().name(), null, row.getValue()))
+                .toList();
+    }
+}

@@ -1,0 +1,75 @@
+package io.drover.api.ui;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.drover.dialect.Json;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.core.io.Resource;
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
+import org.springframework.http.MediaType;
+import org.springframework.util.StringUtils;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+
+/** Reads all that is served from the class path. Blocks. */
+final class AssetLoader {
+    private static final String FOLDER = "/ui/";
+
+    private static final Map<String, String> FROM_WEBJARS = Map.of(
+            "vendor/uplot.js", "uplot/*/dist/uPlot.esm.js",
+            "vendor/uplot.css", "uplot/*/dist/uPlot.min.css");
+
+    private static final Map<String, MediaType> TYPES = Map.of(
+            "html", new MediaType("text", "html", UTF_8),
+            "css", new MediaType("text", "css", UTF_8),
+            "js", new MediaType("text", "javascript", UTF_8),
+            "svg", new MediaType("image", "svg+xml"));
+
+    private AssetLoader() {}
+
+    /** By the path that each is served at. A request is only ever looked up here, so it cannot name another file. */
+    static Map<String, Asset> load() throws IOException {
+        PathMatchingResourcePatternResolver resolver =
+                new PathMatchingResourcePatternResolver(AssetLoader.class.getClassLoader());
+        Map<String, Resource> files = new HashMap<>();
+        for (Resource file : resolver.getResources("classpath:ui/**/*.*")) {
+            String url = file.getURL().toString();
+            files.put(url.substring(url.lastIndexOf(FOLDER)), file);
+        }
+        for (Map.Entry<String, String> library : FROM_WEBJARS.entrySet()) {
+            files.put(
+                    FOLDER + library.getKey(),
+                    resolver.getResources("classpath*:META-INF/resources/webjars/" + library.getValue())[0]);
+        }
+
+        Map<String, Asset> assets = new HashMap<>();
+        for (Map.Entry<String, Resource> file : files.entrySet()) {
+            MediaType type = TYPES.get(StringUtils.getFilenameExtension(file.getKey()));
+            if (type != null) {
+                assets.put(file.getKey(), Asset.of(type, file.getValue().getContentAsByteArray()));
+            }
+        }
+        Asset page = requireNonNull(assets.get("/ui/index.html"));
+        assets.put("/ui/", page);
+        // The page's links are relative, for proxies that add a path, so without the slash they start one folder up.
+        assets.put(
+                "/ui",
+                Asset.of(
+                        page.type(),
+                        new String(page.plain(), UTF_8).replace("\"./", "\"ui/").getBytes(UTF_8)));
+        assets.put("/openapi.json", Asset.of(MediaType.APPLICATION_JSON, openApi()));
+        return Map.copyOf(assets);
+    }
+
+    private static byte[] openApi() throws IOException {
+        // The limit guards against files from strangers. This one is Drover's own, and repeats itself by aliases.
+        LoaderOptions options = new LoaderOptions();
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        Object document = new Yaml(options).load(new ClassPathResource("openapi.yaml").getContentAsString(UTF_8));
+        return Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(document);
+    }
+}

@@ -1,0 +1,98 @@
+package io.drover.cache;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.drover.access.ClientKey;
+import io.drover.common.Digests;
+import io.drover.conversation.Part;
+import io.drover.dialect.chat.ChatToolCallScanner;
+import io.drover.dialect.codec.ReasoningEnvelope;
+import io.drover.dialect.codec.ReasoningStateStore;
+import io.drover.store.Redis;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** The reasoning state of Chat callers' tool calls, by client key and call id: here, and in Redis for other replicas. */
+@Component
+public final class ReasoningStateCache {
+    private static final Duration KEPT_FOR = Duration.ofHours(6);
+
+    /** A character may take two bytes, so this is at most a sixteenth of the heap. */
+    private static final long MOST_CHARACTERS =
+            Math.min(16_000_000, Runtime.getRuntime().maxMemory() / 32);
+
+    private static final int OVERHEAD_PER_THOUGHT = 200;
+    /** Providers want back only the reasoning of the tool loop that is under way. */
+    private static final int MOST_FETCHED = 200;
+
+    private final Redis redis;
+    private final Cache<String, List<Part>> byCall = Caffeine.newBuilder()
+            .expireAfterAccess(KEPT_FOR)
+            .maximumWeight(MOST_CHARACTERS)
+            .weigher((String id, List<Part> parts) -> Part.all(parts, Part.Reasoning.class).stream()
+                    .mapToInt(thought -> OVERHEAD_PER_THOUGHT
+                            + thought.text().length()
+                            + thought.state().length())
+                    .sum())
+            .executor(Runnable::run)
+            .build();
+
+    ReasoningStateCache(Redis redis) {
+        this.redis = redis;
+    }
+
+    /** Of several joined keys any may be charged for a turn, so a thought is looked for under each. */
+    public ReasoningStateStore of(List<ClientKey> keys) {
+        return new ReasoningStateStore() {
+            @Override
+            public void keep(String callId, List<Part> thoughts) {
+                String name = nameOf(keys.get(0), callId);
+                byCall.put(name, thoughts);
+                if (redis.isUp()) {
+                    redis.swap(name, ReasoningEnvelope.wrap(Part.all(thoughts, Part.Reasoning.class)), KEPT_FOR)
+                            .subscribe();
+                }
+            }
+
+            @Override
+            public List<Part> before(String callId) {
+                return keys.stream()
+                        .map(key -> byCall.getIfPresent(nameOf(key, callId)))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(List.of());
+            }
+        };
+    }
+
+    public boolean isShared() {
+        return redis.isUp();
+    }
+
+    /** Brings here what other replicas have kept for the tool calls in a Chat request. It may end on another thread. */
+    public Mono<Void> fetch(List<ClientKey> keys, byte[] body) {
+        List<String> ids = ChatToolCallScanner.firstOfEachTurn(body);
+        List<String> missing = ids.subList(Math.max(0, ids.size() - MOST_FETCHED), ids.size()).stream()
+                .flatMap(id -> keys.stream().map(key -> nameOf(key, id)))
+                .filter(name -> byCall.getIfPresent(name) == null)
+                .toList();
+        return missing.isEmpty()
+                ? Mono.empty()
+                : redis.read(missing)
+                        .doOnNext(found -> {
+                            for (int i = 0; i < found.size(); i++) {
+                                if (!found.get(i).isEmpty()) {
+                                    byCall.put(missing.get(i), ReasoningEnvelope.unwrap(found.get(i)));
+                                }
+                            }
+                        })
+                        .then();
+    }
+
+    private static String nameOf(ClientKey key, String callId) {
+        return "thought:" + Digests.sha256Hex(key.id() + "\n" + callId);
+    }
+}

@@ -1,0 +1,63 @@
+package io.drover.common;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link FailureKind} with words for the caller. It is control flow, so it has no stack trace. The message may quote a
+ * prompt, by way of a provider's complaint, and therefore never goes to a log.
+ */
+public final class CallFailure extends RuntimeException {
+
+    /** A provider's error as it came, for a caller of the same dialect, who may act on any part of it. */
+    public record ProviderResponse(Dialect dialect, int status, String body) {}
+
+    private final FailureKind kind;
+    private final @Nullable Duration retryAfter;
+    private final transient @Nullable ProviderResponse original;
+
+    public CallFailure(
+            FailureKind kind, String message, @Nullable Duration retryAfter, @Nullable ProviderResponse original) {
+        super(message, null, false, false);
+        this.kind = kind;
+        this.retryAfter = retryAfter;
+        this.original = original;
+    }
+
+    public FailureKind kind() {
+        return kind;
+    }
+
+    @Override
+    public String getMessage() {
+        return requireNonNull(super.getMessage());
+    }
+
+    public @Nullable Duration retryAfter() {
+        return retryAfter;
+    }
+
+    /** Whole seconds, rounded up. Every 429 and 503 has a wait, because Codex gives up on one that lacks it. */
+    public OptionalLong retryAfterSeconds() {
+        if (retryAfter == null) {
+            return kind.status() == 429 || kind.status() == 503 ? OptionalLong.of(1) : OptionalLong.empty();
+        }
+        return OptionalLong.of(Math.max(1, retryAfter.plusMillis(999).toSeconds()));
+    }
+
+    public @Nullable ProviderResponse original() {
+        return original;
+    }
+
+    /** The same failure with every text that the caller will see passed through {@code edit}. */
+    public CallFailure reworded(UnaryOperator<String> edit) {
+        ProviderResponse edited = original == null
+                ? null
+                : new ProviderResponse(original.dialect(), original.status(), edit.apply(original.body()));
+        return new CallFailure(kind, edit.apply(getMessage()), retryAfter, edited);
+    }
+}

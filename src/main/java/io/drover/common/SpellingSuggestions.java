@@ -1,0 +1,42 @@
+package io.drover.common;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Finds what someone meant to type. */
+public final class SpellingSuggestions {
+
+    /** Edit distance takes quadratic time, and the text may come from a caller. */
+    private static final int LONGEST_COMPARED = 80;
+
+    private SpellingSuggestions() {}
+
+    /** Up to {@code limit} of {@code names}, nearest first. */
+    public static List<String> nearest(String typed, Collection<String> names, int limit) {
+        String wanted =
+                typed.substring(0, Math.min(typed.length(), LONGEST_COMPARED)).toLowerCase(Locale.ROOT);
+        return names.stream()
+                .map(name -> Map.entry(name, distance(wanted, name.toLowerCase(Locale.ROOT))))
+                .sorted(Map.Entry.comparingByValue())
+                .limit(limit)
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private static int distance(String from, String to) {
+        int[] row = IntStream.rangeClosed(0, to.length()).toArray();
+        for (int i = 1; i <= from.length(); i++) {
+            int diagonal = row[0];
+            row[0] = i;
+            for (int j = 1; j <= to.length(); j++) {
+                int replaced = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+            }
+        }
+        return row[to.length()];
+    }
+}

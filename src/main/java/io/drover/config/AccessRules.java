@@ -1,0 +1,106 @@
+package io.drover.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.common.SpellingSuggestions;
+import io.drover.model.ModelNameResolver;
+import java.text.Normalizer;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What the configuration says of callers, beyond each key's own terms. */
+public final class AccessRules {
+    private final Map<String, Team> teams = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final IpRanges trustedProxies;
+
+    /** @throws ConfigException at the first fault in the keys, teams or proxies */
+    AccessRules(ConfigFile file, Settings settings, ModelNameResolver names, Consumer<String> warnings) {
+        trustedProxies = networks(file, "drover.trusted-proxies", settings.trustedProxies());
+        for (int i = 0; i < settings.teams().size(); i++) {
+            Team team = settings.teams().get(i);
+            if (teams.put(composed(team.name()), team) != null) {
+                throw file.fault(
+                        "drover.teams[" + i + "].name",
+                        "repeats the name " + team.name() + "; give each team its own.");
+            }
+        }
+        checkKeys(file, settings, names);
+        for (Settings.KeyEntry key : settings.keys()) {
+            Optional.ofNullable(key.team())
+                    .flatMap(this::faultInTeamName)
+                    .ifPresent(problem -> warnings.accept("The team of the key " + key.name() + " " + problem));
+        }
+    }
+
+    public IpRanges trustedProxies() {
+        return trustedProxies;
+    }
+
+    /** In any letter case, so that no spelling escapes a team's limits. A team that is not configured has none. */
+    public Team team(String name) {
+        Team configured = teams.get(composed(name));
+        return configured == null ? new Team(name, null, null, null, null) : configured;
+    }
+
+    /** Says why {@code name} deserves a warning as a key's team. Such a key is not refused: a team may only group usage. */
+    public Optional<String> faultInTeamName(String name) {
+        if (teams.containsKey(composed(name))) {
+            return Optional.empty();
+        }
+        String suggestion = SpellingSuggestions.nearest(name, teams.keySet(), 1).stream()
+                .map(" Did you mean %s?"::formatted)
+                .findFirst()
+                .orElse("");
+        return Optional.of(
+                "is " + name + ", which is not configured, so no team's budget or limits apply." + suggestion);
+    }
+
+    /** Unicode can write an accented letter as one character or as two, and both look the same. */
+    private static String composed(String name) {
+        return Normalizer.normalize(name, Normalizer.Form.NFC);
+    }
+
+    private static void checkKeys(ConfigFile file, Settings settings, ModelNameResolver names) {
+        Set<String> keyNames = new HashSet<>(Set.of("admin"));
+        Set<String> secrets = new HashSet<>(Collections.singleton(settings.adminKey()));
+        for (int i = 0; i < settings.keys().size(); i++) {
+            Settings.KeyEntry key = settings.keys().get(i);
+            String at = "drover.keys[" + i + "]";
+            if (!keyNames.add(key.name().toLowerCase(Locale.ROOT))) {
+                throw file.fault(at + ".name", "is " + key.name() + ", which is taken; give each key its own.");
+            }
+            if (!secrets.add(key.secret())) {
+                throw file.fault(at + ".secret", "is the same as another key's, or the admin key; give each its own.");
+            }
+            checkEach(file, at + ".models", key.models(), names::faultInAllowList);
+            checkEach(file, at + ".providers", key.providers(), names::faultInProviderName);
+            networks(file, at + ".allowed-ips", requireNonNullElse(key.allowedIps(), List.of()));
+        }
+    }
+
+    private static void checkEach(
+            ConfigFile file, String at, @Nullable List<String> values, Function<String, Optional<String>> faultIn) {
+        for (String value : requireNonNullElse(values, List.<String>of())) {
+            faultIn.apply(value).ifPresent(problem -> {
+                throw file.fault(at, problem);
+            });
+        }
+    }
+
+    private static IpRanges networks(ConfigFile file, String at, List<String> written) {
+        try {
+            return new IpRanges(written);
+        } catch (IllegalArgumentException e) {
+            throw file.fault(at, IpRanges.RULE + ".");
+        }
+    }
+}

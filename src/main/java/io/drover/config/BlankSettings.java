@@ -1,0 +1,37 @@
+package io.drover.config;
+
+import java.util.regex.Pattern;
+import org.springframework.core.ResolvableType;
+
+/** Decides what a setting with no value means. Most count as absent, but a limit is never lifted by leaving it blank. */
+final class BlankSettings {
+    private static final Pattern ALLOW_LIST =
+            Pattern.compile("(?i)drover\\.keys\\[\\d+]\\.(models|providers|allowed.?ips)(\\[\\d+])?");
+    private static final Pattern LIMIT = Pattern.compile(
+            "(?i)drover\\.(keys|teams)\\[\\d+]\\.(team|rpm|tpm|max.?concurrent|best.?priority|budget(\\..+)?)");
+    private static final Pattern CANARY = Pattern.compile("(?i).*deployments\\[\\d+]\\.canary");
+    private static final Pattern QUOTA = Pattern.compile("(?i).*deployments\\[\\d+]\\.(rpm|tpm|max.?concurrent)");
+
+    private BlankSettings() {}
+
+    /** @throws ConfigException if the blank setting {@code key} would allow more than its author may have meant */
+    static void check(ConfigFile file, String key) {
+        if (ALLOW_LIST.matcher(key).matches()) {
+            throw file.fault(key, key.endsWith("]") ? "is empty; fill it in or remove it." : Settings.EMPTY_LIST + ".");
+        }
+        if (LIMIT.matcher(key).matches()) {
+            throw file.fault(key, "is empty, which would lift a limit. Give it a value, or leave it out to have none.");
+        }
+        if (CANARY.matcher(key).matches()) {
+            throw file.fault(
+                    key,
+                    "is empty, which would give it a full share of calls. It must be "
+                            + SettingsSchema.expected(ResolvableType.forClass(Settings.Canary.class)) + ".");
+        }
+    }
+
+    /** A provider enforces its own quota in any case, so a blank one is worth a warning and no more. */
+    static boolean isQuota(String key) {
+        return QUOTA.matcher(key).matches();
+    }
+}

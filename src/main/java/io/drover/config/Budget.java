@@ -1,0 +1,59 @@
+package io.drover.config;
+
+import static java.time.ZoneOffset.UTC;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import jakarta.validation.constraints.Digits;
+import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.PositiveOrZero;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The most that a key or a team may spend in each period. */
+public record Budget(
+        @NotNull(message = Settings.REQUIRED)
+        @PositiveOrZero
+        @Digits(integer = 9, fraction = 12, message = "must be below a billion, with 12 decimals at most")
+        BigDecimal usd,
+
+        @NotNull(message = "is missing; add day, month or total")
+        Period period) {
+
+    /** In UTC. */
+    public enum Period {
+        DAY,
+        MONTH,
+        TOTAL;
+
+        /** The first day of the period that {@code day} is in. */
+        public LocalDate startOf(LocalDate day) {
+            return switch (this) {
+                case DAY -> day;
+                case MONTH -> day.withDayOfMonth(1);
+                case TOTAL -> LocalDate.EPOCH;
+            };
+        }
+
+        public Optional<Instant> renewalAfter(LocalDate day) {
+            Optional<LocalDate> next = switch (this) {
+                case DAY -> Optional.of(day.plusDays(1));
+                case MONTH -> Optional.of(startOf(day).plusMonths(1));
+                case TOTAL -> Optional.empty();
+            };
+            return next.map(first -> first.atStartOfDay().toInstant(UTC));
+        }
+
+        @JsonValue
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public String inWords() {
+        return "$" + usd.stripTrailingZeros().toPlainString()
+                + (period == Period.TOTAL ? " in total" : " a " + period.label());
+    }
+}

@@ -1,0 +1,19 @@
+package io.drover.config;
+
+import org.springframework.boot.SpringBootExceptionReporter;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+
+/** Ends a start-up that failed on the configuration with the one message that says why, and no stack trace. */
+@Order(Ordered.HIGHEST_PRECEDENCE)
+public final class ConfigErrorReporter implements SpringBootExceptionReporter {
+    @Override
+    public boolean reportException(Throwable failure) {
+        if (NestedExceptionUtils.getMostSpecificCause(failure) instanceof ConfigException fault) {
+            System.err.println("Drover cannot start. " + fault.getMessage());
+            return true;
+        }
+        return false;
+    }
+}

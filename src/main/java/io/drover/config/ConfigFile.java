@@ -1,0 +1,175 @@
+package io.drover.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.common.Digests;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.core.env.CommandLinePropertySource;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.PropertySource;
+import org.springframework.util.StringUtils;
+
+/** The properties of one reading of the configuration file, with the line that each came from. */
+public final class ConfigFile {
+
+    /** Spring's own sections may share the file: ports, TLS bundles, logging and tracing. */
+    private static final List<String> SECTIONS = List.of(Settings.PREFIX, "server", "management", "spring", "logging");
+
+    private static final Pattern REQUIRED_VARIABLE = Pattern.compile("(?<!:)\\$\\{(\\w+)}");
+
+    private final String name;
+    private final @Nullable Path path;
+    private final String digest;
+    private final List<YamlReader.Property> properties;
+    private final ReferencedFiles referenced = new ReferencedFiles();
+
+    private ConfigFile(String name, @Nullable Path path, byte[] content) {
+        this.name = name;
+        this.path = path;
+        this.digest = HexFormat.of().formatHex(Digests.sha256(content));
+        this.properties = YamlReader.read(name, content);
+    }
+
+    /** {@code --config}, then {@code $DROVER_CONFIG}, then {@code ./drover.yaml} if it exists. */
+    public static Optional<Path> locate(ConfigurableEnvironment environment) {
+        // Looked up on the command line alone, or any CONFIG variable in the environment would pass for the flag.
+        PropertySource<?> flags =
+                environment.getPropertySources().get(CommandLinePropertySource.COMMAND_LINE_PROPERTY_SOURCE_NAME);
+        Object flag = flags == null ? null : flags.getProperty("config");
+        if ("".equals(flag)) {
+            throw new ConfigException("--config needs a file, joined to it by an equals sign: --config=drover.yaml");
+        }
+        String given = flag == null ? environment.getProperty("drover.config") : flag.toString();
+        return StringUtils.hasText(given)
+                ? Optional.of(Path.of(given))
+                : Optional.of(Path.of("drover.yaml")).filter(Files::exists);
+    }
+
+    public static ConfigFile none() {
+        return of("The configuration", "");
+    }
+
+    public static ConfigFile read(Path path) {
+        try {
+            return parse(path.toString(), path, Files.readAllBytes(path));
+        } catch (NoSuchFileException e) {
+            throw new ConfigException(path + " does not exist. Create it, or point --config at another file.");
+        } catch (IOException e) {
+            throw new ConfigException(path + " cannot be read: " + e);
+        }
+    }
+
+    public static ConfigFile of(String name, String yaml) {
+        return parse(name, null, yaml.getBytes(UTF_8));
+    }
+
+    private static ConfigFile parse(String name, @Nullable Path path, byte[] yaml) {
+        ConfigFile file = new ConfigFile(name, path, yaml);
+        for (YamlReader.Property property : file.properties) {
+            if (!property.text().isBlank() && !SECTIONS.contains(sectionOf(property.key()))) {
+                throw file.fault(
+                        property, "is outside the known sections. Indent it under a line that says \"drover:\".");
+            }
+        }
+        Set<ConfigurationPropertyName> seen = new HashSet<>();
+        for (YamlReader.Property property : file.droverProperties()) {
+            // A second spelling, or a second YAML document, would otherwise replace a value without a word.
+            if (!property.key().equalsIgnoreCase(Settings.PREFIX)
+                    && !seen.add(ConfigurationPropertyName.adapt(property.key(), '.'))) {
+                throw file.fault(property, "is given twice. Remove one of the two.");
+            }
+        }
+        return file;
+    }
+
+    boolean isEmpty() {
+        return properties.stream().allMatch(property -> property.text().isBlank());
+    }
+
+    /** The same for readings of the same content, in this file and in the files that it names. */
+    public String digest() {
+        return digest + referenced.digest();
+    }
+
+    /** Returns the versions of this file and of the files that its placeholders have read so far. */
+    ConfigFileDigests versions() {
+        return new ConfigFileDigests(Optional.ofNullable(path), digest, referenced.versions());
+    }
+
+    PlaceholderResolver placeholders(ConfigurableEnvironment environment) {
+        return new PlaceholderResolver(environment, referenced);
+    }
+
+    /** The sections that are Spring's to read. They are read once, at start-up. */
+    PropertySource<?> springProperties(ConfigurableEnvironment environment) {
+        Map<String, Object> spring = new LinkedHashMap<>();
+        for (YamlReader.Property property : properties) {
+            String section = sectionOf(property.key());
+            if (section.equals(Settings.PREFIX) || property.text().isBlank()) {
+                continue;
+            }
+            Matcher variable = REQUIRED_VARIABLE.matcher(property.text());
+            // A log pattern has variables of Logback's own.
+            if (variable.find() && !section.equals("logging") && !environment.containsProperty(variable.group(1))) {
+                throw fault(
+                        property, "uses " + variable.group() + ", which is not set. Set that environment variable.");
+            }
+            try {
+                spring.put(property.key(), placeholders(environment).resolveFileAndEnv(property.text()));
+            } catch (ConfigException e) {
+                throw fault(property, String.valueOf(e.getMessage()));
+            }
+        }
+        return new MapPropertySource("the configuration file " + name, spring);
+    }
+
+    /** Returns all that is written under {@code drover:}, including the settings that were left blank. */
+    List<YamlReader.Property> droverProperties() {
+        return properties.stream()
+                .filter(property -> sectionOf(property.key()).equals(Settings.PREFIX))
+                .toList();
+    }
+
+    /** A fault at {@code key}, placed on the line of that key or else of its nearest parent. */
+    public ConfigException fault(String key, String problem) {
+        ConfigurationPropertyName wanted = ConfigurationPropertyName.adapt(key, '.');
+        for (int size = wanted.getNumberOfElements(); size > 1; size--) {
+            ConfigurationPropertyName place = wanted.chop(size);
+            for (YamlReader.Property property : properties) {
+                ConfigurationPropertyName written = ConfigurationPropertyName.adapt(property.key(), '.');
+                if (place.equals(written) || place.isAncestorOf(written)) {
+                    return fault(property.line(), key, problem);
+                }
+            }
+        }
+        return new ConfigException(name + ": " + key + " " + problem);
+    }
+
+    private ConfigException fault(YamlReader.Property property, String problem) {
+        return fault(property.line(), property.key(), problem);
+    }
+
+    private ConfigException fault(int line, String key, String problem) {
+        return new ConfigException("%s, line %d: %s %s".formatted(name, line, key, problem));
+    }
+
+    private static String sectionOf(String key) {
+        return key.split("[.\\[]", 2)[0].toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,35 @@
+package io.drover.config;
+
+import io.drover.common.Digests;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * The digests of the files that a configuration is read from. A file that cannot be read has an empty digest.
+ *
+ * @param path the configuration file, if there is one
+ * @param referenced the files that it names with {@code ${file:...}}
+ */
+record ConfigFileDigests(Optional<Path> path, String digest, Map<Path, String> referenced) {
+
+    /** Reads the same files again. Blocks. */
+    ConfigFileDigests now() {
+        return new ConfigFileDigests(
+                path,
+                path.map(ConfigFileDigests::digestOf).orElse(digest),
+                referenced.keySet().stream().collect(Collectors.toMap(file -> file, ReferencedFiles::currentVersion)));
+    }
+
+    private static String digestOf(Path file) {
+        try {
+            return HexFormat.of().formatHex(Digests.sha256(Files.readAllBytes(file)));
+        } catch (IOException e) {
+            return "";
+        }
+    }
+}

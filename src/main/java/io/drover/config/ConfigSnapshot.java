@@ -1,0 +1,35 @@
+package io.drover.config;
+
+import io.drover.model.Model;
+import io.drover.model.ModelCatalog;
+import io.drover.model.ModelNameResolver;
+import io.drover.model.ResilienceSettings;
+import io.drover.provider.Provider;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** One reading of the configuration. A call keeps the snapshot that it began with. */
+public record ConfigSnapshot(
+        ConfigFile file,
+        Settings settings,
+        List<Provider> providers,
+        List<Model> models,
+        ModelNameResolver names,
+        ResilienceSettings resilience,
+        AccessRules access,
+        TaskModelLists tasks,
+        @Nullable AlertSettings alerting,
+        List<String> warnings) {
+
+    /** @throws ConfigException at the first fault */
+    public static ConfigSnapshot of(ConfigFile file, ConfigurableEnvironment environment, ModelCatalog catalog) {
+        return new ConfigSnapshotBuilder(file, environment, catalog).build();
+    }
+
+    public List<Model> fallbacksOf(Model model) {
+        return model.fallbacks().stream()
+                .map(name -> names.find(name).orElseThrow().model())
+                .toList();
+    }
+}

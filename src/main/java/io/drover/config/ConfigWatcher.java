@@ -1,0 +1,42 @@
+package io.drover.config;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/**
+ * Reloads when the content of the configuration file, or of a file that it names, changes. It polls, because Kubernetes
+ * swaps a symlink above the file, and network and bind mounts send no events.
+ */
+@Component
+class ConfigWatcher {
+
+    private static final Logger log = LoggerFactory.getLogger(ConfigWatcher.class);
+
+    private final LiveConfig config;
+    private ConfigFileDigests lastSeen;
+
+    ConfigWatcher(LiveConfig config) {
+        this.config = config;
+        this.lastSeen = config.lastRead();
+    }
+
+    /** A refused reload also counts as a reading, so each fault is reported once, until a file changes again. */
+    @Scheduled(fixedDelay = 500)
+    void poll() {
+        ConfigFileDigests lastRead = config.lastRead();
+        ConfigFileDigests seen = lastRead.now();
+        // A file that is still being written may be valid, and lack half of its keys.
+        boolean settled = seen.equals(lastSeen);
+        lastSeen = seen;
+        if (!settled || seen.equals(lastRead)) {
+            return;
+        }
+        try {
+            config.reload();
+        } catch (ConfigException e) {
+            log.error("The changed configuration was refused, and the old one stays. {}", e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package io.drover.config;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.netty.handler.ipfilter.IpFilterRuleType;
+import io.netty.handler.ipfilter.IpSubnetFilterRule;
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+
+/** A list of address ranges. */
+public final class IpRanges {
+    public static final String RULE = "must list addresses or CIDR ranges, such as 10.0.0.0/8";
+
+    private final List<String> written;
+    private final List<IpSubnetFilterRule> ranges;
+
+    /** @throws IllegalArgumentException if one is not an address or a range; no name is ever looked up */
+    public IpRanges(List<String> written) {
+        this.written = List.copyOf(written);
+        this.ranges = written.stream().map(IpRanges::range).toList();
+    }
+
+    public boolean contains(InetAddress address) {
+        InetSocketAddress socket = new InetSocketAddress(address, 0);
+        return ranges.stream().anyMatch(range -> range.matches(socket));
+    }
+
+    @JsonValue
+    public List<String> written() {
+        return written;
+    }
+
+    private static IpSubnetFilterRule range(String text) {
+        String[] parts = text.split("/", 2);
+        InetAddress address = NetUtil.createInetAddressFromIpAddressString(parts[0].strip());
+        if (address == null) {
+            throw new IllegalArgumentException("not an address");
+        }
+        int bits = parts.length == 1 ? address.getAddress().length * Byte.SIZE : Integer.parseInt(parts[1].strip());
+        return new IpSubnetFilterRule(address, bits, IpFilterRuleType.ACCEPT);
+    }
+}

@@ -1,0 +1,116 @@
+package io.drover.config;
+
+import io.drover.model.ModelCatalog;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** The snapshot in force, and the way to a new one. */
+public final class LiveConfig {
+
+    /** A part of Drover that keeps something derived from the configuration. */
+    public interface ReloadListener {
+
+        /**
+         * Does all that can fail, changing nothing, and returns the step that puts {@code next} in force.
+         *
+         * @throws ConfigException to keep the old configuration
+         */
+        Runnable prepare(ConfigSnapshot next);
+    }
+
+    private static final Logger log = LoggerFactory.getLogger(LiveConfig.class);
+
+    private static final Map<String, Function<Settings, @Nullable Object>> FIXED_AT_START = Map.of(
+            "data-dir",
+            Settings::dataDir,
+            "database-url",
+            Settings::databaseUrl,
+            "redis-url",
+            Settings::redisUrl,
+            "redis-ssl-bundle",
+            Settings::redisSslBundle);
+
+    private final ConfigSource source;
+    private final ConfigurableEnvironment environment;
+    private final ModelCatalog catalog = ModelCatalog.builtIn();
+    private final List<ReloadListener> followers = new ArrayList<>();
+    private volatile ConfigSnapshot current;
+    private volatile ConfigFileDigests lastRead;
+
+    public LiveConfig(ConfigSource source, ConfigurableEnvironment environment) {
+        this.source = source;
+        this.environment = environment;
+        this.current = ConfigSnapshot.of(source.read(), environment, catalog);
+        this.lastRead = current.file().versions();
+    }
+
+    public ConfigSnapshot current() {
+        return current;
+    }
+
+    /** Returns the files as they were at the last reading, whether that was put in force or refused. */
+    ConfigFileDigests lastRead() {
+        return lastRead;
+    }
+
+    /** Applies the current snapshot to {@code follower} now, and each later one as it comes. */
+    public synchronized void follow(ReloadListener follower) {
+        follower.prepare(current).run();
+        followers.add(follower);
+    }
+
+    /**
+     * Reads the file again. Blocks.
+     *
+     * @throws ConfigException if it is at fault; the old configuration then stays
+     */
+    public synchronized ConfigSnapshot reload() {
+        // A file that cannot even be parsed has no versions of its own to record.
+        lastRead = lastRead.now();
+        try {
+            ConfigFile file = source.read();
+            try {
+                return apply(file);
+            } finally {
+                lastRead = file.versions();
+            }
+        } catch (ConfigException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            // The exception's message is left out, because it may quote a secret.
+            throw new ConfigException("The configuration could not be applied, because of an unexpected %s at %s."
+                    .formatted(
+                            e.getClass().getName(),
+                            Stream.of(e.getStackTrace()).limit(1).toList()));
+        }
+    }
+
+    private ConfigSnapshot apply(ConfigFile file) {
+        // A script that failed, or has only begun to write, leaves it so. It would take every key and limit away.
+        if (file.isEmpty() && !current.file().isEmpty()) {
+            throw new ConfigException("The configuration file is empty. To run without its settings, restart.");
+        }
+        ConfigSnapshot next = ConfigSnapshot.of(file, environment, catalog);
+        FIXED_AT_START.forEach((key, setting) -> {
+            if (!Objects.equals(setting.apply(next.settings()), setting.apply(current.settings()))) {
+                throw next.file().fault("drover." + key, "cannot change while Drover runs; put it back, or restart.");
+            }
+        });
+        followers.stream().map(follower -> follower.prepare(next)).toList().forEach(Runnable::run);
+        current = next;
+        log.info(
+                "Reloaded the configuration: {} providers, {} models",
+                next.providers().size(),
+                next.models().size());
+        next.warnings().forEach(log::warn);
+        return next;
+    }
+}

@@ -1,0 +1,107 @@
+package io.drover.config;
+
+import io.drover.provider.Provider;
+import io.drover.provider.ProviderKey;
+import io.drover.provider.ProviderType;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.springframework.util.StringUtils;
+
+/** Turns the providers as written, or else the environment's keys, into {@link Provider}s. */
+final class ProviderResolver {
+
+    private static final Pattern HEADER_NAME = Pattern.compile("[\\w.!#$%&'*+^`|~-]+");
+    private static final Pattern PRINTABLE = Pattern.compile("[ -~]*");
+
+    private final ConfigFile file;
+    private final PlaceholderResolver placeholders;
+    private final UrlResolver addresses;
+
+    ProviderResolver(ConfigFile file, PlaceholderResolver placeholders, UrlResolver addresses) {
+        this.file = file;
+        this.placeholders = placeholders;
+        this.addresses = addresses;
+    }
+
+    List<Settings.ProviderEntry> entries(Settings settings) {
+        if (!settings.providers().isEmpty()) {
+            return settings.providers();
+        }
+        List<Settings.ProviderEntry> found = new ArrayList<>();
+        for (ProviderType type : ProviderType.values()) {
+            String keys = type.keyVariable() == null ? "" : placeholders.secretIn(type.keyVariable());
+            if (!keys.isEmpty()) {
+                found.add(Settings.ProviderEntry.fromEnvironment(type, keys));
+            }
+        }
+        if (found.isEmpty()) {
+            throw new ConfigException(
+                    "No provider is configured. Set OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or"
+                            + " DEEPSEEK_API_KEY, or list drover.providers in a file given with --config=drover.yaml."
+                            + " To try Drover with simulated providers, start it with --demo.");
+        }
+        return found;
+    }
+
+    Provider resolve(Settings.ProviderEntry entry, String at) {
+        ProviderType type = entry.type();
+        String written = entry.baseUrl() == null ? type.defaultBaseUrl() : entry.baseUrl();
+        if (written == null) {
+            throw file.fault(at + ".base-url", "is missing; a provider of type " + type.label() + " needs one.");
+        }
+        URI base = UrlResolver.parse(written)
+                .filter(url -> url.getRawQuery() == null
+                        && !url.getRawAuthority().contains("@")
+                        && url.getRawFragment() == null)
+                .orElseThrow(() -> file.fault(
+                        at + ".base-url",
+                        "must be an http or https URL with no query or password, such as http://localhost:11434/v1."));
+        boolean tls = UrlResolver.isTls(base);
+        if (entry.sslBundle() != null && !tls) {
+            throw file.fault(at + ".ssl-bundle", "has no effect unless base-url starts with https.");
+        }
+        if (entry.apiVersion() != null && type != ProviderType.AZURE_OPENAI) {
+            throw file.fault(at + ".api-version", "is only for type azure-openai; remove it.");
+        }
+        entry.headers().forEach((name, value) -> {
+            if (!HEADER_NAME.matcher(name).matches()
+                    || !PRINTABLE.matcher(value).matches()) {
+                throw file.fault(
+                        at + ".headers." + name, "must be a header's name with one line of ASCII as its value.");
+            }
+        });
+        String baseUrl = ((tls ? "https" : "http") + written.substring(written.indexOf(':')))
+                .replaceAll("/+$", "")
+                .replaceAll(type.ownPath() + "$", "");
+        Provider.ConnectionSettings link = new Provider.ConnectionSettings(
+                entry.name(),
+                tls,
+                entry.sslBundle(),
+                addresses.proxyFor(base, entry.proxy(), at),
+                entry.maxConnections());
+        return new Provider(entry.name(), type, baseUrl, keys(entry, at), entry.headers(), entry.apiVersion(), link);
+    }
+
+    private List<ProviderKey> keys(Settings.ProviderEntry entry, String at) {
+        List<String> secrets = entry.apiKeys().stream()
+                .flatMap(joined -> Arrays.stream(StringUtils.tokenizeToStringArray(joined, ",")))
+                .map(secret -> secret.replaceAll("^[\"']|[\"']$", ""))
+                .distinct()
+                .toList();
+        if (secrets.stream().anyMatch(secret -> !secret.matches("[!-~]+"))) {
+            throw file.fault(
+                    at + ".api-keys",
+                    "holds a key with a space or a character outside ASCII. Separate keys with commas.");
+        }
+        if (secrets.isEmpty()
+                && entry.type() != ProviderType.OPENAI_COMPATIBLE
+                && entry.headers().isEmpty()) {
+            throw file.fault(at + ".api-keys", "is missing; add the provider's key, such as [\"${MY_KEY}\"].");
+        }
+        return (secrets.isEmpty() ? List.of("") : secrets)
+                .stream().map(ProviderKey::of).toList();
+    }
+}

@@ -1,0 +1,214 @@
+package io.drover.config;
+
+import io.drover.conversation.Modality;
+import io.drover.model.CapabilitiesEntry;
+import io.drover.model.Model;
+import io.drover.model.ResilienceSettings;
+import io.drover.provider.ProviderType;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Min;
+import jakarta.validation.constraints.NotEmpty;
+import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Pattern;
+import jakarta.validation.constraints.Positive;
+import jakarta.validation.constraints.PositiveOrZero;
+import jakarta.validation.constraints.Size;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hibernate.validator.constraints.time.DurationMin;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.context.properties.bind.Name;
+import org.springframework.util.unit.DataSize;
+
+/** The {@code drover:} section as it is written. {@link ConfigSnapshot} is what it means. */
+@ConfigurationProperties(Settings.PREFIX)
+public record Settings(
+        @Pattern(regexp = SECRET, message = SECRET_RULE) @Nullable
+        String adminKey,
+
+        @DefaultValue("./data") Path dataDir,
+
+        @Pattern(
+                regexp = "jdbc:postgresql:.+",
+                message = "must look like jdbc:postgresql://host/database?user=drover&password=secret")
+        @Nullable
+        String databaseUrl,
+
+        @Pattern(regexp = "rediss?://.+", message = "must look like redis://host:6379, or rediss:// for TLS") @Nullable
+        String redisUrl,
+
+        @Nullable String redisSslBundle,
+        @DefaultValue("5m") Duration drainTimeout,
+        @DefaultValue("1GB") DataSize maxJournalSize,
+        @DefaultValue("256MB") DataSize maxStoragePerKey,
+
+        @DefaultValue("90d") @DurationMin(millis = 1, message = ResilienceSettings.POSITIVE)
+        Duration retention,
+
+        @DefaultValue List<String> trustedProxies,
+        @DefaultValue("32MB") DataSize maxRequestSize,
+        @DefaultValue("64MB") DataSize maxReplySize,
+        @Nullable DataSize maxBytesInFlight,
+
+        @DefaultValue("2m") @DurationMin(millis = 1, message = ResilienceSettings.POSITIVE)
+        Duration uploadTimeout,
+
+        @DefaultValue List<@Valid ProviderEntry> providers,
+        @DefaultValue List<@Valid ModelEntry> models,
+        @DefaultValue List<@Valid KeyEntry> keys,
+        @DefaultValue List<@Valid Team> teams,
+        @DefaultValue @Valid AlertSettings.Entry alerts,
+        @DefaultValue TaskModelLists.Entry routing,
+        @DefaultValue @Valid CacheEntry cache,
+        @Valid @Nullable CompactionEntry compaction,
+        @DefaultValue @Valid ResilienceSettings.Entry resilience) {
+
+    public static final String PREFIX = "drover";
+
+    /** Names go into headers, so they are printable ASCII. */
+    static final String NAME = "[!-~]{1,200}";
+
+    static final String NAME_RULE = "must be 1 to 200 ASCII characters with no space";
+    /** The name of a key or a team, which may be in any script. */
+    public static final String LABEL = "[^\\p{Cc}\\p{Cs}]{1,200}";
+
+    public static final String LABEL_RULE = "must be one line of text, of 1 to 200 characters";
+
+    static final String REQUIRED = "is missing; add it";
+    static final String EMPTY_LIST = "is empty, which would allow nothing; leave it out to allow all";
+    private static final String SECRET = "[!-~&&[^,\"']]+";
+    private static final String SECRET_RULE = "must be ASCII with no space, comma or quote";
+
+    public record ProviderEntry(
+            @NotNull(message = REQUIRED)
+            @Pattern(
+                    regexp = "[\\w.-]{1,64}",
+                    message = "must be 1 to 64 ASCII letters, digits, dots, dashes or underscores")
+            String name,
+
+            @NotNull(message = REQUIRED) ProviderType type,
+            @Nullable String baseUrl,
+            @DefaultValue List<String> apiKeys,
+            @DefaultValue Map<String, String> headers,
+            @Nullable String sslBundle,
+            @Nullable String proxy,
+
+            @Pattern(regexp = "[\\w.-]+", message = "must look like 2025-04-01-preview") @Nullable
+            String apiVersion,
+
+            boolean serveCatalog,
+            @DefaultValue("10000") @Positive int maxConnections) {
+
+        static ProviderEntry fromEnvironment(ProviderType type, String keys) {
+            return new ProviderEntry(type.label(), type, null, List.of(keys), Map.of(), null, null, null, true, 10_000);
+        }
+    }
+
+    public record ModelEntry(
+            @NotNull(message = REQUIRED) @Pattern(regexp = NAME, message = NAME_RULE)
+            String name,
+
+            @DefaultValue
+            List<@Pattern(regexp = "[^*\\s]+\\*?|\\*", message = "may have a * only at its end, and no space") String>
+                    aliases,
+
+            @DefaultValue("weight") Model.Balance balance,
+
+            @DefaultValue @NotEmpty(message = "is missing; add one, such as [{provider: openai}]")
+            List<@Valid DeploymentEntry> deployments,
+
+            @DefaultValue List<String> fallbacks,
+            @Valid @Nullable PriceEntry price,
+            @Positive @Nullable Integer contextWindow,
+            @Positive @Nullable Integer maxOutputTokens,
+            @Nullable Set<Modality> modalities,
+            @DefaultValue("true") boolean tools,
+            @DefaultValue CapabilitiesEntry accepts,
+            @DefaultValue @Valid ResilienceSettings.Entry resilience) {}
+
+    public record DeploymentEntry(
+            @NotNull(message = REQUIRED) String provider,
+            @Nullable String model,
+            @DefaultValue("1") @PositiveOrZero int weight,
+            @Positive @Nullable Integer rpm,
+            @Positive @Nullable Long tpm,
+            @Positive @Nullable Integer maxConcurrent,
+            @Valid @Nullable Canary canary,
+            @Valid @Nullable PriceEntry price) {}
+
+    public record Canary(
+            @DefaultValue("5") @Positive @Max(100) double percent,
+            @DefaultValue("0.01") @PositiveOrZero @Max(1) double maxErrorRate,
+            @DefaultValue("100") @Positive int minCalls) {}
+
+    /** USD per million tokens. */
+    public record PriceEntry(
+            @NotNull(message = REQUIRED) @PositiveOrZero BigDecimal input,
+            @PositiveOrZero @Nullable BigDecimal output,
+            @PositiveOrZero @Nullable BigDecimal cacheRead,
+            @PositiveOrZero @Nullable BigDecimal cacheWrite,
+
+            @Name("cache-write-1h") @PositiveOrZero @Nullable
+            BigDecimal cacheWrite1h,
+
+            @Valid @Nullable TierEntry longContext) {}
+
+    public record TierEntry(
+            @NotNull(message = REQUIRED) @Positive Long aboveTokens,
+            @NotNull(message = REQUIRED) @PositiveOrZero BigDecimal input,
+            @NotNull(message = REQUIRED) @PositiveOrZero BigDecimal output,
+            @PositiveOrZero @Nullable BigDecimal cacheRead,
+            @PositiveOrZero @Nullable BigDecimal cacheWrite,
+
+            @Name("cache-write-1h") @PositiveOrZero @Nullable
+            BigDecimal cacheWrite1h) {}
+
+    public record KeyEntry(
+            @NotNull(message = REQUIRED) @Pattern(regexp = LABEL, message = LABEL_RULE)
+            String name,
+
+            @NotNull(message = REQUIRED) @Pattern(regexp = SECRET, message = SECRET_RULE)
+            String secret,
+
+            @Pattern(regexp = LABEL, message = LABEL_RULE) @Nullable
+            String team,
+
+            @Size(min = 1, message = EMPTY_LIST) @Nullable List<String> models,
+            @Size(min = 1, message = EMPTY_LIST) @Nullable List<String> providers,
+            @Positive @Nullable Integer rpm,
+            @Positive @Nullable Long tpm,
+            @Positive @Nullable Integer maxConcurrent,
+            @Valid @Nullable Budget budget,
+            @Size(min = 1, message = EMPTY_LIST) @Nullable List<String> allowedIps,
+            @DefaultValue("1") @Min(1) @Max(5) int bestPriority) {}
+
+    public record CacheEntry(
+            boolean enabled,
+
+            @DefaultValue("1h") @DurationMin(millis = 1, message = ResilienceSettings.POSITIVE)
+            Duration ttl,
+
+            @DefaultValue("32MB") DataSize maxSize) {}
+
+    public record CompactionEntry(
+            @NotNull(message = REQUIRED) String model,
+            @DefaultValue("120000") @Positive long aboveTokens) {}
+
+    /** A quarter of the heap unless set, and always room for one request of the largest size. */
+    public long bytesInFlightLimit() {
+        long limit = maxBytesInFlight == null ? Runtime.getRuntime().maxMemory() / 4 : maxBytesInFlight.toBytes();
+        return Math.max(limit, maxRequestSize.toBytes());
+    }
+
+    @Override
+    public String toString() {
+        return "Settings[secrets hidden]";
+    }
+}

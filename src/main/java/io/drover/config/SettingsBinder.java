@@ -1,0 +1,144 @@
+package io.drover.config;
+
+import static java.util.Objects.requireNonNull;
+
+import jakarta.validation.Validation;
+import jakarta.validation.ValidatorFactory;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.hibernate.validator.messageinterpolation.ParameterMessageInterpolator;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.BindContext;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.bind.PlaceholdersResolver;
+import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
+import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
+
+/** Binds and validates {@link Settings}, and turns whatever goes wrong into a sentence. */
+final class SettingsBinder {
+
+    private final ConfigFile file;
+    private final ConfigurableEnvironment environment;
+    private final PlaceholderResolver placeholders;
+    private final Consumer<String> warnings;
+
+    SettingsBinder(ConfigFile file, ConfigurableEnvironment environment, Consumer<String> warnings) {
+        this.file = file;
+        this.environment = environment;
+        this.placeholders = file.placeholders(environment);
+        this.warnings = warnings;
+    }
+
+    /** Flags and variables such as {@code DROVER_DATA_DIR} come before the file, as everywhere in Spring. */
+    Settings bind() {
+        SettingsSchema.check(file);
+        ConfigurationPropertySource written =
+                requireNonNull(ConfigurationPropertySource.from(new MapPropertySource("drover-file", withoutBlanks())));
+        List<ConfigurationPropertySource> sources = new ArrayList<>();
+        ConfigurationPropertySources.from(environment.getPropertySources()).forEach(sources::add);
+        sources.add(written);
+        SettingResolver resolver = new SettingResolver();
+        Binder binder = new Binder(sources, resolver, QuantityParser.conversions());
+        // Kubernetes gives a pod variables such as DROVER_PORT, so only the file's keys must all be known.
+        BindHandler strict = new NoUnboundElementsBindHandler(resolver, written::equals);
+        try {
+            return validated(binder.bindOrCreate(Settings.PREFIX, Bindable.of(Settings.class), strict));
+        } catch (BindException e) {
+            throw explain(e);
+        }
+    }
+
+    private Map<String, Object> withoutBlanks() {
+        Map<String, Object> values = new LinkedHashMap<>();
+        for (YamlReader.Property property : file.droverProperties()) {
+            String key = property.key();
+            boolean blank = isBlank(property);
+            if (blank) {
+                BlankSettings.check(file, key);
+                if (BlankSettings.isQuota(key)) {
+                    warnings.accept(key + " is empty, so the deployment has no such limit.");
+                }
+            }
+            // A list keeps an entry whose variable is not set, or it would have a gap.
+            if (!blank || (key.endsWith("]") && !property.text().isBlank())) {
+                values.put(key, property.text());
+            }
+        }
+        return values;
+    }
+
+    /** {@code ${NAME:}} with no such variable is a blank setting too. */
+    private boolean isBlank(YamlReader.Property property) {
+        try {
+            return placeholders.resolve(property.key(), property.text()).isEmpty();
+        } catch (ConfigException e) {
+            // Binding reports this fault, unless a flag or a variable replaces the setting.
+            return false;
+        }
+    }
+
+    /** Spring does not tell a resolver which setting a value is for, so this one also follows the binder's progress. */
+    private final class SettingResolver implements BindHandler, PlaceholdersResolver {
+        private String key = Settings.PREFIX;
+
+        @Override
+        public <T> Bindable<T> onStart(ConfigurationPropertyName name, Bindable<T> target, BindContext context) {
+            key = name.toString();
+            return target;
+        }
+
+        @Override
+        public @Nullable Object resolvePlaceholders(@Nullable Object value) {
+            return value instanceof CharSequence text ? placeholders.resolve(key, text.toString()) : value;
+        }
+    }
+
+    private Settings validated(Settings settings) {
+        try (ValidatorFactory factory = Validation.byDefaultProvider()
+                .configure()
+                .messageInterpolator(
+                        new ParameterMessageInterpolator(Set.of(), Locale.ENGLISH, context -> Locale.ENGLISH, false))
+                .buildValidatorFactory()) {
+            factory.getValidator().validate(settings).stream()
+                    .min(Comparator.comparing(
+                            violation -> violation.getPropertyPath().toString()))
+                    .ifPresent(violation -> {
+                        String path = violation.getPropertyPath().toString().replaceAll("\\.<.*>", "");
+                        throw file.fault(
+                                Settings.PREFIX + "." + DataObjectPropertyName.toDashedForm(path),
+                                violation.getMessage() + ".");
+                    });
+        }
+        return settings;
+    }
+
+    /** Never quotes the value, which may be a secret in the wrong place. */
+    private ConfigException explain(BindException failure) {
+        Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
+        if (cause instanceof UnboundConfigurationPropertiesException unbound) {
+            return file.fault(
+                    unbound.getUnboundProperties().iterator().next().getName().toString(),
+                    "must be given once, in one spelling, and with no gap in a list.");
+        }
+        String problem = cause instanceof ConfigException
+                ? requireNonNull(cause.getMessage())
+                : "must be " + SettingsSchema.expected(failure.getTarget().getType()) + ".";
+        return file.fault(failure.getName().toString(), problem);
+    }
+}

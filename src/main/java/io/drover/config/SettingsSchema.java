@@ -1,0 +1,111 @@
+package io.drover.config;
+
+import io.drover.common.SpellingSuggestions;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.core.ResolvableType;
+import org.springframework.util.ClassUtils;
+
+/** Holds a file's keys against the records of {@link Settings}. Spring's own check overlooks those deep in a list. */
+final class SettingsSchema {
+    private SettingsSchema() {}
+
+    /** @throws ConfigException at the first key that is unknown, or whose value has the wrong shape */
+    static void check(ConfigFile file) {
+        file.droverProperties().forEach(property -> check(file, property));
+    }
+
+    private static void check(ConfigFile file, YamlReader.Property property) {
+        ConfigurationPropertyName name = ConfigurationPropertyName.adapt(property.key(), '.');
+        ResolvableType type = ResolvableType.forClass(Settings.class);
+        for (int i = 1; i < name.getNumberOfElements(); i++) {
+            if (Map.class.isAssignableFrom(type.toClass())) {
+                return;
+            }
+            boolean list = Collection.class.isAssignableFrom(type.toClass());
+            if (list ? !name.isNumericIndex(i) : !type.toClass().isRecord() || name.isNumericIndex(i)) {
+                throw file.fault(name.chop(i).toString(), "must be " + expected(type) + ".");
+            }
+            type = list ? type.asCollection().getGeneric() : settingIn(type.toClass(), name.chop(i + 1), file);
+        }
+        if (type.toClass().isRecord() && !property.text().isBlank()) {
+            throw file.fault(name.toString(), "must be " + expected(type) + ".");
+        }
+        // Any other tool that handles the file, such as Helm, makes 5349 of 012345, and 4.1 of 4.10.
+        if (type.toClass() == String.class && property.numberOrBoolean()) {
+            throw file.fault(
+                    name.toString(), "is text that YAML reads as a number or a truth value; put it in quotes.");
+        }
+        if (Number.class.isAssignableFrom(ClassUtils.resolvePrimitiveIfNecessary(type.toClass()))
+                && property.numberOrBoolean()
+                && property.text().replace("_", "").matches("[+-]?0+[1-7][0-7]+")) {
+            throw file.fault(
+                    name.toString(), "begins with a zero, so YAML reads it as an octal number. Remove the zero.");
+        }
+        // Read as minutes, three months would delete nearly all of the call history at once.
+        if (name.toString().equals("drover.retention") && property.text().matches("\\d+\\s*M")) {
+            throw file.fault(name.toString(), "could mean months or minutes. Write it in days, such as 90d.");
+        }
+    }
+
+    private static ResolvableType settingIn(Class<?> section, ConfigurationPropertyName name, ConfigFile file) {
+        Map<String, ResolvableType> known = settingsOf(section);
+        String part = name.getLastElement(ConfigurationPropertyName.Form.UNIFORM);
+        for (Map.Entry<String, ResolvableType> setting : known.entrySet()) {
+            if (setting.getKey().replace("-", "").equals(part)) {
+                return setting.getValue();
+            }
+        }
+        throw file.fault(
+                name.toString(),
+                "is not a setting. Did you mean %s? The settings here are %s."
+                        .formatted(
+                                SpellingSuggestions.nearest(part, known.keySet(), 1)
+                                        .get(0),
+                                String.join(", ", known.keySet())));
+    }
+
+    private static Map<String, ResolvableType> settingsOf(Class<?> section) {
+        Map<String, ResolvableType> settings = new LinkedHashMap<>();
+        for (RecordComponent component : section.getRecordComponents()) {
+            String key =
+                    DataObjectPropertyName.toDashedForm(component.getName()).replace("1h", "-1h");
+            settings.put(key, ResolvableType.forType(component.getGenericType()));
+        }
+        return settings;
+    }
+
+    static String expected(ResolvableType type) {
+        Class<?> raw = ClassUtils.resolvePrimitiveIfNecessary(type.toClass());
+        if (raw.isEnum()) {
+            return Arrays.stream(raw.getEnumConstants())
+                    .map(constant ->
+                            constant.toString().toLowerCase(Locale.ROOT).replace('_', '-'))
+                    .collect(Collectors.joining(", ", "one of ", ""));
+        }
+        if (raw.isRecord()) {
+            return "a section with the settings "
+                    + String.join(", ", settingsOf(raw).keySet());
+        }
+        if (Collection.class.isAssignableFrom(raw)) {
+            return "a list, each entry starting with a dash and being "
+                    + expected(type.asCollection().getGeneric());
+        }
+        return switch (raw.getSimpleName()) {
+            case "Duration" -> "a whole number with a unit, such as 500ms, 30s, 5m or 90d";
+            case "DataSize" -> "a size of 1KB or more, with its unit, such as 32MB";
+            case "Integer", "Long" -> "a whole number, with no separators";
+            case "Double", "BigDecimal" -> "a number such as 1000 or 0.25, with no comma and no unit";
+            case "Boolean" -> "true or false";
+            case "Map" -> "a section of names and values";
+            default -> "a single piece of text";
+        };
+    }
+}

@@ -1,0 +1,95 @@
+package io.drover.config;
+
+import io.drover.common.TaskType;
+import io.drover.model.Model;
+import io.drover.model.ModelCatalog;
+import io.drover.pricing.Price;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** What {@code model: auto} chooses from for each task, best first. */
+public final class TaskModelLists {
+    /** @param classifier a file of weights from the trainer, in place of the built-in ones */
+    public record Entry(@DefaultValue Tasks tasks, @Nullable Path classifier) {}
+
+    /** A task that is left out gets a list made from the models at hand. */
+    public record Tasks(
+            @DefaultValue List<String> code,
+            @DefaultValue List<String> summary,
+            @DefaultValue List<String> qa,
+            @DefaultValue List<String> math,
+            @DefaultValue List<String> translation,
+            @DefaultValue List<String> multimodal) {
+        List<String> of(TaskType task) {
+            return switch (task) {
+                case CODE -> code;
+                case SUMMARY -> summary;
+                case QA -> qa;
+                case MATH -> math;
+                case TRANSLATION -> translation;
+                case MULTIMODAL -> multimodal;
+            };
+        }
+    }
+
+    private final Map<TaskType, List<Model>> lists = new EnumMap<>(TaskType.class);
+
+    /** @param resolve finds the model that a setting names, or throws */
+    TaskModelLists(
+            Tasks configured, List<Model> models, ModelCatalog catalog, BiFunction<String, String, Model> resolve) {
+        for (TaskType task : TaskType.values()) {
+            List<Model> named = configured.of(task).stream()
+                    .map(name -> resolve.apply("drover.routing.tasks." + task.label(), name))
+                    .toList();
+            lists.put(task, distinct(named.isEmpty() ? atHand(task, models, catalog).stream() : named.stream()));
+        }
+    }
+
+    public List<Model> of(TaskType task) {
+        return lists.getOrDefault(task, List.of());
+    }
+
+    /** Every model of any list, those for general questions first. */
+    public List<Model> all() {
+        return distinct(
+                Stream.concat(of(TaskType.QA).stream(), lists.values().stream().flatMap(List::stream)));
+    }
+
+    /** The catalog's picks lead. Of the rest nothing is known but their price, so that stands for their strength. */
+    private static List<Model> atHand(TaskType task, List<Model> models, ModelCatalog catalog) {
+        boolean hard = task == TaskType.CODE || task == TaskType.MATH || task == TaskType.MULTIMODAL;
+        List<String> picks = hard ? catalog.auto().hard() : catalog.auto().easy();
+        Comparator<BigDecimal> byPrice = hard ? Comparator.reverseOrder() : Comparator.naturalOrder();
+        return models.stream()
+                .filter(model ->
+                        !model.facts().embedding() && (model.facts().price() == null || outputRate(model) != null))
+                .sorted(Comparator.<Model>comparingInt(model -> {
+                            int place = catalog.find(model.deployments().get(0).upstreamModel())
+                                    .map(entry -> picks.indexOf(entry.name()))
+                                    .orElse(-1);
+                            return place < 0 ? picks.size() : place;
+                        })
+                        .thenComparing(TaskModelLists::outputRate, Comparator.nullsLast(byPrice)))
+                .toList();
+    }
+
+    private static @Nullable BigDecimal outputRate(Model model) {
+        Price price = model.facts().price();
+        return price == null ? null : price.standard().output();
+    }
+
+    private static List<Model> distinct(Stream<Model> models) {
+        Set<String> seen = new HashSet<>();
+        return models.filter(model -> seen.add(model.name())).toList();
+    }
+}

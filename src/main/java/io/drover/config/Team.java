@@ -1,0 +1,23 @@
+package io.drover.config;
+
+import io.drover.common.RateLimits;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Pattern;
+import jakarta.validation.constraints.Positive;
+import org.jspecify.annotations.Nullable;
+
+/** What all the keys that name a team share. */
+public record Team(
+        @NotNull(message = Settings.REQUIRED) @Pattern(regexp = Settings.LABEL, message = Settings.LABEL_RULE)
+        String name,
+
+        @Valid @Nullable Budget budget,
+        @Positive @Nullable Integer rpm,
+        @Positive @Nullable Long tpm,
+        @Positive @Nullable Integer maxConcurrent) {
+
+    public RateLimits limits() {
+        return new RateLimits(rpm, tpm, maxConcurrent);
+    }
+}

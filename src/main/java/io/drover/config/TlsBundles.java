@@ -1,0 +1,30 @@
+package io.drover.config;
+
+import java.util.function.Function;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundles;
+
+/** Finds the bundle under {@code spring.ssl.bundle} that a setting names. */
+public final class TlsBundles {
+    private TlsBundles() {}
+
+    /**
+     * Blocks, to read its files.
+     *
+     * @param fault places a problem, given in words that follow the bundle's name
+     */
+    public static SslBundle find(SslBundles bundles, String name, Function<String, ConfigException> fault) {
+        if (!bundles.getBundleNames().contains(name)) {
+            throw fault.apply("is not defined. Define it under spring.ssl.bundle, and restart.");
+        }
+        try {
+            SslBundle bundle = bundles.getBundle(name);
+            // Spring reads a bundle's files when they are first asked for.
+            bundle.getManagers().getKeyManagerFactory();
+            bundle.getManagers().getTrustManagerFactory();
+            return bundle;
+        } catch (IllegalStateException e) {
+            throw fault.apply("cannot be read. Check it under spring.ssl.bundle. " + e.getMessage());
+        }
+    }
+}

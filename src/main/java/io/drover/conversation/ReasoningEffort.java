@@ -1,0 +1,57 @@
+package io.drover.conversation;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** How hard a model should think, with the token budget that stands for each level where a model takes budgets. */
+public enum ReasoningEffort {
+    NONE(0),
+    MINIMAL(1024),
+    LOW(2048),
+    MEDIUM(8192),
+    HIGH(16_384),
+    XHIGH(32_768),
+    MAX(49_152);
+
+    private final int budget;
+
+    ReasoningEffort(int budget) {
+        this.budget = budget;
+    }
+
+    public int budget() {
+        return budget;
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public static Optional<ReasoningEffort> named(String label) {
+        return Stream.of(values())
+                .filter(effort -> effort.name().equalsIgnoreCase(label))
+                .findFirst();
+    }
+
+    /** A budget is a ceiling, and clients set it high. So none stands for more than {@link #HIGH}. */
+    public static ReasoningEffort ofBudget(long tokens) {
+        return tokens == 0 ? NONE : tokens <= 2L * LOW.budget ? LOW : tokens < HIGH.budget ? MEDIUM : HIGH;
+    }
+
+    /** Of two that are equally near, the one towards {@link #HIGH}. Only a wish for none leads to none. */
+    public Optional<ReasoningEffort> nearestOf(Collection<ReasoningEffort> offered) {
+
+        return offered.stream()
+                .filter(effort -> effort != NONE || this == NONE)
+                .min(Comparator.comparingInt(this::stepsTo).thenComparingInt(HIGH::stepsTo));
+    }
+
+    private int stepsTo(ReasoningEffort other) {
+        List<ReasoningEffort> scale = List.of(values());
+        return Math.abs(scale.indexOf(other) - scale.indexOf(this));
+    }
+}

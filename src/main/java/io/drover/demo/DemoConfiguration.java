@@ -1,0 +1,98 @@
+package io.drover.demo;
+
+import io.drover.access.KeySecretGenerator;
+import io.drover.config.ConfigBootstrap;
+import io.drover.config.ConfigFile;
+import io.drover.config.ConfigSource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import org.springframework.context.annotation.Profile;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.stereotype.Component;
+import org.springframework.util.FileSystemUtils;
+
+/** The demo's configuration, with keys and a data folder that last as long as the process. */
+@Component
+@Profile(ConfigBootstrap.DEMO_PROFILE)
+final class DemoConfiguration implements ConfigSource, AutoCloseable {
+    private static final String MODELS = """
+              resilience:
+                breaker: {failures: 3, open-for: 10s, half-open-calls: 1}
+              routing:
+                tasks:
+                  code: [demo-claude, demo-gpt]
+                  math: [demo-gpt, demo-claude]
+                  summary: [demo-small, demo-gemini]
+                  qa: [demo-small, demo-gemini]
+                  translation: [demo-gemini, demo-small]
+                  multimodal: [demo-gemini, demo-claude]
+              compaction: {model: demo-small, above-tokens: 500}
+              models:
+                - name: demo-gpt
+                  deployments: [{provider: sim-openai}, {provider: sim-standby, weight: 0}]
+                  fallbacks: [demo-small]
+                  price: {input: 2, output: 10}
+                - name: demo-small
+                  deployments: [{provider: sim-local}]
+                  price: {input: 0.1, output: 0.5}
+                - name: demo-claude
+                  deployments: [{provider: sim-anthropic}]
+                  fallbacks: [demo-gpt]
+                  price: {input: 3, output: 15}
+                - name: demo-gemini
+                  deployments: [{provider: sim-gemini}]
+                  fallbacks: [demo-gpt]
+                  price: {input: 0.5, output: 3}
+                - name: demo-embedding
+                  deployments: [{provider: sim-openai}, {provider: sim-standby, weight: 0}]
+                  price: {input: 0.02}
+                - name: demo-gemini-embedding
+                  deployments: [{provider: sim-gemini}]
+                  price: {input: 0.15}
+            """;
+
+    // Fixed keys would be a default password for whoever binds the demo to a public address.
+    private final String adminKey = KeySecretGenerator.next();
+    private final String clientKey = KeySecretGenerator.next();
+    private final SimulatedProviderServer simulator;
+    private final Path dataDir;
+
+    DemoConfiguration(ConfigurableEnvironment environment, SimulatedProviderServer simulator) throws IOException {
+        DemoSettingsIsolation.removeFrom(environment);
+        this.simulator = simulator;
+        this.dataDir = Files.createTempDirectory("drover-demo-");
+    }
+
+    String adminKey() {
+        return adminKey;
+    }
+
+    String clientKey() {
+        return clientKey;
+    }
+
+    @Override
+    public ConfigFile read() {
+        String providers = simulator.providers().stream()
+                .map(provider -> "{name: %s, type: %s, base-url: '%s', api-keys: [%s]}"
+                        .formatted(
+                                provider.name(), provider.type().label(), simulator.baseUrl(provider), provider.key()))
+                .collect(Collectors.joining(", "));
+        String own = """
+                drover:
+                  admin-key: %s
+                  keys: [{name: demo, secret: %s}]
+                  data-dir: '%s'
+                  providers: [%s]
+                """.formatted(adminKey, clientKey, dataDir.toString().replace("'", "''"), providers);
+        return ConfigFile.of("The demo's configuration", own + MODELS);
+    }
+
+    /** Spring closes beans in the reverse order of their making, so the database is closed by now. */
+    @Override
+    public void close() throws IOException {
+        FileSystemUtils.deleteRecursively(dataDir);
+    }
+}

@@ -1,0 +1,47 @@
+package io.drover.demo;
+
+import io.drover.api.ServerUrl;
+import io.drover.config.ConfigBootstrap;
+import java.util.Set;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.annotation.Profile;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.env.Environment;
+import org.springframework.stereotype.Component;
+
+/** Prints what to paste into another terminal. Not through the logger, since it holds keys. */
+@Component
+@Profile(ConfigBootstrap.DEMO_PROFILE)
+final class DemoInstructions {
+    private final DemoConfiguration demo;
+
+    DemoInstructions(DemoConfiguration demo) {
+        this.demo = demo;
+    }
+
+    @EventListener
+    void print(ApplicationReadyEvent event) {
+        Environment environment = event.getApplicationContext().getEnvironment();
+        String url = ServerUrl.of(environment, hostFor(environment.getProperty("server.address", "")));
+        System.out.println("""
+
+                The Drover demo is running at %1$s. Its providers are simulated, and nothing is kept.
+                Paste this into another terminal:
+
+                  export DROVER_KEY=%2$s DEMO_ADMIN_KEY=%3$s
+
+                  curl -N %1$s/v1/chat/completions -H "Authorization: Bearer $DROVER_KEY" \\
+                    -d '{"model":"demo-gpt","stream":true,"messages":[{"role":"user","content":"Hello"}]}'
+
+                Or open the dashboard at %1$s/ui and sign in with that DEMO_ADMIN_KEY.
+
+                Take a provider down and call again: another one answers. /up brings it back.
+
+                  curl -X POST %1$s/admin/demo/providers/sim-openai/down -H "Authorization: Bearer $DEMO_ADMIN_KEY"
+                """.formatted(url, demo.clientKey(), demo.adminKey()));
+    }
+
+    private static String hostFor(String address) {
+        return Set.of("", "0.0.0.0", "::").contains(address) ? "localhost" : address;
+    }
+}

@@ -1,0 +1,42 @@
+package io.drover.demo;
+
+import io.drover.common.Dialect;
+import io.drover.dialect.Json;
+import io.drover.dialect.sse.SseEvent;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Puts a {@link SimulatedReply} into one dialect, as a real provider would write it. */
+interface SimulatedReplyWriter {
+    static SimulatedReplyWriter of(Dialect dialect) {
+        return switch (dialect) {
+            case CHAT -> new ChatReplyWriter();
+            case RESPONSES -> new ResponsesReplyWriter();
+            case MESSAGES -> new MessagesReplyWriter();
+            case GEMINI -> new GeminiReplyWriter();
+        };
+    }
+
+    ObjectNode whole(SimulatedReply reply);
+
+    List<SseEvent> stream(SimulatedReply reply, JsonNode request);
+
+    /** In OpenAI's shape, unless the dialect has another. */
+    default ObjectNode count(SimulatedReply reply) {
+        return Json.object().put("object", "response.input_tokens").put("input_tokens", reply.inputTokens());
+    }
+
+    /** In OpenAI's shape, unless the dialect has another. */
+    default ObjectNode models(List<String> names) {
+        ObjectNode list = Json.object().put("object", "list");
+        ArrayNode data = list.putArray("data");
+        names.forEach(name -> data.addObject()
+                .put("id", name)
+                .put("object", "model")
+                .put("created", 0)
+                .put("owned_by", "simulated"));
+        return list;
+    }
+}

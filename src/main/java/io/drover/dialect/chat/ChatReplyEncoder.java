@@ -1,0 +1,154 @@
+package io.drover.dialect.chat;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.drover.common.Ids;
+import io.drover.conversation.Usage;
+import io.drover.dialect.Json;
+import io.drover.dialect.codec.ContentBlock;
+import io.drover.dialect.codec.EncoderContext;
+import io.drover.dialect.codec.ReplyEncoder;
+import io.drover.dialect.sse.SseEvent;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+final class ChatReplyEncoder extends ReplyEncoder {
+    private final String id = Ids.next("chatcmpl-");
+    private final long created = Instant.now().getEpochSecond();
+    private int callIndex = -1;
+
+    ChatReplyEncoder(EncoderContext context) {
+        super(context);
+    }
+
+    @Override
+    protected void begun() {
+        chunk(Json.object().put("role", "assistant").put("content", ""), null);
+    }
+
+    @Override
+    protected void opened(ContentBlock block) {
+        if (block.kind() == ContentBlock.Kind.CALL) {
+            callIndex++;
+            if (block.isLive()) {
+                callChunk(call(block, ""));
+            }
+        }
+    }
+
+    @Override
+    protected void extended(ContentBlock block, String delta) {
+        if (block.kind() == ContentBlock.Kind.CALL) {
+            callChunk(Json.object().set("function", Json.object().put("arguments", delta)));
+        } else {
+            chunk(Json.object().put(fieldOf(block), delta), null);
+        }
+    }
+
+    @Override
+    protected void closed(ContentBlock block) {
+        if (!block.isLive()) {
+            callChunk(call(block, block.arguments()));
+        } else if (block.kind() == ContentBlock.Kind.CALL && block.text().isEmpty()) {
+            extended(block, block.arguments());
+        }
+    }
+
+    @Override
+    protected void ended(Ending ending) {
+        chunk(Json.object(), finishReason(ending));
+        if (context.wantsUsage()) {
+            ObjectNode last = envelope("chat.completion.chunk");
+            last.putArray("choices");
+            write("", last.set("usage", usage(ending)));
+        }
+        write(SseEvent.of("", "[DONE]".getBytes(US_ASCII)));
+    }
+
+    @Override
+    protected ObjectNode whole(Ending ending) {
+        boolean calls = blocks().stream().anyMatch(block -> block.kind() == ContentBlock.Kind.CALL);
+        ObjectNode message = Json.object()
+                .put("role", "assistant")
+                .put("content", calls ? null : "")
+                .putNull("refusal");
+        for (ContentBlock block : blocks()) {
+            if (block.kind() == ContentBlock.Kind.CALL) {
+                message.withArrayProperty("tool_calls").add(call(block, block.arguments()));
+            } else if (!block.text().isEmpty()) {
+                message.put(fieldOf(block), Json.text(message, fieldOf(block)) + block.text());
+            }
+        }
+        ObjectNode reply = envelope("chat.completion");
+        reply.putArray("choices")
+                .addObject()
+                .put("index", 0)
+                .set("message", message)
+                .putNull("logprobs")
+                .put("finish_reason", finishReason(ending));
+        return reply.set("usage", usage(ending));
+    }
+
+    private static ObjectNode call(ContentBlock block, String arguments) {
+        ObjectNode call = Json.object().put("id", block.callId());
+        ObjectNode inner = Json.object().put("name", block.tool().name().local());
+        return block.isLive()
+                ? call.put("type", "function").set("function", inner.put("arguments", arguments))
+                : call.put("type", "custom").set("custom", inner.put("input", block.freeText()));
+    }
+
+    private static String fieldOf(ContentBlock block) {
+        return switch (block.kind()) {
+            case THOUGHT -> ChatCodec.REASONING;
+            case REFUSAL -> "refusal";
+            case TEXT, CALL -> "content";
+        };
+    }
+
+    private static String finishReason(Ending ending) {
+        return switch (ending.reason()) {
+            case END -> "stop";
+            case TOOLS -> "tool_calls";
+            case LENGTH -> "length";
+            case FILTERED -> "content_filter";
+        };
+    }
+
+    private static ObjectNode usage(Ending ending) {
+        Usage used = ending.usage();
+        ObjectNode usage = Json.object()
+                .put("prompt_tokens", used.allInput())
+                .put("completion_tokens", used.output())
+                .put("total_tokens", used.allInput() + used.output());
+        usage.putObject("prompt_tokens_details")
+                .put("cached_tokens", used.cacheRead())
+                .put("cache_write_tokens", used.allCacheWrites());
+        usage.putObject("completion_tokens_details").put("reasoning_tokens", ending.reasoningTokens());
+        return usage;
+    }
+
+    private void callChunk(ObjectNode call) {
+        ObjectNode delta = Json.object();
+        delta.putArray("tool_calls").addObject().put("index", callIndex).setAll(call);
+        chunk(delta, null);
+    }
+
+    private void chunk(ObjectNode delta, @Nullable String finishReason) {
+        ObjectNode chunk = envelope("chat.completion.chunk");
+        chunk.putArray("choices")
+                .addObject()
+                .put("index", 0)
+                .set("delta", delta)
+                .put("finish_reason", finishReason);
+        write("", chunk);
+    }
+
+    private ObjectNode envelope(String object) {
+        return Json.object()
+                .put("id", id)
+                .put("object", object)
+                .put("created", created)
+                .put("model", model());
+    }
+}

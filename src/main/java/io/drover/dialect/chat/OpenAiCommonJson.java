@@ -1,0 +1,136 @@
+package io.drover.dialect.chat;
+
+import io.drover.common.ChatVariant;
+import io.drover.common.ModelCapabilities;
+import io.drover.conversation.OutputFormat;
+import io.drover.conversation.Part;
+import io.drover.conversation.ReasoningEffort;
+import io.drover.conversation.ReasoningOptions;
+import io.drover.conversation.Tool;
+import io.drover.conversation.Turn;
+import io.drover.dialect.Json;
+import io.drover.dialect.codec.ConversationBuilder;
+import io.drover.dialect.codec.JsonSchemaConverter;
+import io.drover.dialect.codec.JsonTrees;
+import io.drover.dialect.codec.RequestFieldReader;
+import io.drover.dialect.codec.TargetProfile;
+import io.drover.dialect.codec.ToolNameMapper;
+import java.util.List;
+import java.util.Locale;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What Chat and Responses write alike, but for one level of nesting. */
+public final class OpenAiCommonJson {
+    private OpenAiCommonJson() {}
+
+    public static Turn.Role role(RequestFieldReader message) {
+        return switch (message.required("role")) {
+            case "system", "developer" -> Turn.Role.SYSTEM;
+            case "user" -> Turn.Role.USER;
+            case "assistant" -> Turn.Role.ASSISTANT;
+            default -> throw message.inexpressible("role");
+        };
+    }
+
+    public static void readChoice(RequestFieldReader request, String field, ConversationBuilder into) {
+        if (request.isText(field)) {
+            into.choose(mode(request, field), List.of(), field);
+        } else if (request.has(field)) {
+            RequestFieldReader choice = request.object(field);
+            RequestFieldReader allowed = choice.has("allowed_tools") ? choice.object("allowed_tools") : choice;
+            if (choice.text("type").equals("allowed_tools")) {
+                into.choose(
+                        mode(allowed, "mode"),
+                        allowed.list("tools").stream()
+                                .map(OpenAiCommonJson::nameIn)
+                                .toList(),
+                        field);
+            } else {
+                into.choose(Tool.Mode.REQUIRED, List.of(nameIn(choice)), field);
+            }
+        }
+    }
+
+    /** @param details where the schema is: in {@code format} itself for Responses, one level down for Chat */
+    public static void readFormat(RequestFieldReader format, RequestFieldReader details, ConversationBuilder into) {
+        switch (format.text("type")) {
+            case "", "text" -> {}
+            case "json_object" -> into.format(new OutputFormat("", null, false));
+            case "json_schema" ->
+                into.format(new OutputFormat(details.text("name"), details.schema("schema"), details.flag("strict")));
+            default -> throw format.inexpressible("type");
+        }
+    }
+
+    public static ObjectNode schemaFormat(
+            ObjectNode into, OutputFormat format, ObjectNode schema, TargetProfile profile) {
+        boolean strict = format.strict() && JsonSchemaConverter.isStrictForOpenAi(schema);
+        if (format.strict() && !strict) {
+            profile.dropped().add("format.strict");
+        }
+        return into.put("name", format.name().isEmpty() ? "output" : format.name())
+                .put("strict", strict)
+                .set("schema", fitted(schema, profile));
+    }
+
+    public static ObjectNode function(ObjectNode into, Tool tool, ToolNameMapper names, TargetProfile profile) {
+        into.put("name", names.wireName(tool.name()));
+        JsonTrees.putUnlessEmpty(into, "description", tool.description());
+        return into.set("parameters", fitted(JsonSchemaConverter.withPlainRoot(tool.schema()), profile));
+    }
+
+    private static ObjectNode fitted(ObjectNode schema, TargetProfile profile) {
+        return profile.flavor() == ChatVariant.OPENAI ? JsonSchemaConverter.forOpenAi(schema) : schema;
+    }
+
+    /** Neither has a flag for a result that is an error. */
+    public static String textOf(Part.ToolResult result) {
+        String text = Part.textOf(result.content());
+        return result.error() ? "Error: " + text : text;
+    }
+
+    public static boolean forcesTool(JsonNode request) {
+        JsonNode choice = request.path("tool_choice");
+        return choice.isObject()
+                ? !Json.text(choice, "type").equals("allowed_tools")
+                : Json.text(request, "tool_choice").equals("required");
+    }
+
+    /** Sets or removes the effort of a request that stays in its dialect, and says whether the model will think. */
+    public static boolean refitEffort(
+            ObjectNode holder, String name, String field, boolean forcesTool, TargetProfile profile) {
+        ReasoningOptions asked = ReasoningEffort.named(Json.text(holder, name))
+                .map(effort -> new ReasoningOptions(effort, null, false, field))
+                .orElse(null);
+        if (profile.accepts().guessed()
+                && (!forcesTool || profile.accepts().forcedTools() == ModelCapabilities.When.ALWAYS)) {
+            return profile.thinks(asked);
+        }
+        ReasoningOptions reasoning = profile.reasoning(asked, forcesTool);
+        if (reasoning != null && reasoning.effort() != null) {
+            holder.put(name, reasoning.effort().label());
+        } else if (asked != null) {
+            holder.remove(name);
+        }
+        return profile.thinks(reasoning);
+    }
+
+    public static String modeLabel(Tool.Choice choice) {
+        return choice.mode().name().toLowerCase(Locale.ROOT);
+    }
+
+    private static String nameIn(RequestFieldReader tool) {
+        String type = ConversationBuilder.toolType(tool.text("type"));
+        return tool.has(type) ? tool.object(type).required("name") : tool.has("name") ? tool.text("name") : type;
+    }
+
+    private static Tool.Mode mode(RequestFieldReader holder, String name) {
+        return switch (holder.text(name)) {
+            case "auto" -> Tool.Mode.AUTO;
+            case "none" -> Tool.Mode.NONE;
+            case "required" -> Tool.Mode.REQUIRED;
+            default -> throw holder.malformed(name, "must be auto, none or required");
+        };
+    }
+}

@@ -1,0 +1,84 @@
+package io.drover.dialect.codec;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+
+/**
+ * Text that must be kept until its stream ends. All but its last part is compressed, because one character outside
+ * Latin-1 doubles a StringBuilder and its growth doubles it again, which hundreds of long streams cannot afford.
+ */
+final class CompressedTextBuffer {
+    /** Longer than most replies, and short enough for {@code writeUTF}, which keeps half of a surrogate pair intact. */
+    private static final int SEGMENT_CHARS = 8 * 1024;
+
+    private final List<byte[]> segments = new ArrayList<>(0);
+    private final StringBuilder tail = new StringBuilder();
+    private long compressedBytes;
+    private long encodedBytes;
+
+    void append(String more) {
+        tail.append(more);
+    }
+
+    /** Compresses what has been appended, if that is worth it. Text that will be read at once has no need of this. */
+    void compact() {
+        if (tail.length() < SEGMENT_CHARS) {
+            return;
+        }
+        int from = 0;
+        for (; from + SEGMENT_CHARS <= tail.length(); from += SEGMENT_CHARS) {
+            compress(tail.substring(from, from + SEGMENT_CHARS));
+        }
+        tail.delete(0, from).trimToSize();
+    }
+
+    boolean isEmpty() {
+        return segments.isEmpty() && tail.isEmpty();
+    }
+
+    /** About how much of the heap it takes now. */
+    long heldBytes() {
+        return compressedBytes + 2L * tail.length();
+    }
+
+    /** About how long it is in UTF-8. */
+    long fullBytes() {
+        return encodedBytes + tail.length();
+    }
+
+    @Override
+    public String toString() {
+        if (segments.isEmpty()) {
+            return tail.toString();
+        }
+        StringBuilder text = new StringBuilder(segments.size() * SEGMENT_CHARS + tail.length());
+        for (byte[] segment : segments) {
+            try (var in = new DataInputStream(new InflaterInputStream(new ByteArrayInputStream(segment)))) {
+                text.append(in.readUTF());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return text.append(tail).toString();
+    }
+
+    private void compress(String text) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(SEGMENT_CHARS / 2);
+        try (var out = new DataOutputStream(new DeflaterOutputStream(bytes))) {
+            out.writeUTF(text);
+            encodedBytes += out.size();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        segments.add(bytes.toByteArray());
+        compressedBytes += bytes.size();
+    }
+}

@@ -1,0 +1,23 @@
+package io.drover.dialect.codec;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** The names of the request's fields that did not reach the provider. */
+public final class DroppedFields {
+    private static final int MOST_NAMES = 40;
+    private static final int LONGEST_NAME = 80;
+
+    private final Set<String> names = new LinkedHashSet<>();
+
+    /** Names come from the caller and go into a header, so they are bounded and made harmless. */
+    public void add(String name) {
+        if (names.size() < MOST_NAMES && !names.contains(name)) {
+            names.add(name.substring(0, Math.min(name.length(), LONGEST_NAME)).replaceAll("[^\\w.-]", "_"));
+        }
+    }
+
+    public String header() {
+        return String.join(", ", names);
+    }
+}

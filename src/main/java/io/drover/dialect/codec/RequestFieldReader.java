@@ -1,0 +1,249 @@
+package io.drover.dialect.codec;
+
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.conversation.Part;
+import io.drover.conversation.ReasoningEffort;
+import io.drover.dialect.Json;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One object of a request being read. Whatever no reader takes is reported as dropped, so nothing is lost silently. */
+public final class RequestFieldReader {
+
+    private final JsonNode node;
+    private final String path;
+    private final boolean snakeCaseToo;
+    private final List<RequestFieldReader> all;
+    private final List<String> taken = new ArrayList<>(4);
+
+    private final Map<String, RequestFieldReader> children = new HashMap<>();
+    private boolean takenWhole;
+
+    private RequestFieldReader(JsonNode node, String path, boolean snakeCaseToo, List<RequestFieldReader> all) {
+        this.node = node;
+        this.path = path;
+        this.snakeCaseToo = snakeCaseToo;
+        this.all = all;
+        all.add(this);
+    }
+
+    /** @param snakeCaseToo Gemini takes {@code system_instruction} for {@code systemInstruction} */
+    public static RequestFieldReader root(JsonNode request, boolean snakeCaseToo) {
+        return new RequestFieldReader(request, "", snakeCaseToo, new ArrayList<>());
+    }
+
+    /** A member's name as it is in {@code object}, for dialects that take two spellings. */
+    public static String spelling(JsonNode object, String camelCase) {
+        if (!object.has(camelCase)) {
+            for (String name : object.propertyNames()) {
+                if (name.indexOf('_') > 0 && name.replace("_", "").equalsIgnoreCase(camelCase)) {
+                    return name;
+                }
+            }
+        }
+        return camelCase;
+    }
+
+    public String pathOf(String name) {
+        return path.isEmpty() ? name : path + "." + name;
+    }
+
+    public boolean has(String name) {
+        return node.hasNonNull(spelled(name));
+    }
+
+    /** The missing node if it is absent or null. */
+    public JsonNode take(String name) {
+        String spelled = spelled(name);
+        taken.add(spelled);
+        JsonNode value = node.path(spelled);
+        return value.isNull() ? MissingNode.getInstance() : value;
+    }
+
+    public JsonNode peek(String name) {
+        return node.path(spelled(name));
+    }
+
+    /** Takes all of this object, as it stands. */
+    public JsonNode takeAll() {
+        takenWhole = true;
+        return node;
+    }
+
+    /** For members that mean nothing outside their dialect, such as the id of an item. */
+    public void ignore(String... names) {
+        for (String name : names) {
+            taken.add(spelled(name));
+        }
+    }
+
+    /** Leaves the member to be reported, unless it only restates the default. */
+    public void ignoreIf(String name, String usual) {
+        if (Json.text(node, spelled(name)).equals(usual)) {
+            ignore(name);
+        }
+    }
+
+    /** Empty if absent. */
+    public String text(String name) {
+        JsonNode value = take(name);
+        if (!value.isMissingNode() && !value.isString()) {
+            throw malformed(name, "must be a string");
+        }
+        return value.isString() ? value.stringValue() : "";
+    }
+
+    public String required(String name) {
+        String text = text(name);
+        if (text.isEmpty()) {
+            throw malformed(name, "is missing");
+        }
+        return text;
+    }
+
+    /** Unlike a required one, it may be empty. */
+    public String present(String name) {
+        if (!has(name)) {
+            throw malformed(name, "is missing");
+        }
+        return text(name);
+    }
+
+    public boolean flag(String name) {
+        JsonNode value = take(name);
+        if (!value.isMissingNode() && !value.isBoolean()) {
+            throw malformed(name, "must be true or false");
+        }
+        return value.booleanValue(false);
+    }
+
+    /** A whole number however it is written, such as {@code 64.0}, held within the range of an int. */
+    public int count(String name, int ifAbsent) {
+        double number = has(name) ? JsonTrees.number(take(name)) : ifAbsent;
+        if (number != Math.rint(number)) {
+            throw malformed(name, "must be a whole number");
+        }
+        return (int) number;
+    }
+
+    /** A level that Drover does not know is left to be reported. */
+    public @Nullable ReasoningEffort effort(String name) {
+        ReasoningEffort effort = ReasoningEffort.named(text(name)).orElse(null);
+        if (effort == null) {
+            taken.removeIf(spelled(name)::equals);
+        }
+        return effort;
+    }
+
+    /** Empty if it is absent. One string may stand for a list of one. */
+    public List<String> texts(String name) {
+        JsonNode value = take(name);
+        List<JsonNode> items =
+                value.isArray() || value.isMissingNode() ? value.valueStream().toList() : List.of(value);
+        if (!items.stream().allMatch(JsonNode::isString)) {
+            throw malformed(name, "must be a string or a list of strings");
+        }
+        return items.stream().map(JsonNode::stringValue).toList();
+    }
+
+    public boolean isText(String name) {
+        return node.path(spelled(name)).isString();
+    }
+
+    /** One with no members if it is absent. */
+    public RequestFieldReader object(String name) {
+        JsonNode value = take(name);
+        if (!value.isMissingNode() && !value.isObject()) {
+            throw malformed(name, "must be an object");
+        }
+        return children.computeIfAbsent(name, first -> new RequestFieldReader(value, pathOf(name), snakeCaseToo, all));
+    }
+
+    /** Empty if it is absent. One object may stand for a list of one. */
+    public List<RequestFieldReader> list(String name) {
+        JsonNode value = take(name);
+        List<ObjectNode> objects = JsonTrees.objects(value);
+        if (!value.isMissingNode() && !value.isObject() && !(value.isArray() && objects.size() == value.size())) {
+            throw malformed(name, "must be a list of objects");
+        }
+        String inner = pathOf(name);
+        List<RequestFieldReader> items = new ArrayList<>(objects.size());
+        for (ObjectNode object : objects) {
+            items.add(new RequestFieldReader(object, inner, snakeCaseToo, all));
+        }
+        return items;
+    }
+
+    /** Content, which every dialect allows as a string or as a list of parts. */
+    public List<Part> parts(String name, Function<RequestFieldReader, List<Part>> reader) {
+        if (isText(name)) {
+            return List.of(new Part.Text(text(name)));
+        }
+        List<Part> parts = new ArrayList<>(2);
+        for (RequestFieldReader part : list(name)) {
+            parts.addAll(reader.apply(part));
+        }
+        return parts;
+    }
+
+    public @Nullable ObjectNode schema(String name) {
+        return has(name) ? (ObjectNode) object(name).takeAll() : null;
+    }
+
+    /** Refuses the request if it has any of these, which only a provider of its own dialect can honour. */
+    public void refuse(String... names) {
+        for (String name : names) {
+            if (has(name)) {
+                throw FailureKind.INEXPRESSIBLE.because(
+                        pathOf(name) + " works only with a provider of the request's own dialect");
+            }
+        }
+    }
+
+    public CallFailure malformed(String name, String problem) {
+        return FailureKind.BAD_REQUEST.because(pathOf(name) + " " + problem + ".");
+    }
+
+    public CallFailure inexpressible(String name) {
+        return FailureKind.INEXPRESSIBLE.because(pathOf(name) + " "
+                + StringUtils.truncate(node.path(spelled(name)).toString()) + " has no equivalent in its dialect");
+    }
+
+    /** Refuses the request if this object has a member that no reader took. */
+    public void refuseRest() {
+        refuse(untaken().toArray(String[]::new));
+    }
+
+    /** Reports what was left untaken, anywhere in the request. */
+    public void reportRest(DroppedFields dropped) {
+        all.forEach(fields -> fields.untaken().forEach(name -> dropped.add(fields.pathOf(name))));
+    }
+
+    /** An empty list says nothing, but an empty object may switch a hosted tool on. */
+    private List<String> untaken() {
+        List<String> names = new ArrayList<>(0);
+        for (Map.Entry<String, JsonNode> member : node.properties()) {
+            JsonNode value = member.getValue();
+            if (!takenWhole
+                    && !taken.contains(member.getKey())
+                    && !value.isNull()
+                    && !(value.isArray() && value.isEmpty())) {
+                names.add(member.getKey());
+            }
+        }
+        return names;
+    }
+
+    private String spelled(String name) {
+        return snakeCaseToo ? spelling(node, name) : name;
+    }
+}

@@ -1,0 +1,54 @@
+package io.drover.dialect.gemini;
+
+import io.drover.common.CallFailure;
+import io.drover.dialect.Json;
+import io.drover.dialect.Protocol;
+import io.drover.dialect.ReplyScanner;
+import io.drover.dialect.StreamFramer;
+import io.drover.dialect.codec.Codec;
+import tools.jackson.databind.node.ObjectNode;
+
+public enum GeminiProtocol implements Protocol {
+    INSTANCE;
+
+    @Override
+    public Codec codec() {
+        return new GeminiCodec();
+    }
+
+    @Override
+    public ReplyScanner watch(int choices) {
+        return new GeminiReplyScanner(choices);
+    }
+
+    @Override
+    public StreamFramer framer(String model, boolean altSse) {
+        return new GeminiStreamFramer(altSse);
+    }
+
+    @Override
+    public ObjectNode error(CallFailure failure) {
+        int code = failure.kind().status();
+        String status = switch (code) {
+            case 401 -> "UNAUTHENTICATED";
+            case 402, 429 -> "RESOURCE_EXHAUSTED";
+            case 403 -> "PERMISSION_DENIED";
+            case 404 -> "NOT_FOUND";
+            case 408, 504 -> "DEADLINE_EXCEEDED";
+            case 500 -> "INTERNAL";
+            default -> code < 500 ? "INVALID_ARGUMENT" : "UNAVAILABLE";
+        };
+        ObjectNode envelope = Json.object();
+        ObjectNode error = envelope.putObject("error")
+                .put("code", code)
+                .put("message", failure.getMessage())
+                .put("status", status);
+        // Gemini's clients read the wait from here, and not from the header.
+        failure.retryAfterSeconds()
+                .ifPresent(seconds -> error.putArray("details")
+                        .addObject()
+                        .put("@type", "type.googleapis.com/google.rpc.RetryInfo")
+                        .put("retryDelay", seconds + "s"));
+        return envelope;
+    }
+}

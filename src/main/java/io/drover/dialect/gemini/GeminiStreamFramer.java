@@ -1,0 +1,53 @@
+package io.drover.dialect.gemini;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.common.CallFailure;
+import io.drover.dialect.StreamFramer;
+import io.drover.dialect.sse.SseEvent;
+
+/** Events if the caller asked for {@code alt=sse}, else one JSON array. Never a comment, which breaks Gemini CLI. */
+final class GeminiStreamFramer implements StreamFramer {
+    private final boolean events;
+    private boolean begun;
+
+    GeminiStreamFramer(boolean events) {
+        this.events = events;
+    }
+
+    @Override
+    public String contentType() {
+        return events ? StreamFramer.super.contentType() : "application/json";
+    }
+
+    @Override
+    public byte[] frame(SseEvent event) {
+        if (!event.hasData()) {
+            return NOTHING;
+        }
+        return events ? event.raw() : element(event.data()).getBytes(UTF_8);
+    }
+
+    @Override
+    public byte[] heartbeat() {
+        return new byte[] {'\n'};
+    }
+
+    /** Bare, as Gemini writes it: after {@code data:} Gemini CLI would lose the message and exit with 0. */
+    @Override
+    public byte[] failure(CallFailure failure) {
+        String error = GeminiProtocol.INSTANCE.error(failure).toString();
+        return (events ? error : element(error) + "]").getBytes(UTF_8);
+    }
+
+    @Override
+    public byte[] end() {
+        return events ? NOTHING : new byte[] {']'};
+    }
+
+    private String element(String json) {
+        String separator = begun ? ",\r\n" : "[";
+        begun = true;
+        return separator + json;
+    }
+}

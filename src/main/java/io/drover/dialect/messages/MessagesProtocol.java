@@ -1,0 +1,75 @@
+package io.drover.dialect.messages;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.dialect.Json;
+import io.drover.dialect.Protocol;
+import io.drover.dialect.ReplyScanner;
+import io.drover.dialect.StreamFramer;
+import io.drover.dialect.codec.Codec;
+import io.drover.dialect.sse.SseEvent;
+import tools.jackson.databind.node.ObjectNode;
+
+public enum MessagesProtocol implements Protocol {
+    INSTANCE;
+
+    private static final String OVERFLOW = "prompt is too long";
+
+    @Override
+    public Codec codec() {
+        return new MessagesCodec();
+    }
+
+    @Override
+    public ReplyScanner watch(int choices) {
+        return new MessagesReplyScanner();
+    }
+
+    @Override
+    public StreamFramer framer(String model, boolean altSse) {
+        return new StreamFramer() {
+            @Override
+            public byte[] heartbeat() {
+                return SseEvent.of("ping", "{\"type\":\"ping\"}".getBytes(US_ASCII))
+                        .raw();
+            }
+
+            /** After {@code api_error} Claude Code gives up streaming; after {@code overloaded_error} it streams again. */
+            @Override
+            public byte[] failure(CallFailure failure) {
+                String type = failure.kind().isProviderFault() ? "overloaded_error" : typeOf(failure);
+                return SseEvent.of("error", Json.bytes(envelope(type, failure))).raw();
+            }
+        };
+    }
+
+    @Override
+    public ObjectNode error(CallFailure failure) {
+        return envelope(typeOf(failure), failure);
+    }
+
+    private static String typeOf(CallFailure failure) {
+        return switch (failure.kind().status()) {
+            case 401 -> "authentication_error";
+            case 402 -> "billing_error";
+            case 403 -> "permission_error";
+            case 404 -> "not_found_error";
+            case 413 -> "request_too_large";
+            case 429 -> "rate_limit_error";
+            case 503 -> "overloaded_error";
+            case 504 -> "timeout_error";
+            default -> failure.kind().status() < 500 ? "invalid_request_error" : "api_error";
+        };
+    }
+
+    private static ObjectNode envelope(String type, CallFailure failure) {
+        String message = failure.getMessage();
+        // These words start Claude Code's compaction.
+        boolean unmarked = failure.kind() == FailureKind.PROMPT_TOO_LONG && !message.contains(OVERFLOW);
+        ObjectNode envelope = Json.object().put("type", "error");
+        envelope.putObject("error").put("type", type).put("message", unmarked ? OVERFLOW + ": " + message : message);
+        return envelope;
+    }
+}

@@ -1,0 +1,33 @@
+package io.drover.dialect.responses;
+
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
+import io.drover.dialect.Protocol;
+import io.drover.dialect.ReplyScanner;
+import io.drover.dialect.StreamFramer;
+import io.drover.dialect.codec.Codec;
+import tools.jackson.databind.node.ObjectNode;
+
+public enum ResponsesProtocol implements Protocol {
+    INSTANCE;
+
+    @Override
+    public Codec codec() {
+        return new ResponsesCodec();
+    }
+
+    @Override
+    public ReplyScanner watch(int choices) {
+        return new ResponsesReplyScanner();
+    }
+
+    @Override
+    public StreamFramer framer(String model, boolean altSse) {
+        return new ResponsesStreamFramer(model);
+    }
+
+    @Override
+    public ObjectNode error(CallFailure failure) {
+        return Protocol.of(Dialect.CHAT).error(failure);
+    }
+}

@@ -1,0 +1,69 @@
+package io.drover.gateway.batch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.dialect.Json;
+import io.drover.dialect.JsonCursor;
+import io.drover.gateway.call.InternalCall;
+import io.drover.gateway.reply.SlicedBodyWriter;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import java.time.Duration;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import tools.jackson.core.JacksonException;
+
+/** Writes a batch's JSON one result at a time, with each reply's bytes as they are, so that nothing is held or copied. */
+record BatchResponseWriter(ServerHttpResponse response, Channel channel, Duration idleTimeout) {
+
+    Mono<Void> send(int index, InternalCall.Result result) {
+        if (index == 0) {
+            response.getHeaders().setContentType(MediaType.APPLICATION_JSON);
+        }
+        String before = (index == 0 ? "{\"results\":[" : ",") + "{\"call_id\":\"" + result.callId() + "\",\"status\":"
+                + result.status() + ",\"body\":";
+        String after = ",\"cost_usd\":"
+                + (result.costUsd() == null ? "null" : result.costUsd().toPlainString()) + ",\"latency_ms\":"
+                + result.latencyMs() + "}";
+        return write(before.getBytes(UTF_8), asJson(result.body()), after.getBytes(UTF_8));
+    }
+
+    Mono<Void> end() {
+        return write("]}".getBytes(UTF_8));
+    }
+
+    /** A caller who stops reading is cut off, as it is from any other reply. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private Mono<Void> write(byte[]... pieces) {
+        return Mono.using(
+                () -> Mono.delay(idleTimeout).subscribe(late -> channel.close()),
+                deadline -> Flux.fromArray(pieces)
+                        .concatMap(piece -> SlicedBodyWriter.write(response, piece))
+                        .then(),
+                Disposable::dispose);
+    }
+
+    /** A provider's error may be a page of any kind, which goes in as a string. */
+    private static byte[] asJson(byte[] body) {
+        if (!isObject(body)) {
+            return Json.bytes(Json.MAPPER.stringNode(new String(body, UTF_8)));
+        }
+        // One entry's bytes that are not UTF-8 would make the whole response unreadable.
+        return ByteBufUtil.isText(Unpooled.wrappedBuffer(body), UTF_8) ? body : new String(body, UTF_8).getBytes(UTF_8);
+    }
+
+    /** Without a tree, which would take many times the reply's size. */
+    private static boolean isObject(byte[] body) {
+        try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
+            boolean object = json.isObject();
+            json.end();
+            return object && !json.hasMore();
+        } catch (JacksonException e) {
+            return false;
+        }
+    }
+}

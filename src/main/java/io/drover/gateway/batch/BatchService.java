@@ -1,0 +1,112 @@
+package io.drover.gateway.batch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.access.ClientKey;
+import io.drover.access.KeyRateLimiter;
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.config.ConfigSnapshot;
+import io.drover.config.LiveConfig;
+import io.drover.dialect.ErrorReply;
+import io.drover.gateway.body.HeapBudgets;
+import io.drover.gateway.call.InternalCall;
+import io.drover.gateway.route.CallPipeline;
+import io.drover.limits.LimitDecision;
+import io.netty.channel.Channel;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import reactor.netty.Connection;
+
+/** Runs the entries of a batch, each as a call of its own, within one of the key's concurrency slots. */
+@Component
+public final class BatchService {
+    /** @param keys from the one that gave the slot on */
+    private record Slot(LimitDecision.Lease lease, List<ClientKey> keys) {}
+
+    private static final int AT_ONCE = 8;
+
+    private final CallPipeline pipeline;
+    private final KeyRateLimiter limits;
+    private final LiveConfig config;
+    private final HeapBudgets budgets;
+
+    BatchService(CallPipeline pipeline, KeyRateLimiter limits, LiveConfig config, HeapBudgets budgets) {
+        this.budgets = budgets;
+        this.pipeline = pipeline;
+        this.limits = limits;
+        this.config = config;
+    }
+
+    /**
+     * Takes the batch's slot, which comes before its body is read.
+     *
+     * @param work is given the keys, from the one that gave the slot on
+     */
+    public Mono<Void> inSlot(
+            ServerWebExchange exchange, List<ClientKey> keys, Function<List<ClientKey>, Mono<Void>> work) {
+        Mono<Slot> granted = slotOfAny(keys, config.current()).cache();
+        return granted.publishOn(Schedulers.fromExecutor(channelOf(exchange).eventLoop()))
+                .flatMap(slot -> Mono.defer(() -> work.apply(slot.keys()))
+                        .doOnTerminate(() -> slot.lease().release(0)))
+                // The slot may come after the caller has gone.
+                .doOnCancel(() ->
+                        granted.onErrorComplete().subscribe(slot -> slot.lease().release(0)));
+    }
+
+    /** Writes the response, in which the results are in the order of the entries. */
+    public Mono<Void> run(
+            ServerWebExchange exchange, List<ClientKey> keys, List<ByteBuffer> entries, boolean parallel) {
+        ConfigSnapshot snapshot = config.current();
+        AtomicLong room = new AtomicLong(snapshot.settings().maxReplySize().toBytes());
+        Channel channel = channelOf(exchange);
+        BatchResponseWriter response = new BatchResponseWriter(
+                exchange.getResponse(), channel, snapshot.resilience().idleTimeout());
+        return BatchScheduler.run(
+                        entries.size(),
+                        parallel ? AT_ONCE : 1,
+                        index -> runOne(exchange, keys, entries.get(index), room),
+                        response::send,
+                        budgets.replies().open(keys.get(0).id()),
+                        channel.eventLoop())
+                .then(Mono.defer(response::end));
+    }
+
+    private static Channel channelOf(ServerWebExchange exchange) {
+        return ServerHttpRequestDecorator.<Connection>getNativeRequest(exchange.getRequest())
+                .channel();
+    }
+
+    private Mono<Slot> slotOfAny(List<ClientKey> keys, ConfigSnapshot snapshot) {
+        return limits.admit(keys.get(0).payers(snapshot.access()), 0, KeyRateLimiter.Scope.SLOT)
+                .map(lease -> new Slot(lease, keys))
+                .onErrorResume(
+                        refusal -> keys.size() > 1, refusal -> slotOfAny(keys.subList(1, keys.size()), snapshot));
+    }
+
+    /** Once the results are too large together, entries are refused before they cost anything. */
+    private Mono<InternalCall.Result> runOne(
+            ServerWebExchange exchange, List<ClientKey> keys, ByteBuffer entry, AtomicLong room) {
+        if (room.get() <= 0) {
+            ErrorReply refusal = ErrorReply.of(
+                    FailureKind.TOO_LARGE.because(
+                            "This entry was not run, because the batch's results had reached max-reply-size."),
+                    Dialect.CHAT);
+            return Mono.just(
+                    new InternalCall.Result("", refusal.status(), refusal.body().getBytes(UTF_8), BigDecimal.ZERO, 0));
+        }
+        byte[] body = new byte[entry.remaining()];
+        entry.get(body);
+        return pipeline.run(
+                        new InternalCall(exchange, keys, exchange.getRequest().getHeaders(), body))
+                .doOnNext(result -> room.addAndGet(-result.body().length));
+    }
+}

@@ -1,0 +1,45 @@
+package io.drover.gateway.body;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Gathers bytes as they arrive, in blocks that are never copied to grow and that waste little however the bytes are split. */
+public final class ByteAccumulator {
+    private static final int LARGEST_SPARE = 16 * 1024;
+
+    private final List<ByteBuffer> blocks = new ArrayList<>(1);
+    private long size;
+
+    public void add(ByteBuffer bytes) {
+        while (bytes.hasRemaining()) {
+            if (blocks.isEmpty() || !blocks.get(blocks.size() - 1).hasRemaining()) {
+                blocks.add(ByteBuffer.allocate((int) Math.max(bytes.remaining(), Math.min(size, LARGEST_SPARE))));
+            }
+            ByteBuffer last = blocks.get(blocks.size() - 1);
+            int count = Math.min(bytes.remaining(), last.remaining());
+            last.put(bytes.slice(bytes.position(), count));
+            bytes.position(bytes.position() + count);
+            size += count;
+        }
+    }
+
+    public long size() {
+        return size;
+    }
+
+    /** Hands all of the bytes over, and is empty afterwards. Bytes that came in one piece are not copied again. */
+    public byte[] take() {
+        ByteBuffer whole = blocks.size() == 1 ? blocks.get(0) : ByteBuffer.allocate((int) size);
+        if (blocks.size() > 1) {
+            blocks.forEach(block -> whole.put(block.flip()));
+        }
+        clear();
+        return whole.array();
+    }
+
+    public void clear() {
+        blocks.clear();
+        size = 0;
+    }
+}

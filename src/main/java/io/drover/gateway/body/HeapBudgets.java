@@ -1,0 +1,100 @@
+package io.drover.gateway.body;
+
+import io.drover.config.LiveConfig;
+import io.drover.config.Settings;
+import io.drover.limits.MemoryBudget;
+import io.drover.limits.MemoryBudget.Bounds;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import org.springframework.stereotype.Component;
+import org.springframework.util.unit.DataSize;
+
+/** Divides the heap between requests, replies, and the trees and copies that are made of either. */
+@Component
+public final class HeapBudgets {
+    private static final long MB = 1024 * 1024;
+    private static final long SMALL = 256 * 1024;
+
+    /** Well under the time after which clients and proxies give up, so that the caller gets the 503. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(20);
+
+    private final long heap = Runtime.getRuntime().maxMemory();
+    private final LiveConfig config;
+    private final MemoryBudget requests = new MemoryBudget(refusal("request"), this::requestBounds);
+    private final MemoryBudget replies = new MemoryBudget(refusal("reply"), this::replyBounds);
+    private final MemoryBudget trees = new MemoryBudget(
+            "Drover is unpacking as many large requests and replies as its heap allows. Try again shortly.",
+            this::treeBounds);
+    private final MemoryBudget admin = new MemoryBudget(
+            "Drover is reading too many admin requests. Try again shortly.",
+            () -> new Bounds(4 * MB, 4 * MB, 0, 0, patience()));
+
+    HeapBudgets(LiveConfig config, MeterRegistry meters) {
+        this.config = config;
+        Gauge.builder("drover.request.bytes.in.flight", () -> requests.held() + admin.held())
+                .description("Request bodies and exports held in memory")
+                .register(meters);
+        Gauge.builder("drover.reply.bytes.in.flight", replies::held)
+                .description("Replies, batch results and recalled conversations held in memory")
+                .register(meters);
+    }
+
+    public MemoryBudget requests() {
+        return requests;
+    }
+
+    public MemoryBudget replies() {
+        return replies;
+    }
+
+    public MemoryBudget trees() {
+        return trees;
+    }
+
+    /** For the bodies of admin requests, which must be read however much callers hold. */
+    public MemoryBudget admin() {
+        return admin;
+    }
+
+    private Bounds requestBounds() {
+        Settings settings = config.current().settings();
+        return shared(settings.bytesInFlightLimit(), settings.maxRequestSize(), replies.held());
+    }
+
+    private Bounds replyBounds() {
+        Settings settings = config.current().settings();
+        return shared(settings.bytesInFlightLimit(), settings.maxReplySize(), requests.held());
+    }
+
+    /**
+     * A key gets half of the limit, or enough for the largest body, and the limit grows if that would leave other keys
+     * nothing. It shrinks where the three budgets together would pass three quarters of the heap.
+     */
+    private Bounds shared(long limit, DataSize largest, long heldElsewhere) {
+        long share = Math.max(limit / 2, largest.toBytes());
+        long left = heap * 3 / 4 - heldElsewhere - trees.held();
+        return new Bounds(
+                Math.min(Math.max(limit, share + share / 4), left),
+                share,
+                Math.max(limit / 8, 4 * MB),
+                Math.min(SMALL, limit / 4),
+                patience());
+    }
+
+    /** Trees stop short of the other two, so that they never keep a reply that has been paid for from being read. */
+    private Bounds treeBounds() {
+        long left = heap * 2 / 3 - requests.held() - replies.held();
+        return new Bounds(Math.min(heap * 9 / 16, left), heap / 2, heap / 32, MB, patience());
+    }
+
+    private Duration patience() {
+        Duration queueTimeout = config.current().resilience().queueTimeout();
+        return queueTimeout.compareTo(LONGEST_WAIT) < 0 ? queueTimeout : LONGEST_WAIT;
+    }
+
+    private static String refusal(String kind) {
+        return "Drover holds as many " + kind
+                + " bytes as max-bytes-in-flight allows, for this key or in all. Try again shortly.";
+    }
+}

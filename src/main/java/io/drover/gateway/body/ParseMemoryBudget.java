@@ -1,0 +1,168 @@
+package io.drover.gateway.body;
+
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.dialect.Json;
+import io.drover.dialect.sse.SseEvent;
+import io.drover.gateway.call.Call;
+import io.drover.limits.MemoryBudget;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Bounds the heap that requests and replies take while they are unpacked into trees, which is many times their size. */
+@Component
+public final class ParseMemoryBudget {
+
+    /** Room for one request, until it is closed. Closing it again does nothing. */
+    public final class Hold implements AutoCloseable {
+        private MemoryBudget.Hold hold = budget.open(ANY_KEY);
+
+        /**
+         * Once the tree is gone, and only the request that was made from it is left. That lasts until a provider answers,
+         * so it is charged to its key, however small its tree was.
+         *
+         * @throws CallFailure if the key's rewritten requests would take more than half of its share
+         */
+        public void shrinkTo(String keyId, long left) {
+            hold.close();
+            if (left > UNCOUNTED) {
+                // Apart from the key's trees, which come and go.
+                String owner = keyId + " rewritten";
+                if (budget.isShortOf(owner, left + largest() / 2)) {
+                    throw budget.refusal();
+                }
+                hold = budget.open(owner);
+                hold.forceResize(left);
+            }
+        }
+
+        @Override
+        public void close() {
+            hold.close();
+        }
+    }
+
+    /** Below this, a tree that lasts for one step of a thread is not counted, since there are only a few threads. */
+    private static final int LARGE = 256 * 1024;
+
+    private static final int UNCOUNTED = 4 * 1024;
+
+    /** A string passes through the parser's characters and a builder, each of two bytes to a character. */
+    private static final int HEAP_PER_BYTE = 6;
+
+    /** A node in the tree that is read, in the conversation, and in the tree that is written. */
+    private static final int HEAP_PER_TOKEN = 150;
+
+    /** Trees that last for one step are gone before a key could keep others out, so they are counted together. */
+    private static final String ANY_KEY = "";
+
+    private final MemoryBudget budget;
+
+    @Autowired
+    ParseMemoryBudget(HeapBudgets budgets) {
+        this(budgets.trees());
+    }
+
+    ParseMemoryBudget(MemoryBudget budget) {
+        this.budget = budget;
+    }
+
+    /** The heap that JSON of this size takes once it is unpacked. */
+    public static long costOf(long bytes, long tokens) {
+        return HEAP_PER_BYTE * bytes + HEAP_PER_TOKEN * tokens;
+    }
+
+    public static long costOf(byte[] json) {
+        return costOf(json.length, Json.countTokens(json));
+    }
+
+    /**
+     * For a tree that is built and dropped without waiting for anything.
+     *
+     * @throws CallFailure if there is no room for it
+     */
+    public Hold hold(byte[] json) {
+        return hold(json, 0);
+    }
+
+    /** For {@code json} together with a stored conversation, of which only the size is known before it is read. */
+    public Hold hold(byte[] json, long storedBytes) {
+        long bytes = json.length + storedBytes;
+        return bytes < LARGE ? new Hold() : holdNow(costOf(bytes, Json.countTokens(json)));
+    }
+
+    /**
+     * Runs a step that unpacks these events one after another.
+     *
+     * @throws CallFailure if there is no room for the largest of them
+     */
+    public <T> T unpacking(List<SseEvent> events, Supplier<T> step) {
+        long cost = 0;
+        for (SseEvent event : events) {
+            if (event.raw().length >= LARGE) {
+                cost = Math.max(cost, costOf(event.raw().length, Json.countTokens(event.parser())));
+            }
+        }
+        if (cost == 0) {
+            return step.get();
+        }
+        Hold room = holdNow(cost);
+        try (room) {
+            return step.get();
+        }
+    }
+
+    /**
+     * What unpacking a whole reply costs; zero if it is too small to count.
+     *
+     * @throws CallFailure if there will never be room for it
+     */
+    public long costIfLarge(byte[] reply, ToLongFunction<byte[]> cost) {
+        return reply.length < LARGE ? 0 : checked(cost.applyAsLong(reply));
+    }
+
+    /** Waits for room, and charges it to the call's key until the work has a result. */
+    public <T> Mono<T> within(Call call, long cost, Function<MemoryBudget.Hold, Mono<T>> work) {
+        return Mono.using(
+                () -> budget.open(call.key().id()),
+                room -> room.resize(checked(cost), 0, call.channel().eventLoop())
+                        .then(Mono.defer(() -> work.apply(room))),
+                MemoryBudget.Hold::close);
+    }
+
+    /** @throws CallFailure if the work has turned out to cost more than there is room for */
+    void growTo(MemoryBudget.Hold room, long cost) {
+        if (!room.tryResize(checked(cost), 0)) {
+            throw budget.refusal();
+        }
+    }
+
+    /** The most that one piece of work may cost. */
+    long largest() {
+        return budget.bounds().share();
+    }
+
+    long held() {
+        return budget.held();
+    }
+
+    private Hold holdNow(long cost) {
+        Hold room = new Hold();
+        growTo(room.hold, cost);
+        return room;
+    }
+
+    private long checked(long cost) {
+        if (cost > largest()) {
+            throw FailureKind.TOO_LARGE.because(
+                    "Unpacking this request or its reply would take about %d MB, and Drover has %d MB for that, half of its heap. Ask for less at once, or give Drover more memory."
+                            .formatted(cost >> 20, largest() >> 20));
+        }
+        return cost;
+    }
+}

@@ -1,0 +1,194 @@
+package io.drover.gateway.body;
+
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.config.Settings;
+import io.drover.dialect.RequestScanner;
+import io.drover.limits.MemoryBudget;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http2.DefaultHttp2WindowUpdateFrame;
+import io.netty.handler.codec.http2.Http2StreamChannel;
+import io.netty.util.AttributeKey;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.SignalType;
+import reactor.core.publisher.Sinks;
+import reactor.netty.Connection;
+import reactor.netty.http.server.HttpServerRequest;
+
+/** One request body on its way in. It is charged as it arrives, and its caller is not read while there is no room. */
+public final class Upload extends BaseSubscriber<ByteBuf> {
+    private static final AttributeKey<Boolean> WIDENED = AttributeKey.valueOf(Upload.class, "widened");
+
+    private final ServerHttpRequest request;
+    private final Channel channel;
+    private final MemoryBudget budget;
+    private final MemoryBudget.Hold hold;
+    private final Settings settings;
+    private final long mostBytes;
+    private final long declared;
+    private final ByteAccumulator body = new ByteAccumulator();
+    private final Sinks.Empty<Void> arrived = Sinks.unsafe().empty();
+    private final Disposable.Swap wait = Disposables.swap();
+    private @Nullable Future<?> deadline;
+    private @Nullable ByteBuf uncharged;
+    private boolean evictable;
+    private boolean complete;
+
+    /** @param mostBytes the route's own limit, which holds where it is below max-request-size */
+    Upload(ServerHttpRequest request, String keyId, Settings settings, long mostBytes, MemoryBudget budget) {
+        this.request = request;
+        this.channel =
+                ServerHttpRequestDecorator.<Connection>getNativeRequest(request).channel();
+        this.declared = request.getHeaders().getContentLength();
+        this.mostBytes = mostBytes;
+        this.settings = settings;
+        this.budget = budget;
+        this.hold = budget.open(keyId);
+    }
+
+    /** To be called when nothing needs the bytes any more. */
+    public void release() {
+        dispose();
+        hold.close();
+        onLoop(this::discard);
+    }
+
+    public Mono<byte[]> bytes() {
+        String encoding = request.getHeaders().getFirst(HttpHeaders.CONTENT_ENCODING);
+        if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
+            throw FailureKind.BAD_REQUEST.because(
+                    "Compressed request bodies are not read. Send it without Content-Encoding.");
+        }
+        checkSize(declared);
+        deadline = channel.eventLoop()
+                .schedule(
+                        () -> fail(FailureKind.SLOW_UPLOAD.because("The body did not arrive within upload-timeout.")),
+                        settings.uploadTimeout().toMillis(),
+                        TimeUnit.MILLISECONDS);
+        ServerHttpRequestDecorator.<HttpServerRequest>getNativeRequest(request)
+                .receive()
+                .subscribe(this);
+        // Handed over and forgotten, since whatever refers to the array keeps it in memory for the length of a stream.
+        return arrived.asMono().then(Mono.fromSupplier(() -> RequestScanner.withoutBom(body.take())));
+    }
+
+    @Override
+    protected void hookOnSubscribe(Subscription subscription) {
+        request(1);
+    }
+
+    @Override
+    protected void hookOnNext(ByteBuf piece) {
+        long size = body.size() + piece.readableBytes();
+        checkSize(size);
+        long expected = declared >= 0 ? declared - size : MemoryBudget.UNKNOWN;
+        if (size != declared && !evictable) {
+            evictable = true;
+            hold.onEviction(() -> onLoop(() -> fail(budget.refusal())));
+        }
+        if (hold.tryResize(size, expected)) {
+            body.add(piece.nioBuffer());
+            request(1);
+            return;
+        }
+        uncharged = piece.retain();
+        widenWindow();
+        wait.replace(hold.resize(size, expected, channel.eventLoop()).subscribe(null, this::fail, this::resume));
+    }
+
+    @Override
+    protected void hookOnComplete() {
+        complete = true;
+        if (uncharged == null) {
+            finish();
+        }
+    }
+
+    @Override
+    protected void hookOnError(Throwable error) {
+        fail(error instanceof CallFailure ? error : FailureKind.CANCELLED.because("The body was cut short."));
+    }
+
+    @Override
+    protected void hookFinally(SignalType type) {
+        if (deadline != null) {
+            deadline.cancel(false);
+        }
+    }
+
+    private void resume() {
+        if (uncharged == null) {
+            return;
+        }
+        body.add(uncharged.nioBuffer());
+        uncharged.release();
+        uncharged = null;
+        if (complete) {
+            finish();
+        } else {
+            request(1);
+        }
+    }
+
+    private void finish() {
+        if (evictable) {
+            hold.finished();
+        }
+        arrived.tryEmitEmpty();
+    }
+
+    private void fail(Throwable failure) {
+        dispose();
+        discard();
+        arrived.tryEmitError(failure);
+    }
+
+    private void discard() {
+        wait.dispose();
+        body.clear();
+        if (uncharged != null) {
+            uncharged.release();
+            uncharged = null;
+        }
+    }
+
+    /** An HTTP/2 connection's window begins as small as one stream's, so one paused upload would stop all the others. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void widenWindow() {
+        if (channel instanceof Http2StreamChannel
+                && channel.parent().attr(WIDENED).getAndSet(true) == null) {
+            channel.parent().writeAndFlush(new DefaultHttp2WindowUpdateFrame(1 << 30));
+        }
+    }
+
+    private void onLoop(Runnable task) {
+        if (channel.eventLoop().inEventLoop()) {
+            task.run();
+        } else {
+            channel.eventLoop().execute(task);
+        }
+    }
+
+    private long limit() {
+        return Math.min(mostBytes, settings.maxRequestSize().toBytes());
+    }
+
+    private void checkSize(long size) {
+        if (size > limit()) {
+            String named = limit() == mostBytes ? "this route's limit" : "max-request-size";
+            throw FailureKind.TOO_LARGE.because(
+                    "The body is larger than " + named + ", which is " + limit() + " bytes.");
+        }
+    }
+}

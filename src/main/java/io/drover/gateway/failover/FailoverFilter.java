@@ -1,0 +1,29 @@
+package io.drover.gateway.failover;
+
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallFilter;
+import io.drover.resilience.DeploymentRegistry;
+import java.time.Clock;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Runs the rest of the chain once for each attempt, until one has content or the itinerary gives up. */
+@Component
+public final class FailoverFilter implements CallFilter {
+    private final DeploymentRegistry deployments;
+    private final BudgetWaits budgetWaits;
+    private final Clock clock;
+
+    FailoverFilter(DeploymentRegistry deployments, BudgetWaits budgetWaits, Clock clock) {
+        this.budgetWaits = budgetWaits;
+        this.deployments = deployments;
+        this.clock = clock;
+    }
+
+    @Override
+    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
+        return Mono.create(answered ->
+                new FailoverRunner(call, chain, deployments, budgetWaits.of(call), clock, answered).begin());
+    }
+}

@@ -1,0 +1,192 @@
+package io.drover.gateway.failover;
+
+import static java.util.Objects.requireNonNull;
+
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.UnexpectedErrors;
+import io.drover.limits.LimitDecision;
+import io.drover.model.Model;
+import io.drover.resilience.DeploymentRegistry;
+import io.drover.resilience.FailoverPolicy;
+import io.drover.resilience.Target;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.publisher.MonoSink;
+
+/** Carries out one call's {@link FailoverPolicy}: it starts attempts, waits, and hedges. */
+final class FailoverRunner {
+
+    private final Call call;
+    private final GatewayFilterChain chain;
+    private final DeploymentRegistry deployments;
+    private final BudgetWaits.Wait budgetWait;
+    private final Clock clock;
+    private final MonoSink<Void> answered;
+    private final FailoverPolicy policy;
+    private final List<Attempt> running = new ArrayList<>(2);
+    private final Disposable.Swap pending = Disposables.swap();
+    private boolean hedged;
+    private String counted = "";
+
+    FailoverRunner(
+            Call call,
+            GatewayFilterChain chain,
+            DeploymentRegistry deployments,
+            BudgetWaits.Wait budgetWait,
+            Clock clock,
+            MonoSink<Void> answered) {
+        this.call = call;
+        this.chain = chain;
+        this.deployments = deployments;
+        this.budgetWait = budgetWait;
+        this.clock = clock;
+        this.answered = answered;
+        this.policy = new FailoverPolicy(
+                requireNonNull(call.plan()).targets(),
+                call.resilience(),
+                () -> ThreadLocalRandom.current().nextDouble());
+    }
+
+    void begin() {
+        call.onRelease(this::stop);
+        advance();
+    }
+
+    private void advance() {
+        if (pending.isDisposed() || !running.isEmpty()) {
+            return;
+        }
+        FailoverPolicy.Step step = policy.next(clock.instant());
+        if (step instanceof FailoverPolicy.GiveUp giveUp) {
+            giveUp(giveUp.failure());
+        } else if (call.timeLeft().isNegative()) {
+            giveUp(FailureKind.DEADLINE.because("The call was not answered within total-timeout."));
+        } else if (step instanceof FailoverPolicy.Try next && next.after().compareTo(call.timeLeft()) > 0) {
+            giveUp(FailureKind.DEADLINE.because("The call cannot be tried again within total-timeout.", next.after()));
+        } else if (step instanceof FailoverPolicy.Queue queue) {
+            pending.update(new QuotaWait(call, deployments, queue, this::startOnTurn, this::failed, this::advance)
+                    .begin(clock.instant()));
+        } else if (step instanceof FailoverPolicy.Try next && next.after().isZero()) {
+            start(attemptAt(next.target(), next.reconnect()));
+        } else if (step instanceof FailoverPolicy.Try next) {
+            pending.update(call.after(next.after(), () -> start(attemptAt(next.target(), next.reconnect()))));
+        }
+    }
+
+    private void startOnTurn(Target target, LimitDecision.Lease lease) {
+        policy.begun(target);
+        Attempt attempt = attemptAt(target, false);
+        attempt.holdQuota(lease);
+        start(attempt);
+    }
+
+    private Attempt attemptAt(Target target, boolean reconnect) {
+        return new Attempt(
+                call,
+                target,
+                reconnect,
+                () -> running.size() > 1 || policy.hasAlternative(target, this::isInService, clock.instant()));
+    }
+
+    private void start(Attempt attempt) {
+        running.add(attempt);
+        Model model = attempt.target().model();
+        Duration hedgeAfter = model.resilience().hedgeAfter();
+        if (hedgeAfter != null && call.outline().stream() && !hedged) {
+            // Once for each model, however many of its targets are tried, or an outage would fill the allowance.
+            if (!model.name().equals(counted)) {
+                counted = model.name();
+                deployments.hedges(model).countCall();
+            }
+            pending.update(call.after(hedgeAfter, () -> hedge(attempt)));
+        }
+        chain.filter(attempt).subscribe(null, error -> lost(attempt, UnexpectedErrors.of(error)), () -> won(attempt));
+    }
+
+    private void hedge(Attempt slow) {
+        Optional<Target> other = policy.hedgesFor(slow.target()).stream()
+                .filter(this::isInService)
+                .findFirst();
+        if (running.contains(slow)
+                && other.isPresent()
+                && deployments.hedges(slow.target().model()).tryTake()) {
+            hedged = true;
+            policy.begun(other.get());
+            start(attemptAt(other.get(), false));
+        }
+    }
+
+    private void won(Attempt attempt) {
+        if (running.remove(attempt)) {
+            stop();
+            call.onRelease(() -> abandon(attempt));
+            call.answeredBy(attempt);
+            answered.success();
+        }
+    }
+
+    private void lost(Attempt attempt, CallFailure failure) {
+        attempt.end(failure);
+        if (!running.remove(attempt)) {
+            return;
+        }
+        // The money or the memory may be held by the very attempt that this one was to hedge.
+        if ((failure.kind() == FailureKind.BUDGET_RESERVED || failure.kind() == FailureKind.OVERLOADED)
+                && !running.isEmpty()) {
+            policy.putBack(attempt.target());
+            return;
+        }
+        Optional<Disposable> wait =
+                failure.kind() == FailureKind.BUDGET_RESERVED ? budgetWait.until(this::advance) : Optional.empty();
+        if (wait.isPresent()) {
+            policy.putBack(attempt.target());
+            pending.update(wait.get());
+        } else {
+            failed(attempt.target(), failure);
+        }
+    }
+
+    private void failed(Target target, CallFailure failure) {
+        policy.failed(target, failure, clock.instant());
+        if ((failure.kind().status() >= 500 && failure.kind() != FailureKind.STALE_CONNECTION)
+                || failure.kind() == FailureKind.RATE_LIMITED) {
+            call.lostTarget();
+        }
+        // From a fresh stack: with many targets refused at once, recursion would run deep.
+        if (running.isEmpty()) {
+            pending.update(call.after(Duration.ZERO, this::advance));
+        }
+    }
+
+    private void giveUp(CallFailure failure) {
+        stop();
+        answered.error(failure);
+    }
+
+    private void stop() {
+        pending.dispose();
+        List<Attempt> losers = List.copyOf(running);
+        running.clear();
+        losers.forEach(FailoverRunner::abandon);
+    }
+
+    /** A key that is only due for its probe is not worth giving up a running attempt for. */
+    private boolean isInService(Target target) {
+        return deployments.health(target.deployment()).isInService()
+                && deployments.keys().reasonFor(target).isEmpty();
+    }
+
+    private static void abandon(Attempt attempt) {
+        attempt.end(FailureKind.CANCELLED.because("The attempt was no longer needed."));
+    }
+}

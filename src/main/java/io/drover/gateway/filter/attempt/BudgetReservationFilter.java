@@ -1,0 +1,43 @@
+package io.drover.gateway.filter.attempt;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.access.BudgetService;
+import io.drover.access.Payer;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.AttemptFilter;
+import io.drover.gateway.call.Call;
+import java.math.BigDecimal;
+import java.util.List;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Holds the attempt's worst-case cost against the budgets, and charges its real cost when it ends. */
+@Component
+public final class BudgetReservationFilter implements AttemptFilter {
+
+    private final BudgetService budgets;
+
+    BudgetReservationFilter(BudgetService budgets) {
+        this.budgets = budgets;
+    }
+
+    @Override
+    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+        Call call = attempt.call();
+        if (call.isFree()) {
+            return chain.filter(attempt);
+        }
+        BigDecimal worstCase = call.hasBudget() ? attempt.tariff().worstCaseUsd() : BigDecimal.ZERO;
+        // A call that can cost nothing needs no budget.
+        List<Payer> payers = call.hasBudget() && worstCase.signum() == 0
+                ? call.payers().stream().map(Payer::withoutBudget).toList()
+                : call.payers();
+        return call.acquire(
+                        budgets.reserve(payers, worstCase, call.day()),
+                        reservation -> attempt.onEnd(() -> reservation.settle(
+                                requireNonNullElse(attempt.bill().usd(), BigDecimal.ZERO))))
+                .then(AttemptFilter.goOn(attempt, chain));
+    }
+}

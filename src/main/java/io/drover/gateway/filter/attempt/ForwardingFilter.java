@@ -1,0 +1,32 @@
+package io.drover.gateway.filter.attempt;
+
+import io.drover.gateway.body.HeapBudgets;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.AttemptFilter;
+import io.drover.gateway.upstream.ProviderClients;
+import io.drover.gateway.upstream.ProviderExchange;
+import java.time.Clock;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Ends the chain: calls the provider, and completes once the reply has content. */
+@Component
+public final class ForwardingFilter implements AttemptFilter {
+    private final ProviderClients clients;
+    private final Clock clock;
+    private final HeapBudgets budgets;
+
+    ForwardingFilter(ProviderClients clients, Clock clock, HeapBudgets budgets) {
+        this.budgets = budgets;
+        this.clients = clients;
+        this.clock = clock;
+    }
+
+    @Override
+    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+        return Mono.create(ready -> new ProviderExchange(attempt, ready, clock, budgets)
+                .begin(clients.clientFor(
+                        attempt.target().provider(), attempt.call().channel().eventLoop(), attempt.reconnects())));
+    }
+}

@@ -1,0 +1,74 @@
+package io.drover.gateway.filter.attempt;
+
+import io.drover.access.Payer;
+import io.drover.common.FailureKind;
+import io.drover.common.Operation;
+import io.drover.dialect.ExtraModel;
+import io.drover.dialect.RequestSummary;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.AttemptFilter;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.call.CostCalculator;
+import io.drover.model.Deployment;
+import io.drover.model.ModelMetadata;
+import io.drover.routing.StoredResponseIndex;
+import io.drover.routing.TargetEligibility;
+import io.drover.routing.UpstreamModelResolver;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Works out the tariff of the request that is sent, and holds the models named inside it to the key's limits. */
+@Component
+public final class PricingFilter implements AttemptFilter {
+
+    private final StoredResponseIndex storedResponses;
+
+    PricingFilter(StoredResponseIndex storedResponses) {
+        this.storedResponses = storedResponses;
+    }
+
+    @Override
+    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+        Call call = attempt.call();
+        RequestSummary sent = attempt.request().outline();
+        List<CostCalculator.Extra> extras = new ArrayList<>(0);
+        if (!call.isFree()) {
+            sent.extraModels().forEach(named -> extras.add(allowed(named, attempt)));
+        }
+        attempt.tariff(new CostCalculator(
+                sent,
+                call.endpoint().operation(),
+                attempt.target().deployment(),
+                extras,
+                storedResponses.tokensOf(sent.continues()),
+                call.startedAt()));
+        return chain.filter(attempt);
+    }
+
+    private static CostCalculator.Extra allowed(ExtraModel named, Attempt attempt) {
+        Call call = attempt.call();
+        Deployment own = attempt.target().deployment();
+        UpstreamModelResolver models = new UpstreamModelResolver(call.snapshot(), own.provider());
+        String shown = CallHeaders.bounded(named.name());
+        if (models.namesOf(named.name()).noneMatch(call.key()::allowsModel)) {
+            throw FailureKind.FORBIDDEN.because(
+                    shown.isEmpty()
+                            ? "This key may use only some models, so it must name each of its fallbacks."
+                            : "This key may not use the model " + shown
+                                    + ", which the request names in a tool or as a fallback.");
+        }
+        Optional<Deployment> found = named.name().isEmpty() ? Optional.of(own) : models.deploymentOf(named.name());
+        ModelMetadata facts = found.map(Deployment::facts).orElse(ModelMetadata.UNKNOWN);
+        for (Payer payer : call.payers()) {
+            if (payer.budget() != null && !facts.isPricedFor(Operation.GENERATE)) {
+                throw TargetEligibility.noPrice(payer.inWords(), shown, facts);
+            }
+        }
+        return new CostCalculator.Extra(named, found.orElse(own));
+    }
+}

@@ -1,0 +1,44 @@
+package io.drover.gateway.filter.attempt;
+
+import io.drover.common.Dialect;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.AttemptFilter;
+import io.drover.gateway.call.Call;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Gives the attempt the provider's key in place of the caller's. Of the caller's headers, only listed ones pass. */
+@Component
+public final class ProviderAuthFilter implements AttemptFilter {
+    /** Those that switch features on or keep a provider's cache warm. None names an account. */
+    private static final Map<Dialect, Pattern> PASSED = Map.of(
+            Dialect.MESSAGES, Pattern.compile("(?i)anthropic-(?!.*(key|organization|workspace|user-profile)).*"),
+            Dialect.CHAT, Pattern.compile("(?i)openai-beta"),
+            Dialect.RESPONSES,
+                    Pattern.compile(
+                            "(?i)openai-beta|x-codex-.*|x-openai-internal-codex-.*|originator|session-id|thread-id"));
+
+    @Override
+    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+        Call call = attempt.call();
+        Dialect dialect = attempt.request().dialect();
+        Map<String, String> headers = attempt.headers();
+        Pattern passed = PASSED.get(dialect);
+        if (passed != null && dialect == call.endpoint().dialect()) {
+            call.getRequest().getHeaders().forEach((name, values) -> {
+                if (passed.matcher(name).matches()) {
+                    headers.put(name.toLowerCase(Locale.ROOT), String.join(",", values));
+                }
+            });
+        }
+        if (!call.traceparent().isEmpty()) {
+            headers.put("traceparent", call.traceparent());
+        }
+        attempt.target().provider().addOwnHeaders(attempt.target().key(), headers);
+        return chain.filter(attempt);
+    }
+}

@@ -1,0 +1,79 @@
+package io.drover.gateway.filter.attempt;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.AttemptFilter;
+import io.drover.limits.LimitDecision;
+import io.drover.limits.LimitSpec;
+import io.drover.limits.Limiter;
+import io.drover.resilience.DeploymentRegistry;
+import io.drover.resilience.ProviderQuota;
+import io.drover.resilience.RateLimitHeaders;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Takes room in the provider key's quota, and learns from the reply how much is left. It never waits; Failover does. */
+@Component
+public final class ProviderQuotaFilter implements AttemptFilter {
+    /** Nobody tells this replica when another's call ends. */
+    private static final Duration LOOK_AGAIN = Duration.ofMillis(250);
+
+    private final DeploymentRegistry deployments;
+    private final Limiter limiter;
+    private final Clock clock;
+
+    ProviderQuotaFilter(DeploymentRegistry deployments, Limiter limiter, Clock clock) {
+        this.limiter = limiter;
+        this.deployments = deployments;
+        this.clock = clock;
+    }
+
+    @Override
+    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+        ProviderQuota quota =
+                deployments.quota(attempt.target(), attempt.call().endpoint().operation());
+        if (!attempt.hasQuota()) {
+            LimitDecision decision = quota.line().take(attempt.call().outline().inputTokens());
+            if (decision instanceof LimitDecision.Refusal refusal) {
+                throw FailureKind.NO_QUOTA.because(
+                        "It has no room under " + refusal.limit() + ".", refusal.retryAfter());
+            }
+            attempt.holdQuota((LimitDecision.Lease) decision);
+        }
+        ProviderQuota.Mark mark = quota.mark();
+        attempt.onReplyHead(head -> quota.report(new RateLimitHeaders(head::get, clock.instant()), mark));
+        // This runs before the lease is released, or the next in line would be sent into the same 429.
+        attempt.onEnd(() -> {
+            CallFailure failure = attempt.failure();
+            if (failure == null) {
+                quota.accepted();
+            } else if (failure.kind() == FailureKind.RATE_LIMITED) {
+                quota.pause(failure.retryAfter());
+            }
+        });
+        List<LimitSpec> shared = attempt.call().isFree() ? List.of() : deployments.sharedQuota(attempt.target());
+        return shared.isEmpty()
+                ? chain.filter(attempt)
+                : takeShared(attempt, shared, quota).then(AttemptFilter.goOn(attempt, chain));
+    }
+
+    private Mono<Void> takeShared(Attempt attempt, List<LimitSpec> claims, ProviderQuota quota) {
+        long tokens = attempt.call().outline().inputTokens();
+        Mono<LimitDecision.Lease> lease = limiter.take(claims, tokens).map(decision -> {
+            if (decision instanceof LimitDecision.Refusal refusal) {
+                Duration wait = requireNonNullElse(refusal.retryAfter(), LOOK_AGAIN);
+                quota.holdBack(tokens, wait);
+                throw FailureKind.NO_QUOTA.because(refusal.limit() + ", over all replicas.", wait);
+            }
+            return (LimitDecision.Lease) decision;
+        });
+        return attempt.call().acquire(lease, attempt::holdQuota);
+    }
+}

@@ -1,0 +1,184 @@
+package io.drover.gateway.filter.attempt;
+
+import static java.util.Objects.requireNonNull;
+
+import io.drover.cache.ReasoningStateCache;
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.common.Operation;
+import io.drover.dialect.BodyPatcher;
+import io.drover.dialect.Endpoint;
+import io.drover.dialect.RequestScanner;
+import io.drover.dialect.RequestSummary;
+import io.drover.dialect.codec.DroppedFields;
+import io.drover.dialect.codec.EmbeddingsTranslation;
+import io.drover.dialect.codec.TargetProfile;
+import io.drover.dialect.codec.Translation;
+import io.drover.gateway.body.ParseMemoryBudget;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.AttemptFilter;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.ReplyTranslator;
+import io.drover.model.Deployment;
+import io.drover.resilience.Target;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/**
+ * Makes the provider's request. In the caller's own dialect that is the caller's bytes, with the provider's name for the
+ * model spliced in. In another it is a translation, and the reply is translated back.
+ */
+@Component
+public final class RequestRewriteFilter implements AttemptFilter {
+    private final ReasoningStateCache reasoningState;
+    private final ParseMemoryBudget trees;
+
+    RequestRewriteFilter(ReasoningStateCache reasoningState, ParseMemoryBudget trees) {
+        this.trees = trees;
+        this.reasoningState = reasoningState;
+    }
+
+    @Override
+    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+        TargetProfile profile = fitOf(attempt);
+        try {
+            rewrite(attempt, profile);
+        } catch (CallFailure failure) {
+            throw failure.kind() != FailureKind.INEXPRESSIBLE
+                    ? failure
+                    : failure.reworded(why -> "The model %s cannot take this request: %s."
+                            .formatted(attempt.target().model().name(), why));
+        }
+        String dropped = profile.dropped().header();
+        if (!dropped.isEmpty()) {
+            attempt.replyHeaders().put("x-drover-dropped", dropped);
+        }
+        Mono<Void> answered = chain.filter(attempt);
+        // State that is refused is left out once. If that does not help, the complaint is about something else.
+        return profile.withoutState()
+                ? answered.onErrorMap(CallFailure.class, RequestRewriteFilter::asFinal)
+                : answered;
+    }
+
+    /** Sets the attempt's request, and the translator of its reply. */
+    private void rewrite(Attempt attempt, TargetProfile profile) {
+        Call call = attempt.call();
+        Endpoint endpoint = call.endpoint();
+        Operation operation = endpoint.operation();
+        Deployment deployment = attempt.target().deployment();
+        if (!deployment.provider().type().offers(operation)) {
+            throw FailureKind.INEXPRESSIBLE.because("its provider has no such route");
+        }
+        Dialect dialect = deployment.dialectFor(
+                endpoint.dialect(), operation, call.outline().hasTools());
+        if (dialect == endpoint.dialect()) {
+            splice(attempt, profile);
+            return;
+        }
+        ParseMemoryBudget.Hold room = roomFor(attempt);
+        if (operation.embeds()) {
+            EmbeddingsTranslation embeddings =
+                    new EmbeddingsTranslation(endpoint, call.body(), profile.model(), profile.dropped());
+            send(attempt, dialect, Operation.EMBED_BATCH, embeddings.request(), room);
+            attempt.translator(new ReplyTranslator() {
+                @Override
+                public long costOfWhole(byte[] body) {
+                    return trees.costIfLarge(
+                            body, reply -> (long) EmbeddingsTranslation.HEAP_PER_REPLY_BYTE * reply.length);
+                }
+
+                @Override
+                public byte[] whole(byte[] body) {
+                    return embeddings.reply(
+                            body,
+                            attempt.tariff()
+                                    .usageOf(requireNonNull(attempt.watch()), true)
+                                    .allInput());
+                }
+            });
+            return;
+        }
+        Translation translation = new Translation(
+                endpoint.dialect(),
+                call.body(),
+                dialect,
+                profile,
+                call.outline().usageOption() == null,
+                reasoningState.of(call.keys()));
+        send(attempt, dialect, operation, translation.takeRequest(operation), room);
+        attempt.translator(new DialectReplyTranslator(translation, attempt, trees));
+    }
+
+    private void splice(Attempt attempt, TargetProfile profile) {
+        Call call = attempt.call();
+        Endpoint endpoint = call.endpoint();
+        Dialect dialect = endpoint.dialect();
+        byte[] body = call.body();
+        RequestSummary outline = call.outline();
+        boolean named = attempt.target().named();
+        if (!endpoint.operation().embeds() && (!named || outline.hasForeignState() || profile.withoutState())) {
+            ParseMemoryBudget.Hold room = roomFor(attempt);
+            body = Translation.refit(dialect, body, profile, named);
+            room.shrinkTo(call.key().id(), body.length);
+            outline = RequestScanner.scan(endpoint, body);
+        }
+        String url = attempt.target().provider().url(dialect, endpoint.operation(), profile.model(), outline.stream());
+        boolean beta = dialect == Dialect.MESSAGES
+                && call.getRequest().getQueryParams().containsKey("beta");
+        attempt.request(new Attempt.Request(
+                dialect,
+                beta ? url + "?beta=true" : url,
+                BodyPatcher.forProvider(body, outline, dialect, profile.model()),
+                outline,
+                outline.usageOption() != null));
+    }
+
+    private ParseMemoryBudget.Hold roomFor(Attempt attempt) {
+        ParseMemoryBudget.Hold room = trees.hold(attempt.call().body());
+        attempt.onEnd(room::close);
+        attempt.call().onBodyDropped(room::close);
+        return room;
+    }
+
+    private static void send(
+            Attempt attempt, Dialect dialect, Operation operation, byte[] body, ParseMemoryBudget.Hold room) {
+        room.shrinkTo(attempt.call().key().id(), body.length);
+        String model = attempt.target().deployment().upstreamModel();
+        boolean stream = attempt.call().outline().stream();
+        attempt.request(new Attempt.Request(
+                dialect,
+                attempt.target().provider().url(dialect, operation, model, stream),
+                List.of(ByteBuffer.wrap(body)),
+                RequestScanner.scan(new Endpoint(dialect, operation, model, stream), body),
+                false));
+    }
+
+    private static TargetProfile fitOf(Attempt attempt) {
+        Call call = attempt.call();
+        Target target = attempt.target();
+        Deployment deployment = target.deployment();
+        boolean refused = call.attempts().stream()
+                .anyMatch(earlier -> earlier.failureKind() == FailureKind.STATE_REFUSED
+                        && earlier.target().sharesDeploymentWith(target));
+        return new TargetProfile(
+                deployment.upstreamModel(),
+                deployment.issuer(),
+                target.provider().type().flavor(),
+                deployment.accepts(),
+                deployment.facts().maxOutputTokens(),
+                call.outline().stream(),
+                refused,
+                call.snapshot().settings().maxReplySize().toBytes(),
+                new DroppedFields());
+    }
+
+    private static CallFailure asFinal(CallFailure failure) {
+        return failure.kind() == FailureKind.STATE_REFUSED
+                ? new CallFailure(FailureKind.BAD_REQUEST, failure.getMessage(), null, failure.original())
+                : failure;
+    }
+}

@@ -1,0 +1,76 @@
+package io.drover.gateway.filter.call;
+
+import static java.util.Objects.requireNonNull;
+
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.dialect.codec.EmbeddingsTranslation;
+import io.drover.gateway.body.ParseMemoryBudget;
+import io.drover.gateway.body.RequestBodyReader;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallFilter;
+import io.drover.gateway.call.Reply;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Sends more texts than Gemini takes at once as several requests, one after another, each with its own failover. */
+@Component
+public final class EmbeddingsSplitFilter implements CallFilter {
+    private final ParseMemoryBudget trees;
+    private final RequestBodyReader bodyReader;
+
+    EmbeddingsSplitFilter(ParseMemoryBudget trees, RequestBodyReader bodyReader) {
+        this.bodyReader = bodyReader;
+        this.trees = trees;
+    }
+
+    @Override
+    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
+        boolean mayReachGemini = call.endpoint().operation().embeds()
+                && call.endpoint().dialect() == Dialect.CHAT
+                && requireNonNull(call.plan()).targets().stream()
+                        .anyMatch(target -> target.provider().type().dialect() == Dialect.GEMINI);
+        List<byte[]> slices = mayReachGemini ? split(call.body()) : List.of();
+        if (slices.size() < 2) {
+            return chain.filter(call);
+        }
+        // The first answer drops the body, and the slices stay.
+        call.onRelease(bodyReader.countCopy(call, call.body().length)::close);
+        long limit = call.snapshot().settings().maxReplySize().toBytes();
+        AtomicLong size = new AtomicLong();
+        return Flux.fromIterable(slices)
+                .concatMap(slice -> {
+                    call.read(slice);
+                    return chain.filter(call).then(Mono.fromSupplier(() -> ((Reply.Whole) call.reply()).body()));
+                })
+                .doOnNext(reply -> {
+                    if (size.addAndGet(reply.length) > limit) {
+                        throw FailureKind.TOO_LARGE.because(
+                                "These embeddings are larger than max-reply-size. Send fewer texts at once.");
+                    }
+                })
+                .collectList()
+                .flatMap(replies -> trees.within(
+                        call,
+                        EmbeddingsTranslation.HEAP_PER_REPLY_BYTE * size.get(),
+                        room -> Mono.fromRunnable(() -> call.answer(new Reply.Whole(EmbeddingsTranslation.join(
+                                replies,
+                                requireNonNull(call.winner())
+                                        .target()
+                                        .deployment()
+                                        .upstreamModel(),
+                                call.bill().usage().allInput()))))))
+                .then();
+    }
+
+    private List<byte[]> split(byte[] body) {
+        ParseMemoryBudget.Hold room = trees.hold(body);
+        try (room) {
+            return EmbeddingsTranslation.split(body);
+        }
+    }
+}

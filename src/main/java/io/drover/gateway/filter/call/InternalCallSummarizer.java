@@ -1,0 +1,60 @@
+package io.drover.gateway.filter.call;
+
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
+import io.drover.dialect.Json;
+import io.drover.dialect.codec.ReplyAccumulator;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.InternalCall;
+import io.drover.gateway.route.CallPipeline;
+import io.drover.memory.Summarizer;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpHeaders;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Has a summary made by a call of its own, which is limited and billed like any other of the key's. */
+record InternalCallSummarizer(Call parent, CallPipeline pipeline) implements Summarizer {
+    private static final Logger log = LoggerFactory.getLogger(InternalCallSummarizer.class);
+
+    @Override
+    public Mono<String> summarize(String model, String instruction, String text) {
+        ObjectNode request = Json.object().put("model", model);
+        request.putArray("messages")
+                .add(Json.object().put("role", "system").put("content", instruction))
+                .add(Json.object().put("role", "user").put("content", text));
+        HttpHeaders headers = new HttpHeaders();
+        headers.set("user-agent", "drover-compaction");
+        headers.set("x-request-id", parent.id());
+        headers.set("traceparent", parent.traceparent());
+        headers.set("x-drover-session", parent.session());
+        headers.set("x-drover-cache", "off");
+        // Behind a proxy, the key's allowed-ips are checked against this.
+        headers.addAll("x-forwarded-for", parent.getRequest().getHeaders().getOrEmpty("x-forwarded-for"));
+        return pipeline.run(new InternalCall(parent, List.of(parent.key()), headers, Json.bytes(request)))
+                .flatMap(result -> {
+                    Optional<String> summary = result.status() == 200 ? summaryIn(result.body()) : Optional.empty();
+                    if (summary.isEmpty()) {
+                        log.warn(
+                                "A stored conversation goes on whole, because the call {} gave no summary (status {})",
+                                result.callId(),
+                                result.status());
+                    }
+                    return Mono.justOrEmpty(summary);
+                });
+    }
+
+    private static Optional<String> summaryIn(byte[] reply) {
+        try {
+            return Optional.of(ReplyAccumulator.ofWhole(Dialect.CHAT, reply))
+                    .filter(said -> !said.isCutShort())
+                    .map(ReplyAccumulator::text)
+                    .filter(text -> !text.isBlank());
+        } catch (CallFailure unreadable) {
+            return Optional.empty();
+        }
+    }
+}

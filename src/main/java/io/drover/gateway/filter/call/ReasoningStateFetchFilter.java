@@ -1,0 +1,39 @@
+package io.drover.gateway.filter.call;
+
+import static java.util.Objects.requireNonNull;
+
+import io.drover.cache.ReasoningStateCache;
+import io.drover.common.Dialect;
+import io.drover.common.Operation;
+import io.drover.dialect.Endpoint;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallFilter;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Fetches the reasoning of a Chat caller's earlier tool calls, which another replica may have answered. */
+@Component
+public final class ReasoningStateFetchFilter implements CallFilter {
+    private final ReasoningStateCache reasoningState;
+
+    ReasoningStateFetchFilter(ReasoningStateCache reasoningState) {
+        this.reasoningState = reasoningState;
+    }
+
+    @Override
+    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
+        boolean needed = reasoningState.isShared()
+                && call.endpoint().equals(Endpoint.CHAT)
+                && requireNonNull(call.plan()).targets().stream()
+                        .anyMatch(target -> target.deployment()
+                                        .dialectFor(
+                                                Dialect.CHAT,
+                                                Operation.GENERATE,
+                                                call.outline().hasTools())
+                                != Dialect.CHAT);
+        return needed
+                ? call.resume(reasoningState.fetch(call.keys(), call.body())).then(chain.filter(call))
+                : chain.filter(call);
+    }
+}

@@ -1,0 +1,79 @@
+package io.drover.gateway.filter.call;
+
+import static java.util.Objects.requireNonNull;
+
+import io.drover.access.BudgetService;
+import io.drover.common.FailureKind;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallFilter;
+import io.drover.resilience.Target;
+import io.drover.routing.AutoChoice;
+import io.drover.routing.AutoRouter;
+import io.drover.routing.RoutePlan;
+import io.drover.routing.RoutePlanner;
+import io.drover.routing.RoutingRequest;
+import java.util.List;
+import java.util.function.Predicate;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Asks the planner where the call may go. */
+@Component
+public final class RoutingFilter implements CallFilter {
+    private final RoutePlanner planner;
+    private final AutoRouter autoRouter;
+    private final BudgetService budgets;
+
+    RoutingFilter(RoutePlanner planner, AutoRouter autoRouter, BudgetService budgets) {
+        this.budgets = budgets;
+        this.planner = planner;
+        this.autoRouter = autoRouter;
+    }
+
+    @Override
+    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
+        RoutingRequest request = RoutingRequests.of(
+                call.endpoint().operation(),
+                call.outline(),
+                call.body(),
+                call.headers(),
+                call.keys(),
+                call.isFree() ? List.of() : call.payers());
+        RoutePlan plan = affordable(planner.plan(call.snapshot(), request), call);
+        call.plan(plan, request.wishes().priority());
+        AutoChoice choice = plan.choice();
+        if (choice != null) {
+            call.replyHeaders().put(Call.TASK_HEADER, choice.task().label());
+            String caller = request.caller();
+            call.onRelease(() -> remember(call, choice, caller));
+        }
+        return chain.filter(call);
+    }
+
+    /** With a spent budget, only the targets that cost nothing are left. */
+    private RoutePlan affordable(RoutePlan plan, Call call) {
+        Predicate<Target> free = target -> target.deployment().facts().costsNothing();
+        if (!call.hasBudget() || plan.targets().stream().noneMatch(free.and(target -> !target.isCanary()))) {
+            return plan;
+        }
+        return budgets.refusal(call.payers(), call.day())
+                        .filter(refusal -> refusal.kind() == FailureKind.BUDGET_SPENT)
+                        .isPresent()
+                ? new RoutePlan(
+                        plan.model(), plan.targets().stream().filter(free).toList(), plan.choice())
+                : plan;
+    }
+
+    private void remember(Call call, AutoChoice choice, String caller) {
+        Attempt winner = call.winner();
+        if (winner != null && !call.isFree()) {
+            autoRouter.answered(
+                    choice,
+                    caller,
+                    winner.target().model(),
+                    requireNonNull(winner.watch()).storedId());
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.drover.gateway.filter.call;
+
+import io.drover.access.ClientKey;
+import io.drover.access.Payer;
+import io.drover.common.Operation;
+import io.drover.dialect.PromptExcerptScanner;
+import io.drover.dialect.RequestSummary;
+import io.drover.gateway.call.CallHeaders;
+import io.drover.routing.RoutingHints;
+import io.drover.routing.RoutingRequest;
+import java.util.List;
+
+/** Says what a request demands, for calls and for {@code /v1/route} alike. */
+public final class RoutingRequests {
+    private RoutingRequests() {}
+
+    /**
+     * @param keys the one to be charged first
+     * @param payers those whose budgets apply
+     * @throws CallFailure if a header is out of range
+     */
+    public static RoutingRequest of(
+            Operation operation,
+            RequestSummary request,
+            byte[] body,
+            CallHeaders headers,
+            List<ClientKey> keys,
+            List<Payer> payers) {
+        ClientKey key = keys.get(0);
+        String session = headers.sessionOr(request.cacheKey());
+        RoutingHints hints = new RoutingHints(
+                headers.task(),
+                Math.max(headers.priority(), key.terms().bestPriority()),
+                headers.deadlineMillis(),
+                headers.maxCostUsd());
+        return new RoutingRequest(
+                request.model(),
+                operation,
+                request.stream(),
+                request.inputTokens(),
+                request.output().cap(),
+                request.modalities(),
+                request.hasTools(),
+                headers.fallbacks(),
+                session.isEmpty() ? null : session,
+                request.continues(),
+                ClientKey.nameOf(keys),
+                key::allowsModel,
+                key::allowsProvider,
+                payers.stream()
+                        .filter(payer -> payer.budget() != null)
+                        .map(Payer::inWords)
+                        .findFirst()
+                        .orElse(null),
+                hints,
+                () -> PromptExcerptScanner.scan(body));
+    }
+}

@@ -1,0 +1,34 @@
+package io.drover.gateway.filter.call;
+
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.common.Operation;
+import io.drover.dialect.Json;
+import io.drover.dialect.Protocol;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallFilter;
+import io.drover.gateway.call.Reply;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Answers a request for a token count with an estimate, where no target counts or none could be reached. */
+@Component
+public final class TokenCountFallbackFilter implements CallFilter {
+    @Override
+    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
+        if (call.endpoint().operation() != Operation.COUNT_TOKENS) {
+            return chain.filter(call);
+        }
+        return chain.filter(call)
+                .onErrorResume(
+                        error -> error instanceof CallFailure failure && failure.kind() != FailureKind.BAD_REQUEST,
+                        error -> Mono.fromRunnable(() -> {
+                            call.replyHeaders().put("x-drover-estimated", "true");
+                            call.answer(new Reply.Whole(
+                                    Json.bytes(Protocol.of(call.endpoint().dialect())
+                                            .codec()
+                                            .countReply(call.outline().inputTokens()))));
+                        }));
+    }
+}

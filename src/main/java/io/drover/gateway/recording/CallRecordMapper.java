@@ -1,0 +1,107 @@
+package io.drover.gateway.recording;
+
+import io.drover.access.Payer;
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallHeaders;
+import io.drover.ledger.AttemptRecord;
+import io.drover.ledger.CallRecord;
+import io.drover.model.Model;
+import io.drover.model.ModelNameResolver;
+import io.drover.resilience.Target;
+import io.drover.routing.RoutePlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a call into its record. */
+final class CallRecordMapper {
+    private CallRecordMapper() {}
+
+    static CallRecord of(Call call) {
+        CallFailure failure = call.failure();
+        return record(call, failure == null ? 200 : failure.kind().status(), outcomeOf(failure));
+    }
+
+    static CallRecord ifInterrupted(Call call) {
+        return record(call, FailureKind.INTERNAL.status(), CallRecord.INTERRUPTED);
+    }
+
+    /** The model that answered, or else was last tried or asked for. */
+    static Optional<Model> modelOf(Call call) {
+        return lastTarget(call)
+                .map(Target::model)
+                .or(() -> Optional.ofNullable(call.plan()).map(RoutePlan::model))
+                // A reply from the cache has no plan.
+                .or(() -> Optional.ofNullable(call.replyHeaders().get(Call.MODEL_HEADER))
+                        .flatMap(call.snapshot().names()::find)
+                        .map(ModelNameResolver.Match::model));
+    }
+
+    private static CallRecord record(Call call, int status, String outcome) {
+        List<AttemptRecord> attempts = new ArrayList<>(call.attempts().size());
+        call.attempts().forEach(attempt -> attempts.add(recordOf(attempt)));
+        CallRecord.Route route = new CallRecord.Route(
+                call.endpoint().dialect().label(),
+                call.isRead() && call.outline().stream(),
+                modelOf(call).map(Model::name).orElse(""),
+                lastTarget(call).map(target -> target.provider().name()).orElse(""),
+                call.replyHeaders().getOrDefault(Call.TASK_HEADER, ""),
+                call.replyHeaders().getOrDefault(Call.CACHE_HEADER, ""),
+                status == 200 && call.hasLostTarget());
+        return new CallRecord(
+                call.id(),
+                call.startedAt().toEpochMilli(),
+                callerOf(call),
+                route,
+                status,
+                outcome,
+                millis(call.elapsedNanos()),
+                call.firstContentNanos() > 0 ? Long.valueOf(millis(call.firstContentNanos())) : null,
+                attempts);
+    }
+
+    private static AttemptRecord recordOf(Attempt attempt) {
+        Target target = attempt.target();
+        return new AttemptRecord(
+                target.model().name(),
+                target.provider().name(),
+                target.key().id(),
+                attempt.isEnded() ? outcomeOf(attempt.failure()) : CallRecord.INTERRUPTED,
+                millis(attempt.startNanos()),
+                millis(attempt.elapsedNanos()),
+                attempt.bill());
+    }
+
+    private static CallRecord.Caller callerOf(Call call) {
+        List<Payer> payers = call.payers();
+        CallHeaders headers = call.headers();
+        String traceId = headers.traceId();
+        return new CallRecord.Caller(
+                payers.isEmpty() ? "" : payers.get(0).id(),
+                payers.isEmpty() ? "" : payers.get(0).name(),
+                payers.size() < 2 ? "" : payers.get(1).id(),
+                headers.client(),
+                call.session(),
+                headers.requestId(),
+                traceId.isEmpty() ? CallHeaders.traceIdIn(call.traceparent()) : traceId);
+    }
+
+    private static Optional<Target> lastTarget(Call call) {
+        List<Attempt> attempts = call.attempts();
+        Attempt last = call.winner() != null || attempts.isEmpty() ? call.winner() : attempts.get(attempts.size() - 1);
+        return Optional.ofNullable(last).map(Attempt::target);
+    }
+
+    private static String outcomeOf(@Nullable CallFailure failure) {
+        return failure == null ? CallRecord.OK : failure.kind().label();
+    }
+
+    private static long millis(long nanos) {
+        return TimeUnit.NANOSECONDS.toMillis(nanos);
+    }
+}

@@ -1,0 +1,72 @@
+package io.drover.gateway.recording;
+
+import io.drover.common.FailureKind;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.Call;
+import io.drover.ledger.CallLogger;
+import io.drover.ledger.CallMetrics;
+import io.drover.ledger.CallRecord;
+import io.drover.ledger.RepeatedRefusalCounter;
+import io.drover.ledger.journal.Journal;
+import io.drover.ledger.journal.JournalEntry;
+import io.drover.model.Model;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Hands a call to the journal, the meters and the log. */
+@Component
+public final class CallRecorder {
+    private final Journal journal;
+    private final RepeatedRefusalCounter refusals;
+    private final CallMetrics meters;
+    private final CallLogger log;
+
+    CallRecorder(Journal journal, RepeatedRefusalCounter refusals, CallMetrics meters, CallLogger log) {
+        this.journal = journal;
+        this.refusals = refusals;
+        this.meters = meters;
+        this.log = log;
+    }
+
+    /** Writes down what the call has cost if this process dies now. It fails if that cannot be done. */
+    public Mono<Void> open(Call call) {
+        return Mono.create(done -> journal.append(
+                JournalEntry.open(CallRecordMapper.ifInterrupted(call)),
+                call.channel().eventLoop(),
+                written -> call.onLoop(() -> {
+                    if (written) {
+                        done.success();
+                    } else {
+                        done.error(
+                                FailureKind.NOT_RECORDED.because(
+                                        "Drover cannot record calls at the moment, and sends none unbilled. Its log says why."));
+                    }
+                })));
+    }
+
+    public void close(Call call) {
+        CallRecord record = CallRecordMapper.of(call);
+        // Anyone can make calls without a key, and must not be able to fill the disk with them. Token counts go on
+        // when the journal is full, and must not either.
+        if (call.keys().isEmpty() || (call.isFree() && !journal.fault().isEmpty()) || refusals.absorb(record)) {
+            call.markRecorded();
+        } else {
+            // If this line is not written, the reply still goes out: it is paid for, and the open line stands for it.
+            journal.append(
+                    JournalEntry.last(record), call.channel().eventLoop(), written -> call.onLoop(call::markRecorded));
+        }
+        for (Attempt attempt : call.attempts()) {
+            meters.charge(
+                    attempt.target().model().label(),
+                    attempt.target().provider().name(),
+                    attempt.bill());
+        }
+        meters.count(
+                CallRecordMapper.modelOf(call).map(Model::label).orElse(""),
+                record.route().provider(),
+                record.outcome(),
+                call.elapsedNanos(),
+                call.firstContentNanos());
+        log.record(record);
+    }
+}

@@ -1,0 +1,38 @@
+package io.drover.gateway.reply;
+
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.Connection;
+import reactor.netty.FutureMono;
+import reactor.netty.http.server.HttpServerResponse;
+
+/**
+ * Writes a large body one slice at a time. Netty copies whatever it is given to direct memory at once, and WebFlux would
+ * give it 128 slices ahead of a caller who has stopped reading.
+ */
+public final class SlicedBodyWriter {
+    private static final int SLICE = 32 * 1024;
+
+    private SlicedBodyWriter() {}
+
+    /** Sends the status and headers, unless they have gone, and then the bytes. Completes once the socket has them all. */
+    public static Mono<Void> write(ServerHttpResponse response, byte[] bytes) {
+        HttpServerResponse netty = ServerHttpResponseDecorator.getNativeResponse(response);
+        Channel channel = ServerHttpResponseDecorator.<Connection>getNativeResponse(response)
+                .channel();
+        return Mono.defer(() -> response.isCommitted()
+                        ? Mono.empty()
+                        : response.setComplete().then(netty.sendHeaders().then()))
+                .thenMany(Flux.range(0, (bytes.length + SLICE - 1) / SLICE))
+                .concatMap(
+                        index -> FutureMono.from(channel.writeAndFlush(new DefaultHttpContent(Unpooled.wrappedBuffer(
+                                bytes, index * SLICE, Math.min(SLICE, bytes.length - index * SLICE))))),
+                        0)
+                .then();
+    }
+}

@@ -1,0 +1,25 @@
+package io.drover.gateway.upstream;
+
+import io.netty.handler.proxy.ProxyConnectException;
+import java.net.UnknownHostException;
+import javax.net.ssl.SSLException;
+
+/** Says why no connection was made, without the addresses that are in the exceptions' own messages. */
+final class ConnectErrorMessages {
+    private ConnectErrorMessages() {}
+
+    static String inWords(Throwable error) {
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SSLException && !(cause.getCause() instanceof ProxyConnectException)) {
+                return "The TLS handshake failed. If its certificate is from a private CA, set ssl-bundle.";
+            }
+            if (cause instanceof UnknownHostException) {
+                return "Its host name was not found.";
+            }
+            if (cause instanceof ProxyConnectException) {
+                return "The proxy did not connect to it.";
+            }
+        }
+        return "No connection could be made.";
+    }
+}

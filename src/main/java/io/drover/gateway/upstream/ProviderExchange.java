@@ -1,0 +1,295 @@
+package io.drover.gateway.upstream;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.dialect.Protocol;
+import io.drover.dialect.ReplyScanner;
+import io.drover.gateway.body.HeapBudgets;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.UnexpectedErrors;
+import io.drover.resilience.RateLimitHeaders;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http2.DefaultHttp2WindowUpdateFrame;
+import io.netty.handler.codec.http2.Http2StreamChannel;
+import io.netty.util.AttributeKey;
+import java.nio.ByteBuffer;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.Disposable;
+import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
+import reactor.core.publisher.SignalType;
+import reactor.netty.ByteBufFlux;
+import reactor.netty.NettyOutbound;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.http.client.HttpClientRequest;
+import reactor.netty.http.client.HttpClientResponse;
+import reactor.netty.internal.shaded.reactor.pool.PoolAcquirePendingLimitException;
+import reactor.netty.internal.shaded.reactor.pool.PoolAcquireTimeoutException;
+import tools.jackson.core.JacksonException;
+
+/**
+ * One request to a provider, and the single subscription to its reply. Bytes are copied to the heap as they come, so
+ * no pooled buffer outlives a callback. Ending the attempt, for any reason, closes it.
+ */
+public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
+    private static final AttributeKey<Boolean> USED = AttributeKey.valueOf(ProviderExchange.class, "used");
+    private static final List<String> PASSED_BACK = List.of("request-id", "x-request-id", "x-codex-turn-state");
+
+    /** A connection that the provider had already closed fails within a round trip. */
+    private static final Duration STALE_WITHIN = Duration.ofSeconds(1);
+
+    /** How long the end of the body may trail the terminal event, if the connection is to be used again. */
+    private static final Duration DRAIN = Duration.ofSeconds(1);
+
+    /** How long the id of a background response is waited for, once nobody wants the response any more. */
+    private static final Duration AWAIT_ID = Duration.ofSeconds(30);
+
+    private final Attempt attempt;
+    private final MonoSink<Void> ready;
+    private final Clock clock;
+    private final AttemptTimeouts timeouts;
+    private final ReplyMemoryCharge memory;
+    private final ReplyScanner scanner;
+    private @Nullable ReplyReader reader;
+    private @Nullable Disposable drain;
+    private @Nullable Channel channel;
+    private @Nullable HttpClient client;
+    private boolean mustCancel;
+    private boolean paused;
+    private boolean finishing;
+    private boolean connected;
+    private boolean reused;
+
+    public ProviderExchange(Attempt attempt, MonoSink<Void> ready, Clock clock, HeapBudgets budgets) {
+        this.memory = new ReplyMemoryCharge(
+                budgets, attempt.call(), () -> step(this::resume), error -> fail(UnexpectedErrors.of(error)));
+        this.attempt = attempt;
+        this.ready = ready;
+        this.clock = clock;
+        this.timeouts = new AttemptTimeouts(attempt, this::fail);
+        this.scanner = Protocol.of(attempt.request().dialect())
+                .watch(attempt.request().outline().output().choices());
+    }
+
+    public void begin(HttpClient client) {
+        this.client = client;
+        attempt.watch(scanner);
+        attempt.onEnd(this::close);
+        timeouts.start();
+        client.post()
+                .uri(attempt.request().url())
+                .send(this::send)
+                .response(this::receive)
+                .subscribe(this);
+    }
+
+    /** Stops reading from the provider, or goes on. Asking for pieces one by one would cost two system calls for each. */
+    void pause(boolean forCaller) {
+        boolean pause = (forCaller || memory.isWaiting()) && !finishing && !attempt.isEnded();
+        if (paused || pause) {
+            paused = pause;
+            requireNonNull(channel).config().setAutoRead(!pause);
+        }
+    }
+
+    /**
+     * The reader has so many bytes in memory, and expects so many more. Returns false if it must wait for room, in which
+     * case {@link #pause} stops reading until the reader is told that it has resumed.
+     */
+    boolean holds(long bytes, long expected) {
+        memory.need(bytes, expected);
+        return !memory.isWaiting();
+    }
+
+    /** The reader has the whole reply. Runs {@code last} once there is room for so many bytes, whatever the connection does. */
+    void finish(long bytes, Runnable last) {
+        finishing = true;
+        pause(false);
+        timeouts.paused();
+        memory.finish(bytes, () -> step(last));
+    }
+
+    /** Runs {@code work} once there is room for what it makes and drops. */
+    void unpack(long cost, Runnable work) {
+        memory.unpack(cost, () -> step(work));
+    }
+
+    private void resume() {
+        pause(false);
+        requireNonNull(reader).resumed();
+    }
+
+    /** The attempt has a reply that is worth sending. */
+    void ready() {
+        ready.success();
+    }
+
+    private Publisher<Void> send(HttpClientRequest request, NettyOutbound out) {
+        if (attempt.isEnded()) {
+            return Mono.error(requireNonNull(attempt.failure()));
+        }
+        out.withConnection(connection -> {
+            channel = connection.channel();
+            Channel socket = requireNonNullElse(connection.channel().parent(), connection.channel());
+            reused = socket.attr(USED).getAndSet(true) != null;
+            if (!reused && channel instanceof Http2StreamChannel) {
+                widenWindow(socket);
+            }
+        });
+        connected = true;
+        timeouts.connected();
+        attempt.mayBeCharged(true);
+        request.requestHeaders().set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON);
+        attempt.headers().forEach(request.requestHeaders()::set);
+        return out.send(
+                Mono.just(Unpooled.wrappedBuffer(attempt.request().body().toArray(ByteBuffer[]::new))));
+    }
+
+    /** An HTTP/2 connection's window begins as small as one stream's, so one paused stream would stop all the others. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private static void widenWindow(Channel socket) {
+        socket.writeAndFlush(new DefaultHttp2WindowUpdateFrame(1 << 30));
+    }
+
+    private Publisher<ByteBuf> receive(HttpClientResponse response, ByteBufFlux body) {
+        var head = response.responseHeaders();
+        int status = response.status().code();
+        boolean accepted = status / 100 == 2;
+        attempt.replyHead(head);
+        attempt.mayBeCharged(accepted);
+        for (String name : PASSED_BACK) {
+            String value = head.get(name);
+            if (value != null) {
+                attempt.replyHeaders().put(name, value);
+            }
+        }
+        reader = accepted && attempt.call().outline().stream()
+                ? new StreamReplyReader(this, attempt, scanner, timeouts)
+                : new WholeReplyReader(
+                        this,
+                        attempt,
+                        scanner,
+                        status,
+                        head.getInt(HttpHeaderNames.CONTENT_LENGTH, -1),
+                        accepted ? null : new RateLimitHeaders(head::get, clock.instant()).retryAfter());
+        return body;
+    }
+
+    @Override
+    protected void hookOnNext(ByteBuf piece) {
+        if (mustCancel) {
+            requireNonNull(reader).skim(ByteBufUtil.getBytes(piece));
+            cancelOnceNamed();
+        } else if (!finishing) {
+            step(() -> requireNonNull(reader).read(ByteBufUtil.getBytes(piece)));
+        }
+    }
+
+    @Override
+    protected void hookOnComplete() {
+        if (!finishing) {
+            step(() -> requireNonNull(reader).end());
+        }
+    }
+
+    @Override
+    protected void hookOnError(Throwable error) {
+        attempt.call().onLoop(() -> {
+            if (!finishing) {
+                fail(failureOf(error));
+            }
+        });
+    }
+
+    @Override
+    protected void hookFinally(SignalType type) {
+        if (drain != null) {
+            drain.dispose();
+        }
+        if (mustCancel && attempt.mayBeCharged()) {
+            BackgroundCanceller.warn(attempt.call().id(), attempt.target().provider());
+        }
+    }
+
+    private void step(Runnable work) {
+        try {
+            if (!attempt.isEnded()) {
+                work.run();
+            }
+        } catch (JacksonException e) {
+            fail(FailureKind.BAD_REPLY.because("Its reply does not have the shape of its dialect."));
+        } catch (RuntimeException e) {
+            fail(UnexpectedErrors.of(e));
+        }
+    }
+
+    private CallFailure failureOf(Throwable error) {
+        if (error instanceof PoolAcquireTimeoutException || error instanceof PoolAcquirePendingLimitException) {
+            return FailureKind.POOL_FULL.because("All of its max-connections are in use.");
+        }
+        if (!connected) {
+            return FailureKind.UNREACHABLE.because(ConnectErrorMessages.inWords(error));
+        }
+        if (reused && reader == null && attempt.elapsedNanos() < STALE_WITHIN.toNanos()) {
+            attempt.mayBeCharged(false);
+            return FailureKind.STALE_CONNECTION.because("It had closed the connection.");
+        }
+        return FailureKind.DROPPED.because("The connection to the provider was lost.");
+    }
+
+    private void fail(CallFailure cause) {
+        if (attempt.isEnded()) {
+            return;
+        }
+        CallFailure failure = cause.reworded(attempt.target().provider()::redact);
+        attempt.end(failure);
+        if (reader != null) {
+            reader.abort(failure);
+        }
+        if (!attempt.hasReply()) {
+            ready.error(failure);
+        }
+    }
+
+    private void close() {
+        timeouts.stop();
+        pause(false);
+        if (attempt.failure() != null) {
+            memory.release();
+            mustCancel =
+                    attempt.request().outline().background() && (attempt.mayBeCharged() || scanner.storedId() != null);
+            if (mustCancel) {
+                drain = attempt.call().after(AWAIT_ID, this::dispose);
+                cancelOnceNamed();
+            } else {
+                dispose();
+            }
+        } else if (!isDisposed()) {
+            drain = attempt.call().after(DRAIN, this::dispose);
+        }
+    }
+
+    /** A background response is cancelled by its id, which comes with the stream's first event. */
+    private void cancelOnceNamed() {
+        String id = scanner.storedId();
+        if (id != null) {
+            mustCancel = false;
+            requireNonNull(drain).dispose();
+            dispose();
+            BackgroundCanceller.cancel(attempt, id, requireNonNull(client));
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.drover.gateway.upstream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.common.Operation;
+import io.drover.ledger.CallRecord;
+import io.drover.provider.Provider;
+import io.drover.provider.ProviderErrorClassifier;
+import io.drover.provider.ProviderKey;
+import io.netty.channel.EventLoop;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.ByteBufFlux;
+import reactor.netty.http.client.HttpClientResponse;
+
+/** Tries each of a provider's keys on its list of models, which costs nothing. An empty account may still pass. */
+@Component
+public final class ProviderKeyChecker {
+    /**
+     * @param key its id
+     * @param problem {@code ok}, or a failure's label
+     */
+    public record Result(String key, boolean ok, String problem, String message, long latencyMs) {}
+
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final int AT_ONCE = 8;
+    private static final int LONGEST_ERROR = 64 * 1024;
+
+    private final ProviderClients clients;
+
+    ProviderKeyChecker(ProviderClients clients) {
+        this.clients = clients;
+    }
+
+    public Mono<List<Result>> check(Provider provider, EventLoop loop) {
+        return Flux.fromIterable(provider.keys())
+                .flatMapSequential(key -> check(provider, key, loop), AT_ONCE)
+                .collectList();
+    }
+
+    private Mono<Result> check(Provider provider, ProviderKey key, EventLoop loop) {
+        Map<String, String> headers = new HashMap<>();
+        provider.addOwnHeaders(key, headers);
+        long start = System.nanoTime();
+        LongSupplier millis = () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+        return clients.clientFor(provider, loop, true)
+                .headers(request -> headers.forEach(request::set))
+                .get()
+                .uri(provider.modelsUrl())
+                .response((response, body) -> response.status().code() / 100 == 2
+                        ? Mono.<CallFailure>empty()
+                        : failureIn(provider, response, body))
+                .next()
+                .timeout(
+                        PATIENCE,
+                        Mono.just(FailureKind.TIMEOUT.because(
+                                "It did not answer within " + PATIENCE.toSeconds() + " seconds.")))
+                .onErrorResume(error -> Mono.just(FailureKind.UNREACHABLE.because(ConnectErrorMessages.inWords(error))))
+                .map(failure -> new Result(
+                        key.id(),
+                        false,
+                        failure.kind().label(),
+                        provider.redact(failure.getMessage()),
+                        millis.getAsLong()))
+                .switchIfEmpty(Mono.fromSupplier(() -> new Result(
+                        key.id(), true, CallRecord.OK, "The provider accepts this key.", millis.getAsLong())));
+    }
+
+    private static Mono<CallFailure> failureIn(Provider provider, HttpClientResponse response, ByteBufFlux body) {
+        int status = response.status().code();
+        StringBuilder text = new StringBuilder();
+        return body.asString(UTF_8)
+                .takeUntil(piece -> text.append(piece).length() > LONGEST_ERROR)
+                .then(Mono.fromSupplier(() -> status == 404
+                        ? FailureKind.NOT_FOUND.because("It has no list of models at this address. Check base-url.")
+                        : ProviderErrorClassifier.classify(
+                                provider.type().dialectFor(Dialect.CHAT, Operation.GENERATE),
+                                status,
+                                text.toString(),
+                                null)));
+    }
+}

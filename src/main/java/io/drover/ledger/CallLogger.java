@@ -1,0 +1,89 @@
+package io.drover.ledger;
+
+import java.io.StringWriter;
+import java.time.Instant;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.json.JsonFactory;
+
+/** One line of JSON for each call. Lines are written off the event loops; if the reader falls behind, some are left out. */
+@Component
+public final class CallLogger implements AutoCloseable {
+    private static final Logger lines = LoggerFactory.getLogger("drover.calls");
+    private static final Logger log = LoggerFactory.getLogger(CallLogger.class);
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+            .build();
+    private static final int MOST_QUEUED = 10_000;
+
+    private final Queue<CallRecord> queue = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger queued = new AtomicInteger();
+    private final AtomicInteger leftOut = new AtomicInteger();
+
+    public void record(CallRecord call) {
+        if (queued.get() >= MOST_QUEUED) {
+            leftOut.incrementAndGet();
+        } else if (lines.isInfoEnabled()) {
+            queued.incrementAndGet();
+            queue.add(call);
+        }
+    }
+
+    @Scheduled(fixedDelay = 100)
+    void drain() {
+        for (CallRecord call = queue.poll(); call != null; call = queue.poll()) {
+            queued.decrementAndGet();
+            lines.info(lineOf(call));
+        }
+        int missed = leftOut.getAndSet(0);
+        if (missed > 0) {
+            log.warn("{} calls have no log line, because standard output is read too slowly", missed);
+        }
+    }
+
+    @Override
+    public void close() {
+        drain();
+    }
+
+    private static String lineOf(CallRecord call) {
+        StringWriter line = new StringWriter(512);
+        Bill bill = call.bill();
+        try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), line)) {
+            json.writeStartObject()
+                    .writeStringProperty(
+                            "time", Instant.ofEpochMilli(call.startedAt()).toString())
+                    .writeStringProperty("call_id", call.id())
+                    .writeStringProperty("trace_id", call.caller().traceId())
+                    .writeStringProperty("request_id", call.caller().requestId())
+                    .writeStringProperty("key", call.caller().key())
+                    .writeStringProperty("model", call.route().model())
+                    .writeStringProperty("provider", call.route().provider())
+                    .writeBooleanProperty("stream", call.route().stream())
+                    .writeNumberProperty("status", call.status())
+                    .writeStringProperty("outcome", call.outcome())
+                    .writeNumberProperty("latency_ms", call.latencyMs())
+                    .writeNumberProperty("input_tokens", bill.usage().input())
+                    .writeNumberProperty("output_tokens", bill.usage().output())
+                    .writeNumberProperty("cache_read_tokens", bill.usage().cacheRead())
+                    .writeNumberProperty("cache_write_tokens", bill.usage().allCacheWrites())
+                    .writeNumberProperty("cost_usd", bill.usd())
+                    .writeBooleanProperty("estimated", bill.estimated())
+                    .writeBooleanProperty("derived_rate", bill.derivedRate())
+                    .writeArrayPropertyStart("attempts");
+            call.attempts()
+                    .forEach(attempt ->
+                            json.writeString(attempt.model() + "@" + attempt.provider() + " " + attempt.outcome()));
+            json.writeEndArray().writeEndObject();
+        }
+        return line.toString();
+    }
+}

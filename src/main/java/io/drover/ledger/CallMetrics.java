@@ -1,0 +1,101 @@
+package io.drover.ledger;
+
+import io.drover.conversation.Usage;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Cost, tokens, calls and latency for each model and provider. Labels come from the configuration alone. */
+@Component
+public final class CallMetrics {
+    private static final Duration[] BUCKETS = LongStream.of(
+                    10, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000, 120_000, 300_000, 900_000)
+            .mapToObj(Duration::ofMillis)
+            .toArray(Duration[]::new);
+
+    private record Place(String model, String provider) {}
+
+    /** Kept, because a look-up in the registry costs more than the rest of the metering. */
+    private final class Series {
+        private final Tags tags;
+        private final Timer latency;
+        private final Timer firstContent;
+        private final Map<String, Counter> calls = new ConcurrentHashMap<>();
+        private final Map<String, Counter> tokens = new ConcurrentHashMap<>();
+        private @Nullable Counter cost;
+
+        Series(Place place) {
+            tags = Tags.of(
+                    "model",
+                    place.model().isEmpty() ? "none" : place.model(),
+                    "provider",
+                    place.provider().isEmpty() ? "none" : place.provider());
+            latency = Timer.builder("drover.call")
+                    .description("From a call's arrival until its reply is complete")
+                    .tags(tags)
+                    .serviceLevelObjectives(BUCKETS)
+                    .register(registry);
+            firstContent = Timer.builder("drover.first.content")
+                    .description("From a stream's arrival to its first content")
+                    .tags(tags)
+                    .serviceLevelObjectives(BUCKETS)
+                    .register(registry);
+        }
+
+        void count(String outcome, long nanos, long firstContentNanos) {
+            calls.computeIfAbsent(outcome, name -> registry.counter("drover.calls", tags.and("outcome", name)))
+                    .increment();
+            latency.record(nanos, TimeUnit.NANOSECONDS);
+            if (firstContentNanos > 0) {
+                firstContent.record(firstContentNanos, TimeUnit.NANOSECONDS);
+            }
+        }
+
+        void charge(Bill bill) {
+            addTokens("input", bill.usage().input());
+            addTokens("output", bill.usage().output());
+            addTokens("cache_read", bill.usage().cacheRead());
+            addTokens("cache_write", bill.usage().allCacheWrites());
+            // A model with no price has no series, which is not a cost of zero.
+            if (bill.usd() != null && !bill.usage().equals(Usage.NONE)) {
+                cost = cost == null ? registry.counter("drover.cost.usd", tags) : cost;
+                cost.increment(bill.usd().doubleValue());
+            }
+        }
+
+        private void addTokens(String type, long count) {
+            if (count > 0) {
+                tokens.computeIfAbsent(type, name -> registry.counter("drover.tokens", tags.and("type", name)))
+                        .increment((double) count);
+            }
+        }
+    }
+
+    private final MeterRegistry registry;
+    private final Map<Place, Series> series = new ConcurrentHashMap<>();
+
+    CallMetrics(MeterRegistry registry) {
+        this.registry = registry;
+    }
+
+    public void charge(String model, String provider, Bill bill) {
+        at(model, provider).charge(bill);
+    }
+
+    /** @param firstContentNanos zero unless it was a stream that had content */
+    public void count(String model, String provider, String outcome, long nanos, long firstContentNanos) {
+        at(model, provider).count(outcome, nanos, firstContentNanos);
+    }
+
+    private Series at(String model, String provider) {
+        return series.computeIfAbsent(new Place(model, provider), Series::new);
+    }
+}

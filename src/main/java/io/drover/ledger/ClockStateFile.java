@@ -1,0 +1,103 @@
+package io.drover.ledger;
+
+import io.drover.ledger.JumpTolerantClock.Mark;
+import io.drover.store.DataDirectory;
+import io.drover.store.Database;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Clock;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.annotation.Bean;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/** Carries the {@link JumpTolerantClock} over restarts, so that a start during a jump of the system's clock notices the jump. */
+@Component
+final class ClockStateFile implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(ClockStateFile.class);
+
+    private final Path file;
+    private final JumpTolerantClock clock;
+
+    ClockStateFile(Clock systemClock, DataDirectory folder, Database database, CallTable calls) {
+        file = folder.resolve("clock");
+        Instant shown = systemClock.instant();
+        Mark last = read().map(mark -> advanced(mark, calls, shown)).orElseGet(() -> first(database, calls, shown));
+        clock = new JumpTolerantClock(systemClock, System::nanoTime, last);
+        save();
+    }
+
+    @Bean
+    JumpTolerantClock clock() {
+        return clock;
+    }
+
+    @Scheduled(fixedDelay = 10, timeUnit = TimeUnit.SECONDS)
+    synchronized void save() {
+        Mark mark = clock.mark();
+        try {
+            Path next = Files.writeString(
+                    file.resolveSibling("clock.new"),
+                    mark.time() + "\n" + mark.lastStep() + "\n" + mark.steppedAt() + "\n");
+            Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            log.debug("The next start will go on from an earlier time", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        save();
+    }
+
+    private Optional<Mark> read() {
+        try {
+            List<String> lines = Files.readAllLines(file);
+            return lines.size() < 3
+                    ? Optional.empty()
+                    : Optional.of(new Mark(
+                            Instant.parse(lines.get(0)), Duration.parse(lines.get(1)), Instant.parse(lines.get(2))));
+        } catch (IOException | DateTimeException e) {
+            log.debug("The time at which this folder was last used is not known", e);
+            return Optional.empty();
+        }
+    }
+
+    /** Other replicas may have gone on while this one was stopped. */
+    private static Mark advanced(Mark mark, CallTable calls, Instant shown) {
+        return calls.lastStartBefore(shown)
+                .filter(mark.time()::isBefore)
+                .map(time -> new Mark(time, mark.lastStep(), mark.steppedAt()))
+                .orElse(mark);
+    }
+
+    /**
+     * A folder that has no time yet takes the system's, unless both a shared ledger and its server contradict that. The time
+     * since the last call counts as a step, so that nothing is deleted on the strength of it at once.
+     */
+    private static Mark first(Database database, CallTable calls, Instant shown) {
+        Instant lastCall = calls.lastStartBefore(TimeRange.ALWAYS.to()).orElse(shown);
+        Duration idle = Duration.between(lastCall, shown);
+        if (database.isShared() && !JumpTolerantClock.isOrdinary(idle)) {
+            Instant onServer = database.jdbc()
+                    .sql("SELECT now()")
+                    .query(OffsetDateTime.class)
+                    .single()
+                    .toInstant();
+            if (!JumpTolerantClock.isOrdinary(Duration.between(onServer, shown))) {
+                return Mark.at(onServer);
+            }
+        }
+        return new Mark(shown, idle, shown);
+    }
+}

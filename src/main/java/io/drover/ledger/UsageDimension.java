@@ -1,0 +1,57 @@
+package io.drover.ledger;
+
+import io.drover.conversation.Usage;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** What usage is totalled by. */
+public enum UsageDimension {
+    MODEL,
+    PROVIDER,
+    KEY,
+    KEY_ID,
+    TEAM,
+    TASK,
+    SESSION,
+    CLIENT,
+    /** Everything, under the empty name. */
+    TOTAL;
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    String nameOf(CallRecord call) {
+        return switch (this) {
+            case MODEL -> call.route().model();
+            case PROVIDER -> call.route().provider();
+            case KEY -> call.caller().key();
+            case KEY_ID -> call.caller().keyId();
+            case TEAM -> call.caller().team();
+            case TASK -> call.route().task();
+            case SESSION -> call.caller().session();
+            case CLIENT -> call.caller().client();
+            case TOTAL -> "";
+        };
+    }
+
+    /** Counts the call under its name. Each attempt is charged where it ran, so that providers' invoices add up. */
+    void tally(CallRecord call, Function<String, UsageTotals> totalsOf) {
+        String name = nameOf(call);
+        if (this == SESSION && name.isEmpty()) {
+            return;
+        }
+        UsageTotals own = totalsOf.apply(name);
+        own.count(call);
+        for (AttemptRecord attempt : call.attempts()) {
+            if (!attempt.bill().usage().equals(Usage.NONE)) {
+                UsageTotals charged = switch (this) {
+                    case MODEL -> totalsOf.apply(attempt.model());
+                    case PROVIDER -> totalsOf.apply(attempt.provider());
+                    default -> own;
+                };
+                charged.charge(attempt.bill());
+            }
+        }
+    }
+}

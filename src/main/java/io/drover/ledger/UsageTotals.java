@@ -1,0 +1,156 @@
+package io.drover.ledger;
+
+import io.drover.common.FailureKind;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** The sums over some calls. Each is a whole number, so the database adds them up exactly. */
+@SuppressWarnings("EnumOrdinal") // An index into an array in memory; columns are stored by name.
+public final class UsageTotals {
+    /** Each is a column of {@code usage_totals}. */
+    public enum Sum {
+        CALLS,
+        ERRORS,
+        RATE_LIMITED,
+        RESCUED,
+        CACHE_HITS,
+        CACHE_MISSES,
+        ESTIMATED,
+        UNPRICED,
+        INPUT_TOKENS,
+        OUTPUT_TOKENS,
+        CACHE_READ_TOKENS,
+        CACHE_WRITE_TOKENS,
+        COST_MICROS,
+        COST_PICOS,
+        LATENCY_MS
+    }
+
+    /** The last also takes whatever is slower still. */
+    private static final long[] BUCKETS = {
+        5, 10, 20, 35, 60, 100, 160, 250, 400, 600, 1000, 1500, 2500, 4000, 6000, 10_000, 15_000, 25_000, 40_000,
+        60_000, 120_000, 300_000, 900_000
+    };
+
+    private static final int FIRST_BUCKET = Sum.values().length;
+    private static final double PERCENTILE = 0.95;
+
+    static final List<String> COLUMNS = Stream.concat(
+                    Stream.of(Sum.values()).map(sum -> sum.name().toLowerCase(Locale.ROOT)),
+                    LongStream.of(BUCKETS).mapToObj(bound -> "within_" + bound))
+            .toList();
+
+    private final long[] sums = new long[COLUMNS.size()];
+
+    /** Reads {@link #COLUMNS}, which begin at the column {@code first}. */
+    static UsageTotals in(ResultSet row, int first) throws SQLException {
+        UsageTotals totals = new UsageTotals();
+        for (int i = 0; i < totals.sums.length; i++) {
+            totals.sums[i] = row.getLong(first + i);
+        }
+        return totals;
+    }
+
+    static BigDecimal usd(long micros, long picos) {
+        return BigDecimal.valueOf(micros, 6).add(BigDecimal.valueOf(picos, 12)).stripTrailingZeros();
+    }
+
+    public long get(Sum sum) {
+        return sums[sum.ordinal()];
+    }
+
+    /** Of the attempts whose price is known. */
+    public BigDecimal usd() {
+        return usd(get(Sum.COST_MICROS), get(Sum.COST_PICOS));
+    }
+
+    public long averageMillis() {
+        long timed = timed();
+        return timed == 0 ? 0 : Math.round((double) get(Sum.LATENCY_MS) / timed);
+    }
+
+    /** Takes the calls in a bucket to be spread evenly over it. */
+    public long p95Millis() {
+        double rank = timed() * PERCENTILE;
+        for (int i = 0; i < BUCKETS.length; i++) {
+            long inBucket = sums[FIRST_BUCKET + i];
+            if (inBucket > 0 && rank <= inBucket) {
+                long lower = i == 0 ? 0 : BUCKETS[i - 1];
+                return Math.round(lower + (BUCKETS[i] - lower) * rank / inBucket);
+            }
+            rank -= inBucket;
+        }
+        return 0;
+    }
+
+    void count(CallRecord call) {
+        add(Sum.CALLS, 1);
+        add(Sum.ERRORS, call.status() >= 400 && call.status() != FailureKind.CANCELLED.status() ? 1 : 0);
+        add(Sum.RATE_LIMITED, call.status() == 429 ? 1 : 0);
+        add(Sum.RESCUED, call.route().rescued() ? 1 : 0);
+        add(Sum.CACHE_HITS, call.route().cache().equals("hit") ? 1 : 0);
+        add(Sum.CACHE_MISSES, call.route().cache().equals("miss") ? 1 : 0);
+        // Nobody knows how long a call had run when its process died.
+        if (!call.outcome().equals(CallRecord.INTERRUPTED)) {
+            add(Sum.LATENCY_MS, call.latencyMs());
+            int found = Arrays.binarySearch(BUCKETS, call.latencyMs());
+            sums[FIRST_BUCKET + Math.min(found < 0 ? -found - 1 : found, BUCKETS.length - 1)]++;
+        }
+    }
+
+    void charge(Bill bill) {
+        add(Sum.INPUT_TOKENS, bill.usage().input());
+        add(Sum.OUTPUT_TOKENS, bill.usage().output());
+        add(Sum.CACHE_READ_TOKENS, bill.usage().cacheRead());
+        add(Sum.CACHE_WRITE_TOKENS, bill.usage().allCacheWrites());
+        add(Sum.ESTIMATED, bill.estimated() ? 1 : 0);
+        if (bill.usd() == null) {
+            add(Sum.UNPRICED, 1);
+            return;
+        }
+        BigDecimal micros = bill.usd().movePointRight(6);
+        long whole = micros.longValue();
+        add(Sum.COST_MICROS, whole);
+        add(
+                Sum.COST_PICOS,
+                micros.subtract(BigDecimal.valueOf(whole))
+                        .movePointRight(6)
+                        .setScale(0, RoundingMode.HALF_EVEN)
+                        .longValue());
+    }
+
+    UsageTotals plus(UsageTotals other) {
+        UsageTotals both = new UsageTotals();
+        Arrays.setAll(both.sums, i -> sums[i] + other.sums[i]);
+        return both;
+    }
+
+    UsageTotals negated() {
+        UsageTotals negated = new UsageTotals();
+        Arrays.setAll(negated.sums, i -> -sums[i]);
+        return negated;
+    }
+
+    boolean isEmpty() {
+        return Arrays.stream(sums).allMatch(sum -> sum == 0);
+    }
+
+    List<Long> columns() {
+        return LongStream.of(sums).boxed().toList();
+    }
+
+    private long timed() {
+        return Arrays.stream(sums, FIRST_BUCKET, sums.length).sum();
+    }
+
+    private void add(Sum sum, long amount) {
+        sums[sum.ordinal()] += amount;
+    }
+}

@@ -1,0 +1,178 @@
+package io.drover.ledger;
+
+import io.drover.store.Database;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Collectors;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Totals in the database: each day's, which are kept for good, and each hour's. All of it blocks. */
+@Component
+public final class UsageTotalsTable {
+    /** A run of whole days or whole hours. */
+    record Slice(TotalsGranularity grain, TimeRange span) {}
+
+    record Cell(UsageDimension dimension, TotalsGranularity grain, long startsAt, String name) {}
+
+    /** Every writer takes its row locks in this order, so that none can deadlock. */
+    private static final Comparator<Cell> LOCK_ORDER = Comparator.comparing(Cell::dimension)
+            .thenComparing(Cell::grain)
+            .thenComparingLong(Cell::startsAt)
+            .thenComparing(Cell::name);
+
+    private static final List<UsageDimension> DIMENSIONS = List.of(UsageDimension.values());
+    private static final String ADD = """
+        INSERT INTO usage_totals (dimension, grain, starts_at, name, %s) VALUES (?, ?, ?, ?, %s)
+        ON CONFLICT (dimension, grain, starts_at, name) DO UPDATE SET %s""".formatted(each("@"), each("?"), each("@ = usage_totals.@ + excluded.@"));
+    private static final String IN_SLICE =
+            " FROM usage_totals WHERE dimension = :dimension AND grain = :grain AND starts_at >= :from AND starts_at < :to";
+    private static final String OF_SESSIONS = " FROM usage_totals WHERE dimension = 'session' AND grain = :grain";
+    private static final String EPOCH_DAY = "starts_at / " + Duration.ofDays(1).toMillis();
+
+    private final Database database;
+
+    public UsageTotalsTable(Database database) {
+        this.database = database;
+    }
+
+    public void add(List<CallRecord> calls) {
+        Map<Cell, UsageTotals> hours = new HashMap<>();
+        calls.forEach(
+                call -> tally(call, TotalsGranularity.HOUR, TotalsGranularity.HOUR.startOf(call.startedAt()), hours));
+        add(hours);
+    }
+
+    /** Counts the call under each of its names. Never blocks. */
+    static void tally(CallRecord call, TotalsGranularity granularity, long startsAt, Map<Cell, UsageTotals> cells) {
+        for (UsageDimension dimension : DIMENSIONS) {
+            dimension.tally(
+                    call,
+                    name -> cells.computeIfAbsent(
+                            new Cell(dimension, granularity, startsAt, name), cell -> new UsageTotals()));
+        }
+    }
+
+    /** Adds these sums to their own cells, and to those of the hours and days that they lie in. */
+    void add(Map<Cell, UsageTotals> sums) {
+        Map<Cell, UsageTotals> cells = new TreeMap<>(LOCK_ORDER);
+        sums.forEach((cell, totals) -> {
+            cells.merge(cell, totals, UsageTotals::plus);
+            for (TotalsGranularity longer : EnumSet.range(cell.grain(), TotalsGranularity.DAY)) {
+                if (longer != cell.grain()) {
+                    Cell around = new Cell(cell.dimension(), longer, longer.startOf(cell.startsAt()), cell.name());
+                    cells.merge(around, totals, UsageTotals::plus);
+                }
+            }
+        });
+        database.batch(ADD, cells.entrySet(), entry -> {
+            Cell cell = entry.getKey();
+            List<Object> values = new ArrayList<>(
+                    List.of(cell.dimension().label(), cell.grain().label, cell.startsAt(), cell.name()));
+            values.addAll(entry.getValue().columns());
+            return values;
+        });
+    }
+
+    /** What each name has cost from {@code first} on. */
+    public Map<String, BigDecimal> costsSince(UsageDimension dimension, LocalDate first) {
+        Map<String, BigDecimal> costs = new HashMap<>();
+        Slice days = new Slice(TotalsGranularity.DAY, new TimeRange(TimeRange.startOf(first), TimeRange.ALWAYS.to()));
+        select("SELECT name, SUM(cost_micros), SUM(cost_picos)" + IN_SLICE + " GROUP BY name", dimension, days)
+                .query(row -> {
+                    costs.put(row.getString(1), UsageTotals.usd(row.getLong(2), row.getLong(3)));
+                });
+        return costs;
+    }
+
+    /** The {@code most} costliest names, or pairs of a name and a day. */
+    Map<UsageReport.Group, UsageTotals> costliest(UsageDimension dimension, Slice slice, boolean byDay, int most) {
+        String sql = "SELECT name, %s, %s%s GROUP BY %s ORDER BY SUM(cost_micros) DESC LIMIT :most"
+                .formatted(byDay ? EPOCH_DAY : "NULL", each("SUM(@)"), IN_SLICE, byDay ? "2, 1" : "1");
+        return groups(select(sql, dimension, slice).param("most", most));
+    }
+
+    /** Tells {@code micros} the cost of the {@code most} costliest sessions of each day or hour. */
+    void leadingSessions(Slice slice, int most, ObjLongConsumer<String> micros) {
+        for (long start : startsIn(slice)) {
+            database.jdbc()
+                    .sql("SELECT name, cost_micros" + OF_SESSIONS
+                            + " AND starts_at = :start ORDER BY cost_micros DESC LIMIT :most")
+                    .params(Map.of("grain", slice.grain().label, "start", start, "most", most))
+                    .query(row -> {
+                        micros.accept(row.getString(1), row.getLong(2));
+                    });
+        }
+    }
+
+    Map<UsageReport.Group, UsageTotals> sessions(Slice slice, Set<String> names) {
+        List<Long> starts = startsIn(slice);
+        return starts.isEmpty() || names.isEmpty()
+                ? Map.of()
+                : groups(database.jdbc()
+                        .sql("SELECT name, NULL, " + each("SUM(@)") + OF_SESSIONS
+                                + " AND starts_at IN (:starts) AND name IN (:names) GROUP BY name")
+                        .params(Map.of("grain", slice.grain().label, "starts", starts, "names", names)));
+    }
+
+    /** Deletes the oldest hour and the minutes up to its end, if it began before {@code time}. */
+    void deleteAnHourBefore(Instant time) {
+        List<Long> oldest = select(
+                        "SELECT starts_at" + IN_SLICE + " ORDER BY starts_at LIMIT 1",
+                        UsageDimension.TOTAL,
+                        new Slice(TotalsGranularity.HOUR, new TimeRange(Instant.EPOCH, time)))
+                .query((row, number) -> row.getLong(1))
+                .list();
+        for (long start : oldest) {
+            database.jdbc()
+                    .sql(
+                            "DELETE FROM usage_totals WHERE dimension IN (:all) AND grain IN ('hour', 'minute') AND starts_at < :end")
+                    .param("all", DIMENSIONS.stream().map(UsageDimension::label).toList())
+                    .param("end", start + Duration.ofHours(1).toMillis())
+                    .update();
+        }
+    }
+
+    /** Of the days or hours that had calls. */
+    private List<Long> startsIn(Slice slice) {
+        return select("SELECT starts_at" + IN_SLICE, UsageDimension.TOTAL, slice)
+                .query((row, number) -> row.getLong(1))
+                .list();
+    }
+
+    private JdbcClient.StatementSpec select(String sql, UsageDimension dimension, Slice slice) {
+        return database.jdbc()
+                .sql(sql)
+                .param("dimension", dimension.label())
+                .param("grain", slice.grain().label)
+                .param("from", slice.span().from().toEpochMilli())
+                .param("to", slice.span().to().toEpochMilli());
+    }
+
+    private static Map<UsageReport.Group, UsageTotals> groups(JdbcClient.StatementSpec nameDayAndSums) {
+        Map<UsageReport.Group, UsageTotals> groups = new HashMap<>();
+        nameDayAndSums.query(row -> {
+            LocalDate day = row.getObject(2) instanceof Number number ? LocalDate.ofEpochDay(number.longValue()) : null;
+            groups.put(new UsageReport.Group(row.getString(1), day), UsageTotals.in(row, 3));
+        });
+        return groups;
+    }
+
+    /** The template once for each column, whose name takes the place of {@code @}. */
+    private static String each(String template) {
+        return UsageTotals.COLUMNS.stream()
+                .map(column -> template.replace("@", column))
+                .collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,123 @@
+package io.drover.ledger.journal;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.ledger.CallRecord;
+import io.drover.ledger.StoredRecordCodec;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
+
+/**
+ * Writes and reads the journal's lines. Format 2 is {@code 2 O|F <call id> <checksum> <record>}, where the checksum is
+ * the CRC-32C of the bytes before and after it. Format 1, which is only read, has no checksum.
+ *
+ * <p>The text that these methods take has one character for each byte of the file.
+ */
+final class JournalEntryFormat {
+    /** A caller's own text cannot match this, because a quotation mark in it is stored with a backslash. */
+    private static final Pattern START =
+            Pattern.compile("(?<version>[12]) (?<kind>[OF]) (?<id>\\w+) (?:(?<sum>[0-9a-f]{8}) )?(?=\\[\"\\k<id>\")");
+
+    private static final Pattern CALL_ID = Pattern.compile(CallRecord.ID_PREFIX + "[0-9a-f]{28}");
+    private static final int KIND_AT = 2;
+    private static final int ID_AT = 4;
+    /** The id stands twice within this many characters: before the checksum, and at the start of the record. */
+    private static final int BOTH_IDS_WITHIN = 84;
+
+    private JournalEntryFormat() {}
+
+    static void write(JournalEntry entry, ByteArrayOutputStream out) {
+        byte[] head = ((entry.isFinal() ? "2 F " : "2 O ") + entry.call().id() + " ").getBytes(UTF_8);
+        byte[] record = StoredRecordCodec.of(entry.call());
+        out.writeBytes(head);
+        out.writeBytes(checksum(head, record).getBytes(UTF_8));
+        out.write(' ');
+        out.writeBytes(record);
+        out.write('\n');
+    }
+
+    /** Empty if it is damaged, or of a later format. */
+    static Optional<JournalEntry> parse(String text) {
+        Matcher start = START.matcher(text);
+        if (!start.lookingAt()) {
+            return Optional.empty();
+        }
+        boolean trusted = start.group("version").equals("1") ? start.group("sum") == null : sumMatches(text, start);
+        if (!trusted) {
+            return Optional.empty();
+        }
+        return StoredRecordCodec.call(new String(text.substring(start.end()).getBytes(ISO_8859_1), UTF_8))
+                .map(call -> new JournalEntry(start.group("kind").equals("F"), call));
+    }
+
+    /**
+     * Gives the lines in the text between two line feeds. That is usually one, but a damaged line feed joins two lines,
+     * and both of them are still good.
+     */
+    static List<String> separate(String text) {
+        if (isIntact(text)) {
+            return List.of(text);
+        }
+        List<String> lines = new ArrayList<>();
+        int from = 0;
+        for (MatchResult next : START.matcher(text).results().toList()) {
+            if (next.start() > from) {
+                lines.add(text.substring(from, next.start() - 1));
+                from = next.start();
+            }
+        }
+        String last = text.substring(from);
+        String withoutLastByte = last.substring(0, last.length() - 1);
+        lines.add(isIntact(withoutLastByte) ? withoutLastByte : last);
+        return lines;
+    }
+
+    /** Lets a reader pass over a line that a later one has replaced, without parsing it. */
+    static String idIn(String text) {
+        int end = text.indexOf(' ', ID_AT);
+        return end < 0 ? "" : text.substring(ID_AT, end);
+    }
+
+    /** The ids that a damaged line may have had, if it was a final one. Where one copy is damaged, the other is right. */
+    static List<String> callsEndedBy(String damaged) {
+        if (damaged.length() < BOTH_IDS_WITHIN) {
+            return List.of();
+        }
+        char kind = damaged.charAt(KIND_AT);
+        boolean wasFinal = kind == 'F' || (kind != 'O' && !damaged.contains(CallRecord.INTERRUPTED));
+        return wasFinal
+                ? CALL_ID.matcher(damaged.substring(0, BOTH_IDS_WITHIN))
+                        .results()
+                        .map(MatchResult::group)
+                        .toList()
+                : List.of();
+    }
+
+    private static boolean isIntact(String text) {
+        Matcher start = START.matcher(text);
+        return start.lookingAt() && sumMatches(text, start);
+    }
+
+    private static boolean sumMatches(String text, Matcher start) {
+        String stated = start.group("sum");
+        return stated != null
+                && stated.equals(checksum(
+                        text.substring(0, start.start("sum")).getBytes(ISO_8859_1),
+                        text.substring(start.end()).getBytes(ISO_8859_1)));
+    }
+
+    private static String checksum(byte[] head, byte[] record) {
+        CRC32C sum = new CRC32C();
+        sum.update(head);
+        sum.update(record);
+        return HexFormat.of().toHexDigits((int) sum.getValue());
+    }
+}

@@ -1,0 +1,81 @@
+package io.drover.ledger.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.common.Ids;
+import io.drover.ledger.CallRecord;
+import io.drover.ledger.StoredRecordCodec;
+import io.drover.store.Database;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The calls of this replica whose segment was drained before they ended. All of it blocks. */
+final class OpenCallTable {
+    private static final Logger log = LoggerFactory.getLogger(OpenCallTable.class);
+
+    private final Database database;
+    private final String replica;
+    private boolean warned;
+
+    OpenCallTable(Database database, String replica) {
+        this.database = database;
+        this.replica = replica;
+    }
+
+    List<JournalEntry> all() {
+        return select("replica = ?", replica);
+    }
+
+    List<JournalEntry> ofOthersBefore(Instant time) {
+        return select("replica <> ? AND id < ?", replica, Ids.lowestAt(CallRecord.ID_PREFIX, time));
+    }
+
+    /** A row that cannot be read stays where it is, since the release that wrote it may still come for it. */
+    private List<JournalEntry> select(String condition, Object... values) {
+        List<JournalEntry> lines = new ArrayList<>();
+        database.jdbc()
+                .sql("SELECT id, line FROM open_calls WHERE " + condition)
+                .params(values)
+                .query(row -> {
+                    String id = row.getString("id");
+                    Optional<CallRecord> call = StoredRecordCodec.call(row.getString("line"));
+                    if (call.isPresent()) {
+                        lines.add(JournalEntry.open(call.get()));
+                    } else if (!warned) {
+                        warned = true;
+                        log.warn(
+                                "The row {} of open_calls cannot be read. It is left there, as is any other such row.",
+                                id);
+                    }
+                });
+        return lines;
+    }
+
+    void forget(List<JournalEntry> lines) {
+        database.batch(
+                "DELETE FROM open_calls WHERE id = ?",
+                lines,
+                entry -> List.of(entry.call().id()));
+    }
+
+    /** Keeps the open lines among these, and forgets the calls that the final ones end. */
+    void follow(List<JournalEntry> lines) {
+        Set<String> known = database.jdbc()
+                .sql("SELECT id FROM open_calls WHERE replica = ?")
+                .param(replica)
+                .query((row, number) -> row.getString(1))
+                .set();
+        forget(lines.stream()
+                .filter(entry -> entry.isFinal() && known.contains(entry.call().id()))
+                .toList());
+        database.batch(
+                "INSERT INTO open_calls (id, replica, line) VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET line = excluded.line",
+                lines.stream().filter(entry -> !entry.isFinal()).toList(),
+                entry -> List.of(entry.call().id(), replica, new String(StoredRecordCodec.of(entry.call()), UTF_8)));
+    }
+}

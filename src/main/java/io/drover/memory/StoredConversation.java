@@ -1,0 +1,46 @@
+package io.drover.memory;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+
+/**
+ * A stored conversation.
+ *
+ * @param messages in Chat form. Those that the summary stands for are left out, unless all were asked for.
+ * @param bytes of all its messages
+ */
+public record StoredConversation(
+        String generation,
+        Instant updatedAt,
+        List<JsonNode> messages,
+        long bytes,
+        @Nullable Summary summary) {
+    /** Stands for the messages from {@code from} up to, and not including, {@code to}. */
+    public record Summary(String text, int from, int to) {}
+
+    /** What a model is shown: the system prompt, the summary, and the messages after it. */
+    public List<JsonNode> context() {
+        List<JsonNode> context = new ArrayList<>(messages);
+        if (summary != null) {
+            context.add(
+                    summary.from(),
+                    JsonNodeFactory.instance
+                            .objectNode()
+                            .put("role", "user")
+                            .put("content", "This is a summary of our conversation so far:\n\n" + summary.text()));
+        }
+        return context;
+    }
+
+    /** With a summary of more of it. */
+    StoredConversation after(Summary next) {
+        int known = summary == null ? 0 : summary.to() - summary.from();
+        List<JsonNode> kept = new ArrayList<>(messages);
+        kept.subList(next.from(), next.to() - known).clear();
+        return new StoredConversation(generation, updatedAt, kept, bytes, next);
+    }
+}

@@ -1,0 +1,39 @@
+package io.drover.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.common.ModelCapabilities;
+import io.drover.conversation.ReasoningEffort;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An {@code accepts:} section as the catalog or the configuration writes it. What it leaves out is inherited. */
+public record CapabilitiesEntry(
+        ModelCapabilities.@Nullable Thinking thinking,
+        @Nullable Set<ReasoningEffort> efforts,
+        @Nullable Boolean thinksByDefault,
+        ModelCapabilities.@Nullable When sampling,
+        ModelCapabilities.@Nullable When forcedTools,
+        @Nullable Boolean penalties,
+        @Nullable Boolean stop,
+        @Nullable Boolean prefill,
+        @Nullable Boolean systemTurns,
+        @Nullable Boolean outputSchema,
+        @Nullable Boolean toolsNeedResponses) {
+
+    public ModelCapabilities over(ModelCapabilities base) {
+        return new ModelCapabilities(
+                requireNonNullElse(thinking, base.thinking()),
+                requireNonNullElse(efforts, base.efforts()),
+                requireNonNullElse(thinksByDefault, base.thinksByDefault()),
+                requireNonNullElse(sampling, base.sampling()),
+                requireNonNullElse(forcedTools, base.forcedTools()),
+                requireNonNullElse(penalties, base.penalties()),
+                requireNonNullElse(stop, base.stop()),
+                requireNonNullElse(prefill, base.prefill()),
+                requireNonNullElse(systemTurns, base.systemTurns()),
+                requireNonNullElse(outputSchema, base.outputSchema()),
+                requireNonNullElse(toolsNeedResponses, base.toolsNeedResponses()),
+                base.guessed() && thinking == null && efforts == null);
+    }
+}

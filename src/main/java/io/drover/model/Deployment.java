@@ -1,0 +1,40 @@
+package io.drover.model;
+
+import io.drover.common.Dialect;
+import io.drover.common.ModelCapabilities;
+import io.drover.common.Operation;
+import io.drover.common.RateLimits;
+import io.drover.config.Settings;
+import io.drover.provider.Provider;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A model at one provider.
+ *
+ * @param id unique, stable across reloads and safe in a URL path
+ * @param upstreamModel the provider's name for the model
+ * @param limits what each of the provider's keys may use
+ */
+public record Deployment(
+        String id,
+        Provider provider,
+        String upstreamModel,
+        int weight,
+        RateLimits limits,
+        Settings.@Nullable Canary canary,
+        ResilienceSettings.Breaker breaker,
+        ModelMetadata facts,
+        ModelCapabilities accepts) {
+
+    /** The dialect in which to put a call that came in {@code callers}: that one, wherever it will do. */
+    public Dialect dialectFor(Dialect callers, Operation operation, boolean hasTools) {
+        boolean chatWillNotDo = hasTools && accepts.toolsNeedResponses();
+        return provider.type()
+                .dialectFor(chatWillNotDo && callers == Dialect.CHAT ? Dialect.RESPONSES : callers, operation);
+    }
+
+    /** Reasoning state is bound to a model and to an account, and callers need learn the name of neither. */
+    public String issuer() {
+        return Integer.toHexString((provider.name() + "\n" + upstreamModel).hashCode());
+    }
+}

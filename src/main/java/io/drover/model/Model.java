@@ -1,0 +1,29 @@
+package io.drover.model;
+
+import java.util.List;
+
+/**
+ * A name that callers can ask for.
+ *
+ * @param label its name in meters, which never comes from a caller
+ * @param fallbacks the names of other models, in order
+ */
+public record Model(
+        String name,
+        String label,
+        List<String> aliases,
+        Balance balance,
+        List<Deployment> deployments,
+        List<String> fallbacks,
+        ResilienceSettings resilience) {
+
+    public enum Balance {
+        WEIGHT,
+        LATENCY
+    }
+
+    /** The facts of the first deployment stand for the model in lists. */
+    public ModelMetadata facts() {
+        return deployments.get(0).facts();
+    }
+}

@@ -1,0 +1,54 @@
+package io.drover.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.common.Operation;
+import io.drover.config.Settings;
+import io.drover.conversation.Modality;
+import io.drover.pricing.Price;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a model, from the catalog or the configuration.
+ *
+ * @param modalities the inputs that it is known to take
+ * @param modalitiesComplete whether it is known to take no others
+ */
+public record ModelMetadata(
+        @Nullable Price price,
+        @Nullable Integer contextWindow,
+        @Nullable Integer maxOutputTokens,
+        Set<Modality> modalities,
+        boolean modalitiesComplete,
+        boolean embedding,
+        boolean refusesTools) {
+
+    public static final ModelMetadata UNKNOWN =
+            new ModelMetadata(null, null, null, Set.of(Modality.TEXT), false, false, false);
+
+    public boolean isPricedFor(Operation operation) {
+        return price != null && (operation.embeds() || price.standard().output() != null);
+    }
+
+    /** Whether every rate that it has is zero. */
+    public boolean costsNothing() {
+        return price != null && price.isZero();
+    }
+
+    public boolean refuses(Modality modality) {
+        return modalitiesComplete && modality != Modality.TEXT && !modalities.contains(modality);
+    }
+
+    /** The configuration's word, where it has one, over these facts. */
+    public ModelMetadata with(Settings.ModelEntry entry, @Nullable Price configured) {
+        return new ModelMetadata(
+                configured == null ? price : configured,
+                entry.contextWindow() == null ? contextWindow : entry.contextWindow(),
+                entry.maxOutputTokens() == null ? maxOutputTokens : entry.maxOutputTokens(),
+                requireNonNullElse(entry.modalities(), modalities),
+                entry.modalities() != null || modalitiesComplete,
+                embedding,
+                !entry.tools());
+    }
+}

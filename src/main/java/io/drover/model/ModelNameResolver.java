@@ -1,0 +1,157 @@
+package io.drover.model;
+
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.common.RateLimits;
+import io.drover.common.SpellingSuggestions;
+import io.drover.provider.Provider;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Says which model a name means. */
+public final class ModelNameResolver {
+
+    /** @param exact false where a {@code *} alias chose a model that the caller did not name */
+    public record Match(Model model, boolean exact) {}
+
+    private static final Pattern UPSTREAM_NAME = Pattern.compile("\\w[\\w.:@/+-]{0,199}");
+    private static final int LONGEST_QUOTED = 100;
+
+    private final List<Model> models;
+    private final Map<String, Provider> providers;
+    private final ModelCatalog catalog;
+    private final ResilienceSettings resilience;
+    private final Map<String, Model> exact = new HashMap<>();
+    private final List<Map.Entry<String, Model>> prefixesLongestFirst = new ArrayList<>();
+    private final Map<String, Deployment> configuredByPlace = new HashMap<>();
+
+    public ModelNameResolver(
+            List<Model> models, Map<String, Provider> providers, ModelCatalog catalog, ResilienceSettings resilience) {
+        this.models = models;
+        this.providers = providers;
+        this.catalog = catalog;
+        this.resilience = resilience;
+        for (Model model : models) {
+            exact.put(fold(model.name()), model);
+            for (String alias : model.aliases()) {
+                if (alias.endsWith("*")) {
+                    prefixesLongestFirst.add(Map.entry(fold(alias.substring(0, alias.length() - 1)), model));
+                } else {
+                    exact.put(fold(alias), model);
+                }
+            }
+            model.deployments().stream()
+                    .filter(deployment -> deployment.canary() == null)
+                    .forEach(deployment -> configuredByPlace.putIfAbsent(
+                            fold(deployment.provider().name() + "/" + deployment.upstreamModel()), deployment));
+        }
+        prefixesLongestFirst.sort(
+                Comparator.comparingInt(prefix -> -prefix.getKey().length()));
+    }
+
+    /** A configured name or exact alias, else the longest {@code *} alias, else {@code provider/upstream-name}. */
+    public Optional<Match> find(String name) {
+        String folded = fold(name);
+        Model named = exact.get(folded);
+        if (named != null) {
+            return Optional.of(new Match(named, true));
+        }
+        for (Map.Entry<String, Model> prefix : prefixesLongestFirst) {
+            if (folded.startsWith(prefix.getKey())) {
+                return Optional.of(new Match(prefix.getValue(), false));
+            }
+        }
+        return atProvider(name.strip()).map(model -> new Match(model, true));
+    }
+
+    /** The 404 for a name that {@link #find} does not know. It suggests only what is {@code visible} to the caller. */
+    public CallFailure unknown(String name, Predicate<String> visible) {
+        String shown = name.length() > LONGEST_QUOTED ? name.substring(0, LONGEST_QUOTED) + "…" : name;
+        String reason = catalog.retirementOf(
+                        shown.substring(shown.indexOf('/') + 1).strip())
+                .orElse("There is no model named '" + shown + "'.");
+        return FailureKind.UNKNOWN_MODEL.because(reason + suggestion(shown, visible));
+    }
+
+    /** Why {@code pattern}, in a key's {@code models}, could never match. */
+    public Optional<String> faultInAllowList(String pattern) {
+        if (pattern.contains("*") || pattern.equalsIgnoreCase("auto")) {
+            return Optional.empty();
+        }
+        Optional<String> resolved = find(pattern).map(match -> match.model().name());
+        if (resolved.isEmpty()) {
+            return Optional.of(notAModel(pattern));
+        }
+        return resolved.filter(name -> !name.equalsIgnoreCase(pattern))
+                .map(name -> "names the alias " + pattern + "; write the model's own name, " + name + ".");
+    }
+
+    /** Why {@code name} is no provider. */
+    public Optional<String> faultInProviderName(String name) {
+        return providers.containsKey(name) ? Optional.empty() : Optional.of(notAProvider(name, providers.keySet()));
+    }
+
+    public static String notAProvider(String name, Set<String> providers) {
+        return "names %s, which is not a provider. The providers are %s.".formatted(name, String.join(", ", providers));
+    }
+
+    public String notAModel(String name) {
+        return "names " + name + ", which is not a model." + suggestion(name, any -> true);
+    }
+
+    private String suggestion(String name, Predicate<String> visible) {
+        List<String> nearest = SpellingSuggestions.nearest(
+                name, models.stream().map(Model::name).filter(visible).toList(), 3);
+        return nearest.isEmpty() ? "" : " The nearest names are: " + String.join(", ", nearest) + ".";
+    }
+
+    /** The model of a {@code provider/upstream-name}, whatever alias may also match that name. */
+    public Optional<Model> atProvider(String name) {
+        int slash = name.indexOf('/');
+        Provider provider = slash < 0 ? null : providers.get(name.substring(0, slash));
+        String upstream = name.substring(slash + 1);
+        if (provider == null || !UPSTREAM_NAME.matcher(upstream).matches()) {
+            return Optional.empty();
+        }
+        // A configured deployment keeps its price, limits and breaker under this name too.
+        Deployment deployment = configuredByPlace.get(fold(name));
+        if (deployment == null) {
+            Optional<ModelCatalog.Entry> known = catalog.find(upstream);
+            if (known.map(ModelCatalog.Entry::retired).isPresent()) {
+                return Optional.empty();
+            }
+            ModelMetadata facts = known.map(ModelCatalog.Entry::facts).orElse(ModelMetadata.UNKNOWN);
+            deployment = new Deployment(
+                    provider.name() + "/" + upstream,
+                    provider,
+                    upstream,
+                    1,
+                    RateLimits.NONE,
+                    null,
+                    resilience.breaker(),
+                    facts,
+                    catalog.acceptsOf(provider.type(), known));
+        }
+        String resolved = provider.name() + "/" + deployment.upstreamModel();
+        return Optional.of(new Model(
+                resolved,
+                provider.name() + "/*",
+                List.of(),
+                Model.Balance.WEIGHT,
+                List.of(deployment),
+                List.of(),
+                resilience));
+    }
+
+    private static String fold(String name) {
+        return name.strip().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,89 @@
+package io.drover.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Positive;
+import java.time.Duration;
+import org.hibernate.validator.constraints.time.DurationMin;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** How long to wait, how often to try and when to give a deployment a rest. */
+public record ResilienceSettings(
+        int attempts,
+        Duration connectTimeout,
+        Duration firstContentTimeout,
+        Duration idleTimeout,
+        Duration totalTimeout,
+        Duration queueTimeout,
+        Duration heartbeat,
+        Breaker breaker,
+        @Nullable Duration hedgeAfter) {
+
+    public static final ResilienceSettings DEFAULTS = new ResilienceSettings(
+            5,
+            Duration.ofSeconds(10),
+            Duration.ofMinutes(2),
+            Duration.ofMinutes(2),
+            Duration.ofMinutes(15),
+            Duration.ofSeconds(30),
+            Duration.ofSeconds(45),
+            new Breaker(5, Duration.ofMinutes(1), 3),
+            null);
+
+    public record Breaker(int failures, Duration openFor, int halfOpenCalls) {}
+
+    /** A {@code resilience:} section as it is written; what it leaves out is inherited. */
+    public record Entry(
+            @Positive @Max(100) @Nullable Integer attempts,
+
+            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            Duration connectTimeout,
+
+            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            Duration firstContentTimeout,
+
+            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            Duration idleTimeout,
+
+            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            Duration totalTimeout,
+
+            @Nullable Duration queueTimeout,
+
+            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            Duration heartbeat,
+
+            @DefaultValue @Valid BreakerEntry breaker,
+
+            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            Duration hedgeAfter) {}
+
+    public record BreakerEntry(
+            @Positive @Max(100_000) @Nullable Integer failures,
+
+            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            Duration openFor,
+
+            @Positive @Max(1000) @Nullable Integer halfOpenCalls) {}
+
+    public static final String POSITIVE = "must be longer than zero";
+
+    public ResilienceSettings with(Entry entry) {
+        return new ResilienceSettings(
+                requireNonNullElse(entry.attempts(), attempts),
+                requireNonNullElse(entry.connectTimeout(), connectTimeout),
+                requireNonNullElse(entry.firstContentTimeout(), firstContentTimeout),
+                requireNonNullElse(entry.idleTimeout(), idleTimeout),
+                requireNonNullElse(entry.totalTimeout(), totalTimeout),
+                requireNonNullElse(entry.queueTimeout(), queueTimeout),
+                requireNonNullElse(entry.heartbeat(), heartbeat),
+                new Breaker(
+                        requireNonNullElse(entry.breaker().failures(), breaker.failures()),
+                        requireNonNullElse(entry.breaker().openFor(), breaker.openFor()),
+                        requireNonNullElse(entry.breaker().halfOpenCalls(), breaker.halfOpenCalls())),
+                entry.hedgeAfter() == null ? hedgeAfter : entry.hedgeAfter());
+    }
+}

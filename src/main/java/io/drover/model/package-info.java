@@ -1,0 +1,5 @@
+/** The models that callers can ask for, their deployments, and the built-in catalog of facts about them. */
+@NullMarked
+package io.drover.model;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package io.drover.pricing;
+
+import io.drover.config.Settings;
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A model's rates, and the conditions under which others replace them. */
+public record Price(
+        Rates standard,
+        @Nullable LongContext longContext,
+        @Nullable Scheduled scheduled,
+        @Nullable OffPeak offPeak) {
+
+    /** Applies to the whole call, once all of its input, cached or not, exceeds {@code aboveTokens}. */
+    public record LongContext(long aboveTokens, Rates rates) {}
+
+    /** An announced change, from midnight UTC. */
+    public record Scheduled(LocalDate from, Rates rates) {}
+
+    /** Applies at all times but {@code peakHours} (UTC) of {@code peakDays}. Public holidays are not known. */
+    public record OffPeak(Set<DayOfWeek> peakDays, Set<Integer> peakHours, Rates rates) {
+
+        boolean covers(Instant at) {
+            OffsetDateTime utc = at.atOffset(ZoneOffset.UTC);
+            return !peakDays.contains(utc.getDayOfWeek()) || !peakHours.contains(utc.getHour());
+        }
+    }
+
+    public Rates ratesFor(long allInputTokens, Instant at) {
+        if (longContext != null && allInputTokens > longContext.aboveTokens()) {
+            return longContext.rates();
+        }
+        if (offPeak != null && offPeak.covers(at)) {
+            return offPeak.rates();
+        }
+        if (scheduled != null && !LocalDate.ofInstant(at, ZoneOffset.UTC).isBefore(scheduled.from())) {
+            return scheduled.rates();
+        }
+        return standard;
+    }
+
+    public boolean isZero() {
+        return standard.isZero()
+                && (longContext == null || longContext.rates().isZero())
+                && (scheduled == null || scheduled.rates().isZero())
+                && (offPeak == null || offPeak.rates().isZero());
+    }
+
+    public static Price of(Settings.PriceEntry entry) {
+        Settings.TierEntry tier = entry.longContext();
+        LongContext longContext = tier == null
+                ? null
+                : new LongContext(
+                        tier.aboveTokens(),
+                        new Rates(
+                                tier.input(), tier.output(), tier.cacheRead(), tier.cacheWrite(), tier.cacheWrite1h()));
+        Rates standard =
+                new Rates(entry.input(), entry.output(), entry.cacheRead(), entry.cacheWrite(), entry.cacheWrite1h());
+        return new Price(standard, longContext, null, null);
+    }
+}

@@ -1,0 +1,59 @@
+package io.drover.provider;
+
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.ChannelOption;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.ssl.SslBundle;
+import reactor.netty.http.Http2SslContextSpec;
+import reactor.netty.http.HttpProtocol;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.transport.ProxyProvider;
+
+/** Sets a client up to reach one address: its TLS, its proxy and its limits. */
+public final class HttpClientConfigurer {
+    /** Only a backstop: the watchdog applies each model's own connect-timeout. */
+    private static final int CONNECT_TIMEOUT_MILLIS = 120_000;
+
+    private static final int MAX_HEADER_BYTES = 64 * 1024;
+
+    /** What one read has brought stays in memory while a stream's caller is not reading. */
+    private static final int LARGEST_READ = 16 * 1024;
+
+    private HttpClientConfigurer() {}
+
+    public static HttpClient configured(
+            HttpClient plain, Provider.ConnectionSettings link, @Nullable SslBundle bundle) {
+        HttpClient client = plain.compress(true)
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
+                .option(ChannelOption.SO_KEEPALIVE, true)
+                .option(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 2048, LARGEST_READ))
+                .httpResponseDecoder(decoder -> decoder.maxHeaderSize(MAX_HEADER_BYTES))
+                .headers(headers -> headers.set(HttpHeaderNames.USER_AGENT, "drover"));
+        if (link.tls()) {
+            Http2SslContextSpec tls = Http2SslContextSpec.forClient().configure(context -> {
+                if (bundle != null) {
+                    context.keyManager(bundle.getManagers().getKeyManagerFactory())
+                            .trustManager(bundle.getManagers().getTrustManagerFactory());
+                    context.protocols(bundle.getOptions().getEnabledProtocols());
+                }
+            });
+            client = client.protocol(HttpProtocol.H2, HttpProtocol.HTTP11)
+                    .secure(spec -> spec.sslContext((reactor.netty.tcp.SslProvider.GenericSslContextSpec<?>) tls)
+                            .handshakeTimeoutMillis(CONNECT_TIMEOUT_MILLIS));
+        }
+        Provider.Proxy proxy = link.proxy();
+        return proxy == null ? client : client.proxy(spec -> through(proxy, spec));
+    }
+
+    private static void through(Provider.Proxy proxy, ProxyProvider.TypeSpec spec) {
+        ProxyProvider.Builder builder = spec.type(ProxyProvider.Proxy.HTTP)
+                .host(proxy.host())
+                .port(proxy.port())
+                .connectTimeoutMillis(CONNECT_TIMEOUT_MILLIS);
+        String user = proxy.user();
+        if (user != null) {
+            builder.username(user).password(name -> proxy.password());
+        }
+    }
+}

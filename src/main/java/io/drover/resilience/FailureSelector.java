@@ -1,0 +1,66 @@
+package io.drover.resilience;
+
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Chooses, from all that went wrong in a call, what its caller is told. */
+final class FailureSelector {
+    private record Entry(Target target, CallFailure failure) {
+        /** What a provider answered says more than why another was not asked. Lower comes first. */
+        int rank() {
+            return switch (failure.kind()) {
+                case RATE_LIMITED, NO_QUOTA, QUEUE_FULL -> 1;
+                case BREAKER_OPEN, POOL_FULL -> 2;
+                case KEY_SET_ASIDE, STALE_CONNECTION -> 3;
+                case INEXPRESSIBLE, STATE_NOT_HELD -> 4;
+                default -> 0;
+            };
+        }
+
+        CallFailure worded() {
+            // A 400 keeps the provider's own words, since clients act on them.
+            return failure.kind().status() == 400
+                    ? failure
+                    : failure.kind()
+                            .because(
+                                    "%s at %s could not answer. %s"
+                                            .formatted(
+                                                    target.model().name(),
+                                                    target.provider().name(),
+                                                    failure.getMessage()),
+                                    failure.retryAfter());
+        }
+    }
+
+    private final List<Entry> entries = new ArrayList<>();
+
+    void add(Target target, CallFailure failure) {
+        entries.add(new Entry(target, failure));
+    }
+
+    /** The last word of the first model that has one of the best rank; of open breakers, the first to let a probe in. */
+    CallFailure failure() {
+        Entry first = Collections.min(entries, Comparator.comparingInt(Entry::rank));
+        Stream<Entry> peers = entries.stream().filter(entry -> entry.rank() == first.rank());
+        Optional<Entry> chosen = first.failure().kind() == FailureKind.BREAKER_OPEN
+                ? peers.min(Comparator.comparingLong(
+                        entry -> entry.failure().retryAfterSeconds().orElse(1)))
+                : peers.filter(entry -> entry.target().sharesModelWith(first.target()))
+                        .reduce((earlier, later) -> later);
+        return chosen.orElseThrow().worded();
+    }
+
+    /** When a target would answer, but not within {@code queue-timeout}. */
+    CallFailure noQuota(Duration wait) {
+        Entry limited =
+                entries.stream().filter(entry -> entry.rank() == 1).findFirst().orElseThrow();
+        return limited.failure().kind().because(limited.worded().getMessage(), wait);
+    }
+}

@@ -1,0 +1,133 @@
+package io.drover.resilience;
+
+import io.drover.common.RateLimits;
+import io.drover.limits.LimitDecision;
+import io.drover.limits.LimitState;
+import io.drover.limits.PriorityWaitQueue;
+import java.time.Clock;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import reactor.core.scheduler.Scheduler;
+
+/** The room that one provider key has for one model: what is configured, and what the provider itself says. */
+public final class ProviderQuota {
+    /** What had been sent when an attempt left. Its reply's headers cannot know of anything later. */
+    public record Mark(long requests, long tokens) {}
+
+    /** Each figure is the tighter of the configured and the reported one, and absent if neither is known. */
+    public record View(
+            @Nullable Long requestsLeft,
+            @Nullable Long tokensLeft,
+            @Nullable Integer concurrentLeft,
+            long pausedForMs,
+            int waiting) {}
+
+    private static final long SHORTEST_PAUSE_MILLIS = 100;
+    private static final long LONGEST_PAUSE_MILLIS = 600_000;
+    private static final int MOST_DOUBLINGS = 3;
+
+    private final Clock clock;
+    private final LimitState configured;
+    private final PriorityWaitQueue line;
+    private final ReportedLimit requests = new ReportedLimit();
+    private final ReportedLimit tokens = new ReportedLimit();
+    private long pausedUntil;
+    private int refusalsInARow;
+    private long heldUntil;
+    private long heldFromTokens;
+
+    ProviderQuota(RateLimits limits, Clock clock, Scheduler timer) {
+        this.clock = clock;
+        this.configured = new LimitState(clock).limitTo(limits);
+        this.line = new PriorityWaitQueue(this::grant, timer);
+    }
+
+    public PriorityWaitQueue line() {
+        return line;
+    }
+
+    public synchronized Mark mark() {
+        return new Mark(requests.mark(), tokens.mark());
+    }
+
+    public void report(RateLimitHeaders headers, Mark mark) {
+        RateLimitHeaders.Window requestWindow = headers.requests();
+        RateLimitHeaders.Window tokenWindow = headers.tokens();
+        if (requestWindow == null && tokenWindow == null) {
+            return;
+        }
+        synchronized (this) {
+            requests.report(requestWindow, mark.requests(), clock.millis());
+            tokens.report(tokenWindow, mark.tokens(), clock.millis());
+        }
+        line.serve();
+    }
+
+    /** After a 429. With no stated wait it is 1, 2, 4, then 8 seconds. */
+    public synchronized void pause(@Nullable Duration retryAfter) {
+        long now = clock.millis();
+        // Calls that were refused together count as one refusal.
+        if (retryAfter == null && now < pausedUntil) {
+            return;
+        }
+        long millis = retryAfter == null ? 1000L << Math.min(refusalsInARow++, MOST_DOUBLINGS) : retryAfter.toMillis();
+        pausedUntil =
+                Math.max(pausedUntil, now + Math.max(SHORTEST_PAUSE_MILLIS, Math.min(millis, LONGEST_PAUSE_MILLIS)));
+    }
+
+    /** After the quota that replicas share had no room for so many tokens. It may still have some for a smaller call. */
+    public synchronized void holdBack(long inputTokens, Duration wait) {
+        heldFromTokens = inputTokens;
+        heldUntil = clock.millis() + Math.max(SHORTEST_PAUSE_MILLIS, wait.toMillis());
+    }
+
+    public synchronized void accepted() {
+        refusalsInARow = 0;
+    }
+
+    /** Whether another key is the better choice, even if this one may have regained a little room. */
+    public synchronized boolean isShortOf(long inputTokens) {
+        long now = clock.millis();
+        return requests.isShortOf(0, now) || tokens.isShortOf(inputTokens, now);
+    }
+
+    public View view() {
+        int waiting = line.size();
+        synchronized (this) {
+            long now = clock.millis();
+            LimitState.Left left = configured.left();
+            return new View(
+                    tighter(left.requests(), requests.left(now)),
+                    tighter(left.tokens(), tokens.left(now)),
+                    left.concurrent(),
+                    Math.max(0, Math.max(pausedUntil, heldUntil) - now),
+                    waiting);
+        }
+    }
+
+    private synchronized LimitDecision grant(long inputTokens) {
+        long now = clock.millis();
+        // The estimate counts cached input, which providers do not, so any token left is enough.
+        long wait = Math.max(pausedUntil - now, Math.max(requests.waitFor(1, now), tokens.waitFor(1, now)));
+        if (wait > 0) {
+            return new LimitDecision.Refusal(
+                    "the provider's own rate limit", Duration.ofMillis(Math.min(wait, LONGEST_PAUSE_MILLIS)));
+        }
+        if (now < heldUntil && inputTokens >= heldFromTokens) {
+            return new LimitDecision.Refusal("the quota that replicas share", Duration.ofMillis(heldUntil - now));
+        }
+        LimitDecision decision = configured.take(inputTokens);
+        if (decision instanceof LimitDecision.Lease) {
+            requests.take(1, now);
+            tokens.take(inputTokens, now);
+        }
+        return decision;
+    }
+
+    private static @Nullable Long tighter(@Nullable Number configured, @Nullable Long reported) {
+        if (configured == null) {
+            return reported;
+        }
+        return reported == null ? configured.longValue() : Math.min(configured.longValue(), reported);
+    }
+}

@@ -1,0 +1,146 @@
+package io.drover.routing;
+
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.common.PromptExcerpt;
+import io.drover.common.TaskType;
+import io.drover.config.ConfigSnapshot;
+import io.drover.config.LiveConfig;
+import io.drover.conversation.Modality;
+import io.drover.model.Deployment;
+import io.drover.model.Model;
+import io.drover.resilience.DeploymentRegistry;
+import io.drover.routing.task.TaskClassifier;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Chooses the models for {@code model: auto}. */
+@Component
+public final class AutoRouter {
+    public static final String NAME = "auto";
+    private static final int MOST_OBJECTIONS = 6;
+
+    private final DeploymentRegistry deployments;
+    private final Clock clock;
+    private final SessionAffinity affinity = new SessionAffinity();
+    private final TaskClassifier builtIn = TaskClassifier.builtIn();
+    private volatile TaskClassifier classifier = builtIn;
+
+    public AutoRouter(LiveConfig config, DeploymentRegistry deployments, Clock clock) {
+        this.deployments = deployments;
+        this.clock = clock;
+        config.follow(next -> {
+            TaskClassifier loaded = classifierOf(next);
+            return () -> classifier = loaded;
+        });
+    }
+
+    /** The hint, else the media, else the words. */
+    public TaskClassifier.Prediction taskOf(RoutingRequest request, PromptExcerpt excerpt, List<String> reasons) {
+        TaskType hint = request.wishes().task();
+        if (hint != null) {
+            reasons.add("The task is " + hint.label() + ", as x-drover-task says.");
+            return new TaskClassifier.Prediction(hint, 1);
+        }
+        if (request.modalities().stream().anyMatch(modality -> modality != Modality.TEXT)) {
+            reasons.add("The task is multimodal, since the request holds media.");
+            return new TaskClassifier.Prediction(TaskType.MULTIMODAL, 1);
+        }
+        TaskClassifier.Prediction prediction =
+                classifier.classify(request.session() == null ? excerpt.latest() : excerpt.opening());
+        reasons.add("The task is " + prediction.task().label() + ", judged by the "
+                + (request.session() == null ? "latest user message." : "session's first message."));
+        return prediction;
+    }
+
+    /**
+     * Keeps the later calls of a session or tool loop on the model that answered its first.
+     *
+     * @param storedId by which the provider can continue the reply
+     */
+    public void answered(AutoChoice choice, String caller, Model model, @Nullable String storedId) {
+        if (!choice.thread().isEmpty() && !choice.staysOn()) {
+            affinity.remember(choice.thread(), model);
+        }
+        if (storedId != null) {
+            affinity.remember(SessionAffinity.ofStored(caller, storedId), model);
+        }
+    }
+
+    /** @throws CallFailure if no model may or can take the call */
+    AutoChoice choose(ConfigSnapshot snapshot, RoutingRequest request) {
+        if (request.operation().embeds()) {
+            throw FailureKind.BAD_REQUEST.because(
+                    "auto makes no embeddings, since the vectors of two models do not mix. Name a model.");
+        }
+        PromptExcerpt excerpt = request.gist().get();
+        List<String> reasons = new ArrayList<>();
+        TaskClassifier.Prediction prediction = taskOf(request, excerpt, reasons);
+        List<CallFailure> objections = new ArrayList<>();
+        List<ModelCandidate> listed = candidates(snapshot.tasks().of(prediction.task()), request, objections);
+        objections.stream().limit(MOST_OBJECTIONS).forEach(objection -> reasons.add(objection.getMessage()));
+        if (listed.isEmpty()) {
+            listed = candidates(snapshot.tasks().all(), request, objections);
+            reasons.add("No model of the task's list can take the call, so those of the other lists were looked at.");
+        }
+        if (listed.isEmpty()) {
+            throw refusal(objections);
+        }
+        String thread = SessionAffinity.of(request, excerpt);
+        ModelCandidate began = affinity.modelOf(thread, request, excerpt)
+                .flatMap(snapshot.names()::find)
+                .flatMap(match -> candidates(List.of(match.model()), request, objections).stream()
+                        .findFirst())
+                .orElse(null);
+        List<ModelCandidate> order = ModelRanking.of(listed, began, request.wishes(), reasons);
+        return new AutoChoice(
+                prediction.task(),
+                prediction.confidence(),
+                order.stream().map(ModelCandidate::model).toList(),
+                reasons,
+                thread,
+                order.get(0).equals(began));
+    }
+
+    private List<ModelCandidate> candidates(List<Model> models, RoutingRequest request, List<CallFailure> objections) {
+        Instant now = clock.instant();
+        List<ModelCandidate> candidates = new ArrayList<>();
+        for (Model model : models) {
+            List<Deployment> usable = model.deployments().stream()
+                    .filter(deployment -> deployment.canary() == null
+                            && TargetEligibility.to(model, deployment, request).isEmpty())
+                    .toList();
+            if (!usable.isEmpty()) {
+                candidates.add(ModelCandidate.of(model, usable, request, deployments, now));
+            } else {
+                objections.add(TargetEligibility.to(model, request));
+            }
+        }
+        return candidates;
+    }
+
+    /** What is wrong with the request says more than what the key may not use. */
+    private static CallFailure refusal(List<CallFailure> objections) {
+        return objections.stream()
+                .min(Comparator.comparingInt(objection -> objection.kind().status()))
+                .map(objection -> objection.reworded(why -> "auto has no model for this call. " + why))
+                .orElseGet(() -> FailureKind.UNKNOWN_MODEL.because(
+                        "auto has no model to choose from. List some under models in the configuration."));
+    }
+
+    private TaskClassifier classifierOf(ConfigSnapshot snapshot) {
+        Path weights = snapshot.settings().routing().classifier();
+        try {
+            return weights == null ? builtIn : TaskClassifier.load(weights);
+        } catch (IOException e) {
+            throw snapshot.file().fault("drover.routing.classifier", "cannot be used. " + e.getMessage());
+        }
+    }
+}

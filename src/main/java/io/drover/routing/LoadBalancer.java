@@ -1,0 +1,174 @@
+package io.drover.routing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.drover.common.Digests;
+import io.drover.common.Ids;
+import io.drover.model.Deployment;
+import io.drover.model.Model;
+import io.drover.provider.Provider;
+import io.drover.provider.ProviderKey;
+import io.drover.resilience.DeploymentRegistry;
+import io.drover.resilience.Target;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Orders one model's deployments, and each deployment's keys. */
+@Component
+public final class LoadBalancer {
+    /** Under {@code balance: latency}, one call in so many goes elsewhere, so that the others stay measured. */
+    private static final int EXPLORE_EVERY = 20;
+
+    private final DeploymentRegistry deployments;
+    private final Cache<String, WeightedRoundRobin> rotations =
+            Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
+    private final Map<String, AtomicInteger> keyTurns = new ConcurrentHashMap<>();
+
+    LoadBalancer(DeploymentRegistry deployments) {
+        this.deployments = deployments;
+    }
+
+    /** Passes the turn on. It moves when a key is used, not when it is planned, or fallbacks would skip keys. */
+    public void used(Target target) {
+        List<ProviderKey> keys = target.provider().keys();
+        if (keys.size() > 1) {
+            keyTurn(target.provider()).set(keys.indexOf(target.key()) + 1);
+        }
+    }
+
+    /** @param firstChoice false for a fallback, which is planned far more often than it is used, and so takes no turn */
+    List<Target> targets(Model model, boolean named, boolean firstChoice, RoutingRequest request) {
+        List<Target> targets = new ArrayList<>();
+        for (Deployment deployment : deployments(model, firstChoice, request)) {
+            for (ProviderKey key : keys(deployment, request.session())) {
+                targets.add(new Target(model, deployment, key, named));
+            }
+        }
+        if (targets.size() > 1) {
+            // Most of a session's prompt is in its key's cache, and does not count there.
+            long needed = request.session() == null ? request.inputTokens() : 0;
+            Set<Target> spent = Collections.newSetFromMap(new IdentityHashMap<>());
+            targets.stream()
+                    .filter(target -> deployments.quota(target).isShortOf(needed))
+                    .forEach(spent::add);
+            targets.sort(Comparator.comparing(spent::contains));
+        }
+        return targets;
+    }
+
+    private List<Deployment> deployments(Model model, boolean firstChoice, RoutingRequest request) {
+        List<Deployment> order = new ArrayList<>(model.deployments());
+        order.removeIf(deployment -> deployment.canary() != null
+                || !request.allowsProvider().test(deployment.provider().name()));
+        String session = request.session();
+        if (order.size() > 1) {
+            if (session == null && model.balance() == Model.Balance.LATENCY) {
+                byLatency(order, request.stream());
+                if (firstChoice) {
+                    explore(order, rotation(model).nextCall());
+                }
+            } else if (session != null || !firstChoice) {
+                String seed = session == null ? Ids.next("") : session;
+                order.sort(Comparator.comparingDouble(
+                        deployment -> -Math.log(draw(seed, deployment.id())) / deployment.weight()));
+            } else {
+                rotation(model)
+                        .byWeight(
+                                order,
+                                deployment -> deployments.health(deployment).isInService());
+            }
+        }
+        if (firstChoice && model.deployments().size() > order.size()) {
+            addCanaries(order, model, request);
+        }
+        return order;
+    }
+
+    private void addCanaries(List<Deployment> order, Model model, RoutingRequest request) {
+        boolean led = false;
+        for (Deployment canary : model.deployments()) {
+            if (canary.canary() == null
+                    || !request.allowsProvider().test(canary.provider().name())) {
+                continue;
+            }
+            if (!led && isCanarysTurn(canary, request.session())) {
+                order.add(0, canary);
+                led = true;
+            } else if (request.continues() != null
+                    && order.stream().noneMatch(other -> other.provider().equals(canary.provider()))) {
+                // It may have made the response that this call continues, and then nobody else has it.
+                order.add(canary);
+            }
+        }
+    }
+
+    private boolean isCanarysTurn(Deployment deployment, @Nullable String session) {
+        return deployments
+                .health(deployment)
+                .canary()
+                .filter(trial ->
+                        session == null ? trial.takesTurn() : trial.takesSession(draw(session, deployment.id())))
+                .isPresent();
+    }
+
+    /** One that has not been measured counts as the fastest, and so gets measured. */
+    private void byLatency(List<Deployment> order, boolean stream) {
+        Map<String, Double> millis = new HashMap<>();
+        order.forEach(deployment -> millis.put(
+                deployment.id(),
+                deployments.health(deployment).latencyMillis(stream).orElse(0)));
+        order.sort(Comparator.<Deployment, Boolean>comparing(deployment -> deployment.weight() == 0)
+                .thenComparingDouble(deployment -> millis.getOrDefault(deployment.id(), 0.0)));
+    }
+
+    /** Standbys are at the end of {@code order}, and stay there. */
+    private static void explore(List<Deployment> order, long call) {
+        long slower =
+                order.stream().filter(deployment -> deployment.weight() > 0).count() - 1;
+        if (slower > 0 && call % EXPLORE_EVERY == 0) {
+            order.add(0, order.remove(1 + (int) (call / EXPLORE_EVERY % slower)));
+        }
+    }
+
+    private List<ProviderKey> keys(Deployment deployment, @Nullable String session) {
+        if (deployment.provider().keys().size() == 1) {
+            return deployment.provider().keys();
+        }
+        List<ProviderKey> keys = new ArrayList<>(deployment.provider().keys());
+        if (session == null) {
+            Collections.rotate(keys, -keyTurn(deployment.provider()).get());
+        } else {
+            keys.sort(Comparator.comparingDouble(key -> draw(session, key.id())));
+        }
+        return keys;
+    }
+
+    private WeightedRoundRobin rotation(Model model) {
+        return rotations.get(model.name(), name -> new WeightedRoundRobin());
+    }
+
+    private AtomicInteger keyTurn(Provider provider) {
+        return keyTurns.computeIfAbsent(provider.name(), name -> new AtomicInteger());
+    }
+
+    /** Rendezvous hashing: a number between 0 and 1 that every replica works out alike, with no shared state. */
+    private static double draw(String session, String place) {
+        long bits = ByteBuffer.wrap(Digests.sha256((session + "\n" + place).getBytes(UTF_8)))
+                        .getLong()
+                >>> 12;
+        return (bits + 0.5) / (1L << 52);
+    }
+}

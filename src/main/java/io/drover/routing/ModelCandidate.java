@@ -1,0 +1,97 @@
+package io.drover.routing;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.conversation.Modality;
+import io.drover.model.Deployment;
+import io.drover.model.Model;
+import io.drover.model.ModelMetadata;
+import io.drover.pricing.Price;
+import io.drover.pricing.Rates;
+import io.drover.resilience.DeploymentHealth;
+import io.drover.resilience.DeploymentRegistry;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A model as {@code auto} sees it for one call.
+ *
+ * @param usd the estimated cost at its dearest deployment; absent if the price is unknown
+ * @param millis its measured latency; absent if it has lately had no such call
+ * @param doubts why it may fail this call, in words that follow its name; a model with none comes first
+ */
+record ModelCandidate(
+        Model model, @Nullable BigDecimal usd, @Nullable Double millis, List<String> doubts) {
+    /** For a request with no output cap. */
+    private static final int USUAL_OUTPUT = 1000;
+
+    /** @param usable the model's deployments that could take the call; there is at least one */
+    static ModelCandidate of(
+            Model model, List<Deployment> usable, RoutingRequest request, DeploymentRegistry deployments, Instant now) {
+        List<DeploymentHealth> serving = usable.stream()
+                .filter(deployment -> deployments.isServing(model, deployment))
+                .map(deployments::health)
+                .toList();
+        ModelMetadata facts = usable.get(0).facts();
+        List<String> doubts = new ArrayList<>(0);
+        if (serving.isEmpty()) {
+            doubts.add("is out of service");
+        }
+        if (facts.contextWindow() != null && request.inputTokens() > facts.contextWindow()) {
+            doubts.add("has a context window of %d tokens, and the prompt is about %d"
+                    .formatted(facts.contextWindow(), request.inputTokens()));
+        }
+        request.modalities().stream()
+                .filter(modality ->
+                        modality != Modality.TEXT && !facts.modalities().contains(modality))
+                .forEach(modality -> doubts.add("is not known to take " + modality.label() + " input"));
+        OptionalDouble millis = serving.stream()
+                .flatMapToDouble(health -> health.recentLatencyMillis(request.stream()).stream())
+                .min();
+        return new ModelCandidate(
+                model,
+                usable.stream()
+                        .map(deployment -> costOf(deployment, request, now))
+                        .filter(Objects::nonNull)
+                        .max(Comparator.naturalOrder())
+                        .orElse(null),
+                millis.isPresent() ? Double.valueOf(millis.getAsDouble()) : null,
+                doubts);
+    }
+
+    /** The prompt, and an answer that uses all of its cap. */
+    static @Nullable BigDecimal costOf(Deployment deployment, RoutingRequest request, Instant now) {
+        Price price = deployment.facts().price();
+        Rates rates = price == null ? null : price.ratesFor(request.inputTokens(), now);
+        if (rates == null || rates.output() == null) {
+            return null;
+        }
+        long output = Math.min(
+                request.outputCap() > 0 ? request.outputCap() : USUAL_OUTPUT,
+                requireNonNullElse(deployment.facts().maxOutputTokens(), Integer.MAX_VALUE));
+        return rates.input()
+                .multiply(BigDecimal.valueOf(request.inputTokens()))
+                .add(rates.output().multiply(BigDecimal.valueOf(output)))
+                .movePointLeft(6)
+                .stripTrailingZeros();
+    }
+
+    String name() {
+        return model.name();
+    }
+
+    boolean isWithin(@Nullable BigDecimal maxCost) {
+        return maxCost == null || (usd != null && usd.compareTo(maxCost) <= 0);
+    }
+
+    /** One that has not been measured gets its chance. */
+    double millisOver(@Nullable Long deadline) {
+        return deadline == null || millis == null ? 0 : Math.max(0, millis - deadline);
+    }
+}

@@ -1,0 +1,19 @@
+package io.drover.routing;
+
+import io.drover.common.TaskType;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan, for someone who wants to know why.
+ *
+ * @param estimatedCostUsd absent if the price is unknown
+ */
+public record RouteExplanation(
+        TaskType task,
+        double confidence,
+        String model,
+        List<String> fallbacks,
+        @Nullable BigDecimal estimatedCostUsd,
+        List<String> reasons) {}

@@ -1,0 +1,133 @@
+package io.drover.routing;
+
+import io.drover.common.FailureKind;
+import io.drover.common.Operation;
+import io.drover.config.ConfigSnapshot;
+import io.drover.model.Model;
+import io.drover.model.ModelNameResolver;
+import io.drover.resilience.Target;
+import io.drover.routing.task.TaskClassifier;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/** Turns the name that a caller gave into targets: provider keys, then deployments, then fallbacks. */
+@Component
+public final class RoutePlanner {
+    /** How far the estimate of a prompt must exceed a context window before that model is tried last. */
+    private static final int SURELY_TOO_LONG = 2;
+
+    private final LoadBalancer balancer;
+    private final StoredResponseIndex storedResponses;
+    private final AutoRouter autoRouter;
+    private final Clock clock;
+
+    RoutePlanner(LoadBalancer balancer, StoredResponseIndex storedResponses, AutoRouter autoRouter, Clock clock) {
+        this.balancer = balancer;
+        this.storedResponses = storedResponses;
+        this.autoRouter = autoRouter;
+        this.clock = clock;
+    }
+
+    /** @throws CallFailure if the model is unknown or not allowed, or nothing can take the request */
+    public RoutePlan plan(ConfigSnapshot snapshot, RoutingRequest request) {
+        return plan(snapshot, request, true);
+    }
+
+    /** Whether the name leads to a deployment that is priced at zero, and that a spent budget therefore does not close. */
+    public static boolean mayCostNothing(ConfigSnapshot snapshot, String name) {
+        List<Model> models = snapshot.names()
+                .find(name)
+                .map(match -> List.of(match.model()))
+                .orElse(
+                        name.strip().equalsIgnoreCase(AutoRouter.NAME)
+                                ? snapshot.tasks().all()
+                                : List.of());
+        return models.stream()
+                .flatMap(model -> model.deployments().stream())
+                .anyMatch(deployment -> deployment.facts().costsNothing());
+    }
+
+    /** The same plan, made without taking a turn among the deployments. */
+    public RouteExplanation explain(ConfigSnapshot snapshot, RoutingRequest request) {
+        RoutePlan plan = plan(snapshot, request, false);
+        AutoChoice choice = plan.choice();
+        List<String> reasons = new ArrayList<>(choice == null ? List.of() : choice.reasons());
+        TaskClassifier.Prediction prediction = choice == null
+                ? autoRouter.taskOf(request, request.gist().get(), reasons)
+                : new TaskClassifier.Prediction(choice.task(), choice.confidence());
+        if (choice == null) {
+            reasons.add("The request names " + plan.model().name() + ", so the task has no say.");
+        }
+        List<String> models = plan.targets().stream()
+                .map(target -> target.model().name())
+                .distinct()
+                .toList();
+        return new RouteExplanation(
+                prediction.task(),
+                Math.round(prediction.confidence() * 1000) / 1000.0,
+                models.get(0),
+                models.subList(1, models.size()),
+                ModelCandidate.costOf(plan.targets().get(0).deployment(), request, clock.instant()),
+                reasons);
+    }
+
+    private RoutePlan plan(ConfigSnapshot snapshot, RoutingRequest request, boolean takesTurn) {
+        Optional<ModelNameResolver.Match> match = snapshot.names().find(request.model());
+        if (match.isEmpty() && !request.model().strip().equalsIgnoreCase(AutoRouter.NAME)) {
+            throw snapshot.names().unknown(request.model(), request.allowsModel());
+        }
+        String asked = match.map(found -> found.model().name()).orElse(AutoRouter.NAME);
+        if (!request.allowsModel().test(asked)) {
+            throw FailureKind.FORBIDDEN.because("This key may not use the model " + asked + ".");
+        }
+        AutoChoice choice = match.isEmpty() ? autoRouter.choose(snapshot, request) : null;
+        Model model = choice == null ? match.get().model() : choice.models().get(0);
+        List<Target> targets =
+                usable(balancer.targets(model, choice == null && match.get().exact(), takesTurn, request), request);
+        if (request.needsPrice() && lacksPrice(model, request)) {
+            throw TargetEligibility.to(model, request);
+        }
+        // Vectors of two models do not mix, and neither do their token counts.
+        if (request.fallbacks() && request.operation() == Operation.GENERATE) {
+            for (Model fallback : choice == null
+                    ? snapshot.fallbacksOf(model)
+                    : choice.models().subList(1, choice.models().size())) {
+                List<Target> more = usable(balancer.targets(fallback, false, false, request), request);
+                more.removeIf(target -> targets.stream().anyMatch(target::sharesDeploymentWith));
+                targets.addAll(more);
+            }
+        }
+        if (targets.stream().allMatch(Target::isCanary)) {
+            throw TargetEligibility.to(model, request);
+        }
+        targets.sort(Comparator.comparing(target -> isTooSmall(target, request)));
+        return new RoutePlan(
+                model,
+                request.continues() == null ? targets : storedResponses.holdersOf(request.continues(), targets),
+                choice);
+    }
+
+    private static List<Target> usable(List<Target> targets, RoutingRequest request) {
+        targets.removeIf(target -> TargetEligibility.to(target.model(), target.deployment(), request)
+                .isPresent());
+        return targets;
+    }
+
+    /** A fallback must not hide this, or nobody would learn that the model is never used. */
+    private static boolean lacksPrice(Model model, RoutingRequest request) {
+        return model.deployments().stream()
+                .noneMatch(deployment ->
+                        deployment.canary() == null && deployment.facts().isPricedFor(request.operation()));
+    }
+
+    private static boolean isTooSmall(Target target, RoutingRequest request) {
+        Integer window = target.deployment().facts().contextWindow();
+        return window != null
+                && request.operation() == Operation.GENERATE
+                && request.inputTokens() > (long) window * SURELY_TOO_LONG;
+    }
+}

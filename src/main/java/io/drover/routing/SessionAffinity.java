@@ -1,0 +1,52 @@
+package io.drover.routing;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.drover.common.Digests;
+import io.drover.common.PromptExcerpt;
+import io.drover.model.Model;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The model with which each session and tool loop began, on this replica. Another replica, or this one after a restart, classifies the same words and so comes to the same model, unless health or limits have changed. */
+final class SessionAffinity {
+    private final Cache<String, String> models = Caffeine.newBuilder()
+            .maximumSize(50_000)
+            .expireAfterAccess(Duration.ofHours(12))
+            .executor(Runnable::run)
+            .build();
+
+    /** Empty for a call that nothing will follow. */
+    static String of(RoutingRequest request, PromptExcerpt excerpt) {
+        if (request.session() != null) {
+            return name(request.caller(), "session", request.session());
+        }
+        return request.hasTools() || excerpt.inToolLoop()
+                ? name(request.caller(), "loop", excerpt.latestAt() + " " + excerpt.latest())
+                : "";
+    }
+
+    static String ofStored(String caller, String responseId) {
+        return name(caller, "stored", responseId);
+    }
+
+    Optional<String> modelOf(String thread, RoutingRequest request, PromptExcerpt excerpt) {
+        if (request.continues() != null) {
+            String holder = models.getIfPresent(ofStored(request.caller(), request.continues()));
+            if (holder != null) {
+                return Optional.of(holder);
+            }
+        }
+        return request.session() != null || excerpt.inToolLoop()
+                ? Optional.ofNullable(models.getIfPresent(thread))
+                : Optional.empty();
+    }
+
+    void remember(String thread, Model model) {
+        models.put(thread, model.name());
+    }
+
+    private static String name(String caller, String kind, String text) {
+        return Digests.sha256Hex(caller + "\n" + kind + "\n" + text);
+    }
+}

@@ -1,0 +1,45 @@
+package io.drover.routing;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.drover.resilience.Target;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/**
+ * Remembers which provider account holds each stored response. Where it does not know, as on another replica or after
+ * a restart, the targets are tried in turn until one has the response.
+ */
+@Component
+public final class StoredResponseIndex {
+    /** @param tokens its input and output, all of which are input to the call that continues it */
+    private record Stored(String account, OptionalLong tokens) {}
+
+    private final Cache<String, Stored> responses =
+            Caffeine.newBuilder().maximumSize(50_000).executor(Runnable::run).build();
+
+    /** @param tokens absent unless the provider counted them */
+    public void remember(String id, Target holder, OptionalLong tokens) {
+        responses.put(id, new Stored(holder.account(), tokens));
+    }
+
+    /** The input that continuing this response adds to a call: zero for no id, and absent where it is not known. */
+    public OptionalLong tokensOf(@Nullable String id) {
+        Stored stored = id == null ? null : responses.getIfPresent(id);
+        return id == null ? OptionalLong.of(0) : stored == null ? OptionalLong.empty() : stored.tokens();
+    }
+
+    List<Target> holdersOf(String id, List<Target> targets) {
+        Stored stored = responses.getIfPresent(id);
+        List<Target> holders = targets.stream()
+                .filter(target -> stored != null && target.account().equals(stored.account()))
+                .toList();
+        // A canary's errors are never shown, so there must be another target to speak for the call.
+        return holders.stream().allMatch(Target::isCanary)
+                ? Stream.concat(holders.stream(), targets.stream()).distinct().toList()
+                : holders;
+    }
+}

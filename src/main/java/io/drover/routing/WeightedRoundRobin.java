@@ -1,0 +1,40 @@
+package io.drover.routing;
+
+import io.drover.model.Deployment;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Whose turn it is among one model's deployments. */
+final class WeightedRoundRobin {
+    private final Map<String, Long> credit = new HashMap<>();
+    private long calls;
+
+    synchronized long nextCall() {
+        return ++calls;
+    }
+
+    /** Smooth weighted round robin, as in nginx. A weight of zero makes a standby, which comes last. */
+    synchronized void byWeight(List<Deployment> order, Predicate<Deployment> inService) {
+        long total = 0;
+        Set<String> playing = new HashSet<>();
+        for (Deployment deployment : order) {
+            if (deployment.weight() > 0 && inService.test(deployment)) {
+                credit.merge(deployment.id(), (long) deployment.weight(), Long::sum);
+                total += deployment.weight();
+                playing.add(deployment.id());
+            }
+        }
+        credit.keySet().retainAll(playing);
+        order.sort(
+                Comparator.<Deployment>comparingLong(deployment -> credit.getOrDefault(deployment.id(), Long.MIN_VALUE))
+                        .reversed());
+        if (total > 0) {
+            credit.merge(order.get(0).id(), -total, Long::sum);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package io.drover.routing.task;
+
+import de.bwaldvogel.liblinear.Feature;
+import de.bwaldvogel.liblinear.FeatureNode;
+import de.bwaldvogel.liblinear.Linear;
+import de.bwaldvogel.liblinear.Model;
+import de.bwaldvogel.liblinear.Parameter;
+import de.bwaldvogel.liblinear.Problem;
+import de.bwaldvogel.liblinear.SolverType;
+import io.drover.common.TaskType;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.function.ToIntFunction;
+
+/**
+ * Fits each task against the rest with liblinear, twice, and averages the two. A model that sees the words learns the
+ * examples by heart and leaves the cues underweighted, so the second sees the cues alone.
+ */
+final class ClassifierTrainer {
+    private static final double WHOLE_COST = 0.8;
+    private static final double GENERAL_COST = 0.3;
+    private static final double TOLERANCE = 0.1;
+
+    /** Margins are about 1, which a softmax would read as doubt. */
+    private static final double SHARPNESS = 2.5;
+
+    /** The score of a task that has no examples, which must never win. */
+    private static final float NEVER = -1e6f;
+
+    private ClassifierTrainer() {}
+
+    /** The same examples in the same order give the same weights. */
+    static ClassifierWeights train(List<LabelledPrompt> examples) {
+        Linear.disableDebugOutput();
+        List<SparseVector> vectors = examples.stream()
+                .map(example -> FeatureExtractor.of(example.text()))
+                .toList();
+        float[] bias = new float[ClassifierWeights.TASKS.size()];
+        double[][] weights = new double[bias.length][FeatureExtractor.BUCKETS];
+        for (int index = 0; index < bias.length; index++) {
+            TaskType task = ClassifierWeights.TASKS.get(index);
+            if (examples.stream().noneMatch(example -> example.task() == task)) {
+                bias[index] = NEVER;
+                continue;
+            }
+            double[] labels = examples.stream()
+                    .mapToDouble(example -> example.task() == task ? 1 : -1)
+                    .toArray();
+            double[] whole = fit(vectors, labels, SparseVector::size, WHOLE_COST);
+            double[] general = fit(vectors, labels, SparseVector::general, GENERAL_COST);
+            Arrays.setAll(whole, i -> SHARPNESS * (whole[i] + general[i]) / 2);
+            System.arraycopy(whole, 0, weights[index], 0, FeatureExtractor.BUCKETS);
+            bias[index] = (float) whole[FeatureExtractor.BUCKETS];
+        }
+        return ClassifierWeights.of(bias, weights);
+    }
+
+    /** The weights of each vector's first {@code width} features, with the bias last. */
+    private static double[] fit(
+            List<SparseVector> vectors, double[] labels, ToIntFunction<SparseVector> width, double cost) {
+        Problem problem = new Problem();
+        problem.l = labels.length;
+        problem.n = FeatureExtractor.BUCKETS + 1;
+        problem.bias = 1;
+        problem.y = labels;
+        problem.x = vectors.stream()
+                .map(vector -> row(vector, width.applyAsInt(vector)))
+                .toArray(Feature[][]::new);
+        Parameter parameter = new Parameter(SolverType.L2R_L2LOSS_SVC_DUAL, cost, TOLERANCE);
+        parameter.setRandom(new Random(0));
+        Model model = Linear.train(problem, parameter);
+        double[] fitted = model.getFeatureWeights();
+        // Liblinear's weights speak for the first of its labels.
+        int sign = model.getLabels()[0];
+        return Arrays.stream(fitted, 0, problem.n).map(weight -> sign * weight).toArray();
+    }
+
+    /** Liblinear wants indices that ascend from 1, with the bias last. */
+    private static Feature[] row(SparseVector vector, int width) {
+        Feature[] row = new Feature[width + 1];
+        for (int i = 0; i < width; i++) {
+            row[i] = new FeatureNode(vector.bucket(i) + 1, vector.value(i));
+        }
+        row[width] = new FeatureNode(FeatureExtractor.BUCKETS + 1, 1);
+        Arrays.sort(row, Comparator.comparingInt(Feature::getIndex));
+        return row;
+    }
+}

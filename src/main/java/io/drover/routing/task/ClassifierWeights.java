@@ -1,0 +1,106 @@
+package io.drover.routing.task;
+
+import io.drover.common.TaskType;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipException;
+
+/** A weight for each feature bucket and task, a byte apiece, and the file that holds them. */
+final class ClassifierWeights {
+    /** The order of the scores, and of a bucket's weights in the file. */
+    static final List<TaskType> TASKS =
+            List.of(TaskType.QA, TaskType.CODE, TaskType.SUMMARY, TaskType.MATH, TaskType.TRANSLATION);
+
+    private static final byte[] MAGIC = "drover task weights\n".getBytes(StandardCharsets.US_ASCII);
+    private static final int WIDTH = TASKS.size();
+    private static final int SIZE = FeatureExtractor.BUCKETS * WIDTH;
+
+    private final float[] bias;
+    private final float unit;
+
+    /** Signed square roots: most weights are near zero, and even steps would round them away. */
+    private final byte[] roots;
+
+    private ClassifierWeights(float[] bias, float unit, byte[] roots) {
+        this.bias = bias;
+        this.unit = unit;
+        this.roots = roots;
+    }
+
+    /** @param byTask a row of {@link FeatureExtractor#BUCKETS} weights for each of {@link #TASKS} */
+    static ClassifierWeights of(float[] bias, double[][] byTask) {
+        double largest = Arrays.stream(byTask)
+                .flatMapToDouble(Arrays::stream)
+                .map(Math::abs)
+                .reduce(Float.MIN_NORMAL, Math::max);
+        float unit = (float) (largest / (Byte.MAX_VALUE * Byte.MAX_VALUE));
+        byte[] roots = new byte[SIZE];
+        for (int i = 0; i < SIZE; i++) {
+            double weight = byTask[i % WIDTH][i / WIDTH];
+            roots[i] = (byte) Math.round(Math.copySign(Math.sqrt(Math.abs(weight) / unit), weight));
+        }
+        return new ClassifierWeights(bias, unit, roots);
+    }
+
+    double[] score(SparseVector features) {
+        double[] scores = new double[WIDTH];
+        for (int i = 0; i < features.size(); i++) {
+            int row = features.bucket(i) * WIDTH;
+            float value = features.value(i);
+            for (int task = 0; task < WIDTH; task++) {
+                int root = roots[row + task];
+                scores[task] += value * (float) (root * Math.abs(root));
+            }
+        }
+        for (int task = 0; task < WIDTH; task++) {
+            scores[task] = scores[task] * unit + bias[task];
+        }
+        return scores;
+    }
+
+    void write(OutputStream file) throws IOException {
+        file.write(MAGIC);
+        try (DataOutputStream out = new DataOutputStream(new GZIPOutputStream(file))) {
+            out.writeInt(FeatureExtractor.fingerprint());
+            for (float value : bias) {
+                out.writeFloat(value);
+            }
+            out.writeFloat(unit);
+            out.write(roots);
+        }
+    }
+
+    static ClassifierWeights read(InputStream file, String name) throws IOException {
+        if (!Arrays.equals(file.readNBytes(MAGIC.length), MAGIC)) {
+            throw new IOException(name + " is not a weights file; `java -jar drover.jar train` writes one");
+        }
+        try (DataInputStream in = new DataInputStream(new GZIPInputStream(file))) {
+            if (in.readInt() != FeatureExtractor.fingerprint()) {
+                throw new IOException(name + " was trained by a Drover with other features; train it again");
+            }
+            float[] bias = new float[WIDTH];
+            for (int task = 0; task < WIDTH; task++) {
+                bias[task] = in.readFloat();
+            }
+            float unit = in.readFloat();
+            byte[] roots = new byte[SIZE];
+            in.readFully(roots);
+            // Gzip checks its checksum only when a read reaches the end.
+            if (in.read() != -1) {
+                throw new ZipException("too long");
+            }
+            return new ClassifierWeights(bias, unit, roots);
+        } catch (EOFException | ZipException e) {
+            throw new IOException(name + " is a weights file, but cut short or damaged", e);
+        }
+    }
+}

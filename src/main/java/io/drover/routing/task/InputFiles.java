@@ -1,0 +1,23 @@
+package io.drover.routing.task;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The JDK's exceptions for a missing or forbidden file give its path and no reason. */
+final class InputFiles {
+    private InputFiles() {}
+
+    static Path readable(Path file) throws IOException {
+        if (!Files.exists(file)) {
+            throw new IOException(file + " does not exist");
+        }
+        if (Files.isDirectory(file)) {
+            throw new IOException(file + " is a directory, not a file");
+        }
+        if (!Files.isReadable(file)) {
+            throw new IOException(file + " may not be read by this user");
+        }
+        return file;
+    }
+}

@@ -1,0 +1,74 @@
+package io.drover.routing.task;
+
+import io.drover.common.TaskType;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * A labelled prompt: one line of a JSONL file.
+ *
+ * @param language only groups the scores, and is empty if the line gives none
+ */
+record LabelledPrompt(String text, TaskType task, String language) {
+    /** @throws IOException naming the first bad line by its number */
+    static List<LabelledPrompt> readAll(Path file) throws IOException {
+        List<LabelledPrompt> examples = new ArrayList<>();
+        // Lines are decoded one by one, because a reader decodes ahead and would blame the wrong one.
+        try (BufferedReader in = Files.newBufferedReader(InputFiles.readable(file), StandardCharsets.ISO_8859_1)) {
+            int number = 0;
+            for (String bytes = in.readLine(); bytes != null; bytes = in.readLine()) {
+                String place = file + ", line " + ++number + ": ";
+                String line = decode(bytes, place);
+                if (!line.isBlank()) {
+                    examples.add(parse(line, place));
+                }
+            }
+        }
+        if (examples.isEmpty()) {
+            throw new IOException(file + " holds no examples");
+        }
+        return examples;
+    }
+
+    private static String decode(String bytes, String place) throws IOException {
+        try {
+            String line = StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes.getBytes(StandardCharsets.ISO_8859_1)))
+                    .toString();
+            // Files that were joined carry a byte order mark on later lines too.
+            return line.startsWith("\uFEFF") ? line.substring(1) : line;
+        } catch (CharacterCodingException e) {
+            throw new IOException(place + "not UTF-8", e);
+        }
+    }
+
+    private static LabelledPrompt parse(String line, String place) throws IOException {
+        JsonNode row;
+        try {
+            row = JsonMapper.shared().readTree(line);
+        } catch (JacksonException e) {
+            throw new IOException(place + "not JSON; each line must be one whole object", e);
+        }
+        if (!row.path("text").isString()) {
+            throw new IOException(place + "\"text\" must be a string");
+        }
+        JsonNode label = row.path("task");
+        TaskType task = TaskType.named(label.isString() ? label.asString() : "")
+                .filter(ClassifierWeights.TASKS::contains)
+                .orElseThrow(() -> new IOException(place + "\"task\" must be code, summary, qa, math or translation"
+                        + (label.isString() ? ", not " + label : "")));
+        JsonNode language = row.path("lang");
+        return new LabelledPrompt(row.path("text").asString(), task, language.isString() ? language.asString() : "");
+    }
+}

@@ -1,0 +1,84 @@
+package io.drover.routing.task;
+
+/** The head and tail of a prompt, in lower case, with one form for all digits, spaces and quotation marks. */
+final class PromptWindow {
+    /** Characters read from each end. */
+    static final int REACH = 400;
+
+    /** Blank padding is skipped, but only so far, or the time would grow with the prompt. */
+    private static final int MAX_PADDING = 2_000;
+
+    final char[] text;
+    final int length;
+
+    /** How many joints of camelCase or snake_case there were, which the folded text no longer shows. */
+    int identifiers;
+
+    PromptWindow(String prompt) {
+        int start = 0;
+        int end = prompt.length();
+        while (start < Math.min(end, MAX_PADDING) && prompt.charAt(start) <= ' ') {
+            start++;
+        }
+        while (end > Math.max(start, prompt.length() - MAX_PADDING) && prompt.charAt(end - 1) <= ' ') {
+            end--;
+        }
+        text = new char[Math.min(end - start, 2 * REACH) + 1];
+        if (end - start <= 2 * REACH) {
+            length = copy(prompt, start, end, 0);
+        } else {
+            int head = copy(prompt, start, start + REACH, 0);
+            text[head] = '\n';
+            length = copy(prompt, end - REACH, end, head + 1);
+        }
+    }
+
+    private int copy(String prompt, int from, int to, int offset) {
+        int at = offset;
+        for (int i = from; i < to; i++) {
+            char c = fold(prompt.charAt(i));
+            char last = at == 0 ? '\n' : text[at - 1];
+            if (i > from && isJoint(prompt.charAt(i - 1), prompt.charAt(i))) {
+                identifiers++;
+            }
+            if (c == '\n' && last == ' ') {
+                text[at - 1] = c;
+            } else if (!((c == ' ' || c == '\n') && last == '\n') && !((c == ' ' || c == '0') && last == c)) {
+                text[at++] = c;
+            }
+        }
+        return at;
+    }
+
+    private static boolean isJoint(char before, char c) {
+        return before >= 'a' && before <= 'z' && (c == '_' || (c >= 'A' && c <= 'Z'));
+    }
+
+    static char fold(char c) {
+        if (c < 0x80) {
+            if (c >= 'A' && c <= 'Z') {
+                return (char) (c + ('a' - 'A'));
+            }
+            return c >= '0' && c <= '9' ? '0' : c < ' ' && c != '\n' ? ' ' : c;
+        }
+        return switch (c) {
+            case '“', '”', '「', '」', '『', '』', '«', '»' -> '"';
+            case '‘', '’' -> '\'';
+            case '\u00A0', '\u3000', '\uFEFF' -> ' ';
+            // These take no space after them, so they must stay apart from their ASCII twins.
+            case '？', '！', '：' -> c;
+            default ->
+                c >= '！' && c <= '～' ? fold((char) (c - '！' + '!')) : isSyllable(c) ? c : Character.toLowerCase(c);
+        };
+    }
+
+    /** Han, kana or Hangul, where spaces do not mark off the units of meaning. */
+    static boolean isSyllable(char c) {
+        return (c >= 0x3040 && c <= 0x9FFF) || (c >= 0xAC00 && c <= 0xD7A3);
+    }
+
+    /** A letter of a script that puts spaces between its words. */
+    static boolean isLetter(char c) {
+        return c < 0x80 ? c >= 'a' && c <= 'z' : c < 0x2000 && Character.isLetter(c);
+    }
+}

@@ -1,0 +1,64 @@
+package io.drover.routing.task;
+
+import java.util.Arrays;
+
+/** Marks what stands in quotation marks or a code fence: material, however much it sounds like an instruction. */
+final class QuotedTextMarker {
+    private QuotedTextMarker() {}
+
+    /** True for each quoted character. The opening mark is left out, to stand for the quotation in its clause. */
+    static boolean[] of(PromptWindow window) {
+        char[] text = window.text;
+        boolean[] quoted = new boolean[window.length];
+        // A mark that found no partner will find none later, and looking again would take quadratic time.
+        boolean apostrophesPair = true;
+        int i = 0;
+        while (i < window.length) {
+            int end = -1;
+            if (isFence(window, i)) {
+                end = fenceEnd(window, i);
+            } else if (text[i] == '"') {
+                end = quoteEnd(window, i);
+            } else if (text[i] == '\'' && apostrophesPair && (i == 0 || !PromptWindow.isLetter(text[i - 1]))) {
+                end = quoteEnd(window, i);
+                apostrophesPair = end > 0;
+            }
+            // A prompt that is quoted whole is still a prompt.
+            if (end > 0 && end - i < window.length) {
+                Arrays.fill(quoted, i + 1, end, true);
+                i = end;
+            } else {
+                i++;
+            }
+        }
+        return quoted;
+    }
+
+    private static int quoteEnd(PromptWindow window, int start) {
+        char mark = window.text[start];
+        for (int i = start + 1; i < window.length; i++) {
+            if (window.text[i] == mark
+                    && (mark == '"' || i + 1 == window.length || !PromptWindow.isLetter(window.text[i + 1]))) {
+                return i + 1;
+            }
+        }
+        return -1;
+    }
+
+    private static int fenceEnd(PromptWindow window, int start) {
+        for (int i = start + 3; i < window.length; i++) {
+            if (isFence(window, i)) {
+                return i + 3;
+            }
+        }
+        return -1;
+    }
+
+    private static boolean isFence(PromptWindow window, int at) {
+        char[] text = window.text;
+        return (text[at] == '`' || text[at] == '"')
+                && at + 2 < window.length
+                && text[at + 1] == text[at]
+                && text[at + 2] == text[at];
+    }
+}

@@ -1,0 +1,82 @@
+package io.drover.store;
+
+import io.drover.common.Ids;
+import io.drover.config.ConfigException;
+import io.drover.config.ConfigFile;
+import io.drover.config.LiveConfig;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.stereotype.Component;
+
+/** {@code data-dir}, which one process at a time may use. */
+@Component
+public final class DataDirectory implements AutoCloseable {
+    private static final String KEY = "drover.data-dir";
+
+    private final ConfigFile file;
+    private final Path path;
+    private final FileChannel lock;
+    private final String id;
+
+    public DataDirectory(LiveConfig config) throws IOException {
+        file = config.current().file();
+        path = config.current().settings().dataDir().toAbsolutePath().normalize();
+        try {
+            Files.createDirectories(path);
+            lock = FileChannel.open(path.resolve("drover.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        } catch (IOException e) {
+            throw unusable(e);
+        }
+        if (!tryLock()) {
+            lock.close();
+            throw file.fault(
+                    KEY,
+                    "is " + path
+                            + ", which another Drover process is using. Stop that one, or give each its own folder.");
+        }
+        Path idFile = path.resolve("replica-id");
+        if (!Files.exists(idFile) || Files.size(idFile) == 0) {
+            Files.writeString(idFile, Ids.next("replica_"));
+        }
+        id = Files.readString(idFile).strip();
+    }
+
+    public Path resolve(String name) {
+        return path.resolve(name);
+    }
+
+    Path database() {
+        return resolve("drover.db");
+    }
+
+    /** Tells this folder from those of other replicas, and stays the same over restarts. */
+    public String id() {
+        return id;
+    }
+
+    ConfigException unusable(Exception cause) {
+        return file.fault(
+                KEY,
+                "is %s, where the database cannot be opened (%s). Name a folder that Drover may write to."
+                        .formatted(path, NestedExceptionUtils.getMostSpecificCause(cause)));
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+    }
+
+    /** The system gives the lock up when its process dies, so none is ever stale. */
+    private boolean tryLock() throws IOException {
+        try {
+            return lock.tryLock() != null;
+        } catch (OverlappingFileLockException inThisProcess) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package io.drover.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import io.drover.config.ConfigException;
+import io.drover.config.ConfigFile;
+import java.util.Map;
+import java.util.Properties;
+import org.flywaydb.core.Flyway;
+import org.springframework.core.NestedExceptionUtils;
+import org.sqlite.NativeLibraryNotFoundException;
+import org.sqlite.SQLiteConfig;
+
+/** Opens a pool on SQLite or PostgreSQL, and migrates it to this release. The two share their migrations. */
+final class DatabaseEngine {
+    private static final int CONNECTIONS = 8;
+    private static final int PATIENCE_MILLIS = 5000;
+
+    private DatabaseEngine() {}
+
+    static HikariDataSource sqlite(DataDirectory folder) {
+        SQLiteConfig sqlite = new SQLiteConfig();
+        sqlite.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        // A journal segment is deleted after its commit, which must therefore outlast a power cut.
+        sqlite.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        sqlite.setBusyTimeout(PATIENCE_MILLIS);
+        sqlite.setGetGeneratedKeys(false);
+        // Or a deleted conversation would stay readable in the file's free pages.
+        sqlite.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
+        try {
+            return open("jdbc:sqlite:" + folder.database().toUri(), sqlite.toProperties(), "WITHOUT ROWID");
+        } catch (RuntimeException e) {
+            if (NestedExceptionUtils.getMostSpecificCause(e) instanceof NativeLibraryNotFoundException) {
+                throw new ConfigException(
+                        "SQLite's library cannot be run from the temporary folder. Name a writable folder that is not mounted noexec, with java -Dorg.sqlite.tmpdir=<folder>.");
+            }
+            throw folder.unusable(e);
+        }
+    }
+
+    /** Flyway takes an advisory lock, so replicas may start together. The lock ends with its transaction, as a pooler needs. */
+    static HikariDataSource postgres(String url, ConfigFile file) {
+        if (url.matches("(?i).*[?&]reWriteBatchedInserts=true.*")) {
+            throw file.fault(
+                    "drover.database-url",
+                    "sets reWriteBatchedInserts, which hides from the ledger which calls are new. Remove it.");
+        }
+        // The driver would take these for part of the host, and print them.
+        if (url.matches("[^?]*@.*")) {
+            throw file.fault(
+                    "drover.database-url",
+                    "has a user or password before its host. Write them at the end, as ?user=…&password=….");
+        }
+        Properties defaults = new Properties();
+        defaults.setProperty("ApplicationName", "drover");
+        defaults.setProperty("connectTimeout", "5");
+        // Or a server that vanished without a word would hold a thread for ever.
+        defaults.setProperty("socketTimeout", "120");
+        // Of several hosts it takes the one that can write. A standby is better than none, since keys can be read
+        // there.
+        defaults.setProperty("targetServerType", "preferPrimary");
+        defaults.setProperty("hostRecheckSeconds", "1");
+        // A named statement belongs to one server connection, and a pooler hands those round between transactions.
+        defaults.setProperty("prepareThreshold", "0");
+        // Its details quote rows, which may hold a conversation.
+        defaults.setProperty("logServerErrorDetail", "false");
+        try {
+            return open(url, defaults, "");
+        } catch (RuntimeException e) {
+            String reason = Database.reasonOf(e);
+            throw file.fault(
+                    "drover.database-url",
+                    "names a PostgreSQL that cannot be used (%s). Check its host, database, user and password, and that the user may create tables."
+                            .formatted(reason.contains("jdbc:") ? "the URL is malformed" : reason));
+        }
+    }
+
+    private static HikariDataSource open(String url, Properties properties, String clustered) {
+        HikariConfig hikari = new HikariConfig();
+        hikari.setJdbcUrl(url);
+        hikari.setDataSourceProperties(properties);
+        hikari.setMaximumPoolSize(CONNECTIONS);
+        hikari.setMinimumIdle(1);
+        hikari.setConnectionTimeout(PATIENCE_MILLIS);
+        hikari.setValidationTimeout(PATIENCE_MILLIS / 2);
+        HikariDataSource pool = new HikariDataSource(hikari);
+        try {
+            Flyway.configure()
+                    .dataSource(pool)
+                    .placeholders(Map.of("clustered", clustered))
+                    .lockRetryCount(-1)
+                    .load()
+                    .migrate();
+            return pool;
+        } catch (RuntimeException e) {
+            pool.close();
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package io.drover.store;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.drover.config.ConfigException;
+import io.drover.config.ConfigFile;
+import io.drover.config.ConfigSource;
+import io.drover.config.LiveConfig;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.SimpleCommandLinePropertySource;
+
+/** {@code drover.jar move-to-postgres}: copies all of the SQLite database, in one transaction, to {@code database-url}. */
+public final class MoveToPostgresCommand {
+    private static final List<String> TABLES = List.of(
+            "client_keys",
+            "key_revision",
+            "audit",
+            "calls",
+            "open_calls",
+            "usage_totals",
+            "memories",
+            "memory_messages",
+            "storage_reservations");
+    private static final int ROWS_AT_ONCE = 200;
+
+    private MoveToPostgresCommand() {}
+
+    /** Returns the exit status. */
+    public static int run(List<String> flags, ConfigurableEnvironment environment, PrintStream out, PrintStream err) {
+        environment.getPropertySources().addFirst(new SimpleCommandLinePropertySource(flags.toArray(String[]::new)));
+        try {
+            move(new LiveConfig(ConfigSource.of(ConfigFile.locate(environment)), environment), out);
+            return 0;
+        } catch (ConfigException e) {
+            err.println("Nothing was moved. " + e.getMessage());
+        } catch (IOException | SQLException e) {
+            err.println("The move failed, and drover.db is as it was: " + Database.reasonOf(e));
+        }
+        return 1;
+    }
+
+    private static void move(LiveConfig config, PrintStream out) throws IOException, SQLException {
+        ConfigFile file = config.current().file();
+        String url = config.current().settings().databaseUrl();
+        if (url == null) {
+            throw file.fault("drover.database-url", "is missing; set it to the PostgreSQL that is to take the data.");
+        }
+        try (DataDirectory folder = new DataDirectory(config)) {
+            if (!Files.exists(folder.database())) {
+                throw file.fault("drover.data-dir", "has no drover.db. Name the folder that Drover has been using.");
+            }
+            try (HikariDataSource sqlite = DatabaseEngine.sqlite(folder);
+                    HikariDataSource postgres = DatabaseEngine.postgres(url, file);
+                    Connection from = sqlite.getConnection();
+                    Connection to = postgres.getConnection()) {
+                to.setAutoCommit(false);
+                claim(to, file);
+                for (String table : TABLES) {
+                    out.println(table + ": " + copy(table, from, to) + " rows");
+                }
+                to.commit();
+            }
+            Path kept = Files.move(
+                    folder.database(), folder.resolve("drover.db.moved"), StandardCopyOption.REPLACE_EXISTING);
+            out.println("Moved. Start Drover with the same data-dir, whose journal it will finish. The old database is "
+                    + kept + ".");
+        }
+    }
+
+    /** Two sets of totals cannot be merged by copying, so the target must be empty, and stay so meanwhile. */
+    private static void claim(Connection to, ConfigFile file) throws SQLException {
+        try (Statement sql = to.createStatement()) {
+            sql.execute("LOCK TABLE " + String.join(", ", TABLES) + " IN EXCLUSIVE MODE");
+            sql.execute("DELETE FROM key_revision");
+            for (String table : TABLES) {
+                try (ResultSet any = sql.executeQuery("SELECT 1 FROM " + table + " LIMIT 1")) {
+                    if (any.next()) {
+                        throw file.fault(
+                                "drover.database-url",
+                                "names a database that already has rows in " + table + ". Move into an empty one.");
+                    }
+                }
+            }
+        }
+    }
+
+    private static long copy(String table, Connection from, Connection to) throws SQLException {
+        List<String> names = new ArrayList<>();
+        List<Integer> types = new ArrayList<>();
+        try (Statement sql = to.createStatement();
+                ResultSet none = sql.executeQuery("SELECT * FROM " + table + " LIMIT 0")) {
+            for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
+                names.add(none.getMetaData().getColumnName(i));
+                types.add(none.getMetaData().getColumnType(i));
+            }
+        }
+        String columns = String.join(", ", names);
+        long count = 0;
+        try (Statement sql = from.createStatement();
+                ResultSet rows = sql.executeQuery("SELECT " + columns + " FROM " + table);
+                PreparedStatement insert = to.prepareStatement(
+                        "INSERT INTO %s (%s) VALUES (?%s)".formatted(table, columns, ", ?".repeat(names.size() - 1)))) {
+            while (rows.next()) {
+                // By the target's types, since SQLite keeps a truth value as a number.
+                for (int i = 1; i <= names.size(); i++) {
+                    insert.setObject(i, rows.getObject(i), types.get(i - 1));
+                }
+                insert.addBatch();
+                if (++count % ROWS_AT_ONCE == 0) {
+                    insert.executeBatch();
+                }
+            }
+            insert.executeBatch();
+        }
+        return count;
+    }
+}

@@ -1,0 +1,74 @@
+package io.drover.store;
+
+import io.drover.config.ConfigSnapshot;
+import io.drover.config.TlsBundles;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.api.StatefulRedisConnection;
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundles;
+
+/** How to reach the Redis of {@code redis-url}. */
+record RedisConnectionSettings(RedisClient client, RedisURI address) {
+    /** A call waits this long for a Redis that has gone silent, and then goes on with local limits. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private static final Pattern HOST_AND_PORT = Pattern.compile("([^:]+):(\\d{1,5})");
+
+    static RedisConnectionSettings of(String url, ConfigSnapshot snapshot, SslBundles bundles) {
+        RedisURI address;
+        try {
+            address = RedisURI.create(url);
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            throw snapshot.file()
+                    .fault(
+                            "drover.redis-url",
+                            "must look like redis://:password@host:6379, with special characters in the password percent-encoded.");
+        }
+        // Java's URI does not split a host such as Compose's my_redis from its port.
+        Matcher unsplit = HOST_AND_PORT.matcher(String.valueOf(address.getHost()));
+        if (unsplit.matches()) {
+            address.setHost(unsplit.group(1));
+            address.setPort(Integer.parseInt(unsplit.group(2)));
+        }
+        address.setTimeout(PATIENCE);
+        // A command that was kept for a later connection could be applied twice, or long after its call.
+        ClientOptions.Builder options = ClientOptions.builder()
+                .autoReconnect(false)
+                .timeoutOptions(TimeoutOptions.enabled(PATIENCE))
+                .socketOptions(SocketOptions.builder().connectTimeout(PATIENCE).build());
+        String name = snapshot.settings().redisSslBundle();
+        String at = "drover.redis-ssl-bundle";
+        if (name != null && !address.isSsl()) {
+            throw snapshot.file().fault(at, "has no effect unless redis-url begins with rediss://.");
+        }
+        if (address.isSsl()) {
+            // Left to itself, Lettuce would read Java's own trust store on its event loop.
+            SslBundle bundle = name == null
+                    ? SslBundle.systemDefault()
+                    : TlsBundles.find(
+                            bundles,
+                            name,
+                            problem -> snapshot.file().fault(at, "names " + name + ", which " + problem));
+            options.sslOptions(SslOptions.builder()
+                    .keyManager(bundle.getManagers().getKeyManagerFactory())
+                    .trustManager(bundle.getManagers().getTrustManagerFactory())
+                    .build());
+        }
+        RedisClient client = RedisClient.create();
+        client.setOptions(options.build());
+        return new RedisConnectionSettings(client, address);
+    }
+
+    /** Blocks. */
+    StatefulRedisConnection<String, String> connect() {
+        return client.connect(address);
+    }
+}

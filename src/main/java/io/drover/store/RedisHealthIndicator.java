@@ -1,0 +1,35 @@
+package io.drover.store;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.stereotype.Component;
+
+/** Shows whether limits are shared. Calls go on without Redis, so its absence does not make Drover unhealthy. */
+@Component("redisHealthIndicator")
+final class RedisHealthIndicator implements HealthIndicator {
+    private final Redis redis;
+
+    RedisHealthIndicator(Redis redis, MeterRegistry meters) {
+        this.redis = redis;
+        if (redis.isConfigured()) {
+            Gauge.builder("drover.redis.up", () -> redis.isUp() ? 1 : 0)
+                    .description("0 while this replica goes on with limits of its own")
+                    .register(meters);
+        }
+    }
+
+    @Override
+    public Health health() {
+        if (redis.isDown()) {
+            return Health.status("DEGRADED")
+                    .withDetail("limits", "local")
+                    .withDetail("reason", redis.fault())
+                    .build();
+        }
+        return Health.up()
+                .withDetail("limits", redis.isConfigured() ? "shared" : "local")
+                .build();
+    }
+}

@@ -1,0 +1,81 @@
+package io.drover.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.drover.testing.Gate;
+import io.drover.testing.OpenStream;
+import io.drover.testing.RunningDrover;
+import io.drover.testing.Sample;
+import io.drover.testing.Script;
+import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+class GracefulShutdownTest {
+    private final ScriptedProvider provider = new ScriptedProvider();
+
+    @TempDir
+    Path folder;
+
+    @AfterEach
+    void stop() {
+        provider.close();
+    }
+
+    @Test
+    void anOpenStreamFinishesWhileReadinessIsDownAndIsInTheLedger() {
+        Gate gate = new Gate();
+        provider.next(Script.stream(Sample.CHAT.opening()).waitFor(gate).send(Sample.CHAT.rest()));
+        RunningDrover drover = start("1m");
+        TestClient management = drover.management();
+        OpenStream stream = drover.client().stream(Sample.CHAT, "m");
+        String id = stream.header("x-drover-call-id");
+
+        CompletableFuture<Void> closed = CompletableFuture.runAsync(drover::close, task -> new Thread(task).start());
+        await().until(() -> management.get("/actuator/health/readiness").status() == 503);
+        assertThat(management.get("/actuator/health/liveness").status()).isEqualTo(200);
+        gate.open();
+
+        assertThat(stream.readAll()).endsWith("[DONE]\n\n");
+        closed.join();
+        assertThat(folder.resolve("data/journal")).isEmptyDirectory();
+        assertThat(recorded(id).get("outcome").asString()).isEqualTo("ok");
+    }
+
+    @Test
+    void aStreamThatOutlastsTheDrainIsCutAndBilledAsAnEstimate() {
+        provider.next(Script.stream(Sample.CHAT.opening()).stall());
+        RunningDrover drover = start("100ms");
+        OpenStream stream = drover.client().stream(Sample.CHAT, "m");
+        String id = stream.header("x-drover-call-id");
+
+        drover.close();
+
+        assertThatThrownBy(stream::readAll).hasCauseInstanceOf(IOException.class);
+        JsonNode call = recorded(id);
+        assertThat(call.get("estimated").asBoolean()).isTrue();
+        assertThat(call.get("output_tokens").asInt()).isPositive();
+    }
+
+    private JsonNode recorded(String id) {
+        try (RunningDrover again = start("1s")) {
+            return again.admin().get("/admin/calls/" + id).json();
+        }
+    }
+
+    private RunningDrover start(String drainTimeout) {
+        return RunningDrover.start(folder, RunningDrover.fileOf("""
+        drain-timeout: %s
+        providers: [{name: p, type: openai-compatible, base-url: '%s'}]
+        models: [{name: m, deployments: [{provider: p}], price: {input: 2, output: 10}}]
+        """.formatted(drainTimeout, provider.url())));
+    }
+}

@@ -1,0 +1,20 @@
+package io.drover.config;
+
+import io.drover.model.ModelCatalog;
+import io.drover.testing.RunningDrover;
+import java.util.Map;
+
+/** Reads a configuration with nothing running, so that no address in it is ever called. */
+public final class ConfigSnapshots {
+    private static final ModelCatalog CATALOG = ModelCatalog.builtIn();
+
+    private ConfigSnapshots() {}
+
+    public static ConfigSnapshot of(String yaml) {
+        return of(yaml, Map.of());
+    }
+
+    public static ConfigSnapshot of(String yaml, Map<String, Object> variables) {
+        return ConfigSnapshot.of(ConfigFile.of("my.yaml", yaml), RunningDrover.environment(variables), CATALOG);
+    }
+}

@@ -1,0 +1,223 @@
+package io.drover.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.DroverApplication;
+import io.drover.config.LiveConfig;
+import io.drover.dialect.Json;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+/** Runs the demo as a user would, in a shell that is full of a real installation's settings. */
+class DemoConfigurationTest {
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final String CHAT = "{\"model\":\"demo-gpt\",\"messages\":[]}";
+
+    @TempDir
+    static Path real;
+
+    private static ConfigurableApplicationContext drover;
+    private static DemoConfiguration demo;
+
+    @BeforeAll
+    static void start() throws IOException {
+        Path file = Files.writeString(real.resolve("drover.yaml"), "not: [valid");
+        StandardEnvironment environment = new StandardEnvironment();
+        String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+        environment
+                .getPropertySources()
+                .replace(
+                        name,
+                        new SystemEnvironmentPropertySource(
+                                name,
+                                Map.of(
+                                        "OPENAI_API_KEY", "sk-real",
+                                        "DROVER_CONFIG", file.toString(),
+                                        "DROVER_ADMIN_KEY", "real-admin-key",
+                                        "DROVER_MAX_REQUEST_SIZE", "not a size",
+                                        "DROVER_DATA_DIR",
+                                                real.resolve("from-variable").toString())));
+        drover = new SpringApplicationBuilder(DroverApplication.class)
+                .environment(environment)
+                .run(
+                        "--demo",
+                        "--server.port=0",
+                        "--management.server.port=0",
+                        "--drover.data-dir=" + real.resolve("from-flag"));
+        demo = drover.getBean(DemoConfiguration.class);
+    }
+
+    @AfterAll
+    static void leavesNoDataBehind() {
+        Path data = drover.getBean(LiveConfig.class).current().settings().dataDir();
+        assertThat(data).isNotEmptyDirectory();
+        drover.close();
+        assertThat(data).doesNotExist();
+    }
+
+    @Test
+    void usesNothingOfTheRealInstallation() throws Exception {
+        assertThat(real.toFile().list()).containsExactly("drover.yaml");
+        assertThat(post("/admin/reload", "real-admin-key", "").statusCode()).isEqualTo(401);
+        assertThat(post("/admin/reload", demo.adminKey(), "").statusCode()).isEqualTo(200);
+        assertThat(drover.getBean(LiveConfig.class).current().providers())
+                .isNotEmpty()
+                .allSatisfy(provider -> assertThat(provider.baseUrl()).startsWith("http://127.0.0.1:"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /v1/chat/completions                       | {"model":"demo-gpt"}       | simulated reply from demo-gpt
+            /v1/responses                              | {"model":"demo-gpt"}       | simulated reply from demo-gpt
+            /v1/messages                               | {"model":"demo-claude"}    | simulated reply from demo-claude
+            /v1beta/models/demo-gemini:generateContent | {}                         | simulated reply from demo-gemini
+            /v1/embeddings | {"model":"demo-embedding","input":["a","b"]}           | "index":1,"embedding":[
+            /v1/embeddings | {"model":"demo-embedding","input":"a","encoding_format":"base64"} | "embedding":"
+            /v1beta/models/demo-gemini-embedding:embedContent       | {"content":{}}    | "embedding":{"values":[
+            /v1beta/models/demo-gemini-embedding:batchEmbedContents | {"requests":[{}]} | "embeddings":[{"values":[
+            """)
+    void wholeRepliesArePricedAndSayThatTheyAreSimulated(String path, String body, String expected) throws Exception {
+        HttpResponse<String> reply = post(path, demo.clientKey(), body);
+
+        assertThat(reply.body()).contains(expected, "simulated");
+        assertThat(reply.headers().firstValue("x-drover-cost-usd").map(BigDecimal::new))
+                .hasValueSatisfying(cost -> assertThat(cost).isPositive());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /v1/chat/completions | {"model":"demo-gpt","stream":true}    | data: [DONE]
+            /v1/responses        | {"model":"demo-gpt","stream":true}    | event: response.completed
+            /v1/messages         | {"model":"demo-claude","stream":true} | event: message_stop
+            /v1beta/models/demo-gemini:streamGenerateContent?alt=sse | {} | "finishReason":"STOP"
+            """)
+    void streamsWordByWordToTheDialectsOwnEnding(String path, String body, String ending) throws Exception {
+        assertThat(post(path, demo.clientKey(), body).body())
+                .containsSubsequence("\" simulated\"", "\" spent.\"", ending);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /v1/responses/input_tokens             | {"model":"demo-gpt"}    | input_tokens
+            /v1/messages/count_tokens              | {"model":"demo-claude"} | input_tokens
+            /v1beta/models/demo-gemini:countTokens | {}                      | totalTokens
+            """)
+    void countsTokens(String path, String body, String field) throws Exception {
+        assertThat(Json.MAPPER
+                        .readTree(post(path, demo.clientKey(), body).body())
+                        .path(field)
+                        .asLong())
+                .isPositive();
+    }
+
+    @Test
+    void providersTakeTheirOwnKeyAndNoOther() throws Exception {
+        SimulatedProviderServer simulator = drover.getBean(SimulatedProviderServer.class);
+        for (SimulatedProvider provider : simulator.providers()) {
+            String test = post("/admin/providers/" + provider.name() + "/test", demo.adminKey(), "")
+                    .body();
+            assertThat(Json.MAPPER.readTree(test).path("ok").asBoolean())
+                    .as(test)
+                    .isTrue();
+            assertThat(send(request(simulator.baseUrl(provider) + "/models", demo.clientKey()))
+                            .statusCode())
+                    .isEqualTo(401);
+        }
+    }
+
+    @Test
+    void anOutageMovesCallsToTheStandbyThenTheFallback() throws Exception {
+        turn("sim-openai/down");
+        assertThat(post("/v1/chat/completions", demo.clientKey(), CHAT).body()).contains("demo-gpt at sim-standby");
+        turn("sim-standby/down");
+        assertThat(post("/v1/chat/completions", demo.clientKey(), CHAT).body()).contains("demo-small at sim-local");
+        assertThat(send(request(url("/admin/demo/providers"), demo.adminKey())).body())
+                .contains("{\"name\":\"sim-standby\",\"type\":\"openai\",\"up\":false}");
+        turn("sim-openai/up");
+        turn("sim-standby/up");
+        assertThat(post("/v1/chat/completions", demo.clientKey(), CHAT).body()).contains("demo-gpt at sim-openai");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        sim-anthropic | /v1/messages | {"model":"demo-claude","messages":[{"role":"user","content":"Hi"}]} | /content/0/text
+        sim-gemini | /v1beta/models/demo-gemini:generateContent | {"contents":[{"parts":[{"text":"Hi"}]}]} | /candidates/0/content/parts/0/text
+        """)
+    void anOutageMovesOtherDialectsToDemoGpt(String provider, String path, String body, String text) throws Exception {
+        turn(provider + "/down");
+        String reply = post(path, demo.clientKey(), body).body();
+        turn(provider + "/up");
+
+        assertThat(Json.MAPPER.readTree(reply).at(text).asString("")).as(reply).contains("from demo-gpt");
+    }
+
+    @Test
+    void autoTheCacheAndStoredConversationsWork() throws Exception {
+        String question = """
+        {"model":"auto","messages":[{"role":"user","content":"Write a Python function that reverses a list"}]}""";
+        HttpRequest.Builder call = request(url("/v1/chat/completions"), demo.clientKey())
+                .POST(HttpRequest.BodyPublishers.ofString(question));
+
+        assertThat(send(call.header("x-drover-cache", "on")).body()).contains("from demo-claude");
+        assertThat(send(call).headers().firstValue("x-drover-cache")).hasValue("hit");
+        send(call.header("x-drover-memory", "notes"));
+        assertThat(send(request(url("/v1/memories/notes"), demo.clientKey())).body())
+                .containsSubsequence("reverses a list", "from demo-claude");
+    }
+
+    @Test
+    void onlyTheAdminKeyCausesAnOutage() throws Exception {
+        String down = "/admin/demo/providers/sim-gemini/down";
+
+        assertThat(post(down, "wrong", "").statusCode()).isEqualTo(401);
+        assertThat(post(down, demo.clientKey(), "").statusCode()).isEqualTo(403);
+        assertThat(post("/admin/demo/providers/nobody/down", demo.adminKey(), "")
+                        .statusCode())
+                .isEqualTo(404);
+        assertThat(drover.getBean(SimulatedProviderServer.class)
+                        .find("sim-gemini")
+                        .orElseThrow()
+                        .isUp())
+                .isTrue();
+    }
+
+    private static void turn(String providerAndState) throws Exception {
+        assertThat(post("/admin/demo/providers/" + providerAndState, demo.adminKey(), "")
+                        .statusCode())
+                .isEqualTo(200);
+    }
+
+    private static HttpResponse<String> post(String path, String key, String body) throws Exception {
+        return send(request(url(path), key).POST(HttpRequest.BodyPublishers.ofString(body)));
+    }
+
+    private static String url(String path) {
+        return "http://127.0.0.1:" + drover.getEnvironment().getProperty("local.server.port") + path;
+    }
+
+    private static HttpRequest.Builder request(String url, String key) {
+        return HttpRequest.newBuilder(URI.create(url)).header("Authorization", "Bearer " + key);
+    }
+
+    private static HttpResponse<String> send(HttpRequest.Builder request) throws Exception {
+        return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    }
+}

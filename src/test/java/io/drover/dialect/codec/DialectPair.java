@@ -1,0 +1,123 @@
+package io.drover.dialect.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.common.ChatVariant;
+import io.drover.common.Dialect;
+import io.drover.common.ModelCapabilities;
+import io.drover.common.Operation;
+import io.drover.conversation.Part;
+import io.drover.conversation.ReasoningEffort;
+import io.drover.conversation.Usage;
+import io.drover.dialect.sse.SseEvent;
+import io.drover.dialect.sse.SseReader;
+import io.drover.testing.Sample;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A call from one dialect to a plain reasoning model of another, without sockets. */
+record DialectPair(Dialect from, Dialect to) {
+    static final String ISSUER = "issuer";
+
+    private static final ModelCapabilities ACCEPTS = new ModelCapabilities(
+            ModelCapabilities.Thinking.EITHER,
+            Set.of(ReasoningEffort.NONE, ReasoningEffort.LOW, ReasoningEffort.MEDIUM, ReasoningEffort.HIGH),
+            false,
+            ModelCapabilities.When.WITHOUT_THINKING,
+            ModelCapabilities.When.ALWAYS,
+            true,
+            true,
+            true,
+            true,
+            true,
+            false,
+            false);
+
+    private static final ReasoningStateStore FORGETFUL = new ReasoningStateStore() {
+        @Override
+        public void keep(String callId, List<Part> thoughts) {}
+
+        @Override
+        public List<Part> before(String callId) {
+            return List.of();
+        }
+    };
+
+    static List<DialectPair> all() {
+        return Stream.of(Dialect.values())
+                .flatMap(from ->
+                        Stream.of(Dialect.values()).filter(to -> to != from).map(to -> new DialectPair(from, to)))
+                .toList();
+    }
+
+    static TargetProfile fit(boolean stream) {
+        return new TargetProfile(
+                "upstream", ISSUER, ChatVariant.OTHER, ACCEPTS, 4096, stream, false, 1_000_000, new DroppedFields());
+    }
+
+    /** The member of a request that holds its turns. */
+    static String historyOf(Dialect dialect) {
+        return switch (dialect) {
+            case CHAT, MESSAGES -> "messages";
+            case RESPONSES -> "input";
+            case GEMINI -> "contents";
+        };
+    }
+
+    /** The least request, with {@code members} added or put in place of its own. */
+    static String asking(Dialect dialect, String members) {
+        ObjectNode request = JsonTrees.request(
+                Sample.valueOf(dialect.name()).request("m", false).getBytes(UTF_8));
+        return request.setAll(JsonTrees.request(("{" + members + "}").getBytes(UTF_8)))
+                .toString();
+    }
+
+    Translation translation(String body, TargetProfile profile) {
+        return new Translation(from, body.getBytes(UTF_8), to, profile, true, FORGETFUL);
+    }
+
+    String sent(String body) {
+        return new String(translation(body, fit(false)).takeRequest(Operation.GENERATE), UTF_8);
+    }
+
+    List<String> dropped(String body) {
+        TargetProfile profile = fit(false);
+        translation(body, profile);
+        return Stream.of(profile.dropped().header().split(", "))
+                .filter(name -> !name.isEmpty())
+                .toList();
+    }
+
+    String answered(String reply) {
+        return new String(translation(asking(from, ""), fit(false)).whole(reply.getBytes(UTF_8), Usage.NONE, 0), UTF_8);
+    }
+
+    /** What the caller gets of a provider's stream that arrives cut at {@code splits}. */
+    List<SseEvent> streamed(byte[] stream, int... splits) {
+        Translation translation = translation(asking(from, ""), fit(true));
+        SseReader reader = new SseReader(stream.length + 1);
+        List<SseEvent> events = new ArrayList<>();
+        int start = 0;
+        for (int end : IntStream.concat(IntStream.of(splits), IntStream.of(stream.length))
+                .toArray()) {
+            events.addAll(translation.events(reader.read(Arrays.copyOfRange(stream, start, end))));
+            start = end;
+        }
+        events.addAll(translation.ending(reader.finish(), Usage.NONE, 0));
+        return events;
+    }
+
+    /** The same for a stream of these data, one to a line. */
+    List<SseEvent> streamed(String lines) {
+        return streamed(lines.lines()
+                .map(line -> "data: " + line + "\n\n")
+                .collect(Collectors.joining())
+                .getBytes(UTF_8));
+    }
+}

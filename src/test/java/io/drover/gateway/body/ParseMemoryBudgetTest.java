@@ -1,0 +1,68 @@
+package io.drover.gateway.body;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.drover.limits.MemoryBudget;
+import io.drover.testing.Gate;
+import io.drover.testing.GatewayTest;
+import io.drover.testing.OpenStream;
+import io.drover.testing.Sample;
+import io.drover.testing.Script;
+import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ParseMemoryBudgetTest extends GatewayTest {
+    private static final String LONG_TEXT = "x".repeat(300_000);
+
+    private final ParseMemoryBudget parseMemory = new ParseMemoryBudget(
+            new MemoryBudget("Try again.", () -> new MemoryBudget.Bounds(3 << 20, 3 << 20, 0, 0, Duration.ZERO)));
+
+    @Test
+    void aSecondLargeRequestFitsOnceTheFirstIsOnlyBytesButASmallOneAlwaysDoes() {
+        byte[] large = ("[\"" + LONG_TEXT + "\"]").getBytes(UTF_8);
+        ParseMemoryBudget.Hold first = parseMemory.hold(large);
+
+        assertThatThrownBy(() -> parseMemory.hold(large)).hasMessageContaining("Try again");
+        parseMemory.hold(("[\"" + "x".repeat(250_000) + "\"]").getBytes(UTF_8)).close();
+
+        first.shrinkTo("key", large.length);
+        parseMemory.hold(large).close();
+        first.close();
+        first.close();
+        assertThat(parseMemory.held()).isZero();
+    }
+
+    @Test
+    void manyTinyValuesWeighMoreThanOneLongString() {
+        byte[] tiny = ("[" + "{},".repeat(100_000) + "{}]").getBytes(UTF_8);
+
+        assertThatThrownBy(() -> parseMemory.hold(tiny)).hasMessageContainingAll("about 30 MB", "has 3 MB");
+        assertThat(parseMemory.held()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTranslationIsCountedAtItsOwnSizeUntilTheProviderAnswers(boolean stored) {
+        ParseMemoryBudget shared = drover.bean(ParseMemoryBudget.class);
+        Gate gate = new Gate();
+        ScriptedProvider provider =
+                serve("anthropic").next(Script.status(200).waitFor(gate).send(Sample.MESSAGES.reply()));
+        TestClient caller = stored ? client.header("x-drover-memory", "long-turn") : client;
+
+        try (OpenStream call = caller.open(
+                "/v1/chat/completions",
+                "{\"model\":\"m\",\"messages\":[{\"role\":\"user\",\"content\":\"" + LONG_TEXT + "\"}]}")) {
+            assertThat((long) provider.request(0).body().length()).isEqualTo(shared.held());
+            gate.open();
+            assertThat(call.status()).isEqualTo(200);
+        }
+        await().until(() -> shared.held() == 0);
+    }
+}

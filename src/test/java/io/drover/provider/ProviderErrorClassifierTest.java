@@ -1,0 +1,73 @@
+package io.drover.provider;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProviderErrorClassifierTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            CHAT     | 400 | BAD_REQUEST     | {"error":{"message":"Unknown parameter: foo"}}
+            CHAT     | 400 | PROMPT_TOO_LONG | {"error":{"code":"context_length_exceeded"}}
+            MESSAGES | 400 | PROMPT_TOO_LONG | {"error":{"message":"prompt is too long: 201000 tokens > 200000 maximum"}}
+            MESSAGES | 400 | OUT_OF_MONEY    | {"error":{"message":"Your credit balance is too low"}}
+            MESSAGES | 400 | BAD_REQUEST     | {"error":{"message":"credit balance is too low: Extra inputs are not permitted"}}
+            CHAT     | 402 | OUT_OF_MONEY    | {"error":{"message":"Insufficient Balance"}}
+            CHAT     | 429 | OUT_OF_MONEY    | {"error":{"code":"insufficient_quota"}}
+            CHAT     | 429 | RATE_LIMITED    | {"error":{"code":"rate_limit_exceeded"}}
+            CHAT     | 429 | TOO_LARGE_FOR_PROVIDER | {"error":{"message":"Request too large for this model"}}
+            CHAT     | 401 | KEY_REFUSED     | ''
+            GEMINI   | 400 | KEY_REFUSED     | [{"error":{"details":[{"reason":"API_KEY_INVALID"}]}}]
+            CHAT     | 403 | KEY_FORBIDDEN   | {}
+            CHAT     | 404 | MODEL_MISSING   | {"error":"no such model"}
+            CHAT     | 400 | MODEL_MISSING   | {"error":{"message":"Model Not Exist"}}
+            RESPONSES | 400 | STATE_NOT_HELD | {"error":{"code":"previous_response_not_found"}}
+            CHAT     | 408 | TIMEOUT         | null
+            CHAT     | 502 | SERVER_ERROR    | <html>Bad gateway</html>
+            MESSAGES | 529 | SERVER_ERROR    | {"error":{"type":"overloaded_error"}}
+            CHAT     | 500 | SERVER_ERROR    | {"error":{"message":{"nested":1},"details":[{"reason":{"a":1}}]}}
+            CHAT     | 301 | BAD_REPLY       | ''
+            MESSAGES | 200 | SERVER_ERROR    | {"type":"error","error":{"type":"overloaded_error"}}
+            CHAT     | 200 | RATE_LIMITED    | {"error":{"code":429}}
+            RESPONSES | 200 | RATE_LIMITED   | {"type":"response.failed","response":{"error":{"code":"rate_limit_exceeded"}}}
+            CHAT     | 200 | INEXPRESSIBLE   | {"error":{"type":"invalid_request_error"}}
+            RESPONSES | 200 | RATE_LIMITED   | {"type":"error","error":{"type":"too_many_requests","code":"no_capacity"}}
+            RESPONSES | 200 | INEXPRESSIBLE  | {"response":{"error":{"code":"failed_to_download_image"}}}
+            RESPONSES | 200 | INEXPRESSIBLE  | {"response":{"error":{"code":"bio_policy"}}}
+            RESPONSES | 400 | STATE_REFUSED  | {"error":{"message":"Your organization must be verified to generate reasoning summaries."}}
+            MESSAGES | 400 | KEY_REFUSED     | {"error":{"details":{"error_code":"organization_on_hold"}}}
+            MESSAGES | 400 | KEY_REFUSED     | {"error":{"details":{"error_code":"cmek_key_disabled"}}}
+            MESSAGES | 400 | KEY_REFUSED     | {"error":{"message":"This organization has been disabled."}}
+            MESSAGES | 400 | BAD_REQUEST     | {"error":{"message":"This organization has been disabled.\\n: Extra inputs are not permitted"}}
+            GEMINI   | 400 | KEY_FORBIDDEN   | {"error":{"status":"FAILED_PRECONDITION","message":"User location is not supported for the API use."}}
+            GEMINI   | 400 | BAD_REQUEST     | {"error":{"status":"FAILED_PRECONDITION","message":"The file is not ready."}}
+            CHAT     | 400 | PROMPT_TOO_LONG | {"error":"This model's maximum prompt length is 131072 but the request has more."}
+            CHAT     | 400 | PROMPT_TOO_LONG | {"message":"The input (9000 tokens) is longer than the model's context length (8192 tokens)."}
+            """)
+    void anErrorIsJudgedByItsBodyAsWellAsItsStatus(Dialect dialect, int status, FailureKind kind, String body) {
+        assertThat(ProviderErrorClassifier.classify(dialect, status, body, null).kind())
+                .isEqualTo(kind);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            PT9S | PT9S     | {"error":{"message":"Please try again in 1.5s."}}
+                 | PT1.5S   | {"error":{"message":"Please try again in 1.5s."}}
+                 | PT0.02S  | {"error":{"message":"Please try again in 20ms."}}
+                 | PT7M12S  | {"error":{"message":"Please try again in 7m12s."}}
+                 | PT20S    | {"error":{"message":"Please retry after 20 seconds."}}
+                 | PT37S    | {"error":{"details":[{"retryDelay":"37s"}]}}
+                 | PT1H     | {"error":{"details":[{"violations":[{"quotaId":"RequestsPerDay"}]},{"retryDelay":"3s"}]}}
+                 |          | {"error":{"message":"Slow down."}}
+            """)
+    void theWaitComesFromTheHeaderOrElseTheBody(@Nullable Duration header, @Nullable Duration wait, String body) {
+        assertThat(ProviderErrorClassifier.classify(Dialect.CHAT, 429, body, header)
+                        .retryAfter())
+                .isEqualTo(wait);
+    }
+}

@@ -1,0 +1,140 @@
+package io.drover.resilience;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.limits.ManualTime;
+import io.drover.model.ResilienceSettings;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class DeploymentBreakerTest {
+
+    private final CallFailure fault = FailureKind.SERVER_ERROR.because("");
+
+    private final ManualTime time = new ManualTime();
+    private final DeploymentBreaker breaker = new DeploymentBreaker(
+            "test", new ResilienceSettings.Breaker(3, Duration.ofMinutes(1), 2), time, change -> {});
+
+    @Test
+    void opensOnFaultsInARowOnly() {
+        fail(2);
+        enter().settle(null);
+        fail(2);
+        assertThat(breaker.state()).isEqualTo("closed");
+
+        fail(1);
+        time.pass(20_000);
+
+        assertThat(breaker.tryEnter("one")).isEmpty();
+        assertThat(breaker.timeUntilProbe()).hasSeconds(40);
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            names = {
+                "BAD_REQUEST",
+                "RATE_LIMITED",
+                "CANCELLED",
+                "DEADLINE",
+                "POOL_FULL",
+                "KEY_REFUSED",
+                "STALE_CONNECTION"
+            })
+    void whatIsNotTheProvidersFaultNeitherCountsNorBreaksARun(FailureKind other) {
+        fail(2);
+        enter().settle(other.because(""));
+        assertThat(breaker.state()).isEqualTo("closed");
+
+        fail(1);
+        assertThat(breaker.state()).isEqualTo("open");
+    }
+
+    @Test
+    void letsAFewProbesInAndClosesWhenAllSucceed() {
+        openAndWait();
+        DeploymentBreaker.Permit first = enter();
+        DeploymentBreaker.Permit second = enter();
+        assertThat(breaker.tryEnter("one")).isEmpty();
+
+        first.settle(null);
+        first.settle(fault);
+        assertThat(breaker.state()).isEqualTo("half_open");
+        second.settle(null);
+        assertThat(breaker.state()).isEqualTo("closed");
+    }
+
+    @Test
+    void waitsForEveryProbeAlthoughFewerFaultsOpenIt() {
+        DeploymentBreaker quick = new DeploymentBreaker(
+                "quick", new ResilienceSettings.Breaker(1, Duration.ofMinutes(1), 2), time, change -> {});
+        quick.tryEnter("one").orElseThrow().settle(fault);
+        assertThat(quick.state()).isEqualTo("open");
+        time.pass(60_001);
+
+        quick.tryEnter("one").orElseThrow().settle(null);
+        assertThat(quick.state()).isEqualTo("half_open");
+
+        quick.tryEnter("one").orElseThrow().settle(null);
+        assertThat(quick.state()).isEqualTo("closed");
+    }
+
+    @Test
+    void oneFailedProbeOpensItForAWholePeriod() {
+        openAndWait();
+
+        fail(1);
+
+        assertThat(breaker.timeUntilProbe()).hasMinutes(1);
+    }
+
+    @Test
+    void aCancelledProbeGivesItsPlaceBack() {
+        openAndWait();
+        enter();
+        enter().settle(FailureKind.CANCELLED.because(""));
+
+        assertThat(breaker.tryEnter("one")).isPresent();
+    }
+
+    @Test
+    void aCallFromBeforeItOpenedIsNoProbe() {
+        DeploymentBreaker.Permit old = enter();
+        openAndWait();
+        enter().settle(null);
+
+        old.settle(null);
+
+        assertThat(breaker.state()).isEqualTo("half_open");
+    }
+
+    @Test
+    void aResetForgetsEarlierFaultsAndCallsInFlight() {
+        DeploymentBreaker.Permit old = enter();
+        fail(2);
+
+        breaker.reset();
+        old.settle(fault);
+        fail(2);
+
+        assertThat(breaker.state()).isEqualTo("closed");
+    }
+
+    private void openAndWait() {
+        fail(3);
+        time.pass(60_001);
+    }
+
+    private void fail(int times) {
+        for (int i = 0; i < times; i++) {
+            enter().settle(fault);
+        }
+    }
+
+    private DeploymentBreaker.Permit enter() {
+        return breaker.tryEnter("one").orElseThrow();
+    }
+}

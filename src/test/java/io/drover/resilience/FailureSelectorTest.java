@@ -1,0 +1,52 @@
+package io.drover.resilience;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.common.FailureKind;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FailureSelectorTest {
+
+    private final FailureSelector selector = new FailureSelector();
+
+    @ParameterizedTest(name = "{0} {1}, then {2} {3}")
+    @CsvSource(textBlock = """
+        Ax1, BREAKER_OPEN,    Bx1, SERVER_ERROR,  SERVER_ERROR
+        Ax1, SERVER_ERROR,    Ay1, TIMEOUT,       TIMEOUT
+        Ax1, SERVER_ERROR,    Bx1, KEY_REFUSED,   SERVER_ERROR
+        Ax1, PROMPT_TOO_LONG, Bx1, SERVER_ERROR,  PROMPT_TOO_LONG
+        Ax1, BREAKER_OPEN,    Bx1, QUEUE_FULL,    QUEUE_FULL
+        Ax1, KEY_SET_ASIDE,   Bx1, BREAKER_OPEN,  BREAKER_OPEN
+        Ax1, STATE_NOT_HELD,  Ax2, KEY_SET_ASIDE, KEY_SET_ASIDE
+        Ax1, BREAKER_OPEN,    Bx1, INEXPRESSIBLE, BREAKER_OPEN
+        """)
+    void theCallerHearsTheMostTellingFailure(
+            String first, String firstFailure, String second, String secondFailure, FailureKind told) {
+        add(first, firstFailure);
+        add(second, secondFailure);
+
+        assertThat(selector.failure().kind()).isEqualTo(told);
+    }
+
+    @Test
+    void ofOpenBreakersTheSoonestToProbeGivesTheWait() {
+        add("Ax1", "BREAKER_OPEN:50");
+        add("By1", "BREAKER_OPEN:7");
+
+        assertThat(selector.failure().retryAfter()).hasSeconds(7);
+        assertThat(selector.failure()).hasMessage("B at y could not answer. Its words.");
+    }
+
+    @Test
+    void aBadRequestKeepsTheProvidersWords() {
+        add("Ax1", "PROMPT_TOO_LONG");
+
+        assertThat(selector.failure()).hasMessage("Its words.");
+    }
+
+    private void add(String target, String failure) {
+        selector.add(Targets.named(target), Targets.failure(failure));
+    }
+}

@@ -1,0 +1,118 @@
+package io.drover.resilience;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.common.RateLimits;
+import io.drover.limits.LimitDecision;
+import io.drover.limits.ManualTime;
+import io.drover.limits.PriorityWaitQueue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProviderQuotaTest {
+
+    private final ManualTime time = new ManualTime();
+    private final ProviderQuota quota = new ProviderQuota(new RateLimits(null, 1_000_000L, null), time, time);
+
+    @Test
+    void aPauseHoldsTheLineUntilRetryAfter() {
+        List<LimitDecision.Lease> served = new ArrayList<>();
+        quota.pause(Duration.ofSeconds(3));
+        quota.line().join(new PriorityWaitQueue.Ticket(time.instant(), 3, Duration.ofSeconds(30), 1), served::add);
+
+        time.pass(2999);
+        assertThat(served).isEmpty();
+        time.pass(2);
+        assertThat(served).hasSize(1);
+    }
+
+    @Test
+    void unstatedWaitsDoubleOncePerRoundOfRefusalsUntilASuccess() {
+        List<Long> pauses = new ArrayList<>();
+        for (int round = 0; round < 6; round++) {
+            if (round == 5) {
+                quota.accepted();
+            }
+            quota.pause(null);
+            quota.pause(null);
+            pauses.add(quota.view().pausedForMs());
+            time.pass(10_000);
+        }
+
+        assertThat(pauses).containsExactly(1000L, 2000L, 4000L, 8000L, 8000L, 1000L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PT0S, 100", "PT24H, 600000"})
+    void aStatedWaitCanCauseNeitherAHotLoopNorALostDay(Duration stated, long millis) {
+        quota.pause(stated);
+
+        assertThat(quota.view().pausedForMs()).isEqualTo(millis);
+    }
+
+    @Test
+    void stopsBeforeTheProviderWouldRefuse() {
+        report("requests", 60, 1, quota.mark());
+
+        assertThat(quota.line().take(1)).isInstanceOf(LimitDecision.Lease.class);
+        assertThat(quota.line().take(1)).isInstanceOf(LimitDecision.Refusal.class);
+        time.pass(1100);
+        assertThat(quota.line().take(1)).isInstanceOf(LimitDecision.Lease.class);
+    }
+
+    @Test
+    void aReportIsReducedByWhatWasSentSinceAndAnOlderOneIsIgnored() {
+        ProviderQuota.Mark older = quota.mark();
+        quota.line().take(1);
+        ProviderQuota.Mark newer = quota.mark();
+        quota.line().take(1);
+        quota.line().take(1);
+
+        report("requests", 60, 10, newer);
+        report("requests", 60, 50, older);
+
+        assertThat(quota.view().requestsLeft()).isEqualTo(8);
+    }
+
+    @Test
+    void aKeyWithTooFewTokensIsAPoorChoiceButIsNotRefused() {
+        report("tokens", 60_000, 500, quota.mark());
+
+        assertThat(List.of(quota.isShortOf(400), quota.isShortOf(5000))).containsExactly(false, true);
+        assertThat(quota.line().take(5000)).isInstanceOf(LimitDecision.Lease.class);
+    }
+
+    @Test
+    void aHugeEstimateThatNoReplyCorrectsDoesNotShutTheKeyForMinutes() {
+        report("tokens", 60_000, 60_000, quota.mark());
+        quota.line().take(500_000);
+
+        time.pass(3000);
+
+        assertThat(quota.line().take(1)).isInstanceOf(LimitDecision.Lease.class);
+    }
+
+    private void report(String what, long limit, long remaining, ProviderQuota.Mark mark) {
+        Map<String, String> headers = Map.of(
+                "x-ratelimit-limit-" + what,
+                Long.toString(limit),
+                "x-ratelimit-remaining-" + what,
+                Long.toString(remaining));
+        quota.report(new RateLimitHeaders(headers::get, time.instant()), mark);
+    }
+
+    @Test
+    void aLargeCallThatTheSharedQuotaRefusedDoesNotHoldBackSmallerOnes() {
+        quota.holdBack(5000, Duration.ofSeconds(30));
+
+        assertThat(quota.line().take(5000)).isInstanceOf(LimitDecision.Refusal.class);
+        assertThat(quota.line().take(4999)).isInstanceOf(LimitDecision.Lease.class);
+        time.pass(30_000);
+        assertThat(quota.line().take(5000)).isInstanceOf(LimitDecision.Lease.class);
+    }
+}

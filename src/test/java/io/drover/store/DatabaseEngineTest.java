@@ -1,0 +1,21 @@
+package io.drover.store;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.drover.config.ConfigFile;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DatabaseEngineTest {
+    @ParameterizedTest
+    @CsvSource({
+        "jdbc:postgresql://me:hush@127.0.0.1:1/drover, ?user=",
+        "jdbc:postgresql://127.0.0.1:1/drover?password=hush&reWriteBatchedInserts=true, Remove it",
+        "jdbc:postgresql://127.0.0.1:1/drover?password=hush@home, cannot be used"
+    })
+    void aUrlThatCannotWorkIsRefusedWithoutItsPassword(String url, String advice) {
+        assertThatThrownBy(() -> DatabaseEngine.postgres(url, ConfigFile.none()).close())
+                .hasMessageContainingAll("drover.database-url", advice)
+                .hasMessageNotContaining("hush");
+    }
+}

@@ -1,0 +1,94 @@
+package io.drover.testing;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import reactor.blockhound.BlockHound;
+import reactor.blockhound.BlockingMethod;
+import reactor.blockhound.BlockingOperationError;
+
+/**
+ * Fails a test in which an event loop blocked, and a class in which a buffer leaked. JUnit finds it as a service, so
+ * it watches every test.
+ */
+public final class BlockingAndLeakExtension implements AfterEachCallback, AfterAllCallback {
+    /** Recorded and not thrown, since a gateway is built to survive what is thrown. */
+    private static final Queue<Throwable> BLOCKED = new ConcurrentLinkedQueue<>();
+
+    /**
+     * Libraries guard a few fields with a lock or a spin, which shows here only on the rare run in which two threads
+     * meet there. That is no worse than {@code synchronized}, which BlockHound never sees.
+     */
+    private static final Pattern TAKING_TURNS =
+            Pattern.compile("java.util.concurrent.locks.Reentrant\\S*Lock.lock|java.lang.Thread.(onSpinWait|yield)"
+                    + "|java.util.concurrent.ConcurrentHashMap.TreeBin.");
+
+    private static final int MOST_FRAMES = 16;
+
+    static {
+        Awaitility.setDefaultPollDelay(Duration.ZERO);
+        Awaitility.setDefaultPollInterval(Duration.ofMillis(10));
+        Awaitility.doNotCatchUncaughtExceptionsByDefault();
+        BlockHound.builder()
+                .loadIntegrations()
+                // A class is read from its jar once, by whichever thread needs it first.
+                .allowBlockingCallsInside("java.lang.ClassLoader", "loadClass")
+                // Lettuce sets TLS up on its own loop, and /dev/urandom never waits.
+                .allowBlockingCallsInside("sun.security.provider.NativePRNG", "engineNextBytes")
+                .blockingMethodCallback(BlockingAndLeakExtension::record)
+                .install();
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        checkNothingBlocked();
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) {
+        // Finding leaks takes a full collection, which only the tests that use sockets are worth.
+        if (GatewayTest.class.isAssignableFrom(context.getRequiredTestClass())) {
+            checkNothingLeaked();
+        }
+    }
+
+    private static void record(BlockingMethod method) {
+        Throwable blocked = new BlockingOperationError(method);
+        if (framesOf(blocked).noneMatch(frame -> TAKING_TURNS.matcher(frame).lookingAt())) {
+            BLOCKED.add(blocked);
+        }
+    }
+
+    private static Stream<String> framesOf(Throwable blocked) {
+        return Stream.of(blocked.getStackTrace())
+                .map(frame -> frame.getClassName() + "." + frame.getMethodName())
+                .dropWhile(frame -> frame.startsWith(BlockingAndLeakExtension.class.getName() + ".")
+                        || frame.startsWith("reactor.blockhound."))
+                .limit(MOST_FRAMES);
+    }
+
+    static void checkNothingBlocked() {
+        Throwable first = BLOCKED.poll();
+        BLOCKED.clear();
+        if (first != null) {
+            // On one line, which is all that a build's summary shows.
+            throw new AssertionError(
+                    "An event loop blocked in " + framesOf(first).collect(Collectors.joining(" < ")), first);
+        }
+    }
+
+    static void checkNothingLeaked() {
+        List<String> leaks = LeakRecorder.collect();
+        if (!leaks.isEmpty()) {
+            throw new AssertionError("A buffer leaked: " + leaks.get(0));
+        }
+    }
+}

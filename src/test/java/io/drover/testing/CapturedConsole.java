@@ -1,0 +1,57 @@
+package io.drover.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** All that has been written to standard output and error since this was made, logs included. */
+public final class CapturedConsole {
+    private static final ByteArrayOutputStream ALL = new ByteArrayOutputStream();
+
+    static {
+        System.setOut(tee(System.out));
+        System.setErr(tee(System.err));
+    }
+
+    private final int from = ALL.size();
+
+    public String text() {
+        byte[] all = ALL.toByteArray();
+        return new String(all, from, all.length - from, UTF_8);
+    }
+
+    /** Waits for the first line that holds {@code text}. */
+    public String lineWith(String text) {
+        return await("a line with " + text)
+                .until(() -> text().lines().filter(line -> line.contains(text)).findFirst(), Optional::isPresent)
+                .orElseThrow();
+    }
+
+    /** Waits for the log line of the call with this {@code x-drover-call-id}. */
+    public JsonNode callLine(@Nullable String callId) {
+        return JsonMapper.shared().readTree(lineWith("\"call_id\":\"" + callId + "\""));
+    }
+
+    private static PrintStream tee(PrintStream original) {
+        OutputStream both = new OutputStream() {
+            @Override
+            public void write(int one) {
+                write(new byte[] {(byte) one}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) {
+                ALL.write(bytes, offset, length);
+                original.write(bytes, offset, length);
+            }
+        };
+        return new PrintStream(both, true, UTF_8);
+    }
+}
