@@ -1,6 +1,7 @@
 package io.drover.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
@@ -33,6 +34,9 @@ class OneProcessTest implements LimitsContract, DatabaseContract {
         assertThat(gateway.one().bean(ScheduledTaskHolder.class).getScheduledTasks())
                 .map(Object::toString)
                 .anyMatch(task -> task.startsWith("io.drover."))
-                .noneMatch(task -> task.startsWith("io.drover.access.") || task.startsWith("io.drover.store."));
+                .filteredOn(task -> task.startsWith("io.drover.access.") || task.startsWith("io.drover.store."))
+                // In one process the reconciler only watches the clock, and reads the ledger if the day steps back.
+                .singleElement(STRING)
+                .contains("Reconciler");
     }
 }
