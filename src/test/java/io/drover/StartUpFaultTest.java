@@ -13,7 +13,7 @@ class StartUpFaultTest {
     void aFaultInTheFileEndsTheProcessWithOneLineAndNoStackTrace(@TempDir Path folder) throws Exception {
         Files.writeString(folder.resolve("drover.yaml"), "drover:\n  provders: [{name: p}]\n");
 
-        assertThat(FailedStart.in(folder).lines())
+        assertThat(FailedStart.outputIn(folder).lines())
                 .singleElement()
                 .asString()
                 .startsWith(

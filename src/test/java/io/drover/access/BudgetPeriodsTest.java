@@ -18,7 +18,7 @@ class BudgetPeriodsTest {
     @Test
     void spendSurvivesARestartAndEachBudgetRenewsWithItsPeriod(@TempDir Path folder) {
         try (ScriptedProvider provider = new ScriptedProvider()) {
-            String file = RunningDrover.fileOf("""
+            String file = RunningDrover.configFile("""
                 providers: [{name: p, type: openai, base-url: '%s', api-keys: [k]}]
                 models: [{name: m, deployments: [{provider: p}], price: {input: 2, output: 10}}]
                 teams: [{name: t, budget: {usd: 0.00007, period: month}}]
@@ -28,7 +28,7 @@ class BudgetPeriodsTest {
                 """.formatted(provider.url()));
             List<String> secrets;
             try (RunningDrover drover = RunningDrover.start(folder, clock, file)) {
-                IssuedKey total = drover.issue("'name': 'total', 'budget': {'usd': 0.00007, 'period': 'total'}");
+                IssuedKey total = drover.issueKey("'name': 'total', 'budget': {'usd': 0.00007, 'period': 'total'}");
                 secrets = List.of("daily", "monthly", total.secret());
                 assertThat(calls(drover, secrets)).map(ClientResponse::status).containsExactly(200, 200, 200);
             }

@@ -123,7 +123,7 @@ class BudgetsTest extends GatewayTest {
                 teams: [{name: careful, budget: {usd: 5, period: total}}]
                 """);
 
-        assertThat(drover.issue("'name': 'member', 'team': 'careful'")
+        assertThat(drover.issueKey("'name': 'member', 'team': 'careful'")
                         .client()
                         .chat("m")
                         .toString())
@@ -153,11 +153,12 @@ class BudgetsTest extends GatewayTest {
     @Test
     void aTeamsBudgetCountsWhatItsKeysSpentBeforeItWasConfigured() {
         serve("openai");
-        drover.issue("'name': 'early', 'team': 'late-comers'").client().chat("m");
+        drover.issueKey("'name': 'early', 'team': 'late-comers'").client().chat("m");
         serve("openai", "teams: [{name: Late-Comers, budget: {usd: 0.00007, period: total}}]");
 
-        ClientResponse refused =
-                drover.issue("'name': 'later', 'team': 'late-comers'").client().chat("m");
+        ClientResponse refused = drover.issueKey("'name': 'later', 'team': 'late-comers'")
+                .client()
+                .chat("m");
 
         assertThat(refused.toString()).startsWith("402").contains("The team Late-Comers");
     }
@@ -201,6 +202,6 @@ class BudgetsTest extends GatewayTest {
     }
 
     private IssuedKey withBudget(String usd) {
-        return drover.issue("'name': 'capped', 'budget': {'usd': " + usd + ", 'period': 'total'}");
+        return drover.issueKey("'name': 'capped', 'budget': {'usd': " + usd + ", 'period': 'total'}");
     }
 }

@@ -79,7 +79,7 @@ class ClientKeysTest extends GatewayTest {
 
         assertThat(Stream.generate(() -> both.chat("m"))
                         .limit(3)
-                        .map(answer -> output.callLine(answer.header("x-drover-call-id"))
+                        .map(answer -> output.awaitCallLog(answer.header("x-drover-call-id"))
                                 .path("key")
                                 .asString()))
                 .containsExactlyInAnyOrder("joined-a", "joined-b", "joined-b");

@@ -55,7 +55,7 @@ class ExtraModelsTest extends GatewayTest {
             """)
     void aKeyCannotNameAModelThatItMayNotUse(Sample sample, String model, String fields) {
         // Its own "large-4" is the operator's name for the small model, and opens no door to the provider's.
-        TestClient limited = drover.issue("'name': 'limited', 'models': ['small', 'other', 'large-4']")
+        TestClient limited = drover.issueKey("'name': 'limited', 'models': ['small', 'other', 'large-4']")
                 .client();
         String body = with(fields, sample.request(model, false));
 
@@ -74,7 +74,10 @@ class ExtraModelsTest extends GatewayTest {
                 "'fallbacks':[{'model':'small-4'}]"
             })
     void whatNamesNoOtherModelPasses(String fields) {
-        assertThat(post(drover.issue("'name': 'limited', 'models': ['small']").client(), fields)
+        assertThat(post(
+                                drover.issueKey("'name': 'limited', 'models': ['small']")
+                                        .client(),
+                                fields)
                         .status())
                 .isEqualTo(200);
     }
@@ -82,8 +85,8 @@ class ExtraModelsTest extends GatewayTest {
     @Test
     void anAllowedAdvisorIsReservedForEachUseAtItsOwnPrice() {
         provider.next(Script.status(200).stall());
-        IssuedKey key =
-                drover.issue("'name': 'both', 'models': ['small', 'large'], 'budget': {'usd': 1, 'period': 'total'}");
+        IssuedKey key = drover.issueKey(
+                "'name': 'both', 'models': ['small', 'large'], 'budget': {'usd': 1, 'period': 'total'}");
 
         OpenStream call = key.client().open("/v1/messages", with(ADVISOR, Sample.MESSAGES.request("small", false)));
         provider.request(0);
@@ -95,7 +98,7 @@ class ExtraModelsTest extends GatewayTest {
 
     @Test
     void aKeyWithABudgetCannotNameAModelWithNoPrice() {
-        TestClient capped = drover.issue("'name': 'thrifty', 'budget': {'usd': 1, 'period': 'total'}")
+        TestClient capped = drover.issueKey("'name': 'thrifty', 'budget': {'usd': 1, 'period': 'total'}")
                 .client();
 
         assertThat(post(capped, ADVISOR.replace("large-4", "home-made")).toString())
@@ -121,7 +124,7 @@ class ExtraModelsTest extends GatewayTest {
         stream.readUntil("Advice");
         stream.hangUp();
 
-        assertThat(drover.recorded(stream.header("x-drover-call-id"))
+        assertThat(drover.awaitRecord(stream.header("x-drover-call-id"))
                         .path("cost_usd")
                         .asDouble())
                 .isBetween(1.0, 1.01);
@@ -140,7 +143,7 @@ class ExtraModelsTest extends GatewayTest {
     void aFallbackWithNoKnownPriceIsBilledAtTheFirstModelsAndMarked() {
         provider.next(Script.ok(Sample.MESSAGES.reply().replace("upstream", "home-made")));
 
-        JsonNode call = drover.recorded(post(client, "'fallbacks':'default'"));
+        JsonNode call = drover.awaitRecord(post(client, "'fallbacks':'default'"));
 
         assertThat(call.path("cost_usd").asDouble()).isEqualTo(0.000035);
         assertThat(call.path("estimated").asBoolean()).isTrue();

@@ -17,10 +17,10 @@ class IssuedKeysTest extends GatewayTest {
     @Test
     void theSecretIsShownOnceAndNeverStored() {
         serve("openai");
-        IssuedKey key = drover.issue("'name': 'shown-once'");
+        IssuedKey key = drover.issueKey("'name': 'shown-once'");
 
         assertThat(key.secret()).matches("drv-[0-9a-f]{48}");
-        assertThat(drover.recorded(key.client().chat("m")).path("key_id").asString())
+        assertThat(drover.awaitRecord(key.client().chat("m")).path("key_id").asString())
                 .isEqualTo(key.id());
         assertThat(admin.get("/admin/keys").rows("name", "source", "status"))
                 .contains("tester config active", "shown-once issued active");
@@ -42,7 +42,7 @@ class IssuedKeysTest extends GatewayTest {
     @Test
     void aPatchChangesOnlyItsFieldsAndANullTakesABoundAway() {
         serve("openai");
-        IssuedKey key = drover.issue("'name': 'patched', 'models': ['other'], 'rpm': 50");
+        IssuedKey key = drover.issueKey("'name': 'patched', 'models': ['other'], 'rpm': 50");
         assertThat(key.client().chat("m").status()).isEqualTo(403);
 
         JsonNode changed = key.patch("'models': null, 'name': 'renamed'").json();
@@ -55,7 +55,7 @@ class IssuedKeysTest extends GatewayTest {
     @Test
     void anExpiredKeyIsRefusedUntilItIsExtended() {
         serve("openai");
-        IssuedKey key = drover.issue("'name': 'expiring', 'expires_at': '2020-01-01T02:00:00+02:00'");
+        IssuedKey key = drover.issueKey("'name': 'expiring', 'expires_at': '2020-01-01T02:00:00+02:00'");
 
         assertThat(key.client().chat("m").status()).isEqualTo(401);
         assertThat(admin.get("/admin/keys").rows("name", "status", "expires_at"))
@@ -68,8 +68,8 @@ class IssuedKeysTest extends GatewayTest {
     @Test
     void aRevokedKeyIsRefusedAtOnceAndForGoodButItsUsageStays() {
         serve("openai");
-        IssuedKey key = drover.issue("'name': 'revoked'");
-        drover.recorded(key.client().chat("m"));
+        IssuedKey key = drover.issueKey("'name': 'revoked'");
+        drover.awaitRecord(key.client().chat("m"));
 
         assertThat(key.revoke().json().path("status").asString()).isEqualTo("revoked");
 
@@ -81,7 +81,7 @@ class IssuedKeysTest extends GatewayTest {
 
     @Test
     void aChangeThatIsRolledBackIsNotPutInForce() {
-        IssuedKey key = drover.issue("'name': 'half-revoked'");
+        IssuedKey key = drover.issueKey("'name': 'half-revoked'");
         KeyStore store = drover.bean(KeyStore.class);
 
         assertThatThrownBy(() -> drover.bean(KeyRegistry.class).change(revision -> {
@@ -105,7 +105,7 @@ class IssuedKeysTest extends GatewayTest {
     @Test
     void aNameThatTheConfigurationLacksIsAWarning() {
         serve("openai");
-        IssuedKey key = drover.issue("'name': 'misspelt', 'models': ['m', 'nothing'], 'providers': ['nowhere']");
+        IssuedKey key = drover.issueKey("'name': 'misspelt', 'models': ['m', 'nothing'], 'providers': ['nowhere']");
 
         assertThat(admin.get(key.path()).json().path("warnings").valueStream().map(JsonNode::asString))
                 .satisfiesExactly(
@@ -116,10 +116,10 @@ class IssuedKeysTest extends GatewayTest {
     @Test
     void aKeyCanSeeItsOwnTermsAndSpendAndItsTeams() {
         serve("openai", "teams: [{name: seen, rpm: 99, budget: {usd: 2, period: total}}]");
-        IssuedKey key =
-                drover.issue("'name': 'curious', 'team': 'seen', 'tpm': 5000, 'budget': {'usd': 1, 'period': 'total'}");
+        IssuedKey key = drover.issueKey(
+                "'name': 'curious', 'team': 'seen', 'tpm': 5000, 'budget': {'usd': 1, 'period': 'total'}");
         key.client().chat("m");
-        drover.issue("'name': 'colleague', 'team': 'seen'").client().chat("m");
+        drover.issueKey("'name': 'colleague', 'team': 'seen'").client().chat("m");
 
         assertThat(key.client().get("/v1/me").body())
                 .contains("\"tpm\":5000", "\"total_usd\":0.00007,", "\"budget_left_usd\":0.99993,")

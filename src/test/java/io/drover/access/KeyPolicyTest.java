@@ -29,11 +29,11 @@ class KeyPolicyTest extends GatewayTest {
             """);
         provider("eu").always(Script.status(404, "{\"error\":{\"code\":\"model_not_found\"}}"));
         TestClient european =
-                drover.issue("'name': 'european', 'providers': ['EU']").client();
+                drover.issueKey("'name': 'european', 'providers': ['EU']").client();
 
         assertThat(european.chat("m").status()).isEqualTo(502);
         assertThat(european.chat("far").status()).isEqualTo(403);
-        assertThat(drover.issue("'name': 'narrow', 'models': ['m']")
+        assertThat(drover.issueKey("'name': 'narrow', 'models': ['m']")
                         .client()
                         .chat("m")
                         .status())
@@ -47,7 +47,7 @@ class KeyPolicyTest extends GatewayTest {
     void aCallPastARateIsRefusedAtOnce(String limit, String words) {
         ScriptedProvider provider = serve("openai");
         TestClient limited =
-                drover.issue("'name': 'limited', '" + limit + "': 1").client();
+                drover.issueKey("'name': 'limited', '" + limit + "': 1").client();
         limited.chat("m");
 
         ClientResponse refused = limited.chat("m");
@@ -61,7 +61,7 @@ class KeyPolicyTest extends GatewayTest {
     void aHangUpFreesThePlaceOfACallInFlight() {
         serve("openai").next(Script.stream(Sample.CHAT.opening()).stall());
         TestClient single =
-                drover.issue("'name': 'single', 'max_concurrent': 1").client();
+                drover.issueKey("'name': 'single', 'max_concurrent': 1").client();
         OpenStream open = single.stream(Sample.CHAT, "m");
         open.readUntil("Hello");
         assertThat(single.chat("m").toString()).startsWith("429").contains("calls at once");
@@ -74,8 +74,8 @@ class KeyPolicyTest extends GatewayTest {
     @Test
     void aTeamsLimitIsSharedInAnyLetterCaseAndItsRefusalCostsTheKeyNothing() {
         serve("openai", "teams: [{name: Sharers, rpm: 1}]");
-        drover.issue("'name': 'first', 'team': 'sharers'").client().chat("m");
-        IssuedKey second = drover.issue("'name': 'second', 'team': 'SHARERS', 'rpm': 1");
+        drover.issueKey("'name': 'first', 'team': 'sharers'").client().chat("m");
+        IssuedKey second = drover.issueKey("'name': 'second', 'team': 'SHARERS', 'rpm': 1");
 
         assertThat(second.client().chat("m").toString()).startsWith("429").contains("The team Sharers");
 
@@ -95,7 +95,7 @@ class KeyPolicyTest extends GatewayTest {
         """)
     void aForwardedAddressIsBelievedOnlyAsFarAsItsProxiesAreTrusted(String proxies, String forwarded, int status) {
         serve("openai", "trusted-proxies: " + proxies);
-        TestClient placed = drover.issue("'name': 'placed', 'allowed_ips': ['10.0.0.0/8', '2001:db8::/32']")
+        TestClient placed = drover.issueKey("'name': 'placed', 'allowed_ips': ['10.0.0.0/8', '2001:db8::/32']")
                 .client()
                 .header("x-forwarded-for", forwarded);
 
@@ -114,11 +114,12 @@ class KeyPolicyTest extends GatewayTest {
         provider("p").next(Script.status(200).waitFor(queued).send(Sample.CHAT.reply()));
         ask(client, "running");
         provider("p").request(0);
-        TestClient humble = drover.issue("'name': 'humble', 'best_priority': 5").client();
+        TestClient humble =
+                drover.issueKey("'name': 'humble', 'best_priority': 5").client();
         ask(humble.header("x-drover-priority", "1"), "capped");
-        awaitMetered(1, "drover_queue_waiting");
+        awaitMetricIncrease(1, "drover_queue_waiting");
         ask(client, "ordinary");
-        awaitMetered(2, "drover_queue_waiting");
+        awaitMetricIncrease(2, "drover_queue_waiting");
 
         queued.open();
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Revocations that the database does not take. A trigger fails its writes, as a full disk would. */
 class KeyRevocationServiceTest {
     private static final String FILE =
-            RunningDrover.fileOf("providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]");
+            RunningDrover.configFile("providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]");
 
     @Test
     void aRevocationHoldsAtOnceOutlastsARestartAndIsStoredOnceTheDatabaseTakesIt(@TempDir Path folder)
@@ -24,7 +24,7 @@ class KeyRevocationServiceTest {
         IssuedKey key;
         String revokedAt;
         try (RunningDrover drover = RunningDrover.start(folder, FILE)) {
-            key = drover.issue("'name': 'greedy'");
+            key = drover.issueKey("'name': 'greedy'");
             long setAside = Files.size(fileOf(drover));
             refuseWrites(drover);
 
@@ -55,7 +55,7 @@ class KeyRevocationServiceTest {
     @Test
     void aRevocationThatCanBeSavedNowhereStillHoldsAndItsAnswerSaysSo(@TempDir Path folder) throws IOException {
         try (RunningDrover drover = RunningDrover.start(folder, FILE)) {
-            IssuedKey key = drover.issue("'name': 'greedy'");
+            IssuedKey key = drover.issueKey("'name': 'greedy'");
             refuseWrites(drover);
             Files.delete(fileOf(drover));
             Files.createDirectory(fileOf(drover));

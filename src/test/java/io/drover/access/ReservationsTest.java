@@ -156,7 +156,7 @@ class ReservationsTest extends GatewayTest {
         stream.readUntil("Hello");
         stream.hangUp();
 
-        JsonNode call = drover.recorded(stream.header("x-drover-call-id"));
+        JsonNode call = drover.awaitRecord(stream.header("x-drover-call-id"));
         assertThat(call.path("output_tokens").asLong()).isEqualTo(2002);
         assertThat(call.path("estimated").asBoolean()).isTrue();
     }
@@ -172,7 +172,7 @@ class ReservationsTest extends GatewayTest {
         stream.readUntil("Hello");
         stream.hangUp();
 
-        assertThat(drover.recorded(stream.header("x-drover-call-id"))
+        assertThat(drover.awaitRecord(stream.header("x-drover-call-id"))
                         .path("output_tokens")
                         .asLong())
                 .isEqualTo(401);
@@ -188,7 +188,7 @@ class ReservationsTest extends GatewayTest {
     private double reservedFor(Sample sample, String body) {
         int earlier =
                 provider("p").always(Script.status(200).stall()).requests().size();
-        IssuedKey key = drover.issue("'name': 'capped', 'budget': {'usd': 1, 'period': 'total'}");
+        IssuedKey key = drover.issueKey("'name': 'capped', 'budget': {'usd': 1, 'period': 'total'}");
         try (OpenStream call = key.client().open(sample.path("m", false), body)) {
             provider("p").request(earlier);
             assertThat(call.hasHead()).isFalse();

@@ -19,7 +19,7 @@ class StoredKeysTest extends GatewayTest {
     /** The first release stops following revocations at any other member, so new terms must be stored elsewhere. */
     @Test
     void onlyTheFieldsOfTheFirstReleaseAreWritten() {
-        IssuedKey key = drover.issue("""
+        IssuedKey key = drover.issueKey("""
                 'name': 'pinned', 'team': 't', 'models': ['m'], 'providers': ['p'], 'rpm': 1, 'tpm': 2,
                 'max_concurrent': 3, 'budget': {'usd': 0.5, 'period': 'day'}, 'allowed_ips': ['10.0.0.0/8'],
                 'best_priority': 4, 'expires_at': '2999-01-01'""");
@@ -35,7 +35,7 @@ class StoredKeysTest extends GatewayTest {
 
     @Test
     void unknownMembersAreIgnoredAndOutlastAChange() {
-        IssuedKey key = drover.issue("'name': 'newer'");
+        IssuedKey key = drover.issueKey("'name': 'newer'");
 
         storeElsewhere(
                 key, "terms", "{'name':'newer','rpm':9,'tags':['a'],'budget':{'usd':1,'period':'day','soft':0.25}}");
@@ -58,8 +58,8 @@ class StoredKeysTest extends GatewayTest {
             role  | viewer                                            | role
             """)
     void anUnreadableKeyIsRefusedAndHoldsUpNoOther(String column, String value, String fault) {
-        IssuedKey odd = drover.issue("'name': 'odd'");
-        IssuedKey later = drover.issue("'name': 'later'");
+        IssuedKey odd = drover.issueKey("'name': 'odd'");
+        IssuedKey later = drover.issueKey("'name': 'later'");
 
         storeElsewhere(odd, column, value);
         storeElsewhere(later, "revoked_at", 1L);
@@ -67,7 +67,7 @@ class StoredKeysTest extends GatewayTest {
         assertThat(later.client().get("/v1/me").status()).isEqualTo(401);
         assertThat(odd.client().get("/v1/me").status()).isEqualTo(401);
         assertThat(odd.client().get("/admin/keys").status()).isEqualTo(401);
-        assertThat(output.lineWith(odd.id())).contains("is refused", fault);
+        assertThat(output.awaitLine(odd.id())).contains("is refused", fault);
         assertThat(output.text().lines().filter(line -> line.contains(odd.id())))
                 .hasSize(1);
         assertThat(admin.get("/admin/keys").rows("id", "status")).contains(odd.id() + " unreadable");
@@ -77,7 +77,7 @@ class StoredKeysTest extends GatewayTest {
 
     @Test
     void aChangeThatReplacesTheUnreadableTermRestoresTheKey() {
-        IssuedKey key = drover.issue("'name': 'weekly'");
+        IssuedKey key = drover.issueKey("'name': 'weekly'");
         storeElsewhere(key, "terms", "{'name':'weekly','budget':{'usd':1,'period':'week'}}");
 
         key.patch("'budget': {'usd': 1, 'period': 'day'}");
@@ -87,7 +87,7 @@ class StoredKeysTest extends GatewayTest {
 
     @Test
     void aSecretThatWasReplacedStopsWorking() {
-        IssuedKey key = drover.issue("'name': 'rotated'");
+        IssuedKey key = drover.issueKey("'name': 'rotated'");
 
         storeElsewhere(key, "secret_hash", Digests.sha256Hex("drv-replacement"));
 

@@ -34,7 +34,7 @@ class TokensPerMinuteTest extends GatewayTest {
         ScriptedProvider provider = serve(sample.providerType())
                 .always(Script.status(200).waitFor(counted).send(sample.reply()));
         TestClient limited =
-                drover.issue("'name': 'paced', 'tpm': 10000, 'rpm': 100").client();
+                drover.issueKey("'name': 'paced', 'tpm': 10000, 'rpm': 100").client();
         String body = with(fields.replace("TEXT", TEXT), sample.request("m", false));
 
         List<OpenStream> calls = crowd(provider, () -> limited.open(sample.path("m", false), body));
@@ -52,7 +52,7 @@ class TokensPerMinuteTest extends GatewayTest {
     @Test
     void aStoredConversationIsHeldToo() {
         ScriptedProvider provider = serve("openai").always(Script.status(200).stall());
-        TestClient limited = drover.issue("'name': 'paced', 'tpm': 10000").client();
+        TestClient limited = drover.issueKey("'name': 'paced', 'tpm': 10000").client();
         limited.send("PUT", "/v1/memories/long", "{'messages':[{'role':'user','content':'" + TEXT + "'}]}");
 
         List<OpenStream> calls = crowd(
@@ -68,7 +68,7 @@ class TokensPerMinuteTest extends GatewayTest {
     void suchACallUsesOneRequestOfTheRate() {
         serve("gemini");
         TestClient limited =
-                drover.issue("'name': 'paced', 'tpm': 10000, 'rpm': 2").client();
+                drover.issueKey("'name': 'paced', 'tpm': 10000, 'rpm': 2").client();
         String body = with("'cachedContent':'cachedContents/1'", Sample.GEMINI.request("m", false));
 
         assertThat(Stream.generate(() -> limited.post(Sample.GEMINI.path("m", false), body)

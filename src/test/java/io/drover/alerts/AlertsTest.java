@@ -23,7 +23,7 @@ class AlertsTest extends GatewayTest {
     @Test
     void aBudgetIsAnnouncedOnceAt80AndOnceAt100Percent() {
         serve("openai", "alerts: {webhook-url: <hook>/secret}");
-        TestClient spender = drover.issue("'name': 'spender', 'budget': {'usd': 0.0007, 'period': 'total'}")
+        TestClient spender = drover.issueKey("'name': 'spender', 'budget': {'usd': 0.0007, 'period': 'total'}")
                 .client();
 
         IntStream.range(0, 12).forEach(unused -> spender.chat("m"));
@@ -125,7 +125,7 @@ class AlertsTest extends GatewayTest {
         assertThat(client.chat("m").status()).isEqualTo(200);
         answered.open();
 
-        assertThat(output.lineWith("The alert webhook did not take"))
+        assertThat(output.awaitLine("The alert webhook did not take"))
                 .contains("patient", "404")
                 .doesNotContain("hush");
         assertThat(hook.requests()).hasSize(2);
@@ -145,7 +145,7 @@ class AlertsTest extends GatewayTest {
     }
 
     private void spendAllOf(String name) {
-        drover.issue("'name': '" + name + "', 'budget': {'usd': 0.00001, 'period': 'total'}")
+        drover.issueKey("'name': '" + name + "', 'budget': {'usd': 0.00001, 'period': 'total'}")
                 .client()
                 .chat("m");
     }

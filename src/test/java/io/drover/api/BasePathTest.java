@@ -19,7 +19,7 @@ class BasePathTest {
         try (ScriptedProvider provider = new ScriptedProvider();
                 RunningDrover drover = RunningDrover.start(
                         folder,
-                        RunningDrover.fileOf("""
+                        RunningDrover.configFile("""
                         providers: [{name: p, type: openai, base-url: '%s', api-keys: [k]}]
                         models: [{name: m, deployments: [{provider: p}]}]
                         """.formatted(provider.url())) + "spring.webflux.base-path: /llm\n")) {
@@ -38,7 +38,7 @@ class BasePathTest {
             assertThat(client.get("v1/models").status()).isEqualTo(404);
             assertThat(drover.management().get("/actuator/health/liveness").status())
                     .isEqualTo(200);
-            assertThat(output.lineWith("Drover serves")).contains(drover.port() + "/llm,");
+            assertThat(output.awaitLine("Drover serves")).contains(drover.port() + "/llm,");
         }
     }
 }

@@ -53,7 +53,7 @@ class BatchTest extends GatewayTest {
                                 "7",
                                 ENTRY.replace("hello", "wrong"))));
         provider.request(2);
-        awaitMetered(6, "drover_calls_total");
+        awaitMetricIncrease(6, "drover_calls_total");
         gate.open();
 
         JsonNode results = Json.MAPPER.readTree(batch.readAll()).path("results");
@@ -67,8 +67,8 @@ class BatchTest extends GatewayTest {
     @Test
     void ofJoinedKeysOneWithAFreeSlotTakesTheBatch() {
         ScriptedProvider provider = serve("openai").next(Script.status(200).stall());
-        IssuedKey busy = drover.issue("'name': 'batch-busy', 'max_concurrent': 1");
-        IssuedKey free = drover.issue("'name': 'batch-free', 'max_concurrent': 1");
+        IssuedKey busy = drover.issueKey("'name': 'batch-busy', 'max_concurrent': 1");
+        IssuedKey free = drover.issueKey("'name': 'batch-free', 'max_concurrent': 1");
         OpenStream held = busy.client().stream(Sample.CHAT, "m");
         provider.request(0);
         TestClient joined = drover.anonymous().key(busy.secret() + "," + free.secret());
@@ -76,14 +76,14 @@ class BatchTest extends GatewayTest {
         // Twice, since joined keys take turns to be first.
         for (int turn = 0; turn < 2; turn++) {
             JsonNode results = joined.post("/v1/batch", copies("parallel", 1)).json();
-            assertThat(drover.recorded(results.at("/results/0/call_id").asString())
+            assertThat(drover.awaitRecord(results.at("/results/0/call_id").asString())
                             .path("key")
                             .asString())
                     .isEqualTo("batch-free");
         }
 
         held.hangUp();
-        awaitMetered(3, "drover_calls_total");
+        awaitMetricIncrease(3, "drover_calls_total");
         awaitNoBytesInFlight();
     }
 
@@ -96,7 +96,7 @@ class BatchTest extends GatewayTest {
 
         assertThat(results.findValuesAsString("call_id")).hasSize(2).doesNotHaveDuplicates();
         assertThat(results.at("/1/cost_usd").decimalValue()).isEqualByComparingTo("0.00007");
-        awaitMetered(0.00014, "drover_cost_usd_total");
+        awaitMetricIncrease(0.00014, "drover_cost_usd_total");
         JsonNode row = await().until(
                         () -> admin.get(
                                 "/admin/calls/" + results.at("/1/call_id").asString()),

@@ -29,7 +29,7 @@ class ControllerRateLimiterTest extends GatewayTest {
     @FieldSource("ROUTES")
     void aRequestUsesTheSameRateAsACall(String route) {
         serve("openai");
-        TestClient key = drover.issue("'name': 'paced', 'rpm': 1").client();
+        TestClient key = drover.issueKey("'name': 'paced', 'rpm': 1").client();
 
         assertThat(send(key, route).status()).isIn(200, 201, 404);
 
@@ -45,7 +45,7 @@ class ControllerRateLimiterTest extends GatewayTest {
         serve("openai", "teams: [{name: one-at-a-time, max-concurrent: 1}]")
                 .next(Script.stream(Sample.CHAT.opening()).stall());
         TestClient key =
-                drover.issue("'name': 'member', 'team': 'one-at-a-time'").client();
+                drover.issueKey("'name': 'member', 'team': 'one-at-a-time'").client();
         await().until(() -> send(key, route).status() != 429);
 
         try (OpenStream open = key.stream(Sample.CHAT, "m")) {
@@ -59,7 +59,7 @@ class ControllerRateLimiterTest extends GatewayTest {
 
     @Test
     void anUploadHoldsItsSlotUntilItsSenderHangsUp() throws IOException {
-        IssuedKey key = drover.issue("'name': 'uploader', 'max_concurrent': 1");
+        IssuedKey key = drover.issueKey("'name': 'uploader', 'max_concurrent': 1");
 
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), drover.port())) {
             socket.getOutputStream()
@@ -75,7 +75,7 @@ class ControllerRateLimiterTest extends GatewayTest {
     @Test
     void askingAboutTheKeyOrTheModelsUsesNoRateAndWorksWithoutAny() {
         serve("openai");
-        TestClient key = drover.issue("'name': 'polling', 'rpm': 1").client();
+        TestClient key = drover.issueKey("'name': 'polling', 'rpm': 1").client();
         List<String> polled = List.of("/v1/me", "/v1/models", "/v1/models/m", "/v1beta/models");
 
         assertThat(polled).allMatch(path -> key.get(path).status() == 200);
@@ -86,10 +86,10 @@ class ControllerRateLimiterTest extends GatewayTest {
     @Test
     void aSpentKeyStoresNoMoreButReadsAndDeletesWhatItHas() {
         serve("openai");
-        TestClient key = drover.issue("'name': 'spent', 'budget': {'usd': 0.00001, 'period': 'total'}")
+        TestClient key = drover.issueKey("'name': 'spent', 'budget': {'usd': 0.00001, 'period': 'total'}")
                 .client();
         assertThat(send(key, "PUT /v1/memories/a").status()).isEqualTo(201);
-        drover.recorded(key.chat("m"));
+        drover.awaitRecord(key.chat("m"));
 
         assertThat(send(key, "PUT /v1/memories/b").toString()).startsWith("402").contains("The key spent");
 

@@ -72,7 +72,7 @@ class GracefulShutdownTest {
     }
 
     private RunningDrover start(String drainTimeout) {
-        return RunningDrover.start(folder, RunningDrover.fileOf("""
+        return RunningDrover.start(folder, RunningDrover.configFile("""
         drain-timeout: %s
         providers: [{name: p, type: openai-compatible, base-url: '%s'}]
         models: [{name: m, deployments: [{provider: p}], price: {input: 2, output: 10}}]

@@ -43,7 +43,7 @@ class ConfigWatcherTest {
         pollOften(watcher);
 
         assertThat(tries).hasValue(2);
-        assertThat(output.lineWith("the old one stays"))
+        assertThat(output.awaitLine("the old one stays"))
                 .contains("IllegalStateException")
                 .doesNotContain("hush");
     }

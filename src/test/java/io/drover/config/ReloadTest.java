@@ -48,7 +48,7 @@ class ReloadTest extends GatewayTest {
         serve("openai");
 
         Files.writeString(drover.file(), "drover: [");
-        assertThat(output.lineWith("the old one stays")).contains("not valid YAML");
+        assertThat(output.awaitLine("the old one stays")).contains("not valid YAML");
         assertThat(client.chat("m").status()).isEqualTo(200);
 
         Files.writeString(drover.file(), serving("edited"));
@@ -138,7 +138,7 @@ class ReloadTest extends GatewayTest {
     }
 
     private String serving(String model) {
-        return RunningDrover.fileOf(withUrls("""
+        return RunningDrover.configFile(withUrls("""
                 providers: [{name: p, type: openai, base-url: <p>, api-keys: [k]}]
                 models: [{name: %s, deployments: [{provider: p}]}]
                 """.formatted(model)));

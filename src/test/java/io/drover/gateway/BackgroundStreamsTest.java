@@ -43,7 +43,7 @@ class BackgroundStreamsTest extends GatewayTest {
         provider.request(0);
 
         stream.hangUp();
-        awaitMetered(1, "drover_calls_total", "outcome=cancelled");
+        awaitMetricIncrease(1, "drover_calls_total", "outcome=cancelled");
         left.open();
 
         assertThat(provider.request(1).target()).endsWith("/responses/resp_1/cancel");

@@ -34,7 +34,7 @@ class EndlessRepliesTest extends GatewayTest {
         ClientResponse answer = client.chat("m");
 
         assertThat(answer.toString()).startsWith("502").contains("max-reply-size");
-        assertThat(output.callLine(answer.header("x-drover-call-id"))
+        assertThat(output.awaitCallLog(answer.header("x-drover-call-id"))
                         .get("output_tokens")
                         .asInt())
                 .isEqualTo(32_768);

@@ -49,7 +49,7 @@ class PassThroughTest extends GatewayTest {
         assertThat(stream.readAll()).isEqualTo(sample.stream());
         assertThat(stream.header("content-type")).startsWith("text/event-stream");
         assertThat(provider.onlyRequest().body()).isEqualTo(sample.request("upstream", true));
-        awaitMetered(0.00007, "drover_cost_usd_total", "model=m", "provider=p");
+        awaitMetricIncrease(0.00007, "drover_cost_usd_total", "model=m", "provider=p");
     }
 
     @ParameterizedTest
@@ -63,7 +63,7 @@ class PassThroughTest extends GatewayTest {
         stream.hangUp();
 
         await().until(provider.onlyRequest()::closedByGateway);
-        assertThat(output.callLine(stream.header("x-drover-call-id")).toString())
+        assertThat(output.awaitCallLog(stream.header("x-drover-call-id")).toString())
                 .contains("\"outcome\":\"cancelled\"", "\"estimated\":true");
     }
 

@@ -120,7 +120,7 @@ class SharedRepliesTest extends GatewayTest {
                         "max-reply-size: 16MB\nmax-request-size: 1MB\nmax-bytes-in-flight: 1MB",
                         "resilience: {queue-timeout: 200ms}")
                 .next(Script.ok(replyOf(16 * MB - 10_000)), Script.ok(replyOf(MB)));
-        IssuedKey deaf = drover.issue("'name': 'deaf-" + UUID.randomUUID() + "'");
+        IssuedKey deaf = drover.issueKey("'name': 'deaf-" + UUID.randomUUID() + "'");
 
         try (RawCaller unread = RawCaller.post(drover, deaf.secret(), CHAT, SMALL_CALL)) {
             assertThat(unread.status()).isEqualTo(200);
@@ -140,7 +140,7 @@ class SharedRepliesTest extends GatewayTest {
                         "data: [DONE]\n\n"));
 
         try (RawCaller unused = RawCaller.post(drover, CLIENT_KEY, CHAT, Sample.CHAT.request("m", true))) {
-            awaitMetered(1, "drover_calls_total");
+            awaitMetricIncrease(1, "drover_calls_total");
             assertThat(held()).isGreaterThan(8 * MB);
             await().until(() -> held() == 0);
         }

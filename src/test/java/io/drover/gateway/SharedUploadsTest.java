@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Request bodies are charged as they arrive, and no key can keep another's out. */
 class SharedUploadsTest extends GatewayTest {
     private static final String CHAT = "/v1/chat/completions";
-    private static final int LARGEST = 128 * 1024;
+    private static final int MAX_BODY_BYTES = 128 * 1024;
     private static final String LIMITS = "max-request-size: 128KB\nmax-bytes-in-flight: 256KB";
 
     private final List<RawCaller> callers = new ArrayList<>();
@@ -40,23 +40,23 @@ class SharedUploadsTest extends GatewayTest {
     @ValueSource(strings = {CHAT, "/v1/batch", "/v1/route"})
     void aBodyIsChargedForWhatHasArrivedAndNotForWhatItDeclares(String path) {
         serve("openai", LIMITS);
-        begin(key(""), path, LARGEST).send("{");
-        begin(key(""), path, LARGEST).send("{");
+        begin(key(""), path, MAX_BODY_BYTES).send("{");
+        begin(key(""), path, MAX_BODY_BYTES).send("{");
         awaitHeld(2);
 
-        assertThat(client.post(CHAT, bodyOf(LARGEST)).status()).isEqualTo(200);
+        assertThat(client.post(CHAT, bodyOf(MAX_BODY_BYTES)).status()).isEqualTo(200);
     }
 
     @Test
     void aKeyThatStallsLargeUploadsLeavesHalfOfTheRoomToOthers() {
         serve("openai", LIMITS);
         IssuedKey greedy = key("");
-        begin(greedy, CHAT, LARGEST).send(" ".repeat(LARGEST - 1));
-        awaitHeld(LARGEST - 1);
-        begin(greedy, CHAT, LARGEST).send(" ".repeat(30_000));
+        begin(greedy, CHAT, MAX_BODY_BYTES).send(" ".repeat(MAX_BODY_BYTES - 1));
+        awaitHeld(MAX_BODY_BYTES - 1);
+        begin(greedy, CHAT, MAX_BODY_BYTES).send(" ".repeat(30_000));
 
-        assertThat(client.post(CHAT, bodyOf(LARGEST)).status()).isEqualTo(200);
-        awaitHeld(LARGEST - 1);
+        assertThat(client.post(CHAT, bodyOf(MAX_BODY_BYTES)).status()).isEqualTo(200);
+        awaitHeld(MAX_BODY_BYTES - 1);
     }
 
     @Test
@@ -65,11 +65,11 @@ class SharedUploadsTest extends GatewayTest {
         ScriptedProvider provider =
                 serve("openai", LIMITS).next(Script.status(200).waitFor(gate).send(Sample.CHAT.reply()));
         IssuedKey greedy = key("");
-        OpenStream first = greedy.client().open(CHAT, bodyOf(LARGEST));
+        OpenStream first = greedy.client().open(CHAT, bodyOf(MAX_BODY_BYTES));
         provider.request(0);
-        OpenStream second = greedy.client().open(CHAT, bodyOf(LARGEST));
+        OpenStream second = greedy.client().open(CHAT, bodyOf(MAX_BODY_BYTES));
 
-        assertThat(client.post(CHAT, bodyOf(LARGEST)).status()).isEqualTo(200);
+        assertThat(client.post(CHAT, bodyOf(MAX_BODY_BYTES)).status()).isEqualTo(200);
         assertThat(provider.requests()).hasSize(2);
 
         gate.open();
@@ -79,11 +79,11 @@ class SharedUploadsTest extends GatewayTest {
     @Test
     void aSmallCallAndAnAdminRequestPassWhenSeveralKeysHaveFilledTheRoom() {
         serve("openai", LIMITS, "resilience: {queue-timeout: 50ms}");
-        begin(key(""), CHAT, LARGEST).send(" ".repeat(LARGEST - 1));
-        begin(key(""), CHAT, LARGEST).send(" ".repeat(LARGEST - 1));
-        awaitHeld(2 * (LARGEST - 1));
+        begin(key(""), CHAT, MAX_BODY_BYTES).send(" ".repeat(MAX_BODY_BYTES - 1));
+        begin(key(""), CHAT, MAX_BODY_BYTES).send(" ".repeat(MAX_BODY_BYTES - 1));
+        awaitHeld(2 * (MAX_BODY_BYTES - 1));
 
-        assertThat(client.post(CHAT, bodyOf(LARGEST)).status()).isEqualTo(503);
+        assertThat(client.post(CHAT, bodyOf(MAX_BODY_BYTES)).status()).isEqualTo(503);
         assertThat(client.chat("m").status()).isEqualTo(200);
         assertThat(key("").client().chat("m").status()).isEqualTo(200);
     }
@@ -102,8 +102,8 @@ class SharedUploadsTest extends GatewayTest {
     @Test
     void theOldestUploadFinishesThoughYoungerOnesHaveStalledInItsRoom() throws IOException {
         serve("openai", LIMITS);
-        String body = bodyOf(LARGEST);
-        RawCaller oldest = begin(key(""), CHAT, LARGEST).send(body.substring(0, 1));
+        String body = bodyOf(MAX_BODY_BYTES);
+        RawCaller oldest = begin(key(""), CHAT, MAX_BODY_BYTES).send(body.substring(0, 1));
         awaitHeld(1);
         begin(key(""), CHAT, 100_000).send(" ".repeat(99_999));
         awaitHeld(100_000);
@@ -122,13 +122,13 @@ class SharedUploadsTest extends GatewayTest {
     void aLargeUploadTakesItsKeysSlotBeforeItIsReadAndGivesItBack(String path) throws IOException {
         serve("openai", LIMITS);
         IssuedKey single = key(", 'max_concurrent': 1");
-        begin(single, path, LARGEST).send("{");
+        begin(single, path, MAX_BODY_BYTES).send("{");
         awaitHeld(1);
 
-        assertThat(begin(single, path, LARGEST).status()).isEqualTo(429);
+        assertThat(begin(single, path, MAX_BODY_BYTES).status()).isEqualTo(429);
 
         hangUp();
-        await().until(() -> single.client().post(CHAT, bodyOf(LARGEST)).status() == 200);
+        await().until(() -> single.client().post(CHAT, bodyOf(MAX_BODY_BYTES)).status() == 200);
     }
 
     @Test
@@ -140,12 +140,12 @@ class SharedUploadsTest extends GatewayTest {
         TestClient joined = drover.anonymous().key(exhausted.secret() + "," + free.secret());
 
         // Twice, since joined keys take turns to be first.
-        assertThat(joined.post(CHAT, bodyOf(LARGEST)).status()).isEqualTo(200);
-        assertThat(joined.post(CHAT, bodyOf(LARGEST)).status()).isEqualTo(200);
+        assertThat(joined.post(CHAT, bodyOf(MAX_BODY_BYTES)).status()).isEqualTo(200);
+        assertThat(joined.post(CHAT, bodyOf(MAX_BODY_BYTES)).status()).isEqualTo(200);
     }
 
-    private IssuedKey key(String moreTerms) {
-        return drover.issue("'name': 'upload-" + UUID.randomUUID() + "'" + moreTerms);
+    private IssuedKey key(String morePolicy) {
+        return drover.issueKey("'name': 'upload-" + UUID.randomUUID() + "'" + morePolicy);
     }
 
     private RawCaller begin(IssuedKey key, String path, int declared) {

@@ -31,7 +31,7 @@ class StreamShapesTest extends GatewayTest {
                         .asBoolean())
                 .isTrue();
         assertThat(stream).isEqualTo(Sample.CHAT.stream().replaceAll("data: .*\"usage\".*\n\n", ""));
-        awaitMetered(5, "drover_tokens_total", "model=m", "type=output");
+        awaitMetricIncrease(5, "drover_tokens_total", "model=m", "type=output");
     }
 
     @Test

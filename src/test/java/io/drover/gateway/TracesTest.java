@@ -21,7 +21,8 @@ class TracesTest {
         try (ScriptedProvider provider = new ScriptedProvider();
                 ScriptedProvider collector = new ScriptedProvider().always(Script.status(200));
                 RunningDrover drover = RunningDrover.start(
-                        folder, RunningDrover.fileOf("""
+                        folder,
+                        RunningDrover.configFile("""
                         providers: [{name: p, type: openai, base-url: %s, api-keys: [provider-secret]}]
                         """.formatted(provider.url())) + """
                         management.opentelemetry.tracing.export:

@@ -58,7 +58,8 @@ class ChartTest {
             {autoscaling: {enabled: true}} | autoscaling.maxReplicas is 6 | config.drover.database-url and config.drover.redis-url
             """)
     void severalReplicasWithoutBothStoresAreRefusedWithTheReason(String values, String cause, String missing) {
-        assertThat(Helm.refusal(values)).contains(cause, "share PostgreSQL", "Set " + missing + ", or run one replica");
+        assertThat(Helm.renderError(values))
+                .contains(cause, "share PostgreSQL", "Set " + missing + ", or run one replica");
     }
 
     @ParameterizedTest
@@ -72,7 +73,7 @@ class ChartTest {
             {ingress: {enabled: true}}                         | ingress.host
             """)
     void aValueThatWouldHaveNoEffectIsRefusedByName(String values, String named) {
-        assertThat(Helm.refusal(values)).contains(named);
+        assertThat(Helm.renderError(values)).contains(named);
     }
 
     @Test
@@ -90,9 +91,9 @@ class ChartTest {
             assertThat(pod.at("/spec/initContainers/0").required(part))
                     .isEqualTo(pod.at("/spec/containers/0").required(part));
         }
-        assertThat(Helm.refusal(STORES + "moveToPostgres: true\nreplicaCount: 2"))
+        assertThat(Helm.renderError(STORES + "moveToPostgres: true\nreplicaCount: 2"))
                 .contains("a single replica");
-        assertThat(Helm.refusal("moveToPostgres: true")).contains("needs config.drover.database-url");
+        assertThat(Helm.renderError("moveToPostgres: true")).contains("needs config.drover.database-url");
     }
 
     @Test

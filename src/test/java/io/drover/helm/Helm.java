@@ -45,7 +45,7 @@ final class Helm {
         return HelmRelease.parse(succeed(template(values)));
     }
 
-    static String refusal(String values) {
+    static String renderError(String values) {
         Outcome outcome = template(values);
         assertThat(outcome.status()).as(outcome.printed()).isNotZero();
         return outcome.printed();

@@ -126,7 +126,7 @@ class RenderedPodTest {
         JsonNode endpoint = release.get("ServiceMonitor").at("/spec/endpoints/0");
         await().untilAsserted(() -> {
             MetricsScrape scrape =
-                    new MetricsScrape(pod.at(endpoint.path("port").asString())
+                    new MetricsScrape(pod.clientFor(endpoint.path("port").asString())
                             .get(endpoint.path("path").asString())
                             .body());
             for (String query : queries) {

@@ -107,7 +107,7 @@ final class SimulatedPod implements AutoCloseable {
                     if (!process.isAlive()) {
                         throw new AssertionError("Drover stopped: " + Files.readString(root.resolve("log")));
                     }
-                    TestClient port = at(probe.at("/httpGet/port").asString());
+                    TestClient port = clientFor(probe.at("/httpGet/port").asString());
                     return port.get(probe.at("/httpGet/path").asString()).status() == 200;
                 });
     }
@@ -116,12 +116,12 @@ final class SimulatedPod implements AutoCloseable {
         return ports.get(name);
     }
 
-    TestClient at(String portName) {
+    TestClient clientFor(String portName) {
         return new TestClient("http://127.0.0.1:" + port(portName));
     }
 
     TestClient admin() {
-        return at("http").key(variables.get("DROVER_ADMIN_KEY"));
+        return clientFor("http").key(variables.get("DROVER_ADMIN_KEY"));
     }
 
     @Override

@@ -28,9 +28,9 @@ class CallRecordsTest extends GatewayTest {
         ClientResponse answer = client.call(sample, "m");
 
         assertThat(answer.header("x-drover-cost-usd")).isEqualTo("0.000342");
-        assertThat(output.lineWith(answer.header("x-drover-call-id")))
+        assertThat(output.awaitLine(answer.header("x-drover-call-id")))
                 .contains("\"input_tokens\":40,\"output_tokens\":25,\"cache_read_tokens\":60", "\"cost_usd\":0.000342");
-        awaitMetered(60, "drover_tokens_total", "model=m", "provider=p", "type=cache_read");
+        awaitMetricIncrease(60, "drover_tokens_total", "model=m", "provider=p", "type=cache_read");
     }
 
     @Test
@@ -41,10 +41,10 @@ class CallRecordsTest extends GatewayTest {
         client.chat("m");
         client.stream(Sample.CHAT, "m").readAll();
 
-        awaitMetered(1, "drover_calls_total", "model=m", "outcome=bad_request");
-        awaitMetered(2, "drover_calls_total", "model=m", "outcome=ok");
-        awaitMetered(3, "drover_call_seconds_bucket", "model=m", "le=+Inf");
-        awaitMetered(1, "drover_first_content_seconds_bucket", "model=m", "le=+Inf");
+        awaitMetricIncrease(1, "drover_calls_total", "model=m", "outcome=bad_request");
+        awaitMetricIncrease(2, "drover_calls_total", "model=m", "outcome=ok");
+        awaitMetricIncrease(3, "drover_call_seconds_bucket", "model=m", "le=+Inf");
+        awaitMetricIncrease(1, "drover_first_content_seconds_bucket", "model=m", "le=+Inf");
     }
 
     @Test
@@ -54,12 +54,12 @@ class CallRecordsTest extends GatewayTest {
         client.chat("made-up-1");
         ClientResponse answer = client.chat("unpriced/made-up-2");
 
-        awaitMetered(1, "drover_calls_total", "provider=unpriced");
+        awaitMetricIncrease(1, "drover_calls_total", "provider=unpriced");
         assertThat(drover.scrape().text()).doesNotContain("made-up");
         assertThat(drover.scrape().series("drover_cost_usd_total", "provider=unpriced"))
                 .isEmpty();
         assertThat(answer.header("x-drover-cost-usd")).isNull();
-        assertThat(output.callLine(answer.header("x-drover-call-id"))
+        assertThat(output.awaitCallLog(answer.header("x-drover-call-id"))
                         .path("cost_usd")
                         .isNull())
                 .isTrue();
@@ -69,7 +69,7 @@ class CallRecordsTest extends GatewayTest {
     void aReplyWithNoCountsIsEstimatedAndMarked() {
         serve("openai").next(Script.ok(Sample.CHAT.reply().replace("usage", "other")));
 
-        JsonNode line = output.callLine(client.chat("m").header("x-drover-call-id"));
+        JsonNode line = output.awaitCallLog(client.chat("m").header("x-drover-call-id"));
 
         assertThat(line.path("estimated").asBoolean()).isTrue();
         assertThat(line.path("output_tokens").asInt()).isPositive();
@@ -82,7 +82,7 @@ class CallRecordsTest extends GatewayTest {
         ClientResponse answer =
                 client.header("x-request-id", "r\"1").header("x-trace-id", "t1").chat("M");
 
-        assertThat(output.callLine(answer.header("x-drover-call-id")).toString())
+        assertThat(output.awaitCallLog(answer.header("x-drover-call-id")).toString())
                 .contains(
                         "\"request_id\":\"r\\\"1\"",
                         "\"trace_id\":\"t1\"",
@@ -104,7 +104,7 @@ class CallRecordsTest extends GatewayTest {
         assertThat(client.chat("m").body()).doesNotContain("provider-secret");
         client.post("/v1/chat/completions" + query, "{\"model\": Say hello");
         client.post("/nowhere" + query, "Say hello");
-        output.callLine(client.chat("m").header("x-drover-call-id"));
+        output.awaitCallLog(client.chat("m").header("x-drover-call-id"));
 
         assertThat(output.text()).doesNotContain(RunningDrover.CLIENT_KEY, "provider-secret", "Say hello", "Hello");
     }

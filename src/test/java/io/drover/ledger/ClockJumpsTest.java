@@ -20,7 +20,7 @@ class ClockJumpsTest {
 
     private final SettableClock clock = new SettableClock(NOW);
     private final ScriptedProvider provider = new ScriptedProvider();
-    private final String file = RunningDrover.fileOf("""
+    private final String file = RunningDrover.configFile("""
         providers: [{name: p, type: openai, base-url: '%s', api-keys: [k]}]
         models: [{name: m, deployments: [{provider: p}], price: {input: 2, output: 10}}]
         retention: 6h
@@ -39,7 +39,7 @@ class ClockJumpsTest {
         ClientResponse first;
         try (RunningDrover drover = RunningDrover.start(folder, clock, file)) {
             first = call(drover, "before");
-            drover.recorded(first);
+            drover.awaitRecord(first);
 
             clock.set(A_YEAR_AHEAD);
             assertThat(call(drover, "during").status()).isEqualTo(200);
@@ -64,12 +64,12 @@ class ClockJumpsTest {
     void aStepOfADayDeletesNothingAndItsSpendCountsWhenItIsTakenBack(@TempDir Path folder) {
         try (RunningDrover drover = RunningDrover.start(folder, clock, file)) {
             ClientResponse first = call(drover, "before");
-            IssuedKey expired = drover.issue("'name': 'brief', 'expires_at': '2027-03-10T12:00:01Z'");
-            IssuedKey paced = drover.issue("'name': 'paced', 'tpm': 1");
+            IssuedKey expired = drover.issueKey("'name': 'brief', 'expires_at': '2027-03-10T12:00:01Z'");
+            IssuedKey paced = drover.issueKey("'name': 'paced', 'tpm': 1");
             assertThat(paced.client().chat("m").status()).isEqualTo(200);
 
             clock.set("2027-03-11T12:00:00Z");
-            drover.recorded(call(drover, "during"));
+            drover.awaitRecord(call(drover, "during"));
             assertSpentAndKept(drover, first);
             assertThat(paced.client().chat("m").status()).isEqualTo(429);
 

@@ -30,14 +30,14 @@ class LedgerOfACallTest extends GatewayTest {
     void aRowSaysWhoCalledAndWhatEachAttemptCostButHoldsNoWords() {
         configure(TWO_PLACES);
         provider("a").next(Script.status(500, "Say hello"));
-        TestClient caller = drover.issue("'name': 'recorded', 'team': 'scribes'")
+        TestClient caller = drover.issueKey("'name': 'recorded', 'team': 'scribes'")
                 .client()
                 .header("user-agent", "agent/1.2 (linux)")
                 .header("x-drover-session", "s1")
                 .header("x-request-id", "r1")
                 .header("x-trace-id", "t1");
 
-        JsonNode call = drover.recorded(caller.chat("twice"));
+        JsonNode call = drover.awaitRecord(caller.chat("twice"));
 
         assertThat(Stream.of(
                                 "key",
@@ -62,11 +62,11 @@ class LedgerOfACallTest extends GatewayTest {
     void aHedgesLoserIsAnEstimateAtItsOwnPriceAndCountsAgainstTheKey() {
         configure(TWO_PLACES + "resilience: {hedge-after: 200ms}");
         provider("a").next(Script.stream().head().stall());
-        IssuedKey key = drover.issue("'name': 'hedger'");
+        IssuedKey key = drover.issueKey("'name': 'hedger'");
         OpenStream stream = key.client().stream(Sample.CHAT, "twice");
         stream.readAll();
 
-        JsonNode call = drover.recorded(stream.header("x-drover-call-id"));
+        JsonNode call = drover.awaitRecord(stream.header("x-drover-call-id"));
 
         JsonNode loser = call.at("/attempts/0");
         assertThat(call.path("attempts").findValuesAsString("estimated")).containsExactly("true", "false");
@@ -85,7 +85,7 @@ class LedgerOfACallTest extends GatewayTest {
         stream.readUntil(cutBy.equals("provider") ? "error" : "Hello");
         stream.hangUp();
 
-        JsonNode call = drover.recorded(stream.header("x-drover-call-id"));
+        JsonNode call = drover.awaitRecord(stream.header("x-drover-call-id"));
 
         assertThat(call.path("status").asInt()).isEqualTo(status);
         assertThat(call.path("estimated").asBoolean()).isTrue();
@@ -97,7 +97,7 @@ class LedgerOfACallTest extends GatewayTest {
     void aRefusedCallIsRecordedOnlyIfItHadAKey() {
         ClientResponse keyless = drover.anonymous().chat("m");
 
-        assertThat(drover.recorded(client.chat("unknown")).path("status").asInt())
+        assertThat(drover.awaitRecord(client.chat("unknown")).path("status").asInt())
                 .isEqualTo(404);
         assertThat(admin.get("/admin/calls/" + keyless.header("x-drover-call-id"))
                         .status())
@@ -112,7 +112,7 @@ class LedgerOfACallTest extends GatewayTest {
 
         assertThat(client.chat("m").status()).isGreaterThanOrEqualTo(500);
 
-        awaitMetered(0.13, "drover_cost_usd_total");
+        awaitMetricIncrease(0.13, "drover_cost_usd_total");
     }
 
     @Test

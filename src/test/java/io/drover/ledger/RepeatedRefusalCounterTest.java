@@ -18,7 +18,7 @@ class RepeatedRefusalCounterTest extends GatewayTest {
     @Test
     void refusalsPastTheFirstThousandAreCountedWithoutRowsOfTheirOwn() {
         serve("openai");
-        IssuedKey key = drover.issue("'name': 'insistent', 'budget': {'usd': 0, 'period': 'total'}");
+        IssuedKey key = drover.issueKey("'name': 'insistent', 'budget': {'usd': 0, 'period': 'total'}");
         TestClient caller = key.client().header("user-agent", "looping/1");
         Instant before = Instant.now().minusMillis(1);
 
@@ -40,8 +40,8 @@ class RepeatedRefusalCounterTest extends GatewayTest {
                 .isBetween(1010, 1013);
 
         key.patch("'budget': null");
-        assertThat(drover.recorded(caller.chat("m")).path("status").asInt()).isEqualTo(200);
-        assertThat(drover.recorded(caller.chat("absent")).path("status").asInt())
+        assertThat(drover.awaitRecord(caller.chat("m")).path("status").asInt()).isEqualTo(200);
+        assertThat(drover.awaitRecord(caller.chat("absent")).path("status").asInt())
                 .isEqualTo(404);
     }
 

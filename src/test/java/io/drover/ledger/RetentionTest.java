@@ -11,7 +11,7 @@ class RetentionTest extends GatewayTest {
     @Test
     void oldCallsAndHoursGoAndTheirDaysStay() {
         serve("openai");
-        String recent = drover.recorded(client.chat("m")).path("id").asString();
+        String recent = drover.awaitRecord(client.chat("m")).path("id").asString();
         String old = PastCalls.record(drover, "2010-01-01T10:00Z web - big 200 1 3")
                 .get(0)
                 .id();
@@ -34,7 +34,7 @@ class RetentionTest extends GatewayTest {
     @Test
     void aRetentionThatReachesBackPast1970KeepsEverything() {
         serve("openai", "retention: 36500d");
-        String id = drover.recorded(client.chat("m")).path("id").asString();
+        String id = drover.awaitRecord(client.chat("m")).path("id").asString();
 
         drover.bean(RetentionJob.class).prune();
 

@@ -25,22 +25,22 @@ interface DatabaseContract {
 
     @Test
     default void aKeyIsChangedAndRevokedEverywhereAndOnRecord() {
-        String key = gateway().issue("{\"name\":\"passing 열쇠\"}");
+        String key = gateway().issueKey("{\"name\":\"passing 열쇠\"}");
         String id = gateway().caller(0, key).get("/v1/me").json().get("id").asString();
 
         gateway()
-                .other()
+                .second()
                 .admin()
                 .send("PATCH", "/admin/keys/" + id, BodyPublishers.ofString("{\"models\":[\"paced\"]}"));
         await().until(() -> gateway().caller(0, key).chat("m").status() == 403);
-        gateway().one().admin().send("DELETE", "/admin/keys/" + id, BodyPublishers.noBody());
+        gateway().first().admin().send("DELETE", "/admin/keys/" + id, BodyPublishers.noBody());
         await().until(() -> gateway().caller(1, key).chat("m").status() == 401);
 
-        JsonNode shown = gateway().other().admin().get("/admin/keys/" + id).json();
+        JsonNode shown = gateway().second().admin().get("/admin/keys/" + id).json();
         assertThat(List.of(shown.get("name").asString(), shown.get("status").asString()))
                 .containsExactly("passing 열쇠", "revoked");
         assertThat(gateway()
-                        .one()
+                        .first()
                         .admin()
                         .get("/admin/audit")
                         .json()
@@ -53,7 +53,7 @@ interface DatabaseContract {
 
     @Test
     default void callsAddUpExactlyUnderEveryGrouping() {
-        String key = gateway().issue("{\"name\":\"counted\",\"team\":\"counters\"}");
+        String key = gateway().issueKey("{\"name\":\"counted\",\"team\":\"counters\"}");
         IntStream.range(0, 6)
                 .forEach(turn -> gateway()
                         .caller(turn, key)
@@ -61,12 +61,12 @@ interface DatabaseContract {
                         .header("user-agent", "abacus/1")
                         .chat("m"));
 
-        assertThat(gateway().usageOf("counted", 6).get("cost_usd").decimalValue())
+        assertThat(gateway().awaitUsage("counted", 6).get("cost_usd").decimalValue())
                 .isEqualByComparingTo("0.00042");
         Instant anHourAgo = Instant.now().minusSeconds(3600);
         Map.of("team", "counters", "session", "counting", "client", "abacus", "team&from=" + anHourAgo, "counters")
                 .forEach((grouping, group) -> assertThat(gateway()
-                                .one()
+                                .first()
                                 .admin()
                                 .get("/admin/usage?group_by=" + grouping)
                                 .json()
@@ -77,7 +77,7 @@ interface DatabaseContract {
                         .as(grouping)
                         .containsExactly(30));
         assertThat(gateway()
-                        .one()
+                        .first()
                         .admin()
                         .get("/admin/usage?group_by=day&format=csv")
                         .body())
@@ -86,15 +86,15 @@ interface DatabaseContract {
 
     @Test
     default void callsAreFoundAndPaged() {
-        String key = gateway().issue("{\"name\":\"paged\"}");
+        String key = gateway().issueKey("{\"name\":\"paged\"}");
         List<String> ids = IntStream.range(0, 3)
                 .mapToObj(turn -> gateway()
                         .caller(turn, key)
                         .chat(turn == 1 ? "absent" : "m")
                         .header("x-drover-call-id"))
                 .toList();
-        gateway().usageOf("paged", 3);
-        TestClient admin = gateway().one().admin();
+        gateway().awaitUsage("paged", 3);
+        TestClient admin = gateway().first().admin();
 
         JsonNode first = admin.get("/admin/calls?key=paged&limit=2").json();
         JsonNode second = admin.get("/admin/calls?key=paged&limit=2&before="
@@ -119,7 +119,7 @@ interface DatabaseContract {
 
     @Test
     default void aSessionOfAnyCharactersIsRecorded() {
-        String key = gateway().issue("{\"name\":\"odd\"}");
+        String key = gateway().issueKey("{\"name\":\"odd\"}");
 
         gateway()
                 .caller(0, key)
@@ -127,13 +127,13 @@ interface DatabaseContract {
                         "/v1/chat/completions",
                         "{\"model\":\"m\",\"prompt_cache_key\":\"a\\u0000b\\ud800\",\"messages\":[]}");
 
-        assertThat(gateway().usageOf("odd", 1).get("errors").asInt()).isZero();
+        assertThat(gateway().awaitUsage("odd", 1).get("errors").asInt()).isZero();
     }
 
     /** The quota is 1MB, which ten of these conversations fit in. */
     @Test
     default void importsAtOnceFillTheStorageQuotaAndNoMore() {
-        String key = gateway().issue("{\"name\":\"hoarder\"}");
+        String key = gateway().issueKey("{\"name\":\"hoarder\"}");
         String body = "{'messages':[{'role':'user','content':'" + "x".repeat(100_000) + "'}]}";
 
         List<CompletableFuture<Integer>> statuses = IntStream.range(0, 24)
@@ -151,7 +151,7 @@ interface DatabaseContract {
 
     @Test
     default void turnsAtOnceOnOneConversationAreAllKept() {
-        String key = gateway().issue("{\"name\":\"talker\"}");
+        String key = gateway().issueKey("{\"name\":\"talker\"}");
         gateway()
                 .caller(0, key)
                 .send(

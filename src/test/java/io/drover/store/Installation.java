@@ -20,14 +20,14 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** One gateway, reached by two doors: two replicas, or the same process twice. Calls cost $0.00007 each. */
-record Installation(RunningDrover one, RunningDrover other, ScriptedProvider provider, ScriptedProvider webhook)
+record Installation(RunningDrover first, RunningDrover second, ScriptedProvider provider, ScriptedProvider webhook)
         implements AutoCloseable {
     static final BigDecimal CALL_USD = new BigDecimal("0.00007");
 
     static Installation single(Path folder) {
         ScriptedProvider provider = new ScriptedProvider();
         ScriptedProvider webhook = new ScriptedProvider().always(Script.ok("{}"));
-        RunningDrover only = RunningDrover.start(folder, fileOf(provider, webhook, ""));
+        RunningDrover only = RunningDrover.start(folder, configFile(provider, webhook, ""));
         return new Installation(only, only, provider, webhook);
     }
 
@@ -35,7 +35,8 @@ record Installation(RunningDrover one, RunningDrover other, ScriptedProvider pro
     static Installation replicated(Path folder, StoreServer postgres, StoreServer redis) throws IOException {
         ScriptedProvider provider = new ScriptedProvider();
         ScriptedProvider webhook = new ScriptedProvider().always(Script.ok("{}"));
-        String file = fileOf(provider, webhook, databaseUrl(postgres) + "redis-url: redis://127.0.0.1:" + redis.port());
+        String file =
+                configFile(provider, webhook, databaseUrl(postgres) + "redis-url: redis://127.0.0.1:" + redis.port());
         Path first = Files.createDirectory(folder.resolve("one"));
         CompletableFuture<RunningDrover> one =
                 CompletableFuture.supplyAsync(() -> RunningDrover.start(first, file), task -> new Thread(task).start());
@@ -47,8 +48,8 @@ record Installation(RunningDrover one, RunningDrover other, ScriptedProvider pro
         return "database-url: jdbc:postgresql://127.0.0.1:" + postgres.port() + "/postgres?user=drover\n";
     }
 
-    static String fileOf(ScriptedProvider provider, ScriptedProvider webhook, String more) {
-        return RunningDrover.fileOf("""
+    static String configFile(ScriptedProvider provider, ScriptedProvider webhook, String more) {
+        return RunningDrover.configFile("""
         providers:
           - {name: p, type: openai-compatible, base-url: '%1$s'}
           - {name: a, type: anthropic, base-url: '%1$s', api-keys: [provider-secret]}
@@ -64,21 +65,21 @@ record Installation(RunningDrover one, RunningDrover other, ScriptedProvider pro
         """.formatted(provider.url(), webhook.url()) + more);
     }
 
-    RunningDrover door(int turn) {
-        return turn % 2 == 0 ? one : other;
+    RunningDrover replicaFor(int turn) {
+        return turn % 2 == 0 ? first : second;
     }
 
     /** Returns its secret, once both doors know it. */
-    String issue(String terms) {
-        ClientResponse issued = one.admin().post("/admin/keys", terms);
+    String issueKey(String policyJson) {
+        ClientResponse issued = first.admin().post("/admin/keys", policyJson);
         assertThat(issued.status()).as(issued.body()).isEqualTo(201);
         String secret = issued.json().get("secret").asString();
-        await().until(() -> other.anonymous().key(secret).get("/v1/me").status() == 200);
+        await().until(() -> second.anonymous().key(secret).get("/v1/me").status() == 200);
         return secret;
     }
 
     TestClient caller(int turn, String secret) {
-        return door(turn).anonymous().key(secret);
+        return replicaFor(turn).anonymous().key(secret);
     }
 
     /** The statuses of so many calls, one after another through the two doors in turn. */
@@ -89,10 +90,10 @@ record Installation(RunningDrover one, RunningDrover other, ScriptedProvider pro
     }
 
     /** The row of {@code /admin/usage} for a key, once it has so many calls. */
-    JsonNode usageOf(String keyName, int calls) {
+    JsonNode awaitUsage(String keyName, int calls) {
         return await().atMost(Duration.ofSeconds(30))
                 .until(
-                        () -> other.admin()
+                        () -> second.admin()
                                 .get("/admin/usage?group_by=key")
                                 .json()
                                 .path("data")
@@ -106,8 +107,8 @@ record Installation(RunningDrover one, RunningDrover other, ScriptedProvider pro
 
     @Override
     public void close() {
-        one.close();
-        other.close();
+        first.close();
+        second.close();
         provider.close();
         webhook.close();
     }

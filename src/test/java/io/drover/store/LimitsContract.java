@@ -19,7 +19,7 @@ interface LimitsContract {
 
     @Test
     default void requestsPerMinuteAreCountedOnce() {
-        String key = gateway().issue("{\"name\":\"rpm\",\"rpm\":3}");
+        String key = gateway().issueKey("{\"name\":\"rpm\",\"rpm\":3}");
 
         assertThat(gateway().statuses(5, key, "m")).containsExactly(200, 200, 200, 429, 429);
         assertThat(Integer.parseInt(gateway().caller(1, key).chat("m").header("retry-after")))
@@ -28,7 +28,7 @@ interface LimitsContract {
 
     @Test
     default void outputIsDebitedFromTheTokensPerMinute() {
-        String key = gateway().issue("{\"name\":\"tpm\",\"tpm\":1000}");
+        String key = gateway().issueKey("{\"name\":\"tpm\",\"tpm\":1000}");
         gateway()
                 .provider()
                 .next(Script.ok(Sample.CHAT.reply().replace("\"completion_tokens\":5", "\"completion_tokens\":5000")));
@@ -41,7 +41,7 @@ interface LimitsContract {
 
     @Test
     default void inputOfUnknownSizeHoldsTheTokensPerMinuteUntilItsCallEnds() {
-        String key = gateway().issue("{\"name\":\"files\",\"tpm\":6000}");
+        String key = gateway().issueKey("{\"name\":\"files\",\"tpm\":6000}");
         String withFile = Sample.CHAT
                 .request("m", true)
                 .replace("\"Say hello\"", "[{\"type\":\"file\",\"file\":{\"file_id\":\"f\"}}]");
@@ -59,7 +59,7 @@ interface LimitsContract {
 
     @Test
     default void aSlotIsHeldUntilItsCallerHangsUp() {
-        String key = gateway().issue("{\"name\":\"slots\",\"max_concurrent\":1}");
+        String key = gateway().issueKey("{\"name\":\"slots\",\"max_concurrent\":1}");
         gateway().provider().next(Script.stream(Sample.CHAT.opening()).stall());
         try (OpenStream held = gateway().caller(0, key).stream(Sample.CHAT, "m")) {
             assertThat(held.status()).isEqualTo(200);
@@ -70,7 +70,7 @@ interface LimitsContract {
 
     @Test
     default void aCallThatTheTeamRefusesUsesNoneOfTheKeysOwnLimit() {
-        String key = gateway().issue("{\"name\":\"member\",\"team\":\"tight\",\"rpm\":2}");
+        String key = gateway().issueKey("{\"name\":\"member\",\"team\":\"tight\",\"rpm\":2}");
 
         assertThat(gateway().statuses(4, key, "m")).containsExactly(200, 429, 429, 429);
         assertThat(gateway().caller(0, key).chat("m").error()).startsWith("The team tight");
@@ -78,7 +78,7 @@ interface LimitsContract {
 
     @Test
     default void aBudgetIsReservedThenSpentAndAnnouncedOnce() {
-        String key = gateway().issue("{\"name\":\"thrifty\",\"budget\":{\"usd\":0.00035,\"period\":\"total\"}}");
+        String key = gateway().issueKey("{\"name\":\"thrifty\",\"budget\":{\"usd\":0.00035,\"period\":\"total\"}}");
         Gate gate = new Gate();
         gateway()
                 .provider()
@@ -119,12 +119,12 @@ interface LimitsContract {
         gateway()
                 .provider()
                 .next(Script.stream(Sample.CHAT.opening()).waitFor(gate).send(Sample.CHAT.rest()));
-        OpenStream first = gateway().one().client().stream(Sample.CHAT, "narrow");
+        OpenStream first = gateway().first().client().stream(Sample.CHAT, "narrow");
         assertThat(first.status()).isEqualTo(200);
         int sent = gateway().provider().requests().size();
-        OpenStream second = gateway().other().client().stream(Sample.CHAT, "narrow");
+        OpenStream second = gateway().second().client().stream(Sample.CHAT, "narrow");
         await().until(() ->
-                gateway().other().admin().get("/admin/deployments").body().contains("\"waiting\":1"));
+                gateway().second().admin().get("/admin/deployments").body().contains("\"waiting\":1"));
         assertThat(gateway().provider().requests()).hasSize(sent);
 
         gate.open();
@@ -142,7 +142,7 @@ interface LimitsContract {
         {"model":"claude-sonnet-4-5","reasoning_effort":"low","tools":[{"type":"function","function":{"name":"look"}}],
         "messages":[{"role":"user","content":"Where?"}%s]}""";
         JsonNode said = gateway()
-                .one()
+                .first()
                 .client()
                 .post("/v1/chat/completions", request.formatted(""))
                 .json()
@@ -154,7 +154,7 @@ interface LimitsContract {
             int sent = gateway().provider().requests().size();
 
             assertThat(gateway()
-                            .other()
+                            .second()
                             .client()
                             .post("/v1/chat/completions", next)
                             .status())
@@ -176,7 +176,7 @@ interface LimitsContract {
                     .caller(
                             turn,
                             gateway()
-                                    .issue("{\"name\":\"" + name
+                                    .issueKey("{\"name\":\"" + name
                                             + "\",\"budget\":{\"usd\":0.00001,\"period\":\"day\"}}"))
                     .chat("m");
             await().until(() -> !alertsAbout(name).isEmpty());

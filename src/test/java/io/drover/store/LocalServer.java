@@ -30,7 +30,7 @@ final class LocalServer implements StoreServer {
 
     /** {@code PORT} in a flag stands for its port. */
     static StoreServer redis(List<String> flags) {
-        Path program = find("redis-server").orElseGet(() -> StoreServer.missing("redis-server"));
+        Path program = find("redis-server").orElseGet(() -> StoreServer.skipForMissing("redis-server"));
         LocalServer server = new LocalServer("Ready to accept connections", "-KILL");
         server.command.addAll(
                 List.of(program.toString(), "--bind", "127.0.0.1", "--port", "" + server.port, "--save", ""));
@@ -40,7 +40,7 @@ final class LocalServer implements StoreServer {
     }
 
     static StoreServer postgres() {
-        Path initdb = find("initdb").orElseGet(() -> StoreServer.missing("PostgreSQL's initdb and postgres"));
+        Path initdb = find("initdb").orElseGet(() -> StoreServer.skipForMissing("PostgreSQL's initdb and postgres"));
         // SIGQUIT stops its children too, and leaves the same recovery to do as a crash.
         LocalServer server = new LocalServer("ready to accept connections", "-QUIT");
         server.dropRoot();
@@ -76,7 +76,7 @@ final class LocalServer implements StoreServer {
 
     /** In transaction mode, with few server connections, which it hands round in turn. */
     static StoreServer pgbouncer(StoreServer postgres) throws IOException {
-        Path program = find("pgbouncer").orElseGet(() -> StoreServer.missing("pgbouncer"));
+        Path program = find("pgbouncer").orElseGet(() -> StoreServer.skipForMissing("pgbouncer"));
         LocalServer server = new LocalServer("process up", "-KILL");
         Files.writeString(server.folder.resolve("pgbouncer.ini"), """
             [databases]

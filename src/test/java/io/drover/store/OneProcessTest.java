@@ -31,7 +31,7 @@ class OneProcessTest implements LimitsContract, DatabaseContract {
 
     @Test
     void nothingPollsForWhatOtherReplicasDid() {
-        assertThat(gateway.one().bean(ScheduledTaskHolder.class).getScheduledTasks())
+        assertThat(gateway.first().bean(ScheduledTaskHolder.class).getScheduledTasks())
                 .map(Object::toString)
                 .anyMatch(task -> task.startsWith("io.drover."))
                 .filteredOn(task -> task.startsWith("io.drover.access.") || task.startsWith("io.drover.store."))

@@ -23,13 +23,13 @@ class PostgresSetupsTest {
                 StoreServer pooler = LocalServer.pgbouncer(postgres);
                 StoreServer redis = StoreServer.redis();
                 Installation gateway = Installation.replicated(folder, pooler, redis)) {
-            String key = gateway.issue("{\"name\":\"pooled\"}");
+            String key = gateway.issueKey("{\"name\":\"pooled\"}");
 
             assertThat(gateway.statuses(20, key, "m")).containsOnly(200);
 
-            assertThat(gateway.usageOf("pooled", 20).get("cost_usd").decimalValue())
+            assertThat(gateway.awaitUsage("pooled", 20).get("cost_usd").decimalValue())
                     .isEqualByComparingTo("0.0014");
-            assertThat(gateway.one()
+            assertThat(gateway.first()
                             .bean(Database.class)
                             .jdbc()
                             .sql("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'")
@@ -46,11 +46,11 @@ class PostgresSetupsTest {
         try (StoreServer postgres = StoreServer.postgres();
                 ScriptedProvider provider = new ScriptedProvider();
                 RunningDrover drover = RunningDrover.start(
-                        folder, Installation.fileOf(provider, provider, Installation.databaseUrl(postgres)));
+                        folder, Installation.configFile(provider, provider, Installation.databaseUrl(postgres)));
                 Connection operator = DriverManager.getConnection(
                         "jdbc:postgresql://127.0.0.1:" + postgres.port() + "/postgres?user=drover");
                 Statement statement = operator.createStatement()) {
-            IssuedKey key = drover.issue("'name': 'leaked'");
+            IssuedKey key = drover.issueKey("'name': 'leaked'");
 
             statement.execute("ALTER DATABASE postgres SET default_transaction_read_only = on");
             statement.execute(

@@ -51,7 +51,7 @@ class RedisConnectionSettingsTest {
 
     @Test
     void tlsNeedsTheServersCaToBeTrusted(@TempDir Path folder) throws Exception {
-        PrivateCa ca = PrivateCa.in(folder);
+        PrivateCa ca = PrivateCa.createIn(folder);
         KeyStore store = KeyStore.getInstance(ca.keyStore().toFile(), PrivateCa.PASSWORD.toCharArray());
         Path certificate =
                 pem(folder, "CERTIFICATE", store.getCertificate("leaf").getEncoded());
@@ -77,9 +77,9 @@ class RedisConnectionSettingsTest {
                         key.toString()));
                 Redis trusting =
                         connect("redis-url: 'rediss://localhost:" + server.port() + "'\nredis-ssl-bundle: ours");
-                Redis wary = connect("redis-url: 'rediss://localhost:" + server.port() + "'")) {
+                Redis untrusting = connect("redis-url: 'rediss://localhost:" + server.port() + "'")) {
             assertThat(trusting.isUp()).as(trusting.fault()).isTrue();
-            assertThat(wary.isUp()).isFalse();
+            assertThat(untrusting.isUp()).isFalse();
         }
     }
 
@@ -96,7 +96,7 @@ class RedisConnectionSettingsTest {
     }
 
     private Redis connect(String settings) {
-        String file = RunningDrover.fileOf(
+        String file = RunningDrover.configFile(
                 "providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]\n" + settings);
         return new Redis(
                 new LiveConfig(() -> ConfigFile.of("test", file), RunningDrover.environment(Map.of())), bundles);
@@ -153,11 +153,11 @@ class RedisConnectionSettingsTest {
                 for (int beat = 0; beat < 3; beat++) {
                     assertThat(redis.isDown()).isTrue();
                     assertThat(redis.fault()).contains("cluster mode", "CROSSSLOT");
-                    beat(redis);
+                    runHeartbeat(redis);
                 }
             }
         }
-        output.lineWith("cluster mode");
+        output.awaitLine("cluster mode");
         assertThat(output.text()).containsOnlyOnce("cluster mode");
     }
 
@@ -171,7 +171,7 @@ class RedisConnectionSettingsTest {
             for (int call = 0; call < 2; call++) {
                 assertThat(redis.isUp()).isTrue();
                 redis.read(List.of("alert:a")).block();
-                beat(redis);
+                runHeartbeat(redis);
             }
 
             assertThat(redis.isDown()).isTrue();
@@ -179,7 +179,7 @@ class RedisConnectionSettingsTest {
         }
     }
 
-    private static void beat(Redis redis) {
+    private static void runHeartbeat(Redis redis) {
         ScheduledTaskRegistrar tasks = new ScheduledTaskRegistrar();
         redis.configureTasks(tasks);
         tasks.getFixedDelayTaskList().forEach(task -> task.getRunnable().run());
@@ -188,14 +188,14 @@ class RedisConnectionSettingsTest {
     @Test
     void aHostWithAnUnderscoreKeepsItsPortAndPassword() {
         String url = "redis://:hush@my_redis:6380/2";
-        RedisConnectionSettings link = RedisConnectionSettings.of(
+        RedisConnectionSettings settings = RedisConnectionSettings.of(
                 url, ConfigSnapshots.of("drover.providers: [{name: p, type: openai, api-keys: [k]}]"), bundles);
-        link.client().shutdown();
+        settings.client().shutdown();
 
-        assertThat(link.address())
+        assertThat(settings.address())
                 .extracting(RedisURI::getHost, RedisURI::getPort, RedisURI::getDatabase)
                 .containsExactly("my_redis", 6380, 2);
-        assertThat(link.address()
+        assertThat(settings.address()
                         .getCredentialsProvider()
                         .resolveCredentials()
                         .block()

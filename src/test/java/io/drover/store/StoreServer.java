@@ -32,7 +32,7 @@ interface StoreServer extends AutoCloseable {
     void close();
 
     static StoreServer redis(String... flags) {
-        if (Docker.ANSWERS) {
+        if (Docker.AVAILABLE) {
             return new ContainerServer(
                     new GenericContainer<>("redis:8")
                             .withCommand(Stream.concat(Stream.of("redis-server", "--save", ""), Stream.of(flags))
@@ -45,7 +45,7 @@ interface StoreServer extends AutoCloseable {
     }
 
     static StoreServer postgres() {
-        if (Docker.ANSWERS) {
+        if (Docker.AVAILABLE) {
             return new ContainerServer(
                     new GenericContainer<>("postgres:17")
                             .withEnv(Map.of("POSTGRES_USER", "drover", "POSTGRES_HOST_AUTH_METHOD", "trust")),
@@ -65,7 +65,7 @@ interface StoreServer extends AutoCloseable {
     }
 
     /** Fails in CI, and skips the test elsewhere. */
-    static Path missing(String what) {
+    static Path skipForMissing(String what) {
         String line = "SKIPPED: these tests need Docker or " + what;
         assertThat(System.getenv("CI")).as(line).isNotEqualTo("true");
         new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8).println("*** " + line + " ***");
@@ -73,7 +73,7 @@ interface StoreServer extends AutoCloseable {
     }
 
     final class Docker {
-        static final boolean ANSWERS = DockerClientFactory.instance().isDockerAvailable();
+        static final boolean AVAILABLE = DockerClientFactory.instance().isDockerAvailable();
 
         private Docker() {}
     }

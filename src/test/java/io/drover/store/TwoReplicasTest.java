@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The contracts on PostgreSQL and Redis, and what happens when either fails. */
 class TwoReplicasTest implements LimitsContract, DatabaseContract {
-    private static final Duration RECOVERY = Duration.ofSeconds(40);
+    private static final Duration RECOVERY_TIMEOUT = Duration.ofSeconds(40);
     private static final Deque<AutoCloseable> STARTED = new ArrayDeque<>();
     private static StoreServer postgres;
     private static StoreServer redis;
@@ -58,36 +58,36 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
 
     @Test
     void withoutRedisCallsGoOnAndAnEmptiedOneGetsItsBudgetsBack() {
-        String key =
-                gateway.issue("{\"name\":\"survivor\",\"rpm\":1000,\"budget\":{\"usd\":0.00035,\"period\":\"month\"}}");
+        String key = gateway.issueKey(
+                "{\"name\":\"survivor\",\"rpm\":1000,\"budget\":{\"usd\":0.00035,\"period\":\"month\"}}");
         assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(200);
 
         redis.kill();
         try {
             assertThat(gateway.statuses(4, key, "m")).containsOnly(200);
-            assertThat(gateway.one().scrape().series("drover_redis_up")).containsExactly("drover_redis_up 0.0");
-            assertThat(gateway.one()
+            assertThat(gateway.first().scrape().series("drover_redis_up")).containsExactly("drover_redis_up 0.0");
+            assertThat(gateway.first()
                             .management()
                             .get("/actuator/health")
                             .json()
                             .at("/components/redis/status")
                             .asString())
                     .isEqualTo("DEGRADED");
-            assertThat(gateway.one()
+            assertThat(gateway.first()
                             .management()
                             .get("/actuator/health/readiness")
                             .status())
                     .isEqualTo(200);
         } finally {
             redis.restart();
-            await().atMost(RECOVERY)
-                    .until(() -> gateway.one().scrape().sum("drover_redis_up")
-                                    + gateway.other().scrape().sum("drover_redis_up")
+            await().atMost(RECOVERY_TIMEOUT)
+                    .until(() -> gateway.first().scrape().sum("drover_redis_up")
+                                    + gateway.second().scrape().sum("drover_redis_up")
                             == 2);
         }
 
         // Neither replica saw all five calls.
-        await().atMost(RECOVERY)
+        await().atMost(RECOVERY_TIMEOUT)
                 .untilAsserted(() -> assertThat(IntStream.range(0, 2)
                                 .mapToObj(turn -> gateway.caller(turn, key)
                                         .get("/v1/me")
@@ -100,33 +100,35 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
 
     @Test
     void withoutPostgresKnownKeysWorkAndTheLedgerEndsWhole() {
-        String key = gateway.issue("{\"name\":\"patient\"}");
+        String key = gateway.issueKey("{\"name\":\"patient\"}");
 
         postgres.kill();
         try {
             assertThat(gateway.statuses(6, key, "m")).containsOnly(200);
-            assertThat(gateway.one()
+            assertThat(gateway.first()
                             .admin()
                             .post("/admin/keys", "{\"name\":\"late\"}")
                             .status())
                     .isEqualTo(503);
-            await().atMost(RECOVERY).until(() -> gateway.one().scrape().sum("drover_database_up") == 0);
-            assertThat(gateway.one().scrape().sum("drover_journal_bytes")).isPositive();
+            await().atMost(RECOVERY_TIMEOUT)
+                    .until(() -> gateway.first().scrape().sum("drover_database_up") == 0);
+            assertThat(gateway.first().scrape().sum("drover_journal_bytes")).isPositive();
         } finally {
             postgres.restart();
         }
 
-        assertThat(gateway.usageOf("patient", 6).get("cost_usd").decimalValue()).isEqualByComparingTo("0.00042");
+        assertThat(gateway.awaitUsage("patient", 6).get("cost_usd").decimalValue())
+                .isEqualByComparingTo("0.00042");
     }
 
     @Test
     void withoutPostgresARevocationHoldsOnOneReplicaAndReachesTheOtherAfterwards() {
-        String key = gateway.issue("{\"name\":\"leaked\"}");
+        String key = gateway.issueKey("{\"name\":\"leaked\"}");
         String id = gateway.caller(0, key).get("/v1/me").json().get("id").asString();
 
         postgres.kill();
         try {
-            assertThat(gateway.one()
+            assertThat(gateway.first()
                             .admin()
                             .send("DELETE", "/admin/keys/" + id, "")
                             .toString())
@@ -137,14 +139,14 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
             postgres.restart();
         }
 
-        await().atMost(RECOVERY)
+        await().atMost(RECOVERY_TIMEOUT)
                 .until(() -> gateway.caller(1, key).get("/v1/me").status() == 401);
     }
 
     @Test
     void afterAFlushNeitherReplicaAdmitsPastTheOthersOpenCalls() {
-        String budgeted = gateway.issue("{\"name\":\"flushed\",\"budget\":{\"usd\":0.00035,\"period\":\"day\"}}");
-        String narrow = gateway.issue("{\"name\":\"flushed-slots\",\"max_concurrent\":1}");
+        String budgeted = gateway.issueKey("{\"name\":\"flushed\",\"budget\":{\"usd\":0.00035,\"period\":\"day\"}}");
+        String narrow = gateway.issueKey("{\"name\":\"flushed-slots\",\"max_concurrent\":1}");
         Gate gate = new Gate();
         List<OpenStream> open = List.of(openCall(budgeted, gate), openCall(narrow, gate));
 
@@ -162,9 +164,9 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
 
     @Test
     void afterAFlushSpendThatOnlyTheOtherReplicaSawStillCounts() {
-        String key = gateway.issue("{\"name\":\"spent-there\",\"budget\":{\"usd\":0.00007,\"period\":\"day\"}}");
+        String key = gateway.issueKey("{\"name\":\"spent-there\",\"budget\":{\"usd\":0.00007,\"period\":\"day\"}}");
         // With the drain held up, the ledger cannot tell the other replica.
-        synchronized (gateway.one().bean(JournalImporter.class)) {
+        synchronized (gateway.first().bean(JournalImporter.class)) {
             assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(200);
 
             flush();
@@ -175,7 +177,7 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
 
     @Test
     void slotsTakenBeforeAndDuringAnOutageCountDuringAndAfterIt() {
-        String key = gateway.issue("{\"name\":\"outlasting\",\"max_concurrent\":2}");
+        String key = gateway.issueKey("{\"name\":\"outlasting\",\"max_concurrent\":2}");
         Gate gate = new Gate();
         OpenStream before = openCall(key, gate);
         OpenStream during;
@@ -186,9 +188,9 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
             assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(429);
         } finally {
             redis.restart();
-            await().atMost(RECOVERY)
-                    .until(() -> gateway.one().bean(Redis.class).isUp()
-                            && gateway.other().bean(Redis.class).isUp());
+            await().atMost(RECOVERY_TIMEOUT)
+                    .until(() -> gateway.first().bean(Redis.class).isUp()
+                            && gateway.second().bean(Redis.class).isUp());
         }
 
         assertThat(gateway.caller(1, key).chat("m").status()).isEqualTo(429);
@@ -201,10 +203,10 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
 
     @Test
     void aNewReplicaWhoseClockIsAYearAheadRenewsNoBudget(@TempDir Path folder) {
-        String key = gateway.issue("{\"name\":\"early\",\"budget\":{\"usd\":0.00007,\"period\":\"month\"}}");
-        gateway.one().recorded(gateway.caller(0, key).chat("m"));
+        String key = gateway.issueKey("{\"name\":\"early\",\"budget\":{\"usd\":0.00007,\"period\":\"month\"}}");
+        gateway.first().awaitRecord(gateway.caller(0, key).chat("m"));
         Clock ahead = Clock.offset(Clock.systemUTC(), Duration.ofDays(365));
-        String file = Installation.fileOf(
+        String file = Installation.configFile(
                 gateway.provider(),
                 gateway.webhook(),
                 Installation.databaseUrl(postgres) + "redis-url: redis://127.0.0.1:" + redis.port());
@@ -235,7 +237,7 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
 
     @Test
     void theLeasesOfADeadReplicaLapse() {
-        String key = gateway.issue("{\"name\":\"orphaned\",\"max_concurrent\":1}");
+        String key = gateway.issueKey("{\"name\":\"orphaned\",\"max_concurrent\":1}");
         String id = gateway.caller(0, key).get("/v1/me").json().get("id").asString();
         try (RedisClient client = RedisClient.create("redis://127.0.0.1:" + redis.port());
                 StatefulRedisConnection<String, String> connection = client.connect()) {
@@ -251,7 +253,7 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
 
     @Test
     void postgresEndsATransactionWhoseReplicaHasGoneSilent() {
-        Database database = gateway.one().bean(Database.class);
+        Database database = gateway.first().bean(Database.class);
 
         String limit = database.fromTransaction(() -> database.jdbc()
                 .sql("SHOW idle_in_transaction_session_timeout")

@@ -21,7 +21,7 @@ import reactor.blockhound.BlockingOperationError;
  */
 public final class BlockingAndLeakExtension implements AfterEachCallback, AfterAllCallback {
     /** Recorded and not thrown, since a gateway is built to survive what is thrown. */
-    private static final Queue<Throwable> BLOCKED = new ConcurrentLinkedQueue<>();
+    private static final Queue<Throwable> BLOCKING_CALLS = new ConcurrentLinkedQueue<>();
 
     /**
      * Libraries guard a few fields with a lock or a spin, which shows here only on the rare run in which two threads
@@ -31,7 +31,7 @@ public final class BlockingAndLeakExtension implements AfterEachCallback, AfterA
             Pattern.compile("java.util.concurrent.locks.Reentrant\\S*Lock.lock|java.lang.Thread.(onSpinWait|yield)"
                     + "|java.util.concurrent.ConcurrentHashMap.TreeBin.");
 
-    private static final int MOST_FRAMES = 16;
+    private static final int MAX_REPORTED_FRAMES = 16;
 
     static {
         Awaitility.setDefaultPollDelay(Duration.ZERO);
@@ -63,7 +63,7 @@ public final class BlockingAndLeakExtension implements AfterEachCallback, AfterA
     private static void record(BlockingMethod method) {
         Throwable blocked = new BlockingOperationError(method);
         if (framesOf(blocked).noneMatch(frame -> TAKING_TURNS.matcher(frame).lookingAt())) {
-            BLOCKED.add(blocked);
+            BLOCKING_CALLS.add(blocked);
         }
     }
 
@@ -72,12 +72,12 @@ public final class BlockingAndLeakExtension implements AfterEachCallback, AfterA
                 .map(frame -> frame.getClassName() + "." + frame.getMethodName())
                 .dropWhile(frame -> frame.startsWith(BlockingAndLeakExtension.class.getName() + ".")
                         || frame.startsWith("reactor.blockhound."))
-                .limit(MOST_FRAMES);
+                .limit(MAX_REPORTED_FRAMES);
     }
 
     static void checkNothingBlocked() {
-        Throwable first = BLOCKED.poll();
-        BLOCKED.clear();
+        Throwable first = BLOCKING_CALLS.poll();
+        BLOCKING_CALLS.clear();
         if (first != null) {
             // On one line, which is all that a build's summary shows.
             throw new AssertionError(

@@ -13,30 +13,30 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** All that has been written to standard output and error since this was made, logs included. */
 public final class CapturedConsole {
-    private static final ByteArrayOutputStream ALL = new ByteArrayOutputStream();
+    private static final ByteArrayOutputStream CAPTURED = new ByteArrayOutputStream();
 
     static {
         System.setOut(tee(System.out));
         System.setErr(tee(System.err));
     }
 
-    private final int from = ALL.size();
+    private final int startOffset = CAPTURED.size();
 
     public String text() {
-        byte[] all = ALL.toByteArray();
-        return new String(all, from, all.length - from, UTF_8);
+        byte[] all = CAPTURED.toByteArray();
+        return new String(all, startOffset, all.length - startOffset, UTF_8);
     }
 
     /** Waits for the first line that holds {@code text}. */
-    public String lineWith(String text) {
+    public String awaitLine(String text) {
         return await("a line with " + text)
                 .until(() -> text().lines().filter(line -> line.contains(text)).findFirst(), Optional::isPresent)
                 .orElseThrow();
     }
 
     /** Waits for the log line of the call with this {@code x-drover-call-id}. */
-    public JsonNode callLine(@Nullable String callId) {
-        return JsonMapper.shared().readTree(lineWith("\"call_id\":\"" + callId + "\""));
+    public JsonNode awaitCallLog(@Nullable String callId) {
+        return JsonMapper.shared().readTree(awaitLine("\"call_id\":\"" + callId + "\""));
     }
 
     private static PrintStream tee(PrintStream original) {
@@ -48,7 +48,7 @@ public final class CapturedConsole {
 
             @Override
             public void write(byte[] bytes, int offset, int length) {
-                ALL.write(bytes, offset, length);
+                CAPTURED.write(bytes, offset, length);
                 original.write(bytes, offset, length);
             }
         };

@@ -13,7 +13,7 @@ public final class FailedStart {
     private FailedStart() {}
 
     /** What it prints on the {@code drover.yaml} in this folder. It must end with the status 1. */
-    public static String in(Path folder) throws IOException, InterruptedException {
+    public static String outputIn(Path folder) throws IOException, InterruptedException {
         Path printed = folder.resolve("printed.txt");
         ProcessBuilder command = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),

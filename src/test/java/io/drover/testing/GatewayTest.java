@@ -18,7 +18,7 @@ public abstract class GatewayTest {
     protected final TestClient admin = drover.admin();
 
     private final Map<String, ScriptedProvider> providers = new HashMap<>();
-    private final MetricsScrape before = drover.scrape();
+    private final MetricsScrape initialMetrics = drover.scrape();
 
     /** A provider for this test alone. In {@link #configure}, {@code <name>} stands for its URL. */
     protected final ScriptedProvider provider(String name) {
@@ -46,15 +46,15 @@ public abstract class GatewayTest {
     }
 
     /** How much {@link MetricsScrape#sum} has grown in this test. */
-    protected final double metered(String name, String... labels) {
-        return drover.scrape().sum(name, labels) - before.sum(name, labels);
+    protected final double metricIncrease(String name, String... labels) {
+        return drover.scrape().sum(name, labels) - initialMetrics.sum(name, labels);
     }
 
     /** A call is metered just after its last byte, so its caller has to wait for that. */
-    protected final void awaitMetered(double growth, String name, String... labels) {
-        await().untilAsserted(() -> assertThat(metered(name, labels))
+    protected final void awaitMetricIncrease(double increase, String name, String... labels) {
+        await().untilAsserted(() -> assertThat(metricIncrease(name, labels))
                 .as("%s%s", name, List.of(labels))
-                .isCloseTo(growth, within(1e-9)));
+                .isCloseTo(increase, within(1e-9)));
     }
 
     protected final void awaitNoBytesInFlight() {
@@ -64,8 +64,8 @@ public abstract class GatewayTest {
 
     /** Breakers and quotas go with their deployments. Client keys' limits stay, so name a limited key uniquely. */
     @AfterEach
-    final void forgetProviders() {
+    final void resetProviders() {
         providers.values().forEach(ScriptedProvider::close);
-        drover.configure(RunningDrover.IDLE);
+        drover.configure(RunningDrover.IDLE_SETTINGS);
     }
 }

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 public final class OpenStream implements AutoCloseable {
     private final ByteArrayOutputStream received = new ByteArrayOutputStream();
     private final CompletableFuture<HttpResponse.ResponseInfo> head = new CompletableFuture<>();
-    private final CompletableFuture<HttpResponse<Void>> whole;
+    private final CompletableFuture<HttpResponse<Void>> completion;
 
     OpenStream(Function<HttpResponse.BodyHandler<Void>, CompletableFuture<HttpResponse<Void>>> send) {
-        whole = send.apply(info -> {
+        completion = send.apply(info -> {
             head.complete(info);
             return HttpResponse.BodySubscribers.ofByteArrayConsumer(piece -> piece.ifPresent(received::writeBytes));
         });
@@ -35,25 +35,25 @@ public final class OpenStream implements AutoCloseable {
         return head().headers().firstValue(name).orElse(null);
     }
 
-    public String soFar() {
+    public String bodySoFar() {
         return received.toString(UTF_8);
     }
 
     /** Waits until {@code text} has come, and returns all that has. */
     public String readUntil(String text) {
-        await().untilAsserted(() -> assertThat(soFar()).contains(text));
-        return soFar();
+        await().untilAsserted(() -> assertThat(bodySoFar()).contains(text));
+        return bodySoFar();
     }
 
     /** The body from its beginning. Throws if the connection broke before the body's proper end. */
     public String readAll() {
-        await("the end of the reply").until(whole::isDone);
-        whole.join();
-        return soFar();
+        await("the end of the reply").until(completion::isDone);
+        completion.join();
+        return bodySoFar();
     }
 
     public void hangUp() {
-        whole.cancel(true);
+        completion.cancel(true);
     }
 
     @Override

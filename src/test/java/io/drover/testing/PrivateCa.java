@@ -19,7 +19,7 @@ import javax.net.ssl.KeyManagerFactory;
 public record PrivateCa(Path caPem, Path keyStore, KeyManagerFactory keys) {
     public static final String PASSWORD = "throwaway";
 
-    public static PrivateCa in(Path folder) throws IOException, InterruptedException, GeneralSecurityException {
+    public static PrivateCa createIn(Path folder) throws IOException, InterruptedException, GeneralSecurityException {
         Path file = folder.resolve("keys.p12");
         generate(file, "-alias ca -dname CN=test-ca -ext bc:c");
         generate(file, "-alias leaf -dname CN=localhost -ext san=dns:localhost -signer ca");
@@ -44,7 +44,7 @@ public record PrivateCa(Path caPem, Path keyStore, KeyManagerFactory keys) {
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-keystore", file.toString()));
         command.addAll(List.of(("-genkeypair -keyalg EC -storepass " + PASSWORD + " " + options).split(" ")));
         Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String said = new String(keytool.getInputStream().readAllBytes(), UTF_8);
-        assertThat(keytool.waitFor()).as(said).isZero();
+        String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
+        assertThat(keytool.waitFor()).as(output).isZero();
     }
 }

@@ -28,9 +28,10 @@ public final class RunningDrover implements AutoCloseable {
     public static final String CLIENT_KEY = "test-client-secret";
 
     /** The least that is valid. It has no model and is never called. */
-    static final String IDLE = "providers: [{name: idle, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]";
+    static final String IDLE_SETTINGS =
+            "providers: [{name: idle, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]";
 
-    private static final ReentrantLock LOGGING = new ReentrantLock();
+    private static final ReentrantLock LOGGING_SETUP_LOCK = new ReentrantLock();
     private static @Nullable RunningDrover shared;
 
     private final Path file;
@@ -45,19 +46,19 @@ public final class RunningDrover implements AutoCloseable {
         arguments.addAll(List.of(
                 "--drover.data-dir=" + file.resolveSibling("data"), "--server.port=0", "--management.server.port=0"));
         // Logback is set up before the initializers run, and breaks if two starts do that at once.
-        LOGGING.lock();
+        LOGGING_SETUP_LOCK.lock();
         try {
             context = new SpringApplicationBuilder(DroverApplication.class)
                     .environment(environment(Map.of()))
                     .initializers((GenericApplicationContext beans) -> {
-                        LOGGING.unlock();
+                        LOGGING_SETUP_LOCK.unlock();
                         beans.registerBean(ReactorResourceFactory.class, RunningDrover::ownEventLoops);
                         beans.registerBean("testClock", Clock.class, () -> clock, bean -> bean.setPrimary(true));
                     })
                     .run(arguments.toArray(String[]::new));
         } finally {
-            if (LOGGING.isHeldByCurrentThread()) {
-                LOGGING.unlock();
+            if (LOGGING_SETUP_LOCK.isHeldByCurrentThread()) {
+                LOGGING_SETUP_LOCK.unlock();
             }
         }
     }
@@ -67,7 +68,7 @@ public final class RunningDrover implements AutoCloseable {
         if (shared == null) {
             try {
                 Path folder = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "shared-drover");
-                shared = start(folder, fileOf(IDLE));
+                shared = start(folder, configFile(IDLE_SETTINGS));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -87,7 +88,7 @@ public final class RunningDrover implements AutoCloseable {
     }
 
     /** {@code settings} under {@code drover:}, with the admin key, and the client key unless they have {@code keys}. */
-    public static String fileOf(String settings) {
+    public static String configFile(String settings) {
         boolean hasKeys = settings.lines().anyMatch(line -> line.startsWith("keys:"));
         String keys = hasKeys ? "" : "keys: [{name: tester, secret: " + CLIENT_KEY + "}]\n";
         return "drover:\n" + (settings + "\nadmin-key: " + ADMIN_KEY + "\n" + keys).indent(2);
@@ -103,15 +104,15 @@ public final class RunningDrover implements AutoCloseable {
         };
     }
 
-    /** Writes {@link #fileOf} the settings, and asks for a reload. */
+    /** Writes {@link #configFile} the settings, and asks for a reload. */
     public ClientResponse reload(String settings) {
-        write(file, fileOf(settings));
+        write(file, configFile(settings));
         return admin().post("/admin/reload", "");
     }
 
     public void configure(String settings) {
-        ClientResponse answer = reload(settings);
-        assertThat(answer.status()).as(answer.body()).isEqualTo(200);
+        ClientResponse response = reload(settings);
+        assertThat(response.status()).as(response.body()).isEqualTo(200);
     }
 
     public Path file() {
@@ -123,24 +124,24 @@ public final class RunningDrover implements AutoCloseable {
     }
 
     /** Issues a key with these fields, written with single quotes. */
-    public IssuedKey issue(String fields) {
-        ClientResponse answer = admin().send("POST", "/admin/keys", "{" + fields + "}");
-        assertThat(answer.status()).as(answer.body()).isEqualTo(201);
+    public IssuedKey issueKey(String fields) {
+        ClientResponse response = admin().send("POST", "/admin/keys", "{" + fields + "}");
+        assertThat(response.status()).as(response.body()).isEqualTo(201);
         return new IssuedKey(
-                answer.json().path("id").asString(),
-                answer.json().path("secret").asString(),
+                response.json().path("id").asString(),
+                response.json().path("secret").asString(),
                 this);
     }
 
     /** Waits until the ledger has the call with this {@code x-drover-call-id}. */
-    public JsonNode recorded(@Nullable String callId) {
+    public JsonNode awaitRecord(@Nullable String callId) {
         return await(callId + " in the ledger")
-                .until(() -> admin().get("/admin/calls/" + callId), answer -> answer.status() == 200)
+                .until(() -> admin().get("/admin/calls/" + callId), response -> response.status() == 200)
                 .json();
     }
 
-    public JsonNode recorded(ClientResponse answer) {
-        return recorded(answer.header("x-drover-call-id"));
+    public JsonNode awaitRecord(ClientResponse response) {
+        return awaitRecord(response.header("x-drover-call-id"));
     }
 
     public int port() {

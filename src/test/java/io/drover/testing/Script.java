@@ -12,7 +12,7 @@ import java.util.Map;
 /** What a provider does with one request, step by step. The head goes out with the first bytes, or at the end. */
 public final class Script {
     interface Step {
-        void run(ScriptPlayer turn) throws IOException, InterruptedException;
+        void run(ScriptPlayer player) throws IOException, InterruptedException;
     }
 
     final int status;
@@ -67,11 +67,11 @@ public final class Script {
     }
 
     public Script send(byte[] piece) {
-        return then(turn -> turn.send(piece));
+        return then(player -> player.send(piece));
     }
 
     public Script waitFor(Gate gate) {
-        return then(turn -> turn.waitFor(gate));
+        return then(player -> player.waitFor(gate));
     }
 
     /** Says nothing more until the gateway closes the connection. */
@@ -80,17 +80,17 @@ public final class Script {
     }
 
     public Script pause(Duration time) {
-        return then(turn -> Thread.sleep(time.toMillis()));
+        return then(player -> Thread.sleep(time.toMillis()));
     }
 
     /** Closes the connection in the orderly way, with the reply unfinished. */
     public Script cut() {
-        return then(turn -> turn.close(false));
+        return then(player -> player.close(false));
     }
 
     /** Closes the connection with a TCP reset. */
     public Script reset() {
-        return then(turn -> turn.close(true));
+        return then(player -> player.close(true));
     }
 
     private Script then(Step step) {

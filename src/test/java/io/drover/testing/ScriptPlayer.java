@@ -9,7 +9,7 @@ import java.time.Duration;
 
 /** Plays one {@link Script} on a socket, as a chunked HTTP/1.1 reply. */
 final class ScriptPlayer {
-    private static final Duration GLANCE = Duration.ofMillis(5);
+    private static final Duration GATE_POLL_INTERVAL = Duration.ofMillis(5);
 
     private final Socket socket;
     private final Script script;
@@ -50,7 +50,7 @@ final class ScriptPlayer {
 
     void waitFor(Gate gate) throws IOException, InterruptedException {
         socket.setSoTimeout(1);
-        while (!gate.opensWithin(GLANCE)) {
+        while (!gate.opensWithin(GATE_POLL_INTERVAL)) {
             if (peerHasClosed()) {
                 throw new EOFException();
             }

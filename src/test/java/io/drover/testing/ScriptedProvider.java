@@ -23,12 +23,12 @@ import java.util.function.Function;
 public final class ScriptedProvider implements AutoCloseable {
     private final Queue<Script> scripts = new ConcurrentLinkedQueue<>();
     private final List<ReceivedRequest> requests = new CopyOnWriteArrayList<>();
-    private volatile Function<ReceivedRequest, Script> otherwise = Sample::answer;
-    private final LoopbackServer listener = new LoopbackServer(this::serve);
+    private volatile Function<ReceivedRequest, Script> defaultScript = Sample::answer;
+    private final LoopbackServer server = new LoopbackServer(this::serve);
 
     /** With no path. Once the provider is closed, connections to it are refused. */
     public String url() {
-        return "http://127.0.0.1:" + listener.port();
+        return "http://127.0.0.1:" + server.port();
     }
 
     public ScriptedProvider next(Script... inOrder) {
@@ -41,7 +41,7 @@ public final class ScriptedProvider implements AutoCloseable {
     }
 
     public ScriptedProvider always(Function<ReceivedRequest, Script> choice) {
-        otherwise = choice;
+        defaultScript = choice;
         return this;
     }
 
@@ -62,12 +62,12 @@ public final class ScriptedProvider implements AutoCloseable {
 
     /** Drops every connection, idle ones too, and goes on listening. */
     public void closeConnections() {
-        listener.closeConnections();
+        server.closeConnections();
     }
 
     @Override
     public void close() {
-        listener.close();
+        server.close();
     }
 
     private void serve(Socket socket) throws IOException, InterruptedException {
@@ -77,7 +77,7 @@ public final class ScriptedProvider implements AutoCloseable {
             Script script = scripts.poll();
             requests.add(request);
             try {
-                new ScriptPlayer(socket, script == null ? otherwise.apply(request) : script).play();
+                new ScriptPlayer(socket, script == null ? defaultScript.apply(request) : script).play();
             } catch (IOException e) {
                 request.markClosed();
                 throw e;

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 public final class TestClient {
     private static final HttpClient HTTP_1 =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    private static final long PATIENCE_SECONDS = 20;
+    private static final long TIMEOUT_SECONDS = 20;
 
     private final String base;
     private final Map<String, String> headers;
@@ -64,7 +64,7 @@ public final class TestClient {
 
     public ClientResponse send(String method, String path, HttpRequest.BodyPublisher body) {
         return new ClientResponse(HTTP_1.sendAsync(request(method, path, body), BodyHandlers.ofString())
-                .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .orTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
                 .join());
     }
 

@@ -14,7 +14,7 @@ class AuditTest extends GatewayTest {
     void eachChangeIsListedOnceWithWhatWhenAndFromWhere() {
         Instant began = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         serve("openai", "trusted-proxies: [127.0.0.1]");
-        IssuedKey key = drover.issue("'name': 'audited'");
+        IssuedKey key = drover.issueKey("'name': 'audited'");
         key.patch("'rpm': 7");
         key.revoke();
         key.revoke();
@@ -37,8 +37,8 @@ class AuditTest extends GatewayTest {
 
     @Test
     void theNextPageBeginsWhereTheLastEnded() {
-        IssuedKey older = drover.issue("'name': 'older'");
-        drover.issue("'name': 'newer'");
+        IssuedKey older = drover.issueKey("'name': 'older'");
+        drover.issueKey("'name': 'newer'");
 
         String next = admin.get("/admin/audit?limit=1").json().path("next").asString();
 

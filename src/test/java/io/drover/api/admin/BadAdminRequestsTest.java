@@ -45,7 +45,7 @@ class BadAdminRequestsTest extends GatewayTest {
         'name': 'k', 'expires_at': '2999-12-31T23:00:00-05:00' | expires_at
         """)
     void aBadFieldOfAKeyIsNamedAndNothingChanges(String fields, String field) {
-        IssuedKey key = drover.issue("'name': 'untouched'");
+        IssuedKey key = drover.issueKey("'name': 'untouched'");
         List<String> before = admin.get("/admin/audit").rows("id");
 
         for (ClientResponse answer :
@@ -67,7 +67,7 @@ class BadAdminRequestsTest extends GatewayTest {
 
     @Test
     void aZeroWithAHugeExponentLeavesTheListsReadable() {
-        IssuedKey key = drover.issue("'name': 'zero', 'budget': {'usd': 0e999999, 'period': 'day'}");
+        IssuedKey key = drover.issueKey("'name': 'zero', 'budget': {'usd': 0e999999, 'period': 'day'}");
         key.patch("'budget': {'usd': 0e999999, 'period': 'month'}");
 
         assertThat(admin.get("/admin/keys").rows("name", "budget/usd", "budget/period"))

@@ -28,7 +28,7 @@ class KeyListTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) {
-        drover = RunningDrover.start(folder, RunningDrover.fileOf("""
+        drover = RunningDrover.start(folder, RunningDrover.configFile("""
                 providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]
                 keys: [{name: first, secret: first-secret, team: Équipe}, {name: second, secret: second-secret}]
                 """));

@@ -26,7 +26,7 @@ class UnknownTeamWarningsTest extends GatewayTest {
     @Test
     void aReloadThatRenamesTheTeamOfAnIssuedKeyWarns() {
         serve("openai", "teams: [{name: archive}]");
-        IssuedKey key = drover.issue("'name': 'left-behind', 'team': 'archive'");
+        IssuedKey key = drover.issueKey("'name': 'left-behind', 'team': 'archive'");
 
         ClientResponse reloaded = drover.reload(withUrls("""
                 providers: [{name: p, type: openai, base-url: <p>, api-keys: [k]}]
@@ -34,7 +34,7 @@ class UnknownTeamWarningsTest extends GatewayTest {
                 """));
 
         assertThat(warningsIn(reloaded)).contains("issued key left-behind is archive");
-        assertThat(output.lineWith("issued key left-behind")).contains("Did you mean archives?");
+        assertThat(output.awaitLine("issued key left-behind")).contains("Did you mean archives?");
         admin.send("DELETE", key.path(), "");
     }
 

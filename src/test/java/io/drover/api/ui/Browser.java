@@ -27,10 +27,10 @@ import org.openqa.selenium.logging.LoggingPreferences;
 
 /** Headless Chromium, driven by what a person sees: the words on buttons, links and labels. Each step waits for its target. */
 final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
     /** An open dialog makes the rest of the page inert. */
-    private static final String FIND = """
+    private static final String FIND_BY_NAME_SCRIPT = """
             const [selector, name] = arguments;
             return [...(document.querySelector('dialog[open]') ?? document).querySelectorAll(selector)].find((element) =>
                 [element.ariaLabel, element.textContent, element.firstChild?.textContent].includes(name));
@@ -43,7 +43,7 @@ final class Browser implements AutoCloseable {
         LoggingPreferences logs = new LoggingPreferences();
         logs.enable(LogType.BROWSER, Level.WARNING);
         ChromeOptions options = new ChromeOptions()
-                .setBinary(program("chromium", "chromium-browser", "google-chrome"))
+                .setBinary(findProgram("chromium", "chromium-browser", "google-chrome"))
                 .addArguments(
                         "--headless",
                         "--disable-gpu",
@@ -62,7 +62,7 @@ final class Browser implements AutoCloseable {
         options.setCapability(ChromeOptions.LOGGING_PREFS, logs);
         driver = new ChromeDriver(
                 new ChromeDriverService.Builder()
-                        .usingDriverExecutable(program("chromedriver"))
+                        .usingDriverExecutable(findProgram("chromedriver"))
                         .build(),
                 options);
     }
@@ -88,7 +88,7 @@ final class Browser implements AutoCloseable {
     }
 
     void click(String name) {
-        eventually(() -> named("button, a, summary, label", name).click());
+        eventually(() -> findByName("button, a, summary, label", name).click());
     }
 
     void clickFirst(String selector) {
@@ -97,7 +97,7 @@ final class Browser implements AutoCloseable {
 
     void type(String label, CharSequence... keys) {
         eventually(() -> {
-            WebElement control = named("label", label).findElement(By.cssSelector("input, textarea"));
+            WebElement control = findByName("label", label).findElement(By.cssSelector("input, textarea"));
             control.clear();
             control.sendKeys(keys);
         });
@@ -109,7 +109,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Waits until the first match shows all of {@code texts}, and returns all that it shows. */
-    String sees(String selector, String... texts) {
+    String awaitText(String selector, String... texts) {
         eventually(() -> assertThat(textOf(selector)).contains(texts));
         return textOf(selector);
     }
@@ -119,14 +119,14 @@ final class Browser implements AutoCloseable {
     }
 
     /** Errors and warnings since this was last asked. */
-    List<String> console() {
+    List<String> takeConsoleMessages() {
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .map(LogEntry::getMessage)
                 .toList();
     }
 
     void eventually(ThrowingRunnable step) {
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .pollInterval(Duration.ofMillis(50))
                 .pollInSameThread()
                 .ignoreExceptionsInstanceOf(WebDriverException.class)
@@ -143,13 +143,13 @@ final class Browser implements AutoCloseable {
                 driver.executeScript("return document.querySelector(arguments[0])?.innerText ?? ''", selector));
     }
 
-    private WebElement named(String selector, String name) {
-        Object found = driver.executeScript(FIND, selector, name);
+    private WebElement findByName(String selector, String name) {
+        Object found = driver.executeScript(FIND_BY_NAME_SCRIPT, selector, name);
         assertThat(found).as("something named %s", name).isNotNull();
         return (WebElement) found;
     }
 
-    private static File program(String... names) {
+    private static File findProgram(String... names) {
         for (String name : names) {
             for (String folder : System.getenv("PATH").split(File.pathSeparator, -1)) {
                 File file = new File(folder, name);

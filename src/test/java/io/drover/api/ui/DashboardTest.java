@@ -55,29 +55,29 @@ class DashboardTest extends GatewayTest {
 
     @AfterEach
     void theConsoleIsClean() {
-        assertThat(browser.console()).isEmpty();
+        assertThat(browser.takeConsoleMessages()).isEmpty();
     }
 
     @Test
     void onlyTheAdminKeySignsInAndItStaysInTheTab() {
         browser.open(url("/ui#/providers"));
         browser.type("Admin key", "wrong", Keys.ENTER);
-        browser.sees("[role=alert]", "does not know that key");
+        browser.awaitText("[role=alert]", "does not know that key");
         browser.type("Admin key", RunningDrover.CLIENT_KEY, Keys.ENTER);
-        browser.sees("[role=alert]", "That is a client key");
-        assertThat(browser.console()).hasSize(2).allMatch(line -> line.contains("/admin/about"));
+        browser.awaitText("[role=alert]", "That is a client key");
+        assertThat(browser.takeConsoleMessages()).hasSize(2).allMatch(line -> line.contains("/admin/about"));
 
         browser.type("Admin key", RunningDrover.ADMIN_KEY, Keys.ENTER);
-        browser.sees("h1", "Providers");
+        browser.awaitText("h1", "Providers");
         browser.reload();
-        browser.sees("main", "Providers", "taking calls");
+        browser.awaitText("main", "Providers", "taking calls");
         assertThat(browser.evaluate(
                         "JSON.stringify([location.href, localStorage, document.cookie, performance.getEntries()])"))
                 .asString()
                 .doesNotContain(RunningDrover.ADMIN_KEY);
 
         browser.click("Sign out");
-        browser.sees("main", "Admin key");
+        browser.awaitText("main", "Admin key");
         assertThat(browser.evaluate("sessionStorage.length")).isEqualTo(0L);
     }
 
@@ -87,8 +87,8 @@ class DashboardTest extends GatewayTest {
 
         browser.evaluate("sessionStorage.setItem(sessionStorage.key(0), 'replaced')");
 
-        browser.sees("main", "no longer takes that key", "Admin key");
-        assertThat(browser.console()).allMatch(line -> line.contains("401"));
+        browser.awaitText("main", "no longer takes that key", "Admin key");
+        assertThat(browser.takeConsoleMessages()).allMatch(line -> line.contains("401"));
     }
 
     @Test
@@ -96,13 +96,13 @@ class DashboardTest extends GatewayTest {
         signIn("keys");
         browser.click("Create a key");
         browser.type("Name", "admin", Keys.ENTER);
-        browser.sees("dialog [role=alert]", "name cannot be admin");
-        assertThat(browser.console()).singleElement().asString().contains("400");
+        browser.awaitText("dialog [role=alert]", "name cannot be admin");
+        assertThat(browser.takeConsoleMessages()).singleElement().asString().contains("400");
         browser.type("Name", "from-the-browser");
         browser.type("Budget in USD", "5", Keys.ENTER);
-        String secret = browser.sees("dialog pre", "drv-");
+        String secret = browser.awaitText("dialog pre", "drv-");
         browser.click("Copy");
-        browser.sees("dialog", "Copied");
+        browser.awaitText("dialog", "Copied");
         browser.click("Done");
         browser.eventually(() -> assertThat(browser.evaluate("document.body.outerHTML"))
                 .asString()
@@ -123,46 +123,46 @@ class DashboardTest extends GatewayTest {
                 .hasLineCount(2)
                 .contains(answer.header("x-drover-call-id")));
         browser.clickFirst("tbody a");
-        browser.sees(".sum", cost);
-        browser.sees("table", "Input", "$2.00", "Output", "$10.00");
+        browser.awaitText(".sum", cost);
+        browser.awaitText("table", "Input", "$2.00", "Output", "$10.00");
 
         browser.click("Keys");
-        browser.sees("main", "of $5.00 this month");
+        browser.awaitText("main", "of $5.00 this month");
         browser.click("Edit from-the-browser");
         browser.click("Rate limits and other bounds");
         browser.type("Requests a minute", "7", Keys.ENTER);
-        browser.sees("main", "7 rpm");
+        browser.awaitText("main", "7 rpm");
         assertThat(admin.get("/admin/audit").json().at("/data/0/detail")).hasToString("{\"rpm\":7}");
 
         browser.click("Edit from-the-browser");
         browser.type("Team", "platfrom", Keys.ENTER);
-        browser.sees("#toasts", "team is platfrom, which is not configured");
-        browser.sees("main", "team is platfrom, which is not configured");
+        browser.awaitText("#toasts", "team is platfrom, which is not configured");
+        browser.awaitText("main", "team is platfrom, which is not configured");
 
         browser.click("Revoke from-the-browser");
         browser.click("Revoke");
-        browser.sees("main", "from-the-browser revoked");
+        browser.awaitText("main", "from-the-browser revoked");
         assertThat(holder.chat("m").status()).isEqualTo(401);
     }
 
     @Test
     void keysPastTheFirstPageAreReachedByPagingAndBySearch() {
-        drover.issue("'name': 'long-ago'");
+        drover.issueKey("'name': 'long-ago'");
         List<IssuedKey> newer = IntStream.range(0, 200)
-                .mapToObj(n -> drover.issue("'name': 'filler'"))
+                .mapToObj(n -> drover.issueKey("'name': 'filler'"))
                 .toList();
         try {
             signIn("keys");
-            assertThat(browser.sees("main", "filler")).doesNotContain("long-ago");
+            assertThat(browser.awaitText("main", "filler")).doesNotContain("long-ago");
 
             browser.click("Older");
-            browser.sees("main", "long-ago");
+            browser.awaitText("main", "long-ago");
             browser.click("Newest");
-            browser.sees("main", "filler");
+            browser.awaitText("main", "filler");
 
             browser.clickFirst("input[type=search]");
             browser.press("LONG-AGO");
-            assertThat(browser.sees("main", "long-ago")).doesNotContain("filler");
+            assertThat(browser.awaitText("main", "long-ago")).doesNotContain("filler");
         } finally {
             newer.forEach(IssuedKey::revoke);
         }
@@ -172,35 +172,35 @@ class DashboardTest extends GatewayTest {
     void aBreakerOpensBeforeYourEyesAndIsReset() {
         signIn("providers");
         browser.click("Test connection to b");
-        browser.sees("[data-key=b]", "accepts this key");
-        browser.sees("[data-key='m@a']", "closed");
+        browser.awaitText("[data-key=b]", "accepts this key");
+        browser.awaitText("[data-key='m@a']", "closed");
 
         provider("a").always(Script.status(500, "{}"));
         client.chat("m");
         ClientResponse rescued = client.chat("m");
-        browser.sees("[data-key='m@a']", "open", "calls go elsewhere");
+        browser.awaitText("[data-key='m@a']", "open", "calls go elsewhere");
         assertThat(browser.evaluate("document.activeElement.ariaLabel"))
                 .as("the focus, after a refresh")
                 .isEqualTo("Test connection to b");
 
         browser.click("Reset m@a");
-        browser.sees("[data-key='m@a']", "closed");
+        browser.awaitText("[data-key='m@a']", "closed");
         browser.click("Disable m@a");
-        browser.sees("[data-key='m@a']", "disabled");
+        browser.awaitText("[data-key='m@a']", "disabled");
         browser.click("Enable m@a");
-        browser.sees("[data-key='m@a']", "taking calls");
+        browser.awaitText("[data-key='m@a']", "taking calls");
 
-        drover.recorded(rescued);
+        drover.awaitRecord(rescued);
         browser.click("Calls");
         browser.type("Call, trace, request or session id", rescued.header("x-drover-call-id"), Keys.ENTER);
-        assertThat(browser.sees(".timeline", "server error")).containsSubsequence("a server error", "b ok");
+        assertThat(browser.awaitText(".timeline", "server error")).containsSubsequence("a server error", "b ok");
     }
 
     @Test
     void aHostileNameStaysTextAndEveryViewFitsAPhone() {
         IssuedKey key =
-                drover.issue("'name':'%1$s','team':'%1$s','budget':{'usd':1,'period':'total'}".formatted(HOSTILE));
-        String call = drover.recorded(
+                drover.issueKey("'name':'%1$s','team':'%1$s','budget':{'usd':1,'period':'total'}".formatted(HOSTILE));
+        String call = drover.awaitRecord(
                         key.client().header("x-drover-session", HOSTILE).chat("m"))
                 .path("id")
                 .asString();
@@ -232,29 +232,29 @@ class DashboardTest extends GatewayTest {
         signIn("playground");
         browser.type("Prompt", "Write a Python function that sorts a list.");
         browser.click("Send");
-        browser.sees(".reply", HOSTILE);
-        browser.sees("[data-key=routing]", "code", "First choice");
+        browser.awaitText(".reply", HOSTILE);
+        browser.awaitText("[data-key=routing]", "code", "First choice");
         gate.open();
-        browser.sees("[data-key=call]", "Cost", "$0.0", "Latency", "a ok");
+        browser.awaitText("[data-key=call]", "Cost", "$0.0", "Latency", "a ok");
         assertThat(browser.evaluate("document.querySelector('main img')")).isNull();
 
         browser.click("Send");
-        browser.sees("[role=alert]", "Not that prompt.");
-        assertThat(browser.console()).singleElement().asString().contains("400");
+        browser.awaitText("[role=alert]", "Not that prompt.");
+        assertThat(browser.takeConsoleMessages()).singleElement().asString().contains("400");
     }
 
     @Test
     void theOverviewIsWorkedByKeyboardAndKeepsItsStateInTheAddress() {
-        drover.recorded(client.chat("m"));
+        drover.awaitRecord(client.chat("m"));
         signIn("overview");
         browser.click("Tokens");
         browser.press(Keys.TAB, Keys.ENTER);
-        browser.sees("h2", "p95 latency by model");
+        browser.awaitText("h2", "p95 latency by model");
         browser.click("Model");
         browser.press(Keys.ARROW_RIGHT);
-        browser.sees("h2", "p95 latency by provider");
+        browser.awaitText("h2", "p95 latency by provider");
         browser.press(Keys.TAB, Keys.TAB, Keys.ARROW_LEFT);
-        browser.sees(".chart-tip", "ms");
+        browser.awaitText(".chart-tip", "ms");
         browser.click("Today");
         browser.eventually(() -> {
             browser.clickFirst("time-chart");
@@ -272,15 +272,15 @@ class DashboardTest extends GatewayTest {
                 .isBetween(30_000, 300_000);
 
         browser.reload();
-        browser.sees("h2", "p95 latency by provider");
+        browser.awaitText("h2", "p95 latency by provider");
     }
 
     @Test
     void aViewThatCannotLoadSaysWhy() {
         signIn("calls?status=9");
 
-        browser.sees("[role=alert]", "status must be a whole number", "Try again");
-        assertThat(browser.console()).singleElement().asString().contains("400");
+        browser.awaitText("[role=alert]", "status must be a whole number", "Try again");
+        assertThat(browser.takeConsoleMessages()).singleElement().asString().contains("400");
         browser.click("Clear");
         browser.eventually(() -> assertThat(browser.evaluate("document.querySelector('[role=alert]')"))
                 .isNull());
@@ -290,17 +290,17 @@ class DashboardTest extends GatewayTest {
     void inTheDemoTwoButtonsShowFailover(@TempDir Path folder) {
         try (RunningDrover demo = RunningDrover.start(folder, "", "--demo")) {
             String url = "http://127.0.0.1:" + demo.port() + "/ui";
-            assertThat(output.lineWith("open the dashboard")).contains(url);
+            assertThat(output.awaitLine("open the dashboard")).contains(url);
             browser.open(url);
-            browser.type("Admin key", output.lineWith("export DROVER_KEY"), Keys.ENTER);
-            browser.sees("main", "No calls yet", "No budgets");
+            browser.type("Admin key", output.awaitLine("export DROVER_KEY"), Keys.ENTER);
+            browser.awaitText("main", "No calls yet", "No budgets");
 
             browser.click("Take sim-openai down");
-            browser.sees(".demo", "sim-openai is down");
+            browser.awaitText(".demo", "sim-openai is down");
             browser.click("Send some traffic");
 
-            browser.sees("#toasts", "All 12 calls were answered");
-            browser.sees("main", "rescued by failover", "demo-gpt@sim-openai (breaker ", "translation");
+            browser.awaitText("#toasts", "All 12 calls were answered");
+            browser.awaitText("main", "rescued by failover", "demo-gpt@sim-openai (breaker ", "translation");
             browser.click("Sign out");
         }
     }
@@ -308,13 +308,13 @@ class DashboardTest extends GatewayTest {
     private void signIn(String view) {
         browser.open(url("/ui/#/" + view));
         browser.type("Admin key", RunningDrover.ADMIN_KEY, Keys.ENTER);
-        browser.sees("nav", "Overview");
+        browser.awaitText("nav", "Overview");
     }
 
     private void visit(String view, String... texts) {
         // The last view's text must not pass for this one's.
         browser.evaluate("document.querySelector('main').replaceChildren(), location.hash = '#/" + view + "'");
-        browser.sees("main", texts);
+        browser.awaitText("main", texts);
         assertThat(browser.evaluate("document.querySelector('main img')"))
                 .as("an image in %s", view)
                 .isNull();

@@ -18,13 +18,13 @@ class BreakersTest extends FailoverTestBase {
 
     @Test
     void anOpenBreakerSparesTheProviderAndShowsEverywhereUntilItIsReset() {
-        fleet(M_THEN_F, "breaker: {failures: 2}");
+        configureModels(M_THEN_F, "breaker: {failures: 2}");
         a.next(error(500, ""), error(500, ""));
 
-        assertThat(answerers(4)).containsOnly("b");
+        assertThat(answeringProviders(4)).containsOnly("b");
 
         assertThat(a.requests()).hasSize(2);
-        assertThat(shown("m@a", "/breaker")).isEqualTo("open");
+        assertThat(deploymentField("m@a", "/breaker")).isEqualTo("open");
         assertThat(drover.scrape().sum("drover_breaker_state", "deployment=m@a", "state=open"))
                 .isEqualTo(1);
         JsonNode health = drover.management().get("/actuator/health").json();
@@ -32,25 +32,25 @@ class BreakersTest extends FailoverTestBase {
         assertThat(health.at("/components/deployments/details/m@a").asString()).isEqualTo("open");
 
         admin.post("/admin/deployments/m@a/reset", "");
-        assertThat(answerer()).isEqualTo("a");
+        assertThat(answeringProvider()).isEqualTo("a");
     }
 
     @Test
     void aProbeClosesTheBreakerAtItsFirstContent() {
-        fleet(M_THEN_F, "breaker: {failures: 1, open-for: 100ms, half-open-calls: 1}");
+        configureModels(M_THEN_F, "breaker: {failures: 1, open-for: 100ms, half-open-calls: 1}");
         a.next(error(500, ""), Script.stream(Sample.CHAT.opening()).stall());
-        assertThat(answerer()).isEqualTo("b");
-        awaitShown("m@a", "/breaker", "half_open");
+        assertThat(answeringProvider()).isEqualTo("b");
+        awaitDeploymentField("m@a", "/breaker", "half_open");
 
         try (OpenStream probe = client.stream(Sample.CHAT, "m")) {
             probe.readUntil("Hello");
-            assertThat(shown("m@a", "/breaker")).isEqualTo("closed");
+            assertThat(deploymentField("m@a", "/breaker")).isEqualTo("closed");
         }
     }
 
     @Test
     void withEveryBreakerOpenTheCallerIsToldWhenToComeBack() {
-        fleet(
+        configureModels(
                 "{name: m, deployments: [{provider: a}], resilience: {breaker: {failures: 1, open-for: 30s}}}",
                 "attempts: 1");
         a.always(error(500, ""));
@@ -64,48 +64,48 @@ class BreakersTest extends FailoverTestBase {
 
     @Test
     void aDisabledDeploymentStaysOutAcrossAReloadUntilItIsEnabled() {
-        fleet(M_THEN_F, "");
+        configureModels(M_THEN_F, "");
         admin.post("/admin/deployments/m@a/disable", "");
-        fleet(M_THEN_F, "attempts: 3");
-        assertThat(answerer()).isEqualTo("b");
+        configureModels(M_THEN_F, "attempts: 3");
+        assertThat(answeringProvider()).isEqualTo("b");
 
         admin.post("/admin/deployments/m@a/enable", "");
 
-        assertThat(answerer()).isEqualTo("a");
+        assertThat(answeringProvider()).isEqualTo("a");
         assertThat(admin.post("/admin/deployments/nobody/enable", "").status()).isEqualTo(404);
     }
 
     @Test
     void aCanaryTakesItsShareThenRollsItselfBackUnseen() {
-        fleet(
+        configureModels(
                 "{name: m, deployments: [{provider: a}, {provider: b, canary: {percent: 50, max-error-rate: 0.4, min-calls: 4}}]}",
                 "");
-        assertThat(answerers(4)).containsExactly("a", "b", "a", "b");
+        assertThat(answeringProviders(4)).containsExactly("a", "b", "a", "b");
         b.next(error(500, ""), error(400, "invalid_value"));
 
-        assertThat(answerers(4)).containsOnly("a");
-        awaitShown("m@b", "/canary/state", "rolled_back");
-        assertThat(answerers(4)).containsOnly("a");
+        assertThat(answeringProviders(4)).containsOnly("a");
+        awaitDeploymentField("m@b", "/canary/state", "rolled_back");
+        assertThat(answeringProviders(4)).containsOnly("a");
 
         admin.post("/admin/deployments/m@b/reset", "");
-        assertThat(answerers(2)).contains("b");
+        assertThat(answeringProviders(2)).contains("b");
     }
 
     @ParameterizedTest
     @ValueSource(ints = {500, 401})
     void aCanaryThatIsShutOutByItsFirstFailureIsStillRolledBackAtMinCalls(int status) {
-        fleet(M_WITH_CANARY, "breaker: {failures: 1}");
+        configureModels(M_WITH_CANARY, "breaker: {failures: 1}");
         b.always(error(status, ""));
 
-        assertThat(answerers(4)).containsOnly("a");
+        assertThat(answeringProviders(4)).containsOnly("a");
 
-        awaitShown("m@b", "/canary/state", "rolled_back");
+        awaitDeploymentField("m@b", "/canary/state", "rolled_back");
         assertThat(b.requests()).hasSize(1);
     }
 
     @Test
     void aCanaryIsNotBlamedWhileNoDeploymentHasAKey() {
-        fleet(M_WITH_CANARY, "");
+        configureModels(M_WITH_CANARY, "");
         a.always(error(401, ""));
         b.always(error(401, ""));
 
@@ -113,16 +113,16 @@ class BreakersTest extends FailoverTestBase {
             assertThat(client.chat("m").status()).isGreaterThanOrEqualTo(500);
         }
 
-        assertThat(shown("m@b", "/canary/state")).isNotEqualTo("rolled_back");
+        assertThat(deploymentField("m@b", "/canary/state")).isNotEqualTo("rolled_back");
     }
 
     @Test
     void aDisabledCanaryIsNotJudged() {
-        fleet(M_WITH_CANARY, "");
+        configureModels(M_WITH_CANARY, "");
         admin.post("/admin/deployments/m@b/disable", "");
 
-        assertThat(answerers(4)).containsOnly("a");
+        assertThat(answeringProviders(4)).containsOnly("a");
 
-        assertThat(shown("m@b", "/canary/calls")).isEqualTo("0");
+        assertThat(deploymentField("m@b", "/canary/calls")).isEqualTo("0");
     }
 }

@@ -19,29 +19,29 @@ class CallerIsolationTest extends FailoverTestBase {
 
     @Test
     void aCallCountsOnceAgainstTheBreakerHoweverOftenItIsTried() {
-        fleet(M_POOLED, "attempts: 3, breaker: {failures: 2}");
+        configureModels(M_POOLED, "attempts: 3, breaker: {failures: 2}");
         answerPoisonWith(pool, error(500, ""));
 
         assertThat(poison(client).status()).isEqualTo(502);
 
         assertThat(pool.requests()).hasSize(3);
-        assertThat(answerer()).isEqualTo("pool");
+        assertThat(answeringProvider()).isEqualTo("pool");
     }
 
     @Test
     void aBreakerThatOneCallerOpenedKeepsOutThatCallerAlone() {
-        fleet(M_ALONE, "attempts: 1, breaker: {failures: 2}");
+        configureModels(M_ALONE, "attempts: 1, breaker: {failures: 2}");
         answerPoisonWith(a, error(500, ""));
 
         assertThat(Stream.generate(() -> poison(admin).status()).limit(3)).containsExactly(502, 502, 503);
 
-        assertThat(answerers(3)).containsOnly("a");
+        assertThat(answeringProviders(3)).containsOnly("a");
         assertThat(poison(admin).status()).isEqualTo(503);
     }
 
     @Test
     void itKeepsOutEveryoneOnceOtherCallersFailAsOften() {
-        fleet(M_ALONE, "attempts: 1, breaker: {failures: 2}");
+        configureModels(M_ALONE, "attempts: 1, breaker: {failures: 2}");
         a.always(error(500, ""));
         admin.chat("m");
         admin.chat("m");
@@ -51,7 +51,7 @@ class CallerIsolationTest extends FailoverTestBase {
 
     @Test
     void aDeploymentThatCannotBeReachedIsOutForEveryoneAtOnce() {
-        fleet(M_ALONE, "attempts: 1, breaker: {failures: 1}");
+        configureModels(M_ALONE, "attempts: 1, breaker: {failures: 1}");
         a.close();
         admin.chat("m");
 
@@ -68,7 +68,7 @@ class CallerIsolationTest extends FailoverTestBase {
             402 | 'message':'Later.','metadata':{'reason':'in_flight_budget_exhausted'}                     | 429
             """)
     void anErrorAboutOneRequestSetsNoKeyAside(int status, String error, int told) {
-        fleet(M_POOLED, "");
+        configureModels(M_POOLED, "");
         answerPoisonWith(
                 pool,
                 Script.status(status, "{\"error\":{" + error.replace('\'', '"') + "}}")
@@ -76,28 +76,28 @@ class CallerIsolationTest extends FailoverTestBase {
 
         assertThat(poison(client).status()).isEqualTo(told);
 
-        assertThat(answerers(2)).containsOnly("pool");
+        assertThat(answeringProviders(2)).containsOnly("pool");
         assertThat(pool.requests()).map(FailoverTestBase::keyOf).containsExactly("1", "2", "1", "2");
     }
 
     @Test
     void a403SetsAKeyAsideOnceAnotherKeyHasTakenTheSameRequest() {
-        fleet(M_POOLED, "");
+        configureModels(M_POOLED, "");
         pool.always(request -> keyOf(request).equals("1") ? error(403, "") : Sample.answer(request));
 
-        answerers(4);
+        answeringProviders(4);
 
         assertThat(pool.requests()).map(FailoverTestBase::keyOf).containsOnlyOnce("1");
     }
 
     @Test
     void aRefusedKeyIsSetAsideForEveryoneOnlyOnceASecondCallerIsRefused() {
-        fleet(M_ALONE, "");
+        configureModels(M_ALONE, "");
         answerPoisonWith(a, error(401, ""));
-        TestClient third = drover.issue("'name': 'third'").client();
+        TestClient third = drover.issueKey("'name': 'third'").client();
 
         poison(admin);
-        assertThat(answerer()).isEqualTo("a");
+        assertThat(answeringProvider()).isEqualTo("a");
 
         poison(client);
         assertThat(third.chat("m").error()).contains("set aside");
@@ -105,7 +105,7 @@ class CallerIsolationTest extends FailoverTestBase {
 
     @Test
     void aRequestThatEveryDeploymentFailsDoesNotRollACanaryBack() {
-        fleet(
+        configureModels(
                 "{name: m, deployments: [{provider: a}, {provider: b, canary: {percent: 100, min-calls: 1}}]}",
                 "attempts: 1");
         answerPoisonWith(a, error(500, ""));
@@ -113,18 +113,18 @@ class CallerIsolationTest extends FailoverTestBase {
 
         poison(admin);
 
-        assertThat(answerer()).isEqualTo("b");
+        assertThat(answeringProvider()).isEqualTo("b");
     }
 
     @Test
     void aCountOfAnswersThatIsNoFieldOfGeminiDoesNotMakeItsStreamLookCut() {
-        fleet(Sample.GEMINI, M_ALONE, "breaker: {failures: 1}");
+        configureModels(Sample.GEMINI, M_ALONE, "breaker: {failures: 1}");
 
         client.post(
                 Sample.GEMINI.path("m", true),
                 "{\"n\":5," + Sample.GEMINI.request("m", true).substring(1));
 
-        assertThat(shown("m@a", "/breaker")).isEqualTo("closed");
+        assertThat(deploymentField("m@a", "/breaker")).isEqualTo("closed");
     }
 
     private static ClientResponse poison(TestClient caller) {

@@ -27,11 +27,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CancellationTest extends FailoverTestBase {
 
     private static final String BREAKER = "breaker: {failures: 1, open-for: 20ms, half-open-calls: 1}";
-    private static final String ONE_PLACE = "{name: m, deployments: [{provider: a, max-concurrent: 1}]}";
+    private static final String ONE_SLOT = "{name: m, deployments: [{provider: a, max-concurrent: 1}]}";
 
     @Test
     void aQueuedCallLeavesTheLineAndIsNeverSent() {
-        halfOpen(ONE_PLACE, "");
+        halfOpen(ONE_SLOT, "");
         Target target = new Target(
                 model(),
                 model().deployments().get(0),
@@ -40,13 +40,13 @@ class CancellationTest extends FailoverTestBase {
         LimitDecision.Lease room = (LimitDecision.Lease)
                 drover.bean(DeploymentRegistry.class).quota(target).line().take(0);
         OpenStream stream = client.stream(Sample.CHAT, "m");
-        awaitShown("m@a", "/keys/0/quota/waiting", "1");
+        awaitDeploymentField("m@a", "/keys/0/quota/waiting", "1");
 
         stream.hangUp();
-        awaitShown("m@a", "/keys/0/quota/waiting", "0");
+        awaitDeploymentField("m@a", "/keys/0/quota/waiting", "0");
         room.release(0);
 
-        assertAllGivenBack();
+        assertAllReleased();
         assertThat(a.requests()).isEmpty();
     }
 
@@ -61,22 +61,22 @@ class CancellationTest extends FailoverTestBase {
                     providers: [{name: a, type: openai, base-url: "https://127.0.0.1:%d", api-keys: [%s]}]
                     models: [%s]
                     resilience: {%s}
-                    """.formatted(neverShakesHands.port(), secret, ONE_PLACE, BREAKER));
+                    """.formatted(neverShakesHands.port(), secret, ONE_SLOT, BREAKER));
             tripBreakers();
             OpenStream stream = client.stream(Sample.CHAT, "m");
             await().untilTrue(accepted);
-            assertThat(shown("m@a", "/keys/0/quota/concurrent_left")).isEqualTo("0");
+            assertThat(deploymentField("m@a", "/keys/0/quota/concurrent_left")).isEqualTo("0");
 
             stream.hangUp();
 
-            assertAllGivenBack();
+            assertAllReleased();
         }
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aCallWithNoContentYetClosesItsConnection(boolean streamed) {
-        halfOpen(ONE_PLACE, "");
+        halfOpen(ONE_SLOT, "");
         a.next(Script.stream(Sample.CHAT.events().get(0)).stall());
         OpenStream stream = client.open("/v1/chat/completions", Sample.CHAT.request("m", streamed));
         ReceivedRequest sent = a.request(0);
@@ -84,12 +84,12 @@ class CancellationTest extends FailoverTestBase {
         stream.hangUp();
 
         await().until(sent::closedByGateway);
-        assertAllGivenBack();
+        assertAllReleased();
     }
 
     @Test
     void aCallInMidContentClosesItsConnection() {
-        halfOpen(ONE_PLACE, "");
+        halfOpen(ONE_SLOT, "");
         a.next(Script.stream(Sample.CHAT.opening()).stall());
         OpenStream stream = client.stream(Sample.CHAT, "m");
         stream.readUntil("Hello");
@@ -97,7 +97,7 @@ class CancellationTest extends FailoverTestBase {
         stream.hangUp();
 
         await().until(a.request(0)::closedByGateway);
-        assertAllGivenBack();
+        assertAllReleased();
     }
 
     @Test
@@ -113,11 +113,11 @@ class CancellationTest extends FailoverTestBase {
         stream.hangUp();
 
         await().until(() -> sent.stream().allMatch(ReceivedRequest::closedByGateway));
-        assertAllGivenBack();
+        assertAllReleased();
     }
 
     private void halfOpen(String models, String moreResilience) {
-        fleet(models, BREAKER + moreResilience);
+        configureModels(models, BREAKER + moreResilience);
         tripBreakers();
     }
 
@@ -127,15 +127,16 @@ class CancellationTest extends FailoverTestBase {
                     .health(deployment)
                     .enter("another")
                     .settle(FailureKind.SERVER_ERROR.because(""));
-            awaitShown(deployment.id(), "/breaker", "half_open");
+            awaitDeploymentField(deployment.id(), "/breaker", "half_open");
         }
     }
 
-    private void assertAllGivenBack() {
-        awaitMetered(1, "drover_calls_total", "outcome=cancelled");
+    private void assertAllReleased() {
+        awaitMetricIncrease(1, "drover_calls_total", "outcome=cancelled");
         assertThat(drover.scrape().sum("drover_request_bytes_in_flight")).isZero();
         for (Deployment deployment : model().deployments()) {
-            assertThat(shown(deployment.id(), "/keys/0/quota/concurrent_left")).isEqualTo("1");
+            assertThat(deploymentField(deployment.id(), "/keys/0/quota/concurrent_left"))
+                    .isEqualTo("1");
             assertThatCode(() -> drover.bean(DeploymentRegistry.class)
                             .health(deployment)
                             .enter("another"))

@@ -35,7 +35,7 @@ class FailoverTest extends FailoverTestBase {
     @ParameterizedTest
     @MethodSource("causes")
     void theFallbackAnswersAndNothingOfTheFailureShows(Script cause) {
-        fleet(M_THEN_F, "");
+        configureModels(M_THEN_F, "");
         a.always(cause.header("x-request-id", "the-losers"));
 
         ClientResponse answer = client.chat("m");
@@ -48,15 +48,15 @@ class FailoverTest extends FailoverTestBase {
 
     @Test
     void aRefusedConnectionLeadsToTheFallback() {
-        fleet(M_THEN_F, "");
+        configureModels(M_THEN_F, "");
         a.close();
 
-        assertThat(answerer()).isEqualTo("b");
+        assertThat(answeringProvider()).isEqualTo("b");
     }
 
     @Test
     void anyOtherBadRequestGoesBackToTheCaller() {
-        fleet(M_THEN_F, "");
+        configureModels(M_THEN_F, "");
         a.next(error(400, "invalid_value"));
 
         ClientResponse answer = client.chat("m");
@@ -69,17 +69,17 @@ class FailoverTest extends FailoverTestBase {
     @ParameterizedTest
     @ValueSource(ints = {500, 504})
     void theLastTargetIsTriedAgain(int status) {
-        fleet(M_ALONE, "");
+        configureModels(M_ALONE, "");
         a.next(error(status, ""));
 
-        assertThat(answerer()).isEqualTo("a");
+        assertThat(answeringProvider()).isEqualTo("a");
         assertThat(a.requests()).hasSize(2);
     }
 
     @ParameterizedTest
     @CsvSource({"503, queue-timeout, 502", "529, queue-timeout, 502", "503, total-timeout, 504"})
     void aServerErrorsWaitThatIsTooLongToSitOutIsPassedOn(int status, String limit, int told) {
-        fleet(M_ALONE, limit + ": 10s");
+        configureModels(M_ALONE, limit + ": 10s");
         a.always(error(status, "").header("retry-after", "25"));
 
         ClientResponse answer = client.chat("m");
@@ -91,7 +91,7 @@ class FailoverTest extends FailoverTestBase {
 
     @Test
     void withFallbacksOffTheCallFailsOnceItsAttemptsAreUsed() {
-        fleet(M_THEN_F, "attempts: 2");
+        configureModels(M_THEN_F, "attempts: 2");
         a.always(error(503, ""));
 
         assertThat(client.header("x-drover-fallback", "off").chat("m").status()).isEqualTo(502);
@@ -101,18 +101,18 @@ class FailoverTest extends FailoverTestBase {
 
     @Test
     void totalTimeoutIsNotHeldAgainstATargetThatWasAskedLate() {
-        fleet(M_THEN_F, "first-content-timeout: 3s, total-timeout: 4s, breaker: {failures: 1}");
+        configureModels(M_THEN_F, "first-content-timeout: 3s, total-timeout: 4s, breaker: {failures: 1}");
         a.next(Script.stream().stall());
         b.next(Script.stream().stall());
 
         assertThat(client.stream(Sample.CHAT, "m").status()).isEqualTo(504);
-        assertThat(shown("m@a", "/breaker")).isEqualTo("open");
-        assertThat(shown("f@b", "/breaker")).isEqualTo("closed");
+        assertThat(deploymentField("m@a", "/breaker")).isEqualTo("open");
+        assertThat(deploymentField("f@b", "/breaker")).isEqualTo("closed");
     }
 
     @Test
     void aStoredResponseIsContinuedWithTheKeyThatMadeIt() {
-        fleet(M_POOLED, "");
+        configureModels(M_POOLED, "");
         client.call(Sample.RESPONSES, "m");
 
         client.post("/v1/responses", "{\"model\":\"m\",\"input\":\"More\",\"previous_response_id\":\"resp_1\"}");
@@ -122,7 +122,7 @@ class FailoverTest extends FailoverTestBase {
 
     @Test
     void aResponseThatThisReplicaNeverSawIsSoughtKeyByKey() {
-        fleet(M_POOLED, "");
+        configureModels(M_POOLED, "");
         pool.next(error(400, "previous_response_not_found"));
 
         ClientResponse answer = client.post(

@@ -29,11 +29,11 @@ abstract class FailoverTestBase extends GatewayTest {
     /** Keys that are set aside outlive a reload, so each test has its own. */
     final String secret = UUID.randomUUID().toString();
 
-    final void fleet(String models, String resilience) {
-        fleet(Sample.CHAT, models, resilience);
+    final void configureModels(String models, String resilience) {
+        configureModels(Sample.CHAT, models, resilience);
     }
 
-    final void fleet(Sample dialect, String models, String resilience) {
+    final void configureModels(Sample dialect, String models, String resilience) {
         configure("""
                 providers:
                   - {name: a, type: TYPE, base-url: <a>, api-keys: [SECRET-a]}
@@ -57,18 +57,18 @@ abstract class FailoverTestBase extends GatewayTest {
     }
 
     /** Makes a call that must succeed, and names the provider that answered. */
-    final String answerer() {
+    final String answeringProvider() {
         ClientResponse answer = client.chat("m");
         assertThat(answer.status()).as(answer.body()).isEqualTo(200);
         return requireNonNull(answer.header("x-drover-provider"));
     }
 
-    final List<String> answerers(int calls) {
-        return Stream.generate(this::answerer).limit(calls).toList();
+    final List<String> answeringProviders(int calls) {
+        return Stream.generate(this::answeringProvider).limit(calls).toList();
     }
 
     /** One value from a deployment's entry in {@code /admin/deployments}. */
-    final String shown(String deployment, String pointer) {
+    final String deploymentField(String deployment, String pointer) {
         return admin.get("/admin/deployments")
                 .json()
                 .path("data")
@@ -80,8 +80,8 @@ abstract class FailoverTestBase extends GatewayTest {
                 .asString("");
     }
 
-    final void awaitShown(String deployment, String pointer, String value) {
-        await().untilAsserted(
-                        () -> assertThat(shown(deployment, pointer)).as(pointer).isEqualTo(value));
+    final void awaitDeploymentField(String deployment, String pointer, String value) {
+        await().untilAsserted(() ->
+                assertThat(deploymentField(deployment, pointer)).as(pointer).isEqualTo(value));
     }
 }

@@ -19,11 +19,12 @@ class HedgingTest extends FailoverTestBase {
     /** An allowance outlives a reload, so each test has a model of its own. */
     private final String model = "m" + secret;
 
-    private final String twoPlaces = "{name: " + model + ", deployments: [{provider: a}, {provider: b, weight: 0}]}";
+    private final String twoDeployments =
+            "{name: " + model + ", deployments: [{provider: a}, {provider: b, weight: 0}]}";
 
     @Test
     void theFirstContentWinsTheLoserIsClosedAndBothAreBilled() {
-        fleet(twoPlaces, "hedge-after: 100ms");
+        configureModels(twoDeployments, "hedge-after: 100ms");
         a.next(Script.stream().head().stall());
 
         OpenStream stream = client.stream(Sample.CHAT, model);
@@ -32,19 +33,19 @@ class HedgingTest extends FailoverTestBase {
         assertThat(stream.header("x-drover-provider")).isEqualTo("b");
         await().until(a.request(0)::closedByGateway);
         for (String provider : List.of("provider=a", "provider=b")) {
-            await().until(() -> metered("drover_tokens_total", provider, "type=input") > 0);
+            await().until(() -> metricIncrease("drover_tokens_total", provider, "type=input") > 0);
         }
     }
 
     @Test
     void aHedgeThatFailsLeavesTheFirstAttemptRunning() {
-        fleet(twoPlaces, "hedge-after: 30ms, breaker: {failures: 1}");
+        configureModels(twoDeployments, "hedge-after: 30ms, breaker: {failures: 1}");
         Gate hedgeFailed = new Gate();
         a.next(Script.stream().waitFor(hedgeFailed).send(Sample.CHAT.events()));
         b.next(error(500, ""));
 
         OpenStream stream = client.stream(Sample.CHAT, model);
-        awaitShown(model + "@b", "/breaker", "open");
+        awaitDeploymentField(model + "@b", "/breaker", "open");
         hedgeFailed.open();
 
         assertThat(stream.readAll()).isEqualTo(Sample.CHAT.stream());
@@ -53,7 +54,7 @@ class HedgingTest extends FailoverTestBase {
 
     @Test
     void aCrowdOfSlowCallsGetsNoMoreHedgesThanTheAllowance() {
-        fleet(twoPlaces, "hedge-after: 30ms, heartbeat: 300ms");
+        configureModels(twoDeployments, "hedge-after: 30ms, heartbeat: 300ms");
         Gate counted = new Gate();
         Script slow = Script.stream().waitFor(counted).send(Sample.CHAT.events());
         a.always(slow);
@@ -73,12 +74,12 @@ class HedgingTest extends FailoverTestBase {
 
     @Test
     void aHedgeThatTheBudgetCannotHoldLeavesItsTargetForFailover() {
-        fleet(
-                twoPlaces.replace("deployments", "price: {input: 1, output: 1000}, deployments"),
+        configureModels(
+                twoDeployments.replace("deployments", "price: {input: 1, output: 1000}, deployments"),
                 "hedge-after: 10ms, heartbeat: 100ms");
         Gate hedgeRefused = new Gate();
         a.next(Script.status(500).waitFor(hedgeRefused));
-        IssuedKey key = drover.issue("'name': '" + secret + "', 'budget': {'usd': 1, 'period': 'day'}");
+        IssuedKey key = drover.issueKey("'name': '" + secret + "', 'budget': {'usd': 1, 'period': 'day'}");
 
         OpenStream stream = key.client().stream(Sample.CHAT, model);
         stream.readUntil("keep-alive");
@@ -97,7 +98,7 @@ class HedgingTest extends FailoverTestBase {
                   - {name: b, type: anthropic, base-url: <b>, api-keys: [k]}
                 models: [%s]
                 resilience: {hedge-after: 10ms, heartbeat: 100ms}
-                """.formatted(twoPlaces));
+                """.formatted(twoDeployments));
         Gate hedgeRefused = new Gate();
         a.next(Script.status(500).waitFor(hedgeRefused));
         b.next(Script.stream().send(Sample.MESSAGES.events()));
@@ -120,7 +121,7 @@ class HedgingTest extends FailoverTestBase {
 
     @Test
     void aWholeReplyIsNeverHedged() {
-        fleet(twoPlaces, "hedge-after: 10ms");
+        configureModels(twoDeployments, "hedge-after: 10ms");
         a.next(Script.status(200).pause(Duration.ofMillis(150)).send(Sample.CHAT.reply()));
 
         assertThat(client.chat(model).header("x-drover-provider")).isEqualTo("a");

@@ -14,45 +14,45 @@ class ProviderKeysTest extends FailoverTestBase {
 
     @Test
     void aRefusedKeyIsSetAside() {
-        fleet(M_POOLED, "");
+        configureModels(M_POOLED, "");
         pool.always(request -> keyOf(request).equals("1") ? error(401, "") : Sample.answer(request));
 
-        answerers(6);
+        answeringProviders(6);
 
         assertThat(pool.requests()).map(FailoverTestBase::keyOf).containsOnlyOnce("1");
-        assertThat(shown("m@pool", "/keys/0/set_aside")).isEqualTo("key_refused");
-        assertThat(shown("m@pool", "/breaker")).isEqualTo("closed");
+        assertThat(deploymentField("m@pool", "/keys/0/set_aside")).isEqualTo("key_refused");
+        assertThat(deploymentField("m@pool", "/breaker")).isEqualTo("closed");
     }
 
     @Test
     void anEmptyAccountIsProbedLaterAndComesBack() {
-        fleet(M_THEN_F, "breaker: {open-for: 150ms}");
+        configureModels(M_THEN_F, "breaker: {open-for: 150ms}");
         a.next(error(402, ""));
-        assertThat(answerer()).isEqualTo("b");
+        assertThat(answeringProvider()).isEqualTo("b");
 
-        await().until(this::answerer, "a"::equals);
+        await().until(this::answeringProvider, "a"::equals);
 
-        assertThat(shown("m@a", "/keys/0/set_aside")).isEmpty();
+        assertThat(deploymentField("m@a", "/keys/0/set_aside")).isEmpty();
     }
 
     @Test
     void theEndOfAnOlderStreamDoesNotBringAKeyBack() {
-        fleet(M_THEN_F, "");
+        configureModels(M_THEN_F, "");
         Gate refused = new Gate();
         a.next(Script.stream(Sample.CHAT.opening()).waitFor(refused).send(Sample.CHAT.rest()), error(401, ""));
         OpenStream older = client.stream(Sample.CHAT, "m");
         older.readUntil("Hello");
-        answerer();
+        answeringProvider();
 
         refused.open();
         older.readAll();
 
-        assertThat(answerer()).isEqualTo("b");
+        assertThat(answeringProvider()).isEqualTo("b");
     }
 
     @Test
     void aProvidersRefusalOfItsOnlyKeyIsA502ThatIsNotWorthRetrying() {
-        fleet(M_ALONE, "");
+        configureModels(M_ALONE, "");
         a.always(error(401, ""));
 
         ClientResponse answer = client.chat("m");
@@ -63,7 +63,7 @@ class ProviderKeysTest extends FailoverTestBase {
 
     @Test
     void theProviderTestSaysWhatIsWrongWithEachKeyWithoutShowingIt() {
-        fleet(M_POOLED, "");
+        configureModels(M_POOLED, "");
         pool.always(request -> keyOf(request).equals("1")
                 ? Script.ok("{}")
                 : Script.status(401, "{\"error\":{\"message\":\"Bad key " + secret + "-2\"}}"));

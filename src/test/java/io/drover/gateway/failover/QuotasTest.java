@@ -14,43 +14,43 @@ import org.junit.jupiter.api.Test;
 
 class QuotasTest extends FailoverTestBase {
 
-    private static final String ONE_AT_ONCE = "{name: m, deployments: [{provider: a, max-concurrent: 1}]}";
+    private static final String ONE_SLOT = "{name: m, deployments: [{provider: a, max-concurrent: 1}]}";
     private static final String WAITING = "/keys/0/quota/waiting";
 
     @Test
     void aKeyThatReportsNothingLeftIsPassedOverBeforeAny429() {
-        fleet(M_POOLED, "");
+        configureModels(M_POOLED, "");
         pool.next(Script.ok(Sample.CHAT.reply())
                 .header("x-ratelimit-remaining-requests", "0")
                 .header("x-ratelimit-reset-requests", "1m0s"));
 
-        answerers(5);
+        answeringProviders(5);
 
         assertThat(pool.requests()).map(FailoverTestBase::keyOf).containsOnlyOnce(keyOf(pool.request(0)));
     }
 
     @Test
     void configuredRpmHoldsForEachKeyAndThenTheFallbackAnswers() {
-        fleet(
+        configureModels(
                 "{name: m, deployments: [{provider: pool, rpm: 2}], fallbacks: [f]}, {name: f, deployments: [{provider: b}]}",
                 "");
 
-        assertThat(answerers(5)).containsExactly("pool", "pool", "pool", "pool", "b");
+        assertThat(answeringProviders(5)).containsExactly("pool", "pool", "pool", "pool", "b");
     }
 
     @Test
     void aShortRetryAfterIsWaitedOutAndUsesNoAttempt() {
-        fleet(M_ALONE, "attempts: 1");
+        configureModels(M_ALONE, "attempts: 1");
         Script limited = error(429, "").header("retry-after-ms", "100");
         a.next(limited, limited);
 
-        assertThat(answerer()).isEqualTo("a");
+        assertThat(answeringProvider()).isEqualTo("a");
         assertThat(a.requests()).hasSize(3);
     }
 
     @Test
     void aRetryAfterBeyondQueueTimeoutIsPassedOnAndTheProviderIsLeftAlone() {
-        fleet(M_ALONE, "");
+        configureModels(M_ALONE, "");
         a.always(error(429, "").header("retry-after", "120"));
 
         for (ClientResponse answer : List.of(client.chat("m"), client.chat("m"))) {
@@ -62,15 +62,15 @@ class QuotasTest extends FailoverTestBase {
 
     @Test
     void waitingCallsAreServedByPriority() {
-        fleet(ONE_AT_ONCE, "queue-timeout: 5m");
-        OpenStream holder = holdTheRoom();
+        configureModels(ONE_SLOT, "queue-timeout: 5m");
+        OpenStream holder = holdTheOnlySlot();
         List<OpenStream> waiting = new ArrayList<>();
         for (String priority : List.of("5", "1", "3")) {
             waiting.add(client.header("x-drover-priority", priority)
                     .open(
                             "/v1/chat/completions",
                             Sample.CHAT.request("m", false).replace("Say hello", priority)));
-            awaitShown("m@a", WAITING, Integer.toString(waiting.size()));
+            awaitDeploymentField("m@a", WAITING, Integer.toString(waiting.size()));
         }
         assertThat(drover.scrape().sum("drover_queue_waiting", "deployment=m@a"))
                 .isEqualTo(3);
@@ -85,14 +85,14 @@ class QuotasTest extends FailoverTestBase {
 
     @Test
     void aQueuedStreamGetsNoHeartbeatSoThatItsStatusCanStillBe429() {
-        fleet(ONE_AT_ONCE, "queue-timeout: 2500ms, heartbeat: 2s");
-        OpenStream holder = holdTheRoom();
+        configureModels(ONE_SLOT, "queue-timeout: 2500ms, heartbeat: 2s");
+        OpenStream holder = holdTheOnlySlot();
 
         OpenStream queued = client.stream(Sample.CHAT, "m");
 
         assertThat(queued.status()).isEqualTo(429);
         assertThat(queued.header("retry-after")).isEqualTo("1");
-        assertThat(shown("m@a", WAITING)).isEqualTo("0");
+        assertThat(deploymentField("m@a", WAITING)).isEqualTo("0");
         holder.hangUp();
     }
 
@@ -115,7 +115,7 @@ class QuotasTest extends FailoverTestBase {
         assertThat(client.post("/v1/chat/completions", large).status()).isEqualTo(200);
     }
 
-    private OpenStream holdTheRoom() {
+    private OpenStream holdTheOnlySlot() {
         a.next(Script.stream(Sample.CHAT.opening()).stall());
         OpenStream holder = client.stream(Sample.CHAT, "m");
         holder.readUntil("Hello");

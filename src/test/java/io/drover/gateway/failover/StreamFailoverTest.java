@@ -23,7 +23,7 @@ class StreamFailoverTest extends FailoverTestBase {
     @ParameterizedTest
     @EnumSource
     void anErrorAnEndOrAStallBeforeContentLeavesNoTrace(Sample dialect) {
-        fleet(dialect, M_THEN_F, "first-content-timeout: 150ms");
+        configureModels(dialect, M_THEN_F, "first-content-timeout: 150ms");
         String preamble = dialect.events().get(0).replace("upstream", "loser");
         a.next(
                 Script.stream(preamble, ERROR_EVENT),
@@ -46,7 +46,7 @@ class StreamFailoverTest extends FailoverTestBase {
         GEMINI    | {"error":{
         """)
     void anErrorACutOrAStallAfterContentEndsInTheDialectsErrorEvent(Sample dialect, String errorEvent) {
-        fleet(dialect, M_THEN_F, "idle-timeout: 250ms");
+        configureModels(dialect, M_THEN_F, "idle-timeout: 250ms");
         String opening = String.join("", dialect.opening());
         for (UnaryOperator<Script> fault :
                 List.<UnaryOperator<Script>>of(script -> script.send(ERROR_EVENT), Script::cut, Script::stall)) {
@@ -64,7 +64,7 @@ class StreamFailoverTest extends FailoverTestBase {
     @ParameterizedTest
     @CsvSource({"CHAT, finish_reason", "MESSAGES, stop_reason"})
     void aStreamThatLacksOnlyItsTerminalEventNeverLooksFinished(Sample dialect, String finish) {
-        fleet(dialect, M_ALONE, "");
+        configureModels(dialect, M_ALONE, "");
         a.next(Script.stream(dialect.events().subList(0, dialect.events().size() - 1)));
 
         assertThat(client.stream(dialect, "m").readAll())
@@ -80,12 +80,12 @@ class StreamFailoverTest extends FailoverTestBase {
         GEMINI    | \\n+
         """)
     void heartbeatsKeepASilentStreamAliveAndItCanStillFallBack(Sample dialect, String heartbeats) {
-        fleet(dialect, M_THEN_F, "heartbeat: 40ms");
+        configureModels(dialect, M_THEN_F, "heartbeat: 40ms");
         Gate heard = new Gate();
         a.next(Script.stream().waitFor(heard).send(ERROR_EVENT));
 
         OpenStream stream = client.stream(dialect, "m");
-        await().untilAsserted(() -> assertThat(stream.soFar()).matches(heartbeats));
+        await().untilAsserted(() -> assertThat(stream.bodySoFar()).matches(heartbeats));
         heard.open();
 
         assertThat(stream.readAll())
@@ -97,7 +97,7 @@ class StreamFailoverTest extends FailoverTestBase {
 
     @Test
     void theLastTargetMayTakeLongerThanFirstContentTimeout() {
-        fleet(M_ALONE, "first-content-timeout: 50ms");
+        configureModels(M_ALONE, "first-content-timeout: 50ms");
         a.next(Script.stream().pause(Duration.ofMillis(250)).send(Sample.CHAT.events()));
 
         assertThat(client.stream(Sample.CHAT, "m").readAll()).isEqualTo(Sample.CHAT.stream());

@@ -27,7 +27,7 @@ class UnusableRepliesTest extends FailoverTestBase {
     @ParameterizedTest
     @EnumSource
     void anEmptyObjectIsNoAnswer(Sample sample) {
-        fleet(sample, M_THEN_F_PRICED, "breaker: {failures: 1}");
+        configureModels(sample, M_THEN_F_PRICED, "breaker: {failures: 1}");
         a.always(Script.ok("{}"));
 
         assertFailedOver(client.call(sample, "m"));
@@ -36,7 +36,7 @@ class UnusableRepliesTest extends FailoverTestBase {
     @ParameterizedTest
     @ValueSource(strings = {"", "{\"choices\":[]}", "{\"choices\":[{\"message\":{\"content\":\"It was cut"})
     void norIsAnEmptyOrUnfinishedBody(String body) {
-        fleet(M_THEN_F_PRICED, "breaker: {failures: 1}");
+        configureModels(M_THEN_F_PRICED, "breaker: {failures: 1}");
         a.always(Script.ok(body));
 
         assertFailedOver(client.chat("m"));
@@ -44,7 +44,7 @@ class UnusableRepliesTest extends FailoverTestBase {
 
     @Test
     void norIsAStreamThatOnlyEnds() {
-        fleet(M_THEN_F_PRICED, "breaker: {failures: 1}");
+        configureModels(M_THEN_F_PRICED, "breaker: {failures: 1}");
         a.always(Script.stream("data: {}\n\n", "data: [DONE]\n\n"));
 
         assertFailedOver(client.post("/v1/chat/completions", Sample.CHAT.request("m", true)));
@@ -52,7 +52,7 @@ class UnusableRepliesTest extends FailoverTestBase {
 
     @Test
     void truncatedGzipIsBilledByWhatCame() throws IOException {
-        fleet(M_THEN_F_PRICED, "breaker: {failures: 1}");
+        configureModels(M_THEN_F_PRICED, "breaker: {failures: 1}");
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (GZIPOutputStream gzip = new GZIPOutputStream(packed)) {
             String numbers =
@@ -69,7 +69,7 @@ class UnusableRepliesTest extends FailoverTestBase {
 
     @Test
     void aReplyThatCannotBeTranslatedIsAFailedAttempt() {
-        fleet(Sample.MESSAGES, M_THEN_F_PRICED, "breaker: {failures: 1}");
+        configureModels(Sample.MESSAGES, M_THEN_F_PRICED, "breaker: {failures: 1}");
         a.always(Script.ok(Sample.MESSAGES.reply() + " and more"));
 
         assertFailedOver(client.chat("m"));
@@ -77,7 +77,7 @@ class UnusableRepliesTest extends FailoverTestBase {
 
     @Test
     void aWebPageIsNotPaidFor() {
-        fleet(M_THEN_F_PRICED, "");
+        configureModels(M_THEN_F_PRICED, "");
         a.always(Script.ok("\n<html>Sign in to the network</html>"));
 
         assertThat(client.chat("m").header("x-drover-cost-usd")).isEqualTo("0");
@@ -86,8 +86,8 @@ class UnusableRepliesTest extends FailoverTestBase {
     /** Returns the ledger's record of the failed attempt. */
     private JsonNode assertFailedOver(ClientResponse answer) {
         assertThat(answer.header("x-drover-provider")).as(answer.toString()).isEqualTo("b");
-        assertThat(shown("m@a", "/breaker")).isEqualTo("open");
-        JsonNode attempt = drover.recorded(answer).at("/attempts/0");
+        assertThat(deploymentField("m@a", "/breaker")).isEqualTo("open");
+        JsonNode attempt = drover.awaitRecord(answer).at("/attempts/0");
         assertThat(attempt.path("outcome").asString()).isEqualTo("bad_reply");
         assertThat(attempt.path("estimated").asBoolean()).isTrue();
         assertThat(attempt.path("cost_usd").asDouble()).isPositive();

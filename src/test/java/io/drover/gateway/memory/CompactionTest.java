@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class CompactionTest extends MemoryTest {
+class CompactionTest extends MemoryTestBase {
 
     private static final String LONG = " word".repeat(400);
     private static final String SETTINGS = """
@@ -75,7 +75,7 @@ class CompactionTest extends MemoryTest {
 
         say(Sample.CHAT, "One");
 
-        awaitMetered(0.00002, "drover_cost_usd_total", "model=small");
+        awaitMetricIncrease(0.00002, "drover_cost_usd_total", "model=small");
         await().untilAsserted(() -> assertThat(
                         admin.get("/admin/calls?session=" + id).json().path("data"))
                 .anySatisfy(call -> assertThat(call.toString())

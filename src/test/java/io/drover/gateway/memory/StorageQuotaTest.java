@@ -17,7 +17,7 @@ class StorageQuotaTest extends GatewayTest {
     private static final String CHAT_PATH = "/v1/chat/completions";
     private static final String QUOTA = "max-storage-per-key: 200KB";
 
-    private final TestClient key = drover.issue("'name': 'hoarder'").client();
+    private final TestClient key = drover.issueKey("'name': 'hoarder'").client();
 
     @Test
     void anImportPastTheQuotaIsRefusedAndChangesNothing() {
@@ -31,7 +31,7 @@ class StorageQuotaTest extends GatewayTest {
         assertThat(put(key, "a", 200_000).status())
                 .as("a replacement counts once")
                 .isEqualTo(200);
-        assertThat(put(drover.issue("'name': 'neighbour'").client(), "a", 150_000)
+        assertThat(put(drover.issueKey("'name': 'neighbour'").client(), "a", 150_000)
                         .status())
                 .isEqualTo(201);
     }

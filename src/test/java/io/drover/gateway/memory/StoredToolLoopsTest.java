@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-class StoredToolLoopsTest extends MemoryTest {
+class StoredToolLoopsTest extends MemoryTestBase {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class TurnsTest extends MemoryTest {
+class TurnsTest extends MemoryTestBase {
 
     private static final String ANSWER = "assistant: Hello wörld";
 

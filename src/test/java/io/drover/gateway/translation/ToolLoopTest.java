@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ToolLoopTest extends GatewayTest {
     private static final String STATE = "c3RhdGU=";
 
-    static Stream<Arguments> crossings() {
+    static Stream<Arguments> dialectPairs() {
         return Stream.of(Sample.values())
                 .flatMap(caller -> Stream.of(Sample.values())
                         .filter(provider -> provider != caller)

@@ -57,10 +57,11 @@ class TlsTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
-        ca = PrivateCa.in(folder);
+        ca = PrivateCa.createIn(folder);
         drover = RunningDrover.start(
                 folder,
-                RunningDrover.fileOf("providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]")
+                RunningDrover.configFile(
+                                "providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]")
                         + """
                 spring.ssl.bundle:
                   pem.corporate.truststore.certificate: %s
@@ -187,13 +188,13 @@ class TlsTest {
     @Test
     void aCertificateThatCannotBeReadStopsTheStartWithOneLine(@TempDir Path folder) {
         CapturedConsole output = new CapturedConsole();
-        String file = RunningDrover.fileOf(
+        String file = RunningDrover.configFile(
                         "providers: [{name: p, type: openai-compatible, base-url: 'https://localhost:1', ssl-bundle: c}]")
                 + "spring.ssl.bundle.pem.c.truststore.certificate: absent.pem";
 
         assertThatThrownBy(() -> RunningDrover.start(folder, file).close()).hasStackTraceContaining("absent.pem");
 
-        assertThat(output.lineWith("Drover cannot start")).contains("spring.ssl.bundle", "absent.pem");
+        assertThat(output.awaitLine("Drover cannot start")).contains("spring.ssl.bundle", "absent.pem");
         assertThat(output.text()).doesNotContain("\tat ");
     }
 

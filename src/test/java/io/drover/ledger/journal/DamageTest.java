@@ -70,11 +70,11 @@ class DamageTest extends GatewayTest {
             }
         }
 
-        JsonNode call = drover.recorded(answer);
+        JsonNode call = drover.awaitRecord(answer);
 
         assertThat(call.path("estimated").asBoolean()).isTrue();
         assertThat(call.path("cost_usd").asDouble()).isStrictlyBetween(0.0, 0.001);
-        output.lineWith("cannot be read");
+        output.awaitLine("cannot be read");
     }
 
     @Test

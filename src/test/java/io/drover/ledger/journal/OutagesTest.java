@@ -33,8 +33,8 @@ class OutagesTest extends GatewayTest {
     @Test
     void whileTheDatabaseIsLockedCallsWaitInTheJournalUpToItsBoundAndThenGet503() throws SQLException {
         ScriptedProvider provider = serve("openai", "max-journal-size: 8KB");
-        IssuedKey key = drover.issue("'name': 'locked-out'");
-        drover.recorded(client.chat("m"));
+        IssuedKey key = drover.issueKey("'name': 'locked-out'");
+        drover.awaitRecord(client.chat("m"));
         await().until(() -> drover.bean(Journal.class).bytes() == 0);
         ClientResponse last;
         try (Connection other = DriverManager.getConnection(
@@ -56,8 +56,8 @@ class OutagesTest extends GatewayTest {
             // Waits as long as the drain does, and leaves this thread a connection that has failed to begin.
             assertThatThrownBy(() -> database.inTransaction(this::changeSomething))
                     .hasStackTraceContaining("locked");
-            output.lineWith("The journal has reached max-journal-size");
-            assertThat(output.lineWith("wait in the journal")).contains("locked");
+            output.awaitLine("The journal has reached max-journal-size");
+            assertThat(output.awaitLine("wait in the journal")).contains("locked");
             assertThat(drover.management().get("/actuator/health/readiness").status())
                     .isEqualTo(200);
         }
@@ -68,8 +68,8 @@ class OutagesTest extends GatewayTest {
                 }))
                 .isInstanceOf(IllegalStateException.class);
         assertThat(admin.get("/admin/audit").rows("action")).doesNotContain("half.done");
-        output.lineWith("has caught up with the journal");
-        drover.recorded(last);
+        output.awaitLine("has caught up with the journal");
+        drover.awaitRecord(last);
         int sent = provider.requests().size() - 2;
         assertThat(admin.get("/admin/calls?status=200&key=locked-out").rows("id"))
                 .hasSize(sent);
@@ -96,14 +96,14 @@ class OutagesTest extends GatewayTest {
             assertThat(refused.toString()).startsWith("503").contains("not_recorded");
             assertThat(provider.requests()).hasSize(1);
             assertThat(inFlight.readAll()).endsWith("[DONE]\n\n");
-            output.lineWith("The journal under data-dir cannot be written");
+            output.awaitLine("The journal under data-dir cannot be written");
             assertThat(drover.management().get("/actuator/health/ledger").body())
                     .contains("DOWN");
         } finally {
             Files.move(aside, folder);
         }
 
-        JsonNode call = drover.recorded(inFlight.header("x-drover-call-id"));
+        JsonNode call = drover.awaitRecord(inFlight.header("x-drover-call-id"));
         assertThat(call.path("cost_usd").asDouble()).isEqualTo(0.00007);
         assertThat(client.chat("m").status()).isEqualTo(200);
         // Refusals are not kept for later, or a long outage would fill the heap with them.
@@ -122,9 +122,9 @@ class OutagesTest extends GatewayTest {
             Files.delete(await().until(files::oldestSealed, Objects::nonNull).file());
         }
 
-        drover.recorded(client.chat("m"));
+        drover.awaitRecord(client.chat("m"));
 
-        output.lineWith("was removed before it reached the database");
+        output.awaitLine("was removed before it reached the database");
         await().until(() -> files.bytes() == 0);
     }
 

@@ -34,13 +34,13 @@ class RecoveryTest {
                 Files.writeString(journal.resolve("000000000000000" + i + ".log"), files.get(i));
             }
             CapturedConsole output = new CapturedConsole();
-            try (RunningDrover drover = RunningDrover.start(folder, RunningDrover.fileOf(SETTINGS))) {
+            try (RunningDrover drover = RunningDrover.start(folder, RunningDrover.configFile(SETTINGS))) {
                 assertThat(drover.admin().get("/admin/calls").rows("outcome"))
                         .containsExactly("interrupted", "ok", "interrupted", "ok", "ok");
                 assertThat(drover.admin().get("/admin/usage?group_by=key").rows("calls", "cost_usd"))
                         .containsExactly("5 0.00000125");
-                assertThat(output.lineWith("was cut short")).contains("0000000000000002.log");
-                assertThat(output.lineWith("cannot be read")).contains("0000000000000001.log");
+                assertThat(output.awaitLine("was cut short")).contains("0000000000000002.log");
+                assertThat(output.awaitLine("cannot be read")).contains("0000000000000001.log");
                 assertThat(journal.toFile().list()).containsExactly("0000000000000001.log.damaged");
             }
         }
@@ -78,9 +78,10 @@ class RecoveryTest {
     @Test
     void aSecondProcessOnTheSameFolderIsRefusedByName(@TempDir Path folder) throws Exception {
         Path data = RunningDrover.shared().dataDir();
-        Files.writeString(folder.resolve("drover.yaml"), RunningDrover.fileOf(SETTINGS + "data-dir: '" + data + "'"));
+        Files.writeString(
+                folder.resolve("drover.yaml"), RunningDrover.configFile(SETTINGS + "data-dir: '" + data + "'"));
 
-        assertThat(FailedStart.in(folder))
+        assertThat(FailedStart.outputIn(folder))
                 .contains("drover.data-dir is " + data, "another Drover process")
                 .doesNotContain("\tat ");
     }

@@ -81,12 +81,12 @@ class StoredFormatTest {
             statement.executeUpdate(new String(dump.readAllBytes(), UTF_8));
         }
 
-        try (RunningDrover drover = RunningDrover.start(folder, RunningDrover.fileOf(RecoveryTest.SETTINGS))) {
+        try (RunningDrover drover = RunningDrover.start(folder, RunningDrover.configFile(RecoveryTest.SETTINGS))) {
             for (String mark : List.of("aaaa", "bbbb")) {
-                assertThat(drover.recorded("call_01a000000000" + mark.repeat(4)))
+                assertThat(drover.awaitRecord("call_01a000000000" + mark.repeat(4)))
                         .isEqualTo(JsonMapper.shared().readTree(SHOWN.replace("aaaa", mark)));
             }
-            assertThat(drover.recorded("call_01a000000000cccccccccccccccc")
+            assertThat(drover.awaitRecord("call_01a000000000cccccccccccccccc")
                             .path("outcome")
                             .asString())
                     .isEqualTo("interrupted");

@@ -13,7 +13,7 @@ import java.util.UUID;
 import tools.jackson.databind.JsonNode;
 
 /** The base of tests that each have one stored conversation. */
-abstract class MemoryTest extends GatewayTest {
+abstract class MemoryTestBase extends GatewayTest {
 
     final String id = UUID.randomUUID().toString();
     final String path = "/v1/memories/" + id;

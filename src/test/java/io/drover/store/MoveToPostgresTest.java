@@ -16,25 +16,26 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class MoveTest {
-    private final ByteArrayOutputStream said = new ByteArrayOutputStream();
+class MoveToPostgresTest {
+    private final ByteArrayOutputStream output = new ByteArrayOutputStream();
 
     @Test
     void everythingInSqliteIsInPostgresAfterwards(@TempDir Path folder) throws IOException {
         try (StoreServer postgres = StoreServer.postgres();
                 Installation before = Installation.single(folder)) {
-            String key = before.issue("{\"name\":\"mover\",\"budget\":{\"usd\":0.00014,\"period\":\"total\"}}");
+            String key = before.issueKey("{\"name\":\"mover\",\"budget\":{\"usd\":0.00014,\"period\":\"total\"}}");
             before.caller(0, key).header("x-drover-memory", "kept").chat("m");
             before.caller(0, key).stream(Sample.CHAT, "m").readAll();
-            before.usageOf("mover", 2);
-            List<String> seen = everythingAt(before.one(), key);
-            String file = Installation.fileOf(before.provider(), before.webhook(), Installation.databaseUrl(postgres));
+            before.awaitUsage("mover", 2);
+            List<String> seen = everythingAt(before.first(), key);
+            String file =
+                    Installation.configFile(before.provider(), before.webhook(), Installation.databaseUrl(postgres));
             Path config = Files.writeString(folder.resolve("next.yaml"), file);
 
             assertThat(move(config)).isEqualTo(1);
-            assertThat(said.toString(UTF_8)).contains("another Drover process");
-            before.one().close();
-            assertThat(move(config)).as(said.toString(UTF_8)).isZero();
+            assertThat(output.toString(UTF_8)).contains("another Drover process");
+            before.first().close();
+            assertThat(move(config)).as(output.toString(UTF_8)).isZero();
 
             try (RunningDrover after = RunningDrover.start(folder, file)) {
                 assertThat(everythingAt(after, key)).isEqualTo(seen);
@@ -49,12 +50,12 @@ class MoveTest {
                                         "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename NOT LIKE 'flyway%'")
                                 .query(String.class)
                                 .list())
-                        .allSatisfy(table -> assertThat(said.toString(UTF_8)).contains(table + ": "));
+                        .allSatisfy(table -> assertThat(output.toString(UTF_8)).contains(table + ": "));
             }
 
             Files.move(folder.resolve("data/drover.db.moved"), folder.resolve("data/drover.db"));
             assertThat(move(config)).isEqualTo(1);
-            assertThat(said.toString(UTF_8)).contains("already has rows in client_keys");
+            assertThat(output.toString(UTF_8)).contains("already has rows in client_keys");
         }
     }
 
@@ -70,7 +71,7 @@ class MoveTest {
     }
 
     private int move(Path config) {
-        PrintStream out = new PrintStream(said, true, UTF_8);
+        PrintStream out = new PrintStream(output, true, UTF_8);
         return MoveToPostgresCommand.run(
                 List.of("--config=" + config, "--drover.data-dir=" + config.resolveSibling("data")),
                 RunningDrover.environment(Map.of()),

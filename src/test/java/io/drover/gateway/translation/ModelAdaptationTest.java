@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Requests that stay in their dialect, but reach a model that the caller did not name. */
-class FittingTest extends GatewayTest {
+class ModelAdaptationTest extends GatewayTest {
     private static final String FOR_NEWEST_OPUS = """
             {"model":"claude-opus-5-6","max_tokens":128000,"thinking":{"type":"adaptive"},"output_config":{"effort":"medium"},\
             "novelty":1.50,"messages":[{"role":"user","content":"Go"},{"role":"system","content":"Mind"}]}""";
