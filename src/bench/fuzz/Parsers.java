@@ -50,7 +50,7 @@ public final class Parsers {
         switch (TARGET) {
             case "sse" -> sse(input);
             case "scanner" -> Arrays.stream(Dialect.values()).forEach(dialect -> scan(dialect, input));
-            case "journal" -> JournalSegment.of(input).latest().forEach(Parsers::journal);
+            case "journal" -> JournalSegment.parse(input).latestEntries().forEach(Parsers::journal);
             default -> codec(Dialect.valueOf(TARGET.toUpperCase(Locale.ROOT)), input);
         }
     }

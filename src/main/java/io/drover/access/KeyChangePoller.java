@@ -39,7 +39,7 @@ final class KeyChangePoller implements SchedulingConfigurer {
             if (!failing) {
                 log.warn(
                         "Changes to keys cannot be read, so the known keys go on working as they are: {}",
-                        Database.reasonOf(e));
+                        Database.describeError(e));
             }
             failing = true;
         }

@@ -64,7 +64,7 @@ public final class KeyRateLimiter {
     }
 
     private Mono<LimitDecision.Lease> take(List<LimitSpec> claims, long inputTokens) {
-        return limiter.take(claims, inputTokens)
+        return limiter.tryAcquire(claims, inputTokens)
                 .flatMap(decision -> decision instanceof LimitDecision.Refusal refusal
                         ? Mono.error(FailureKind.KEY_LIMIT.because(refusal.limit() + ".", refusal.retryAfter()))
                         : Mono.just((LimitDecision.Lease) decision));

@@ -39,8 +39,8 @@ final class RedisSpendStore {
     /** Redis counts in 64 bits, and an overflow there would take it out of use for every caller. */
     private static final BigDecimal LARGEST_RESERVATION = BigDecimal.valueOf(100_000_000);
 
-    private static final RedisScript RESERVE = RedisScript.named("reserve");
-    private static final RedisScript SETTLE = RedisScript.named("settle");
+    private static final RedisScript RESERVE = RedisScript.load("reserve");
+    private static final RedisScript SETTLE = RedisScript.load("settle");
     private static final int DECIMALS = 9;
 
     private final Redis redis;
@@ -84,7 +84,7 @@ final class RedisSpendStore {
                 .filter(payer -> payer.budget() != null)
                 .map(RedisSpendStore::reservationsOf)
                 .toList();
-        Redis.Lease lease = redis.hold(keys, leased(usd), replica);
+        Redis.Lease lease = redis.trackLease(keys, leased(usd), replica);
         return (counters, cost, known) -> lease.release(
                         SETTLE,
                         Stream.concat(keysOf(counters).stream(), keys.stream()).toList(),

@@ -67,7 +67,7 @@ final class SpendReconciler implements SchedulingConfigurer {
     }
 
     private void restoreRedis() {
-        long seen = redis.gaps();
+        long seen = redis.joinCount();
         if (seen != gapsRestored) {
             gapsRestored = seen;
             budgets.restoreSpend().block();
@@ -80,8 +80,8 @@ final class SpendReconciler implements SchedulingConfigurer {
         // What was spent while the clock was ahead is in the ledger under a later day, and counts for this one too.
         boolean steppedBack = today.isBefore(day);
         day = today;
-        if (steppedBack || (database.isShared() && (!redis.isUp() || redis.gaps() != gaps))) {
-            gaps = redis.gaps();
+        if (steppedBack || (database.isShared() && (!redis.isUp() || redis.joinCount() != gaps))) {
+            gaps = redis.joinCount();
             doubtEnds = now + DOUBT_LASTS.toNanos();
         }
         boolean due = now - doubtEnds < 0

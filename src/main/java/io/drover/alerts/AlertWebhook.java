@@ -81,7 +81,7 @@ final class AlertWebhook implements AutoCloseable {
 
     /** Each replica sees a provider's trouble for itself. The first tells of it, and of its end. */
     private Mono<Boolean> isNews(Alert alert) {
-        return redis.swap("alert:" + alert.subject(), alert.text(), SAME_NEWS_WITHIN)
+        return redis.getAndSet("alert:" + alert.subject(), alert.text(), SAME_NEWS_WITHIN)
                 .map(last -> !last.equals(alert.text()))
                 .defaultIfEmpty(true);
     }

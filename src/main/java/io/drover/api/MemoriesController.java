@@ -83,7 +83,7 @@ class MemoriesController {
     }
 
     @GetMapping
-    Mono<Page<ConversationStore.Brief>> list(ServerHttpRequest request) {
+    Mono<Page<ConversationStore.ListEntry>> list(ServerHttpRequest request) {
         ClientKey key = authenticator.onlyKeyOf(request);
         QueryParameters query = new QueryParameters(request, "after", "limit", "key");
         int limit = query.limit();
@@ -92,7 +92,7 @@ class MemoriesController {
                 request,
                 List.of(key),
                 () -> database.call(
-                        () -> Page.of(store.list(key.id(), after, limit + 1), limit, ConversationStore.Brief::id)));
+                        () -> Page.of(store.list(key.id(), after, limit + 1), limit, ConversationStore.ListEntry::id)));
     }
 
     @GetMapping("/{id}")
@@ -160,7 +160,7 @@ class MemoriesController {
             throw FailureKind.BAD_REQUEST.because("messages must be a list of messages in Chat form.");
         }
         List<JsonNode> messages =
-                StoredMessages.checked(body.get("messages").valueStream().toList());
+                StoredMessages.validate(body.get("messages").valueStream().toList());
         if (body.hasNonNull("sha256")
                 && !Json.text(body, "sha256").strip().equalsIgnoreCase(StoredMessages.sha256(messages))) {
             throw FailureKind.BAD_REQUEST.because(

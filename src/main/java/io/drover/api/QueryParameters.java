@@ -71,8 +71,8 @@ public final class QueryParameters {
         TimeRange range = new TimeRange(
                 text("from")
                         .map(text -> DateOrInstant.parse("from", text).start())
-                        .orElse(TimeRange.ALWAYS.from()),
-                text("to").map(text -> DateOrInstant.parse("to", text).end()).orElse(TimeRange.ALWAYS.to()));
+                        .orElse(TimeRange.ALL_TIME.from()),
+                text("to").map(text -> DateOrInstant.parse("to", text).end()).orElse(TimeRange.ALL_TIME.to()));
         if (range.to().isBefore(range.from())) {
             throw refusal("to", "must not be before from");
         }

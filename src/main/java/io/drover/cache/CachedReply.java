@@ -9,9 +9,9 @@ import java.util.Map;
  * @param ending empty for a whole reply
  */
 public record CachedReply(Map<String, String> headers, byte[] body, byte[] ending) {
-    private static final int OVERHEAD = 600;
+    private static final int OVERHEAD_BYTES = 600;
 
     int weight() {
-        return OVERHEAD + body.length + ending.length;
+        return OVERHEAD_BYTES + body.length + ending.length;
     }
 }

@@ -18,24 +18,24 @@ import reactor.core.publisher.Mono;
 /** The reasoning state of Chat callers' tool calls, by client key and call id: here, and in Redis for other replicas. */
 @Component
 public final class ReasoningStateCache {
-    private static final Duration KEPT_FOR = Duration.ofHours(6);
+    private static final Duration TTL = Duration.ofHours(6);
 
     /** A character may take two bytes, so this is at most a sixteenth of the heap. */
-    private static final long MOST_CHARACTERS =
+    private static final long MAX_CHARACTERS =
             Math.min(16_000_000, Runtime.getRuntime().maxMemory() / 32);
 
-    private static final int OVERHEAD_PER_THOUGHT = 200;
+    private static final int OVERHEAD_CHARACTERS_PER_PART = 200;
     /** Providers want back only the reasoning of the tool loop that is under way. */
-    private static final int MOST_FETCHED = 200;
+    private static final int MAX_PREFETCHED_TOOL_CALLS = 200;
 
     private final Redis redis;
-    private final Cache<String, List<Part>> byCall = Caffeine.newBuilder()
-            .expireAfterAccess(KEPT_FOR)
-            .maximumWeight(MOST_CHARACTERS)
+    private final Cache<String, List<Part>> localCache = Caffeine.newBuilder()
+            .expireAfterAccess(TTL)
+            .maximumWeight(MAX_CHARACTERS)
             .weigher((String id, List<Part> parts) -> Part.all(parts, Part.Reasoning.class).stream()
-                    .mapToInt(thought -> OVERHEAD_PER_THOUGHT
-                            + thought.text().length()
-                            + thought.state().length())
+                    .mapToInt(reasoning -> OVERHEAD_CHARACTERS_PER_PART
+                            + reasoning.text().length()
+                            + reasoning.state().length())
                     .sum())
             .executor(Runnable::run)
             .build();
@@ -45,14 +45,17 @@ public final class ReasoningStateCache {
     }
 
     /** Of several joined keys any may be charged for a turn, so a thought is looked for under each. */
-    public ReasoningStateStore of(List<ClientKey> keys) {
+    public ReasoningStateStore storeFor(List<ClientKey> keys) {
         return new ReasoningStateStore() {
             @Override
-            public void keep(String callId, List<Part> thoughts) {
-                String name = nameOf(keys.get(0), callId);
-                byCall.put(name, thoughts);
+            public void keep(String callId, List<Part> reasoningParts) {
+                String cacheKey = cacheKeyOf(keys.get(0), callId);
+                localCache.put(cacheKey, reasoningParts);
                 if (redis.isUp()) {
-                    redis.swap(name, ReasoningEnvelope.wrap(Part.all(thoughts, Part.Reasoning.class)), KEPT_FOR)
+                    redis.getAndSet(
+                                    cacheKey,
+                                    ReasoningEnvelope.wrap(Part.all(reasoningParts, Part.Reasoning.class)),
+                                    TTL)
                             .subscribe();
                 }
             }
@@ -60,7 +63,7 @@ public final class ReasoningStateCache {
             @Override
             public List<Part> before(String callId) {
                 return keys.stream()
-                        .map(key -> byCall.getIfPresent(nameOf(key, callId)))
+                        .map(key -> localCache.getIfPresent(cacheKeyOf(key, callId)))
                         .filter(Objects::nonNull)
                         .findFirst()
                         .orElse(List.of());
@@ -73,11 +76,11 @@ public final class ReasoningStateCache {
     }
 
     /** Brings here what other replicas have kept for the tool calls in a Chat request. It may end on another thread. */
-    public Mono<Void> fetch(List<ClientKey> keys, byte[] body) {
+    public Mono<Void> prefetch(List<ClientKey> keys, byte[] body) {
         List<String> ids = ChatToolCallScanner.firstOfEachTurn(body);
-        List<String> missing = ids.subList(Math.max(0, ids.size() - MOST_FETCHED), ids.size()).stream()
-                .flatMap(id -> keys.stream().map(key -> nameOf(key, id)))
-                .filter(name -> byCall.getIfPresent(name) == null)
+        List<String> missing = ids.subList(Math.max(0, ids.size() - MAX_PREFETCHED_TOOL_CALLS), ids.size()).stream()
+                .flatMap(id -> keys.stream().map(key -> cacheKeyOf(key, id)))
+                .filter(cacheKey -> localCache.getIfPresent(cacheKey) == null)
                 .toList();
         return missing.isEmpty()
                 ? Mono.empty()
@@ -85,14 +88,14 @@ public final class ReasoningStateCache {
                         .doOnNext(found -> {
                             for (int i = 0; i < found.size(); i++) {
                                 if (!found.get(i).isEmpty()) {
-                                    byCall.put(missing.get(i), ReasoningEnvelope.unwrap(found.get(i)));
+                                    localCache.put(missing.get(i), ReasoningEnvelope.unwrap(found.get(i)));
                                 }
                             }
                         })
                         .then();
     }
 
-    private static String nameOf(ClientKey key, String callId) {
+    private static String cacheKeyOf(ClientKey key, String callId) {
         return "thought:" + Digests.sha256Hex(key.id() + "\n" + callId);
     }
 }

@@ -28,20 +28,20 @@ public final class ReplyCache {
      *
      * @param reply empty if that call leaves nothing to share
      */
-    public record Wait(Mono<CachedReply> reply) implements Lookup {}
+    public record InFlight(Mono<CachedReply> reply) implements Lookup {}
 
     /** The caller is the one to ask the provider, and must {@link #end} this however that goes. */
     public final class Miss implements Lookup {
         private final String digest;
-        private final long begunIn = generation.get();
+        private final long startGeneration = generation.get();
         private final Sinks.One<CachedReply> result = Sinks.one();
 
         private Miss(String digest) {
             this.digest = digest;
         }
 
-        public void end(@Nullable CachedReply reply) {
-            if (reply != null && begunIn == generation.get()) {
+        public void complete(@Nullable CachedReply reply) {
+            if (reply != null && startGeneration == generation.get()) {
                 replies.put(digest, reply);
             }
             inFlight.remove(digest, this);
@@ -54,13 +54,13 @@ public final class ReplyCache {
     }
 
     /** So that one reply cannot push out all the others. */
-    private static final int SMALLEST_SHARE = 8;
+    private static final int MIN_REPLIES_THAT_FIT = 8;
 
     private final Cache<String, CachedReply> replies;
     private final Map<String, Miss> inFlight = new ConcurrentHashMap<>();
     private final AtomicLong generation = new AtomicLong();
-    private volatile long largestReply;
-    private String configuration = "";
+    private volatile long maxReplyBytes;
+    private String configDigest = "";
 
     ReplyCache(LiveConfig config, Clock clock) {
         replies = Caffeine.newBuilder()
@@ -70,31 +70,31 @@ public final class ReplyCache {
                 .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()))
                 .executor(Runnable::run)
                 .build();
-        config.follow(next -> () -> follow(next));
+        config.follow(next -> () -> applyConfig(next));
     }
 
     /** @param mayWait false for a caller that has waited in vain before */
     public Lookup lookUp(String digest, boolean mayWait) {
-        CachedReply kept = replies.getIfPresent(digest);
-        if (kept != null) {
-            return new Hit(kept);
+        CachedReply cached = replies.getIfPresent(digest);
+        if (cached != null) {
+            return new Hit(cached);
         }
         Miss miss = new Miss(digest);
         Miss first = inFlight.putIfAbsent(digest, miss);
         if (first != null) {
-            return mayWait ? new Wait(first.result.asMono()) : miss;
+            return mayWait ? new InFlight(first.result.asMono()) : miss;
         }
         // The first may have ended between the two look-ups.
-        kept = replies.getIfPresent(digest);
-        if (kept == null) {
+        cached = replies.getIfPresent(digest);
+        if (cached == null) {
             return miss;
         }
-        miss.end(kept);
-        return new Hit(kept);
+        miss.complete(cached);
+        return new Hit(cached);
     }
 
-    public long largestReply() {
-        return largestReply;
+    public long maxReplyBytes() {
+        return maxReplyBytes;
     }
 
     /** Replies that are on their way are not kept either. Returns how many were there. */
@@ -108,15 +108,15 @@ public final class ReplyCache {
     }
 
     /** After a change, a model's name may mean another model. */
-    private void follow(ConfigSnapshot next) {
+    private void applyConfig(ConfigSnapshot next) {
         Settings.CacheEntry settings = next.settings().cache();
         replies.policy().eviction().orElseThrow().setMaximum(settings.maxSize().toBytes());
         replies.policy().expireAfterWrite().orElseThrow().setExpiresAfter(settings.ttl());
-        largestReply = Math.min(
-                settings.maxSize().toBytes() / SMALLEST_SHARE,
+        maxReplyBytes = Math.min(
+                settings.maxSize().toBytes() / MIN_REPLIES_THAT_FIT,
                 next.settings().maxReplySize().toBytes());
-        if (!configuration.equals(next.file().digest())) {
-            configuration = next.file().digest();
+        if (!configDigest.equals(next.file().digest())) {
+            configDigest = next.file().digest();
             clear();
         }
     }

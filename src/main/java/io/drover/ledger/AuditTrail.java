@@ -42,10 +42,10 @@ public final class AuditTrail {
      *
      * @param before the id of an entry; only older ones are wanted
      */
-    public List<Entry> page(@Nullable String before, int limit) {
+    public List<Entry> findPage(@Nullable String before, int limit) {
         return database.jdbc()
                 .sql("SELECT * FROM audit WHERE id < ? ORDER BY id DESC LIMIT ?")
-                .params(requireNonNullElse(before, Ids.lowestAt("change_", TimeRange.ALWAYS.to())), limit)
+                .params(requireNonNullElse(before, Ids.lowestAt("change_", TimeRange.ALL_TIME.to())), limit)
                 .query((row, number) -> new Entry(
                         row.getString("id"),
                         Instant.ofEpochMilli(row.getLong("changed_at")),

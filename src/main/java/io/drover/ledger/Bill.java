@@ -28,27 +28,27 @@ public record Bill(
         @Nullable Rates rates) {
     public static final Bill NOTHING = new Bill(Usage.NONE, BigDecimal.ZERO, false, false, null);
 
-    private static final int DIGITS_IN_A_MILLION = 6;
+    private static final int MILLION_EXPONENT = 6;
 
     public static Bill of(Usage usage, boolean estimated, Deployment deployment, Instant at) {
         Price price = deployment.facts().price();
-        Rates stated = price == null ? null : price.ratesFor(usage.allInput(), at);
-        if (stated == null || (stated.output() == null && usage.output() > 0)) {
+        Rates listedRates = price == null ? null : price.ratesFor(usage.allInput(), at);
+        if (listedRates == null || (listedRates.output() == null && usage.output() > 0)) {
             return new Bill(usage, null, estimated, false, null);
         }
         Rates rates = usage.allInput() == usage.input()
-                ? stated
-                : stated.completedFor(deployment.provider().type());
-        BigDecimal perMillion = times(rates.input(), usage.input())
-                .add(times(rates.output(), usage.output()))
-                .add(times(rates.cacheRead(), usage.cacheRead()))
-                .add(times(rates.cacheWrite(), usage.cacheWrite()))
-                .add(times(rates.cacheWrite1h(), usage.cacheWriteLong()));
-        boolean derived = (stated.cacheRead() == null && usage.cacheRead() > 0)
-                || (stated.cacheWrite() == null && usage.cacheWrite() > 0)
-                || (stated.cacheWrite1h() == null && usage.cacheWriteLong() > 0);
+                ? listedRates
+                : listedRates.completedFor(deployment.provider().type());
+        BigDecimal perMillion = costPerMillion(rates.input(), usage.input())
+                .add(costPerMillion(rates.output(), usage.output()))
+                .add(costPerMillion(rates.cacheRead(), usage.cacheRead()))
+                .add(costPerMillion(rates.cacheWrite(), usage.cacheWrite()))
+                .add(costPerMillion(rates.cacheWrite1h(), usage.cacheWriteLong()));
+        boolean derived = (listedRates.cacheRead() == null && usage.cacheRead() > 0)
+                || (listedRates.cacheWrite() == null && usage.cacheWrite() > 0)
+                || (listedRates.cacheWrite1h() == null && usage.cacheWriteLong() > 0);
         return new Bill(
-                usage, perMillion.movePointLeft(DIGITS_IN_A_MILLION).stripTrailingZeros(), estimated, derived, rates);
+                usage, perMillion.movePointLeft(MILLION_EXPONENT).stripTrailingZeros(), estimated, derived, rates);
     }
 
     /** The cost of the sum is unknown if that of any part is. */
@@ -67,7 +67,7 @@ public record Bill(
         return sum;
     }
 
-    private static BigDecimal times(@Nullable BigDecimal rate, long tokens) {
+    private static BigDecimal costPerMillion(@Nullable BigDecimal rate, long tokens) {
         return tokens == 0 ? BigDecimal.ZERO : requireNonNull(rate).multiply(BigDecimal.valueOf(tokens));
     }
 }

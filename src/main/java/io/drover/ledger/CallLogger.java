@@ -17,33 +17,33 @@ import tools.jackson.core.json.JsonFactory;
 /** One line of JSON for each call. Lines are written off the event loops; if the reader falls behind, some are left out. */
 @Component
 public final class CallLogger implements AutoCloseable {
-    private static final Logger lines = LoggerFactory.getLogger("drover.calls");
+    private static final Logger callLog = LoggerFactory.getLogger("drover.calls");
     private static final Logger log = LoggerFactory.getLogger(CallLogger.class);
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
             .build();
-    private static final int MOST_QUEUED = 10_000;
+    private static final int MAX_QUEUED_CALLS = 10_000;
 
     private final Queue<CallRecord> queue = new ConcurrentLinkedQueue<>();
     private final AtomicInteger queued = new AtomicInteger();
-    private final AtomicInteger leftOut = new AtomicInteger();
+    private final AtomicInteger dropped = new AtomicInteger();
 
     public void record(CallRecord call) {
-        if (queued.get() >= MOST_QUEUED) {
-            leftOut.incrementAndGet();
-        } else if (lines.isInfoEnabled()) {
+        if (queued.get() >= MAX_QUEUED_CALLS) {
+            dropped.incrementAndGet();
+        } else if (callLog.isInfoEnabled()) {
             queued.incrementAndGet();
             queue.add(call);
         }
     }
 
     @Scheduled(fixedDelay = 100)
-    void drain() {
+    void flush() {
         for (CallRecord call = queue.poll(); call != null; call = queue.poll()) {
             queued.decrementAndGet();
-            lines.info(lineOf(call));
+            callLog.info(toJson(call));
         }
-        int missed = leftOut.getAndSet(0);
+        int missed = dropped.getAndSet(0);
         if (missed > 0) {
             log.warn("{} calls have no log line, because standard output is read too slowly", missed);
         }
@@ -51,10 +51,10 @@ public final class CallLogger implements AutoCloseable {
 
     @Override
     public void close() {
-        drain();
+        flush();
     }
 
-    private static String lineOf(CallRecord call) {
+    private static String toJson(CallRecord call) {
         StringWriter line = new StringWriter(512);
         Bill bill = call.bill();
         try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), line)) {

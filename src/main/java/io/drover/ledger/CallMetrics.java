@@ -16,12 +16,12 @@ import org.springframework.stereotype.Component;
 /** Cost, tokens, calls and latency for each model and provider. Labels come from the configuration alone. */
 @Component
 public final class CallMetrics {
-    private static final Duration[] BUCKETS = LongStream.of(
+    private static final Duration[] LATENCY_BUCKETS = LongStream.of(
                     10, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000, 120_000, 300_000, 900_000)
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);
 
-    private record Place(String model, String provider) {}
+    private record SeriesKey(String model, String provider) {}
 
     /** Kept, because a look-up in the registry costs more than the rest of the metering. */
     private final class Series {
@@ -32,21 +32,21 @@ public final class CallMetrics {
         private final Map<String, Counter> tokens = new ConcurrentHashMap<>();
         private @Nullable Counter cost;
 
-        Series(Place place) {
+        Series(SeriesKey key) {
             tags = Tags.of(
                     "model",
-                    place.model().isEmpty() ? "none" : place.model(),
+                    key.model().isEmpty() ? "none" : key.model(),
                     "provider",
-                    place.provider().isEmpty() ? "none" : place.provider());
+                    key.provider().isEmpty() ? "none" : key.provider());
             latency = Timer.builder("drover.call")
                     .description("From a call's arrival until its reply is complete")
                     .tags(tags)
-                    .serviceLevelObjectives(BUCKETS)
+                    .serviceLevelObjectives(LATENCY_BUCKETS)
                     .register(registry);
             firstContent = Timer.builder("drover.first.content")
                     .description("From a stream's arrival to its first content")
                     .tags(tags)
-                    .serviceLevelObjectives(BUCKETS)
+                    .serviceLevelObjectives(LATENCY_BUCKETS)
                     .register(registry);
         }
 
@@ -80,22 +80,22 @@ public final class CallMetrics {
     }
 
     private final MeterRegistry registry;
-    private final Map<Place, Series> series = new ConcurrentHashMap<>();
+    private final Map<SeriesKey, Series> series = new ConcurrentHashMap<>();
 
     CallMetrics(MeterRegistry registry) {
         this.registry = registry;
     }
 
     public void charge(String model, String provider, Bill bill) {
-        at(model, provider).charge(bill);
+        seriesFor(model, provider).charge(bill);
     }
 
     /** @param firstContentNanos zero unless it was a stream that had content */
     public void count(String model, String provider, String outcome, long nanos, long firstContentNanos) {
-        at(model, provider).count(outcome, nanos, firstContentNanos);
+        seriesFor(model, provider).count(outcome, nanos, firstContentNanos);
     }
 
-    private Series at(String model, String provider) {
-        return series.computeIfAbsent(new Place(model, provider), Series::new);
+    private Series seriesFor(String model, String provider) {
+        return series.computeIfAbsent(new SeriesKey(model, provider), Series::new);
     }
 }

@@ -6,14 +6,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which calls are wanted.
  *
- * @param equal the value that each of these fields must have
- * @param before the id of a call; only older ones are wanted
+ * @param filters the value that each of these fields must have
+ * @param beforeId the id of a call; only older ones are wanted
  */
 public record CallQuery(
-        Map<Field, String> equal,
+        Map<Field, String> filters,
         @Nullable Integer status,
-        TimeRange span,
-        @Nullable String before) {
+        TimeRange range,
+        @Nullable String beforeId) {
     /** Each has an index. Those that few calls share come first, and their indexes leave out calls with no value. */
     public enum Field {
         REQUEST_ID("request_id", true),
@@ -23,11 +23,11 @@ public record CallQuery(
         MODEL("model", false);
 
         final String column;
-        final boolean narrow;
+        final boolean selective;
 
-        Field(String column, boolean narrow) {
+        Field(String column, boolean selective) {
             this.column = column;
-            this.narrow = narrow;
+            this.selective = selective;
         }
     }
 }

@@ -26,7 +26,7 @@ public final class CallTable {
             attempts)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING""";
 
-    private static final int PAGE_OF_A_SCAN = 2000;
+    private static final int SCAN_PAGE_ROWS = 2000;
 
     private final Database database;
 
@@ -36,7 +36,7 @@ public final class CallTable {
 
     /** Returns those that were not there already. */
     public List<CallRecord> insertNew(List<CallRecord> calls) {
-        int[] inserted = database.batch(INSERT, calls, CallTable::columnsOf);
+        int[] inserted = database.batch(INSERT, calls, CallTable::columnValuesOf);
         return IntStream.range(0, calls.size())
                 .filter(i -> inserted[i] > 0)
                 .mapToObj(calls::get)
@@ -47,38 +47,38 @@ public final class CallTable {
         return database.jdbc()
                 .sql("SELECT * FROM calls WHERE id = ?")
                 .param(id)
-                .query((row, number) -> callIn(row))
+                .query((row, number) -> readCall(row))
                 .optional();
     }
 
     /** Newest first. */
-    public List<CallRecord> page(CallQuery search, int limit) {
-        String end = idAt(search.span().to());
+    public List<CallRecord> findPage(CallQuery query, int limit) {
+        String end = lowestIdAt(query.range().to());
         List<Object> values = new ArrayList<>(List.of(
-                idAt(search.span().from()),
-                search.before() != null && search.before().compareTo(end) < 0 ? search.before() : end));
+                lowestIdAt(query.range().from()),
+                query.beforeId() != null && query.beforeId().compareTo(end) < 0 ? query.beforeId() : end));
         // The ids are found in an index alone, so that no row is read only to be passed over.
-        String ids = "SELECT id FROM calls WHERE id >= ? AND id < ?" + conditions(search, values)
+        String ids = "SELECT id FROM calls WHERE id >= ? AND id < ?" + filterConditions(query, values)
                 + " ORDER BY id DESC LIMIT ?";
         return database.jdbc()
                 .sql("SELECT * FROM calls WHERE id IN (" + ids + ") ORDER BY id DESC")
                 .params(values)
                 .param(limit)
-                .query((row, number) -> callIn(row))
+                .query((row, number) -> readCall(row))
                 .list();
     }
 
     /** In pages, because PostgreSQL's driver holds all of a result in memory. */
     void forEachIn(TimeRange range, Consumer<CallRecord> action) {
-        String after = idAt(range.from());
+        String after = lowestIdAt(range.from());
         while (true) {
             List<CallRecord> page = database.jdbc()
                     .sql("SELECT * FROM calls WHERE id > ? AND id < ? ORDER BY id LIMIT ?")
-                    .params(after, idAt(range.to()), PAGE_OF_A_SCAN)
-                    .query((row, number) -> callIn(row))
+                    .params(after, lowestIdAt(range.to()), SCAN_PAGE_ROWS)
+                    .query((row, number) -> readCall(row))
                     .list();
             page.forEach(action);
-            if (page.size() < PAGE_OF_A_SCAN) {
+            if (page.size() < SCAN_PAGE_ROWS) {
                 return;
             }
             after = page.get(page.size() - 1).id();
@@ -88,25 +88,25 @@ public final class CallTable {
     Optional<Instant> lastStartBefore(Instant time) {
         return database.jdbc()
                 .sql("SELECT started_at FROM calls WHERE id < ? ORDER BY id DESC LIMIT 1")
-                .param(idAt(time))
+                .param(lowestIdAt(time))
                 .query((row, number) -> Instant.ofEpochMilli(row.getLong(1)))
                 .optional();
     }
 
     /** Returns how many went. */
-    int deleteBefore(Instant time, int most) {
-        String oldest = "SELECT id FROM calls WHERE id < ? ORDER BY id LIMIT ?";
+    int deleteBefore(Instant time, int maxRows) {
+        String selectOldest = "SELECT id FROM calls WHERE id < ? ORDER BY id LIMIT ?";
         // Looking first spares the write lock when there is nothing to do.
-        boolean any = !database.jdbc()
-                .sql(oldest)
-                .params(idAt(time), 1)
+        boolean hasExpired = !database.jdbc()
+                .sql(selectOldest)
+                .params(lowestIdAt(time), 1)
                 .query()
                 .listOfRows()
                 .isEmpty();
-        return any
+        return hasExpired
                 ? database.jdbc()
-                        .sql("DELETE FROM calls WHERE id IN (" + oldest + ")")
-                        .params(idAt(time), most)
+                        .sql("DELETE FROM calls WHERE id IN (" + selectOldest + ")")
+                        .params(lowestIdAt(time), maxRows)
                         .update()
                 : 0;
     }
@@ -115,29 +115,30 @@ public final class CallTable {
      * Leaves only the most selective index usable, since SQLite has no statistics to choose by: the other columns are put in
      * expressions. A partial index is used only where its condition is spelled out.
      */
-    private static String conditions(CallQuery search, List<Object> values) {
+    private static String filterConditions(CallQuery query, List<Object> values) {
         StringBuilder sql = new StringBuilder();
-        boolean byStatus = search.status() != null
-                && search.status() != 200
-                && search.equal().keySet().stream().noneMatch(field -> field.narrow);
-        if (search.status() != null) {
-            sql.append(byStatus ? " AND status = ? AND status <> 200" : " AND status + 0 = ?");
-            values.add(search.status());
+        boolean usesStatusIndex = query.status() != null
+                && query.status() != 200
+                && query.filters().keySet().stream().noneMatch(field -> field.selective);
+        if (query.status() != null) {
+            sql.append(usesStatusIndex ? " AND status = ? AND status <> 200" : " AND status + 0 = ?");
+            values.add(query.status());
         }
-        boolean indexed = byStatus;
-        for (Map.Entry<CallQuery.Field, String> equal : new TreeMap<>(search.equal()).entrySet()) {
-            sql.append((indexed ? " AND @ || '' = ?" : " AND @ = ? AND @ <> ''").replace("@", equal.getKey().column));
-            values.add(equal.getValue());
-            indexed = true;
+        boolean indexChosen = usesStatusIndex;
+        for (Map.Entry<CallQuery.Field, String> filter : new TreeMap<>(query.filters()).entrySet()) {
+            sql.append(
+                    (indexChosen ? " AND @ || '' = ?" : " AND @ = ? AND @ <> ''").replace("@", filter.getKey().column));
+            values.add(filter.getValue());
+            indexChosen = true;
         }
         return sql.toString();
     }
 
-    private static String idAt(Instant time) {
+    private static String lowestIdAt(Instant time) {
         return Ids.lowestAt(CallRecord.ID_PREFIX, time);
     }
 
-    private static List<?> columnsOf(CallRecord call) {
+    private static List<?> columnValuesOf(CallRecord call) {
         CallRecord.Caller caller = call.caller();
         CallRecord.Route route = call.route();
         BigDecimal usd = call.bill().usd();
@@ -166,7 +167,7 @@ public final class CallTable {
                 StoredRecordCodec.of(call.attempts()));
     }
 
-    private static CallRecord callIn(ResultSet row) throws SQLException {
+    private static CallRecord readCall(ResultSet row) throws SQLException {
         return new CallRecord(
                 row.getString("id"),
                 row.getLong("started_at"),

@@ -1,6 +1,6 @@
 package io.drover.ledger;
 
-import io.drover.ledger.JumpTolerantClock.Mark;
+import io.drover.ledger.JumpTolerantClock.Checkpoint;
 import io.drover.store.DataDirectory;
 import io.drover.store.Database;
 import java.io.IOException;
@@ -29,10 +29,11 @@ final class ClockStateFile implements AutoCloseable {
     private final Path file;
     private final JumpTolerantClock clock;
 
-    ClockStateFile(Clock systemClock, DataDirectory folder, Database database, CallTable calls) {
-        file = folder.resolve("clock");
-        Instant shown = systemClock.instant();
-        Mark last = read().map(mark -> advanced(mark, calls, shown)).orElseGet(() -> first(database, calls, shown));
+    ClockStateFile(Clock systemClock, DataDirectory dataDirectory, Database database, CallTable calls) {
+        file = dataDirectory.resolve("clock");
+        Instant systemTime = systemClock.instant();
+        Checkpoint last = read().map(checkpoint -> advanceToLastCall(checkpoint, calls, systemTime))
+                .orElseGet(() -> initialCheckpoint(database, calls, systemTime));
         clock = new JumpTolerantClock(systemClock, System::nanoTime, last);
         save();
     }
@@ -44,12 +45,12 @@ final class ClockStateFile implements AutoCloseable {
 
     @Scheduled(fixedDelay = 10, timeUnit = TimeUnit.SECONDS)
     synchronized void save() {
-        Mark mark = clock.mark();
+        Checkpoint checkpoint = clock.checkpoint();
         try {
-            Path next = Files.writeString(
+            Path temporaryFile = Files.writeString(
                     file.resolveSibling("clock.new"),
-                    mark.time() + "\n" + mark.lastStep() + "\n" + mark.steppedAt() + "\n");
-            Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+                    checkpoint.time() + "\n" + checkpoint.lastStep() + "\n" + checkpoint.steppedAt() + "\n");
+            Files.move(temporaryFile, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             log.debug("The next start will go on from an earlier time", e);
         }
@@ -60,12 +61,12 @@ final class ClockStateFile implements AutoCloseable {
         save();
     }
 
-    private Optional<Mark> read() {
+    private Optional<Checkpoint> read() {
         try {
             List<String> lines = Files.readAllLines(file);
             return lines.size() < 3
                     ? Optional.empty()
-                    : Optional.of(new Mark(
+                    : Optional.of(new Checkpoint(
                             Instant.parse(lines.get(0)), Duration.parse(lines.get(1)), Instant.parse(lines.get(2))));
         } catch (IOException | DateTimeException e) {
             log.debug("The time at which this folder was last used is not known", e);
@@ -74,30 +75,30 @@ final class ClockStateFile implements AutoCloseable {
     }
 
     /** Other replicas may have gone on while this one was stopped. */
-    private static Mark advanced(Mark mark, CallTable calls, Instant shown) {
-        return calls.lastStartBefore(shown)
-                .filter(mark.time()::isBefore)
-                .map(time -> new Mark(time, mark.lastStep(), mark.steppedAt()))
-                .orElse(mark);
+    private static Checkpoint advanceToLastCall(Checkpoint checkpoint, CallTable calls, Instant systemTime) {
+        return calls.lastStartBefore(systemTime)
+                .filter(checkpoint.time()::isBefore)
+                .map(time -> new Checkpoint(time, checkpoint.lastStep(), checkpoint.steppedAt()))
+                .orElse(checkpoint);
     }
 
     /**
      * A folder that has no time yet takes the system's, unless both a shared ledger and its server contradict that. The time
      * since the last call counts as a step, so that nothing is deleted on the strength of it at once.
      */
-    private static Mark first(Database database, CallTable calls, Instant shown) {
-        Instant lastCall = calls.lastStartBefore(TimeRange.ALWAYS.to()).orElse(shown);
-        Duration idle = Duration.between(lastCall, shown);
-        if (database.isShared() && !JumpTolerantClock.isOrdinary(idle)) {
-            Instant onServer = database.jdbc()
+    private static Checkpoint initialCheckpoint(Database database, CallTable calls, Instant systemTime) {
+        Instant lastCall = calls.lastStartBefore(TimeRange.ALL_TIME.to()).orElse(systemTime);
+        Duration idle = Duration.between(lastCall, systemTime);
+        if (database.isShared() && !JumpTolerantClock.isOrdinaryStep(idle)) {
+            Instant databaseTime = database.jdbc()
                     .sql("SELECT now()")
                     .query(OffsetDateTime.class)
                     .single()
                     .toInstant();
-            if (!JumpTolerantClock.isOrdinary(Duration.between(onServer, shown))) {
-                return Mark.at(onServer);
+            if (!JumpTolerantClock.isOrdinaryStep(Duration.between(databaseTime, systemTime))) {
+                return Checkpoint.at(databaseTime);
             }
         }
-        return new Mark(shown, idle, shown);
+        return new Checkpoint(systemTime, idle, systemTime);
     }
 }

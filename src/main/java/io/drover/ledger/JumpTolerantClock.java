@@ -21,61 +21,65 @@ public final class JumpTolerantClock extends Clock {
      *
      * @param lastStep the step that was last followed, at {@code steppedAt}
      */
-    record Mark(Instant time, Duration lastStep, Instant steppedAt) {
-        static Mark at(Instant time) {
-            return new Mark(time, Duration.ZERO, time);
+    record Checkpoint(Instant time, Duration lastStep, Instant steppedAt) {
+        static Checkpoint at(Instant time) {
+            return new Checkpoint(time, Duration.ZERO, time);
         }
 
         /** The last step, for as long as it may still be taken back. */
         Duration recentStep(Instant now) {
-            return now.isBefore(steppedAt.plus(SETTLES_IN)) ? lastStep : Duration.ZERO;
+            return now.isBefore(steppedAt.plus(STEP_SETTLING_PERIOD)) ? lastStep : Duration.ZERO;
         }
     }
 
     /** A step that is not followed yet, and the tick at which it was first seen. */
-    private record Doubt(Duration step, long since) {}
+    private record PendingStep(Duration step, long firstSeenTick) {}
 
-    private record State(Mark mark, long tick, @Nullable Doubt doubt) {
+    private record State(
+            Checkpoint checkpoint, long tick, @Nullable PendingStep pendingStep) {
         Instant expectedAt(long laterTick) {
-            return mark.time().plusNanos(laterTick - tick);
+            return checkpoint.time().plusNanos(laterTick - tick);
         }
     }
 
     private static final Logger log = LoggerFactory.getLogger(JumpTolerantClock.class);
-    private static final Duration DRIFT = Duration.ofMinutes(1);
+    private static final Duration MAX_DRIFT = Duration.ofMinutes(1);
     /** A night's sleep, or a mended time zone. If the step is wrong, a budget renews early and not an extra time. */
-    private static final Duration ORDINARY_STEP = Duration.ofDays(1).plus(DRIFT);
+    private static final Duration MAX_ORDINARY_STEP = Duration.ofDays(1).plus(MAX_DRIFT);
 
-    private static final Duration SETTLES_IN = Duration.ofHours(1);
-    private static final long LONGEST_DOUBT_MINUTES = 15;
+    private static final Duration STEP_SETTLING_PERIOD = Duration.ofHours(1);
+    private static final long MAX_CONFIRMATION_MINUTES = 15;
 
-    private final Clock system;
-    private final LongSupplier ticks;
+    private final Clock systemClock;
+    private final LongSupplier nanoTicker;
     private volatile State state;
 
-    /** @param ticks nanoseconds, as from {@link System#nanoTime} */
-    JumpTolerantClock(Clock system, LongSupplier ticks, Mark last) {
-        this.system = system;
-        this.ticks = ticks;
-        this.state = new State(last, ticks.getAsLong(), null);
+    /** @param nanoTicker nanoseconds, as from {@link System#nanoTime} */
+    JumpTolerantClock(Clock systemClock, LongSupplier nanoTicker, Checkpoint last) {
+        this.systemClock = systemClock;
+        this.nanoTicker = nanoTicker;
+        this.state = new State(last, nanoTicker.getAsLong(), null);
     }
 
     /** Whether the system's clock is followed at once when it moves by this much. */
-    static boolean isOrdinary(Duration step) {
-        return step.compareTo(DRIFT.negated()) >= 0 && step.compareTo(ORDINARY_STEP) <= 0;
+    static boolean isOrdinaryStep(Duration step) {
+        return step.compareTo(MAX_DRIFT.negated()) >= 0 && step.compareTo(MAX_ORDINARY_STEP) <= 0;
     }
 
     @Override
     public Instant instant() {
-        State known = state;
-        Instant shown = system.instant();
-        long apart = shown.toEpochMilli() - known.expectedAt(ticks.getAsLong()).toEpochMilli();
-        return known.doubt() == null && Math.abs(apart) <= DRIFT.toMillis() ? shown : mark().time();
+        State current = state;
+        Instant systemTime = systemClock.instant();
+        long differenceMillis = systemTime.toEpochMilli()
+                - current.expectedAt(nanoTicker.getAsLong()).toEpochMilli();
+        return current.pendingStep() == null && Math.abs(differenceMillis) <= MAX_DRIFT.toMillis()
+                ? systemTime
+                : checkpoint().time();
     }
 
     /** The time for what cannot be undone, such as deleting. It leaves out a step forward until that is an hour old. */
     public Instant earliest() {
-        Mark now = mark();
+        Checkpoint now = checkpoint();
         Duration step = now.recentStep(now.time());
         return step.isNegative() ? now.time() : now.time().minus(step);
     }
@@ -83,8 +87,8 @@ public final class JumpTolerantClock extends Clock {
     /** The time for what must not last too long, such as a key. It counts a step forward that is still in doubt. */
     public Instant latest() {
         Instant now = instant();
-        Instant shown = state.doubt() == null ? now : system.instant();
-        return shown.isAfter(now) ? shown : now;
+        Instant systemTime = state.pendingStep() == null ? now : systemClock.instant();
+        return systemTime.isAfter(now) ? systemTime : now;
     }
 
     @Override
@@ -98,50 +102,52 @@ public final class JumpTolerantClock extends Clock {
     }
 
     /** Compares the two clocks now. It must be called regularly, so that slow drift never adds up to a step. */
-    synchronized Mark mark() {
-        long tick = ticks.getAsLong();
-        Instant shown = system.instant();
+    synchronized Checkpoint checkpoint() {
+        long tick = nanoTicker.getAsLong();
+        Instant systemTime = systemClock.instant();
         Instant expected = state.expectedAt(tick);
-        Mark last = state.mark();
-        Duration step = Duration.between(expected, shown);
-        Doubt doubt = state.doubt();
+        Checkpoint last = state.checkpoint();
+        Duration step = Duration.between(expected, systemTime);
+        PendingStep pendingStep = state.pendingStep();
         if (isDrift(step)) {
-            return follow(new Mark(shown, last.lastStep(), last.steppedAt()), tick);
+            return followSystemClock(new Checkpoint(systemTime, last.lastStep(), last.steppedAt()), tick);
         }
-        boolean takesBack = isOrdinary(step.plus(last.recentStep(expected)));
-        boolean isSameDoubt = doubt != null && isDrift(step.minus(doubt.step()));
-        boolean hasLasted = doubt != null
-                && isSameDoubt
-                && tick - doubt.since() >= timeInDoubt(step).toNanos();
-        if (isOrdinary(step) || takesBack || hasLasted) {
-            return follow(new Mark(shown, step.plus(last.recentStep(shown)), shown), tick);
+        boolean undoesRecentStep = isOrdinaryStep(step.plus(last.recentStep(expected)));
+        boolean isSameStep = pendingStep != null && isDrift(step.minus(pendingStep.step()));
+        boolean isConfirmed = pendingStep != null
+                && isSameStep
+                && tick - pendingStep.firstSeenTick() >= confirmationDelay(step).toNanos();
+        if (isOrdinaryStep(step) || undoesRecentStep || isConfirmed) {
+            return followSystemClock(
+                    new Checkpoint(systemTime, step.plus(last.recentStep(systemTime)), systemTime), tick);
         }
-        if (!isSameDoubt) {
+        if (!isSameStep) {
             log.warn(
                     "The system's clock says {}, but {} was expected. Drover goes on from the expected time, and follows the clock if it stays so for {} min.",
-                    shown,
+                    systemTime,
                     expected,
-                    timeInDoubt(step).toMinutes());
-            doubt = new Doubt(step, tick);
+                    confirmationDelay(step).toMinutes());
+            pendingStep = new PendingStep(step, tick);
         }
-        state = new State(new Mark(expected, last.lastStep(), last.steppedAt()), tick, doubt);
-        return state.mark();
+        state = new State(new Checkpoint(expected, last.lastStep(), last.steppedAt()), tick, pendingStep);
+        return state.checkpoint();
     }
 
-    private Mark follow(Mark mark, long tick) {
-        if (state.doubt() != null) {
-            log.info("Drover follows the system's clock again, at {}", mark.time());
+    private Checkpoint followSystemClock(Checkpoint checkpoint, long tick) {
+        if (state.pendingStep() != null) {
+            log.info("Drover follows the system's clock again, at {}", checkpoint.time());
         }
-        state = new State(mark, tick, null);
-        return mark;
+        state = new State(checkpoint, tick, null);
+        return checkpoint;
     }
 
     /** A minute for each week, since the longer a step is, the less likely it is to be true. */
-    private static Duration timeInDoubt(Duration step) {
-        return Duration.ofMinutes(Math.min(LONGEST_DOUBT_MINUTES, 1 + step.abs().toDays() / 7));
+    private static Duration confirmationDelay(Duration step) {
+        return Duration.ofMinutes(
+                Math.min(MAX_CONFIRMATION_MINUTES, 1 + step.abs().toDays() / 7));
     }
 
     private static boolean isDrift(Duration step) {
-        return step.abs().compareTo(DRIFT) <= 0;
+        return step.abs().compareTo(MAX_DRIFT) <= 0;
     }
 }

@@ -23,82 +23,86 @@ import org.springframework.transaction.TransactionException;
  */
 @Component
 public final class RepeatedRefusalCounter implements AutoCloseable {
-    private record Kind(String keyId, int status) {}
+    private record RefusalKey(String keyId, int status) {}
 
     /** The refusals of one kind on one day. */
-    private static final class Run {
+    private static final class DailyRefusals {
         final long day;
-        final Set<List<String>> names = new HashSet<>();
-        int listed;
-        long lastListedAt;
+        final Set<List<String>> clientSessionPairs = new HashSet<>();
+        int rowsWritten;
+        long lastRowAtMillis;
 
-        Run(long day) {
+        DailyRefusals(long day) {
             this.day = day;
         }
     }
 
     private static final Logger log = LoggerFactory.getLogger(RepeatedRefusalCounter.class);
     /** After these, one in each minute still gets a row, so that the list of calls shows that the refusals go on. */
-    private static final int LISTED_EACH_DAY = 1000;
+    private static final int MAX_ROWS_PER_DAY = 1000;
     /** Each client and session name makes rows of totals that are kept for good. */
-    private static final int NAMES_EACH_DAY = 10;
+    private static final int MAX_CLIENT_SESSION_PAIRS_PER_DAY = 10;
 
-    private static final int MOST_RUNS = 10_000;
+    private static final int MAX_TRACKED_REFUSAL_KEYS = 10_000;
     private static final String OTHER_NAME = "(other)";
     /** An attempt that ends in one of these was stopped before anything was journaled or sent. */
-    private static final Set<String> NEVER_SENT =
+    private static final Set<String> UNSENT_OUTCOMES =
             Set.of(FailureKind.BUDGET_SPENT.label(), FailureKind.BUDGET_RESERVED.label());
 
-    private final UsageTotalsTable totals;
+    private final UsageTotalsTable totalsTable;
     private final Database database;
     private final Clock clock;
-    private final Map<Kind, Run> runs = new LinkedHashMap<>(16, 0.75f, true) {
+    private final Map<RefusalKey, DailyRefusals> refusalsByKey = new LinkedHashMap<>(16, 0.75f, true) {
         @Override
-        protected boolean removeEldestEntry(Map.Entry<Kind, Run> eldest) {
-            return size() > MOST_RUNS;
+        protected boolean removeEldestEntry(Map.Entry<RefusalKey, DailyRefusals> eldest) {
+            return size() > MAX_TRACKED_REFUSAL_KEYS;
         }
     };
-    private Map<UsageTotalsTable.Cell, UsageTotals> unsaved = new HashMap<>();
+    private Map<UsageTotalsTable.RowKey, UsageTotals> unsaved = new HashMap<>();
 
-    RepeatedRefusalCounter(UsageTotalsTable totals, Database database, Clock clock) {
-        this.totals = totals;
+    RepeatedRefusalCounter(UsageTotalsTable totalsTable, Database database, Clock clock) {
+        this.totalsTable = totalsTable;
         this.database = database;
         this.clock = clock;
     }
 
     /** Returns true if the call has been counted here, and must not go to the journal. Never waits for the database. */
-    public boolean absorb(CallRecord call) {
+    public boolean tryCount(CallRecord call) {
         return call.status() >= 400
-                && call.attempts().stream().allMatch(attempt -> NEVER_SENT.contains(attempt.outcome()))
+                && call.attempts().stream().allMatch(attempt -> UNSENT_OUTCOMES.contains(attempt.outcome()))
                 && countIfRepeated(call);
     }
 
     private synchronized boolean countIfRepeated(CallRecord call) {
         long now = clock.millis();
         long today = TotalsGranularity.DAY.startOf(now);
-        Run run = runs.compute(
-                new Kind(call.caller().keyId(), call.status()),
-                (kind, known) -> known != null && known.day == today ? known : new Run(today));
-        if (run.listed < LISTED_EACH_DAY
-                || TotalsGranularity.MINUTE.startOf(now) != TotalsGranularity.MINUTE.startOf(run.lastListedAt)) {
-            run.listed++;
-            run.lastListedAt = now;
+        DailyRefusals refusals = refusalsByKey.compute(
+                new RefusalKey(call.caller().keyId(), call.status()),
+                (key, known) -> known != null && known.day == today ? known : new DailyRefusals(today));
+        if (refusals.rowsWritten < MAX_ROWS_PER_DAY
+                || TotalsGranularity.MINUTE.startOf(now)
+                        != TotalsGranularity.MINUTE.startOf(refusals.lastRowAtMillis)) {
+            refusals.rowsWritten++;
+            refusals.lastRowAtMillis = now;
             return false;
         }
         // Dating them with the last listed one keeps them inside a report that begins just before the refusals did.
         long minute = TotalsGranularity.MINUTE.startOf(call.startedAt());
-        long countedAt = minute == TotalsGranularity.MINUTE.startOf(now) ? run.lastListedAt : minute;
-        UsageTotalsTable.tally(withBoundedNames(call, run), TotalsGranularity.MINUTE, countedAt, unsaved);
+        long countedAt = minute == TotalsGranularity.MINUTE.startOf(now) ? refusals.lastRowAtMillis : minute;
+        UsageTotalsTable.tally(withBoundedNames(call, refusals), TotalsGranularity.MINUTE, countedAt, unsaved);
         return true;
     }
 
-    private static CallRecord withBoundedNames(CallRecord call, Run run) {
+    private static CallRecord withBoundedNames(CallRecord call, DailyRefusals refusals) {
         CallRecord.Caller caller = call.caller();
         List<String> names = List.of(caller.client(), caller.session());
-        if (run.names.contains(names) || (run.names.size() < NAMES_EACH_DAY && run.names.add(names))) {
+        if (refusals.clientSessionPairs.contains(names)
+                || (refusals.clientSessionPairs.size() < MAX_CLIENT_SESSION_PAIRS_PER_DAY
+                        && refusals.clientSessionPairs.add(names))) {
             return call;
         }
-        boolean knownClient = run.names.stream().anyMatch(known -> known.get(0).equals(caller.client()));
+        boolean knownClient = refusals.clientSessionPairs.stream()
+                .anyMatch(known -> known.get(0).equals(caller.client()));
         return new CallRecord(
                 call.id(),
                 call.startedAt(),
@@ -120,25 +124,25 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
 
     @Scheduled(fixedDelay = 500)
     void save() {
-        Map<UsageTotalsTable.Cell, UsageTotals> taken = takeUnsaved();
+        Map<UsageTotalsTable.RowKey, UsageTotals> taken = takeUnsaved();
         if (taken.isEmpty()) {
             return;
         }
         try {
-            database.inTransaction(() -> totals.add(taken));
+            database.inTransaction(() -> totalsTable.add(taken));
         } catch (DataAccessException | TransactionException e) {
             log.debug("The counts of refusals wait until the database takes them", e);
-            putBack(taken);
+            restoreUnsaved(taken);
         }
     }
 
-    private synchronized Map<UsageTotalsTable.Cell, UsageTotals> takeUnsaved() {
-        Map<UsageTotalsTable.Cell, UsageTotals> taken = unsaved;
+    private synchronized Map<UsageTotalsTable.RowKey, UsageTotals> takeUnsaved() {
+        Map<UsageTotalsTable.RowKey, UsageTotals> taken = unsaved;
         unsaved = new HashMap<>();
         return taken;
     }
 
-    private synchronized void putBack(Map<UsageTotalsTable.Cell, UsageTotals> taken) {
+    private synchronized void restoreUnsaved(Map<UsageTotalsTable.RowKey, UsageTotals> taken) {
         unsaved.forEach((cell, sums) -> taken.merge(cell, sums, UsageTotals::plus));
         unsaved = taken;
     }

@@ -13,26 +13,26 @@ import org.springframework.stereotype.Component;
 @Component
 final class RetentionJob {
     private static final Logger log = LoggerFactory.getLogger(RetentionJob.class);
-    private static final int AT_A_TIME = 10_000;
+    private static final int DELETE_BATCH_ROWS = 10_000;
 
-    private final CallTable calls;
-    private final UsageTotalsTable totals;
+    private final CallTable callTable;
+    private final UsageTotalsTable totalsTable;
     private final LiveConfig config;
     private final JumpTolerantClock clock;
 
-    RetentionJob(CallTable calls, UsageTotalsTable totals, LiveConfig config, JumpTolerantClock clock) {
-        this.calls = calls;
-        this.totals = totals;
+    RetentionJob(CallTable callTable, UsageTotalsTable totalsTable, LiveConfig config, JumpTolerantClock clock) {
+        this.callTable = callTable;
+        this.totalsTable = totalsTable;
         this.config = config;
         this.clock = clock;
     }
 
     /** Of the time before this, only daily totals are kept. It is never before 1970, where ids do not sort. */
-    Instant horizon() {
-        return horizonAt(clock.instant());
+    Instant cutoff() {
+        return cutoffAt(clock.instant());
     }
 
-    private Instant horizonAt(Instant now) {
+    private Instant cutoffAt(Instant now) {
         Duration retention = config.current().settings().retention();
         return retention.toSeconds() < now.getEpochSecond() ? now.minus(retention) : Instant.EPOCH;
     }
@@ -40,9 +40,9 @@ final class RetentionJob {
     @Scheduled(fixedDelay = 1000, initialDelay = 1000)
     synchronized void prune() {
         try {
-            Instant horizon = horizonAt(clock.earliest());
-            calls.deleteBefore(horizon, AT_A_TIME);
-            totals.deleteAnHourBefore(horizon);
+            Instant cutoff = cutoffAt(clock.earliest());
+            callTable.deleteBefore(cutoff, DELETE_BATCH_ROWS);
+            totalsTable.deleteOldestHourBefore(cutoff);
         } catch (DataAccessException e) {
             log.debug("Old calls stay until the database answers", e);
         }

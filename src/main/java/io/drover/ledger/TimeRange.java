@@ -9,21 +9,21 @@ import java.util.stream.Stream;
 
 /** The time from {@code from} up to, and not including, {@code to}. */
 public record TimeRange(Instant from, Instant to) {
-    public static final TimeRange ALWAYS = new TimeRange(Instant.EPOCH, Instant.parse("3000-01-01T00:00:00Z"));
+    public static final TimeRange ALL_TIME = new TimeRange(Instant.EPOCH, Instant.parse("3000-01-01T00:00:00Z"));
 
     public static Instant startOf(LocalDate day) {
         return day.atStartOfDay().toInstant(UTC);
     }
 
     /** The days or hours that lie wholly inside. It is empty if there are none. */
-    TimeRange whole(TotalsGranularity granularity) {
+    TimeRange alignInward(TotalsGranularity granularity) {
         Instant first = from.minusMillis(1).truncatedTo(granularity.unit).plus(1, granularity.unit);
         Instant end = to.truncatedTo(granularity.unit);
         return first.isAfter(end) ? new TimeRange(to, to) : new TimeRange(first, end);
     }
 
     /** What is left before and after {@code inner}. */
-    List<TimeRange> around(TimeRange inner) {
+    List<TimeRange> minus(TimeRange inner) {
         return Stream.of(new TimeRange(from, inner.from), new TimeRange(inner.to, to))
                 .filter(rest -> rest.from.isBefore(rest.to))
                 .toList();

@@ -21,7 +21,7 @@ public enum UsageDimension {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    String nameOf(CallRecord call) {
+    String groupNameOf(CallRecord call) {
         return switch (this) {
             case MODEL -> call.route().model();
             case PROVIDER -> call.route().provider();
@@ -37,18 +37,18 @@ public enum UsageDimension {
 
     /** Counts the call under its name. Each attempt is charged where it ran, so that providers' invoices add up. */
     void tally(CallRecord call, Function<String, UsageTotals> totalsOf) {
-        String name = nameOf(call);
+        String name = groupNameOf(call);
         if (this == SESSION && name.isEmpty()) {
             return;
         }
-        UsageTotals own = totalsOf.apply(name);
-        own.count(call);
+        UsageTotals callTotals = totalsOf.apply(name);
+        callTotals.count(call);
         for (AttemptRecord attempt : call.attempts()) {
             if (!attempt.bill().usage().equals(Usage.NONE)) {
                 UsageTotals charged = switch (this) {
                     case MODEL -> totalsOf.apply(attempt.model());
                     case PROVIDER -> totalsOf.apply(attempt.provider());
-                    default -> own;
+                    default -> callTotals;
                 };
                 charged.charge(attempt.bill());
             }

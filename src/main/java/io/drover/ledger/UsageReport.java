@@ -27,11 +27,11 @@ public final class UsageReport {
     /** @param complete false if there were more groups than a report holds */
     public record Result(List<Map.Entry<Group, UsageTotals>> rows, boolean complete) {}
 
-    private static final int MOST_ROWS = 10_000;
-    private static final int MOST_SESSIONS = 100;
+    private static final int MAX_ROWS = 10_000;
+    private static final int MAX_SESSIONS = 100;
     private static final int SESSION_CANDIDATES = 300;
-    private static final int MOST_GROUPS_IN_MEMORY = 50_000;
-    private static final Duration SETTLES_IN = Duration.ofHours(1);
+    private static final int MAX_GROUPS_IN_MEMORY = 50_000;
+    private static final Duration SETTLING_PERIOD = Duration.ofHours(1);
     private static final Comparator<Map.Entry<Group, UsageTotals>> COSTLIEST_FIRST =
             Comparator.<Map.Entry<Group, UsageTotals>, BigDecimal>comparing(
                             row -> row.getValue().usd())
@@ -39,69 +39,73 @@ public final class UsageReport {
                     .reversed()
                     .thenComparing(row -> row.getKey().name());
 
-    private final UsageTotalsTable totals;
-    private final CallTable calls;
-    private final RetentionJob retention;
+    private final UsageTotalsTable totalsTable;
+    private final CallTable callTable;
+    private final RetentionJob retentionJob;
     private final Clock clock;
 
-    UsageReport(UsageTotalsTable totals, CallTable calls, RetentionJob retention, Clock clock) {
-        this.totals = totals;
-        this.calls = calls;
-        this.retention = retention;
+    UsageReport(UsageTotalsTable totalsTable, CallTable callTable, RetentionJob retentionJob, Clock clock) {
+        this.totalsTable = totalsTable;
+        this.callTable = callTable;
+        this.retentionJob = retentionJob;
         this.clock = clock;
     }
 
     /** In order of day, where there are days, and then the costliest first. */
-    public Result of(UsageDimension dimension, TimeRange asked, boolean byDay) {
+    public Result generate(UsageDimension dimension, TimeRange requested, boolean byDay) {
         // Nothing has happened after now, so the rest of today may as well be counted.
-        TimeRange range =
-                asked.to().isBefore(clock.instant()) ? asked : new TimeRange(asked.from(), TimeRange.ALWAYS.to());
-        TimeRange days = range.whole(TotalsGranularity.DAY);
+        TimeRange range = requested.to().isBefore(clock.instant())
+                ? requested
+                : new TimeRange(requested.from(), TimeRange.ALL_TIME.to());
+        TimeRange days = range.alignInward(TotalsGranularity.DAY);
         List<UsageTotalsTable.Slice> slices =
                 new ArrayList<>(List.of(new UsageTotalsTable.Slice(TotalsGranularity.DAY, days)));
         Map<Group, UsageTotals> groups = new HashMap<>();
-        for (TimeRange partOfADay : range.around(days)) {
-            if (partOfADay.from().isBefore(retention.horizon())) {
+        for (TimeRange partOfADay : range.minus(days)) {
+            if (partOfADay.from().isBefore(retentionJob.cutoff())) {
                 throw FailureKind.BAD_REQUEST.because(
                         "from and to must be dates where they lie further back than retention: only daily totals are kept that long.");
             }
-            TimeRange hours = partOfADay.whole(TotalsGranularity.HOUR);
+            TimeRange hours = partOfADay.alignInward(TotalsGranularity.HOUR);
             slices.add(new UsageTotalsTable.Slice(TotalsGranularity.HOUR, hours));
-            for (TimeRange rest : partOfADay.around(hours)) {
+            for (TimeRange rest : partOfADay.minus(hours)) {
                 TimeRange hour = TotalsGranularity.HOUR.containing(rest.from());
                 if (isQuickerToSubtract(rest, hour)) {
                     slices.add(new UsageTotalsTable.Slice(TotalsGranularity.HOUR, hour));
-                    hour.around(rest)
-                            .forEach(outside -> tally(dimension, outside, byDay)
+                    hour.minus(rest)
+                            .forEach(outside -> sumSingleCalls(dimension, outside, byDay)
                                     .forEach((group, sums) -> groups.merge(group, sums.negated(), UsageTotals::plus)));
                 } else {
-                    add(groups, tally(dimension, rest, byDay));
+                    mergeInto(groups, sumSingleCalls(dimension, rest, byDay));
                 }
             }
         }
         if (dimension == UsageDimension.SESSION) {
-            Set<String> leaders = leadingSessions(slices, groups);
-            groups.keySet().removeIf(group -> !leaders.contains(group.name()));
-            slices.forEach(slice -> add(groups, totals.sessions(slice, leaders)));
-            return costliest(groups, MOST_SESSIONS);
+            Set<String> candidates = findCandidateSessions(slices, groups);
+            groups.keySet().removeIf(group -> !candidates.contains(group.name()));
+            slices.forEach(slice -> mergeInto(groups, totalsTable.findSessions(slice, candidates)));
+            return toResult(groups, MAX_SESSIONS);
         }
-        slices.forEach(slice -> add(groups, totals.costliest(dimension, slice, byDay, MOST_ROWS + 1)));
-        return costliest(groups, MOST_ROWS);
+        slices.forEach(slice -> mergeInto(groups, totalsTable.findCostliest(dimension, slice, byDay, MAX_ROWS + 1)));
+        return toResult(groups, MAX_ROWS);
     }
 
     /** Further back than retention, only whole days can be asked for. */
-    public boolean hasHoursFrom(Instant time) {
-        return !time.isBefore(retention.horizon());
+    public boolean hasHourlyTotalsFrom(Instant time) {
+        return !time.isBefore(retentionJob.cutoff());
     }
 
     /** Sessions are too many to add up whole. These lead when only the costliest of each day or hour are counted. */
-    private Set<String> leadingSessions(List<UsageTotalsTable.Slice> slices, Map<Group, UsageTotals> ofSingleCalls) {
-        Map<String, Long> micros = new HashMap<>();
-        ofSingleCalls.forEach((group, sums) -> micros.put(group.name(), sums.get(UsageTotals.Sum.COST_MICROS)));
+    private Set<String> findCandidateSessions(
+            List<UsageTotalsTable.Slice> slices, Map<Group, UsageTotals> singleCallTotals) {
+        Map<String, Long> costMicrosBySession = new HashMap<>();
+        singleCallTotals.forEach(
+                (group, sums) -> costMicrosBySession.put(group.name(), sums.get(UsageTotals.Sum.COST_MICROS)));
         for (UsageTotalsTable.Slice slice : slices) {
-            totals.leadingSessions(slice, SESSION_CANDIDATES, (name, cost) -> micros.merge(name, cost, Long::sum));
+            totalsTable.forEachCostliestSession(
+                    slice, SESSION_CANDIDATES, (name, cost) -> costMicrosBySession.merge(name, cost, Long::sum));
         }
-        return micros.entrySet().stream()
+        return costMicrosBySession.entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .limit(SESSION_CANDIDATES)
                 .map(Map.Entry::getKey)
@@ -111,16 +115,16 @@ public final class UsageReport {
     /** Totals and calls are read one after the other, so this is only for an hour to which nothing is still happening. */
     private boolean isQuickerToSubtract(TimeRange part, TimeRange hour) {
         return Duration.between(part.from(), part.to()).toMinutes() > 30
-                && hour.from().isAfter(retention.horizon().plus(SETTLES_IN))
-                && hour.to().isBefore(clock.instant().minus(SETTLES_IN));
+                && hour.from().isAfter(retentionJob.cutoff().plus(SETTLING_PERIOD))
+                && hour.to().isBefore(clock.instant().minus(SETTLING_PERIOD));
     }
 
-    private Map<Group, UsageTotals> tally(UsageDimension dimension, TimeRange range, boolean byDay) {
+    private Map<Group, UsageTotals> sumSingleCalls(UsageDimension dimension, TimeRange range, boolean byDay) {
         // Repeated refusals have no rows among the single calls.
-        Map<Group, UsageTotals> groups = totals.costliest(
-                dimension, new UsageTotalsTable.Slice(TotalsGranularity.MINUTE, range), byDay, MOST_ROWS + 1);
-        calls.forEachIn(range, call -> {
-            if (groups.size() > MOST_GROUPS_IN_MEMORY) {
+        Map<Group, UsageTotals> groups = totalsTable.findCostliest(
+                dimension, new UsageTotalsTable.Slice(TotalsGranularity.MINUTE, range), byDay, MAX_ROWS + 1);
+        callTable.forEachIn(range, call -> {
+            if (groups.size() > MAX_GROUPS_IN_MEMORY) {
                 throw FailureKind.BAD_REQUEST.because(
                         "There are too many groups to add up part of an hour. Give from and to as whole hours.");
             }
@@ -132,19 +136,19 @@ public final class UsageReport {
         return groups;
     }
 
-    private static void add(Map<Group, UsageTotals> groups, Map<Group, UsageTotals> more) {
+    private static void mergeInto(Map<Group, UsageTotals> groups, Map<Group, UsageTotals> more) {
         more.forEach((group, sums) -> groups.merge(group, sums, UsageTotals::plus));
     }
 
-    private static Result costliest(Map<Group, UsageTotals> groups, int most) {
+    private static Result toResult(Map<Group, UsageTotals> groups, int maxRows) {
         groups.values().removeIf(UsageTotals::isEmpty);
         return new Result(
                 groups.entrySet().stream()
                         .sorted(COSTLIEST_FIRST)
-                        .limit(most)
+                        .limit(maxRows)
                         .sorted(Comparator.comparing(
                                 row -> requireNonNullElse(row.getKey().day(), LocalDate.EPOCH)))
                         .toList(),
-                groups.size() <= most);
+                groups.size() <= maxRows);
     }
 }

@@ -34,26 +34,26 @@ public final class UsageTotals {
     }
 
     /** The last also takes whatever is slower still. */
-    private static final long[] BUCKETS = {
+    private static final long[] LATENCY_BUCKET_MILLIS = {
         5, 10, 20, 35, 60, 100, 160, 250, 400, 600, 1000, 1500, 2500, 4000, 6000, 10_000, 15_000, 25_000, 40_000,
         60_000, 120_000, 300_000, 900_000
     };
 
-    private static final int FIRST_BUCKET = Sum.values().length;
+    private static final int FIRST_BUCKET_INDEX = Sum.values().length;
     private static final double PERCENTILE = 0.95;
 
     static final List<String> COLUMNS = Stream.concat(
                     Stream.of(Sum.values()).map(sum -> sum.name().toLowerCase(Locale.ROOT)),
-                    LongStream.of(BUCKETS).mapToObj(bound -> "within_" + bound))
+                    LongStream.of(LATENCY_BUCKET_MILLIS).mapToObj(bound -> "within_" + bound))
             .toList();
 
     private final long[] sums = new long[COLUMNS.size()];
 
     /** Reads {@link #COLUMNS}, which begin at the column {@code first}. */
-    static UsageTotals in(ResultSet row, int first) throws SQLException {
+    static UsageTotals read(ResultSet row, int firstColumn) throws SQLException {
         UsageTotals totals = new UsageTotals();
         for (int i = 0; i < totals.sums.length; i++) {
-            totals.sums[i] = row.getLong(first + i);
+            totals.sums[i] = row.getLong(firstColumn + i);
         }
         return totals;
     }
@@ -71,19 +71,19 @@ public final class UsageTotals {
         return usd(get(Sum.COST_MICROS), get(Sum.COST_PICOS));
     }
 
-    public long averageMillis() {
-        long timed = timed();
+    public long averageLatencyMillis() {
+        long timed = timedCalls();
         return timed == 0 ? 0 : Math.round((double) get(Sum.LATENCY_MS) / timed);
     }
 
     /** Takes the calls in a bucket to be spread evenly over it. */
-    public long p95Millis() {
-        double rank = timed() * PERCENTILE;
-        for (int i = 0; i < BUCKETS.length; i++) {
-            long inBucket = sums[FIRST_BUCKET + i];
+    public long p95LatencyMillis() {
+        double rank = timedCalls() * PERCENTILE;
+        for (int i = 0; i < LATENCY_BUCKET_MILLIS.length; i++) {
+            long inBucket = sums[FIRST_BUCKET_INDEX + i];
             if (inBucket > 0 && rank <= inBucket) {
-                long lower = i == 0 ? 0 : BUCKETS[i - 1];
-                return Math.round(lower + (BUCKETS[i] - lower) * rank / inBucket);
+                long lower = i == 0 ? 0 : LATENCY_BUCKET_MILLIS[i - 1];
+                return Math.round(lower + (LATENCY_BUCKET_MILLIS[i] - lower) * rank / inBucket);
             }
             rank -= inBucket;
         }
@@ -100,8 +100,8 @@ public final class UsageTotals {
         // Nobody knows how long a call had run when its process died.
         if (!call.outcome().equals(CallRecord.INTERRUPTED)) {
             add(Sum.LATENCY_MS, call.latencyMs());
-            int found = Arrays.binarySearch(BUCKETS, call.latencyMs());
-            sums[FIRST_BUCKET + Math.min(found < 0 ? -found - 1 : found, BUCKETS.length - 1)]++;
+            int found = Arrays.binarySearch(LATENCY_BUCKET_MILLIS, call.latencyMs());
+            sums[FIRST_BUCKET_INDEX + Math.min(found < 0 ? -found - 1 : found, LATENCY_BUCKET_MILLIS.length - 1)]++;
         }
     }
 
@@ -142,12 +142,12 @@ public final class UsageTotals {
         return Arrays.stream(sums).allMatch(sum -> sum == 0);
     }
 
-    List<Long> columns() {
+    List<Long> columnValues() {
         return LongStream.of(sums).boxed().toList();
     }
 
-    private long timed() {
-        return Arrays.stream(sums, FIRST_BUCKET, sums.length).sum();
+    private long timedCalls() {
+        return Arrays.stream(sums, FIRST_BUCKET_INDEX, sums.length).sum();
     }
 
     private void add(Sum sum, long amount) {

@@ -22,23 +22,24 @@ import org.springframework.stereotype.Component;
 @Component
 public final class UsageTotalsTable {
     /** A run of whole days or whole hours. */
-    record Slice(TotalsGranularity grain, TimeRange span) {}
+    record Slice(TotalsGranularity granularity, TimeRange range) {}
 
-    record Cell(UsageDimension dimension, TotalsGranularity grain, long startsAt, String name) {}
+    record RowKey(UsageDimension dimension, TotalsGranularity granularity, long startsAt, String name) {}
 
     /** Every writer takes its row locks in this order, so that none can deadlock. */
-    private static final Comparator<Cell> LOCK_ORDER = Comparator.comparing(Cell::dimension)
-            .thenComparing(Cell::grain)
-            .thenComparingLong(Cell::startsAt)
-            .thenComparing(Cell::name);
+    private static final Comparator<RowKey> LOCK_ORDER = Comparator.comparing(RowKey::dimension)
+            .thenComparing(RowKey::granularity)
+            .thenComparingLong(RowKey::startsAt)
+            .thenComparing(RowKey::name);
 
     private static final List<UsageDimension> DIMENSIONS = List.of(UsageDimension.values());
-    private static final String ADD = """
+    private static final String UPSERT =
+            """
         INSERT INTO usage_totals (dimension, grain, starts_at, name, %s) VALUES (?, ?, ?, ?, %s)
-        ON CONFLICT (dimension, grain, starts_at, name) DO UPDATE SET %s""".formatted(each("@"), each("?"), each("@ = usage_totals.@ + excluded.@"));
-    private static final String IN_SLICE =
+        ON CONFLICT (dimension, grain, starts_at, name) DO UPDATE SET %s""".formatted(forEachColumn("@"), forEachColumn("?"), forEachColumn("@ = usage_totals.@ + excluded.@"));
+    private static final String FROM_SLICE =
             " FROM usage_totals WHERE dimension = :dimension AND grain = :grain AND starts_at >= :from AND starts_at < :to";
-    private static final String OF_SESSIONS = " FROM usage_totals WHERE dimension = 'session' AND grain = :grain";
+    private static final String FROM_SESSIONS = " FROM usage_totals WHERE dimension = 'session' AND grain = :grain";
     private static final String EPOCH_DAY = "starts_at / " + Duration.ofDays(1).toMillis();
 
     private final Database database;
@@ -48,48 +49,49 @@ public final class UsageTotalsTable {
     }
 
     public void add(List<CallRecord> calls) {
-        Map<Cell, UsageTotals> hours = new HashMap<>();
+        Map<RowKey, UsageTotals> hours = new HashMap<>();
         calls.forEach(
                 call -> tally(call, TotalsGranularity.HOUR, TotalsGranularity.HOUR.startOf(call.startedAt()), hours));
         add(hours);
     }
 
     /** Counts the call under each of its names. Never blocks. */
-    static void tally(CallRecord call, TotalsGranularity granularity, long startsAt, Map<Cell, UsageTotals> cells) {
+    static void tally(CallRecord call, TotalsGranularity granularity, long startsAt, Map<RowKey, UsageTotals> rows) {
         for (UsageDimension dimension : DIMENSIONS) {
             dimension.tally(
                     call,
-                    name -> cells.computeIfAbsent(
-                            new Cell(dimension, granularity, startsAt, name), cell -> new UsageTotals()));
+                    name -> rows.computeIfAbsent(
+                            new RowKey(dimension, granularity, startsAt, name), key -> new UsageTotals()));
         }
     }
 
     /** Adds these sums to their own cells, and to those of the hours and days that they lie in. */
-    void add(Map<Cell, UsageTotals> sums) {
-        Map<Cell, UsageTotals> cells = new TreeMap<>(LOCK_ORDER);
-        sums.forEach((cell, totals) -> {
-            cells.merge(cell, totals, UsageTotals::plus);
-            for (TotalsGranularity longer : EnumSet.range(cell.grain(), TotalsGranularity.DAY)) {
-                if (longer != cell.grain()) {
-                    Cell around = new Cell(cell.dimension(), longer, longer.startOf(cell.startsAt()), cell.name());
-                    cells.merge(around, totals, UsageTotals::plus);
+    void add(Map<RowKey, UsageTotals> sums) {
+        Map<RowKey, UsageTotals> rows = new TreeMap<>(LOCK_ORDER);
+        sums.forEach((key, totals) -> {
+            rows.merge(key, totals, UsageTotals::plus);
+            for (TotalsGranularity longer : EnumSet.range(key.granularity(), TotalsGranularity.DAY)) {
+                if (longer != key.granularity()) {
+                    RowKey enclosing = new RowKey(key.dimension(), longer, longer.startOf(key.startsAt()), key.name());
+                    rows.merge(enclosing, totals, UsageTotals::plus);
                 }
             }
         });
-        database.batch(ADD, cells.entrySet(), entry -> {
-            Cell cell = entry.getKey();
+        database.batch(UPSERT, rows.entrySet(), entry -> {
+            RowKey key = entry.getKey();
             List<Object> values = new ArrayList<>(
-                    List.of(cell.dimension().label(), cell.grain().label, cell.startsAt(), cell.name()));
-            values.addAll(entry.getValue().columns());
+                    List.of(key.dimension().label(), key.granularity().label, key.startsAt(), key.name()));
+            values.addAll(entry.getValue().columnValues());
             return values;
         });
     }
 
     /** What each name has cost from {@code first} on. */
-    public Map<String, BigDecimal> costsSince(UsageDimension dimension, LocalDate first) {
+    public Map<String, BigDecimal> costsSince(UsageDimension dimension, LocalDate firstDay) {
         Map<String, BigDecimal> costs = new HashMap<>();
-        Slice days = new Slice(TotalsGranularity.DAY, new TimeRange(TimeRange.startOf(first), TimeRange.ALWAYS.to()));
-        select("SELECT name, SUM(cost_micros), SUM(cost_picos)" + IN_SLICE + " GROUP BY name", dimension, days)
+        Slice days =
+                new Slice(TotalsGranularity.DAY, new TimeRange(TimeRange.startOf(firstDay), TimeRange.ALL_TIME.to()));
+        select("SELECT name, SUM(cost_micros), SUM(cost_picos)" + FROM_SLICE + " GROUP BY name", dimension, days)
                 .query(row -> {
                     costs.put(row.getString(1), UsageTotals.usd(row.getLong(2), row.getLong(3)));
                 });
@@ -97,39 +99,40 @@ public final class UsageTotalsTable {
     }
 
     /** The {@code most} costliest names, or pairs of a name and a day. */
-    Map<UsageReport.Group, UsageTotals> costliest(UsageDimension dimension, Slice slice, boolean byDay, int most) {
+    Map<UsageReport.Group, UsageTotals> findCostliest(
+            UsageDimension dimension, Slice slice, boolean byDay, int maxRows) {
         String sql = "SELECT name, %s, %s%s GROUP BY %s ORDER BY SUM(cost_micros) DESC LIMIT :most"
-                .formatted(byDay ? EPOCH_DAY : "NULL", each("SUM(@)"), IN_SLICE, byDay ? "2, 1" : "1");
-        return groups(select(sql, dimension, slice).param("most", most));
+                .formatted(byDay ? EPOCH_DAY : "NULL", forEachColumn("SUM(@)"), FROM_SLICE, byDay ? "2, 1" : "1");
+        return readGroups(select(sql, dimension, slice).param("most", maxRows));
     }
 
     /** Tells {@code micros} the cost of the {@code most} costliest sessions of each day or hour. */
-    void leadingSessions(Slice slice, int most, ObjLongConsumer<String> micros) {
-        for (long start : startsIn(slice)) {
+    void forEachCostliestSession(Slice slice, int maxRows, ObjLongConsumer<String> costMicrosConsumer) {
+        for (long start : periodStartsIn(slice)) {
             database.jdbc()
-                    .sql("SELECT name, cost_micros" + OF_SESSIONS
+                    .sql("SELECT name, cost_micros" + FROM_SESSIONS
                             + " AND starts_at = :start ORDER BY cost_micros DESC LIMIT :most")
-                    .params(Map.of("grain", slice.grain().label, "start", start, "most", most))
+                    .params(Map.of("grain", slice.granularity().label, "start", start, "most", maxRows))
                     .query(row -> {
-                        micros.accept(row.getString(1), row.getLong(2));
+                        costMicrosConsumer.accept(row.getString(1), row.getLong(2));
                     });
         }
     }
 
-    Map<UsageReport.Group, UsageTotals> sessions(Slice slice, Set<String> names) {
-        List<Long> starts = startsIn(slice);
+    Map<UsageReport.Group, UsageTotals> findSessions(Slice slice, Set<String> names) {
+        List<Long> starts = periodStartsIn(slice);
         return starts.isEmpty() || names.isEmpty()
                 ? Map.of()
-                : groups(database.jdbc()
-                        .sql("SELECT name, NULL, " + each("SUM(@)") + OF_SESSIONS
+                : readGroups(database.jdbc()
+                        .sql("SELECT name, NULL, " + forEachColumn("SUM(@)") + FROM_SESSIONS
                                 + " AND starts_at IN (:starts) AND name IN (:names) GROUP BY name")
-                        .params(Map.of("grain", slice.grain().label, "starts", starts, "names", names)));
+                        .params(Map.of("grain", slice.granularity().label, "starts", starts, "names", names)));
     }
 
     /** Deletes the oldest hour and the minutes up to its end, if it began before {@code time}. */
-    void deleteAnHourBefore(Instant time) {
+    void deleteOldestHourBefore(Instant time) {
         List<Long> oldest = select(
-                        "SELECT starts_at" + IN_SLICE + " ORDER BY starts_at LIMIT 1",
+                        "SELECT starts_at" + FROM_SLICE + " ORDER BY starts_at LIMIT 1",
                         UsageDimension.TOTAL,
                         new Slice(TotalsGranularity.HOUR, new TimeRange(Instant.EPOCH, time)))
                 .query((row, number) -> row.getLong(1))
@@ -145,8 +148,8 @@ public final class UsageTotalsTable {
     }
 
     /** Of the days or hours that had calls. */
-    private List<Long> startsIn(Slice slice) {
-        return select("SELECT starts_at" + IN_SLICE, UsageDimension.TOTAL, slice)
+    private List<Long> periodStartsIn(Slice slice) {
+        return select("SELECT starts_at" + FROM_SLICE, UsageDimension.TOTAL, slice)
                 .query((row, number) -> row.getLong(1))
                 .list();
     }
@@ -155,22 +158,22 @@ public final class UsageTotalsTable {
         return database.jdbc()
                 .sql(sql)
                 .param("dimension", dimension.label())
-                .param("grain", slice.grain().label)
-                .param("from", slice.span().from().toEpochMilli())
-                .param("to", slice.span().to().toEpochMilli());
+                .param("grain", slice.granularity().label)
+                .param("from", slice.range().from().toEpochMilli())
+                .param("to", slice.range().to().toEpochMilli());
     }
 
-    private static Map<UsageReport.Group, UsageTotals> groups(JdbcClient.StatementSpec nameDayAndSums) {
+    private static Map<UsageReport.Group, UsageTotals> readGroups(JdbcClient.StatementSpec nameDayAndSums) {
         Map<UsageReport.Group, UsageTotals> groups = new HashMap<>();
         nameDayAndSums.query(row -> {
             LocalDate day = row.getObject(2) instanceof Number number ? LocalDate.ofEpochDay(number.longValue()) : null;
-            groups.put(new UsageReport.Group(row.getString(1), day), UsageTotals.in(row, 3));
+            groups.put(new UsageReport.Group(row.getString(1), day), UsageTotals.read(row, 3));
         });
         return groups;
     }
 
     /** The template once for each column, whose name takes the place of {@code @}. */
-    private static String each(String template) {
+    private static String forEachColumn(String template) {
         return UsageTotals.COLUMNS.stream()
                 .map(column -> template.replace("@", column))
                 .collect(Collectors.joining(", "));

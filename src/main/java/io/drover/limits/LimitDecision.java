@@ -38,7 +38,7 @@ public sealed interface LimitDecision {
             return new Refusal(limits.tpm() + " tokens per minute", wait);
         }
 
-        static Refusal ofSlots(RateLimits limits) {
+        static Refusal ofConcurrency(RateLimits limits) {
             return new Refusal(limits.maxConcurrent() + " calls at once", null);
         }
     }

@@ -5,17 +5,18 @@ import io.drover.common.RateLimits;
 /**
  * One holder's limits.
  *
- * @param holder names its counters
- * @param owner who it is, in words
- * @param overdraws whether it is for tokens alone, which are given as long as the holder is not in debt already
+ * @param counterId names its counters
+ * @param ownerDescription who it is, in words
+ * @param allowsOverdraft whether it is for tokens alone, which are given as long as the holder is not in debt already
  */
-public record LimitSpec(String holder, String owner, RateLimits limits, boolean overdraws) {
+public record LimitSpec(String counterId, String ownerDescription, RateLimits limits, boolean allowsOverdraft) {
 
-    public LimitSpec(String holder, String owner, RateLimits limits) {
-        this(holder, owner, limits, false);
+    public LimitSpec(String counterId, String ownerDescription, RateLimits limits) {
+        this(counterId, ownerDescription, limits, false);
     }
 
-    LimitDecision.Refusal refused(LimitDecision.Refusal by) {
-        return new LimitDecision.Refusal(owner + " has reached its limit of " + by.limit(), by.retryAfter());
+    LimitDecision.Refusal attributeToOwner(LimitDecision.Refusal refusal) {
+        return new LimitDecision.Refusal(
+                ownerDescription + " has reached its limit of " + refusal.limit(), refusal.retryAfter());
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** One holder's requests, tokens and calls at once. They are taken together or not at all. */
 public final class LimitState {
     /** What is left of each limit that is set. */
-    public record Left(
+    public record Remaining(
             @Nullable Integer requests,
             @Nullable Long tokens,
             @Nullable Integer concurrent) {}
@@ -20,8 +20,8 @@ public final class LimitState {
 
     private final Clock clock;
     private RateLimits limits = RateLimits.NONE;
-    private @Nullable AtomicRateLimiter requests;
-    private @Nullable TokenBucket tokens;
+    private @Nullable AtomicRateLimiter requestLimiter;
+    private @Nullable TokenBucket tokenBucket;
     private int inFlight;
 
     public LimitState(Clock clock) {
@@ -29,9 +29,9 @@ public final class LimitState {
     }
 
     /** Calls in flight, and each limit that stays the same, carry over. */
-    public synchronized LimitState limitTo(RateLimits next) {
+    public synchronized LimitState applyLimits(RateLimits next) {
         if (!Objects.equals(next.rpm(), limits.rpm())) {
-            requests = next.rpm() == null
+            requestLimiter = next.rpm() == null
                     ? null
                     : new AtomicRateLimiter(
                             "rpm",
@@ -42,7 +42,7 @@ public final class LimitState {
                                     .build());
         }
         if (!Objects.equals(next.tpm(), limits.tpm())) {
-            tokens = next.tpm() == null
+            tokenBucket = next.tpm() == null
                     ? null
                     : new TokenBucket(
                             next.tpm().doubleValue(),
@@ -54,56 +54,59 @@ public final class LimitState {
         return this;
     }
 
-    public synchronized LimitDecision take(long inputTokens) {
-        LimitDecision.Refusal refusal = refusalOf(inputTokens);
-        return refusal == null ? lease(inputTokens) : refusal;
+    public synchronized LimitDecision tryAcquire(long inputTokens) {
+        LimitDecision.Refusal refusal = checkAllLimits(inputTokens);
+        return refusal == null ? acquire(inputTokens) : refusal;
     }
 
-    public synchronized Left left() {
-        return new Left(
-                requests == null ? null : Math.max(0, requests.getMetrics().getAvailablePermissions()),
-                tokens == null ? null : tokens.left(clock.millis()),
+    public synchronized Remaining remaining() {
+        return new Remaining(
+                requestLimiter == null
+                        ? null
+                        : Math.max(0, requestLimiter.getMetrics().getAvailablePermissions()),
+                tokenBucket == null ? null : tokenBucket.remaining(clock.millis()),
                 limits.maxConcurrent() == null ? null : Math.max(0, limits.maxConcurrent() - inFlight));
     }
 
-    synchronized LimitDecision.@Nullable Refusal refusalOf(long inputTokens) {
-        LimitDecision.Refusal forTokens = refusalOfTokens(inputTokens);
-        if (forTokens != null) {
-            return forTokens;
+    synchronized LimitDecision.@Nullable Refusal checkAllLimits(long inputTokens) {
+        LimitDecision.Refusal tokenRefusal = checkTokenLimit(inputTokens);
+        if (tokenRefusal != null) {
+            return tokenRefusal;
         }
-        long requestWait = requests == null ? 0 : requests.getDetailedMetrics().getNanosToWait();
-        if (requestWait > 0) {
-            return LimitDecision.Refusal.ofRequests(limits, Duration.ofNanos(requestWait));
+        long requestWaitNanos =
+                requestLimiter == null ? 0 : requestLimiter.getDetailedMetrics().getNanosToWait();
+        if (requestWaitNanos > 0) {
+            return LimitDecision.Refusal.ofRequests(limits, Duration.ofNanos(requestWaitNanos));
         }
         boolean full = limits.maxConcurrent() != null && inFlight >= limits.maxConcurrent();
-        return full ? LimitDecision.Refusal.ofSlots(limits) : null;
+        return full ? LimitDecision.Refusal.ofConcurrency(limits) : null;
     }
 
-    synchronized LimitDecision.@Nullable Refusal refusalOfTokens(long inputTokens) {
-        long wait = tokens == null ? 0 : tokens.waitFor(inputTokens, clock.millis());
-        return wait > 0 ? LimitDecision.Refusal.ofTokens(limits, Duration.ofMillis(wait)) : null;
+    synchronized LimitDecision.@Nullable Refusal checkTokenLimit(long inputTokens) {
+        long waitMillis = tokenBucket == null ? 0 : tokenBucket.millisUntilAvailable(inputTokens, clock.millis());
+        return waitMillis > 0 ? LimitDecision.Refusal.ofTokens(limits, Duration.ofMillis(waitMillis)) : null;
     }
 
-    synchronized LimitDecision.Lease leaseOfTokens(long inputTokens) {
-        TokenBucket charged = tokens;
-        debit(charged, inputTokens);
-        return new LimitDecision.Lease(used -> debit(charged, used - inputTokens));
+    synchronized LimitDecision.Lease acquireTokensOnly(long inputTokens) {
+        TokenBucket chargedBucket = tokenBucket;
+        debit(chargedBucket, inputTokens);
+        return new LimitDecision.Lease(usedTokens -> debit(chargedBucket, usedTokens - inputTokens));
     }
 
     /** Resilience4j gives no refund, so its permit is taken only once all else is known to fit. */
-    synchronized LimitDecision.Lease lease(long inputTokens) {
-        TokenBucket charged = tokens;
-        debit(charged, inputTokens);
-        if (requests != null) {
-            requests.reservePermission();
+    synchronized LimitDecision.Lease acquire(long inputTokens) {
+        TokenBucket chargedBucket = tokenBucket;
+        debit(chargedBucket, inputTokens);
+        if (requestLimiter != null) {
+            requestLimiter.reservePermission();
         }
         inFlight++;
-        return new LimitDecision.Lease(used -> settle(charged, used - inputTokens));
+        return new LimitDecision.Lease(usedTokens -> release(chargedBucket, usedTokens - inputTokens));
     }
 
-    private synchronized void settle(@Nullable TokenBucket charged, long moreTokens) {
+    private synchronized void release(@Nullable TokenBucket chargedBucket, long extraTokens) {
         inFlight--;
-        debit(charged, moreTokens);
+        debit(chargedBucket, extraTokens);
     }
 
     private synchronized void debit(@Nullable TokenBucket bucket, long amount) {

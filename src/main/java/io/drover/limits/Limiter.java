@@ -13,24 +13,26 @@ public final class Limiter {
     private static final Mono<LimitDecision> UNLIMITED = Mono.just(new LimitDecision.Lease(used -> {}));
 
     private final Redis redis;
-    private final LocalLimiter local;
-    private final RedisLimiter shared;
+    private final LocalLimiter localLimiter;
+    private final RedisLimiter redisLimiter;
 
     public Limiter(Redis redis, @Qualifier(MonotonicClock.NAME) Clock clock) {
         this.redis = redis;
-        this.local = new LocalLimiter(clock);
-        this.shared = new RedisLimiter(redis);
+        this.localLimiter = new LocalLimiter(clock);
+        this.redisLimiter = new RedisLimiter(redis);
     }
 
     /** Takes room from all of the holders, or from none. It may answer on another thread, and must not be cancelled. */
-    public Mono<LimitDecision> take(List<LimitSpec> claims, long inputTokens) {
-        if (claims.isEmpty()) {
+    public Mono<LimitDecision> tryAcquire(List<LimitSpec> specs, long inputTokens) {
+        if (specs.isEmpty()) {
             return UNLIMITED;
         }
         if (!redis.isConfigured()) {
-            return Mono.just(local.take(claims, inputTokens));
+            return Mono.just(localLimiter.tryAcquire(specs, inputTokens));
         }
-        return shared.take(claims, inputTokens)
-                .switchIfEmpty(Mono.fromSupplier(() -> shared.takeInstead(local, claims, inputTokens)));
+        return redisLimiter
+                .tryAcquire(specs, inputTokens)
+                .switchIfEmpty(
+                        Mono.fromSupplier(() -> redisLimiter.tryAcquireLocally(localLimiter, specs, inputTokens)));
     }
 }

@@ -9,36 +9,37 @@ import java.util.Map;
 /** The allowances of many holders, in this process. */
 final class LocalLimiter {
     private final Clock clock;
-    private final Map<String, LimitState> allowances = new HashMap<>();
+    private final Map<String, LimitState> statesByCounterId = new HashMap<>();
 
     LocalLimiter(Clock clock) {
         this.clock = clock;
     }
 
     /** Takes room from all of the holders, or from none. */
-    synchronized LimitDecision take(List<LimitSpec> claims, long inputTokens) {
-        List<LimitState> roomy = new ArrayList<>(claims.size());
-        for (LimitSpec spec : claims) {
-            LimitState state = allowanceOf(spec);
-            LimitDecision.Refusal refusal = spec.overdraws() ? state.refusalOfTokens(0) : state.refusalOf(inputTokens);
+    synchronized LimitDecision tryAcquire(List<LimitSpec> specs, long inputTokens) {
+        List<LimitState> states = new ArrayList<>(specs.size());
+        for (LimitSpec spec : specs) {
+            LimitState state = stateOf(spec);
+            LimitDecision.Refusal refusal =
+                    spec.allowsOverdraft() ? state.checkTokenLimit(0) : state.checkAllLimits(inputTokens);
             if (refusal != null) {
-                return spec.refused(refusal);
+                return spec.attributeToOwner(refusal);
             }
-            roomy.add(state);
+            states.add(state);
         }
-        List<LimitDecision.Lease> leases = new ArrayList<>(roomy.size());
-        for (int i = 0; i < roomy.size(); i++) {
+        List<LimitDecision.Lease> leases = new ArrayList<>(states.size());
+        for (int i = 0; i < states.size(); i++) {
             leases.add(
-                    claims.get(i).overdraws()
-                            ? roomy.get(i).leaseOfTokens(inputTokens)
-                            : roomy.get(i).lease(inputTokens));
+                    specs.get(i).allowsOverdraft()
+                            ? states.get(i).acquireTokensOnly(inputTokens)
+                            : states.get(i).acquire(inputTokens));
         }
-        return new LimitDecision.Lease(used -> leases.forEach(lease -> lease.release(used)));
+        return new LimitDecision.Lease(usedTokens -> leases.forEach(lease -> lease.release(usedTokens)));
     }
 
-    private LimitState allowanceOf(LimitSpec spec) {
-        return allowances
-                .computeIfAbsent(spec.holder(), holder -> new LimitState(clock))
-                .limitTo(spec.limits());
+    private LimitState stateOf(LimitSpec spec) {
+        return statesByCounterId
+                .computeIfAbsent(spec.counterId(), counterId -> new LimitState(clock))
+                .applyLimits(spec.limits());
     }
 }

@@ -32,22 +32,23 @@ import reactor.core.scheduler.Schedulers;
 public final class MemoryBudget {
 
     /**
-     * @param total for all keys together
-     * @param share for one key
-     * @param reserve beyond {@code total}, for small holds that find no other room
-     * @param small the largest hold that may use the reserve
-     * @param patience how long one hold may wait for room, over its whole life
+     * @param totalBytes for all keys together
+     * @param perKeyBytes for one key
+     * @param reserveBytes beyond {@code total}, for small holds that find no other room
+     * @param maxReserveHoldBytes the largest hold that may use the reserve
+     * @param waitTimeout how long one hold may wait for room, over its whole life
      */
-    public record Bounds(long total, long share, long reserve, long small, Duration patience) {}
+    public record Bounds(
+            long totalBytes, long perKeyBytes, long reserveBytes, long maxReserveHoldBytes, Duration waitTimeout) {}
 
     private record Waiter(long bytes, long expected, MonoSink<Void> granted) {
-        long surelyExpected() {
+        long knownExpectedBytes() {
             return Math.max(0, expected);
         }
     }
 
     /** What one key holds, or all keys together. */
-    private static final class Tally {
+    private static final class PoolUsage {
         long main;
         long reserve;
         int waiters;
@@ -56,7 +57,7 @@ public final class MemoryBudget {
         final Set<Hold> unsized = new LinkedHashSet<>(0);
     }
 
-    private enum Place {
+    private enum Pool {
         MAIN,
         RESERVE
     }
@@ -65,13 +66,13 @@ public final class MemoryBudget {
      * In place of the bytes that a hold expects, where nobody knows. A key's first such hold may use all of its room, and
      * the others leave a quarter of it free, so that they cannot all get stuck halfway.
      */
-    public static final long UNKNOWN = -1;
+    public static final long UNKNOWN_SIZE = -1;
 
     /** Each waiter has a read or two of its connection in network buffers, which are not counted. */
-    private static final int MOST_WAITERS = 1024;
+    private static final int MAX_WAITERS = 1024;
 
     /** A key may always hold this much, since its connection alone costs more. */
-    private static final long ALWAYS_ALLOWED = 16 * 1024;
+    private static final long GUARANTEED_BYTES_PER_KEY = 16 * 1024;
 
     /** Long enough for a younger upload that is making progress to finish by itself. */
     private static final long EVICT_AFTER_MILLIS = 2000;
@@ -81,11 +82,11 @@ public final class MemoryBudget {
     private final String refusal;
     private final Supplier<Bounds> bounds;
     private final AtomicLong serials = new AtomicLong();
-    private final Tally all = new Tally();
-    private final Map<String, Tally> byKey = new HashMap<>();
+    private final PoolUsage all = new PoolUsage();
+    private final Map<String, PoolUsage> byKey = new HashMap<>();
     private final NavigableMap<Hold, Waiter> waiters = new TreeMap<>(OLDEST_FIRST);
     private final NavigableMap<Hold, Runnable> evictable = new TreeMap<>(OLDEST_FIRST);
-    private volatile long held;
+    private volatile long heldBytes;
 
     /** @param refusal what a caller is told when there is no room */
     public MemoryBudget(String refusal, Supplier<Bounds> bounds) {
@@ -98,8 +99,8 @@ public final class MemoryBudget {
         return new Hold(keyId);
     }
 
-    public long held() {
-        return held;
+    public long heldBytes() {
+        return heldBytes;
     }
 
     public Bounds bounds() {
@@ -112,15 +113,15 @@ public final class MemoryBudget {
 
     /** Whether the key has less than {@code bytes} of its share left. */
     public synchronized boolean isShortOf(String keyId, long bytes) {
-        Tally own = byKey.get(keyId);
-        return own != null && own.main + bytes > bounds().share();
+        PoolUsage own = byKey.get(keyId);
+        return own != null && own.main + bytes > bounds().perKeyBytes();
     }
 
     /** The bytes of one body, reply or tree. Once it is closed, it counts nothing. */
     public final class Hold implements AutoCloseable {
         private final long serial = serials.incrementAndGet();
         private final String keyId;
-        private Place place = Place.MAIN;
+        private Pool pool = Pool.MAIN;
         private volatile long bytes;
         private volatile long waitedNanos;
         private boolean closed;
@@ -132,7 +133,7 @@ public final class MemoryBudget {
         /**
          * Returns false, and changes nothing, if there is no room now.
          *
-         * @param expected how much more it will need before it can finish, or {@link #UNKNOWN}
+         * @param expected how much more it will need before it can finish, or {@link #UNKNOWN_SIZE}
          */
         public boolean tryResize(long size, long expected) {
             if (size <= bytes && expected == 0) {
@@ -140,11 +141,11 @@ public final class MemoryBudget {
                 return true;
             }
             synchronized (MemoryBudget.this) {
-                Place found = placeFor(this, size, expected, 0, 0);
+                Pool found = placeFor(this, size, expected, 0, 0);
                 if (found != null) {
                     move(this, found, size);
                 }
-                if (expected == UNKNOWN && bytes > ALWAYS_ALLOWED) {
+                if (expected == UNKNOWN_SIZE && bytes > GUARANTEED_BYTES_PER_KEY) {
                     Objects.requireNonNull(byKey.get(keyId)).unsized.add(this);
                 }
                 return found != null;
@@ -162,7 +163,7 @@ public final class MemoryBudget {
                     : Mono.<Void>create(granted -> enqueue(this, new Waiter(size, expected, granted)))
                             .timeout(
                                     Duration.ofNanos(
-                                            Math.max(1, bounds().patience().toNanos() - waitedNanos)),
+                                            Math.max(1, bounds().waitTimeout().toNanos() - waitedNanos)),
                                     Mono.error(MemoryBudget.this::refusal))
                             .publishOn(Schedulers.fromExecutor(loop)));
         }
@@ -175,7 +176,7 @@ public final class MemoryBudget {
             boolean freed;
             synchronized (MemoryBudget.this) {
                 freed = size < bytes && !waiters.isEmpty();
-                move(this, size < bytes ? place : Place.MAIN, size);
+                move(this, size < bytes ? pool : Pool.MAIN, size);
             }
             if (freed) {
                 grantWaiters();
@@ -198,10 +199,10 @@ public final class MemoryBudget {
         }
 
         /** The hold will not grow any more. */
-        public void finished() {
+        public void markFinished() {
             synchronized (MemoryBudget.this) {
                 evictable.remove(this);
-                Tally own = byKey.get(keyId);
+                PoolUsage own = byKey.get(keyId);
                 if (own != null) {
                     own.unsized.remove(this);
                 }
@@ -212,50 +213,50 @@ public final class MemoryBudget {
         public void close() {
             synchronized (MemoryBudget.this) {
                 closed = true;
-                finished();
+                markFinished();
             }
             forceResize(0);
         }
     }
 
     /** Where the hold could have this size, if the bytes that were promised to others were taken too. */
-    private @Nullable Place placeFor(Hold hold, long bytes, long expected, long promisedInAll, long promisedToKey) {
+    private @Nullable Pool placeFor(Hold hold, long bytes, long expected, long promisedInAll, long promisedToKey) {
         Bounds limits = bounds();
-        Tally own = byKey.get(hold.keyId);
+        PoolUsage own = byKey.get(hold.keyId);
         long size = bytes + Math.max(0, expected);
-        boolean follows = expected == UNKNOWN
-                && bytes > ALWAYS_ALLOWED
+        boolean follows = expected == UNKNOWN_SIZE
+                && bytes > GUARANTEED_BYTES_PER_KEY
                 && own != null
                 && !own.unsized.isEmpty()
                 && own.unsized.iterator().next().serial != hold.serial;
-        long wanted = follows ? size + limits.share() / 4 : size;
-        long inMain = hold.place == Place.MAIN ? hold.bytes : 0;
+        long wanted = follows ? size + limits.perKeyBytes() / 4 : size;
+        long inMain = hold.pool == Pool.MAIN ? hold.bytes : 0;
         long ownMain = own == null ? 0 : own.main - inMain;
-        if (ownMain + promisedToKey + wanted <= limits.share()
-                && all.main - inMain + promisedInAll + wanted <= limits.total()) {
-            return Place.MAIN;
+        if (ownMain + promisedToKey + wanted <= limits.perKeyBytes()
+                && all.main - inMain + promisedInAll + wanted <= limits.totalBytes()) {
+            return Pool.MAIN;
         }
         // A key gets a quarter of what is left of the reserve, so some is always left for the next key. The size counts
         // twice, so that the key's own smaller calls still fit after its larger ones have stopped fitting.
         long inReserve = hold.bytes - inMain;
         long ownReserve = own == null ? 0 : own.reserve - inReserve;
-        boolean fits = ownReserve + size <= ALWAYS_ALLOWED
-                || ownReserve + 2 * size <= (limits.reserve() - all.reserve + inReserve) / 4;
-        return size <= limits.small() && fits ? Place.RESERVE : null;
+        boolean fits = ownReserve + size <= GUARANTEED_BYTES_PER_KEY
+                || ownReserve + 2 * size <= (limits.reserveBytes() - all.reserve + inReserve) / 4;
+        return size <= limits.maxReserveHoldBytes() && fits ? Pool.RESERVE : null;
     }
 
-    private void move(Hold hold, Place place, long size) {
-        Tally own = byKey.computeIfAbsent(hold.keyId, unused -> new Tally());
-        add(own, hold.place, -hold.bytes);
-        hold.place = place;
+    private void move(Hold hold, Pool place, long size) {
+        PoolUsage own = byKey.computeIfAbsent(hold.keyId, unused -> new PoolUsage());
+        add(own, hold.pool, -hold.bytes);
+        hold.pool = place;
         hold.bytes = hold.closed ? 0 : size;
         add(own, place, hold.bytes);
-        held = all.main + all.reserve;
+        heldBytes = all.main + all.reserve;
         forgetIfIdle(hold.keyId, own);
     }
 
-    private void add(Tally own, Place place, long bytes) {
-        if (place == Place.MAIN) {
+    private void add(PoolUsage own, Pool place, long bytes) {
+        if (place == Pool.MAIN) {
             own.main += bytes;
             all.main += bytes;
         } else {
@@ -264,7 +265,7 @@ public final class MemoryBudget {
         }
     }
 
-    private void forgetIfIdle(String keyId, Tally own) {
+    private void forgetIfIdle(String keyId, PoolUsage own) {
         if (own.main == 0 && own.reserve == 0 && own.waiters == 0) {
             byKey.remove(keyId);
         }
@@ -291,9 +292,9 @@ public final class MemoryBudget {
     }
 
     private synchronized boolean addWaiter(Hold hold, Waiter waiter) {
-        Tally own = byKey.computeIfAbsent(hold.keyId, unused -> new Tally());
+        PoolUsage own = byKey.computeIfAbsent(hold.keyId, unused -> new PoolUsage());
         // One key gets at most half of the places that the other keys have left.
-        if (own.waiters >= MOST_WAITERS - waiters.size()) {
+        if (own.waiters >= MAX_WAITERS - waiters.size()) {
             forgetIfIdle(hold.keyId, own);
             return false;
         }
@@ -304,7 +305,7 @@ public final class MemoryBudget {
 
     private void removeWaiter(Hold hold, Waiter waiter) {
         if (waiters.remove(hold, waiter)) {
-            Tally own = Objects.requireNonNull(byKey.get(hold.keyId));
+            PoolUsage own = Objects.requireNonNull(byKey.get(hold.keyId));
             own.waiters--;
             forgetIfIdle(hold.keyId, own);
         }
@@ -318,13 +319,13 @@ public final class MemoryBudget {
             Map<String, Long> promisedByKey = new HashMap<>();
             for (Hold hold : List.copyOf(waiters.keySet())) {
                 Waiter waiter = Objects.requireNonNull(waiters.get(hold));
-                Place place = placeFor(
+                Pool place = placeFor(
                         hold, waiter.bytes(), waiter.expected(), promised, promisedByKey.getOrDefault(hold.keyId, 0L));
                 if (place != null) {
                     move(hold, place, waiter.bytes());
                     removeWaiter(hold, waiter);
-                    promised += waiter.surelyExpected();
-                    promisedByKey.merge(hold.keyId, waiter.surelyExpected(), Long::sum);
+                    promised += waiter.knownExpectedBytes();
+                    promisedByKey.merge(hold.keyId, waiter.knownExpectedBytes(), Long::sum);
                     granted.add(waiter);
                 }
             }
@@ -353,10 +354,10 @@ public final class MemoryBudget {
      */
     private List<Runnable> evictionsFor(Hold hold, Waiter waiter) {
         Bounds limits = bounds();
-        long missingInAll = waiter.bytes() + waiter.surelyExpected() - limits.total();
-        long missingForKey = waiter.bytes() + waiter.surelyExpected() - limits.share();
+        long missingInAll = waiter.bytes() + waiter.knownExpectedBytes() - limits.totalBytes();
+        long missingForKey = waiter.bytes() + waiter.knownExpectedBytes() - limits.perKeyBytes();
         for (Hold other : evictable.keySet()) {
-            if (other.serial != hold.serial && other.place == Place.MAIN) {
+            if (other.serial != hold.serial && other.pool == Pool.MAIN) {
                 missingInAll += other.bytes;
                 missingForKey += other.keyId.equals(hold.keyId) ? other.bytes : 0;
             }
@@ -364,7 +365,7 @@ public final class MemoryBudget {
         List<Hold> victims = new ArrayList<>();
         for (Hold younger : evictable.tailMap(hold, false).descendingKeySet()) {
             boolean sameKey = younger.keyId.equals(hold.keyId);
-            if (younger.place == Place.MAIN
+            if (younger.pool == Pool.MAIN
                     && younger.bytes > 0
                     && (missingInAll > 0 || (sameKey && missingForKey > 0))) {
                 victims.add(younger);

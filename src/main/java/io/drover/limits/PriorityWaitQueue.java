@@ -18,13 +18,13 @@ import reactor.core.scheduler.Scheduler;
 
 /** Calls that wait for one source of room. The head of the line is served first, and nobody passes it. */
 public final class PriorityWaitQueue {
-    public static final int MAX_WAITING = 10_000;
+    public static final int MAX_WAITING_CALLS = 10_000;
 
     /** One call's place. It may stand in several lines, and is served by the first that has room. */
     public static final class Ticket {
-        private static final AtomicLong NUMBERS = new AtomicLong();
+        private static final AtomicLong SEQUENCE = new AtomicLong();
 
-        private final long number = NUMBERS.incrementAndGet();
+        private final long sequenceNumber = SEQUENCE.incrementAndGet();
         private final AtomicBoolean open = new AtomicBoolean(true);
         private final long rank;
         private final long tokens;
@@ -35,8 +35,8 @@ public final class PriorityWaitQueue {
          *
          * @param priority 1 (most urgent) to 5
          */
-        public Ticket(Instant since, int priority, Duration patience, long tokens) {
-            this.rank = since.toEpochMilli() + priority * patience.toMillis() / 10;
+        public Ticket(Instant arrivedAt, int priority, Duration timeout, long tokens) {
+            this.rank = arrivedAt.toEpochMilli() + priority * timeout.toMillis() / 10;
             this.tokens = tokens;
         }
 
@@ -46,40 +46,40 @@ public final class PriorityWaitQueue {
         }
     }
 
-    private final LongFunction<LimitDecision> source;
-    private final Scheduler timer;
+    private final LongFunction<LimitDecision> capacitySource;
+    private final Scheduler scheduler;
     private final NavigableMap<Ticket, Consumer<LimitDecision.Lease>> waiting = new TreeMap<>(
-            Comparator.<Ticket>comparingLong(ticket -> ticket.rank).thenComparingLong(ticket -> ticket.number));
-    private LimitDecision.Refusal headsRefusal = new LimitDecision.Refusal("its queue", null);
-    private long refusedAt;
-    private @Nullable Disposable alarm;
+            Comparator.<Ticket>comparingLong(ticket -> ticket.rank).thenComparingLong(ticket -> ticket.sequenceNumber));
+    private LimitDecision.Refusal lastRefusal = new LimitDecision.Refusal("its queue", null);
+    private long refusedAtMillis;
+    private @Nullable Disposable retryTimer;
 
-    /** @param source is asked for room for so many tokens, with this line's lock held */
-    public PriorityWaitQueue(LongFunction<LimitDecision> source, Scheduler timer) {
-        this.source = source;
-        this.timer = timer;
+    /** @param capacitySource is asked for room for so many tokens, with this line's lock held */
+    public PriorityWaitQueue(LongFunction<LimitDecision> capacitySource, Scheduler scheduler) {
+        this.capacitySource = capacitySource;
+        this.scheduler = scheduler;
     }
 
     /** Room at once, if there is some and nobody is waiting for it. */
-    public synchronized LimitDecision take(long tokens) {
-        LimitDecision decision = waiting.isEmpty() ? source.apply(tokens) : headsRefusalByNow();
-        return decision instanceof LimitDecision.Lease lease ? servingOnRelease(lease) : decision;
+    public synchronized LimitDecision tryAcquire(long tokens) {
+        LimitDecision decision = waiting.isEmpty() ? capacitySource.apply(tokens) : lastRefusalWithRemainingWait();
+        return decision instanceof LimitDecision.Lease lease ? serveWaitersOnRelease(lease) : decision;
     }
 
     /** False if the line is full. {@code onTurn} runs with the lock held, so it must only hand the lease over. */
-    public synchronized boolean join(Ticket ticket, Consumer<LimitDecision.Lease> onTurn) {
-        if (waiting.size() >= MAX_WAITING) {
+    public synchronized boolean enqueue(Ticket ticket, Consumer<LimitDecision.Lease> onGranted) {
+        if (waiting.size() >= MAX_WAITING_CALLS) {
             return false;
         }
         // Two targets of one call may share a quota, and the earlier is the better.
-        waiting.putIfAbsent(ticket, onTurn);
-        serve();
+        waiting.putIfAbsent(ticket, onGranted);
+        serveWaiters();
         return true;
     }
 
-    public synchronized void leave(Ticket ticket) {
+    public synchronized void remove(Ticket ticket) {
         if (waiting.remove(ticket) != null) {
-            serve();
+            serveWaiters();
         }
     }
 
@@ -88,26 +88,27 @@ public final class PriorityWaitQueue {
     }
 
     /** Hands out what room there is. Call it when the source may have gained some. */
-    public synchronized void serve() {
-        if (alarm != null) {
-            alarm.dispose();
-            alarm = null;
+    public synchronized void serveWaiters() {
+        if (retryTimer != null) {
+            retryTimer.dispose();
+            retryTimer = null;
         }
         while (!waiting.isEmpty()) {
             Ticket head = waiting.firstKey();
-            LimitDecision decision = head.open.get() ? source.apply(head.tokens) : null;
+            LimitDecision decision = head.open.get() ? capacitySource.apply(head.tokens) : null;
             if (decision instanceof LimitDecision.Refusal refusal) {
-                headsRefusal = refusal;
-                refusedAt = timer.now(TimeUnit.MILLISECONDS);
+                lastRefusal = refusal;
+                refusedAtMillis = scheduler.now(TimeUnit.MILLISECONDS);
                 if (refusal.retryAfter() != null) {
-                    alarm = timer.schedule(this::serve, refusal.retryAfter().toMillis() + 1, TimeUnit.MILLISECONDS);
+                    retryTimer = scheduler.schedule(
+                            this::serveWaiters, refusal.retryAfter().toMillis() + 1, TimeUnit.MILLISECONDS);
                 }
                 return;
             }
-            Consumer<LimitDecision.Lease> onTurn = requireNonNull(waiting.remove(head));
+            Consumer<LimitDecision.Lease> onGranted = requireNonNull(waiting.remove(head));
             if (decision instanceof LimitDecision.Lease lease) {
                 if (head.close()) {
-                    onTurn.accept(servingOnRelease(lease));
+                    onGranted.accept(serveWaitersOnRelease(lease));
                 } else {
                     lease.release(0);
                 }
@@ -115,18 +116,18 @@ public final class PriorityWaitQueue {
         }
     }
 
-    private LimitDecision.Refusal headsRefusalByNow() {
-        Duration wait = headsRefusal.retryAfter();
+    private LimitDecision.Refusal lastRefusalWithRemainingWait() {
+        Duration wait = lastRefusal.retryAfter();
         return wait == null
-                ? headsRefusal
+                ? lastRefusal
                 : new LimitDecision.Refusal(
-                        headsRefusal.limit(), wait.minusMillis(timer.now(TimeUnit.MILLISECONDS) - refusedAt));
+                        lastRefusal.limit(), wait.minusMillis(scheduler.now(TimeUnit.MILLISECONDS) - refusedAtMillis));
     }
 
-    private LimitDecision.Lease servingOnRelease(LimitDecision.Lease lease) {
+    private LimitDecision.Lease serveWaitersOnRelease(LimitDecision.Lease lease) {
         return new LimitDecision.Lease(tokens -> {
             lease.release(tokens);
-            serve();
+            serveWaiters();
         });
     }
 }

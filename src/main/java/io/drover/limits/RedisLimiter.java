@@ -11,9 +11,9 @@ import reactor.core.publisher.Mono;
 
 /** The allowances of many holders, in Redis. */
 final class RedisLimiter {
-    private static final RedisScript TAKE = RedisScript.named("take");
-    private static final RedisScript GIVE_BACK = RedisScript.named("give-back");
-    private static final String SLOTS = "slots:";
+    private static final RedisScript ACQUIRE_SCRIPT = RedisScript.load("take");
+    private static final RedisScript RELEASE_SCRIPT = RedisScript.load("give-back");
+    private static final String SLOTS_PREFIX = "slots:";
 
     private final Redis redis;
 
@@ -22,80 +22,85 @@ final class RedisLimiter {
     }
 
     /** Empty if Redis does not answer. */
-    Mono<LimitDecision> take(List<LimitSpec> claims, long inputTokens) {
-        List<String> keys = keysOf(claims);
-        List<String> arguments = arguments(inputTokens, claims);
-        claims.forEach(spec -> arguments.add(spec.overdraws() ? "0" : Long.toString(inputTokens)));
-        Mono<Redis.Answer> taken = slotsOf(claims).isEmpty()
-                ? redis.run(TAKE, keys, arguments)
-                : redis.acquire(TAKE, keys, () -> arguments);
+    Mono<LimitDecision> tryAcquire(List<LimitSpec> specs, long inputTokens) {
+        List<String> keys = keysOf(specs);
+        List<String> arguments = scriptArguments(inputTokens, specs);
+        specs.forEach(spec -> arguments.add(spec.allowsOverdraft() ? "0" : Long.toString(inputTokens)));
+        Mono<Redis.ScriptResult> taken = slotKeysOf(specs).isEmpty()
+                ? redis.run(ACQUIRE_SCRIPT, keys, arguments)
+                : redis.acquire(ACQUIRE_SCRIPT, keys, () -> arguments);
         return taken.map(answer -> answer.values().isEmpty()
-                ? leaseOf(claims, keys, inputTokens, answer.replica())
-                : refusalOf(claims, answer.values()));
+                ? leaseOf(specs, keys, inputTokens, answer.replica())
+                : refusalOf(specs, answer.values()));
     }
 
     /**
      * Takes room from {@code local} while Redis does not answer. The slots that this replica took through Redis still
      * count, and those that it takes now are written to Redis when it is back.
      */
-    synchronized LimitDecision takeInstead(LocalLimiter local, List<LimitSpec> claims, long inputTokens) {
-        for (LimitSpec spec : claims) {
-            Integer most = spec.limits().maxConcurrent();
-            if (most != null && redis.held(SLOTS + spec.holder()) >= most) {
-                return spec.refused(LimitDecision.Refusal.ofSlots(spec.limits()));
+    synchronized LimitDecision tryAcquireLocally(LocalLimiter localLimiter, List<LimitSpec> specs, long inputTokens) {
+        for (LimitSpec spec : specs) {
+            Integer maxConcurrent = spec.limits().maxConcurrent();
+            if (maxConcurrent != null && redis.leasedAmount(SLOTS_PREFIX + spec.counterId()) >= maxConcurrent) {
+                return spec.attributeToOwner(LimitDecision.Refusal.ofConcurrency(spec.limits()));
             }
         }
-        LimitDecision decision = local.take(claims, inputTokens);
-        List<String> slots = slotsOf(claims);
-        if (slots.isEmpty() || !(decision instanceof LimitDecision.Lease here)) {
+        LimitDecision decision = localLimiter.tryAcquire(specs, inputTokens);
+        List<String> slotKeys = slotKeysOf(specs);
+        if (slotKeys.isEmpty() || !(decision instanceof LimitDecision.Lease localLease)) {
             return decision;
         }
-        Redis.Lease held = redis.hold(slots, 1, "");
-        return new LimitDecision.Lease(used -> {
-            here.release(used);
-            held.release(GIVE_BACK, keysOf(claims), arguments(0, claims)).subscribe();
+        Redis.Lease redisLease = redis.trackLease(slotKeys, 1, "");
+        return new LimitDecision.Lease(usedTokens -> {
+            localLease.release(usedTokens);
+            redisLease
+                    .release(RELEASE_SCRIPT, keysOf(specs), scriptArguments(0, specs))
+                    .subscribe();
         });
     }
 
-    private LimitDecision leaseOf(List<LimitSpec> claims, List<String> keys, long taken, String replica) {
-        if (claims.stream()
+    private LimitDecision leaseOf(List<LimitSpec> specs, List<String> keys, long taken, String replica) {
+        if (specs.stream()
                 .allMatch(spec -> spec.limits().tpm() == null && spec.limits().maxConcurrent() == null)) {
-            return new LimitDecision.Lease(used -> {});
+            return new LimitDecision.Lease(usedTokens -> {});
         }
-        Redis.Lease held = redis.hold(slotsOf(claims), 1, replica);
-        return new LimitDecision.Lease(used ->
-                held.release(GIVE_BACK, keys, arguments(used - taken, claims)).subscribe());
+        Redis.Lease redisLease = redis.trackLease(slotKeysOf(specs), 1, replica);
+        return new LimitDecision.Lease(usedTokens -> redisLease
+                .release(RELEASE_SCRIPT, keys, scriptArguments(usedTokens - taken, specs))
+                .subscribe());
     }
 
-    private static List<String> keysOf(List<LimitSpec> claims) {
-        return claims.stream()
-                .flatMap(spec -> Stream.of("requests:", "tokens:", SLOTS).map(kind -> kind + spec.holder()))
+    private static List<String> keysOf(List<LimitSpec> specs) {
+        return specs.stream()
+                .flatMap(spec -> Stream.of("requests:", "tokens:", SLOTS_PREFIX).map(kind -> kind + spec.counterId()))
                 .toList();
     }
 
-    private static List<String> slotsOf(List<LimitSpec> claims) {
-        return claims.stream()
+    private static List<String> slotKeysOf(List<LimitSpec> specs) {
+        return specs.stream()
                 .filter(spec -> spec.limits().maxConcurrent() != null)
-                .map(spec -> SLOTS + spec.holder())
+                .map(spec -> SLOTS_PREFIX + spec.counterId())
                 .toList();
     }
 
-    private static LimitDecision refusalOf(List<LimitSpec> claims, List<String> answer) {
-        LimitSpec spec = claims.get(Integer.parseInt(answer.get(0)));
+    private static LimitDecision refusalOf(List<LimitSpec> specs, List<String> answer) {
+        LimitSpec spec = specs.get(Integer.parseInt(answer.get(0)));
         Duration wait = Duration.ofMillis(Math.max(1, Long.parseLong(answer.get(2))));
-        return spec.refused(
+        return spec.attributeToOwner(
                 switch (answer.get(1)) {
                     case "rpm" -> LimitDecision.Refusal.ofRequests(spec.limits(), wait);
                     case "tpm" -> LimitDecision.Refusal.ofTokens(spec.limits(), wait);
-                    default -> LimitDecision.Refusal.ofSlots(spec.limits());
+                    default -> LimitDecision.Refusal.ofConcurrency(spec.limits());
                 });
     }
 
-    private static List<String> arguments(long tokens, List<LimitSpec> claims) {
+    private static List<String> scriptArguments(long tokens, List<LimitSpec> specs) {
         List<String> arguments = new ArrayList<>(List.of(Long.toString(tokens)));
-        for (LimitSpec spec : claims) {
+        for (LimitSpec spec : specs) {
             arguments.add(
-                    spec.overdraws() ? "0" : Objects.toString(spec.limits().rpm(), "0"));
+                    spec.allowsOverdraft()
+                            ? "0"
+                            : Objects.toString(spec.limits().rpm(), "0"));
             arguments.add(Objects.toString(spec.limits().tpm(), "0"));
             arguments.add(Objects.toString(spec.limits().maxConcurrent(), "0"));
         }

@@ -15,62 +15,65 @@ final class CompactionBoundary {
 
     private CompactionBoundary() {}
 
-    static long tokensOf(JsonNode message) {
-        long media = message.path("content")
+    static long estimateTokens(JsonNode message) {
+        long mediaItems = message.path("content")
                 .valueStream()
                 .filter(part -> !part.has("text"))
                 .count();
-        return Usage.estimateTokens(ConversationCompactor.inWords(message).getBytes(UTF_8).length)
-                + media * TOKENS_PER_MEDIA_ITEM;
+        return Usage.estimateTokens(ConversationCompactor.toTranscript(message).getBytes(UTF_8).length)
+                + mediaItems * TOKENS_PER_MEDIA_ITEM;
     }
 
     /** How many of the first {@code turns} to summarise: all but about {@code keep} tokens, but not much more than {@code most}. The last message always stays, and no tool call is parted from its result. Zero if that leaves nothing. */
-    static int of(List<JsonNode> turns, long keep, long most) {
-        int[] answeredAt = answeredAt(turns);
-        long left = turns.stream().mapToLong(CompactionBoundary::tokensOf).sum();
-        long taken = 0;
-        int openUntil = -1;
-        int cut = 0;
+    static int countMessagesToSummarize(List<JsonNode> turns, long tokensToKeep, long maxTokensToSummarize) {
+        int[] lastResultIndexes = lastResultIndexes(turns);
+        long remainingTokens =
+                turns.stream().mapToLong(CompactionBoundary::estimateTokens).sum();
+        long summarizedTokens = 0;
+        int lastPendingResultIndex = -1;
+        int boundary = 0;
         for (int i = 0; i < turns.size(); i++) {
             JsonNode message = turns.get(i);
-            if (i > openUntil && !ChatMessages.roleOf(message).equals("tool")) {
-                if (cut > 0 && taken > most) {
+            if (i > lastPendingResultIndex && !ChatMessages.roleOf(message).equals("tool")) {
+                if (boundary > 0 && summarizedTokens > maxTokensToSummarize) {
                     break;
                 }
-                cut = i;
+                boundary = i;
                 // The model's answer reads best with its question before it.
-                if (left <= keep && ChatMessages.roleOf(message).equals("user")) {
+                if (remainingTokens <= tokensToKeep
+                        && ChatMessages.roleOf(message).equals("user")) {
                     break;
                 }
             }
-            openUntil = Math.max(openUntil, answeredAt[i]);
-            long tokens = tokensOf(message);
-            left -= tokens;
-            taken += tokens;
+            lastPendingResultIndex = Math.max(lastPendingResultIndex, lastResultIndexes[i]);
+            long tokens = estimateTokens(message);
+            remainingTokens -= tokens;
+            summarizedTokens += tokens;
         }
-        return cut;
+        return boundary;
     }
 
     /** For each message, the place of the last result that its calls wait for; its own place if there is none. */
-    private static int[] answeredAt(List<JsonNode> turns) {
-        int[] answeredAt = new int[turns.size()];
+    private static int[] lastResultIndexes(List<JsonNode> turns) {
+        int[] lastResultIndexes = new int[turns.size()];
         // Some servers use the same id in every turn, so the nearest result is the one.
-        Map<String, Integer> nearest = new HashMap<>();
+        Map<String, Integer> nearestResultIndexById = new HashMap<>();
         boolean userSpeaksLater = false;
         for (int i = turns.size() - 1; i >= 0; i--) {
             JsonNode message = turns.get(i);
-            answeredAt[i] = i;
+            lastResultIndexes[i] = i;
             // A missing result may be in the request that is being made, unless the user has spoken since.
-            int ifMissing = userSpeaksLater ? i : turns.size();
+            int indexIfMissing = userSpeaksLater ? i : turns.size();
             for (JsonNode call : message.path("tool_calls")) {
-                answeredAt[i] =
-                        Math.max(answeredAt[i], nearest.getOrDefault(ChatMessages.textAt(call, "id"), ifMissing));
+                lastResultIndexes[i] = Math.max(
+                        lastResultIndexes[i],
+                        nearestResultIndexById.getOrDefault(ChatMessages.textAt(call, "id"), indexIfMissing));
             }
             if (ChatMessages.roleOf(message).equals("tool")) {
-                nearest.put(ChatMessages.textAt(message, "tool_call_id"), i);
+                nearestResultIndexById.put(ChatMessages.textAt(message, "tool_call_id"), i);
             }
             userSpeaksLater |= ChatMessages.roleOf(message).equals("user");
         }
-        return answeredAt;
+        return lastResultIndexes;
     }
 }

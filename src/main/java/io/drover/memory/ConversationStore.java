@@ -19,10 +19,10 @@ import tools.jackson.databind.JsonNode;
 @Component
 public final class ConversationStore {
     /** A conversation in a list. */
-    public record Brief(String id, Instant updatedAt, int messages, long bytes) {}
+    public record ListEntry(String id, Instant updatedAt, int messages, long bytes) {}
 
-    private static final String NAMED = " WHERE key_id = :keyId AND id = :id";
-    private static final String OF_NAMED = " FROM memory_messages WHERE key_id = :keyId AND memory_id = :id";
+    private static final String WHERE_CONVERSATION = " WHERE key_id = :keyId AND id = :id";
+    private static final String FROM_ITS_MESSAGES = " FROM memory_messages WHERE key_id = :keyId AND memory_id = :id";
 
     private final Database database;
     private final StorageQuota quota;
@@ -37,37 +37,38 @@ public final class ConversationStore {
     /**
      * In the order of their ids.
      *
-     * @param after an id; only later ones are wanted
+     * @param afterId an id; only later ones are wanted
      */
-    public List<Brief> list(String keyId, String after, int limit) {
+    public List<ListEntry> list(String keyId, String afterId, int limit) {
         return database.jdbc()
                 .sql(
                         "SELECT id, updated_at, messages, bytes FROM memories WHERE key_id = ? AND id > ? ORDER BY id LIMIT ?")
-                .params(keyId, after, limit)
-                .query((row, number) -> new Brief(
+                .params(keyId, afterId, limit)
+                .query((row, number) -> new ListEntry(
                         row.getString(1), Instant.ofEpochMilli(row.getLong(2)), row.getInt(3), row.getLong(4)))
                 .list();
     }
 
     /** The bytes of all its messages; zero if there is no such conversation. */
-    public long sizeOf(ConversationId name) {
-        return sql("SELECT bytes FROM memories" + NAMED, name)
+    public long sizeOf(ConversationId conversationId) {
+        return statement("SELECT bytes FROM memories" + WHERE_CONVERSATION, conversationId)
                 .query(Long.class)
                 .optional()
                 .orElse(0L);
     }
 
-    /** @param whole whether to read the messages that its summary stands for, too */
-    public Optional<StoredConversation> find(ConversationId name, boolean whole) {
+    /** @param includeSummarized whether to read the messages that its summary stands for, too */
+    public Optional<StoredConversation> find(ConversationId conversationId, boolean includeSummarized) {
         while (true) {
-            Optional<StoredConversation> found = sql("SELECT * FROM memories" + NAMED, name)
-                    .query((row, number) -> headIn(row))
+            Optional<StoredConversation> found = statement(
+                            "SELECT * FROM memories" + WHERE_CONVERSATION, conversationId)
+                    .query((row, number) -> readHeader(row))
                     .optional()
-                    .map(head -> withMessages(name, head, whole));
+                    .map(header -> withMessages(conversationId, header, includeSummarized));
             // It may have been replaced between the two reads.
             if (found.isEmpty()
                     || found.map(StoredConversation::generation)
-                            .equals(sql("SELECT generation FROM memories" + NAMED, name)
+                            .equals(statement("SELECT generation FROM memories" + WHERE_CONVERSATION, conversationId)
                                     .query((row, number) -> row.getString(1))
                                     .optional())) {
                 return found;
@@ -80,15 +81,15 @@ public final class ConversationStore {
      *
      * @throws CallFailure if the key's quota has no room for it
      */
-    public boolean replace(ConversationId name, List<JsonNode> messages) {
+    public boolean replace(ConversationId conversationId, List<JsonNode> messages) {
         return database.fromTransaction(() -> {
-            quota.checkReplacement(name, messages);
-            boolean existed = delete(name);
+            quota.checkReplacement(conversationId, messages);
+            boolean existed = delete(conversationId);
             // Again, for what a turn on another replica has added since.
-            create(name);
-            lock(name);
-            sql("DELETE" + OF_NAMED, name).update();
-            insert(name, 0, messages);
+            createIfAbsent(conversationId);
+            lockAndCountMessages(conversationId);
+            statement("DELETE" + FROM_ITS_MESSAGES, conversationId).update();
+            insertMessages(conversationId, 0, messages);
             return !existed;
         });
     }
@@ -96,35 +97,41 @@ public final class ConversationStore {
     /**
      * Adds one turn's messages in one piece, after whatever other turns have added meanwhile.
      *
-     * @param opening goes first if the conversation is still empty
-     * @param mayBeNew false if it was there when the turn began, so that a turn does not bring back one that was deleted
+     * @param openingMessages goes first if the conversation is still empty
+     * @param createIfMissing false if it was there when the turn began, so that a turn does not bring back one that was deleted
      */
-    public void append(ConversationId name, List<JsonNode> opening, List<JsonNode> turn, boolean mayBeNew) {
+    public void append(
+            ConversationId conversationId,
+            List<JsonNode> openingMessages,
+            List<JsonNode> turn,
+            boolean createIfMissing) {
         database.inTransaction(() -> {
-            if (mayBeNew) {
-                create(name);
+            if (createIfMissing) {
+                createIfAbsent(conversationId);
             }
-            lock(name)
-                    .ifPresent(count -> insert(
-                            name,
+            lockAndCountMessages(conversationId)
+                    .ifPresent(count -> insertMessages(
+                            conversationId,
                             count,
                             count > 0
                                     ? turn
-                                    : Stream.concat(opening.stream(), turn.stream())
+                                    : Stream.concat(openingMessages.stream(), turn.stream())
                                             .toList()));
         });
     }
 
-    public boolean delete(ConversationId name) {
+    public boolean delete(ConversationId conversationId) {
         return database.fromTransaction(() -> {
-            boolean existed = sql("DELETE FROM memories" + NAMED, name).update() > 0;
-            sql("DELETE" + OF_NAMED, name).update();
+            boolean existed = statement("DELETE FROM memories" + WHERE_CONVERSATION, conversationId)
+                            .update()
+                    > 0;
+            statement("DELETE" + FROM_ITS_MESSAGES, conversationId).update();
             return existed;
         });
     }
 
     /** Does nothing if the conversation has been replaced, or has a summary of more of it. */
-    void keep(ConversationId name, String generation, StoredConversation.Summary summary) {
+    void saveSummary(ConversationId conversationId, String generation, StoredConversation.Summary summary) {
         database.jdbc()
                 .sql(
                         "UPDATE memories SET summary = ?, summary_from = ?, summary_to = ? WHERE key_id = ? AND id = ? AND generation = ? AND summary_to < ?")
@@ -132,53 +139,64 @@ public final class ConversationStore {
                         summary.text().replace("\0", ""),
                         summary.from(),
                         summary.to(),
-                        name.keyId(),
-                        name.id(),
+                        conversationId.keyId(),
+                        conversationId.id(),
                         generation,
                         summary.to())
                 .update();
     }
 
-    private void create(ConversationId name) {
-        sql("""
+    private void createIfAbsent(ConversationId conversationId) {
+        statement("""
     INSERT INTO memories (key_id, id, generation, updated_at, messages, bytes, summary, summary_from, summary_to)
-    VALUES (:keyId, :id, :generation, 0, 0, 0, '', 0, 0) ON CONFLICT (key_id, id) DO NOTHING""", name).param("generation", Ids.next("")).update();
+    VALUES (:keyId, :id, :generation, 0, 0, 0, '', 0, 0) ON CONFLICT (key_id, id) DO NOTHING""", conversationId).param("generation", Ids.next("")).update();
     }
 
     /** Makes other writers wait, and returns how many messages there are. */
-    private Optional<Integer> lock(ConversationId name) {
-        sql("UPDATE memories SET updated_at = :now" + NAMED, name)
+    private Optional<Integer> lockAndCountMessages(ConversationId conversationId) {
+        statement("UPDATE memories SET updated_at = :now" + WHERE_CONVERSATION, conversationId)
                 .param("now", clock.millis())
                 .update();
-        return sql("SELECT messages FROM memories" + NAMED, name)
+        return statement("SELECT messages FROM memories" + WHERE_CONVERSATION, conversationId)
                 .query((row, number) -> row.getInt(1))
                 .optional();
     }
 
-    private void insert(ConversationId name, int first, List<JsonNode> messages) {
+    private void insertMessages(ConversationId conversationId, int firstIndex, List<JsonNode> messages) {
         database.batch(
                 "INSERT INTO memory_messages (key_id, memory_id, seq, message) VALUES (?, ?, ?, ?)",
                 IntStream.range(0, messages.size()).boxed().toList(),
-                i -> List.of(name.keyId(), name.id(), first + i, StoredMessages.write(messages.get(i))));
-        sql("UPDATE memories SET messages = :count, bytes = " + (first == 0 ? "" : "bytes + ") + ":bytes" + NAMED, name)
-                .param("count", first + messages.size())
+                i -> List.of(
+                        conversationId.keyId(),
+                        conversationId.id(),
+                        firstIndex + i,
+                        StoredMessages.write(messages.get(i))));
+        statement(
+                        "UPDATE memories SET messages = :count, bytes = " + (firstIndex == 0 ? "" : "bytes + ")
+                                + ":bytes" + WHERE_CONVERSATION,
+                        conversationId)
+                .param("count", firstIndex + messages.size())
                 .param("bytes", StoredMessages.bytesOf(messages))
                 .update();
     }
 
-    private StoredConversation withMessages(ConversationId name, StoredConversation head, boolean whole) {
-        StoredConversation.Summary left =
-                whole || head.summary() == null ? new StoredConversation.Summary("", 0, 0) : head.summary();
-        List<JsonNode> messages = sql(
-                        "SELECT message" + OF_NAMED + " AND (seq < :from OR seq >= :to) ORDER BY seq", name)
-                .param("from", left.from())
-                .param("to", left.to())
+    private StoredConversation withMessages(
+            ConversationId conversationId, StoredConversation header, boolean includeSummarized) {
+        StoredConversation.Summary skipped = includeSummarized || header.summary() == null
+                ? new StoredConversation.Summary("", 0, 0)
+                : header.summary();
+        List<JsonNode> messages = statement(
+                        "SELECT message" + FROM_ITS_MESSAGES + " AND (seq < :from OR seq >= :to) ORDER BY seq",
+                        conversationId)
+                .param("from", skipped.from())
+                .param("to", skipped.to())
                 .query((row, number) -> StoredMessages.read(row.getString(1)))
                 .list();
-        return new StoredConversation(head.generation(), head.updatedAt(), messages, head.bytes(), head.summary());
+        return new StoredConversation(
+                header.generation(), header.updatedAt(), messages, header.bytes(), header.summary());
     }
 
-    private static StoredConversation headIn(ResultSet row) throws SQLException {
+    private static StoredConversation readHeader(ResultSet row) throws SQLException {
         StoredConversation.Summary summary = new StoredConversation.Summary(
                 row.getString("summary"), row.getInt("summary_from"), row.getInt("summary_to"));
         return new StoredConversation(
@@ -189,7 +207,7 @@ public final class ConversationStore {
                 summary.to() == 0 ? null : summary);
     }
 
-    private JdbcClient.StatementSpec sql(String sql, ConversationId name) {
-        return database.jdbc().sql(sql).param("keyId", name.keyId()).param("id", name.id());
+    private JdbcClient.StatementSpec statement(String sql, ConversationId conversationId) {
+        return database.jdbc().sql(sql).param("keyId", conversationId.keyId()).param("id", conversationId.id());
     }
 }

@@ -23,21 +23,21 @@ public final class StorageQuota {
     /**
      * What counts against a key's quota.
      *
-     * @param named the bytes of the conversation that is being written
-     * @param others the bytes of the key's other conversations
+     * @param conversationBytes the bytes of the conversation that is being written
+     * @param otherBytes the bytes of the key's other conversations
      */
-    private record Use(long named, long others, long otherConversations, long reserved) {}
+    private record QuotaUsage(long conversationBytes, long otherBytes, long otherConversations, long reservedBytes) {}
 
-    private static final int MOST_CONVERSATIONS = 10_000;
+    private static final int MAX_CONVERSATIONS_PER_KEY = 10_000;
     /** A message's row and index entry each repeat two ids. Uncounted, they would let tiny messages take many times the quota. */
-    private static final int BYTES_PER_ROW = 400;
+    private static final int OVERHEAD_BYTES_PER_ROW = 400;
     /** The size of a reply is known only once it is paid for. This is room for about 32,000 tokens. */
-    private static final int BYTES_PER_REPLY = 128 * 1024;
+    private static final int RESERVED_BYTES_PER_REPLY = 128 * 1024;
     /** Keeps these advisory locks apart from any others in the same PostgreSQL. */
     private static final int LOCK_CLASS = 0x64727671;
 
     /** One statement, so that a turn that ends meanwhile is counted either as reserved or as stored. */
-    private static final String USE = """
+    private static final String SELECT_USAGE = """
         SELECT COALESCE(SUM(CASE WHEN id = :id THEN bytes + messages * :row END), 0),
                COALESCE(SUM(CASE WHEN id <> :id THEN bytes + messages * :row END), 0),
                COUNT(CASE WHEN id <> :id THEN 1 END),
@@ -59,24 +59,24 @@ public final class StorageQuota {
      *
      * @throws CallFailure if the messages do not fit
      */
-    public Reservation reserve(ConversationId name, List<JsonNode> messages) {
+    public Reservation reserve(ConversationId conversationId, List<JsonNode> messages) {
         long bytes = sizeOf(messages);
-        Reservation reservation = new Reservation(name.keyId(), Ids.next(""));
-        Duration longest = config.current().resilience().totalTimeout();
+        Reservation reservation = new Reservation(conversationId.keyId(), Ids.next(""));
+        Duration totalTimeout = config.current().resilience().totalTimeout();
         database.inTransaction(() -> {
-            Use use = lockedUse(name);
-            check(use, use.named() + bytes);
+            QuotaUsage usage = lockAndReadUsage(conversationId);
+            checkFits(usage, usage.conversationBytes() + bytes);
             database.jdbc()
                     .sql("DELETE FROM storage_reservations WHERE key_id = ? AND expires_at <= ?")
-                    .params(name.keyId(), clock.millis())
+                    .params(conversationId.keyId(), clock.millis())
                     .update();
             database.jdbc()
                     .sql("INSERT INTO storage_reservations (key_id, id, bytes, expires_at) VALUES (?, ?, ?, ?)")
                     .params(
-                            name.keyId(),
+                            conversationId.keyId(),
                             reservation.id(),
-                            bytes + BYTES_PER_REPLY,
-                            clock.millis() + longest.toMillis())
+                            bytes + RESERVED_BYTES_PER_REPLY,
+                            clock.millis() + totalTimeout.toMillis())
                     .update();
         });
         return reservation;
@@ -96,52 +96,52 @@ public final class StorageQuota {
      *
      * @throws CallFailure if they do not fit
      */
-    void checkReplacement(ConversationId name, List<JsonNode> messages) {
+    void checkReplacement(ConversationId conversationId, List<JsonNode> messages) {
         long bytes = sizeOf(messages);
-        Use use = lockedUse(name);
-        if (use.named() == 0 || bytes > use.named()) {
-            check(use, bytes);
+        QuotaUsage usage = lockAndReadUsage(conversationId);
+        if (usage.conversationBytes() == 0 || bytes > usage.conversationBytes()) {
+            checkFits(usage, bytes);
         }
     }
 
     /** @param bytes the size that the conversation is to have */
-    private void check(Use use, long bytes) {
-        if (use.otherConversations() >= MOST_CONVERSATIONS && use.named() == 0) {
-            throw FailureKind.BAD_REQUEST.because("This key has " + MOST_CONVERSATIONS
+    private void checkFits(QuotaUsage usage, long bytes) {
+        if (usage.otherConversations() >= MAX_CONVERSATIONS_PER_KEY && usage.conversationBytes() == 0) {
+            throw FailureKind.BAD_REQUEST.because("This key has " + MAX_CONVERSATIONS_PER_KEY
                     + " stored conversations, which is the most that it may. Delete some.");
         }
         long quota = config.current().settings().maxStoragePerKey().toBytes();
-        long total = use.others() + bytes;
+        long total = usage.otherBytes() + bytes;
         if (total > quota) {
             throw FailureKind.TOO_LARGE.because("This key's stored conversations would take " + total
                     + " bytes, and max-storage-per-key allows " + quota + ". Delete some.");
         }
-        if (total + use.reserved() > quota) {
+        if (total + usage.reservedBytes() > quota) {
             throw FailureKind.KEY_LIMIT.because(
                     "The rest of this key's max-storage-per-key is reserved by turns in flight. Try again when they end.");
         }
     }
 
     /** Makes the key's other checks wait for this transaction. With SQLite every transaction does that already. */
-    private Use lockedUse(ConversationId name) {
+    private QuotaUsage lockAndReadUsage(ConversationId conversationId) {
         if (database.isShared()) {
             database.jdbc()
                     .sql("SELECT pg_advisory_xact_lock(?, ?)")
-                    .params(LOCK_CLASS, name.keyId().hashCode())
+                    .params(LOCK_CLASS, conversationId.keyId().hashCode())
                     .query()
                     .listOfRows();
         }
         return database.jdbc()
-                .sql(USE)
-                .param("keyId", name.keyId())
-                .param("id", name.id())
-                .param("row", (long) BYTES_PER_ROW)
+                .sql(SELECT_USAGE)
+                .param("keyId", conversationId.keyId())
+                .param("id", conversationId.id())
+                .param("row", (long) OVERHEAD_BYTES_PER_ROW)
                 .param("now", clock.millis())
-                .query((row, number) -> new Use(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4)))
+                .query((row, number) -> new QuotaUsage(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4)))
                 .single();
     }
 
     private static long sizeOf(List<JsonNode> messages) {
-        return StoredMessages.bytesOf(messages) + (long) BYTES_PER_ROW * messages.size();
+        return StoredMessages.bytesOf(messages) + (long) OVERHEAD_BYTES_PER_ROW * messages.size();
     }
 }

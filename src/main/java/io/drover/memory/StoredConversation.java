@@ -37,10 +37,10 @@ public record StoredConversation(
     }
 
     /** With a summary of more of it. */
-    StoredConversation after(Summary next) {
-        int known = summary == null ? 0 : summary.to() - summary.from();
-        List<JsonNode> kept = new ArrayList<>(messages);
-        kept.subList(next.from(), next.to() - known).clear();
-        return new StoredConversation(generation, updatedAt, kept, bytes, next);
+    StoredConversation withSummary(Summary next) {
+        int alreadySummarized = summary == null ? 0 : summary.to() - summary.from();
+        List<JsonNode> remaining = new ArrayList<>(messages);
+        remaining.subList(next.from(), next.to() - alreadySummarized).clear();
+        return new StoredConversation(generation, updatedAt, remaining, bytes, next);
     }
 }

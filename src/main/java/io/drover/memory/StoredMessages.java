@@ -26,7 +26,7 @@ public final class StoredMessages {
     private StoredMessages() {}
 
     /** @throws CallFailure that names the first one that no model could be sent */
-    public static List<JsonNode> checked(List<JsonNode> messages) {
+    public static List<JsonNode> validate(List<JsonNode> messages) {
         for (int i = 0; i < messages.size(); i++) {
             JsonNode message = messages.get(i);
             JsonNode content = message.path("content");

@@ -38,7 +38,7 @@ public final class ProviderQuota {
 
     ProviderQuota(RateLimits limits, Clock clock, Scheduler timer) {
         this.clock = clock;
-        this.configured = new LimitState(clock).limitTo(limits);
+        this.configured = new LimitState(clock).applyLimits(limits);
         this.line = new PriorityWaitQueue(this::grant, timer);
     }
 
@@ -60,7 +60,7 @@ public final class ProviderQuota {
             requests.report(requestWindow, mark.requests(), clock.millis());
             tokens.report(tokenWindow, mark.tokens(), clock.millis());
         }
-        line.serve();
+        line.serveWaiters();
     }
 
     /** After a 429. With no stated wait it is 1, 2, 4, then 8 seconds. */
@@ -95,7 +95,7 @@ public final class ProviderQuota {
         int waiting = line.size();
         synchronized (this) {
             long now = clock.millis();
-            LimitState.Left left = configured.left();
+            LimitState.Remaining left = configured.remaining();
             return new View(
                     tighter(left.requests(), requests.left(now)),
                     tighter(left.tokens(), tokens.left(now)),
@@ -116,7 +116,7 @@ public final class ProviderQuota {
         if (now < heldUntil && inputTokens >= heldFromTokens) {
             return new LimitDecision.Refusal("the quota that replicas share", Duration.ofMillis(heldUntil - now));
         }
-        LimitDecision decision = configured.take(inputTokens);
+        LimitDecision decision = configured.tryAcquire(inputTokens);
         if (decision instanceof LimitDecision.Lease) {
             requests.take(1, now);
             tokens.take(inputTokens, now);

@@ -21,7 +21,7 @@ final class ReportedLimit {
     }
 
     long waitFor(long amount, long now) {
-        return bucket == null ? 0 : bucket.waitFor(amount, now);
+        return bucket == null ? 0 : bucket.millisUntilAvailable(amount, now);
     }
 
     void take(long amount, long now) {
@@ -59,6 +59,6 @@ final class ReportedLimit {
 
     @Nullable
     Long left(long now) {
-        return bucket == null ? null : bucket.left(now);
+        return bucket == null ? null : bucket.remaining(now);
     }
 }

@@ -16,26 +16,26 @@ import org.springframework.stereotype.Component;
 /** {@code data-dir}, which one process at a time may use. */
 @Component
 public final class DataDirectory implements AutoCloseable {
-    private static final String KEY = "drover.data-dir";
+    private static final String CONFIG_KEY = "drover.data-dir";
 
-    private final ConfigFile file;
+    private final ConfigFile configFile;
     private final Path path;
     private final FileChannel lock;
-    private final String id;
+    private final String replicaId;
 
     public DataDirectory(LiveConfig config) throws IOException {
-        file = config.current().file();
+        configFile = config.current().file();
         path = config.current().settings().dataDir().toAbsolutePath().normalize();
         try {
             Files.createDirectories(path);
             lock = FileChannel.open(path.resolve("drover.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         } catch (IOException e) {
-            throw unusable(e);
+            throw unusableError(e);
         }
         if (!tryLock()) {
             lock.close();
-            throw file.fault(
-                    KEY,
+            throw configFile.fault(
+                    CONFIG_KEY,
                     "is " + path
                             + ", which another Drover process is using. Stop that one, or give each its own folder.");
         }
@@ -43,25 +43,25 @@ public final class DataDirectory implements AutoCloseable {
         if (!Files.exists(idFile) || Files.size(idFile) == 0) {
             Files.writeString(idFile, Ids.next("replica_"));
         }
-        id = Files.readString(idFile).strip();
+        replicaId = Files.readString(idFile).strip();
     }
 
     public Path resolve(String name) {
         return path.resolve(name);
     }
 
-    Path database() {
+    Path databaseFile() {
         return resolve("drover.db");
     }
 
     /** Tells this folder from those of other replicas, and stays the same over restarts. */
-    public String id() {
-        return id;
+    public String replicaId() {
+        return replicaId;
     }
 
-    ConfigException unusable(Exception cause) {
-        return file.fault(
-                KEY,
+    ConfigException unusableError(Exception cause) {
+        return configFile.fault(
+                CONFIG_KEY,
                 "is %s, where the database cannot be opened (%s). Name a folder that Drover may write to."
                         .formatted(path, NestedExceptionUtils.getMostSpecificCause(cause)));
     }

@@ -35,20 +35,20 @@ import reactor.core.scheduler.Schedulers;
 @Component
 public final class Database implements AutoCloseable {
     /** Needs all that a write needs, and changes nothing. */
-    static final String EMPTY_WRITE = "UPDATE key_revision SET latest = latest WHERE 1 = 0";
+    static final String NO_OP_WRITE = "UPDATE key_revision SET latest = latest WHERE 1 = 0";
 
     /** Or a replica that vanished in a transaction would keep its locks, on today's totals too, until TCP gave up on it. */
-    private static final String TIME_LIMITS =
+    private static final String SET_TIMEOUTS =
             "SET LOCAL idle_in_transaction_session_timeout = '15s'; SET LOCAL lock_timeout = '30s'";
 
-    private static final String READ_ONLY_STATE = "25006";
+    private static final String READ_ONLY_SQL_STATE = "25006";
     private static final Logger log = LoggerFactory.getLogger(Database.class);
     /** Fewer than the connections, so that slow reports cannot hold up the ledger. */
     private static final int THREADS = 4;
 
-    private static final int MOST_QUEUED_PER_THREAD = 2500;
+    private static final int MAX_QUEUED_TASKS_PER_THREAD = 2500;
 
-    private static final Duration LONGEST_QUEUED = Duration.ofSeconds(5);
+    private static final Duration QUEUE_TIMEOUT = Duration.ofSeconds(5);
 
     private final boolean shared;
     private final HikariDataSource pool;
@@ -56,27 +56,27 @@ public final class Database implements AutoCloseable {
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
     private final Scheduler scheduler =
-            Schedulers.newBoundedElastic(THREADS, MOST_QUEUED_PER_THREAD, "database", 60, true);
+            Schedulers.newBoundedElastic(THREADS, MAX_QUEUED_TASKS_PER_THREAD, "database", 60, true);
 
-    public Database(DataDirectory folder, LiveConfig config) {
+    public Database(DataDirectory dataDirectory, LiveConfig config) {
         String url = config.current().settings().databaseUrl();
         shared = url != null;
         pool = url == null
-                ? DatabaseEngine.sqlite(folder)
-                : DatabaseEngine.postgres(url, config.current().file());
-        if (shared && Files.exists(folder.database())) {
+                ? DatabaseEngine.openSqlite(dataDirectory)
+                : DatabaseEngine.openPostgres(url, config.current().file());
+        if (shared && Files.exists(dataDirectory.databaseFile())) {
             log.warn(
                     "{} is not used, since database-url is set. The command move-to-postgres brings its data over.",
-                    folder.database());
+                    dataDirectory.databaseFile());
         }
         template = new JdbcTemplate(pool);
-        SQLExceptionTranslator usual = template.getExceptionTranslator();
+        SQLExceptionTranslator defaultTranslator = template.getExceptionTranslator();
         template.setExceptionTranslator((task, sql, error) -> {
             // After a failover the connections to the former primary stay open and valid, so the pool would keep them.
             if (isReadOnly(error)) {
                 pool.getHikariPoolMXBean().softEvictConnections();
             }
-            return usual.translate(task, sql, error);
+            return defaultTranslator.translate(task, sql, error);
         });
         jdbc = JdbcClient.create(template);
         transactions = new TransactionTemplate(
@@ -120,18 +120,18 @@ public final class Database implements AutoCloseable {
 
     /** Blocks. */
     public <T> T fromTransaction(Supplier<T> work) {
-        AtomicBoolean begun = new AtomicBoolean();
+        AtomicBoolean workStarted = new AtomicBoolean();
         TransactionCallback<T> transaction = status -> {
             if (shared) {
-                template.execute(TIME_LIMITS + "; " + EMPTY_WRITE);
+                template.execute(SET_TIMEOUTS + "; " + NO_OP_WRITE);
             }
-            begun.set(true);
+            workStarted.set(true);
             return work.get();
         };
         try {
             return requireNonNull(transactions.execute(transaction));
         } catch (DataAccessException e) {
-            if (begun.get() || !isReadOnly(e.getMostSpecificCause())) {
+            if (workStarted.get() || !isReadOnly(e.getMostSpecificCause())) {
                 throw e;
             }
             // None of the work has run, and a new connection may reach the new primary.
@@ -140,7 +140,7 @@ public final class Database implements AutoCloseable {
     }
 
     private static boolean isReadOnly(Throwable error) {
-        return error instanceof SQLException refusal && READ_ONLY_STATE.equals(refusal.getSQLState());
+        return error instanceof SQLException sqlError && READ_ONLY_SQL_STATE.equals(sqlError.getSQLState());
     }
 
     /** Does blocking work for a request, off the event loops. A database that does not answer is a 503. */
@@ -150,7 +150,7 @@ public final class Database implements AutoCloseable {
                     return Mono.fromSupplier(() -> {
                                 // While the database is down each task takes seconds to fail, and the queue would only
                                 // grow.
-                                if (System.nanoTime() - queuedAt > LONGEST_QUEUED.toNanos()) {
+                                if (System.nanoTime() - queuedAt > QUEUE_TIMEOUT.toNanos()) {
                                     throw new RejectedExecutionException("it waited too long for its turn");
                                 }
                                 return work.get();
@@ -162,14 +162,14 @@ public final class Database implements AutoCloseable {
                                 || error instanceof TransactionException
                                 || error instanceof RejectedExecutionException,
                         error -> {
-                            log.warn("A request could not use the database: {}", reasonOf(error));
+                            log.warn("A request could not use the database: {}", describeError(error));
                             return FailureKind.DATABASE_DOWN.because(
                                     "Drover's database is busy or cannot be reached. Try again shortly.");
                         });
     }
 
     /** The first line alone, since later ones may quote a row. */
-    public static String reasonOf(Throwable error) {
+    public static String describeError(Throwable error) {
         return NestedExceptionUtils.getMostSpecificCause(error)
                 .toString()
                 .lines()

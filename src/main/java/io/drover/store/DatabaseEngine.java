@@ -13,33 +13,34 @@ import org.sqlite.SQLiteConfig;
 
 /** Opens a pool on SQLite or PostgreSQL, and migrates it to this release. The two share their migrations. */
 final class DatabaseEngine {
-    private static final int CONNECTIONS = 8;
-    private static final int PATIENCE_MILLIS = 5000;
+    private static final int POOL_SIZE = 8;
+    private static final int TIMEOUT_MILLIS = 5000;
 
     private DatabaseEngine() {}
 
-    static HikariDataSource sqlite(DataDirectory folder) {
+    static HikariDataSource openSqlite(DataDirectory dataDirectory) {
         SQLiteConfig sqlite = new SQLiteConfig();
         sqlite.setJournalMode(SQLiteConfig.JournalMode.WAL);
         // A journal segment is deleted after its commit, which must therefore outlast a power cut.
         sqlite.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        sqlite.setBusyTimeout(PATIENCE_MILLIS);
+        sqlite.setBusyTimeout(TIMEOUT_MILLIS);
         sqlite.setGetGeneratedKeys(false);
         // Or a deleted conversation would stay readable in the file's free pages.
         sqlite.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
         try {
-            return open("jdbc:sqlite:" + folder.database().toUri(), sqlite.toProperties(), "WITHOUT ROWID");
+            return openAndMigrate(
+                    "jdbc:sqlite:" + dataDirectory.databaseFile().toUri(), sqlite.toProperties(), "WITHOUT ROWID");
         } catch (RuntimeException e) {
             if (NestedExceptionUtils.getMostSpecificCause(e) instanceof NativeLibraryNotFoundException) {
                 throw new ConfigException(
                         "SQLite's library cannot be run from the temporary folder. Name a writable folder that is not mounted noexec, with java -Dorg.sqlite.tmpdir=<folder>.");
             }
-            throw folder.unusable(e);
+            throw dataDirectory.unusableError(e);
         }
     }
 
     /** Flyway takes an advisory lock, so replicas may start together. The lock ends with its transaction, as a pooler needs. */
-    static HikariDataSource postgres(String url, ConfigFile file) {
+    static HikariDataSource openPostgres(String url, ConfigFile file) {
         if (url.matches("(?i).*[?&]reWriteBatchedInserts=true.*")) {
             throw file.fault(
                     "drover.database-url",
@@ -65,9 +66,9 @@ final class DatabaseEngine {
         // Its details quote rows, which may hold a conversation.
         defaults.setProperty("logServerErrorDetail", "false");
         try {
-            return open(url, defaults, "");
+            return openAndMigrate(url, defaults, "");
         } catch (RuntimeException e) {
-            String reason = Database.reasonOf(e);
+            String reason = Database.describeError(e);
             throw file.fault(
                     "drover.database-url",
                     "names a PostgreSQL that cannot be used (%s). Check its host, database, user and password, and that the user may create tables."
@@ -75,19 +76,19 @@ final class DatabaseEngine {
         }
     }
 
-    private static HikariDataSource open(String url, Properties properties, String clustered) {
+    private static HikariDataSource openAndMigrate(String url, Properties properties, String clusteredTableClause) {
         HikariConfig hikari = new HikariConfig();
         hikari.setJdbcUrl(url);
         hikari.setDataSourceProperties(properties);
-        hikari.setMaximumPoolSize(CONNECTIONS);
+        hikari.setMaximumPoolSize(POOL_SIZE);
         hikari.setMinimumIdle(1);
-        hikari.setConnectionTimeout(PATIENCE_MILLIS);
-        hikari.setValidationTimeout(PATIENCE_MILLIS / 2);
+        hikari.setConnectionTimeout(TIMEOUT_MILLIS);
+        hikari.setValidationTimeout(TIMEOUT_MILLIS / 2);
         HikariDataSource pool = new HikariDataSource(hikari);
         try {
             Flyway.configure()
                     .dataSource(pool)
-                    .placeholders(Map.of("clustered", clustered))
+                    .placeholders(Map.of("clustered", clusteredTableClause))
                     .lockRetryCount(-1)
                     .load()
                     .migrate();

@@ -13,11 +13,11 @@ import org.springframework.stereotype.Component;
 public final class DatabaseProbe implements SchedulingConfigurer {
     private static final Logger log = LoggerFactory.getLogger(DatabaseProbe.class);
     /** A server that has gone silent holds a probe for minutes, which is too long to go on reporting it as up. */
-    private static final Duration LONGEST_PROBE = Duration.ofSeconds(6);
+    private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(6);
 
     private final Database database;
-    private volatile String fault = "";
-    private volatile long begunAt;
+    private volatile String failureReason = "";
+    private volatile long startedAtNanos;
     private volatile boolean running;
 
     DatabaseProbe(Database database) {
@@ -25,9 +25,9 @@ public final class DatabaseProbe implements SchedulingConfigurer {
     }
 
     /** Why the database takes no writes; empty if it does. */
-    public String fault() {
-        boolean silent = running && System.nanoTime() - begunAt > LONGEST_PROBE.toNanos();
-        return silent && fault.isEmpty() ? "it does not answer" : fault;
+    public String failureReason() {
+        boolean timedOut = running && System.nanoTime() - startedAtNanos > PROBE_TIMEOUT.toNanos();
+        return timedOut && failureReason.isEmpty() ? "it does not answer" : failureReason;
     }
 
     @Override
@@ -38,19 +38,19 @@ public final class DatabaseProbe implements SchedulingConfigurer {
     }
 
     private void probe() {
-        begunAt = System.nanoTime();
+        startedAtNanos = System.nanoTime();
         running = true;
         try {
-            database.jdbc().sql(Database.EMPTY_WRITE).update();
-            if (!fault.isEmpty()) {
+            database.jdbc().sql(Database.NO_OP_WRITE).update();
+            if (!failureReason.isEmpty()) {
                 log.info("The database takes writes again");
             }
-            fault = "";
+            failureReason = "";
         } catch (DataAccessException e) {
-            if (fault.isEmpty()) {
-                log.error("The database takes no writes: {}", Database.reasonOf(e));
+            if (failureReason.isEmpty()) {
+                log.error("The database takes no writes: {}", Database.describeError(e));
             }
-            fault = Database.reasonOf(e);
+            failureReason = Database.describeError(e);
         } finally {
             running = false;
         }

@@ -32,7 +32,7 @@ public final class MoveToPostgresCommand {
             "memories",
             "memory_messages",
             "storage_reservations");
-    private static final int ROWS_AT_ONCE = 200;
+    private static final int BATCH_ROWS = 200;
 
     private MoveToPostgresCommand() {}
 
@@ -45,7 +45,7 @@ public final class MoveToPostgresCommand {
         } catch (ConfigException e) {
             err.println("Nothing was moved. " + e.getMessage());
         } catch (IOException | SQLException e) {
-            err.println("The move failed, and drover.db is as it was: " + Database.reasonOf(e));
+            err.println("The move failed, and drover.db is as it was: " + Database.describeError(e));
         }
         return 1;
     }
@@ -56,36 +56,38 @@ public final class MoveToPostgresCommand {
         if (url == null) {
             throw file.fault("drover.database-url", "is missing; set it to the PostgreSQL that is to take the data.");
         }
-        try (DataDirectory folder = new DataDirectory(config)) {
-            if (!Files.exists(folder.database())) {
+        try (DataDirectory dataDirectory = new DataDirectory(config)) {
+            if (!Files.exists(dataDirectory.databaseFile())) {
                 throw file.fault("drover.data-dir", "has no drover.db. Name the folder that Drover has been using.");
             }
-            try (HikariDataSource sqlite = DatabaseEngine.sqlite(folder);
-                    HikariDataSource postgres = DatabaseEngine.postgres(url, file);
-                    Connection from = sqlite.getConnection();
-                    Connection to = postgres.getConnection()) {
-                to.setAutoCommit(false);
-                claim(to, file);
+            try (HikariDataSource sqlite = DatabaseEngine.openSqlite(dataDirectory);
+                    HikariDataSource postgres = DatabaseEngine.openPostgres(url, file);
+                    Connection source = sqlite.getConnection();
+                    Connection target = postgres.getConnection()) {
+                target.setAutoCommit(false);
+                lockEmptyTarget(target, file);
                 for (String table : TABLES) {
-                    out.println(table + ": " + copy(table, from, to) + " rows");
+                    out.println(table + ": " + copyTable(table, source, target) + " rows");
                 }
-                to.commit();
+                target.commit();
             }
-            Path kept = Files.move(
-                    folder.database(), folder.resolve("drover.db.moved"), StandardCopyOption.REPLACE_EXISTING);
+            Path backup = Files.move(
+                    dataDirectory.databaseFile(),
+                    dataDirectory.resolve("drover.db.moved"),
+                    StandardCopyOption.REPLACE_EXISTING);
             out.println("Moved. Start Drover with the same data-dir, whose journal it will finish. The old database is "
-                    + kept + ".");
+                    + backup + ".");
         }
     }
 
     /** Two sets of totals cannot be merged by copying, so the target must be empty, and stay so meanwhile. */
-    private static void claim(Connection to, ConfigFile file) throws SQLException {
-        try (Statement sql = to.createStatement()) {
+    private static void lockEmptyTarget(Connection target, ConfigFile file) throws SQLException {
+        try (Statement sql = target.createStatement()) {
             sql.execute("LOCK TABLE " + String.join(", ", TABLES) + " IN EXCLUSIVE MODE");
             sql.execute("DELETE FROM key_revision");
             for (String table : TABLES) {
-                try (ResultSet any = sql.executeQuery("SELECT 1 FROM " + table + " LIMIT 1")) {
-                    if (any.next()) {
+                try (ResultSet firstRow = sql.executeQuery("SELECT 1 FROM " + table + " LIMIT 1")) {
+                    if (firstRow.next()) {
                         throw file.fault(
                                 "drover.database-url",
                                 "names a database that already has rows in " + table + ". Move into an empty one.");
@@ -95,21 +97,21 @@ public final class MoveToPostgresCommand {
         }
     }
 
-    private static long copy(String table, Connection from, Connection to) throws SQLException {
+    private static long copyTable(String table, Connection source, Connection target) throws SQLException {
         List<String> names = new ArrayList<>();
         List<Integer> types = new ArrayList<>();
-        try (Statement sql = to.createStatement();
-                ResultSet none = sql.executeQuery("SELECT * FROM " + table + " LIMIT 0")) {
-            for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
-                names.add(none.getMetaData().getColumnName(i));
-                types.add(none.getMetaData().getColumnType(i));
+        try (Statement sql = target.createStatement();
+                ResultSet emptyResult = sql.executeQuery("SELECT * FROM " + table + " LIMIT 0")) {
+            for (int i = 1; i <= emptyResult.getMetaData().getColumnCount(); i++) {
+                names.add(emptyResult.getMetaData().getColumnName(i));
+                types.add(emptyResult.getMetaData().getColumnType(i));
             }
         }
         String columns = String.join(", ", names);
         long count = 0;
-        try (Statement sql = from.createStatement();
+        try (Statement sql = source.createStatement();
                 ResultSet rows = sql.executeQuery("SELECT " + columns + " FROM " + table);
-                PreparedStatement insert = to.prepareStatement(
+                PreparedStatement insert = target.prepareStatement(
                         "INSERT INTO %s (%s) VALUES (?%s)".formatted(table, columns, ", ?".repeat(names.size() - 1)))) {
             while (rows.next()) {
                 // By the target's types, since SQLite keeps a truth value as a number.
@@ -117,7 +119,7 @@ public final class MoveToPostgresCommand {
                     insert.setObject(i, rows.getObject(i), types.get(i - 1));
                 }
                 insert.addBatch();
-                if (++count % ROWS_AT_ONCE == 0) {
+                if (++count % BATCH_ROWS == 0) {
                     insert.executeBatch();
                 }
             }

@@ -18,7 +18,7 @@ import org.springframework.boot.ssl.SslBundles;
 /** How to reach the Redis of {@code redis-url}. */
 record RedisConnectionSettings(RedisClient client, RedisURI address) {
     /** A call waits this long for a Redis that has gone silent, and then goes on with local limits. */
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
     private static final Pattern HOST_AND_PORT = Pattern.compile("([^:]+):(\\d{1,5})");
 
@@ -33,30 +33,30 @@ record RedisConnectionSettings(RedisClient client, RedisURI address) {
                             "must look like redis://:password@host:6379, with special characters in the password percent-encoded.");
         }
         // Java's URI does not split a host such as Compose's my_redis from its port.
-        Matcher unsplit = HOST_AND_PORT.matcher(String.valueOf(address.getHost()));
-        if (unsplit.matches()) {
-            address.setHost(unsplit.group(1));
-            address.setPort(Integer.parseInt(unsplit.group(2)));
+        Matcher hostAndPort = HOST_AND_PORT.matcher(String.valueOf(address.getHost()));
+        if (hostAndPort.matches()) {
+            address.setHost(hostAndPort.group(1));
+            address.setPort(Integer.parseInt(hostAndPort.group(2)));
         }
-        address.setTimeout(PATIENCE);
+        address.setTimeout(TIMEOUT);
         // A command that was kept for a later connection could be applied twice, or long after its call.
         ClientOptions.Builder options = ClientOptions.builder()
                 .autoReconnect(false)
-                .timeoutOptions(TimeoutOptions.enabled(PATIENCE))
-                .socketOptions(SocketOptions.builder().connectTimeout(PATIENCE).build());
-        String name = snapshot.settings().redisSslBundle();
-        String at = "drover.redis-ssl-bundle";
-        if (name != null && !address.isSsl()) {
-            throw snapshot.file().fault(at, "has no effect unless redis-url begins with rediss://.");
+                .timeoutOptions(TimeoutOptions.enabled(TIMEOUT))
+                .socketOptions(SocketOptions.builder().connectTimeout(TIMEOUT).build());
+        String bundleName = snapshot.settings().redisSslBundle();
+        String configKey = "drover.redis-ssl-bundle";
+        if (bundleName != null && !address.isSsl()) {
+            throw snapshot.file().fault(configKey, "has no effect unless redis-url begins with rediss://.");
         }
         if (address.isSsl()) {
             // Left to itself, Lettuce would read Java's own trust store on its event loop.
-            SslBundle bundle = name == null
+            SslBundle bundle = bundleName == null
                     ? SslBundle.systemDefault()
                     : TlsBundles.find(
                             bundles,
-                            name,
-                            problem -> snapshot.file().fault(at, "names " + name + ", which " + problem));
+                            bundleName,
+                            problem -> snapshot.file().fault(configKey, "names " + bundleName + ", which " + problem));
             options.sslOptions(SslOptions.builder()
                     .keyManager(bundle.getManagers().getKeyManagerFactory())
                     .trustManager(bundle.getManagers().getTrustManagerFactory())

@@ -25,7 +25,7 @@ final class RedisHealthIndicator implements HealthIndicator {
         if (redis.isDown()) {
             return Health.status("DEGRADED")
                     .withDetail("limits", "local")
-                    .withDetail("reason", redis.fault())
+                    .withDetail("reason", redis.failureReason())
                     .build();
         }
         return Health.up()

@@ -11,21 +11,21 @@ import org.springframework.core.NestedExceptionUtils;
 /** Knows why Redis is down, says so once for each outage, and decides when it is tried again. */
 final class RedisOutageTracker {
     private static final Logger log = LoggerFactory.getLogger(Redis.class);
-    private static final Duration REPEATED_WITHIN = Duration.ofMinutes(2);
+    private static final Duration REPEATED_REFUSAL_WINDOW = Duration.ofMinutes(2);
     private static final Duration BACK_OFF = Duration.ofMinutes(1);
-    private static final String CLUSTER = "It runs in cluster mode, which Drover does not support.";
-    private static final Map<String, String> CAUSES = Map.of(
-            "CROSSSLOT", CLUSTER,
-            "CLUSTERDOWN", CLUSTER,
-            "MOVED", CLUSTER,
+    private static final String CLUSTER_EXPLANATION = "It runs in cluster mode, which Drover does not support.";
+    private static final Map<String, String> EXPLANATIONS = Map.of(
+            "CROSSSLOT", CLUSTER_EXPLANATION,
+            "CLUSTERDOWN", CLUSTER_EXPLANATION,
+            "MOVED", CLUSTER_EXPLANATION,
             "READONLY", "It is a read-only replica; redis-url must name the primary.",
             "OOM", "It has reached its maxmemory.",
             "NOPERM", "Its ACL denies Drover's user a command or a key.",
             "can't run this command", "Its ACL denies Drover's user a command.");
 
     private volatile String reason = "";
-    private @Nullable Long refusedAt;
-    private long retryAt = System.nanoTime();
+    private @Nullable Long refusedAtNanos;
+    private long retryAtNanos = System.nanoTime();
 
     /** Empty while Redis is up. */
     String reason() {
@@ -33,44 +33,44 @@ final class RedisOutageTracker {
     }
 
     synchronized boolean mayRetry() {
-        return System.nanoTime() - retryAt >= 0;
+        return System.nanoTime() - retryAtNanos >= 0;
     }
 
     /** The heartbeat sees this fault, so it will also see its end. */
-    synchronized void probeFailed(Throwable error) {
-        refusedAt = null;
-        failed(error);
+    synchronized void onProbeFailure(Throwable error) {
+        refusedAtNanos = null;
+        recordFailure(error);
     }
 
     /**
      * If Redis refuses a call's script twice while it takes every heartbeat, then each new connection would last only
      * until the next such call. It is left alone for a while instead.
      */
-    synchronized void scriptFailed(Throwable error) {
+    synchronized void onScriptFailure(Throwable error) {
         if (isRefusal(error)) {
             long now = System.nanoTime();
-            if (refusedAt != null && now - refusedAt < REPEATED_WITHIN.toNanos()) {
-                retryAt = now + BACK_OFF.toNanos();
+            if (refusedAtNanos != null && now - refusedAtNanos < REPEATED_REFUSAL_WINDOW.toNanos()) {
+                retryAtNanos = now + BACK_OFF.toNanos();
             }
-            refusedAt = now;
+            refusedAtNanos = now;
         }
-        failed(error);
+        recordFailure(error);
     }
 
-    synchronized void recovered() {
+    synchronized void onRecovery() {
         if (!reason.isEmpty()) {
             log.info("Redis answers again, and limits are shared once more");
         }
         reason = "";
     }
 
-    private void failed(Throwable error) {
-        String said = Database.reasonOf(error);
-        String explained = CAUSES.entrySet().stream()
-                .filter(cause -> isRefusal(error) && said.contains(cause.getKey()))
+    private void recordFailure(Throwable error) {
+        String message = Database.describeError(error);
+        String explained = EXPLANATIONS.entrySet().stream()
+                .filter(cause -> isRefusal(error) && message.contains(cause.getKey()))
                 .findFirst()
-                .map(cause -> cause.getValue() + " " + said)
-                .orElse(said);
+                .map(cause -> cause.getValue() + " " + message)
+                .orElse(message);
         if (reason.isEmpty()) {
             log.error(
                     "Redis {}, so this replica goes on with limits of its own: {}",

@@ -8,7 +8,7 @@ import org.springframework.core.io.ClassPathResource;
 
 /** A Lua script from {@code redis/} on the class path. Each is one atomic decision, and returns a list of strings. */
 public record RedisScript(String text) {
-    public static RedisScript named(String name) {
+    public static RedisScript load(String name) {
         return new RedisScript(read("common") + read(name));
     }
 

@@ -23,7 +23,7 @@ final class SqliteTransactionManager extends DataSourceTransactionManager {
     protected void prepareTransactionalConnection(Connection connection, TransactionDefinition definition)
             throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            statement.executeUpdate(Database.EMPTY_WRITE);
+            statement.executeUpdate(Database.NO_OP_WRITE);
         }
     }
 
@@ -33,7 +33,7 @@ final class SqliteTransactionManager extends DataSourceTransactionManager {
         try {
             super.doRollback(status);
         } catch (TransactionSystemException e) {
-            if (!Database.reasonOf(e).contains("no transaction is active")) {
+            if (!Database.describeError(e).contains("no transaction is active")) {
                 throw e;
             }
         }

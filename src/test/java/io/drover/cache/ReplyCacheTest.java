@@ -22,17 +22,17 @@ class ReplyCacheTest {
 
     @Test
     void aReplyLastsForItsTtlHoweverOftenItIsRead() {
-        miss("a").end(reply(1));
+        miss("a").complete(reply(1));
 
-        time.pass(9_999);
+        time.advance(9_999);
         assertThat(cache.lookUp("a", true)).isInstanceOf(ReplyCache.Hit.class);
-        time.pass(1);
+        time.advance(1);
         assertThat(cache.lookUp("a", true)).isInstanceOf(ReplyCache.Miss.class);
     }
 
     @Test
     void repliesAreBoundedByTheirBytes() {
-        IntStream.range(0, 50).forEach(i -> miss("r" + i).end(reply(10_000)));
+        IntStream.range(0, 50).forEach(i -> miss("r" + i).complete(reply(10_000)));
 
         assertThat(cache.clear()).isBetween(1L, 10L);
     }
@@ -42,7 +42,7 @@ class ReplyCacheTest {
         ReplyCache.Miss miss = miss("a");
 
         cache.clear();
-        miss.end(reply(1));
+        miss.complete(reply(1));
 
         assertThat(cache.lookUp("a", true)).isInstanceOf(ReplyCache.Miss.class);
     }
@@ -51,7 +51,7 @@ class ReplyCacheTest {
     void aCallThatMayNotWaitGoesOnBesideTheFirst() {
         miss("a");
 
-        assertThat(cache.lookUp("a", true)).isInstanceOf(ReplyCache.Wait.class);
+        assertThat(cache.lookUp("a", true)).isInstanceOf(ReplyCache.InFlight.class);
         assertThat(cache.lookUp("a", false)).isInstanceOf(ReplyCache.Miss.class);
     }
 

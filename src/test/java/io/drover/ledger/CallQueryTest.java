@@ -23,7 +23,7 @@ class CallQueryTest extends GatewayTest {
 
     /** Between tests, the usual retention may take them away. */
     @BeforeEach
-    void recordThem() {
+    void recordCalls() {
         serve("openai", "retention: 36500d");
         // Waits for one that began under the usual retention.
         drover.bean(RetentionJob.class).prune();

@@ -15,14 +15,14 @@ class JumpTolerantClockTest {
     private final SettableClock system = new SettableClock(START.toString());
     private long ticks;
     private final JumpTolerantClock clock =
-            new JumpTolerantClock(system, () -> ticks, JumpTolerantClock.Mark.at(START));
+            new JumpTolerantClock(system, () -> ticks, JumpTolerantClock.Checkpoint.at(START));
 
     @ParameterizedTest
     @ValueSource(strings = {"P365D", "P2D", "-PT1H", "-P365D"})
     void aShortJumpIsLeftOutAndMidnightStillComes(String jump) {
         step(jump);
         assertThat(clock.instant()).isEqualTo(START);
-        pass("PT5S");
+        advance("PT5S");
         assertThat(clock.instant()).isEqualTo("2027-02-01T00:00:03Z");
 
         step(Duration.parse(jump).negated().toString());
@@ -35,14 +35,14 @@ class JumpTolerantClockTest {
     void aSleepOfDaysIsFollowedAfterAMinuteAndDeletesAfterAnHour() {
         step("P3D");
         assertThat(clock.latest()).isEqualTo(system.instant());
-        pass("PT59S");
+        advance("PT59S");
         assertThat(clock.instant()).isEqualTo(START.plusSeconds(59));
 
-        pass("PT1S");
+        advance("PT1S");
         assertThat(clock.instant()).isEqualTo(system.instant());
         assertThat(clock.earliest()).isEqualTo(START.plusSeconds(60));
 
-        pass("PT1H");
+        advance("PT1H");
         assertThat(clock.earliest()).isEqualTo(system.instant());
     }
 
@@ -50,7 +50,7 @@ class JumpTolerantClockTest {
     void jumpsThatAreTakenBackDoNotAddUp() {
         for (int jump = 0; jump < 30; jump++) {
             step("P2D");
-            pass("PT50S");
+            advance("PT50S");
             assertThat(clock.instant()).isBefore(START.plus(Duration.ofHours(1)));
             step("-P2D");
         }
@@ -59,7 +59,7 @@ class JumpTolerantClockTest {
     @Test
     void aStepThatWasFollowedCanBeTakenBackAtOnce() {
         step("P365D");
-        pass("PT15M");
+        advance("PT15M");
         assertThat(clock.instant()).isEqualTo(system.instant());
 
         step("-P365D");
@@ -69,10 +69,10 @@ class JumpTolerantClockTest {
 
     private void step(String by) {
         system.set(system.instant().plus(Duration.parse(by)).toString());
-        clock.mark();
+        clock.checkpoint();
     }
 
-    private void pass(String time) {
+    private void advance(String time) {
         ticks += Duration.parse(time).toNanos();
         step(time);
     }

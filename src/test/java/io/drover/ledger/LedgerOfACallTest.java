@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 class LedgerOfACallTest extends GatewayTest {
-    private static final String TWO_PLACES = """
+    private static final String TWO_TARGETS = """
         providers:
           - {name: a, type: openai, base-url: <a>, api-keys: [k]}
           - {name: b, type: openai, base-url: <b>, api-keys: [k]}
@@ -28,7 +28,7 @@ class LedgerOfACallTest extends GatewayTest {
 
     @Test
     void aRowSaysWhoCalledAndWhatEachAttemptCostButHoldsNoWords() {
-        configure(TWO_PLACES);
+        configure(TWO_TARGETS);
         provider("a").next(Script.status(500, "Say hello"));
         TestClient caller = drover.issueKey("'name': 'recorded', 'team': 'scribes'")
                 .client()
@@ -60,7 +60,7 @@ class LedgerOfACallTest extends GatewayTest {
 
     @Test
     void aHedgesLoserIsAnEstimateAtItsOwnPriceAndCountsAgainstTheKey() {
-        configure(TWO_PLACES + "resilience: {hedge-after: 200ms}");
+        configure(TWO_TARGETS + "resilience: {hedge-after: 200ms}");
         provider("a").next(Script.stream().head().stall());
         IssuedKey key = drover.issueKey("'name': 'hedger'");
         OpenStream stream = key.client().stream(Sample.CHAT, "twice");

@@ -26,7 +26,7 @@ class ReportsTest extends GatewayTest {
     private static boolean hasJanuary;
 
     @BeforeEach
-    void keepThePast() {
+    void extendRetention() {
         serve("openai", "retention: 36500d");
         // Waits for one that began under the usual retention.
         drover.bean(RetentionJob.class).prune();

@@ -27,7 +27,7 @@ class RetentionTest extends GatewayTest {
         UsageTotalsTable.Slice hours = new UsageTotalsTable.Slice(
                 TotalsGranularity.HOUR, new TimeRange(Instant.EPOCH, Instant.parse("2011-01-01T00:00:00Z")));
         await().until(() -> drover.bean(UsageTotalsTable.class)
-                .costliest(UsageDimension.KEY, hours, false, 1)
+                .findCostliest(UsageDimension.KEY, hours, false, 1)
                 .isEmpty());
     }
 

@@ -13,18 +13,18 @@ class LimitStateTest {
 
     @Test
     void aRefusalByOneLimitTakesNothingFromTheOthers() {
-        state.limitTo(new RateLimits(10, 600L, 1)).take(100);
+        state.applyLimits(new RateLimits(10, 600L, 1)).tryAcquire(100);
 
-        assertThat(state.take(100)).isEqualTo(new LimitDecision.Refusal("1 calls at once", null));
-        assertThat(state.left()).isEqualTo(new LimitState.Left(9, 500L, 0));
+        assertThat(state.tryAcquire(100)).isEqualTo(new LimitDecision.Refusal("1 calls at once", null));
+        assertThat(state.remaining()).isEqualTo(new LimitState.Remaining(9, 500L, 0));
     }
 
     @Test
     void requestsRunOutAndAreNotRefunded() {
-        state.limitTo(new RateLimits(1, null, null));
+        state.applyLimits(new RateLimits(1, null, null));
         lease(0).release(0);
 
-        assertThat(state.take(0))
+        assertThat(state.tryAcquire(0))
                 .isInstanceOfSatisfying(
                         LimitDecision.Refusal.class,
                         refusal -> assertThat(refusal.retryAfter())
@@ -33,55 +33,55 @@ class LimitStateTest {
 
     @Test
     void tokensComeBackEvenlyOverAMinute() {
-        state.limitTo(new RateLimits(null, 60_000L, null)).take(60_000);
+        state.applyLimits(new RateLimits(null, 60_000L, null)).tryAcquire(60_000);
 
-        assertThat(state.take(5000))
+        assertThat(state.tryAcquire(5000))
                 .isEqualTo(new LimitDecision.Refusal("60000 tokens per minute", Duration.ofSeconds(5)));
-        time.pass(5000);
-        assertThat(state.take(5000)).isInstanceOf(LimitDecision.Lease.class);
+        time.advance(5000);
+        assertThat(state.tryAcquire(5000)).isInstanceOf(LimitDecision.Lease.class);
     }
 
     @Test
     void whatWasReallyUsedReplacesTheReservation() {
-        state.limitTo(new RateLimits(null, 600L, null));
+        state.applyLimits(new RateLimits(null, 600L, null));
 
         lease(100).release(250);
         lease(100).release(0);
 
-        assertThat(state.left().tokens()).isEqualTo(350);
+        assertThat(state.remaining().tokens()).isEqualTo(350);
     }
 
     @Test
     void aCallLargerThanTheBucketIsAdmittedWhenItIsFullAndLeavesADebt() {
-        state.limitTo(new RateLimits(null, 60_000L, null));
+        state.applyLimits(new RateLimits(null, 60_000L, null));
 
-        assertThat(state.take(90_000)).isInstanceOf(LimitDecision.Lease.class);
-        assertThat(state.take(90_000))
+        assertThat(state.tryAcquire(90_000)).isInstanceOf(LimitDecision.Lease.class);
+        assertThat(state.tryAcquire(90_000))
                 .isEqualTo(new LimitDecision.Refusal("60000 tokens per minute", Duration.ofSeconds(90)));
     }
 
     @Test
     void aSecondReleaseFreesNothing() {
-        state.limitTo(new RateLimits(null, null, 2));
+        state.applyLimits(new RateLimits(null, null, 2));
         LimitDecision.Lease first = lease(0);
         lease(0);
 
         first.release(0);
         first.release(0);
 
-        assertThat(state.left().concurrent()).isEqualTo(1);
+        assertThat(state.remaining().concurrent()).isEqualTo(1);
     }
 
     @Test
     void newLimitsKeepCallsInFlightAndEachLimitThatIsUnchanged() {
-        state.limitTo(new RateLimits(10, 600L, 1)).take(100);
+        state.applyLimits(new RateLimits(10, 600L, 1)).tryAcquire(100);
 
-        state.limitTo(new RateLimits(20, 600L, 3));
+        state.applyLimits(new RateLimits(20, 600L, 3));
 
-        assertThat(state.left()).isEqualTo(new LimitState.Left(20, 500L, 2));
+        assertThat(state.remaining()).isEqualTo(new LimitState.Remaining(20, 500L, 2));
     }
 
     private LimitDecision.Lease lease(long tokens) {
-        return (LimitDecision.Lease) state.take(tokens);
+        return (LimitDecision.Lease) state.tryAcquire(tokens);
     }
 }

@@ -14,24 +14,24 @@ import reactor.core.scheduler.Scheduler;
 /** A clock and a timer that move only when a test says so. */
 public final class ManualTime extends Clock implements Scheduler {
 
-    private record Alarm(Instant at, Runnable task) {}
+    private record ScheduledTask(Instant at, Runnable task) {}
 
-    private final Queue<Alarm> alarms = new PriorityQueue<>(Comparator.comparing(Alarm::at));
+    private final Queue<ScheduledTask> tasks = new PriorityQueue<>(Comparator.comparing(ScheduledTask::at));
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
 
     /** Runs each task that falls due on the way, at its own time. */
-    public void pass(long millis) {
+    public void advance(long millis) {
         Instant end = now.plusMillis(millis);
-        while (!alarms.isEmpty() && !alarms.element().at().isAfter(end)) {
-            Alarm alarm = alarms.remove();
-            now = alarm.at();
-            alarm.task().run();
+        while (!tasks.isEmpty() && !tasks.element().at().isAfter(end)) {
+            ScheduledTask scheduled = tasks.remove();
+            now = scheduled.at();
+            scheduled.task().run();
         }
         now = end;
     }
 
-    int alarmsSet() {
-        return alarms.size();
+    int scheduledTaskCount() {
+        return tasks.size();
     }
 
     @Override
@@ -46,9 +46,9 @@ public final class ManualTime extends Clock implements Scheduler {
 
     @Override
     public Disposable schedule(Runnable task, long delay, TimeUnit unit) {
-        Alarm alarm = new Alarm(now.plusNanos(unit.toNanos(delay)), task);
-        alarms.add(alarm);
-        return () -> alarms.remove(alarm);
+        ScheduledTask scheduled = new ScheduledTask(now.plusNanos(unit.toNanos(delay)), task);
+        tasks.add(scheduled);
+        return () -> tasks.remove(scheduled);
     }
 
     @Override

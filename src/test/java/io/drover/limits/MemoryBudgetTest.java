@@ -22,14 +22,14 @@ class MemoryBudgetTest {
         assertThat(budget.open("a").tryResize(1000 * KB, 0)).isTrue();
 
         assertThat(budget.open("a").tryResize(1, 100 * KB)).isFalse();
-        assertThat(budget.held()).isEqualTo(1000 * KB + 1);
+        assertThat(budget.heldBytes()).isEqualTo(1000 * KB + 1);
     }
 
     @Test
     void howeverManyKeysFillTheReserveAnotherKeysSmallCallFits() {
         for (int key = 0; key < 100; key++) {
             while (budget.open("greedy-" + key).tryResize(8 * KB, 0)) {
-                assertThat(budget.held()).isLessThan(8192 * KB);
+                assertThat(budget.heldBytes()).isLessThan(8192 * KB);
             }
         }
 
@@ -37,17 +37,17 @@ class MemoryBudgetTest {
     }
 
     @Test
-    void holdsOfUnknownLengthLeaveRoomForTheFirstOfThemToFinish() {
+    void holdsOfUnknownLengthLeaveMemoryForTheFirstOfThemToFinish() {
         List<MemoryBudget.Hold> holds =
                 Stream.generate(() -> budget.open("a")).limit(8).toList();
         for (long size = 70 * KB; size <= 300 * KB; size += 10 * KB) {
-            assertThat(holds.get(0).tryResize(size, MemoryBudget.UNKNOWN)).isTrue();
+            assertThat(holds.get(0).tryResize(size, MemoryBudget.UNKNOWN_SIZE)).isTrue();
             for (MemoryBudget.Hold follower : holds.subList(1, 8)) {
-                follower.tryResize(size, MemoryBudget.UNKNOWN);
+                follower.tryResize(size, MemoryBudget.UNKNOWN_SIZE);
             }
         }
 
-        assertThat(budget.held()).isLessThanOrEqualTo(1024 * KB);
+        assertThat(budget.heldBytes()).isLessThanOrEqualTo(1024 * KB);
     }
 
     @Test
@@ -63,7 +63,7 @@ class MemoryBudgetTest {
     }
 
     @Test
-    void oneKeyCannotTakeEveryPlaceInTheLine() {
+    void oneKeyCannotTakeEveryPlaceInTheQueue() {
         budget.open("a").forceResize(2048 * KB);
         List<CompletableFuture<Void>> waits = waitersOf("a", 1024);
 

@@ -12,21 +12,21 @@ import org.junit.jupiter.api.Test;
 
 class PriorityWaitQueueTest {
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final ManualTime time = new ManualTime();
-    private final LimitState room = new LimitState(time).limitTo(new RateLimits(null, 60_000L, 1));
-    private final PriorityWaitQueue line = new PriorityWaitQueue(room::take, time);
+    private final LimitState state = new LimitState(time).applyLimits(new RateLimits(null, 60_000L, 1));
+    private final PriorityWaitQueue queue = new PriorityWaitQueue(state::tryAcquire, time);
     private final List<String> served = new ArrayList<>();
     private final Deque<LimitDecision.Lease> leases = new ArrayDeque<>();
 
     @Test
     void urgentCallsGoFirstAndEqualsInOrderOfArrival() {
-        leases.add((LimitDecision.Lease) line.take(0));
-        join("idle", 5, 0);
-        join("first", 3, 0);
-        join("second", 3, 0);
-        join("urgent", 1, 0);
+        leases.add((LimitDecision.Lease) queue.tryAcquire(0));
+        enqueue("idle", 5, 0);
+        enqueue("first", 3, 0);
+        enqueue("second", 3, 0);
+        enqueue("urgent", 1, 0);
 
         while (!leases.isEmpty()) {
             leases.remove().release(0);
@@ -37,13 +37,13 @@ class PriorityWaitQueueTest {
 
     @Test
     void aSteadyFlowOfUrgentCallsDoesNotStarveTheLeastUrgent() {
-        leases.add((LimitDecision.Lease) line.take(0));
-        join("idle", 5, 0);
+        leases.add((LimitDecision.Lease) queue.tryAcquire(0));
+        enqueue("idle", 5, 0);
 
-        for (int second = 0; second < PATIENCE.toSeconds() / 2; second++) {
-            join("urgent", 1, 0);
+        for (int second = 0; second < TIMEOUT.toSeconds() / 2; second++) {
+            enqueue("urgent", 1, 0);
             leases.remove().release(0);
-            time.pass(1000);
+            time.advance(1000);
         }
 
         assertThat(served).startsWith("urgent").contains("idle");
@@ -51,64 +51,65 @@ class PriorityWaitQueueTest {
 
     @Test
     void theHeadIsWokenWhenItsTokensHaveComeBack() {
-        ((LimitDecision.Lease) line.take(60_000)).release(60_000);
-        join("large", 3, 10_000);
+        ((LimitDecision.Lease) queue.tryAcquire(60_000)).release(60_000);
+        enqueue("large", 3, 10_000);
 
-        time.pass(9999);
+        time.advance(9999);
         assertThat(served).isEmpty();
-        time.pass(2);
+        time.advance(2);
         assertThat(served).containsExactly("large");
     }
 
     @Test
     void aSmallCallCannotPassTheHeadAndIsToldWhatIsLeftOfItsWait() {
-        ((LimitDecision.Lease) line.take(60_000)).release(60_000);
-        join("large", 3, 10_000);
-        time.pass(4000);
+        ((LimitDecision.Lease) queue.tryAcquire(60_000)).release(60_000);
+        enqueue("large", 3, 10_000);
+        time.advance(4000);
 
-        assertThat(line.take(1)).isEqualTo(new LimitDecision.Refusal("60000 tokens per minute", Duration.ofSeconds(6)));
+        assertThat(queue.tryAcquire(1))
+                .isEqualTo(new LimitDecision.Refusal("60000 tokens per minute", Duration.ofSeconds(6)));
     }
 
     @Test
-    void whenTheHeadLeavesTheNextIsServedAndNoAlarmRemains() {
-        ((LimitDecision.Lease) line.take(59_000)).release(59_000);
-        PriorityWaitQueue.Ticket large = join("large", 3, 10_000);
-        join("small", 3, 10);
+    void whenTheHeadLeavesTheNextIsServedAndNoTimerRemains() {
+        ((LimitDecision.Lease) queue.tryAcquire(59_000)).release(59_000);
+        PriorityWaitQueue.Ticket large = enqueue("large", 3, 10_000);
+        enqueue("small", 3, 10);
 
-        line.leave(large);
+        queue.remove(large);
 
         assertThat(served).containsExactly("small");
-        assertThat(time.alarmsSet()).isZero();
+        assertThat(time.scheduledTaskCount()).isZero();
     }
 
     @Test
-    void aCallInTwoLinesIsServedOnceAndTakesNoRoomInTheOther() {
-        LimitDecision.Lease busy = (LimitDecision.Lease) line.take(0);
-        PriorityWaitQueue.Ticket ticket = join("here", 3, 0);
-        new PriorityWaitQueue(new LimitState(time)::take, time).join(ticket, lease -> served.add("there"));
+    void aCallInTwoQueuesIsServedOnceAndTakesNoCapacityInTheOther() {
+        LimitDecision.Lease busy = (LimitDecision.Lease) queue.tryAcquire(0);
+        PriorityWaitQueue.Ticket ticket = enqueue("here", 3, 0);
+        new PriorityWaitQueue(new LimitState(time)::tryAcquire, time).enqueue(ticket, lease -> served.add("there"));
 
         busy.release(0);
 
         assertThat(served).containsExactly("there");
-        assertThat(room.left().concurrent()).isEqualTo(1);
-        assertThat(line.size()).isZero();
+        assertThat(state.remaining().concurrent()).isEqualTo(1);
+        assertThat(queue.size()).isZero();
     }
 
     @Test
-    void aFullLineTakesNoMore() {
-        line.take(0);
-        for (int i = 0; i < PriorityWaitQueue.MAX_WAITING; i++) {
-            join("waiting", 3, 0);
+    void aFullQueueTakesNoMore() {
+        queue.tryAcquire(0);
+        for (int i = 0; i < PriorityWaitQueue.MAX_WAITING_CALLS; i++) {
+            enqueue("waiting", 3, 0);
         }
 
-        assertThat(line.join(new PriorityWaitQueue.Ticket(time.instant(), 1, PATIENCE, 0), leases::add))
+        assertThat(queue.enqueue(new PriorityWaitQueue.Ticket(time.instant(), 1, TIMEOUT, 0), leases::add))
                 .isFalse();
-        assertThat(line.size()).isEqualTo(PriorityWaitQueue.MAX_WAITING);
+        assertThat(queue.size()).isEqualTo(PriorityWaitQueue.MAX_WAITING_CALLS);
     }
 
-    private PriorityWaitQueue.Ticket join(String name, int priority, long tokens) {
-        PriorityWaitQueue.Ticket ticket = new PriorityWaitQueue.Ticket(time.instant(), priority, PATIENCE, tokens);
-        line.join(ticket, lease -> {
+    private PriorityWaitQueue.Ticket enqueue(String name, int priority, long tokens) {
+        PriorityWaitQueue.Ticket ticket = new PriorityWaitQueue.Ticket(time.instant(), priority, TIMEOUT, tokens);
+        queue.enqueue(ticket, lease -> {
             served.add(name);
             leases.add(lease);
         });

@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
 class CompactionBoundaryTest {
 
     private static final String WORDS = "word ".repeat(2000);
-    private static final long ONE = CompactionBoundary.tokensOf(message("u"));
+    private static final long TOKENS_PER_MESSAGE = CompactionBoundary.estimateTokens(message("u"));
 
     /** u is the user and a the model; {@code a12} calls tools 1 and 2, and {@code t1} is a result. Sizes are in messages. */
     @ParameterizedTest
@@ -36,7 +36,10 @@ class CompactionBoundaryTest {
                 .map(CompactionBoundaryTest::message)
                 .toList();
 
-        assertThat(CompactionBoundary.of(messages, keep * ONE + ONE / 2, most * ONE + ONE / 2))
+        assertThat(CompactionBoundary.countMessagesToSummarize(
+                        messages,
+                        keep * TOKENS_PER_MESSAGE + TOKENS_PER_MESSAGE / 2,
+                        most * TOKENS_PER_MESSAGE + TOKENS_PER_MESSAGE / 2))
                 .as(why)
                 .isEqualTo(cut);
     }

@@ -27,7 +27,7 @@ class DeploymentBreakerTest {
         assertThat(breaker.state()).isEqualTo("closed");
 
         fail(1);
-        time.pass(20_000);
+        time.advance(20_000);
 
         assertThat(breaker.tryEnter("one")).isEmpty();
         assertThat(breaker.timeUntilProbe()).hasSeconds(40);
@@ -73,7 +73,7 @@ class DeploymentBreakerTest {
                 "quick", new ResilienceSettings.Breaker(1, Duration.ofMinutes(1), 2), time, change -> {});
         quick.tryEnter("one").orElseThrow().settle(fault);
         assertThat(quick.state()).isEqualTo("open");
-        time.pass(60_001);
+        time.advance(60_001);
 
         quick.tryEnter("one").orElseThrow().settle(null);
         assertThat(quick.state()).isEqualTo("half_open");
@@ -125,7 +125,7 @@ class DeploymentBreakerTest {
 
     private void openAndWait() {
         fail(3);
-        time.pass(60_001);
+        time.advance(60_001);
     }
 
     private void fail(int times) {

@@ -32,10 +32,10 @@ class DeploymentRegistryTest {
     @Test
     void anOldLatencyIsStillShownButIsNotRecentAndIsNotAveragedIn() {
         first().recordLatency(true, 9000);
-        time.pass(299_000);
+        time.advance(299_000);
         assertThat(first().recentLatencyMillis(true)).hasValue(9000);
 
-        time.pass(1000);
+        time.advance(1000);
         assertThat(first().recentLatencyMillis(true)).isEmpty();
         assertThat(first().latencyMillis(true)).hasValue(9000);
 

@@ -41,7 +41,7 @@ class ProviderKeyCooldownTest {
     @Test
     void oneCallProbesTheKeyAfterItsTimeAndASuccessBringsItBack() {
         cooldown.record(target, "one", FailureKind.KEY_REFUSED);
-        time.pass(60_001);
+        time.advance(60_001);
 
         assertThat(List.of(admits(target), admits(target))).containsExactly(true, false);
         cooldown.record(target, "one", null);
@@ -51,9 +51,9 @@ class ProviderKeyCooldownTest {
     @Test
     void aFailedProbeStartsTheWaitAgainWithoutASecondIncident() {
         cooldown.record(target, "one", FailureKind.OUT_OF_MONEY);
-        time.pass(60_001);
+        time.advance(60_001);
         cooldown.record(target, "one", FailureKind.OUT_OF_MONEY);
-        time.pass(59_000);
+        time.advance(59_000);
 
         assertThat(admits(target)).isFalse();
         assertThat(incidents)
@@ -66,7 +66,7 @@ class ProviderKeyCooldownTest {
         cooldown.record(target, "one", FailureKind.OUT_OF_MONEY);
         assertThat(cooldown.isSittingOut(target)).isTrue();
 
-        time.pass(60_001);
+        time.advance(60_001);
 
         assertThat(cooldown.isSittingOut(target)).isFalse();
         assertThat(cooldown.reasonFor(target)).contains(FailureKind.OUT_OF_MONEY);

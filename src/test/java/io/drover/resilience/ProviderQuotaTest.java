@@ -23,11 +23,11 @@ class ProviderQuotaTest {
     void aPauseHoldsTheLineUntilRetryAfter() {
         List<LimitDecision.Lease> served = new ArrayList<>();
         quota.pause(Duration.ofSeconds(3));
-        quota.line().join(new PriorityWaitQueue.Ticket(time.instant(), 3, Duration.ofSeconds(30), 1), served::add);
+        quota.line().enqueue(new PriorityWaitQueue.Ticket(time.instant(), 3, Duration.ofSeconds(30), 1), served::add);
 
-        time.pass(2999);
+        time.advance(2999);
         assertThat(served).isEmpty();
-        time.pass(2);
+        time.advance(2);
         assertThat(served).hasSize(1);
     }
 
@@ -41,7 +41,7 @@ class ProviderQuotaTest {
             quota.pause(null);
             quota.pause(null);
             pauses.add(quota.view().pausedForMs());
-            time.pass(10_000);
+            time.advance(10_000);
         }
 
         assertThat(pauses).containsExactly(1000L, 2000L, 4000L, 8000L, 8000L, 1000L);
@@ -59,19 +59,19 @@ class ProviderQuotaTest {
     void stopsBeforeTheProviderWouldRefuse() {
         report("requests", 60, 1, quota.mark());
 
-        assertThat(quota.line().take(1)).isInstanceOf(LimitDecision.Lease.class);
-        assertThat(quota.line().take(1)).isInstanceOf(LimitDecision.Refusal.class);
-        time.pass(1100);
-        assertThat(quota.line().take(1)).isInstanceOf(LimitDecision.Lease.class);
+        assertThat(quota.line().tryAcquire(1)).isInstanceOf(LimitDecision.Lease.class);
+        assertThat(quota.line().tryAcquire(1)).isInstanceOf(LimitDecision.Refusal.class);
+        time.advance(1100);
+        assertThat(quota.line().tryAcquire(1)).isInstanceOf(LimitDecision.Lease.class);
     }
 
     @Test
     void aReportIsReducedByWhatWasSentSinceAndAnOlderOneIsIgnored() {
         ProviderQuota.Mark older = quota.mark();
-        quota.line().take(1);
+        quota.line().tryAcquire(1);
         ProviderQuota.Mark newer = quota.mark();
-        quota.line().take(1);
-        quota.line().take(1);
+        quota.line().tryAcquire(1);
+        quota.line().tryAcquire(1);
 
         report("requests", 60, 10, newer);
         report("requests", 60, 50, older);
@@ -84,17 +84,17 @@ class ProviderQuotaTest {
         report("tokens", 60_000, 500, quota.mark());
 
         assertThat(List.of(quota.isShortOf(400), quota.isShortOf(5000))).containsExactly(false, true);
-        assertThat(quota.line().take(5000)).isInstanceOf(LimitDecision.Lease.class);
+        assertThat(quota.line().tryAcquire(5000)).isInstanceOf(LimitDecision.Lease.class);
     }
 
     @Test
     void aHugeEstimateThatNoReplyCorrectsDoesNotShutTheKeyForMinutes() {
         report("tokens", 60_000, 60_000, quota.mark());
-        quota.line().take(500_000);
+        quota.line().tryAcquire(500_000);
 
-        time.pass(3000);
+        time.advance(3000);
 
-        assertThat(quota.line().take(1)).isInstanceOf(LimitDecision.Lease.class);
+        assertThat(quota.line().tryAcquire(1)).isInstanceOf(LimitDecision.Lease.class);
     }
 
     private void report(String what, long limit, long remaining, ProviderQuota.Mark mark) {
@@ -110,9 +110,9 @@ class ProviderQuotaTest {
     void aLargeCallThatTheSharedQuotaRefusedDoesNotHoldBackSmallerOnes() {
         quota.holdBack(5000, Duration.ofSeconds(30));
 
-        assertThat(quota.line().take(5000)).isInstanceOf(LimitDecision.Refusal.class);
-        assertThat(quota.line().take(4999)).isInstanceOf(LimitDecision.Lease.class);
-        time.pass(30_000);
-        assertThat(quota.line().take(5000)).isInstanceOf(LimitDecision.Lease.class);
+        assertThat(quota.line().tryAcquire(5000)).isInstanceOf(LimitDecision.Refusal.class);
+        assertThat(quota.line().tryAcquire(4999)).isInstanceOf(LimitDecision.Lease.class);
+        time.advance(30_000);
+        assertThat(quota.line().tryAcquire(5000)).isInstanceOf(LimitDecision.Lease.class);
     }
 }

@@ -14,7 +14,8 @@ class DatabaseEngineTest {
         "jdbc:postgresql://127.0.0.1:1/drover?password=hush@home, cannot be used"
     })
     void aUrlThatCannotWorkIsRefusedWithoutItsPassword(String url, String advice) {
-        assertThatThrownBy(() -> DatabaseEngine.postgres(url, ConfigFile.none()).close())
+        assertThatThrownBy(() ->
+                        DatabaseEngine.openPostgres(url, ConfigFile.none()).close())
                 .hasMessageContainingAll("drover.database-url", advice)
                 .hasMessageNotContaining("hush");
     }

@@ -78,7 +78,7 @@ class RedisConnectionSettingsTest {
                 Redis trusting =
                         connect("redis-url: 'rediss://localhost:" + server.port() + "'\nredis-ssl-bundle: ours");
                 Redis untrusting = connect("redis-url: 'rediss://localhost:" + server.port() + "'")) {
-            assertThat(trusting.isUp()).as(trusting.fault()).isTrue();
+            assertThat(trusting.isUp()).as(trusting.failureReason()).isTrue();
             assertThat(untrusting.isUp()).isFalse();
         }
     }
@@ -121,7 +121,7 @@ class RedisConnectionSettingsTest {
         try (StoreServer server = StoreServer.redis("--maxmemory", "1");
                 Redis redis = connect("redis-url: 'redis://127.0.0.1:" + server.port() + "'")) {
             assertThat(redis.isDown()).isTrue();
-            assertThat(redis.fault()).contains("OOM");
+            assertThat(redis.failureReason()).contains("OOM");
         }
     }
 
@@ -136,7 +136,7 @@ class RedisConnectionSettingsTest {
         try (StoreServer server = StoreServer.redis(flags.split(" "));
                 Redis redis = connect("redis-url: 'redis://127.0.0.1:" + server.port() + "'")) {
             assertThat(redis.isDown()).isTrue();
-            assertThat(redis.fault()).contains(cause);
+            assertThat(redis.failureReason()).contains(cause);
         }
     }
 
@@ -152,7 +152,7 @@ class RedisConnectionSettingsTest {
             try (Redis redis = connect("redis-url: 'redis://127.0.0.1:" + server.port() + "'")) {
                 for (int beat = 0; beat < 3; beat++) {
                     assertThat(redis.isDown()).isTrue();
-                    assertThat(redis.fault()).contains("cluster mode", "CROSSSLOT");
+                    assertThat(redis.failureReason()).contains("cluster mode", "CROSSSLOT");
                     runHeartbeat(redis);
                 }
             }
@@ -175,7 +175,7 @@ class RedisConnectionSettingsTest {
             }
 
             assertThat(redis.isDown()).isTrue();
-            assertThat(redis.fault()).contains("WRONGTYPE");
+            assertThat(redis.failureReason()).contains("WRONGTYPE");
         }
     }
 

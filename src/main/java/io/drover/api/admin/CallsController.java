@@ -63,7 +63,7 @@ class CallsController {
         boolean asCsv = query.wantsCsv();
         return database.call(() -> {
             Page<CallView> page = Page.of(
-                    calls.page(search, limit + 1).stream().map(CallView::of).toList(), limit, CallView::id);
+                    calls.findPage(search, limit + 1).stream().map(CallView::of).toList(), limit, CallView::id);
             return asCsv
                     ? csv.head("calls")
                             .header("x-drover-next", requireNonNullElse(page.next(), ""))
@@ -86,7 +86,7 @@ class CallsController {
     Mono<Page<AuditTrail.Entry>> audit(ServerHttpRequest request) {
         QueryParameters query = new QueryParameters(request, "before", "limit");
         int limit = query.limit();
-        return database.call(
-                () -> Page.of(audit.page(query.text("before").orElse(null), limit + 1), limit, AuditTrail.Entry::id));
+        return database.call(() ->
+                Page.of(audit.findPage(query.text("before").orElse(null), limit + 1), limit, AuditTrail.Entry::id));
     }
 }

@@ -50,14 +50,14 @@ class HourlyUsageController {
                 .truncatedTo(ChronoUnit.DAYS);
         return database.call(() -> Page.whole(IntStream.range(0, 24)
                 .mapToObj(hours -> first.plus(hours, ChronoUnit.HOURS))
-                .filter(start -> !start.isAfter(now) && report.hasHoursFrom(start))
+                .filter(start -> !start.isAfter(now) && report.hasHourlyTotalsFrom(start))
                 .map(start ->
                         new Hour(start, groupsIn(dimension, new TimeRange(start, start.plus(1, ChronoUnit.HOURS)))))
                 .toList()));
     }
 
     private List<UsageRow> groupsIn(UsageDimension dimension, TimeRange range) {
-        return report.of(dimension, range, false).rows().stream()
+        return report.generate(dimension, range, false).rows().stream()
                 .map(row -> UsageRow.of(row.getKey().name(), null, row.getValue()))
                 .toList();
     }

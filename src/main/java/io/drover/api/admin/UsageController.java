@@ -48,7 +48,7 @@ class UsageController {
         TimeRange range = query.span();
         boolean asCsv = query.wantsCsv();
         return database.call(() -> {
-            UsageReport.Result result = report.of(dimension, range, daily);
+            UsageReport.Result result = report.generate(dimension, range, daily);
             List<UsageRow> rows = result.rows().stream()
                     .map(row -> UsageRow.of(
                             byDayAlone

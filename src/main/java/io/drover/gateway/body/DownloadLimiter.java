@@ -27,7 +27,7 @@ public final class DownloadLimiter {
     public void admit(ServerHttpRequest request, String keyId, long bytes) {
         MemoryBudget.Hold hold = budget.open(keyId);
         // One that is larger than the key's share can still go alone.
-        if (!hold.tryResize(Math.min(bytes, budget.bounds().share()), 0)) {
+        if (!hold.tryResize(Math.min(bytes, budget.bounds().perKeyBytes()), 0)) {
             throw budget.refusal();
         }
         untilRead(request, hold);

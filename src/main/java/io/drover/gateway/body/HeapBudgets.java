@@ -32,10 +32,10 @@ public final class HeapBudgets {
 
     HeapBudgets(LiveConfig config, MeterRegistry meters) {
         this.config = config;
-        Gauge.builder("drover.request.bytes.in.flight", () -> requests.held() + admin.held())
+        Gauge.builder("drover.request.bytes.in.flight", () -> requests.heldBytes() + admin.heldBytes())
                 .description("Request bodies and exports held in memory")
                 .register(meters);
-        Gauge.builder("drover.reply.bytes.in.flight", replies::held)
+        Gauge.builder("drover.reply.bytes.in.flight", replies::heldBytes)
                 .description("Replies, batch results and recalled conversations held in memory")
                 .register(meters);
     }
@@ -59,12 +59,12 @@ public final class HeapBudgets {
 
     private Bounds requestBounds() {
         Settings settings = config.current().settings();
-        return shared(settings.bytesInFlightLimit(), settings.maxRequestSize(), replies.held());
+        return shared(settings.bytesInFlightLimit(), settings.maxRequestSize(), replies.heldBytes());
     }
 
     private Bounds replyBounds() {
         Settings settings = config.current().settings();
-        return shared(settings.bytesInFlightLimit(), settings.maxReplySize(), requests.held());
+        return shared(settings.bytesInFlightLimit(), settings.maxReplySize(), requests.heldBytes());
     }
 
     /**
@@ -73,7 +73,7 @@ public final class HeapBudgets {
      */
     private Bounds shared(long limit, DataSize largest, long heldElsewhere) {
         long share = Math.max(limit / 2, largest.toBytes());
-        long left = heap * 3 / 4 - heldElsewhere - trees.held();
+        long left = heap * 3 / 4 - heldElsewhere - trees.heldBytes();
         return new Bounds(
                 Math.min(Math.max(limit, share + share / 4), left),
                 share,
@@ -84,7 +84,7 @@ public final class HeapBudgets {
 
     /** Trees stop short of the other two, so that they never keep a reply that has been paid for from being read. */
     private Bounds treeBounds() {
-        long left = heap * 2 / 3 - requests.held() - replies.held();
+        long left = heap * 2 / 3 - requests.heldBytes() - replies.heldBytes();
         return new Bounds(Math.min(heap * 9 / 16, left), heap / 2, heap / 32, MB, patience());
     }
 

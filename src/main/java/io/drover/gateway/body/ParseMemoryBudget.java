@@ -144,11 +144,11 @@ public final class ParseMemoryBudget {
 
     /** The most that one piece of work may cost. */
     long largest() {
-        return budget.bounds().share();
+        return budget.bounds().perKeyBytes();
     }
 
     long held() {
-        return budget.held();
+        return budget.heldBytes();
     }
 
     private Hold holdNow(long cost) {

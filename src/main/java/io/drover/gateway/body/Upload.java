@@ -92,7 +92,7 @@ public final class Upload extends BaseSubscriber<ByteBuf> {
     protected void hookOnNext(ByteBuf piece) {
         long size = body.size() + piece.readableBytes();
         checkSize(size);
-        long expected = declared >= 0 ? declared - size : MemoryBudget.UNKNOWN;
+        long expected = declared >= 0 ? declared - size : MemoryBudget.UNKNOWN_SIZE;
         if (size != declared && !evictable) {
             evictable = true;
             hold.onEviction(() -> onLoop(() -> fail(budget.refusal())));
@@ -143,7 +143,7 @@ public final class Upload extends BaseSubscriber<ByteBuf> {
 
     private void finish() {
         if (evictable) {
-            hold.finished();
+            hold.markFinished();
         }
         arrived.tryEmitEmpty();
     }

@@ -58,7 +58,7 @@ final class QuotaWait implements Disposable {
         for (Target target : queue.targets()) {
             PriorityWaitQueue line =
                     deployments.quota(target, call.endpoint().operation()).line();
-            if (line.join(ticket, lease -> call.channel().eventLoop().execute(() -> served(target, lease)))) {
+            if (line.enqueue(ticket, lease -> call.channel().eventLoop().execute(() -> served(target, lease)))) {
                 lines.add(line);
             }
         }
@@ -91,7 +91,7 @@ final class QuotaWait implements Disposable {
             over = true;
             call.queued(false);
             ticket.close();
-            lines.forEach(line -> line.leave(ticket));
+            lines.forEach(line -> line.remove(ticket));
             requireNonNull(timeout).dispose();
         }
     }

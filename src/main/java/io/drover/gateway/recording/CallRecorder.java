@@ -31,7 +31,7 @@ public final class CallRecorder {
     /** Writes down what the call has cost if this process dies now. It fails if that cannot be done. */
     public Mono<Void> open(Call call) {
         return Mono.create(done -> journal.append(
-                JournalEntry.open(CallRecordMapper.ifInterrupted(call)),
+                JournalEntry.openEntry(CallRecordMapper.ifInterrupted(call)),
                 call.channel().eventLoop(),
                 written -> call.onLoop(() -> {
                     if (written) {
@@ -48,12 +48,16 @@ public final class CallRecorder {
         CallRecord record = CallRecordMapper.of(call);
         // Anyone can make calls without a key, and must not be able to fill the disk with them. Token counts go on
         // when the journal is full, and must not either.
-        if (call.keys().isEmpty() || (call.isFree() && !journal.fault().isEmpty()) || refusals.absorb(record)) {
+        if (call.keys().isEmpty()
+                || (call.isFree() && !journal.failureReason().isEmpty())
+                || refusals.tryCount(record)) {
             call.markRecorded();
         } else {
             // If this line is not written, the reply still goes out: it is paid for, and the open line stands for it.
             journal.append(
-                    JournalEntry.last(record), call.channel().eventLoop(), written -> call.onLoop(call::markRecorded));
+                    JournalEntry.finalEntry(record),
+                    call.channel().eventLoop(),
+                    written -> call.onLoop(call::markRecorded));
         }
         for (Attempt attempt : call.attempts()) {
             meters.charge(

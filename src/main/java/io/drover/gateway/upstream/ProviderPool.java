@@ -33,7 +33,7 @@ final class ProviderPool {
     ProviderPool(Provider.ConnectionSettings link, @Nullable SslBundle bundle) {
         connections = ConnectionProvider.builder(link.provider())
                 .maxConnections(Math.max(1, link.maxConnections() / LoopResources.DEFAULT_IO_WORKER_COUNT))
-                .pendingAcquireMaxCount(PriorityWaitQueue.MAX_WAITING)
+                .pendingAcquireMaxCount(PriorityWaitQueue.MAX_WAITING_CALLS)
                 .pendingAcquireTimeout(WAIT_WHEN_FULL)
                 .maxIdleTime(MAX_IDLE)
                 .maxLifeTime(MAX_LIFE)

@@ -42,7 +42,7 @@ final class ReplyMemoryCharge {
     /**
      * The reply takes so many bytes now.
      *
-     * @param expected how many more it is likely to need before it ends, or {@link MemoryBudget#UNKNOWN}
+     * @param expected how many more it is likely to need before it ends, or {@link MemoryBudget#UNKNOWN_SIZE}
      */
     void need(long bytes, long expected) {
         long size = sizeOf(bytes);
@@ -68,7 +68,7 @@ final class ReplyMemoryCharge {
     void finish(long bytes, Runnable step) {
         long size = sizeOf(bytes);
         if (used) {
-            hold.finished();
+            hold.markFinished();
         }
         if (size == charged && !waiting) {
             step.run();
@@ -122,6 +122,6 @@ final class ReplyMemoryCharge {
     }
 
     private long share() {
-        return budgets.replies().bounds().share();
+        return budgets.replies().bounds().perKeyBytes();
     }
 }

@@ -58,7 +58,7 @@ final class WholeReplyReader implements ReplyReader {
         if (size > attempt.call().snapshot().settings().maxReplySize().toBytes()) {
             throw FailureKind.BAD_REPLY.because("Its reply is larger than max-reply-size.");
         }
-        exchange.holds(size, declared < 0 ? MemoryBudget.UNKNOWN : declared - size);
+        exchange.holds(size, declared < 0 ? MemoryBudget.UNKNOWN_SIZE : declared - size);
         exchange.pause(false);
     }
 

@@ -20,33 +20,33 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Journal implements AutoCloseable {
     /** Is told, on the journal's thread, whether the system has the line. From then on it outlives this process. */
-    public interface Receipt {
-        void written(boolean ok);
+    public interface WriteListener {
+        void onWrite(boolean written);
     }
 
-    private record Pending(JournalEntry line, Receipt receipt) {}
+    private record PendingWrite(JournalEntry entry, WriteListener listener) {}
 
     private static final Logger log = LoggerFactory.getLogger(Journal.class);
     /** What a power cut can lose, and most of the time that a call takes to show in reports. */
-    private static final long SEAL_EVERY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long ROLL_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     /** A segment is read whole when it is drained. */
-    private static final long LARGEST_SEGMENT = 4L << 20;
+    private static final long MAX_SEGMENT_BYTES = 4L << 20;
 
-    private static final int LARGEST_GROUP = 1000;
-    private static final int MOST_QUEUED = 100_000;
+    private static final int MAX_BATCH_ENTRIES = 1000;
+    private static final int MAX_QUEUED_ENTRIES = 100_000;
 
     private final JournalFiles files;
     private final JournalImporter importer;
     private final LiveConfig config;
-    private final Queue<Pending> queue = new ConcurrentLinkedQueue<>();
+    private final Queue<PendingWrite> queue = new ConcurrentLinkedQueue<>();
     private final AtomicInteger queued = new AtomicInteger();
-    private final List<JournalEntry> owed = new ArrayList<>();
+    private final List<JournalEntry> entriesToRetry = new ArrayList<>();
     private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
-    private final Thread writer = new Thread(this::run, "journal");
+    private final Thread writer = new Thread(this::runWriter, "journal");
 
     private boolean wasFull;
     private volatile boolean closing;
-    private volatile String fault = "";
+    private volatile String failureReason = "";
 
     Journal(JournalFiles files, JournalImporter importer, LiveConfig config) {
         this.files = files;
@@ -61,24 +61,24 @@ public final class Journal implements AutoCloseable {
      *
      * @param loop the caller's own. It wakes the writer after its other work, so that a busy loop's lines go together.
      */
-    public void append(JournalEntry entry, Executor loop, Receipt receipt) {
-        if (!entry.settlesMoney() && (isFull() || queued.get() >= MOST_QUEUED)) {
-            receipt.written(false);
+    public void append(JournalEntry entry, Executor loop, WriteListener listener) {
+        if (!entry.mayBeBillable() && (isFull() || queued.get() >= MAX_QUEUED_ENTRIES)) {
+            listener.onWrite(false);
             return;
         }
-        queue.add(new Pending(entry, receipt));
+        queue.add(new PendingWrite(entry, listener));
         if (queued.getAndIncrement() == 0) {
             loop.execute(() -> LockSupport.unpark(writer));
         }
     }
 
     /** Why calls cannot be recorded; empty if they can. */
-    public String fault() {
-        return isFull() ? "it has reached max-journal-size, because the database takes nothing" : fault;
+    public String failureReason() {
+        return isFull() ? "it has reached max-journal-size, because the database takes nothing" : failureReason;
     }
 
-    public long bytes() {
-        return files.bytes();
+    public long backlogBytes() {
+        return files.backlogBytes();
     }
 
     /** Writes what is left, and moves it to the database if that answers. */
@@ -87,35 +87,36 @@ public final class Journal implements AutoCloseable {
         closing = true;
         LockSupport.unpark(writer);
         writer.join();
-        importer.drain();
+        importer.importPending();
     }
 
     private boolean isFull() {
-        return files.bytes() >= config.current().settings().maxJournalSize().toBytes();
+        return files.backlogBytes()
+                >= config.current().settings().maxJournalSize().toBytes();
     }
 
-    private void run() {
-        long sealAt = System.nanoTime() + SEAL_EVERY_NANOS;
+    private void runWriter() {
+        long rollAt = System.nanoTime() + ROLL_INTERVAL_NANOS;
         while (!closing || !queue.isEmpty()) {
             if (queued.get() <= 0) {
-                LockSupport.parkNanos(sealAt - System.nanoTime());
+                LockSupport.parkNanos(rollAt - System.nanoTime());
             }
-            writeGroup();
-            if (System.nanoTime() - sealAt >= 0 || files.newestBytes() >= LARGEST_SEGMENT) {
-                payAndSeal();
-                reportFullness();
-                sealAt = System.nanoTime() + SEAL_EVERY_NANOS;
+            writeBatch();
+            if (System.nanoTime() - rollAt >= 0 || files.activeBytes() >= MAX_SEGMENT_BYTES) {
+                retryAndRoll();
+                logIfNewlyFull();
+                rollAt = System.nanoTime() + ROLL_INTERVAL_NANOS;
             }
         }
-        payAndSeal();
-        if (!owed.isEmpty()) {
+        retryAndRoll();
+        if (!entriesToRetry.isEmpty()) {
             log.error(
                     "The ends of {} calls could not be written. The next start records them as estimates.",
-                    owed.size());
+                    entriesToRetry.size());
         }
     }
 
-    private void reportFullness() {
+    private void logIfNewlyFull() {
         boolean full = isFull();
         if (full && !wasFull) {
             log.error("The journal has reached max-journal-size, so calls get 503 until the database takes them");
@@ -123,71 +124,71 @@ public final class Journal implements AutoCloseable {
         wasFull = full;
     }
 
-    private void writeGroup() {
-        List<Pending> group = new ArrayList<>();
-        while (group.size() < LARGEST_GROUP && !queue.isEmpty()) {
-            group.add(queue.remove());
+    private void writeBatch() {
+        List<PendingWrite> batch = new ArrayList<>();
+        while (batch.size() < MAX_BATCH_ENTRIES && !queue.isEmpty()) {
+            batch.add(queue.remove());
         }
-        if (group.isEmpty()) {
+        if (batch.isEmpty()) {
             return;
         }
-        List<JournalEntry> lines = group.stream().map(Pending::line).toList();
-        boolean ok = write(lines);
-        if (!ok) {
-            lines.stream().filter(JournalEntry::settlesMoney).forEach(owed::add);
+        List<JournalEntry> entries = batch.stream().map(PendingWrite::entry).toList();
+        boolean written = write(entries);
+        if (!written) {
+            entries.stream().filter(JournalEntry::mayBeBillable).forEach(entriesToRetry::add);
         }
-        queued.addAndGet(-group.size());
-        for (Pending pending : group) {
+        queued.addAndGet(-batch.size());
+        for (PendingWrite pending : batch) {
             try {
-                pending.receipt().written(ok);
+                pending.listener().onWrite(written);
             } catch (RejectedExecutionException e) {
                 log.debug("A call's event loop has stopped", e);
             }
         }
     }
 
-    private void payAndSeal() {
-        if (!owed.isEmpty() && write(owed)) {
-            owed.clear();
+    private void retryAndRoll() {
+        if (!entriesToRetry.isEmpty() && write(entriesToRetry)) {
+            entriesToRetry.clear();
         }
-        seal();
+        rollSegment();
     }
 
-    private boolean write(List<JournalEntry> lines) {
-        long before = files.newestBytes();
+    private boolean write(List<JournalEntry> entries) {
+        long bytesBefore = files.activeBytes();
         try {
             buffer.reset();
-            lines.forEach(entry -> entry.writeTo(buffer));
+            entries.forEach(entry -> entry.writeTo(buffer));
             files.append(buffer.toByteArray());
         } catch (IOException | RuntimeException e) {
-            failed(e);
+            recordFailure(e);
             // If a part of it could not be taken back, that must stay the last line of its file.
-            if (files.newestBytes() > before) {
-                seal();
+            if (files.activeBytes() > bytesBefore) {
+                rollSegment();
             }
             return false;
         }
-        if (!fault.isEmpty()) {
-            fault = "";
+        if (!failureReason.isEmpty()) {
+            failureReason = "";
             log.info("The journal can be written again");
         }
         return true;
     }
 
-    private void seal() {
+    private void rollSegment() {
         try {
-            files.seal();
+            files.closeActiveSegment();
         } catch (IOException e) {
-            failed(e);
+            recordFailure(e);
         }
     }
 
-    private void failed(Exception cause) {
-        if (fault.isEmpty()) {
+    private void recordFailure(Exception cause) {
+        if (failureReason.isEmpty()) {
             log.error(
                     "The journal under data-dir cannot be written, so calls get 503 until it can: {}",
                     cause.toString());
         }
-        fault = "it cannot be written: " + cause;
+        failureReason = "it cannot be written: " + cause;
     }
 }

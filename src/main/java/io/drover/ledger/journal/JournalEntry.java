@@ -10,11 +10,11 @@ import java.io.ByteArrayOutputStream;
  * @param isFinal false for the line before an attempt, which stands for the call if no later one is written
  */
 public record JournalEntry(boolean isFinal, CallRecord call) {
-    public static JournalEntry open(CallRecord call) {
+    public static JournalEntry openEntry(CallRecord call) {
         return new JournalEntry(false, call);
     }
 
-    public static JournalEntry last(CallRecord call) {
+    public static JournalEntry finalEntry(CallRecord call) {
         return new JournalEntry(true, call);
     }
 
@@ -23,7 +23,7 @@ public record JournalEntry(boolean isFinal, CallRecord call) {
     }
 
     /** Whether it records something that may have been paid for. An attempt that the journal refused was never made. */
-    boolean settlesMoney() {
+    boolean mayBeBillable() {
         return isFinal
                 && call.attempts().stream()
                         .anyMatch(attempt -> !attempt.outcome().equals(FailureKind.NOT_RECORDED.label()));

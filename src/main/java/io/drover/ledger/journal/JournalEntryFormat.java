@@ -23,14 +23,14 @@ import java.util.zip.CRC32C;
  */
 final class JournalEntryFormat {
     /** A caller's own text cannot match this, because a quotation mark in it is stored with a backslash. */
-    private static final Pattern START =
+    private static final Pattern ENTRY_HEADER =
             Pattern.compile("(?<version>[12]) (?<kind>[OF]) (?<id>\\w+) (?:(?<sum>[0-9a-f]{8}) )?(?=\\[\"\\k<id>\")");
 
     private static final Pattern CALL_ID = Pattern.compile(CallRecord.ID_PREFIX + "[0-9a-f]{28}");
-    private static final int KIND_AT = 2;
-    private static final int ID_AT = 4;
+    private static final int KIND_OFFSET = 2;
+    private static final int ID_OFFSET = 4;
     /** The id stands twice within this many characters: before the checksum, and at the start of the record. */
-    private static final int BOTH_IDS_WITHIN = 84;
+    private static final int BOTH_IDS_END_OFFSET = 84;
 
     private JournalEntryFormat() {}
 
@@ -46,55 +46,56 @@ final class JournalEntryFormat {
 
     /** Empty if it is damaged, or of a later format. */
     static Optional<JournalEntry> parse(String text) {
-        Matcher start = START.matcher(text);
-        if (!start.lookingAt()) {
+        Matcher header = ENTRY_HEADER.matcher(text);
+        if (!header.lookingAt()) {
             return Optional.empty();
         }
-        boolean trusted = start.group("version").equals("1") ? start.group("sum") == null : sumMatches(text, start);
+        boolean trusted =
+                header.group("version").equals("1") ? header.group("sum") == null : checksumMatches(text, header);
         if (!trusted) {
             return Optional.empty();
         }
-        return StoredRecordCodec.call(new String(text.substring(start.end()).getBytes(ISO_8859_1), UTF_8))
-                .map(call -> new JournalEntry(start.group("kind").equals("F"), call));
+        return StoredRecordCodec.call(new String(text.substring(header.end()).getBytes(ISO_8859_1), UTF_8))
+                .map(call -> new JournalEntry(header.group("kind").equals("F"), call));
     }
 
     /**
      * Gives the lines in the text between two line feeds. That is usually one, but a damaged line feed joins two lines,
      * and both of them are still good.
      */
-    static List<String> separate(String text) {
+    static List<String> splitEntries(String text) {
         if (isIntact(text)) {
             return List.of(text);
         }
-        List<String> lines = new ArrayList<>();
+        List<String> entries = new ArrayList<>();
         int from = 0;
-        for (MatchResult next : START.matcher(text).results().toList()) {
+        for (MatchResult next : ENTRY_HEADER.matcher(text).results().toList()) {
             if (next.start() > from) {
-                lines.add(text.substring(from, next.start() - 1));
+                entries.add(text.substring(from, next.start() - 1));
                 from = next.start();
             }
         }
         String last = text.substring(from);
         String withoutLastByte = last.substring(0, last.length() - 1);
-        lines.add(isIntact(withoutLastByte) ? withoutLastByte : last);
-        return lines;
+        entries.add(isIntact(withoutLastByte) ? withoutLastByte : last);
+        return entries;
     }
 
     /** Lets a reader pass over a line that a later one has replaced, without parsing it. */
-    static String idIn(String text) {
-        int end = text.indexOf(' ', ID_AT);
-        return end < 0 ? "" : text.substring(ID_AT, end);
+    static String peekCallId(String text) {
+        int end = text.indexOf(' ', ID_OFFSET);
+        return end < 0 ? "" : text.substring(ID_OFFSET, end);
     }
 
     /** The ids that a damaged line may have had, if it was a final one. Where one copy is damaged, the other is right. */
-    static List<String> callsEndedBy(String damaged) {
-        if (damaged.length() < BOTH_IDS_WITHIN) {
+    static List<String> finalCallIdsOf(String damaged) {
+        if (damaged.length() < BOTH_IDS_END_OFFSET) {
             return List.of();
         }
-        char kind = damaged.charAt(KIND_AT);
+        char kind = damaged.charAt(KIND_OFFSET);
         boolean wasFinal = kind == 'F' || (kind != 'O' && !damaged.contains(CallRecord.INTERRUPTED));
         return wasFinal
-                ? CALL_ID.matcher(damaged.substring(0, BOTH_IDS_WITHIN))
+                ? CALL_ID.matcher(damaged.substring(0, BOTH_IDS_END_OFFSET))
                         .results()
                         .map(MatchResult::group)
                         .toList()
@@ -102,16 +103,16 @@ final class JournalEntryFormat {
     }
 
     private static boolean isIntact(String text) {
-        Matcher start = START.matcher(text);
-        return start.lookingAt() && sumMatches(text, start);
+        Matcher header = ENTRY_HEADER.matcher(text);
+        return header.lookingAt() && checksumMatches(text, header);
     }
 
-    private static boolean sumMatches(String text, Matcher start) {
-        String stated = start.group("sum");
+    private static boolean checksumMatches(String text, Matcher header) {
+        String stated = header.group("sum");
         return stated != null
                 && stated.equals(checksum(
-                        text.substring(0, start.start("sum")).getBytes(ISO_8859_1),
-                        text.substring(start.end()).getBytes(ISO_8859_1)));
+                        text.substring(0, header.start("sum")).getBytes(ISO_8859_1),
+                        text.substring(header.end()).getBytes(ISO_8859_1)));
     }
 
     private static String checksum(byte[] head, byte[] record) {

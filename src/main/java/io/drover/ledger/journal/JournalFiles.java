@@ -22,65 +22,65 @@ import org.springframework.stereotype.Component;
 /** The journal's files. One thread appends to the newest, and another drains those that are sealed. */
 @Component
 final class JournalFiles {
-    record Sealed(Path file, long bytes) {}
+    record ClosedSegment(Path file, long bytes) {}
 
-    private static final Pattern NAME = Pattern.compile("\\d{16}\\.log");
+    private static final Pattern SEGMENT_NAME = Pattern.compile("\\d{16}\\.log");
 
-    private final Path folder;
-    private final Queue<Sealed> sealed = new ConcurrentLinkedQueue<>();
-    private final AtomicLong bytes = new AtomicLong();
+    private final Path directory;
+    private final Queue<ClosedSegment> closedSegments = new ConcurrentLinkedQueue<>();
+    private final AtomicLong backlogBytes = new AtomicLong();
     private long lastNumber;
-    private @Nullable Path newest;
+    private @Nullable Path activeFile;
     private @Nullable FileChannel channel;
-    private long newestBytes;
+    private long activeBytes;
 
-    JournalFiles(DataDirectory data) throws IOException {
-        folder = Files.createDirectories(data.resolve("journal"));
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.filter(
-                            each -> NAME.matcher(each.getFileName().toString()).matches())
+    JournalFiles(DataDirectory dataDirectory) throws IOException {
+        directory = Files.createDirectories(dataDirectory.resolve("journal"));
+        try (Stream<Path> files = Files.list(directory)) {
+            for (Path file : files.filter(each ->
+                            SEGMENT_NAME.matcher(each.getFileName().toString()).matches())
                     .sorted()
                     .toList()) {
-                sealed.add(new Sealed(file, Files.size(file)));
-                bytes.addAndGet(Files.size(file));
+                closedSegments.add(new ClosedSegment(file, Files.size(file)));
+                backlogBytes.addAndGet(Files.size(file));
                 lastNumber = Long.parseLong(file.getFileName().toString().substring(0, 16));
             }
         }
     }
 
     /** All that has not reached the database. */
-    long bytes() {
-        return bytes.get();
+    long backlogBytes() {
+        return backlogBytes.get();
     }
 
-    long newestBytes() {
-        return newestBytes;
+    long activeBytes() {
+        return activeBytes;
     }
 
     /** All of the lines or none: a call that is refused must not leave a line that would be billed. */
-    void append(byte[] lines) throws IOException {
+    void append(byte[] entries) throws IOException {
         if (channel == null) {
             lastNumber = Math.max(lastNumber + 1, System.currentTimeMillis());
-            newest = folder.resolve(String.format(Locale.ROOT, "%016d.log", lastNumber));
-            channel = FileChannel.open(newest, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+            activeFile = directory.resolve(String.format(Locale.ROOT, "%016d.log", lastNumber));
+            channel = FileChannel.open(activeFile, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         }
-        ByteBuffer buffer = ByteBuffer.wrap(lines);
+        ByteBuffer buffer = ByteBuffer.wrap(entries);
         try {
             while (buffer.hasRemaining()) {
                 channel.write(buffer);
             }
         } catch (IOException e) {
-            channel.truncate(newestBytes);
+            channel.truncate(activeBytes);
             buffer.rewind();
             throw e;
         } finally {
-            newestBytes += buffer.position();
-            bytes.addAndGet(buffer.position());
+            activeBytes += buffer.position();
+            backlogBytes.addAndGet(buffer.position());
         }
     }
 
     /** Syncs the newest file to the disk and hands it over. Nothing is added to it afterwards, even if that fails. */
-    void seal() throws IOException {
+    void closeActiveSegment() throws IOException {
         if (channel == null) {
             return;
         }
@@ -88,25 +88,25 @@ final class JournalFiles {
             closing.force(false);
         } finally {
             channel = null;
-            sealed.add(new Sealed(requireNonNull(newest), newestBytes));
-            newestBytes = 0;
+            closedSegments.add(new ClosedSegment(requireNonNull(activeFile), activeBytes));
+            activeBytes = 0;
         }
     }
 
     @Nullable
-    Sealed oldestSealed() {
-        return sealed.peek();
+    ClosedSegment oldestClosedSegment() {
+        return closedSegments.peek();
     }
 
-    /** @param keep whether to set the file aside for someone to look at, rather than delete it */
-    void drained(Sealed segment, boolean keep) throws IOException {
+    /** @param damaged whether to set the file aside for someone to look at, rather than delete it */
+    void removeImported(ClosedSegment segment, boolean damaged) throws IOException {
         Path file = segment.file();
-        if (keep) {
+        if (damaged) {
             Files.move(file, file.resolveSibling(file.getFileName() + ".damaged"), StandardCopyOption.REPLACE_EXISTING);
         } else {
             Files.deleteIfExists(file);
         }
-        sealed.remove(segment);
-        bytes.addAndGet(-segment.bytes());
+        closedSegments.remove(segment);
+        backlogBytes.addAndGet(-segment.bytes());
     }
 }

@@ -28,106 +28,109 @@ public final class JournalImporter {
 
     private final JournalFiles files;
     private final Database database;
-    private final CallTable calls;
-    private final UsageTotalsTable totals;
-    private final OpenCallTable open;
+    private final CallTable callTable;
+    private final UsageTotalsTable totalsTable;
+    private final OpenCallTable openCallTable;
     private final JumpTolerantClock clock;
-    private volatile String fault = "";
+    private volatile String failureReason = "";
 
     /** Brings the database up to date with what the last process left, before anything is served. */
     JournalImporter(
             JournalFiles files,
             Database database,
-            CallTable calls,
-            UsageTotalsTable totals,
-            DataDirectory folder,
+            CallTable callTable,
+            UsageTotalsTable totalsTable,
+            DataDirectory dataDirectory,
             JumpTolerantClock clock)
             throws IOException {
         this.clock = clock;
         this.files = files;
         this.database = database;
-        this.calls = calls;
-        this.totals = totals;
-        this.open = new OpenCallTable(database, folder.id());
+        this.callTable = callTable;
+        this.totalsTable = totalsTable;
+        this.openCallTable = new OpenCallTable(database, dataDirectory.replicaId());
         try {
-            drainAll();
-            List<JournalEntry> interrupted = open.all().stream()
-                    .map(entry -> JournalEntry.last(entry.call()))
+            importClosedSegments();
+            List<JournalEntry> interrupted = openCallTable.findOwn().stream()
+                    .map(entry -> JournalEntry.finalEntry(entry.call()))
                     .toList();
             if (!interrupted.isEmpty()) {
-                apply(interrupted);
+                importEntries(interrupted);
                 log.warn(
                         "{} calls were with a provider when Drover last stopped. They are recorded as estimates.",
                         interrupted.size());
             }
         } catch (DataAccessException | TransactionException e) {
-            throw new ConfigException("The journal cannot be moved into the database (" + Database.reasonOf(e)
+            throw new ConfigException("The journal cannot be moved into the database (" + Database.describeError(e)
                     + "). Nothing is lost; start again once the database takes writes.");
         }
     }
 
     /** Why the journal is growing; empty if it is not. */
-    public String fault() {
-        return fault;
+    public String failureReason() {
+        return failureReason;
     }
 
     @Scheduled(fixedDelay = 200)
-    synchronized void drain() {
+    synchronized void importPending() {
         try {
-            drainAll();
-            if (!fault.isEmpty()) {
+            importClosedSegments();
+            if (!failureReason.isEmpty()) {
                 log.info("The database takes calls again, and has caught up with the journal");
             }
-            fault = "";
+            failureReason = "";
         } catch (IOException | RuntimeException e) {
-            if (fault.isEmpty()) {
+            if (failureReason.isEmpty()) {
                 log.error(
                         "Calls cannot be moved into the database, and wait in the journal until they can: {}",
-                        Database.reasonOf(e));
+                        Database.describeError(e));
             }
-            fault = Database.reasonOf(e);
+            failureReason = Database.describeError(e);
         }
     }
 
     /** No call lasts a day, so its replica has gone for good. */
     @Scheduled(fixedDelay = 1, initialDelay = 1, timeUnit = TimeUnit.MINUTES)
-    synchronized void recordAbandoned() {
+    synchronized void recordAbandonedCalls() {
         try {
-            List<JournalEntry> abandoned = open.ofOthersBefore(clock.earliest().minus(Duration.ofDays(1)));
-            apply(abandoned.stream()
-                    .map(entry -> JournalEntry.last(entry.call()))
+            List<JournalEntry> abandoned =
+                    openCallTable.findOfOtherReplicasBefore(clock.earliest().minus(Duration.ofDays(1)));
+            importEntries(abandoned.stream()
+                    .map(entry -> JournalEntry.finalEntry(entry.call()))
                     .toList());
-            open.forget(abandoned);
+            openCallTable.delete(abandoned);
         } catch (DataAccessException | TransactionException e) {
             log.debug("Abandoned calls wait until the database answers", e);
         }
     }
 
-    private void drainAll() throws IOException {
-        for (JournalFiles.Sealed next = files.oldestSealed(); next != null; next = files.oldestSealed()) {
+    private void importClosedSegments() throws IOException {
+        for (JournalFiles.ClosedSegment next = files.oldestClosedSegment();
+                next != null;
+                next = files.oldestClosedSegment()) {
             Path file = next.file();
-            JournalSegment segment = JournalSegment.of(read(file));
-            apply(segment.latest());
-            recordAsEstimates(segment.endsLost());
-            if (segment.torn()) {
+            JournalSegment segment = JournalSegment.parse(read(file));
+            importEntries(segment.latestEntries());
+            recordAsEstimates(segment.lostFinalCallIds());
+            if (segment.truncated()) {
                 log.warn("The last line of {} was cut short. No caller had been answered on the strength of it.", file);
             }
-            if (segment.unreadable() > 0) {
+            if (segment.unreadableEntries() > 0) {
                 log.error(
                         "{} lines of {} cannot be read. The others are recorded, and the file is kept as .damaged",
-                        segment.unreadable(),
+                        segment.unreadableEntries(),
                         file);
             }
-            files.drained(next, segment.unreadable() > 0);
+            files.removeImported(next, segment.unreadableEntries() > 0);
         }
     }
 
     /** No other line will come for these calls, so their open lines stand for them. */
     private void recordAsEstimates(Set<String> ids) {
         if (!ids.isEmpty()) {
-            apply(open.all().stream()
+            importEntries(openCallTable.findOwn().stream()
                     .filter(entry -> ids.contains(entry.call().id()))
-                    .map(entry -> JournalEntry.last(entry.call()))
+                    .map(entry -> JournalEntry.finalEntry(entry.call()))
                     .toList());
         }
     }
@@ -142,16 +145,16 @@ public final class JournalImporter {
         }
     }
 
-    private void apply(List<JournalEntry> lines) {
-        if (lines.isEmpty()) {
+    private void importEntries(List<JournalEntry> entries) {
+        if (entries.isEmpty()) {
             return;
         }
         database.inTransaction(() -> {
-            totals.add(calls.insertNew(lines.stream()
+            totalsTable.add(callTable.insertNew(entries.stream()
                     .filter(JournalEntry::isFinal)
                     .map(JournalEntry::call)
                     .toList()));
-            open.follow(lines);
+            openCallTable.update(entries);
         });
     }
 }

@@ -13,40 +13,41 @@ import java.util.TreeMap;
 /**
  * What one file of the journal holds.
  *
- * @param latest the last readable line of each call
- * @param torn whether the file ends in the middle of a line, as after a crash or on a full disk
- * @param unreadable how many whole lines could not be read
- * @param endsLost the ids of calls that have ended, but whose final line is among the unreadable ones
+ * @param latestEntries the last readable line of each call
+ * @param truncated whether the file ends in the middle of a line, as after a crash or on a full disk
+ * @param unreadableEntries how many whole lines could not be read
+ * @param lostFinalCallIds the ids of calls that have ended, but whose final line is among the unreadable ones
  */
-record JournalSegment(List<JournalEntry> latest, boolean torn, int unreadable, Set<String> endsLost) {
-    static JournalSegment of(byte[] content) {
+record JournalSegment(
+        List<JournalEntry> latestEntries, boolean truncated, int unreadableEntries, Set<String> lostFinalCallIds) {
+    static JournalSegment parse(byte[] content) {
         // With one character for each byte, a damaged byte cannot change how its neighbours are decoded.
         String text = new String(content, ISO_8859_1);
-        List<String> lines = new ArrayList<>();
+        List<String> storedEntries = new ArrayList<>();
         for (String line : text.split("\n", -1)) {
             if (!line.isBlank()) {
-                lines.addAll(JournalEntryFormat.separate(line));
+                storedEntries.addAll(JournalEntryFormat.splitEntries(line));
             }
         }
-        Map<String, JournalEntry> latest = new TreeMap<>();
-        Set<String> endsLost = new HashSet<>();
-        boolean torn = false;
-        int unreadable = 0;
-        for (int i = lines.size() - 1; i >= 0; i--) {
-            String stored = lines.get(i);
-            if (latest.containsKey(JournalEntryFormat.idIn(stored))) {
+        Map<String, JournalEntry> latestEntries = new TreeMap<>();
+        Set<String> lostFinalCallIds = new HashSet<>();
+        boolean truncated = false;
+        int unreadableEntries = 0;
+        for (int i = storedEntries.size() - 1; i >= 0; i--) {
+            String stored = storedEntries.get(i);
+            if (latestEntries.containsKey(JournalEntryFormat.peekCallId(stored))) {
                 continue;
             }
             Optional<JournalEntry> line = JournalEntryFormat.parse(stored);
             if (line.isPresent()) {
-                latest.put(line.get().call().id(), line.get());
-            } else if (i == lines.size() - 1 && !text.endsWith("\n")) {
-                torn = true;
+                latestEntries.put(line.get().call().id(), line.get());
+            } else if (i == storedEntries.size() - 1 && !text.endsWith("\n")) {
+                truncated = true;
             } else {
-                unreadable++;
-                endsLost.addAll(JournalEntryFormat.callsEndedBy(stored));
+                unreadableEntries++;
+                lostFinalCallIds.addAll(JournalEntryFormat.finalCallIdsOf(stored));
             }
         }
-        return new JournalSegment(List.copyOf(latest.values()), torn, unreadable, endsLost);
+        return new JournalSegment(List.copyOf(latestEntries.values()), truncated, unreadableEntries, lostFinalCallIds);
     }
 }

@@ -18,27 +18,27 @@ final class LedgerHealthIndicator implements HealthIndicator {
         this.journal = journal;
         this.importer = importer;
         this.probe = probe;
-        Gauge.builder("drover.journal.bytes", journal::bytes)
+        Gauge.builder("drover.journal.bytes", journal::backlogBytes)
                 .description("Calls in the journal that have not reached the database")
                 .register(meters);
-        Gauge.builder("drover.database.up", () -> databaseFault().isEmpty() ? 1 : 0)
+        Gauge.builder("drover.database.up", () -> databaseFailureReason().isEmpty() ? 1 : 0)
                 .description("0 while the database takes no writes")
                 .register(meters);
     }
 
     @Override
     public Health health() {
-        String fault = journal.fault();
-        String databaseFault = databaseFault();
-        return (fault.isEmpty() ? Health.up() : Health.down())
-                .withDetail("journal", fault.isEmpty() ? "ok" : fault)
-                .withDetail("journal_bytes", journal.bytes())
-                .withDetail("database", databaseFault.isEmpty() ? "ok" : databaseFault)
+        String reason = journal.failureReason();
+        String databaseReason = databaseFailureReason();
+        return (reason.isEmpty() ? Health.up() : Health.down())
+                .withDetail("journal", reason.isEmpty() ? "ok" : reason)
+                .withDetail("journal_bytes", journal.backlogBytes())
+                .withDetail("database", databaseReason.isEmpty() ? "ok" : databaseReason)
                 .build();
     }
 
-    private String databaseFault() {
-        String fault = importer.fault();
-        return fault.isEmpty() ? probe.fault() : fault;
+    private String databaseFailureReason() {
+        String reason = importer.failureReason();
+        return reason.isEmpty() ? probe.failureReason() : reason;
     }
 }

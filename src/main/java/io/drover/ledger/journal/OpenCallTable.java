@@ -19,25 +19,25 @@ final class OpenCallTable {
     private static final Logger log = LoggerFactory.getLogger(OpenCallTable.class);
 
     private final Database database;
-    private final String replica;
+    private final String replicaId;
     private boolean warned;
 
-    OpenCallTable(Database database, String replica) {
+    OpenCallTable(Database database, String replicaId) {
         this.database = database;
-        this.replica = replica;
+        this.replicaId = replicaId;
     }
 
-    List<JournalEntry> all() {
-        return select("replica = ?", replica);
+    List<JournalEntry> findOwn() {
+        return select("replica = ?", replicaId);
     }
 
-    List<JournalEntry> ofOthersBefore(Instant time) {
-        return select("replica <> ? AND id < ?", replica, Ids.lowestAt(CallRecord.ID_PREFIX, time));
+    List<JournalEntry> findOfOtherReplicasBefore(Instant time) {
+        return select("replica <> ? AND id < ?", replicaId, Ids.lowestAt(CallRecord.ID_PREFIX, time));
     }
 
     /** A row that cannot be read stays where it is, since the release that wrote it may still come for it. */
     private List<JournalEntry> select(String condition, Object... values) {
-        List<JournalEntry> lines = new ArrayList<>();
+        List<JournalEntry> entries = new ArrayList<>();
         database.jdbc()
                 .sql("SELECT id, line FROM open_calls WHERE " + condition)
                 .params(values)
@@ -45,7 +45,7 @@ final class OpenCallTable {
                     String id = row.getString("id");
                     Optional<CallRecord> call = StoredRecordCodec.call(row.getString("line"));
                     if (call.isPresent()) {
-                        lines.add(JournalEntry.open(call.get()));
+                        entries.add(JournalEntry.openEntry(call.get()));
                     } else if (!warned) {
                         warned = true;
                         log.warn(
@@ -53,29 +53,30 @@ final class OpenCallTable {
                                 id);
                     }
                 });
-        return lines;
+        return entries;
     }
 
-    void forget(List<JournalEntry> lines) {
+    void delete(List<JournalEntry> entries) {
         database.batch(
                 "DELETE FROM open_calls WHERE id = ?",
-                lines,
+                entries,
                 entry -> List.of(entry.call().id()));
     }
 
     /** Keeps the open lines among these, and forgets the calls that the final ones end. */
-    void follow(List<JournalEntry> lines) {
-        Set<String> known = database.jdbc()
+    void update(List<JournalEntry> entries) {
+        Set<String> openIds = database.jdbc()
                 .sql("SELECT id FROM open_calls WHERE replica = ?")
-                .param(replica)
+                .param(replicaId)
                 .query((row, number) -> row.getString(1))
                 .set();
-        forget(lines.stream()
-                .filter(entry -> entry.isFinal() && known.contains(entry.call().id()))
+        delete(entries.stream()
+                .filter(entry ->
+                        entry.isFinal() && openIds.contains(entry.call().id()))
                 .toList());
         database.batch(
                 "INSERT INTO open_calls (id, replica, line) VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET line = excluded.line",
-                lines.stream().filter(entry -> !entry.isFinal()).toList(),
-                entry -> List.of(entry.call().id(), replica, new String(StoredRecordCodec.of(entry.call()), UTF_8)));
+                entries.stream().filter(entry -> !entry.isFinal()).toList(),
+                entry -> List.of(entry.call().id(), replicaId, new String(StoredRecordCodec.of(entry.call()), UTF_8)));
     }
 }

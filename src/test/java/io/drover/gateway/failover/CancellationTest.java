@@ -38,7 +38,7 @@ class CancellationTest extends FailoverTestBase {
                 model().deployments().get(0).provider().keys().get(0),
                 true);
         LimitDecision.Lease room = (LimitDecision.Lease)
-                drover.bean(DeploymentRegistry.class).quota(target).line().take(0);
+                drover.bean(DeploymentRegistry.class).quota(target).line().tryAcquire(0);
         OpenStream stream = client.stream(Sample.CHAT, "m");
         awaitDeploymentField("m@a", "/keys/0/quota/waiting", "1");
 

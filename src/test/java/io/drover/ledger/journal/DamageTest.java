@@ -20,26 +20,26 @@ import tools.jackson.databind.JsonNode;
 class DamageTest extends GatewayTest {
     @Test
     void noFlippedBitChangesACallOrLosesItsNeighbour() {
-        List<JournalEntry> lines = List.of(line("1", false), line("2", true), line("1", true), line("3", true));
+        List<JournalEntry> entries = List.of(entry("1", false), entry("2", true), entry("1", true), entry("3", true));
         ByteArrayOutputStream file = new ByteArrayOutputStream();
-        for (JournalEntry entry : lines) {
+        for (JournalEntry entry : entries) {
             int from = file.size();
             JournalEntryFormat.write(entry, file);
-            byte[] whole = bytesOf(lines);
+            byte[] whole = bytesOf(entries);
             for (int bit = from * 8; bit < file.size() * 8; bit++) {
                 byte[] damaged = whole.clone();
                 damaged[bit / 8] ^= (byte) (1 << (bit % 8));
                 boolean inLineFeed = bit / 8 == file.size() - 1;
-                List<JournalEntry> others = lines.stream()
+                List<JournalEntry> others = entries.stream()
                         .filter(other -> inLineFeed || !other.equals(entry))
                         .toList();
 
-                JournalSegment segment = JournalSegment.of(damaged);
+                JournalSegment segment = JournalSegment.parse(damaged);
 
-                assertThat(segment.latest())
+                assertThat(segment.latestEntries())
                         .as("bit %d", bit)
-                        .isEqualTo(JournalSegment.of(bytesOf(others)).latest());
-                assertThat(segment.endsLost().contains(entry.call().id()))
+                        .isEqualTo(JournalSegment.parse(bytesOf(others)).latestEntries());
+                assertThat(segment.lostFinalCallIds().contains(entry.call().id()))
                         .as("bit %d", bit)
                         .isEqualTo(entry.isFinal() && !inLineFeed);
             }
@@ -48,14 +48,14 @@ class DamageTest extends GatewayTest {
 
     @Test
     void aLineDoesNotEscapeItsChecksumByClaimingFormat1() {
-        byte[] stored = bytesOf(List.of(line("1", true)));
+        byte[] stored = bytesOf(List.of(entry("1", true)));
         stored[0] = '1';
 
-        assertThat(JournalSegment.of(stored).latest()).isEmpty();
+        assertThat(JournalSegment.parse(stored).latestEntries()).isEmpty();
     }
 
     @Test
-    void aCallWhoseFinalLineIsDamagedIsRecordedAsAnEstimateWithoutARestart() throws IOException {
+    void aCallWhoseFinalEntryIsDamagedIsRecordedAsAnEstimateWithoutARestart() throws IOException {
         serve("openai");
         JournalFiles journalFiles = drover.bean(JournalFiles.class);
         Path folder = drover.dataDir().resolve("journal");
@@ -63,7 +63,7 @@ class DamageTest extends GatewayTest {
         // The drain takes this lock too.
         synchronized (drover.bean(JournalImporter.class)) {
             answer = client.chat("m");
-            await().until(() -> journalFiles.newestBytes() == 0);
+            await().until(() -> journalFiles.activeBytes() == 0);
             for (Path file : filesIn(folder)) {
                 Files.writeString(
                         file, Files.readString(file, ISO_8859_1).replace(",0.00007,", ",8.00007,"), ISO_8859_1);
@@ -81,14 +81,14 @@ class DamageTest extends GatewayTest {
     void anotherReplicasUnreadableRowStaysAndHoldsUpNoOther() {
         serve("openai", "retention: 36500d");
         Database database = drover.bean(Database.class);
-        String readable = StoredFormatTest.LINE.replace("01a000000000aaaa", "010000000000aaaa");
-        String id = JournalEntryFormat.idIn(readable);
+        String readable = StoredFormatTest.FORMAT_1_ENTRY.replace("01a000000000aaaa", "010000000000aaaa");
+        String id = JournalEntryFormat.peekCallId(readable);
         database.batch(
                 "INSERT INTO open_calls (id, replica, line) VALUES (?, 'elsewhere', ?)",
                 List.of(List.of("call_00", "{\"format\":3}"), List.of(id, readable.substring(readable.indexOf('[')))),
                 row -> row);
 
-        drover.bean(JournalImporter.class).recordAbandoned();
+        drover.bean(JournalImporter.class).recordAbandonedCalls();
 
         assertThat(admin.get("/admin/calls/" + id).status()).isEqualTo(200);
         assertThat(database.jdbc()
@@ -103,16 +103,16 @@ class DamageTest extends GatewayTest {
         }
     }
 
-    private static JournalEntry line(String mark, boolean isFinal) {
-        String text = StoredFormatTest.LINE.strip().replace("aaaa", mark.repeat(4));
+    private static JournalEntry entry(String mark, boolean isFinal) {
+        String text = StoredFormatTest.FORMAT_1_ENTRY.strip().replace("aaaa", mark.repeat(4));
         return JournalEntryFormat.parse(
                         isFinal ? text : text.replace("1 F", "1 O").replace("200,\"ok\"", "500,\"interrupted\""))
                 .orElseThrow();
     }
 
-    private static byte[] bytesOf(List<JournalEntry> lines) {
+    private static byte[] bytesOf(List<JournalEntry> entries) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        lines.forEach(entry -> JournalEntryFormat.write(entry, bytes));
+        entries.forEach(entry -> JournalEntryFormat.write(entry, bytes));
         return bytes.toByteArray();
     }
 }

@@ -35,7 +35,7 @@ class OutagesTest extends GatewayTest {
         ScriptedProvider provider = serve("openai", "max-journal-size: 8KB");
         IssuedKey key = drover.issueKey("'name': 'locked-out'");
         drover.awaitRecord(client.chat("m"));
-        await().until(() -> drover.bean(Journal.class).bytes() == 0);
+        await().until(() -> drover.bean(Journal.class).backlogBytes() == 0);
         ClientResponse last;
         try (Connection other = DriverManager.getConnection(
                         "jdbc:sqlite:" + drover.dataDir().resolve("drover.db"));
@@ -43,14 +43,14 @@ class OutagesTest extends GatewayTest {
             statement.execute("BEGIN IMMEDIATE");
             last = key.client().chat("m");
             await().until(() -> key.client().chat("m").status() == 503);
-            long bytes = drover.bean(Journal.class).bytes();
+            long bytes = drover.bean(Journal.class).backlogBytes();
 
             assertThat(Stream.generate(() -> key.client().chat("m").status()).limit(20))
                     .containsOnly(503);
             assertThat(client.post("/v1/responses/input_tokens", Sample.RESPONSES.request("m", false))
                             .status())
                     .isEqualTo(200);
-            assertThat(drover.bean(Journal.class).bytes()).isEqualTo(bytes);
+            assertThat(drover.bean(Journal.class).backlogBytes()).isEqualTo(bytes);
             assertThat(admin.get("/admin/usage").status()).isEqualTo(200);
 
             // Waits as long as the drain does, and leaves this thread a connection that has failed to begin.
@@ -85,7 +85,7 @@ class OutagesTest extends GatewayTest {
                 .next(Script.stream(Sample.CHAT.opening()).waitFor(broken).send(Sample.CHAT.rest()));
         OpenStream inFlight = client.stream(Sample.CHAT, "m");
         inFlight.readUntil("Hello");
-        await().until(() -> drover.bean(Journal.class).bytes() == 0);
+        await().until(() -> drover.bean(Journal.class).backlogBytes() == 0);
         Path folder = drover.dataDir().resolve("journal");
         Path aside = Files.move(folder, folder.resolveSibling("aside"));
         ClientResponse refused;
@@ -119,13 +119,14 @@ class OutagesTest extends GatewayTest {
         // The drain takes this lock too.
         synchronized (drover.bean(JournalImporter.class)) {
             client.chat("m");
-            Files.delete(await().until(files::oldestSealed, Objects::nonNull).file());
+            Files.delete(
+                    await().until(files::oldestClosedSegment, Objects::nonNull).file());
         }
 
         drover.awaitRecord(client.chat("m"));
 
         output.awaitLine("was removed before it reached the database");
-        await().until(() -> files.bytes() == 0);
+        await().until(() -> files.backlogBytes() == 0);
     }
 
     private void changeSomething() {

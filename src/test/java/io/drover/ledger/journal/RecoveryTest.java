@@ -25,9 +25,9 @@ class RecoveryTest {
     void whatACrashLeftIsRecordedOnceHoweverOftenItIsReplayed(@TempDir Path folder) throws IOException {
         Path journal = Files.createDirectories(folder.resolve("data/journal"));
         List<String> files = List.of(
-                open("1") + open("2") + last("2") + open("3"),
-                last("1") + "\0\0\0 not a line\n" + last("4"),
-                open("5") + last("5").substring(0, 90));
+                openEntry("1") + openEntry("2") + finalEntry("2") + openEntry("3"),
+                finalEntry("1") + "\0\0\0 not a line\n" + finalEntry("4"),
+                openEntry("5") + finalEntry("5").substring(0, 90));
 
         for (int start = 0; start < 2; start++) {
             for (int i = 0; i < files.size(); i++) {
@@ -47,14 +47,15 @@ class RecoveryTest {
     }
 
     @Test
-    void aLineCutAtAnyByteLosesNoOtherAndIsNotTakenForDamage() {
-        String whole = last("2").strip();
+    void anEntryCutAtAnyByteLosesNoOtherAndIsNotTakenForDamage() {
+        String whole = finalEntry("2").strip();
         for (int length = 1; length < whole.length(); length++) {
-            JournalSegment segment = JournalSegment.of((last("1") + whole.substring(0, length)).getBytes(UTF_8));
+            JournalSegment segment =
+                    JournalSegment.parse((finalEntry("1") + whole.substring(0, length)).getBytes(UTF_8));
 
-            assertThat(segment.latest()).hasSize(1);
-            assertThat(segment.torn()).isTrue();
-            assertThat(segment.unreadable()).isZero();
+            assertThat(segment.latestEntries()).hasSize(1);
+            assertThat(segment.truncated()).isTrue();
+            assertThat(segment.unreadableEntries()).isZero();
         }
     }
 
@@ -68,11 +69,12 @@ class RecoveryTest {
         [["m1"              | [null,["m1"
         200                 | "fine"
         """)
-    void aDamagedLineIsCountedAndTheLineBeforeItStandsForItsCall(String good, String bad) {
-        JournalSegment segment = JournalSegment.of((open("1") + last("1").replace(good, bad)).getBytes(UTF_8));
+    void aDamagedEntryIsCountedAndTheEntryBeforeItStandsForItsCall(String good, String bad) {
+        JournalSegment segment =
+                JournalSegment.parse((openEntry("1") + finalEntry("1").replace(good, bad)).getBytes(UTF_8));
 
-        assertThat(segment.unreadable()).isOne();
-        assertThat(segment.latest()).map(JournalEntry::isFinal).containsExactly(false);
+        assertThat(segment.unreadableEntries()).isOne();
+        assertThat(segment.latestEntries()).map(JournalEntry::isFinal).containsExactly(false);
     }
 
     @Test
@@ -86,11 +88,11 @@ class RecoveryTest {
                 .doesNotContain("\tat ");
     }
 
-    private static String last(String mark) {
-        return StoredFormatTest.LINE.replace("aaaa", mark.repeat(4));
+    private static String finalEntry(String mark) {
+        return StoredFormatTest.FORMAT_1_ENTRY.replace("aaaa", mark.repeat(4));
     }
 
-    private static String open(String mark) {
-        return last(mark).replace("1 F", "1 O").replace("200,\"ok\"", "500,\"interrupted\"");
+    private static String openEntry(String mark) {
+        return finalEntry(mark).replace("1 F", "1 O").replace("200,\"ok\"", "500,\"interrupted\"");
     }
 }

@@ -25,14 +25,14 @@ class StoredFormatTest {
     static final String ATTEMPTS = """
         [["m1","p1","k1","timeout",1,2,[[0,0,0,0,0],null,true,false,null]],\
         ["m2","p2","k2","ok",3,4,[[11,12,13,14,15],0.00000025,false,true,[1,2,0.3,4,5]]]]""";
-    static final String LINE = """
+    static final String FORMAT_1_ENTRY = """
         1 F call_01a000000000aaaaaaaaaaaaaaaa ["call_01a000000000aaaaaaaaaaaaaaaa",1786706395136,\
         ["key_1","web","crew","curl","s1","r1","t1"],["chat",true,"m2","p2","code","miss",false],200,"ok",70,60,""" + ATTEMPTS + "]\n";
 
-    private static final String LINE_OF_FORMAT_2 =
-            "2 F call_01a000000000aaaaaaaaaaaaaaaa 6891429f " + LINE.substring(LINE.indexOf('['));
+    private static final String FORMAT_2_ENTRY =
+            "2 F call_01a000000000aaaaaaaaaaaaaaaa 6891429f " + FORMAT_1_ENTRY.substring(FORMAT_1_ENTRY.indexOf('['));
 
-    private static final String SHOWN = """
+    private static final String CALL_IN_ADMIN_API = """
         {"id":"call_01a000000000aaaaaaaaaaaaaaaa","time":"2026-08-14T11:19:55.136Z","key_id":"key_1","key":"web","team":"crew",
          "client":"curl","session":"s1","request_id":"r1","trace_id":"t1","dialect":"chat","stream":true,"model":"m2",
          "provider":"p2","task":"code","cache":"miss","rescued":false,"status":200,"outcome":"ok","latency_ms":70,
@@ -45,24 +45,24 @@ class StoredFormatTest {
            "output_tokens":12,"cache_read_tokens":13,"cache_write_tokens":29,"cache_write_long_tokens":15,"cost_usd":0.00000025,
            "estimated":false,"derived_rate":true,
            "rates":{"input":1,"output":2,"cache_read":0.3,"cache_write":4,"cache_write_long":5}}]}""";
-    private static final String TERMS = """
+    private static final String KEY_POLICY = """
         {"name":"web","team":"crew","models":["m*"],"providers":["p2"],"rpm":1,"tpm":2,"max_concurrent":3,\
         "budget":{"usd":9.5,"period":"total"},"allowed_ips":["127.0.0.0/8"],"best_priority":4,"expires_at":"2999-01-01T00:00:00Z"}""";
 
     @Test
-    void aLineOfEitherFormatIsWrittenInFormat2() {
-        for (String stored : List.of(LINE, LINE_OF_FORMAT_2)) {
+    void anEntryOfEitherFormatIsWrittenInFormat2() {
+        for (String stored : List.of(FORMAT_1_ENTRY, FORMAT_2_ENTRY)) {
             ByteArrayOutputStream written = new ByteArrayOutputStream();
 
             JournalEntryFormat.write(JournalEntryFormat.parse(stored.strip()).orElseThrow(), written);
 
-            assertThat(written.toString(UTF_8)).isEqualTo(LINE_OF_FORMAT_2);
+            assertThat(written.toString(UTF_8)).isEqualTo(FORMAT_2_ENTRY);
         }
     }
 
     @Test
     void elementsThatALaterReleaseAddsToAnyRecordAreIgnored() {
-        String record = LINE.substring(LINE.indexOf('[')).strip();
+        String record = FORMAT_1_ENTRY.substring(FORMAT_1_ENTRY.indexOf('[')).strip();
         // Every array but the list of attempts is a record.
         String extended =
                 record.substring(0, record.length() - 2).replace("]", ",{\"new\":[1]},null]") + "],[\"new\"],7]";
@@ -73,7 +73,7 @@ class StoredFormatTest {
     @Test
     void aFolderOfTheFirstReleaseIsMigratedAndRead(@TempDir Path folder) throws IOException, SQLException {
         Path data = Files.createDirectories(folder.resolve("data/journal")).getParent();
-        Files.writeString(data.resolve("journal/0000000000000001.log"), LINE.replace("aaaa", "bbbb"));
+        Files.writeString(data.resolve("journal/0000000000000001.log"), FORMAT_1_ENTRY.replace("aaaa", "bbbb"));
         Files.writeString(data.resolve("replica-id"), "replica_1");
         try (java.sql.Connection database = DriverManager.getConnection("jdbc:sqlite:" + data.resolve("drover.db"));
                 Statement statement = database.createStatement();
@@ -84,7 +84,7 @@ class StoredFormatTest {
         try (RunningDrover drover = RunningDrover.start(folder, RunningDrover.configFile(RecoveryTest.SETTINGS))) {
             for (String mark : List.of("aaaa", "bbbb")) {
                 assertThat(drover.awaitRecord("call_01a000000000" + mark.repeat(4)))
-                        .isEqualTo(JsonMapper.shared().readTree(SHOWN.replace("aaaa", mark)));
+                        .isEqualTo(JsonMapper.shared().readTree(CALL_IN_ADMIN_API.replace("aaaa", mark)));
             }
             assertThat(drover.awaitRecord("call_01a000000000cccccccccccccccc")
                             .path("outcome")
@@ -99,8 +99,8 @@ class StoredFormatTest {
             ObjectNode me = (ObjectNode)
                     drover.anonymous().key("drv-first").get("/v1/me").json();
             assertThat(me.at("/spend/budget_left_usd").asDouble()).isEqualTo(8.9999995);
-            JsonNode terms = JsonMapper.shared().readTree(TERMS);
-            assertThat((Object) me.retain(terms.propertyNames())).isEqualTo(terms);
+            JsonNode policy = JsonMapper.shared().readTree(KEY_POLICY);
+            assertThat((Object) me.retain(policy.propertyNames())).isEqualTo(policy);
         }
     }
 }

@@ -40,7 +40,8 @@ public final class ProviderQuotaFilter implements AttemptFilter {
         ProviderQuota quota =
                 deployments.quota(attempt.target(), attempt.call().endpoint().operation());
         if (!attempt.hasQuota()) {
-            LimitDecision decision = quota.line().take(attempt.call().outline().inputTokens());
+            LimitDecision decision =
+                    quota.line().tryAcquire(attempt.call().outline().inputTokens());
             if (decision instanceof LimitDecision.Refusal refusal) {
                 throw FailureKind.NO_QUOTA.because(
                         "It has no room under " + refusal.limit() + ".", refusal.retryAfter());
@@ -66,7 +67,7 @@ public final class ProviderQuotaFilter implements AttemptFilter {
 
     private Mono<Void> takeShared(Attempt attempt, List<LimitSpec> claims, ProviderQuota quota) {
         long tokens = attempt.call().outline().inputTokens();
-        Mono<LimitDecision.Lease> lease = limiter.take(claims, tokens).map(decision -> {
+        Mono<LimitDecision.Lease> lease = limiter.tryAcquire(claims, tokens).map(decision -> {
             if (decision instanceof LimitDecision.Refusal refusal) {
                 Duration wait = requireNonNullElse(refusal.retryAfter(), LOOK_AGAIN);
                 quota.holdBack(tokens, wait);

@@ -108,7 +108,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
                 dialect,
                 profile,
                 call.outline().usageOption() == null,
-                reasoningState.of(call.keys()));
+                reasoningState.storeFor(call.keys()));
         send(attempt, dialect, operation, translation.takeRequest(operation), room);
         attempt.translator(new DialectReplyTranslator(translation, attempt, trees));
     }

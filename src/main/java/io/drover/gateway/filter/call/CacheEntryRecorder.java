@@ -75,7 +75,7 @@ final class CacheEntryRecorder {
         long size = events.size() + StreamWriter.sizeOf(more);
         return !givenUp
                 && size <= largest
-                && !replies.isShortOf(call.key().id(), replies.bounds().share() / 2)
+                && !replies.isShortOf(call.key().id(), replies.bounds().perKeyBytes() / 2)
                 && hold.tryResize(size + accumulator.keptBytes(), 0)
                 && canRead(more);
     }

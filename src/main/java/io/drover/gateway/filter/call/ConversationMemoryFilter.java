@@ -122,7 +122,7 @@ public final class ConversationMemoryFilter implements CallFilter {
      * be waiting for the very bodies that wait with it. Some room is left over for the replies themselves.
      */
     private Mono<Void> awaitRoom(Call call, MemoryBudget.Hold hold, long storedBytes) {
-        long share = replies.bounds().share();
+        long share = replies.bounds().perKeyBytes();
         long size = Math.min(share, storedBytes + call.body().length);
         long spare = size <= SMALL_CONVERSATION ? 0 : Math.min(share / 8, share - size);
         return hold.resize(size, spare, call.channel().eventLoop());
@@ -139,7 +139,7 @@ public final class ConversationMemoryFilter implements CallFilter {
         ConversationContinuation request =
                 new ConversationContinuation(call.endpoint().dialect(), call.body());
         return call.resume(database.call(() -> store.find(name, false))).flatMap(found -> {
-            List<JsonNode> turns = continuing(() -> StoredMessages.checked(request.turnsAfter(contextOf(found))));
+            List<JsonNode> turns = continuing(() -> StoredMessages.validate(request.turnsAfter(contextOf(found))));
             if (call.isFree()) {
                 return Mono.just(prepared(request, turns, found, null));
             }
@@ -170,7 +170,7 @@ public final class ConversationMemoryFilter implements CallFilter {
         Settings.CompactionEntry settings = call.snapshot().settings().compaction();
         return settings == null
                 ? Mono.just(conversation)
-                : compactor.compacted(
+                : compactor.compactIfNeeded(
                         name,
                         conversation,
                         call.outline().inputTokens(),

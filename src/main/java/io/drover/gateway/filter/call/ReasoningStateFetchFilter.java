@@ -33,7 +33,7 @@ public final class ReasoningStateFetchFilter implements CallFilter {
                                                 call.outline().hasTools())
                                 != Dialect.CHAT);
         return needed
-                ? call.resume(reasoningState.fetch(call.keys(), call.body())).then(chain.filter(call))
+                ? call.resume(reasoningState.prefetch(call.keys(), call.body())).then(chain.filter(call))
                 : chain.filter(call);
     }
 }

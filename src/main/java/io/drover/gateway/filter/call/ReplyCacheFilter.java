@@ -64,7 +64,7 @@ public final class ReplyCacheFilter implements CallFilter {
         if (lookup instanceof ReplyCache.Hit hit) {
             return replay(call, hit.reply());
         }
-        if (lookup instanceof ReplyCache.Wait wait) {
+        if (lookup instanceof ReplyCache.InFlight wait) {
             call.expectDelay();
             return call.resume(wait.reply().singleOptional())
                     .flatMap(shared -> shared.isPresent()
@@ -72,8 +72,8 @@ public final class ReplyCacheFilter implements CallFilter {
                             : lookUp(call, chain, digest, waitsLeft - 1));
         }
         call.replyHeaders().put(Call.CACHE_HEADER, "miss");
-        CacheEntryRecorder recorder = new CacheEntryRecorder(call, replies, trees, cache.largestReply());
-        call.onRelease(() -> ((ReplyCache.Miss) lookup).end(recorder.finish()));
+        CacheEntryRecorder recorder = new CacheEntryRecorder(call, replies, trees, cache.maxReplyBytes());
+        call.onRelease(() -> ((ReplyCache.Miss) lookup).complete(recorder.finish()));
         return chain.filter(call).then(Mono.fromRunnable(recorder::begin));
     }
 
@@ -82,7 +82,7 @@ public final class ReplyCacheFilter implements CallFilter {
         MemoryBudget.Hold hold = replies.open(call.key().id());
         call.onRelease(hold::close);
         long size = Math.min(
-                reply.body().length + reply.ending().length, replies.bounds().share());
+                reply.body().length + reply.ending().length, replies.bounds().perKeyBytes());
         return hold.resize(size, 0, call.channel().eventLoop()).then(Mono.fromRunnable(() -> answer(call, reply)));
     }
 

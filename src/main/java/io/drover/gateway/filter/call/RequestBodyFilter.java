@@ -41,7 +41,7 @@ public final class RequestBodyFilter implements CallFilter {
     /** A key whose replies fill its share would pay for one more that cannot be held, so its next call waits here. */
     private Mono<byte[]> afterReplyRoom(Call call) {
         String keyId = call.key().id();
-        long wanted = replies.bounds().share() / 32;
+        long wanted = replies.bounds().perKeyBytes() / 32;
         if (!replies.isShortOf(keyId, wanted)) {
             return bodyOf(call);
         }
