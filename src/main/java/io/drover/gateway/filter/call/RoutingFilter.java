@@ -20,7 +20,7 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /** Asks the planner where the call may go. */
-@Component
+@Component("callRoutingFilter") // Spring Cloud Gateway has a bean named routingFilter.
 public final class RoutingFilter implements CallFilter {
     private final RoutePlanner planner;
     private final AutoRouter autoRouter;
