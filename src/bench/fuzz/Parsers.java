@@ -117,7 +117,7 @@ public final class Parsers {
     }
 
     private static TargetProfile fit(boolean stream) {
-        return new TargetProfile("m", "issuer", ChatVariant.OPENAI, ModelCapabilities.PLAIN, 4096, stream, false, LIMIT, new DroppedFields());
+        return new TargetProfile("m", "issuer", ChatVariant.OPENAI, ModelCapabilities.BASELINE, 4096, stream, false, LIMIT, new DroppedFields());
     }
 
     private static void mayRefuse(Runnable work) {

@@ -31,13 +31,13 @@ final class BudgetPolicy {
                 .map(time -> "It renews at " + time + ".")
                 .orElse("It does not renew; an administrator can raise it.");
         return FailureKind.BUDGET_SPENT.because(
-                "%s has spent its budget of %s. %s".formatted(payer.inWords(), budget.inWords(), renewal));
+                "%s has spent its budget of %s. %s".formatted(payer.inWords(), budget.describe(), renewal));
     }
 
     static CallFailure reserved(Payer payer, Budget budget) {
         return FailureKind.BUDGET_RESERVED.because(
                 "%s has the rest of its budget of %s reserved by calls in flight. Try again when they end."
-                        .formatted(payer.inWords(), budget.inWords()));
+                        .formatted(payer.inWords(), budget.describe()));
     }
 
     /** Only the call that crosses a line raises its incident, so each is raised once in a period, across restarts too. */
@@ -48,18 +48,18 @@ final class BudgetPolicy {
                             ? new Alert(
                                     Alert.Kind.DAILY_COST_PASSED,
                                     "",
-                                    "Today's cost has passed the threshold of " + budget.inWords() + ".")
+                                    "Today's cost has passed the threshold of " + budget.describe() + ".")
                             : new Alert(
                                     Alert.Kind.BUDGET_SPENT,
                                     payer.holder(),
                                     "%s has spent 100%% of its budget of %s."
-                                            .formatted(payer.inWords(), budget.inWords())));
+                                            .formatted(payer.inWords(), budget.describe())));
         }
         return !payer.equals(Payer.EVERYONE) && crosses(budget.usd().multiply(NEARLY), before, after)
                 ? Optional.of(new Alert(
                         Alert.Kind.BUDGET_NEARLY_SPENT,
                         payer.holder(),
-                        "%s has spent 80%% of its budget of %s.".formatted(payer.inWords(), budget.inWords())))
+                        "%s has spent 80%% of its budget of %s.".formatted(payer.inWords(), budget.describe())))
                 : Optional.empty();
     }
 

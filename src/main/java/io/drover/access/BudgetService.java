@@ -178,7 +178,7 @@ public final class BudgetService {
     /** @param totals with {@code usd} in them */
     private List<Alert> crossings(
             List<Payer> payers, BigDecimal usd, LocalDate day, Function<SpendCounter, BigDecimal> totals) {
-        AlertSettings alerting = config.current().alerting();
+        AlertSettings alerting = config.current().alerts();
         BigDecimal threshold = alerting == null ? null : alerting.dailyCostUsd();
         if (threshold == null && !Payer.anyHasBudget(payers)) {
             return List.of();

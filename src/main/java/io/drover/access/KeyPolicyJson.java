@@ -86,8 +86,8 @@ public final class KeyPolicyJson {
 
     private static String label(String at, JsonNode value) {
         String text = value.isString() ? value.asString().strip() : "";
-        if (!text.matches(Settings.LABEL)) {
-            throw refusal(at, Settings.LABEL_RULE);
+        if (!text.matches(Settings.LABEL_PATTERN)) {
+            throw refusal(at, Settings.LABEL_MESSAGE);
         }
         return text;
     }
@@ -135,7 +135,7 @@ public final class KeyPolicyJson {
         try {
             return new IpRanges(labels(at, value));
         } catch (IllegalArgumentException e) {
-            throw refusal(at, IpRanges.RULE);
+            throw refusal(at, IpRanges.FORMAT_MESSAGE);
         }
     }
 

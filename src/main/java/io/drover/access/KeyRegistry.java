@@ -44,7 +44,7 @@ public final class KeyRegistry {
         this.store = store;
         this.clock = clock;
         refresh();
-        config.follow(next -> () -> configure(next.settings()));
+        config.addListener(next -> () -> configure(next.settings()));
     }
 
     /**

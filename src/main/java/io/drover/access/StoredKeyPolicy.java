@@ -40,7 +40,7 @@ final class StoredKeyPolicy {
                 shared(policy.tpm()),
                 policy.maxConcurrent(),
                 shared(policy.budget()),
-                networks == null ? null : SHARED_NETWORKS.get(networks.written(), written -> networks),
+                networks == null ? null : SHARED_NETWORKS.get(networks.entries(), written -> networks),
                 policy.bestPriority(),
                 policy.expiresAt());
     }

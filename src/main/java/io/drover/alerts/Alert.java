@@ -6,7 +6,7 @@ public record Alert(Kind kind, String subject, String text) {
         BREAKER_OPENED,
         BREAKER_CLOSED,
         CANARY_ROLLED_BACK,
-        KEY_SET_ASIDE,
+        PROVIDER_KEY_IN_COOLDOWN,
         BUDGET_NEARLY_SPENT,
         BUDGET_SPENT,
         DAILY_COST_PASSED

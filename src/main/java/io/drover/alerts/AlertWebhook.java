@@ -27,15 +27,15 @@ import tools.jackson.databind.node.ObjectNode;
 @Component
 final class AlertWebhook implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(AlertWebhook.class);
-    private static final int MOST_WAITING = 200;
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final int RETRIES = 3;
-    private static final Duration SAME_NEWS_WITHIN = Duration.ofMinutes(10);
+    private static final int MAX_QUEUED_ALERTS = 200;
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final int MAX_RETRIES = 3;
+    private static final Duration DEDUPLICATION_WINDOW = Duration.ofMinutes(10);
 
-    private static final class Refused extends RuntimeException {
+    private static final class ErrorStatusException extends RuntimeException {
         final int status;
 
-        Refused(int status) {
+        ErrorStatusException(int status) {
             super("it answered " + status);
             this.status = status;
         }
@@ -43,23 +43,23 @@ final class AlertWebhook implements AutoCloseable {
 
     private final LiveConfig config;
     private final Redis redis;
-    private final Sinks.Many<Alert> waiting =
-            Sinks.many().unicast().onBackpressureBuffer(new ArrayBlockingQueue<>(MOST_WAITING));
+    private final Sinks.Many<Alert> queue =
+            Sinks.many().unicast().onBackpressureBuffer(new ArrayBlockingQueue<>(MAX_QUEUED_ALERTS));
     private final Disposable sender;
 
     AlertWebhook(LiveConfig config, Redis redis) {
         this.redis = redis;
         this.config = config;
-        sender = waiting.asFlux()
+        sender = queue.asFlux()
                 .publishOn(Schedulers.boundedElastic(), 1)
-                .filterWhen(this::isNews, 1)
+                .filterWhen(this::isFirstReport, 1)
                 .concatMap(this::post)
                 .subscribe();
     }
 
     @EventListener
-    synchronized void on(Alert alert) {
-        if (config.current().alerting() != null && waiting.tryEmitNext(alert).isFailure()) {
+    synchronized void onAlert(Alert alert) {
+        if (config.current().alerts() != null && queue.tryEmitNext(alert).isFailure()) {
             log.warn("An alert was left out, because too many are waiting for the webhook");
         }
     }
@@ -80,45 +80,45 @@ final class AlertWebhook implements AutoCloseable {
     }
 
     /** Each replica sees a provider's trouble for itself. The first tells of it, and of its end. */
-    private Mono<Boolean> isNews(Alert alert) {
-        return redis.getAndSet("alert:" + alert.subject(), alert.text(), SAME_NEWS_WITHIN)
+    private Mono<Boolean> isFirstReport(Alert alert) {
+        return redis.getAndSet("alert:" + alert.subject(), alert.text(), DEDUPLICATION_WINDOW)
                 .map(last -> !last.equals(alert.text()))
                 .defaultIfEmpty(true);
     }
 
     private Mono<Void> post(Alert alert) {
-        AlertSettings alerting = config.current().alerting();
-        if (alerting == null) {
+        AlertSettings settings = config.current().alerts();
+        if (settings == null) {
             return Mono.empty();
         }
-        return Mono.defer(() -> HttpClientConfigurer.configured(HttpClient.newConnection(), alerting.link(), null)
+        return Mono.defer(() -> HttpClientConfigurer.configure(HttpClient.newConnection(), settings.connection(), null)
                         .headers(headers -> headers.set("content-type", "application/json"))
                         .post()
-                        .uri(alerting.webhook())
+                        .uri(settings.webhookUrl())
                         .send((request, out) ->
                                 out.sendByteArray(Mono.just(payloadOf(alert).getBytes(UTF_8))))
                         .response())
                 .subscribeOn(Schedulers.boundedElastic())
-                .timeout(PATIENCE)
+                .timeout(TIMEOUT)
                 .flatMap(response -> response.status().code() / 100 == 2
                         ? Mono.<Void>empty()
-                        : Mono.error(new Refused(response.status().code())))
-                .retryWhen(Retry.backoff(RETRIES, Duration.ofSeconds(1))
-                        .filter(AlertWebhook::surelyNotPosted)
+                        : Mono.error(new ErrorStatusException(response.status().code())))
+                .retryWhen(Retry.backoff(MAX_RETRIES, Duration.ofSeconds(1))
+                        .filter(AlertWebhook::isSafeToRetry)
                         .onRetryExhaustedThrow((spec, last) -> last.failure()))
                 .onErrorResume(error -> Mono.fromRunnable(() -> log.warn(
                         "The alert webhook did not take \"{}\": {}",
                         alert.text(),
                         // Other messages may quote the URL, which is a secret.
-                        error instanceof Refused
+                        error instanceof ErrorStatusException
                                 ? error.getMessage()
                                 : error.getClass().getSimpleName())));
     }
 
     /** After a timeout it may have been, and each alert goes out once. */
-    private static boolean surelyNotPosted(Throwable error) {
-        return error instanceof Refused refused
-                ? refused.status == 429 || refused.status >= 500
+    private static boolean isSafeToRetry(Throwable error) {
+        return error instanceof ErrorStatusException response
+                ? response.status == 429 || response.status >= 500
                 : error instanceof ConnectException || error instanceof UnknownHostException;
     }
 }

@@ -77,12 +77,12 @@ public final class KeyAndTeamViews {
     private KeyView view(ClientKey key, String source, @Nullable Instant createdAt, @Nullable Instant revokedAt) {
         String status = revokedAt != null ? "revoked" : key.isExpiredAt(clock.instant()) ? "expired" : "active";
         ConfigSnapshot snapshot = config.current();
-        ModelNameResolver names = snapshot.names();
+        ModelNameResolver names = snapshot.modelNames();
         List<String> team = Stream.ofNullable(key.terms().team()).toList();
         List<String> warnings = Stream.of(
-                        faults("team ", team, snapshot.access()::faultInTeamName),
-                        faults("models ", key.terms().models(), names::faultInAllowList),
-                        faults("providers ", key.terms().providers(), names::faultInProviderName))
+                        faults("team ", team, snapshot.access()::validateTeamName),
+                        faults("models ", key.terms().models(), names::validateAllowListEntry),
+                        faults("providers ", key.terms().providers(), names::validateProviderName))
                 .flatMap(Function.identity())
                 .toList();
         return new KeyView(key.id(), key.terms(), source, status, createdAt, revokedAt, spendOf(key), warnings, null);

@@ -14,7 +14,7 @@ final class ModelListJson {
     private ModelListJson() {}
 
     static ObjectNode entry(Dialect dialect, Model model) {
-        ModelMetadata facts = model.facts();
+        ModelMetadata facts = model.metadata();
         ObjectNode entry = Json.object();
         return switch (dialect) {
             case CHAT, RESPONSES ->

@@ -44,12 +44,12 @@ class ModelsController {
             return list(request);
         }
         Predicate<String> visible = visibleTo(request);
-        ModelNameResolver names = config.current().names();
+        ModelNameResolver names = config.current().modelNames();
         String name = path.substring(1);
         Model model = names.find(name)
                 .map(ModelNameResolver.Match::model)
                 .filter(found -> visible.test(found.name()))
-                .orElseThrow(() -> names.unknown(name, visible));
+                .orElseThrow(() -> names.unknownModelFailure(name, visible));
         return ModelListJson.entry(ApiErrorHandler.dialectOf(request), model);
     }
 

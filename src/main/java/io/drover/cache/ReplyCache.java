@@ -70,7 +70,7 @@ public final class ReplyCache {
                 .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()))
                 .executor(Runnable::run)
                 .build();
-        config.follow(next -> () -> applyConfig(next));
+        config.addListener(next -> () -> applyConfig(next));
     }
 
     /** @param mayWait false for a caller that has waited in vain before */

@@ -18,14 +18,14 @@ public final class CallFailure extends RuntimeException {
 
     private final FailureKind kind;
     private final @Nullable Duration retryAfter;
-    private final transient @Nullable ProviderResponse original;
+    private final transient @Nullable ProviderResponse providerResponse;
 
     public CallFailure(
-            FailureKind kind, String message, @Nullable Duration retryAfter, @Nullable ProviderResponse original) {
+            FailureKind kind, String message, @Nullable Duration retryAfter, @Nullable ProviderResponse providerResponse) {
         super(message, null, false, false);
         this.kind = kind;
         this.retryAfter = retryAfter;
-        this.original = original;
+        this.providerResponse = providerResponse;
     }
 
     public FailureKind kind() {
@@ -49,15 +49,15 @@ public final class CallFailure extends RuntimeException {
         return OptionalLong.of(Math.max(1, retryAfter.plusMillis(999).toSeconds()));
     }
 
-    public @Nullable ProviderResponse original() {
-        return original;
+    public @Nullable ProviderResponse providerResponse() {
+        return providerResponse;
     }
 
     /** The same failure with every text that the caller will see passed through {@code edit}. */
-    public CallFailure reworded(UnaryOperator<String> edit) {
-        ProviderResponse edited = original == null
+    public CallFailure mapText(UnaryOperator<String> edit) {
+        ProviderResponse edited = providerResponse == null
                 ? null
-                : new ProviderResponse(original.dialect(), original.status(), edit.apply(original.body()));
+                : new ProviderResponse(providerResponse.dialect(), providerResponse.status(), edit.apply(providerResponse.body()));
         return new CallFailure(kind, edit.apply(getMessage()), retryAfter, edited);
     }
 }

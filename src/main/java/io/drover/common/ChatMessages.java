@@ -13,7 +13,7 @@ public final class ChatMessages {
     }
 
     /** How many of the first messages are the system prompt. */
-    public static int leadingSystem(List<JsonNode> messages) {
+    public static int countLeadingSystemMessages(List<JsonNode> messages) {
         return (int) messages.stream()
                 .map(ChatMessages::roleOf)
                 .takeWhile(role -> role.equals("system") || role.equals("developer"))

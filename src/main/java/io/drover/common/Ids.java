@@ -10,12 +10,12 @@ public final class Ids {
     private static final HexFormat HEX = HexFormat.of();
 
     /** Replicas seed their generators from the clock, so each also has a mark of its own. */
-    private static final long PROCESS = new SecureRandom().nextLong();
+    private static final long PROCESS_SALT = new SecureRandom().nextLong();
 
     private Ids() {}
 
     /** Reads the system's source of randomness now, by loading this class, so that no event loop has to. */
-    public static void seed() {}
+    public static void initialize() {}
 
     public static String next(String prefix) {
         return next(prefix, Instant.now());
@@ -23,7 +23,7 @@ public final class Ids {
 
     public static String next(String prefix, Instant time) {
         return lowestAt(prefix, time)
-                + HEX.toHexDigits(PROCESS ^ ThreadLocalRandom.current().nextLong());
+                + HEX.toHexDigits(PROCESS_SALT ^ ThreadLocalRandom.current().nextLong());
     }
 
     /** Sorts after every id made before {@code time}, and before every other. */

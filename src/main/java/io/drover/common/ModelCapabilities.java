@@ -17,8 +17,8 @@ public record ModelCapabilities(
         Thinking thinking,
         Set<ReasoningEffort> efforts,
         boolean thinksByDefault,
-        When sampling,
-        When forcedTools,
+        Support sampling,
+        Support forcedTools,
         boolean penalties,
         boolean stop,
         boolean prefill,
@@ -28,12 +28,12 @@ public record ModelCapabilities(
         boolean guessed) {
 
     /** The plainest of models: it does not reason, and takes all else but a system turn in mid-conversation. */
-    public static final ModelCapabilities PLAIN = new ModelCapabilities(
+    public static final ModelCapabilities BASELINE = new ModelCapabilities(
             Thinking.NONE,
             Set.of(ReasoningEffort.LOW, ReasoningEffort.MEDIUM, ReasoningEffort.HIGH),
             false,
-            When.ALWAYS,
-            When.ALWAYS,
+            Support.ALWAYS,
+            Support.ALWAYS,
             true,
             true,
             true,
@@ -66,18 +66,18 @@ public record ModelCapabilities(
         EITHER
     }
 
-    public enum When {
+    public enum Support {
         ALWAYS,
         WITHOUT_THINKING,
         NEVER;
 
-        public boolean holds(boolean thinking) {
+        public boolean allows(boolean thinking) {
             return this == ALWAYS || (this == WITHOUT_THINKING && !thinking);
         }
     }
 
     /** Whether to tell it a number of tokens, and not a level. */
-    public boolean takesAsBudget(ReasoningOptions reasoning) {
+    public boolean usesThinkingBudget(ReasoningOptions reasoning) {
         return thinking == Thinking.BUDGET || (thinking == Thinking.EITHER && reasoning.budget() != null);
     }
 }

@@ -8,7 +8,7 @@ public enum Operation {
     /** Gemini has separate routes and shapes for one text and for several. */
     EMBED_BATCH;
 
-    public boolean embeds() {
+    public boolean isEmbedding() {
         return this == EMBED || this == EMBED_BATCH;
     }
 }

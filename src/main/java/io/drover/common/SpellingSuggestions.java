@@ -10,23 +10,23 @@ import java.util.stream.IntStream;
 public final class SpellingSuggestions {
 
     /** Edit distance takes quadratic time, and the text may come from a caller. */
-    private static final int LONGEST_COMPARED = 80;
+    private static final int MAX_COMPARED_CHARS = 80;
 
     private SpellingSuggestions() {}
 
     /** Up to {@code limit} of {@code names}, nearest first. */
     public static List<String> nearest(String typed, Collection<String> names, int limit) {
         String wanted =
-                typed.substring(0, Math.min(typed.length(), LONGEST_COMPARED)).toLowerCase(Locale.ROOT);
+                typed.substring(0, Math.min(typed.length(), MAX_COMPARED_CHARS)).toLowerCase(Locale.ROOT);
         return names.stream()
-                .map(name -> Map.entry(name, distance(wanted, name.toLowerCase(Locale.ROOT))))
+                .map(name -> Map.entry(name, editDistance(wanted, name.toLowerCase(Locale.ROOT))))
                 .sorted(Map.Entry.comparingByValue())
                 .limit(limit)
                 .map(Map.Entry::getKey)
                 .toList();
     }
 
-    private static int distance(String from, String to) {
+    private static int editDistance(String from, String to) {
         int[] row = IntStream.rangeClosed(0, to.length()).toArray();
         for (int i = 1; i <= from.length(); i++) {
             int diagonal = row[0];

@@ -23,20 +23,20 @@ public final class AccessRules {
     private final IpRanges trustedProxies;
 
     /** @throws ConfigException at the first fault in the keys, teams or proxies */
-    AccessRules(ConfigFile file, Settings settings, ModelNameResolver names, Consumer<String> warnings) {
-        trustedProxies = networks(file, "drover.trusted-proxies", settings.trustedProxies());
+    AccessRules(ConfigFile file, Settings settings, ModelNameResolver modelNames, Consumer<String> warnings) {
+        trustedProxies = parseIpRanges(file, "drover.trusted-proxies", settings.trustedProxies());
         for (int i = 0; i < settings.teams().size(); i++) {
             Team team = settings.teams().get(i);
-            if (teams.put(composed(team.name()), team) != null) {
-                throw file.fault(
+            if (teams.put(normalize(team.name()), team) != null) {
+                throw file.error(
                         "drover.teams[" + i + "].name",
                         "repeats the name " + team.name() + "; give each team its own.");
             }
         }
-        checkKeys(file, settings, names);
+        checkKeys(file, settings, modelNames);
         for (Settings.KeyEntry key : settings.keys()) {
             Optional.ofNullable(key.team())
-                    .flatMap(this::faultInTeamName)
+                    .flatMap(this::validateTeamName)
                     .ifPresent(problem -> warnings.accept("The team of the key " + key.name() + " " + problem));
         }
     }
@@ -47,13 +47,13 @@ public final class AccessRules {
 
     /** In any letter case, so that no spelling escapes a team's limits. A team that is not configured has none. */
     public Team team(String name) {
-        Team configured = teams.get(composed(name));
+        Team configured = teams.get(normalize(name));
         return configured == null ? new Team(name, null, null, null, null) : configured;
     }
 
     /** Says why {@code name} deserves a warning as a key's team. Such a key is not refused: a team may only group usage. */
-    public Optional<String> faultInTeamName(String name) {
-        if (teams.containsKey(composed(name))) {
+    public Optional<String> validateTeamName(String name) {
+        if (teams.containsKey(normalize(name))) {
             return Optional.empty();
         }
         String suggestion = SpellingSuggestions.nearest(name, teams.keySet(), 1).stream()
@@ -65,42 +65,42 @@ public final class AccessRules {
     }
 
     /** Unicode can write an accented letter as one character or as two, and both look the same. */
-    private static String composed(String name) {
+    private static String normalize(String name) {
         return Normalizer.normalize(name, Normalizer.Form.NFC);
     }
 
-    private static void checkKeys(ConfigFile file, Settings settings, ModelNameResolver names) {
+    private static void checkKeys(ConfigFile file, Settings settings, ModelNameResolver modelNames) {
         Set<String> keyNames = new HashSet<>(Set.of("admin"));
         Set<String> secrets = new HashSet<>(Collections.singleton(settings.adminKey()));
         for (int i = 0; i < settings.keys().size(); i++) {
             Settings.KeyEntry key = settings.keys().get(i);
-            String at = "drover.keys[" + i + "]";
+            String settingKey = "drover.keys[" + i + "]";
             if (!keyNames.add(key.name().toLowerCase(Locale.ROOT))) {
-                throw file.fault(at + ".name", "is " + key.name() + ", which is taken; give each key its own.");
+                throw file.error(settingKey + ".name", "is " + key.name() + ", which is taken; give each key its own.");
             }
             if (!secrets.add(key.secret())) {
-                throw file.fault(at + ".secret", "is the same as another key's, or the admin key; give each its own.");
+                throw file.error(settingKey + ".secret", "is the same as another key's, or the admin key; give each its own.");
             }
-            checkEach(file, at + ".models", key.models(), names::faultInAllowList);
-            checkEach(file, at + ".providers", key.providers(), names::faultInProviderName);
-            networks(file, at + ".allowed-ips", requireNonNullElse(key.allowedIps(), List.of()));
+            checkEach(file, settingKey + ".models", key.models(), modelNames::validateAllowListEntry);
+            checkEach(file, settingKey + ".providers", key.providers(), modelNames::validateProviderName);
+            parseIpRanges(file, settingKey + ".allowed-ips", requireNonNullElse(key.allowedIps(), List.of()));
         }
     }
 
     private static void checkEach(
-            ConfigFile file, String at, @Nullable List<String> values, Function<String, Optional<String>> faultIn) {
+            ConfigFile file, String settingKey, @Nullable List<String> values, Function<String, Optional<String>> validator) {
         for (String value : requireNonNullElse(values, List.<String>of())) {
-            faultIn.apply(value).ifPresent(problem -> {
-                throw file.fault(at, problem);
+            validator.apply(value).ifPresent(problem -> {
+                throw file.error(settingKey, problem);
             });
         }
     }
 
-    private static IpRanges networks(ConfigFile file, String at, List<String> written) {
+    private static IpRanges parseIpRanges(ConfigFile file, String settingKey, List<String> ranges) {
         try {
-            return new IpRanges(written);
+            return new IpRanges(ranges);
         } catch (IllegalArgumentException e) {
-            throw file.fault(at, IpRanges.RULE + ".");
+            throw file.error(settingKey, IpRanges.FORMAT_MESSAGE + ".");
         }
     }
 }

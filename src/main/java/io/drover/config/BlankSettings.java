@@ -17,16 +17,16 @@ final class BlankSettings {
     /** @throws ConfigException if the blank setting {@code key} would allow more than its author may have meant */
     static void check(ConfigFile file, String key) {
         if (ALLOW_LIST.matcher(key).matches()) {
-            throw file.fault(key, key.endsWith("]") ? "is empty; fill it in or remove it." : Settings.EMPTY_LIST + ".");
+            throw file.error(key, key.endsWith("]") ? "is empty; fill it in or remove it." : Settings.EMPTY_LIST_MESSAGE + ".");
         }
         if (LIMIT.matcher(key).matches()) {
-            throw file.fault(key, "is empty, which would lift a limit. Give it a value, or leave it out to have none.");
+            throw file.error(key, "is empty, which would lift a limit. Give it a value, or leave it out to have none.");
         }
         if (CANARY.matcher(key).matches()) {
-            throw file.fault(
+            throw file.error(
                     key,
                     "is empty, which would give it a full share of calls. It must be "
-                            + SettingsSchema.expected(ResolvableType.forClass(Settings.Canary.class)) + ".");
+                            + SettingsSchema.describeExpectedValue(ResolvableType.forClass(Settings.Canary.class)) + ".");
         }
     }
 

@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** The most that a key or a team may spend in each period. */
 public record Budget(
-        @NotNull(message = Settings.REQUIRED)
+        @NotNull(message = Settings.REQUIRED_MESSAGE)
         @PositiveOrZero
         @Digits(integer = 9, fraction = 12, message = "must be below a billion, with 12 decimals at most")
         BigDecimal usd,
@@ -52,7 +52,7 @@ public record Budget(
         }
     }
 
-    public String inWords() {
+    public String describe() {
         return "$" + usd.stripTrailingZeros().toPlainString()
                 + (period == Period.TOTAL ? " in total" : " a " + period.label());
     }

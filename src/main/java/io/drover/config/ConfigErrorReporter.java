@@ -10,8 +10,8 @@ import org.springframework.core.annotation.Order;
 public final class ConfigErrorReporter implements SpringBootExceptionReporter {
     @Override
     public boolean reportException(Throwable failure) {
-        if (NestedExceptionUtils.getMostSpecificCause(failure) instanceof ConfigException fault) {
-            System.err.println("Drover cannot start. " + fault.getMessage());
+        if (NestedExceptionUtils.getMostSpecificCause(failure) instanceof ConfigException error) {
+            System.err.println("Drover cannot start. " + error.getMessage());
             return true;
         }
         return false;

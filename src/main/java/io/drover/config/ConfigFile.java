@@ -37,7 +37,7 @@ public final class ConfigFile {
     private final @Nullable Path path;
     private final String digest;
     private final List<YamlReader.Property> properties;
-    private final ReferencedFiles referenced = new ReferencedFiles();
+    private final ReferencedFiles referencedFiles = new ReferencedFiles();
 
     private ConfigFile(String name, @Nullable Path path, byte[] content) {
         this.name = name;
@@ -83,7 +83,7 @@ public final class ConfigFile {
         ConfigFile file = new ConfigFile(name, path, yaml);
         for (YamlReader.Property property : file.properties) {
             if (!property.text().isBlank() && !SECTIONS.contains(sectionOf(property.key()))) {
-                throw file.fault(
+                throw file.error(
                         property, "is outside the known sections. Indent it under a line that says \"drover:\".");
             }
         }
@@ -92,7 +92,7 @@ public final class ConfigFile {
             // A second spelling, or a second YAML document, would otherwise replace a value without a word.
             if (!property.key().equalsIgnoreCase(Settings.PREFIX)
                     && !seen.add(ConfigurationPropertyName.adapt(property.key(), '.'))) {
-                throw file.fault(property, "is given twice. Remove one of the two.");
+                throw file.error(property, "is given twice. Remove one of the two.");
             }
         }
         return file;
@@ -104,16 +104,16 @@ public final class ConfigFile {
 
     /** The same for readings of the same content, in this file and in the files that it names. */
     public String digest() {
-        return digest + referenced.digest();
+        return digest + referencedFiles.digest();
     }
 
     /** Returns the versions of this file and of the files that its placeholders have read so far. */
-    ConfigFileDigests versions() {
-        return new ConfigFileDigests(Optional.ofNullable(path), digest, referenced.versions());
+    ConfigFileDigests fileDigests() {
+        return new ConfigFileDigests(Optional.ofNullable(path), digest, referencedFiles.versions());
     }
 
     PlaceholderResolver placeholders(ConfigurableEnvironment environment) {
-        return new PlaceholderResolver(environment, referenced);
+        return new PlaceholderResolver(environment, referencedFiles);
     }
 
     /** The sections that are Spring's to read. They are read once, at start-up. */
@@ -127,13 +127,13 @@ public final class ConfigFile {
             Matcher variable = REQUIRED_VARIABLE.matcher(property.text());
             // A log pattern has variables of Logback's own.
             if (variable.find() && !section.equals("logging") && !environment.containsProperty(variable.group(1))) {
-                throw fault(
+                throw error(
                         property, "uses " + variable.group() + ", which is not set. Set that environment variable.");
             }
             try {
                 spring.put(property.key(), placeholders(environment).resolveFileAndEnv(property.text()));
             } catch (ConfigException e) {
-                throw fault(property, String.valueOf(e.getMessage()));
+                throw error(property, String.valueOf(e.getMessage()));
             }
         }
         return new MapPropertySource("the configuration file " + name, spring);
@@ -147,25 +147,25 @@ public final class ConfigFile {
     }
 
     /** A fault at {@code key}, placed on the line of that key or else of its nearest parent. */
-    public ConfigException fault(String key, String problem) {
+    public ConfigException error(String key, String problem) {
         ConfigurationPropertyName wanted = ConfigurationPropertyName.adapt(key, '.');
         for (int size = wanted.getNumberOfElements(); size > 1; size--) {
-            ConfigurationPropertyName place = wanted.chop(size);
+            ConfigurationPropertyName ancestor = wanted.chop(size);
             for (YamlReader.Property property : properties) {
-                ConfigurationPropertyName written = ConfigurationPropertyName.adapt(property.key(), '.');
-                if (place.equals(written) || place.isAncestorOf(written)) {
-                    return fault(property.line(), key, problem);
+                ConfigurationPropertyName propertyName = ConfigurationPropertyName.adapt(property.key(), '.');
+                if (ancestor.equals(propertyName) || ancestor.isAncestorOf(propertyName)) {
+                    return error(property.line(), key, problem);
                 }
             }
         }
         return new ConfigException(name + ": " + key + " " + problem);
     }
 
-    private ConfigException fault(YamlReader.Property property, String problem) {
-        return fault(property.line(), property.key(), problem);
+    private ConfigException error(YamlReader.Property property, String problem) {
+        return error(property.line(), property.key(), problem);
     }
 
-    private ConfigException fault(int line, String key, String problem) {
+    private ConfigException error(int line, String key, String problem) {
         return new ConfigException("%s, line %d: %s %s".formatted(name, line, key, problem));
     }
 

@@ -13,16 +13,16 @@ import java.util.stream.Collectors;
  * The digests of the files that a configuration is read from. A file that cannot be read has an empty digest.
  *
  * @param path the configuration file, if there is one
- * @param referenced the files that it names with {@code ${file:...}}
+ * @param referencedFiles the files that it names with {@code ${file:...}}
  */
-record ConfigFileDigests(Optional<Path> path, String digest, Map<Path, String> referenced) {
+record ConfigFileDigests(Optional<Path> path, String digest, Map<Path, String> referencedFiles) {
 
     /** Reads the same files again. Blocks. */
-    ConfigFileDigests now() {
+    ConfigFileDigests reread() {
         return new ConfigFileDigests(
                 path,
                 path.map(ConfigFileDigests::digestOf).orElse(digest),
-                referenced.keySet().stream().collect(Collectors.toMap(file -> file, ReferencedFiles::currentVersion)));
+                referencedFiles.keySet().stream().collect(Collectors.toMap(file -> file, ReferencedFiles::currentVersion)));
     }
 
     private static String digestOf(Path file) {

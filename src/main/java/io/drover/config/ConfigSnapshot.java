@@ -15,11 +15,11 @@ public record ConfigSnapshot(
         Settings settings,
         List<Provider> providers,
         List<Model> models,
-        ModelNameResolver names,
+        ModelNameResolver modelNames,
         ResilienceSettings resilience,
         AccessRules access,
-        TaskModelLists tasks,
-        @Nullable AlertSettings alerting,
+        TaskModelLists taskModels,
+        @Nullable AlertSettings alerts,
         List<String> warnings) {
 
     /** @throws ConfigException at the first fault */
@@ -29,7 +29,7 @@ public record ConfigSnapshot(
 
     public List<Model> fallbacksOf(Model model) {
         return model.fallbacks().stream()
-                .map(name -> names.find(name).orElseThrow().model())
+                .map(name -> modelNames.find(name).orElseThrow().model())
                 .toList();
     }
 }

@@ -31,8 +31,8 @@ final class ConfigSnapshotBuilder {
     private final ConfigFile file;
     private final Settings settings;
     private final ModelCatalog catalog;
-    private final UrlResolver addresses;
-    private final ProviderResolver resolver;
+    private final UrlResolver urlResolver;
+    private final ProviderResolver providerResolver;
     private final ResilienceSettings resilience;
 
     private final Map<String, Provider> providers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -45,21 +45,21 @@ final class ConfigSnapshotBuilder {
         this.file = file;
         this.settings = new SettingsBinder(file, environment, warnings::add).bind();
         this.catalog = catalog;
-        this.addresses = new UrlResolver(file, environment);
-        this.resolver = new ProviderResolver(file, file.placeholders(environment), addresses);
-        this.resilience = ResilienceSettings.DEFAULTS.with(settings.resilience());
+        this.urlResolver = new UrlResolver(file, environment);
+        this.providerResolver = new ProviderResolver(file, file.placeholders(environment), urlResolver);
+        this.resilience = ResilienceSettings.DEFAULTS.withOverrides(settings.resilience());
     }
 
     ConfigSnapshot build() {
         checkSizes();
         if (settings.redisSslBundle() != null && settings.redisUrl() == null) {
-            throw file.fault("drover.redis-ssl-bundle", "has no effect without redis-url.");
+            throw file.error("drover.redis-ssl-bundle", "has no effect without redis-url.");
         }
-        List<Provider> servingCatalog = addProviders();
+        List<Provider> catalogProviders = addProviders();
         for (int i = 0; i < settings.models().size(); i++) {
-            models.add(model(settings.models().get(i), "drover.models[" + i + "]"));
+            models.add(buildModel(settings.models().get(i), "drover.models[" + i + "]"));
         }
-        addCatalogModels(servingCatalog);
+        addCatalogModels(catalogProviders);
         if (models.isEmpty()) {
             warnings.add("No model is configured, so calls must name one as provider/model.");
         }
@@ -67,10 +67,10 @@ final class ConfigSnapshotBuilder {
         if (settings.retention().toDays() < 1) {
             warnings.add("drover.retention is less than a day, so calls are soon deleted. Its unit m means minutes.");
         }
-        ModelNameResolver names = new ModelNameResolver(models, providers, catalog, resilience);
-        checkFallbacks(names);
+        ModelNameResolver modelNames = new ModelNameResolver(models, providers, catalog, resilience);
+        checkFallbacks(modelNames);
         if (settings.compaction() != null) {
-            answering("drover.compaction.model", settings.compaction().model(), names);
+            requireGenerativeModel("drover.compaction.model", settings.compaction().model(), modelNames);
         }
 
         return new ConfigSnapshot(
@@ -78,12 +78,12 @@ final class ConfigSnapshotBuilder {
                 settings,
                 List.copyOf(providers.values()),
                 List.copyOf(models),
-                names,
+                modelNames,
                 resilience,
-                new AccessRules(file, settings, names, warnings::add),
+                new AccessRules(file, settings, modelNames, warnings::add),
                 new TaskModelLists(
-                        settings.routing().tasks(), models, catalog, (at, name) -> answering(at, name, names)),
-                AlertSettings.of(settings.alerts(), file, addresses),
+                        settings.routing().tasks(), models, catalog, (settingKey, name) -> requireGenerativeModel(settingKey, name, modelNames)),
+                AlertSettings.of(settings.alerts(), file, urlResolver),
                 List.copyOf(warnings));
     }
 
@@ -92,95 +92,95 @@ final class ConfigSnapshotBuilder {
         Map.of("max-request-size", settings.maxRequestSize(), "max-reply-size", settings.maxReplySize())
                 .forEach((key, size) -> {
                     if (size.toMegabytes() > 1024) {
-                        throw file.fault("drover." + key, "must be 1GB or less.");
+                        throw file.error("drover." + key, "must be 1GB or less.");
                     }
                 });
     }
 
     private List<Provider> addProviders() {
-        List<Provider> servingCatalog = new ArrayList<>();
-        List<Settings.ProviderEntry> entries = resolver.entries(settings);
+        List<Provider> catalogProviders = new ArrayList<>();
+        List<Settings.ProviderEntry> entries = providerResolver.entries(settings);
         for (int i = 0; i < entries.size(); i++) {
             Settings.ProviderEntry entry = entries.get(i);
-            String at = "drover.providers[" + i + "]";
-            Provider provider = resolver.resolve(entry, at);
+            String settingKey = "drover.providers[" + i + "]";
+            Provider provider = providerResolver.resolve(entry, settingKey);
             if (providers.put(provider.name(), provider) != null) {
-                throw file.fault(at + ".name", "repeats the name " + entry.name() + "; give each provider its own.");
+                throw file.error(settingKey + ".name", "repeats the name " + entry.name() + "; give each provider its own.");
             }
             if (entry.serveCatalog() && catalog.servedBy(entry.type()).isEmpty()) {
-                throw file.fault(
-                        at + ".serve-catalog",
+                throw file.error(
+                        settingKey + ".serve-catalog",
                         "has no effect: the catalog has no models for this type. List them under models.");
             }
             if (entry.serveCatalog() || settings.models().isEmpty()) {
-                servingCatalog.add(provider);
+                catalogProviders.add(provider);
             }
         }
-        return servingCatalog;
+        return catalogProviders;
     }
 
-    private Model model(Settings.ModelEntry entry, String at) {
-        claim(entry.name(), at + ".name");
+    private Model buildModel(Settings.ModelEntry entry, String settingKey) {
+        reserveName(entry.name(), settingKey + ".name");
         entry.aliases().stream()
                 .filter(alias -> !alias.equalsIgnoreCase(entry.name()))
-                .forEach(alias -> claim(alias, at + ".aliases"));
-        ResilienceSettings own = resilience.with(entry.resilience());
+                .forEach(alias -> reserveName(alias, settingKey + ".aliases"));
+        ResilienceSettings modelResilience = resilience.withOverrides(entry.resilience());
         List<Deployment> deployments = IntStream.range(0, entry.deployments().size())
-                .mapToObj(i -> deployment(entry, entry.deployments().get(i), own, at + ".deployments[" + i + "]"))
+                .mapToObj(i -> buildDeployment(entry, entry.deployments().get(i), modelResilience, settingKey + ".deployments[" + i + "]"))
                 .toList();
         if (deployments.stream().allMatch(deployment -> deployment.canary() != null)) {
-            throw file.fault(at + ".deployments", "are all canaries; add one without canary to take the other calls.");
+            throw file.error(settingKey + ".deployments", "are all canaries; add one without canary to take the other calls.");
         }
         return new Model(
-                entry.name(), entry.name(), entry.aliases(), entry.balance(), deployments, entry.fallbacks(), own);
+                entry.name(), entry.name(), entry.aliases(), entry.balance(), deployments, entry.fallbacks(), modelResilience);
     }
 
-    private Deployment deployment(
-            Settings.ModelEntry model, Settings.DeploymentEntry entry, ResilienceSettings own, String at) {
+    private Deployment buildDeployment(
+            Settings.ModelEntry model, Settings.DeploymentEntry entry, ResilienceSettings modelResilience, String settingKey) {
         Provider provider = providers.get(entry.provider());
         if (provider == null) {
-            throw file.fault(at + ".provider", ModelNameResolver.notAProvider(entry.provider(), providers.keySet()));
+            throw file.error(settingKey + ".provider", ModelNameResolver.describeUnknownProvider(entry.provider(), providers.keySet()));
         }
         String written = requireNonNullElse(entry.model(), model.name());
-        String upstream = provider.type().dialect() == Dialect.GEMINI ? written.replaceFirst("^models/", "") : written;
-        catalog.retirementOf(upstream)
+        String upstream = provider.type().nativeDialect() == Dialect.GEMINI ? written.replaceFirst("^models/", "") : written;
+        catalog.retirementNotice(upstream)
                 .ifPresent(notice -> warnings.add(notice + " " + model.name() + " still uses it."));
         // An Azure deployment's name is its owner's choice, and says nothing about the model.
-        Optional<ModelCatalog.Entry> listed = catalog.find(upstream)
+        Optional<ModelCatalog.Entry> catalogEntry = catalog.find(upstream)
                 .or(() -> provider.type() == ProviderType.AZURE_OPENAI ? catalog.find(model.name()) : Optional.empty());
-        ModelMetadata known = listed.map(ModelCatalog.Entry::facts).orElse(ModelMetadata.UNKNOWN);
+        ModelMetadata catalogMetadata = catalogEntry.map(ModelCatalog.Entry::metadata).orElse(ModelMetadata.UNKNOWN);
         Settings.PriceEntry price = entry.price() == null ? model.price() : entry.price();
-        ModelMetadata facts = known.with(model, price == null ? null : Price.of(price));
+        ModelMetadata metadata = catalogMetadata.with(model, price == null ? null : Price.of(price));
         RateLimits limits = new RateLimits(entry.rpm(), entry.tpm(), entry.maxConcurrent());
         return new Deployment(
-                idFor(model.name(), provider),
+                newDeploymentId(model.name(), provider),
                 provider,
                 upstream,
                 entry.weight(),
                 limits,
                 entry.canary(),
-                own.breaker(),
-                facts,
-                model.accepts().over(catalog.acceptsOf(provider.type(), listed)));
+                modelResilience.breaker(),
+                metadata,
+                model.accepts().applyTo(catalog.capabilitiesOf(provider.type(), catalogEntry)));
     }
 
     /** A configured name hides the catalog's; providers of one type become deployments of the same model. */
-    private void addCatalogModels(List<Provider> serving) {
+    private void addCatalogModels(List<Provider> catalogProviders) {
         Map<String, List<Deployment>> byName = new LinkedHashMap<>();
-        for (Provider provider : serving) {
+        for (Provider provider : catalogProviders) {
             for (ModelCatalog.Entry entry : catalog.servedBy(provider.type())) {
                 if (!takenNames.contains(entry.name())) {
                     byName.computeIfAbsent(entry.name(), name -> new ArrayList<>())
                             .add(new Deployment(
-                                    idFor(entry.name(), provider),
+                                    newDeploymentId(entry.name(), provider),
                                     provider,
                                     entry.name(),
                                     1,
                                     RateLimits.NONE,
                                     null,
                                     resilience.breaker(),
-                                    entry.facts(),
-                                    catalog.acceptsOf(provider.type(), Optional.of(entry))));
+                                    entry.metadata(),
+                                    catalog.capabilitiesOf(provider.type(), Optional.of(entry))));
                 }
             }
         }
@@ -188,19 +188,19 @@ final class ConfigSnapshotBuilder {
                 name, name, List.of(), Model.Balance.WEIGHT, List.copyOf(deployments), List.of(), resilience)));
     }
 
-    private void claim(String name, String at) {
+    private void reserveName(String name, String settingKey) {
         if (name.equalsIgnoreCase("auto")) {
-            throw file.fault(at, "cannot be auto, which is reserved; choose another name.");
+            throw file.error(settingKey, "cannot be auto, which is reserved; choose another name.");
         }
         if (!takenNames.add(name)) {
-            throw file.fault(
-                    at,
+            throw file.error(
+                    settingKey,
                     "repeats " + name
                             + ", which already names a model. For one model in several places, list several deployments.");
         }
     }
 
-    private String idFor(String model, Provider provider) {
+    private String newDeploymentId(String model, Provider provider) {
         String stem = model.replaceAll("[^\\w.-]", "_") + "@" + provider.name();
         String id = stem;
         for (int n = 2; !deploymentIds.add(id); n++) {
@@ -209,31 +209,31 @@ final class ConfigSnapshotBuilder {
         return id;
     }
 
-    private void checkFallbacks(ModelNameResolver names) {
+    private void checkFallbacks(ModelNameResolver modelNames) {
         for (int i = 0; i < settings.models().size(); i++) {
             Model model = models.get(i);
-            String at = "drover.models[" + i + "].fallbacks";
+            String settingKey = "drover.models[" + i + "].fallbacks";
             for (String name : model.fallbacks()) {
-                if (named(at, name, names).name().equals(model.name())) {
-                    throw file.fault(at, "names " + name + ", which is this model itself; remove it.");
+                if (requireModel(settingKey, name, modelNames).name().equals(model.name())) {
+                    throw file.error(settingKey, "names " + name + ", which is this model itself; remove it.");
                 }
             }
         }
     }
 
-    private Model answering(String at, String name, ModelNameResolver names) {
-        Model model = named(at, name, names);
-        if (model.facts().embedding()) {
-            throw file.fault(at, "names " + name + ", which only makes embeddings.");
+    private Model requireGenerativeModel(String settingKey, String name, ModelNameResolver modelNames) {
+        Model model = requireModel(settingKey, name, modelNames);
+        if (model.metadata().embedding()) {
+            throw file.error(settingKey, "names " + name + ", which only makes embeddings.");
         }
         return model;
     }
 
-    private Model named(String at, String name, ModelNameResolver names) {
-        ModelNameResolver.Match match = names.find(name).orElseThrow(() -> file.fault(at, names.notAModel(name)));
+    private Model requireModel(String settingKey, String name, ModelNameResolver modelNames) {
+        ModelNameResolver.Match match = modelNames.find(name).orElseThrow(() -> file.error(settingKey, modelNames.describeUnknownModel(name)));
         if (!match.exact()) {
             warnings.add("%s names %s, which is no model of its own. A * alias makes it %s."
-                    .formatted(at, name, match.model().name()));
+                    .formatted(settingKey, name, match.model().name()));
         }
         return match.model();
     }

@@ -26,7 +26,7 @@ class ConfigWatcher {
     @Scheduled(fixedDelay = 500)
     void poll() {
         ConfigFileDigests lastRead = config.lastRead();
-        ConfigFileDigests seen = lastRead.now();
+        ConfigFileDigests seen = lastRead.reread();
         // A file that is still being written may be valid, and lack half of its keys.
         boolean settled = seen.equals(lastSeen);
         lastSeen = seen;

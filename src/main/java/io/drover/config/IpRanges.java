@@ -10,15 +10,15 @@ import java.util.List;
 
 /** A list of address ranges. */
 public final class IpRanges {
-    public static final String RULE = "must list addresses or CIDR ranges, such as 10.0.0.0/8";
+    public static final String FORMAT_MESSAGE = "must list addresses or CIDR ranges, such as 10.0.0.0/8";
 
-    private final List<String> written;
+    private final List<String> entries;
     private final List<IpSubnetFilterRule> ranges;
 
     /** @throws IllegalArgumentException if one is not an address or a range; no name is ever looked up */
-    public IpRanges(List<String> written) {
-        this.written = List.copyOf(written);
-        this.ranges = written.stream().map(IpRanges::range).toList();
+    public IpRanges(List<String> entries) {
+        this.entries = List.copyOf(entries);
+        this.ranges = entries.stream().map(IpRanges::parseRange).toList();
     }
 
     public boolean contains(InetAddress address) {
@@ -27,11 +27,11 @@ public final class IpRanges {
     }
 
     @JsonValue
-    public List<String> written() {
-        return written;
+    public List<String> entries() {
+        return entries;
     }
 
-    private static IpSubnetFilterRule range(String text) {
+    private static IpSubnetFilterRule parseRange(String text) {
         String[] parts = text.split("/", 2);
         InetAddress address = NetUtil.createInetAddressFromIpAddressString(parts[0].strip());
         if (address == null) {

@@ -28,7 +28,7 @@ public final class LiveConfig {
 
     private static final Logger log = LoggerFactory.getLogger(LiveConfig.class);
 
-    private static final Map<String, Function<Settings, @Nullable Object>> FIXED_AT_START = Map.of(
+    private static final Map<String, Function<Settings, @Nullable Object>> RESTART_ONLY_SETTINGS = Map.of(
             "data-dir",
             Settings::dataDir,
             "database-url",
@@ -41,7 +41,7 @@ public final class LiveConfig {
     private final ConfigSource source;
     private final ConfigurableEnvironment environment;
     private final ModelCatalog catalog = ModelCatalog.builtIn();
-    private final List<ReloadListener> followers = new ArrayList<>();
+    private final List<ReloadListener> listeners = new ArrayList<>();
     private volatile ConfigSnapshot current;
     private volatile ConfigFileDigests lastRead;
 
@@ -49,7 +49,7 @@ public final class LiveConfig {
         this.source = source;
         this.environment = environment;
         this.current = ConfigSnapshot.of(source.read(), environment, catalog);
-        this.lastRead = current.file().versions();
+        this.lastRead = current.file().fileDigests();
     }
 
     public ConfigSnapshot current() {
@@ -62,9 +62,9 @@ public final class LiveConfig {
     }
 
     /** Applies the current snapshot to {@code follower} now, and each later one as it comes. */
-    public synchronized void follow(ReloadListener follower) {
-        follower.prepare(current).run();
-        followers.add(follower);
+    public synchronized void addListener(ReloadListener listener) {
+        listener.prepare(current).run();
+        listeners.add(listener);
     }
 
     /**
@@ -74,13 +74,13 @@ public final class LiveConfig {
      */
     public synchronized ConfigSnapshot reload() {
         // A file that cannot even be parsed has no versions of its own to record.
-        lastRead = lastRead.now();
+        lastRead = lastRead.reread();
         try {
             ConfigFile file = source.read();
             try {
                 return apply(file);
             } finally {
-                lastRead = file.versions();
+                lastRead = file.fileDigests();
             }
         } catch (ConfigException e) {
             throw e;
@@ -99,12 +99,12 @@ public final class LiveConfig {
             throw new ConfigException("The configuration file is empty. To run without its settings, restart.");
         }
         ConfigSnapshot next = ConfigSnapshot.of(file, environment, catalog);
-        FIXED_AT_START.forEach((key, setting) -> {
+        RESTART_ONLY_SETTINGS.forEach((key, setting) -> {
             if (!Objects.equals(setting.apply(next.settings()), setting.apply(current.settings()))) {
-                throw next.file().fault("drover." + key, "cannot change while Drover runs; put it back, or restart.");
+                throw next.file().error("drover." + key, "cannot change while Drover runs; put it back, or restart.");
             }
         });
-        followers.stream().map(follower -> follower.prepare(next)).toList().forEach(Runnable::run);
+        listeners.stream().map(listener -> listener.prepare(next)).toList().forEach(Runnable::run);
         current = next;
         log.info(
                 "Reloaded the configuration: {} providers, {} models",

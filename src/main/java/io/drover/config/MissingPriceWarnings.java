@@ -20,11 +20,11 @@ final class MissingPriceWarnings {
             for (Deployment deployment : model.deployments()) {
                 String subject = "The model %s at %s"
                         .formatted(model.name(), deployment.provider().name());
-                Price price = deployment.facts().price();
+                Price price = deployment.metadata().price();
                 if (price == null && hasBudgets) {
                     warnings.add(subject + " has no price, so a key with a budget cannot call it."
                             + " Give it a price with input and output, which may be 0.");
-                } else if (price != null && price.standard().output() == null && !embeds(model, deployment)) {
+                } else if (price != null && price.standard().output() == null && !isEmbeddingModel(model, deployment)) {
                     warnings.add(subject + " has a price with no output, so a key with a budget can only call it"
                             + " for embeddings. Add price.output, unless it is an embedding model.");
                 }
@@ -34,8 +34,8 @@ final class MissingPriceWarnings {
     }
 
     /** The catalog does not know every embedding model, but most say what they are in their name. */
-    private static boolean embeds(Model model, Deployment deployment) {
-        return deployment.facts().embedding()
+    private static boolean isEmbeddingModel(Model model, Deployment deployment) {
+        return deployment.metadata().embedding()
                 || (model.name() + " " + deployment.upstreamModel())
                         .toLowerCase(Locale.ROOT)
                         .contains("embed");

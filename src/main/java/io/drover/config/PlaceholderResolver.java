@@ -19,7 +19,7 @@ final class PlaceholderResolver {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^}]+)}");
     private static final Pattern FILE_OR_ENV = Pattern.compile("\\$\\{((?:file|env):[^}]*)}");
     private static final Pattern BARE_VARIABLE = Pattern.compile("\\$[A-Z][A-Z0-9_]*");
-    private static final int DEEPEST_NESTING = 8;
+    private static final int MAX_NESTING_DEPTH = 8;
 
     private final ConfigurableEnvironment environment;
     private final ReferencedFiles files;
@@ -40,13 +40,13 @@ final class PlaceholderResolver {
         if (PLACEHOLDER.matcher(text).replaceAll("").contains("${")) {
             throw new ConfigException("has a ${ that is not closed, or that holds no name. " + SecretSettings.ADVICE);
         }
-        return secret(text);
+        return resolveSecret(text);
     }
 
     /** Returns the secret in an environment variable, which is empty if the variable is not set. Its fault is a whole message. */
-    String secretIn(String variable) {
+    String resolveSecretVariable(String variable) {
         try {
-            return secret(Objects.toString(rawVariable(variable), ""));
+            return resolveSecret(Objects.toString(rawVariable(variable), ""));
         } catch (ConfigException e) {
             throw new ConfigException("The environment variable " + variable + " " + e.getMessage());
         }
@@ -57,14 +57,14 @@ final class PlaceholderResolver {
         return replace(FILE_OR_ENV, text, false, 0);
     }
 
-    private String secret(String text) {
+    private String resolveSecret(String text) {
         String value = replace(PLACEHOLDER, text, true, 0).strip();
         SecretSettings.requireResolved(value);
         return value;
     }
 
     private String replace(Pattern placeholder, String text, boolean secret, int depth) {
-        if (depth > DEEPEST_NESTING) {
+        if (depth > MAX_NESTING_DEPTH) {
             throw new ConfigException("uses variables that refer to each other in a circle.");
         }
         return placeholder
@@ -72,11 +72,11 @@ final class PlaceholderResolver {
                 .replaceAll(match -> Matcher.quoteReplacement(valueOf(match.group(1), secret, depth)));
     }
 
-    private String valueOf(String inside, boolean secret, int depth) {
-        if (inside.contains("${")) {
+    private String valueOf(String expression, boolean secret, int depth) {
+        if (expression.contains("${")) {
             throw new ConfigException("has one variable inside another. A default or a path must be plain text.");
         }
-        String[] parts = inside.split(":", 2);
+        String[] parts = expression.split(":", 2);
         String name = parts[0].strip();
         String rest = parts.length == 1 ? null : parts[1];
         if (rest != null && name.equals("file")) {

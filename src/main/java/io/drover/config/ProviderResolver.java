@@ -18,12 +18,12 @@ final class ProviderResolver {
 
     private final ConfigFile file;
     private final PlaceholderResolver placeholders;
-    private final UrlResolver addresses;
+    private final UrlResolver urlResolver;
 
-    ProviderResolver(ConfigFile file, PlaceholderResolver placeholders, UrlResolver addresses) {
+    ProviderResolver(ConfigFile file, PlaceholderResolver placeholders, UrlResolver urlResolver) {
         this.file = file;
         this.placeholders = placeholders;
-        this.addresses = addresses;
+        this.urlResolver = urlResolver;
     }
 
     List<Settings.ProviderEntry> entries(Settings settings) {
@@ -32,7 +32,7 @@ final class ProviderResolver {
         }
         List<Settings.ProviderEntry> found = new ArrayList<>();
         for (ProviderType type : ProviderType.values()) {
-            String keys = type.keyVariable() == null ? "" : placeholders.secretIn(type.keyVariable());
+            String keys = type.keyVariable() == null ? "" : placeholders.resolveSecretVariable(type.keyVariable());
             if (!keys.isEmpty()) {
                 found.add(Settings.ProviderEntry.fromEnvironment(type, keys));
             }
@@ -46,60 +46,60 @@ final class ProviderResolver {
         return found;
     }
 
-    Provider resolve(Settings.ProviderEntry entry, String at) {
+    Provider resolve(Settings.ProviderEntry entry, String sectionKey) {
         ProviderType type = entry.type();
-        String written = entry.baseUrl() == null ? type.defaultBaseUrl() : entry.baseUrl();
-        if (written == null) {
-            throw file.fault(at + ".base-url", "is missing; a provider of type " + type.label() + " needs one.");
+        String configuredUrl = entry.baseUrl() == null ? type.defaultBaseUrl() : entry.baseUrl();
+        if (configuredUrl == null) {
+            throw file.error(sectionKey + ".base-url", "is missing; a provider of type " + type.label() + " needs one.");
         }
-        URI base = UrlResolver.parse(written)
+        URI base = UrlResolver.parse(configuredUrl)
                 .filter(url -> url.getRawQuery() == null
                         && !url.getRawAuthority().contains("@")
                         && url.getRawFragment() == null)
-                .orElseThrow(() -> file.fault(
-                        at + ".base-url",
+                .orElseThrow(() -> file.error(
+                        sectionKey + ".base-url",
                         "must be an http or https URL with no query or password, such as http://localhost:11434/v1."));
         boolean tls = UrlResolver.isTls(base);
         if (entry.sslBundle() != null && !tls) {
-            throw file.fault(at + ".ssl-bundle", "has no effect unless base-url starts with https.");
+            throw file.error(sectionKey + ".ssl-bundle", "has no effect unless base-url starts with https.");
         }
         if (entry.apiVersion() != null && type != ProviderType.AZURE_OPENAI) {
-            throw file.fault(at + ".api-version", "is only for type azure-openai; remove it.");
+            throw file.error(sectionKey + ".api-version", "is only for type azure-openai; remove it.");
         }
         entry.headers().forEach((name, value) -> {
             if (!HEADER_NAME.matcher(name).matches()
                     || !PRINTABLE.matcher(value).matches()) {
-                throw file.fault(
-                        at + ".headers." + name, "must be a header's name with one line of ASCII as its value.");
+                throw file.error(
+                        sectionKey + ".headers." + name, "must be a header's name with one line of ASCII as its value.");
             }
         });
-        String baseUrl = ((tls ? "https" : "http") + written.substring(written.indexOf(':')))
+        String baseUrl = ((tls ? "https" : "http") + configuredUrl.substring(configuredUrl.indexOf(':')))
                 .replaceAll("/+$", "")
                 .replaceAll(type.ownPath() + "$", "");
-        Provider.ConnectionSettings link = new Provider.ConnectionSettings(
+        Provider.ConnectionSettings connection = new Provider.ConnectionSettings(
                 entry.name(),
                 tls,
                 entry.sslBundle(),
-                addresses.proxyFor(base, entry.proxy(), at),
+                urlResolver.proxyFor(base, entry.proxy(), sectionKey),
                 entry.maxConnections());
-        return new Provider(entry.name(), type, baseUrl, keys(entry, at), entry.headers(), entry.apiVersion(), link);
+        return new Provider(entry.name(), type, baseUrl, parseKeys(entry, sectionKey), entry.headers(), entry.apiVersion(), connection);
     }
 
-    private List<ProviderKey> keys(Settings.ProviderEntry entry, String at) {
+    private List<ProviderKey> parseKeys(Settings.ProviderEntry entry, String sectionKey) {
         List<String> secrets = entry.apiKeys().stream()
                 .flatMap(joined -> Arrays.stream(StringUtils.tokenizeToStringArray(joined, ",")))
                 .map(secret -> secret.replaceAll("^[\"']|[\"']$", ""))
                 .distinct()
                 .toList();
         if (secrets.stream().anyMatch(secret -> !secret.matches("[!-~]+"))) {
-            throw file.fault(
-                    at + ".api-keys",
+            throw file.error(
+                    sectionKey + ".api-keys",
                     "holds a key with a space or a character outside ASCII. Separate keys with commas.");
         }
         if (secrets.isEmpty()
                 && entry.type() != ProviderType.OPENAI_COMPATIBLE
                 && entry.headers().isEmpty()) {
-            throw file.fault(at + ".api-keys", "is missing; add the provider's key, such as [\"${MY_KEY}\"].");
+            throw file.error(sectionKey + ".api-keys", "is missing; add the provider's key, such as [\"${MY_KEY}\"].");
         }
         return (secrets.isEmpty() ? List.of("") : secrets)
                 .stream().map(ProviderKey::of).toList();

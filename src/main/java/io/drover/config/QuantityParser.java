@@ -13,54 +13,54 @@ import org.springframework.util.unit.DataSize;
 
 /** Converts the text of a setting to a number, a duration or a size, and refuses text that has two readings. */
 final class QuantityParser {
-    private static final Duration LONGEST_DURATION = Duration.ofDays(36_500);
-    private static final DataSize LARGEST_SIZE = DataSize.ofGigabytes(1024);
-    private static final int LARGEST_SCALE = 100;
+    private static final Duration MAX_DURATION = Duration.ofDays(36_500);
+    private static final DataSize MAX_SIZE = DataSize.ofGigabytes(1024);
+    private static final int MAX_DECIMAL_SCALE = 100;
 
     private QuantityParser() {}
 
-    static ConversionService conversions() {
+    static ConversionService conversionService() {
         ApplicationConversionService conversions = new ApplicationConversionService();
-        conversions.addConverter(String.class, Duration.class, QuantityParser::duration);
-        conversions.addConverter(String.class, DataSize.class, QuantityParser::size);
+        conversions.addConverter(String.class, Duration.class, QuantityParser::parseDuration);
+        conversions.addConverter(String.class, DataSize.class, QuantityParser::parseSize);
         conversions.addConverter(String.class, Path.class, Path::of);
-        conversions.addConverter(String.class, BigDecimal.class, QuantityParser::number);
+        conversions.addConverter(String.class, BigDecimal.class, QuantityParser::parseNumber);
         conversions.addConverter(
-                String.class, Double.class, text -> number(text).doubleValue());
+                String.class, Double.class, text -> parseNumber(text).doubleValue());
         conversions.addConverter(
-                String.class, Integer.class, text -> whole(text).intValueExact());
-        conversions.addConverter(String.class, Long.class, text -> whole(text).longValueExact());
+                String.class, Integer.class, text -> parseWholeNumber(text).intValueExact());
+        conversions.addConverter(String.class, Long.class, text -> parseWholeNumber(text).longValueExact());
         return conversions;
     }
 
     /** Numbers are decimal. Underscores may group their digits, as in {@code 1_000_000}. */
-    private static BigDecimal number(String text) {
+    private static BigDecimal parseNumber(String text) {
         BigDecimal number = new BigDecimal(text.replace("_", ""));
-        Assert.isTrue(number.scale() >= -LARGEST_SCALE && number.scale() <= LARGEST_SCALE, "out of range");
+        Assert.isTrue(number.scale() >= -MAX_DECIMAL_SCALE && number.scale() <= MAX_DECIMAL_SCALE, "out of range");
         return number;
     }
 
     /** In much of the world, {@code 60.000} is sixty thousand. */
-    private static BigDecimal whole(String text) {
+    private static BigDecimal parseWholeNumber(String text) {
         Assert.isTrue(!text.matches("\\d{1,3}\\.000"), "a separator");
-        return number(text);
+        return parseNumber(text);
     }
 
     /** A bare number is refused: Spring would take {@code 120} for milliseconds. */
-    private static Duration duration(String text) {
+    private static Duration parseDuration(String text) {
         String compact = StringUtils.trimAllWhitespace(text);
         Assert.isTrue(compact.equals("0") || !isBareNumber(compact), "no unit");
         Duration duration = DurationStyle.detectAndParse(compact);
-        Assert.isTrue(!duration.isNegative() && duration.compareTo(LONGEST_DURATION) <= 0, "out of range");
+        Assert.isTrue(!duration.isNegative() && duration.compareTo(MAX_DURATION) <= 0, "out of range");
         return duration;
     }
 
     /** A large bare number can only be bytes, but whoever writes {@code 2048} may mean megabytes. */
-    private static DataSize size(String text) {
+    private static DataSize parseSize(String text) {
         String compact = StringUtils.trimAllWhitespace(text).replace("_", "");
         DataSize size = DataSize.parse(compact.toUpperCase(Locale.ROOT));
         Assert.isTrue(size.toBytes() >= 1_000_000 || !isBareNumber(compact), "no unit");
-        Assert.isTrue(size.toKilobytes() >= 1 && size.compareTo(LARGEST_SIZE) <= 0, "out of range");
+        Assert.isTrue(size.toKilobytes() >= 1 && size.compareTo(MAX_SIZE) <= 0, "out of range");
         return size;
     }
 

@@ -19,7 +19,7 @@ import java.util.Optional;
  * settings see the same version of it, and so that a later change can be noticed.
  */
 final class ReferencedFiles {
-    private static final int LARGEST_KB = 64;
+    private static final int MAX_FILE_KB = 64;
 
     private final Map<Path, Optional<byte[]>> contents = new HashMap<>();
     private String digest = "";
@@ -27,23 +27,23 @@ final class ReferencedFiles {
     /** @throws ConfigException if the file has no usable text; the message never quotes the file */
     String textOf(Path path) {
         byte[] content = contents.computeIfAbsent(path, this::readFirstTime)
-                .orElseThrow(() -> fault(
+                .orElseThrow(() -> error(
                         path,
                         Files.exists(path)
                                 ? "cannot be read. It must be a regular file that Drover's user may read"
                                 : "does not exist. Create it, or correct the path"));
-        if (content.length > LARGEST_KB * 1024) {
-            throw fault(path, "is larger than " + LARGEST_KB + "KB. It must hold this one value alone");
+        if (content.length > MAX_FILE_KB * 1024) {
+            throw error(path, "is larger than " + MAX_FILE_KB + "KB. It must hold this one value alone");
         }
         try {
             String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString();
             String value = text.replaceFirst("^\uFEFF", "").strip();
             if (value.isEmpty()) {
-                throw fault(path, "is empty. Put the value in it");
+                throw error(path, "is empty. Put the value in it");
             }
             return value;
         } catch (CharacterCodingException e) {
-            throw fault(path, "is not UTF-8 text. Save it as UTF-8");
+            throw error(path, "is not UTF-8 text. Save it as UTF-8");
         }
     }
 
@@ -80,13 +80,13 @@ final class ReferencedFiles {
             return Optional.empty();
         }
         try (InputStream in = Files.newInputStream(path)) {
-            return Optional.of(in.readNBytes(LARGEST_KB * 1024 + 1));
+            return Optional.of(in.readNBytes(MAX_FILE_KB * 1024 + 1));
         } catch (IOException e) {
             return Optional.empty();
         }
     }
 
-    private static ConfigException fault(Path path, String problem) {
+    private static ConfigException error(Path path, String problem) {
         return new ConfigException("uses the file " + path + ", which " + problem + ".");
     }
 }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 final class SecretSettings {
     static final String ADVICE = "Use ${NAME} for an environment variable, or ${file:/path} for a file.";
 
-    private static final Pattern KEY = Pattern.compile("(?i)drover\\.(admin.?key|database.?url|redis.?url"
+    private static final Pattern SECRET_SETTING_KEY = Pattern.compile("(?i)drover\\.(admin.?key|database.?url|redis.?url"
             + "|alerts\\.webhook.?url|keys\\[\\d+]\\.secret|providers\\[\\d+]\\.(api.?keys|headers|proxy).*)");
 
     /** A reference may be the whole value, follow "Bearer", be one of several keys, or be the password in a URL. */
@@ -33,7 +33,7 @@ final class SecretSettings {
     private SecretSettings() {}
 
     static boolean holdsSecret(String key) {
-        return KEY.matcher(key).matches();
+        return SECRET_SETTING_KEY.matcher(key).matches();
     }
 
     /** @throws ConfigException if the value is plainly a reference to a secret, and not the secret itself */

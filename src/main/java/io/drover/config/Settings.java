@@ -30,7 +30,7 @@ import org.springframework.util.unit.DataSize;
 /** The {@code drover:} section as it is written. {@link ConfigSnapshot} is what it means. */
 @ConfigurationProperties(Settings.PREFIX)
 public record Settings(
-        @Pattern(regexp = SECRET, message = SECRET_RULE) @Nullable
+        @Pattern(regexp = SECRET_PATTERN, message = SECRET_MESSAGE) @Nullable
         String adminKey,
 
         @DefaultValue("./data") Path dataDir,
@@ -49,7 +49,7 @@ public record Settings(
         @DefaultValue("1GB") DataSize maxJournalSize,
         @DefaultValue("256MB") DataSize maxStoragePerKey,
 
-        @DefaultValue("90d") @DurationMin(millis = 1, message = ResilienceSettings.POSITIVE)
+        @DefaultValue("90d") @DurationMin(millis = 1, message = ResilienceSettings.POSITIVE_DURATION_MESSAGE)
         Duration retention,
 
         @DefaultValue List<String> trustedProxies,
@@ -57,7 +57,7 @@ public record Settings(
         @DefaultValue("64MB") DataSize maxReplySize,
         @Nullable DataSize maxBytesInFlight,
 
-        @DefaultValue("2m") @DurationMin(millis = 1, message = ResilienceSettings.POSITIVE)
+        @DefaultValue("2m") @DurationMin(millis = 1, message = ResilienceSettings.POSITIVE_DURATION_MESSAGE)
         Duration uploadTimeout,
 
         @DefaultValue List<@Valid ProviderEntry> providers,
@@ -73,27 +73,27 @@ public record Settings(
     public static final String PREFIX = "drover";
 
     /** Names go into headers, so they are printable ASCII. */
-    static final String NAME = "[!-~]{1,200}";
+    static final String NAME_PATTERN = "[!-~]{1,200}";
 
-    static final String NAME_RULE = "must be 1 to 200 ASCII characters with no space";
+    static final String NAME_MESSAGE = "must be 1 to 200 ASCII characters with no space";
     /** The name of a key or a team, which may be in any script. */
-    public static final String LABEL = "[^\\p{Cc}\\p{Cs}]{1,200}";
+    public static final String LABEL_PATTERN = "[^\\p{Cc}\\p{Cs}]{1,200}";
 
-    public static final String LABEL_RULE = "must be one line of text, of 1 to 200 characters";
+    public static final String LABEL_MESSAGE = "must be one line of text, of 1 to 200 characters";
 
-    static final String REQUIRED = "is missing; add it";
-    static final String EMPTY_LIST = "is empty, which would allow nothing; leave it out to allow all";
-    private static final String SECRET = "[!-~&&[^,\"']]+";
-    private static final String SECRET_RULE = "must be ASCII with no space, comma or quote";
+    static final String REQUIRED_MESSAGE = "is missing; add it";
+    static final String EMPTY_LIST_MESSAGE = "is empty, which would allow nothing; leave it out to allow all";
+    private static final String SECRET_PATTERN = "[!-~&&[^,\"']]+";
+    private static final String SECRET_MESSAGE = "must be ASCII with no space, comma or quote";
 
     public record ProviderEntry(
-            @NotNull(message = REQUIRED)
+            @NotNull(message = REQUIRED_MESSAGE)
             @Pattern(
                     regexp = "[\\w.-]{1,64}",
                     message = "must be 1 to 64 ASCII letters, digits, dots, dashes or underscores")
             String name,
 
-            @NotNull(message = REQUIRED) ProviderType type,
+            @NotNull(message = REQUIRED_MESSAGE) ProviderType type,
             @Nullable String baseUrl,
             @DefaultValue List<String> apiKeys,
             @DefaultValue Map<String, String> headers,
@@ -112,7 +112,7 @@ public record Settings(
     }
 
     public record ModelEntry(
-            @NotNull(message = REQUIRED) @Pattern(regexp = NAME, message = NAME_RULE)
+            @NotNull(message = REQUIRED_MESSAGE) @Pattern(regexp = NAME_PATTERN, message = NAME_MESSAGE)
             String name,
 
             @DefaultValue
@@ -134,7 +134,7 @@ public record Settings(
             @DefaultValue @Valid ResilienceSettings.Entry resilience) {}
 
     public record DeploymentEntry(
-            @NotNull(message = REQUIRED) String provider,
+            @NotNull(message = REQUIRED_MESSAGE) String provider,
             @Nullable String model,
             @DefaultValue("1") @PositiveOrZero int weight,
             @Positive @Nullable Integer rpm,
@@ -150,7 +150,7 @@ public record Settings(
 
     /** USD per million tokens. */
     public record PriceEntry(
-            @NotNull(message = REQUIRED) @PositiveOrZero BigDecimal input,
+            @NotNull(message = REQUIRED_MESSAGE) @PositiveOrZero BigDecimal input,
             @PositiveOrZero @Nullable BigDecimal output,
             @PositiveOrZero @Nullable BigDecimal cacheRead,
             @PositiveOrZero @Nullable BigDecimal cacheWrite,
@@ -158,12 +158,12 @@ public record Settings(
             @Name("cache-write-1h") @PositiveOrZero @Nullable
             BigDecimal cacheWrite1h,
 
-            @Valid @Nullable TierEntry longContext) {}
+            @Valid @Nullable LongContextPriceEntry longContext) {}
 
-    public record TierEntry(
-            @NotNull(message = REQUIRED) @Positive Long aboveTokens,
-            @NotNull(message = REQUIRED) @PositiveOrZero BigDecimal input,
-            @NotNull(message = REQUIRED) @PositiveOrZero BigDecimal output,
+    public record LongContextPriceEntry(
+            @NotNull(message = REQUIRED_MESSAGE) @Positive Long aboveTokens,
+            @NotNull(message = REQUIRED_MESSAGE) @PositiveOrZero BigDecimal input,
+            @NotNull(message = REQUIRED_MESSAGE) @PositiveOrZero BigDecimal output,
             @PositiveOrZero @Nullable BigDecimal cacheRead,
             @PositiveOrZero @Nullable BigDecimal cacheWrite,
 
@@ -171,34 +171,34 @@ public record Settings(
             BigDecimal cacheWrite1h) {}
 
     public record KeyEntry(
-            @NotNull(message = REQUIRED) @Pattern(regexp = LABEL, message = LABEL_RULE)
+            @NotNull(message = REQUIRED_MESSAGE) @Pattern(regexp = LABEL_PATTERN, message = LABEL_MESSAGE)
             String name,
 
-            @NotNull(message = REQUIRED) @Pattern(regexp = SECRET, message = SECRET_RULE)
+            @NotNull(message = REQUIRED_MESSAGE) @Pattern(regexp = SECRET_PATTERN, message = SECRET_MESSAGE)
             String secret,
 
-            @Pattern(regexp = LABEL, message = LABEL_RULE) @Nullable
+            @Pattern(regexp = LABEL_PATTERN, message = LABEL_MESSAGE) @Nullable
             String team,
 
-            @Size(min = 1, message = EMPTY_LIST) @Nullable List<String> models,
-            @Size(min = 1, message = EMPTY_LIST) @Nullable List<String> providers,
+            @Size(min = 1, message = EMPTY_LIST_MESSAGE) @Nullable List<String> models,
+            @Size(min = 1, message = EMPTY_LIST_MESSAGE) @Nullable List<String> providers,
             @Positive @Nullable Integer rpm,
             @Positive @Nullable Long tpm,
             @Positive @Nullable Integer maxConcurrent,
             @Valid @Nullable Budget budget,
-            @Size(min = 1, message = EMPTY_LIST) @Nullable List<String> allowedIps,
+            @Size(min = 1, message = EMPTY_LIST_MESSAGE) @Nullable List<String> allowedIps,
             @DefaultValue("1") @Min(1) @Max(5) int bestPriority) {}
 
     public record CacheEntry(
             boolean enabled,
 
-            @DefaultValue("1h") @DurationMin(millis = 1, message = ResilienceSettings.POSITIVE)
+            @DefaultValue("1h") @DurationMin(millis = 1, message = ResilienceSettings.POSITIVE_DURATION_MESSAGE)
             Duration ttl,
 
             @DefaultValue("32MB") DataSize maxSize) {}
 
     public record CompactionEntry(
-            @NotNull(message = REQUIRED) String model,
+            @NotNull(message = REQUIRED_MESSAGE) String model,
             @DefaultValue("120000") @Positive long aboveTokens) {}
 
     /** A quarter of the heap unless set, and always room for one request of the largest size. */

@@ -48,19 +48,19 @@ final class SettingsBinder {
     /** Flags and variables such as {@code DROVER_DATA_DIR} come before the file, as everywhere in Spring. */
     Settings bind() {
         SettingsSchema.check(file);
-        ConfigurationPropertySource written =
+        ConfigurationPropertySource fileSource =
                 requireNonNull(ConfigurationPropertySource.from(new MapPropertySource("drover-file", withoutBlanks())));
         List<ConfigurationPropertySource> sources = new ArrayList<>();
         ConfigurationPropertySources.from(environment.getPropertySources()).forEach(sources::add);
-        sources.add(written);
+        sources.add(fileSource);
         SettingResolver resolver = new SettingResolver();
-        Binder binder = new Binder(sources, resolver, QuantityParser.conversions());
+        Binder binder = new Binder(sources, resolver, QuantityParser.conversionService());
         // Kubernetes gives a pod variables such as DROVER_PORT, so only the file's keys must all be known.
-        BindHandler strict = new NoUnboundElementsBindHandler(resolver, written::equals);
+        BindHandler strict = new NoUnboundElementsBindHandler(resolver, fileSource::equals);
         try {
-            return validated(binder.bindOrCreate(Settings.PREFIX, Bindable.of(Settings.class), strict));
+            return validate(binder.bindOrCreate(Settings.PREFIX, Bindable.of(Settings.class), strict));
         } catch (BindException e) {
-            throw explain(e);
+            throw toConfigException(e);
         }
     }
 
@@ -109,7 +109,7 @@ final class SettingsBinder {
         }
     }
 
-    private Settings validated(Settings settings) {
+    private Settings validate(Settings settings) {
         try (ValidatorFactory factory = Validation.byDefaultProvider()
                 .configure()
                 .messageInterpolator(
@@ -120,7 +120,7 @@ final class SettingsBinder {
                             violation -> violation.getPropertyPath().toString()))
                     .ifPresent(violation -> {
                         String path = violation.getPropertyPath().toString().replaceAll("\\.<.*>", "");
-                        throw file.fault(
+                        throw file.error(
                                 Settings.PREFIX + "." + DataObjectPropertyName.toDashedForm(path),
                                 violation.getMessage() + ".");
                     });
@@ -129,16 +129,16 @@ final class SettingsBinder {
     }
 
     /** Never quotes the value, which may be a secret in the wrong place. */
-    private ConfigException explain(BindException failure) {
+    private ConfigException toConfigException(BindException failure) {
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
         if (cause instanceof UnboundConfigurationPropertiesException unbound) {
-            return file.fault(
+            return file.error(
                     unbound.getUnboundProperties().iterator().next().getName().toString(),
                     "must be given once, in one spelling, and with no gap in a list.");
         }
         String problem = cause instanceof ConfigException
                 ? requireNonNull(cause.getMessage())
-                : "must be " + SettingsSchema.expected(failure.getTarget().getType()) + ".";
-        return file.fault(failure.getName().toString(), problem);
+                : "must be " + SettingsSchema.describeExpectedValue(failure.getTarget().getType()) + ".";
+        return file.error(failure.getName().toString(), problem);
     }
 }

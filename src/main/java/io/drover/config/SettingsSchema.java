@@ -31,31 +31,31 @@ final class SettingsSchema {
             }
             boolean list = Collection.class.isAssignableFrom(type.toClass());
             if (list ? !name.isNumericIndex(i) : !type.toClass().isRecord() || name.isNumericIndex(i)) {
-                throw file.fault(name.chop(i).toString(), "must be " + expected(type) + ".");
+                throw file.error(name.chop(i).toString(), "must be " + describeExpectedValue(type) + ".");
             }
-            type = list ? type.asCollection().getGeneric() : settingIn(type.toClass(), name.chop(i + 1), file);
+            type = list ? type.asCollection().getGeneric() : typeOfSetting(type.toClass(), name.chop(i + 1), file);
         }
         if (type.toClass().isRecord() && !property.text().isBlank()) {
-            throw file.fault(name.toString(), "must be " + expected(type) + ".");
+            throw file.error(name.toString(), "must be " + describeExpectedValue(type) + ".");
         }
         // Any other tool that handles the file, such as Helm, makes 5349 of 012345, and 4.1 of 4.10.
         if (type.toClass() == String.class && property.numberOrBoolean()) {
-            throw file.fault(
+            throw file.error(
                     name.toString(), "is text that YAML reads as a number or a truth value; put it in quotes.");
         }
         if (Number.class.isAssignableFrom(ClassUtils.resolvePrimitiveIfNecessary(type.toClass()))
                 && property.numberOrBoolean()
                 && property.text().replace("_", "").matches("[+-]?0+[1-7][0-7]+")) {
-            throw file.fault(
+            throw file.error(
                     name.toString(), "begins with a zero, so YAML reads it as an octal number. Remove the zero.");
         }
         // Read as minutes, three months would delete nearly all of the call history at once.
         if (name.toString().equals("drover.retention") && property.text().matches("\\d+\\s*M")) {
-            throw file.fault(name.toString(), "could mean months or minutes. Write it in days, such as 90d.");
+            throw file.error(name.toString(), "could mean months or minutes. Write it in days, such as 90d.");
         }
     }
 
-    private static ResolvableType settingIn(Class<?> section, ConfigurationPropertyName name, ConfigFile file) {
+    private static ResolvableType typeOfSetting(Class<?> section, ConfigurationPropertyName name, ConfigFile file) {
         Map<String, ResolvableType> known = settingsOf(section);
         String part = name.getLastElement(ConfigurationPropertyName.Form.UNIFORM);
         for (Map.Entry<String, ResolvableType> setting : known.entrySet()) {
@@ -63,7 +63,7 @@ final class SettingsSchema {
                 return setting.getValue();
             }
         }
-        throw file.fault(
+        throw file.error(
                 name.toString(),
                 "is not a setting. Did you mean %s? The settings here are %s."
                         .formatted(
@@ -82,7 +82,7 @@ final class SettingsSchema {
         return settings;
     }
 
-    static String expected(ResolvableType type) {
+    static String describeExpectedValue(ResolvableType type) {
         Class<?> raw = ClassUtils.resolvePrimitiveIfNecessary(type.toClass());
         if (raw.isEnum()) {
             return Arrays.stream(raw.getEnumConstants())
@@ -96,7 +96,7 @@ final class SettingsSchema {
         }
         if (Collection.class.isAssignableFrom(raw)) {
             return "a list, each entry starting with a dash and being "
-                    + expected(type.asCollection().getGeneric());
+                    + describeExpectedValue(type.asCollection().getGeneric());
         }
         return switch (raw.getSimpleName()) {
             case "Duration" -> "a whole number with a unit, such as 500ms, 30s, 5m or 90d";

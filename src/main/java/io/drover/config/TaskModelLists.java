@@ -1,6 +1,6 @@
 package io.drover.config;
 
-import io.drover.common.TaskType;
+import io.drover.io.drover.model.TaskType;
 import io.drover.model.Model;
 import io.drover.model.ModelCatalog;
 import io.drover.pricing.Price;
@@ -51,7 +51,7 @@ public final class TaskModelLists {
             List<Model> named = configured.of(task).stream()
                     .map(name -> resolve.apply("drover.routing.tasks." + task.label(), name))
                     .toList();
-            lists.put(task, distinct(named.isEmpty() ? atHand(task, models, catalog).stream() : named.stream()));
+            lists.put(task, distinct(named.isEmpty() ? defaultList(task, models, catalog).stream() : named.stream()));
         }
     }
 
@@ -66,25 +66,25 @@ public final class TaskModelLists {
     }
 
     /** The catalog's picks lead. Of the rest nothing is known but their price, so that stands for their strength. */
-    private static List<Model> atHand(TaskType task, List<Model> models, ModelCatalog catalog) {
+    private static List<Model> defaultList(TaskType task, List<Model> models, ModelCatalog catalog) {
         boolean hard = task == TaskType.CODE || task == TaskType.MATH || task == TaskType.MULTIMODAL;
-        List<String> picks = hard ? catalog.auto().hard() : catalog.auto().easy();
+        List<String> preferred = hard ? catalog.auto().hard() : catalog.auto().easy();
         Comparator<BigDecimal> byPrice = hard ? Comparator.reverseOrder() : Comparator.naturalOrder();
         return models.stream()
                 .filter(model ->
-                        !model.facts().embedding() && (model.facts().price() == null || outputRate(model) != null))
+                        !model.metadata().embedding() && (model.metadata().price() == null || outputRate(model) != null))
                 .sorted(Comparator.<Model>comparingInt(model -> {
-                            int place = catalog.find(model.deployments().get(0).upstreamModel())
-                                    .map(entry -> picks.indexOf(entry.name()))
+                            int rank = catalog.find(model.deployments().get(0).upstreamModel())
+                                    .map(entry -> preferred.indexOf(entry.name()))
                                     .orElse(-1);
-                            return place < 0 ? picks.size() : place;
+                            return rank < 0 ? preferred.size() : rank;
                         })
                         .thenComparing(TaskModelLists::outputRate, Comparator.nullsLast(byPrice)))
                 .toList();
     }
 
     private static @Nullable BigDecimal outputRate(Model model) {
-        Price price = model.facts().price();
+        Price price = model.metadata().price();
         return price == null ? null : price.standard().output();
     }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What all the keys that name a team share. */
 public record Team(
-        @NotNull(message = Settings.REQUIRED) @Pattern(regexp = Settings.LABEL, message = Settings.LABEL_RULE)
+        @NotNull(message = Settings.REQUIRED_MESSAGE) @Pattern(regexp = Settings.LABEL_PATTERN, message = Settings.LABEL_MESSAGE)
         String name,
 
         @Valid @Nullable Budget budget,

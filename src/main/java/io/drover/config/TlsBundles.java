@@ -11,11 +11,11 @@ public final class TlsBundles {
     /**
      * Blocks, to read its files.
      *
-     * @param fault places a problem, given in words that follow the bundle's name
+     * @param errorFactory places a problem, given in words that follow the bundle's name
      */
-    public static SslBundle find(SslBundles bundles, String name, Function<String, ConfigException> fault) {
+    public static SslBundle find(SslBundles bundles, String name, Function<String, ConfigException> errorFactory) {
         if (!bundles.getBundleNames().contains(name)) {
-            throw fault.apply("is not defined. Define it under spring.ssl.bundle, and restart.");
+            throw errorFactory.apply("is not defined. Define it under spring.ssl.bundle, and restart.");
         }
         try {
             SslBundle bundle = bundles.getBundle(name);
@@ -24,7 +24,7 @@ public final class TlsBundles {
             bundle.getManagers().getTrustManagerFactory();
             return bundle;
         } catch (IllegalStateException e) {
-            throw fault.apply("cannot be read. Check it under spring.ssl.bundle. " + e.getMessage());
+            throw errorFactory.apply("cannot be read. Check it under spring.ssl.bundle. " + e.getMessage());
         }
     }
 }

@@ -19,7 +19,7 @@ import org.springframework.web.util.UriUtils;
 
 /** Reads the URLs of providers and the webhook, and says through which proxy each is reached. */
 final class UrlResolver {
-    private static final int HIGHEST_PORT = 65_535;
+    private static final int MAX_PORT = 65_535;
 
     private final ConfigFile file;
     private final Environment environment;
@@ -34,8 +34,8 @@ final class UrlResolver {
         try {
             return Optional.of(new URI(text))
                     .filter(url -> url.getScheme() != null && url.getScheme().matches("(?i)https?"))
-                    .filter(url -> placeOf(url).getHost() != null)
-                    .filter(url -> placeOf(url).getPort() <= HIGHEST_PORT);
+                    .filter(url -> hostAndPortOf(url).getHost() != null)
+                    .filter(url -> hostAndPortOf(url).getPort() <= MAX_PORT);
         } catch (URISyntaxException | IllegalArgumentException | IllegalStateException e) {
             return Optional.empty();
         }
@@ -51,26 +51,26 @@ final class UrlResolver {
      * @param at the section that has {@code target}
      */
     Provider.@Nullable Proxy proxyFor(URI target, @Nullable String configured, String at) {
-        String written = configured;
-        if (written == null
+        String proxyUrl = configured;
+        if (proxyUrl == null
                 && isTls(target)
-                && !bypassesProxy(requireNonNull(placeOf(target).getHost()))) {
-            written = variable("HTTPS_PROXY");
+                && !bypassesProxy(requireNonNull(hostAndPortOf(target).getHost()))) {
+            proxyUrl = variable("HTTPS_PROXY");
         }
-        if (!StringUtils.hasText(written)) {
+        if (!StringUtils.hasText(proxyUrl)) {
             return null;
         }
-        return parse(written.contains("://") ? written : "http://" + written)
+        return parse(proxyUrl.contains("://") ? proxyUrl : "http://" + proxyUrl)
                 .filter(proxy -> !isTls(proxy))
-                .map(UrlResolver::proxyAt)
+                .map(UrlResolver::toProxy)
                 .orElseThrow(() ->
-                        file.fault(at + ".proxy", "(or HTTPS_PROXY in its absence) must look like http://proxy:3128."));
+                        file.error(at + ".proxy", "(or HTTPS_PROXY in its absence) must look like http://proxy:3128."));
     }
 
-    private static Provider.Proxy proxyAt(URI url) {
-        UriComponents place = placeOf(url);
-        String host = requireNonNull(place.getHost());
-        int port = place.getPort() < 0 ? 80 : place.getPort();
+    private static Provider.Proxy toProxy(URI url) {
+        UriComponents hostAndPort = hostAndPortOf(url);
+        String host = requireNonNull(hostAndPort.getHost());
+        int port = hostAndPort.getPort() < 0 ? 80 : hostAndPort.getPort();
         // Split by hand: Spring refuses some passwords.
         String authority = url.getRawAuthority();
         int at = authority.lastIndexOf('@');
@@ -99,8 +99,8 @@ final class UrlResolver {
     }
 
     /** Host and port. {@link URI} has neither for a name with an underscore, which Compose allows. */
-    private static UriComponents placeOf(URI url) {
-        String place = requireNonNullElse(url.getRawAuthority(), "").replaceFirst(".*@", "");
-        return UriComponentsBuilder.fromUriString("//" + place).build();
+    private static UriComponents hostAndPortOf(URI url) {
+        String hostAndPort = requireNonNullElse(url.getRawAuthority(), "").replaceFirst(".*@", "");
+        return UriComponentsBuilder.fromUriString("//" + hostAndPort).build();
     }
 }

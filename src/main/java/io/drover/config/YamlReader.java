@@ -64,14 +64,14 @@ final class YamlReader {
             return reader.properties;
         } catch (MarkedYAMLException e) {
             // The exception's own message quotes the line, which may hold a key.
-            throw invalid(fileName, e.getProblemMark(), causeOf(e));
+            throw syntaxError(fileName, e.getProblemMark(), describeCause(e));
         } catch (IOException | YAMLException e) {
             throw new ConfigException(fileName + " cannot be read as YAML (" + e.getMessage() + "). Save it as UTF-8.");
         }
     }
 
     /** The parser's words do not help with what a copy from a web page leaves in a file. */
-    private static String causeOf(MarkedYAMLException failure) {
+    private static String describeCause(MarkedYAMLException failure) {
         int[] nearby = failure.getProblemMark().getBuffer();
         String text = new String(nearby, 0, nearby.length);
         if (text.startsWith(
@@ -88,17 +88,17 @@ final class YamlReader {
         if (root instanceof MappingNode) {
             add("", root);
         } else if (!root.getTag().equals(Tag.NULL)) {
-            throw fault(root, "this is not a section of settings. Begin the file with a line that says \"drover:\".");
+            throw error(root, "this is not a section of settings. Begin the file with a line that says \"drover:\".");
         }
     }
 
     private void add(String key, Node node) {
         boolean numberOrBoolean = NUMBER_OR_BOOLEAN.contains(node.getTag());
         if (!numberOrBoolean && !OTHER_TAGS.contains(node.getTag())) {
-            throw invalid(fileName, node.getStartMark(), "found a tag that Drover does not know");
+            throw syntaxError(fileName, node.getStartMark(), "found a tag that Drover does not know");
         }
         if (!ancestors.add(node)) {
-            throw invalid(fileName, node.getStartMark(), "found an alias inside its own anchor");
+            throw syntaxError(fileName, node.getStartMark(), "found an alias inside its own anchor");
         }
         if (node instanceof MappingNode section && !section.getValue().isEmpty()) {
             addSection(key, section);
@@ -119,16 +119,16 @@ final class YamlReader {
         String previous = path;
         for (NodeTuple entry : section.getValue()) {
             if (!(entry.getKeyNode() instanceof ScalarNode name)) {
-                throw fault(
+                throw error(
                         entry.getKeyNode(),
                         path + " holds a template such as {{ NAME }}, which nothing has filled in. Write ${NAME}.");
             }
             if (lacksColon(entry)) {
-                throw fault(name, previous + " " + strayEntry(name.getValue(), names.isEmpty()));
+                throw error(name, previous + " " + describeStrayEntry(name.getValue(), names.isEmpty()));
             }
             String key = path + (path.isEmpty() || name.getValue().startsWith("[") ? "" : ".") + name.getValue();
             if (!names.add(name.getValue())) {
-                throw invalid(fileName, name.getStartMark(), "found duplicate key " + key);
+                throw syntaxError(fileName, name.getStartMark(), "found duplicate key " + key);
             }
             add(key, entry.getValueNode());
             previous = key;
@@ -143,7 +143,7 @@ final class YamlReader {
     }
 
     /** The entry is not quoted, because it may be the second half of a secret. */
-    private static String strayEntry(String entry, boolean first) {
+    private static String describeStrayEntry(String entry, boolean first) {
         if (!first && entry.matches("\\d[\\d.]*")) {
             return "has a comma in its number, and inside { } a comma ends the value. Write it like 1000 or 0.5.";
         }
@@ -152,14 +152,14 @@ final class YamlReader {
                 + " that holds a comma in quotes.";
     }
 
-    private ConfigException fault(Node node, String problem) {
+    private ConfigException error(Node node, String problem) {
         return new ConfigException(
                 "%s, line %d: %s".formatted(fileName, node.getStartMark().getLine() + 1, problem));
     }
 
-    private static ConfigException invalid(String fileName, Mark place, String problem) {
+    private static ConfigException syntaxError(String fileName, Mark mark, String problem) {
         return new ConfigException(
                 "%s, line %d: this is not valid YAML (%s). Indent with spaces, and put a ${VARIABLE} inside [ ] or { } in quotes."
-                        .formatted(fileName, place.getLine() + 1, problem));
+                        .formatted(fileName, mark.getLine() + 1, problem));
     }
 }

@@ -14,7 +14,7 @@ public record ErrorReply(int status, Map<String, String> headers, String body) {
         if (failure.kind().isFutileToRetry()) {
             headers.put("x-should-retry", "false");
         }
-        CallFailure.ProviderResponse original = failure.original();
+        CallFailure.ProviderResponse original = failure.providerResponse();
         return original != null && original.dialect() == dialect
                 ? new ErrorReply(original.status(), headers, original.body())
                 : new ErrorReply(

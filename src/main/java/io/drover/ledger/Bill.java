@@ -31,14 +31,14 @@ public record Bill(
     private static final int MILLION_EXPONENT = 6;
 
     public static Bill of(Usage usage, boolean estimated, Deployment deployment, Instant at) {
-        Price price = deployment.facts().price();
+        Price price = deployment.metadata().price();
         Rates listedRates = price == null ? null : price.ratesFor(usage.allInput(), at);
         if (listedRates == null || (listedRates.output() == null && usage.output() > 0)) {
             return new Bill(usage, null, estimated, false, null);
         }
         Rates rates = usage.allInput() == usage.input()
                 ? listedRates
-                : listedRates.completedFor(deployment.provider().type());
+                : listedRates.withDefaultCacheRates(deployment.provider().type());
         BigDecimal perMillion = costPerMillion(rates.input(), usage.input())
                 .add(costPerMillion(rates.output(), usage.output()))
                 .add(costPerMillion(rates.cacheRead(), usage.cacheRead()))

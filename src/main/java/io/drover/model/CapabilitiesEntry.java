@@ -12,8 +12,8 @@ public record CapabilitiesEntry(
         ModelCapabilities.@Nullable Thinking thinking,
         @Nullable Set<ReasoningEffort> efforts,
         @Nullable Boolean thinksByDefault,
-        ModelCapabilities.@Nullable When sampling,
-        ModelCapabilities.@Nullable When forcedTools,
+        ModelCapabilities.@Nullable Support sampling,
+        ModelCapabilities.@Nullable Support forcedTools,
         @Nullable Boolean penalties,
         @Nullable Boolean stop,
         @Nullable Boolean prefill,
@@ -21,7 +21,7 @@ public record CapabilitiesEntry(
         @Nullable Boolean outputSchema,
         @Nullable Boolean toolsNeedResponses) {
 
-    public ModelCapabilities over(ModelCapabilities base) {
+    public ModelCapabilities applyTo(ModelCapabilities base) {
         return new ModelCapabilities(
                 requireNonNullElse(thinking, base.thinking()),
                 requireNonNullElse(efforts, base.efforts()),

@@ -23,18 +23,18 @@ public record Deployment(
         RateLimits limits,
         Settings.@Nullable Canary canary,
         ResilienceSettings.Breaker breaker,
-        ModelMetadata facts,
-        ModelCapabilities accepts) {
+        ModelMetadata metadata,
+        ModelCapabilities capabilities) {
 
     /** The dialect in which to put a call that came in {@code callers}: that one, wherever it will do. */
-    public Dialect dialectFor(Dialect callers, Operation operation, boolean hasTools) {
-        boolean chatWillNotDo = hasTools && accepts.toolsNeedResponses();
+    public Dialect dialectFor(Dialect callerDialect, Operation operation, boolean hasTools) {
+        boolean needsResponses = hasTools && capabilities.toolsNeedResponses();
         return provider.type()
-                .dialectFor(chatWillNotDo && callers == Dialect.CHAT ? Dialect.RESPONSES : callers, operation);
+                .dialectFor(needsResponses && callerDialect == Dialect.CHAT ? Dialect.RESPONSES : callerDialect, operation);
     }
 
     /** Reasoning state is bound to a model and to an account, and callers need learn the name of neither. */
-    public String issuer() {
+    public String reasoningIssuerId() {
         return Integer.toHexString((provider.name() + "\n" + upstreamModel).hashCode());
     }
 }

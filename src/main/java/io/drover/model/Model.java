@@ -5,12 +5,12 @@ import java.util.List;
 /**
  * A name that callers can ask for.
  *
- * @param label its name in meters, which never comes from a caller
+ * @param metricLabel its name in meters, which never comes from a caller
  * @param fallbacks the names of other models, in order
  */
 public record Model(
         String name,
-        String label,
+        String metricLabel,
         List<String> aliases,
         Balance balance,
         List<Deployment> deployments,
@@ -23,7 +23,7 @@ public record Model(
     }
 
     /** The facts of the first deployment stand for the model in lists. */
-    public ModelMetadata facts() {
-        return deployments.get(0).facts();
+    public ModelMetadata metadata() {
+        return deployments.get(0).metadata();
     }
 }

@@ -20,21 +20,21 @@ import tools.jackson.databind.json.JsonMapper;
  *
  * @param accepts under the name of each type of provider, what its models usually accept; under other names, how a family differs
  */
-public record ModelCatalog(LocalDate date, Map<String, CapabilitiesEntry> accepts, Picks auto, List<Entry> models) {
+public record ModelCatalog(LocalDate date, Map<String, CapabilitiesEntry> accepts, AutoDefaults auto, List<Entry> models) {
     /**
      * The models that lead the default lists of {@code auto}.
      *
      * @param hard for code, math and media
      * @param easy for the other tasks
      */
-    public record Picks(List<String> hard, List<String> easy) {}
+    public record AutoDefaults(List<String> hard, List<String> easy) {}
 
     /** @param retired when the provider stopped serving it, in words that follow "was retired" */
     public record Entry(
             String name,
             ProviderType provider,
             @Nullable String accepts,
-            ModelMetadata facts,
+            ModelMetadata metadata,
             @Nullable String retired) {}
 
     private static final Pattern SNAPSHOT_SUFFIX = Pattern.compile("-(\\d{8}|\\d{4}-\\d{2}-\\d{2}|latest)$");
@@ -51,7 +51,7 @@ public record ModelCatalog(LocalDate date, Map<String, CapabilitiesEntry> accept
 
     /** A dated snapshot, such as {@code claude-sonnet-4-5-20250929}, has the facts of its family. */
     public Optional<Entry> find(String name) {
-        return exactly(name).or(() -> exactly(familyOf(name)));
+        return findExact(name).or(() -> findExact(familyOf(name)));
     }
 
     /** The name without the date of a snapshot. */
@@ -60,16 +60,16 @@ public record ModelCatalog(LocalDate date, Map<String, CapabilitiesEntry> accept
     }
 
     /** The sentence that says so, if {@code name} is retired. */
-    public Optional<String> retirementOf(String name) {
+    public Optional<String> retirementNotice(String name) {
         return find(name).map(Entry::retired).map(when -> "The model " + name + " was retired " + when + ".");
     }
 
-    public ModelCapabilities acceptsOf(ProviderType type, Optional<Entry> known) {
-        ModelCapabilities usual = requireNonNull(accepts.get(type.label())).over(ModelCapabilities.PLAIN);
-        return known.map(Entry::accepts)
+    public ModelCapabilities capabilitiesOf(ProviderType type, Optional<Entry> catalogEntry) {
+        ModelCapabilities providerDefaults = requireNonNull(accepts.get(type.label())).applyTo(ModelCapabilities.BASELINE);
+        return catalogEntry.map(Entry::accepts)
                 .map(accepts::get)
-                .map(family -> family.over(usual))
-                .orElse(known.isPresent() ? usual : usual.asGuess());
+                .map(family -> family.applyTo(providerDefaults))
+                .orElse(catalogEntry.isPresent() ? providerDefaults : providerDefaults.asGuess());
     }
 
     public List<Entry> servedBy(ProviderType type) {
@@ -78,7 +78,7 @@ public record ModelCatalog(LocalDate date, Map<String, CapabilitiesEntry> accept
                 .toList();
     }
 
-    private Optional<Entry> exactly(String name) {
+    private Optional<Entry> findExact(String name) {
         return models.stream()
                 .filter(entry -> entry.name().equalsIgnoreCase(name))
                 .findFirst();

@@ -28,11 +28,11 @@ public record ModelMetadata(
             new ModelMetadata(null, null, null, Set.of(Modality.TEXT), false, false, false);
 
     public boolean isPricedFor(Operation operation) {
-        return price != null && (operation.embeds() || price.standard().output() != null);
+        return price != null && (operation.isEmbedding() || price.standard().output() != null);
     }
 
     /** Whether every rate that it has is zero. */
-    public boolean costsNothing() {
+    public boolean isFree() {
         return price != null && price.isZero();
     }
 

@@ -23,15 +23,15 @@ public final class ModelNameResolver {
     public record Match(Model model, boolean exact) {}
 
     private static final Pattern UPSTREAM_NAME = Pattern.compile("\\w[\\w.:@/+-]{0,199}");
-    private static final int LONGEST_QUOTED = 100;
+    private static final int MAX_QUOTED_CHARS = 100;
 
     private final List<Model> models;
     private final Map<String, Provider> providers;
     private final ModelCatalog catalog;
     private final ResilienceSettings resilience;
-    private final Map<String, Model> exact = new HashMap<>();
+    private final Map<String, Model> modelsByName = new HashMap<>();
     private final List<Map.Entry<String, Model>> prefixesLongestFirst = new ArrayList<>();
-    private final Map<String, Deployment> configuredByPlace = new HashMap<>();
+    private final Map<String, Deployment> deploymentsByQualifiedName = new HashMap<>();
 
     public ModelNameResolver(
             List<Model> models, Map<String, Provider> providers, ModelCatalog catalog, ResilienceSettings resilience) {
@@ -40,18 +40,18 @@ public final class ModelNameResolver {
         this.catalog = catalog;
         this.resilience = resilience;
         for (Model model : models) {
-            exact.put(fold(model.name()), model);
+            modelsByName.put(normalize(model.name()), model);
             for (String alias : model.aliases()) {
                 if (alias.endsWith("*")) {
-                    prefixesLongestFirst.add(Map.entry(fold(alias.substring(0, alias.length() - 1)), model));
+                    prefixesLongestFirst.add(Map.entry(normalize(alias.substring(0, alias.length() - 1)), model));
                 } else {
-                    exact.put(fold(alias), model);
+                    modelsByName.put(normalize(alias), model);
                 }
             }
             model.deployments().stream()
                     .filter(deployment -> deployment.canary() == null)
-                    .forEach(deployment -> configuredByPlace.putIfAbsent(
-                            fold(deployment.provider().name() + "/" + deployment.upstreamModel()), deployment));
+                    .forEach(deployment -> deploymentsByQualifiedName.putIfAbsent(
+                            normalize(deployment.provider().name() + "/" + deployment.upstreamModel()), deployment));
         }
         prefixesLongestFirst.sort(
                 Comparator.comparingInt(prefix -> -prefix.getKey().length()));
@@ -59,51 +59,51 @@ public final class ModelNameResolver {
 
     /** A configured name or exact alias, else the longest {@code *} alias, else {@code provider/upstream-name}. */
     public Optional<Match> find(String name) {
-        String folded = fold(name);
-        Model named = exact.get(folded);
+        String normalized = normalize(name);
+        Model named = modelsByName.get(normalized);
         if (named != null) {
             return Optional.of(new Match(named, true));
         }
         for (Map.Entry<String, Model> prefix : prefixesLongestFirst) {
-            if (folded.startsWith(prefix.getKey())) {
+            if (normalized.startsWith(prefix.getKey())) {
                 return Optional.of(new Match(prefix.getValue(), false));
             }
         }
-        return atProvider(name.strip()).map(model -> new Match(model, true));
+        return findByQualifiedName(name.strip()).map(model -> new Match(model, true));
     }
 
     /** The 404 for a name that {@link #find} does not know. It suggests only what is {@code visible} to the caller. */
-    public CallFailure unknown(String name, Predicate<String> visible) {
-        String shown = name.length() > LONGEST_QUOTED ? name.substring(0, LONGEST_QUOTED) + "…" : name;
-        String reason = catalog.retirementOf(
+    public CallFailure unknownModelFailure(String name, Predicate<String> visible) {
+        String shown = name.length() > MAX_QUOTED_CHARS ? name.substring(0, MAX_QUOTED_CHARS) + "…" : name;
+        String reason = catalog.retirementNotice(
                         shown.substring(shown.indexOf('/') + 1).strip())
                 .orElse("There is no model named '" + shown + "'.");
         return FailureKind.UNKNOWN_MODEL.because(reason + suggestion(shown, visible));
     }
 
     /** Why {@code pattern}, in a key's {@code models}, could never match. */
-    public Optional<String> faultInAllowList(String pattern) {
+    public Optional<String> validateAllowListEntry(String pattern) {
         if (pattern.contains("*") || pattern.equalsIgnoreCase("auto")) {
             return Optional.empty();
         }
         Optional<String> resolved = find(pattern).map(match -> match.model().name());
         if (resolved.isEmpty()) {
-            return Optional.of(notAModel(pattern));
+            return Optional.of(describeUnknownModel(pattern));
         }
         return resolved.filter(name -> !name.equalsIgnoreCase(pattern))
                 .map(name -> "names the alias " + pattern + "; write the model's own name, " + name + ".");
     }
 
     /** Why {@code name} is no provider. */
-    public Optional<String> faultInProviderName(String name) {
-        return providers.containsKey(name) ? Optional.empty() : Optional.of(notAProvider(name, providers.keySet()));
+    public Optional<String> validateProviderName(String name) {
+        return providers.containsKey(name) ? Optional.empty() : Optional.of(describeUnknownProvider(name, providers.keySet()));
     }
 
-    public static String notAProvider(String name, Set<String> providers) {
+    public static String describeUnknownProvider(String name, Set<String> providers) {
         return "names %s, which is not a provider. The providers are %s.".formatted(name, String.join(", ", providers));
     }
 
-    public String notAModel(String name) {
+    public String describeUnknownModel(String name) {
         return "names " + name + ", which is not a model." + suggestion(name, any -> true);
     }
 
@@ -114,7 +114,7 @@ public final class ModelNameResolver {
     }
 
     /** The model of a {@code provider/upstream-name}, whatever alias may also match that name. */
-    public Optional<Model> atProvider(String name) {
+    public Optional<Model> findByQualifiedName(String name) {
         int slash = name.indexOf('/');
         Provider provider = slash < 0 ? null : providers.get(name.substring(0, slash));
         String upstream = name.substring(slash + 1);
@@ -122,13 +122,13 @@ public final class ModelNameResolver {
             return Optional.empty();
         }
         // A configured deployment keeps its price, limits and breaker under this name too.
-        Deployment deployment = configuredByPlace.get(fold(name));
+        Deployment deployment = deploymentsByQualifiedName.get(normalize(name));
         if (deployment == null) {
-            Optional<ModelCatalog.Entry> known = catalog.find(upstream);
-            if (known.map(ModelCatalog.Entry::retired).isPresent()) {
+            Optional<ModelCatalog.Entry> catalogEntry = catalog.find(upstream);
+            if (catalogEntry.map(ModelCatalog.Entry::retired).isPresent()) {
                 return Optional.empty();
             }
-            ModelMetadata facts = known.map(ModelCatalog.Entry::facts).orElse(ModelMetadata.UNKNOWN);
+            ModelMetadata metadata = catalogEntry.map(ModelCatalog.Entry::metadata).orElse(ModelMetadata.UNKNOWN);
             deployment = new Deployment(
                     provider.name() + "/" + upstream,
                     provider,
@@ -137,8 +137,8 @@ public final class ModelNameResolver {
                     RateLimits.NONE,
                     null,
                     resilience.breaker(),
-                    facts,
-                    catalog.acceptsOf(provider.type(), known));
+                    metadata,
+                    catalog.capabilitiesOf(provider.type(), catalogEntry));
         }
         String resolved = provider.name() + "/" + deployment.upstreamModel();
         return Optional.of(new Model(
@@ -151,7 +151,7 @@ public final class ModelNameResolver {
                 resilience));
     }
 
-    private static String fold(String name) {
+    private static String normalize(String name) {
         return name.strip().toLowerCase(Locale.ROOT);
     }
 }

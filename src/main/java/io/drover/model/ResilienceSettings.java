@@ -39,39 +39,39 @@ public record ResilienceSettings(
     public record Entry(
             @Positive @Max(100) @Nullable Integer attempts,
 
-            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            @DurationMin(millis = 1, message = POSITIVE_DURATION_MESSAGE) @Nullable
             Duration connectTimeout,
 
-            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            @DurationMin(millis = 1, message = POSITIVE_DURATION_MESSAGE) @Nullable
             Duration firstContentTimeout,
 
-            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            @DurationMin(millis = 1, message = POSITIVE_DURATION_MESSAGE) @Nullable
             Duration idleTimeout,
 
-            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            @DurationMin(millis = 1, message = POSITIVE_DURATION_MESSAGE) @Nullable
             Duration totalTimeout,
 
             @Nullable Duration queueTimeout,
 
-            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            @DurationMin(millis = 1, message = POSITIVE_DURATION_MESSAGE) @Nullable
             Duration heartbeat,
 
             @DefaultValue @Valid BreakerEntry breaker,
 
-            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            @DurationMin(millis = 1, message = POSITIVE_DURATION_MESSAGE) @Nullable
             Duration hedgeAfter) {}
 
     public record BreakerEntry(
             @Positive @Max(100_000) @Nullable Integer failures,
 
-            @DurationMin(millis = 1, message = POSITIVE) @Nullable
+            @DurationMin(millis = 1, message = POSITIVE_DURATION_MESSAGE) @Nullable
             Duration openFor,
 
             @Positive @Max(1000) @Nullable Integer halfOpenCalls) {}
 
-    public static final String POSITIVE = "must be longer than zero";
+    public static final String POSITIVE_DURATION_MESSAGE = "must be longer than zero";
 
-    public ResilienceSettings with(Entry entry) {
+    public ResilienceSettings withOverrides(Entry entry) {
         return new ResilienceSettings(
                 requireNonNullElse(entry.attempts(), attempts),
                 requireNonNullElse(entry.connectTimeout(), connectTimeout),

@@ -13,19 +13,19 @@ import org.jspecify.annotations.Nullable;
 public record Price(
         Rates standard,
         @Nullable LongContext longContext,
-        @Nullable Scheduled scheduled,
+        @Nullable ScheduledChange scheduled,
         @Nullable OffPeak offPeak) {
 
     /** Applies to the whole call, once all of its input, cached or not, exceeds {@code aboveTokens}. */
     public record LongContext(long aboveTokens, Rates rates) {}
 
     /** An announced change, from midnight UTC. */
-    public record Scheduled(LocalDate from, Rates rates) {}
+    public record ScheduledChange(LocalDate from, Rates rates) {}
 
     /** Applies at all times but {@code peakHours} (UTC) of {@code peakDays}. Public holidays are not known. */
     public record OffPeak(Set<DayOfWeek> peakDays, Set<Integer> peakHours, Rates rates) {
 
-        boolean covers(Instant at) {
+        boolean appliesAt(Instant at) {
             OffsetDateTime utc = at.atOffset(ZoneOffset.UTC);
             return !peakDays.contains(utc.getDayOfWeek()) || !peakHours.contains(utc.getHour());
         }
@@ -35,7 +35,7 @@ public record Price(
         if (longContext != null && allInputTokens > longContext.aboveTokens()) {
             return longContext.rates();
         }
-        if (offPeak != null && offPeak.covers(at)) {
+        if (offPeak != null && offPeak.appliesAt(at)) {
             return offPeak.rates();
         }
         if (scheduled != null && !LocalDate.ofInstant(at, ZoneOffset.UTC).isBefore(scheduled.from())) {
@@ -52,7 +52,7 @@ public record Price(
     }
 
     public static Price of(Settings.PriceEntry entry) {
-        Settings.TierEntry tier = entry.longContext();
+        Settings.LongContextPriceEntry tier = entry.longContext();
         LongContext longContext = tier == null
                 ? null
                 : new LongContext(

@@ -26,7 +26,7 @@ public record Rates(
     }
 
     /** These rates, with each missing cache rate derived from {@code input} as is usual at this kind of provider. */
-    public Rates completedFor(ProviderType type) {
+    public Rates withDefaultCacheRates(ProviderType type) {
         CacheRatios ratios = type.cacheRatios();
         return new Rates(
                 input,

@@ -18,19 +18,19 @@ public final class HttpClientConfigurer {
     private static final int MAX_HEADER_BYTES = 64 * 1024;
 
     /** What one read has brought stays in memory while a stream's caller is not reading. */
-    private static final int LARGEST_READ = 16 * 1024;
+    private static final int MAX_READ_BYTES = 16 * 1024;
 
     private HttpClientConfigurer() {}
 
-    public static HttpClient configured(
-            HttpClient plain, Provider.ConnectionSettings link, @Nullable SslBundle bundle) {
-        HttpClient client = plain.compress(true)
+    public static HttpClient configure(
+            HttpClient baseClient, Provider.ConnectionSettings connection, @Nullable SslBundle bundle) {
+        HttpClient client = baseClient.compress(true)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
                 .option(ChannelOption.SO_KEEPALIVE, true)
-                .option(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 2048, LARGEST_READ))
+                .option(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 2048, MAX_READ_BYTES))
                 .httpResponseDecoder(decoder -> decoder.maxHeaderSize(MAX_HEADER_BYTES))
                 .headers(headers -> headers.set(HttpHeaderNames.USER_AGENT, "drover"));
-        if (link.tls()) {
+        if (connection.tls()) {
             Http2SslContextSpec tls = Http2SslContextSpec.forClient().configure(context -> {
                 if (bundle != null) {
                     context.keyManager(bundle.getManagers().getKeyManagerFactory())
@@ -42,11 +42,11 @@ public final class HttpClientConfigurer {
                     .secure(spec -> spec.sslContext((reactor.netty.tcp.SslProvider.GenericSslContextSpec<?>) tls)
                             .handshakeTimeoutMillis(CONNECT_TIMEOUT_MILLIS));
         }
-        Provider.Proxy proxy = link.proxy();
-        return proxy == null ? client : client.proxy(spec -> through(proxy, spec));
+        Provider.Proxy proxy = connection.proxy();
+        return proxy == null ? client : client.proxy(spec -> configureProxy(proxy, spec));
     }
 
-    private static void through(Provider.Proxy proxy, ProxyProvider.TypeSpec spec) {
+    private static void configureProxy(Provider.Proxy proxy, ProxyProvider.TypeSpec spec) {
         ProxyProvider.Builder builder = spec.type(ProxyProvider.Proxy.HTTP)
                 .host(proxy.host())
                 .port(proxy.port())

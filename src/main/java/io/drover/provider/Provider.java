@@ -22,7 +22,7 @@ public record Provider(
         List<ProviderKey> keys,
         Map<String, String> headers,
         @Nullable String apiVersion,
-        ConnectionSettings link) {
+        ConnectionSettings connection) {
 
     /** All that shapes a connection. A reload that leaves it equal keeps the pool. */
     public record ConnectionSettings(
@@ -44,7 +44,7 @@ public record Provider(
     public String url(Dialect dialect, Operation operation, String model, boolean stream) {
         boolean counts = operation == Operation.COUNT_TOKENS;
         return switch (dialect) {
-            case CHAT -> openAiUrl(operation.embeds() ? "/embeddings" : "/chat/completions", model);
+            case CHAT -> openAiUrl(operation.isEmbedding() ? "/embeddings" : "/chat/completions", model);
             case RESPONSES -> openAiUrl(counts ? "/responses/input_tokens" : "/responses", null);
             case MESSAGES -> baseUrl + (counts ? "/v1/messages/count_tokens" : "/v1/messages");
             case GEMINI -> baseUrl + "/v1beta/models/" + segment(model) + geminiMethod(operation, stream);
@@ -58,7 +58,7 @@ public record Provider(
 
     /** The provider's list of models: a free call that needs a good key. */
     public String modelsUrl() {
-        return switch (type.dialect()) {
+        return switch (type.nativeDialect()) {
             case MESSAGES -> baseUrl + "/v1/models";
             case GEMINI -> baseUrl + "/v1beta/models";
             case CHAT, RESPONSES -> openAiUrl("/models", null);
@@ -66,7 +66,7 @@ public record Provider(
     }
 
     /** Adds the key and the configured headers. Configured betas join the caller's; other headers replace the caller's. */
-    public void addOwnHeaders(ProviderKey key, Map<String, String> to) {
+    public void addHeaders(ProviderKey key, Map<String, String> to) {
         if (!key.isAbsent()) {
             Map.Entry<String, String> auth = type.authHeader(key.secret());
             to.put(auth.getKey(), auth.getValue());
@@ -75,7 +75,7 @@ public record Provider(
             String name = written.toLowerCase(Locale.ROOT);
             to.merge(name, value, (theirs, ours) -> name.endsWith("-beta") ? theirs + "," + ours : ours);
         });
-        if (type.dialect() == Dialect.MESSAGES) {
+        if (type.nativeDialect() == Dialect.MESSAGES) {
             to.putIfAbsent("anthropic-version", "2023-06-01");
         }
     }

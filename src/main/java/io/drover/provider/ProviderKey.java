@@ -10,7 +10,7 @@ import io.drover.common.Digests;
 public record ProviderKey(String id, String secret) {
 
     /** Anything shorter is a placeholder for a local server, and likely to be an ordinary word. */
-    private static final int SHORTEST_REAL_KEY = 8;
+    private static final int MIN_REDACTED_LENGTH = 8;
 
     public static ProviderKey of(String secret) {
         return new ProviderKey(Digests.sha256Hex(secret).substring(0, 8), secret);
@@ -21,7 +21,7 @@ public record ProviderKey(String id, String secret) {
     }
 
     String redact(String text) {
-        return secret.length() < SHORTEST_REAL_KEY ? text : text.replace(secret, "[key " + id + "]");
+        return secret.length() < MIN_REDACTED_LENGTH ? text : text.replace(secret, "[key " + id + "]");
     }
 
     @Override

@@ -19,12 +19,12 @@ public enum ProviderType {
 
     private final @Nullable String defaultBaseUrl;
     private final @Nullable String keyVariable;
-    private final Dialect dialect;
+    private final Dialect nativeDialect;
 
-    ProviderType(@Nullable String defaultBaseUrl, @Nullable String keyVariable, Dialect dialect) {
+    ProviderType(@Nullable String defaultBaseUrl, @Nullable String keyVariable, Dialect nativeDialect) {
         this.defaultBaseUrl = defaultBaseUrl;
         this.keyVariable = keyVariable;
-        this.dialect = dialect;
+        this.nativeDialect = nativeDialect;
     }
 
     /** As the configuration spells it. */
@@ -42,13 +42,13 @@ public enum ProviderType {
     }
 
     /** Its own, in which it takes any call. */
-    public Dialect dialect() {
-        return dialect;
+    public Dialect nativeDialect() {
+        return nativeDialect;
     }
 
     /** A pattern for the path that Drover adds by itself, and that people also paste as part of a base URL. */
     public String ownPath() {
-        return switch (dialect) {
+        return switch (nativeDialect) {
             case CHAT, RESPONSES -> this == AZURE_OPENAI ? "/openai(/v1)?" : "";
             case MESSAGES -> "/v1";
             case GEMINI -> "/v1(beta)?";
@@ -57,11 +57,11 @@ public enum ProviderType {
 
     /** The dialect in which to put a call that came in {@code callers}: that one, wherever the provider speaks it. */
     public Dialect dialectFor(Dialect callers, Operation operation) {
-        boolean alsoChat = dialect == Dialect.RESPONSES && (callers == Dialect.CHAT || operation.embeds());
-        return alsoChat ? Dialect.CHAT : dialect;
+        boolean alsoChat = nativeDialect == Dialect.RESPONSES && (callers == Dialect.CHAT || operation.isEmbedding());
+        return alsoChat ? Dialect.CHAT : nativeDialect;
     }
 
-    public ChatVariant flavor() {
+    public ChatVariant chatVariant() {
         return switch (this) {
             case OPENAI, AZURE_OPENAI -> ChatVariant.OPENAI;
             case DEEPSEEK -> ChatVariant.DEEPSEEK;
@@ -73,7 +73,7 @@ public enum ProviderType {
         return switch (this) {
             case OPENAI, GEMINI -> true;
             case OPENAI_COMPATIBLE, AZURE_OPENAI -> operation != Operation.COUNT_TOKENS;
-            case ANTHROPIC -> !operation.embeds();
+            case ANTHROPIC -> !operation.isEmbedding();
             case DEEPSEEK -> operation == Operation.GENERATE;
         };
     }

@@ -30,14 +30,14 @@ class DeploymentHealthIndicator implements ReactiveHealthIndicator {
         MultiGauge queues = MultiGauge.builder("drover.queue.waiting")
                 .description("Calls waiting for a deployment's quota")
                 .register(meters);
-        config.follow(next -> () -> {
+        config.addListener(next -> () -> {
             List<MultiGauge.Row<?>> states = new ArrayList<>();
             List<MultiGauge.Row<?>> waiting = new ArrayList<>();
             for (Model model : next.models()) {
                 for (Deployment deployment : model.deployments()) {
                     Tags tags = Tags.of(
                             "model",
-                            model.label(),
+                            model.metricLabel(),
                             "provider",
                             deployment.provider().name(),
                             "deployment",

@@ -55,7 +55,7 @@ public final class DeploymentRegistry {
         this.events = events;
         this.sharesQuotas = config.current().settings().redisUrl() != null;
         this.keys = new ProviderKeyCooldown(clock, this::announce);
-        config.follow(next -> () -> follow(next));
+        config.addListener(next -> () -> follow(next));
     }
 
     public DeploymentHealth health(Deployment deployment) {

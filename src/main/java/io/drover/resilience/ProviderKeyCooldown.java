@@ -91,7 +91,7 @@ public final class ProviderKeyCooldown {
         Seat seat = seat(target, reason, before == null || caller.equals(before.onlyCaller()) ? caller : null);
         if (seats.asMap().put(name, seat) == null) {
             incidents.accept(new Alert(
-                    Alert.Kind.KEY_SET_ASIDE,
+                    Alert.Kind.PROVIDER_KEY_IN_COOLDOWN,
                     name,
                     "Key %s of the provider %s is set aside: %s."
                             .formatted(target.key().id(), target.provider().name(), inWords(reason))));

@@ -1,6 +1,6 @@
 package io.drover.routing;
 
-import io.drover.common.TaskType;
+import io.drover.io.drover.model.TaskType;
 import io.drover.model.Model;
 import java.util.List;
 

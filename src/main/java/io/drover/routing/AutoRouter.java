@@ -3,10 +3,10 @@ package io.drover.routing;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.common.PromptExcerpt;
-import io.drover.common.TaskType;
 import io.drover.config.ConfigSnapshot;
 import io.drover.config.LiveConfig;
 import io.drover.conversation.Modality;
+import io.drover.io.drover.model.TaskType;
 import io.drover.model.Deployment;
 import io.drover.model.Model;
 import io.drover.resilience.DeploymentRegistry;
@@ -36,7 +36,7 @@ public final class AutoRouter {
     public AutoRouter(LiveConfig config, DeploymentRegistry deployments, Clock clock) {
         this.deployments = deployments;
         this.clock = clock;
-        config.follow(next -> {
+        config.addListener(next -> {
             TaskClassifier loaded = classifierOf(next);
             return () -> classifier = loaded;
         });
@@ -54,7 +54,7 @@ public final class AutoRouter {
             return new TaskClassifier.Prediction(TaskType.MULTIMODAL, 1);
         }
         TaskClassifier.Prediction prediction =
-                classifier.classify(request.session() == null ? excerpt.latest() : excerpt.opening());
+                classifier.classify(request.session() == null ? excerpt.latestText() : excerpt.openingText());
         reasons.add("The task is " + prediction.task().label() + ", judged by the "
                 + (request.session() == null ? "latest user message." : "session's first message."));
         return prediction;
@@ -76,7 +76,7 @@ public final class AutoRouter {
 
     /** @throws CallFailure if no model may or can take the call */
     AutoChoice choose(ConfigSnapshot snapshot, RoutingRequest request) {
-        if (request.operation().embeds()) {
+        if (request.operation().isEmbedding()) {
             throw FailureKind.BAD_REQUEST.because(
                     "auto makes no embeddings, since the vectors of two models do not mix. Name a model.");
         }
@@ -84,10 +84,10 @@ public final class AutoRouter {
         List<String> reasons = new ArrayList<>();
         TaskClassifier.Prediction prediction = taskOf(request, excerpt, reasons);
         List<CallFailure> objections = new ArrayList<>();
-        List<ModelCandidate> listed = candidates(snapshot.tasks().of(prediction.task()), request, objections);
+        List<ModelCandidate> listed = candidates(snapshot.taskModels().of(prediction.task()), request, objections);
         objections.stream().limit(MOST_OBJECTIONS).forEach(objection -> reasons.add(objection.getMessage()));
         if (listed.isEmpty()) {
-            listed = candidates(snapshot.tasks().all(), request, objections);
+            listed = candidates(snapshot.taskModels().all(), request, objections);
             reasons.add("No model of the task's list can take the call, so those of the other lists were looked at.");
         }
         if (listed.isEmpty()) {
@@ -95,7 +95,7 @@ public final class AutoRouter {
         }
         String thread = SessionAffinity.of(request, excerpt);
         ModelCandidate began = affinity.modelOf(thread, request, excerpt)
-                .flatMap(snapshot.names()::find)
+                .flatMap(snapshot.modelNames()::find)
                 .flatMap(match -> candidates(List.of(match.model()), request, objections).stream()
                         .findFirst())
                 .orElse(null);
@@ -130,7 +130,7 @@ public final class AutoRouter {
     private static CallFailure refusal(List<CallFailure> objections) {
         return objections.stream()
                 .min(Comparator.comparingInt(objection -> objection.kind().status()))
-                .map(objection -> objection.reworded(why -> "auto has no model for this call. " + why))
+                .map(objection -> objection.mapText(why -> "auto has no model for this call. " + why))
                 .orElseGet(() -> FailureKind.UNKNOWN_MODEL.because(
                         "auto has no model to choose from. List some under models in the configuration."));
     }
@@ -140,7 +140,7 @@ public final class AutoRouter {
         try {
             return weights == null ? builtIn : TaskClassifier.load(weights);
         } catch (IOException e) {
-            throw snapshot.file().fault("drover.routing.classifier", "cannot be used. " + e.getMessage());
+            throw snapshot.file().error("drover.routing.classifier", "cannot be used. " + e.getMessage());
         }
     }
 }

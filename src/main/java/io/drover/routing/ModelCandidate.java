@@ -38,7 +38,7 @@ record ModelCandidate(
                 .filter(deployment -> deployments.isServing(model, deployment))
                 .map(deployments::health)
                 .toList();
-        ModelMetadata facts = usable.get(0).facts();
+        ModelMetadata facts = usable.get(0).metadata();
         List<String> doubts = new ArrayList<>(0);
         if (serving.isEmpty()) {
             doubts.add("is out of service");
@@ -67,14 +67,14 @@ record ModelCandidate(
 
     /** The prompt, and an answer that uses all of its cap. */
     static @Nullable BigDecimal costOf(Deployment deployment, RoutingRequest request, Instant now) {
-        Price price = deployment.facts().price();
+        Price price = deployment.metadata().price();
         Rates rates = price == null ? null : price.ratesFor(request.inputTokens(), now);
         if (rates == null || rates.output() == null) {
             return null;
         }
         long output = Math.min(
                 request.outputCap() > 0 ? request.outputCap() : USUAL_OUTPUT,
-                requireNonNullElse(deployment.facts().maxOutputTokens(), Integer.MAX_VALUE));
+                requireNonNullElse(deployment.metadata().maxOutputTokens(), Integer.MAX_VALUE));
         return rates.input()
                 .multiply(BigDecimal.valueOf(request.inputTokens()))
                 .add(rates.output().multiply(BigDecimal.valueOf(output)))

@@ -39,16 +39,16 @@ public final class RoutePlanner {
 
     /** Whether the name leads to a deployment that is priced at zero, and that a spent budget therefore does not close. */
     public static boolean mayCostNothing(ConfigSnapshot snapshot, String name) {
-        List<Model> models = snapshot.names()
+        List<Model> models = snapshot.modelNames()
                 .find(name)
                 .map(match -> List.of(match.model()))
                 .orElse(
                         name.strip().equalsIgnoreCase(AutoRouter.NAME)
-                                ? snapshot.tasks().all()
+                                ? snapshot.taskModels().all()
                                 : List.of());
         return models.stream()
                 .flatMap(model -> model.deployments().stream())
-                .anyMatch(deployment -> deployment.facts().costsNothing());
+                .anyMatch(deployment -> deployment.metadata().isFree());
     }
 
     /** The same plan, made without taking a turn among the deployments. */
@@ -76,9 +76,9 @@ public final class RoutePlanner {
     }
 
     private RoutePlan plan(ConfigSnapshot snapshot, RoutingRequest request, boolean takesTurn) {
-        Optional<ModelNameResolver.Match> match = snapshot.names().find(request.model());
+        Optional<ModelNameResolver.Match> match = snapshot.modelNames().find(request.model());
         if (match.isEmpty() && !request.model().strip().equalsIgnoreCase(AutoRouter.NAME)) {
-            throw snapshot.names().unknown(request.model(), request.allowsModel());
+            throw snapshot.modelNames().unknownModelFailure(request.model(), request.allowsModel());
         }
         String asked = match.map(found -> found.model().name()).orElse(AutoRouter.NAME);
         if (!request.allowsModel().test(asked)) {
@@ -121,11 +121,11 @@ public final class RoutePlanner {
     private static boolean lacksPrice(Model model, RoutingRequest request) {
         return model.deployments().stream()
                 .noneMatch(deployment ->
-                        deployment.canary() == null && deployment.facts().isPricedFor(request.operation()));
+                        deployment.canary() == null && deployment.metadata().isPricedFor(request.operation()));
     }
 
     private static boolean isTooSmall(Target target, RoutingRequest request) {
-        Integer window = target.deployment().facts().contextWindow();
+        Integer window = target.deployment().metadata().contextWindow();
         return window != null
                 && request.operation() == Operation.GENERATE
                 && request.inputTokens() > (long) window * SURELY_TOO_LONG;

@@ -22,7 +22,7 @@ final class SessionAffinity {
             return name(request.caller(), "session", request.session());
         }
         return request.hasTools() || excerpt.inToolLoop()
-                ? name(request.caller(), "loop", excerpt.latestAt() + " " + excerpt.latest())
+                ? name(request.caller(), "loop", excerpt.latestTurnIndex() + " " + excerpt.latestText())
                 : "";
     }
 

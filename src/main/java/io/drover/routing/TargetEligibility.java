@@ -25,7 +25,7 @@ public final class TargetEligibility {
     }
 
     static Optional<CallFailure> to(Model model, Deployment deployment, RoutingRequest request) {
-        ModelMetadata facts = deployment.facts();
+        ModelMetadata facts = deployment.metadata();
         if (!request.allowsModel().test(model.name())) {
             return forbidden("This key may not use the model " + model.name() + ".");
         }
@@ -35,7 +35,7 @@ public final class TargetEligibility {
         if (request.needsPrice() && !facts.isPricedFor(request.operation())) {
             return Optional.of(noPrice(requireNonNull(request.budgetOwner()), model.name(), facts));
         }
-        if (request.operation().embeds() && !deployment.provider().type().offers(request.operation())) {
+        if (request.operation().isEmbedding() && !deployment.provider().type().offers(request.operation())) {
             return unfit("The model " + model.name() + " makes no embeddings.");
         }
         if (request.hasTools() && facts.refusesTools()) {

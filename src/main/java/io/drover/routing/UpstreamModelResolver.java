@@ -17,8 +17,8 @@ public record UpstreamModelResolver(ConfigSnapshot snapshot, Provider provider) 
                 .flatMap(model -> model.deployments().stream())
                 .filter(deployment -> deployment.provider().name().equals(provider.name()) && serves(deployment, name))
                 .findFirst();
-        return configured.or(() -> snapshot.names()
-                .atProvider(qualified(name))
+        return configured.or(() -> snapshot.modelNames()
+                .findByQualifiedName(qualified(name))
                 .map(model -> model.deployments().get(0)));
     }
 

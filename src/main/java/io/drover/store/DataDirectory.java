@@ -34,7 +34,7 @@ public final class DataDirectory implements AutoCloseable {
         }
         if (!tryLock()) {
             lock.close();
-            throw configFile.fault(
+            throw configFile.error(
                     CONFIG_KEY,
                     "is " + path
                             + ", which another Drover process is using. Stop that one, or give each its own folder.");
@@ -60,7 +60,7 @@ public final class DataDirectory implements AutoCloseable {
     }
 
     ConfigException unusableError(Exception cause) {
-        return configFile.fault(
+        return configFile.error(
                 CONFIG_KEY,
                 "is %s, where the database cannot be opened (%s). Name a folder that Drover may write to."
                         .formatted(path, NestedExceptionUtils.getMostSpecificCause(cause)));

@@ -42,13 +42,13 @@ final class DatabaseEngine {
     /** Flyway takes an advisory lock, so replicas may start together. The lock ends with its transaction, as a pooler needs. */
     static HikariDataSource openPostgres(String url, ConfigFile file) {
         if (url.matches("(?i).*[?&]reWriteBatchedInserts=true.*")) {
-            throw file.fault(
+            throw file.error(
                     "drover.database-url",
                     "sets reWriteBatchedInserts, which hides from the ledger which calls are new. Remove it.");
         }
         // The driver would take these for part of the host, and print them.
         if (url.matches("[^?]*@.*")) {
-            throw file.fault(
+            throw file.error(
                     "drover.database-url",
                     "has a user or password before its host. Write them at the end, as ?user=…&password=….");
         }
@@ -69,7 +69,7 @@ final class DatabaseEngine {
             return openAndMigrate(url, defaults, "");
         } catch (RuntimeException e) {
             String reason = Database.describeError(e);
-            throw file.fault(
+            throw file.error(
                     "drover.database-url",
                     "names a PostgreSQL that cannot be used (%s). Check its host, database, user and password, and that the user may create tables."
                             .formatted(reason.contains("jdbc:") ? "the URL is malformed" : reason));

@@ -54,11 +54,11 @@ public final class MoveToPostgresCommand {
         ConfigFile file = config.current().file();
         String url = config.current().settings().databaseUrl();
         if (url == null) {
-            throw file.fault("drover.database-url", "is missing; set it to the PostgreSQL that is to take the data.");
+            throw file.error("drover.database-url", "is missing; set it to the PostgreSQL that is to take the data.");
         }
         try (DataDirectory dataDirectory = new DataDirectory(config)) {
             if (!Files.exists(dataDirectory.databaseFile())) {
-                throw file.fault("drover.data-dir", "has no drover.db. Name the folder that Drover has been using.");
+                throw file.error("drover.data-dir", "has no drover.db. Name the folder that Drover has been using.");
             }
             try (HikariDataSource sqlite = DatabaseEngine.openSqlite(dataDirectory);
                     HikariDataSource postgres = DatabaseEngine.openPostgres(url, file);
@@ -88,7 +88,7 @@ public final class MoveToPostgresCommand {
             for (String table : TABLES) {
                 try (ResultSet firstRow = sql.executeQuery("SELECT 1 FROM " + table + " LIMIT 1")) {
                     if (firstRow.next()) {
-                        throw file.fault(
+                        throw file.error(
                                 "drover.database-url",
                                 "names a database that already has rows in " + table + ". Move into an empty one.");
                     }

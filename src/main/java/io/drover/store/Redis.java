@@ -101,7 +101,7 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
         if (connectionSettings != null && failureReason().matches("(?s).*(WRONGPASS|NOAUTH).*")) {
             connectionSettings.client().shutdown();
             throw snapshot.file()
-                    .fault(
+                    .error(
                             "drover.redis-url",
                             "has a user or password that Redis refuses, or lacks one. Write it as redis://:password@host:6379.");
         }

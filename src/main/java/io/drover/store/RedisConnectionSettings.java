@@ -28,7 +28,7 @@ record RedisConnectionSettings(RedisClient client, RedisURI address) {
             address = RedisURI.create(url);
         } catch (IllegalArgumentException | IllegalStateException e) {
             throw snapshot.file()
-                    .fault(
+                    .error(
                             "drover.redis-url",
                             "must look like redis://:password@host:6379, with special characters in the password percent-encoded.");
         }
@@ -47,7 +47,7 @@ record RedisConnectionSettings(RedisClient client, RedisURI address) {
         String bundleName = snapshot.settings().redisSslBundle();
         String configKey = "drover.redis-ssl-bundle";
         if (bundleName != null && !address.isSsl()) {
-            throw snapshot.file().fault(configKey, "has no effect unless redis-url begins with rediss://.");
+            throw snapshot.file().error(configKey, "has no effect unless redis-url begins with rediss://.");
         }
         if (address.isSsl()) {
             // Left to itself, Lettuce would read Java's own trust store on its event loop.
@@ -56,7 +56,7 @@ record RedisConnectionSettings(RedisClient client, RedisURI address) {
                     : TlsBundles.find(
                             bundles,
                             bundleName,
-                            problem -> snapshot.file().fault(configKey, "names " + bundleName + ", which " + problem));
+                            problem -> snapshot.file().error(configKey, "names " + bundleName + ", which " + problem));
             options.sslOptions(SslOptions.builder()
                     .keyManager(bundle.getManagers().getKeyManagerFactory())
                     .trustManager(bundle.getManagers().getTrustManagerFactory())

@@ -53,7 +53,7 @@ class ConfigErrorsTest {
             keys: [{name: a, secret: 012345}] | drover.keys[0].secret | in quotes
             """)
     void aFaultNamesTheFileTheLineTheKeyAndTheFix(String setting, String key, String fix) {
-        assertThat(faultIn("drover:\n  " + PROVIDER + "\n  " + setting))
+        assertThat(errorIn("drover:\n  " + PROVIDER + "\n  " + setting))
                 .startsWith("my.yaml, line 3: " + key)
                 .contains(fix)
                 .doesNotContain("hush", "\n");
@@ -76,7 +76,7 @@ class ConfigErrorsTest {
             type: openai, api-keys: [k], api-version: v2 | api-version | only for type azure-openai
             """)
     void aFaultInAProviderIsNamedWithoutItsSecrets(String settings, String key, String fix) {
-        assertThat(faultIn("drover.providers: [{name: p, " + settings + "}]"))
+        assertThat(errorIn("drover.providers: [{name: p, " + settings + "}]"))
                 .startsWith("my.yaml, line 1: drover.providers[0]." + key)
                 .contains(fix)
                 .doesNotContain("hush");
@@ -92,26 +92,26 @@ class ConfigErrorsTest {
                 "drover: {admin-key: hush,\n  admin-key: hush}"
             })
     void brokenYamlIsPlacedButNotQuoted(String yaml) {
-        assertThat(faultIn(yaml))
+        assertThat(errorIn(yaml))
                 .startsWith("my.yaml, line 2: this is not valid YAML")
                 .doesNotContain("hush");
     }
 
     @Test
     void whatACopyFromAWebPageLeavesBehindIsNamed() {
-        assertThat(faultIn("```yaml\ndrover:\n```")).contains("line 1", "Markdown fence");
-        assertThat(faultIn("drover:\n  admin-key:\u00A0hush\n  retention: 9d")).contains("non-breaking space");
-        assertThat(faultIn("drover: {a: '\uD83D\uDE00")).contains("not valid YAML");
+        assertThat(errorIn("```yaml\ndrover:\n```")).contains("line 1", "Markdown fence");
+        assertThat(errorIn("drover:\n  admin-key:\u00A0hush\n  retention: 9d")).contains("non-breaking space");
+        assertThat(errorIn("drover: {a: '\uD83D\uDE00")).contains("not valid YAML");
     }
 
     @Test
     void settingsOutsideTheDroverSectionAreNotIgnored() {
-        assertThat(faultIn(PROVIDER)).startsWith("my.yaml, line 1").contains("Indent it under");
+        assertThat(errorIn(PROVIDER)).startsWith("my.yaml, line 1").contains("Indent it under");
     }
 
     @Test
     void aFileOfPlainTextIsNotQuoted() {
-        assertThat(faultIn("OPENAI_API_KEY=hush")).startsWith("my.yaml").doesNotContain("hush");
+        assertThat(errorIn("OPENAI_API_KEY=hush")).startsWith("my.yaml").doesNotContain("hush");
     }
 
     @Test
@@ -130,10 +130,10 @@ class ConfigErrorsTest {
 
     @Test
     void withNoProviderItSaysHowToAddOne() {
-        assertThat(faultIn("")).contains("OPENAI_API_KEY", "--config", "--demo");
+        assertThat(errorIn("")).contains("OPENAI_API_KEY", "--config", "--demo");
     }
 
-    private static String faultIn(String yaml) {
+    private static String errorIn(String yaml) {
         return Assertions.assertThrows(ConfigException.class, () -> ConfigSnapshots.of(yaml))
                 .getMessage();
     }

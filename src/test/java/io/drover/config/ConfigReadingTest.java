@@ -96,7 +96,7 @@ class ConfigReadingTest {
         ConfigSnapshot snapshot =
                 ConfigSnapshots.of("", Map.of("OPENAI_API_KEY", "k", "HTTPS_PROXY", "proxy:3128", "NO_PROXY", noProxy));
 
-        assertThat(snapshot.providers().get(0).link().proxy())
+        assertThat(snapshot.providers().get(0).connection().proxy())
                 .isEqualTo(proxied ? new Provider.Proxy("proxy", 3128, null, "") : null);
     }
 
@@ -105,7 +105,7 @@ class ConfigReadingTest {
         ConfigSnapshot snapshot =
                 ConfigSnapshots.of("", Map.of("OPENAI_API_KEY", "k", "HTTPS_PROXY", "http://web:p@ss@my_proxy"));
 
-        assertThat(snapshot.providers().get(0).link().proxy())
+        assertThat(snapshot.providers().get(0).connection().proxy())
                 .isEqualTo(new Provider.Proxy("my_proxy", 80, "web", "p@ss"))
                 .hasToString("my_proxy:80");
     }
@@ -114,7 +114,7 @@ class ConfigReadingTest {
     void aRetiredModelThatIsConfiguredIsServedWithAWarning() {
         ConfigSnapshot snapshot = ConfigSnapshots.of(PLAIN.replace("name: m", "name: deepseek-chat"));
 
-        assertThat(snapshot.names().find("deepseek-chat")).isPresent();
+        assertThat(snapshot.modelNames().find("deepseek-chat")).isPresent();
         assertThat(snapshot.warnings()).anyMatch(warning -> warning.contains("deepseek-chat was retired"));
     }
 

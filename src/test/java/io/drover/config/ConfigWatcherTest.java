@@ -27,7 +27,7 @@ class ConfigWatcherTest {
         Path file = Files.writeString(folder.resolve("drover.yaml"), FILE.formatted("first"));
         LiveConfig config = configOf(file);
         AtomicInteger tries = new AtomicInteger();
-        config.follow(next -> {
+        config.addListener(next -> {
             if (!"first".equals(next.settings().adminKey())) {
                 tries.incrementAndGet();
                 throw new IllegalStateException("hush");

@@ -21,14 +21,14 @@ class DoubtfulSettingsTest {
     @ValueSource(strings = {"", "~", "null", "''", "' '", "{}", "[]", "'${UNSET:}'", "'${env:UNSET:-}'"})
     void aBlankLimitIsAFault(String blank) {
         for (String limit : List.of("budget", "rpm", "tpm", "max-concurrent")) {
-            assertFault("keys: [{name: a, secret: s, %s: %s}]".formatted(limit, blank), "drover.keys[0]." + limit);
-            assertFault("teams: [{name: a, %s: %s}]".formatted(limit, blank), "drover.teams[0]." + limit);
+            assertRefused("keys: [{name: a, secret: s, %s: %s}]".formatted(limit, blank), "drover.keys[0]." + limit);
+            assertRefused("teams: [{name: a, %s: %s}]".formatted(limit, blank), "drover.teams[0]." + limit);
         }
         for (String bound : List.of("team", "models", "providers", "allowed-ips", "best-priority")) {
-            assertFault("keys: [{name: a, secret: s, %s: %s}]".formatted(bound, blank), "drover.keys[0]." + bound);
+            assertRefused("keys: [{name: a, secret: s, %s: %s}]".formatted(bound, blank), "drover.keys[0]." + bound);
         }
-        assertFault("keys: [{name: a, secret: s, models: [%s ]}]".formatted(blank), "drover.keys[0].models");
-        assertFault("teams: [{name: a, budget: {usd: %s, period: }}]".formatted(blank), "drover.teams[0].budget.usd");
+        assertRefused("keys: [{name: a, secret: s, models: [%s ]}]".formatted(blank), "drover.keys[0].models");
+        assertRefused("teams: [{name: a, budget: {usd: %s, period: }}]".formatted(blank), "drover.teams[0].budget.usd");
     }
 
     @Test
@@ -117,7 +117,7 @@ class DoubtfulSettingsTest {
         assertThat(settings.teams()).map(Team::rpm).containsExactly(1000, 5, null);
         assertThat(settings.teams()).map(Team::tpm).containsExactly(1_000_000L, 1_000_000L, null);
         assertThat(settings.teams())
-                .map(team -> requireNonNull(team.budget()).inWords())
+                .map(team -> requireNonNull(team.budget()).describe())
                 .containsOnly("$0.5 a day");
     }
 
@@ -158,7 +158,7 @@ class DoubtfulSettingsTest {
         assertThat(snapshot.warnings()).isEmpty();
     }
 
-    private static void assertFault(String setting, String key) {
+    private static void assertRefused(String setting, String key) {
         assertThatThrownBy(() -> ConfigSnapshots.of(START + setting), setting)
                 .hasMessageStartingWith("my.yaml, line 3: " + key);
     }

@@ -3,7 +3,7 @@ package io.drover.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.drover.common.TaskType;
+import io.drover.io.drover.model.TaskType;
 import io.drover.model.Model;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,7 +29,7 @@ class TaskModelListsTest {
         {code: [cheap]}              | MATH    | dear pick cheap unpriced
         """)
     void aListIsAsConfiguredOrMadeFromTheModelsAtHand(String tasks, TaskType task, String names) {
-        assertThat(with("routing: {tasks: " + tasks + "}").tasks().of(task))
+        assertThat(with("routing: {tasks: " + tasks + "}").taskModels().of(task))
                 .extracting(Model::name)
                 .containsExactly(names.split(" ", -1));
     }

@@ -28,7 +28,7 @@ class PromptExcerptScannerTest {
         """)
     void findsWhatTheUserSaid(String body, String opening, String latest, boolean inToolLoop) {
         assertThat(PromptExcerptScanner.scan(body.getBytes(UTF_8)))
-                .extracting(PromptExcerpt::opening, PromptExcerpt::latest, PromptExcerpt::inToolLoop)
+                .extracting(PromptExcerpt::openingText, PromptExcerpt::latestText, PromptExcerpt::inToolLoop)
                 .containsExactly(opening, latest, inToolLoop);
     }
 }

@@ -46,7 +46,7 @@ final class Targets {
                 place.equals("c") ? new Settings.Canary(5, 0.01, 100) : null,
                 ResilienceSettings.DEFAULTS.breaker(),
                 new ModelMetadata(null, null, null, Set.of(), false, false, false),
-                ModelCapabilities.PLAIN);
+                ModelCapabilities.BASELINE);
         return new Target(
                 new Model(
                         model,

@@ -87,7 +87,7 @@ class ModelRankingTest {
     private static ModelCandidate candidate(String text) {
         List<String> words = List.of(text.split(" ", -1));
         return new ModelCandidate(
-                MODELS.names().find(words.get(0)).orElseThrow().model(),
+                MODELS.modelNames().find(words.get(0)).orElseThrow().model(),
                 words.get(1).equals("?") ? null : new BigDecimal(words.get(1)),
                 words.get(2).equals("?") ? null : Double.valueOf(words.get(2)),
                 words.stream().skip(3).map(doubt -> "is " + doubt).toList());

@@ -28,7 +28,7 @@ final class UnknownTeamWarnings {
 
     UnknownTeamWarnings(KeyRegistry keyRegistry, LiveConfig config) {
         this.keyRegistry = keyRegistry;
-        config.follow(next -> () -> of(next).forEach(log::warn));
+        config.addListener(next -> () -> of(next).forEach(log::warn));
     }
 
     /** Returns one warning for each team that {@code snapshot} lacks, since there may be very many keys. */
@@ -41,7 +41,7 @@ final class UnknownTeamWarnings {
                         () -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER),
                         Collectors.toList()));
         return byTeam.entrySet().stream()
-                .flatMap(team -> snapshot.access().faultInTeamName(team.getKey()).stream()
+                .flatMap(team -> snapshot.access().validateTeamName(team.getKey()).stream()
                         .map(problem -> "The team of " + inWords(team.getValue()) + " " + problem))
                 .limit(MOST_WARNINGS)
                 .toList();

@@ -104,7 +104,7 @@ public final class OpenAiCommonJson {
                 .map(effort -> new ReasoningOptions(effort, null, false, field))
                 .orElse(null);
         if (profile.accepts().guessed()
-                && (!forcesTool || profile.accepts().forcedTools() == ModelCapabilities.When.ALWAYS)) {
+                && (!forcesTool || profile.accepts().forcedTools() == ModelCapabilities.Support.ALWAYS)) {
             return profile.thinks(asked);
         }
         ReasoningOptions reasoning = profile.reasoning(asked, forcesTool);

@@ -49,7 +49,7 @@ public final class ConversationContinuation {
                     turnsField + " must be a list of the turns to add to the stored conversation.");
         }
         List<JsonNode> turns = given.valueStream().toList();
-        int leading = ChatMessages.leadingSystem(turns);
+        int leading = ChatMessages.countLeadingSystemMessages(turns);
         this.ownTurns = turns.subList(leading, turns.size());
         this.ownSystem = dialect == Dialect.CHAT
                 ? turns.subList(0, leading)
@@ -103,7 +103,7 @@ public final class ConversationContinuation {
 
     /** The system prompts and the earlier turns, as a request in this dialect. */
     private ObjectNode headOf(List<JsonNode> earlier) {
-        int leading = ChatMessages.leadingSystem(earlier);
+        int leading = ChatMessages.countLeadingSystemMessages(earlier);
         List<JsonNode> messages = new ArrayList<>(earlier.subList(0, leading));
         List<String> said = messages.stream().map(ChatMessages::textOf).toList();
         ownSystem.stream()
@@ -168,6 +168,6 @@ public final class ConversationContinuation {
     /** The target's own limits are applied later, as to any request. */
     private static TargetProfile fit() {
         return new TargetProfile(
-                "", "", ChatVariant.OTHER, ModelCapabilities.PLAIN, null, false, false, 0, new DroppedFields());
+                "", "", ChatVariant.OTHER, ModelCapabilities.BASELINE, null, false, false, 0, new DroppedFields());
     }
 }

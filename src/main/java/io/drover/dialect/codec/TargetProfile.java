@@ -67,7 +67,7 @@ public record TargetProfile(
      */
     public @Nullable ReasoningOptions reasoning(@Nullable ReasoningOptions asked, boolean forcesTool) {
         boolean inTheWay = forcesTool
-                && accepts.forcedTools() == ModelCapabilities.When.WITHOUT_THINKING
+                && accepts.forcedTools() == ModelCapabilities.Support.WITHOUT_THINKING
                 && accepts.efforts().contains(ReasoningEffort.NONE);
         if (accepts.thinking() == ModelCapabilities.Thinking.NONE || (inTheWay && thinks(asked))) {
             if (asked != null && asked.isOn()) {
@@ -77,7 +77,7 @@ public record TargetProfile(
                     ? null
                     : new ReasoningOptions(ReasoningEffort.NONE, null, false, "");
         }
-        if (asked == null || asked.effort() == null || (asked.isOn() && accepts.takesAsBudget(asked))) {
+        if (asked == null || asked.effort() == null || (asked.isOn() && accepts.usesThinkingBudget(asked))) {
             return asked;
         }
         ReasoningEffort nearest = asked.effort().nearestOf(accepts.efforts()).orElse(null);
@@ -91,7 +91,7 @@ public record TargetProfile(
 
     /** Whether a tool can be forced. If not, that is reported, and the model is left to choose. */
     public boolean mayForce(String field, boolean thinking) {
-        boolean may = accepts.forcedTools().holds(thinking);
+        boolean may = accepts.forcedTools().allows(thinking);
         if (!may) {
             dropped.add(field);
         }
@@ -109,10 +109,10 @@ public record TargetProfile(
 
     public boolean takes(TuningParameter parameter, boolean thinking) {
         if (parameter == TuningParameter.PRESENCE_PENALTY || parameter == TuningParameter.FREQUENCY_PENALTY) {
-            return accepts.penalties() && accepts.sampling().holds(thinking);
+            return accepts.penalties() && accepts.sampling().allows(thinking);
         }
         return parameter.isSampling()
-                ? accepts.sampling().holds(thinking)
+                ? accepts.sampling().allows(thinking)
                 : parameter != TuningParameter.STOP || accepts.stop();
     }
 

@@ -45,7 +45,7 @@ final class GeminiRequestWriter {
             thinking.put("includeThoughts", true);
         }
         if (reasoning.effort() != null
-                && (!reasoning.isOn() || profile.accepts().takesAsBudget(reasoning))) {
+                && (!reasoning.isOn() || profile.accepts().usesThinkingBudget(reasoning))) {
             thinking.put("thinkingBudget", Math.min(reasoning.budgetOrDefault(), LARGEST_BUDGET));
         } else if (reasoning.effort() != null) {
             thinking.put("thinkingLevel", reasoning.effort().name());

@@ -67,7 +67,7 @@ final class MessagesRequestAdjuster {
             // Effort alone does not turn thinking on at Anthropic.
             boolean effortAlone = asked != null
                     && !asked.field().equals("thinking")
-                    && profile.accepts().takesAsBudget(asked);
+                    && profile.accepts().usesThinkingBudget(asked);
             thinks = think(request, effortAlone ? null : asked, forces, profile);
             boolean becameBudget = thinks && asked != null && asked.budget() == null;
             if (hadEffort && !becameBudget && !request.path("output_config").has("effort")) {
@@ -98,7 +98,7 @@ final class MessagesRequestAdjuster {
             case "", "adaptive" -> byLevel;
             case "disabled" -> true;
             case "enabled" ->
-                profile.accepts().takesAsBudget(requireNonNull(asked))
+                profile.accepts().usesThinkingBudget(requireNonNull(asked))
                         && asked.budgetOrDefault() < request.path("max_tokens").asLong(Integer.MAX_VALUE)
                         && !barsBudgetedThinking(request.path("messages"));
             default -> profile.accepts().guessed();
@@ -119,7 +119,7 @@ final class MessagesRequestAdjuster {
             request.set("thinking", JsonTrees.typed("disabled"));
             return false;
         }
-        if (!profile.accepts().takesAsBudget(reasoning)) {
+        if (!profile.accepts().usesThinkingBudget(reasoning)) {
             request.set(
                     "thinking",
                     JsonTrees.typed("adaptive").put("display", reasoning.shown() ? "summarized" : "omitted"));

@@ -1,7 +1,7 @@
 package io.drover.gateway.call;
 
 import io.drover.common.FailureKind;
-import io.drover.common.TaskType;
+import io.drover.io.drover.model.TaskType;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -50,7 +50,7 @@ public final class CallHeaders {
         String given = text("x-drover-task");
         return given.isEmpty()
                 ? null
-                : TaskType.named(given)
+                : TaskType.fromLabel(given)
                         .orElseThrow(() -> FailureKind.BAD_REQUEST.because(
                                 "x-drover-task must be code, summary, qa, math, translation or multimodal."));
     }

@@ -90,7 +90,7 @@ public final class CostCalculator {
      */
     public Usage usageOf(ReplyScanner reply, boolean complete) {
         Usage usage = reported(reply).orElseGet(this::likelyInput);
-        return isExact(reply, complete) || operation.embeds()
+        return isExact(reply, complete) || operation.isEmbedding()
                 ? usage
                 : usage.withOutput(Math.max(usage.output(), reply.estimatedOutputTokens(mostOutputTokens())));
     }
@@ -122,7 +122,7 @@ public final class CostCalculator {
     /** A model with no known price is billed at that of the request's own, as an estimate, so that it is never free. */
     private Bill billOf(Usage usage, boolean estimated, Optional<Deployment> pricedBy) {
         return pricedBy.map(found -> Bill.of(usage, estimated, found, at))
-                .filter(bill -> bill.usd() != null || deployment.facts().price() == null)
+                .filter(bill -> bill.usd() != null || deployment.metadata().price() == null)
                 .orElseGet(
                         () -> Bill.of(usage, estimated || !pricedBy.equals(Optional.of(deployment)), deployment, at));
     }
@@ -153,32 +153,32 @@ public final class CostCalculator {
 
     /** Input of a size that cannot be told may fill the context window. */
     private long mostInputTokens() {
-        long window = requireNonNullElse(deployment.facts().contextWindow(), UNKNOWN_CONTEXT_WINDOW);
+        long window = requireNonNullElse(deployment.metadata().contextWindow(), UNKNOWN_CONTEXT_WINDOW);
         long inBody = request.input().mostTokens() + (request.hasTools() ? MOST_TOKENS_FOR_TOOLS : 0);
         // The window bounds each text that is embedded, and not their sum.
         long bound =
-                operation.embeds() ? inBody : Math.max(window, 2 * likelyInput().input());
+                operation.isEmbedding() ? inBody : Math.max(window, 2 * likelyInput().input());
         return request.input().unsizedItems() > 0 || request.hasHostedTools() || historyTokens.isEmpty()
                 ? Math.max(window, bound)
                 : Math.min(inBody + historyTokens.getAsLong(), bound);
     }
 
     private long mostOutputTokens() {
-        return operation.embeds()
+        return operation.isEmbedding()
                 ? 0
                 : mostOutputTokens(deployment, obeyedCap()) * request.output().choices();
     }
 
     private long obeyedCap() {
         OutputLimit limit = request.output();
-        return limit.onlyOpenAiObeysCap() && deployment.provider().type().flavor() != ChatVariant.OPENAI
+        return limit.onlyOpenAiObeysCap() && deployment.provider().type().chatVariant() != ChatVariant.OPENAI
                 ? 0
                 : limit.cap();
     }
 
     /** A cap above the model's {@code max-output-tokens} still counts, since that setting may be below the real limit. */
     private static long mostOutputTokens(Deployment deployment, long cap) {
-        ModelMetadata facts = deployment.facts();
+        ModelMetadata facts = deployment.metadata();
         long usual = requireNonNullElse(facts.maxOutputTokens(), UNKNOWN_OUTPUT_CAP);
         long window = requireNonNullElse(facts.contextWindow(), UNKNOWN_CONTEXT_WINDOW);
         return cap > 0 ? Math.min(cap, Math.max(usual, window)) : usual;

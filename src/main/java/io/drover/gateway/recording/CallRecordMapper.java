@@ -38,7 +38,7 @@ final class CallRecordMapper {
                 .or(() -> Optional.ofNullable(call.plan()).map(RoutePlan::model))
                 // A reply from the cache has no plan.
                 .or(() -> Optional.ofNullable(call.replyHeaders().get(Call.MODEL_HEADER))
-                        .flatMap(call.snapshot().names()::find)
+                        .flatMap(call.snapshot().modelNames()::find)
                         .map(ModelNameResolver.Match::model));
     }
 

@@ -61,12 +61,12 @@ public final class CallRecorder {
         }
         for (Attempt attempt : call.attempts()) {
             meters.charge(
-                    attempt.target().model().label(),
+                    attempt.target().model().metricLabel(),
                     attempt.target().provider().name(),
                     attempt.bill());
         }
         meters.count(
-                CallRecordMapper.modelOf(call).map(Model::label).orElse(""),
+                CallRecordMapper.modelOf(call).map(Model::metricLabel).orElse(""),
                 record.route().provider(),
                 record.outcome(),
                 call.elapsedNanos(),

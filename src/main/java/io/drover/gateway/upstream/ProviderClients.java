@@ -34,13 +34,13 @@ public final class ProviderClients implements AutoCloseable {
 
     ProviderClients(LiveConfig config, SslBundles bundles) {
         this.bundles = bundles;
-        config.follow(this::prepare);
+        config.addListener(this::prepare);
     }
 
     /** @param fresh for a connection of its own, outside the pool */
     public HttpClient clientFor(Provider provider, EventLoop loop, boolean fresh) {
-        ProviderPool pool = pools.get(provider.link());
-        pool = pool == null ? retired.get(provider.link()) : pool;
+        ProviderPool pool = pools.get(provider.connection());
+        pool = pool == null ? retired.get(provider.connection()) : pool;
         if (pool == null) {
             throw FailureKind.UNREACHABLE.because("It is no longer configured.");
         }
@@ -50,7 +50,7 @@ public final class ProviderClients implements AutoCloseable {
     private Runnable prepare(ConfigSnapshot next) {
         Map<Provider.ConnectionSettings, ProviderPool> nextPools = new HashMap<>();
         for (Provider provider : next.providers()) {
-            Provider.ConnectionSettings link = provider.link();
+            Provider.ConnectionSettings link = provider.connection();
             ProviderPool kept = pools.get(link);
             nextPools.put(link, kept != null ? kept : new ProviderPool(link, bundleOf(provider, next.file())));
         }
@@ -71,14 +71,14 @@ public final class ProviderClients implements AutoCloseable {
     }
 
     private @Nullable SslBundle bundleOf(Provider provider, ConfigFile file) {
-        String name = provider.link().sslBundle();
+        String name = provider.connection().sslBundle();
         if (name == null) {
             return null;
         }
         return TlsBundles.find(
                 bundles,
                 name,
-                problem -> file.fault(
+                problem -> file.error(
                         "drover.providers",
                         "has %s, whose ssl-bundle %s %s".formatted(provider.name(), name, problem)));
     }

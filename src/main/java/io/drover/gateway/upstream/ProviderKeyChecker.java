@@ -50,7 +50,7 @@ public final class ProviderKeyChecker {
 
     private Mono<Result> check(Provider provider, ProviderKey key, EventLoop loop) {
         Map<String, String> headers = new HashMap<>();
-        provider.addOwnHeaders(key, headers);
+        provider.addHeaders(key, headers);
         long start = System.nanoTime();
         LongSupplier millis = () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         return clients.clientFor(provider, loop, true)

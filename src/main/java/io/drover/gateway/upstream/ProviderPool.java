@@ -40,8 +40,8 @@ final class ProviderPool {
                 .evictInBackground(MAX_IDLE)
                 .lifo()
                 .build();
-        pooled = HttpClientConfigurer.configured(HttpClient.create(connections), link, bundle);
-        unpooled = HttpClientConfigurer.configured(HttpClient.newConnection(), link, bundle);
+        pooled = HttpClientConfigurer.configure(HttpClient.create(connections), link, bundle);
+        unpooled = HttpClientConfigurer.configure(HttpClient.newConnection(), link, bundle);
         // Loads native libraries and reads the resolver's files here, and not on an event loop.
         pooled.warmup().block();
     }

@@ -1,6 +1,6 @@
 package io.drover.routing.task;
 
-import io.drover.common.TaskType;
+import io.drover.io.drover.model.TaskType;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -64,7 +64,7 @@ record LabelledPrompt(String text, TaskType task, String language) {
             throw new IOException(place + "\"text\" must be a string");
         }
         JsonNode label = row.path("task");
-        TaskType task = TaskType.named(label.isString() ? label.asString() : "")
+        TaskType task = TaskType.fromLabel(label.isString() ? label.asString() : "")
                 .filter(ClassifierWeights.TASKS::contains)
                 .orElseThrow(() -> new IOException(place + "\"task\" must be code, summary, qa, math or translation"
                         + (label.isString() ? ", not " + label : "")));

@@ -63,7 +63,7 @@ public final class PricingFilter implements AttemptFilter {
                                     + ", which the request names in a tool or as a fallback.");
         }
         Optional<Deployment> found = named.name().isEmpty() ? Optional.of(own) : models.deploymentOf(named.name());
-        ModelMetadata facts = found.map(Deployment::facts).orElse(ModelMetadata.UNKNOWN);
+        ModelMetadata facts = found.map(Deployment::metadata).orElse(ModelMetadata.UNKNOWN);
         for (Payer payer : call.payers()) {
             if (payer.budget() != null && !facts.isPricedFor(Operation.GENERATE)) {
                 throw TargetEligibility.noPrice(payer.inWords(), shown, facts);

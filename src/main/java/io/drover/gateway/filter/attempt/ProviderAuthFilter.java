@@ -38,7 +38,7 @@ public final class ProviderAuthFilter implements AttemptFilter {
         if (!call.traceparent().isEmpty()) {
             headers.put("traceparent", call.traceparent());
         }
-        attempt.target().provider().addOwnHeaders(attempt.target().key(), headers);
+        attempt.target().provider().addHeaders(attempt.target().key(), headers);
         return chain.filter(attempt);
     }
 }

@@ -50,7 +50,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
         } catch (CallFailure failure) {
             throw failure.kind() != FailureKind.INEXPRESSIBLE
                     ? failure
-                    : failure.reworded(why -> "The model %s cannot take this request: %s."
+                    : failure.mapText(why -> "The model %s cannot take this request: %s."
                             .formatted(attempt.target().model().name(), why));
         }
         String dropped = profile.dropped().header();
@@ -80,7 +80,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
             return;
         }
         ParseMemoryBudget.Hold room = roomFor(attempt);
-        if (operation.embeds()) {
+        if (operation.isEmbedding()) {
             EmbeddingsTranslation embeddings =
                     new EmbeddingsTranslation(endpoint, call.body(), profile.model(), profile.dropped());
             send(attempt, dialect, Operation.EMBED_BATCH, embeddings.request(), room);
@@ -120,7 +120,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
         byte[] body = call.body();
         RequestSummary outline = call.outline();
         boolean named = attempt.target().named();
-        if (!endpoint.operation().embeds() && (!named || outline.hasForeignState() || profile.withoutState())) {
+        if (!endpoint.operation().isEmbedding() && (!named || outline.hasForeignState() || profile.withoutState())) {
             ParseMemoryBudget.Hold room = roomFor(attempt);
             body = Translation.refit(dialect, body, profile, named);
             room.shrinkTo(call.key().id(), body.length);
@@ -166,10 +166,10 @@ public final class RequestRewriteFilter implements AttemptFilter {
                         && earlier.target().sharesDeploymentWith(target));
         return new TargetProfile(
                 deployment.upstreamModel(),
-                deployment.issuer(),
-                target.provider().type().flavor(),
-                deployment.accepts(),
-                deployment.facts().maxOutputTokens(),
+                deployment.reasoningIssuerId(),
+                target.provider().type().chatVariant(),
+                deployment.capabilities(),
+                deployment.metadata().maxOutputTokens(),
                 call.outline().stream(),
                 refused,
                 call.snapshot().settings().maxReplySize().toBytes(),
@@ -178,7 +178,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
 
     private static CallFailure asFinal(CallFailure failure) {
         return failure.kind() == FailureKind.STATE_REFUSED
-                ? new CallFailure(FailureKind.BAD_REQUEST, failure.getMessage(), null, failure.original())
+                ? new CallFailure(FailureKind.BAD_REQUEST, failure.getMessage(), null, failure.providerResponse())
                 : failure;
     }
 }

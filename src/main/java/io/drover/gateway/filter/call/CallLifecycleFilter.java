@@ -27,7 +27,7 @@ public final class CallLifecycleFilter implements GatewayFilter {
         this.clock = clock;
         this.recorder = recorder;
         this.tracer = tracer;
-        Ids.seed();
+        Ids.initialize();
     }
 
     @Override

@@ -90,7 +90,7 @@ public final class ConversationMemoryFilter implements CallFilter {
             return chain.filter(call);
         }
         if (call.keys().size() > 1
-                || call.endpoint().operation().embeds()
+                || call.endpoint().operation().isEmbedding()
                 || call.outline().continues() != null) {
             throw FailureKind.BAD_REQUEST.because(
                     HEADER + " cannot be used with joined keys, embeddings or previous_response_id.");
@@ -200,7 +200,7 @@ public final class ConversationMemoryFilter implements CallFilter {
             return translation.get();
         } catch (CallFailure failure) {
             throw failure.kind() == FailureKind.INEXPRESSIBLE
-                    ? failure.reworded(why -> "This request cannot continue the stored conversation: " + why + ".")
+                    ? failure.mapText(why -> "This request cannot continue the stored conversation: " + why + ".")
                     : failure;
         }
     }

@@ -30,10 +30,10 @@ public final class EmbeddingsSplitFilter implements CallFilter {
 
     @Override
     public Mono<Void> filter(Call call, GatewayFilterChain chain) {
-        boolean mayReachGemini = call.endpoint().operation().embeds()
+        boolean mayReachGemini = call.endpoint().operation().isEmbedding()
                 && call.endpoint().dialect() == Dialect.CHAT
                 && requireNonNull(call.plan()).targets().stream()
-                        .anyMatch(target -> target.provider().type().dialect() == Dialect.GEMINI);
+                        .anyMatch(target -> target.provider().type().nativeDialect() == Dialect.GEMINI);
         List<byte[]> slices = mayReachGemini ? split(call.body()) : List.of();
         if (slices.size() < 2) {
             return chain.filter(call);

@@ -54,7 +54,7 @@ public final class RoutingFilter implements CallFilter {
 
     /** With a spent budget, only the targets that cost nothing are left. */
     private RoutePlan affordable(RoutePlan plan, Call call) {
-        Predicate<Target> free = target -> target.deployment().facts().costsNothing();
+        Predicate<Target> free = target -> target.deployment().metadata().isFree();
         if (!call.hasBudget() || plan.targets().stream().noneMatch(free.and(target -> !target.isCanary()))) {
             return plan;
         }

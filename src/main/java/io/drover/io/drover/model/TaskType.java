@@ -1,4 +1,4 @@
-package io.drover.common;
+package io.drover.io.drover.model;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
@@ -16,7 +16,7 @@ public enum TaskType {
     MULTIMODAL;
 
     /** In any letter case. */
-    public static Optional<TaskType> named(String label) {
+    public static Optional<TaskType> fromLabel(String label) {
         return Stream.of(values())
                 .filter(task -> task.name().equalsIgnoreCase(label.strip()))
                 .findFirst();
