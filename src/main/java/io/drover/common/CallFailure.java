@@ -21,7 +21,10 @@ public final class CallFailure extends RuntimeException {
     private final transient @Nullable ProviderResponse providerResponse;
 
     public CallFailure(
-            FailureKind kind, String message, @Nullable Duration retryAfter, @Nullable ProviderResponse providerResponse) {
+            FailureKind kind,
+            String message,
+            @Nullable Duration retryAfter,
+            @Nullable ProviderResponse providerResponse) {
         super(message, null, false, false);
         this.kind = kind;
         this.retryAfter = retryAfter;
@@ -57,7 +60,8 @@ public final class CallFailure extends RuntimeException {
     public CallFailure mapText(UnaryOperator<String> edit) {
         ProviderResponse edited = providerResponse == null
                 ? null
-                : new ProviderResponse(providerResponse.dialect(), providerResponse.status(), edit.apply(providerResponse.body()));
+                : new ProviderResponse(
+                        providerResponse.dialect(), providerResponse.status(), edit.apply(providerResponse.body()));
         return new CallFailure(kind, edit.apply(getMessage()), retryAfter, edited);
     }
 }

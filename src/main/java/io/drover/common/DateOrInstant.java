@@ -15,7 +15,8 @@ public record DateOrInstant(Instant start, Instant end) {
     /** @throws CallFailure that names {@code field}, if it is neither */
     public static DateOrInstant parse(String field, String text) {
         // The plus of an offset arrives as a space if nobody escaped it in a query.
-        String normalized = text.strip().replaceFirst(" (?=\\d\\d:\\d\\d$)", "+").replace(' ', 'T');
+        String normalized =
+                text.strip().replaceFirst(" (?=\\d\\d:\\d\\d$)", "+").replace(' ', 'T');
         if (normalized.matches(SUPPORTED_YEARS)) {
             try {
                 if (normalized.length() == "2026-01-31".length()) {

@@ -79,7 +79,8 @@ public final class AccessRules {
                 throw file.error(settingKey + ".name", "is " + key.name() + ", which is taken; give each key its own.");
             }
             if (!secrets.add(key.secret())) {
-                throw file.error(settingKey + ".secret", "is the same as another key's, or the admin key; give each its own.");
+                throw file.error(
+                        settingKey + ".secret", "is the same as another key's, or the admin key; give each its own.");
             }
             checkEach(file, settingKey + ".models", key.models(), modelNames::validateAllowListEntry);
             checkEach(file, settingKey + ".providers", key.providers(), modelNames::validateProviderName);
@@ -88,7 +89,10 @@ public final class AccessRules {
     }
 
     private static void checkEach(
-            ConfigFile file, String settingKey, @Nullable List<String> values, Function<String, Optional<String>> validator) {
+            ConfigFile file,
+            String settingKey,
+            @Nullable List<String> values,
+            Function<String, Optional<String>> validator) {
         for (String value : requireNonNullElse(values, List.<String>of())) {
             validator.apply(value).ifPresent(problem -> {
                 throw file.error(settingKey, problem);

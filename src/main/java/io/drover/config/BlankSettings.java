@@ -17,7 +17,8 @@ final class BlankSettings {
     /** @throws ConfigException if the blank setting {@code key} would allow more than its author may have meant */
     static void check(ConfigFile file, String key) {
         if (ALLOW_LIST.matcher(key).matches()) {
-            throw file.error(key, key.endsWith("]") ? "is empty; fill it in or remove it." : Settings.EMPTY_LIST_MESSAGE + ".");
+            throw file.error(
+                    key, key.endsWith("]") ? "is empty; fill it in or remove it." : Settings.EMPTY_LIST_MESSAGE + ".");
         }
         if (LIMIT.matcher(key).matches()) {
             throw file.error(key, "is empty, which would lift a limit. Give it a value, or leave it out to have none.");
@@ -26,7 +27,8 @@ final class BlankSettings {
             throw file.error(
                     key,
                     "is empty, which would give it a full share of calls. It must be "
-                            + SettingsSchema.describeExpectedValue(ResolvableType.forClass(Settings.Canary.class)) + ".");
+                            + SettingsSchema.describeExpectedValue(ResolvableType.forClass(Settings.Canary.class))
+                            + ".");
         }
     }
 

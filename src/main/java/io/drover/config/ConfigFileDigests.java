@@ -22,7 +22,8 @@ record ConfigFileDigests(Optional<Path> path, String digest, Map<Path, String> r
         return new ConfigFileDigests(
                 path,
                 path.map(ConfigFileDigests::digestOf).orElse(digest),
-                referencedFiles.keySet().stream().collect(Collectors.toMap(file -> file, ReferencedFiles::currentVersion)));
+                referencedFiles.keySet().stream()
+                        .collect(Collectors.toMap(file -> file, ReferencedFiles::currentVersion)));
     }
 
     private static String digestOf(Path file) {

@@ -70,7 +70,8 @@ final class ConfigSnapshotBuilder {
         ModelNameResolver modelNames = new ModelNameResolver(models, providers, catalog, resilience);
         checkFallbacks(modelNames);
         if (settings.compaction() != null) {
-            requireGenerativeModel("drover.compaction.model", settings.compaction().model(), modelNames);
+            requireGenerativeModel(
+                    "drover.compaction.model", settings.compaction().model(), modelNames);
         }
 
         return new ConfigSnapshot(
@@ -82,7 +83,10 @@ final class ConfigSnapshotBuilder {
                 resilience,
                 new AccessRules(file, settings, modelNames, warnings::add),
                 new TaskModelLists(
-                        settings.routing().tasks(), models, catalog, (settingKey, name) -> requireGenerativeModel(settingKey, name, modelNames)),
+                        settings.routing().tasks(),
+                        models,
+                        catalog,
+                        (settingKey, name) -> requireGenerativeModel(settingKey, name, modelNames)),
                 AlertSettings.of(settings.alerts(), file, urlResolver),
                 List.copyOf(warnings));
     }
@@ -105,7 +109,8 @@ final class ConfigSnapshotBuilder {
             String settingKey = "drover.providers[" + i + "]";
             Provider provider = providerResolver.resolve(entry, settingKey);
             if (providers.put(provider.name(), provider) != null) {
-                throw file.error(settingKey + ".name", "repeats the name " + entry.name() + "; give each provider its own.");
+                throw file.error(
+                        settingKey + ".name", "repeats the name " + entry.name() + "; give each provider its own.");
             }
             if (entry.serveCatalog() && catalog.servedBy(entry.type()).isEmpty()) {
                 throw file.error(
@@ -126,29 +131,44 @@ final class ConfigSnapshotBuilder {
                 .forEach(alias -> reserveName(alias, settingKey + ".aliases"));
         ResilienceSettings modelResilience = resilience.withOverrides(entry.resilience());
         List<Deployment> deployments = IntStream.range(0, entry.deployments().size())
-                .mapToObj(i -> buildDeployment(entry, entry.deployments().get(i), modelResilience, settingKey + ".deployments[" + i + "]"))
+                .mapToObj(i -> buildDeployment(
+                        entry, entry.deployments().get(i), modelResilience, settingKey + ".deployments[" + i + "]"))
                 .toList();
         if (deployments.stream().allMatch(deployment -> deployment.canary() != null)) {
-            throw file.error(settingKey + ".deployments", "are all canaries; add one without canary to take the other calls.");
+            throw file.error(
+                    settingKey + ".deployments", "are all canaries; add one without canary to take the other calls.");
         }
         return new Model(
-                entry.name(), entry.name(), entry.aliases(), entry.balance(), deployments, entry.fallbacks(), modelResilience);
+                entry.name(),
+                entry.name(),
+                entry.aliases(),
+                entry.balance(),
+                deployments,
+                entry.fallbacks(),
+                modelResilience);
     }
 
     private Deployment buildDeployment(
-            Settings.ModelEntry model, Settings.DeploymentEntry entry, ResilienceSettings modelResilience, String settingKey) {
+            Settings.ModelEntry model,
+            Settings.DeploymentEntry entry,
+            ResilienceSettings modelResilience,
+            String settingKey) {
         Provider provider = providers.get(entry.provider());
         if (provider == null) {
-            throw file.error(settingKey + ".provider", ModelNameResolver.describeUnknownProvider(entry.provider(), providers.keySet()));
+            throw file.error(
+                    settingKey + ".provider",
+                    ModelNameResolver.describeUnknownProvider(entry.provider(), providers.keySet()));
         }
         String written = requireNonNullElse(entry.model(), model.name());
-        String upstream = provider.type().nativeDialect() == Dialect.GEMINI ? written.replaceFirst("^models/", "") : written;
+        String upstream =
+                provider.type().nativeDialect() == Dialect.GEMINI ? written.replaceFirst("^models/", "") : written;
         catalog.retirementNotice(upstream)
                 .ifPresent(notice -> warnings.add(notice + " " + model.name() + " still uses it."));
         // An Azure deployment's name is its owner's choice, and says nothing about the model.
         Optional<ModelCatalog.Entry> catalogEntry = catalog.find(upstream)
                 .or(() -> provider.type() == ProviderType.AZURE_OPENAI ? catalog.find(model.name()) : Optional.empty());
-        ModelMetadata catalogMetadata = catalogEntry.map(ModelCatalog.Entry::metadata).orElse(ModelMetadata.UNKNOWN);
+        ModelMetadata catalogMetadata =
+                catalogEntry.map(ModelCatalog.Entry::metadata).orElse(ModelMetadata.UNKNOWN);
         Settings.PriceEntry price = entry.price() == null ? model.price() : entry.price();
         ModelMetadata metadata = catalogMetadata.with(model, price == null ? null : Price.of(price));
         RateLimits limits = new RateLimits(entry.rpm(), entry.tpm(), entry.maxConcurrent());
@@ -230,7 +250,8 @@ final class ConfigSnapshotBuilder {
     }
 
     private Model requireModel(String settingKey, String name, ModelNameResolver modelNames) {
-        ModelNameResolver.Match match = modelNames.find(name).orElseThrow(() -> file.error(settingKey, modelNames.describeUnknownModel(name)));
+        ModelNameResolver.Match match =
+                modelNames.find(name).orElseThrow(() -> file.error(settingKey, modelNames.describeUnknownModel(name)));
         if (!match.exact()) {
             warnings.add("%s names %s, which is no model of its own. A * alias makes it %s."
                     .formatted(settingKey, name, match.model().name()));

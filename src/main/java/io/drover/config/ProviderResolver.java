@@ -50,7 +50,8 @@ final class ProviderResolver {
         ProviderType type = entry.type();
         String configuredUrl = entry.baseUrl() == null ? type.defaultBaseUrl() : entry.baseUrl();
         if (configuredUrl == null) {
-            throw file.error(sectionKey + ".base-url", "is missing; a provider of type " + type.label() + " needs one.");
+            throw file.error(
+                    sectionKey + ".base-url", "is missing; a provider of type " + type.label() + " needs one.");
         }
         URI base = UrlResolver.parse(configuredUrl)
                 .filter(url -> url.getRawQuery() == null
@@ -70,7 +71,8 @@ final class ProviderResolver {
             if (!HEADER_NAME.matcher(name).matches()
                     || !PRINTABLE.matcher(value).matches()) {
                 throw file.error(
-                        sectionKey + ".headers." + name, "must be a header's name with one line of ASCII as its value.");
+                        sectionKey + ".headers." + name,
+                        "must be a header's name with one line of ASCII as its value.");
             }
         });
         String baseUrl = ((tls ? "https" : "http") + configuredUrl.substring(configuredUrl.indexOf(':')))
@@ -82,7 +84,14 @@ final class ProviderResolver {
                 entry.sslBundle(),
                 urlResolver.proxyFor(base, entry.proxy(), sectionKey),
                 entry.maxConnections());
-        return new Provider(entry.name(), type, baseUrl, parseKeys(entry, sectionKey), entry.headers(), entry.apiVersion(), connection);
+        return new Provider(
+                entry.name(),
+                type,
+                baseUrl,
+                parseKeys(entry, sectionKey),
+                entry.headers(),
+                entry.apiVersion(),
+                connection);
     }
 
     private List<ProviderKey> parseKeys(Settings.ProviderEntry entry, String sectionKey) {

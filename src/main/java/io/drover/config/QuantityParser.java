@@ -29,7 +29,8 @@ final class QuantityParser {
                 String.class, Double.class, text -> parseNumber(text).doubleValue());
         conversions.addConverter(
                 String.class, Integer.class, text -> parseWholeNumber(text).intValueExact());
-        conversions.addConverter(String.class, Long.class, text -> parseWholeNumber(text).longValueExact());
+        conversions.addConverter(
+                String.class, Long.class, text -> parseWholeNumber(text).longValueExact());
         return conversions;
     }
 

@@ -9,8 +9,9 @@ import java.util.regex.Pattern;
 final class SecretSettings {
     static final String ADVICE = "Use ${NAME} for an environment variable, or ${file:/path} for a file.";
 
-    private static final Pattern SECRET_SETTING_KEY = Pattern.compile("(?i)drover\\.(admin.?key|database.?url|redis.?url"
-            + "|alerts\\.webhook.?url|keys\\[\\d+]\\.secret|providers\\[\\d+]\\.(api.?keys|headers|proxy).*)");
+    private static final Pattern SECRET_SETTING_KEY =
+            Pattern.compile("(?i)drover\\.(admin.?key|database.?url|redis.?url"
+                    + "|alerts\\.webhook.?url|keys\\[\\d+]\\.secret|providers\\[\\d+]\\.(api.?keys|headers|proxy).*)");
 
     /** A reference may be the whole value, follow "Bearer", be one of several keys, or be the password in a URL. */
     private static final Pattern FOREIGN_REFERENCE = Pattern.compile("""

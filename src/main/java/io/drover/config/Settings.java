@@ -150,7 +150,9 @@ public record Settings(
 
     /** USD per million tokens. */
     public record PriceEntry(
-            @NotNull(message = REQUIRED_MESSAGE) @PositiveOrZero BigDecimal input,
+            @NotNull(message = REQUIRED_MESSAGE) @PositiveOrZero
+            BigDecimal input,
+
             @PositiveOrZero @Nullable BigDecimal output,
             @PositiveOrZero @Nullable BigDecimal cacheRead,
             @PositiveOrZero @Nullable BigDecimal cacheWrite,
@@ -162,8 +164,13 @@ public record Settings(
 
     public record LongContextPriceEntry(
             @NotNull(message = REQUIRED_MESSAGE) @Positive Long aboveTokens,
-            @NotNull(message = REQUIRED_MESSAGE) @PositiveOrZero BigDecimal input,
-            @NotNull(message = REQUIRED_MESSAGE) @PositiveOrZero BigDecimal output,
+
+            @NotNull(message = REQUIRED_MESSAGE) @PositiveOrZero
+            BigDecimal input,
+
+            @NotNull(message = REQUIRED_MESSAGE) @PositiveOrZero
+            BigDecimal output,
+
             @PositiveOrZero @Nullable BigDecimal cacheRead,
             @PositiveOrZero @Nullable BigDecimal cacheWrite,
 
@@ -180,13 +187,20 @@ public record Settings(
             @Pattern(regexp = LABEL_PATTERN, message = LABEL_MESSAGE) @Nullable
             String team,
 
-            @Size(min = 1, message = EMPTY_LIST_MESSAGE) @Nullable List<String> models,
-            @Size(min = 1, message = EMPTY_LIST_MESSAGE) @Nullable List<String> providers,
+            @Size(min = 1, message = EMPTY_LIST_MESSAGE) @Nullable
+            List<String> models,
+
+            @Size(min = 1, message = EMPTY_LIST_MESSAGE) @Nullable
+            List<String> providers,
+
             @Positive @Nullable Integer rpm,
             @Positive @Nullable Long tpm,
             @Positive @Nullable Integer maxConcurrent,
             @Valid @Nullable Budget budget,
-            @Size(min = 1, message = EMPTY_LIST_MESSAGE) @Nullable List<String> allowedIps,
+
+            @Size(min = 1, message = EMPTY_LIST_MESSAGE) @Nullable
+            List<String> allowedIps,
+
             @DefaultValue("1") @Min(1) @Max(5) int bestPriority) {}
 
     public record CacheEntry(

@@ -138,7 +138,9 @@ final class SettingsBinder {
         }
         String problem = cause instanceof ConfigException
                 ? requireNonNull(cause.getMessage())
-                : "must be " + SettingsSchema.describeExpectedValue(failure.getTarget().getType()) + ".";
+                : "must be "
+                        + SettingsSchema.describeExpectedValue(
+                                failure.getTarget().getType()) + ".";
         return file.error(failure.getName().toString(), problem);
     }
 }

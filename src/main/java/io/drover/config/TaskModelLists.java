@@ -71,8 +71,8 @@ public final class TaskModelLists {
         List<String> preferred = hard ? catalog.auto().hard() : catalog.auto().easy();
         Comparator<BigDecimal> byPrice = hard ? Comparator.reverseOrder() : Comparator.naturalOrder();
         return models.stream()
-                .filter(model ->
-                        !model.metadata().embedding() && (model.metadata().price() == null || outputRate(model) != null))
+                .filter(model -> !model.metadata().embedding()
+                        && (model.metadata().price() == null || outputRate(model) != null))
                 .sorted(Comparator.<Model>comparingInt(model -> {
                             int rank = catalog.find(model.deployments().get(0).upstreamModel())
                                     .map(entry -> preferred.indexOf(entry.name()))

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What all the keys that name a team share. */
 public record Team(
-        @NotNull(message = Settings.REQUIRED_MESSAGE) @Pattern(regexp = Settings.LABEL_PATTERN, message = Settings.LABEL_MESSAGE)
+        @NotNull(message = Settings.REQUIRED_MESSAGE)
+        @Pattern(regexp = Settings.LABEL_PATTERN, message = Settings.LABEL_MESSAGE)
         String name,
 
         @Valid @Nullable Budget budget,

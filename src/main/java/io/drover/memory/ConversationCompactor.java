@@ -50,7 +50,8 @@ public final class ConversationCompactor {
             return Mono.just(conversation);
         }
         StoredConversation.Summary previous = conversation.summary();
-        int from = previous == null ? ChatMessages.countLeadingSystemMessages(conversation.messages()) : previous.from();
+        int from =
+                previous == null ? ChatMessages.countLeadingSystemMessages(conversation.messages()) : previous.from();
         List<JsonNode> turns =
                 conversation.messages().subList(from, conversation.messages().size());
         int boundary = CompactionBoundary.countMessagesToSummarize(

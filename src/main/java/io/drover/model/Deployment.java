@@ -30,7 +30,8 @@ public record Deployment(
     public Dialect dialectFor(Dialect callerDialect, Operation operation, boolean hasTools) {
         boolean needsResponses = hasTools && capabilities.toolsNeedResponses();
         return provider.type()
-                .dialectFor(needsResponses && callerDialect == Dialect.CHAT ? Dialect.RESPONSES : callerDialect, operation);
+                .dialectFor(
+                        needsResponses && callerDialect == Dialect.CHAT ? Dialect.RESPONSES : callerDialect, operation);
     }
 
     /** Reasoning state is bound to a model and to an account, and callers need learn the name of neither. */

@@ -20,7 +20,8 @@ import tools.jackson.databind.json.JsonMapper;
  *
  * @param accepts under the name of each type of provider, what its models usually accept; under other names, how a family differs
  */
-public record ModelCatalog(LocalDate date, Map<String, CapabilitiesEntry> accepts, AutoDefaults auto, List<Entry> models) {
+public record ModelCatalog(
+        LocalDate date, Map<String, CapabilitiesEntry> accepts, AutoDefaults auto, List<Entry> models) {
     /**
      * The models that lead the default lists of {@code auto}.
      *
@@ -65,8 +66,10 @@ public record ModelCatalog(LocalDate date, Map<String, CapabilitiesEntry> accept
     }
 
     public ModelCapabilities capabilitiesOf(ProviderType type, Optional<Entry> catalogEntry) {
-        ModelCapabilities providerDefaults = requireNonNull(accepts.get(type.label())).applyTo(ModelCapabilities.BASELINE);
-        return catalogEntry.map(Entry::accepts)
+        ModelCapabilities providerDefaults =
+                requireNonNull(accepts.get(type.label())).applyTo(ModelCapabilities.BASELINE);
+        return catalogEntry
+                .map(Entry::accepts)
                 .map(accepts::get)
                 .map(family -> family.applyTo(providerDefaults))
                 .orElse(catalogEntry.isPresent() ? providerDefaults : providerDefaults.asGuess());

@@ -96,7 +96,9 @@ public final class ModelNameResolver {
 
     /** Why {@code name} is no provider. */
     public Optional<String> validateProviderName(String name) {
-        return providers.containsKey(name) ? Optional.empty() : Optional.of(describeUnknownProvider(name, providers.keySet()));
+        return providers.containsKey(name)
+                ? Optional.empty()
+                : Optional.of(describeUnknownProvider(name, providers.keySet()));
     }
 
     public static String describeUnknownProvider(String name, Set<String> providers) {
@@ -128,7 +130,8 @@ public final class ModelNameResolver {
             if (catalogEntry.map(ModelCatalog.Entry::retired).isPresent()) {
                 return Optional.empty();
             }
-            ModelMetadata metadata = catalogEntry.map(ModelCatalog.Entry::metadata).orElse(ModelMetadata.UNKNOWN);
+            ModelMetadata metadata =
+                    catalogEntry.map(ModelCatalog.Entry::metadata).orElse(ModelMetadata.UNKNOWN);
             deployment = new Deployment(
                     provider.name() + "/" + upstream,
                     provider,

@@ -24,7 +24,8 @@ public final class HttpClientConfigurer {
 
     public static HttpClient configure(
             HttpClient baseClient, Provider.ConnectionSettings connection, @Nullable SslBundle bundle) {
-        HttpClient client = baseClient.compress(true)
+        HttpClient client = baseClient
+                .compress(true)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
                 .option(ChannelOption.SO_KEEPALIVE, true)
                 .option(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 2048, MAX_READ_BYTES))

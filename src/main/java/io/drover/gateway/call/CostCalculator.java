@@ -156,8 +156,9 @@ public final class CostCalculator {
         long window = requireNonNullElse(deployment.metadata().contextWindow(), UNKNOWN_CONTEXT_WINDOW);
         long inBody = request.input().mostTokens() + (request.hasTools() ? MOST_TOKENS_FOR_TOOLS : 0);
         // The window bounds each text that is embedded, and not their sum.
-        long bound =
-                operation.isEmbedding() ? inBody : Math.max(window, 2 * likelyInput().input());
+        long bound = operation.isEmbedding()
+                ? inBody
+                : Math.max(window, 2 * likelyInput().input());
         return request.input().unsizedItems() > 0 || request.hasHostedTools() || historyTokens.isEmpty()
                 ? Math.max(window, bound)
                 : Math.min(inBody + historyTokens.getAsLong(), bound);
