@@ -3,7 +3,7 @@ import io.drover.access.KeyRegistry;
 import io.drover.common.Operation;
 import io.drover.config.LiveConfig;
 import io.drover.dialect.Endpoint;
-import io.drover.dialect.RequestScanner;
+import io.drover.dialect.scan.RequestScanner;
 import io.drover.gateway.call.CallHeaders;
 import io.drover.gateway.filter.call.RoutingRequests;
 import io.drover.routing.RoutePlanner;

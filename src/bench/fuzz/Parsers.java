@@ -8,19 +8,19 @@ import io.drover.common.ModelCapabilities;
 import io.drover.common.Operation;
 import io.drover.conversation.Part;
 import io.drover.conversation.Usage;
-import io.drover.dialect.BodyPatcher;
 import io.drover.dialect.Endpoint;
-import io.drover.dialect.PromptExcerptScanner;
-import io.drover.dialect.Protocol;
-import io.drover.dialect.RequestScanner;
-import io.drover.dialect.codec.ConversationContinuation;
 import io.drover.dialect.codec.DroppedFields;
-import io.drover.dialect.codec.ReasoningStateStore;
-import io.drover.dialect.codec.ReplyAccumulator;
 import io.drover.dialect.codec.TargetProfile;
-import io.drover.dialect.codec.Translation;
+import io.drover.dialect.scan.BodyPatcher;
+import io.drover.dialect.scan.PromptExcerptScanner;
+import io.drover.dialect.scan.RequestScanner;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.sse.SseReader;
+import io.drover.dialect.translation.ConversationContinuation;
+import io.drover.dialect.translation.Protocols;
+import io.drover.dialect.translation.ReasoningStateStore;
+import io.drover.dialect.translation.ReplyAccumulator;
+import io.drover.dialect.translation.Translation;
 import io.drover.provider.ProviderErrorClassifier;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
@@ -38,10 +38,10 @@ public final class Parsers {
             "contents":[{"parts":[{"text":"Hi"}]}]}""".getBytes(StandardCharsets.UTF_8);
     private static final ReasoningStateStore NO_THOUGHTS = new ReasoningStateStore() {
         @Override
-        public void keep(String callId, List<Part> thoughts) {}
+        public void save(String callId, List<Part> thoughts) {}
 
         @Override
-        public List<Part> before(String callId) {
+        public List<Part> find(String callId) {
             return List.of();
         }
     };
@@ -81,19 +81,19 @@ public final class Parsers {
         Dialect other = Dialect.values()[input.length % Dialect.values().length];
         mayRefuse(() -> {
             RequestScanner.scan(endpoint(dialect), input);
-            mayRefuse(() -> Translation.refit(dialect, input, fit(false), false));
+            mayRefuse(() -> Translation.adaptWithinDialect(dialect, input, fit(false), false));
             mayRefuse(() -> new ConversationContinuation(dialect, input).turnsAfter(List.of()));
             new Translation(dialect, input, other, fit(false), true, NO_THOUGHTS).takeRequest(Operation.GENERATE);
         });
         mayRefuse(() -> {
             List<SseEvent> events = events(input, Integer.MAX_VALUE);
-            events.forEach(Protocol.of(dialect).watch(1)::see);
-            new ReplyAccumulator(dialect).see(events);
-            new Translation(other, PLAIN_REQUEST, dialect, fit(true), true, NO_THOUGHTS).ending(events, Usage.NONE, 0);
+            events.forEach(Protocols.of(dialect).newReplyScanner(1)::onEvent);
+            new ReplyAccumulator(dialect).onEvents(events);
+            new Translation(other, PLAIN_REQUEST, dialect, fit(true), true, NO_THOUGHTS).endStream(events, Usage.NONE, 0);
         });
         mayRefuse(() -> {
-            Protocol.of(dialect).watch(1).seeWhole(input);
-            new Translation(other, PLAIN_REQUEST, dialect, fit(false), true, NO_THOUGHTS).whole(input, Usage.NONE, 0);
+            Protocols.of(dialect).newReplyScanner(1).onWholeReply(input);
+            new Translation(other, PLAIN_REQUEST, dialect, fit(false), true, NO_THOUGHTS).translateWholeReply(input, Usage.NONE, 0);
         });
         ProviderErrorClassifier.classify(dialect, input.length % 2 == 0 ? 400 : 429, new String(input, StandardCharsets.UTF_8), null);
     }

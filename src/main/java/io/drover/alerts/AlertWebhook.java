@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.config.AlertSettings;
 import io.drover.config.LiveConfig;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import io.drover.provider.HttpClientConfigurer;
 import io.drover.store.Redis;
 import java.net.ConnectException;

@@ -64,7 +64,7 @@ class ApiErrorHandler implements WebExceptionHandler {
         if ("websocket".equalsIgnoreCase(request.getHeaders().getUpgrade())) {
             return FailureKind.UPGRADE_REFUSED.because("Drover does not serve WebSockets. Use POST.");
         }
-        if (Endpoint.at(path).isPresent()) {
+        if (Endpoint.fromPath(path).isPresent()) {
             return FailureKind.WRONG_METHOD.because("This route takes POST.");
         }
         if (status == 405) {

@@ -2,8 +2,8 @@ package io.drover.api;
 
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
-import io.drover.dialect.Json;
-import io.drover.dialect.JsonCursor;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonCursor;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,13 +26,13 @@ record BatchRequest(boolean parallel, List<ByteBuffer> entries) {
         Set<String> strategy = new HashSet<>();
         List<ByteBuffer> entries = new ArrayList<>();
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
-            json.members(name -> {
+            json.forEachMember(name -> {
                 switch (name) {
                     case "strategy" ->
                         strategy.add(
                                 json.isNull() ? "parallel" : json.text().strip().toLowerCase(Locale.ROOT));
                     case "requests" ->
-                        json.items(() -> {
+                        json.forEachItem(() -> {
                             if (entries.size() == MOST_ENTRIES) {
                                 throw refusal("requests may hold at most " + MOST_ENTRIES
                                         + " entries. Send several batches.");
@@ -48,7 +48,7 @@ record BatchRequest(boolean parallel, List<ByteBuffer> entries) {
                 throw refusal("The body has more text after its JSON object.");
             }
         } catch (JacksonException e) {
-            throw refusal("The body is not valid JSON in UTF-8: " + Json.complaintOf(e));
+            throw refusal("The body is not valid JSON in UTF-8: " + Json.describeError(e));
         }
         if (entries.isEmpty()) {
             throw refusal("requests must be a list of at least one chat request.");
@@ -60,8 +60,8 @@ record BatchRequest(boolean parallel, List<ByteBuffer> entries) {
     }
 
     private static ByteBuffer sliceAt(JsonCursor json, byte[] body) {
-        int start = json.start();
-        return ByteBuffer.wrap(body, start, json.end() - start);
+        int start = json.startOffset();
+        return ByteBuffer.wrap(body, start, json.skipToEnd() - start);
     }
 
     private static CallFailure refusal(String message) {

@@ -1,7 +1,7 @@
 package io.drover.api;
 
 import io.drover.common.FailureKind;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.ObjectReader;
@@ -24,7 +24,7 @@ public final class JsonBodyReader {
             }
             throw FailureKind.BAD_REQUEST.because("The body must be a JSON object.");
         } catch (JacksonException e) {
-            throw FailureKind.BAD_REQUEST.because("The body is not valid JSON: " + Json.complaintOf(e));
+            throw FailureKind.BAD_REQUEST.because("The body is not valid JSON: " + Json.describeError(e));
         } catch (NumberFormatException e) {
             throw FailureKind.BAD_REQUEST.because("The body holds a number that is out of range.");
         }

@@ -7,7 +7,7 @@ import io.drover.access.SpentBudgetCheck;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.config.LiveConfig;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import io.drover.gateway.body.DownloadLimiter;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.body.RequestBodyReader;

@@ -1,7 +1,7 @@
 package io.drover.api;
 
 import io.drover.common.Dialect;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import io.drover.model.Model;
 import io.drover.model.ModelMetadata;
 import java.time.Instant;

@@ -7,7 +7,7 @@ import io.drover.common.Digests;
 import io.drover.conversation.Part;
 import io.drover.dialect.chat.ChatToolCallScanner;
 import io.drover.dialect.codec.ReasoningEnvelope;
-import io.drover.dialect.codec.ReasoningStateStore;
+import io.drover.dialect.translation.ReasoningStateStore;
 import io.drover.store.Redis;
 import java.time.Duration;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class ReasoningStateCache {
     private final Cache<String, List<Part>> localCache = Caffeine.newBuilder()
             .expireAfterAccess(TTL)
             .maximumWeight(MAX_CHARACTERS)
-            .weigher((String id, List<Part> parts) -> Part.all(parts, Part.Reasoning.class).stream()
+            .weigher((String id, List<Part> parts) -> Part.ofType(parts, Part.Reasoning.class).stream()
                     .mapToInt(reasoning -> OVERHEAD_CHARACTERS_PER_PART
                             + reasoning.text().length()
                             + reasoning.state().length())
@@ -48,20 +48,20 @@ public final class ReasoningStateCache {
     public ReasoningStateStore storeFor(List<ClientKey> keys) {
         return new ReasoningStateStore() {
             @Override
-            public void keep(String callId, List<Part> reasoningParts) {
+            public void save(String callId, List<Part> reasoningParts) {
                 String cacheKey = cacheKeyOf(keys.get(0), callId);
                 localCache.put(cacheKey, reasoningParts);
                 if (redis.isUp()) {
                     redis.getAndSet(
                                     cacheKey,
-                                    ReasoningEnvelope.wrap(Part.all(reasoningParts, Part.Reasoning.class)),
+                                    ReasoningEnvelope.wrap(Part.ofType(reasoningParts, Part.Reasoning.class)),
                                     TTL)
                             .subscribe();
                 }
             }
 
             @Override
-            public List<Part> before(String callId) {
+            public List<Part> find(String callId) {
                 return keys.stream()
                         .map(key -> localCache.getIfPresent(cacheKeyOf(key, callId)))
                         .filter(Objects::nonNull)
@@ -77,7 +77,7 @@ public final class ReasoningStateCache {
 
     /** Brings here what other replicas have kept for the tool calls in a Chat request. It may end on another thread. */
     public Mono<Void> prefetch(List<ClientKey> keys, byte[] body) {
-        List<String> ids = ChatToolCallScanner.firstOfEachTurn(body);
+        List<String> ids = ChatToolCallScanner.firstCallIdOfEachTurn(body);
         List<String> missing = ids.subList(Math.max(0, ids.size() - MAX_PREFETCHED_TOOL_CALLS), ids.size()).stream()
                 .flatMap(id -> keys.stream().map(key -> cacheKeyOf(key, id)))
                 .filter(cacheKey -> localCache.getIfPresent(cacheKey) == null)

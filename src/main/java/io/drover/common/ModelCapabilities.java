@@ -78,6 +78,6 @@ public record ModelCapabilities(
 
     /** Whether to tell it a number of tokens, and not a level. */
     public boolean usesThinkingBudget(ReasoningOptions reasoning) {
-        return thinking == Thinking.BUDGET || (thinking == Thinking.EITHER && reasoning.budget() != null);
+        return thinking == Thinking.BUDGET || (thinking == Thinking.EITHER && reasoning.budgetTokens() != null);
     }
 }

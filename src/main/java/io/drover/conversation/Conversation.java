@@ -15,14 +15,14 @@ public record Conversation(
         Tool.@Nullable Choice toolChoice,
         @Nullable OutputFormat format,
         @Nullable ReasoningOptions reasoning,
-        Map<TuningParameter, TuningParameter.Setting> knobs) {
+        Map<TuningParameter, TuningParameter.Setting> tuningParameters) {
 
-    public Conversation withTurns(List<Turn> others) {
-        return new Conversation(others, tools, toolChoice, format, reasoning, knobs);
+    public Conversation withTurns(List<Turn> newTurns) {
+        return new Conversation(newTurns, tools, toolChoice, format, reasoning, tuningParameters);
     }
 
     public Conversation withoutFormat() {
-        return new Conversation(turns, tools, toolChoice, null, reasoning, knobs);
+        return new Conversation(turns, tools, toolChoice, null, reasoning, tuningParameters);
     }
 
     public boolean forcesTool() {

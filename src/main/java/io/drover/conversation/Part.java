@@ -8,9 +8,9 @@ import tools.jackson.databind.JsonNode;
 
 /** One piece of a turn. */
 public sealed interface Part {
-    /** @param cacheMark the caller's own {@code cache_control} */
-    record Text(String text, @Nullable JsonNode cacheMark) implements Part {
-        public static final String CACHE_MARK_FIELD = "messages.content.cache_control";
+    /** @param cacheControl the caller's own {@code cache_control} */
+    record Text(String text, @Nullable JsonNode cacheControl) implements Part {
+        public static final String CACHE_CONTROL_FIELD = "messages.content.cache_control";
 
         public Text(String text) {
             this(text, null);
@@ -19,8 +19,8 @@ public sealed interface Part {
 
     /** Has either {@code base64} or {@code url}. What is not known is empty. */
     record Media(Modality modality, String mediaType, String base64, String url, String fileName) implements Part {
-        public String fileNameOr(String usual) {
-            return fileName.isEmpty() ? usual : fileName;
+        public String fileNameOr(String defaultName) {
+            return fileName.isEmpty() ? defaultName : fileName;
         }
 
         public String asUrl() {
@@ -40,18 +40,18 @@ public sealed interface Part {
 
     record ToolResult(String callId, List<Part> content, boolean error) implements Part {}
 
-    static <P extends Part> List<P> all(List<Part> parts, Class<P> kind) {
+    static <P extends Part> List<P> ofType(List<Part> parts, Class<P> type) {
         List<P> found = new ArrayList<>();
         for (Part part : parts) {
-            if (kind.isInstance(part)) {
-                found.add(kind.cast(part));
+            if (type.isInstance(part)) {
+                found.add(type.cast(part));
             }
         }
         return found;
     }
 
     static String textOf(List<Part> parts) {
-        List<Text> texts = all(parts, Text.class);
+        List<Text> texts = ofType(parts, Text.class);
         return texts.size() == 1
                 ? texts.get(0).text()
                 : texts.stream().map(Text::text).collect(Collectors.joining("\n\n"));

@@ -17,21 +17,21 @@ public enum ReasoningEffort {
     XHIGH(32_768),
     MAX(49_152);
 
-    private final int budget;
+    private final int budgetTokens;
 
-    ReasoningEffort(int budget) {
-        this.budget = budget;
+    ReasoningEffort(int budgetTokens) {
+        this.budgetTokens = budgetTokens;
     }
 
-    public int budget() {
-        return budget;
+    public int budgetTokens() {
+        return budgetTokens;
     }
 
     public String label() {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    public static Optional<ReasoningEffort> named(String label) {
+    public static Optional<ReasoningEffort> fromLabel(String label) {
         return Stream.of(values())
                 .filter(effort -> effort.name().equalsIgnoreCase(label))
                 .findFirst();
@@ -39,7 +39,7 @@ public enum ReasoningEffort {
 
     /** A budget is a ceiling, and clients set it high. So none stands for more than {@link #HIGH}. */
     public static ReasoningEffort ofBudget(long tokens) {
-        return tokens == 0 ? NONE : tokens <= 2L * LOW.budget ? LOW : tokens < HIGH.budget ? MEDIUM : HIGH;
+        return tokens == 0 ? NONE : tokens <= 2L * LOW.budgetTokens ? LOW : tokens < HIGH.budgetTokens ? MEDIUM : HIGH;
     }
 
     /** Of two that are equally near, the one towards {@link #HIGH}. Only a wish for none leads to none. */
@@ -47,10 +47,10 @@ public enum ReasoningEffort {
 
         return offered.stream()
                 .filter(effort -> effort != NONE || this == NONE)
-                .min(Comparator.comparingInt(this::stepsTo).thenComparingInt(HIGH::stepsTo));
+                .min(Comparator.comparingInt(this::distanceTo).thenComparingInt(HIGH::distanceTo));
     }
 
-    private int stepsTo(ReasoningEffort other) {
+    private int distanceTo(ReasoningEffort other) {
         List<ReasoningEffort> scale = List.of(values());
         return Math.abs(scale.indexOf(other) - scale.indexOf(this));
     }

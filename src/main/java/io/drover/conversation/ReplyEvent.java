@@ -9,7 +9,7 @@ public sealed interface ReplyEvent {
 
     record Refusal(String delta) implements ReplyEvent {}
 
-    record Thinking(String delta) implements ReplyEvent {}
+    record Reasoning(String delta) implements ReplyEvent {}
 
     /** Ends a thought, which may have had no text, with the state that its issuer wants back. */
     record ReasoningState(String state) implements ReplyEvent {}
@@ -20,8 +20,8 @@ public sealed interface ReplyEvent {
     /** More of the latest call's JSON. */
     record Arguments(String delta) implements ReplyEvent {}
 
-    /** @param sequence the stop string that was met, or empty */
-    record Stop(StopReason reason, String sequence) implements ReplyEvent {}
+    /** @param stopSequence the stop string that was met, or empty */
+    record Stop(StopReason reason, String stopSequence) implements ReplyEvent {}
 
     enum StopReason {
         END,

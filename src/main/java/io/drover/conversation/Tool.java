@@ -29,8 +29,8 @@ public record Tool(Name name, String description, ObjectNode schema, boolean str
     }
 
     /**
-     * @param only the one tool that must be called
+     * @param forcedTool the one tool that must be called
      * @param field what the caller's dialect calls this
      */
-    public record Choice(Mode mode, @Nullable Name only, String field) {}
+    public record Choice(Mode mode, @Nullable Name forcedTool, String field) {}
 }

@@ -10,7 +10,7 @@ public record Turn(Role role, List<Part> parts) {
         ASSISTANT
     }
 
-    public <P extends Part> List<P> all(Class<P> kind) {
-        return Part.all(parts, kind);
+    public <P extends Part> List<P> partsOfType(Class<P> type) {
+        return Part.ofType(parts, type);
     }
 }

@@ -31,17 +31,17 @@ public record Usage(long input, long output, long cacheRead, long cacheWrite, lo
         return (textBytes + BYTES_PER_TOKEN - 1) / BYTES_PER_TOKEN;
     }
 
-    public long allInput() {
-        return input + cacheRead + allCacheWrites();
+    public long totalInput() {
+        return input + cacheRead + totalCacheWrites();
     }
 
-    public long allCacheWrites() {
+    public long totalCacheWrites() {
         return cacheWrite + cacheWriteLong;
     }
 
     /** What counts against a limit on tokens per minute. Providers leave cache reads out of theirs. */
-    public long rateLimited() {
-        return input + allCacheWrites() + output;
+    public long rateLimitedTokens() {
+        return input + totalCacheWrites() + output;
     }
 
     public Usage withOutput(long tokens) {

@@ -3,7 +3,7 @@ package io.drover.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.common.Ids;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ final class ChatReplyWriter implements SimulatedReplyWriter {
         if (request.path("stream_options").path("include_usage").booleanValue(false)) {
             ObjectNode last = head("chat.completion.chunk", simulatedReply);
             last.putArray("choices");
-            events.add(SseEvent.of("", Json.bytes(last.set("usage", usage(simulatedReply)))));
+            events.add(SseEvent.of("", Json.toBytes(last.set("usage", usage(simulatedReply)))));
         }
         events.add(SseEvent.of("", "[DONE]".getBytes(UTF_8)));
         return events;
@@ -54,7 +54,7 @@ final class ChatReplyWriter implements SimulatedReplyWriter {
                 .put("index", 0)
                 .set("delta", delta)
                 .put("finish_reason", finishReason);
-        return SseEvent.of("", Json.bytes(chunk));
+        return SseEvent.of("", Json.toBytes(chunk));
     }
 
     private ObjectNode head(String object, SimulatedReply simulatedReply) {

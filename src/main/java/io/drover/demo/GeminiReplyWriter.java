@@ -1,7 +1,7 @@
 package io.drover.demo;
 
 import io.drover.common.Ids;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,7 +21,7 @@ final class GeminiReplyWriter implements SimulatedReplyWriter {
     public List<SseEvent> stream(SimulatedReply reply, JsonNode request) {
         List<String> words = reply.words();
         return IntStream.range(0, words.size())
-                .mapToObj(i -> SseEvent.of("", Json.bytes(chunk(reply, words.get(i), i + 1L))))
+                .mapToObj(i -> SseEvent.of("", Json.toBytes(chunk(reply, words.get(i), i + 1L))))
                 .toList();
     }
 

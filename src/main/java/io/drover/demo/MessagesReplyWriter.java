@@ -1,7 +1,7 @@
 package io.drover.demo;
 
 import io.drover.common.Ids;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ final class MessagesReplyWriter implements SimulatedReplyWriter {
                 .set("usage", Json.object().put("output_tokens", reply.outputTokens())));
         events.add(typed("message_stop"));
         return events.stream()
-                .map(event -> SseEvent.of(Json.text(event, "type"), Json.bytes(event)))
+                .map(event -> SseEvent.of(Json.text(event, "type"), Json.toBytes(event)))
                 .toList();
     }
 

@@ -1,7 +1,7 @@
 package io.drover.demo;
 
 import io.drover.common.Ids;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ final class ResponsesReplyWriter implements SimulatedReplyWriter {
         events.add(event("completed").set("response", whole(reply)));
         return IntStream.range(0, events.size())
                 .mapToObj(i -> events.get(i).put("sequence_number", i))
-                .map(event -> SseEvent.of(Json.text(event, "type"), Json.bytes(event)))
+                .map(event -> SseEvent.of(Json.text(event, "type"), Json.toBytes(event)))
                 .toList();
     }
 

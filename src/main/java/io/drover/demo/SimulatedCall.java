@@ -8,10 +8,10 @@ import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.conversation.Usage;
 import io.drover.dialect.Endpoint;
-import io.drover.dialect.ErrorReply;
-import io.drover.dialect.Json;
-import io.drover.dialect.codec.JsonTrees;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import io.drover.dialect.sse.SseEvent;
+import io.drover.dialect.translation.ErrorReply;
 import java.time.Duration;
 import java.util.List;
 import reactor.core.publisher.Flux;
@@ -56,9 +56,9 @@ final class SimulatedCall {
                     .models(provider.models())
                     .toString());
         }
-        Endpoint endpoint = Endpoint.at(path)
+        Endpoint endpoint = Endpoint.fromPath(path)
                 .orElseThrow(() -> FailureKind.NOT_FOUND.because("The simulated provider does not serve this route."));
-        JsonNode body = JsonTrees.lenient(text);
+        JsonNode body = JsonTrees.parseOrMissing(text);
         SimulatedReply simulatedReply = new SimulatedReply(
                 provider.name(),
                 requireNonNullElse(endpoint.model(), Json.text(body, "model")),

@@ -1,6 +1,6 @@
 package io.drover.demo;
 
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Base64;

@@ -1,7 +1,7 @@
 package io.drover.demo;
 
 import io.drover.common.Dialect;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import java.util.List;
 import tools.jackson.databind.JsonNode;

@@ -18,7 +18,7 @@ public record Endpoint(
         Dialect dialect, Operation operation, @Nullable String model, boolean stream) {
     public static final Endpoint CHAT = of(Dialect.CHAT, Operation.GENERATE);
 
-    private static final Map<String, Endpoint> FIXED = Map.of(
+    private static final Map<String, Endpoint> FIXED_PATHS = Map.of(
             "/chat/completions", CHAT,
             "/embeddings", of(Dialect.CHAT, Operation.EMBED),
             "/responses", of(Dialect.RESPONSES, Operation.GENERATE),
@@ -26,17 +26,17 @@ public record Endpoint(
             "/messages", of(Dialect.MESSAGES, Operation.GENERATE),
             "/messages/count_tokens", of(Dialect.MESSAGES, Operation.COUNT_TOKENS));
 
-    private static final Pattern GEMINI = Pattern.compile("(?:/v1beta)?/models/(.+)"
+    private static final Pattern GEMINI_PATH = Pattern.compile("(?:/v1beta)?/models/(.+)"
             + "(:generateContent|/generate|:streamGenerateContent|:countTokens|:embedContent|:batchEmbedContents)");
 
     /** Forgives a base URL with one {@code /v1} too many or too few, or a slash at its end. {@code path} is already decoded. */
-    public static Optional<Endpoint> at(String path) {
+    public static Optional<Endpoint> fromPath(String path) {
         String rest = withoutVersion(withoutVersion(withoutSpareSlashes(path)));
-        Endpoint fixed = FIXED.get(rest);
+        Endpoint fixed = FIXED_PATHS.get(rest);
         if (fixed != null) {
             return Optional.of(fixed);
         }
-        Matcher gemini = GEMINI.matcher(rest);
+        Matcher gemini = GEMINI_PATH.matcher(rest);
         if (!gemini.matches()) {
             return Optional.empty();
         }

@@ -2,6 +2,7 @@ package io.drover.dialect;
 
 import io.drover.common.FailureKind;
 import io.drover.conversation.Usage;
+import io.drover.dialect.json.JsonCursor;
 import io.drover.dialect.sse.SseEvent;
 import java.util.HashMap;
 import java.util.List;
@@ -14,15 +15,15 @@ import tools.jackson.core.JacksonException;
 public abstract class ReplyScanner {
     private static final int TOKENS_PER_MEDIA_ITEM = 1500;
 
-    private final Map<String, Long> counts = new HashMap<>();
+    private final Map<String, Long> tokenCounts = new HashMap<>();
     private long outputBytes;
-    private long outputPieces;
+    private long outputEvents;
     private long unreadBytes;
-    private boolean answered;
+    private boolean hasAnswer;
     private String model = "";
     private @Nullable String storedId;
 
-    public StreamEventKind see(SseEvent event) {
+    public StreamEventKind onEvent(SseEvent event) {
         if (!event.hasData()) {
             return StreamEventKind.FILLER;
         }
@@ -32,7 +33,7 @@ public abstract class ReplyScanner {
         long before = outputBytes;
         try (JsonCursor json = event.cursor()) {
             StreamEventKind kind = read(json);
-            outputPieces += outputBytes > before ? 1 : 0;
+            outputEvents += outputBytes > before ? 1 : 0;
             return kind;
         } catch (JacksonException e) {
             return StreamEventKind.FRAMING;
@@ -44,7 +45,7 @@ public abstract class ReplyScanner {
      *
      * @throws CallFailure if it is neither
      */
-    public boolean seeWhole(byte[] body) {
+    public boolean onWholeReply(byte[] body) {
         StreamEventKind kind;
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
             if (!json.isObject()) {
@@ -63,40 +64,40 @@ public abstract class ReplyScanner {
 
     /** @throws CallFailure unless the reply so far has had what every answer in its dialect has, even an empty one */
     public void requireAnswer() {
-        if (!answered) {
+        if (!hasAnswer) {
             throw FailureKind.BAD_REPLY.because("Its reply holds no answer.");
         }
     }
 
     /** So many bytes of a whole reply have come. They stand for its output if it is never read. */
-    public void seePart(long bytes) {
+    public void onPartialBody(long bytes) {
         unreadBytes = bytes;
     }
 
     /** Whether the stream is complete if it ends here, although no event was terminal. */
-    public boolean mayEndHere() {
+    public boolean canEndWithoutTerminalEvent() {
         return false;
     }
 
     /** The provider's counts so far. */
-    public Optional<Usage> reported() {
-        return counts.isEmpty() ? Optional.empty() : Optional.of(usage());
+    public Optional<Usage> reportedUsage() {
+        return tokenCounts.isEmpty() ? Optional.empty() : Optional.of(usage());
     }
 
     /** Those of the output that were reasoning, under any dialect's name for them. */
     public long reasoningTokens() {
-        return count("reasoning_tokens") + count("thinking_tokens") + count("thoughtsTokenCount");
+        return tokenCount("reasoning_tokens") + tokenCount("thinking_tokens") + tokenCount("thoughtsTokenCount");
     }
 
     /**
      * An estimate of the output that has come. Each event of a stream holds at least one token, however short its text.
      *
-     * @param mostIfUnread bounds the estimate for a whole reply that could not be read, whose bytes are not all text
+     * @param maxIfUnread bounds the estimate for a whole reply that could not be read, whose bytes are not all text
      */
-    public long estimatedOutputTokens(long mostIfUnread) {
+    public long estimatedOutputTokens(long maxIfUnread) {
         return Math.max(
-                Math.max(Usage.estimateTokens(outputBytes), outputPieces),
-                Math.min(Usage.estimateTokens(unreadBytes), mostIfUnread));
+                Math.max(Usage.estimateTokens(outputBytes), outputEvents),
+                Math.min(Usage.estimateTokens(unreadBytes), maxIfUnread));
     }
 
     /** The provider's name for the model that answers; empty if it has given none. */
@@ -104,7 +105,7 @@ public abstract class ReplyScanner {
         return model;
     }
 
-    /** What other models used within this reply. It is no part of {@link #reported}. */
+    /** What other models used within this reply. It is no part of {@link #reportedUsage}. */
     public List<ModelUsage> extraUsage() {
         return List.of();
     }
@@ -119,17 +120,17 @@ public abstract class ReplyScanner {
 
     protected abstract Usage usage();
 
-    protected long count(String name) {
-        return counts.getOrDefault(name, 0L);
+    protected long tokenCount(String name) {
+        return tokenCounts.getOrDefault(name, 0L);
     }
 
     /** Counts are running totals, so a later one replaces an earlier one. Their names are unique at any depth. */
-    protected void readCounts(JsonCursor json) {
-        json.members(name -> {
+    protected void readTokenCounts(JsonCursor json) {
+        json.forEachMember(name -> {
             if (json.isNumber()) {
-                counts.put(name, json.count());
+                tokenCounts.put(name, json.asCount());
             }
-            readCounts(json);
+            readTokenCounts(json);
         });
     }
 
@@ -140,15 +141,16 @@ public abstract class ReplyScanner {
             outputBytes += bytes;
             return bytes > 0;
         }
-        boolean[] any = {false};
-        json.items(() -> any[0] |= readOutput(json));
-        json.members(name -> any[0] |= (json.isText() && isMedium(name)) ? readMedium(json) : readOutput(json));
-        return any[0];
+        boolean[] hasOutput = {false};
+        json.forEachItem(() -> hasOutput[0] |= readOutput(json));
+        json.forEachMember(
+                name -> hasOutput[0] |= (json.isText() && isMediaMember(name)) ? readMedia(json) : readOutput(json));
+        return hasOutput[0];
     }
 
     /** Notes that the reply has the member that makes it an answer. */
-    protected void answered() {
-        answered = true;
+    protected void markAnswered() {
+        hasAnswer = true;
     }
 
     /** Every event of a stream may name the model, and the first will do. */
@@ -156,18 +158,18 @@ public abstract class ReplyScanner {
         model = model.isEmpty() ? json.text() : model;
     }
 
-    private static boolean isMedium(String name) {
+    private static boolean isMediaMember(String name) {
         return name.equals("data") || name.equals("url") || name.equals("result");
     }
 
     /** An image or a sound in base64 has far fewer tokens than text of its length. */
-    private boolean readMedium(JsonCursor json) {
+    private boolean readMedia(JsonCursor json) {
         int bytes = json.textBytes();
         outputBytes += Math.min(bytes, TOKENS_PER_MEDIA_ITEM * Usage.BYTES_PER_TOKEN);
         return bytes > 0;
     }
 
-    protected void storedAs(String id) {
+    protected void setStoredId(String id) {
         storedId = id.isEmpty() ? null : id;
     }
 }

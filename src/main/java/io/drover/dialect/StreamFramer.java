@@ -5,7 +5,7 @@ import io.drover.dialect.sse.SseEvent;
 
 /** Puts one caller's stream on the wire, and adds what Drover itself has to say in it. */
 public interface StreamFramer {
-    byte[] NOTHING = {};
+    byte[] NO_BYTES = {};
 
     default String contentType() {
         return "text/event-stream; charset=utf-8";
@@ -22,6 +22,6 @@ public interface StreamFramer {
 
     /** The last bytes of a stream that is complete. */
     default byte[] end() {
-        return NOTHING;
+        return NO_BYTES;
     }
 }

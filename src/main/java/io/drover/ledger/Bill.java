@@ -32,11 +32,11 @@ public record Bill(
 
     public static Bill of(Usage usage, boolean estimated, Deployment deployment, Instant at) {
         Price price = deployment.metadata().price();
-        Rates listedRates = price == null ? null : price.ratesFor(usage.allInput(), at);
+        Rates listedRates = price == null ? null : price.ratesFor(usage.totalInput(), at);
         if (listedRates == null || (listedRates.output() == null && usage.output() > 0)) {
             return new Bill(usage, null, estimated, false, null);
         }
-        Rates rates = usage.allInput() == usage.input()
+        Rates rates = usage.totalInput() == usage.input()
                 ? listedRates
                 : listedRates.withDefaultCacheRates(deployment.provider().type());
         BigDecimal perMillion = costPerMillion(rates.input(), usage.input())

@@ -74,7 +74,7 @@ public final class CallLogger implements AutoCloseable {
                     .writeNumberProperty("input_tokens", bill.usage().input())
                     .writeNumberProperty("output_tokens", bill.usage().output())
                     .writeNumberProperty("cache_read_tokens", bill.usage().cacheRead())
-                    .writeNumberProperty("cache_write_tokens", bill.usage().allCacheWrites())
+                    .writeNumberProperty("cache_write_tokens", bill.usage().totalCacheWrites())
                     .writeNumberProperty("cost_usd", bill.usd())
                     .writeBooleanProperty("estimated", bill.estimated())
                     .writeBooleanProperty("derived_rate", bill.derivedRate())

@@ -63,7 +63,7 @@ public final class CallMetrics {
             addTokens("input", bill.usage().input());
             addTokens("output", bill.usage().output());
             addTokens("cache_read", bill.usage().cacheRead());
-            addTokens("cache_write", bill.usage().allCacheWrites());
+            addTokens("cache_write", bill.usage().totalCacheWrites());
             // A model with no price has no series, which is not a cost of zero.
             if (bill.usd() != null && !bill.usage().equals(Usage.NONE)) {
                 cost = cost == null ? registry.counter("drover.cost.usd", tags) : cost;

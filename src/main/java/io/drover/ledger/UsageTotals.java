@@ -109,7 +109,7 @@ public final class UsageTotals {
         add(Sum.INPUT_TOKENS, bill.usage().input());
         add(Sum.OUTPUT_TOKENS, bill.usage().output());
         add(Sum.CACHE_READ_TOKENS, bill.usage().cacheRead());
-        add(Sum.CACHE_WRITE_TOKENS, bill.usage().allCacheWrites());
+        add(Sum.CACHE_WRITE_TOKENS, bill.usage().totalCacheWrites());
         add(Sum.ESTIMATED, bill.estimated() ? 1 : 0);
         if (bill.usd() == null) {
             add(Sum.UNPRICED, 1);

@@ -3,8 +3,8 @@ package io.drover.provider;
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
-import io.drover.dialect.Json;
-import io.drover.dialect.codec.JsonTrees;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -70,7 +70,7 @@ public final class ProviderErrorClassifier {
     private ProviderErrorClassifier(Dialect dialect, String body) {
         this.dialect = dialect;
         this.body = body;
-        JsonNode root = JsonTrees.lenient(body);
+        JsonNode root = JsonTrees.parseOrMissing(body);
         JsonNode envelope = root.isArray() ? root.path(0) : root.has("response") ? root.path("response") : root;
         this.error = envelope.path("error").isObject() ? envelope.path("error") : envelope;
         String said = Stream.of("message", "error", "detail")
@@ -112,7 +112,7 @@ public final class ProviderErrorClassifier {
                 && status != 403
                 && status != 404
                 && !message.isEmpty()
-                && JsonTrees.lenient(body).path("error").isObject();
+                && JsonTrees.parseOrMissing(body).path("error").isObject();
         return new CallFailure(
                 kind,
                 words,

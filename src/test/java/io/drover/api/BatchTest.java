@@ -3,7 +3,7 @@ package io.drover.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import io.drover.testing.ClientResponse;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.drover.DroverApplication;
 import io.drover.config.LiveConfig;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URI;

@@ -4,7 +4,7 @@ import static io.drover.testing.RunningDrover.CLIENT_KEY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;

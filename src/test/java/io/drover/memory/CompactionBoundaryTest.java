@@ -2,7 +2,7 @@ package io.drover.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,7 +1,7 @@
 package io.drover.api.admin;
 
 import io.drover.access.RequestAuthenticator;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import io.drover.ledger.AuditTrail;
 import io.drover.store.Database;
 import org.slf4j.Logger;

@@ -39,7 +39,7 @@ record CallView(
                     usage.input(),
                     usage.output(),
                     usage.cacheRead(),
-                    usage.allCacheWrites(),
+                    usage.totalCacheWrites(),
                     usage.cacheWriteLong(),
                     bill.usd(),
                     bill.estimated(),

@@ -3,7 +3,7 @@ package io.drover.api.ui;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

@@ -5,17 +5,17 @@ import io.drover.common.ModelCapabilities;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.ReplyEvent;
 import io.drover.conversation.TuningParameter;
-import io.drover.dialect.Json;
 import io.drover.dialect.codec.Codec;
 import io.drover.dialect.codec.ConversationBuilder;
 import io.drover.dialect.codec.EncoderContext;
 import io.drover.dialect.codec.JsonSchemaConverter;
-import io.drover.dialect.codec.JsonTrees;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;
 import io.drover.dialect.codec.RequestFieldReader;
 import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.codec.ToolCallIds;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -24,7 +24,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 final class ChatCodec implements Codec {
-    static final Map<String, TuningParameter> KNOBS = Map.of(
+    static final Map<String, TuningParameter> TUNING_PARAMETERS = Map.of(
             "max_tokens",
             TuningParameter.MAX_OUTPUT,
             "max_completion_tokens",
@@ -44,64 +44,65 @@ final class ChatCodec implements Codec {
             "parallel_tool_calls",
             TuningParameter.PARALLEL_CALLS);
 
-    static final String REASONING = "reasoning_content";
+    static final String REASONING_FIELD = "reasoning_content";
 
     /** Where Gemini's own Chat route puts a call's signature, which it wants back. */
-    static final String CALL_STATE = "extra_content";
+    static final String CALL_STATE_FIELD = "extra_content";
 
     @Override
-    public void read(RequestFieldReader request, ConversationBuilder into) {
-        ChatRequestReader.read(request, into);
+    public void readRequest(RequestFieldReader request, ConversationBuilder builder) {
+        ChatRequestReader.read(request, builder);
     }
 
     @Override
-    public ObjectNode write(Conversation conversation, TargetProfile profile) {
-        return new ChatRequestWriter(conversation, profile).request();
+    public ObjectNode writeRequest(Conversation conversation, TargetProfile profile) {
+        return new ChatRequestWriter(conversation, profile).write();
     }
 
     /** DeepSeek wants the field on every assistant message, and takes an empty one. */
     @Override
-    public void stripState(ObjectNode request, TargetProfile profile) {
-        if (profile.flavor() != ChatVariant.DEEPSEEK && !profile.withoutState()) {
+    public void stripReasoningState(ObjectNode request, TargetProfile profile) {
+        if (profile.chatVariant() != ChatVariant.DEEPSEEK && !profile.reasoningStateRejected()) {
             return;
         }
-        for (ObjectNode message : JsonTrees.objects(request.path("messages"))) {
-            if (Json.text(message, "role").equals("assistant") && !message.hasNonNull(REASONING)) {
-                message.put(REASONING, "");
+        for (ObjectNode message : JsonTrees.objectsIn(request.path("messages"))) {
+            if (Json.text(message, "role").equals("assistant") && !message.hasNonNull(REASONING_FIELD)) {
+                message.put(REASONING_FIELD, "");
             }
         }
     }
 
     @Override
-    public void refit(ObjectNode request, TargetProfile profile) {
-        boolean forces = OpenAiCommonJson.forcesTool(request);
-        boolean thinks = OpenAiCommonJson.refitEffort(request, "reasoning_effort", "reasoning_effort", forces, profile);
-        if (forces && !profile.mayForce("tool_choice", thinks)) {
+    public void adaptToModel(ObjectNode request, TargetProfile profile) {
+        boolean forcesTool = OpenAiCommonJson.forcesTool(request);
+        boolean thinks =
+                OpenAiCommonJson.adaptEffort(request, "reasoning_effort", "reasoning_effort", forcesTool, profile);
+        if (forcesTool && !profile.allowForcedTool("tool_choice", thinks)) {
             request.remove("tool_choice");
         }
-        profile.refitKnobs(request, KNOBS, thinks);
-        refitTurns(JsonTrees.objects(request.path("messages")), profile);
-        refitFormat(request, profile);
-        if (profile.flavor() == ChatVariant.OPENAI) {
-            refitForOpenAi(request, profile);
-        } else if (profile.flavor() == ChatVariant.DEEPSEEK) {
+        profile.adaptParameters(request, TUNING_PARAMETERS, thinks);
+        adaptTurns(JsonTrees.objectsIn(request.path("messages")), profile);
+        adaptFormat(request, profile);
+        if (profile.chatVariant() == ChatVariant.OPENAI) {
+            adaptForOpenAi(request, profile);
+        } else if (profile.chatVariant() == ChatVariant.DEEPSEEK) {
             profile.drop(request, "store");
             rename(request, "max_completion_tokens", "max_tokens");
-            ChatRequestWriter.switchDeepSeekOff(request);
-            JsonTrees.objects(request.path("messages")).stream()
+            ChatRequestWriter.applyDeepSeekThinkingSwitch(request);
+            JsonTrees.objectsIn(request.path("messages")).stream()
                     .filter(message -> Json.text(message, "role").equals("developer"))
                     .forEach(message -> message.put("role", "system"));
         }
     }
 
-    private static void refitTurns(List<ObjectNode> messages, TargetProfile profile) {
+    private static void adaptTurns(List<ObjectNode> messages, TargetProfile profile) {
         profile.checkPrefill(!messages.isEmpty()
                 && Json.text(messages.get(messages.size() - 1), "role").equals("assistant"));
-        if (!profile.accepts().systemTurns()) {
+        if (!profile.capabilities().systemTurns()) {
             messages.stream()
                     .dropWhile(ChatCodec::isSystem)
                     .filter(ChatCodec::isSystem)
-                    .forEach(ChatCodec::makeAside);
+                    .forEach(ChatCodec::convertToUserTurn);
         }
     }
 
@@ -110,37 +111,37 @@ final class ChatCodec implements Codec {
         return role.equals("system") || role.equals("developer");
     }
 
-    private static void makeAside(ObjectNode message) {
+    private static void convertToUserTurn(ObjectNode message) {
         message.put("role", "user");
         if (message.path("content").isString()) {
-            message.put("content", TargetProfile.asAside(Json.text(message, "content")));
+            message.put("content", TargetProfile.wrapInSystemTags(Json.text(message, "content")));
         }
-        JsonTrees.objects(message.path("content")).stream()
+        JsonTrees.objectsIn(message.path("content")).stream()
                 .filter(part -> part.has("text"))
-                .forEach(part -> part.put("text", TargetProfile.asAside(Json.text(part, "text"))));
+                .forEach(part -> part.put("text", TargetProfile.wrapInSystemTags(Json.text(part, "text"))));
     }
 
     /** Other servers that speak Chat take fields, ids and lists that OpenAI refuses. */
-    private static void refitForOpenAi(ObjectNode request, TargetProfile profile) {
+    private static void adaptForOpenAi(ObjectNode request, TargetProfile profile) {
         profile.drop(request, "thinking");
         profile.drop(request, "top_k");
-        JsonTrees.objects(request.at("/response_format/json_schema/schema")).forEach(JsonSchemaConverter::forOpenAi);
-        for (ObjectNode tool : JsonTrees.objects(request.path("tools"))) {
-            JsonTrees.objects(tool.at("/function/parameters")).forEach(JsonSchemaConverter::forOpenAi);
+        JsonTrees.objectsIn(request.at("/response_format/json_schema/schema")).forEach(JsonSchemaConverter::forOpenAi);
+        for (ObjectNode tool : JsonTrees.objectsIn(request.path("tools"))) {
+            JsonTrees.objectsIn(tool.at("/function/parameters")).forEach(JsonSchemaConverter::forOpenAi);
         }
-        if (request.path("stop") instanceof ArrayNode stops && stops.size() > ChatRequestWriter.MOST_STOP_STRINGS) {
+        if (request.path("stop") instanceof ArrayNode stops && stops.size() > ChatRequestWriter.MAX_STOP_SEQUENCES) {
             request.putArray("stop")
                     .addAll(stops.valueStream()
-                            .limit(ChatRequestWriter.MOST_STOP_STRINGS)
+                            .limit(ChatRequestWriter.MAX_STOP_SEQUENCES)
                             .toList());
             profile.dropped().add("stop");
         }
-        for (ObjectNode message : JsonTrees.objects(request.path("messages"))) {
-            message.remove(REASONING);
+        for (ObjectNode message : JsonTrees.objectsIn(request.path("messages"))) {
+            message.remove(REASONING_FIELD);
             shortenId(message, "tool_call_id");
-            JsonTrees.objects(message.path("tool_calls")).forEach(call -> shortenId(call, "id"));
+            JsonTrees.objectsIn(message.path("tool_calls")).forEach(call -> shortenId(call, "id"));
         }
-        if (profile.accepts().thinking() == ModelCapabilities.Thinking.NONE) {
+        if (profile.capabilities().thinking() == ModelCapabilities.Thinking.NONE) {
             profile.drop(request, "verbosity");
         } else {
             rename(request, "max_tokens", "max_completion_tokens");
@@ -149,24 +150,26 @@ final class ChatCodec implements Codec {
     }
 
     private static void shortenId(ObjectNode holder, String name) {
-        if (Json.text(holder, name).length() > ToolCallIds.LONGEST) {
-            holder.put(name, ToolCallIds.fitted(Json.text(holder, name)));
+        if (Json.text(holder, name).length() > ToolCallIds.MAX_CHARS) {
+            holder.put(name, ToolCallIds.normalize(Json.text(holder, name)));
         }
     }
 
-    private static void refitFormat(ObjectNode request, TargetProfile profile) {
+    private static void adaptFormat(ObjectNode request, TargetProfile profile) {
         JsonNode schema = request.at("/response_format/json_schema/schema");
-        if ((!profile.accepts().outputSchema() || profile.hasNoFormatFor(schema))
+        if ((!profile.capabilities().outputSchema() || profile.lacksFormatFor(schema))
                 && schema.isObject()
                 && request.path("messages") instanceof ArrayNode messages) {
-            messages.insertObject(0).put("role", "system").put("content", JsonSchemaConverter.inWords(schema));
+            messages.insertObject(0)
+                    .put("role", "system")
+                    .put("content", JsonSchemaConverter.toPromptInstruction(schema));
             if (request.at("/response_format/json_schema/strict").booleanValue(false)) {
                 profile.dropped().add("format.strict");
             }
-            if (profile.hasNoFormatFor(schema)) {
+            if (profile.lacksFormatFor(schema)) {
                 request.remove("response_format");
             } else {
-                request.set("response_format", JsonTrees.typed("json_object"));
+                request.set("response_format", JsonTrees.objectOfType("json_object"));
             }
         }
     }
@@ -179,12 +182,12 @@ final class ChatCodec implements Codec {
     }
 
     @Override
-    public ReplyDecoder decoder(Consumer<ReplyEvent> out) {
-        return new ChatReplyDecoder(out);
+    public ReplyDecoder newReplyDecoder(Consumer<ReplyEvent> sink) {
+        return new ChatReplyDecoder(sink);
     }
 
     @Override
-    public ReplyEncoder encoder(EncoderContext context) {
+    public ReplyEncoder newReplyEncoder(EncoderContext context) {
         return new ChatReplyEncoder(context);
     }
 }

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
-import io.drover.dialect.Json;
 import io.drover.dialect.Protocol;
 import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamFramer;
 import io.drover.dialect.codec.Codec;
+import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,12 +21,12 @@ public enum ChatProtocol implements Protocol {
     }
 
     @Override
-    public ReplyScanner watch(int choices) {
+    public ReplyScanner newReplyScanner(int choices) {
         return new ChatReplyScanner();
     }
 
     @Override
-    public StreamFramer framer(String model, boolean altSse) {
+    public StreamFramer newStreamFramer(String model, boolean altSse) {
         return new StreamFramer() {
             @Override
             public byte[] heartbeat() {
@@ -35,13 +35,13 @@ public enum ChatProtocol implements Protocol {
 
             @Override
             public byte[] failure(CallFailure failure) {
-                return SseEvent.of("", Json.bytes(error(failure))).raw();
+                return SseEvent.of("", Json.toBytes(errorBody(failure))).raw();
             }
         };
     }
 
     @Override
-    public ObjectNode error(CallFailure failure) {
+    public ObjectNode errorBody(CallFailure failure) {
         FailureKind kind = failure.kind();
         String type = switch (kind.status()) {
             case 401 -> "authentication_error";

@@ -1,44 +1,44 @@
 package io.drover.dialect.chat;
 
 import io.drover.conversation.ReplyEvent;
-import io.drover.dialect.Json;
-import io.drover.dialect.codec.JsonTrees;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ToolCallSequencer;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
 final class ChatReplyDecoder implements ReplyDecoder {
-    private final Consumer<ReplyEvent> out;
-    private final ToolCallSequencer calls;
-    private String thinkingIn = "";
+    private final Consumer<ReplyEvent> sink;
+    private final ToolCallSequencer sequencer;
+    private String openReasoningField = "";
     private boolean begun;
 
-    ChatReplyDecoder(Consumer<ReplyEvent> out) {
-        this.out = out;
-        this.calls = new ToolCallSequencer(out);
+    ChatReplyDecoder(Consumer<ReplyEvent> sink) {
+        this.sink = sink;
+        this.sequencer = new ToolCallSequencer(sink);
     }
 
     @Override
-    public void event(JsonNode chunk) {
+    public void decodeEvent(JsonNode chunk) {
         read(chunk, "delta");
     }
 
     @Override
-    public void whole(JsonNode reply) {
+    public void decodeWhole(JsonNode reply) {
         read(reply, "message");
     }
 
     @Override
     public void end() {
-        endThought();
-        calls.end();
+        endReasoning();
+        sequencer.end();
     }
 
     @Override
-    public long heldBytes() {
-        return calls.heldBytes();
+    public long retainedBytes() {
+        return sequencer.retainedBytes();
     }
 
     private void read(JsonNode reply, String member) {
@@ -48,26 +48,27 @@ final class ChatReplyDecoder implements ReplyDecoder {
         }
         if (!begun) {
             begun = true;
-            out.accept(new ReplyEvent.Begin(Json.text(reply, "model")));
+            sink.accept(new ReplyEvent.Begin(Json.text(reply, "model")));
         }
         JsonNode delta = choice.path(member);
-        String field = delta.hasNonNull(ChatCodec.REASONING) ? ChatCodec.REASONING : "reasoning";
+        String field = delta.hasNonNull(ChatCodec.REASONING_FIELD) ? ChatCodec.REASONING_FIELD : "reasoning";
         if (!Json.text(delta, field).isEmpty()) {
-            thinkingIn = field;
-            calls.between(new ReplyEvent.Thinking(Json.text(delta, field)));
+            openReasoningField = field;
+            sequencer.onContent(new ReplyEvent.Reasoning(Json.text(delta, field)));
         }
-        say(Json.text(delta, "content"), ReplyEvent.Text::new);
-        JsonTrees.objects(delta.path("content")).forEach(part -> say(Json.text(part, "text"), ReplyEvent.Text::new));
-        say(Json.text(delta, "refusal"), ReplyEvent.Refusal::new);
+        emitText(Json.text(delta, "content"), ReplyEvent.Text::new);
+        JsonTrees.objectsIn(delta.path("content"))
+                .forEach(part -> emitText(Json.text(part, "text"), ReplyEvent.Text::new));
+        emitText(Json.text(delta, "refusal"), ReplyEvent.Refusal::new);
         int position = 0;
-        for (JsonNode call : JsonTrees.objects(delta.path("tool_calls"))) {
-            endThought();
-            if (call.path(ChatCodec.CALL_STATE).isObject()) {
-                calls.between(new ReplyEvent.ReasoningState(
-                        call.get(ChatCodec.CALL_STATE).toString()));
+        for (JsonNode call : JsonTrees.objectsIn(delta.path("tool_calls"))) {
+            endReasoning();
+            if (call.path(ChatCodec.CALL_STATE_FIELD).isObject()) {
+                sequencer.onContent(new ReplyEvent.ReasoningState(
+                        call.get(ChatCodec.CALL_STATE_FIELD).toString()));
             }
             JsonNode arguments = call.path("function").path("arguments");
-            calls.fragment(
+            sequencer.onCallFragment(
                     member.equals("delta") ? call.path("index").asInt(position) : position,
                     Json.text(call, "id"),
                     Json.text(call.path("function"), "name"),
@@ -75,23 +76,23 @@ final class ChatReplyDecoder implements ReplyDecoder {
             position++;
         }
         switch (Json.text(choice, "finish_reason")) {
-            case "length" -> out.accept(new ReplyEvent.Stop(ReplyEvent.StopReason.LENGTH, ""));
-            case "content_filter" -> out.accept(new ReplyEvent.Stop(ReplyEvent.StopReason.FILTERED, ""));
+            case "length" -> sink.accept(new ReplyEvent.Stop(ReplyEvent.StopReason.LENGTH, ""));
+            case "content_filter" -> sink.accept(new ReplyEvent.Stop(ReplyEvent.StopReason.FILTERED, ""));
             default -> {}
         }
     }
 
-    private void say(String text, Function<String, ReplyEvent> event) {
+    private void emitText(String text, Function<String, ReplyEvent> event) {
         if (!text.isEmpty()) {
-            endThought();
-            calls.between(event.apply(text));
+            endReasoning();
+            sequencer.onContent(event.apply(text));
         }
     }
 
-    private void endThought() {
-        if (!thinkingIn.isEmpty()) {
-            calls.between(new ReplyEvent.ReasoningState(thinkingIn));
-            thinkingIn = "";
+    private void endReasoning() {
+        if (!openReasoningField.isEmpty()) {
+            sequencer.onContent(new ReplyEvent.ReasoningState(openReasoningField));
+            openReasoningField = "";
         }
     }
 }

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.drover.common.Ids;
 import io.drover.conversation.Usage;
-import io.drover.dialect.Json;
 import io.drover.dialect.codec.ContentBlock;
 import io.drover.dialect.codec.EncoderContext;
 import io.drover.dialect.codec.ReplyEncoder;
+import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -23,59 +23,59 @@ final class ChatReplyEncoder extends ReplyEncoder {
     }
 
     @Override
-    protected void begun() {
-        chunk(Json.object().put("role", "assistant").put("content", ""), null);
+    protected void onBegin() {
+        writeChunk(Json.object().put("role", "assistant").put("content", ""), null);
     }
 
     @Override
-    protected void opened(ContentBlock block) {
-        if (block.kind() == ContentBlock.Kind.CALL) {
+    protected void onBlockStart(ContentBlock block) {
+        if (block.kind() == ContentBlock.Kind.TOOL_CALL) {
             callIndex++;
-            if (block.isLive()) {
-                callChunk(call(block, ""));
+            if (block.isStreamable()) {
+                writeToolCallChunk(toolCallJson(block, ""));
             }
         }
     }
 
     @Override
-    protected void extended(ContentBlock block, String delta) {
-        if (block.kind() == ContentBlock.Kind.CALL) {
-            callChunk(Json.object().set("function", Json.object().put("arguments", delta)));
+    protected void onBlockDelta(ContentBlock block, String delta) {
+        if (block.kind() == ContentBlock.Kind.TOOL_CALL) {
+            writeToolCallChunk(Json.object().set("function", Json.object().put("arguments", delta)));
         } else {
-            chunk(Json.object().put(fieldOf(block), delta), null);
+            writeChunk(Json.object().put(fieldOf(block), delta), null);
         }
     }
 
     @Override
-    protected void closed(ContentBlock block) {
-        if (!block.isLive()) {
-            callChunk(call(block, block.arguments()));
-        } else if (block.kind() == ContentBlock.Kind.CALL && block.text().isEmpty()) {
-            extended(block, block.arguments());
+    protected void onBlockEnd(ContentBlock block) {
+        if (!block.isStreamable()) {
+            writeToolCallChunk(toolCallJson(block, block.arguments()));
+        } else if (block.kind() == ContentBlock.Kind.TOOL_CALL && block.text().isEmpty()) {
+            onBlockDelta(block, block.arguments());
         }
     }
 
     @Override
-    protected void ended(Ending ending) {
-        chunk(Json.object(), finishReason(ending));
+    protected void onEnd(Ending ending) {
+        writeChunk(Json.object(), finishReason(ending));
         if (context.wantsUsage()) {
             ObjectNode last = envelope("chat.completion.chunk");
             last.putArray("choices");
-            write("", last.set("usage", usage(ending)));
+            write("", last.set("usage", usageJson(ending)));
         }
         write(SseEvent.of("", "[DONE]".getBytes(US_ASCII)));
     }
 
     @Override
-    protected ObjectNode whole(Ending ending) {
-        boolean calls = blocks().stream().anyMatch(block -> block.kind() == ContentBlock.Kind.CALL);
+    protected ObjectNode buildWholeReply(Ending ending) {
+        boolean hasToolCalls = blocks().stream().anyMatch(block -> block.kind() == ContentBlock.Kind.TOOL_CALL);
         ObjectNode message = Json.object()
                 .put("role", "assistant")
-                .put("content", calls ? null : "")
+                .put("content", hasToolCalls ? null : "")
                 .putNull("refusal");
         for (ContentBlock block : blocks()) {
-            if (block.kind() == ContentBlock.Kind.CALL) {
-                message.withArrayProperty("tool_calls").add(call(block, block.arguments()));
+            if (block.kind() == ContentBlock.Kind.TOOL_CALL) {
+                message.withArrayProperty("tool_calls").add(toolCallJson(block, block.arguments()));
             } else if (!block.text().isEmpty()) {
                 message.put(fieldOf(block), Json.text(message, fieldOf(block)) + block.text());
             }
@@ -87,22 +87,22 @@ final class ChatReplyEncoder extends ReplyEncoder {
                 .set("message", message)
                 .putNull("logprobs")
                 .put("finish_reason", finishReason(ending));
-        return reply.set("usage", usage(ending));
+        return reply.set("usage", usageJson(ending));
     }
 
-    private static ObjectNode call(ContentBlock block, String arguments) {
+    private static ObjectNode toolCallJson(ContentBlock block, String arguments) {
         ObjectNode call = Json.object().put("id", block.callId());
         ObjectNode inner = Json.object().put("name", block.tool().name().local());
-        return block.isLive()
+        return block.isStreamable()
                 ? call.put("type", "function").set("function", inner.put("arguments", arguments))
-                : call.put("type", "custom").set("custom", inner.put("input", block.freeText()));
+                : call.put("type", "custom").set("custom", inner.put("input", block.freeTextInput()));
     }
 
     private static String fieldOf(ContentBlock block) {
         return switch (block.kind()) {
-            case THOUGHT -> ChatCodec.REASONING;
+            case REASONING -> ChatCodec.REASONING_FIELD;
             case REFUSAL -> "refusal";
-            case TEXT, CALL -> "content";
+            case TEXT, TOOL_CALL -> "content";
         };
     }
 
@@ -115,26 +115,26 @@ final class ChatReplyEncoder extends ReplyEncoder {
         };
     }
 
-    private static ObjectNode usage(Ending ending) {
+    private static ObjectNode usageJson(Ending ending) {
         Usage used = ending.usage();
         ObjectNode usage = Json.object()
-                .put("prompt_tokens", used.allInput())
+                .put("prompt_tokens", used.totalInput())
                 .put("completion_tokens", used.output())
-                .put("total_tokens", used.allInput() + used.output());
+                .put("total_tokens", used.totalInput() + used.output());
         usage.putObject("prompt_tokens_details")
                 .put("cached_tokens", used.cacheRead())
-                .put("cache_write_tokens", used.allCacheWrites());
+                .put("cache_write_tokens", used.totalCacheWrites());
         usage.putObject("completion_tokens_details").put("reasoning_tokens", ending.reasoningTokens());
         return usage;
     }
 
-    private void callChunk(ObjectNode call) {
+    private void writeToolCallChunk(ObjectNode call) {
         ObjectNode delta = Json.object();
         delta.putArray("tool_calls").addObject().put("index", callIndex).setAll(call);
-        chunk(delta, null);
+        writeChunk(delta, null);
     }
 
-    private void chunk(ObjectNode delta, @Nullable String finishReason) {
+    private void writeChunk(ObjectNode delta, @Nullable String finishReason) {
         ObjectNode chunk = envelope("chat.completion.chunk");
         chunk.putArray("choices")
                 .addObject()

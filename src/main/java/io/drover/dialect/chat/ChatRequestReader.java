@@ -16,24 +16,24 @@ import java.util.Map;
 final class ChatRequestReader {
     private ChatRequestReader() {}
 
-    static void read(RequestFieldReader request, ConversationBuilder into) {
+    static void read(RequestFieldReader request, ConversationBuilder builder) {
         // The older function calling has its own shape of reply, too.
-        request.refuse("audio", "functions", "function_call");
-        if (request.count("n", 1) > 1) {
+        request.rejectIfPresent("audio", "functions", "function_call");
+        if (request.integer("n", 1) > 1) {
             throw request.inexpressible("n");
         }
-        request.ignoreIf("store", "false");
+        request.ignoreIfDefault("store", "false");
         for (RequestFieldReader message : request.list("messages")) {
-            message(message, into);
+            readMessage(message, builder);
         }
         for (RequestFieldReader tool : request.list("tools")) {
-            tool(tool, into);
+            readTool(tool, builder);
         }
-        OpenAiCommonJson.readChoice(request, "tool_choice", into);
+        OpenAiCommonJson.readToolChoice(request, "tool_choice", builder);
         RequestFieldReader format = request.object("response_format");
-        OpenAiCommonJson.readFormat(format, format.object("json_schema"), into);
-        into.knobs(request, ChatCodec.KNOBS);
-        into.knobs(
+        OpenAiCommonJson.readFormat(format, format.object("json_schema"), builder);
+        builder.readParameters(request, ChatCodec.TUNING_PARAMETERS);
+        builder.readParameters(
                 request,
                 Map.of(
                         "top_k",
@@ -43,71 +43,73 @@ final class ChatRequestReader {
                         "verbosity",
                         TuningParameter.VERBOSITY));
         if (request.has("reasoning_effort")) {
-            into.reasoning(new ReasoningOptions(request.effort("reasoning_effort"), null, true, "reasoning_effort"));
+            builder.setReasoning(
+                    new ReasoningOptions(request.effort("reasoning_effort"), null, true, "reasoning_effort"));
         }
     }
 
-    private static void message(RequestFieldReader message, ConversationBuilder into) {
-        List<Part> parts = new ArrayList<>(message.parts("content", part -> List.of(part(part))));
+    private static void readMessage(RequestFieldReader message, ConversationBuilder builder) {
+        List<Part> parts = new ArrayList<>(message.parts("content", part -> List.of(readPart(part))));
         if (message.text("role").equals("tool")) {
             message.ignore("name");
-            into.turn(Turn.Role.USER, List.of(new Part.ToolResult(message.required("tool_call_id"), parts, false)));
+            builder.addTurn(
+                    Turn.Role.USER, List.of(new Part.ToolResult(message.requiredText("tool_call_id"), parts, false)));
             return;
         }
         // Reasoning that a target wants back is found by the id of its call.
-        message.ignore(ChatCodec.REASONING, "reasoning");
-        message.refuse("function_call", "audio");
+        message.ignore(ChatCodec.REASONING_FIELD, "reasoning");
+        message.rejectIfPresent("function_call", "audio");
         if (message.has("refusal")) {
             parts.add(new Part.Text(message.text("refusal")));
         }
-        message.list("tool_calls").forEach(call -> parts.add(call(call)));
-        into.turn(OpenAiCommonJson.role(message), parts);
+        message.list("tool_calls").forEach(call -> parts.add(readToolCall(call)));
+        builder.addTurn(OpenAiCommonJson.readRole(message), parts);
     }
 
-    private static Part part(RequestFieldReader part) {
-        return switch (part.required("type")) {
+    private static Part readPart(RequestFieldReader part) {
+        return switch (part.requiredText("type")) {
             case "text" ->
                 new Part.Text(
-                        part.present("text"),
+                        part.requiredTextOrEmpty("text"),
                         part.has("cache_control") ? part.object("cache_control").takeAll() : null);
             case "refusal" -> new Part.Text(part.text("refusal"));
             case "image_url" -> {
                 RequestFieldReader image = part.isText("image_url") ? part : part.object("image_url");
-                image.ignoreIf("detail", "auto");
-                yield MediaParts.atUrl(
-                        Modality.IMAGE, image.required(part.isText("image_url") ? "image_url" : "url"), "");
+                image.ignoreIfDefault("detail", "auto");
+                yield MediaParts.fromUrl(
+                        Modality.IMAGE, image.requiredText(part.isText("image_url") ? "image_url" : "url"), "");
             }
-            case "input_audio" -> MediaParts.audio(part.object("input_audio"));
+            case "input_audio" -> MediaParts.fromAudio(part.object("input_audio"));
             case "file" -> {
                 RequestFieldReader file = part.object("file");
-                file.refuse("file_id");
-                yield MediaParts.file(file.required("file_data"), file.text("filename"));
+                file.rejectIfPresent("file_id");
+                yield MediaParts.fromFileData(file.requiredText("file_data"), file.text("filename"));
             }
             default -> throw part.inexpressible("type");
         };
     }
 
-    private static Part call(RequestFieldReader call) {
+    private static Part readToolCall(RequestFieldReader call) {
         call.ignore("type", "index");
         boolean freeText = call.has("custom");
         RequestFieldReader inner = call.object(freeText ? "custom" : "function");
         String arguments =
                 freeText ? ConversationBuilder.freeTextArguments(inner.text("input")) : inner.text("arguments");
-        return new Part.ToolCall(call.required("id"), Tool.Name.of(inner.required("name")), arguments);
+        return new Part.ToolCall(call.requiredText("id"), Tool.Name.of(inner.requiredText("name")), arguments);
     }
 
-    private static void tool(RequestFieldReader tool, ConversationBuilder into) {
-        String type = ConversationBuilder.toolType(tool.required("type"));
+    private static void readTool(RequestFieldReader tool, ConversationBuilder builder) {
+        String type = ConversationBuilder.normalizeToolType(tool.requiredText("type"));
         if (!type.equals("function") && !type.equals("custom")) {
-            into.hostedTool(tool, type);
+            builder.dropHostedTool(tool, type);
             return;
         }
         RequestFieldReader inner = tool.object(type);
-        Tool.Name name = Tool.Name.of(inner.required("name"));
+        Tool.Name name = Tool.Name.of(inner.requiredText("name"));
         if (type.equals("custom")) {
-            into.freeText(name, inner.text("description"), inner.object("format"));
+            builder.addFreeTextTool(name, inner.text("description"), inner.object("format"));
         } else {
-            into.function(name, inner.text("description"), inner.schema("parameters"), inner.flag("strict"));
+            builder.addFunctionTool(name, inner.text("description"), inner.schema("parameters"), inner.flag("strict"));
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.drover.dialect.chat;
 
-import io.drover.dialect.JsonCursor;
+import io.drover.dialect.json.JsonCursor;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,14 +9,14 @@ public final class ChatToolCallScanner {
     private ChatToolCallScanner() {}
 
     /** The id of each turn's first call, under which its reasoning is kept. */
-    public static List<String> firstOfEachTurn(byte[] body) {
+    public static List<String> firstCallIdOfEachTurn(byte[] body) {
         List<String> ids = new ArrayList<>();
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
-            json.member(
+            json.onMember(
                     "messages",
-                    () -> json.items(() -> json.member("tool_calls", () -> {
+                    () -> json.forEachItem(() -> json.onMember("tool_calls", () -> {
                         int known = ids.size();
-                        json.items(() -> json.member("id", () -> {
+                        json.forEachItem(() -> json.onMember("id", () -> {
                             if (ids.size() == known) {
                                 ids.add(json.text());
                             }

@@ -8,13 +8,13 @@ import io.drover.conversation.ReasoningEffort;
 import io.drover.conversation.ReasoningOptions;
 import io.drover.conversation.Tool;
 import io.drover.conversation.Turn;
-import io.drover.dialect.Json;
 import io.drover.dialect.codec.ConversationBuilder;
 import io.drover.dialect.codec.JsonSchemaConverter;
-import io.drover.dialect.codec.JsonTrees;
 import io.drover.dialect.codec.RequestFieldReader;
 import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.codec.ToolNameMapper;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.util.List;
 import java.util.Locale;
 import tools.jackson.databind.JsonNode;
@@ -24,8 +24,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class OpenAiCommonJson {
     private OpenAiCommonJson() {}
 
-    public static Turn.Role role(RequestFieldReader message) {
-        return switch (message.required("role")) {
+    public static Turn.Role readRole(RequestFieldReader message) {
+        return switch (message.requiredText("role")) {
             case "system", "developer" -> Turn.Role.SYSTEM;
             case "user" -> Turn.Role.USER;
             case "assistant" -> Turn.Role.ASSISTANT;
@@ -33,21 +33,21 @@ public final class OpenAiCommonJson {
         };
     }
 
-    public static void readChoice(RequestFieldReader request, String field, ConversationBuilder into) {
+    public static void readToolChoice(RequestFieldReader request, String field, ConversationBuilder into) {
         if (request.isText(field)) {
-            into.choose(mode(request, field), List.of(), field);
+            into.setToolChoice(readMode(request, field), List.of(), field);
         } else if (request.has(field)) {
             RequestFieldReader choice = request.object(field);
             RequestFieldReader allowed = choice.has("allowed_tools") ? choice.object("allowed_tools") : choice;
             if (choice.text("type").equals("allowed_tools")) {
-                into.choose(
-                        mode(allowed, "mode"),
+                into.setToolChoice(
+                        readMode(allowed, "mode"),
                         allowed.list("tools").stream()
-                                .map(OpenAiCommonJson::nameIn)
+                                .map(OpenAiCommonJson::readToolName)
                                 .toList(),
                         field);
             } else {
-                into.choose(Tool.Mode.REQUIRED, List.of(nameIn(choice)), field);
+                into.setToolChoice(Tool.Mode.REQUIRED, List.of(readToolName(choice)), field);
             }
         }
     }
@@ -56,14 +56,15 @@ public final class OpenAiCommonJson {
     public static void readFormat(RequestFieldReader format, RequestFieldReader details, ConversationBuilder into) {
         switch (format.text("type")) {
             case "", "text" -> {}
-            case "json_object" -> into.format(new OutputFormat("", null, false));
+            case "json_object" -> into.setFormat(new OutputFormat("", null, false));
             case "json_schema" ->
-                into.format(new OutputFormat(details.text("name"), details.schema("schema"), details.flag("strict")));
+                into.setFormat(
+                        new OutputFormat(details.text("name"), details.schema("schema"), details.flag("strict")));
             default -> throw format.inexpressible("type");
         }
     }
 
-    public static ObjectNode schemaFormat(
+    public static ObjectNode writeSchemaFormat(
             ObjectNode into, OutputFormat format, ObjectNode schema, TargetProfile profile) {
         boolean strict = format.strict() && JsonSchemaConverter.isStrictForOpenAi(schema);
         if (format.strict() && !strict) {
@@ -71,17 +72,18 @@ public final class OpenAiCommonJson {
         }
         return into.put("name", format.name().isEmpty() ? "output" : format.name())
                 .put("strict", strict)
-                .set("schema", fitted(schema, profile));
+                .set("schema", adaptSchema(schema, profile));
     }
 
-    public static ObjectNode function(ObjectNode into, Tool tool, ToolNameMapper names, TargetProfile profile) {
-        into.put("name", names.wireName(tool.name()));
+    public static ObjectNode writeFunction(
+            ObjectNode into, Tool tool, ToolNameMapper toolNames, TargetProfile profile) {
+        into.put("name", toolNames.providerName(tool.name()));
         JsonTrees.putUnlessEmpty(into, "description", tool.description());
-        return into.set("parameters", fitted(JsonSchemaConverter.withPlainRoot(tool.schema()), profile));
+        return into.set("parameters", adaptSchema(JsonSchemaConverter.withoutRootCombinators(tool.schema()), profile));
     }
 
-    private static ObjectNode fitted(ObjectNode schema, TargetProfile profile) {
-        return profile.flavor() == ChatVariant.OPENAI ? JsonSchemaConverter.forOpenAi(schema) : schema;
+    private static ObjectNode adaptSchema(ObjectNode schema, TargetProfile profile) {
+        return profile.chatVariant() == ChatVariant.OPENAI ? JsonSchemaConverter.forOpenAi(schema) : schema;
     }
 
     /** Neither has a flag for a result that is an error. */
@@ -98,34 +100,34 @@ public final class OpenAiCommonJson {
     }
 
     /** Sets or removes the effort of a request that stays in its dialect, and says whether the model will think. */
-    public static boolean refitEffort(
+    public static boolean adaptEffort(
             ObjectNode holder, String name, String field, boolean forcesTool, TargetProfile profile) {
-        ReasoningOptions asked = ReasoningEffort.named(Json.text(holder, name))
+        ReasoningOptions requested = ReasoningEffort.fromLabel(Json.text(holder, name))
                 .map(effort -> new ReasoningOptions(effort, null, false, field))
                 .orElse(null);
-        if (profile.accepts().guessed()
-                && (!forcesTool || profile.accepts().forcedTools() == ModelCapabilities.Support.ALWAYS)) {
-            return profile.thinks(asked);
+        if (profile.capabilities().guessed()
+                && (!forcesTool || profile.capabilities().forcedTools() == ModelCapabilities.Support.ALWAYS)) {
+            return profile.willReason(requested);
         }
-        ReasoningOptions reasoning = profile.reasoning(asked, forcesTool);
+        ReasoningOptions reasoning = profile.adaptReasoning(requested, forcesTool);
         if (reasoning != null && reasoning.effort() != null) {
             holder.put(name, reasoning.effort().label());
-        } else if (asked != null) {
+        } else if (requested != null) {
             holder.remove(name);
         }
-        return profile.thinks(reasoning);
+        return profile.willReason(reasoning);
     }
 
     public static String modeLabel(Tool.Choice choice) {
         return choice.mode().name().toLowerCase(Locale.ROOT);
     }
 
-    private static String nameIn(RequestFieldReader tool) {
-        String type = ConversationBuilder.toolType(tool.text("type"));
-        return tool.has(type) ? tool.object(type).required("name") : tool.has("name") ? tool.text("name") : type;
+    private static String readToolName(RequestFieldReader tool) {
+        String type = ConversationBuilder.normalizeToolType(tool.text("type"));
+        return tool.has(type) ? tool.object(type).requiredText("name") : tool.has("name") ? tool.text("name") : type;
     }
 
-    private static Tool.Mode mode(RequestFieldReader holder, String name) {
+    private static Tool.Mode readMode(RequestFieldReader holder, String name) {
         return switch (holder.text(name)) {
             case "auto" -> Tool.Mode.AUTO;
             case "none" -> Tool.Mode.NONE;

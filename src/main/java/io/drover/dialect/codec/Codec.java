@@ -2,32 +2,32 @@ package io.drover.dialect.codec;
 
 import io.drover.conversation.Conversation;
 import io.drover.conversation.ReplyEvent;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads one dialect into the neutral model, and writes it from there. */
 public interface Codec {
-    void read(RequestFieldReader request, ConversationBuilder into);
+    void readRequest(RequestFieldReader request, ConversationBuilder builder);
 
-    ObjectNode write(Conversation conversation, TargetProfile profile);
+    ObjectNode writeRequest(Conversation conversation, TargetProfile profile);
 
     /** Edits a request that stays in this dialect, so that it holds no reasoning state that the target would refuse. */
-    void stripState(ObjectNode request, TargetProfile profile);
+    void stripReasoningState(ObjectNode request, TargetProfile profile);
 
     /** Edits a request that stays in this dialect, so that a model which the caller did not name takes it. */
-    void refit(ObjectNode request, TargetProfile profile);
+    void adaptToModel(ObjectNode request, TargetProfile profile);
 
-    ReplyDecoder decoder(Consumer<ReplyEvent> out);
+    ReplyDecoder newReplyDecoder(Consumer<ReplyEvent> sink);
 
-    ReplyEncoder encoder(EncoderContext context);
+    ReplyEncoder newReplyEncoder(EncoderContext context);
 
     /** Turns a request for an answer into one for its token count. */
-    default ObjectNode asCount(ObjectNode request, String model) {
+    default ObjectNode toTokenCountRequest(ObjectNode request, String model) {
         return request;
     }
 
-    default ObjectNode countReply(long tokens) {
+    default ObjectNode tokenCountReply(long tokens) {
         return Json.object().put("input_tokens", tokens);
     }
 }

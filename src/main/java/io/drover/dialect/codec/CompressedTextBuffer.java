@@ -15,7 +15,7 @@ import java.util.zip.InflaterInputStream;
  * Text that must be kept until its stream ends. All but its last part is compressed, because one character outside
  * Latin-1 doubles a StringBuilder and its growth doubles it again, which hundreds of long streams cannot afford.
  */
-final class CompressedTextBuffer {
+public final class CompressedTextBuffer {
     /** Longer than most replies, and short enough for {@code writeUTF}, which keeps half of a surrogate pair intact. */
     private static final int SEGMENT_CHARS = 8 * 1024;
 
@@ -24,12 +24,12 @@ final class CompressedTextBuffer {
     private long compressedBytes;
     private long encodedBytes;
 
-    void append(String more) {
+    public void append(String more) {
         tail.append(more);
     }
 
     /** Compresses what has been appended, if that is worth it. Text that will be read at once has no need of this. */
-    void compact() {
+    public void compact() {
         if (tail.length() < SEGMENT_CHARS) {
             return;
         }
@@ -40,17 +40,17 @@ final class CompressedTextBuffer {
         tail.delete(0, from).trimToSize();
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return segments.isEmpty() && tail.isEmpty();
     }
 
     /** About how much of the heap it takes now. */
-    long heldBytes() {
+    public long retainedBytes() {
         return compressedBytes + 2L * tail.length();
     }
 
     /** About how long it is in UTF-8. */
-    long fullBytes() {
+    public long uncompressedBytes() {
         return encodedBytes + tail.length();
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.drover.conversation.Part;
 import io.drover.conversation.Tool;
+import io.drover.dialect.json.JsonTrees;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -12,18 +13,18 @@ public final class ContentBlock {
     public enum Kind {
         TEXT,
         REFUSAL,
-        THOUGHT,
-        CALL
+        REASONING,
+        TOOL_CALL
     }
 
-    private static final int OVERHEAD = 200;
+    private static final int OVERHEAD_BYTES = 200;
 
     private final Kind kind;
     private final int index;
     private final String callId;
     private final @Nullable Tool tool;
     private final CompressedTextBuffer text = new CompressedTextBuffer();
-    private String state = "";
+    private String reasoningState = "";
 
     ContentBlock(Kind kind, int index, String callId, @Nullable Tool tool) {
         this.kind = kind;
@@ -58,18 +59,18 @@ public final class ContentBlock {
     }
 
     /** A free-text tool's input, out of the one parameter that it was wrapped in. */
-    public String freeText() {
-        JsonNode input = JsonTrees.lenient(text()).path(Tool.FREE_TEXT_PARAMETER);
+    public String freeTextInput() {
+        JsonNode input = JsonTrees.parseOrMissing(text()).path(Tool.FREE_TEXT_PARAMETER);
         return input.isString() ? input.stringValue() : text();
     }
 
     /** Whether its deltas mean something to the caller as they come. Wrapped input must be whole to be unwrapped. */
-    public boolean isLive() {
+    public boolean isStreamable() {
         return tool == null || tool.kind() == Tool.Kind.FUNCTION;
     }
 
-    public Part.Reasoning asThought(String issuer) {
-        return new Part.Reasoning(issuer, text(), state);
+    public Part.Reasoning toReasoning(String issuer) {
+        return new Part.Reasoning(issuer, text(), reasoningState);
     }
 
     void append(String delta) {
@@ -80,15 +81,15 @@ public final class ContentBlock {
         text.compact();
     }
 
-    long keptBytes() {
-        return OVERHEAD + text.heldBytes() + state.length();
+    long retainedBytes() {
+        return OVERHEAD_BYTES + text.retainedBytes() + reasoningState.length();
     }
 
-    long fullBytes() {
-        return OVERHEAD + text.fullBytes() + state.length();
+    long uncompressedBytes() {
+        return OVERHEAD_BYTES + text.uncompressedBytes() + reasoningState.length();
     }
 
-    void seal(String state) {
-        this.state = state;
+    void setReasoningState(String reasoningState) {
+        this.reasoningState = reasoningState;
     }
 }

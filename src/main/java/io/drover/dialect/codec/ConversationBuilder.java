@@ -8,7 +8,8 @@ import io.drover.conversation.ReasoningOptions;
 import io.drover.conversation.Tool;
 import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -31,8 +32,8 @@ public final class ConversationBuilder {
     private final DroppedFields dropped;
     private final List<Turn> turns = new ArrayList<>();
     private final Map<Tool.Name, Tool> tools = new LinkedHashMap<>();
-    private final Map<TuningParameter, TuningParameter.Setting> knobs = new EnumMap<>(TuningParameter.class);
-    private Tool.@Nullable Choice choice;
+    private final Map<TuningParameter, TuningParameter.Setting> tuningParameters = new EnumMap<>(TuningParameter.class);
+    private Tool.@Nullable Choice toolChoice;
     private @Nullable OutputFormat format;
     private @Nullable ReasoningOptions reasoning;
 
@@ -40,7 +41,7 @@ public final class ConversationBuilder {
         this.dropped = dropped;
     }
 
-    public void turn(Turn.Role role, List<Part> parts) {
+    public void addTurn(Turn.Role role, List<Part> parts) {
         for (Part part : parts) {
             if (part instanceof Part.ToolCall && role != Turn.Role.ASSISTANT) {
                 throw FailureKind.BAD_REQUEST.because("A tool call must be in the model's own turn.");
@@ -52,23 +53,23 @@ public final class ConversationBuilder {
         turns.add(new Turn(role, parts));
     }
 
-    public void function(Tool.Name name, String description, @Nullable ObjectNode schema, boolean strict) {
-        tool(new Tool(name, description, JsonSchemaConverter.asParameters(schema), strict, Tool.Kind.FUNCTION));
+    public void addFunctionTool(Tool.Name name, String description, @Nullable ObjectNode schema, boolean strict) {
+        addTool(new Tool(name, description, JsonSchemaConverter.asParameters(schema), strict, Tool.Kind.FUNCTION));
     }
 
     /** A model cannot be held to the grammar, so it is shown it. */
-    public void freeText(Tool.Name name, String description, RequestFieldReader format) {
+    public void addFreeTextTool(Tool.Name name, String description, RequestFieldReader format) {
         format.ignore("type");
         RequestFieldReader grammar = format.has("grammar") ? format.object("grammar") : format;
         String rule = grammar.has("definition")
                 ? "The tool's whole input, as plain text in this %s grammar:\n%s"
                         .formatted(grammar.text("syntax"), grammar.text("definition"))
                 : "The tool's whole input, as plain text.";
-        ObjectNode schema = JsonTrees.typed("object");
+        ObjectNode schema = JsonTrees.objectOfType("object");
         schema.putObject("properties")
-                .set(Tool.FREE_TEXT_PARAMETER, JsonTrees.typed("string").put("description", rule));
+                .set(Tool.FREE_TEXT_PARAMETER, JsonTrees.objectOfType("string").put("description", rule));
         schema.putArray("required").add(Tool.FREE_TEXT_PARAMETER);
-        tool(new Tool(name, description, schema, false, Tool.Kind.FREE_TEXT));
+        addTool(new Tool(name, description, schema, false, Tool.Kind.FREE_TEXT));
     }
 
     public static String freeTextArguments(String input) {
@@ -76,22 +77,22 @@ public final class ConversationBuilder {
     }
 
     /** In any letter case and without padding, or a caller's own tool would be taken for a hosted one and dropped. */
-    public static String toolType(String given) {
+    public static String normalizeToolType(String given) {
         return given.strip().toLowerCase(Locale.ROOT);
     }
 
-    public void tool(Tool tool) {
+    public void addTool(Tool tool) {
         tools.putIfAbsent(tool.name(), tool);
     }
 
     /** One that the provider itself runs, and so no other can. */
-    public void hostedTool(RequestFieldReader tool, String type) {
+    public void dropHostedTool(RequestFieldReader tool, String type) {
         tool.takeAll();
         dropped.add("tools." + type);
     }
 
     /** @param names the tools that may be called; empty for all */
-    public void choose(Tool.Mode mode, List<String> names, String field) {
+    public void setToolChoice(Tool.Mode mode, List<String> names, String field) {
         Set<String> allowed = new HashSet<>(names);
         List<Tool.Name> named = tools.keySet().stream()
                 .filter(name -> allowed.contains(name.local()))
@@ -100,53 +101,53 @@ public final class ConversationBuilder {
             throw FailureKind.INEXPRESSIBLE.because(field + " forces a tool that it does not have"
                     + (names.isEmpty() ? "" : ", " + StringUtils.truncate(names.get(0))));
         }
-        boolean one = mode == Tool.Mode.REQUIRED && named.size() == 1;
-        if (!one && !names.isEmpty()) {
+        boolean forcesOneTool = mode == Tool.Mode.REQUIRED && named.size() == 1;
+        if (!forcesOneTool && !names.isEmpty()) {
             tools.keySet().removeIf(name -> !allowed.contains(name.local()));
         }
-        choice = new Tool.Choice(mode, one ? named.get(0) : null, field);
+        toolChoice = new Tool.Choice(mode, forcesOneTool ? named.get(0) : null, field);
     }
 
     /** Of two names for one knob, the first in the alphabet holds: {@code max_completion_tokens}. */
-    public void knobs(RequestFieldReader from, Map<String, TuningParameter> names) {
+    public void readParameters(RequestFieldReader reader, Map<String, TuningParameter> names) {
         new TreeMap<>(names).forEach((name, parameter) -> {
-            if (from.has(name)) {
-                JsonNode value = checked(from, name, parameter);
+            if (reader.has(name)) {
+                JsonNode value = readValidated(reader, name, parameter);
                 if (!(value.isArray() && value.isEmpty())) {
-                    knobs.putIfAbsent(parameter, new TuningParameter.Setting(from.pathOf(name), value));
+                    tuningParameters.putIfAbsent(parameter, new TuningParameter.Setting(reader.pathOf(name), value));
                 }
             }
         });
     }
 
-    private static JsonNode checked(RequestFieldReader from, String name, TuningParameter parameter) {
+    private static JsonNode readValidated(RequestFieldReader reader, String name, TuningParameter parameter) {
         return switch (parameter) {
-            case MAX_OUTPUT, TOP_K -> IntNode.valueOf(from.count(name, 0));
-            case STOP -> JsonTrees.strings(from.texts(name));
-            case PARALLEL_CALLS -> BooleanNode.valueOf(from.flag(name));
-            case CACHE_KEY, VERBOSITY -> StringNode.valueOf(from.text(name));
+            case MAX_OUTPUT, TOP_K -> IntNode.valueOf(reader.integer(name, 0));
+            case STOP -> JsonTrees.stringArray(reader.texts(name));
+            case PARALLEL_CALLS -> BooleanNode.valueOf(reader.flag(name));
+            case CACHE_KEY, VERBOSITY -> StringNode.valueOf(reader.text(name));
             case TEMPERATURE, TOP_P, SEED, PRESENCE_PENALTY, FREQUENCY_PENALTY -> {
-                if (Double.isNaN(JsonTrees.number(from.peek(name)))) {
-                    throw from.malformed(name, "must be a number");
+                if (Double.isNaN(JsonTrees.numberOrNaN(reader.peek(name)))) {
+                    throw reader.malformed(name, "must be a number");
                 }
-                yield from.take(name);
+                yield reader.take(name);
             }
         };
     }
 
-    public void knob(TuningParameter parameter, String field, JsonNode value) {
-        knobs.put(parameter, new TuningParameter.Setting(field, value));
+    public void setParameter(TuningParameter parameter, String field, JsonNode value) {
+        tuningParameters.put(parameter, new TuningParameter.Setting(field, value));
     }
 
-    public void format(OutputFormat format) {
+    public void setFormat(OutputFormat format) {
         this.format = format;
     }
 
-    public void reasoning(@Nullable ReasoningOptions reasoning) {
+    public void setReasoning(@Nullable ReasoningOptions reasoning) {
         this.reasoning = reasoning;
     }
 
     public Conversation build() {
-        return new Conversation(turns, List.copyOf(tools.values()), choice, format, reasoning, knobs);
+        return new Conversation(turns, List.copyOf(tools.values()), toolChoice, format, reasoning, tuningParameters);
     }
 }

@@ -5,19 +5,19 @@ import java.util.Set;
 
 /** The names of the request's fields that did not reach the provider. */
 public final class DroppedFields {
-    private static final int MOST_NAMES = 40;
-    private static final int LONGEST_NAME = 80;
+    private static final int MAX_NAMES = 40;
+    private static final int MAX_NAME_CHARS = 80;
 
     private final Set<String> names = new LinkedHashSet<>();
 
     /** Names come from the caller and go into a header, so they are bounded and made harmless. */
     public void add(String name) {
-        if (names.size() < MOST_NAMES && !names.contains(name)) {
-            names.add(name.substring(0, Math.min(name.length(), LONGEST_NAME)).replaceAll("[^\\w.-]", "_"));
+        if (names.size() < MAX_NAMES && !names.contains(name)) {
+            names.add(name.substring(0, Math.min(name.length(), MAX_NAME_CHARS)).replaceAll("[^\\w.-]", "_"));
         }
     }
 
-    public String header() {
+    public String toHeaderValue() {
         return String.join(", ", names);
     }
 }

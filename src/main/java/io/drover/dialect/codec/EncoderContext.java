@@ -7,4 +7,9 @@ package io.drover.dialect.codec;
  * @param wantsUsage whether a Chat stream is to end with its usage
  */
 public record EncoderContext(
-        String model, String issuer, ToolNameMapper tools, boolean stream, boolean wantsUsage, boolean wantsThoughts) {}
+        String model,
+        String issuer,
+        ToolNameMapper toolNames,
+        boolean stream,
+        boolean wantsUsage,
+        boolean wantsReasoning) {}

@@ -1,6 +1,7 @@
 package io.drover.dialect.codec;
 
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,24 +20,24 @@ import tools.jackson.databind.node.StringNode;
 /** The edits that make one provider's JSON schema acceptable to another. They work in place. */
 public final class JsonSchemaConverter {
     private static final List<String> COMBINATORS = List.of("anyOf", "oneOf", "allOf");
-    private static final List<String> HOLDS_SCHEMAS = List.of(
+    private static final List<String> SUBSCHEMA_KEYWORDS = List.of(
             "items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not", "if", "then", "else");
-    private static final List<String> HOLDS_NAMED_SCHEMAS =
+    private static final List<String> NAMED_SUBSCHEMA_KEYWORDS =
             List.of("properties", "patternProperties", "$defs", "definitions");
-    private static final List<String> COUNTS =
+    private static final List<String> COUNT_KEYWORDS =
             List.of("minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties");
-    private static final Pattern ANTHROPICS_KEYWORDS = Pattern.compile(
+    private static final Pattern ANTHROPIC_KEYWORDS = Pattern.compile(
             "type|title|description|default|enum|const|pattern|properties|required|additionalProperties|items"
                     + "|anyOf|allOf|\\$ref|\\$defs|definitions");
-    private static final Pattern ANTHROPICS_FORMATS =
+    private static final Pattern ANTHROPIC_FORMATS =
             Pattern.compile("date-time|time|date|duration|email|hostname|uri|ipv4|ipv6|uuid");
 
     /** Bounds how deep references are followed. */
-    private static final int MOST_REFERENCES = 500;
+    private static final int MAX_REFERENCES = 500;
 
-    private static final int MOST_STRICT_TOOLS = 20;
-    private static final int MOST_OPTIONAL = 24;
-    private static final int MOST_UNIONS = 16;
+    private static final int MAX_STRICT_TOOLS = 20;
+    private static final int MAX_OPTIONAL_PROPERTIES = 24;
+    private static final int MAX_UNIONS = 16;
 
     private JsonSchemaConverter() {}
 
@@ -49,9 +50,9 @@ public final class JsonSchemaConverter {
         if (!schema.has("properties")) {
             schema.putObject("properties");
         }
-        walk(schema, each -> {
-            if (mayBe(each, "array") && !each.has("items")) {
-                each.putObject("items");
+        walk(schema, subschema -> {
+            if (allowsType(subschema, "array") && !subschema.has("items")) {
+                subschema.putObject("items");
             }
         });
         return schema;
@@ -60,41 +61,41 @@ public final class JsonSchemaConverter {
     /** From Gemini's own form, with its upper-case types, {@code nullable} and counts in quotes. */
     public static @Nullable ObjectNode fromGemini(@Nullable ObjectNode schema) {
         if (schema != null) {
-            walk(schema, each -> {
+            walk(schema, subschema -> {
                 // Gemini's Python SDK writes keywords in snake case.
-                respell(each, "anyOf");
-                COUNTS.forEach(count -> respell(each, count));
-                if (each.path("type").isString()) {
-                    each.put("type", Json.text(each, "type").toLowerCase(Locale.ROOT));
+                renameToCamelCase(subschema, "anyOf");
+                COUNT_KEYWORDS.forEach(count -> renameToCamelCase(subschema, count));
+                if (subschema.path("type").isString()) {
+                    subschema.put("type", Json.text(subschema, "type").toLowerCase(Locale.ROOT));
                 }
-                COUNTS.stream()
-                        .filter(count -> Json.text(each, count).matches("\\d{1,9}"))
-                        .forEach(count -> each.put(count, Integer.parseInt(Json.text(each, count))));
-                standardise(each);
+                COUNT_KEYWORDS.stream()
+                        .filter(count -> Json.text(subschema, count).matches("\\d{1,9}"))
+                        .forEach(count -> subschema.put(count, Integer.parseInt(Json.text(subschema, count))));
+                replaceVendorKeywords(subschema);
             });
         }
         return schema;
     }
 
     /** Anthropic and OpenAI refuse a choice of shapes at the root. Its properties are pooled, and the rule is put in words. */
-    public static ObjectNode withPlainRoot(ObjectNode schema) {
+    public static ObjectNode withoutRootCombinators(ObjectNode schema) {
         for (String combinator : COMBINATORS) {
-            for (ObjectNode branch : JsonTrees.objects(schema.path(combinator))) {
+            for (ObjectNode branch : JsonTrees.objectsIn(schema.path(combinator))) {
                 if (schema.path("properties") instanceof ObjectNode pooled) {
                     branch.path("properties").forEachEntry(pooled::putIfAbsent);
                 }
             }
-            describe(schema, List.of(combinator));
+            moveToDescription(schema, List.of(combinator));
         }
         return schema;
     }
 
     /** OpenAI refuses a whole request for one pattern with a Unicode property in it, so that is put in words. */
     public static ObjectNode forOpenAi(ObjectNode schema) {
-        walk(schema, each -> {
-            String pattern = Json.text(each, "pattern");
+        walk(schema, subschema -> {
+            String pattern = Json.text(subschema, "pattern");
             if (pattern.contains("\\p{") || pattern.contains("\\P{")) {
-                describe(each, List.of("pattern"));
+                moveToDescription(subschema, List.of("pattern"));
             }
         });
         return schema;
@@ -102,23 +103,23 @@ public final class JsonSchemaConverter {
 
     /** @param enforced for a strict tool or an output schema, where Anthropic takes only what it can enforce */
     public static ObjectNode forAnthropic(ObjectNode schema, boolean enforced) {
-        walk(schema, each -> {
-            standardise(each);
+        walk(schema, subschema -> {
+            replaceVendorKeywords(subschema);
             if (enforced) {
-                if (mayBe(each, "object") || each.has("properties")) {
-                    if (each.path("additionalProperties").isObject()) {
-                        describe(each, List.of("additionalProperties"));
+                if (allowsType(subschema, "object") || subschema.has("properties")) {
+                    if (subschema.path("additionalProperties").isObject()) {
+                        moveToDescription(subschema, List.of("additionalProperties"));
                     }
-                    each.put("additionalProperties", false);
+                    subschema.put("additionalProperties", false);
                 }
-                if (each.has("oneOf") && !each.has("anyOf")) {
-                    each.set("anyOf", each.remove("oneOf"));
+                if (subschema.has("oneOf") && !subschema.has("anyOf")) {
+                    subschema.set("anyOf", subschema.remove("oneOf"));
                 }
-                each.remove("$schema");
-                describe(
-                        each,
-                        each.propertyNames().stream()
-                                .filter(keyword -> !anthropicEnforces(each, keyword))
+                subschema.remove("$schema");
+                moveToDescription(
+                        subschema,
+                        subschema.propertyNames().stream()
+                                .filter(keyword -> !anthropicEnforces(subschema, keyword))
                                 .toList());
             }
         });
@@ -133,13 +134,13 @@ public final class JsonSchemaConverter {
     /** @param seen for each reference that has been met, whether it has been followed to its end */
     private static boolean isFinite(ObjectNode root, ObjectNode schema, Map<String, Boolean> seen) {
         List<String> references = new ArrayList<>();
-        walk(schema, each -> references.add(Json.text(each, "$ref")));
+        walk(schema, subschema -> references.add(Json.text(subschema, "$ref")));
         references.removeIf(String::isEmpty);
         for (String reference : references) {
             Boolean ended = seen.putIfAbsent(reference, false);
             boolean finite = ended != null
                     ? ended
-                    : seen.size() <= MOST_REFERENCES
+                    : seen.size() <= MAX_REFERENCES
                             && reference.startsWith("#/")
                             && root.at(reference.substring(1)) instanceof ObjectNode target
                             && isFinite(root, target, seen);
@@ -152,51 +153,53 @@ public final class JsonSchemaConverter {
     }
 
     /** Anthropic compiles all of a request's strict schemas into one grammar, and bounds that. */
-    public static boolean fitAnthropicsGrammar(List<ObjectNode> tools, @Nullable ObjectNode output) {
+    public static boolean isWithinAnthropicGrammarLimits(List<ObjectNode> tools, @Nullable ObjectNode output) {
         List<ObjectNode> all = new ArrayList<>();
         Stream.concat(tools.stream(), Stream.ofNullable(output)).forEach(schema -> walk(schema, all::add));
         int optional = all.stream()
-                .mapToInt(each ->
-                        each.path("properties").size() - each.path("required").size())
+                .mapToInt(subschema -> subschema.path("properties").size()
+                        - subschema.path("required").size())
                 .sum();
         long unions = all.stream()
-                .filter(each -> each.path("type").isArray() || each.has("anyOf") || each.has("oneOf"))
+                .filter(subschema ->
+                        subschema.path("type").isArray() || subschema.has("anyOf") || subschema.has("oneOf"))
                 .count();
-        return tools.size() <= MOST_STRICT_TOOLS && optional <= MOST_OPTIONAL && unions <= MOST_UNIONS;
+        return tools.size() <= MAX_STRICT_TOOLS && optional <= MAX_OPTIONAL_PROPERTIES && unions <= MAX_UNIONS;
     }
 
     /** Whether OpenAI can enforce it as it stands. */
     public static boolean isStrictForOpenAi(ObjectNode schema) {
         boolean[] strict = {Json.text(schema, "type").equals("object")};
-        walk(schema, each -> {
-            boolean object = mayBe(each, "object") || each.has("properties");
-            boolean closed = !each.path("additionalProperties").booleanValue(true)
-                    && each.path("required").size() == each.path("properties").size();
+        walk(schema, subschema -> {
+            boolean object = allowsType(subschema, "object") || subschema.has("properties");
+            boolean closed = !subschema.path("additionalProperties").booleanValue(true)
+                    && subschema.path("required").size()
+                            == subschema.path("properties").size();
             strict[0] &= (!object || closed)
-                    && Stream.of("allOf", "oneOf", "not", "if").noneMatch(each::has);
+                    && Stream.of("allOf", "oneOf", "not", "if").noneMatch(subschema::has);
         });
         return strict[0];
     }
 
     /** For a model whose provider cannot enforce the format. */
-    public static String inWords(@Nullable JsonNode schema) {
+    public static String toPromptInstruction(@Nullable JsonNode schema) {
         return "Reply with one JSON value and nothing else."
                 + (schema == null ? "" : " It must match this JSON schema:\n" + schema);
     }
 
-    private static boolean mayBe(ObjectNode schema, String type) {
+    private static boolean allowsType(ObjectNode schema, String type) {
         return Json.text(schema, "type").equals(type)
                 || schema.path("type").valueStream().anyMatch(StringNode.valueOf(type)::equals);
     }
 
-    private static void respell(ObjectNode schema, String keyword) {
-        String spelled = RequestFieldReader.spelling(schema, keyword);
+    private static void renameToCamelCase(ObjectNode schema, String keyword) {
+        String spelled = RequestFieldReader.actualName(schema, keyword);
         if (!spelled.equals(keyword)) {
             schema.set(keyword, schema.remove(spelled));
         }
     }
 
-    private static void standardise(ObjectNode schema) {
+    private static void replaceVendorKeywords(ObjectNode schema) {
         if (schema.path("nullable").booleanValue(false)) {
             if (schema.path("type").isString()) {
                 schema.set(
@@ -207,7 +210,7 @@ public final class JsonSchemaConverter {
                 values.addNull();
             }
             if (schema.path("anyOf") instanceof ArrayNode branches) {
-                branches.add(JsonTrees.typed("null"));
+                branches.add(JsonTrees.objectOfType("null"));
             }
         }
         schema.remove(List.of("nullable", "propertyOrdering", "property_ordering", "encrypted"));
@@ -216,13 +219,13 @@ public final class JsonSchemaConverter {
     private static boolean anthropicEnforces(ObjectNode schema, String keyword) {
         return switch (keyword) {
             case "format" ->
-                ANTHROPICS_FORMATS.matcher(Json.text(schema, keyword)).matches();
-            case "minItems" -> JsonTrees.number(schema.path(keyword)) <= 1;
-            default -> ANTHROPICS_KEYWORDS.matcher(keyword).matches();
+                ANTHROPIC_FORMATS.matcher(Json.text(schema, keyword)).matches();
+            case "minItems" -> JsonTrees.numberOrNaN(schema.path(keyword)) <= 1;
+            default -> ANTHROPIC_KEYWORDS.matcher(keyword).matches();
         };
     }
 
-    private static void describe(ObjectNode schema, List<String> keywords) {
+    private static void moveToDescription(ObjectNode schema, List<String> keywords) {
         String rules = keywords.stream()
                 .filter(schema::has)
                 .map(keyword -> " (" + keyword + ": " + schema.get(keyword) + ")")
@@ -237,10 +240,10 @@ public final class JsonSchemaConverter {
     private static void walk(ObjectNode schema, Consumer<ObjectNode> visitor) {
         visitor.accept(schema);
         for (Map.Entry<String, JsonNode> member : schema.properties()) {
-            if (HOLDS_SCHEMAS.contains(member.getKey())) {
-                JsonTrees.objects(member.getValue()).forEach(inner -> walk(inner, visitor));
-            } else if (HOLDS_NAMED_SCHEMAS.contains(member.getKey())) {
-                member.getValue().forEach(named -> JsonTrees.objects(named).forEach(inner -> walk(inner, visitor)));
+            if (SUBSCHEMA_KEYWORDS.contains(member.getKey())) {
+                JsonTrees.objectsIn(member.getValue()).forEach(inner -> walk(inner, visitor));
+            } else if (NAMED_SUBSCHEMA_KEYWORDS.contains(member.getKey())) {
+                member.getValue().forEach(named -> JsonTrees.objectsIn(named).forEach(inner -> walk(inner, visitor)));
             }
         }
     }

@@ -24,10 +24,10 @@ public final class MediaParts {
     private MediaParts() {}
 
     /** From a data URL or a web address. */
-    public static Part atUrl(Modality modality, String url, String fileName) {
+    public static Part fromUrl(Modality modality, String url, String fileName) {
         Matcher data = DATA_URL.matcher(url);
         if (data.lookingAt()) {
-            return inline(data.group(1), url.substring(data.end()), fileName);
+            return fromBase64(data.group(1), url.substring(data.end()), fileName);
         }
         String guessed = MediaTypeFactory.getMediaType(url.split("[?#]", 2)[0])
                 .map(MediaType::toString)
@@ -36,18 +36,18 @@ public final class MediaParts {
     }
 
     /** From a data URL or bare base64, as OpenAI takes a file. */
-    public static Part file(String data, String fileName) {
+    public static Part fromFileData(String data, String fileName) {
         return data.startsWith("data:")
-                ? atUrl(Modality.PDF, data, fileName)
-                : inline("application/pdf", data, fileName);
+                ? fromUrl(Modality.PDF, data, fileName)
+                : fromBase64("application/pdf", data, fileName);
     }
 
-    public static Part audio(RequestFieldReader audio) {
-        return inline("audio/" + audio.required("format"), audio.required("data"), "");
+    public static Part fromAudio(RequestFieldReader audio) {
+        return fromBase64("audio/" + audio.requiredText("format"), audio.requiredText("data"), "");
     }
 
     /** A text file becomes text, which every model takes. */
-    public static Part inline(String mediaType, String base64, String fileName) {
+    public static Part fromBase64(String mediaType, String base64, String fileName) {
         Modality modality = Modality.ofMediaType(mediaType);
         // Gemini's Python SDK writes the URL-safe alphabet, which no other provider reads.
         String standard = base64.replace('-', '+').replace('_', '/');
@@ -62,7 +62,7 @@ public final class MediaParts {
     }
 
     /** What a hosted tool did in an earlier turn, as text that any model can read. */
-    public static Part hostedStep(RequestFieldReader step) {
+    public static Part hostedToolStepAsText(RequestFieldReader step) {
         JsonNode whole = step.takeAll();
         for (String state : List.of("encrypted_content", "thoughtSignature", "thought_signature")) {
             whole.findParents(state).forEach(parent -> ((ObjectNode) parent).remove(state));
@@ -70,13 +70,13 @@ public final class MediaParts {
         return new Part.Text(whole.toString());
     }
 
-    public static void refuseAny(Turn assistant) {
-        if (!assistant.all(Part.Media.class).isEmpty()) {
+    public static void requireNoMedia(Turn assistant) {
+        if (!assistant.partsOfType(Part.Media.class).isEmpty()) {
             throw FailureKind.INEXPRESSIBLE.because("its provider takes no media in an assistant turn");
         }
     }
 
-    public static CallFailure refusal(Part.Media media) {
+    public static CallFailure unsupported(Part.Media media) {
         return FailureKind.INEXPRESSIBLE.because("its provider takes no %s input%s"
                 .formatted(
                         media.modality().label(),

@@ -4,15 +4,15 @@ import tools.jackson.databind.JsonNode;
 
 /** Reads one provider's reply into neutral events. What it does not know, it passes over. */
 public interface ReplyDecoder {
-    void event(JsonNode event);
+    void decodeEvent(JsonNode event);
 
-    void whole(JsonNode reply);
+    void decodeWhole(JsonNode reply);
 
     /** The reply is over; hand on whatever was held back. */
     default void end() {}
 
     /** About how much of the heap the events take that it is holding back. */
-    default long heldBytes() {
+    default long retainedBytes() {
         return 0;
     }
 }

@@ -4,7 +4,8 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.conversation.Part;
 import io.drover.conversation.ReasoningEffort;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,28 +22,29 @@ public final class RequestFieldReader {
 
     private final JsonNode node;
     private final String path;
-    private final boolean snakeCaseToo;
-    private final List<RequestFieldReader> all;
-    private final List<String> taken = new ArrayList<>(4);
+    private final boolean acceptsSnakeCase;
+    private final List<RequestFieldReader> allReaders;
+    private final List<String> readNames = new ArrayList<>(4);
 
     private final Map<String, RequestFieldReader> children = new HashMap<>();
-    private boolean takenWhole;
+    private boolean fullyRead;
 
-    private RequestFieldReader(JsonNode node, String path, boolean snakeCaseToo, List<RequestFieldReader> all) {
+    private RequestFieldReader(
+            JsonNode node, String path, boolean acceptsSnakeCase, List<RequestFieldReader> allReaders) {
         this.node = node;
         this.path = path;
-        this.snakeCaseToo = snakeCaseToo;
-        this.all = all;
-        all.add(this);
+        this.acceptsSnakeCase = acceptsSnakeCase;
+        this.allReaders = allReaders;
+        allReaders.add(this);
     }
 
-    /** @param snakeCaseToo Gemini takes {@code system_instruction} for {@code systemInstruction} */
-    public static RequestFieldReader root(JsonNode request, boolean snakeCaseToo) {
-        return new RequestFieldReader(request, "", snakeCaseToo, new ArrayList<>());
+    /** @param acceptsSnakeCase Gemini takes {@code system_instruction} for {@code systemInstruction} */
+    public static RequestFieldReader root(JsonNode request, boolean acceptsSnakeCase) {
+        return new RequestFieldReader(request, "", acceptsSnakeCase, new ArrayList<>());
     }
 
     /** A member's name as it is in {@code object}, for dialects that take two spellings. */
-    public static String spelling(JsonNode object, String camelCase) {
+    public static String actualName(JsonNode object, String camelCase) {
         if (!object.has(camelCase)) {
             for (String name : object.propertyNames()) {
                 if (name.indexOf('_') > 0 && name.replace("_", "").equalsIgnoreCase(camelCase)) {
@@ -58,37 +60,37 @@ public final class RequestFieldReader {
     }
 
     public boolean has(String name) {
-        return node.hasNonNull(spelled(name));
+        return node.hasNonNull(resolveName(name));
     }
 
     /** The missing node if it is absent or null. */
     public JsonNode take(String name) {
-        String spelled = spelled(name);
-        taken.add(spelled);
-        JsonNode value = node.path(spelled);
+        String actualName = resolveName(name);
+        readNames.add(actualName);
+        JsonNode value = node.path(actualName);
         return value.isNull() ? MissingNode.getInstance() : value;
     }
 
     public JsonNode peek(String name) {
-        return node.path(spelled(name));
+        return node.path(resolveName(name));
     }
 
     /** Takes all of this object, as it stands. */
     public JsonNode takeAll() {
-        takenWhole = true;
+        fullyRead = true;
         return node;
     }
 
     /** For members that mean nothing outside their dialect, such as the id of an item. */
     public void ignore(String... names) {
         for (String name : names) {
-            taken.add(spelled(name));
+            readNames.add(resolveName(name));
         }
     }
 
     /** Leaves the member to be reported, unless it only restates the default. */
-    public void ignoreIf(String name, String usual) {
-        if (Json.text(node, spelled(name)).equals(usual)) {
+    public void ignoreIfDefault(String name, String defaultValue) {
+        if (Json.text(node, resolveName(name)).equals(defaultValue)) {
             ignore(name);
         }
     }
@@ -102,7 +104,7 @@ public final class RequestFieldReader {
         return value.isString() ? value.stringValue() : "";
     }
 
-    public String required(String name) {
+    public String requiredText(String name) {
         String text = text(name);
         if (text.isEmpty()) {
             throw malformed(name, "is missing");
@@ -111,7 +113,7 @@ public final class RequestFieldReader {
     }
 
     /** Unlike a required one, it may be empty. */
-    public String present(String name) {
+    public String requiredTextOrEmpty(String name) {
         if (!has(name)) {
             throw malformed(name, "is missing");
         }
@@ -127,8 +129,8 @@ public final class RequestFieldReader {
     }
 
     /** A whole number however it is written, such as {@code 64.0}, held within the range of an int. */
-    public int count(String name, int ifAbsent) {
-        double number = has(name) ? JsonTrees.number(take(name)) : ifAbsent;
+    public int integer(String name, int ifAbsent) {
+        double number = has(name) ? JsonTrees.numberOrNaN(take(name)) : ifAbsent;
         if (number != Math.rint(number)) {
             throw malformed(name, "must be a whole number");
         }
@@ -137,9 +139,9 @@ public final class RequestFieldReader {
 
     /** A level that Drover does not know is left to be reported. */
     public @Nullable ReasoningEffort effort(String name) {
-        ReasoningEffort effort = ReasoningEffort.named(text(name)).orElse(null);
+        ReasoningEffort effort = ReasoningEffort.fromLabel(text(name)).orElse(null);
         if (effort == null) {
-            taken.removeIf(spelled(name)::equals);
+            readNames.removeIf(resolveName(name)::equals);
         }
         return effort;
     }
@@ -156,7 +158,7 @@ public final class RequestFieldReader {
     }
 
     public boolean isText(String name) {
-        return node.path(spelled(name)).isString();
+        return node.path(resolveName(name)).isString();
     }
 
     /** One with no members if it is absent. */
@@ -165,20 +167,21 @@ public final class RequestFieldReader {
         if (!value.isMissingNode() && !value.isObject()) {
             throw malformed(name, "must be an object");
         }
-        return children.computeIfAbsent(name, first -> new RequestFieldReader(value, pathOf(name), snakeCaseToo, all));
+        return children.computeIfAbsent(
+                name, first -> new RequestFieldReader(value, pathOf(name), acceptsSnakeCase, allReaders));
     }
 
     /** Empty if it is absent. One object may stand for a list of one. */
     public List<RequestFieldReader> list(String name) {
         JsonNode value = take(name);
-        List<ObjectNode> objects = JsonTrees.objects(value);
+        List<ObjectNode> objects = JsonTrees.objectsIn(value);
         if (!value.isMissingNode() && !value.isObject() && !(value.isArray() && objects.size() == value.size())) {
             throw malformed(name, "must be a list of objects");
         }
         String inner = pathOf(name);
         List<RequestFieldReader> items = new ArrayList<>(objects.size());
         for (ObjectNode object : objects) {
-            items.add(new RequestFieldReader(object, inner, snakeCaseToo, all));
+            items.add(new RequestFieldReader(object, inner, acceptsSnakeCase, allReaders));
         }
         return items;
     }
@@ -200,7 +203,7 @@ public final class RequestFieldReader {
     }
 
     /** Refuses the request if it has any of these, which only a provider of its own dialect can honour. */
-    public void refuse(String... names) {
+    public void rejectIfPresent(String... names) {
         for (String name : names) {
             if (has(name)) {
                 throw FailureKind.INEXPRESSIBLE.because(
@@ -215,26 +218,26 @@ public final class RequestFieldReader {
 
     public CallFailure inexpressible(String name) {
         return FailureKind.INEXPRESSIBLE.because(pathOf(name) + " "
-                + StringUtils.truncate(node.path(spelled(name)).toString()) + " has no equivalent in its dialect");
+                + StringUtils.truncate(node.path(resolveName(name)).toString()) + " has no equivalent in its dialect");
     }
 
     /** Refuses the request if this object has a member that no reader took. */
-    public void refuseRest() {
-        refuse(untaken().toArray(String[]::new));
+    public void rejectUnread() {
+        rejectIfPresent(unreadNames().toArray(String[]::new));
     }
 
     /** Reports what was left untaken, anywhere in the request. */
-    public void reportRest(DroppedFields dropped) {
-        all.forEach(fields -> fields.untaken().forEach(name -> dropped.add(fields.pathOf(name))));
+    public void reportUnread(DroppedFields dropped) {
+        allReaders.forEach(fields -> fields.unreadNames().forEach(name -> dropped.add(fields.pathOf(name))));
     }
 
     /** An empty list says nothing, but an empty object may switch a hosted tool on. */
-    private List<String> untaken() {
+    private List<String> unreadNames() {
         List<String> names = new ArrayList<>(0);
         for (Map.Entry<String, JsonNode> member : node.properties()) {
             JsonNode value = member.getValue();
-            if (!takenWhole
-                    && !taken.contains(member.getKey())
+            if (!fullyRead
+                    && !readNames.contains(member.getKey())
                     && !value.isNull()
                     && !(value.isArray() && value.isEmpty())) {
                 names.add(member.getKey());
@@ -243,7 +246,7 @@ public final class RequestFieldReader {
         return names;
     }
 
-    private String spelled(String name) {
-        return snakeCaseToo ? spelling(node, name) : name;
+    private String resolveName(String name) {
+        return acceptsSnakeCase ? actualName(node, name) : name;
     }
 }

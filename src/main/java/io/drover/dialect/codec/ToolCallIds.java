@@ -6,22 +6,24 @@ import java.util.regex.Pattern;
 
 /** Tool-call ids that every provider takes: at most 40 letters, digits, dashes and underscores. */
 public final class ToolCallIds {
-    public static final int LONGEST = 40;
+    public static final int MAX_CHARS = 40;
 
-    private static final Pattern FITS = Pattern.compile("[A-Za-z0-9_-]{1," + LONGEST + "}");
+    private static final Pattern VALID_ID = Pattern.compile("[A-Za-z0-9_-]{1," + MAX_CHARS + "}");
 
     /** Some servers number their calls from zero in every reply. */
-    private static final int SHORTEST_UNIQUE = 10;
+    private static final int MIN_UNIQUE_CHARS = 10;
 
     private ToolCallIds() {}
 
     /** The same id always gives the same result. */
-    public static String fitted(String id) {
-        return FITS.matcher(id).matches() ? id : "call_" + Digests.sha256Hex(id).substring(0, 24);
+    public static String normalize(String id) {
+        return VALID_ID.matcher(id).matches()
+                ? id
+                : "call_" + Digests.sha256Hex(id).substring(0, 24);
     }
 
     /** For a call that a model has just made, which any provider may be shown next. */
     static String forCaller(String id) {
-        return id.length() >= SHORTEST_UNIQUE && FITS.matcher(id).matches() ? id : Ids.next("call_");
+        return id.length() >= MIN_UNIQUE_CHARS && VALID_ID.matcher(id).matches() ? id : Ids.next("call_");
     }
 }

@@ -1,6 +1,7 @@
 package io.drover.dialect.codec;
 
 import io.drover.conversation.ReplyEvent;
+import io.drover.dialect.json.PartialJsonValidator;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -14,75 +15,75 @@ import java.util.function.Consumer;
  * arrives for others before its JSON is complete waits behind it.
  */
 public final class ToolCallSequencer {
-    private static final class Pending {
+    private static final class PendingCall {
         final String id;
-        final PartialJsonValidator json = new PartialJsonValidator();
+        final PartialJsonValidator validator = new PartialJsonValidator();
         final List<ReplyEvent> events = new ArrayList<>();
-        boolean named;
+        boolean hasName;
 
-        Pending(String id) {
+        PendingCall(String id) {
             this.id = id;
         }
     }
 
-    private static final int OVERHEAD_PER_EVENT = 64;
+    private static final int OVERHEAD_BYTES_PER_EVENT = 64;
 
-    private final Consumer<ReplyEvent> out;
-    private final Map<Integer, Pending> byIndex = new HashMap<>();
-    private final Deque<Pending> line = new ArrayDeque<>();
-    private final List<ReplyEvent> others = new ArrayList<>();
-    private long heldBytes;
+    private final Consumer<ReplyEvent> sink;
+    private final Map<Integer, PendingCall> byIndex = new HashMap<>();
+    private final Deque<PendingCall> queue = new ArrayDeque<>();
+    private final List<ReplyEvent> waitingContent = new ArrayList<>();
+    private long retainedBytes;
 
-    public ToolCallSequencer(Consumer<ReplyEvent> out) {
-        this.out = out;
+    public ToolCallSequencer(Consumer<ReplyEvent> sink) {
+        this.sink = sink;
     }
 
-    public void fragment(int index, String id, String name, String arguments) {
-        Pending call = byIndex.get(index);
+    public void onCallFragment(int index, String id, String name, String arguments) {
+        PendingCall call = byIndex.get(index);
         // Some servers give every call the index zero, and tell them apart by id.
-        if (call == null || (!id.isEmpty() && !name.isEmpty() && call.named && !id.equals(call.id))) {
-            call = new Pending(id);
+        if (call == null || (!id.isEmpty() && !name.isEmpty() && call.hasName && !id.equals(call.id))) {
+            call = new PendingCall(id);
             byIndex.put(index, call);
-            line.add(call);
+            queue.add(call);
         }
-        if (!call.named && !name.isEmpty()) {
-            call.named = true;
-            call.events.add(0, held(new ReplyEvent.ToolCall(call.id, name)));
+        if (!call.hasName && !name.isEmpty()) {
+            call.hasName = true;
+            call.events.add(0, retain(new ReplyEvent.ToolCall(call.id, name)));
         }
-        call.json.feed(arguments);
-        call.events.add(held(new ReplyEvent.Arguments(arguments)));
-        while (!line.isEmpty()
-                && line.getFirst().named
-                && pass(line.getFirst().events)
-                && line.getFirst().json.isComplete()) {
-            line.removeFirst();
+        call.validator.feed(arguments);
+        call.events.add(retain(new ReplyEvent.Arguments(arguments)));
+        while (!queue.isEmpty()
+                && queue.getFirst().hasName
+                && flush(queue.getFirst().events)
+                && queue.getFirst().validator.isComplete()) {
+            queue.removeFirst();
         }
-        if (line.isEmpty()) {
-            pass(others);
+        if (queue.isEmpty()) {
+            flush(waitingContent);
         }
     }
 
     /** Text or thought, which waits while a call is unfinished. */
-    public void between(ReplyEvent event) {
-        if (line.isEmpty()) {
-            out.accept(event);
+    public void onContent(ReplyEvent event) {
+        if (queue.isEmpty()) {
+            sink.accept(event);
         } else {
-            others.add(held(event));
+            waitingContent.add(retain(event));
         }
     }
 
     public void end() {
-        line.stream().filter(call -> call.named).forEach(call -> pass(call.events));
-        line.clear();
-        pass(others);
+        queue.stream().filter(call -> call.hasName).forEach(call -> flush(call.events));
+        queue.clear();
+        flush(waitingContent);
     }
 
-    public long heldBytes() {
-        return heldBytes;
+    public long retainedBytes() {
+        return retainedBytes;
     }
 
-    private ReplyEvent held(ReplyEvent event) {
-        heldBytes += sizeOf(event);
+    private ReplyEvent retain(ReplyEvent event) {
+        retainedBytes += sizeOf(event);
         return event;
     }
 
@@ -92,16 +93,16 @@ public final class ToolCallSequencer {
             text = more.delta();
         } else if (event instanceof ReplyEvent.Text more) {
             text = more.delta();
-        } else if (event instanceof ReplyEvent.Thinking more) {
+        } else if (event instanceof ReplyEvent.Reasoning more) {
             text = more.delta();
         }
-        return OVERHEAD_PER_EVENT + 2L * text.length();
+        return OVERHEAD_BYTES_PER_EVENT + 2L * text.length();
     }
 
-    private boolean pass(List<ReplyEvent> events) {
+    private boolean flush(List<ReplyEvent> events) {
         for (ReplyEvent event : events) {
-            heldBytes -= sizeOf(event);
-            out.accept(event);
+            retainedBytes -= sizeOf(event);
+            sink.accept(event);
         }
         events.clear();
         return true;

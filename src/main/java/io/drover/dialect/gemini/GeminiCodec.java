@@ -4,15 +4,15 @@ import io.drover.conversation.Conversation;
 import io.drover.conversation.ReasoningOptions;
 import io.drover.conversation.ReplyEvent;
 import io.drover.conversation.TuningParameter;
-import io.drover.dialect.Json;
 import io.drover.dialect.codec.Codec;
 import io.drover.dialect.codec.ConversationBuilder;
 import io.drover.dialect.codec.EncoderContext;
-import io.drover.dialect.codec.JsonTrees;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;
 import io.drover.dialect.codec.RequestFieldReader;
 import io.drover.dialect.codec.TargetProfile;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
 final class GeminiCodec implements Codec {
-    static final Map<String, TuningParameter> KNOBS = Map.of(
+    static final Map<String, TuningParameter> TUNING_PARAMETERS = Map.of(
             "maxOutputTokens",
             TuningParameter.MAX_OUTPUT,
             "temperature",
@@ -38,75 +38,75 @@ final class GeminiCodec implements Codec {
             "stopSequences",
             TuningParameter.STOP);
 
-    static final String SIGNATURE = "thoughtSignature";
+    static final String SIGNATURE_FIELD = "thoughtSignature";
 
     /** What Google's own CLI puts on a call that another model made. */
-    static final String NO_SIGNATURE = "skip_thought_signature_validator";
+    static final String PLACEHOLDER_SIGNATURE = "skip_thought_signature_validator";
 
     @Override
-    public void read(RequestFieldReader request, ConversationBuilder into) {
-        new GeminiRequestReader(into)
+    public void readRequest(RequestFieldReader request, ConversationBuilder builder) {
+        new GeminiRequestReader(builder)
                 .read(request.has("generateContentRequest") ? request.object("generateContentRequest") : request);
     }
 
     @Override
-    public ObjectNode write(Conversation conversation, TargetProfile profile) {
-        return new GeminiRequestWriter(conversation, profile).request();
+    public ObjectNode writeRequest(Conversation conversation, TargetProfile profile) {
+        return new GeminiRequestWriter(conversation, profile).write();
     }
 
     @Override
-    public void stripState(ObjectNode request, TargetProfile profile) {
+    public void stripReasoningState(ObjectNode request, TargetProfile profile) {
         if (request.path("generateContentRequest") instanceof ObjectNode counted) {
-            stripState(counted, profile);
+            stripReasoningState(counted, profile);
         }
-        for (ObjectNode content : JsonTrees.objects(request.path("contents"))) {
+        for (ObjectNode content : JsonTrees.objectsIn(request.path("contents"))) {
             boolean firstCall = true;
-            for (ObjectNode part : JsonTrees.objects(content.path("parts"))) {
-                String slot = part.has("thought_signature") ? "thought_signature" : SIGNATURE;
-                if (profile.isForeign(Json.text(part, slot))) {
-                    part.remove(slot);
+            for (ObjectNode part : JsonTrees.objectsIn(content.path("parts"))) {
+                String signatureField = part.has("thought_signature") ? "thought_signature" : SIGNATURE_FIELD;
+                if (profile.mustStripSignature(Json.text(part, signatureField))) {
+                    part.remove(signatureField);
                 }
-                if (firstCall && part.has(RequestFieldReader.spelling(part, "functionCall"))) {
+                if (firstCall && part.has(RequestFieldReader.actualName(part, "functionCall"))) {
                     firstCall = false;
-                    part.putIfAbsent(slot, StringNode.valueOf(NO_SIGNATURE));
+                    part.putIfAbsent(signatureField, StringNode.valueOf(PLACEHOLDER_SIGNATURE));
                 }
             }
         }
     }
 
     @Override
-    public void refit(ObjectNode request, TargetProfile profile) {
-        List<ObjectNode> contents = JsonTrees.objects(request.path("contents"));
+    public void adaptToModel(ObjectNode request, TargetProfile profile) {
+        List<ObjectNode> contents = JsonTrees.objectsIn(request.path("contents"));
         profile.checkPrefill(!contents.isEmpty()
                 && Json.text(contents.get(contents.size() - 1), "role").equals("model"));
-        if (request.path(RequestFieldReader.spelling(request, "generationConfig")) instanceof ObjectNode config) {
-            ReasoningOptions asked = GeminiRequestReader.reasoning(RequestFieldReader.root(config, true));
-            ReasoningOptions reasoning = profile.reasoning(asked, false);
-            if (asked != null && !profile.accepts().guessed()) {
-                config.remove(RequestFieldReader.spelling(config, "thinkingConfig"));
-                GeminiRequestWriter.think(config, reasoning, profile);
+        if (request.path(RequestFieldReader.actualName(request, "generationConfig")) instanceof ObjectNode config) {
+            ReasoningOptions requested = GeminiRequestReader.readReasoning(RequestFieldReader.root(config, true));
+            ReasoningOptions reasoning = profile.adaptReasoning(requested, false);
+            if (requested != null && !profile.capabilities().guessed()) {
+                config.remove(RequestFieldReader.actualName(config, "thinkingConfig"));
+                GeminiRequestWriter.writeThinkingConfig(config, reasoning, profile);
             }
-            profile.refitKnobs(config, KNOBS, profile.thinks(reasoning));
+            profile.adaptParameters(config, TUNING_PARAMETERS, profile.willReason(reasoning));
         }
     }
 
     @Override
-    public ReplyDecoder decoder(Consumer<ReplyEvent> out) {
-        return new GeminiReplyDecoder(out);
+    public ReplyDecoder newReplyDecoder(Consumer<ReplyEvent> sink) {
+        return new GeminiReplyDecoder(sink);
     }
 
     @Override
-    public ReplyEncoder encoder(EncoderContext context) {
+    public ReplyEncoder newReplyEncoder(EncoderContext context) {
         return new GeminiReplyEncoder(context);
     }
 
     @Override
-    public ObjectNode asCount(ObjectNode request, String model) {
+    public ObjectNode toTokenCountRequest(ObjectNode request, String model) {
         return Json.object().set("generateContentRequest", request.put("model", "models/" + model));
     }
 
     @Override
-    public ObjectNode countReply(long tokens) {
+    public ObjectNode tokenCountReply(long tokens) {
         return Json.object().put("totalTokens", tokens);
     }
 }

@@ -1,11 +1,11 @@
 package io.drover.dialect.gemini;
 
 import io.drover.common.CallFailure;
-import io.drover.dialect.Json;
 import io.drover.dialect.Protocol;
 import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamFramer;
 import io.drover.dialect.codec.Codec;
+import io.drover.dialect.json.Json;
 import tools.jackson.databind.node.ObjectNode;
 
 public enum GeminiProtocol implements Protocol {
@@ -17,17 +17,17 @@ public enum GeminiProtocol implements Protocol {
     }
 
     @Override
-    public ReplyScanner watch(int choices) {
+    public ReplyScanner newReplyScanner(int choices) {
         return new GeminiReplyScanner(choices);
     }
 
     @Override
-    public StreamFramer framer(String model, boolean altSse) {
+    public StreamFramer newStreamFramer(String model, boolean altSse) {
         return new GeminiStreamFramer(altSse);
     }
 
     @Override
-    public ObjectNode error(CallFailure failure) {
+    public ObjectNode errorBody(CallFailure failure) {
         int code = failure.kind().status();
         String status = switch (code) {
             case 401 -> "UNAUTHENTICATED";

@@ -2,12 +2,12 @@ package io.drover.dialect.gemini;
 
 import io.drover.common.Ids;
 import io.drover.conversation.Usage;
-import io.drover.dialect.Json;
 import io.drover.dialect.codec.ContentBlock;
 import io.drover.dialect.codec.EncoderContext;
-import io.drover.dialect.codec.JsonTrees;
 import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.codec.ReplyEncoder;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,58 +16,58 @@ import tools.jackson.databind.node.ObjectNode;
 /** Calls come whole in this dialect, and the thoughts before one ride on it: Gemini CLI keeps nothing else of them. */
 final class GeminiReplyEncoder extends ReplyEncoder {
     private final String id = Ids.next("");
-    private final List<ContentBlock> unsent = new ArrayList<>();
-    private boolean called;
+    private final List<ContentBlock> unsentReasoning = new ArrayList<>();
+    private boolean hasSentToolCall;
 
     GeminiReplyEncoder(EncoderContext context) {
         super(context);
     }
 
     @Override
-    protected void begun() {}
+    protected void onBegin() {}
 
     @Override
-    protected void opened(ContentBlock block) {}
+    protected void onBlockStart(ContentBlock block) {}
 
     @Override
-    protected void extended(ContentBlock block, String delta) {
-        text(block, delta).ifPresent(part -> write("", chunk(List.of(part))));
+    protected void onBlockDelta(ContentBlock block, String delta) {
+        textPart(block, delta).ifPresent(part -> write("", chunk(List.of(part))));
     }
 
     @Override
-    protected void closed(ContentBlock block) {
-        afterText(block).ifPresent(part -> write("", chunk(List.of(part))));
+    protected void onBlockEnd(ContentBlock block) {
+        closeBlockPart(block).ifPresent(part -> write("", chunk(List.of(part))));
     }
 
     @Override
-    protected void ended(Ending ending) {
-        write("", last(new ArrayList<>(), ending));
+    protected void onEnd(Ending ending) {
+        write("", finalChunk(new ArrayList<>(), ending));
     }
 
     @Override
-    protected ObjectNode whole(Ending ending) {
+    protected ObjectNode buildWholeReply(Ending ending) {
         List<ObjectNode> parts = new ArrayList<>();
         for (ContentBlock block : blocks()) {
-            text(block, block.text()).ifPresent(parts::add);
-            afterText(block).ifPresent(parts::add);
+            textPart(block, block.text()).ifPresent(parts::add);
+            closeBlockPart(block).ifPresent(parts::add);
         }
-        return last(parts, ending);
+        return finalChunk(parts, ending);
     }
 
-    private Optional<ObjectNode> text(ContentBlock block, String text) {
-        boolean thought = block.kind() == ContentBlock.Kind.THOUGHT;
-        if (block.kind() == ContentBlock.Kind.CALL || text.isEmpty() || (thought && !context.wantsThoughts())) {
+    private Optional<ObjectNode> textPart(ContentBlock block, String text) {
+        boolean reasoning = block.kind() == ContentBlock.Kind.REASONING;
+        if (block.kind() == ContentBlock.Kind.TOOL_CALL || text.isEmpty() || (reasoning && !context.wantsReasoning())) {
             return Optional.empty();
         }
         ObjectNode part = Json.object().put("text", text);
-        return Optional.of(thought ? part.put("thought", true) : part);
+        return Optional.of(reasoning ? part.put("thought", true) : part);
     }
 
-    private Optional<ObjectNode> afterText(ContentBlock block) {
-        if (block.kind() == ContentBlock.Kind.THOUGHT) {
-            unsent.add(block);
+    private Optional<ObjectNode> closeBlockPart(ContentBlock block) {
+        if (block.kind() == ContentBlock.Kind.REASONING) {
+            unsentReasoning.add(block);
         }
-        if (block.kind() != ContentBlock.Kind.CALL) {
+        if (block.kind() != ContentBlock.Kind.TOOL_CALL) {
             return Optional.empty();
         }
         ObjectNode part = Json.object()
@@ -76,31 +76,31 @@ final class GeminiReplyEncoder extends ReplyEncoder {
                         Json.object()
                                 .put("id", block.callId())
                                 .put("name", block.tool().name().local())
-                                .set("args", JsonTrees.arguments(block.text())));
+                                .set("args", JsonTrees.parseArguments(block.text())));
         // Even with no thought, the wrapping tells a later call to Gemini itself that this step is not its own.
-        if (!called || !unsent.isEmpty()) {
-            sign(part);
+        if (!hasSentToolCall || !unsentReasoning.isEmpty()) {
+            attachReasoning(part);
         }
-        called = true;
+        hasSentToolCall = true;
         return Optional.of(part);
     }
 
-    private void sign(ObjectNode part) {
+    private void attachReasoning(ObjectNode part) {
         part.put(
-                GeminiCodec.SIGNATURE,
-                ReasoningEnvelope.wrap(unsent.stream()
-                        .map(thought -> thought.asThought(context.issuer()))
+                GeminiCodec.SIGNATURE_FIELD,
+                ReasoningEnvelope.wrap(unsentReasoning.stream()
+                        .map(reasoning -> reasoning.toReasoning(context.issuer()))
                         .toList()));
-        unsent.clear();
+        unsentReasoning.clear();
     }
 
-    private ObjectNode last(List<ObjectNode> parts, Ending ending) {
+    private ObjectNode finalChunk(List<ObjectNode> parts, Ending ending) {
         if (parts.isEmpty()) {
             parts.add(Json.object().put("text", ""));
         }
         ObjectNode end = parts.get(parts.size() - 1);
-        if (!unsent.isEmpty() && !end.has(GeminiCodec.SIGNATURE)) {
-            sign(end);
+        if (!unsentReasoning.isEmpty() && !end.has(GeminiCodec.SIGNATURE_FIELD)) {
+            attachReasoning(end);
         }
         ObjectNode chunk = chunk(parts);
         ((ObjectNode) chunk.path("candidates").path(0))
@@ -113,11 +113,11 @@ final class GeminiReplyEncoder extends ReplyEncoder {
                         });
         Usage used = ending.usage();
         chunk.putObject("usageMetadata")
-                .put("promptTokenCount", used.allInput())
+                .put("promptTokenCount", used.totalInput())
                 .put("cachedContentTokenCount", used.cacheRead())
                 .put("candidatesTokenCount", used.output() - ending.reasoningTokens())
                 .put("thoughtsTokenCount", ending.reasoningTokens())
-                .put("totalTokenCount", used.allInput() + used.output());
+                .put("totalTokenCount", used.totalInput() + used.output());
         return chunk;
     }
 

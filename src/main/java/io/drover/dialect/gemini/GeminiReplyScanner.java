@@ -1,41 +1,41 @@
 package io.drover.dialect.gemini;
 
 import io.drover.conversation.Usage;
-import io.drover.dialect.JsonCursor;
 import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamEventKind;
+import io.drover.dialect.json.JsonCursor;
 
 final class GeminiReplyScanner extends ReplyScanner {
-    private int unfinished;
-    private boolean content;
-    private boolean counted;
+    private int unfinishedCandidates;
+    private boolean hasContent;
+    private boolean hasUsage;
     private boolean failed;
 
     GeminiReplyScanner(int candidates) {
-        this.unfinished = candidates;
+        this.unfinishedCandidates = candidates;
     }
 
     @Override
     protected StreamEventKind read(JsonCursor json) {
-        content = false;
-        counted = false;
-        json.members(name -> {
+        hasContent = false;
+        hasUsage = false;
+        json.forEachMember(name -> {
             switch (name) {
                 case "candidates" ->
-                    json.items(() -> {
-                        answered();
-                        json.members(member -> readCandidate(member, json));
+                    json.forEachItem(() -> {
+                        markAnswered();
+                        json.forEachMember(member -> readCandidate(member, json));
                     });
-                case "embedding", "embeddings", "totalTokens" -> answered();
+                case "embedding", "embeddings", "totalTokens" -> markAnswered();
                 case "promptFeedback" ->
-                    json.member("blockReason", () -> {
-                        answered();
-                        unfinished = 0;
+                    json.onMember("blockReason", () -> {
+                        markAnswered();
+                        unfinishedCandidates = 0;
                     });
                 case "error" -> failed = !json.isNull();
                 case "usageMetadata" -> {
-                    counted = true;
-                    readCounts(json);
+                    hasUsage = true;
+                    readTokenCounts(json);
                 }
                 default -> {}
             }
@@ -43,35 +43,35 @@ final class GeminiReplyScanner extends ReplyScanner {
         if (failed) {
             return StreamEventKind.ERROR;
         }
-        if (mayEndHere()) {
+        if (canEndWithoutTerminalEvent()) {
             // The counts may follow in a chunk of their own.
-            return counted ? StreamEventKind.TERMINAL : StreamEventKind.CLOSING;
+            return hasUsage ? StreamEventKind.TERMINAL : StreamEventKind.CLOSING;
         }
-        return content ? StreamEventKind.CONTENT : StreamEventKind.FRAMING;
+        return hasContent ? StreamEventKind.CONTENT : StreamEventKind.FRAMING;
     }
 
     private void readCandidate(String member, JsonCursor json) {
         if (member.equals("content")) {
-            json.member(
+            json.onMember(
                     "parts",
-                    () -> json.items(() ->
-                            json.members(part -> content |= !part.equals("thoughtSignature") && readOutput(json))));
+                    () -> json.forEachItem(() -> json.forEachMember(
+                            part -> hasContent |= !part.equals("thoughtSignature") && readOutput(json))));
         } else if (member.equals("finishReason") && !json.text().isEmpty()) {
-            unfinished--;
+            unfinishedCandidates--;
         }
     }
 
     @Override
-    public boolean mayEndHere() {
-        return unfinished <= 0;
+    public boolean canEndWithoutTerminalEvent() {
+        return unfinishedCandidates <= 0;
     }
 
     @Override
     protected Usage usage() {
-        long read = count("cachedContentTokenCount");
+        long read = tokenCount("cachedContentTokenCount");
         return new Usage(
-                count("promptTokenCount") + count("toolUsePromptTokenCount") - read,
-                count("candidatesTokenCount") + count("thoughtsTokenCount"),
+                tokenCount("promptTokenCount") + tokenCount("toolUsePromptTokenCount") - read,
+                tokenCount("candidatesTokenCount") + tokenCount("thoughtsTokenCount"),
                 read,
                 0,
                 0);

@@ -24,66 +24,66 @@ import tools.jackson.databind.node.ObjectNode;
 final class GeminiRequestReader {
     private static final String FILES_API = "https://generativelanguage.googleapis.com/";
 
-    private final ConversationBuilder into;
+    private final ConversationBuilder builder;
 
-    private PendingToolCalls unanswered = new PendingToolCalls(List.of());
+    private PendingToolCalls pendingCalls = new PendingToolCalls(List.of());
 
-    private int calls;
+    private int callCount;
 
-    GeminiRequestReader(ConversationBuilder into) {
-        this.into = into;
+    GeminiRequestReader(ConversationBuilder builder) {
+        this.builder = builder;
     }
 
     void read(RequestFieldReader request) {
         request.ignore("model");
-        request.refuse("cachedContent", "continuationToken");
+        request.rejectIfPresent("cachedContent", "continuationToken");
         if (request.isText("systemInstruction")) {
-            into.turn(Turn.Role.SYSTEM, List.of(new Part.Text(request.text("systemInstruction"))));
+            builder.addTurn(Turn.Role.SYSTEM, List.of(new Part.Text(request.text("systemInstruction"))));
         } else {
             RequestFieldReader system = request.object("systemInstruction");
             system.ignore("role");
-            into.turn(Turn.Role.SYSTEM, parts(system));
+            builder.addTurn(Turn.Role.SYSTEM, readParts(system));
         }
         // The SDK's chat keeps each chunk of a streamed reply as a content of its own.
-        List<Part> said = new ArrayList<>();
+        List<Part> modelParts = new ArrayList<>();
         for (RequestFieldReader content : request.list("contents")) {
             String role = content.text("role");
             if (!role.matches("|user|model|function|tool")) {
                 throw content.inexpressible("role");
             }
             if (role.equals("model")) {
-                content.list("parts").forEach(part -> modelPart(part, said));
+                content.list("parts").forEach(part -> readModelPart(part, modelParts));
             } else {
-                endModelTurn(said);
-                into.turn(Turn.Role.USER, parts(content));
+                endModelTurn(modelParts);
+                builder.addTurn(Turn.Role.USER, readParts(content));
             }
         }
-        endModelTurn(said);
-        request.list("tools").forEach(this::tool);
-        choice(request.object("toolConfig").object("functionCallingConfig"));
-        config(request.object("generationConfig"));
+        endModelTurn(modelParts);
+        request.list("tools").forEach(this::readTool);
+        readToolChoice(request.object("toolConfig").object("functionCallingConfig"));
+        readGenerationConfig(request.object("generationConfig"));
     }
 
-    static @Nullable ReasoningOptions reasoning(RequestFieldReader config) {
+    static @Nullable ReasoningOptions readReasoning(RequestFieldReader config) {
         RequestFieldReader thinking = config.object("thinkingConfig");
-        boolean shown = thinking.flag("includeThoughts");
-        if (!shown && !thinking.has("thinkingBudget") && !thinking.has("thinkingLevel")) {
+        boolean visible = thinking.flag("includeThoughts");
+        if (!visible && !thinking.has("thinkingBudget") && !thinking.has("thinkingLevel")) {
             return null;
         }
-        long budget = thinking.count("thinkingBudget", -1);
+        long budget = thinking.integer("thinkingBudget", -1);
         ReasoningEffort level = thinking.effort("thinkingLevel");
         return new ReasoningOptions(
                 level != null || budget < 0 ? level : ReasoningEffort.ofBudget(budget),
                 budget > 0 ? budget : null,
-                shown,
+                visible,
                 config.pathOf("thinkingConfig"));
     }
 
-    private void endModelTurn(List<Part> said) {
-        if (!said.isEmpty()) {
+    private void endModelTurn(List<Part> modelParts) {
+        if (!modelParts.isEmpty()) {
             List<Part> joined = new ArrayList<>();
             StringBuilder text = new StringBuilder();
-            for (Part part : said) {
+            for (Part part : modelParts) {
                 if (part instanceof Part.Text piece) {
                     text.append(piece.text());
                 } else {
@@ -92,67 +92,68 @@ final class GeminiRequestReader {
                 }
             }
             joined.add(new Part.Text(text.toString()));
-            into.turn(Turn.Role.ASSISTANT, joined);
-            unanswered = new PendingToolCalls(Part.all(said, Part.ToolCall.class));
-            said.clear();
+            builder.addTurn(Turn.Role.ASSISTANT, joined);
+            pendingCalls = new PendingToolCalls(Part.ofType(modelParts, Part.ToolCall.class));
+            modelParts.clear();
         }
     }
 
     /** Thoughts ride on a later part, and go back to where they were: before the text that precedes it. */
-    private void modelPart(RequestFieldReader part, List<Part> said) {
-        List<Part> thoughts = ReasoningEnvelope.unwrap(part.text(GeminiCodec.SIGNATURE));
-        int at = said.size();
-        while (!thoughts.isEmpty() && at > 0 && said.get(at - 1) instanceof Part.Text) {
-            at--;
+    private void readModelPart(RequestFieldReader part, List<Part> modelParts) {
+        List<Part> reasoningParts = ReasoningEnvelope.unwrap(part.text(GeminiCodec.SIGNATURE_FIELD));
+        int insertAt = modelParts.size();
+        while (!reasoningParts.isEmpty() && insertAt > 0 && modelParts.get(insertAt - 1) instanceof Part.Text) {
+            insertAt--;
         }
-        said.addAll(at, thoughts);
-        said.addAll(part(part));
+        modelParts.addAll(insertAt, reasoningParts);
+        modelParts.addAll(readPart(part));
     }
 
-    private List<Part> parts(RequestFieldReader content) {
+    private List<Part> readParts(RequestFieldReader content) {
         return content.list("parts").stream()
-                .flatMap(part -> part(part).stream())
+                .flatMap(part -> readPart(part).stream())
                 .toList();
     }
 
-    private List<Part> part(RequestFieldReader part) {
-        part.ignore(GeminiCodec.SIGNATURE);
+    private List<Part> readPart(RequestFieldReader part) {
+        part.ignore(GeminiCodec.SIGNATURE_FIELD);
         String text = part.text("text");
         if (part.flag("thought")) {
             return List.of();
         }
         if (part.has("functionCall")) {
             RequestFieldReader call = part.object("functionCall");
-            calls++;
+            callCount++;
             return List.of(new Part.ToolCall(
-                    call.text("id").isEmpty() ? "call_" + calls : call.text("id"),
-                    Tool.Name.of(call.required("name")),
+                    call.text("id").isEmpty() ? "call_" + callCount : call.text("id"),
+                    Tool.Name.of(call.requiredText("name")),
                     call.object("args").takeAll().toString()));
         }
         if (part.has("functionResponse")) {
-            return List.of(result(part.object("functionResponse")));
+            return List.of(readToolResult(part.object("functionResponse")));
         }
         if (Stream.of("executableCode", "codeExecutionResult", "toolCall", "toolResponse")
                 .anyMatch(part::has)) {
-            return List.of(MediaParts.hostedStep(part));
+            return List.of(MediaParts.hostedToolStepAsText(part));
         }
         if (part.has("inlineData") || part.has("fileData")) {
-            return List.of(media(part));
+            return List.of(readMedia(part));
         }
         if (!part.has("text")) {
-            part.refuseRest();
+            part.rejectUnread();
         }
         // A stream may end in a part that holds a signature and nothing else.
-        return List.of(new Part.Text(part.has(GeminiCodec.SIGNATURE) ? text : part.present("text")));
+        return List.of(new Part.Text(part.has(GeminiCodec.SIGNATURE_FIELD) ? text : part.requiredTextOrEmpty("text")));
     }
 
-    private static Part media(RequestFieldReader part) {
+    private static Part readMedia(RequestFieldReader part) {
         if (part.has("inlineData")) {
             RequestFieldReader inline = part.object("inlineData");
-            return MediaParts.inline(inline.required("mimeType"), inline.required("data"), inline.text("displayName"));
+            return MediaParts.fromBase64(
+                    inline.requiredText("mimeType"), inline.requiredText("data"), inline.text("displayName"));
         }
         RequestFieldReader file = part.object("fileData");
-        String uri = file.required("fileUri");
+        String uri = file.requiredText("fileUri");
         String mediaType = file.text("mimeType");
         if (!uri.startsWith("http") || uri.startsWith(FILES_API) || mediaType.isEmpty()) {
             throw file.inexpressible("fileUri");
@@ -160,9 +161,9 @@ final class GeminiRequestReader {
         return new Part.Media(Modality.ofMediaType(mediaType), mediaType, "", uri, "");
     }
 
-    private Part result(RequestFieldReader result) {
+    private Part readToolResult(RequestFieldReader result) {
         String id = result.text("id");
-        Optional<Part.ToolCall> call = unanswered.take(id, result.text("name"));
+        Optional<Part.ToolCall> call = pendingCalls.take(id, result.text("name"));
         JsonNode response = result.take("response");
         boolean error = response.size() == 1 && response.has("error");
         JsonNode value = response.size() == 1 && (error || response.has("output"))
@@ -170,43 +171,43 @@ final class GeminiRequestReader {
                 : response;
         List<Part> content =
                 new ArrayList<>(List.of(new Part.Text(value.isString() ? value.stringValue() : value.toString())));
-        result.list("parts").forEach(part -> content.add(media(part)));
+        result.list("parts").forEach(part -> content.add(readMedia(part)));
         return new Part.ToolResult(call.map(Part.ToolCall::id).orElse(id), content, error);
     }
 
     /** The client runs {@code computerUse}. Every other member of a tool is a hosted one, and is left to be reported. */
-    private void tool(RequestFieldReader tool) {
-        tool.refuse("computerUse");
+    private void readTool(RequestFieldReader tool) {
+        tool.rejectIfPresent("computerUse");
         for (RequestFieldReader function : tool.list("functionDeclarations")) {
             ObjectNode schema = function.schema(function.has("parameters") ? "parameters" : "parametersJsonSchema");
-            into.function(
-                    Tool.Name.of(function.required("name")),
+            builder.addFunctionTool(
+                    Tool.Name.of(function.requiredText("name")),
                     function.text("description"),
                     JsonSchemaConverter.fromGemini(schema),
                     false);
         }
     }
 
-    private void choice(RequestFieldReader config) {
+    private void readToolChoice(RequestFieldReader config) {
         List<String> names = config.texts("allowedFunctionNames");
         switch (config.text("mode").toUpperCase(Locale.ROOT)) {
-            case "ANY" -> into.choose(Tool.Mode.REQUIRED, names, "toolConfig");
-            case "NONE" -> into.choose(Tool.Mode.NONE, List.of(), "toolConfig");
-            case "AUTO", "VALIDATED" -> into.choose(Tool.Mode.AUTO, names, "toolConfig");
+            case "ANY" -> builder.setToolChoice(Tool.Mode.REQUIRED, names, "toolConfig");
+            case "NONE" -> builder.setToolChoice(Tool.Mode.NONE, List.of(), "toolConfig");
+            case "AUTO", "VALIDATED" -> builder.setToolChoice(Tool.Mode.AUTO, names, "toolConfig");
             case "", "MODE_UNSPECIFIED" -> {}
             default -> throw config.inexpressible("mode");
         }
     }
 
-    private void config(RequestFieldReader config) {
-        if (config.count("candidateCount", 1) > 1) {
+    private void readGenerationConfig(RequestFieldReader config) {
+        if (config.integer("candidateCount", 1) > 1) {
             throw config.inexpressible("candidateCount");
         }
         if (!config.texts("responseModalities").stream().allMatch("text"::equalsIgnoreCase)) {
             throw config.inexpressible("responseModalities");
         }
-        into.knobs(config, GeminiCodec.KNOBS);
-        into.reasoning(reasoning(config));
+        builder.readParameters(config, GeminiCodec.TUNING_PARAMETERS);
+        builder.setReasoning(readReasoning(config));
         ObjectNode schema = JsonSchemaConverter.fromGemini(
                 config.schema(config.has("responseSchema") ? "responseSchema" : "responseJsonSchema"));
         String mediaType = config.text("responseMimeType");
@@ -214,7 +215,7 @@ final class GeminiRequestReader {
             throw config.inexpressible("responseMimeType");
         }
         if (schema != null || mediaType.equals("application/json")) {
-            into.format(new OutputFormat("", schema, true));
+            builder.setFormat(new OutputFormat("", schema, true));
         }
     }
 }

@@ -6,10 +6,10 @@ import io.drover.conversation.Part;
 import io.drover.conversation.ReasoningOptions;
 import io.drover.conversation.Tool;
 import io.drover.conversation.Turn;
-import io.drover.dialect.Json;
-import io.drover.dialect.codec.JsonTrees;
 import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.codec.ToolNameMapper;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,71 +20,73 @@ import tools.jackson.databind.node.ObjectNode;
 
 final class GeminiRequestWriter {
     /** The largest that every model with budgets takes. */
-    private static final int LARGEST_BUDGET = 24_576;
+    private static final int MAX_BUDGET_TOKENS = 24_576;
 
-    private static final int MOST_STOP_STRINGS = 5;
+    private static final int MAX_STOP_SEQUENCES = 5;
 
     private final Conversation conversation;
     private final TargetProfile profile;
-    private final ToolNameMapper names;
-    private final Map<String, String> calledNames = new HashMap<>();
+    private final ToolNameMapper toolNames;
+    private final Map<String, String> toolNamesByCallId = new HashMap<>();
     private final ObjectNode request = Json.object();
 
     GeminiRequestWriter(Conversation conversation, TargetProfile profile) {
         this.conversation = conversation;
         this.profile = profile;
-        this.names = new ToolNameMapper(conversation.tools());
+        this.toolNames = new ToolNameMapper(conversation.tools());
     }
 
-    static void think(ObjectNode config, @Nullable ReasoningOptions reasoning, TargetProfile profile) {
+    static void writeThinkingConfig(ObjectNode config, @Nullable ReasoningOptions reasoning, TargetProfile profile) {
         if (reasoning == null) {
             return;
         }
         ObjectNode thinking = Json.object();
-        if (reasoning.shown()) {
+        if (reasoning.visible()) {
             thinking.put("includeThoughts", true);
         }
         if (reasoning.effort() != null
-                && (!reasoning.isOn() || profile.accepts().usesThinkingBudget(reasoning))) {
-            thinking.put("thinkingBudget", Math.min(reasoning.budgetOrDefault(), LARGEST_BUDGET));
+                && (!reasoning.isEnabled() || profile.capabilities().usesThinkingBudget(reasoning))) {
+            thinking.put("thinkingBudget", Math.min(reasoning.budgetOrDefault(), MAX_BUDGET_TOKENS));
         } else if (reasoning.effort() != null) {
             thinking.put("thinkingLevel", reasoning.effort().name());
         }
         JsonTrees.setUnlessEmpty(config, "thinkingConfig", thinking);
     }
 
-    ObjectNode request() {
+    ObjectNode write() {
         List<Turn> turns = conversation.turns();
         boolean hasSystem = turns.size() > 1 && turns.get(0).role() == Turn.Role.SYSTEM;
         if (hasSystem) {
             request.putObject("systemInstruction")
                     .putArray("parts")
                     .addAll(turns.get(0).parts().stream()
-                            .map(GeminiRequestWriter::plain)
+                            .map(GeminiRequestWriter::textOrMediaJson)
                             .toList());
         }
         for (Turn turn : turns.subList(hasSystem ? 1 : 0, turns.size())) {
             if (turn.role() == Turn.Role.ASSISTANT) {
-                model(turn);
+                writeModelTurn(turn);
             } else {
-                user(turn);
+                writeUserTurn(turn);
             }
         }
-        ReasoningOptions reasoning = profile.reasoning(conversation.reasoning(), conversation.forcesTool());
-        boolean thinks = profile.thinks(reasoning);
-        tools(thinks);
+        ReasoningOptions reasoning = profile.adaptReasoning(conversation.reasoning(), conversation.forcesTool());
+        boolean thinks = profile.willReason(reasoning);
+        writeTools(thinks);
         ObjectNode config = Json.object();
-        profile.placeKnobs(conversation, thinks, (parameter, value) -> switch (parameter) {
-            case STOP -> TargetProfile.placeStops(config, "stopSequences", value, MOST_STOP_STRINGS, stop -> true);
+        profile.writeParameters(conversation, thinks, (parameter, value) -> switch (parameter) {
+            case STOP ->
+                TargetProfile.writeStopSequences(config, "stopSequences", value, MAX_STOP_SEQUENCES, stop -> true);
             // Gemini's seed has 32 bits.
-            case SEED -> value.isInt() && TargetProfile.place(config, GeminiCodec.KNOBS, parameter, value);
-            default -> TargetProfile.place(config, GeminiCodec.KNOBS, parameter, value);
+            case SEED ->
+                value.isInt() && TargetProfile.writeParameter(config, GeminiCodec.TUNING_PARAMETERS, parameter, value);
+            default -> TargetProfile.writeParameter(config, GeminiCodec.TUNING_PARAMETERS, parameter, value);
         });
-        think(config, reasoning, profile);
+        writeThinkingConfig(config, reasoning, profile);
         OutputFormat format = conversation.format();
         if (format != null) {
             config.put("responseMimeType", "application/json");
-            if (format.schema() != null && profile.accepts().outputSchema()) {
+            if (format.schema() != null && profile.capabilities().outputSchema()) {
                 config.set("responseJsonSchema", format.schema());
             }
         }
@@ -93,51 +95,51 @@ final class GeminiRequestWriter {
     }
 
     /** Results have a turn to themselves. Their media, which not every model takes inside one, follow with the user's words. */
-    private void user(Turn turn) {
+    private void writeUserTurn(Turn turn) {
         List<ObjectNode> results = new ArrayList<>();
         List<ObjectNode> rest = new ArrayList<>();
         for (Part part : turn.parts()) {
             if (part instanceof Part.ToolResult result) {
                 ObjectNode response =
-                        Json.object().put("id", result.callId()).put("name", calledNames.get(result.callId()));
+                        Json.object().put("id", result.callId()).put("name", toolNamesByCallId.get(result.callId()));
                 response.putObject("response").put(result.error() ? "error" : "output", Part.textOf(result.content()));
                 results.add(Json.object().set("functionResponse", response));
-                Part.all(result.content(), Part.Media.class).forEach(media -> rest.add(plain(media)));
+                Part.ofType(result.content(), Part.Media.class).forEach(media -> rest.add(textOrMediaJson(media)));
             } else {
-                rest.add(plain(part));
+                rest.add(textOrMediaJson(part));
             }
         }
-        content("user", results);
-        content("user", rest);
+        addContent("user", results);
+        addContent("user", rest);
     }
 
     /** A thought's state is the signature of the call after it. The first call of a step must have one. */
-    private void model(Turn turn) {
+    private void writeModelTurn(Turn turn) {
         List<ObjectNode> parts = new ArrayList<>();
-        String signature = GeminiCodec.NO_SIGNATURE;
+        String signature = GeminiCodec.PLACEHOLDER_SIGNATURE;
         for (Part part : turn.parts()) {
-            if (part instanceof Part.Reasoning thought) {
-                signature = thought.state();
+            if (part instanceof Part.Reasoning reasoningPart) {
+                signature = reasoningPart.state();
             } else if (part instanceof Part.ToolCall call) {
-                calledNames.put(call.id(), names.wireName(call.name()));
+                toolNamesByCallId.put(call.id(), toolNames.providerName(call.name()));
                 ObjectNode written = Json.object()
                         .set(
                                 "functionCall",
                                 Json.object()
                                         .put("id", call.id())
-                                        .put("name", names.wireName(call.name()))
-                                        .set("args", JsonTrees.arguments(call.arguments())));
-                JsonTrees.putUnlessEmpty(written, GeminiCodec.SIGNATURE, signature);
+                                        .put("name", toolNames.providerName(call.name()))
+                                        .set("args", JsonTrees.parseArguments(call.arguments())));
+                JsonTrees.putUnlessEmpty(written, GeminiCodec.SIGNATURE_FIELD, signature);
                 signature = "";
                 parts.add(written);
             } else {
-                parts.add(plain(part));
+                parts.add(textOrMediaJson(part));
             }
         }
-        content("model", parts);
+        addContent("model", parts);
     }
 
-    private static ObjectNode plain(Part part) {
+    private static ObjectNode textOrMediaJson(Part part) {
         if (!(part instanceof Part.Media media)) {
             return Json.object().put("text", ((Part.Text) part).text());
         }
@@ -147,7 +149,7 @@ final class GeminiRequestWriter {
                 : Json.object().set("fileData", typed.put("fileUri", media.url()));
     }
 
-    private void content(String role, List<ObjectNode> parts) {
+    private void addContent(String role, List<ObjectNode> parts) {
         if (!parts.isEmpty()) {
             request.withArrayProperty("contents")
                     .addObject()
@@ -157,13 +159,13 @@ final class GeminiRequestWriter {
         }
     }
 
-    private void tools(boolean thinks) {
+    private void writeTools(boolean thinks) {
         if (conversation.tools().isEmpty()) {
             return;
         }
         ArrayNode declarations = request.putArray("tools").addObject().putArray("functionDeclarations");
         for (Tool tool : conversation.tools()) {
-            ObjectNode declaration = declarations.addObject().put("name", names.wireName(tool.name()));
+            ObjectNode declaration = declarations.addObject().put("name", toolNames.providerName(tool.name()));
             JsonTrees.putUnlessEmpty(declaration, "description", tool.description());
             if (tool.strict()) {
                 profile.dropped().add("tools.strict");
@@ -171,14 +173,14 @@ final class GeminiRequestWriter {
             // Unlike "parameters", this takes all of JSON Schema.
             declaration.set("parametersJsonSchema", tool.schema());
         }
-        Tool.Choice choice = profile.toolChoice(conversation, thinks);
+        Tool.Choice choice = profile.adaptToolChoice(conversation, thinks);
         if (choice != null) {
             ObjectNode config = request.putObject("toolConfig").putObject("functionCallingConfig");
             config.put(
                     "mode",
                     choice.mode() == Tool.Mode.REQUIRED ? "ANY" : choice.mode().name());
-            if (choice.only() != null) {
-                config.putArray("allowedFunctionNames").add(names.wireName(choice.only()));
+            if (choice.forcedTool() != null) {
+                config.putArray("allowedFunctionNames").add(toolNames.providerName(choice.forcedTool()));
             }
         }
     }

@@ -8,24 +8,24 @@ import io.drover.dialect.sse.SseEvent;
 
 /** Events if the caller asked for {@code alt=sse}, else one JSON array. Never a comment, which breaks Gemini CLI. */
 final class GeminiStreamFramer implements StreamFramer {
-    private final boolean events;
+    private final boolean usesSse;
     private boolean begun;
 
-    GeminiStreamFramer(boolean events) {
-        this.events = events;
+    GeminiStreamFramer(boolean usesSse) {
+        this.usesSse = usesSse;
     }
 
     @Override
     public String contentType() {
-        return events ? StreamFramer.super.contentType() : "application/json";
+        return usesSse ? StreamFramer.super.contentType() : "application/json";
     }
 
     @Override
     public byte[] frame(SseEvent event) {
         if (!event.hasData()) {
-            return NOTHING;
+            return NO_BYTES;
         }
-        return events ? event.raw() : element(event.data()).getBytes(UTF_8);
+        return usesSse ? event.raw() : asArrayElement(event.data()).getBytes(UTF_8);
     }
 
     @Override
@@ -36,16 +36,16 @@ final class GeminiStreamFramer implements StreamFramer {
     /** Bare, as Gemini writes it: after {@code data:} Gemini CLI would lose the message and exit with 0. */
     @Override
     public byte[] failure(CallFailure failure) {
-        String error = GeminiProtocol.INSTANCE.error(failure).toString();
-        return (events ? error : element(error) + "]").getBytes(UTF_8);
+        String error = GeminiProtocol.INSTANCE.errorBody(failure).toString();
+        return (usesSse ? error : asArrayElement(error) + "]").getBytes(UTF_8);
     }
 
     @Override
     public byte[] end() {
-        return events ? NOTHING : new byte[] {']'};
+        return usesSse ? NO_BYTES : new byte[] {']'};
     }
 
-    private String element(String json) {
+    private String asArrayElement(String json) {
         String separator = begun ? ",\r\n" : "[";
         begun = true;
         return separator + json;

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
 final class MessagesCodec implements Codec {
-    static final Map<String, TuningParameter> KNOBS = Map.of(
+    static final Map<String, TuningParameter> TUNING_PARAMETERS = Map.of(
             "max_tokens",
             TuningParameter.MAX_OUTPUT,
             "temperature",
@@ -28,38 +28,38 @@ final class MessagesCodec implements Codec {
             TuningParameter.STOP);
 
     @Override
-    public void read(RequestFieldReader request, ConversationBuilder into) {
-        MessagesRequestReader.read(request, into);
+    public void readRequest(RequestFieldReader request, ConversationBuilder builder) {
+        MessagesRequestReader.read(request, builder);
     }
 
     @Override
-    public ObjectNode write(Conversation conversation, TargetProfile profile) {
-        return new MessagesRequestWriter(conversation, profile).request();
+    public ObjectNode writeRequest(Conversation conversation, TargetProfile profile) {
+        return new MessagesRequestWriter(conversation, profile).write();
     }
 
     @Override
-    public void stripState(ObjectNode request, TargetProfile profile) {
-        MessagesRequestAdjuster.stripState(request, profile);
+    public void stripReasoningState(ObjectNode request, TargetProfile profile) {
+        MessagesRequestAdjuster.stripReasoningState(request, profile);
     }
 
     @Override
-    public void refit(ObjectNode request, TargetProfile profile) {
-        MessagesRequestAdjuster.refit(
-                request, MessagesRequestReader.reasoning(RequestFieldReader.root(request, false)), profile);
+    public void adaptToModel(ObjectNode request, TargetProfile profile) {
+        MessagesRequestAdjuster.adaptToModel(
+                request, MessagesRequestReader.readReasoning(RequestFieldReader.root(request, false)), profile);
     }
 
     @Override
-    public ReplyDecoder decoder(Consumer<ReplyEvent> out) {
-        return new MessagesReplyDecoder(out);
+    public ReplyDecoder newReplyDecoder(Consumer<ReplyEvent> sink) {
+        return new MessagesReplyDecoder(sink);
     }
 
     @Override
-    public ReplyEncoder encoder(EncoderContext context) {
+    public ReplyEncoder newReplyEncoder(EncoderContext context) {
         return new MessagesReplyEncoder(context);
     }
 
     @Override
-    public ObjectNode asCount(ObjectNode request, String model) {
+    public ObjectNode toTokenCountRequest(ObjectNode request, String model) {
         return request.retain("model", "messages", "system", "tools", "tool_choice", "thinking", "output_config");
     }
 }

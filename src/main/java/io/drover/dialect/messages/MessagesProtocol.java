@@ -4,18 +4,18 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
-import io.drover.dialect.Json;
 import io.drover.dialect.Protocol;
 import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamFramer;
 import io.drover.dialect.codec.Codec;
+import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import tools.jackson.databind.node.ObjectNode;
 
 public enum MessagesProtocol implements Protocol {
     INSTANCE;
 
-    private static final String OVERFLOW = "prompt is too long";
+    private static final String PROMPT_TOO_LONG_PHRASE = "prompt is too long";
 
     @Override
     public Codec codec() {
@@ -23,12 +23,12 @@ public enum MessagesProtocol implements Protocol {
     }
 
     @Override
-    public ReplyScanner watch(int choices) {
+    public ReplyScanner newReplyScanner(int choices) {
         return new MessagesReplyScanner();
     }
 
     @Override
-    public StreamFramer framer(String model, boolean altSse) {
+    public StreamFramer newStreamFramer(String model, boolean altSse) {
         return new StreamFramer() {
             @Override
             public byte[] heartbeat() {
@@ -39,18 +39,19 @@ public enum MessagesProtocol implements Protocol {
             /** After {@code api_error} Claude Code gives up streaming; after {@code overloaded_error} it streams again. */
             @Override
             public byte[] failure(CallFailure failure) {
-                String type = failure.kind().isProviderFault() ? "overloaded_error" : typeOf(failure);
-                return SseEvent.of("error", Json.bytes(envelope(type, failure))).raw();
+                String type = failure.kind().isProviderFault() ? "overloaded_error" : errorTypeOf(failure);
+                return SseEvent.of("error", Json.toBytes(envelope(type, failure)))
+                        .raw();
             }
         };
     }
 
     @Override
-    public ObjectNode error(CallFailure failure) {
-        return envelope(typeOf(failure), failure);
+    public ObjectNode errorBody(CallFailure failure) {
+        return envelope(errorTypeOf(failure), failure);
     }
 
-    private static String typeOf(CallFailure failure) {
+    private static String errorTypeOf(CallFailure failure) {
         return switch (failure.kind().status()) {
             case 401 -> "authentication_error";
             case 402 -> "billing_error";
@@ -67,9 +68,12 @@ public enum MessagesProtocol implements Protocol {
     private static ObjectNode envelope(String type, CallFailure failure) {
         String message = failure.getMessage();
         // These words start Claude Code's compaction.
-        boolean unmarked = failure.kind() == FailureKind.PROMPT_TOO_LONG && !message.contains(OVERFLOW);
+        boolean lacksPhrase =
+                failure.kind() == FailureKind.PROMPT_TOO_LONG && !message.contains(PROMPT_TOO_LONG_PHRASE);
         ObjectNode envelope = Json.object().put("type", "error");
-        envelope.putObject("error").put("type", type).put("message", unmarked ? OVERFLOW + ": " + message : message);
+        envelope.putObject("error")
+                .put("type", type)
+                .put("message", lacksPhrase ? PROMPT_TOO_LONG_PHRASE + ": " + message : message);
         return envelope;
     }
 }

@@ -2,18 +2,18 @@ package io.drover.dialect.messages;
 
 import io.drover.common.Ids;
 import io.drover.conversation.Usage;
-import io.drover.dialect.Json;
 import io.drover.dialect.codec.ContentBlock;
 import io.drover.dialect.codec.EncoderContext;
-import io.drover.dialect.codec.JsonTrees;
-import io.drover.dialect.codec.PartialJsonValidator;
 import io.drover.dialect.codec.ReplyEncoder;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
+import io.drover.dialect.json.PartialJsonValidator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 final class MessagesReplyEncoder extends ReplyEncoder {
     private final String id = Ids.next("msg_");
-    private @Nullable PartialJsonValidator arguments;
+    private @Nullable PartialJsonValidator argumentsValidator;
     private boolean argumentsSent;
 
     MessagesReplyEncoder(EncoderContext context) {
@@ -22,69 +22,70 @@ final class MessagesReplyEncoder extends ReplyEncoder {
 
     /** The counts are not known yet. Clients take them from {@code message_delta}. */
     @Override
-    protected void begun() {
-        send(JsonTrees.typed("message_start")
+    protected void onBegin() {
+        send(JsonTrees.objectOfType("message_start")
                 .set(
                         "message",
-                        message()
+                        newMessage()
                                 .putNull("stop_reason")
                                 .putNull("stop_sequence")
-                                .set("usage", usage(Usage.NONE))));
+                                .set("usage", usageJson(Usage.NONE))));
     }
 
     @Override
-    protected void opened(ContentBlock block) {
-        arguments = block.kind() == ContentBlock.Kind.CALL ? new PartialJsonValidator() : null;
+    protected void onBlockStart(ContentBlock block) {
+        argumentsValidator = block.kind() == ContentBlock.Kind.TOOL_CALL ? new PartialJsonValidator() : null;
         argumentsSent = false;
-        send(about("content_block_start", block).set("content_block", content(block, "")));
+        send(blockEvent("content_block_start", block).set("content_block", contentJson(block, "")));
     }
 
     /** The SDKs parse arguments as they come and throw on bad JSON, so nothing is sent past the first fault. */
     @Override
-    protected void extended(ContentBlock block, String delta) {
-        if (arguments == null) {
-            boolean thought = block.kind() == ContentBlock.Kind.THOUGHT;
-            delta(block, thought ? "thinking_delta" : "text_delta", thought ? "thinking" : "text", delta);
+    protected void onBlockDelta(ContentBlock block, String delta) {
+        if (argumentsValidator == null) {
+            boolean isReasoning = block.kind() == ContentBlock.Kind.REASONING;
+            sendDelta(block, isReasoning ? "thinking_delta" : "text_delta", isReasoning ? "thinking" : "text", delta);
             return;
         }
-        arguments.feed(delta);
-        if (!arguments.isBroken() && (argumentsSent || !delta.isBlank())) {
+        argumentsValidator.feed(delta);
+        if (!argumentsValidator.isInvalid() && (argumentsSent || !delta.isBlank())) {
             argumentsSent = true;
-            delta(block, "input_json_delta", "partial_json", delta);
+            sendDelta(block, "input_json_delta", "partial_json", delta);
         }
     }
 
     @Override
-    protected void closed(ContentBlock block) {
-        if (block.kind() == ContentBlock.Kind.THOUGHT) {
-            delta(block, "signature_delta", "signature", sealOf(block));
-        } else if (block.kind() == ContentBlock.Kind.CALL && !argumentsSent) {
-            delta(
+    protected void onBlockEnd(ContentBlock block) {
+        if (block.kind() == ContentBlock.Kind.REASONING) {
+            sendDelta(block, "signature_delta", "signature", reasoningEnvelopeOf(block));
+        } else if (block.kind() == ContentBlock.Kind.TOOL_CALL && !argumentsSent) {
+            sendDelta(
                     block,
                     "input_json_delta",
                     "partial_json",
-                    JsonTrees.arguments(block.text()).toString());
+                    JsonTrees.parseArguments(block.text()).toString());
         }
-        send(about("content_block_stop", block));
+        send(blockEvent("content_block_stop", block));
     }
 
     @Override
-    protected void ended(Ending ending) {
-        send(JsonTrees.typed("message_delta")
-                .set("delta", stop(Json.object(), ending))
-                .set("usage", usage(ending.usage())));
-        send(JsonTrees.typed("message_stop"));
+    protected void onEnd(Ending ending) {
+        send(JsonTrees.objectOfType("message_delta")
+                .set("delta", putStopReason(Json.object(), ending))
+                .set("usage", usageJson(ending.usage())));
+        send(JsonTrees.objectOfType("message_stop"));
     }
 
     @Override
-    protected ObjectNode whole(Ending ending) {
-        ObjectNode message = message();
+    protected ObjectNode buildWholeReply(Ending ending) {
+        ObjectNode message = newMessage();
         blocks().forEach(block -> message.withArrayProperty("content")
-                .add(content(block, block.kind() == ContentBlock.Kind.THOUGHT ? sealOf(block) : "")));
-        return stop(message, ending).set("usage", usage(ending.usage()));
+                .add(contentJson(
+                        block, block.kind() == ContentBlock.Kind.REASONING ? reasoningEnvelopeOf(block) : "")));
+        return putStopReason(message, ending).set("usage", usageJson(ending.usage()));
     }
 
-    private ObjectNode message() {
+    private ObjectNode newMessage() {
         ObjectNode message = Json.object()
                 .put("id", id)
                 .put("type", "message")
@@ -94,46 +95,46 @@ final class MessagesReplyEncoder extends ReplyEncoder {
         return message;
     }
 
-    private static ObjectNode content(ContentBlock block, String signature) {
+    private static ObjectNode contentJson(ContentBlock block, String signature) {
         return switch (block.kind()) {
-            case TEXT, REFUSAL -> JsonTrees.typed("text").put("text", block.text());
-            case THOUGHT ->
-                JsonTrees.typed("thinking").put("thinking", block.text()).put("signature", signature);
-            case CALL ->
-                JsonTrees.typed("tool_use")
+            case TEXT, REFUSAL -> JsonTrees.objectOfType("text").put("text", block.text());
+            case REASONING ->
+                JsonTrees.objectOfType("thinking").put("thinking", block.text()).put("signature", signature);
+            case TOOL_CALL ->
+                JsonTrees.objectOfType("tool_use")
                         .put("id", block.callId())
                         .put("name", block.tool().name().local())
-                        .set("input", JsonTrees.arguments(block.text()));
+                        .set("input", JsonTrees.parseArguments(block.text()));
         };
     }
 
-    private ObjectNode stop(ObjectNode into, Ending ending) {
+    private ObjectNode putStopReason(ObjectNode into, Ending ending) {
         boolean refused = blocks().stream().anyMatch(block -> block.kind() == ContentBlock.Kind.REFUSAL);
         String reason = switch (ending.reason()) {
-            case END -> refused ? "refusal" : ending.sequence().isEmpty() ? "end_turn" : "stop_sequence";
+            case END -> refused ? "refusal" : ending.stopSequence().isEmpty() ? "end_turn" : "stop_sequence";
             case TOOLS -> "tool_use";
             case LENGTH -> "max_tokens";
             case FILTERED -> "refusal";
         };
         return into.put("stop_reason", reason)
-                .put("stop_sequence", ending.sequence().isEmpty() ? null : ending.sequence());
+                .put("stop_sequence", ending.stopSequence().isEmpty() ? null : ending.stopSequence());
     }
 
-    private static ObjectNode usage(Usage used) {
+    private static ObjectNode usageJson(Usage used) {
         return Json.object()
                 .put("input_tokens", used.input())
-                .put("cache_creation_input_tokens", used.allCacheWrites())
+                .put("cache_creation_input_tokens", used.totalCacheWrites())
                 .put("cache_read_input_tokens", used.cacheRead())
                 .put("output_tokens", used.output());
     }
 
-    private void delta(ContentBlock block, String type, String field, String text) {
-        send(about("content_block_delta", block)
-                .set("delta", JsonTrees.typed(type).put(field, text)));
+    private void sendDelta(ContentBlock block, String type, String field, String text) {
+        send(blockEvent("content_block_delta", block)
+                .set("delta", JsonTrees.objectOfType(type).put(field, text)));
     }
 
-    private static ObjectNode about(String type, ContentBlock block) {
-        return JsonTrees.typed(type).put("index", block.index());
+    private static ObjectNode blockEvent(String type, ContentBlock block) {
+        return JsonTrees.objectOfType(type).put("index", block.index());
     }
 
     private void send(ObjectNode event) {

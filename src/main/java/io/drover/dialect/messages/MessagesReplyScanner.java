@@ -1,10 +1,10 @@
 package io.drover.dialect.messages;
 
 import io.drover.conversation.Usage;
-import io.drover.dialect.JsonCursor;
 import io.drover.dialect.ModelUsage;
 import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamEventKind;
+import io.drover.dialect.json.JsonCursor;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -12,33 +12,33 @@ import java.util.function.ToLongFunction;
 
 final class MessagesReplyScanner extends ReplyScanner {
     /** An advisor's reasoning is not shown, so its output cannot be told from its advice. */
-    private static final int LIKELY_ADVICE_TOKENS = 2000;
+    private static final int ESTIMATED_ADVISOR_OUTPUT_TOKENS = 2000;
 
     private String type = "";
     private List<UsageIteration> iterations = List.of();
-    private int consultations;
+    private int advisorRuns;
 
     @Override
     protected StreamEventKind read(JsonCursor json) {
         type = "";
-        json.members(name -> {
+        json.forEachMember(name -> {
             switch (name) {
                 case "type" -> type = json.text();
-                case "usage" -> readCounts(json);
+                case "usage" -> readTokenCounts(json);
                 case "model" -> readModel(json);
-                case "message" -> json.members(member -> readOpening(member, json));
+                case "message" -> json.forEachMember(member -> readMessageStart(member, json));
                 case "content" -> {
-                    answered();
+                    markAnswered();
                     readOutput(json);
                 }
                 case "content_block" -> {
-                    answered();
-                    json.member("type", () -> consultations += json.text().equals("advisor_tool_result") ? 1 : 0);
+                    markAnswered();
+                    json.onMember("type", () -> advisorRuns += json.text().equals("advisor_tool_result") ? 1 : 0);
                 }
-                case "input_tokens" -> answered();
+                case "input_tokens" -> markAnswered();
                 case "error" -> type = json.isNull() ? type : "error";
                 case "delta" ->
-                    json.members(part -> {
+                    json.forEachMember(part -> {
                         if (!part.equals("type") && !part.equals("signature")) {
                             readOutput(json);
                         }
@@ -56,10 +56,10 @@ final class MessagesReplyScanner extends ReplyScanner {
         };
     }
 
-    private void readOpening(String member, JsonCursor json) {
-        answered();
+    private void readMessageStart(String member, JsonCursor json) {
+        markAnswered();
         switch (member) {
-            case "usage" -> readCounts(json);
+            case "usage" -> readTokenCounts(json);
             case "model" -> readModel(json);
             default -> {}
         }
@@ -67,21 +67,21 @@ final class MessagesReplyScanner extends ReplyScanner {
 
     /** Among the counts is the list {@code iterations}, which has the runs that the totals leave out. */
     @Override
-    protected void readCounts(JsonCursor json) {
+    protected void readTokenCounts(JsonCursor json) {
         if (json.isArray()) {
             List<UsageIteration> listed = new ArrayList<>();
-            json.items(() -> listed.add(UsageIteration.read(json)));
+            json.forEachItem(() -> listed.add(UsageIteration.read(json)));
             iterations = listed.isEmpty() ? iterations : listed;
         } else {
-            super.readCounts(json);
+            super.readTokenCounts(json);
         }
     }
 
     @Override
     protected Usage usage() {
-        Usage usage = usageOf(this::count);
+        Usage usage = usageOf(this::tokenCount);
         for (UsageIteration iteration : iterations) {
-            usage = iteration.is("compaction") ? usage.plus(iteration.usage()) : usage;
+            usage = iteration.hasType("compaction") ? usage.plus(iteration.usage()) : usage;
         }
         return usage;
     }
@@ -91,7 +91,7 @@ final class MessagesReplyScanner extends ReplyScanner {
     public String model() {
         String model = super.model();
         for (UsageIteration iteration : iterations) {
-            model = iteration.is("fallback_message") && !iteration.model().isEmpty() ? iteration.model() : model;
+            model = iteration.hasType("fallback_message") && !iteration.model().isEmpty() ? iteration.model() : model;
         }
         return model;
     }
@@ -101,17 +101,17 @@ final class MessagesReplyScanner extends ReplyScanner {
     public List<ModelUsage> extraUsage() {
         if (iterations.isEmpty()) {
             // The list comes at the end, which a stream that is cut never reaches.
-            return consultations == 0
+            return advisorRuns == 0
                     ? List.of()
                     : Collections.nCopies(
-                            consultations,
-                            new ModelUsage("", Usage.of(usage().allInput(), LIKELY_ADVICE_TOKENS), true));
+                            advisorRuns,
+                            new ModelUsage("", Usage.of(usage().totalInput(), ESTIMATED_ADVISOR_OUTPUT_TOKENS), true));
         }
-        boolean fellBack = iterations.stream().anyMatch(iteration -> iteration.is("fallback_message"));
+        boolean fellBack = iterations.stream().anyMatch(iteration -> iteration.hasType("fallback_message"));
         return iterations.stream()
-                .filter(iteration -> iteration.is("advisor_message")
+                .filter(iteration -> iteration.hasType("advisor_message")
                         || (fellBack
-                                && iteration.is("message")
+                                && iteration.hasType("message")
                                 && iteration.usage().output() > 0
                                 && !iteration.model().equals(model())))
                 .map(iteration -> new ModelUsage(iteration.model(), iteration.usage(), false))

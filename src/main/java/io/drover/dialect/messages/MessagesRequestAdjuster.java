@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.drover.common.ModelCapabilities;
 import io.drover.conversation.ReasoningOptions;
 import io.drover.conversation.TuningParameter;
-import io.drover.dialect.Json;
-import io.drover.dialect.codec.JsonTrees;
 import io.drover.dialect.codec.TargetProfile;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,20 +18,21 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Anthropic's rules on thinking and system turns, applied to a request that is already in its dialect. */
 final class MessagesRequestAdjuster {
-    private static final int SMALLEST_BUDGET = 1024;
+    private static final int MIN_BUDGET_TOKENS = 1024;
 
     private MessagesRequestAdjuster() {}
 
-    static void stripState(ObjectNode request, TargetProfile profile) {
+    static void stripReasoningState(ObjectNode request, TargetProfile profile) {
         if (!(request.path("messages") instanceof ArrayNode messages)) {
             return;
         }
-        boolean stripped = profile.withoutState();
+        boolean stripped = profile.reasoningStateRejected();
         int turns = messages.size();
         for (int i = messages.size() - 1; i >= 0; i--) {
             if (messages.get(i).path("content") instanceof ArrayNode blocks) {
                 int before = blocks.size();
-                blocks.removeIf(block -> isThought(block) && profile.isForeign(Json.text(block, "signature")));
+                blocks.removeIf(
+                        block -> isThinkingBlock(block) && profile.mustStripSignature(Json.text(block, "signature")));
                 stripped |= blocks.size() < before;
                 if (before > 0 && blocks.isEmpty()) {
                     messages.remove(i);
@@ -39,37 +40,37 @@ final class MessagesRequestAdjuster {
             }
         }
         if (messages.size() < turns) {
-            foldSystemTurns(messages, true, profile);
+            convertMisplacedSystemTurns(messages, true, profile);
         }
         if (stripped
                 && Json.text(request.path("thinking"), "type").equals("enabled")
-                && barsBudgetedThinking(messages)) {
+                && forbidsBudgetedThinking(messages)) {
             profile.drop(request, "thinking");
             dropThinkingEdits(request);
         }
     }
 
-    static void refit(ObjectNode request, @Nullable ReasoningOptions asked, TargetProfile profile) {
+    static void adaptToModel(ObjectNode request, @Nullable ReasoningOptions requested, TargetProfile profile) {
         if (!(request.path("messages") instanceof ArrayNode messages)) {
             return;
         }
-        foldSystemTurns(messages, profile.accepts().systemTurns(), profile);
+        convertMisplacedSystemTurns(messages, profile.capabilities().systemTurns(), profile);
         profile.checkPrefill(roleAt(messages, messages.size() - 1).equals("assistant"));
-        profile.refitKnobs(request, Map.of("max_tokens", TuningParameter.MAX_OUTPUT), false);
+        profile.adaptParameters(request, Map.of("max_tokens", TuningParameter.MAX_OUTPUT), false);
         // Few models have a fast mode, and the others refuse the field.
         profile.drop(request, "speed");
-        boolean forces = Json.text(request.path("tool_choice"), "type").matches("any|tool");
-        boolean thinks = profile.thinks(asked);
-        if (!takesThinkingAsItIs(request, asked, forces, profile)) {
+        boolean forcesTool = Json.text(request.path("tool_choice"), "type").matches("any|tool");
+        boolean thinks = profile.willReason(requested);
+        if (!acceptsThinkingUnchanged(request, requested, forcesTool, profile)) {
             request.remove("thinking");
             boolean hadEffort =
                     request.path("output_config") instanceof ObjectNode config && config.remove("effort") != null;
             // Effort alone does not turn thinking on at Anthropic.
-            boolean effortAlone = asked != null
-                    && !asked.field().equals("thinking")
-                    && profile.accepts().usesThinkingBudget(asked);
-            thinks = think(request, effortAlone ? null : asked, forces, profile);
-            boolean becameBudget = thinks && asked != null && asked.budget() == null;
+            boolean effortAlone = requested != null
+                    && !requested.field().equals("thinking")
+                    && profile.capabilities().usesThinkingBudget(requested);
+            thinks = writeThinking(request, effortAlone ? null : requested, forcesTool, profile);
+            boolean becameBudget = thinks && requested != null && requested.budgetTokens() == null;
             if (hadEffort && !becameBudget && !request.path("output_config").has("effort")) {
                 profile.dropped().add("output_config.effort");
             }
@@ -80,49 +81,50 @@ final class MessagesRequestAdjuster {
         if (!thinks) {
             dropThinkingEdits(request);
         }
-        if (forces && !profile.mayForce("tool_choice", thinks)) {
-            request.set("tool_choice", JsonTrees.typed("auto"));
+        if (forcesTool && !profile.allowForcedTool("tool_choice", thinks)) {
+            request.set("tool_choice", JsonTrees.objectOfType("auto"));
         }
-        profile.refitKnobs(request, MessagesCodec.KNOBS, thinks);
-        if (request.hasNonNull("temperature") && !profile.accepts().guessed()) {
+        profile.adaptParameters(request, MessagesCodec.TUNING_PARAMETERS, thinks);
+        if (request.hasNonNull("temperature") && !profile.capabilities().guessed()) {
             profile.drop(request, "top_p");
         }
     }
 
-    private static boolean takesThinkingAsItIs(
-            ObjectNode request, @Nullable ReasoningOptions asked, boolean forces, TargetProfile profile) {
+    private static boolean acceptsThinkingUnchanged(
+            ObjectNode request, @Nullable ReasoningOptions requested, boolean forcesTool, TargetProfile profile) {
         String type = Json.text(request.path("thinking"), "type");
-        boolean byLevel = profile.accepts().thinking() == ModelCapabilities.Thinking.EFFORT
-                || profile.accepts().thinking() == ModelCapabilities.Thinking.EITHER;
-        boolean modeFits = switch (type) {
+        boolean byLevel = profile.capabilities().thinking() == ModelCapabilities.Thinking.EFFORT
+                || profile.capabilities().thinking() == ModelCapabilities.Thinking.EITHER;
+        boolean modeIsSupported = switch (type) {
             case "", "adaptive" -> byLevel;
             case "disabled" -> true;
             case "enabled" ->
-                profile.accepts().usesThinkingBudget(requireNonNull(asked))
-                        && asked.budgetOrDefault() < request.path("max_tokens").asLong(Integer.MAX_VALUE)
-                        && !barsBudgetedThinking(request.path("messages"));
-            default -> profile.accepts().guessed();
+                profile.capabilities().usesThinkingBudget(requireNonNull(requested))
+                        && requested.budgetOrDefault()
+                                < request.path("max_tokens").asLong(Integer.MAX_VALUE)
+                        && !forbidsBudgetedThinking(request.path("messages"));
+            default -> profile.capabilities().guessed();
         };
-        return modeFits
+        return modeIsSupported
                 && (byLevel || !request.path("output_config").has("effort"))
-                && Objects.equals(profile.reasoning(asked, forces), asked);
+                && Objects.equals(profile.adaptReasoning(requested, forcesTool), requested);
     }
 
     /** Sets the thinking that is nearest to what was asked, and says whether the model will think. */
-    static boolean think(
-            ObjectNode request, @Nullable ReasoningOptions asked, boolean forcesTool, TargetProfile profile) {
-        ReasoningOptions reasoning = profile.reasoning(asked, forcesTool);
+    static boolean writeThinking(
+            ObjectNode request, @Nullable ReasoningOptions requested, boolean forcesTool, TargetProfile profile) {
+        ReasoningOptions reasoning = profile.adaptReasoning(requested, forcesTool);
         if (reasoning == null) {
-            return profile.thinks(null);
+            return profile.willReason(null);
         }
-        if (!reasoning.isOn()) {
-            request.set("thinking", JsonTrees.typed("disabled"));
+        if (!reasoning.isEnabled()) {
+            request.set("thinking", JsonTrees.objectOfType("disabled"));
             return false;
         }
-        if (!profile.accepts().usesThinkingBudget(reasoning)) {
+        if (!profile.capabilities().usesThinkingBudget(reasoning)) {
             request.set(
                     "thinking",
-                    JsonTrees.typed("adaptive").put("display", reasoning.shown() ? "summarized" : "omitted"));
+                    JsonTrees.objectOfType("adaptive").put("display", reasoning.visible() ? "summarized" : "omitted"));
             if (reasoning.effort() != null) {
                 request.withObjectProperty("output_config")
                         .put("effort", reasoning.effort().label());
@@ -132,38 +134,40 @@ final class MessagesRequestAdjuster {
         // The budget must be below the cap. One that Drover chose leaves half of the cap for the answer.
         long cap = request.path("max_tokens").asLong(Integer.MAX_VALUE);
         long budget = Math.max(
-                SMALLEST_BUDGET, Math.min(reasoning.budgetOrDefault(), reasoning.budget() == null ? cap / 2 : cap - 1));
-        if (budget >= cap || barsBudgetedThinking(request.path("messages"))) {
+                MIN_BUDGET_TOKENS,
+                Math.min(reasoning.budgetOrDefault(), reasoning.budgetTokens() == null ? cap / 2 : cap - 1));
+        if (budget >= cap || forbidsBudgetedThinking(request.path("messages"))) {
             profile.dropped().add(reasoning.field());
             return false;
         }
-        request.set("thinking", JsonTrees.typed("enabled").put("budget_tokens", budget));
+        request.set("thinking", JsonTrees.objectOfType("enabled").put("budget_tokens", budget));
         return true;
     }
 
     /** A system turn must follow a user's, and be last or come before the model's. Any other becomes the user's aside. */
-    static void foldSystemTurns(ArrayNode messages, boolean modelTakesThem, TargetProfile profile) {
+    static void convertMisplacedSystemTurns(
+            ArrayNode messages, boolean modelAcceptsSystemTurns, TargetProfile profile) {
         for (int i = 0; i < messages.size(); i++) {
-            boolean placed = modelTakesThem
+            boolean isAllowedHere = modelAcceptsSystemTurns
                     && roleAt(messages, i - 1).equals("user")
                     && roleAt(messages, i + 1).matches("|assistant");
-            if (roleAt(messages, i).equals("system") && !placed) {
+            if (roleAt(messages, i).equals("system") && !isAllowedHere) {
                 JsonNode content = messages.get(i).path("content");
                 messages.get(i).propertyNames().stream()
                         .filter(name -> !name.matches("role|content"))
                         .forEach(name -> profile.dropped().add("messages." + name));
-                ObjectNode folded = Json.object().put("role", "user");
-                ArrayNode blocks = folded.putArray("content");
+                ObjectNode userTurn = Json.object().put("role", "user");
+                ArrayNode blocks = userTurn.putArray("content");
                 for (ObjectNode block : content.isString()
-                        ? List.of(JsonTrees.typed("text").set("text", content))
-                        : JsonTrees.objects(content)) {
+                        ? List.of(JsonTrees.objectOfType("text").set("text", content))
+                        : JsonTrees.objectsIn(content)) {
                     if (block.has("text")) {
-                        blocks.add(block.put("text", TargetProfile.asAside(Json.text(block, "text"))));
+                        blocks.add(block.put("text", TargetProfile.wrapInSystemTags(Json.text(block, "text"))));
                     } else {
                         profile.dropped().add("messages.content." + Json.text(block, "type"));
                     }
                 }
-                messages.set(i, folded);
+                messages.set(i, userTurn);
                 if (blocks.isEmpty()) {
                     messages.remove(i--);
                 }
@@ -172,13 +176,13 @@ final class MessagesRequestAdjuster {
     }
 
     /** With a budget, Anthropic refuses a prefill, and a tool loop that did not begin with a thought of its own. */
-    private static boolean barsBudgetedThinking(JsonNode messages) {
+    private static boolean forbidsBudgetedThinking(JsonNode messages) {
         for (int i = messages.size() - 1; i >= 0; i--) {
             if (roleAt(messages, i).equals("assistant")) {
                 JsonNode blocks = messages.get(i).path("content");
-                boolean calls = blocks.valueStream()
+                boolean hasToolCalls = blocks.valueStream()
                         .anyMatch(block -> Json.text(block, "type").equals("tool_use"));
-                return i == messages.size() - 1 || (calls && !isThought(blocks.path(0)));
+                return i == messages.size() - 1 || (hasToolCalls && !isThinkingBlock(blocks.path(0)));
             }
         }
         return false;
@@ -194,7 +198,7 @@ final class MessagesRequestAdjuster {
         }
     }
 
-    private static boolean isThought(JsonNode block) {
+    private static boolean isThinkingBlock(JsonNode block) {
         return Json.text(block, "type").endsWith("thinking");
     }
 

@@ -22,7 +22,7 @@ import tools.jackson.databind.node.BooleanNode;
 
 final class MessagesRequestReader {
     /** Claude Code's note to Anthropic. It changes from call to call, and would spoil every other provider's cache. */
-    private static final String BILLING_NOTE = "x-anthropic-billing-header:";
+    private static final String BILLING_HEADER_PREFIX = "x-anthropic-billing-header:";
 
     /** The client runs these, so they cannot be dropped; and only Anthropic's models know their parameters. */
     private static final Pattern BUILT_IN_CLIENT_TOOL =
@@ -32,64 +32,66 @@ final class MessagesRequestReader {
 
     private MessagesRequestReader() {}
 
-    static void read(RequestFieldReader request, ConversationBuilder into) {
-        request.refuse("container");
-        into.turn(
+    static void read(RequestFieldReader request, ConversationBuilder builder) {
+        request.rejectIfPresent("container");
+        builder.addTurn(
                 Turn.Role.SYSTEM,
                 request.parts(
                         "system",
-                        block -> block.text("text").startsWith(BILLING_NOTE) ? withoutNote(block) : block(block)));
+                        block -> block.text("text").startsWith(BILLING_HEADER_PREFIX)
+                                ? withoutBillingHeader(block)
+                                : readBlock(block)));
         for (RequestFieldReader message : request.list("messages")) {
-            Turn.Role role = switch (message.required("role")) {
+            Turn.Role role = switch (message.requiredText("role")) {
                 case "system" -> Turn.Role.SYSTEM;
                 case "user" -> Turn.Role.USER;
                 case "assistant" -> Turn.Role.ASSISTANT;
                 default -> throw message.inexpressible("role");
             };
-            into.turn(role, message.parts("content", MessagesRequestReader::block));
+            builder.addTurn(role, message.parts("content", MessagesRequestReader::readBlock));
         }
-        request.list("tools").forEach(tool -> tool(tool, into));
-        choice(request.object("tool_choice"), into);
-        into.knobs(request, MessagesCodec.KNOBS);
-        into.reasoning(reasoning(request));
+        request.list("tools").forEach(tool -> readTool(tool, builder));
+        readToolChoice(request.object("tool_choice"), builder);
+        builder.readParameters(request, MessagesCodec.TUNING_PARAMETERS);
+        builder.setReasoning(readReasoning(request));
         RequestFieldReader format = request.has("output_format")
                 ? request.object("output_format")
                 : request.object("output_config").object("format");
         if (!format.text("type").isEmpty()) {
-            into.format(new OutputFormat("", format.schema("schema"), true));
+            builder.setFormat(new OutputFormat("", format.schema("schema"), true));
         }
     }
 
-    static @Nullable ReasoningOptions reasoning(RequestFieldReader request) {
+    static @Nullable ReasoningOptions readReasoning(RequestFieldReader request) {
         RequestFieldReader thinking = request.object("thinking");
         ReasoningEffort effort = request.object("output_config").effort("effort");
-        boolean shown = !thinking.text("display").equals("omitted");
+        boolean visible = !thinking.text("display").equals("omitted");
         return switch (thinking.text("type")) {
             case "" -> effort == null ? null : new ReasoningOptions(effort, null, false, "output_config.effort");
             case "disabled" -> new ReasoningOptions(ReasoningEffort.NONE, null, false, "thinking");
             case "enabled" -> {
-                long budget = Math.max(1, thinking.count("budget_tokens", ReasoningEffort.MEDIUM.budget()));
+                long budget = Math.max(1, thinking.integer("budget_tokens", ReasoningEffort.MEDIUM.budgetTokens()));
                 yield new ReasoningOptions(
-                        requireNonNullElse(effort, ReasoningEffort.ofBudget(budget)), budget, shown, "thinking");
+                        requireNonNullElse(effort, ReasoningEffort.ofBudget(budget)), budget, visible, "thinking");
             }
-            default -> new ReasoningOptions(effort, null, shown, "thinking");
+            default -> new ReasoningOptions(effort, null, visible, "thinking");
         };
     }
 
-    private static List<Part> withoutNote(RequestFieldReader block) {
+    private static List<Part> withoutBillingHeader(RequestFieldReader block) {
         block.ignore("type");
         String text = block.text("text");
         return List.of(new Part.Text(text.contains("\n") ? text.substring(text.indexOf('\n') + 1) : ""));
     }
 
-    private static List<Part> block(RequestFieldReader block) {
-        String type = block.required("type");
+    private static List<Part> readBlock(RequestFieldReader block) {
+        String type = block.requiredText("type");
         return switch (type) {
-            case "text" -> List.of(new Part.Text(block.present("text")));
-            case "image" -> source(block.object("source"), Modality.IMAGE, "");
+            case "text" -> List.of(new Part.Text(block.requiredTextOrEmpty("text")));
+            case "image" -> readSource(block.object("source"), Modality.IMAGE, "");
             case "document" -> {
                 List<Part> parts = new ArrayList<>(List.of(new Part.Text(block.text("context"))));
-                parts.addAll(source(block.object("source"), Modality.PDF, block.text("title")));
+                parts.addAll(readSource(block.object("source"), Modality.PDF, block.text("title")));
                 yield parts;
             }
             case "thinking", "redacted_thinking" -> {
@@ -99,18 +101,18 @@ final class MessagesRequestReader {
             case "tool_use" -> {
                 block.ignore("caller");
                 yield List.of(new Part.ToolCall(
-                        block.required("id"),
-                        Tool.Name.of(block.required("name")),
+                        block.requiredText("id"),
+                        Tool.Name.of(block.requiredText("name")),
                         block.object("input").takeAll().toString()));
             }
             case "tool_result" ->
                 List.of(new Part.ToolResult(
-                        block.required("tool_use_id"),
-                        block.parts("content", MessagesRequestReader::resultBlock),
+                        block.requiredText("tool_use_id"),
+                        block.parts("content", MessagesRequestReader::readResultBlock),
                         block.flag("is_error") || block.text("status").equals("failed")));
-            case "tool_reference" -> toolNote(block.required("tool_name"), true);
-            case "tool_addition" -> toolChange(block.object("tool"), true);
-            case "tool_removal" -> toolChange(block.object("tool"), false);
+            case "tool_reference" -> describeToolChange(block.requiredText("tool_name"), true);
+            case "tool_addition" -> readToolChange(block.object("tool"), true);
+            case "tool_removal" -> readToolChange(block.object("tool"), false);
             // Anthropic's own bookkeeping, which it shows to no model either.
             case "fallback", "mcp_tool_listing" -> {
                 block.takeAll();
@@ -120,72 +122,75 @@ final class MessagesRequestReader {
                 if (!HOSTED_STEP.matcher(type).matches()) {
                     throw block.inexpressible("type");
                 }
-                yield List.of(MediaParts.hostedStep(block));
+                yield List.of(MediaParts.hostedToolStepAsText(block));
             }
         };
     }
 
     /** Every declared tool is offered from the start, so the model is told of the change in words. */
-    private static List<Part> toolChange(RequestFieldReader tool, boolean callable) {
-        if (!tool.required("type").equals("tool_reference")) {
+    private static List<Part> readToolChange(RequestFieldReader tool, boolean callable) {
+        if (!tool.requiredText("type").equals("tool_reference")) {
             throw tool.inexpressible("type");
         }
-        return toolNote(tool.required("name"), callable);
+        return describeToolChange(tool.requiredText("name"), callable);
     }
 
-    private static List<Part> toolNote(String name, boolean callable) {
+    private static List<Part> describeToolChange(String name, boolean callable) {
         return List.of(new Part.Text("The tool " + name + (callable ? " can now" : " can no longer") + " be called."));
     }
 
-    private static List<Part> resultBlock(RequestFieldReader block) {
-        List<Part> parts = block(block);
+    private static List<Part> readResultBlock(RequestFieldReader block) {
+        List<Part> parts = readBlock(block);
         if (!parts.stream().allMatch(part -> part instanceof Part.Text || part instanceof Part.Media)) {
             throw block.malformed("type", "cannot be inside a tool result");
         }
         return parts;
     }
 
-    private static List<Part> source(RequestFieldReader source, Modality modality, String title) {
-        return switch (source.required("type")) {
-            case "base64" -> List.of(MediaParts.inline(source.required("media_type"), source.required("data"), title));
-            case "url" -> List.of(MediaParts.atUrl(modality, source.required("url"), title));
+    private static List<Part> readSource(RequestFieldReader source, Modality modality, String title) {
+        return switch (source.requiredText("type")) {
+            case "base64" ->
+                List.of(MediaParts.fromBase64(source.requiredText("media_type"), source.requiredText("data"), title));
+            case "url" -> List.of(MediaParts.fromUrl(modality, source.requiredText("url"), title));
             case "text" -> {
                 source.ignore("media_type");
                 yield List.of(new Part.Text(title), new Part.Text(source.text("data")));
             }
-            case "content" -> source.parts("content", MessagesRequestReader::resultBlock);
+            case "content" -> source.parts("content", MessagesRequestReader::readResultBlock);
             default -> throw source.inexpressible("type");
         };
     }
 
     /** A deferred tool is offered at once: other providers have no such thing. */
-    private static void tool(RequestFieldReader tool, ConversationBuilder into) {
-        String type = ConversationBuilder.toolType(tool.text("type"));
+    private static void readTool(RequestFieldReader tool, ConversationBuilder builder) {
+        String type = ConversationBuilder.normalizeToolType(tool.text("type"));
         if (type.isEmpty() || type.equals("custom") || tool.has("input_schema")) {
             tool.ignore("defer_loading");
-            into.function(
-                    Tool.Name.of(tool.required("name")),
+            builder.addFunctionTool(
+                    Tool.Name.of(tool.requiredText("name")),
                     tool.text("description"),
                     tool.schema("input_schema"),
                     tool.flag("strict"));
         } else if (BUILT_IN_CLIENT_TOOL.matcher(type).matches()) {
             throw tool.inexpressible("type");
         } else {
-            into.hostedTool(tool, type);
+            builder.dropHostedTool(tool, type);
         }
     }
 
-    private static void choice(RequestFieldReader choice, ConversationBuilder into) {
+    private static void readToolChoice(RequestFieldReader choice, ConversationBuilder builder) {
         switch (choice.text("type")) {
             case "" -> {}
-            case "auto" -> into.choose(Tool.Mode.AUTO, List.of(), "tool_choice");
-            case "none" -> into.choose(Tool.Mode.NONE, List.of(), "tool_choice");
-            case "any" -> into.choose(Tool.Mode.REQUIRED, List.of(), "tool_choice");
-            case "tool" -> into.choose(Tool.Mode.REQUIRED, List.of(choice.required("name")), "tool_choice");
+            case "auto" -> builder.setToolChoice(Tool.Mode.AUTO, List.of(), "tool_choice");
+            case "none" -> builder.setToolChoice(Tool.Mode.NONE, List.of(), "tool_choice");
+            case "any" -> builder.setToolChoice(Tool.Mode.REQUIRED, List.of(), "tool_choice");
+            case "tool" ->
+                builder.setToolChoice(Tool.Mode.REQUIRED, List.of(choice.requiredText("name")), "tool_choice");
             default -> throw choice.inexpressible("type");
         }
         if (choice.flag("disable_parallel_tool_use")) {
-            into.knob(TuningParameter.PARALLEL_CALLS, choice.pathOf("disable_parallel_tool_use"), BooleanNode.FALSE);
+            builder.setParameter(
+                    TuningParameter.PARALLEL_CALLS, choice.pathOf("disable_parallel_tool_use"), BooleanNode.FALSE);
         }
     }
 }

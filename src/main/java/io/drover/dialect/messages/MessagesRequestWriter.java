@@ -10,12 +10,12 @@ import io.drover.conversation.Part;
 import io.drover.conversation.Tool;
 import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
-import io.drover.dialect.Json;
 import io.drover.dialect.codec.JsonSchemaConverter;
-import io.drover.dialect.codec.JsonTrees;
 import io.drover.dialect.codec.MediaParts;
 import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.codec.ToolNameMapper;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -29,47 +29,47 @@ final class MessagesRequestWriter {
     /** Anthropic requires a cap. This one is for a model whose own is not known. */
     private static final int DEFAULT_OUTPUT_CAP = 16_384;
 
-    private static final int MOST_CACHE_MARKS = 4;
+    private static final int MAX_CACHE_BREAKPOINTS = 4;
     private static final Pattern MEDIA_TYPES = Pattern.compile("image/(jpe?g|png|gif|webp)|application/pdf");
 
     private final Conversation conversation;
     private final TargetProfile profile;
-    private final ToolNameMapper names;
+    private final ToolNameMapper toolNames;
     private final ObjectNode request = Json.object();
-    private int callersMarks;
+    private int callerBreakpoints;
 
     MessagesRequestWriter(Conversation conversation, TargetProfile profile) {
         this.conversation = conversation;
         this.profile = profile;
-        this.names = new ToolNameMapper(conversation.tools());
+        this.toolNames = new ToolNameMapper(conversation.tools());
     }
 
-    ObjectNode request() {
-        TuningParameter.Setting cap = conversation.knobs().get(TuningParameter.MAX_OUTPUT);
+    ObjectNode write() {
+        TuningParameter.Setting cap = conversation.tuningParameters().get(TuningParameter.MAX_OUTPUT);
         request.put("model", profile.model())
                 .put(
                         "max_tokens",
-                        profile.clamp(
+                        profile.clampOutputCap(
                                 cap != null
                                         ? cap.value().intValue()
                                         : requireNonNullElse(profile.maxOutputTokens(), DEFAULT_OUTPUT_CAP)));
-        turns();
-        tools();
-        boolean thinks =
-                MessagesRequestAdjuster.think(request, conversation.reasoning(), conversation.forcesTool(), profile);
-        Tool.Choice choice = profile.toolChoice(conversation, thinks);
+        writeTurns();
+        writeTools();
+        boolean thinks = MessagesRequestAdjuster.writeThinking(
+                request, conversation.reasoning(), conversation.forcesTool(), profile);
+        Tool.Choice choice = profile.adaptToolChoice(conversation, thinks);
         if (choice != null) {
             request.set(
                     "tool_choice",
-                    choice.only() != null
-                            ? JsonTrees.typed("tool").put("name", names.wireName(choice.only()))
-                            : JsonTrees.typed(
+                    choice.forcedTool() != null
+                            ? JsonTrees.objectOfType("tool").put("name", toolNames.providerName(choice.forcedTool()))
+                            : JsonTrees.objectOfType(
                                     choice.mode() == Tool.Mode.REQUIRED
                                             ? "any"
                                             : choice.mode() == Tool.Mode.NONE ? "none" : "auto"));
         }
         OutputFormat format = conversation.format();
-        if (format != null && format.schema() != null && profile.accepts().outputSchema()) {
+        if (format != null && format.schema() != null && profile.capabilities().outputSchema()) {
             if (!JsonSchemaConverter.isFinite(format.schema())) {
                 throw FailureKind.INEXPRESSIBLE.because(
                         "its provider takes no output schema with a recursive or external $ref");
@@ -77,15 +77,15 @@ final class MessagesRequestWriter {
             request.withObjectProperty("output_config")
                     .set(
                             "format",
-                            JsonTrees.typed("json_schema")
+                            JsonTrees.objectOfType("json_schema")
                                     .set("schema", JsonSchemaConverter.forAnthropic(format.schema(), true)));
         }
-        profile.placeKnobs(conversation, thinks, this::place);
-        markForCache();
+        profile.writeParameters(conversation, thinks, this::writeParameter);
+        addCacheBreakpoints();
         return profile.stream() ? request.put("stream", true) : request;
     }
 
-    private boolean place(TuningParameter parameter, JsonNode value) {
+    private boolean writeParameter(TuningParameter parameter, JsonNode value) {
         return switch (parameter) {
             case MAX_OUTPUT -> true;
             case PARALLEL_CALLS -> {
@@ -97,36 +97,39 @@ final class MessagesRequestWriter {
                 yield true;
             }
             case STOP ->
-                TargetProfile.placeStops(request, "stop_sequences", value, Integer.MAX_VALUE, stop -> !stop.isBlank());
+                TargetProfile.writeStopSequences(
+                        request, "stop_sequences", value, Integer.MAX_VALUE, stop -> !stop.isBlank());
             case TEMPERATURE ->
-                TargetProfile.place(
+                TargetProfile.writeParameter(
                         request,
-                        MessagesCodec.KNOBS,
+                        MessagesCodec.TUNING_PARAMETERS,
                         parameter,
-                        JsonTrees.number(value) > 1 ? IntNode.valueOf(1) : value);
+                        JsonTrees.numberOrNaN(value) > 1 ? IntNode.valueOf(1) : value);
             // Anthropic takes one or the other.
             case TOP_P ->
-                !request.has("temperature") && TargetProfile.place(request, MessagesCodec.KNOBS, parameter, value);
-            default -> TargetProfile.place(request, MessagesCodec.KNOBS, parameter, value);
+                !request.has("temperature")
+                        && TargetProfile.writeParameter(request, MessagesCodec.TUNING_PARAMETERS, parameter, value);
+            default -> TargetProfile.writeParameter(request, MessagesCodec.TUNING_PARAMETERS, parameter, value);
         };
     }
 
-    private void turns() {
+    private void writeTurns() {
         List<Turn> turns = conversation.turns();
         boolean hasSystem = turns.size() > 1 && turns.get(0).role() == Turn.Role.SYSTEM;
         if (hasSystem) {
-            request.set("system", blocks(turns.get(0).parts()));
+            request.set("system", blocksJson(turns.get(0).parts()));
         }
         ArrayNode messages = request.putArray("messages");
         for (Turn turn : turns.subList(hasSystem ? 1 : 0, turns.size())) {
             if (turn.role() == Turn.Role.ASSISTANT) {
-                MediaParts.refuseAny(turn);
+                MediaParts.requireNoMedia(turn);
             }
             messages.addObject()
                     .put("role", turn.role().name().toLowerCase(Locale.ROOT))
-                    .set("content", blocks(turn.parts()));
+                    .set("content", blocksJson(turn.parts()));
         }
-        MessagesRequestAdjuster.foldSystemTurns(messages, profile.accepts().systemTurns(), profile);
+        MessagesRequestAdjuster.convertMisplacedSystemTurns(
+                messages, profile.capabilities().systemTurns(), profile);
         JsonNode last = messages.get(messages.size() - 1).path("content");
         if (conversation.endsInPrefill()
                 && last.path(last.size() - 1) instanceof ObjectNode prefill
@@ -135,80 +138,80 @@ final class MessagesRequestWriter {
         }
     }
 
-    private ArrayNode blocks(List<Part> parts) {
+    private ArrayNode blocksJson(List<Part> parts) {
         ArrayNode blocks = Json.MAPPER.createArrayNode();
         parts.stream()
                 .filter(part -> !(part instanceof Part.Text text && text.text().isBlank()))
-                .forEach(part -> blocks.add(block(part)));
+                .forEach(part -> blocks.add(blockJson(part)));
         return blocks;
     }
 
-    private ObjectNode block(Part part) {
+    private ObjectNode blockJson(Part part) {
         if (part instanceof Part.Text text) {
-            ObjectNode block = JsonTrees.typed("text").put("text", text.text());
-            return text.cacheMark() != null && ++callersMarks <= MOST_CACHE_MARKS
-                    ? block.set("cache_control", text.cacheMark())
+            ObjectNode block = JsonTrees.objectOfType("text").put("text", text.text());
+            return text.cacheControl() != null && ++callerBreakpoints <= MAX_CACHE_BREAKPOINTS
+                    ? block.set("cache_control", text.cacheControl())
                     : block;
         }
         if (part instanceof Part.ToolCall call) {
-            return JsonTrees.typed("tool_use")
+            return JsonTrees.objectOfType("tool_use")
                     .put("id", call.id())
-                    .put("name", names.wireName(call.name()))
-                    .set("input", JsonTrees.arguments(call.arguments()));
+                    .put("name", toolNames.providerName(call.name()))
+                    .set("input", JsonTrees.parseArguments(call.arguments()));
         }
         if (part instanceof Part.ToolResult result) {
-            ObjectNode block = JsonTrees.typed("tool_result").put("tool_use_id", result.callId());
-            JsonTrees.setUnlessEmpty(block, "content", blocks(result.content()));
+            ObjectNode block = JsonTrees.objectOfType("tool_result").put("tool_use_id", result.callId());
+            JsonTrees.setUnlessEmpty(block, "content", blocksJson(result.content()));
             // Anthropic refuses a mark inside a result.
-            for (ObjectNode inner : JsonTrees.objects(block.path("content"))) {
+            for (ObjectNode inner : JsonTrees.objectsIn(block.path("content"))) {
                 if (inner.has("cache_control")) {
                     block.set("cache_control", inner.remove("cache_control"));
                 }
             }
             return result.error() ? block.put("is_error", true) : block;
         }
-        if (part instanceof Part.Reasoning thought) {
-            return thought.state().startsWith(MessagesReplyDecoder.REDACTED)
-                    ? JsonTrees.typed("redacted_thinking")
-                            .put("data", thought.state().substring(MessagesReplyDecoder.REDACTED.length()))
-                    : JsonTrees.typed("thinking")
-                            .put("thinking", thought.text())
-                            .put("signature", thought.state());
+        if (part instanceof Part.Reasoning reasoningPart) {
+            return reasoningPart.state().startsWith(MessagesReplyDecoder.REDACTED_PREFIX)
+                    ? JsonTrees.objectOfType("redacted_thinking")
+                            .put("data", reasoningPart.state().substring(MessagesReplyDecoder.REDACTED_PREFIX.length()))
+                    : JsonTrees.objectOfType("thinking")
+                            .put("thinking", reasoningPart.text())
+                            .put("signature", reasoningPart.state());
         }
         Part.Media media = (Part.Media) part;
         boolean image = media.modality() == Modality.IMAGE;
         if (!MEDIA_TYPES.matcher(media.mediaType()).matches()) {
-            throw MediaParts.refusal(media);
+            throw MediaParts.unsupported(media);
         }
-        ObjectNode block = JsonTrees.typed(image ? "image" : "document");
+        ObjectNode block = JsonTrees.objectOfType(image ? "image" : "document");
         JsonTrees.putUnlessEmpty(block, "title", image ? "" : media.fileName());
         return block.set(
                 "source",
                 media.url().isEmpty()
-                        ? JsonTrees.typed("base64")
+                        ? JsonTrees.objectOfType("base64")
                                 .put("media_type", media.mediaType().replace("/jpg", "/jpeg"))
                                 .put("data", media.base64())
-                        : JsonTrees.typed("url").put("url", media.url()));
+                        : JsonTrees.objectOfType("url").put("url", media.url()));
     }
 
-    private void tools() {
+    private void writeTools() {
         OutputFormat format = conversation.format();
-        boolean enforceable = JsonSchemaConverter.fitAnthropicsGrammar(
+        boolean enforceable = JsonSchemaConverter.isWithinAnthropicGrammarLimits(
                 conversation.tools().stream()
                         .filter(Tool::strict)
                         .map(Tool::schema)
                         .toList(),
-                format != null && profile.accepts().outputSchema() ? format.schema() : null);
-        conversation.tools().forEach(tool -> request.withArrayProperty("tools").add(tool(tool, enforceable)));
+                format != null && profile.capabilities().outputSchema() ? format.schema() : null);
+        conversation.tools().forEach(tool -> request.withArrayProperty("tools").add(toolJson(tool, enforceable)));
     }
 
-    private ObjectNode tool(Tool tool, boolean enforceable) {
-        ObjectNode written = Json.object().put("name", names.wireName(tool.name()));
+    private ObjectNode toolJson(Tool tool, boolean enforceable) {
+        ObjectNode written = Json.object().put("name", toolNames.providerName(tool.name()));
         JsonTrees.putUnlessEmpty(written, "description", tool.description());
-        boolean strict = profile.isStrict(tool, schema -> enforceable && JsonSchemaConverter.isFinite(schema));
+        boolean strict = profile.resolveStrict(tool, schema -> enforceable && JsonSchemaConverter.isFinite(schema));
         written.set(
                 "input_schema",
-                JsonSchemaConverter.forAnthropic(JsonSchemaConverter.withPlainRoot(tool.schema()), strict));
+                JsonSchemaConverter.forAnthropic(JsonSchemaConverter.withoutRootCombinators(tool.schema()), strict));
         return strict ? written.put("strict", true) : written;
     }
 
@@ -216,15 +219,15 @@ final class MessagesRequestWriter {
      * Anthropic caches nothing that is not marked. One mark ends the part that conversations share; the one on the
      * request follows the end of the history by itself, so that earlier turns keep their bytes.
      */
-    private void markForCache() {
-        if (callersMarks > MOST_CACHE_MARKS) {
-            profile.dropped().add(Part.Text.CACHE_MARK_FIELD);
-        } else if (callersMarks == 0) {
+    private void addCacheBreakpoints() {
+        if (callerBreakpoints > MAX_CACHE_BREAKPOINTS) {
+            profile.dropped().add(Part.Text.CACHE_CONTROL_FIELD);
+        } else if (callerBreakpoints == 0) {
             JsonNode shared = request.path(request.has("system") ? "system" : "tools");
             if (shared.path(shared.size() - 1) instanceof ObjectNode last) {
-                last.set("cache_control", JsonTrees.typed("ephemeral"));
+                last.set("cache_control", JsonTrees.objectOfType("ephemeral"));
             }
-            request.set("cache_control", JsonTrees.typed("ephemeral"));
+            request.set("cache_control", JsonTrees.objectOfType("ephemeral"));
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.drover.dialect.messages;
 
 import io.drover.conversation.Usage;
-import io.drover.dialect.JsonCursor;
+import io.drover.dialect.json.JsonCursor;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -11,10 +11,10 @@ record UsageIteration(String type, String model, Usage usage) {
     static UsageIteration read(JsonCursor json) {
         Map<String, String> texts = new HashMap<>();
         Map<String, Long> counts = new HashMap<>();
-        json.members(name -> {
+        json.forEachMember(name -> {
             texts.put(name, json.text());
-            counts.put(name, json.count());
-            json.members(inner -> counts.put(inner, json.count()));
+            counts.put(name, json.asCount());
+            json.forEachMember(inner -> counts.put(inner, json.asCount()));
         });
         return new UsageIteration(
                 texts.getOrDefault("type", ""),
@@ -22,7 +22,7 @@ record UsageIteration(String type, String model, Usage usage) {
                 MessagesReplyScanner.usageOf(name -> counts.getOrDefault(name, 0L)));
     }
 
-    boolean is(String wanted) {
+    boolean hasType(String wanted) {
         return type.equals(wanted);
     }
 }

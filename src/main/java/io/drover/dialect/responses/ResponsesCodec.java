@@ -4,17 +4,17 @@ import io.drover.common.ModelCapabilities;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.ReplyEvent;
 import io.drover.conversation.TuningParameter;
-import io.drover.dialect.Json;
 import io.drover.dialect.chat.OpenAiCommonJson;
 import io.drover.dialect.codec.Codec;
 import io.drover.dialect.codec.ConversationBuilder;
 import io.drover.dialect.codec.EncoderContext;
-import io.drover.dialect.codec.JsonTrees;
 import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;
 import io.drover.dialect.codec.RequestFieldReader;
 import io.drover.dialect.codec.TargetProfile;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.util.Map;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
@@ -23,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
 final class ResponsesCodec implements Codec {
-    static final Map<String, TuningParameter> KNOBS = Map.of(
+    static final Map<String, TuningParameter> TUNING_PARAMETERS = Map.of(
             "max_output_tokens",
             TuningParameter.MAX_OUTPUT,
             "temperature",
@@ -35,28 +35,28 @@ final class ResponsesCodec implements Codec {
             "prompt_cache_key",
             TuningParameter.CACHE_KEY);
 
-    static final String ENCRYPTED = "encrypted_content";
-    static final String INCLUDE_ENCRYPTED = "reasoning." + ENCRYPTED;
+    static final String ENCRYPTED_CONTENT_FIELD = "encrypted_content";
+    static final String INCLUDE_ENCRYPTED = "reasoning." + ENCRYPTED_CONTENT_FIELD;
 
     @Override
-    public void read(RequestFieldReader request, ConversationBuilder into) {
-        ResponsesRequestReader.read(request, into);
+    public void readRequest(RequestFieldReader request, ConversationBuilder builder) {
+        ResponsesRequestReader.read(request, builder);
     }
 
     @Override
-    public ObjectNode write(Conversation conversation, TargetProfile profile) {
-        return new ResponsesRequestWriter(conversation, profile).request();
+    public ObjectNode writeRequest(Conversation conversation, TargetProfile profile) {
+        return new ResponsesRequestWriter(conversation, profile).write();
     }
 
     @Override
-    public void stripState(ObjectNode request, TargetProfile profile) {
-        strip(request, profile.withoutState());
+    public void stripReasoningState(ObjectNode request, TargetProfile profile) {
+        stripInputItems(request, profile.reasoningStateRejected());
         dropRefusedSummary(request, profile);
     }
 
     /** OpenAI refuses summaries to an organization that it has not verified, which a second try must get past. */
     static void dropRefusedSummary(ObjectNode request, TargetProfile profile) {
-        if (profile.withoutState()
+        if (profile.reasoningStateRejected()
                 && request.path("reasoning") instanceof ObjectNode reasoning
                 && reasoning.remove("summary") != null) {
             profile.dropped().add("reasoning.summary");
@@ -64,12 +64,14 @@ final class ResponsesCodec implements Codec {
     }
 
     /** OpenAI looks an item's id up, so one that it did not issue must go, as must one whose reasoning has gone. */
-    private static void strip(ObjectNode request, boolean allState) {
+    private static void stripInputItems(ObjectNode request, boolean allState) {
         if (request.path("input") instanceof ArrayNode input) {
             input.removeIf(item -> Json.text(item, "type").equals("reasoning")
-                    && (allState || ReasoningEnvelope.isWrapped(Json.text(item, ENCRYPTED)) || hasOwnId(item)));
-            for (ObjectNode item : JsonTrees.objects(input)) {
-                if (hasOwnId(item)
+                    && (allState
+                            || ReasoningEnvelope.isWrapped(Json.text(item, ENCRYPTED_CONTENT_FIELD))
+                            || hasGeneratedId(item)));
+            for (ObjectNode item : JsonTrees.objectsIn(input)) {
+                if (hasGeneratedId(item)
                         || (allState && Json.text(item, "type").matches("message|function_call|custom_tool_call"))) {
                     item.remove("id");
                 }
@@ -77,50 +79,50 @@ final class ResponsesCodec implements Codec {
         }
     }
 
-    private static boolean hasOwnId(JsonNode item) {
-        return Json.text(item, "id").contains(ReasoningEnvelope.OWN_ID);
+    private static boolean hasGeneratedId(JsonNode item) {
+        return Json.text(item, "id").contains(ReasoningEnvelope.GENERATED_ID_MARKER);
     }
 
     @Override
-    public void refit(ObjectNode request, TargetProfile profile) {
-        boolean forces = OpenAiCommonJson.forcesTool(request);
+    public void adaptToModel(ObjectNode request, TargetProfile profile) {
+        boolean forcesTool = OpenAiCommonJson.forcesTool(request);
         ObjectNode reasoning = request.path("reasoning") instanceof ObjectNode given ? given : Json.object();
-        boolean thinks = OpenAiCommonJson.refitEffort(reasoning, "effort", "reasoning", forces, profile);
+        boolean thinks = OpenAiCommonJson.adaptEffort(reasoning, "effort", "reasoning", forcesTool, profile);
         // Codex sends it to the newest models, and older ones refuse it.
         if (reasoning.remove("context") != null) {
             profile.dropped().add("reasoning.context");
         }
-        if (profile.accepts().thinking() == ModelCapabilities.Thinking.NONE) {
+        if (profile.capabilities().thinking() == ModelCapabilities.Thinking.NONE) {
             profile.drop(request, "reasoning");
-            JsonTrees.objects(request.path("text")).forEach(text -> profile.drop(text, "verbosity"));
+            JsonTrees.objectsIn(request.path("text")).forEach(text -> profile.drop(text, "verbosity"));
             if (request.path("include") instanceof ArrayNode include) {
                 include.removeIf(entry -> entry.equals(StringNode.valueOf(INCLUDE_ENCRYPTED)));
             }
-            strip(request, true);
+            stripInputItems(request, true);
         }
-        if (forces && !profile.mayForce("tool_choice", thinks)) {
+        if (forcesTool && !profile.allowForcedTool("tool_choice", thinks)) {
             request.remove("tool_choice");
         }
-        profile.refitKnobs(request, KNOBS, thinks);
+        profile.adaptParameters(request, TUNING_PARAMETERS, thinks);
     }
 
     @Override
-    public ReplyDecoder decoder(Consumer<ReplyEvent> out) {
-        return new ResponsesReplyDecoder(out);
+    public ReplyDecoder newReplyDecoder(Consumer<ReplyEvent> sink) {
+        return new ResponsesReplyDecoder(sink);
     }
 
     @Override
-    public ReplyEncoder encoder(EncoderContext context) {
+    public ReplyEncoder newReplyEncoder(EncoderContext context) {
         return new ResponsesReplyEncoder(context);
     }
 
     @Override
-    public ObjectNode asCount(ObjectNode request, String model) {
+    public ObjectNode toTokenCountRequest(ObjectNode request, String model) {
         return request.retain("model", "input", "tools", "tool_choice", "text", "reasoning");
     }
 
     @Override
-    public ObjectNode countReply(long tokens) {
+    public ObjectNode tokenCountReply(long tokens) {
         return Json.object().put("object", "response.input_tokens").put("input_tokens", tokens);
     }
 }

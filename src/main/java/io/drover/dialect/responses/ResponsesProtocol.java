@@ -1,10 +1,10 @@
 package io.drover.dialect.responses;
 
 import io.drover.common.CallFailure;
-import io.drover.common.Dialect;
 import io.drover.dialect.Protocol;
 import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamFramer;
+import io.drover.dialect.chat.ChatProtocol;
 import io.drover.dialect.codec.Codec;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -17,17 +17,17 @@ public enum ResponsesProtocol implements Protocol {
     }
 
     @Override
-    public ReplyScanner watch(int choices) {
+    public ReplyScanner newReplyScanner(int choices) {
         return new ResponsesReplyScanner();
     }
 
     @Override
-    public StreamFramer framer(String model, boolean altSse) {
+    public StreamFramer newStreamFramer(String model, boolean altSse) {
         return new ResponsesStreamFramer(model);
     }
 
     @Override
-    public ObjectNode error(CallFailure failure) {
-        return Protocol.of(Dialect.CHAT).error(failure);
+    public ObjectNode errorBody(CallFailure failure) {
+        return ChatProtocol.INSTANCE.errorBody(failure);
     }
 }

@@ -1,9 +1,9 @@
 package io.drover.dialect.responses;
 
 import io.drover.conversation.ReplyEvent;
-import io.drover.dialect.Json;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ToolCallSequencer;
+import io.drover.dialect.json.Json;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -12,114 +12,114 @@ import tools.jackson.databind.JsonNode;
 
 final class ResponsesReplyDecoder implements ReplyDecoder {
 
-    private final Consumer<ReplyEvent> out;
-    private final ToolCallSequencer calls;
+    private final Consumer<ReplyEvent> sink;
+    private final ToolCallSequencer sequencer;
     /** The items, by their place in the output, whose text has come in deltas. */
-    private final Set<Integer> streamed = new HashSet<>();
+    private final Set<Integer> streamedItems = new HashSet<>();
 
-    private int lastText = -1;
+    private int lastTextIndex = -1;
 
-    ResponsesReplyDecoder(Consumer<ReplyEvent> out) {
-        this.out = out;
-        this.calls = new ToolCallSequencer(out);
+    ResponsesReplyDecoder(Consumer<ReplyEvent> sink) {
+        this.sink = sink;
+        this.sequencer = new ToolCallSequencer(sink);
     }
 
     @Override
-    public void event(JsonNode event) {
+    public void decodeEvent(JsonNode event) {
         String delta = Json.text(event, "delta");
         int index = event.path("output_index").asInt(0);
         switch (Json.text(event, "type")) {
-            case "response.created" -> out.accept(new ReplyEvent.Begin(Json.text(event.path("response"), "model")));
+            case "response.created" -> sink.accept(new ReplyEvent.Begin(Json.text(event.path("response"), "model")));
             case "response.output_item.added" -> {
-                streamed.remove(index);
-                call(index, event.path("item"), "");
+                streamedItems.remove(index);
+                decodeToolCall(index, event.path("item"), "");
             }
-            case "response.output_item.done" -> done(index, event.path("item"));
-            case "response.output_text.delta" -> delta(index, text(index, delta));
-            case "response.refusal.delta" -> delta(index, new ReplyEvent.Refusal(delta));
+            case "response.output_item.done" -> decodeFinishedItem(index, event.path("item"));
+            case "response.output_text.delta" -> emitDelta(index, textEvent(index, delta));
+            case "response.refusal.delta" -> emitDelta(index, new ReplyEvent.Refusal(delta));
             case "response.function_call_arguments.delta" -> {
-                streamed.add(index);
-                calls.fragment(index, "", "", delta);
+                streamedItems.add(index);
+                sequencer.onCallFragment(index, "", "", delta);
             }
             case "response.reasoning_summary_text.delta", "response.reasoning_text.delta" ->
-                delta(index, new ReplyEvent.Thinking(delta));
+                emitDelta(index, new ReplyEvent.Reasoning(delta));
             case "response.reasoning_summary_part.added" ->
-                calls.between(new ReplyEvent.Thinking(streamed.contains(index) ? "\n\n" : ""));
-            case "response.completed", "response.incomplete" -> stop(event.path("response"));
+                sequencer.onContent(new ReplyEvent.Reasoning(streamedItems.contains(index) ? "\n\n" : ""));
+            case "response.completed", "response.incomplete" -> decodeStopReason(event.path("response"));
             default -> {}
         }
     }
 
     @Override
-    public void whole(JsonNode response) {
-        out.accept(new ReplyEvent.Begin(Json.text(response, "model")));
+    public void decodeWhole(JsonNode response) {
+        sink.accept(new ReplyEvent.Begin(Json.text(response, "model")));
         int index = 0;
         for (JsonNode item : response.path("output")) {
-            done(index++, item);
+            decodeFinishedItem(index++, item);
         }
-        stop(response);
+        decodeStopReason(response);
     }
 
     @Override
     public void end() {
-        calls.end();
+        sequencer.end();
     }
 
     @Override
-    public long heldBytes() {
-        return calls.heldBytes();
+    public long retainedBytes() {
+        return sequencer.retainedBytes();
     }
 
-    private void call(int index, JsonNode item, String arguments) {
+    private void decodeToolCall(int index, JsonNode item, String arguments) {
         if (Json.text(item, "type").equals("function_call")) {
-            calls.fragment(index, Json.text(item, "call_id"), Json.text(item, "name"), arguments);
+            sequencer.onCallFragment(index, Json.text(item, "call_id"), Json.text(item, "name"), arguments);
         }
     }
 
     /** A model's commentary and its answer are two items, which every other dialect would run together. */
-    private ReplyEvent text(int index, String text) {
+    private ReplyEvent textEvent(int index, String text) {
         if (text.isEmpty()) {
             return new ReplyEvent.Text(text);
         }
-        boolean follows = lastText >= 0 && index != lastText;
-        lastText = index;
+        boolean follows = lastTextIndex >= 0 && index != lastTextIndex;
+        lastTextIndex = index;
         return new ReplyEvent.Text(follows ? "\n\n" + text : text);
     }
 
-    private void delta(int index, ReplyEvent event) {
-        streamed.add(index);
-        calls.between(event);
+    private void emitDelta(int index, ReplyEvent event) {
+        streamedItems.add(index);
+        sequencer.onContent(event);
     }
 
-    private void done(int index, JsonNode item) {
+    private void decodeFinishedItem(int index, JsonNode item) {
         String type = Json.text(item, "type");
-        boolean unsent = !streamed.contains(index);
-        call(index, item, unsent ? Json.text(item, "arguments") : "");
+        boolean unsent = !streamedItems.contains(index);
+        decodeToolCall(index, item, unsent ? Json.text(item, "arguments") : "");
         if (unsent && type.matches("message|reasoning")) {
-            calls.between(new ReplyEvent.Thinking(item.path("summary")
+            sequencer.onContent(new ReplyEvent.Reasoning(item.path("summary")
                     .valueStream()
                     .map(part -> Json.text(part, "text"))
                     .collect(Collectors.joining("\n\n"))));
             for (JsonNode part : item.path("content")) {
                 String text = Json.text(part, "text");
-                calls.between(type.equals("reasoning") ? new ReplyEvent.Thinking(text) : text(index, text));
-                calls.between(new ReplyEvent.Refusal(Json.text(part, "refusal")));
+                sequencer.onContent(type.equals("reasoning") ? new ReplyEvent.Reasoning(text) : textEvent(index, text));
+                sequencer.onContent(new ReplyEvent.Refusal(Json.text(part, "refusal")));
             }
         }
-        String encrypted = Json.text(item, ResponsesCodec.ENCRYPTED);
+        String encrypted = Json.text(item, ResponsesCodec.ENCRYPTED_CONTENT_FIELD);
         if (type.equals("reasoning") && !encrypted.isEmpty()) {
-            calls.between(new ReplyEvent.ReasoningState(Json.object()
+            sequencer.onContent(new ReplyEvent.ReasoningState(Json.object()
                     .put("id", Json.text(item, "id"))
-                    .put(ResponsesCodec.ENCRYPTED, encrypted)
+                    .put(ResponsesCodec.ENCRYPTED_CONTENT_FIELD, encrypted)
                     .toString()));
         }
     }
 
-    private void stop(JsonNode response) {
+    private void decodeStopReason(JsonNode response) {
         if (Json.text(response, "status").equals("incomplete")) {
             boolean filtered =
                     Json.text(response.path("incomplete_details"), "reason").equals("content_filter");
-            out.accept(
+            sink.accept(
                     new ReplyEvent.Stop(filtered ? ReplyEvent.StopReason.FILTERED : ReplyEvent.StopReason.LENGTH, ""));
         }
     }

@@ -4,19 +4,19 @@ import io.drover.common.Ids;
 import io.drover.conversation.ReplyEvent;
 import io.drover.conversation.Tool;
 import io.drover.conversation.Usage;
-import io.drover.dialect.Json;
 import io.drover.dialect.codec.ContentBlock;
 import io.drover.dialect.codec.EncoderContext;
-import io.drover.dialect.codec.JsonTrees;
 import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.codec.ReplyEncoder;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import java.time.Instant;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Every item is whole in its {@code output_item.done}, which is all that Codex acts on. */
 final class ResponsesReplyEncoder extends ReplyEncoder {
-    private final String stem = Ids.next(ReasoningEnvelope.OWN_ID);
+    private final String idSuffix = Ids.next(ReasoningEnvelope.GENERATED_ID_MARKER);
     private final long created = Instant.now().getEpochSecond();
     private long sequence;
 
@@ -30,77 +30,77 @@ final class ResponsesReplyEncoder extends ReplyEncoder {
     }
 
     @Override
-    protected void begun() {
-        ObjectNode response = response("in_progress");
-        send(event("created").set("response", response));
-        send(event("in_progress").set("response", response));
+    protected void onBegin() {
+        ObjectNode response = responseJson("in_progress");
+        send(newEvent("created").set("response", response));
+        send(newEvent("in_progress").set("response", response));
     }
 
     @Override
-    protected void opened(ContentBlock block) {
-        send(event("output_item.added").put("output_index", block.index()).set("item", item(block, false)));
-        if (block.kind() != ContentBlock.Kind.CALL) {
-            send(inItem(partEvent(block) + ".added", block).set("part", part(block)));
+    protected void onBlockStart(ContentBlock block) {
+        send(newEvent("output_item.added").put("output_index", block.index()).set("item", itemJson(block, false)));
+        if (block.kind() != ContentBlock.Kind.TOOL_CALL) {
+            send(itemEvent(partEventType(block) + ".added", block).set("part", partJson(block)));
         }
     }
 
     @Override
-    protected void extended(ContentBlock block, String delta) {
-        send(withLogprobs(inItem(textEvent(block) + ".delta", block).put("delta", delta), block));
+    protected void onBlockDelta(ContentBlock block, String delta) {
+        send(withLogprobs(itemEvent(textEventType(block) + ".delta", block).put("delta", delta), block));
     }
 
     @Override
-    protected void closed(ContentBlock block) {
-        if (block.kind() != ContentBlock.Kind.CALL) {
+    protected void onBlockEnd(ContentBlock block) {
+        if (block.kind() != ContentBlock.Kind.TOOL_CALL) {
             send(withLogprobs(
-                    inItem(textEvent(block) + ".done", block)
+                    itemEvent(textEventType(block) + ".done", block)
                             .put(block.kind() == ContentBlock.Kind.REFUSAL ? "refusal" : "text", block.text()),
                     block));
-            send(inItem(partEvent(block) + ".done", block).set("part", part(block)));
-        } else if (block.isLive()) {
-            send(inItem(textEvent(block) + ".done", block)
+            send(itemEvent(partEventType(block) + ".done", block).set("part", partJson(block)));
+        } else if (block.isStreamable()) {
+            send(itemEvent(textEventType(block) + ".done", block)
                     .put("name", block.tool().name().local())
                     .put("arguments", block.arguments()));
         } else if (block.tool().kind() == Tool.Kind.FREE_TEXT) {
-            send(inItem("custom_tool_call_input.delta", block).put("delta", block.freeText()));
-            send(inItem("custom_tool_call_input.done", block).put("input", block.freeText()));
+            send(itemEvent("custom_tool_call_input.delta", block).put("delta", block.freeTextInput()));
+            send(itemEvent("custom_tool_call_input.done", block).put("input", block.freeTextInput()));
         }
-        send(event("output_item.done").put("output_index", block.index()).set("item", item(block, true)));
+        send(newEvent("output_item.done").put("output_index", block.index()).set("item", itemJson(block, true)));
     }
 
     @Override
-    protected void ended(Ending ending) {
-        ObjectNode response = whole(ending);
-        send(event(Json.text(response, "status")).set("response", response));
+    protected void onEnd(Ending ending) {
+        ObjectNode response = buildWholeReply(ending);
+        send(newEvent(Json.text(response, "status")).set("response", response));
     }
 
     @Override
-    protected ObjectNode whole(Ending ending) {
+    protected ObjectNode buildWholeReply(Ending ending) {
         boolean complete =
                 ending.reason() == ReplyEvent.StopReason.END || ending.reason() == ReplyEvent.StopReason.TOOLS;
-        ObjectNode response = response(complete ? "completed" : "incomplete");
+        ObjectNode response = responseJson(complete ? "completed" : "incomplete");
         if (!complete) {
             response.putObject("incomplete_details")
                     .put(
                             "reason",
                             ending.reason() == ReplyEvent.StopReason.LENGTH ? "max_output_tokens" : "content_filter");
         }
-        blocks().forEach(block -> response.withArrayProperty("output").add(item(block, true)));
+        blocks().forEach(block -> response.withArrayProperty("output").add(itemJson(block, true)));
         Usage used = ending.usage();
         ObjectNode usage = response.putObject("usage")
-                .put("input_tokens", used.allInput())
+                .put("input_tokens", used.totalInput())
                 .put("output_tokens", used.output())
-                .put("total_tokens", used.allInput() + used.output());
+                .put("total_tokens", used.totalInput() + used.output());
         usage.putObject("input_tokens_details")
                 .put("cached_tokens", used.cacheRead())
-                .put("cache_write_tokens", used.allCacheWrites());
+                .put("cache_write_tokens", used.totalCacheWrites());
         usage.putObject("output_tokens_details").put("reasoning_tokens", ending.reasoningTokens());
         return response;
     }
 
-    private ObjectNode response(String status) {
+    private ObjectNode responseJson(String status) {
         ObjectNode response = Json.object()
-                .put("id", "resp" + stem)
+                .put("id", "resp" + idSuffix)
                 .put("object", "response")
                 .put("created_at", created)
                 .put("status", status)
@@ -116,18 +116,18 @@ final class ResponsesReplyEncoder extends ReplyEncoder {
         return response;
     }
 
-    private ObjectNode item(ContentBlock block, boolean done) {
+    private ObjectNode itemJson(ContentBlock block, boolean done) {
         ObjectNode item = Json.object().put("id", idOf(block));
-        if (block.kind() == ContentBlock.Kind.THOUGHT) {
-            item.put("type", "reasoning").putArray("summary").addAll(done ? List.of(part(block)) : List.of());
-            return done ? item.put(ResponsesCodec.ENCRYPTED, sealOf(block)) : item;
+        if (block.kind() == ContentBlock.Kind.REASONING) {
+            item.put("type", "reasoning").putArray("summary").addAll(done ? List.of(partJson(block)) : List.of());
+            return done ? item.put(ResponsesCodec.ENCRYPTED_CONTENT_FIELD, reasoningEnvelopeOf(block)) : item;
         }
         item.put("status", done ? "completed" : "in_progress");
-        if (block.kind() != ContentBlock.Kind.CALL) {
+        if (block.kind() != ContentBlock.Kind.TOOL_CALL) {
             item.put("type", "message")
                     .put("role", "assistant")
                     .putArray("content")
-                    .addAll(done ? List.of(part(block)) : List.of());
+                    .addAll(done ? List.of(partJson(block)) : List.of());
             return item;
         }
         Tool tool = block.tool();
@@ -141,20 +141,20 @@ final class ResponsesReplyEncoder extends ReplyEncoder {
             case FREE_TEXT ->
                 item.put("type", "custom_tool_call")
                         .put("name", tool.name().local())
-                        .put("input", block.freeText());
+                        .put("input", block.freeTextInput());
             case SEARCH ->
                 item.put("type", "tool_search_call")
                         .put("execution", "client")
-                        .set("arguments", JsonTrees.arguments(block.text()));
+                        .set("arguments", JsonTrees.parseArguments(block.text()));
         };
     }
 
-    private static ObjectNode part(ContentBlock block) {
+    private static ObjectNode partJson(ContentBlock block) {
         return switch (block.kind()) {
-            case THOUGHT -> JsonTrees.typed("summary_text").put("text", block.text());
-            case REFUSAL -> JsonTrees.typed("refusal").put("refusal", block.text());
-            case TEXT, CALL ->
-                withLogprobs(JsonTrees.typed("output_text").put("text", block.text()), block)
+            case REASONING -> JsonTrees.objectOfType("summary_text").put("text", block.text());
+            case REFUSAL -> JsonTrees.objectOfType("refusal").put("refusal", block.text());
+            case TEXT, TOOL_CALL ->
+                withLogprobs(JsonTrees.objectOfType("output_text").put("text", block.text()), block)
                         .set("annotations", Json.MAPPER.createArrayNode());
         };
     }
@@ -162,22 +162,22 @@ final class ResponsesReplyEncoder extends ReplyEncoder {
     private String idOf(ContentBlock block) {
         String prefix = switch (block.kind()) {
             case TEXT, REFUSAL -> "msg";
-            case THOUGHT -> "rs";
-            case CALL -> block.isLive() ? "fc" : "ctc";
+            case REASONING -> "rs";
+            case TOOL_CALL -> block.isStreamable() ? "fc" : "ctc";
         };
-        return prefix + stem + block.index();
+        return prefix + idSuffix + block.index();
     }
 
-    private static String partEvent(ContentBlock block) {
-        return block.kind() == ContentBlock.Kind.THOUGHT ? "reasoning_summary_part" : "content_part";
+    private static String partEventType(ContentBlock block) {
+        return block.kind() == ContentBlock.Kind.REASONING ? "reasoning_summary_part" : "content_part";
     }
 
-    private static String textEvent(ContentBlock block) {
+    private static String textEventType(ContentBlock block) {
         return switch (block.kind()) {
             case TEXT -> "output_text";
             case REFUSAL -> "refusal";
-            case THOUGHT -> "reasoning_summary_text";
-            case CALL -> "function_call_arguments";
+            case REASONING -> "reasoning_summary_text";
+            case TOOL_CALL -> "function_call_arguments";
         };
     }
 
@@ -185,15 +185,15 @@ final class ResponsesReplyEncoder extends ReplyEncoder {
         return block.kind() == ContentBlock.Kind.TEXT ? node.set("logprobs", Json.MAPPER.createArrayNode()) : node;
     }
 
-    private ObjectNode inItem(String type, ContentBlock block) {
-        ObjectNode event = event(type).put("item_id", idOf(block)).put("output_index", block.index());
-        return block.kind() == ContentBlock.Kind.CALL
+    private ObjectNode itemEvent(String type, ContentBlock block) {
+        ObjectNode event = newEvent(type).put("item_id", idOf(block)).put("output_index", block.index());
+        return block.kind() == ContentBlock.Kind.TOOL_CALL
                 ? event
-                : event.put(block.kind() == ContentBlock.Kind.THOUGHT ? "summary_index" : "content_index", 0);
+                : event.put(block.kind() == ContentBlock.Kind.REASONING ? "summary_index" : "content_index", 0);
     }
 
-    private ObjectNode event(String type) {
-        return JsonTrees.typed("response." + type).put("sequence_number", sequence++);
+    private ObjectNode newEvent(String type) {
+        return JsonTrees.objectOfType("response." + type).put("sequence_number", sequence++);
     }
 
     private void send(ObjectNode event) {

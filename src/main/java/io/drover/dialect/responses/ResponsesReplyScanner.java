@@ -1,9 +1,9 @@
 package io.drover.dialect.responses;
 
 import io.drover.conversation.Usage;
-import io.drover.dialect.JsonCursor;
 import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamEventKind;
+import io.drover.dialect.json.JsonCursor;
 
 final class ResponsesReplyScanner extends ReplyScanner {
     private String type = "";
@@ -13,18 +13,18 @@ final class ResponsesReplyScanner extends ReplyScanner {
     protected StreamEventKind read(JsonCursor json) {
         type = "";
         failed = false;
-        json.members(name -> {
+        json.forEachMember(name -> {
             switch (name) {
                 case "type" -> type = json.text();
                 case "delta" -> readOutput(json);
                 case "output" -> {
-                    answered();
+                    markAnswered();
                     readOutput(json);
                 }
-                case "input_tokens" -> answered();
+                case "input_tokens" -> markAnswered();
                 case "response" -> {
-                    answered();
-                    json.members(member -> readResponse(member, json));
+                    markAnswered();
+                    json.forEachMember(member -> readResponse(member, json));
                 }
                 default -> readResponse(name, json);
             }
@@ -42,9 +42,9 @@ final class ResponsesReplyScanner extends ReplyScanner {
 
     private void readResponse(String member, JsonCursor json) {
         switch (member) {
-            case "id" -> storedAs(json.text());
+            case "id" -> setStoredId(json.text());
             case "model" -> readModel(json);
-            case "usage" -> readCounts(json);
+            case "usage" -> readTokenCounts(json);
             case "error" -> failed = !json.isNull();
             default -> {}
         }
@@ -52,12 +52,12 @@ final class ResponsesReplyScanner extends ReplyScanner {
 
     @Override
     protected Usage usage() {
-        long read = count("cached_tokens");
-        long written = count("cache_write_tokens");
-        long writtenLong = count("ttl_12h_tokens");
+        long read = tokenCount("cached_tokens");
+        long written = tokenCount("cache_write_tokens");
+        long writtenLong = tokenCount("ttl_12h_tokens");
         return new Usage(
-                count("input_tokens") - read - written,
-                count("output_tokens"),
+                tokenCount("input_tokens") - read - written,
+                tokenCount("output_tokens"),
                 read,
                 written - writtenLong,
                 writtenLong);

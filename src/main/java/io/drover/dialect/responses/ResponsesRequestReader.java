@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.node.StringNode;
 
 final class ResponsesRequestReader {
-    static final String SEARCH = "tool_search";
+    static final String TOOL_SEARCH = "tool_search";
 
     /** The client runs these, so they cannot be dropped; and only OpenAI's models know their parameters. */
     private static final Set<String> BUILT_IN_CLIENT_TOOLS =
@@ -30,160 +30,169 @@ final class ResponsesRequestReader {
             Pattern.compile("(web_search|file_search|code_interpreter|mcp)_call|mcp_list_tools");
 
     /** How a Fernet token begins. */
-    private static final String CIPHERTEXT = "gAAAAA";
+    private static final String CIPHERTEXT_PREFIX = "gAAAAA";
 
     private ResponsesRequestReader() {}
 
-    static void read(RequestFieldReader request, ConversationBuilder into) {
-        request.refuse("previous_response_id", "conversation", "prompt");
+    static void read(RequestFieldReader request, ConversationBuilder builder) {
+        request.rejectIfPresent("previous_response_id", "conversation", "prompt");
         if (request.flag("background")) {
             throw request.inexpressible("background");
         }
-        request.ignoreIf("store", "false");
-        request.ignoreIf("truncation", "disabled");
+        request.ignoreIfDefault("store", "false");
+        request.ignoreIfDefault("truncation", "disabled");
         if (request.has("include")
                 && request.peek("include")
                         .valueStream()
                         .allMatch(StringNode.valueOf(ResponsesCodec.INCLUDE_ENCRYPTED)::equals)) {
             request.ignore("include");
         }
-        into.turn(Turn.Role.SYSTEM, List.of(new Part.Text(request.text("instructions"))));
-        tools(request, "", into);
+        builder.addTurn(Turn.Role.SYSTEM, List.of(new Part.Text(request.text("instructions"))));
+        readTools(request, "", builder);
         if (request.isText("input")) {
-            into.turn(Turn.Role.USER, List.of(new Part.Text(request.text("input"))));
+            builder.addTurn(Turn.Role.USER, List.of(new Part.Text(request.text("input"))));
         } else {
-            request.list("input").forEach(item -> item(item, into));
+            request.list("input").forEach(item -> readItem(item, builder));
         }
-        OpenAiCommonJson.readChoice(request, "tool_choice", into);
+        OpenAiCommonJson.readToolChoice(request, "tool_choice", builder);
         RequestFieldReader text = request.object("text");
         RequestFieldReader format = text.object("format");
-        OpenAiCommonJson.readFormat(format, format, into);
-        into.knobs(text, Map.of("verbosity", TuningParameter.VERBOSITY));
-        into.knobs(request, ResponsesCodec.KNOBS);
+        OpenAiCommonJson.readFormat(format, format, builder);
+        builder.readParameters(text, Map.of("verbosity", TuningParameter.VERBOSITY));
+        builder.readParameters(request, ResponsesCodec.TUNING_PARAMETERS);
         RequestFieldReader reasoning = request.object("reasoning");
         if (reasoning.has("effort") || reasoning.has("summary")) {
-            into.reasoning(new ReasoningOptions(
+            builder.setReasoning(new ReasoningOptions(
                     reasoning.effort("effort"), null, !reasoning.text("summary").isEmpty(), "reasoning"));
         }
     }
 
-    private static void item(RequestFieldReader item, ConversationBuilder into) {
+    private static void readItem(RequestFieldReader item, ConversationBuilder builder) {
         item.ignore("id", "status", "phase", "execution");
         String type = item.text("type");
         switch (type) {
             case "", "message" ->
-                into.turn(OpenAiCommonJson.role(item), item.parts("content", ResponsesRequestReader::part));
+                builder.addTurn(
+                        OpenAiCommonJson.readRole(item), item.parts("content", ResponsesRequestReader::readPart));
             case "agent_message" -> {
                 item.ignore("author", "recipient");
-                into.turn(Turn.Role.USER, item.parts("content", ResponsesRequestReader::part));
+                builder.addTurn(Turn.Role.USER, item.parts("content", ResponsesRequestReader::readPart));
             }
-            case "function_call" -> call(item, item.required("name"), item.text("arguments"), into);
+            case "function_call" -> addToolCall(item, item.requiredText("name"), item.text("arguments"), builder);
             case "custom_tool_call" ->
-                call(item, item.required("name"), ConversationBuilder.freeTextArguments(item.text("input")), into);
-            case "tool_search_call" ->
-                call(
+                addToolCall(
                         item,
-                        SEARCH,
+                        item.requiredText("name"),
+                        ConversationBuilder.freeTextArguments(item.text("input")),
+                        builder);
+            case "tool_search_call" ->
+                addToolCall(
+                        item,
+                        TOOL_SEARCH,
                         item.isText("arguments")
                                 ? item.text("arguments")
                                 : item.take("arguments").toString(),
-                        into);
+                        builder);
             case "function_call_output", "custom_tool_call_output" ->
-                result(item, item.parts("output", ResponsesRequestReader::part), into);
+                addToolResult(item, item.parts("output", ResponsesRequestReader::readPart), builder);
             case "tool_search_output" -> {
-                List<String> found = tools(item, "", into);
-                result(
+                List<String> found = readTools(item, "", builder);
+                addToolResult(
                         item,
                         List.of(new Part.Text(
                                 found.isEmpty()
                                         ? "No tool was found."
                                         : "These tools can now be called: " + String.join(", ", found))),
-                        into);
+                        builder);
             }
             case "additional_tools" -> {
                 item.ignore("role");
-                tools(item, "", into);
+                readTools(item, "", builder);
             }
             case "reasoning" -> {
                 item.ignore("summary", "content");
-                into.turn(Turn.Role.ASSISTANT, ReasoningEnvelope.unwrap(item.text(ResponsesCodec.ENCRYPTED)));
+                builder.addTurn(
+                        Turn.Role.ASSISTANT,
+                        ReasoningEnvelope.unwrap(item.text(ResponsesCodec.ENCRYPTED_CONTENT_FIELD)));
             }
             default -> {
                 if (!HOSTED_STEP.matcher(type).matches()) {
                     throw item.inexpressible("type");
                 }
-                into.turn(Turn.Role.ASSISTANT, List.of(MediaParts.hostedStep(item)));
+                builder.addTurn(Turn.Role.ASSISTANT, List.of(MediaParts.hostedToolStepAsText(item)));
             }
         }
     }
 
-    private static void call(RequestFieldReader item, String name, String arguments, ConversationBuilder into) {
-        into.turn(
+    private static void addToolCall(
+            RequestFieldReader item, String name, String arguments, ConversationBuilder builder) {
+        builder.addTurn(
                 Turn.Role.ASSISTANT,
                 List.of(new Part.ToolCall(
                         item.text("call_id"), new Tool.Name(item.text("namespace"), name), arguments)));
     }
 
-    private static void result(RequestFieldReader item, List<Part> content, ConversationBuilder into) {
+    private static void addToolResult(RequestFieldReader item, List<Part> content, ConversationBuilder builder) {
         item.ignore("name", "namespace");
-        into.turn(Turn.Role.USER, List.of(new Part.ToolResult(item.text("call_id"), content, false)));
+        builder.addTurn(Turn.Role.USER, List.of(new Part.ToolResult(item.text("call_id"), content, false)));
     }
 
-    private static List<Part> part(RequestFieldReader part) {
-        part.refuse("file_id");
-        part.ignoreIf("detail", "auto");
+    private static List<Part> readPart(RequestFieldReader part) {
+        part.rejectIfPresent("file_id");
+        part.ignoreIfDefault("detail", "auto");
         return List.of(
-                switch (part.required("type")) {
-                    case "input_text", "output_text", "text" -> new Part.Text(part.present("text"));
-                    case ResponsesCodec.ENCRYPTED -> agentsText(part);
+                switch (part.requiredText("type")) {
+                    case "input_text", "output_text", "text" -> new Part.Text(part.requiredTextOrEmpty("text"));
+                    case ResponsesCodec.ENCRYPTED_CONTENT_FIELD -> readAgentMessage(part);
                     case "refusal" -> new Part.Text(part.text("refusal"));
-                    case "input_image" -> MediaParts.atUrl(Modality.IMAGE, part.required("image_url"), "");
+                    case "input_image" -> MediaParts.fromUrl(Modality.IMAGE, part.requiredText("image_url"), "");
                     case "input_file" ->
                         part.has("file_url")
-                                ? MediaParts.atUrl(Modality.PDF, part.required("file_url"), part.text("filename"))
-                                : MediaParts.file(part.required("file_data"), part.text("filename"));
-                    case "input_audio" -> MediaParts.audio(part.object("input_audio"));
+                                ? MediaParts.fromUrl(Modality.PDF, part.requiredText("file_url"), part.text("filename"))
+                                : MediaParts.fromFileData(part.requiredText("file_data"), part.text("filename"));
+                    case "input_audio" -> MediaParts.fromAudio(part.object("input_audio"));
                     default -> throw part.inexpressible("type");
                 });
     }
 
     /** What one of Codex's agents tells another is encrypted only if an OpenAI model wrote it. */
-    private static Part agentsText(RequestFieldReader part) {
-        String text = part.present(ResponsesCodec.ENCRYPTED);
-        if (text.startsWith(CIPHERTEXT)) {
-            throw part.inexpressible(ResponsesCodec.ENCRYPTED);
+    private static Part readAgentMessage(RequestFieldReader part) {
+        String text = part.requiredTextOrEmpty(ResponsesCodec.ENCRYPTED_CONTENT_FIELD);
+        if (text.startsWith(CIPHERTEXT_PREFIX)) {
+            throw part.inexpressible(ResponsesCodec.ENCRYPTED_CONTENT_FIELD);
         }
         return new Part.Text(text);
     }
 
     /** Returns the names of those that it added. A deferred tool is offered at once: other providers have no such thing. */
-    private static List<String> tools(RequestFieldReader holder, String namespace, ConversationBuilder into) {
+    private static List<String> readTools(RequestFieldReader holder, String namespace, ConversationBuilder builder) {
         List<String> names = new ArrayList<>();
         for (RequestFieldReader tool : holder.list("tools")) {
             tool.ignore("defer_loading");
-            String type = ConversationBuilder.toolType(tool.required("type"));
+            String type = ConversationBuilder.normalizeToolType(tool.requiredText("type"));
             if (type.equals("function") || type.equals("custom")) {
-                Tool.Name name = new Tool.Name(namespace, tool.required("name"));
+                Tool.Name name = new Tool.Name(namespace, tool.requiredText("name"));
                 names.add(name.local());
                 if (type.equals("custom")) {
-                    into.freeText(name, tool.text("description"), tool.object("format"));
+                    builder.addFreeTextTool(name, tool.text("description"), tool.object("format"));
                 } else {
-                    into.function(name, tool.text("description"), tool.schema("parameters"), tool.flag("strict"));
+                    builder.addFunctionTool(
+                            name, tool.text("description"), tool.schema("parameters"), tool.flag("strict"));
                 }
             } else if (type.equals("namespace")) {
-                List<String> group = tools(tool, tool.required("name"), into);
+                List<String> group = readTools(tool, tool.requiredText("name"), builder);
                 names.addAll(group);
                 // No other dialect has groups, so what is said of one is said once, as a system turn.
                 if (!tool.text("description").isBlank()) {
-                    into.turn(
+                    builder.addTurn(
                             Turn.Role.SYSTEM,
                             List.of(new Part.Text("About the tools of %s (%s): %s"
                                     .formatted(
                                             tool.text("name"), String.join(", ", group), tool.text("description")))));
                 }
-            } else if (type.equals(SEARCH) && tool.text("execution").equals("client")) {
-                into.tool(new Tool(
-                        Tool.Name.of(SEARCH),
+            } else if (type.equals(TOOL_SEARCH) && tool.text("execution").equals("client")) {
+                builder.addTool(new Tool(
+                        Tool.Name.of(TOOL_SEARCH),
                         tool.text("description"),
                         JsonSchemaConverter.asParameters(tool.schema("parameters")),
                         false,
@@ -191,7 +200,7 @@ final class ResponsesRequestReader {
             } else if (BUILT_IN_CLIENT_TOOLS.contains(type)) {
                 throw tool.inexpressible("type");
             } else {
-                into.hostedTool(tool, type);
+                builder.dropHostedTool(tool, type);
             }
         }
         return names;

@@ -5,9 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.common.Ids;
-import io.drover.dialect.Json;
 import io.drover.dialect.StreamFramer;
-import io.drover.dialect.codec.JsonTrees;
+import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class ResponsesStreamFramer implements StreamFramer {
     private final String model;
     private @Nullable ObjectNode response;
-    private @Nullable SseEvent last;
+    private @Nullable SseEvent lastEvent;
     private long sequence;
 
     ResponsesStreamFramer(String model) {
@@ -34,44 +33,45 @@ final class ResponsesStreamFramer implements StreamFramer {
             return event.raw();
         }
         // Only the first event of a provider's stream can be its opening.
-        JsonNode first = last == null ? JsonTrees.of(event) : Json.MAPPER.missingNode();
-        last = event;
+        JsonNode first = lastEvent == null ? event.dataAsTree() : Json.MAPPER.missingNode();
+        lastEvent = event;
         if (Json.text(first, "type").equals("response.created")
                 && first.path("response") instanceof ObjectNode opened) {
             boolean repeated = response != null;
             response = opened;
-            return repeated ? NOTHING : event.raw();
+            return repeated ? NO_BYTES : event.raw();
         }
         return event.raw();
     }
 
     @Override
     public byte[] heartbeat() {
-        return (opening() + event("keepalive", null)).getBytes(UTF_8);
+        return (openingEventIfNeeded() + formatEvent("keepalive", null)).getBytes(UTF_8);
     }
 
     /** A flat {@code error} event would do for the SDK, but Codex loses its message. */
     @Override
     public byte[] failure(CallFailure failure) {
-        String opening = opening();
-        boolean limited = failure.kind().status() == 429;
-        String code = limited
+        String opening = openingEventIfNeeded();
+        boolean rateLimited = failure.kind().status() == 429;
+        String code = rateLimited
                 ? "rate_limit_exceeded"
                 : failure.kind() == FailureKind.PROMPT_TOO_LONG
                         ? "context_length_exceeded"
                         : failure.kind().status() < 500 ? "invalid_prompt" : "server_error";
-        String wait =
-                limited ? " Please try again in " + failure.retryAfterSeconds().orElse(1) + "s." : "";
-        ObjectNode failed = response().put("status", "failed");
-        failed.putObject("error").put("code", code).put("message", failure.getMessage() + wait);
-        return (opening + event("response.failed", failed)).getBytes(UTF_8);
+        String retryHint = rateLimited
+                ? " Please try again in " + failure.retryAfterSeconds().orElse(1) + "s."
+                : "";
+        ObjectNode failed = currentResponse().put("status", "failed");
+        failed.putObject("error").put("code", code).put("message", failure.getMessage() + retryHint);
+        return (opening + formatEvent("response.failed", failed)).getBytes(UTF_8);
     }
 
-    private String opening() {
-        return response == null && last == null ? event("response.created", response()) : "";
+    private String openingEventIfNeeded() {
+        return response == null && lastEvent == null ? formatEvent("response.created", currentResponse()) : "";
     }
 
-    private ObjectNode response() {
+    private ObjectNode currentResponse() {
         if (response == null) {
             response = Json.object()
                     .put("id", Ids.next("resp_"))
@@ -84,15 +84,15 @@ final class ResponsesStreamFramer implements StreamFramer {
         return response;
     }
 
-    private String event(String type, @Nullable ObjectNode subject) {
-        if (last != null) {
+    private String formatEvent(String type, @Nullable ObjectNode subject) {
+        if (lastEvent != null) {
             sequence = Math.max(
-                    sequence, JsonTrees.of(last).path("sequence_number").asLong(-1) + 1);
+                    sequence, lastEvent.dataAsTree().path("sequence_number").asLong(-1) + 1);
         }
         ObjectNode event = Json.object().put("type", type).put("sequence_number", sequence++);
         if (subject != null) {
             event.set("response", subject);
         }
-        return new String(SseEvent.of(type, Json.bytes(event)).raw(), UTF_8);
+        return new String(SseEvent.of(type, Json.toBytes(event)).raw(), UTF_8);
     }
 }

@@ -2,14 +2,19 @@ package io.drover.dialect.sse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.drover.dialect.Json;
-import io.drover.dialect.JsonCursor;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonCursor;
+import io.drover.dialect.json.JsonTrees;
 import java.util.Arrays;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
+import tools.jackson.databind.JsonNode;
 
 /** One block of a stream, with the bytes that it came as. A comment or a blank line is a block with no data. */
 public final class SseEvent {
+    private static final byte[] ARRAY_START = {'['};
+
     private final byte[] raw;
     private final String name;
     private final byte[] data;
@@ -59,6 +64,20 @@ public final class SseEvent {
 
     public JsonParser parser() {
         return Json.MAPPER.tokenStreamFactory().createParser(ObjectReadContext.empty(), data, dataFrom, dataLength);
+    }
+
+    /** Returns the data as a tree, or the missing node if the data is an array or is not JSON. */
+    public JsonNode dataAsTree() {
+        // A Chat stream ends in [DONE], and failing to parse that costs as much as reading fifty events.
+        if (dataStartsWith(ARRAY_START)) {
+            return Json.MAPPER.missingNode();
+        }
+        try (JsonParser parser = parser()) {
+            return JsonTrees.parse(parser);
+        } catch (JacksonException e) {
+            // When the data is decoded as text first, an invalid UTF-8 byte spoils one character, not the whole event.
+            return JsonTrees.parseOrMissing(data());
+        }
     }
 
     public JsonCursor cursor() {

@@ -11,14 +11,14 @@ import java.util.List;
 
 /** Cuts a byte stream into events. They come out the same wherever the bytes were split. */
 public final class SseReader {
-    private static final byte[] DATA = "data:".getBytes(US_ASCII);
-    private static final byte[] EVENT = "event:".getBytes(US_ASCII);
+    private static final byte[] DATA_PREFIX = "data:".getBytes(US_ASCII);
+    private static final byte[] EVENT_PREFIX = "event:".getBytes(US_ASCII);
     private static final byte[] BOM = "\uFEFF".getBytes(UTF_8);
     private static final byte[] BARE_JSON = {'{'};
-    private static final byte[] NOTHING = {};
+    private static final byte[] NO_BYTES = {};
 
     private final long maxEventBytes;
-    private byte[] buffer = NOTHING;
+    private byte[] buffer = NO_BYTES;
     private int size;
     private int scanned;
     private int lineStart;
@@ -44,7 +44,7 @@ public final class SseReader {
                 scanned += current == '\r' && buffer[scanned] == '\n' ? 1 : 0;
                 lineStart = scanned;
                 if (blank) {
-                    events.add(parse(cut(eventStart, scanned)));
+                    events.add(parse(slice(eventStart, scanned)));
                     eventStart = scanned;
                 }
             }
@@ -75,14 +75,14 @@ public final class SseReader {
         size += bytes.length;
     }
 
-    private byte[] cut(int from, int to) {
+    private byte[] slice(int from, int to) {
         checkSize(to - from);
         return from == 0 && to == buffer.length ? buffer : Arrays.copyOfRange(buffer, from, to);
     }
 
     private void discard(int count) {
         if (count > 0) {
-            buffer = count == size ? NOTHING : Arrays.copyOfRange(buffer, count, size);
+            buffer = count == size ? NO_BYTES : Arrays.copyOfRange(buffer, count, size);
             size -= count;
             scanned -= count;
             lineStart -= count;
@@ -103,33 +103,33 @@ public final class SseReader {
         String name = "";
         int dataFrom = -1;
         int dataTo = -1;
-        ByteArrayOutputStream severalLines = null;
+        ByteArrayOutputStream multilineData = null;
         for (int from = startsWith(raw, 0, BOM) ? BOM.length : 0; from < raw.length; ) {
             int to = from;
             while (raw[to] != '\n' && raw[to] != '\r') {
                 to++;
             }
-            if (startsWith(raw, from, EVENT)) {
-                name = new String(raw, from + EVENT.length, to - from - EVENT.length, UTF_8).strip();
-            } else if (startsWith(raw, from, DATA)) {
-                int value = from + DATA.length + (raw[from + DATA.length] == ' ' ? 1 : 0);
+            if (startsWith(raw, from, EVENT_PREFIX)) {
+                name = new String(raw, from + EVENT_PREFIX.length, to - from - EVENT_PREFIX.length, UTF_8).strip();
+            } else if (startsWith(raw, from, DATA_PREFIX)) {
+                int value = from + DATA_PREFIX.length + (raw[from + DATA_PREFIX.length] == ' ' ? 1 : 0);
                 if (dataFrom < 0) {
                     dataFrom = value;
                     dataTo = to;
                 } else {
-                    if (severalLines == null) {
-                        severalLines = new ByteArrayOutputStream();
-                        severalLines.write(raw, dataFrom, dataTo - dataFrom);
+                    if (multilineData == null) {
+                        multilineData = new ByteArrayOutputStream();
+                        multilineData.write(raw, dataFrom, dataTo - dataFrom);
                     }
-                    severalLines.write('\n');
-                    severalLines.write(raw, value, to - value);
+                    multilineData.write('\n');
+                    multilineData.write(raw, value, to - value);
                 }
             }
             from = to + 1;
         }
-        return severalLines == null
+        return multilineData == null
                 ? new SseEvent(raw, name, raw, Math.max(0, dataFrom), dataTo - dataFrom)
-                : new SseEvent(raw, name, severalLines.toByteArray(), 0, severalLines.size());
+                : new SseEvent(raw, name, multilineData.toByteArray(), 0, multilineData.size());
     }
 
     private static boolean startsWith(byte[] bytes, int at, byte[] prefix) {

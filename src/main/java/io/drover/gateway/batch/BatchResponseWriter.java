@@ -2,8 +2,8 @@ package io.drover.gateway.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.drover.dialect.Json;
-import io.drover.dialect.JsonCursor;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonCursor;
 import io.drover.gateway.call.InternalCall;
 import io.drover.gateway.reply.SlicedBodyWriter;
 import io.netty.buffer.ByteBufUtil;
@@ -50,7 +50,7 @@ record BatchResponseWriter(ServerHttpResponse response, Channel channel, Duratio
     /** A provider's error may be a page of any kind, which goes in as a string. */
     private static byte[] asJson(byte[] body) {
         if (!isObject(body)) {
-            return Json.bytes(Json.MAPPER.stringNode(new String(body, UTF_8)));
+            return Json.toBytes(Json.MAPPER.stringNode(new String(body, UTF_8)));
         }
         // One entry's bytes that are not UTF-8 would make the whole response unreadable.
         return ByteBufUtil.isText(Unpooled.wrappedBuffer(body), UTF_8) ? body : new String(body, UTF_8).getBytes(UTF_8);
@@ -60,7 +60,7 @@ record BatchResponseWriter(ServerHttpResponse response, Channel channel, Duratio
     private static boolean isObject(byte[] body) {
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
             boolean object = json.isObject();
-            json.end();
+            json.skipToEnd();
             return object && !json.hasMore();
         } catch (JacksonException e) {
             return false;

@@ -8,7 +8,7 @@ import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.config.ConfigSnapshot;
 import io.drover.config.LiveConfig;
-import io.drover.dialect.ErrorReply;
+import io.drover.dialect.translation.ErrorReply;
 import io.drover.gateway.body.HeapBudgets;
 import io.drover.gateway.call.InternalCall;
 import io.drover.gateway.route.CallPipeline;

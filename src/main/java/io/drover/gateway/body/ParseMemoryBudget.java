@@ -2,7 +2,7 @@ package io.drover.gateway.body;
 
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
-import io.drover.dialect.Json;
+import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.gateway.call.Call;
 import io.drover.limits.MemoryBudget;
@@ -78,7 +78,7 @@ public final class ParseMemoryBudget {
     }
 
     public static long costOf(byte[] json) {
-        return costOf(json.length, Json.countTokens(json));
+        return costOf(json.length, Json.countJsonTokens(json));
     }
 
     /**
@@ -93,7 +93,7 @@ public final class ParseMemoryBudget {
     /** For {@code json} together with a stored conversation, of which only the size is known before it is read. */
     public Hold hold(byte[] json, long storedBytes) {
         long bytes = json.length + storedBytes;
-        return bytes < LARGE ? new Hold() : holdNow(costOf(bytes, Json.countTokens(json)));
+        return bytes < LARGE ? new Hold() : holdNow(costOf(bytes, Json.countJsonTokens(json)));
     }
 
     /**
@@ -105,7 +105,7 @@ public final class ParseMemoryBudget {
         long cost = 0;
         for (SseEvent event : events) {
             if (event.raw().length >= LARGE) {
-                cost = Math.max(cost, costOf(event.raw().length, Json.countTokens(event.parser())));
+                cost = Math.max(cost, costOf(event.raw().length, Json.countJsonTokens(event.parser())));
             }
         }
         if (cost == 0) {

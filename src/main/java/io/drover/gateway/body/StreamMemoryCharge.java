@@ -34,17 +34,17 @@ public final class StreamMemoryCharge {
     }
 
     private Mono<List<SseEvent>> afterCharging(List<SseEvent> events) {
-        long size = footprint.keptBytes() / STEP * STEP;
+        long size = footprint.retainedBytes() / STEP * STEP;
         if (size == charged) {
             return Mono.just(events);
         }
-        long expected = size < charged ? 0 : footprint.endingBytes();
+        long expected = size < charged ? 0 : footprint.bytesNeededToFinish();
         charged = size;
         return hold.resize(size, expected, call.channel().eventLoop()).thenReturn(events);
     }
 
     private Mono<List<SseEvent>> roomForEnding() {
-        long size = (footprint.keptBytes() + footprint.endingBytes()) / STEP * STEP;
+        long size = (footprint.retainedBytes() + footprint.bytesNeededToFinish()) / STEP * STEP;
         return size <= charged
                 ? Mono.empty()
                 : hold.resize(size, 0, call.channel().eventLoop()).then(Mono.empty());

@@ -3,7 +3,7 @@ package io.drover.gateway.body;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.config.Settings;
-import io.drover.dialect.RequestScanner;
+import io.drover.dialect.scan.RequestScanner;
 import io.drover.limits.MemoryBudget;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;

@@ -6,7 +6,7 @@ import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.dialect.ReplyScanner;
-import io.drover.dialect.RequestSummary;
+import io.drover.dialect.scan.RequestSummary;
 import io.drover.ledger.Bill;
 import io.drover.limits.LimitDecision;
 import io.drover.resilience.Target;
@@ -89,7 +89,7 @@ public final class Attempt extends ServerWebExchangeDecorator {
     /** Keeps a lease on the provider's quota until the attempt ends. */
     public void holdQuota(LimitDecision.Lease lease) {
         hasQuota = true;
-        onEnd(() -> lease.release(bill.usage().rateLimited()));
+        onEnd(() -> lease.release(bill.usage().rateLimitedTokens()));
     }
 
     /** For the provider; names are in lower case. */

@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import io.drover.common.ChatVariant;
 import io.drover.common.Operation;
 import io.drover.conversation.Usage;
-import io.drover.dialect.ExtraModel;
 import io.drover.dialect.ModelUsage;
-import io.drover.dialect.OutputLimit;
 import io.drover.dialect.ReplyScanner;
-import io.drover.dialect.RequestSummary;
+import io.drover.dialect.scan.ExtraModel;
+import io.drover.dialect.scan.OutputLimit;
+import io.drover.dialect.scan.RequestSummary;
 import io.drover.ledger.Bill;
 import io.drover.model.Deployment;
 import io.drover.model.ModelCatalog;
@@ -74,7 +74,7 @@ public final class CostCalculator {
                     extra.deployment(),
                     isTool ? input + output : input,
                     mostOutputTokens(extra.deployment(), cap) * request.output().choices());
-            usd = usd.add(once.multiply(BigDecimal.valueOf(extra.named().uses())));
+            usd = usd.add(once.multiply(BigDecimal.valueOf(extra.named().maxUses())));
         }
         return usd;
     }
@@ -144,7 +144,7 @@ public final class CostCalculator {
     }
 
     private static Optional<Usage> reported(ReplyScanner reply) {
-        return reply.reported().filter(usage -> !usage.equals(Usage.NONE));
+        return reply.reportedUsage().filter(usage -> !usage.equals(Usage.NONE));
     }
 
     private Usage likelyInput() {
@@ -154,7 +154,7 @@ public final class CostCalculator {
     /** Input of a size that cannot be told may fill the context window. */
     private long mostInputTokens() {
         long window = requireNonNullElse(deployment.metadata().contextWindow(), UNKNOWN_CONTEXT_WINDOW);
-        long inBody = request.input().mostTokens() + (request.hasTools() ? MOST_TOKENS_FOR_TOOLS : 0);
+        long inBody = request.input().maxTokens() + (request.hasTools() ? MOST_TOKENS_FOR_TOOLS : 0);
         // The window bounds each text that is embedded, and not their sum.
         long bound = operation.isEmbedding()
                 ? inBody

@@ -19,12 +19,12 @@ public interface ReplyTranslator extends MemoryFootprint {
     }
 
     @Override
-    default long keptBytes() {
+    default long retainedBytes() {
         return 0;
     }
 
     @Override
-    default long endingBytes() {
+    default long bytesNeededToFinish() {
         return 0;
     }
 

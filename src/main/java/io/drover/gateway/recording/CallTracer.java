@@ -48,7 +48,7 @@ public final class CallTracer {
                 .tag("drover.outcome", record.outcome())
                 .tag("gen_ai.request.model", record.route().model())
                 .tag("gen_ai.provider.name", record.route().provider())
-                .tag("gen_ai.usage.input_tokens", bill.usage().allInput())
+                .tag("gen_ai.usage.input_tokens", bill.usage().totalInput())
                 .tag("gen_ai.usage.output_tokens", bill.usage().output());
         if (bill.usd() != null) {
             span.tag("drover.cost_usd", bill.usd().doubleValue());

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
-import io.drover.dialect.ErrorReply;
+import io.drover.dialect.translation.ErrorReply;
 import io.drover.gateway.filter.call.ReplyDeliveryFilter;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import reactor.core.publisher.Mono;

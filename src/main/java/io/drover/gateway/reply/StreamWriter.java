@@ -3,9 +3,9 @@ package io.drover.gateway.reply;
 import static java.util.Objects.requireNonNull;
 
 import io.drover.common.CallFailure;
-import io.drover.dialect.Protocol;
 import io.drover.dialect.StreamFramer;
 import io.drover.dialect.sse.SseEvent;
+import io.drover.dialect.translation.Protocols;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.Reply;
 import io.drover.limits.MemoryBudget;
@@ -149,8 +149,8 @@ public final class StreamWriter {
         if (framer == null) {
             boolean altSse = call.getRequest().getURI().getRawQuery() != null
                     && "sse".equals(call.getRequest().getQueryParams().getFirst("alt"));
-            framer =
-                    Protocol.of(call.endpoint().dialect()).framer(call.outline().model(), altSse);
+            framer = Protocols.of(call.endpoint().dialect())
+                    .newStreamFramer(call.outline().model(), altSse);
             ServerHttpResponse response = call.getResponse();
             response.getHeaders().set(HttpHeaders.CONTENT_TYPE, framer.contentType());
             response.getHeaders().set(HttpHeaders.CACHE_CONTROL, "no-cache");

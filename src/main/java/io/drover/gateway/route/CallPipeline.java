@@ -112,6 +112,8 @@ public final class CallPipeline implements RouteLocator {
             return Optional.of(Endpoint.CHAT);
         }
         ServerHttpRequest request = exchange.getRequest();
-        return HttpMethod.POST.equals(request.getMethod()) ? Endpoint.at(RequestPaths.of(request)) : Optional.empty();
+        return HttpMethod.POST.equals(request.getMethod())
+                ? Endpoint.fromPath(RequestPaths.of(request))
+                : Optional.empty();
     }
 }

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
-import io.drover.dialect.Protocol;
 import io.drover.dialect.ReplyScanner;
+import io.drover.dialect.translation.Protocols;
 import io.drover.gateway.body.HeapBudgets;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.UnexpectedErrors;
@@ -80,8 +80,8 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         this.ready = ready;
         this.clock = clock;
         this.timeouts = new AttemptTimeouts(attempt, this::fail);
-        this.scanner = Protocol.of(attempt.request().dialect())
-                .watch(attempt.request().outline().output().choices());
+        this.scanner = Protocols.of(attempt.request().dialect())
+                .newReplyScanner(attempt.request().outline().output().choices());
     }
 
     public void begin(HttpClient client) {

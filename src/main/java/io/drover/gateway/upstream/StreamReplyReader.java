@@ -77,8 +77,8 @@ final class StreamReplyReader implements ReplyReader {
         // An unfinished event's buffer has room to grow, and is copied when the event ends.
         long unfinished = 2L * sse.unfinishedBytes();
         ReplyTranslator translator = attempt.translator();
-        boolean hasRoom =
-                exchange.holds(unfinished + heldBytes + translator.keptBytes(), unfinished + translator.endingBytes());
+        boolean hasRoom = exchange.holds(
+                unfinished + heldBytes + translator.retainedBytes(), unfinished + translator.bytesNeededToFinish());
         paused = begun && demand <= 0;
         exchange.pause(paused);
         if (begun && (paused || !hasRoom)) {
@@ -93,7 +93,7 @@ final class StreamReplyReader implements ReplyReader {
         if (take(sse.finish())) {
             return;
         }
-        if (!scanner.mayEndHere()) {
+        if (!scanner.canEndWithoutTerminalEvent()) {
             throw FailureKind.DROPPED.because("The provider's stream ended before it was complete.");
         }
         complete();
@@ -107,13 +107,13 @@ final class StreamReplyReader implements ReplyReader {
     /** Reads on after the attempt has ended, so that the watch alone sees the events. */
     @Override
     public void skim(byte[] bytes) {
-        sse.read(bytes).forEach(scanner::see);
+        sse.read(bytes).forEach(scanner::onEvent);
     }
 
     /** Returns whether the stream is complete. */
     private boolean take(List<SseEvent> events) {
         for (SseEvent event : events) {
-            StreamEventKind kind = scanner.see(event);
+            StreamEventKind kind = scanner.onEvent(event);
             switch (kind) {
                 case CONTENT -> {
                     due.addAll(held);
@@ -175,7 +175,7 @@ final class StreamReplyReader implements ReplyReader {
         emitDue();
         completing = true;
         ReplyTranslator translator = attempt.translator();
-        exchange.finish(heldBytes + translator.keptBytes() + translator.endingBytes(), () -> {
+        exchange.finish(heldBytes + translator.retainedBytes() + translator.bytesNeededToFinish(), () -> {
             ending = translator.ending(held);
             attempt.end(null);
             out.tryEmitComplete();

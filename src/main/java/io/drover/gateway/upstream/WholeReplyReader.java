@@ -50,7 +50,7 @@ final class WholeReplyReader implements ReplyReader {
     public void read(byte[] bytes) {
         blocks.add(ByteBuffer.wrap(bytes));
         long size = blocks.size();
-        scanner.seePart(size);
+        scanner.onPartialBody(size);
         if (status / 100 != 2 && size > LONGEST_ERROR) {
             end();
             return;
@@ -76,10 +76,10 @@ final class WholeReplyReader implements ReplyReader {
     private void judge(byte[] body) {
         // A model's reply that is cut or empty has been paid for. A web page that came with status 200 has not.
         attempt.mayBeCharged(status / 100 == 2 && !isMarkup(body));
-        if (status / 100 != 2 || !scanner.seeWhole(body)) {
+        if (status / 100 != 2 || !scanner.onWholeReply(body)) {
             // A reply can fail after the model has written some of it, and then says how much.
             attempt.mayBeCharged(
-                    scanner.reported().filter(usage -> usage.output() > 0).isPresent());
+                    scanner.reportedUsage().filter(usage -> usage.output() > 0).isPresent());
             throw ProviderErrorClassifier.classify(
                     attempt.request().dialect(), status, new String(body, UTF_8), retryAfter);
         }

@@ -52,7 +52,7 @@ class ToolLoopTest extends GatewayTest {
         assertThat(agent.ask(client).header("x-drover-provider")).isEqualTo("second");
         assertThat(provider("second").onlyRequest().body())
                 .contains("a.txt", "File text")
-                .doesNotContain(STATE, ReasoningEnvelope.PREFIX, ReasoningEnvelope.OWN_ID);
+                .doesNotContain(STATE, ReasoningEnvelope.PREFIX, ReasoningEnvelope.GENERATED_ID_MARKER);
 
         agent.ask(client);
         assertThat(provider("first").request(2).body()).contains(STATE);

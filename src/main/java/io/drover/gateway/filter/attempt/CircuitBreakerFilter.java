@@ -70,7 +70,7 @@ public final class CircuitBreakerFilter implements AttemptFilter {
                 if (winner != null
                         && winner.target().sharesDeploymentWith(attempt.target())
                         && !call.outline().input().refersToStored()
-                        && call.outline().continues() == null) {
+                        && call.outline().continuedId() == null) {
                     deployments.keys().record(attempt.target(), caller, failure);
                 }
             });

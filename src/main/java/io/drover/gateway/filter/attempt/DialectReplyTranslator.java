@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.drover.common.Operation;
 import io.drover.conversation.Usage;
 import io.drover.dialect.ReplyScanner;
-import io.drover.dialect.codec.Translation;
 import io.drover.dialect.sse.SseEvent;
+import io.drover.dialect.translation.Translation;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.ReplyTranslator;
@@ -22,30 +22,30 @@ record DialectReplyTranslator(Translation translation, Attempt attempt, ParseMem
     }
 
     @Override
-    public long keptBytes() {
-        return translation.keptBytes();
+    public long retainedBytes() {
+        return translation.retainedBytes();
     }
 
     @Override
-    public long endingBytes() {
-        return translation.endingBytes();
+    public long bytesNeededToFinish() {
+        return translation.bytesNeededToFinish();
     }
 
     @Override
     public byte[] whole(byte[] body) {
         return attempt.call().endpoint().operation() == Operation.COUNT_TOKENS
-                ? translation.count(body)
-                : translation.whole(body, usage(), watch().reasoningTokens());
+                ? translation.translateTokenCount(body)
+                : translation.translateWholeReply(body, usage(), watch().reasoningTokens());
     }
 
     @Override
     public List<SseEvent> events(List<SseEvent> events) {
-        return trees.unpacking(events, () -> translation.events(events));
+        return trees.unpacking(events, () -> translation.translateEvents(events));
     }
 
     @Override
     public List<SseEvent> ending(List<SseEvent> events) {
-        return trees.unpacking(events, () -> translation.ending(events, usage(), watch().reasoningTokens()));
+        return trees.unpacking(events, () -> translation.endStream(events, usage(), watch().reasoningTokens()));
     }
 
     private Usage usage() {

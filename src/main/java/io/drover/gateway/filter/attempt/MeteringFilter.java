@@ -58,7 +58,7 @@ public final class MeteringFilter implements AttemptFilter {
                     bill.estimated()
                             ? OptionalLong.empty()
                             : OptionalLong.of(
-                                    bill.usage().allInput() + bill.usage().output()));
+                                    bill.usage().totalInput() + bill.usage().output()));
         }
     }
 }

@@ -3,8 +3,8 @@ package io.drover.gateway.filter.attempt;
 import io.drover.access.Payer;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
-import io.drover.dialect.ExtraModel;
-import io.drover.dialect.RequestSummary;
+import io.drover.dialect.scan.ExtraModel;
+import io.drover.dialect.scan.RequestSummary;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.call.Call;
@@ -45,7 +45,7 @@ public final class PricingFilter implements AttemptFilter {
                 call.endpoint().operation(),
                 attempt.target().deployment(),
                 extras,
-                storedResponses.tokensOf(sent.continues()),
+                storedResponses.tokensOf(sent.continuedId()),
                 call.startedAt()));
         return chain.filter(attempt);
     }

@@ -7,14 +7,14 @@ import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
-import io.drover.dialect.BodyPatcher;
 import io.drover.dialect.Endpoint;
-import io.drover.dialect.RequestScanner;
-import io.drover.dialect.RequestSummary;
 import io.drover.dialect.codec.DroppedFields;
-import io.drover.dialect.codec.EmbeddingsTranslation;
 import io.drover.dialect.codec.TargetProfile;
-import io.drover.dialect.codec.Translation;
+import io.drover.dialect.scan.BodyPatcher;
+import io.drover.dialect.scan.RequestScanner;
+import io.drover.dialect.scan.RequestSummary;
+import io.drover.dialect.translation.EmbeddingsTranslation;
+import io.drover.dialect.translation.Translation;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptFilter;
@@ -53,13 +53,13 @@ public final class RequestRewriteFilter implements AttemptFilter {
                     : failure.mapText(why -> "The model %s cannot take this request: %s."
                             .formatted(attempt.target().model().name(), why));
         }
-        String dropped = profile.dropped().header();
+        String dropped = profile.dropped().toHeaderValue();
         if (!dropped.isEmpty()) {
             attempt.replyHeaders().put("x-drover-dropped", dropped);
         }
         Mono<Void> answered = chain.filter(attempt);
         // State that is refused is left out once. If that does not help, the complaint is about something else.
-        return profile.withoutState()
+        return profile.reasoningStateRejected()
                 ? answered.onErrorMap(CallFailure.class, RequestRewriteFilter::asFinal)
                 : answered;
     }
@@ -83,21 +83,21 @@ public final class RequestRewriteFilter implements AttemptFilter {
         if (operation.isEmbedding()) {
             EmbeddingsTranslation embeddings =
                     new EmbeddingsTranslation(endpoint, call.body(), profile.model(), profile.dropped());
-            send(attempt, dialect, Operation.EMBED_BATCH, embeddings.request(), room);
+            send(attempt, dialect, Operation.EMBED_BATCH, embeddings.providerRequest(), room);
             attempt.translator(new ReplyTranslator() {
                 @Override
                 public long costOfWhole(byte[] body) {
                     return trees.costIfLarge(
-                            body, reply -> (long) EmbeddingsTranslation.HEAP_PER_REPLY_BYTE * reply.length);
+                            body, reply -> (long) EmbeddingsTranslation.HEAP_BYTES_PER_REPLY_BYTE * reply.length);
                 }
 
                 @Override
                 public byte[] whole(byte[] body) {
-                    return embeddings.reply(
+                    return embeddings.translateReply(
                             body,
                             attempt.tariff()
                                     .usageOf(requireNonNull(attempt.watch()), true)
-                                    .allInput());
+                                    .totalInput());
                 }
             });
             return;
@@ -107,7 +107,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
                 call.body(),
                 dialect,
                 profile,
-                call.outline().usageOption() == null,
+                call.outline().includeUsageEdit() == null,
                 reasoningState.storeFor(call.keys()));
         send(attempt, dialect, operation, translation.takeRequest(operation), room);
         attempt.translator(new DialectReplyTranslator(translation, attempt, trees));
@@ -120,9 +120,10 @@ public final class RequestRewriteFilter implements AttemptFilter {
         byte[] body = call.body();
         RequestSummary outline = call.outline();
         boolean named = attempt.target().named();
-        if (!endpoint.operation().isEmbedding() && (!named || outline.hasForeignState() || profile.withoutState())) {
+        if (!endpoint.operation().isEmbedding()
+                && (!named || outline.hasForeignState() || profile.reasoningStateRejected())) {
             ParseMemoryBudget.Hold room = roomFor(attempt);
-            body = Translation.refit(dialect, body, profile, named);
+            body = Translation.adaptWithinDialect(dialect, body, profile, named);
             room.shrinkTo(call.key().id(), body.length);
             outline = RequestScanner.scan(endpoint, body);
         }
@@ -134,7 +135,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
                 beta ? url + "?beta=true" : url,
                 BodyPatcher.forProvider(body, outline, dialect, profile.model()),
                 outline,
-                outline.usageOption() != null));
+                outline.includeUsageEdit() != null));
     }
 
     private ParseMemoryBudget.Hold roomFor(Attempt attempt) {

@@ -3,8 +3,8 @@ package io.drover.gateway.filter.call;
 import io.drover.cache.CachedReply;
 import io.drover.common.CallFailure;
 import io.drover.common.Operation;
-import io.drover.dialect.codec.ReplyAccumulator;
 import io.drover.dialect.sse.SseEvent;
+import io.drover.dialect.translation.ReplyAccumulator;
 import io.drover.gateway.body.ByteAccumulator;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.call.Call;
@@ -76,7 +76,7 @@ final class CacheEntryRecorder {
         return !givenUp
                 && size <= largest
                 && !replies.isShortOf(call.key().id(), replies.bounds().perKeyBytes() / 2)
-                && hold.tryResize(size + accumulator.keptBytes(), 0)
+                && hold.tryResize(size + accumulator.retainedBytes(), 0)
                 && canRead(more);
     }
 
@@ -84,7 +84,7 @@ final class CacheEntryRecorder {
     private boolean canRead(List<SseEvent> more) {
         try {
             return trees.unpacking(more, () -> {
-                accumulator.see(more);
+                accumulator.onEvents(more);
                 return true;
             });
         } catch (CallFailure unreadable) {
@@ -93,7 +93,7 @@ final class CacheEntryRecorder {
     }
 
     private List<SseEvent> ended(List<SseEvent> ending) {
-        if (canKeep(ending) && !accumulator.isCutShort()) {
+        if (canKeep(ending) && !accumulator.isTruncated()) {
             byte[] body = events.take();
             ending.forEach(event -> events.add(ByteBuffer.wrap(event.raw())));
             complete = new CachedReply(headers(), body, events.take());
@@ -117,8 +117,8 @@ final class CacheEntryRecorder {
         try {
             ParseMemoryBudget.Hold room = trees.hold(reply);
             try (room) {
-                return ReplyAccumulator.ofWhole(call.endpoint().dialect(), reply)
-                        .isCutShort();
+                return ReplyAccumulator.ofWholeReply(call.endpoint().dialect(), reply)
+                        .isTruncated();
             }
         } catch (CallFailure unreadable) {
             return true;

@@ -4,11 +4,11 @@ import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.config.Settings;
-import io.drover.dialect.Json;
-import io.drover.dialect.codec.ConversationContinuation;
-import io.drover.dialect.codec.JsonTrees;
-import io.drover.dialect.codec.ReplyAccumulator;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import io.drover.dialect.sse.SseEvent;
+import io.drover.dialect.translation.ConversationContinuation;
+import io.drover.dialect.translation.ReplyAccumulator;
 import io.drover.gateway.body.HeapBudgets;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.body.StreamMemoryCharge;
@@ -91,7 +91,7 @@ public final class ConversationMemoryFilter implements CallFilter {
         }
         if (call.keys().size() > 1
                 || call.endpoint().operation().isEmbedding()
-                || call.outline().continues() != null) {
+                || call.outline().continuedId() != null) {
             throw FailureKind.BAD_REQUEST.because(
                     HEADER + " cannot be used with joined keys, embeddings or previous_response_id.");
         }
@@ -144,7 +144,7 @@ public final class ConversationMemoryFilter implements CallFilter {
                 return Mono.just(prepared(request, turns, found, null));
             }
             // The room comes before the summary, which costs money too.
-            List<JsonNode> opening = contextOf(found).isEmpty() ? request.system() : List.of();
+            List<JsonNode> opening = contextOf(found).isEmpty() ? request.systemMessages() : List.of();
             return storage.reserve(
                             call,
                             name,
@@ -185,9 +185,9 @@ public final class ConversationMemoryFilter implements CallFilter {
             TurnStorage.@Nullable Reservation room) {
         byte[] body = continuing(() -> request.bodyAfter(contextOf(memory)));
         ObjectNode own = Json.object();
-        own.putArray("system").addAll(request.system());
+        own.putArray("system").addAll(request.systemMessages());
         own.putArray("turns").addAll(turns);
-        return new Prepared(body, Json.bytes(own), memory.isEmpty(), room);
+        return new Prepared(body, Json.toBytes(own), memory.isEmpty(), room);
     }
 
     private static List<JsonNode> contextOf(Optional<StoredConversation> memory) {
@@ -210,8 +210,8 @@ public final class ConversationMemoryFilter implements CallFilter {
                         call,
                         cost + ParseMemoryBudget.costOf(turns),
                         room -> call.resume(database.call(() -> {
-                            ObjectNode own = JsonTrees.request(turns);
-                            own.withArrayProperty("turns").add(reply.get().message());
+                            ObjectNode own = JsonTrees.parseRequest(turns);
+                            own.withArrayProperty("turns").add(reply.get().toChatMessage());
                             stored.append(
                                     own.path("system").valueStream().toList(),
                                     own.path("turns").valueStream().toList(),
@@ -226,14 +226,14 @@ public final class ConversationMemoryFilter implements CallFilter {
         Dialect dialect = call.endpoint().dialect();
         if (!(call.reply() instanceof Reply.Streamed stream)) {
             byte[] reply = ((Reply.Whole) call.reply()).body();
-            return saver.save(ParseMemoryBudget.costOf(reply), () -> ReplyAccumulator.ofWhole(dialect, reply));
+            return saver.save(ParseMemoryBudget.costOf(reply), () -> ReplyAccumulator.ofWholeReply(dialect, reply));
         }
         ReplyAccumulator accumulator = new ReplyAccumulator(dialect);
         List<SseEvent> ending = new ArrayList<>();
         AtomicLong room =
                 new AtomicLong(call.snapshot().settings().maxReplySize().toBytes());
         Consumer<List<SseEvent>> see = more -> trees.unpacking(more, () -> {
-            accumulator.see(more);
+            accumulator.onEvents(more);
             return more;
         });
         Flux<List<SseEvent>> seen = stream.events().doOnNext(more -> {

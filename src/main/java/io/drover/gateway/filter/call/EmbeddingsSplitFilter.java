@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
-import io.drover.dialect.codec.EmbeddingsTranslation;
+import io.drover.dialect.translation.EmbeddingsTranslation;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.body.RequestBodyReader;
 import io.drover.gateway.call.Call;
@@ -56,14 +56,14 @@ public final class EmbeddingsSplitFilter implements CallFilter {
                 .collectList()
                 .flatMap(replies -> trees.within(
                         call,
-                        EmbeddingsTranslation.HEAP_PER_REPLY_BYTE * size.get(),
+                        EmbeddingsTranslation.HEAP_BYTES_PER_REPLY_BYTE * size.get(),
                         room -> Mono.fromRunnable(() -> call.answer(new Reply.Whole(EmbeddingsTranslation.join(
                                 replies,
                                 requireNonNull(call.winner())
                                         .target()
                                         .deployment()
                                         .upstreamModel(),
-                                call.bill().usage().allInput()))))))
+                                call.bill().usage().totalInput()))))))
                 .then();
     }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.drover.access.KeyRateLimiter;
 import io.drover.access.Payer;
-import io.drover.dialect.RequestSummary;
+import io.drover.dialect.scan.RequestSummary;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
 import io.drover.routing.StoredResponseIndex;
@@ -49,7 +49,7 @@ public final class HiddenInputLimitFilter implements CallFilter {
             return 0;
         }
         RequestSummary request = call.outline();
-        OptionalLong history = storedResponses.tokensOf(request.continues());
+        OptionalLong history = storedResponses.tokensOf(request.continuedId());
         long unknown = request.input().unsizedItems() > 0 || history.isEmpty() ? TOKENS_OF_UNKNOWN_INPUT : 0;
         // More than a minute's tokens would keep no more calls out, and would tell them to wait for too long.
         return Math.min(request.inputTokens() + history.orElse(0) + unknown, tightest) - call.uploadedTokens();

@@ -2,8 +2,8 @@ package io.drover.gateway.filter.call;
 
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
-import io.drover.dialect.Json;
-import io.drover.dialect.codec.ReplyAccumulator;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.translation.ReplyAccumulator;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.InternalCall;
 import io.drover.gateway.route.CallPipeline;
@@ -34,7 +34,7 @@ record InternalCallSummarizer(Call parent, CallPipeline pipeline) implements Sum
         headers.set("x-drover-cache", "off");
         // Behind a proxy, the key's allowed-ips are checked against this.
         headers.addAll("x-forwarded-for", parent.getRequest().getHeaders().getOrEmpty("x-forwarded-for"));
-        return pipeline.run(new InternalCall(parent, List.of(parent.key()), headers, Json.bytes(request)))
+        return pipeline.run(new InternalCall(parent, List.of(parent.key()), headers, Json.toBytes(request)))
                 .flatMap(result -> {
                     Optional<String> summary = result.status() == 200 ? summaryIn(result.body()) : Optional.empty();
                     if (summary.isEmpty()) {
@@ -49,8 +49,8 @@ record InternalCallSummarizer(Call parent, CallPipeline pipeline) implements Sum
 
     private static Optional<String> summaryIn(byte[] reply) {
         try {
-            return Optional.of(ReplyAccumulator.ofWhole(Dialect.CHAT, reply))
-                    .filter(said -> !said.isCutShort())
+            return Optional.of(ReplyAccumulator.ofWholeReply(Dialect.CHAT, reply))
+                    .filter(said -> !said.isTruncated())
                     .map(ReplyAccumulator::text)
                     .filter(text -> !text.isBlank());
         } catch (CallFailure unreadable) {

@@ -68,6 +68,6 @@ public final class KeyLimitFilter implements CallFilter {
                 call.errand() != null || UploadSlot.isHeld(call) ? KeyRateLimiter.Scope.RATE : KeyRateLimiter.Scope.ALL;
         return call.acquire(
                 limits.admit(call.payers(), call.outline().inputTokens(), scope),
-                lease -> call.onRelease(() -> lease.release(call.bill().usage().rateLimited())));
+                lease -> call.onRelease(() -> lease.release(call.bill().usage().rateLimitedTokens())));
     }
 }

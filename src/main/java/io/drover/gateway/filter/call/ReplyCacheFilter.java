@@ -54,7 +54,7 @@ public final class ReplyCacheFilter implements CallFilter {
         boolean wanted =
                 call.headers().cache().orElse(call.snapshot().settings().cache().enabled());
         // State at a provider changes with every call that continues it.
-        return wanted && call.outline().continues() == null
+        return wanted && call.outline().continuedId() == null
                 ? lookUp(call, chain, digestOf(call), MOST_WAITS)
                 : chain.filter(call);
     }

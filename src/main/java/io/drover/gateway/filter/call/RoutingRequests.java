@@ -3,8 +3,8 @@ package io.drover.gateway.filter.call;
 import io.drover.access.ClientKey;
 import io.drover.access.Payer;
 import io.drover.common.Operation;
-import io.drover.dialect.PromptExcerptScanner;
-import io.drover.dialect.RequestSummary;
+import io.drover.dialect.scan.PromptExcerptScanner;
+import io.drover.dialect.scan.RequestSummary;
 import io.drover.gateway.call.CallHeaders;
 import io.drover.routing.RoutingHints;
 import io.drover.routing.RoutingRequest;
@@ -43,7 +43,7 @@ public final class RoutingRequests {
                 request.hasTools(),
                 headers.fallbacks(),
                 session.isEmpty() ? null : session,
-                request.continues(),
+                request.continuedId(),
                 ClientKey.nameOf(keys),
                 key::allowsModel,
                 key::allowsProvider,

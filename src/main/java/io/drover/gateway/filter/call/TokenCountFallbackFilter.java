@@ -3,8 +3,8 @@ package io.drover.gateway.filter.call;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
-import io.drover.dialect.Json;
-import io.drover.dialect.Protocol;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.translation.Protocols;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
 import io.drover.gateway.call.Reply;
@@ -26,9 +26,9 @@ public final class TokenCountFallbackFilter implements CallFilter {
                         error -> Mono.fromRunnable(() -> {
                             call.replyHeaders().put("x-drover-estimated", "true");
                             call.answer(new Reply.Whole(
-                                    Json.bytes(Protocol.of(call.endpoint().dialect())
+                                    Json.toBytes(Protocols.of(call.endpoint().dialect())
                                             .codec()
-                                            .countReply(call.outline().inputTokens()))));
+                                            .tokenCountReply(call.outline().inputTokens()))));
                         }));
     }
 }

@@ -1,0 +1,228 @@
+package io.drover.dialect.scan;
+
+import io.drover.common.Dialect;
+import io.drover.conversation.Modality;
+import io.drover.conversation.Usage;
+import io.drover.dialect.codec.ReasoningEnvelope;
+import io.drover.dialect.json.JsonCursor;
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Measures the input of a request of any dialect, and notes what kinds of it there are. */
+final class InputScanner {
+
+    /** What one JSON object says of the medium that it holds or describes. */
+    private static final class MediaItem {
+        String type = "";
+        String mediaType = "";
+        long payloadBytes;
+        boolean isLinked;
+        boolean hasId;
+        boolean hasContent;
+    }
+
+    private static final int ESTIMATED_TOKENS_PER_ITEM = 1500;
+
+    /** Providers scale an image down, so its cost does not grow with its bytes. */
+    private static final int MAX_TOKENS_PER_IMAGE = 5000;
+
+    /** A rough figure for a PDF or a recording in base64. Scans and video have far fewer tokens for their size. */
+    private static final int ESTIMATED_BYTES_PER_BINARY_TOKEN = 16;
+
+    private static final int MAX_ESTIMATED_TOKENS_PER_BINARY = 100_000;
+
+    private static final Set<String> REFERENCE_TYPES = Set.of("", "item_reference", "reasoning");
+
+    private final JsonCursor json;
+    private final Dialect dialect;
+    private final ToolScanner toolScanner;
+    private final Set<Modality> modalities = EnumSet.of(Modality.TEXT);
+    private boolean inPrompt;
+    private long mediaBytes;
+    private long reasoningBytes;
+    private long estimatedMediaTokens;
+    private long imageCount;
+    private int unsizedItems;
+    private boolean refersToStored;
+    private boolean asksForLongCache;
+    private boolean hasForeignState;
+
+    InputScanner(JsonCursor json, Dialect dialect, ToolScanner toolScanner) {
+        this.json = json;
+        this.dialect = dialect;
+        this.toolScanner = toolScanner;
+    }
+
+    /** Reads one member of the request. */
+    void scanMember(String name) {
+        // Elsewhere a server may show the model any JSON as text, whatever type it claims to have.
+        inPrompt = switch (name) {
+            case "messages", "input", "contents", "content", "system", "systemInstruction", "system_instruction" ->
+                true;
+            default -> false;
+        };
+        switch (name) {
+            case "prompt", "container", "thread", "resumption", "continuationToken", "continuation_token" ->
+                scanStoredReference();
+            case "input" -> {
+                if (json.isArray()) {
+                    json.forEachItem(this::scanInputItem);
+                } else {
+                    scanValue();
+                }
+            }
+            default -> scanMember(name, new MediaItem());
+        }
+    }
+
+    /** Text has one token for each byte at most, which digits and rare characters do reach. */
+    InputSize size(int bodyBytes) {
+        long textBytes = bodyBytes - mediaBytes;
+        return new InputSize(
+                Usage.estimateTokens(textBytes - reasoningBytes) + estimatedMediaTokens,
+                textBytes + imageCount * MAX_TOKENS_PER_IMAGE,
+                unsizedItems,
+                refersToStored,
+                asksForLongCache);
+    }
+
+    Set<Modality> modalities() {
+        return modalities;
+    }
+
+    boolean hasForeignState() {
+        return hasForeignState;
+    }
+
+    /** In Responses, an item with an id and nothing else stands for one that the provider has stored. */
+    private void scanInputItem() {
+        MediaItem item = scanObject();
+        if (item.hasId && !item.hasContent && REFERENCE_TYPES.contains(item.type)) {
+            markStoredReference();
+        }
+    }
+
+    private void scanValue() {
+        if (json.isArray()) {
+            json.forEachItem(this::scanValue);
+        } else if (json.isObject()) {
+            scanObject();
+        }
+    }
+
+    private MediaItem scanObject() {
+        MediaItem item = new MediaItem();
+        json.forEachMember(name -> scanMember(name, item));
+        Modality modality = modalityOf(item);
+        if (modality != null) {
+            countMedia(modality, item);
+        } else if (item.isLinked) {
+            unsizedItems++;
+        }
+        return item;
+    }
+
+    private void scanMember(String name, MediaItem item) {
+        switch (name) {
+            case "type" -> item.type = json.text();
+            case "mimeType", "mime_type" -> item.mediaType = json.text();
+            case "data" -> scanPayload(item);
+            case "source", "image_url", "audio_url", "video_url", "input_audio", "file" -> scanSource(item);
+            case "file_data" -> {
+                // It is a data URL for OpenAI, and an item of its own for Gemini.
+                if (json.isText()) {
+                    scanSource(item);
+                } else {
+                    scanValue();
+                }
+            }
+            case "file_id", "fileUri", "file_uri" -> {
+                item.isLinked |= json.isText();
+                refersToStored |= json.isText();
+            }
+            case "file_url" -> item.isLinked |= json.isText();
+            case "cachedContent", "cached_content" -> scanStoredReference();
+            case "ttl", "prompt_cache_retention" ->
+                asksForLongCache |= !json.text().matches("5m|30m");
+            case "signature", "encrypted_content", "thoughtSignature", "thought_signature" -> {
+                hasForeignState |= ReasoningEnvelope.isWrapped(json.text());
+                reasoningBytes += inPrompt ? json.text().length() : 0;
+                item.hasContent |= json.isText();
+            }
+            case "id" -> {
+                hasForeignState |=
+                        dialect == Dialect.RESPONSES && json.text().contains(ReasoningEnvelope.GENERATED_ID_MARKER);
+                item.hasId = true;
+            }
+            case "tools" -> toolScanner.scanTools();
+            case "definition" -> toolScanner.scanTool();
+            case "input", "args", "response", "schema", "json_schema" -> {
+                // The caller's own JSON, in which "type": "image" is not an image.
+            }
+            case "role" -> item.hasContent = true;
+            default -> scanValue();
+        }
+    }
+
+    /** Where a medium's bytes or its address stand: in a string, or in an object that belongs to the same item. */
+    private void scanSource(MediaItem item) {
+        if (json.isText()) {
+            item.mediaType = json.textStartsWith("data:text/") ? "text/plain" : item.mediaType;
+            scanPayload(item);
+        }
+        json.forEachMember(name -> {
+            switch (name) {
+                case "type" -> item.mediaType = json.text().matches("text|content") ? "text/plain" : item.mediaType;
+                case "media_type" -> item.mediaType = json.text();
+                case "url" -> scanSource(item);
+                default -> scanMember(name, item);
+            }
+        });
+    }
+
+    private void scanPayload(MediaItem item) {
+        item.payloadBytes += json.isText() ? json.textBytes() : 0;
+        scanValue();
+    }
+
+    private static @Nullable Modality modalityOf(MediaItem item) {
+        return switch (item.type) {
+            case "image", "image_url", "input_image", "computer_screenshot" -> Modality.IMAGE;
+            case "audio", "input_audio", "audio_url" -> Modality.AUDIO;
+            case "video_url", "input_video" -> Modality.VIDEO;
+            case "document", "input_file", "file" -> item.mediaType.startsWith("text/") ? Modality.TEXT : Modality.PDF;
+            default -> item.mediaType.isEmpty() ? null : Modality.ofMediaType(item.mediaType);
+        };
+    }
+
+    private void countMedia(Modality modality, MediaItem item) {
+        modalities.add(modality);
+        if (modality == Modality.TEXT && !item.isLinked) {
+            // Its bytes are counted with the rest of the text.
+            return;
+        }
+        long bytes = inPrompt ? item.payloadBytes : 0;
+        mediaBytes += bytes;
+        if (modality == Modality.IMAGE) {
+            imageCount++;
+            estimatedMediaTokens += ESTIMATED_TOKENS_PER_ITEM;
+        } else {
+            unsizedItems++;
+            estimatedMediaTokens += Math.max(
+                    ESTIMATED_TOKENS_PER_ITEM,
+                    Math.min(bytes / ESTIMATED_BYTES_PER_BINARY_TOKEN, MAX_ESTIMATED_TOKENS_PER_BINARY));
+        }
+    }
+
+    private void scanStoredReference() {
+        if (!json.isNull()) {
+            markStoredReference();
+        }
+    }
+
+    private void markStoredReference() {
+        refersToStored = true;
+        unsizedItems++;
+    }
+}

@@ -1,0 +1,103 @@
+package io.drover.dialect.scan;
+
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.dialect.json.JsonCursor;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+
+/** Reads the {@link OutputLimit} of a request. Whatever leaves a cap in doubt counts as no cap. */
+final class OutputLimitScanner {
+
+    private final JsonCursor json;
+    private final Dialect dialect;
+    private final Set<String> seenNames = new HashSet<>();
+    private long cap;
+    private boolean hasPortableCap;
+    private boolean capIsUncertain;
+    private long choices = 1;
+
+    OutputLimitScanner(JsonCursor json, Dialect dialect) {
+        this.json = json;
+        this.dialect = dialect;
+    }
+
+    /** Reads one member of the request if it bounds the output in this dialect, and says whether it does. */
+    boolean scanMember(String name) {
+        return switch (dialect) {
+            case CHAT -> scanChatMember(name);
+            case RESPONSES -> name.equals("max_output_tokens") && scanCap(name);
+            case MESSAGES -> name.equals("max_tokens") && scanCap(name);
+            case GEMINI -> (name.equals("generationConfig") || name.equals("generation_config")) && scanGeminiConfig();
+        };
+    }
+
+    OutputLimit limit() {
+        return new OutputLimit(capIsUncertain ? 0 : cap, !hasPortableCap, (int) choices);
+    }
+
+    /** Servers written in Go match names in any letter case, so such a name may raise a bound, but never sets one. */
+    private boolean scanChatMember(String name) {
+        String lowerCaseName = name.toLowerCase(Locale.ROOT);
+        return switch (lowerCaseName) {
+            case "max_tokens", "max_completion_tokens" -> {
+                capIsUncertain |= !name.equals(lowerCaseName);
+                yield scanCap(lowerCaseName);
+            }
+            // At llama.cpp, Ollama and Hugging Face's server, these replace the cap.
+            case "n_predict", "num_predict", "max_new_tokens" -> {
+                capIsUncertain |= !json.isNull();
+                yield true;
+            }
+            case "n", "best_of" -> scanChoices(lowerCaseName);
+            default -> false;
+        };
+    }
+
+    private boolean scanGeminiConfig() {
+        requireFirstOccurrence("generationConfig");
+        json.forEachMember(name -> {
+            switch (name) {
+                case "maxOutputTokens", "max_output_tokens" -> scanCap("maxOutputTokens");
+                case "candidateCount", "candidate_count" -> scanChoices("candidateCount");
+                default -> {}
+            }
+        });
+        return true;
+    }
+
+    private boolean scanCap(String name) {
+        requireFirstOccurrence(name);
+        if (!json.isNull()) {
+            // Zero and -1 mean "no cap" to some servers.
+            capIsUncertain |= json.asCount() == 0;
+            cap = Math.max(cap, json.asCount());
+            hasPortableCap |= !name.equals("max_completion_tokens");
+        }
+        return true;
+    }
+
+    /** Several servers take a number that is written as a string. */
+    private boolean scanChoices(String name) {
+        requireFirstOccurrence(name);
+        choices = Math.max(choices, json.isText() ? parseIntOrZero(json.text()) : json.asCount());
+        return true;
+    }
+
+    /** Zero for a text that is no number, which the provider will refuse. */
+    private static int parseIntOrZero(String text) {
+        try {
+            return (int) Double.parseDouble(text.replace("_", ""));
+        } catch (NumberFormatException e) {
+            return 0;
+        }
+    }
+
+    /** Which of two values a provider would take cannot be known. */
+    private void requireFirstOccurrence(String name) {
+        if (!seenNames.add(name)) {
+            throw FailureKind.BAD_REQUEST.because("\"" + name + "\" must be given once.");
+        }
+    }
+}

@@ -1,0 +1,193 @@
+package io.drover.dialect.scan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.common.Operation;
+import io.drover.dialect.Endpoint;
+import io.drover.dialect.json.ByteRange;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonCursor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Outlines a request of any dialect in one pass, with no tree. */
+public final class RequestScanner {
+    private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+
+    private final Endpoint endpoint;
+    private final JsonCursor json;
+    private final List<ByteRange> modelRanges = new ArrayList<>();
+    private final OutputLimitScanner outputLimitScanner;
+    private final ToolScanner toolScanner;
+    private final InputScanner inputScanner;
+    private @Nullable String model;
+    private @Nullable Boolean stream;
+
+    private boolean background;
+    private @Nullable String cacheKey;
+    private @Nullable String continuedId;
+    private @Nullable ByteRange streamOptions;
+
+    private RequestScanner(Endpoint endpoint, JsonCursor json) {
+        this.endpoint = endpoint;
+        this.json = json;
+        this.outputLimitScanner = new OutputLimitScanner(json, endpoint.dialect());
+        this.toolScanner = new ToolScanner(json);
+        this.inputScanner = new InputScanner(json, endpoint.dialect(), toolScanner);
+    }
+
+    /** Providers refuse the mark that some editors put at the start of a file. */
+    public static byte[] withoutBom(byte[] body) {
+        boolean hasBom = body.length >= BOM.length && Arrays.equals(body, 0, BOM.length, BOM, 0, BOM.length);
+        return hasBom ? Arrays.copyOfRange(body, BOM.length, body.length) : body;
+    }
+
+    /** @throws CallFailure if the body is not a request */
+    public static RequestSummary scan(Endpoint endpoint, byte[] body) {
+        return scan(endpoint, body, "");
+    }
+
+    /** @param defaultModel for a request that names none */
+    public static RequestSummary scan(Endpoint endpoint, byte[] body, String defaultModel) {
+        try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
+            return new RequestScanner(endpoint, json).summarize(body, defaultModel);
+        } catch (StreamConstraintsException e) {
+            throw badRequest("The body is nested more than " + Json.MAX_DEPTH
+                    + " deep, or has an absurdly long name or number.");
+        } catch (JacksonException e) {
+            throw badRequest("The body is not valid JSON in UTF-8: " + Json.describeError(e));
+        }
+    }
+
+    private RequestSummary summarize(byte[] body, String defaultModel) {
+        if (!json.isObject()) {
+            throw badRequest("The body must be a JSON object.");
+        }
+        json.forEachMember(this::scanTopLevelMember);
+        int closingBrace = json.startOffset();
+        if (json.hasMore()) {
+            throw badRequest("The body has more text after its JSON object.");
+        }
+        String modelName = requireNonNullElse(endpoint.model(), requireNonNullElse(model, defaultModel));
+        if (modelName.isBlank()) {
+            throw badRequest("The request names no model. Set \"model\".");
+        }
+        boolean streams = endpoint.dialect() == Dialect.GEMINI
+                ? endpoint.stream()
+                : endpoint.operation() == Operation.GENERATE && Boolean.TRUE.equals(stream);
+        // The provider would answer at once, and then do the work unseen and unbilled.
+        if (background && !streams && endpoint.dialect() == Dialect.RESPONSES) {
+            throw badRequest(
+                    "\"background\" needs \"stream\": true, since a stored response cannot be fetched through Drover.");
+        }
+
+        BodyPatcher.Edit includeUsageEdit =
+                streams && endpoint.dialect() == Dialect.CHAT ? includeUsageEdit(body, closingBrace) : null;
+        return new RequestSummary(
+                modelName,
+                streams,
+                background && endpoint.dialect() == Dialect.RESPONSES,
+                outputLimitScanner.limit(),
+                inputScanner.size(body.length),
+                inputScanner.modalities(),
+                toolScanner.hasTools(),
+                toolScanner.hasHostedTools(),
+                toolScanner.extraModels(),
+                inputScanner.hasForeignState(),
+                cacheKey,
+                continuedId,
+                modelRanges,
+                includeUsageEdit);
+    }
+
+    private void scanTopLevelMember(String name) {
+        switch (name) {
+            case "model" -> readModel();
+            case "stream" -> readStream();
+            case "background" -> background |= json.isTrue();
+            case "stream_options" -> streamOptions = currentRange();
+            case "tools", "functions" -> toolScanner.scanTools();
+            case "fallbacks", "models", "context_window_fallbacks", "content_policy_fallbacks" ->
+                toolScanner.scanFallbacks();
+            case "mcp_servers", "web_search_options", "search_parameters", "plugins" ->
+                toolScanner.scanHostedToolSetting();
+            case "prompt_cache_key" -> cacheKey = textOrNull();
+            case "previous_response_id", "conversation" -> {
+                continuedId = json.isText() ? textOrNull() : continuedId;
+                json.onMember("id", () -> continuedId = textOrNull());
+            }
+            case "requests" -> json.forEachItem(this::scanInnerRequest);
+            case "generateContentRequest", "generate_content_request" -> scanInnerRequest();
+            default -> {
+                // Servers written in Go match names in any case, and would obey this one instead of the checked one.
+                if (name.equalsIgnoreCase("model") || name.equalsIgnoreCase("stream")) {
+                    throw badRequest("Write \"" + name + "\" in lower case.");
+                }
+                if (!outputLimitScanner.scanMember(name)) {
+                    inputScanner.scanMember(name);
+                }
+            }
+        }
+    }
+
+    private void readModel() {
+        if (model != null || !json.isText()) {
+            throw badRequest("\"model\" must be a string, given once.");
+        }
+        modelRanges.add(currentRange());
+        model = json.text();
+    }
+
+    private void readStream() {
+        if (stream != null || !(json.isBoolean() || json.isNull())) {
+            throw badRequest("\"stream\" must be true or false, given once.");
+        }
+        stream = json.isTrue();
+    }
+
+    /** Gemini's batches and token counts wrap requests, each of which names the model again. */
+    private void scanInnerRequest() {
+        json.forEachMember(name -> {
+            if (name.equals("model") && json.isText() && endpoint.dialect() == Dialect.GEMINI) {
+                modelRanges.add(currentRange());
+            } else {
+                inputScanner.scanMember(name);
+            }
+        });
+    }
+
+    private BodyPatcher.@Nullable Edit includeUsageEdit(byte[] body, int closingBrace) {
+        if (streamOptions == null) {
+            return new BodyPatcher.Edit(
+                    new ByteRange(closingBrace, closingBrace), ",\"stream_options\":{\"include_usage\":true}");
+        }
+        JsonNode given = Json.MAPPER.readTree(body, streamOptions.from(), streamOptions.to() - streamOptions.from());
+        if (given.path("include_usage").booleanValue(false)) {
+            return null;
+        }
+        ObjectNode options = given instanceof ObjectNode object ? object : Json.object();
+        return new BodyPatcher.Edit(
+                streamOptions, options.put("include_usage", true).toString());
+    }
+
+    private ByteRange currentRange() {
+        return new ByteRange(json.startOffset(), json.skipToEnd());
+    }
+
+    private @Nullable String textOrNull() {
+        return json.text().isEmpty() ? null : json.text();
+    }
+
+    private static CallFailure badRequest(String message) {
+        return FailureKind.BAD_REQUEST.because(message);
+    }
+}

@@ -1,0 +1,40 @@
+package io.drover.dialect.scan;
+
+import io.drover.conversation.Modality;
+import io.drover.dialect.json.ByteRange;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What routing and metering need to know of a request.
+ *
+ * @param background whether the provider goes on generating after the connection has closed
+ * @param hasHostedTools whether the provider may run tools of its own, and add their results to the input
+ * @param hasForeignState whether it holds reasoning state or ids that came through a translation
+ * @param cacheKey the caller's {@code prompt_cache_key}
+ * @param continuedId the id of a response or conversation that is stored at a provider
+ * @param modelRanges where the body names the model
+ * @param includeUsageEdit the edit that makes a Chat stream report its usage, if the caller did not ask for that
+ */
+public record RequestSummary(
+        String model,
+        boolean stream,
+        boolean background,
+        OutputLimit output,
+        InputSize input,
+        Set<Modality> modalities,
+        boolean hasTools,
+        boolean hasHostedTools,
+        List<ExtraModel> extraModels,
+        boolean hasForeignState,
+        @Nullable String cacheKey,
+        @Nullable String continuedId,
+        List<ByteRange> modelRanges,
+        BodyPatcher.@Nullable Edit includeUsageEdit) {
+
+    /** An estimate. */
+    public long inputTokens() {
+        return input.estimatedTokens();
+    }
+}

@@ -1,0 +1,138 @@
+package io.drover.dialect.scan;
+
+import io.drover.common.FailureKind;
+import io.drover.dialect.json.JsonCursor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Finds what a request has the provider run beside the model: hosted tools, and other models. */
+final class ToolScanner {
+
+    /** The tools whose results the provider adds to the input. It matches a tool's type, or Gemini's name for one. */
+    private static final Pattern HOSTED_TOOL =
+            Pattern.compile("(?i)(?<!tool_)search|fetch|code_?(exec|interpreter)|mcp|url_?context|retrieval|maps");
+
+    /** No provider states how often a model may consult another if the request sets no {@code max_uses}. */
+    private static final int DEFAULT_MAX_USES = 4;
+
+    private static final int MAX_EXTRA_MODELS = 32;
+    private static final Set<String> CLIENT_TOOL_TYPES = Set.of("", "function", "custom");
+
+    private static final class ToolEntry {
+        final List<String> models = new ArrayList<>(0);
+        String type = "";
+        long outputCap;
+        long maxUses;
+    }
+
+    private final JsonCursor json;
+    private final List<ExtraModel> extraModels = new ArrayList<>(0);
+    private boolean hasTools;
+    private boolean hasHostedTools;
+
+    ToolScanner(JsonCursor json) {
+        this.json = json;
+    }
+
+    /** Reads a list of tools, or the one tool that Gemini takes in place of a list. */
+    void scanTools() {
+        scanTool();
+        json.forEachItem(this::scanTool);
+    }
+
+    void scanTool() {
+        if (!json.isObject()) {
+            return;
+        }
+        hasTools = true;
+        ToolEntry entry = scanEntry();
+        if (!CLIENT_TOOL_TYPES.contains(entry.type)) {
+            hasHostedTools |= HOSTED_TOOL.matcher(entry.type).find();
+            add(ExtraModel.Role.TOOL, entry);
+        }
+    }
+
+    /** Reads a setting that turns a hosted tool on, as {@code web_search_options} and OpenRouter's {@code plugins} do. */
+    void scanHostedToolSetting() {
+        hasHostedTools |= json.isObject();
+        json.forEachItem(() -> {
+            hasHostedTools = true;
+            add(ExtraModel.Role.TOOL, scanEntry());
+        });
+    }
+
+    /** Reads a list of names or of objects. Anthropic also takes a word in place of the list, and then chooses itself. */
+    void scanFallbacks() {
+        if (json.isArray()) {
+            json.forEachItem(() -> {
+                ToolEntry entry = scanEntry();
+                scanModelName(entry);
+                add(ExtraModel.Role.FALLBACK, entry);
+            });
+        } else if (!json.isNull()) {
+            add(new ExtraModel(ExtraModel.Role.FALLBACK, "", 0, 1));
+        }
+    }
+
+    boolean hasTools() {
+        return hasTools;
+    }
+
+    boolean hasHostedTools() {
+        return hasHostedTools;
+    }
+
+    List<ExtraModel> extraModels() {
+        return extraModels;
+    }
+
+    private ToolEntry scanEntry() {
+        ToolEntry entry = new ToolEntry();
+        json.forEachMember(name -> {
+            switch (name) {
+                case "type" -> entry.type = entry.type.isEmpty() ? json.text() : entry.type + " " + json.text();
+                case "parameters" -> json.forEachMember(parameter -> scanSetting(parameter, entry));
+                case "name", "description", "input_schema", "function" -> {}
+                default -> {
+                    hasHostedTools |=
+                            json.isObject() && HOSTED_TOOL.matcher(name).find();
+                    scanSetting(name, entry);
+                }
+            }
+        });
+        return entry;
+    }
+
+    private void scanSetting(String name, ToolEntry entry) {
+        switch (name) {
+            case "model", "models", "analysis_models" -> {
+                scanModelName(entry);
+                json.forEachItem(() -> scanModelName(entry));
+            }
+            case "max_tokens", "max_completion_tokens" -> entry.outputCap = json.asCount();
+            case "max_uses" -> entry.maxUses = json.asCount();
+            default -> {}
+        }
+    }
+
+    private void scanModelName(ToolEntry entry) {
+        if (json.isText() && entry.models.size() <= MAX_EXTRA_MODELS) {
+            entry.models.add(json.text());
+        }
+    }
+
+    private void add(ExtraModel.Role role, ToolEntry entry) {
+        long uses = role == ExtraModel.Role.FALLBACK ? 1 : entry.maxUses > 0 ? entry.maxUses : DEFAULT_MAX_USES;
+        entry.models.forEach(name -> add(new ExtraModel(role, name, entry.outputCap, uses)));
+    }
+
+    private void add(ExtraModel model) {
+        if (extraModels.size() == MAX_EXTRA_MODELS) {
+            throw FailureKind.BAD_REQUEST.because(
+                    "The request names more than " + MAX_EXTRA_MODELS + " models in its tools and fallbacks.");
+        }
+        extraModels.add(model);
+    }
+}

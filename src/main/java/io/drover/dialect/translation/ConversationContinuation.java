@@ -1,0 +1,176 @@
+package io.drover.dialect.translation;
+
+import io.drover.common.ChatMessages;
+import io.drover.common.ChatVariant;
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.common.ModelCapabilities;
+import io.drover.conversation.Conversation;
+import io.drover.conversation.Part;
+import io.drover.conversation.Turn;
+import io.drover.dialect.codec.DroppedFields;
+import io.drover.dialect.codec.TargetProfile;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A request of any dialect that goes on from earlier messages, which are in Chat form. The request's own system prompt follows the earlier one, and is left out where it only repeats it. */
+public final class ConversationContinuation {
+    private static final List<String> SYSTEM_FIELDS =
+            List.of("system", "instructions", "systemInstruction", "system_instruction");
+
+    private final Dialect dialect;
+    private final ObjectNode request;
+    private final String turnsField;
+    private final List<JsonNode> newTurns;
+    private final List<JsonNode> newSystemMessages;
+
+    /** @throws CallFailure if the request is malformed */
+    public ConversationContinuation(Dialect dialect, byte[] body) {
+        this.dialect = dialect;
+        this.request = JsonTrees.parseRequest(body);
+        this.turnsField = switch (dialect) {
+            case CHAT, MESSAGES -> "messages";
+            case RESPONSES -> "input";
+            case GEMINI -> "contents";
+        };
+        JsonNode given = request.path(turnsField);
+        if (dialect == Dialect.RESPONSES && given.isString()) {
+            given = Json.MAPPER
+                    .createArrayNode()
+                    .add(Json.object().put("role", "user").set("content", given));
+        }
+        if (!given.isArray()) {
+            throw FailureKind.BAD_REQUEST.because(
+                    turnsField + " must be a list of the turns to add to the stored conversation.");
+        }
+        List<JsonNode> turns = given.valueStream().toList();
+        int leading = ChatMessages.countLeadingSystemMessages(turns);
+        this.newTurns = turns.subList(leading, turns.size());
+        this.newSystemMessages = dialect == Dialect.CHAT
+                ? turns.subList(0, leading)
+                : toChatMessages(readTurns(withTurns(request, turns.subList(0, leading))));
+    }
+
+    /** The request's system prompt, in Chat form. */
+    public List<JsonNode> systemMessages() {
+        return newSystemMessages;
+    }
+
+    public byte[] bodyAfter(List<JsonNode> earlier) {
+        ObjectNode history = historyRequest(earlier);
+        ObjectNode whole = withTurns(request, historyAndNewTurns(history));
+        if (dialect != Dialect.CHAT) {
+            whole.remove(SYSTEM_FIELDS).setAll(history.retain(SYSTEM_FIELDS));
+        }
+        return Json.toBytes(whole);
+    }
+
+    /** The request's other turns, in Chat form. A Gemini result is known only by the earlier call that it answers. */
+    public List<JsonNode> turnsAfter(List<JsonNode> earlier) {
+        if (dialect == Dialect.CHAT) {
+            return newTurns;
+        }
+        ObjectNode history = historyRequest(lastExchangeOf(earlier));
+        List<Turn> all = readTurns(withTurns(history, historyAndNewTurns(history)));
+        return toChatMessages(all.subList(readTurns(history).size(), all.size()));
+    }
+
+    /** From the model's last turn on, since only its calls can still be answered. */
+    private List<JsonNode> lastExchangeOf(List<JsonNode> earlier) {
+        // Gemini's reader would join the model's words to its stored turn, and no earlier call is open after them.
+        if (dialect != Dialect.GEMINI
+                || newTurns.isEmpty()
+                || ChatMessages.roleOf(newTurns.get(0)).equals("model")) {
+            return List.of();
+        }
+        List<String> roles = earlier.stream().map(ChatMessages::roleOf).toList();
+        int from = roles.lastIndexOf("assistant");
+        while (from > 0 && roles.get(from - 1).equals("assistant")) {
+            from--;
+        }
+        return from < 0 ? List.of() : earlier.subList(from, earlier.size());
+    }
+
+    private List<JsonNode> historyAndNewTurns(ObjectNode history) {
+        return Stream.concat(history.path(turnsField).valueStream(), newTurns.stream())
+                .toList();
+    }
+
+    /** The system prompts and the earlier turns, as a request in this dialect. */
+    private ObjectNode historyRequest(List<JsonNode> earlier) {
+        int leading = ChatMessages.countLeadingSystemMessages(earlier);
+        List<JsonNode> messages = new ArrayList<>(earlier.subList(0, leading));
+        List<String> earlierPrompts =
+                messages.stream().map(ChatMessages::textOf).toList();
+        newSystemMessages.stream()
+                .filter(message -> !earlierPrompts.contains(ChatMessages.textOf(message)))
+                .forEach(messages::add);
+        messages.addAll(earlier.subList(leading, earlier.size()));
+        ObjectNode chat = Json.object();
+        chat.putArray("messages").addAll(messages);
+        if (dialect == Dialect.CHAT) {
+            return chat;
+        }
+        // A writer takes a system turn for the prompt only if another turn follows, so one stands in and is taken out.
+        List<Turn> turns = TurnNormalizer.normalizeBeforeLastModelTurn(
+                Translation.readRequest(Dialect.CHAT, Json.toBytes(chat), new DroppedFields())
+                        .turns(),
+                permissiveProfile());
+        turns.add(new Turn(Turn.Role.USER, List.of(new Part.Text("."))));
+        ObjectNode history = write(dialect, turns);
+        ArrayNode written = history.withArrayProperty(turnsField);
+        written.remove(written.size() - 1);
+        // A request may have four cache marks, and the caller may have used them all.
+        if (request.findValue("cache_control") != null) {
+            history.findParents("cache_control").forEach(marked -> ((ObjectNode) marked).remove("cache_control"));
+        }
+        return history;
+    }
+
+    private ObjectNode withTurns(ObjectNode base, List<JsonNode> turns) {
+        ObjectNode copy = Json.object().setAll(base);
+        copy.putArray(turnsField).addAll(turns);
+        return copy;
+    }
+
+    private List<Turn> readTurns(ObjectNode inDialect) {
+        ObjectNode turnsAlone =
+                Json.object().setAll(inDialect).retain(SYSTEM_FIELDS).set(turnsField, inDialect.get(turnsField));
+        return Translation.readRequest(dialect, Json.toBytes(turnsAlone), new DroppedFields())
+                .turns();
+    }
+
+    private static List<JsonNode> toChatMessages(List<Turn> turns) {
+        List<Turn> plain = turns.stream()
+                .map(turn -> new Turn(
+                        turn.role(),
+                        turn.parts().stream()
+                                .filter(part -> !(part instanceof Part.Reasoning))
+                                .toList()))
+                .toList();
+        // Responses has an item for each call, where Chat wants all calls of a turn in one message.
+        return write(Dialect.CHAT, TurnNormalizer.mergeAdjacent(plain, permissiveProfile()))
+                .path("messages")
+                .valueStream()
+                .toList();
+    }
+
+    private static ObjectNode write(Dialect dialect, List<Turn> turns) {
+        return Protocols.of(dialect)
+                .codec()
+                .writeRequest(new Conversation(turns, List.of(), null, null, null, Map.of()), permissiveProfile());
+    }
+
+    /** The target's own limits are applied later, as to any request. */
+    private static TargetProfile permissiveProfile() {
+        return new TargetProfile(
+                "", "", ChatVariant.OTHER, ModelCapabilities.BASELINE, null, false, false, 0, new DroppedFields());
+    }
+}

@@ -1,0 +1,25 @@
+package io.drover.dialect.translation;
+
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** A failure as the status, headers and body of a reply in one dialect. */
+public record ErrorReply(int status, Map<String, String> headers, String body) {
+    public static ErrorReply of(CallFailure failure, Dialect dialect) {
+        Map<String, String> headers = new LinkedHashMap<>();
+        headers.put("content-type", "application/json");
+        failure.retryAfterSeconds().ifPresent(seconds -> headers.put("retry-after", Long.toString(seconds)));
+        if (failure.kind().isFutileToRetry()) {
+            headers.put("x-should-retry", "false");
+        }
+        CallFailure.ProviderResponse original = failure.providerResponse();
+        return original != null && original.dialect() == dialect
+                ? new ErrorReply(original.status(), headers, original.body())
+                : new ErrorReply(
+                        failure.kind().status(),
+                        headers,
+                        Protocols.of(dialect).errorBody(failure).toString());
+    }
+}

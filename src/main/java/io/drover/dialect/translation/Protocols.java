@@ -1,0 +1,22 @@
+package io.drover.dialect.translation;
+
+import io.drover.common.Dialect;
+import io.drover.dialect.Protocol;
+import io.drover.dialect.chat.ChatProtocol;
+import io.drover.dialect.gemini.GeminiProtocol;
+import io.drover.dialect.messages.MessagesProtocol;
+import io.drover.dialect.responses.ResponsesProtocol;
+
+/** Looks up the {@link Protocol} of a dialect. No other class refers to all four implementations. */
+public final class Protocols {
+    private Protocols() {}
+
+    public static Protocol of(Dialect dialect) {
+        return switch (dialect) {
+            case CHAT -> ChatProtocol.INSTANCE;
+            case RESPONSES -> ResponsesProtocol.INSTANCE;
+            case MESSAGES -> MessagesProtocol.INSTANCE;
+            case GEMINI -> GeminiProtocol.INSTANCE;
+        };
+    }
+}

@@ -1,0 +1,130 @@
+package io.drover.dialect.translation;
+
+import io.drover.common.Dialect;
+import io.drover.common.Ids;
+import io.drover.conversation.ReplyEvent;
+import io.drover.dialect.codec.CompressedTextBuffer;
+import io.drover.dialect.codec.MemoryFootprint;
+import io.drover.dialect.codec.ReplyDecoder;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
+import io.drover.dialect.sse.SseEvent;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Follows a reply as its caller gets it, and says what it amounts to. */
+public final class ReplyAccumulator implements MemoryFootprint {
+    private record ToolCall(String id, String name, CompressedTextBuffer arguments) {}
+
+    private static final int OVERHEAD_BYTES_PER_CALL = 200;
+
+    private final ReplyDecoder decoder;
+    private final CompressedTextBuffer text = new CompressedTextBuffer();
+    private final List<ToolCall> calls = new ArrayList<>();
+    private boolean truncated;
+
+    public ReplyAccumulator(Dialect dialect) {
+        this(dialect, true);
+    }
+
+    private ReplyAccumulator(Dialect dialect, boolean keepsContent) {
+        decoder =
+                Protocols.of(dialect).codec().newReplyDecoder(keepsContent ? this::accumulate : this::recordStopReason);
+    }
+
+    /** One that keeps nothing, and can tell only whether the reply was cut short. */
+    public static ReplyAccumulator withoutContent(Dialect dialect) {
+        return new ReplyAccumulator(dialect, false);
+    }
+
+    public static ReplyAccumulator ofWholeReply(Dialect dialect, byte[] reply) {
+        ReplyAccumulator accumulator = new ReplyAccumulator(dialect);
+        accumulator.decoder.decodeWhole(JsonTrees.parseReply(reply));
+        accumulator.end();
+        return accumulator;
+    }
+
+    public void onEvents(List<SseEvent> events) {
+        events.stream().filter(SseEvent::hasData).forEach(event -> decoder.decodeEvent(event.dataAsTree()));
+        text.compact();
+        calls.forEach(call -> call.arguments().compact());
+    }
+
+    @Override
+    public long retainedBytes() {
+        long bytes = text.retainedBytes() + decoder.retainedBytes();
+        for (ToolCall call : calls) {
+            bytes += OVERHEAD_BYTES_PER_CALL + call.arguments().retainedBytes();
+        }
+        return bytes;
+    }
+
+    /** Ending sends nothing. The {@link #toChatMessage} is made later, and is about {@link #messageBytes} long. */
+    @Override
+    public long bytesNeededToFinish() {
+        return 0;
+    }
+
+    public long messageBytes() {
+        return text.uncompressedBytes()
+                + calls.stream()
+                        .mapToLong(call ->
+                                OVERHEAD_BYTES_PER_CALL + call.arguments().uncompressedBytes())
+                        .sum();
+    }
+
+    public void end() {
+        decoder.end();
+    }
+
+    /** Whether the output cap or a filter stopped the model. */
+    public boolean isTruncated() {
+        return truncated;
+    }
+
+    public String text() {
+        return text.toString();
+    }
+
+    /** In Chat form, without its reasoning, which only its issuer could be sent again. */
+    public ObjectNode toChatMessage() {
+        ObjectNode message = Json.object()
+                .put("role", "assistant")
+                .put("content", text.isEmpty() && !calls.isEmpty() ? null : text());
+        for (ToolCall call : calls) {
+            message.withArrayProperty("tool_calls")
+                    .addObject()
+                    .put("id", call.id())
+                    .put("type", "function")
+                    .putObject("function")
+                    .put("name", call.name())
+                    .put(
+                            "arguments",
+                            call.arguments().isEmpty() ? "{}" : call.arguments().toString());
+        }
+        return message;
+    }
+
+    private void accumulate(ReplyEvent event) {
+        if (event instanceof ReplyEvent.Text piece) {
+            text.append(piece.delta());
+        } else if (event instanceof ReplyEvent.Refusal piece) {
+            text.append(piece.delta());
+        } else if (event instanceof ReplyEvent.ToolCall call) {
+            calls.add(new ToolCall(
+                    call.id().isEmpty() ? Ids.next("call_") : call.id(), call.name(), new CompressedTextBuffer()));
+        } else if (event instanceof ReplyEvent.Arguments more && !calls.isEmpty()) {
+            calls.get(calls.size() - 1).arguments().append(more.delta());
+        } else {
+            recordStopReason(event);
+        }
+    }
+
+    private void recordStopReason(ReplyEvent event) {
+        if (event instanceof ReplyEvent.Stop stop) {
+            truncated =
+                    stop.reason() == ReplyEvent.StopReason.LENGTH || stop.reason() == ReplyEvent.StopReason.FILTERED;
+        }
+    }
+}

@@ -1,0 +1,234 @@
+package io.drover.dialect.translation;
+
+import static java.util.Objects.requireNonNull;
+
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.common.Operation;
+import io.drover.conversation.Conversation;
+import io.drover.conversation.OutputFormat;
+import io.drover.conversation.Part;
+import io.drover.conversation.Turn;
+import io.drover.conversation.Usage;
+import io.drover.dialect.codec.Codec;
+import io.drover.dialect.codec.ContentBlock;
+import io.drover.dialect.codec.ConversationBuilder;
+import io.drover.dialect.codec.DroppedFields;
+import io.drover.dialect.codec.EncoderContext;
+import io.drover.dialect.codec.JsonSchemaConverter;
+import io.drover.dialect.codec.MemoryFootprint;
+import io.drover.dialect.codec.ReplyDecoder;
+import io.drover.dialect.codec.ReplyEncoder;
+import io.drover.dialect.codec.RequestFieldReader;
+import io.drover.dialect.codec.TargetProfile;
+import io.drover.dialect.codec.ToolNameMapper;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
+import io.drover.dialect.json.RawStringIndex;
+import io.drover.dialect.sse.SseEvent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One request carried into another dialect, and its reply carried back. */
+public final class Translation implements MemoryFootprint {
+    private final Dialect from;
+    private final Dialect to;
+    private final TargetProfile profile;
+    private final ReasoningStateStore reasoningStore;
+    private final ReplyEncoder encoder;
+    private final ReplyDecoder decoder;
+    private @Nullable ObjectNode request;
+    private RawStringIndex rawStrings;
+    private long replyBytes;
+
+    /** @throws CallFailure if the request is malformed, or the target cannot express it */
+    public Translation(
+            Dialect from,
+            byte[] body,
+            Dialect to,
+            TargetProfile profile,
+            boolean wantsUsage,
+            ReasoningStateStore reasoningStore) {
+        this.from = from;
+        this.to = to;
+        this.profile = profile;
+        this.reasoningStore = reasoningStore;
+        this.rawStrings = new RawStringIndex(body);
+        Conversation conversation =
+                prepareForTarget(readRequest(from, JsonTrees.parseRequest(body, rawStrings), profile.dropped()));
+        this.request = codec(to).writeRequest(conversation, profile);
+        boolean wantsReasoning =
+                conversation.reasoning() != null && conversation.reasoning().visible();
+        this.encoder = codec(from)
+                .newReplyEncoder(new EncoderContext(
+                        profile.model(),
+                        profile.issuer(),
+                        ToolNameMapper.withoutSchemas(conversation.tools()),
+                        profile.stream(),
+                        wantsUsage,
+                        wantsReasoning));
+        this.decoder = codec(to).newReplyDecoder(encoder);
+    }
+
+    public static Conversation readRequest(Dialect dialect, byte[] body, DroppedFields dropped) {
+        return readRequest(dialect, JsonTrees.parseRequest(body), dropped);
+    }
+
+    private static Conversation readRequest(Dialect dialect, ObjectNode request, DroppedFields dropped) {
+        RequestFieldReader fields = RequestFieldReader.root(request, dialect == Dialect.GEMINI);
+        ConversationBuilder builder = new ConversationBuilder(dropped);
+        fields.ignore("model", "stream", "stream_options");
+        codec(dialect).readRequest(fields, builder);
+        fields.reportUnread(dropped);
+        return builder.build();
+    }
+
+    /**
+     * A request for a target of its own dialect: the same array, unless something in it had to change.
+     *
+     * @param callerNamedModel whether the caller named this model, and so gets its verdict on everything but foreign state
+     */
+    public static byte[] adaptWithinDialect(
+            Dialect dialect, byte[] body, TargetProfile profile, boolean callerNamedModel) {
+        RawStringIndex rawStrings = new RawStringIndex(body);
+        ObjectNode original = JsonTrees.parseRequest(body, rawStrings);
+        ObjectNode request = original.deepCopy();
+        codec(dialect).stripReasoningState(request, profile);
+        if (!callerNamedModel) {
+            codec(dialect).adaptToModel(request, profile);
+        }
+        return request.equals(original) ? body : Json.toBytes(request, rawStrings);
+    }
+
+    /** It can be taken once, so that a long stream does not keep it in memory. */
+    public byte[] takeRequest(Operation operation) {
+        ObjectNode taken = requireNonNull(request);
+        byte[] bytes = Json.toBytes(
+                operation == Operation.COUNT_TOKENS ? codec(to).toTokenCountRequest(taken, profile.model()) : taken,
+                rawStrings);
+        request = null;
+        rawStrings = RawStringIndex.NONE;
+        return bytes;
+    }
+
+    public List<SseEvent> translateEvents(List<SseEvent> events) {
+        for (SseEvent event : events) {
+            replyBytes += event.raw().length;
+            if (replyBytes > profile.maxReplyBytes()) {
+                throw FailureKind.BAD_REPLY.because("The provider's stream is larger than max-reply-size.");
+            }
+            if (event.hasData()) {
+                decoder.decodeEvent(event.dataAsTree());
+            }
+        }
+        return encoder.takeEvents();
+    }
+
+    @Override
+    public long retainedBytes() {
+        return encoder.retainedBytes() + decoder.retainedBytes();
+    }
+
+    @Override
+    public long bytesNeededToFinish() {
+        return encoder.bytesNeededToFinish() + decoder.retainedBytes();
+    }
+
+    public List<SseEvent> endStream(List<SseEvent> last, Usage usage, long reasoningTokens) {
+        List<SseEvent> events = translateEvents(last);
+        decoder.end();
+        events.addAll(encoder.endStream(usage, reasoningTokens));
+        storeReasoning();
+        return events;
+    }
+
+    public byte[] translateWholeReply(byte[] reply, Usage usage, long reasoningTokens) {
+        decoder.decodeWhole(JsonTrees.parseReply(reply));
+        decoder.end();
+        ObjectNode wholeReply = encoder.endWholeReply(usage, reasoningTokens);
+        storeReasoning();
+        return Json.toBytes(wholeReply);
+    }
+
+    public byte[] translateTokenCount(byte[] reply) {
+        JsonNode counted = JsonTrees.parseReply(reply);
+        return Json.toBytes(codec(from)
+                .tokenCountReply(counted.path(to == Dialect.GEMINI ? "totalTokens" : "input_tokens")
+                        .asLong(0)));
+    }
+
+    private Conversation prepareForTarget(Conversation original) {
+        List<Turn> turns = new ArrayList<>(
+                from == Dialect.CHAT
+                        ? original.turns().stream()
+                                .map(this::withStoredReasoning)
+                                .toList()
+                        : original.turns());
+        OutputFormat format = original.format();
+        boolean wrongShape = format != null && format.schema() != null && profile.lacksFormatFor(format.schema());
+        // OpenAI's JSON mode refuses a prompt that does not mention JSON, and Anthropic has no such mode.
+        if (format != null
+                && (format.schema() == null || !profile.capabilities().outputSchema() || wrongShape)) {
+            if (format.schema() != null && format.strict()) {
+                profile.dropped().add("format.strict");
+            }
+            int afterSystem = (int) turns.stream()
+                    .takeWhile(turn -> turn.role() == Turn.Role.SYSTEM)
+                    .count();
+            turns.add(
+                    afterSystem,
+                    new Turn(
+                            Turn.Role.SYSTEM,
+                            List.of(new Part.Text(JsonSchemaConverter.toPromptInstruction(format.schema())))));
+        }
+        Conversation conversation =
+                (wrongShape ? original.withoutFormat() : original).withTurns(TurnNormalizer.normalize(turns, profile));
+        if (conversation.turns().isEmpty()) {
+            throw FailureKind.BAD_REQUEST.because("The request has no message with any content.");
+        }
+        if (to != Dialect.MESSAGES
+                && conversation.turns().stream()
+                        .flatMap(turn -> turn.partsOfType(Part.Text.class).stream())
+                        .anyMatch(text -> text.cacheControl() != null)) {
+            profile.dropped().add(Part.Text.CACHE_CONTROL_FIELD);
+        }
+        profile.checkPrefill(conversation.endsInPrefill());
+        return conversation;
+    }
+
+    private Turn withStoredReasoning(Turn turn) {
+        List<Part.ToolCall> calls = turn.partsOfType(Part.ToolCall.class);
+        return calls.isEmpty()
+                ? turn
+                : new Turn(
+                        turn.role(),
+                        Stream.concat(reasoningStore.find(calls.get(0).id()).stream(), turn.parts().stream())
+                                .toList());
+    }
+
+    private void storeReasoning() {
+        if (from != Dialect.CHAT) {
+            return;
+        }
+        encoder.blocks().stream()
+                .filter(block -> block.kind() == ContentBlock.Kind.TOOL_CALL)
+                .findFirst()
+                .ifPresent(call -> {
+                    List<Part> reasoningParts = encoder.blocks().stream()
+                            .filter(block -> block.kind() == ContentBlock.Kind.REASONING)
+                            .<Part>map(block -> block.toReasoning(profile.issuer()))
+                            .toList();
+                    if (!reasoningParts.isEmpty()) {
+                        reasoningStore.save(call.callId(), reasoningParts);
+                    }
+                });
+    }
+
+    private static Codec codec(Dialect dialect) {
+        return Protocols.of(dialect).codec();
+    }
+}

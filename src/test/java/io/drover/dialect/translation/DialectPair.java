@@ -1,0 +1,137 @@
+package io.drover.dialect.translation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.common.ChatVariant;
+import io.drover.common.Dialect;
+import io.drover.common.ModelCapabilities;
+import io.drover.common.Operation;
+import io.drover.conversation.Part;
+import io.drover.conversation.ReasoningEffort;
+import io.drover.conversation.Usage;
+import io.drover.dialect.codec.DroppedFields;
+import io.drover.dialect.codec.TargetProfile;
+import io.drover.dialect.json.JsonTrees;
+import io.drover.dialect.sse.SseEvent;
+import io.drover.dialect.sse.SseReader;
+import io.drover.testing.Sample;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A call from one dialect to a plain reasoning model of another, without sockets. */
+record DialectPair(Dialect from, Dialect to) {
+    static final String ISSUER = "issuer";
+
+    private static final ModelCapabilities CAPABILITIES = new ModelCapabilities(
+            ModelCapabilities.Thinking.EITHER,
+            Set.of(ReasoningEffort.NONE, ReasoningEffort.LOW, ReasoningEffort.MEDIUM, ReasoningEffort.HIGH),
+            false,
+            ModelCapabilities.Support.WITHOUT_THINKING,
+            ModelCapabilities.Support.ALWAYS,
+            true,
+            true,
+            true,
+            true,
+            true,
+            false,
+            false);
+
+    private static final ReasoningStateStore NO_OP_STORE = new ReasoningStateStore() {
+        @Override
+        public void save(String callId, List<Part> reasoningParts) {}
+
+        @Override
+        public List<Part> find(String callId) {
+            return List.of();
+        }
+    };
+
+    static List<DialectPair> all() {
+        return Stream.of(Dialect.values())
+                .flatMap(from ->
+                        Stream.of(Dialect.values()).filter(to -> to != from).map(to -> new DialectPair(from, to)))
+                .toList();
+    }
+
+    static TargetProfile targetProfile(boolean stream) {
+        return new TargetProfile(
+                "upstream",
+                ISSUER,
+                ChatVariant.OTHER,
+                CAPABILITIES,
+                4096,
+                stream,
+                false,
+                1_000_000,
+                new DroppedFields());
+    }
+
+    /** The member of a request that holds its turns. */
+    static String turnsField(Dialect dialect) {
+        return switch (dialect) {
+            case CHAT, MESSAGES -> "messages";
+            case RESPONSES -> "input";
+            case GEMINI -> "contents";
+        };
+    }
+
+    /** The least request, with {@code members} added or put in place of its own. */
+    static String requestWith(Dialect dialect, String members) {
+        ObjectNode request = JsonTrees.parseRequest(
+                Sample.valueOf(dialect.name()).request("m", false).getBytes(UTF_8));
+        return request.setAll(JsonTrees.parseRequest(("{" + members + "}").getBytes(UTF_8)))
+                .toString();
+    }
+
+    Translation translation(String body, TargetProfile profile) {
+        return new Translation(from, body.getBytes(UTF_8), to, profile, true, NO_OP_STORE);
+    }
+
+    String translateRequest(String body) {
+        return new String(translation(body, targetProfile(false)).takeRequest(Operation.GENERATE), UTF_8);
+    }
+
+    List<String> droppedFields(String body) {
+        TargetProfile profile = targetProfile(false);
+        translation(body, profile);
+        return Stream.of(profile.dropped().toHeaderValue().split(", "))
+                .filter(name -> !name.isEmpty())
+                .toList();
+    }
+
+    String translateReply(String reply) {
+        return new String(
+                translation(requestWith(from, ""), targetProfile(false))
+                        .translateWholeReply(reply.getBytes(UTF_8), Usage.NONE, 0),
+                UTF_8);
+    }
+
+    /** What the caller gets of a provider's stream that arrives cut at {@code splits}. */
+    List<SseEvent> translateStream(byte[] stream, int... splits) {
+        Translation translation = translation(requestWith(from, ""), targetProfile(true));
+        SseReader reader = new SseReader(stream.length + 1);
+        List<SseEvent> events = new ArrayList<>();
+        int start = 0;
+        for (int end : IntStream.concat(IntStream.of(splits), IntStream.of(stream.length))
+                .toArray()) {
+            events.addAll(translation.translateEvents(reader.read(Arrays.copyOfRange(stream, start, end))));
+            start = end;
+        }
+        events.addAll(translation.endStream(reader.finish(), Usage.NONE, 0));
+        return events;
+    }
+
+    /** The same for a stream of these data, one to a line. */
+    List<SseEvent> translateStream(String lines) {
+        return translateStream(lines.lines()
+                .map(line -> "data: " + line + "\n\n")
+                .collect(Collectors.joining())
+                .getBytes(UTF_8));
+    }
+}
