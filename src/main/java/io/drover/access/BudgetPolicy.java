@@ -10,38 +10,38 @@ import java.util.Optional;
 
 /** What a payer's spend means: whether a call may go on, and whether anyone should be told. */
 final class BudgetPolicy {
-    private static final BigDecimal NEARLY = new BigDecimal("0.8");
+    private static final BigDecimal NEARLY_SPENT_FRACTION = new BigDecimal("0.8");
 
     private BudgetPolicy() {}
 
     /** A call goes on while spent and reserved are under the budget, so the overshoot is one call at most. */
-    static Optional<CallFailure> refusal(
+    static Optional<CallFailure> findRefusal(
             Payer payer, Budget budget, BigDecimal spent, BigDecimal reserved, LocalDate day) {
         if (spent.compareTo(budget.usd()) >= 0) {
-            return Optional.of(spent(payer, budget, day));
+            return Optional.of(spentFailure(payer, budget, day));
         }
         return spent.add(reserved).compareTo(budget.usd()) < 0
                 ? Optional.empty()
-                : Optional.of(reserved(payer, budget));
+                : Optional.of(reservedFailure(payer, budget));
     }
 
-    static CallFailure spent(Payer payer, Budget budget, LocalDate day) {
+    static CallFailure spentFailure(Payer payer, Budget budget, LocalDate day) {
         String renewal = budget.period()
                 .renewalAfter(day)
                 .map(time -> "It renews at " + time + ".")
                 .orElse("It does not renew; an administrator can raise it.");
         return FailureKind.BUDGET_SPENT.because(
-                "%s has spent its budget of %s. %s".formatted(payer.inWords(), budget.describe(), renewal));
+                "%s has spent its budget of %s. %s".formatted(payer.describe(), budget.describe(), renewal));
     }
 
-    static CallFailure reserved(Payer payer, Budget budget) {
+    static CallFailure reservedFailure(Payer payer, Budget budget) {
         return FailureKind.BUDGET_RESERVED.because(
                 "%s has the rest of its budget of %s reserved by calls in flight. Try again when they end."
-                        .formatted(payer.inWords(), budget.describe()));
+                        .formatted(payer.describe(), budget.describe()));
     }
 
     /** Only the call that crosses a line raises its incident, so each is raised once in a period, across restarts too. */
-    static Optional<Alert> crossing(Payer payer, Budget budget, BigDecimal before, BigDecimal after) {
+    static Optional<Alert> thresholdAlert(Payer payer, Budget budget, BigDecimal before, BigDecimal after) {
         if (crosses(budget.usd(), before, after)) {
             return Optional.of(
                     payer.equals(Payer.EVERYONE)
@@ -51,19 +51,19 @@ final class BudgetPolicy {
                                     "Today's cost has passed the threshold of " + budget.describe() + ".")
                             : new Alert(
                                     Alert.Kind.BUDGET_SPENT,
-                                    payer.holder(),
+                                    payer.counterId(),
                                     "%s has spent 100%% of its budget of %s."
-                                            .formatted(payer.inWords(), budget.describe())));
+                                            .formatted(payer.describe(), budget.describe())));
         }
-        return !payer.equals(Payer.EVERYONE) && crosses(budget.usd().multiply(NEARLY), before, after)
+        return !payer.equals(Payer.EVERYONE) && crosses(budget.usd().multiply(NEARLY_SPENT_FRACTION), before, after)
                 ? Optional.of(new Alert(
                         Alert.Kind.BUDGET_NEARLY_SPENT,
-                        payer.holder(),
-                        "%s has spent 80%% of its budget of %s.".formatted(payer.inWords(), budget.describe())))
+                        payer.counterId(),
+                        "%s has spent 80%% of its budget of %s.".formatted(payer.describe(), budget.describe())))
                 : Optional.empty();
     }
 
-    private static boolean crosses(BigDecimal line, BigDecimal before, BigDecimal after) {
-        return before.compareTo(line) < 0 && after.compareTo(line) >= 0;
+    private static boolean crosses(BigDecimal threshold, BigDecimal before, BigDecimal after) {
+        return before.compareTo(threshold) < 0 && after.compareTo(threshold) >= 0;
     }
 }

@@ -33,33 +33,33 @@ public final class BudgetService {
         void settle(BigDecimal usd);
     }
 
-    private static final int COUNTERS_AT_ONCE = 1000;
+    private static final int COUNTER_BATCH_SIZE = 1000;
 
     private final Redis redis;
     private final LiveConfig config;
     private final JumpTolerantClock clock;
     private final ApplicationEventPublisher events;
-    private final LocalSpendStore local = new LocalSpendStore();
-    private final RedisSpendStore shared;
+    private final LocalSpendStore localStore = new LocalSpendStore();
+    private final RedisSpendStore redisStore;
 
     BudgetService(Redis redis, LiveConfig config, JumpTolerantClock clock, ApplicationEventPublisher events) {
         this.redis = redis;
         this.config = config;
         this.clock = clock;
         this.events = events;
-        this.shared = new RedisSpendStore(redis);
+        this.redisStore = new RedisSpendStore(redis);
     }
 
     /** Why an attempt that began now would be refused, as far as this replica knows. */
-    public synchronized Optional<CallFailure> refusal(List<Payer> payers, LocalDate day) {
+    public synchronized Optional<CallFailure> findRefusal(List<Payer> payers, LocalDate day) {
         for (Payer payer : payers) {
             Budget budget = payer.budget();
             if (budget != null) {
-                Optional<CallFailure> refusal = BudgetPolicy.refusal(
+                Optional<CallFailure> refusal = BudgetPolicy.findRefusal(
                         payer,
                         budget,
-                        local.spent(SpendCounter.of(payer.holder(), budget.period(), day)),
-                        local.reserved(payer),
+                        localStore.spent(SpendCounter.of(payer.counterId(), budget.period(), day)),
+                        localStore.reserved(payer),
                         day);
                 if (refusal.isPresent()) {
                     return refusal;
@@ -76,33 +76,34 @@ public final class BudgetService {
      */
     public Mono<Reservation> reserve(List<Payer> payers, BigDecimal worstCase, LocalDate day) {
         if (!redis.isUp() || !Payer.anyHasBudget(payers)) {
-            return reserveHere(payers, worstCase, day);
+            return reserveLocally(payers, worstCase, day);
         }
         List<Payer> budgeted =
                 payers.stream().filter(payer -> payer.budget() != null).toList();
-        return shared.reserve(budgeted, worstCase, day, this::known)
-                .flatMap(reservation -> reservation.refusal() == null
-                        ? Mono.just(hold(payers, worstCase, day, reservation.replica()))
-                        : Mono.<Reservation>error(reservation.refusal()))
-                .switchIfEmpty(Mono.defer(() -> reserveHere(payers, worstCase, day)));
+        return redisStore
+                .reserve(budgeted, worstCase, day, this::knownSpend)
+                .flatMap(result -> result.refusal() == null
+                        ? Mono.just(recordReservation(payers, worstCase, day, result.replica()))
+                        : Mono.<Reservation>error(result.refusal()))
+                .switchIfEmpty(Mono.defer(() -> reserveLocally(payers, worstCase, day)));
     }
 
     /** Learns what other replicas have charged these payers, for {@link #spendOf}. */
-    public Mono<Void> catchUp(List<Payer> payers) {
+    public Mono<Void> refreshSpend(List<Payer> payers) {
         return !redis.isUp()
                 ? Mono.empty()
                 : Flux.fromIterable(SpendCounter.allOf(payers, today()))
-                        .buffer(COUNTERS_AT_ONCE)
-                        .concatMap(shared::read)
-                        .doOnNext(this::raise)
+                        .buffer(COUNTER_BATCH_SIZE)
+                        .concatMap(redisStore::read)
+                        .doOnNext(this::raiseTo)
                         .then();
     }
 
     public synchronized Spend spendOf(Payer payer) {
         LocalDate today = today();
         return Spend.of(
-                period -> local.spent(SpendCounter.of(payer.holder(), period, today)),
-                local.reserved(payer),
+                period -> localStore.spent(SpendCounter.of(payer.counterId(), period, today)),
+                localStore.reserved(payer),
                 payer.budget(),
                 today);
     }
@@ -110,40 +111,42 @@ public final class BudgetService {
     /** Tells Redis all the spend that this replica knows of, which another replica may not have seen. */
     Mono<Void> restoreSpend() {
         return Flux.fromIterable(knownCounters())
-                .buffer(COUNTERS_AT_ONCE)
-                .concatMap(this::restore)
-                .doOnNext(this::raise)
+                .buffer(COUNTER_BATCH_SIZE)
+                .concatMap(this::restoreBatch)
+                .doOnNext(this::raiseTo)
                 .then();
     }
 
     private synchronized List<SpendCounter> knownCounters() {
-        return local.counters();
+        return localStore.nonZeroCounters();
     }
 
     /** It is sent under the lock for the same reason as a settlement. */
-    private synchronized Mono<Map<SpendCounter, BigDecimal>> restore(List<SpendCounter> counters) {
-        return shared.raise(counters, local::spent);
+    private synchronized Mono<Map<SpendCounter, BigDecimal>> restoreBatch(List<SpendCounter> counters) {
+        return redisStore.raiseTo(counters, localStore::spent);
     }
 
-    synchronized void raise(Map<SpendCounter, BigDecimal> totals) {
-        totals.forEach(local::raise);
+    synchronized void raiseTo(Map<SpendCounter, BigDecimal> totals) {
+        totals.forEach(localStore::raiseTo);
     }
 
-    private synchronized BigDecimal known(SpendCounter counter) {
-        return local.spent(counter);
+    private synchronized BigDecimal knownSpend(SpendCounter counter) {
+        return localStore.spent(counter);
     }
 
-    private synchronized Mono<Reservation> reserveHere(List<Payer> payers, BigDecimal worstCase, LocalDate day) {
-        return refusal(payers, day)
+    private synchronized Mono<Reservation> reserveLocally(List<Payer> payers, BigDecimal worstCase, LocalDate day) {
+        return findRefusal(payers, day)
                 .map(Mono::<Reservation>error)
-                .orElseGet(() -> Mono.just(hold(payers, worstCase, day, "")));
+                .orElseGet(() -> Mono.just(recordReservation(payers, worstCase, day, "")));
     }
 
     /** @param replica under which Redis holds it too; empty if it does not */
-    private synchronized Reservation hold(List<Payer> payers, BigDecimal worstCase, LocalDate day, String replica) {
-        local.reserve(payers, worstCase);
-        RedisSpendStore.Held held = redis.isConfigured() ? shared.hold(payers, worstCase, replica) : null;
-        return usd -> settle(payers, worstCase, usd, day, held);
+    private synchronized Reservation recordReservation(
+            List<Payer> payers, BigDecimal worstCase, LocalDate day, String replica) {
+        localStore.reserve(payers, worstCase);
+        RedisSpendStore.ReservationLease lease =
+                redis.isConfigured() ? redisStore.hold(payers, worstCase, replica) : null;
+        return usd -> settle(payers, worstCase, usd, day, lease);
     }
 
     private void settle(
@@ -151,48 +154,49 @@ public final class BudgetService {
             BigDecimal reserved,
             BigDecimal usd,
             LocalDate day,
-            RedisSpendStore.@Nullable Held held) {
+            RedisSpendStore.@Nullable ReservationLease lease) {
         List<SpendCounter> counters = SpendCounter.allOf(payers, day);
-        counters.add(SpendCounter.of(Payer.EVERYONE.holder(), Budget.Period.DAY, day));
-        Mono<Map<SpendCounter, BigDecimal>> everywhere;
-        List<Alert> crossedHere;
+        counters.add(SpendCounter.of(Payer.EVERYONE.counterId(), Budget.Period.DAY, day));
+        Mono<Map<SpendCounter, BigDecimal>> sharedTotals;
+        List<Alert> localAlerts;
         // Redis is told under the lock, so it hears of costs in the order in which they were added here, and counts
         // none twice.
         synchronized (this) {
-            everywhere = held == null ? null : held.settle(counters, usd, local::spent);
-            local.reserve(payers, reserved.negate());
-            counters.forEach(counter -> local.charge(counter, usd));
-            crossedHere = crossings(payers, usd, day, local::spent);
+            sharedTotals = lease == null ? null : lease.settle(counters, usd, localStore::spent);
+            localStore.reserve(payers, reserved.negate());
+            counters.forEach(counter -> localStore.charge(counter, usd));
+            localAlerts = thresholdAlerts(payers, usd, day, localStore::spent);
         }
-        if (everywhere == null) {
-            crossedHere.forEach(events::publishEvent);
+        if (sharedTotals == null) {
+            localAlerts.forEach(events::publishEvent);
             return;
         }
-        everywhere
-                .doOnNext(this::raise)
-                .map(totals -> crossings(payers, usd, day, counter -> requireNonNull(totals.get(counter))))
-                .defaultIfEmpty(crossedHere)
-                .subscribe(crossed -> crossed.forEach(events::publishEvent));
+        sharedTotals
+                .doOnNext(this::raiseTo)
+                .map(totals -> thresholdAlerts(payers, usd, day, counter -> requireNonNull(totals.get(counter))))
+                .defaultIfEmpty(localAlerts)
+                .subscribe(alerts -> alerts.forEach(events::publishEvent));
     }
 
     /** @param totals with {@code usd} in them */
-    private List<Alert> crossings(
+    private List<Alert> thresholdAlerts(
             List<Payer> payers, BigDecimal usd, LocalDate day, Function<SpendCounter, BigDecimal> totals) {
         AlertSettings alerting = config.current().alerts();
         BigDecimal threshold = alerting == null ? null : alerting.dailyCostUsd();
         if (threshold == null && !Payer.anyHasBudget(payers)) {
             return List.of();
         }
-        List<Alert> crossed = new ArrayList<>();
+        List<Alert> alerts = new ArrayList<>();
         BiConsumer<Payer, @Nullable Budget> check = (payer, budget) -> {
             if (budget != null) {
-                BigDecimal after = totals.apply(SpendCounter.of(payer.holder(), budget.period(), day));
-                BudgetPolicy.crossing(payer, budget, after.subtract(usd), after).ifPresent(crossed::add);
+                BigDecimal after = totals.apply(SpendCounter.of(payer.counterId(), budget.period(), day));
+                BudgetPolicy.thresholdAlert(payer, budget, after.subtract(usd), after)
+                        .ifPresent(alerts::add);
             }
         };
         payers.forEach(payer -> check.accept(payer, payer.budget()));
         check.accept(Payer.EVERYONE, threshold == null ? null : new Budget(threshold, Budget.Period.DAY));
-        return crossed;
+        return alerts;
     }
 
     private LocalDate today() {

@@ -9,35 +9,36 @@ import java.util.stream.Collectors;
 import org.springframework.util.PatternMatchUtils;
 
 /** Who is calling. */
-public record ClientKey(String id, String secretHash, boolean admin, KeyPolicy terms) {
+public record ClientKey(String id, String secretHash, boolean admin, KeyPolicy policy) {
     static final String ADMIN = "admin";
 
     static ClientKey admin(String secretHash) {
-        return new ClientKey(ADMIN, secretHash, true, KeyPolicy.unbounded(ADMIN));
+        return new ClientKey(ADMIN, secretHash, true, KeyPolicy.unrestricted(ADMIN));
     }
 
     /** The same for joined keys whichever of them has its turn. */
-    public static String nameOf(List<ClientKey> keys) {
+    public static String callerIdOf(List<ClientKey> keys) {
         return keys.size() == 1
                 ? keys.get(0).id()
                 : keys.stream().map(ClientKey::id).sorted().collect(Collectors.joining("\n"));
     }
 
     public String name() {
-        return terms.name();
+        return policy.name();
     }
 
     public boolean allowsModel(String model) {
-        return terms.models() == null
-                || terms.models().stream().anyMatch(pattern -> PatternMatchUtils.simpleMatchIgnoreCase(pattern, model));
+        return policy.models() == null
+                || policy.models().stream()
+                        .anyMatch(pattern -> PatternMatchUtils.simpleMatchIgnoreCase(pattern, model));
     }
 
     public boolean allowsProvider(String provider) {
-        return terms.providers() == null || terms.providers().stream().anyMatch(provider::equalsIgnoreCase);
+        return policy.providers() == null || policy.providers().stream().anyMatch(provider::equalsIgnoreCase);
     }
 
     public boolean isExpiredAt(Instant now) {
-        return terms.expiresAt() != null && !now.isBefore(terms.expiresAt());
+        return policy.expiresAt() != null && !now.isBefore(policy.expiresAt());
     }
 
     /** Those whose limits and budgets its calls count against: itself, and then its team. */
@@ -46,8 +47,8 @@ public record ClientKey(String id, String secretHash, boolean admin, KeyPolicy t
                 UsageDimension.KEY_ID,
                 id,
                 name(),
-                new RateLimits(terms.rpm(), terms.tpm(), terms.maxConcurrent()),
-                terms.budget());
-        return terms.team() == null ? List.of(own) : List.of(own, Payer.of(rules.team(terms.team())));
+                new RateLimits(policy.rpm(), policy.tpm(), policy.maxConcurrent()),
+                policy.budget());
+        return policy.team() == null ? List.of(own) : List.of(own, Payer.of(rules.team(policy.team())));
     }
 }

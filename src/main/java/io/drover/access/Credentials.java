@@ -10,14 +10,14 @@ import org.springframework.util.StringUtils;
 
 /** The four places where a key may be. */
 public final class Credentials {
-    private static final String BEARER = "Bearer ";
+    private static final String BEARER_PREFIX = "Bearer ";
 
     private Credentials() {}
 
     public static List<String> of(ServerHttpRequest request) {
         List<String> found = inHeaders(request);
         if (request.getURI().getRawQuery() != null) {
-            add(found, request.getQueryParams().getFirst("key"));
+            addIfPresent(found, request.getQueryParams().getFirst("key"));
         }
         return found;
     }
@@ -25,17 +25,17 @@ public final class Credentials {
     public static List<String> inHeaders(ServerHttpRequest request) {
         List<String> found = new ArrayList<>(2);
         String authorization = request.getHeaders().getFirst("authorization");
-        add(
+        addIfPresent(
                 found,
-                StringUtils.startsWithIgnoreCase(authorization, BEARER)
-                        ? requireNonNull(authorization).substring(BEARER.length())
+                StringUtils.startsWithIgnoreCase(authorization, BEARER_PREFIX)
+                        ? requireNonNull(authorization).substring(BEARER_PREFIX.length())
                         : authorization);
-        add(found, request.getHeaders().getFirst("x-api-key"));
-        add(found, request.getHeaders().getFirst("x-goog-api-key"));
+        addIfPresent(found, request.getHeaders().getFirst("x-api-key"));
+        addIfPresent(found, request.getHeaders().getFirst("x-goog-api-key"));
         return found;
     }
 
-    private static void add(List<String> found, @Nullable String value) {
+    private static void addIfPresent(List<String> found, @Nullable String value) {
         if (StringUtils.hasText(value)) {
             found.add(value);
         }

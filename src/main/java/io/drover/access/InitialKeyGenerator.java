@@ -22,18 +22,18 @@ class InitialKeyGenerator implements ApplicationRunner {
     /** Runs only once the ports are bound, so a start that fails cannot store keys that nobody saw. */
     @Override
     public void run(ApplicationArguments arguments) {
-        if (keyRegistry.adminIsConfigured()) {
+        if (keyRegistry.isAdminConfigured()) {
             if (keyRegistry.hasStoredAdmin() && keyRegistry.change(store::revokeAdmin)) {
                 log.info("The configuration has an admin-key, so the one that Drover had made is revoked");
             }
         } else if (!keyRegistry.hasStoredAdmin()) {
-            String notice = keyRegistry.change(this::issue);
+            String notice = keyRegistry.change(this::issueMissingKeys);
             // Not through the logger, whose output is often shipped elsewhere.
             System.out.print(notice);
         }
     }
 
-    private String issue(long revision) {
+    private String issueMissingKeys(long revision) {
         // Another replica may have had its turn first.
         keyRegistry.refresh();
         if (keyRegistry.hasStoredAdmin()) {
@@ -48,7 +48,7 @@ class InitialKeyGenerator implements ApplicationRunner {
 
     private String issue(String name, boolean admin, long revision) {
         String secret = KeySecretGenerator.next();
-        store.insert(KeyPolicy.unbounded(name), admin, secret, revision);
+        store.insert(KeyPolicy.unrestricted(name), admin, secret, revision);
         return secret;
     }
 }

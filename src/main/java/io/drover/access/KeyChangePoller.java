@@ -27,11 +27,11 @@ final class KeyChangePoller implements SchedulingConfigurer {
     @Override
     public void configureTasks(ScheduledTaskRegistrar tasks) {
         if (database.isShared()) {
-            tasks.addFixedDelayTask(this::follow, Duration.ofMillis(500));
+            tasks.addFixedDelayTask(this::poll, Duration.ofMillis(500));
         }
     }
 
-    private void follow() {
+    private void poll() {
         try {
             keyRegistry.refresh();
             failing = false;

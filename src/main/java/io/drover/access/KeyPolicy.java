@@ -25,7 +25,7 @@ public record KeyPolicy(
         @Nullable IpRanges allowedIps,
         int bestPriority,
         @Nullable Instant expiresAt) {
-    static KeyPolicy unbounded(String name) {
+    static KeyPolicy unrestricted(String name) {
         return new KeyPolicy(name, null, null, null, null, null, null, null, null, 1, null);
     }
 

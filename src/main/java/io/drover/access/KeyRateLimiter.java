@@ -28,34 +28,36 @@ public final class KeyRateLimiter {
 
     /** It fails with the refusal. It may answer on another thread, and must not be cancelled. */
     public Mono<LimitDecision.Lease> admit(List<Payer> payers, long inputTokens, Scope scope) {
-        List<LimitSpec> claims = new ArrayList<>(2);
+        List<LimitSpec> specs = new ArrayList<>(2);
         for (Payer payer : payers) {
             RateLimits limits = payer.limits();
             if (scope != Scope.SLOT && (limits.rpm() != null || limits.tpm() != null)) {
-                claims.add(new LimitSpec(
-                        payer.holder() + ":rate", payer.inWords(), new RateLimits(limits.rpm(), limits.tpm(), null)));
+                specs.add(new LimitSpec(
+                        payer.counterId() + ":rate",
+                        payer.describe(),
+                        new RateLimits(limits.rpm(), limits.tpm(), null)));
             }
             if (scope != Scope.RATE && limits.maxConcurrent() != null) {
-                claims.add(new LimitSpec(
-                        payer.holder() + ":slots",
-                        payer.inWords(),
+                specs.add(new LimitSpec(
+                        payer.counterId() + ":slots",
+                        payer.describe(),
                         new RateLimits(null, null, limits.maxConcurrent())));
             }
         }
-        return take(claims, inputTokens);
+        return acquire(specs, inputTokens);
     }
 
     /**
      * Holds more tokens for a call that has been admitted. They may put a payer in debt, which keeps its next calls out
      * until this one has ended. It answers as {@link #admit} does.
      */
-    public Mono<LimitDecision.Lease> holdMore(List<Payer> payers, long tokens) {
-        return take(
+    public Mono<LimitDecision.Lease> acquireExtraTokens(List<Payer> payers, long tokens) {
+        return acquire(
                 payers.stream()
                         .filter(payer -> payer.limits().tpm() != null)
                         .map(payer -> new LimitSpec(
-                                payer.holder() + ":rate",
-                                payer.inWords(),
+                                payer.counterId() + ":rate",
+                                payer.describe(),
                                 new RateLimits(
                                         payer.limits().rpm(), payer.limits().tpm(), null),
                                 true))
@@ -63,8 +65,8 @@ public final class KeyRateLimiter {
                 tokens);
     }
 
-    private Mono<LimitDecision.Lease> take(List<LimitSpec> claims, long inputTokens) {
-        return limiter.tryAcquire(claims, inputTokens)
+    private Mono<LimitDecision.Lease> acquire(List<LimitSpec> specs, long inputTokens) {
+        return limiter.tryAcquire(specs, inputTokens)
                 .flatMap(decision -> decision instanceof LimitDecision.Refusal refusal
                         ? Mono.error(FailureKind.KEY_LIMIT.because(refusal.limit() + ".", refusal.retryAfter()))
                         : Mono.just((LimitDecision.Lease) decision));

@@ -26,25 +26,25 @@ import org.springframework.util.StringUtils;
 @Component
 public final class KeyRegistry {
     private static final Logger log = LoggerFactory.getLogger(KeyRegistry.class);
-    private static final int MOST_JOINED = 8;
+    private static final int MAX_JOINED_KEYS = 8;
     private static final Pattern PROVIDER_KEY = Pattern.compile("sk-.*|AIza.*");
 
     private final KeyStore store;
-    private final AtomicInteger turn = new AtomicInteger();
-    private volatile Map<String, ClientKey> configured = Map.of();
-    private final Map<String, ClientKey> issued = new ConcurrentHashMap<>();
-    private final Map<String, ClientKey> clientsById = new ConcurrentHashMap<>();
-    private final PendingRevocations pending;
+    private final AtomicInteger rotationCounter = new AtomicInteger();
+    private volatile Map<String, ClientKey> configuredByHash = Map.of();
+    private final Map<String, ClientKey> issuedByHash = new ConcurrentHashMap<>();
+    private final Map<String, ClientKey> issuedClientsById = new ConcurrentHashMap<>();
+    private final PendingRevocations pendingRevocations;
     private final JumpTolerantClock clock;
-    private volatile boolean adminIsConfigured;
+    private volatile boolean isAdminConfigured;
     private volatile long revision;
 
-    KeyRegistry(LiveConfig config, KeyStore store, PendingRevocations pending, JumpTolerantClock clock) {
-        this.pending = pending;
+    KeyRegistry(LiveConfig config, KeyStore store, PendingRevocations pendingRevocations, JumpTolerantClock clock) {
+        this.pendingRevocations = pendingRevocations;
         this.store = store;
         this.clock = clock;
         refresh();
-        config.addListener(next -> () -> configure(next.settings()));
+        config.addListener(next -> () -> loadConfiguredKeys(next.settings()));
     }
 
     /**
@@ -56,8 +56,9 @@ public final class KeyRegistry {
     public List<ClientKey> identify(List<String> credentials) {
         for (String credential : credentials) {
             String[] secrets = StringUtils.tokenizeToStringArray(credential, ",\"' \t");
-            if (secrets.length > MOST_JOINED) {
-                throw FailureKind.UNAUTHENTICATED.because("At most " + MOST_JOINED + " keys may be joined by commas.");
+            if (secrets.length > MAX_JOINED_KEYS) {
+                throw FailureKind.UNAUTHENTICATED.because(
+                        "At most " + MAX_JOINED_KEYS + " keys may be joined by commas.");
             }
             List<ClientKey> keys = new ArrayList<>(secrets.length);
             for (String secret : secrets) {
@@ -68,12 +69,12 @@ public final class KeyRegistry {
             }
             if (!keys.isEmpty() && keys.size() == secrets.length) {
                 if (keys.size() > 1) {
-                    Collections.rotate(keys, -turn.getAndIncrement());
+                    Collections.rotate(keys, -rotationCounter.getAndIncrement());
                 }
                 return keys;
             }
         }
-        throw FailureKind.UNAUTHENTICATED.because(complaint(credentials));
+        throw FailureKind.UNAUTHENTICATED.because(rejectionMessage(credentials));
     }
 
     /**
@@ -81,7 +82,7 @@ public final class KeyRegistry {
      *
      * @throws CallFailure if one has been revoked or has expired
      */
-    public List<ClientKey> current(List<ClientKey> keys) {
+    public List<ClientKey> revalidate(List<ClientKey> keys) {
         return keys.stream()
                 .map(key -> Optional.ofNullable(find(key.secretHash()))
                         .orElseThrow(() -> FailureKind.UNAUTHENTICATED.because("The key has expired or been revoked.")))
@@ -90,58 +91,58 @@ public final class KeyRegistry {
 
     /** The client keys of the configuration file, in its order. */
     public List<ClientKey> configuredKeys() {
-        return configured.values().stream().filter(key -> !key.admin()).toList();
+        return configuredByHash.values().stream().filter(key -> !key.admin()).toList();
     }
 
     /** The issued client keys that are valid now, in no order. */
     public Stream<ClientKey> issuedKeys() {
-        return clientsById.values().stream().filter(this::isValid);
+        return issuedClientsById.values().stream().filter(this::isValid);
     }
 
     /** Whether this is the id of an issued client key that the database did not have as revoked when it was last read. */
     boolean hasIssued(String id) {
-        return clientsById.containsKey(id);
+        return issuedClientsById.containsKey(id);
     }
 
-    boolean adminIsConfigured() {
-        return adminIsConfigured;
+    boolean isAdminConfigured() {
+        return isAdminConfigured;
     }
 
     boolean hasStoredAdmin() {
-        return issued.values().stream().anyMatch(ClientKey::admin);
+        return issuedByHash.values().stream().anyMatch(ClientKey::admin);
     }
 
     /** Takes in what has changed in the database. Blocks. */
     void refresh() {
-        takeIn(store.changedAfter(revision));
+        applyChanges(store.changedAfter(revision));
     }
 
-    /** Stores a change, as {@link KeyStore#inTurn} does, and puts it in force. Its outcome is read in the same transaction, so nothing that could fail comes after the commit. */
+    /** Stores a change, as {@link KeyStore#inNextRevision} does, and puts it in force. Its outcome is read in the same transaction, so nothing that could fail comes after the commit. */
     <T> T change(LongFunction<T> change) {
         List<StoredKey> changed = new ArrayList<>();
-        T result = store.inTurn(next -> {
-            T made = change.apply(next);
+        T result = store.inNextRevision(next -> {
+            T outcome = change.apply(next);
             changed.addAll(store.changedAfter(revision));
-            return made;
+            return outcome;
         });
-        takeIn(changed);
+        applyChanges(changed);
         return result;
     }
 
     /** A later reading may have been taken in first, and is not undone. */
-    private synchronized void takeIn(List<StoredKey> changed) {
+    private synchronized void applyChanges(List<StoredKey> changed) {
         long known = revision;
         for (StoredKey stored : changed) {
             if (stored.revision() <= known) {
                 continue;
             }
-            if (stored.revokedAt() == null && stored.fault() != null) {
+            if (stored.revokedAt() == null && stored.readError() != null) {
                 log.error(
                         "The key {} is refused, because it cannot be read: {}",
                         stored.key().id(),
-                        stored.fault());
+                        stored.readError());
             }
-            put(stored.key(), stored.revokedAt() == null && stored.fault() == null);
+            put(stored.key(), stored.revokedAt() == null && stored.readError() == null);
             revision = stored.revision();
         }
     }
@@ -149,35 +150,35 @@ public final class KeyRegistry {
     private void put(ClientKey key, boolean usable) {
         ClientKey before;
         if (usable) {
-            issued.put(key.secretHash(), key);
-            before = key.admin() ? null : clientsById.put(key.id(), key);
+            issuedByHash.put(key.secretHash(), key);
+            before = key.admin() ? null : issuedClientsById.put(key.id(), key);
         } else {
-            issued.remove(key.secretHash());
-            before = clientsById.remove(key.id());
+            issuedByHash.remove(key.secretHash());
+            before = issuedClientsById.remove(key.id());
         }
         // A row whose secret was replaced must not go on accepting the old one.
         if (before != null && !before.secretHash().equals(key.secretHash())) {
-            issued.remove(before.secretHash(), before);
+            issuedByHash.remove(before.secretHash(), before);
         }
     }
 
     private @Nullable ClientKey find(String hash) {
-        ClientKey key = configured.get(hash);
+        ClientKey key = configuredByHash.get(hash);
         if (key != null) {
             return key;
         }
-        key = issued.get(hash);
+        key = issuedByHash.get(hash);
         return key != null && isValid(key) ? key : null;
     }
 
     private boolean isValid(ClientKey issuedKey) {
         // An admin key in the configuration replaces the stored one, which is how a lost one is dealt with.
-        return !(issuedKey.admin() && adminIsConfigured)
+        return !(issuedKey.admin() && isAdminConfigured)
                 && !issuedKey.isExpiredAt(clock.latest())
-                && pending.of(issuedKey.id()) == null;
+                && pendingRevocations.find(issuedKey.id()) == null;
     }
 
-    private void configure(Settings settings) {
+    private void loadConfiguredKeys(Settings settings) {
         Map<String, ClientKey> keys = new LinkedHashMap<>();
         for (Settings.KeyEntry entry : settings.keys()) {
             String hash = Digests.sha256Hex(entry.secret());
@@ -187,11 +188,11 @@ public final class KeyRegistry {
             String hash = Digests.sha256Hex(settings.adminKey());
             keys.put(hash, ClientKey.admin(hash));
         }
-        configured = keys;
-        adminIsConfigured = settings.adminKey() != null;
+        configuredByHash = keys;
+        isAdminConfigured = settings.adminKey() != null;
     }
 
-    private static String complaint(List<String> credentials) {
+    private static String rejectionMessage(List<String> credentials) {
         if (credentials.isEmpty()) {
             return "No key was given. Send your Drover key as \"Authorization: Bearer <key>\".";
         }

@@ -27,14 +27,14 @@ public final class KeyRevocationService implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(KeyRevocationService.class);
     private static final long RETRY_MILLIS = 500;
     /** A database that has gone silent takes minutes to fail, and the administrator needs an answer before that. */
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(12);
+    private static final Duration DATABASE_TIMEOUT = Duration.ofSeconds(12);
 
     private final PendingRevocations pending;
     private final KeyRegistry keyRegistry;
     private final KeyService keyService;
     private final Database database;
     private final Clock clock;
-    private final ScheduledExecutorService retries =
+    private final ScheduledExecutorService retryExecutor =
             Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("revocations-"));
 
     KeyRevocationService(
@@ -48,7 +48,7 @@ public final class KeyRevocationService implements AutoCloseable {
         this.keyService = keyService;
         this.database = database;
         this.clock = clock;
-        retryFromNowOn();
+        scheduleRetries();
     }
 
     /**
@@ -64,11 +64,11 @@ public final class KeyRevocationService implements AutoCloseable {
         pending.add(revocation);
         return Mono.fromSupplier(() -> pending.save(id))
                 .subscribeOn(Schedulers.boundedElastic())
-                .flatMap(saved -> stored.timeout(LONGEST_WAIT)
-                        .onErrorResume(KeyRevocationService::isOutage, outage -> withoutDatabase(id, saved)));
+                .flatMap(saved -> stored.timeout(DATABASE_TIMEOUT)
+                        .onErrorResume(KeyRevocationService::isOutage, outage -> reportDatabaseOutage(id, saved)));
     }
 
-    private Mono<StoredKey> withoutDatabase(String id, boolean saved) {
+    private Mono<StoredKey> reportDatabaseOutage(String id, boolean saved) {
         log.warn("The key {} is revoked on this replica, and the database will be told once it takes writes", id);
         CallFailure incomplete = FailureKind.DATABASE_DOWN.because(
                 "This replica refuses the key from now on, but the database has not taken the revocation. "
@@ -83,18 +83,18 @@ public final class KeyRevocationService implements AutoCloseable {
     }
 
     private StoredKey store(Revocation revocation) {
-        Revocation first = pending.of(revocation.keyId());
+        Revocation first = pending.find(revocation.keyId());
         StoredKey revoked = keyService.revoke(first == null ? revocation : first);
         pending.remove(revocation.keyId());
         return revoked;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failures, and ends with the executor.
-    private void retryFromNowOn() {
-        retries.scheduleWithFixedDelay(this::retry, RETRY_MILLIS, RETRY_MILLIS, TimeUnit.MILLISECONDS);
+    private void scheduleRetries() {
+        retryExecutor.scheduleWithFixedDelay(this::retryPending, RETRY_MILLIS, RETRY_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    private void retry() {
+    private void retryPending() {
         pending.all().forEach(revocation -> pending.save(revocation.keyId()));
         for (Revocation revocation : pending.all()) {
             try {
@@ -118,6 +118,6 @@ public final class KeyRevocationService implements AutoCloseable {
 
     @Override
     public void close() {
-        retries.shutdownNow();
+        retryExecutor.shutdownNow();
     }
 }

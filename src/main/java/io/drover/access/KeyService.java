@@ -27,18 +27,22 @@ public final class KeyService {
     }
 
     /** Oldest first, from the key after the id {@code after} on. */
-    public List<StoredKey> after(String after, int limit) {
-        return store.clientsAfter(after, limit).stream().map(this::asEnforced).toList();
+    public List<StoredKey> listAfter(String after, int limit) {
+        return store.clientsAfter(after, limit).stream()
+                .map(this::withPendingRevocation)
+                .toList();
     }
 
     /** Newest first, from the key before the id {@code before} on, or else from the newest. */
-    public List<StoredKey> before(@Nullable String before, int limit) {
-        return store.clientsBefore(before, limit).stream().map(this::asEnforced).toList();
+    public List<StoredKey> listBefore(@Nullable String before, int limit) {
+        return store.clientsBefore(before, limit).stream()
+                .map(this::withPendingRevocation)
+                .toList();
     }
 
     /** Whether this replica enforces a revocation of the key that the database does not have yet. Never blocks. */
     public boolean isRevocationPending(String id) {
-        return pending.of(id) != null;
+        return pending.find(id) != null;
     }
 
     public StoredKey find(String id) {
@@ -46,8 +50,8 @@ public final class KeyService {
             throw FailureKind.BAD_REQUEST.because(
                     "This key is set in the configuration file. Change or remove it there.");
         }
-        return store.client(id)
-                .map(this::asEnforced)
+        return store.findClient(id)
+                .map(this::withPendingRevocation)
                 .orElseThrow(() ->
                         FailureKind.NOT_FOUND.because("There is no key with that id. GET /admin/keys lists them."));
     }
@@ -55,8 +59,8 @@ public final class KeyService {
     public Issued issue(KeyPolicy policy, String address) {
         String secret = KeySecretGenerator.next();
         return new Issued(
-                applied(revision -> {
-                    String id = store.insert(allowed(policy), false, secret, revision);
+                applyChange(revision -> {
+                    String id = store.insert(requireAllowedName(policy), false, secret, revision);
                     audit.record(address, "key.issue", id, KeyPolicyJson.write(policy));
                     return id;
                 }),
@@ -64,15 +68,18 @@ public final class KeyService {
     }
 
     public StoredKey change(String id, ObjectNode changes, String address) {
-        return applied(revision -> {
+        return applyChange(revision -> {
             StoredKey stored = find(id);
             if (stored.revokedAt() != null) {
                 throw FailureKind.BAD_REQUEST.because("This key is revoked, and cannot be changed. Issue a new one.");
             }
-            String terms =
-                    store.termsOfClient(id).orElseThrow(() -> FailureKind.BAD_REQUEST.because(KeyStore.UNKNOWN_ROLE));
+            String policyJson =
+                    store.findPolicyJson(id).orElseThrow(() -> FailureKind.BAD_REQUEST.because(KeyStore.UNKNOWN_ROLE));
             store.update(
-                    id, StoredKeyPolicy.writeOver(terms, allowed(StoredKeyPolicy.changed(terms, changes))), revision);
+                    id,
+                    StoredKeyPolicy.writeKeepingUnknown(
+                            policyJson, requireAllowedName(StoredKeyPolicy.withChanges(policyJson, changes))),
+                    revision);
             audit.record(address, "key.change", id, changes);
             return id;
         });
@@ -80,7 +87,7 @@ public final class KeyService {
 
     StoredKey revoke(PendingRevocations.Revocation revocation) {
         String id = revocation.keyId();
-        return applied(revision -> {
+        return applyChange(revision -> {
             String name = find(id).key().name();
             if (store.revoke(id, revocation.time(), revision)) {
                 audit.record(
@@ -93,16 +100,16 @@ public final class KeyService {
         });
     }
 
-    private StoredKey asEnforced(StoredKey stored) {
-        PendingRevocations.Revocation revocation = pending.of(stored.key().id());
-        return revocation == null || stored.revokedAt() != null ? stored : stored.revoked(revocation.time());
+    private StoredKey withPendingRevocation(StoredKey stored) {
+        PendingRevocations.Revocation revocation = pending.find(stored.key().id());
+        return revocation == null || stored.revokedAt() != null ? stored : stored.withRevokedAt(revocation.time());
     }
 
-    private StoredKey applied(LongFunction<String> change) {
+    private StoredKey applyChange(LongFunction<String> change) {
         return keyRegistry.change(revision -> find(change.apply(revision)));
     }
 
-    private static KeyPolicy allowed(KeyPolicy policy) {
+    private static KeyPolicy requireAllowedName(KeyPolicy policy) {
         if (policy.name().equalsIgnoreCase(ClientKey.ADMIN)) {
             throw FailureKind.BAD_REQUEST.because(
                     "name cannot be admin, which the admin key's own calls are billed to.");

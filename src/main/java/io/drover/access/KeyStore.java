@@ -23,7 +23,7 @@ final class KeyStore {
     static final String UNKNOWN_ROLE = "The key has a role that this release does not know.";
 
     /** Rows are read in pages, because PostgreSQL's driver holds all of a result in memory. */
-    private static final int PAGE = 2000;
+    private static final int PAGE_SIZE = 2000;
 
     private static final String NOT_ADMIN = "role <> 'admin' AND ";
 
@@ -38,11 +38,11 @@ final class KeyStore {
     /** Oldest change first. */
     List<StoredKey> changedAfter(long revision) {
         // Several keys may share a revision, so the hash says where a page ended.
-        String order = " ORDER BY revision, secret_hash LIMIT " + PAGE;
+        String order = " ORDER BY revision, secret_hash LIMIT " + PAGE_SIZE;
         List<StoredKey> page = select("revision > ?" + order, revision);
         List<StoredKey> changed = new ArrayList<>(page);
-        while (page.size() == PAGE) {
-            StoredKey last = page.get(PAGE - 1);
+        while (page.size() == PAGE_SIZE) {
+            StoredKey last = page.get(PAGE_SIZE - 1);
             page = select(
                     "(revision, secret_hash) > (?, ?)" + order,
                     last.revision(),
@@ -64,12 +64,12 @@ final class KeyStore {
                 : select(NOT_ADMIN + "id < ? ORDER BY id DESC LIMIT ?", before, limit);
     }
 
-    Optional<StoredKey> client(String id) {
+    Optional<StoredKey> findClient(String id) {
         return select(NOT_ADMIN + "id = ?", id).stream().findFirst();
     }
 
     /** Gives the text of a key's terms, or nothing if its role is not one that this release knows. */
-    Optional<String> termsOfClient(String id) {
+    Optional<String> findPolicyJson(String id) {
         return database.jdbc()
                 .sql("SELECT terms FROM client_keys WHERE role = 'client' AND id = ?")
                 .param(id)
@@ -78,7 +78,7 @@ final class KeyStore {
     }
 
     /** Runs {@code change} in a transaction, after every other change to keys has ended. It is given its revision. */
-    <T> T inTurn(LongFunction<T> change) {
+    <T> T inNextRevision(LongFunction<T> change) {
         return database.fromTransaction(() -> {
             database.jdbc().sql("UPDATE key_revision SET latest = latest + 1").update();
             return change.apply(database.jdbc()
@@ -106,10 +106,10 @@ final class KeyStore {
         return id;
     }
 
-    void update(String id, String terms, long revision) {
+    void update(String id, String policyJson, long revision) {
         database.jdbc()
                 .sql("UPDATE client_keys SET terms = ?, revision = ? WHERE id = ?")
-                .params(terms, revision, id)
+                .params(policyJson, revision, id)
                 .update();
     }
 
@@ -136,32 +136,33 @@ final class KeyStore {
                 .sql("SELECT id, role, secret_hash, terms, created_at, revoked_at, revision FROM client_keys WHERE "
                         + condition)
                 .params(values)
-                .query((row, number) -> keyIn(row))
+                .query((row, number) -> mapRow(row))
                 .list();
     }
 
     /** A row that cannot be read becomes a key with a fault, so that it never keeps the other rows from being read. */
-    private static StoredKey keyIn(ResultSet row) throws SQLException {
+    private static StoredKey mapRow(ResultSet row) throws SQLException {
         String id = row.getString("id");
         String hash = row.getString("secret_hash");
-        String terms = row.getString("terms");
+        String policyJson = row.getString("terms");
         ClientKey key;
-        String fault = null;
+        String readError = null;
         try {
             key = switch (row.getString("role")) {
                 case "admin" -> ClientKey.admin(hash);
-                case "client" -> new ClientKey(id, hash, false, StoredKeyPolicy.read(terms));
+                case "client" -> new ClientKey(id, hash, false, StoredKeyPolicy.read(policyJson));
                 default -> throw FailureKind.BAD_REQUEST.because(UNKNOWN_ROLE);
             };
         } catch (CallFailure | JacksonException e) {
-            key = new ClientKey(id, hash, false, KeyPolicy.unbounded(StoredKeyPolicy.nameIn(terms, id)));
-            fault = e instanceof CallFailure refusal ? refusal.getMessage() : "A term has a value of the wrong type.";
+            key = new ClientKey(id, hash, false, KeyPolicy.unrestricted(StoredKeyPolicy.readName(policyJson, id)));
+            readError =
+                    e instanceof CallFailure refusal ? refusal.getMessage() : "A term has a value of the wrong type.";
         }
         return new StoredKey(
                 key,
                 Instant.ofEpochMilli(row.getLong("created_at")),
                 row.getObject("revoked_at") instanceof Number millis ? Instant.ofEpochMilli(millis.longValue()) : null,
                 row.getLong("revision"),
-                fault);
+                readError);
     }
 }

@@ -13,44 +13,44 @@ import java.util.Map;
 final class LocalSpendStore {
     private final Map<SpendCounter, BigDecimal> spent = new HashMap<>();
     private final Map<String, BigDecimal> reserved = new HashMap<>();
-    private LocalDate latest = LocalDate.EPOCH;
+    private LocalDate latestDay = LocalDate.EPOCH;
 
     BigDecimal spent(SpendCounter counter) {
         return spent.getOrDefault(counter, BigDecimal.ZERO);
     }
 
     /** Those with some spend. */
-    List<SpendCounter> counters() {
+    List<SpendCounter> nonZeroCounters() {
         return spent.keySet().stream()
                 .filter(counter -> spent(counter).signum() > 0)
                 .toList();
     }
 
     void charge(SpendCounter counter, BigDecimal usd) {
-        turnTo(counter.start());
+        advanceTo(counter.start());
         spent.merge(counter, usd, BigDecimal::add);
     }
 
-    void raise(SpendCounter counter, BigDecimal usd) {
-        turnTo(counter.start());
+    void raiseTo(SpendCounter counter, BigDecimal usd) {
+        advanceTo(counter.start());
         spent.merge(counter, usd, BigDecimal::max);
     }
 
     BigDecimal reserved(Payer payer) {
-        return reserved.getOrDefault(payer.holder(), BigDecimal.ZERO);
+        return reserved.getOrDefault(payer.counterId(), BigDecimal.ZERO);
     }
 
     /** A negative amount gives a reservation back. */
     void reserve(List<Payer> payers, BigDecimal usd) {
         if (usd.signum() != 0) {
-            payers.forEach(payer -> reserved.merge(payer.holder(), usd, BigDecimal::add));
+            payers.forEach(payer -> reserved.merge(payer.counterId(), usd, BigDecimal::add));
         }
     }
 
     /** A new day forgets past periods. Yesterday's stay, for calls that began before midnight. */
-    private void turnTo(LocalDate day) {
-        if (day.isAfter(latest)) {
-            latest = day;
+    private void advanceTo(LocalDate day) {
+        if (day.isAfter(latestDay)) {
+            latestDay = day;
             LocalDate yesterday = day.minusDays(1);
             spent.keySet()
                     .removeIf(

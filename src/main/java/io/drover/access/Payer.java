@@ -12,19 +12,19 @@ import org.jspecify.annotations.Nullable;
  * A key, a team, or everyone together.
  *
  * @param id its name in the ledger, under {@code dimension}
- * @param holder names its counters
+ * @param counterId names its counters
  */
 public record Payer(
         UsageDimension dimension,
         String id,
-        String holder,
+        String counterId,
         String name,
         RateLimits limits,
         @Nullable Budget budget) {
     static final Payer EVERYONE = new Payer(UsageDimension.TOTAL, "", "", RateLimits.NONE, null);
 
     Payer(UsageDimension dimension, String id, String name, RateLimits limits, @Nullable Budget budget) {
-        this(dimension, id, holder(dimension, id), name, limits, budget);
+        this(dimension, id, counterId(dimension, id), name, limits, budget);
     }
 
     public static boolean anyHasBudget(List<Payer> payers) {
@@ -41,16 +41,16 @@ public record Payer(
     }
 
     public Payer withoutBudget() {
-        return new Payer(dimension, id, holder, name, limits, null);
+        return new Payer(dimension, id, counterId, name, limits, null);
     }
 
     /** A team's spend stays its own if its name is later written in another letter case. */
-    static String holder(UsageDimension dimension, String id) {
+    static String counterId(UsageDimension dimension, String id) {
         return dimension.label() + ":" + (dimension == UsageDimension.TEAM ? id.toLowerCase(Locale.ROOT) : id);
     }
 
     /** The subject of a sentence. */
-    public String inWords() {
+    public String describe() {
         return (dimension == UsageDimension.TEAM ? "The team " : "The key ") + name;
     }
 }

@@ -33,22 +33,22 @@ final class PendingRevocations {
 
     private static final Logger log = LoggerFactory.getLogger(PendingRevocations.class);
     private static final int LINE_BYTES = 128;
-    private static final int LINES_SET_ASIDE = 1024;
-    private static final Pattern LINE = Pattern.compile("(\\d{1,18}) (\\S+) (.+)");
+    private static final int PREALLOCATED_LINES = 1024;
+    private static final Pattern LINE_PATTERN = Pattern.compile("(\\d{1,18}) (\\S+) (.+)");
 
     private final Path file;
     private final Map<String, Revocation> pending = new ConcurrentHashMap<>();
     /** The id of the key on each line of the file, or an empty string where the line is free. */
-    private final List<String> lines = new ArrayList<>();
+    private final List<String> keyIdsByLine = new ArrayList<>();
 
-    PendingRevocations(DataDirectory folder) throws IOException {
-        file = folder.resolve("pending-revocations");
+    PendingRevocations(DataDirectory dataDirectory) throws IOException {
+        file = dataDirectory.resolve("pending-revocations");
         byte[] stored = Files.exists(file) ? Files.readAllBytes(file) : new byte[0];
-        for (int at = 0; at + LINE_BYTES <= stored.length; at += LINE_BYTES) {
-            lines.add(takeIn(new String(stored, at, LINE_BYTES, UTF_8).strip()));
+        for (int offset = 0; offset + LINE_BYTES <= stored.length; offset += LINE_BYTES) {
+            keyIdsByLine.add(loadLine(new String(stored, offset, LINE_BYTES, UTF_8).strip()));
         }
         try {
-            write(lines.size(), lineOf("").repeat(Math.max(0, LINES_SET_ASIDE - lines.size())));
+            write(keyIdsByLine.size(), padLine("").repeat(Math.max(0, PREALLOCATED_LINES - keyIdsByLine.size())));
         } catch (IOException e) {
             log.warn("No space could be set aside in {} for revocations on a full disk: {}", file, e.toString());
         }
@@ -56,7 +56,7 @@ final class PendingRevocations {
 
     /** Never blocks. */
     @Nullable
-    Revocation of(String keyId) {
+    Revocation find(String keyId) {
         return pending.get(keyId);
     }
 
@@ -72,20 +72,20 @@ final class PendingRevocations {
     /** Writes the key's revocation to the file, and returns whether it will outlast a restart. Blocks. */
     synchronized boolean save(String keyId) {
         Revocation revocation = pending.get(keyId);
-        if (revocation == null || lines.contains(keyId)) {
+        if (revocation == null || keyIdsByLine.contains(keyId)) {
             return true;
         }
-        if (!lines.contains("")) {
-            lines.add("");
+        if (!keyIdsByLine.contains("")) {
+            keyIdsByLine.add("");
         }
-        int free = lines.indexOf("");
+        int free = keyIdsByLine.indexOf("");
         String text = revocation.time().toEpochMilli() + " " + revocation.address() + " " + keyId;
         if (text.getBytes(UTF_8).length >= LINE_BYTES) {
             return false;
         }
         try {
-            write(free, lineOf(text));
-            lines.set(free, keyId);
+            write(free, padLine(text));
+            keyIdsByLine.set(free, keyId);
             return true;
         } catch (IOException e) {
             log.debug("A revocation could not be written to {}", file, e);
@@ -96,11 +96,11 @@ final class PendingRevocations {
     /** Forgets a revocation that the database now has. Blocks. */
     synchronized void remove(String keyId) {
         pending.remove(keyId);
-        int line = lines.indexOf(keyId);
+        int line = keyIdsByLine.indexOf(keyId);
         if (line >= 0) {
-            lines.set(line, "");
+            keyIdsByLine.set(line, "");
             try {
-                write(line, lineOf(""));
+                write(line, padLine(""));
             } catch (IOException e) {
                 log.debug("The next start will repeat a revocation, which does no harm", e);
             }
@@ -108,8 +108,8 @@ final class PendingRevocations {
     }
 
     /** Returns the id of the line's key, or an empty string if it has none. */
-    private String takeIn(String line) {
-        Matcher parts = LINE.matcher(line);
+    private String loadLine(String line) {
+        Matcher parts = LINE_PATTERN.matcher(line);
         if (!parts.matches()) {
             if (!line.isEmpty()) {
                 log.error("A line of {} cannot be read. Check that the keys you last revoked are refused.", file);
@@ -129,7 +129,7 @@ final class PendingRevocations {
         }
     }
 
-    private static String lineOf(String text) {
+    private static String padLine(String text) {
         return text + " ".repeat(LINE_BYTES - 1 - text.getBytes(UTF_8).length) + "\n";
     }
 }

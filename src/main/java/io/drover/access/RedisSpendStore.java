@@ -23,21 +23,21 @@ import reactor.core.publisher.Mono;
 /** Spend and reservations in Redis, in billionths of a dollar. Every script is also told what this replica knows to have been spent, so a Redis that has lost or missed something is made whole by the next call. Results are empty while Redis does not answer. */
 final class RedisSpendStore {
     /** @param refusal absent if it was granted */
-    record Request(String replica, @Nullable CallFailure refusal) {}
+    record ReserveResult(String replica, @Nullable CallFailure refusal) {}
 
     /** A reservation that this replica holds, and writes to Redis again if it is lost there. */
-    interface Held {
+    interface ReservationLease {
         /**
          * Gives the reservation back, charges the cost, and gives the counters' new totals.
          *
-         * @param known what each counter held at least, before this cost
+         * @param knownSpend what each counter held at least, before this cost
          */
         Mono<Map<SpendCounter, BigDecimal>> settle(
-                List<SpendCounter> counters, BigDecimal cost, Function<SpendCounter, BigDecimal> known);
+                List<SpendCounter> counters, BigDecimal cost, Function<SpendCounter, BigDecimal> knownSpend);
     }
 
     /** Redis counts in 64 bits, and an overflow there would take it out of use for every caller. */
-    private static final BigDecimal LARGEST_RESERVATION = BigDecimal.valueOf(100_000_000);
+    private static final BigDecimal MAX_RESERVATION_USD = BigDecimal.valueOf(100_000_000);
 
     private static final RedisScript RESERVE = RedisScript.load("reserve");
     private static final RedisScript SETTLE = RedisScript.load("settle");
@@ -50,73 +50,78 @@ final class RedisSpendStore {
     }
 
     /** @param payers each has a budget */
-    Mono<Request> reserve(List<Payer> payers, BigDecimal usd, LocalDate day, Function<SpendCounter, BigDecimal> known) {
+    Mono<ReserveResult> reserve(
+            List<Payer> payers, BigDecimal usd, LocalDate day, Function<SpendCounter, BigDecimal> knownSpend) {
         List<String> keys = new ArrayList<>();
         for (Payer payer : payers) {
-            keys.addAll(List.of(keyOf(budgetedCounter(payer, day)), reservationsOf(payer)));
+            keys.addAll(List.of(keyOf(budgetedCounter(payer, day)), reservationKeyOf(payer)));
         }
         // The script may have to wait, and more spend may be known by then.
         Supplier<List<String>> arguments = () -> {
-            List<String> values = new ArrayList<>(List.of(Long.toString(leased(usd))));
+            List<String> values = new ArrayList<>(List.of(Long.toString(leaseAmount(usd))));
             for (Payer payer : payers) {
-                values.add(nanos(requireNonNull(payer.budget()).usd()));
-                values.add(nanos(known.apply(budgetedCounter(payer, day))));
+                values.add(toNanoUsd(requireNonNull(payer.budget()).usd()));
+                values.add(toNanoUsd(knownSpend.apply(budgetedCounter(payer, day))));
             }
             return values;
         };
         return redis.acquire(RESERVE, keys, arguments).map(answer -> {
             if (answer.values().isEmpty()) {
-                return new Request(answer.replica(), null);
+                return new ReserveResult(answer.replica(), null);
             }
             Payer payer = payers.get(Integer.parseInt(answer.values().get(0)));
             Budget budget = requireNonNull(payer.budget());
-            return new Request(
+            return new ReserveResult(
                     answer.replica(),
                     answer.values().get(1).equals("spent")
-                            ? BudgetPolicy.spent(payer, budget, day)
-                            : BudgetPolicy.reserved(payer, budget));
+                            ? BudgetPolicy.spentFailure(payer, budget, day)
+                            : BudgetPolicy.reservedFailure(payer, budget));
         });
     }
 
     /** @param replica under which Redis granted it; empty if this replica granted it by itself */
-    Held hold(List<Payer> payers, BigDecimal usd, String replica) {
+    ReservationLease hold(List<Payer> payers, BigDecimal usd, String replica) {
         List<String> keys = payers.stream()
                 .filter(payer -> payer.budget() != null)
-                .map(RedisSpendStore::reservationsOf)
+                .map(RedisSpendStore::reservationKeyOf)
                 .toList();
-        Redis.Lease lease = redis.trackLease(keys, leased(usd), replica);
-        return (counters, cost, known) -> lease.release(
+        Redis.Lease lease = redis.trackLease(keys, leaseAmount(usd), replica);
+        return (counters, cost, knownSpend) -> lease.release(
                         SETTLE,
                         Stream.concat(keysOf(counters).stream(), keys.stream()).toList(),
-                        settlement(leased(usd), cost, counters, known))
-                .map(answer -> totals(counters, answer.values()));
+                        settleArguments(leaseAmount(usd), cost, counters, knownSpend))
+                .map(answer -> parseTotals(counters, answer.values()));
     }
 
     /** Raises the counters to at least what is known, and gives their new totals. */
-    Mono<Map<SpendCounter, BigDecimal>> raise(List<SpendCounter> counters, Function<SpendCounter, BigDecimal> known) {
-        return redis.run(SETTLE, keysOf(counters), settlement(0, BigDecimal.ZERO, counters, known))
-                .map(answer -> totals(counters, answer.values()));
+    Mono<Map<SpendCounter, BigDecimal>> raiseTo(
+            List<SpendCounter> counters, Function<SpendCounter, BigDecimal> knownSpend) {
+        return redis.run(SETTLE, keysOf(counters), settleArguments(0, BigDecimal.ZERO, counters, knownSpend))
+                .map(answer -> parseTotals(counters, answer.values()));
     }
 
     Mono<Map<SpendCounter, BigDecimal>> read(List<SpendCounter> counters) {
-        return redis.read(keysOf(counters)).map(values -> totals(counters, values));
+        return redis.read(keysOf(counters)).map(values -> parseTotals(counters, values));
     }
 
-    private static List<String> settlement(
-            long reserved, BigDecimal cost, List<SpendCounter> counters, Function<SpendCounter, BigDecimal> known) {
-        List<String> arguments = new ArrayList<>(List.of(Long.toString(reserved), nanos(cost)));
+    private static List<String> settleArguments(
+            long reserved,
+            BigDecimal cost,
+            List<SpendCounter> counters,
+            Function<SpendCounter, BigDecimal> knownSpend) {
+        List<String> arguments = new ArrayList<>(List.of(Long.toString(reserved), toNanoUsd(cost)));
         for (SpendCounter counter : counters) {
-            Duration life = switch (counter.period()) {
+            Duration ttl = switch (counter.period()) {
                 case DAY -> Duration.ofDays(2);
                 case MONTH -> Duration.ofDays(33);
                 case TOTAL -> Duration.ZERO;
             };
-            arguments.addAll(List.of(Long.toString(life.toSeconds()), nanos(known.apply(counter))));
+            arguments.addAll(List.of(Long.toString(ttl.toSeconds()), toNanoUsd(knownSpend.apply(counter))));
         }
         return arguments;
     }
 
-    private static Map<SpendCounter, BigDecimal> totals(List<SpendCounter> counters, List<String> values) {
+    private static Map<SpendCounter, BigDecimal> parseTotals(List<SpendCounter> counters, List<String> values) {
         Map<SpendCounter, BigDecimal> totals = new HashMap<>();
         for (int i = 0; i < counters.size(); i++) {
             totals.put(
@@ -127,26 +132,26 @@ final class RedisSpendStore {
     }
 
     private static SpendCounter budgetedCounter(Payer payer, LocalDate day) {
-        return SpendCounter.of(payer.holder(), requireNonNull(payer.budget()).period(), day);
+        return SpendCounter.of(payer.counterId(), requireNonNull(payer.budget()).period(), day);
     }
 
     private static List<String> keysOf(List<SpendCounter> counters) {
         return counters.stream().map(RedisSpendStore::keyOf).toList();
     }
 
-    private static long leased(BigDecimal usd) {
-        return Long.parseLong(nanos(usd.min(LARGEST_RESERVATION)));
+    private static long leaseAmount(BigDecimal usd) {
+        return Long.parseLong(toNanoUsd(usd.min(MAX_RESERVATION_USD)));
     }
 
     private static String keyOf(SpendCounter counter) {
-        return "spent:" + counter.period().label() + ":" + counter.start() + ":" + counter.holder();
+        return "spent:" + counter.period().label() + ":" + counter.start() + ":" + counter.counterId();
     }
 
-    private static String reservationsOf(Payer payer) {
-        return "reserved:" + payer.holder();
+    private static String reservationKeyOf(Payer payer) {
+        return "reserved:" + payer.counterId();
     }
 
-    private static String nanos(BigDecimal usd) {
+    private static String toNanoUsd(BigDecimal usd) {
         return usd.movePointRight(DECIMALS).setScale(0, RoundingMode.HALF_EVEN).toPlainString();
     }
 }

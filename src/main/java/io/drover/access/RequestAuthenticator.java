@@ -23,15 +23,15 @@ public final class RequestAuthenticator {
     }
 
     /** @throws CallFailure unless it has valid keys that may be used from its address */
-    public List<ClientKey> keysOf(ServerHttpRequest request) {
+    public List<ClientKey> authenticate(ServerHttpRequest request) {
         List<ClientKey> keys = keyRegistry.identify(Credentials.of(request));
         checkAddress(keys, request);
         return keys;
     }
 
     /** For what belongs to one key. */
-    public ClientKey onlyKeyOf(ServerHttpRequest request) {
-        List<ClientKey> keys = keysOf(request);
+    public ClientKey authenticateSingleKey(ServerHttpRequest request) {
+        List<ClientKey> keys = authenticate(request);
         if (keys.size() > 1) {
             throw FailureKind.BAD_REQUEST.because(
                     "This route is about one key. Send one, not several joined by commas.");
@@ -48,8 +48,9 @@ public final class RequestAuthenticator {
 
     public void checkAddress(List<ClientKey> keys, ServerHttpRequest request) {
         for (ClientKey key : keys) {
-            IpRanges allowed = key.terms().allowedIps();
-            if (allowed != null && origin(request).filter(allowed::contains).isEmpty()) {
+            IpRanges allowed = key.policy().allowedIps();
+            if (allowed != null
+                    && clientAddress(request).filter(allowed::contains).isEmpty()) {
                 throw FailureKind.FORBIDDEN.because(
                         "This key may not be used from the address " + addressOf(request) + ".");
             }
@@ -57,11 +58,11 @@ public final class RequestAuthenticator {
     }
 
     public String addressOf(ServerHttpRequest request) {
-        return origin(request).map(NetUtil::toAddressString).orElse("unknown");
+        return clientAddress(request).map(NetUtil::toAddressString).orElse("unknown");
     }
 
     /** Walks X-Forwarded-For from its end for as long as the hop that wrote it is trusted; a caller can forge the rest. */
-    private Optional<InetAddress> origin(ServerHttpRequest request) {
+    private Optional<InetAddress> clientAddress(ServerHttpRequest request) {
         IpRanges trusted = config.current().access().trustedProxies();
         InetAddress address = request.getRemoteAddress() == null
                 ? null

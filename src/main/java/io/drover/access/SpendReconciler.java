@@ -28,12 +28,12 @@ import org.springframework.transaction.TransactionException;
 @DependsOn("journalImporter")
 final class SpendReconciler implements SchedulingConfigurer {
     private static final Logger log = LoggerFactory.getLogger(SpendReconciler.class);
-    private static final Duration USUALLY = Duration.ofSeconds(60);
+    private static final Duration NORMAL_INTERVAL = Duration.ofSeconds(60);
     /** While there is no Redis to count in, and for as long afterwards as other replicas' calls may take to reach the ledger. */
-    private static final Duration IN_DOUBT = Duration.ofSeconds(2);
+    private static final Duration DEGRADED_INTERVAL = Duration.ofSeconds(2);
 
-    private static final Duration DOUBT_LASTS = Duration.ofSeconds(10);
-    private static final Duration LOOK_EVERY = Duration.ofMillis(300);
+    private static final Duration DEGRADED_PERIOD = Duration.ofSeconds(10);
+    private static final Duration CHECK_INTERVAL = Duration.ofMillis(300);
 
     private final BudgetService budgets;
     private final UsageTotalsTable ledger;
@@ -41,10 +41,10 @@ final class SpendReconciler implements SchedulingConfigurer {
     private final Redis redis;
     private final JumpTolerantClock clock;
     private LocalDate day;
-    private long readAt = System.nanoTime();
-    private long doubtEnds = readAt;
-    private long gaps;
-    private long gapsRestored;
+    private long lastReadNanos = System.nanoTime();
+    private long degradedUntilNanos = lastReadNanos;
+    private long redisGapsSeen;
+    private long redisGapsRestored;
 
     SpendReconciler(
             BudgetService budgets, UsageTotalsTable ledger, Database database, Redis redis, JumpTolerantClock clock) {
@@ -59,38 +59,38 @@ final class SpendReconciler implements SchedulingConfigurer {
 
     @Override
     public void configureTasks(ScheduledTaskRegistrar tasks) {
-        tasks.addFixedDelayTask(this::follow, LOOK_EVERY);
+        tasks.addFixedDelayTask(this::reconcileIfDue, CHECK_INTERVAL);
         // It is a task of its own, so that a database that is down does not hold it up.
         if (redis.isConfigured()) {
-            tasks.addFixedDelayTask(this::restoreRedis, LOOK_EVERY);
+            tasks.addFixedDelayTask(this::restoreRedis, CHECK_INTERVAL);
         }
     }
 
     private void restoreRedis() {
-        long seen = redis.joinCount();
-        if (seen != gapsRestored) {
-            gapsRestored = seen;
+        long gaps = redis.joinCount();
+        if (gaps != redisGapsRestored) {
+            redisGapsRestored = gaps;
             budgets.restoreSpend().block();
         }
     }
 
-    private void follow() {
+    private void reconcileIfDue() {
         long now = System.nanoTime();
         LocalDate today = LocalDate.ofInstant(clock.instant(), UTC);
         // What was spent while the clock was ahead is in the ledger under a later day, and counts for this one too.
         boolean steppedBack = today.isBefore(day);
         day = today;
-        if (steppedBack || (database.isShared() && (!redis.isUp() || redis.joinCount() != gaps))) {
-            gaps = redis.joinCount();
-            doubtEnds = now + DOUBT_LASTS.toNanos();
+        if (steppedBack || (database.isShared() && (!redis.isUp() || redis.joinCount() != redisGapsSeen))) {
+            redisGapsSeen = redis.joinCount();
+            degradedUntilNanos = now + DEGRADED_PERIOD.toNanos();
         }
-        boolean due = now - doubtEnds < 0
-                ? steppedBack || redis.isRestoring() || now - readAt >= IN_DOUBT.toNanos()
-                : database.isShared() && now - readAt >= USUALLY.toNanos();
+        boolean due = now - degradedUntilNanos < 0
+                ? steppedBack || redis.isRestoring() || now - lastReadNanos >= DEGRADED_INTERVAL.toNanos()
+                : database.isShared() && now - lastReadNanos >= NORMAL_INTERVAL.toNanos();
         if (!due) {
             return;
         }
-        readAt = now;
+        lastReadNanos = now;
         try {
             reconcile(today);
         } catch (DataAccessException | TransactionException e) {
@@ -104,9 +104,9 @@ final class SpendReconciler implements SchedulingConfigurer {
             for (Budget.Period period : Budget.Period.values()) {
                 ledger.costsSince(dimension, period.startOf(today))
                         .forEach((id, usd) -> totals.merge(
-                                SpendCounter.of(Payer.holder(dimension, id), period, today), usd, BigDecimal::add));
+                                SpendCounter.of(Payer.counterId(dimension, id), period, today), usd, BigDecimal::add));
             }
         }
-        budgets.raise(totals);
+        budgets.raiseTo(totals);
     }
 }

@@ -26,9 +26,9 @@ public final class SpentBudgetCheck {
      * Fails with a {@link CallFailure} if one of the payers has spent its budget. Money that is only reserved does not
      * count. It may answer on another thread.
      */
-    public Mono<Void> refuse(List<Payer> payers) {
+    public Mono<Void> requireBudgetLeft(List<Payer> payers) {
         return Payer.anyHasBudget(payers)
-                ? budgets.catchUp(payers).then(Mono.fromRunnable(() -> payers.forEach(this::check)))
+                ? budgets.refreshSpend(payers).then(Mono.fromRunnable(() -> payers.forEach(this::check)))
                 : Mono.empty();
     }
 
@@ -36,7 +36,7 @@ public final class SpentBudgetCheck {
         Budget budget = payer.budget();
         BigDecimal left = budgets.spendOf(payer).budgetLeftUsd();
         if (budget != null && left != null && left.signum() == 0) {
-            throw BudgetPolicy.spent(payer, budget, LocalDate.ofInstant(clock.instant(), UTC));
+            throw BudgetPolicy.spentFailure(payer, budget, LocalDate.ofInstant(clock.instant(), UTC));
         }
     }
 }

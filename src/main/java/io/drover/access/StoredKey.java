@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * An issued key as the database has it.
  *
  * @param revision its place among all changes to keys
- * @param fault why this release cannot read the key's role or terms, if it cannot. Such a key is refused, and its
+ * @param readError why this release cannot read the key's role or terms, if it cannot. Such a key is refused, and its
  *     {@code key} has only a name for terms.
  */
 public record StoredKey(
@@ -15,9 +15,9 @@ public record StoredKey(
         Instant createdAt,
         @Nullable Instant revokedAt,
         long revision,
-        @Nullable String fault) {
+        @Nullable String readError) {
 
-    StoredKey revoked(Instant time) {
-        return new StoredKey(key, createdAt, time, revision, fault);
+    StoredKey withRevokedAt(Instant time) {
+        return new StoredKey(key, createdAt, time, revision, readError);
     }
 }

@@ -19,28 +19,28 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class StoredKeyPolicy {
     /** Every valid key is held in memory, and most have the same few teams, models and budgets, so those are held once. */
-    private static final Cache<Object, Object> SHARED_VALUES =
+    private static final Cache<Object, Object> INTERNED_VALUES =
             Caffeine.newBuilder().maximumSize(2000).executor(Runnable::run).build();
 
-    private static final Cache<List<String>, IpRanges> SHARED_NETWORKS =
+    private static final Cache<List<String>, IpRanges> INTERNED_IP_RANGES =
             Caffeine.newBuilder().maximumSize(500).executor(Runnable::run).build();
 
     private StoredKeyPolicy() {}
 
     /** @throws CallFailure if the text is no JSON object, or a known member has a value that cannot be enforced */
     static KeyPolicy read(String stored) {
-        KeyPolicy policy = KeyPolicyJson.read(knownPartOf(parse(stored)));
-        IpRanges networks = policy.allowedIps();
+        KeyPolicy policy = KeyPolicyJson.read(retainKnownMembers(parse(stored)));
+        IpRanges ipRanges = policy.allowedIps();
         return new KeyPolicy(
                 policy.name(),
-                shared(policy.team()),
-                shared(policy.models()),
-                shared(policy.providers()),
-                shared(policy.rpm()),
-                shared(policy.tpm()),
+                intern(policy.team()),
+                intern(policy.models()),
+                intern(policy.providers()),
+                intern(policy.rpm()),
+                intern(policy.tpm()),
                 policy.maxConcurrent(),
-                shared(policy.budget()),
-                networks == null ? null : SHARED_NETWORKS.get(networks.entries(), written -> networks),
+                intern(policy.budget()),
+                ipRanges == null ? null : INTERNED_IP_RANGES.get(ipRanges.entries(), written -> ipRanges),
                 policy.bestPriority(),
                 policy.expiresAt());
     }
@@ -54,12 +54,12 @@ final class StoredKeyPolicy {
      *
      * @throws CallFailure if a change is unknown or invalid
      */
-    static KeyPolicy changed(String stored, ObjectNode changes) {
-        return KeyPolicyJson.read(knownPartOf(parse(stored)).setAll(changes));
+    static KeyPolicy withChanges(String stored, ObjectNode changes) {
+        return KeyPolicyJson.read(retainKnownMembers(parse(stored)).setAll(changes));
     }
 
     /** Gives the text of {@code terms}, together with the members of {@code stored} that this release does not know. */
-    static String writeOver(String stored, KeyPolicy policy) {
+    static String writeKeepingUnknown(String stored, KeyPolicy policy) {
         ObjectNode whole = parse(stored);
         ObjectNode known = KeyPolicyJson.write(policy);
         if (whole.get("budget") instanceof ObjectNode before && known.get("budget") instanceof ObjectNode after) {
@@ -69,7 +69,7 @@ final class StoredKeyPolicy {
     }
 
     /** Gives the name alone, or else {@code fallback}, so that a key whose other terms cannot be read can be listed. */
-    static String nameIn(String stored, String fallback) {
+    static String readName(String stored, String fallback) {
         try {
             return KeyPolicyJson.read(parse(stored).retain("name")).name();
         } catch (CallFailure unreadable) {
@@ -78,21 +78,21 @@ final class StoredKeyPolicy {
     }
 
     @SuppressWarnings("unchecked") // What comes back equals the value, and so is of its type.
-    private static <T> @Nullable T shared(@Nullable T value) {
-        return value == null ? null : (T) SHARED_VALUES.get(value, first -> first);
+    private static <T> @Nullable T intern(@Nullable T value) {
+        return value == null ? null : (T) INTERNED_VALUES.get(value, first -> first);
     }
 
-    private static ObjectNode knownPartOf(ObjectNode terms) {
-        if (terms.get("budget") instanceof ObjectNode budget) {
+    private static ObjectNode retainKnownMembers(ObjectNode json) {
+        if (json.get("budget") instanceof ObjectNode budget) {
             budget.retain(KeyPolicyJson.BUDGET_FIELDS);
         }
-        return terms.retain(KeyPolicyJson.FIELDS);
+        return json.retain(KeyPolicyJson.FIELDS);
     }
 
     private static ObjectNode parse(String stored) {
         try {
-            if (KeyPolicyJson.MAPPER.readTree(stored) instanceof ObjectNode terms) {
-                return terms;
+            if (KeyPolicyJson.MAPPER.readTree(stored) instanceof ObjectNode json) {
+                return json;
             }
         } catch (JacksonException | NumberFormatException e) {
             throw FailureKind.BAD_REQUEST.because("The key's stored terms are not valid JSON.");

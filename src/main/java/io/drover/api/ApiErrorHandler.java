@@ -35,8 +35,8 @@ class ApiErrorHandler implements WebExceptionHandler {
             return Mono.empty();
         }
         ServerHttpRequest request = exchange.getRequest();
-        CallFailure failure = error instanceof ResponseStatusException refused
-                ? failureOf(refused, request)
+        CallFailure failure = error instanceof ResponseStatusException statusException
+                ? failureOf(statusException, request)
                 : UnexpectedErrors.of(error);
         return ErrorReplyWriter.write(exchange.getResponse(), failure, dialectOf(request));
     }
@@ -51,14 +51,14 @@ class ApiErrorHandler implements WebExceptionHandler {
                 : Dialect.CHAT;
     }
 
-    private static CallFailure failureOf(ResponseStatusException refused, ServerHttpRequest request) {
+    private static CallFailure failureOf(ResponseStatusException statusException, ServerHttpRequest request) {
         String path = RequestPaths.of(request);
-        int status = refused.getStatusCode().value();
+        int status = statusException.getStatusCode().value();
         if (status != 404 && status != 405) {
             return status < 500
                     ? FailureKind.BAD_REQUEST.because(
-                            requireNonNullElse(refused.getReason(), "The request is malformed."))
-                    : UnexpectedErrors.of(refused);
+                            requireNonNullElse(statusException.getReason(), "The request is malformed."))
+                    : UnexpectedErrors.of(statusException);
         }
         // Codex falls back to HTTP at once on this status, and on no other.
         if ("websocket".equalsIgnoreCase(request.getHeaders().getUpgrade())) {

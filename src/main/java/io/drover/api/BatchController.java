@@ -27,7 +27,7 @@ class BatchController {
 
     @PostMapping({"/v1/batch", "/batch", "/v1/v1/batch"})
     Mono<Void> batch(ServerWebExchange exchange) {
-        List<ClientKey> keys = authenticator.keysOf(exchange.getRequest());
+        List<ClientKey> keys = authenticator.authenticate(exchange.getRequest());
         if (!new CallHeaders(exchange.getRequest().getHeaders()).memory().isEmpty()) {
             throw FailureKind.BAD_REQUEST.because(
                     "x-drover-memory cannot be used with a batch, whose entries are no conversation.");
@@ -35,9 +35,10 @@ class BatchController {
         return batches.inSlot(
                 exchange,
                 keys,
-                inTurn -> bodyReader.read(exchange.getRequest(), inTurn.get(0).id(), body -> {
-                    BatchRequest batch = BatchRequest.of(body);
-                    return batches.run(exchange, inTurn, batch.entries(), batch.parallel());
-                }));
+                orderedKeys -> bodyReader.read(
+                        exchange.getRequest(), orderedKeys.get(0).id(), body -> {
+                            BatchRequest batch = BatchRequest.parse(body);
+                            return batches.run(exchange, orderedKeys, batch.entries(), batch.parallel());
+                        }));
     }
 }

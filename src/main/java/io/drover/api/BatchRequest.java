@@ -19,10 +19,10 @@ import tools.jackson.core.JacksonException;
  * @param entries each as it was written, so that it reaches its provider byte for byte
  */
 record BatchRequest(boolean parallel, List<ByteBuffer> entries) {
-    private static final int MOST_ENTRIES = 200;
+    private static final int MAX_ENTRIES = 200;
 
     /** @throws CallFailure if it is malformed; a malformed entry fails only itself, later */
-    static BatchRequest of(byte[] body) {
+    static BatchRequest parse(byte[] body) {
         Set<String> strategy = new HashSet<>();
         List<ByteBuffer> entries = new ArrayList<>();
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
@@ -33,28 +33,28 @@ record BatchRequest(boolean parallel, List<ByteBuffer> entries) {
                                 json.isNull() ? "parallel" : json.text().strip().toLowerCase(Locale.ROOT));
                     case "requests" ->
                         json.forEachItem(() -> {
-                            if (entries.size() == MOST_ENTRIES) {
-                                throw refusal("requests may hold at most " + MOST_ENTRIES
-                                        + " entries. Send several batches.");
+                            if (entries.size() == MAX_ENTRIES) {
+                                throw badRequest(
+                                        "requests may hold at most " + MAX_ENTRIES + " entries. Send several batches.");
                             }
                             entries.add(sliceAt(json, body));
                         });
                     default ->
-                        throw refusal(
+                        throw badRequest(
                                 StringUtils.truncate(name) + " is not a field. A batch has strategy and requests.");
                 }
             });
             if (json.hasMore() && !entries.isEmpty()) {
-                throw refusal("The body has more text after its JSON object.");
+                throw badRequest("The body has more text after its JSON object.");
             }
         } catch (JacksonException e) {
-            throw refusal("The body is not valid JSON in UTF-8: " + Json.describeError(e));
+            throw badRequest("The body is not valid JSON in UTF-8: " + Json.describeError(e));
         }
         if (entries.isEmpty()) {
-            throw refusal("requests must be a list of at least one chat request.");
+            throw badRequest("requests must be a list of at least one chat request.");
         }
         if (strategy.size() > 1 || !Set.of("parallel", "sequential").containsAll(strategy)) {
-            throw refusal("strategy must be parallel or sequential.");
+            throw badRequest("strategy must be parallel or sequential.");
         }
         return new BatchRequest(!strategy.contains("sequential"), entries);
     }
@@ -64,7 +64,7 @@ record BatchRequest(boolean parallel, List<ByteBuffer> entries) {
         return ByteBuffer.wrap(body, start, json.skipToEnd() - start);
     }
 
-    private static CallFailure refusal(String message) {
+    private static CallFailure badRequest(String message) {
         return FailureKind.BAD_REQUEST.because(message);
     }
 }

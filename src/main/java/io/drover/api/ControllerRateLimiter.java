@@ -26,7 +26,7 @@ final class ControllerRateLimiter {
     }
 
     /** Begins {@code work} on the request's event loop if one of the keys has room, and holds that key's slot until it ends. */
-    <T> Mono<T> within(ServerHttpRequest request, List<ClientKey> keys, Supplier<Mono<T>> work) {
+    <T> Mono<T> runWithinLimits(ServerHttpRequest request, List<ClientKey> keys, Supplier<Mono<T>> work) {
         Executor loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
                 .channel()
                 .eventLoop();

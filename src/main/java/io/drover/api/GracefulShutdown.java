@@ -36,10 +36,10 @@ final class GracefulShutdown {
                 || web.getWebServer() == null) {
             return;
         }
-        Duration patience = config.current().settings().drainTimeout();
+        Duration timeout = config.current().settings().drainTimeout();
         CountDownLatch idle = new CountDownLatch(1);
         web.getWebServer().shutDownGracefully(result -> idle.countDown());
-        if (!idle.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+        if (!idle.await(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
             log.warn("Calls that were still open after drain-timeout are cut, and billed as estimates");
         }
     }

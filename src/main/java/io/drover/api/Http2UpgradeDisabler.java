@@ -20,13 +20,13 @@ final class Http2UpgradeDisabler implements NettyServerCustomizer {
         return server.doOnChannelInit((observer, channel, address) -> {
             ChannelHandlerContext upgrader = channel.pipeline().context(HttpServerUpgradeHandler.class);
             if (upgrader != null) {
-                channel.pipeline().addBefore(upgrader.name(), null, new Decline());
+                channel.pipeline().addBefore(upgrader.name(), null, new UpgradeHandlerRemover());
             }
         });
     }
 
     /** Takes the upgrader away before it sees a request, and then itself. */
-    private static final class Decline extends ChannelInboundHandlerAdapter {
+    private static final class UpgradeHandlerRemover extends ChannelInboundHandlerAdapter {
         @Override
         public void channelRead(ChannelHandlerContext context, Object message) {
             // A connection that begins in HTTP/2 has lost it already.

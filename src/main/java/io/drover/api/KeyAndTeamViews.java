@@ -36,30 +36,30 @@ public final class KeyAndTeamViews {
     }
 
     /** To be done before these keys are shown, for what other replicas have charged them and their teams. */
-    public Mono<Void> catchUp(List<ClientKey> keys) {
+    public Mono<Void> refreshSpend(List<ClientKey> keys) {
         ConfigSnapshot snapshot = config.current();
-        return budgets.catchUp(keys.stream()
+        return budgets.refreshSpend(keys.stream()
                 .flatMap(key -> key.payers(snapshot.access()).stream())
                 .distinct()
                 .toList());
     }
 
     /** To be done before the configured teams are shown. */
-    public Mono<Void> catchUpOnTeams() {
-        return budgets.catchUp(
+    public Mono<Void> refreshTeamSpend() {
+        return budgets.refreshSpend(
                 config.current().settings().teams().stream().map(Payer::of).toList());
     }
 
     public KeyView of(StoredKey stored) {
         KeyView view = view(stored.key(), "issued", stored.createdAt(), stored.revokedAt());
         if (keyService.isRevocationPending(view.id())) {
-            return view.warning(
+            return view.withWarning(
                     view.status(),
                     "Its revocation is in force on this replica, and waits for the database to take writes.");
         }
-        return stored.fault() == null || stored.revokedAt() != null
+        return stored.readError() == null || stored.revokedAt() != null
                 ? view
-                : view.warning("unreadable", "It is refused, because it cannot be read: " + stored.fault());
+                : view.withWarning("unreadable", "It is refused, because it cannot be read: " + stored.readError());
     }
 
     public KeyView ofConfigured(ClientKey key) {
@@ -78,21 +78,21 @@ public final class KeyAndTeamViews {
         String status = revokedAt != null ? "revoked" : key.isExpiredAt(clock.instant()) ? "expired" : "active";
         ConfigSnapshot snapshot = config.current();
         ModelNameResolver names = snapshot.modelNames();
-        List<String> team = Stream.ofNullable(key.terms().team()).toList();
+        List<String> team = Stream.ofNullable(key.policy().team()).toList();
         List<String> warnings = Stream.of(
-                        faults("team ", team, snapshot.access()::validateTeamName),
-                        faults("models ", key.terms().models(), names::validateAllowListEntry),
-                        faults("providers ", key.terms().providers(), names::validateProviderName))
+                        warningsFor("team ", team, snapshot.access()::validateTeamName),
+                        warningsFor("models ", key.policy().models(), names::validateAllowListEntry),
+                        warningsFor("providers ", key.policy().providers(), names::validateProviderName))
                 .flatMap(Function.identity())
                 .toList();
-        return new KeyView(key.id(), key.terms(), source, status, createdAt, revokedAt, spendOf(key), warnings, null);
+        return new KeyView(key.id(), key.policy(), source, status, createdAt, revokedAt, spendOf(key), warnings, null);
     }
 
-    private static Stream<String> faults(
-            String field, @Nullable List<String> values, Function<String, Optional<String>> faultIn) {
+    private static Stream<String> warningsFor(
+            String field, @Nullable List<String> values, Function<String, Optional<String>> findError) {
         return Stream.ofNullable(values)
                 .flatMap(List::stream)
-                .flatMap(value -> faultIn.apply(value).stream())
+                .flatMap(value -> findError.apply(value).stream())
                 .map(field::concat);
     }
 }

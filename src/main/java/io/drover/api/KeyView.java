@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record KeyView(
         String id,
-        @JsonUnwrapped KeyPolicy terms,
+        @JsonUnwrapped KeyPolicy policy,
         String source,
         String status,
         @Nullable Instant createdAt,
@@ -28,12 +28,12 @@ public record KeyView(
         List<String> warnings,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String secret) {
 
-    KeyView warning(String newStatus, String warning) {
+    KeyView withWarning(String newStatus, String warning) {
         List<String> all = Stream.concat(Stream.of(warning), warnings.stream()).toList();
-        return new KeyView(id, terms, source, newStatus, createdAt, revokedAt, spend, all, secret);
+        return new KeyView(id, policy, source, newStatus, createdAt, revokedAt, spend, all, secret);
     }
 
-    public KeyView with(String newSecret) {
-        return new KeyView(id, terms, source, status, createdAt, revokedAt, spend, warnings, newSecret);
+    public KeyView withSecret(String newSecret) {
+        return new KeyView(id, policy, source, status, createdAt, revokedAt, spend, warnings, newSecret);
     }
 }

@@ -19,7 +19,7 @@ class MeController {
     /** @param teamLimits what it shares with its team, if it has one */
     record Me(
             String id,
-            @JsonUnwrapped KeyPolicy terms,
+            @JsonUnwrapped KeyPolicy policy,
             Spend spend,
             @Nullable TeamView teamLimits) {}
 
@@ -35,12 +35,12 @@ class MeController {
 
     @GetMapping({"/v1/me", "/me", "/v1/v1/me"})
     Mono<Me> me(ServerHttpRequest request) {
-        ClientKey key = authenticator.onlyKeyOf(request);
-        String team = key.terms().team();
-        return views.catchUp(List.of(key))
+        ClientKey key = authenticator.authenticateSingleKey(request);
+        String team = key.policy().team();
+        return views.refreshSpend(List.of(key))
                 .then(Mono.fromSupplier(() -> new Me(
                         key.id(),
-                        key.terms(),
+                        key.policy(),
                         views.spendOf(key),
                         team == null ? null : views.of(config.current().access().team(team)))));
     }

@@ -47,36 +47,36 @@ class MemoriesController {
             StoredConversation.@Nullable Summary summary,
             @JsonRawValue String messages) {}
 
-    record Stored(String id, String sha256) {}
+    record ImportResult(String id, String sha256) {}
 
-    private static final List<String> FIELDS = List.of("messages", "sha256", "id", "updated_at", "summary");
+    private static final List<String> IMPORT_FIELDS = List.of("messages", "sha256", "id", "updated_at", "summary");
 
     private final RequestAuthenticator authenticator;
-    private final ControllerRateLimiter limits;
-    private final SpentBudgetCheck spent;
+    private final ControllerRateLimiter rateLimiter;
+    private final SpentBudgetCheck budgetCheck;
     private final LiveConfig config;
     private final RequestBodyReader bodyReader;
-    private final ParseMemoryBudget trees;
+    private final ParseMemoryBudget parseMemory;
     private final DownloadLimiter downloads;
     private final ConversationStore store;
     private final Database database;
 
     MemoriesController(
             RequestAuthenticator authenticator,
-            ControllerRateLimiter limits,
-            SpentBudgetCheck spent,
+            ControllerRateLimiter rateLimiter,
+            SpentBudgetCheck budgetCheck,
             LiveConfig config,
             RequestBodyReader bodyReader,
-            ParseMemoryBudget trees,
+            ParseMemoryBudget parseMemory,
             DownloadLimiter downloads,
             ConversationStore store,
             Database database) {
         this.authenticator = authenticator;
-        this.limits = limits;
-        this.spent = spent;
+        this.rateLimiter = rateLimiter;
+        this.budgetCheck = budgetCheck;
         this.config = config;
         this.bodyReader = bodyReader;
-        this.trees = trees;
+        this.parseMemory = parseMemory;
         this.downloads = downloads;
         this.store = store;
         this.database = database;
@@ -84,11 +84,11 @@ class MemoriesController {
 
     @GetMapping
     Mono<Page<ConversationStore.ListEntry>> list(ServerHttpRequest request) {
-        ClientKey key = authenticator.onlyKeyOf(request);
+        ClientKey key = authenticator.authenticateSingleKey(request);
         QueryParameters query = new QueryParameters(request, "after", "limit", "key");
         int limit = query.limit();
         String after = query.text("after").orElse("");
-        return limits.within(
+        return rateLimiter.runWithinLimits(
                 request,
                 List.of(key),
                 () -> database.call(
@@ -97,61 +97,67 @@ class MemoriesController {
 
     @GetMapping("/{id}")
     Mono<Export> export(@PathVariable String id, ServerHttpRequest request) {
-        ClientKey key = authenticator.onlyKeyOf(request);
-        ConversationId name = nameOf(id, key);
-        return limits.within(request, List.of(key), () -> database.call(() -> exportOf(name)))
-                .doOnNext(export -> downloads.admit(request, name.keyId(), ByteBufUtil.utf8Bytes(export.messages())));
+        ClientKey key = authenticator.authenticateSingleKey(request);
+        ConversationId conversationId = conversationIdOf(id, key);
+        return rateLimiter
+                .runWithinLimits(request, List.of(key), () -> database.call(() -> exportOf(conversationId)))
+                .doOnNext(export ->
+                        downloads.admit(request, conversationId.keyId(), ByteBufUtil.utf8Bytes(export.messages())));
     }
 
-    private Export exportOf(ConversationId name) {
-        ParseMemoryBudget.Hold room = trees.hold(new byte[0], store.sizeOf(name));
-        try (room) {
-            return store.find(name, true)
+    private Export exportOf(ConversationId conversationId) {
+        ParseMemoryBudget.Hold memoryHold = parseMemory.hold(new byte[0], store.sizeOf(conversationId));
+        try (memoryHold) {
+            return store.find(conversationId, true)
                     .map(conversation -> new Export(
-                            name.id(),
+                            conversationId.id(),
                             conversation.updatedAt(),
                             StoredMessages.sha256(conversation.messages()),
                             conversation.summary(),
                             StoredMessages.writeAll(conversation.messages())))
-                    .orElseThrow(MemoriesController::absent);
+                    .orElseThrow(MemoriesController::notFound);
         }
     }
 
     @PutMapping("/{id}")
-    Mono<ResponseEntity<Stored>> replace(@PathVariable String id, ServerHttpRequest request) {
-        ClientKey key = authenticator.onlyKeyOf(request);
-        ConversationId name = nameOf(id, key);
+    Mono<ResponseEntity<ImportResult>> replace(@PathVariable String id, ServerHttpRequest request) {
+        ClientKey key = authenticator.authenticateSingleKey(request);
+        ConversationId conversationId = conversationIdOf(id, key);
         // The budget comes first, so that a request that it refuses uses up no rate.
-        return spent.refuse(key.payers(config.current().access()))
-                .then(limits.within(
+        return budgetCheck
+                .requireBudgetLeft(key.payers(config.current().access()))
+                .then(rateLimiter.runWithinLimits(
                         request,
                         List.of(key),
                         () -> bodyReader.read(
-                                request, name.keyId(), body -> database.call(() -> replace(name, body)))));
+                                request,
+                                conversationId.keyId(),
+                                body -> database.call(() -> replace(conversationId, body)))));
     }
 
-    private ResponseEntity<Stored> replace(ConversationId name, byte[] body) {
-        ParseMemoryBudget.Hold room = trees.hold(body);
-        try (room) {
-            List<JsonNode> messages = messagesIn(JsonBodyReader.parse(body));
-            return ResponseEntity.status(store.replace(name, messages) ? HttpStatus.CREATED : HttpStatus.OK)
-                    .body(new Stored(name.id(), StoredMessages.sha256(messages)));
+    private ResponseEntity<ImportResult> replace(ConversationId conversationId, byte[] body) {
+        ParseMemoryBudget.Hold memoryHold = parseMemory.hold(body);
+        try (memoryHold) {
+            List<JsonNode> messages = readMessages(JsonBodyReader.parse(body));
+            return ResponseEntity.status(store.replace(conversationId, messages) ? HttpStatus.CREATED : HttpStatus.OK)
+                    .body(new ImportResult(conversationId.id(), StoredMessages.sha256(messages)));
         }
     }
 
     @DeleteMapping("/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     Mono<Void> delete(@PathVariable String id, ServerHttpRequest request) {
-        ClientKey key = authenticator.onlyKeyOf(request);
-        ConversationId name = nameOf(id, key);
-        return limits.within(request, List.of(key), () -> database.call(() -> store.delete(name)))
-                .flatMap(existed -> existed ? Mono.empty() : Mono.error(absent()));
+        ClientKey key = authenticator.authenticateSingleKey(request);
+        ConversationId conversationId = conversationIdOf(id, key);
+        return rateLimiter
+                .runWithinLimits(request, List.of(key), () -> database.call(() -> store.delete(conversationId)))
+                .flatMap(existed -> existed ? Mono.empty() : Mono.error(notFound()));
     }
 
     /** An export's other fields are taken and not used: its summary is made again when it is needed. */
-    private static List<JsonNode> messagesIn(ObjectNode body) {
+    private static List<JsonNode> readMessages(ObjectNode body) {
         for (String field : body.propertyNames()) {
-            if (!FIELDS.contains(field)) {
+            if (!IMPORT_FIELDS.contains(field)) {
                 throw FailureKind.BAD_REQUEST.because(StringUtils.truncate(field)
                         + " is not a field. A conversation has messages, and may have sha256.");
             }
@@ -169,11 +175,11 @@ class MemoriesController {
         return messages;
     }
 
-    private static ConversationId nameOf(String id, ClientKey key) {
+    private static ConversationId conversationIdOf(String id, ClientKey key) {
         return ConversationId.of(key.id(), id, "A conversation's id");
     }
 
-    private static CallFailure absent() {
+    private static CallFailure notFound() {
         return FailureKind.NOT_FOUND.because("This key has no stored conversation with that id.");
     }
 }

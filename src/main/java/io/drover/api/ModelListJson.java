@@ -14,7 +14,7 @@ final class ModelListJson {
     private ModelListJson() {}
 
     static ObjectNode entry(Dialect dialect, Model model) {
-        ModelMetadata facts = model.metadata();
+        ModelMetadata metadata = model.metadata();
         ObjectNode entry = Json.object();
         return switch (dialect) {
             case CHAT, RESPONSES ->
@@ -27,16 +27,16 @@ final class ModelListJson {
                         .put("id", model.name())
                         .put("display_name", model.name())
                         .put("created_at", Instant.EPOCH.toString())
-                        .put("max_input_tokens", facts.contextWindow())
-                        .put("max_tokens", facts.maxOutputTokens());
+                        .put("max_input_tokens", metadata.contextWindow())
+                        .put("max_tokens", metadata.maxOutputTokens());
             case GEMINI -> {
                 entry.put("name", "models/" + model.name())
                         .put("displayName", model.name())
-                        .put("inputTokenLimit", facts.contextWindow())
-                        .put("outputTokenLimit", facts.maxOutputTokens());
+                        .put("inputTokenLimit", metadata.contextWindow())
+                        .put("outputTokenLimit", metadata.maxOutputTokens());
                 entry.removeNulls();
                 ArrayNode methods = entry.putArray("supportedGenerationMethods");
-                (facts.embedding()
+                (metadata.embedding()
                                 ? List.of("embedContent", "batchEmbedContents")
                                 : List.of("generateContent", "countTokens"))
                         .forEach(methods::add);

@@ -39,7 +39,7 @@ class ModelsController {
     }
 
     @GetMapping({"/models/{*path}", "/v1beta/models/{*path}"})
-    ObjectNode one(@PathVariable String path, ServerHttpRequest request) {
+    ObjectNode get(@PathVariable String path, ServerHttpRequest request) {
         if (path.length() <= 1) {
             return list(request);
         }
@@ -54,7 +54,7 @@ class ModelsController {
     }
 
     private Predicate<String> visibleTo(ServerHttpRequest request) {
-        List<ClientKey> keys = authenticator.keysOf(request);
+        List<ClientKey> keys = authenticator.authenticate(request);
         return model -> keys.stream().anyMatch(key -> key.allowsModel(model));
     }
 }

@@ -15,7 +15,7 @@ import org.springframework.util.StringUtils;
 /** A request's query. A parameter that is unknown, repeated or out of range is a 400 that names it; an empty one is absent. */
 public final class QueryParameters {
     private static final int DEFAULT_LIMIT = 100;
-    private static final int MOST_LIMIT = 1000;
+    private static final int MAX_LIMIT = 1000;
 
     private final MultiValueMap<String, String> parameters;
 
@@ -23,11 +23,11 @@ public final class QueryParameters {
         parameters = request.getQueryParams();
         parameters.forEach((name, values) -> {
             if (!List.of(known).contains(name)) {
-                throw refusal(
+                throw invalidParameter(
                         StringUtils.truncate(name), "is not a parameter. This route takes " + String.join(", ", known));
             }
             if (values.size() > 1) {
-                throw refusal(name, "must be given once");
+                throw invalidParameter(name, "must be given once");
             }
         });
     }
@@ -43,23 +43,23 @@ public final class QueryParameters {
     public String oneOf(String name, List<String> choices) {
         String given = text(name).orElse(choices.get(0)).toLowerCase(Locale.ROOT);
         if (!choices.contains(given)) {
-            throw refusal(name, "must be one of " + String.join(", ", choices));
+            throw invalidParameter(name, "must be one of " + String.join(", ", choices));
         }
         return given;
     }
 
-    public Optional<Integer> number(String name, int least, int most) {
+    public Optional<Integer> number(String name, int min, int max) {
         return text(name).map(text -> {
             int number = text.matches("\\d{1,9}") ? Integer.parseInt(text) : -1;
-            if (number < least || number > most) {
-                throw refusal(name, "must be a whole number from " + least + " to " + most);
+            if (number < min || number > max) {
+                throw invalidParameter(name, "must be a whole number from " + min + " to " + max);
             }
             return number;
         });
     }
 
     public int limit() {
-        return number("limit", 1, MOST_LIMIT).orElse(DEFAULT_LIMIT);
+        return number("limit", 1, MAX_LIMIT).orElse(DEFAULT_LIMIT);
     }
 
     public boolean wantsCsv() {
@@ -67,19 +67,19 @@ public final class QueryParameters {
     }
 
     /** A date in {@code to} is included whole. */
-    public TimeRange span() {
+    public TimeRange timeRange() {
         TimeRange range = new TimeRange(
                 text("from")
                         .map(text -> DateOrInstant.parse("from", text).start())
                         .orElse(TimeRange.ALL_TIME.from()),
                 text("to").map(text -> DateOrInstant.parse("to", text).end()).orElse(TimeRange.ALL_TIME.to()));
         if (range.to().isBefore(range.from())) {
-            throw refusal("to", "must not be before from");
+            throw invalidParameter("to", "must not be before from");
         }
         return range;
     }
 
-    private static CallFailure refusal(String name, String problem) {
+    private static CallFailure invalidParameter(String name, String problem) {
         return FailureKind.BAD_REQUEST.because(name + " " + problem + ".");
     }
 }

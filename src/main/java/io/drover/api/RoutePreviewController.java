@@ -24,19 +24,19 @@ import reactor.core.publisher.Mono;
 @RestController
 class RoutePreviewController {
     private final RequestAuthenticator authenticator;
-    private final ControllerRateLimiter limits;
+    private final ControllerRateLimiter rateLimiter;
     private final RequestBodyReader bodyReader;
     private final RoutePlanner planner;
     private final LiveConfig config;
 
     RoutePreviewController(
             RequestAuthenticator authenticator,
-            ControllerRateLimiter limits,
+            ControllerRateLimiter rateLimiter,
             RequestBodyReader bodyReader,
             RoutePlanner planner,
             LiveConfig config) {
         this.authenticator = authenticator;
-        this.limits = limits;
+        this.rateLimiter = rateLimiter;
         this.bodyReader = bodyReader;
         this.planner = planner;
         this.config = config;
@@ -44,19 +44,19 @@ class RoutePreviewController {
 
     @PostMapping({"/v1/route", "/route", "/v1/v1/route"})
     Mono<RouteExplanation> route(ServerHttpRequest request) {
-        List<ClientKey> keys = authenticator.keysOf(request);
-        return limits.within(request, keys, () -> explain(request, keys));
+        List<ClientKey> keys = authenticator.authenticate(request);
+        return rateLimiter.runWithinLimits(request, keys, () -> explain(request, keys));
     }
 
     private Mono<RouteExplanation> explain(ServerHttpRequest request, List<ClientKey> keys) {
         return bodyReader.read(request, keys.get(0).id(), body -> {
             ConfigSnapshot snapshot = config.current();
-            RequestSummary outline = RequestScanner.scan(Endpoint.CHAT, body, AutoRouter.NAME);
+            RequestSummary summary = RequestScanner.scan(Endpoint.CHAT, body, AutoRouter.NAME);
             return Mono.just(planner.explain(
                     snapshot,
                     RoutingRequests.of(
                             Operation.GENERATE,
-                            outline,
+                            summary,
                             body,
                             new CallHeaders(request.getHeaders()),
                             keys,

@@ -14,16 +14,16 @@ import reactor.netty.http.server.HttpServer;
  */
 @Component
 final class SocketSendQueueLimit implements NettyServerCustomizer {
-    private static final long BYTES = 128 * 1024;
+    private static final long MAX_UNSENT_BYTES = 128 * 1024;
 
     /** Netty queues more behind the kernel, in direct memory. Its default of 64 KB is too much for thousands of callers. */
-    private static final WriteBufferWaterMark QUEUED = new WriteBufferWaterMark(8 * 1024, 16 * 1024);
+    private static final WriteBufferWaterMark WRITE_BUFFER_LIMITS = new WriteBufferWaterMark(8 * 1024, 16 * 1024);
 
     @Override
     public HttpServer apply(HttpServer server) {
         // As a child option, it would log a warning for every connection of a transport that lacks it.
-        return server.childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, QUEUED)
+        return server.childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, WRITE_BUFFER_LIMITS)
                 .doOnChannelInit((observer, channel, address) ->
-                        channel.config().setOption(EpollChannelOption.TCP_NOTSENT_LOWAT, BYTES));
+                        channel.config().setOption(EpollChannelOption.TCP_NOTSENT_LOWAT, MAX_UNSENT_BYTES));
     }
 }

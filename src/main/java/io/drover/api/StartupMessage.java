@@ -15,7 +15,7 @@ class StartupMessage {
     private static final Logger log = LoggerFactory.getLogger(StartupMessage.class);
 
     @EventListener
-    void ready(ApplicationReadyEvent event) {
+    void onReady(ApplicationReadyEvent event) {
         Environment environment = event.getApplicationContext().getEnvironment();
         ConfigSnapshot snapshot =
                 event.getApplicationContext().getBean(LiveConfig.class).current();

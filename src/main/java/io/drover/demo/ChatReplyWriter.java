@@ -17,8 +17,8 @@ final class ChatReplyWriter implements SimulatedReplyWriter {
     private final long created = Instant.now().getEpochSecond();
 
     @Override
-    public ObjectNode whole(SimulatedReply simulatedReply) {
-        ObjectNode reply = head("chat.completion", simulatedReply);
+    public ObjectNode wholeReply(SimulatedReply simulatedReply) {
+        ObjectNode reply = baseObject("chat.completion", simulatedReply);
         reply.putArray("choices")
                 .addObject()
                 .put("index", 0)
@@ -31,7 +31,7 @@ final class ChatReplyWriter implements SimulatedReplyWriter {
     }
 
     @Override
-    public List<SseEvent> stream(SimulatedReply simulatedReply, JsonNode request) {
+    public List<SseEvent> streamEvents(SimulatedReply simulatedReply, JsonNode request) {
         List<SseEvent> events = new ArrayList<>();
         events.add(chunk(simulatedReply, Json.object().put("role", "assistant").put("content", ""), null));
         simulatedReply
@@ -39,7 +39,7 @@ final class ChatReplyWriter implements SimulatedReplyWriter {
                 .forEach(word -> events.add(chunk(simulatedReply, Json.object().put("content", word), null)));
         events.add(chunk(simulatedReply, Json.object(), "stop"));
         if (request.path("stream_options").path("include_usage").booleanValue(false)) {
-            ObjectNode last = head("chat.completion.chunk", simulatedReply);
+            ObjectNode last = baseObject("chat.completion.chunk", simulatedReply);
             last.putArray("choices");
             events.add(SseEvent.of("", Json.toBytes(last.set("usage", usage(simulatedReply)))));
         }
@@ -48,7 +48,7 @@ final class ChatReplyWriter implements SimulatedReplyWriter {
     }
 
     private SseEvent chunk(SimulatedReply simulatedReply, ObjectNode delta, @Nullable String finishReason) {
-        ObjectNode chunk = head("chat.completion.chunk", simulatedReply);
+        ObjectNode chunk = baseObject("chat.completion.chunk", simulatedReply);
         chunk.putArray("choices")
                 .addObject()
                 .put("index", 0)
@@ -57,7 +57,7 @@ final class ChatReplyWriter implements SimulatedReplyWriter {
         return SseEvent.of("", Json.toBytes(chunk));
     }
 
-    private ObjectNode head(String object, SimulatedReply simulatedReply) {
+    private ObjectNode baseObject(String object, SimulatedReply simulatedReply) {
         return Json.object()
                 .put("id", id)
                 .put("object", object)

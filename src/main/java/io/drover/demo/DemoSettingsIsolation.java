@@ -16,7 +16,7 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
  * {@code DROVER_DATA_DIR} left in the shell would otherwise point the demo at real data.
  */
 final class DemoSettingsIsolation {
-    private static final Pattern NAME = Pattern.compile("(?i)drover[._].*");
+    private static final Pattern DROVER_PROPERTY = Pattern.compile("(?i)drover[._].*");
 
     private DemoSettingsIsolation() {}
 
@@ -24,23 +24,23 @@ final class DemoSettingsIsolation {
         MutablePropertySources sources = environment.getPropertySources();
         for (PropertySource<?> source : sources) {
             if (source instanceof EnumerablePropertySource<?> listed
-                    && Stream.of(listed.getPropertyNames()).anyMatch(NAME.asMatchPredicate())) {
-                sources.replace(source.getName(), without(listed));
+                    && Stream.of(listed.getPropertyNames()).anyMatch(DROVER_PROPERTY.asMatchPredicate())) {
+                sources.replace(source.getName(), withoutDroverProperties(listed));
             }
         }
     }
 
-    private static PropertySource<?> without(EnumerablePropertySource<?> source) {
-        Map<String, Object> kept = new LinkedHashMap<>();
+    private static PropertySource<?> withoutDroverProperties(EnumerablePropertySource<?> source) {
+        Map<String, Object> remaining = new LinkedHashMap<>();
         for (String name : source.getPropertyNames()) {
             Object value = source.getProperty(name);
-            if (value != null && !NAME.matcher(name).matches()) {
-                kept.put(name, value);
+            if (value != null && !DROVER_PROPERTY.matcher(name).matches()) {
+                remaining.put(name, value);
             }
         }
         // Only a source of this class reads SERVER_PORT as server.port.
         return source instanceof SystemEnvironmentPropertySource
-                ? new SystemEnvironmentPropertySource(source.getName(), kept)
-                : new MapPropertySource(source.getName(), kept);
+                ? new SystemEnvironmentPropertySource(source.getName(), remaining)
+                : new MapPropertySource(source.getName(), remaining);
     }
 }

@@ -13,12 +13,12 @@ final class GeminiReplyWriter implements SimulatedReplyWriter {
     private final String id = Ids.next("simulated-");
 
     @Override
-    public ObjectNode whole(SimulatedReply reply) {
+    public ObjectNode wholeReply(SimulatedReply reply) {
         return chunk(reply, reply.text(), reply.outputTokens());
     }
 
     @Override
-    public List<SseEvent> stream(SimulatedReply reply, JsonNode request) {
+    public List<SseEvent> streamEvents(SimulatedReply reply, JsonNode request) {
         List<String> words = reply.words();
         return IntStream.range(0, words.size())
                 .mapToObj(i -> SseEvent.of("", Json.toBytes(chunk(reply, words.get(i), i + 1L))))
@@ -26,12 +26,12 @@ final class GeminiReplyWriter implements SimulatedReplyWriter {
     }
 
     @Override
-    public ObjectNode count(SimulatedReply reply) {
+    public ObjectNode tokenCount(SimulatedReply reply) {
         return Json.object().put("totalTokens", reply.inputTokens());
     }
 
     @Override
-    public ObjectNode models(List<String> names) {
+    public ObjectNode modelList(List<String> names) {
         ObjectNode list = Json.object();
         ArrayNode models = list.putArray("models");
         names.forEach(

@@ -11,14 +11,14 @@ import tools.jackson.databind.node.ObjectNode;
 
 final class MessagesReplyWriter implements SimulatedReplyWriter {
     @Override
-    public ObjectNode whole(SimulatedReply reply) {
+    public ObjectNode wholeReply(SimulatedReply reply) {
         ObjectNode message = message(reply, reply.outputTokens()).put("stop_reason", "end_turn");
         message.putArray("content").add(typed("text").put("text", reply.text()));
         return message;
     }
 
     @Override
-    public List<SseEvent> stream(SimulatedReply reply, JsonNode request) {
+    public List<SseEvent> streamEvents(SimulatedReply reply, JsonNode request) {
         List<ObjectNode> events = new ArrayList<>();
         events.add(typed("message_start").set("message", message(reply, 1)));
         events.add(typed("content_block_start")
@@ -40,12 +40,12 @@ final class MessagesReplyWriter implements SimulatedReplyWriter {
     }
 
     @Override
-    public ObjectNode count(SimulatedReply reply) {
+    public ObjectNode tokenCount(SimulatedReply reply) {
         return Json.object().put("input_tokens", reply.inputTokens());
     }
 
     @Override
-    public ObjectNode models(List<String> names) {
+    public ObjectNode modelList(List<String> names) {
         ObjectNode list = Json.object().put("has_more", false);
         ArrayNode data = list.putArray("data");
         names.forEach(name -> data.add(typed("model").put("id", name).put("display_name", name + " (simulated)")));

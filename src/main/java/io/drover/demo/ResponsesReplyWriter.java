@@ -16,7 +16,7 @@ final class ResponsesReplyWriter implements SimulatedReplyWriter {
     private final long created = Instant.now().getEpochSecond();
 
     @Override
-    public ObjectNode whole(SimulatedReply reply) {
+    public ObjectNode wholeReply(SimulatedReply reply) {
         ObjectNode response = response(reply, "completed");
         response.putArray("output").add(finishedItem(reply));
         ObjectNode usage = response.putObject("usage")
@@ -29,17 +29,19 @@ final class ResponsesReplyWriter implements SimulatedReplyWriter {
     }
 
     @Override
-    public List<SseEvent> stream(SimulatedReply reply, JsonNode request) {
+    public List<SseEvent> streamEvents(SimulatedReply reply, JsonNode request) {
         List<ObjectNode> events = new ArrayList<>();
         events.add(event("created").set("response", response(reply, "in_progress")));
         events.add(event("in_progress").set("response", response(reply, "in_progress")));
         events.add(event("output_item.added").put("output_index", 0).set("item", item("in_progress")));
-        events.add(inPart("content_part.added").set("part", part("")));
-        reply.words().forEach(word -> events.add(inPart("output_text.delta").put("delta", word)));
-        events.add(inPart("output_text.done").put("text", reply.text()));
-        events.add(inPart("content_part.done").set("part", part(reply.text())));
+        events.add(contentPartEvent("content_part.added").set("part", part("")));
+        reply.words()
+                .forEach(
+                        word -> events.add(contentPartEvent("output_text.delta").put("delta", word)));
+        events.add(contentPartEvent("output_text.done").put("text", reply.text()));
+        events.add(contentPartEvent("content_part.done").set("part", part(reply.text())));
         events.add(event("output_item.done").put("output_index", 0).set("item", finishedItem(reply)));
-        events.add(event("completed").set("response", whole(reply)));
+        events.add(event("completed").set("response", wholeReply(reply)));
         return IntStream.range(0, events.size())
                 .mapToObj(i -> events.get(i).put("sequence_number", i))
                 .map(event -> SseEvent.of(Json.text(event, "type"), Json.toBytes(event)))
@@ -75,7 +77,7 @@ final class ResponsesReplyWriter implements SimulatedReplyWriter {
         return item;
     }
 
-    private ObjectNode inPart(String type) {
+    private ObjectNode contentPartEvent(String type) {
         return event(type).put("item_id", itemId).put("output_index", 0).put("content_index", 0);
     }
 

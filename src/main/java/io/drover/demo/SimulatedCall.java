@@ -23,7 +23,7 @@ import tools.jackson.databind.JsonNode;
 /** One request to a simulated provider, and its reply. */
 final class SimulatedCall {
     /** Slow enough to watch a stream arrive. */
-    private static final Duration BETWEEN_EVENTS = Duration.ofMillis(35);
+    private static final Duration EVENT_INTERVAL = Duration.ofMillis(35);
 
     private final SimulatedProvider provider;
     private final HttpServerRequest request;
@@ -49,11 +49,11 @@ final class SimulatedCall {
     }
 
     private Mono<Void> answer(String text) {
-        provider.admit(request);
+        provider.checkRequest(request);
         String path = request.fullPath().substring(provider.name().length() + 1);
         if (path.equals("/v1/models") || path.equals("/v1beta/models")) {
             return send(SimulatedReplyWriter.of(provider.dialect())
-                    .models(provider.models())
+                    .modelList(provider.models())
                     .toString());
         }
         Endpoint endpoint = Endpoint.fromPath(path)
@@ -67,10 +67,10 @@ final class SimulatedCall {
         return switch (endpoint.operation()) {
             case GENERATE ->
                 endpoint.stream() || body.path("stream").booleanValue(false)
-                        ? stream(writer.stream(simulatedReply, body))
-                        : send(writer.whole(simulatedReply).toString());
+                        ? stream(writer.streamEvents(simulatedReply, body))
+                        : send(writer.wholeReply(simulatedReply).toString());
             case COUNT_TOKENS ->
-                send(writer.count(simulatedReply).put("simulated", true).toString());
+                send(writer.tokenCount(simulatedReply).put("simulated", true).toString());
             case EMBED ->
                 send((endpoint.dialect() == Dialect.GEMINI
                                 ? SimulatedEmbeddings.forGemini(body)
@@ -88,7 +88,7 @@ final class SimulatedCall {
 
     private Mono<Void> stream(List<SseEvent> events) {
         return response.header("content-type", "text/event-stream")
-                .sendByteArray(Flux.fromIterable(events).map(SseEvent::raw).delayElements(BETWEEN_EVENTS))
+                .sendByteArray(Flux.fromIterable(events).map(SseEvent::raw).delayElements(EVENT_INTERVAL))
                 .then();
     }
 }

@@ -30,7 +30,7 @@ final class SimulatedEmbeddings {
         for (JsonNode each : inputs) {
             ObjectNode entry = Json.object().put("object", "embedding").put("index", data.size());
             ArrayNode vector = vectorOf(each);
-            data.add(base64 ? entry.put("embedding", packed(vector)) : entry.set("embedding", vector));
+            data.add(base64 ? entry.put("embedding", toBase64(vector)) : entry.set("embedding", vector));
         }
         reply.putObject("usage")
                 .put("prompt_tokens", simulatedReply.inputTokens())
@@ -64,7 +64,7 @@ final class SimulatedEmbeddings {
     }
 
     /** OpenAI's SDKs ask for this form unless told otherwise. */
-    private static String packed(ArrayNode vector) {
+    private static String toBase64(ArrayNode vector) {
         byte[] bytes = new byte[vector.size() * Float.BYTES];
         ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         vector.forEach(x -> buffer.putFloat(x.floatValue()));

@@ -53,7 +53,7 @@ final class SimulatedProvider {
     }
 
     /** @throws CallFailure if it is down, or its key is not where a real provider of its type would look */
-    void admit(HttpServerRequest request) {
+    void checkRequest(HttpServerRequest request) {
         if (!up) {
             throw FailureKind.OVERLOADED.because("The simulated provider " + name + " is down.");
         }

@@ -19,17 +19,17 @@ interface SimulatedReplyWriter {
         };
     }
 
-    ObjectNode whole(SimulatedReply reply);
+    ObjectNode wholeReply(SimulatedReply reply);
 
-    List<SseEvent> stream(SimulatedReply reply, JsonNode request);
+    List<SseEvent> streamEvents(SimulatedReply reply, JsonNode request);
 
     /** In OpenAI's shape, unless the dialect has another. */
-    default ObjectNode count(SimulatedReply reply) {
+    default ObjectNode tokenCount(SimulatedReply reply) {
         return Json.object().put("object", "response.input_tokens").put("input_tokens", reply.inputTokens());
     }
 
     /** In OpenAI's shape, unless the dialect has another. */
-    default ObjectNode models(List<String> names) {
+    default ObjectNode modelList(List<String> names) {
         ObjectNode list = Json.object().put("object", "list");
         ArrayNode data = list.putArray("data");
         names.forEach(name -> data.addObject()

@@ -6,21 +6,21 @@ import io.drover.config.Settings;
 public final class CanaryTrial {
     public record View(String state, double percent, long calls, long errors) {}
 
-    private final Settings.Canary terms;
+    private final Settings.Canary settings;
     private final Runnable onRollback;
     private double credit;
     private long calls;
     private long errors;
     private boolean rolledBack;
 
-    CanaryTrial(Settings.Canary terms, Runnable onRollback) {
-        this.terms = terms;
+    CanaryTrial(Settings.Canary settings, Runnable onRollback) {
+        this.settings = settings;
         this.onRollback = onRollback;
     }
 
     /** Whether the next call is this canary's. Its share is spread evenly, not drawn by chance. */
-    public synchronized boolean takesTurn() {
-        credit += terms.percent();
+    public synchronized boolean selectsNextCall() {
+        credit += settings.percent();
         if (credit < 100) {
             return false;
         }
@@ -28,22 +28,22 @@ public final class CanaryTrial {
         return !rolledBack;
     }
 
-    /** @param draw a session's fixed place, from 0 up to 1 */
-    public synchronized boolean takesSession(double draw) {
-        return !rolledBack && draw * 100 < terms.percent();
+    /** @param sessionHash a session's fixed place, from 0 up to 1 */
+    public synchronized boolean selectsSession(double sessionHash) {
+        return !rolledBack && sessionHash * 100 < settings.percent();
     }
 
     public synchronized void record(boolean failed) {
         calls++;
         errors += failed ? 1 : 0;
-        if (!rolledBack && calls >= terms.minCalls() && errors > terms.maxErrorRate() * calls) {
+        if (!rolledBack && calls >= settings.minCalls() && errors > settings.maxErrorRate() * calls) {
             rolledBack = true;
             onRollback.run();
         }
     }
 
     public synchronized View view() {
-        return new View(rolledBack ? "rolled_back" : "running", terms.percent(), calls, errors);
+        return new View(rolledBack ? "rolled_back" : "running", settings.percent(), calls, errors);
     }
 
     synchronized void restart() {
@@ -52,7 +52,7 @@ public final class CanaryTrial {
         rolledBack = false;
     }
 
-    Settings.Canary terms() {
-        return terms;
+    Settings.Canary settings() {
+        return settings;
     }
 }

@@ -11,34 +11,34 @@ final class ConsecutiveFaults {
 
     private @Nullable String onlyCaller;
     private boolean isEmpty = true;
-    private int ofOthers;
+    private int exemptFaults;
 
     /** A fault while the breaker is closed. A connection that cannot be made is about no request. */
     void add(String caller, FailureKind fault) {
-        boolean alone = fault != FailureKind.UNREACHABLE && (isEmpty || caller.equals(onlyCaller));
-        onlyCaller = alone ? caller : null;
+        boolean singleCaller = fault != FailureKind.UNREACHABLE && (isEmpty || caller.equals(onlyCaller));
+        onlyCaller = singleCaller ? caller : null;
         isEmpty = false;
     }
 
-    /** A fault of a call that {@link #spares} let through. So many in a row show that the deployment fails everyone. */
-    void addOfSpared(int enough) {
-        if (++ofOthers >= enough) {
+    /** A fault of a call that {@link #isExempt} let through. So many in a row show that the deployment fails everyone. */
+    void addExemptFault(int threshold) {
+        if (++exemptFaults >= threshold) {
             onlyCaller = null;
         }
     }
 
-    void sparedSucceeded() {
-        ofOthers = 0;
+    void clearExemptFaults() {
+        exemptFaults = 0;
     }
 
     void clear() {
         onlyCaller = null;
         isEmpty = true;
-        ofOthers = 0;
+        exemptFaults = 0;
     }
 
     /** Whether an open breaker should let this caller through, because another caller alone has opened it. */
-    boolean spares(String caller) {
+    boolean isExempt(String caller) {
         return onlyCaller != null && !onlyCaller.equals(caller);
     }
 }

@@ -20,17 +20,17 @@ import org.jspecify.annotations.Nullable;
 public final class DeploymentBreaker {
     /** Leave for one attempt. Only its first settlement counts, and none once the breaker has changed state. */
     public final class Permit {
-        private final long issuedIn = generation;
+        private final long issuedGeneration = generation;
         private final String caller;
-        private final boolean spared;
+        private final boolean exempt;
         private final boolean probe;
         private boolean settled;
 
-        /** @param spared whether it was let through although the breaker had no room for it */
-        private Permit(String caller, boolean spared) {
+        /** @param exempt whether it was let through although the breaker had no room for it */
+        private Permit(String caller, boolean exempt) {
             this.caller = caller;
-            this.spared = spared;
-            this.probe = !spared && breaker.getState() == CircuitBreaker.State.HALF_OPEN;
+            this.exempt = exempt;
+            this.probe = !exempt && breaker.getState() == CircuitBreaker.State.HALF_OPEN;
         }
 
         public boolean isProbe() {
@@ -40,7 +40,7 @@ public final class DeploymentBreaker {
         /** @param failure absent after a success */
         public void settle(@Nullable CallFailure failure) {
             synchronized (DeploymentBreaker.this) {
-                if (settled || issuedIn != generation) {
+                if (settled || issuedGeneration != generation) {
                     return;
                 }
                 if (failure != null && !failure.kind().isProviderFault()) {
@@ -49,9 +49,9 @@ public final class DeploymentBreaker {
                 }
                 settled = true;
                 if (failure == null) {
-                    succeeded();
-                } else if (spared) {
-                    faults.addOfSpared(settings.failures());
+                    onSuccess();
+                } else if (exempt) {
+                    faults.addExemptFault(settings.failures());
                 } else {
                     faults.add(caller, failure.kind());
                     if (probe) {
@@ -66,16 +66,16 @@ public final class DeploymentBreaker {
         /** Gives the permit back, and counts the attempt neither way. */
         public void release() {
             synchronized (DeploymentBreaker.this) {
-                if (!settled && issuedIn == generation && !spared) {
+                if (!settled && issuedGeneration == generation && !exempt) {
                     breaker.releasePermission();
                 }
                 settled = true;
             }
         }
 
-        private void succeeded() {
-            faults.sparedSucceeded();
-            if (!spared) {
+        private void onSuccess() {
+            faults.clearExemptFaults();
+            if (!exempt) {
                 breaker.onSuccess(0, TimeUnit.NANOSECONDS);
             }
             if (breaker.getState() == CircuitBreaker.State.CLOSED) {
@@ -123,11 +123,11 @@ public final class DeploymentBreaker {
         });
     }
 
-    synchronized Optional<Permit> tryEnter(String caller) {
+    synchronized Optional<Permit> tryAcquire(String caller) {
         if (breaker.tryAcquirePermission()) {
             return Optional.of(new Permit(caller, false));
         }
-        return faults.spares(caller) ? Optional.of(new Permit(caller, true)) : Optional.empty();
+        return faults.isExempt(caller) ? Optional.of(new Permit(caller, true)) : Optional.empty();
     }
 
     /** {@code closed}, {@code open} or {@code half_open}. */

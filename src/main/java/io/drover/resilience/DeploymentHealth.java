@@ -15,42 +15,42 @@ import org.jspecify.annotations.Nullable;
 public final class DeploymentHealth {
 
     private final Clock clock;
-    private final Consumer<Alert> incidents;
+    private final Consumer<Alert> alerts;
     private final String id;
     private final String upstreamModel;
-    private final LatencyAverage toFirstContent = new LatencyAverage();
-    private final LatencyAverage toWholeReply = new LatencyAverage();
+    private final LatencyAverage firstContentLatency = new LatencyAverage();
+    private final LatencyAverage wholeReplyLatency = new LatencyAverage();
     private volatile DeploymentBreaker breaker;
     private volatile @Nullable CanaryTrial canary;
     private volatile boolean disabled;
 
-    DeploymentHealth(Deployment deployment, Clock clock, Consumer<Alert> incidents) {
+    DeploymentHealth(Deployment deployment, Clock clock, Consumer<Alert> alerts) {
         this.clock = clock;
-        this.incidents = incidents;
+        this.alerts = alerts;
         this.id = deployment.id();
         this.upstreamModel = deployment.upstreamModel();
         this.breaker = newBreaker(deployment.breaker());
-        follow(deployment);
+        applySettings(deployment);
     }
 
     /** An id goes by a deployment's place in the file, so after a reload it may be another's. */
-    boolean isOf(Deployment deployment) {
+    boolean matches(Deployment deployment) {
         return upstreamModel.equals(deployment.upstreamModel());
     }
 
     /** Keeps the breaker and the canary's record, unless their settings have changed. */
-    synchronized void follow(Deployment deployment) {
+    synchronized void applySettings(Deployment deployment) {
         if (!breaker.settings().equals(deployment.breaker())) {
             breaker = newBreaker(deployment.breaker());
         }
-        Settings.Canary terms = deployment.canary();
+        Settings.Canary canarySettings = deployment.canary();
         CanaryTrial running = canary;
-        if (terms == null) {
+        if (canarySettings == null) {
             canary = null;
-        } else if (running == null || !running.terms().equals(terms)) {
+        } else if (running == null || !running.settings().equals(canarySettings)) {
             canary = new CanaryTrial(
-                    terms,
-                    () -> incidents.accept(new Alert(
+                    canarySettings,
+                    () -> alerts.accept(new Alert(
                             Alert.Kind.CANARY_ROLLED_BACK,
                             id,
                             "The canary " + id + " passed its max-error-rate and was rolled back.")));
@@ -58,12 +58,12 @@ public final class DeploymentHealth {
     }
 
     /** @throws CallFailure if the deployment is out of service */
-    public DeploymentBreaker.Permit enter(String caller) {
+    public DeploymentBreaker.Permit acquirePermit(String caller) {
         if (disabled) {
             throw FailureKind.BREAKER_OPEN.because(
                     "An administrator has disabled it.", breaker.settings().openFor());
         }
-        return breaker.tryEnter(caller)
+        return breaker.tryAcquire(caller)
                 .orElseThrow(() -> FailureKind.BREAKER_OPEN.because(
                         "Its circuit breaker is open after repeated failures.", breaker.timeUntilProbe()));
     }
@@ -108,19 +108,19 @@ public final class DeploymentHealth {
     }
 
     private LatencyAverage latency(boolean stream) {
-        return stream ? toFirstContent : toWholeReply;
+        return stream ? firstContentLatency : wholeReplyLatency;
     }
 
     private DeploymentBreaker newBreaker(ResilienceSettings.Breaker settings) {
         return new DeploymentBreaker(id, settings, clock, change -> {
             switch (change) {
                 case CLOSED_TO_OPEN ->
-                    incidents.accept(new Alert(
+                    alerts.accept(new Alert(
                             Alert.Kind.BREAKER_OPENED,
                             id,
                             "The breaker of " + id + " opened after " + settings.failures() + " failures in a row."));
                 case HALF_OPEN_TO_CLOSED, OPEN_TO_CLOSED ->
-                    incidents.accept(new Alert(Alert.Kind.BREAKER_CLOSED, id, "The breaker of " + id + " closed."));
+                    alerts.accept(new Alert(Alert.Kind.BREAKER_CLOSED, id, "The breaker of " + id + " closed."));
                 default -> {}
             }
         });

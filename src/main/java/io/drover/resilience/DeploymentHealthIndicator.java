@@ -72,7 +72,7 @@ class DeploymentHealthIndicator implements ReactiveHealthIndicator {
     /** A call waits in the line of every key at once. */
     private int waitingFor(Deployment deployment) {
         return deployment.provider().keys().stream()
-                .mapToInt(key -> deployments.quota(deployment, key).line().size())
+                .mapToInt(key -> deployments.quota(deployment, key).queue().size())
                 .max()
                 .orElse(0);
     }

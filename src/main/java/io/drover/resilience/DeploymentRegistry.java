@@ -27,9 +27,9 @@ import reactor.core.scheduler.Schedulers;
 @Component
 public final class DeploymentRegistry {
     /** Two models that are one model at the provider share its quota there, unless they are given different limits. */
-    private record QuotaName(String provider, String upstreamModel, String key, RateLimits limits) {
-        static QuotaName of(Deployment deployment, ProviderKey key) {
-            return new QuotaName(
+    private record QuotaKey(String provider, String upstreamModel, String key, RateLimits limits) {
+        static QuotaKey of(Deployment deployment, ProviderKey key) {
+            return new QuotaKey(
                     deployment.provider().name(), deployment.upstreamModel(), key.id(), deployment.limits());
         }
     }
@@ -37,43 +37,43 @@ public final class DeploymentRegistry {
     private static final Logger log = LoggerFactory.getLogger(DeploymentRegistry.class);
 
     /** Callers can make up any number of {@code provider/model} names. */
-    private static final int MOST_UNCONFIGURED = 1000;
+    private static final int MAX_UNCONFIGURED_ENTRIES = 1000;
 
     private final Clock clock;
     private final ApplicationEventPublisher events;
-    private final ProviderKeyCooldown keys;
+    private final ProviderKeyCooldown keyCooldown;
     private final boolean sharesQuotas;
-    private final Cache<String, DeploymentHealth> otherHealth = bounded();
-    private final Cache<QuotaName, ProviderQuota> otherQuotas = bounded();
-    private final Cache<String, HedgeBudget> hedges = bounded();
+    private final Cache<String, DeploymentHealth> unconfiguredHealth = newBoundedCache();
+    private final Cache<QuotaKey, ProviderQuota> unconfiguredQuotas = newBoundedCache();
+    private final Cache<String, HedgeBudget> hedgeBudgets = newBoundedCache();
     private volatile Map<String, DeploymentHealth> health = Map.of();
-    private volatile Map<QuotaName, ProviderQuota> quotas = Map.of();
+    private volatile Map<QuotaKey, ProviderQuota> quotas = Map.of();
 
     public DeploymentRegistry(
             LiveConfig config, @Qualifier(MonotonicClock.NAME) Clock clock, ApplicationEventPublisher events) {
         this.clock = clock;
         this.events = events;
         this.sharesQuotas = config.current().settings().redisUrl() != null;
-        this.keys = new ProviderKeyCooldown(clock, this::announce);
-        config.addListener(next -> () -> follow(next));
+        this.keyCooldown = new ProviderKeyCooldown(clock, this::publishAlert);
+        config.addListener(next -> () -> applyConfig(next));
     }
 
     public DeploymentHealth health(Deployment deployment) {
         DeploymentHealth known = health.get(deployment.id());
-        return known != null ? known : otherHealth.get(deployment.id(), id -> newHealth(deployment));
+        return known != null ? known : unconfiguredHealth.get(deployment.id(), id -> newHealth(deployment));
     }
 
     public ProviderQuota quota(Deployment deployment, ProviderKey key) {
-        QuotaName name = QuotaName.of(deployment, key);
+        QuotaKey name = QuotaKey.of(deployment, key);
         ProviderQuota known = quotas.get(name);
-        return known != null ? known : otherQuotas.get(name, this::newQuota);
+        return known != null ? known : unconfiguredQuotas.get(name, this::newQuota);
     }
 
     /** Providers limit token counting apart from the model itself. */
     public ProviderQuota quota(Target target, Operation operation) {
         return operation == Operation.COUNT_TOKENS
-                ? otherQuotas.get(
-                        new QuotaName(target.provider().name(), "", target.key().id(), RateLimits.NONE), this::newQuota)
+                ? unconfiguredQuotas.get(
+                        new QuotaKey(target.provider().name(), "", target.key().id(), RateLimits.NONE), this::newQuota)
                 : quota(target);
     }
 
@@ -82,7 +82,7 @@ public final class DeploymentRegistry {
     }
 
     /** What must also be taken from the quota that replicas share; empty if there is none. */
-    public List<LimitSpec> sharedQuota(Target target) {
+    public List<LimitSpec> sharedQuotaSpecs(Target target) {
         RateLimits limits = target.deployment().limits();
         return !sharesQuotas || limits.equals(RateLimits.NONE)
                 ? List.of()
@@ -102,37 +102,39 @@ public final class DeploymentRegistry {
     public boolean isServing(Model model, Deployment deployment) {
         return health(deployment).isInService()
                 && deployment.provider().keys().stream()
-                        .anyMatch(key -> !keys.isSittingOut(new Target(model, deployment, key, true)));
+                        .anyMatch(key -> !keyCooldown.isInCooldown(new Target(model, deployment, key, true)));
     }
 
-    public ProviderKeyCooldown keys() {
-        return keys;
+    public ProviderKeyCooldown keyCooldown() {
+        return keyCooldown;
     }
 
-    public HedgeBudget hedges(Model model) {
-        return hedges.get(model.name(), name -> new HedgeBudget());
+    public HedgeBudget hedgeBudget(Model model) {
+        return hedgeBudgets.get(model.name(), name -> new HedgeBudget());
     }
 
     /** Closes the breaker, restarts the canary, and lets keys that were set aside try again. */
     public void reset(Model model, Deployment deployment) {
         health(deployment).reset();
-        deployment.provider().keys().forEach(key -> keys.clear(new Target(model, deployment, key, true)));
+        deployment.provider().keys().forEach(key -> keyCooldown.clear(new Target(model, deployment, key, true)));
     }
 
-    private void follow(ConfigSnapshot next) {
+    private void applyConfig(ConfigSnapshot next) {
         Map<String, DeploymentHealth> nextHealth = new HashMap<>();
-        Map<QuotaName, ProviderQuota> nextQuotas = new HashMap<>();
+        Map<QuotaKey, ProviderQuota> nextQuotas = new HashMap<>();
         for (Model model : next.models()) {
             for (Deployment deployment : model.deployments()) {
-                DeploymentHealth kept = health.get(deployment.id());
+                DeploymentHealth existing = health.get(deployment.id());
                 nextHealth
                         .computeIfAbsent(
                                 deployment.id(),
-                                id -> kept != null && kept.isOf(deployment) ? kept : newHealth(deployment))
-                        .follow(deployment);
+                                id -> existing != null && existing.matches(deployment)
+                                        ? existing
+                                        : newHealth(deployment))
+                        .applySettings(deployment);
                 for (ProviderKey key : deployment.provider().keys()) {
                     nextQuotas.computeIfAbsent(
-                            QuotaName.of(deployment, key),
+                            QuotaKey.of(deployment, key),
                             name -> quotas.containsKey(name) ? quotas.get(name) : newQuota(name));
                 }
             }
@@ -142,10 +144,10 @@ public final class DeploymentRegistry {
     }
 
     private DeploymentHealth newHealth(Deployment deployment) {
-        return new DeploymentHealth(deployment, clock, this::announce);
+        return new DeploymentHealth(deployment, clock, this::publishAlert);
     }
 
-    private ProviderQuota newQuota(QuotaName name) {
+    private ProviderQuota newQuota(QuotaKey name) {
         // A request that is counted here cannot be refunded when the shared quota refuses it, so only that one counts
         // them.
         RateLimits limits = name.limits();
@@ -155,14 +157,14 @@ public final class DeploymentRegistry {
                 Schedulers.parallel());
     }
 
-    private void announce(Alert alert) {
+    private void publishAlert(Alert alert) {
         log.warn("{}", alert.text());
         events.publishEvent(alert);
     }
 
-    private static <K, V> Cache<K, V> bounded() {
+    private static <K, V> Cache<K, V> newBoundedCache() {
         return Caffeine.newBuilder()
-                .maximumSize(MOST_UNCONFIGURED)
+                .maximumSize(MAX_UNCONFIGURED_ENTRIES)
                 .executor(Runnable::run)
                 .build();
     }

@@ -18,7 +18,7 @@ public final class FailoverPolicy {
     public sealed interface Step {}
 
     /** @param reconnect on a new connection, not a pooled one */
-    public record Try(Target target, Duration after, boolean reconnect) implements Step {}
+    public record Try(Target target, Duration delay, boolean reconnect) implements Step {}
 
     public record Queue(List<Target> targets, Instant since, Instant until) implements Step {}
 
@@ -26,31 +26,31 @@ public final class FailoverPolicy {
 
     /** In the order in which they are turned to. */
     private enum State {
-        STALE,
-        FRESH,
+        NEEDS_RECONNECT,
+        UNTRIED,
         /** Another key of a deployment that is failing as a whole. */
         DEFERRED,
         WAITING,
         RETRYABLE,
         RUNNING,
-        STRUCK
+        EXCLUDED
     }
 
-    private static final class Stop {
+    private static final class Candidate {
         final Target target;
-        State state = State.FRESH;
+        State state = State.UNTRIED;
 
         @Nullable
         CallFailure failure;
 
         Instant failedAt = Instant.MIN;
 
-        Stop(Target target) {
+        Candidate(Target target) {
             this.target = target;
         }
 
         boolean isUntried() {
-            return state == State.FRESH || state == State.DEFERRED;
+            return state == State.UNTRIED || state == State.DEFERRED;
         }
 
         Duration waitLeft(Instant now) {
@@ -61,10 +61,10 @@ public final class FailoverPolicy {
     }
 
     private static final long FIRST_BACKOFF_MILLIS = 200;
-    private static final int MOST_DOUBLINGS = 5;
+    private static final int MAX_BACKOFF_DOUBLINGS = 5;
 
-    private final List<Stop> stops;
-    private final ResilienceSettings limits;
+    private final List<Candidate> candidates;
+    private final ResilienceSettings settings;
     private final DoubleSupplier jitter;
     private final FailureSelector selector = new FailureSelector();
     private int attemptsUsed;
@@ -73,153 +73,154 @@ public final class FailoverPolicy {
     private @Nullable CallFailure fatal;
 
     /** @param jitter gives numbers from 0 up to 1 */
-    public FailoverPolicy(List<Target> targets, ResilienceSettings limits, DoubleSupplier jitter) {
-        this.stops = targets.stream().map(Stop::new).toList();
-        this.limits = limits;
+    public FailoverPolicy(List<Target> targets, ResilienceSettings settings, DoubleSupplier jitter) {
+        this.candidates = targets.stream().map(Candidate::new).toList();
+        this.settings = settings;
         this.jitter = jitter;
     }
 
     public Step next(Instant now) {
-        if (fatal != null || attemptsUsed >= limits.attempts()) {
-            return new GiveUp(fatal == null ? selector.failure() : fatal);
+        if (fatal != null || attemptsUsed >= settings.attempts()) {
+            return new GiveUp(fatal == null ? selector.select() : fatal);
         }
-        Stop ready = stops.stream()
-                .filter(stop -> stop.state.compareTo(State.WAITING) < 0)
-                .min(Comparator.comparing(stop -> stop.state))
+        Candidate ready = candidates.stream()
+                .filter(candidate -> candidate.state.compareTo(State.WAITING) < 0)
+                .min(Comparator.comparing(candidate -> candidate.state))
                 .orElse(null);
         if (ready != null) {
             return begin(ready, Duration.ZERO);
         }
-        List<Stop> waiting = in(State.WAITING);
-        Duration soonest = waiting.stream()
-                .map(stop -> stop.waitLeft(now))
+        List<Candidate> waiting = candidatesIn(State.WAITING);
+        Duration shortestWait = waiting.stream()
+                .map(candidate -> candidate.waitLeft(now))
                 .min(Comparator.naturalOrder())
                 .orElse(null);
-        if (soonest != null) {
+        if (shortestWait != null) {
             waitingSince = requireNonNullElse(waitingSince, now);
-            Instant until = waitingSince.plus(limits.queueTimeout());
-            if (waiting.stream().anyMatch(stop -> isWorthWaitingFor(stop, now))) {
-                return new Queue(waiting.stream().map(stop -> stop.target).toList(), waitingSince, until);
+            Instant until = waitingSince.plus(settings.queueTimeout());
+            if (waiting.stream().anyMatch(candidate -> isWorthWaitingFor(candidate, now))) {
+                return new Queue(
+                        waiting.stream().map(candidate -> candidate.target).toList(), waitingSince, until);
             }
         }
-        Stop again = in(State.RETRYABLE).stream()
-                .filter(stop -> stop.waitLeft(now).isZero() || endsInTime(stop, now))
-                .min(Comparator.comparing((Stop stop) -> stop.waitLeft(now))
-                        .thenComparing(stop -> stop.failedAt, Comparator.reverseOrder()))
+        Candidate retryable = candidatesIn(State.RETRYABLE).stream()
+                .filter(candidate -> candidate.waitLeft(now).isZero() || waitEndsInTime(candidate, now))
+                .min(Comparator.comparing((Candidate candidate) -> candidate.waitLeft(now))
+                        .thenComparing(candidate -> candidate.failedAt, Comparator.reverseOrder()))
                 .orElse(null);
-        if (again != null) {
-            return begin(again, pauseBefore(again, now));
+        if (retryable != null) {
+            return begin(retryable, backoffFor(retryable, now));
         }
-        return new GiveUp(soonest == null ? selector.failure() : selector.noQuota(soonest));
+        return new GiveUp(shortestWait == null ? selector.select() : selector.quotaFailure(shortestWait));
     }
 
     /** Untried targets on other deployments of the same model. */
-    public List<Target> hedgesFor(Target running) {
-        return in(State.FRESH).stream()
-                .map(stop -> stop.target)
+    public List<Target> hedgeTargetsFor(Target running) {
+        return candidatesIn(State.UNTRIED).stream()
+                .map(candidate -> candidate.target)
                 .filter(target -> target.sharesModelWith(running) && !target.sharesDeploymentWith(running))
                 .toList();
     }
 
     /** For a target that is begun as a hedge, or when its turn in a queue comes. */
-    public void begun(Target target) {
-        stopOf(target).state = State.RUNNING;
+    public void markRunning(Target target) {
+        candidateFor(target).state = State.RUNNING;
     }
 
     /** For an attempt that could not be begun after all. */
-    public void putBack(Target target) {
-        stopOf(target).state = State.FRESH;
+    public void markUntried(Target target) {
+        candidateFor(target).state = State.UNTRIED;
     }
 
     /** Whether giving up on a running attempt would leave something that {@code usable} accepts to try. */
     public boolean hasAlternative(Target running, Predicate<Target> usable, Instant now) {
-        return (running.isCanary() || attemptsUsed + 1 < limits.attempts())
-                && stops.stream()
-                        .anyMatch(
-                                stop -> (stop.isUntried() || isWorthWaitingFor(stop, now)) && usable.test(stop.target));
+        return (running.isCanary() || attemptsUsed + 1 < settings.attempts())
+                && candidates.stream()
+                        .anyMatch(candidate -> (candidate.isUntried() || isWorthWaitingFor(candidate, now))
+                                && usable.test(candidate.target));
     }
 
-    public void failed(Target target, CallFailure failure, Instant now) {
+    public void onFailure(Target target, CallFailure failure, Instant now) {
         FailureKind kind = failure.kind();
-        RetryRule rule = RetryRule.after(kind);
-        Stop stop = stopOf(target);
-        stop.failure = failure;
-        stop.failedAt = now;
-        stop.state = State.STRUCK;
+        RetryRule rule = RetryRule.forFailure(kind);
+        Candidate candidate = candidateFor(target);
+        candidate.failure = failure;
+        candidate.failedAt = now;
+        candidate.state = State.EXCLUDED;
         if (target.isCanary()
                 && rule != RetryRule.RECONNECT
                 && (rule != RetryRule.STOP || kind == FailureKind.BAD_REQUEST)) {
-            moveUntried(target::sharesDeploymentWith, State.STRUCK);
+            moveUntried(target::sharesDeploymentWith, State.EXCLUDED);
             return;
         }
         attemptsUsed += RetryRule.usesAttempt(kind) ? 1 : 0;
         selector.add(target, failure);
         switch (rule) {
             case STOP -> fatal = failure;
-            case RECONNECT -> stop.state = State.STALE;
-            case WAIT -> stop.state = State.WAITING;
-            case RETRY_LAST -> stop.state = State.RETRYABLE;
+            case RECONNECT -> candidate.state = State.NEEDS_RECONNECT;
+            case WAIT -> candidate.state = State.WAITING;
+            case RETRY_LAST -> candidate.state = State.RETRYABLE;
             case NEXT_KEY -> {}
-            case NEXT_DEPLOYMENT -> moveUntried(target::sharesDeploymentWith, State.STRUCK);
-            case NEXT_MODEL -> moveUntried(target::sharesModelWith, State.STRUCK);
+            case NEXT_DEPLOYMENT -> moveUntried(target::sharesDeploymentWith, State.EXCLUDED);
+            case NEXT_MODEL -> moveUntried(target::sharesModelWith, State.EXCLUDED);
         }
         // A pool of keys must not use up the attempts that other deployments need, nor multiply a wait.
         if (kind == FailureKind.TIMEOUT
                 || kind == FailureKind.UNREACHABLE
-                || (RetryRule.usesAttempt(kind) && attemptsAreScarce(target))) {
+                || (RetryRule.usesAttempt(kind) && areAttemptsScarce(target))) {
             moveUntried(target::sharesDeploymentWith, State.DEFERRED);
         }
     }
 
     /** The backoff comes on top of the provider's own wait, so that calls that failed together do not return together. */
-    private Duration pauseBefore(Stop stop, Instant now) {
-        Duration asked = stop.waitLeft(now);
-        if (!asked.isZero()) {
+    private Duration backoffFor(Candidate candidate, Instant now) {
+        Duration requestedWait = candidate.waitLeft(now);
+        if (!requestedWait.isZero()) {
             waitingSince = requireNonNullElse(waitingSince, now);
         }
-        long ceiling = FIRST_BACKOFF_MILLIS << Math.min(retries++, MOST_DOUBLINGS);
-        return asked.plusMillis((long) (ceiling * (1 + jitter.getAsDouble()) / 2));
+        long ceiling = FIRST_BACKOFF_MILLIS << Math.min(retries++, MAX_BACKOFF_DOUBLINGS);
+        return requestedWait.plusMillis((long) (ceiling * (1 + jitter.getAsDouble()) / 2));
     }
 
-    private boolean isWorthWaitingFor(Stop stop, Instant now) {
-        return stop.state == State.WAITING && endsInTime(stop, now);
+    private boolean isWorthWaitingFor(Candidate candidate, Instant now) {
+        return candidate.state == State.WAITING && waitEndsInTime(candidate, now);
     }
 
     /** Whether the wait that it asked for is over within {@code queue-timeout} of the call's first wait. */
-    private boolean endsInTime(Stop stop, Instant now) {
-        return now.plus(stop.waitLeft(now))
-                .isBefore(requireNonNullElse(waitingSince, now).plus(limits.queueTimeout()));
+    private boolean waitEndsInTime(Candidate candidate, Instant now) {
+        return now.plus(candidate.waitLeft(now))
+                .isBefore(requireNonNullElse(waitingSince, now).plus(settings.queueTimeout()));
     }
 
-    private boolean attemptsAreScarce(Target failed) {
-        long others = in(State.FRESH).stream()
-                .filter(stop -> !stop.target.sharesDeploymentWith(failed))
-                .map(stop -> stop.target.deployment().id())
+    private boolean areAttemptsScarce(Target failed) {
+        long others = candidatesIn(State.UNTRIED).stream()
+                .filter(candidate -> !candidate.target.sharesDeploymentWith(failed))
+                .map(candidate -> candidate.target.deployment().id())
                 .distinct()
                 .count();
-        return limits.attempts() - attemptsUsed <= others;
+        return settings.attempts() - attemptsUsed <= others;
     }
 
-    private Try begin(Stop stop, Duration after) {
-        boolean reconnect = stop.state == State.STALE;
-        stop.state = State.RUNNING;
-        return new Try(stop.target, after, reconnect);
+    private Try begin(Candidate candidate, Duration after) {
+        boolean reconnect = candidate.state == State.NEEDS_RECONNECT;
+        candidate.state = State.RUNNING;
+        return new Try(candidate.target, after, reconnect);
     }
 
-    private void moveUntried(Predicate<Target> which, State state) {
-        stops.stream()
-                .filter(stop -> stop.isUntried() && which.test(stop.target))
-                .forEach(stop -> stop.state = state);
+    private void moveUntried(Predicate<Target> filter, State state) {
+        candidates.stream()
+                .filter(candidate -> candidate.isUntried() && filter.test(candidate.target))
+                .forEach(candidate -> candidate.state = state);
     }
 
-    private List<Stop> in(State state) {
-        return stops.stream().filter(stop -> stop.state == state).toList();
+    private List<Candidate> candidatesIn(State state) {
+        return candidates.stream().filter(candidate -> candidate.state == state).toList();
     }
 
-    private Stop stopOf(Target target) {
-        return stops.stream()
-                .filter(stop -> stop.target.sharesDeploymentWith(target)
-                        && stop.target.key().equals(target.key()))
+    private Candidate candidateFor(Target target) {
+        return candidates.stream()
+                .filter(candidate -> candidate.target.sharesDeploymentWith(target)
+                        && candidate.target.key().equals(target.key()))
                 .findFirst()
                 .orElseThrow();
     }

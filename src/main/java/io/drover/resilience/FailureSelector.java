@@ -24,7 +24,7 @@ final class FailureSelector {
             };
         }
 
-        CallFailure worded() {
+        CallFailure toCallerFailure() {
             // A 400 keeps the provider's own words, since clients act on them.
             return failure.kind().status() == 400
                     ? failure
@@ -46,7 +46,7 @@ final class FailureSelector {
     }
 
     /** The last word of the first model that has one of the best rank; of open breakers, the first to let a probe in. */
-    CallFailure failure() {
+    CallFailure select() {
         Entry first = Collections.min(entries, Comparator.comparingInt(Entry::rank));
         Stream<Entry> peers = entries.stream().filter(entry -> entry.rank() == first.rank());
         Optional<Entry> chosen = first.failure().kind() == FailureKind.BREAKER_OPEN
@@ -54,13 +54,13 @@ final class FailureSelector {
                         entry -> entry.failure().retryAfterSeconds().orElse(1)))
                 : peers.filter(entry -> entry.target().sharesModelWith(first.target()))
                         .reduce((earlier, later) -> later);
-        return chosen.orElseThrow().worded();
+        return chosen.orElseThrow().toCallerFailure();
     }
 
     /** When a target would answer, but not within {@code queue-timeout}. */
-    CallFailure noQuota(Duration wait) {
+    CallFailure quotaFailure(Duration wait) {
         Entry limited =
                 entries.stream().filter(entry -> entry.rank() == 1).findFirst().orElseThrow();
-        return limited.failure().kind().because(limited.worded().getMessage(), wait);
+        return limited.failure().kind().because(limited.toCallerFailure().getMessage(), wait);
     }
 }

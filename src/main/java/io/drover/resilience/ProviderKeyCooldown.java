@@ -20,35 +20,40 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ProviderKeyCooldown {
     /** @param onlyCaller absent if it holds for all callers */
-    private record Seat(
+    private record Cooldown(
             FailureKind reason, Instant until, @Nullable String onlyCaller) {
 
-        boolean holdsFor(String caller) {
+        boolean appliesTo(String caller) {
             return onlyCaller == null || onlyCaller.equals(caller);
         }
     }
 
     private final Clock clock;
-    private final Consumer<Alert> incidents;
-    private final Cache<String, Seat> seats =
+    private final Consumer<Alert> alerts;
+    private final Cache<String, Cooldown> cooldowns =
             Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
 
-    ProviderKeyCooldown(Clock clock, Consumer<Alert> incidents) {
+    ProviderKeyCooldown(Clock clock, Consumer<Alert> alerts) {
         this.clock = clock;
-        this.incidents = incidents;
+        this.alerts = alerts;
     }
 
     /** @throws CallFailure if the target's key is sitting out */
     public void admit(Target target, String caller) {
-        for (String name : seatNames(target)) {
-            Seat seat = seats.getIfPresent(name);
-            boolean mayProbe = seat == null
-                    || !seat.holdsFor(caller)
-                    || (clock.instant().isAfter(seat.until())
-                            && seats.asMap().replace(name, seat, seat(target, seat.reason(), seat.onlyCaller())));
-            if (!mayProbe) {
+        for (String scope : scopesOf(target)) {
+            Cooldown cooldown = cooldowns.getIfPresent(scope);
+            boolean admitted = cooldown == null
+                    || !cooldown.appliesTo(caller)
+                    || (clock.instant().isAfter(cooldown.until())
+                            && cooldowns
+                                    .asMap()
+                                    .replace(
+                                            scope,
+                                            cooldown,
+                                            newCooldown(target, cooldown.reason(), cooldown.onlyCaller())));
+            if (!admitted) {
                 throw FailureKind.KEY_SET_ASIDE.because("Drover's key for it is set aside: "
-                        + inWords(requireNonNull(seat).reason()) + ".");
+                        + describe(requireNonNull(cooldown).reason()) + ".");
             }
         }
     }
@@ -56,62 +61,65 @@ public final class ProviderKeyCooldown {
     /** @param failure absent after a success */
     public void record(Target target, String caller, @Nullable FailureKind failure) {
         if (failure == null || failure == FailureKind.BAD_REQUEST || failure == FailureKind.RATE_LIMITED) {
-            seatNames(target)
-                    .forEach(name -> seats.asMap()
-                            .computeIfPresent(name, (unused, seat) -> seat.holdsFor(caller) ? null : seat));
+            scopesOf(target)
+                    .forEach(scope -> cooldowns
+                            .asMap()
+                            .computeIfPresent(
+                                    scope, (unused, cooldown) -> cooldown.appliesTo(caller) ? null : cooldown));
         } else if (failure == FailureKind.KEY_REFUSED || failure == FailureKind.OUT_OF_MONEY) {
-            setAside(target.account(), target, caller, failure);
+            startCooldown(target.account(), target, caller, failure);
         } else if (failure == FailureKind.KEY_FORBIDDEN) {
             // A 403 may be about one model.
-            setAside(atDeployment(target), target, caller, failure);
+            startCooldown(deploymentScope(target), target, caller, failure);
         }
     }
 
     /** False again once it is due for its probe, since only a call can find out that it works. */
-    public boolean isSittingOut(Target target) {
-        return seatNames(target).stream()
-                .map(seats::getIfPresent)
-                .anyMatch(seat -> seat != null && !clock.instant().isAfter(seat.until()));
+    public boolean isInCooldown(Target target) {
+        return scopesOf(target).stream()
+                .map(cooldowns::getIfPresent)
+                .anyMatch(cooldown -> cooldown != null && !clock.instant().isAfter(cooldown.until()));
     }
 
     public Optional<FailureKind> reasonFor(Target target) {
-        return seatNames(target).stream()
-                .map(seats::getIfPresent)
+        return scopesOf(target).stream()
+                .map(cooldowns::getIfPresent)
                 .filter(Objects::nonNull)
-                .map(Seat::reason)
+                .map(Cooldown::reason)
                 .findFirst();
     }
 
     void clear(Target target) {
-        seats.invalidateAll(seatNames(target));
+        cooldowns.invalidateAll(scopesOf(target));
     }
 
-    private void setAside(String name, Target target, String caller, FailureKind reason) {
-        Seat before = seats.getIfPresent(name);
-        Seat seat = seat(target, reason, before == null || caller.equals(before.onlyCaller()) ? caller : null);
-        if (seats.asMap().put(name, seat) == null) {
-            incidents.accept(new Alert(
+    private void startCooldown(String scope, Target target, String caller, FailureKind reason) {
+        Cooldown before = cooldowns.getIfPresent(scope);
+        Cooldown cooldown =
+                newCooldown(target, reason, before == null || caller.equals(before.onlyCaller()) ? caller : null);
+        if (cooldowns.asMap().put(scope, cooldown) == null) {
+            alerts.accept(new Alert(
                     Alert.Kind.PROVIDER_KEY_IN_COOLDOWN,
-                    name,
+                    scope,
                     "Key %s of the provider %s is set aside: %s."
-                            .formatted(target.key().id(), target.provider().name(), inWords(reason))));
+                            .formatted(target.key().id(), target.provider().name(), describe(reason))));
         }
     }
 
-    private Seat seat(Target target, FailureKind reason, @Nullable String onlyCaller) {
-        return new Seat(
+    private Cooldown newCooldown(Target target, FailureKind reason, @Nullable String onlyCaller) {
+        return new Cooldown(
                 reason, clock.instant().plus(target.deployment().breaker().openFor()), onlyCaller);
     }
 
-    private List<String> seatNames(Target target) {
-        return seats.estimatedSize() == 0 ? List.of() : List.of(target.account(), atDeployment(target));
+    private List<String> scopesOf(Target target) {
+        return cooldowns.estimatedSize() == 0 ? List.of() : List.of(target.account(), deploymentScope(target));
     }
 
-    private static String atDeployment(Target target) {
+    private static String deploymentScope(Target target) {
         return target.deployment().id() + " " + target.key().id();
     }
 
-    private static String inWords(FailureKind reason) {
+    private static String describe(FailureKind reason) {
         return reason == FailureKind.OUT_OF_MONEY ? "its account is out of money" : "the provider refused it";
     }
 }

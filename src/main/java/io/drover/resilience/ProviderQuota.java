@@ -12,7 +12,7 @@ import reactor.core.scheduler.Scheduler;
 /** The room that one provider key has for one model: what is configured, and what the provider itself says. */
 public final class ProviderQuota {
     /** What had been sent when an attempt left. Its reply's headers cannot know of anything later. */
-    public record Mark(long requests, long tokens) {}
+    public record SentTotals(long requests, long tokens) {}
 
     /** Each figure is the tighter of the configured and the reported one, and absent if neither is known. */
     public record View(
@@ -22,45 +22,45 @@ public final class ProviderQuota {
             long pausedForMs,
             int waiting) {}
 
-    private static final long SHORTEST_PAUSE_MILLIS = 100;
-    private static final long LONGEST_PAUSE_MILLIS = 600_000;
-    private static final int MOST_DOUBLINGS = 3;
+    private static final long MIN_PAUSE_MILLIS = 100;
+    private static final long MAX_PAUSE_MILLIS = 600_000;
+    private static final int MAX_PAUSE_DOUBLINGS = 3;
 
     private final Clock clock;
     private final LimitState configured;
-    private final PriorityWaitQueue line;
+    private final PriorityWaitQueue queue;
     private final ReportedLimit requests = new ReportedLimit();
     private final ReportedLimit tokens = new ReportedLimit();
     private long pausedUntil;
-    private int refusalsInARow;
-    private long heldUntil;
-    private long heldFromTokens;
+    private int consecutiveRefusals;
+    private long sharedRefusalUntil;
+    private long sharedRefusalTokens;
 
     ProviderQuota(RateLimits limits, Clock clock, Scheduler timer) {
         this.clock = clock;
         this.configured = new LimitState(clock).applyLimits(limits);
-        this.line = new PriorityWaitQueue(this::grant, timer);
+        this.queue = new PriorityWaitQueue(this::tryAcquire, timer);
     }
 
-    public PriorityWaitQueue line() {
-        return line;
+    public PriorityWaitQueue queue() {
+        return queue;
     }
 
-    public synchronized Mark mark() {
-        return new Mark(requests.mark(), tokens.mark());
+    public synchronized SentTotals sentTotals() {
+        return new SentTotals(requests.sentTotal(), tokens.sentTotal());
     }
 
-    public void report(RateLimitHeaders headers, Mark mark) {
+    public void onRateLimitHeaders(RateLimitHeaders headers, SentTotals sentTotals) {
         RateLimitHeaders.Window requestWindow = headers.requests();
         RateLimitHeaders.Window tokenWindow = headers.tokens();
         if (requestWindow == null && tokenWindow == null) {
             return;
         }
         synchronized (this) {
-            requests.report(requestWindow, mark.requests(), clock.millis());
-            tokens.report(tokenWindow, mark.tokens(), clock.millis());
+            requests.report(requestWindow, sentTotals.requests(), clock.millis());
+            tokens.report(tokenWindow, sentTotals.tokens(), clock.millis());
         }
-        line.serveWaiters();
+        queue.serveWaiters();
     }
 
     /** After a 429. With no stated wait it is 1, 2, 4, then 8 seconds. */
@@ -70,19 +70,20 @@ public final class ProviderQuota {
         if (retryAfter == null && now < pausedUntil) {
             return;
         }
-        long millis = retryAfter == null ? 1000L << Math.min(refusalsInARow++, MOST_DOUBLINGS) : retryAfter.toMillis();
-        pausedUntil =
-                Math.max(pausedUntil, now + Math.max(SHORTEST_PAUSE_MILLIS, Math.min(millis, LONGEST_PAUSE_MILLIS)));
+        long millis = retryAfter == null
+                ? 1000L << Math.min(consecutiveRefusals++, MAX_PAUSE_DOUBLINGS)
+                : retryAfter.toMillis();
+        pausedUntil = Math.max(pausedUntil, now + Math.max(MIN_PAUSE_MILLIS, Math.min(millis, MAX_PAUSE_MILLIS)));
     }
 
     /** After the quota that replicas share had no room for so many tokens. It may still have some for a smaller call. */
-    public synchronized void holdBack(long inputTokens, Duration wait) {
-        heldFromTokens = inputTokens;
-        heldUntil = clock.millis() + Math.max(SHORTEST_PAUSE_MILLIS, wait.toMillis());
+    public synchronized void onSharedQuotaRefused(long inputTokens, Duration wait) {
+        sharedRefusalTokens = inputTokens;
+        sharedRefusalUntil = clock.millis() + Math.max(MIN_PAUSE_MILLIS, wait.toMillis());
     }
 
-    public synchronized void accepted() {
-        refusalsInARow = 0;
+    public synchronized void onAccepted() {
+        consecutiveRefusals = 0;
     }
 
     /** Whether another key is the better choice, even if this one may have regained a little room. */
@@ -92,7 +93,7 @@ public final class ProviderQuota {
     }
 
     public View view() {
-        int waiting = line.size();
+        int waiting = queue.size();
         synchronized (this) {
             long now = clock.millis();
             LimitState.Remaining left = configured.remaining();
@@ -100,21 +101,22 @@ public final class ProviderQuota {
                     tighter(left.requests(), requests.left(now)),
                     tighter(left.tokens(), tokens.left(now)),
                     left.concurrent(),
-                    Math.max(0, Math.max(pausedUntil, heldUntil) - now),
+                    Math.max(0, Math.max(pausedUntil, sharedRefusalUntil) - now),
                     waiting);
         }
     }
 
-    private synchronized LimitDecision grant(long inputTokens) {
+    private synchronized LimitDecision tryAcquire(long inputTokens) {
         long now = clock.millis();
         // The estimate counts cached input, which providers do not, so any token left is enough.
-        long wait = Math.max(pausedUntil - now, Math.max(requests.waitFor(1, now), tokens.waitFor(1, now)));
+        long wait = Math.max(pausedUntil - now, Math.max(requests.waitMillisFor(1, now), tokens.waitMillisFor(1, now)));
         if (wait > 0) {
             return new LimitDecision.Refusal(
-                    "the provider's own rate limit", Duration.ofMillis(Math.min(wait, LONGEST_PAUSE_MILLIS)));
+                    "the provider's own rate limit", Duration.ofMillis(Math.min(wait, MAX_PAUSE_MILLIS)));
         }
-        if (now < heldUntil && inputTokens >= heldFromTokens) {
-            return new LimitDecision.Refusal("the quota that replicas share", Duration.ofMillis(heldUntil - now));
+        if (now < sharedRefusalUntil && inputTokens >= sharedRefusalTokens) {
+            return new LimitDecision.Refusal(
+                    "the quota that replicas share", Duration.ofMillis(sharedRefusalUntil - now));
         }
         LimitDecision decision = configured.tryAcquire(inputTokens);
         if (decision instanceof LimitDecision.Lease) {

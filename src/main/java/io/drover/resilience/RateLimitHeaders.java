@@ -34,8 +34,8 @@ public final class RateLimitHeaders {
 
     public @Nullable Duration retryAfter() {
         // Azure may say 0 ms beside a longer wait in seconds.
-        Duration fine = timeUntil(requireNonNullElse(headers.apply("retry-after-ms"), "0") + "ms");
-        return fine == null || fine.isZero() ? timeUntil(headers.apply("retry-after")) : fine;
+        Duration precise = timeUntil(requireNonNullElse(headers.apply("retry-after-ms"), "0") + "ms");
+        return precise == null || precise.isZero() ? timeUntil(headers.apply("retry-after")) : precise;
     }
 
     @Nullable
@@ -69,16 +69,16 @@ public final class RateLimitHeaders {
     }
 
     private @Nullable Window window(String limit, String remaining, String reset) {
-        long left = count(headers.apply(remaining));
+        long left = parseCount(headers.apply(remaining));
         return left < 0
                 ? null
                 : new Window(
-                        Math.max(0, count(headers.apply(limit))),
+                        Math.max(0, parseCount(headers.apply(limit))),
                         left,
                         requireNonNullElse(timeUntil(headers.apply(reset)), Duration.ZERO));
     }
 
-    private static long count(@Nullable String text) {
+    private static long parseCount(@Nullable String text) {
         try {
             return text == null ? -1 : Long.parseLong(text.strip());
         } catch (NumberFormatException e) {
@@ -102,10 +102,12 @@ public final class RateLimitHeaders {
             }
         }
         double millis = 0;
-        int read = 0;
-        for (Matcher part = GO_DURATION_PART.matcher(text); part.find() && part.start() == read; read = part.end()) {
+        int consumed = 0;
+        for (Matcher part = GO_DURATION_PART.matcher(text);
+                part.find() && part.start() == consumed;
+                consumed = part.end()) {
             millis += Double.parseDouble(part.group(1)) * UNIT_MILLIS.getOrDefault(part.group(2), 0);
         }
-        return read > 0 && read == text.length() ? Duration.ofMillis((long) Math.ceil(millis)) : null;
+        return consumed > 0 && consumed == text.length() ? Duration.ofMillis((long) Math.ceil(millis)) : null;
     }
 }

@@ -8,19 +8,19 @@ final class ReportedLimit {
     private static final double MINUTE_MILLIS = 60_000;
 
     /** What was sent is an estimate, which only a later reply can correct. So it must not stop all calls for long. */
-    private static final long LONGEST_DEBT_MILLIS = 2000;
+    private static final long MAX_DEBT_MILLIS = 2000;
 
     private @Nullable TokenBucket bucket;
     private long sent;
-    private long reportedMark;
-    private long spentUntil;
+    private long sentAtLastReport;
+    private long exhaustedUntil;
 
     /** The running total of what was sent, by which a report is placed in time. */
-    long mark() {
+    long sentTotal() {
         return sent;
     }
 
-    long waitFor(long amount, long now) {
+    long waitMillisFor(long amount, long now) {
         return bucket == null ? 0 : bucket.millisUntilAvailable(amount, now);
     }
 
@@ -28,17 +28,17 @@ final class ReportedLimit {
         sent += amount;
         if (bucket != null) {
             bucket.take(amount, now);
-            bucket.capDebt(LONGEST_DEBT_MILLIS);
+            bucket.capDebt(MAX_DEBT_MILLIS);
         }
     }
 
-    void report(RateLimitHeaders.@Nullable Window window, long mark, long now) {
-        if (window == null || mark < reportedMark) {
+    void report(RateLimitHeaders.@Nullable Window window, long sentAtRequest, long now) {
+        if (window == null || sentAtRequest < sentAtLastReport) {
             return;
         }
-        reportedMark = mark;
+        sentAtLastReport = sentAtRequest;
         long reset = window.reset().toMillis();
-        spentUntil = window.remaining() == 0 ? now + reset : 0;
+        exhaustedUntil = window.remaining() == 0 ? now + reset : 0;
         if (window.limit() == 0) {
             bucket = null;
             return;
@@ -48,13 +48,14 @@ final class ReportedLimit {
         if (reset > 0 && window.limit() > window.remaining()) {
             perMilli = Math.min(perMilli, (double) (window.limit() - window.remaining()) / reset);
         }
-        bucket = new TokenBucket((double) window.limit(), perMilli, (double) (window.remaining() - (sent - mark)), now);
-        bucket.capDebt(LONGEST_DEBT_MILLIS);
+        bucket = new TokenBucket(
+                (double) window.limit(), perMilli, (double) (window.remaining() - (sent - sentAtRequest)), now);
+        bucket.capDebt(MAX_DEBT_MILLIS);
     }
 
     /** Whether the provider said that nothing is left and its reset has not come, or {@code amount} does not fit. */
     boolean isShortOf(long amount, long now) {
-        return now < spentUntil || (amount > 0 && waitFor(amount, now) > 0);
+        return now < exhaustedUntil || (amount > 0 && waitMillisFor(amount, now) > 0);
     }
 
     @Nullable

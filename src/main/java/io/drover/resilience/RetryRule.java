@@ -18,7 +18,7 @@ public enum RetryRule {
     /** Nor would the model's other deployments. */
     NEXT_MODEL;
 
-    public static RetryRule after(FailureKind failure) {
+    public static RetryRule forFailure(FailureKind failure) {
         return switch (failure) {
             case STALE_CONNECTION, STATE_REFUSED -> RECONNECT;
             case RATE_LIMITED, NO_QUOTA -> WAIT;

@@ -8,9 +8,9 @@ import io.drover.provider.ProviderKey;
 /**
  * One place where a call can be tried.
  *
- * @param named whether the caller named this model; if not, what it would refuse is fitted first
+ * @param namedByCaller whether the caller named this model; if not, what it would refuse is fitted first
  */
-public record Target(Model model, Deployment deployment, ProviderKey key, boolean named) {
+public record Target(Model model, Deployment deployment, ProviderKey key, boolean namedByCaller) {
     public Provider provider() {
         return deployment.provider();
     }

@@ -8,7 +8,12 @@ import java.util.List;
  * What {@code auto} decided.
  *
  * @param models the choice, and then its fallbacks
- * @param thread what later calls of the same session or tool loop are known by; empty if there will be none
+ * @param affinityKey what later calls of the same session or tool loop are known by; empty if there will be none
  */
 public record AutoChoice(
-        TaskType task, double confidence, List<Model> models, List<String> reasons, String thread, boolean staysOn) {}
+        TaskType task,
+        double confidence,
+        List<Model> models,
+        List<String> reasons,
+        String affinityKey,
+        boolean keptByAffinity) {}

@@ -25,7 +25,7 @@ import org.springframework.stereotype.Component;
 @Component
 public final class AutoRouter {
     public static final String NAME = "auto";
-    private static final int MOST_OBJECTIONS = 6;
+    private static final int MAX_REPORTED_REJECTIONS = 6;
 
     private final DeploymentRegistry deployments;
     private final Clock clock;
@@ -37,14 +37,14 @@ public final class AutoRouter {
         this.deployments = deployments;
         this.clock = clock;
         config.addListener(next -> {
-            TaskClassifier loaded = classifierOf(next);
+            TaskClassifier loaded = loadClassifier(next);
             return () -> classifier = loaded;
         });
     }
 
     /** The hint, else the media, else the words. */
     public TaskClassifier.Prediction taskOf(RoutingRequest request, PromptExcerpt excerpt, List<String> reasons) {
-        TaskType hint = request.wishes().task();
+        TaskType hint = request.hints().task();
         if (hint != null) {
             reasons.add("The task is " + hint.label() + ", as x-drover-task says.");
             return new TaskClassifier.Prediction(hint, 1);
@@ -65,12 +65,12 @@ public final class AutoRouter {
      *
      * @param storedId by which the provider can continue the reply
      */
-    public void answered(AutoChoice choice, String caller, Model model, @Nullable String storedId) {
-        if (!choice.thread().isEmpty() && !choice.staysOn()) {
-            affinity.remember(choice.thread(), model);
+    public void onAnswered(AutoChoice choice, String caller, Model model, @Nullable String storedId) {
+        if (!choice.affinityKey().isEmpty() && !choice.keptByAffinity()) {
+            affinity.remember(choice.affinityKey(), model);
         }
         if (storedId != null) {
-            affinity.remember(SessionAffinity.ofStored(caller, storedId), model);
+            affinity.remember(SessionAffinity.keyOfStoredResponse(caller, storedId), model);
         }
     }
 
@@ -80,62 +80,63 @@ public final class AutoRouter {
             throw FailureKind.BAD_REQUEST.because(
                     "auto makes no embeddings, since the vectors of two models do not mix. Name a model.");
         }
-        PromptExcerpt excerpt = request.gist().get();
+        PromptExcerpt excerpt = request.excerpt().get();
         List<String> reasons = new ArrayList<>();
         TaskClassifier.Prediction prediction = taskOf(request, excerpt, reasons);
-        List<CallFailure> objections = new ArrayList<>();
-        List<ModelCandidate> listed = candidates(snapshot.taskModels().of(prediction.task()), request, objections);
-        objections.stream().limit(MOST_OBJECTIONS).forEach(objection -> reasons.add(objection.getMessage()));
+        List<CallFailure> rejections = new ArrayList<>();
+        List<ModelCandidate> listed = candidates(snapshot.taskModels().of(prediction.task()), request, rejections);
+        rejections.stream().limit(MAX_REPORTED_REJECTIONS).forEach(rejection -> reasons.add(rejection.getMessage()));
         if (listed.isEmpty()) {
-            listed = candidates(snapshot.taskModels().all(), request, objections);
+            listed = candidates(snapshot.taskModels().all(), request, rejections);
             reasons.add("No model of the task's list can take the call, so those of the other lists were looked at.");
         }
         if (listed.isEmpty()) {
-            throw refusal(objections);
+            throw noModelFailure(rejections);
         }
-        String thread = SessionAffinity.of(request, excerpt);
-        ModelCandidate began = affinity.modelOf(thread, request, excerpt)
+        String affinityKey = SessionAffinity.keyOf(request, excerpt);
+        ModelCandidate affinityModel = affinity.modelOf(affinityKey, request, excerpt)
                 .flatMap(snapshot.modelNames()::find)
-                .flatMap(match -> candidates(List.of(match.model()), request, objections).stream()
+                .flatMap(match -> candidates(List.of(match.model()), request, rejections).stream()
                         .findFirst())
                 .orElse(null);
-        List<ModelCandidate> order = ModelRanking.of(listed, began, request.wishes(), reasons);
+        List<ModelCandidate> order = ModelRanking.rank(listed, affinityModel, request.hints(), reasons);
         return new AutoChoice(
                 prediction.task(),
                 prediction.confidence(),
                 order.stream().map(ModelCandidate::model).toList(),
                 reasons,
-                thread,
-                order.get(0).equals(began));
+                affinityKey,
+                order.get(0).equals(affinityModel));
     }
 
-    private List<ModelCandidate> candidates(List<Model> models, RoutingRequest request, List<CallFailure> objections) {
+    private List<ModelCandidate> candidates(List<Model> models, RoutingRequest request, List<CallFailure> rejections) {
         Instant now = clock.instant();
         List<ModelCandidate> candidates = new ArrayList<>();
         for (Model model : models) {
             List<Deployment> usable = model.deployments().stream()
                     .filter(deployment -> deployment.canary() == null
-                            && TargetEligibility.to(model, deployment, request).isEmpty())
+                            && TargetEligibility.findRejection(model, deployment, request)
+                                    .isEmpty())
                     .toList();
             if (!usable.isEmpty()) {
                 candidates.add(ModelCandidate.of(model, usable, request, deployments, now));
             } else {
-                objections.add(TargetEligibility.to(model, request));
+                rejections.add(TargetEligibility.rejectionOf(model, request));
             }
         }
         return candidates;
     }
 
     /** What is wrong with the request says more than what the key may not use. */
-    private static CallFailure refusal(List<CallFailure> objections) {
-        return objections.stream()
-                .min(Comparator.comparingInt(objection -> objection.kind().status()))
-                .map(objection -> objection.mapText(why -> "auto has no model for this call. " + why))
+    private static CallFailure noModelFailure(List<CallFailure> rejections) {
+        return rejections.stream()
+                .min(Comparator.comparingInt(rejection -> rejection.kind().status()))
+                .map(rejection -> rejection.mapText(why -> "auto has no model for this call. " + why))
                 .orElseGet(() -> FailureKind.UNKNOWN_MODEL.because(
                         "auto has no model to choose from. List some under models in the configuration."));
     }
 
-    private TaskClassifier classifierOf(ConfigSnapshot snapshot) {
+    private TaskClassifier loadClassifier(ConfigSnapshot snapshot) {
         Path weights = snapshot.settings().routing().classifier();
         try {
             return weights == null ? builtIn : TaskClassifier.load(weights);

@@ -30,63 +30,63 @@ import org.springframework.stereotype.Component;
 @Component
 public final class LoadBalancer {
     /** Under {@code balance: latency}, one call in so many goes elsewhere, so that the others stay measured. */
-    private static final int EXPLORE_EVERY = 20;
+    private static final int EXPLORATION_INTERVAL_CALLS = 20;
 
     private final DeploymentRegistry deployments;
-    private final Cache<String, WeightedRoundRobin> rotations =
+    private final Cache<String, WeightedRoundRobin> roundRobins =
             Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
-    private final Map<String, AtomicInteger> keyTurns = new ConcurrentHashMap<>();
+    private final Map<String, AtomicInteger> nextKeyIndexes = new ConcurrentHashMap<>();
 
     LoadBalancer(DeploymentRegistry deployments) {
         this.deployments = deployments;
     }
 
     /** Passes the turn on. It moves when a key is used, not when it is planned, or fallbacks would skip keys. */
-    public void used(Target target) {
+    public void onUsed(Target target) {
         List<ProviderKey> keys = target.provider().keys();
         if (keys.size() > 1) {
-            keyTurn(target.provider()).set(keys.indexOf(target.key()) + 1);
+            nextKeyIndex(target.provider()).set(keys.indexOf(target.key()) + 1);
         }
     }
 
     /** @param firstChoice false for a fallback, which is planned far more often than it is used, and so takes no turn */
-    List<Target> targets(Model model, boolean named, boolean firstChoice, RoutingRequest request) {
+    List<Target> orderTargets(Model model, boolean namedByCaller, boolean firstChoice, RoutingRequest request) {
         List<Target> targets = new ArrayList<>();
-        for (Deployment deployment : deployments(model, firstChoice, request)) {
-            for (ProviderKey key : keys(deployment, request.session())) {
-                targets.add(new Target(model, deployment, key, named));
+        for (Deployment deployment : orderDeployments(model, firstChoice, request)) {
+            for (ProviderKey key : orderKeys(deployment, request.session())) {
+                targets.add(new Target(model, deployment, key, namedByCaller));
             }
         }
         if (targets.size() > 1) {
             // Most of a session's prompt is in its key's cache, and does not count there.
             long needed = request.session() == null ? request.inputTokens() : 0;
-            Set<Target> spent = Collections.newSetFromMap(new IdentityHashMap<>());
+            Set<Target> shortOfQuota = Collections.newSetFromMap(new IdentityHashMap<>());
             targets.stream()
                     .filter(target -> deployments.quota(target).isShortOf(needed))
-                    .forEach(spent::add);
-            targets.sort(Comparator.comparing(spent::contains));
+                    .forEach(shortOfQuota::add);
+            targets.sort(Comparator.comparing(shortOfQuota::contains));
         }
         return targets;
     }
 
-    private List<Deployment> deployments(Model model, boolean firstChoice, RoutingRequest request) {
+    private List<Deployment> orderDeployments(Model model, boolean firstChoice, RoutingRequest request) {
         List<Deployment> order = new ArrayList<>(model.deployments());
         order.removeIf(deployment -> deployment.canary() != null
                 || !request.allowsProvider().test(deployment.provider().name()));
         String session = request.session();
         if (order.size() > 1) {
             if (session == null && model.balance() == Model.Balance.LATENCY) {
-                byLatency(order, request.stream());
+                sortByLatency(order, request.stream());
                 if (firstChoice) {
-                    explore(order, rotation(model).nextCall());
+                    explore(order, roundRobinOf(model).nextCall());
                 }
             } else if (session != null || !firstChoice) {
                 String seed = session == null ? Ids.next("") : session;
                 order.sort(Comparator.comparingDouble(
-                        deployment -> -Math.log(draw(seed, deployment.id())) / deployment.weight()));
+                        deployment -> -Math.log(rendezvousHash(seed, deployment.id())) / deployment.weight()));
             } else {
-                rotation(model)
-                        .byWeight(
+                roundRobinOf(model)
+                        .sortByWeight(
                                 order,
                                 deployment -> deployments.health(deployment).isInService());
             }
@@ -98,16 +98,16 @@ public final class LoadBalancer {
     }
 
     private void addCanaries(List<Deployment> order, Model model, RoutingRequest request) {
-        boolean led = false;
+        boolean canaryIsFirst = false;
         for (Deployment canary : model.deployments()) {
             if (canary.canary() == null
                     || !request.allowsProvider().test(canary.provider().name())) {
                 continue;
             }
-            if (!led && isCanarysTurn(canary, request.session())) {
+            if (!canaryIsFirst && isCanarySelected(canary, request.session())) {
                 order.add(0, canary);
-                led = true;
-            } else if (request.continues() != null
+                canaryIsFirst = true;
+            } else if (request.continuedId() != null
                     && order.stream().noneMatch(other -> other.provider().equals(canary.provider()))) {
                 // It may have made the response that this call continues, and then nobody else has it.
                 order.add(canary);
@@ -115,17 +115,18 @@ public final class LoadBalancer {
         }
     }
 
-    private boolean isCanarysTurn(Deployment deployment, @Nullable String session) {
+    private boolean isCanarySelected(Deployment deployment, @Nullable String session) {
         return deployments
                 .health(deployment)
                 .canary()
-                .filter(trial ->
-                        session == null ? trial.takesTurn() : trial.takesSession(draw(session, deployment.id())))
+                .filter(trial -> session == null
+                        ? trial.selectsNextCall()
+                        : trial.selectsSession(rendezvousHash(session, deployment.id())))
                 .isPresent();
     }
 
     /** One that has not been measured counts as the fastest, and so gets measured. */
-    private void byLatency(List<Deployment> order, boolean stream) {
+    private void sortByLatency(List<Deployment> order, boolean stream) {
         Map<String, Double> millis = new HashMap<>();
         order.forEach(deployment -> millis.put(
                 deployment.id(),
@@ -138,35 +139,35 @@ public final class LoadBalancer {
     private static void explore(List<Deployment> order, long call) {
         long slower =
                 order.stream().filter(deployment -> deployment.weight() > 0).count() - 1;
-        if (slower > 0 && call % EXPLORE_EVERY == 0) {
-            order.add(0, order.remove(1 + (int) (call / EXPLORE_EVERY % slower)));
+        if (slower > 0 && call % EXPLORATION_INTERVAL_CALLS == 0) {
+            order.add(0, order.remove(1 + (int) (call / EXPLORATION_INTERVAL_CALLS % slower)));
         }
     }
 
-    private List<ProviderKey> keys(Deployment deployment, @Nullable String session) {
+    private List<ProviderKey> orderKeys(Deployment deployment, @Nullable String session) {
         if (deployment.provider().keys().size() == 1) {
             return deployment.provider().keys();
         }
         List<ProviderKey> keys = new ArrayList<>(deployment.provider().keys());
         if (session == null) {
-            Collections.rotate(keys, -keyTurn(deployment.provider()).get());
+            Collections.rotate(keys, -nextKeyIndex(deployment.provider()).get());
         } else {
-            keys.sort(Comparator.comparingDouble(key -> draw(session, key.id())));
+            keys.sort(Comparator.comparingDouble(key -> rendezvousHash(session, key.id())));
         }
         return keys;
     }
 
-    private WeightedRoundRobin rotation(Model model) {
-        return rotations.get(model.name(), name -> new WeightedRoundRobin());
+    private WeightedRoundRobin roundRobinOf(Model model) {
+        return roundRobins.get(model.name(), name -> new WeightedRoundRobin());
     }
 
-    private AtomicInteger keyTurn(Provider provider) {
-        return keyTurns.computeIfAbsent(provider.name(), name -> new AtomicInteger());
+    private AtomicInteger nextKeyIndex(Provider provider) {
+        return nextKeyIndexes.computeIfAbsent(provider.name(), name -> new AtomicInteger());
     }
 
     /** Rendezvous hashing: a number between 0 and 1 that every replica works out alike, with no shared state. */
-    private static double draw(String session, String place) {
-        long bits = ByteBuffer.wrap(Digests.sha256((session + "\n" + place).getBytes(UTF_8)))
+    private static double rendezvousHash(String session, String candidateId) {
+        long bits = ByteBuffer.wrap(Digests.sha256((session + "\n" + candidateId).getBytes(UTF_8)))
                         .getLong()
                 >>> 12;
         return (bits + 0.5) / (1L << 52);

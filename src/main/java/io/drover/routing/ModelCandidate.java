@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A model as {@code auto} sees it for one call.
  *
- * @param usd the estimated cost at its dearest deployment; absent if the price is unknown
- * @param millis its measured latency; absent if it has lately had no such call
- * @param doubts why it may fail this call, in words that follow its name; a model with none comes first
+ * @param costUsd the estimated cost at its dearest deployment; absent if the price is unknown
+ * @param latencyMillis its measured latency; absent if it has lately had no such call
+ * @param concerns why it may fail this call, in words that follow its name; a model with none comes first
  */
 record ModelCandidate(
-        Model model, @Nullable BigDecimal usd, @Nullable Double millis, List<String> doubts) {
+        Model model, @Nullable BigDecimal costUsd, @Nullable Double latencyMillis, List<String> concerns) {
     /** For a request with no output cap. */
-    private static final int USUAL_OUTPUT = 1000;
+    private static final int DEFAULT_OUTPUT_TOKENS = 1000;
 
     /** @param usable the model's deployments that could take the call; there is at least one */
     static ModelCandidate of(
@@ -38,42 +38,42 @@ record ModelCandidate(
                 .filter(deployment -> deployments.isServing(model, deployment))
                 .map(deployments::health)
                 .toList();
-        ModelMetadata facts = usable.get(0).metadata();
-        List<String> doubts = new ArrayList<>(0);
+        ModelMetadata metadata = usable.get(0).metadata();
+        List<String> concerns = new ArrayList<>(0);
         if (serving.isEmpty()) {
-            doubts.add("is out of service");
+            concerns.add("is out of service");
         }
-        if (facts.contextWindow() != null && request.inputTokens() > facts.contextWindow()) {
-            doubts.add("has a context window of %d tokens, and the prompt is about %d"
-                    .formatted(facts.contextWindow(), request.inputTokens()));
+        if (metadata.contextWindow() != null && request.inputTokens() > metadata.contextWindow()) {
+            concerns.add("has a context window of %d tokens, and the prompt is about %d"
+                    .formatted(metadata.contextWindow(), request.inputTokens()));
         }
         request.modalities().stream()
                 .filter(modality ->
-                        modality != Modality.TEXT && !facts.modalities().contains(modality))
-                .forEach(modality -> doubts.add("is not known to take " + modality.label() + " input"));
+                        modality != Modality.TEXT && !metadata.modalities().contains(modality))
+                .forEach(modality -> concerns.add("is not known to take " + modality.label() + " input"));
         OptionalDouble millis = serving.stream()
                 .flatMapToDouble(health -> health.recentLatencyMillis(request.stream()).stream())
                 .min();
         return new ModelCandidate(
                 model,
                 usable.stream()
-                        .map(deployment -> costOf(deployment, request, now))
+                        .map(deployment -> estimateCost(deployment, request, now))
                         .filter(Objects::nonNull)
                         .max(Comparator.naturalOrder())
                         .orElse(null),
                 millis.isPresent() ? Double.valueOf(millis.getAsDouble()) : null,
-                doubts);
+                concerns);
     }
 
     /** The prompt, and an answer that uses all of its cap. */
-    static @Nullable BigDecimal costOf(Deployment deployment, RoutingRequest request, Instant now) {
+    static @Nullable BigDecimal estimateCost(Deployment deployment, RoutingRequest request, Instant now) {
         Price price = deployment.metadata().price();
         Rates rates = price == null ? null : price.ratesFor(request.inputTokens(), now);
         if (rates == null || rates.output() == null) {
             return null;
         }
         long output = Math.min(
-                request.outputCap() > 0 ? request.outputCap() : USUAL_OUTPUT,
+                request.outputCap() > 0 ? request.outputCap() : DEFAULT_OUTPUT_TOKENS,
                 requireNonNullElse(deployment.metadata().maxOutputTokens(), Integer.MAX_VALUE));
         return rates.input()
                 .multiply(BigDecimal.valueOf(request.inputTokens()))
@@ -87,11 +87,11 @@ record ModelCandidate(
     }
 
     boolean isWithin(@Nullable BigDecimal maxCost) {
-        return maxCost == null || (usd != null && usd.compareTo(maxCost) <= 0);
+        return maxCost == null || (costUsd != null && costUsd.compareTo(maxCost) <= 0);
     }
 
     /** One that has not been measured gets its chance. */
     double millisOver(@Nullable Long deadline) {
-        return deadline == null || millis == null ? 0 : Math.max(0, millis - deadline);
+        return deadline == null || latencyMillis == null ? 0 : Math.max(0, latencyMillis - deadline);
     }
 }

@@ -12,63 +12,66 @@ import org.jspecify.annotations.Nullable;
 /** Puts the models that could take a call in the order in which {@code auto} tries them, and says why. */
 final class ModelRanking {
     /** The choice and its fallbacks. A call has few attempts, so more would never be reached. */
-    private static final int MOST_MODELS = 6;
+    private static final int MAX_MODELS = 6;
 
     private ModelRanking() {}
 
     /**
      * @param listed in the order of the task's list; not empty
-     * @param began the model with which the session or tool loop began, which need not be listed
+     * @param affinityModel the model with which the session or tool loop began, which need not be listed
      * @throws CallFailure if none is within the cost bound
      */
-    static List<ModelCandidate> of(
-            List<ModelCandidate> listed, @Nullable ModelCandidate began, RoutingHints hints, List<String> reasons) {
+    static List<ModelCandidate> rank(
+            List<ModelCandidate> listed,
+            @Nullable ModelCandidate affinityModel,
+            RoutingHints hints,
+            List<String> reasons) {
         List<ModelCandidate> order = new ArrayList<>(listed);
         if (hints.prefersCheapest()) {
-            order.sort(Comparator.comparing(ModelCandidate::usd, Comparator.nullsLast(Comparator.naturalOrder())));
+            order.sort(Comparator.comparing(ModelCandidate::costUsd, Comparator.nullsLast(Comparator.naturalOrder())));
         }
-        if (began != null) {
-            order.removeIf(other -> other.name().equals(began.name()));
-            order.add(0, began);
+        if (affinityModel != null) {
+            order.removeIf(other -> other.name().equals(affinityModel.name()));
+            order.add(0, affinityModel);
         }
         List<ModelCandidate> preferred = List.copyOf(order);
         order.removeIf(candidate -> !candidate.isWithin(hints.maxCostUsd()));
         if (order.isEmpty()) {
-            throw tooDear(preferred);
+            throw costBoundFailure(preferred);
         }
         // A change of model costs a conversation its prompt cache, which is slower than any deadline it would meet.
         order.sort(Comparator.<ModelCandidate>comparingInt(
-                        candidate -> candidate.doubts().size())
-                .thenComparingDouble(
-                        candidate -> candidate.equals(began) ? 0 : candidate.millisOver(hints.deadlineMillis())));
+                        candidate -> candidate.concerns().size())
+                .thenComparingDouble(candidate ->
+                        candidate.equals(affinityModel) ? 0 : candidate.millisOver(hints.deadlineMillis())));
         ModelCandidate chosen = order.get(0);
         preferred
-                .subList(0, Math.min(MOST_MODELS, preferred.indexOf(chosen)))
-                .forEach(passed -> reasons.add(whyNot(passed, hints)));
-        reasons.add(why(chosen, chosen.equals(began), hints));
-        return order.subList(0, Math.min(order.size(), MOST_MODELS));
+                .subList(0, Math.min(MAX_MODELS, preferred.indexOf(chosen)))
+                .forEach(skipped -> reasons.add(explainSkipped(skipped, hints)));
+        reasons.add(explainChosen(chosen, chosen.equals(affinityModel), hints));
+        return order.subList(0, Math.min(order.size(), MAX_MODELS));
     }
 
-    private static String whyNot(ModelCandidate passed, RoutingHints hints) {
-        if (!passed.isWithin(hints.maxCostUsd())) {
-            return passed.name()
-                    + (passed.usd() == null
+    private static String explainSkipped(ModelCandidate skipped, RoutingHints hints) {
+        if (!skipped.isWithin(hints.maxCostUsd())) {
+            return skipped.name()
+                    + (skipped.costUsd() == null
                             ? " has no price, so it cannot be held to the cost bound."
-                            : " would cost about $" + passed.usd().toPlainString()
+                            : " would cost about $" + skipped.costUsd().toPlainString()
                                     + ", which is above the cost bound.");
         }
-        return passed.doubts().isEmpty()
+        return skipped.concerns().isEmpty()
                 ? "%s has lately taken %d ms, which is past the deadline."
-                        .formatted(passed.name(), Math.round(requireNonNull(passed.millis())))
-                : passed.name() + " " + String.join(", and ", passed.doubts()) + ".";
+                        .formatted(skipped.name(), Math.round(requireNonNull(skipped.latencyMillis())))
+                : skipped.name() + " " + String.join(", and ", skipped.concerns()) + ".";
     }
 
-    private static String why(ModelCandidate chosen, boolean began, RoutingHints hints) {
-        if (began) {
+    private static String explainChosen(ModelCandidate chosen, boolean affinityModel, RoutingHints hints) {
+        if (affinityModel) {
             return chosen.name() + " is the model with which this session or tool loop began.";
         }
-        if (!chosen.doubts().isEmpty()) {
-            return chosen.name() + " " + String.join(", and ", chosen.doubts())
+        if (!chosen.concerns().isEmpty()) {
+            return chosen.name() + " " + String.join(", and ", chosen.concerns())
                     + ", but no other model is a surer choice.";
         }
         if (chosen.millisOver(hints.deadlineMillis()) > 0) {
@@ -78,13 +81,13 @@ final class ModelRanking {
                 .formatted(chosen.name(), hints.prefersCheapest() ? "cheapest" : "first", hints.priority());
     }
 
-    private static CallFailure tooDear(List<ModelCandidate> candidates) {
+    private static CallFailure costBoundFailure(List<ModelCandidate> candidates) {
         return FailureKind.BAD_REQUEST.because("No model is within x-drover-max-cost-usd. "
                 + candidates.stream()
-                        .filter(candidate -> candidate.usd() != null)
-                        .min(Comparator.comparing(candidate -> requireNonNull(candidate.usd())))
+                        .filter(candidate -> candidate.costUsd() != null)
+                        .min(Comparator.comparing(candidate -> requireNonNull(candidate.costUsd())))
                         .map(lowest -> "The lowest estimate is $%s, for %s."
-                                .formatted(requireNonNull(lowest.usd()).toPlainString(), lowest.name()))
+                                .formatted(requireNonNull(lowest.costUsd()).toPlainString(), lowest.name()))
                         .orElse("None of them has a price."));
     }
 }

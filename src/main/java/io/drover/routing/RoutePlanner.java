@@ -18,7 +18,7 @@ import org.springframework.stereotype.Component;
 @Component
 public final class RoutePlanner {
     /** How far the estimate of a prompt must exceed a context window before that model is tried last. */
-    private static final int SURELY_TOO_LONG = 2;
+    private static final int CONTEXT_OVERFLOW_FACTOR = 2;
 
     private final LoadBalancer balancer;
     private final StoredResponseIndex storedResponses;
@@ -57,7 +57,7 @@ public final class RoutePlanner {
         AutoChoice choice = plan.choice();
         List<String> reasons = new ArrayList<>(choice == null ? List.of() : choice.reasons());
         TaskClassifier.Prediction prediction = choice == null
-                ? autoRouter.taskOf(request, request.gist().get(), reasons)
+                ? autoRouter.taskOf(request, request.excerpt().get(), reasons)
                 : new TaskClassifier.Prediction(choice.task(), choice.confidence());
         if (choice == null) {
             reasons.add("The request names " + plan.model().name() + ", so the task has no say.");
@@ -71,48 +71,49 @@ public final class RoutePlanner {
                 Math.round(prediction.confidence() * 1000) / 1000.0,
                 models.get(0),
                 models.subList(1, models.size()),
-                ModelCandidate.costOf(plan.targets().get(0).deployment(), request, clock.instant()),
+                ModelCandidate.estimateCost(plan.targets().get(0).deployment(), request, clock.instant()),
                 reasons);
     }
 
-    private RoutePlan plan(ConfigSnapshot snapshot, RoutingRequest request, boolean takesTurn) {
+    private RoutePlan plan(ConfigSnapshot snapshot, RoutingRequest request, boolean advanceRotation) {
         Optional<ModelNameResolver.Match> match = snapshot.modelNames().find(request.model());
         if (match.isEmpty() && !request.model().strip().equalsIgnoreCase(AutoRouter.NAME)) {
             throw snapshot.modelNames().unknownModelFailure(request.model(), request.allowsModel());
         }
-        String asked = match.map(found -> found.model().name()).orElse(AutoRouter.NAME);
-        if (!request.allowsModel().test(asked)) {
-            throw FailureKind.FORBIDDEN.because("This key may not use the model " + asked + ".");
+        String requestedName = match.map(found -> found.model().name()).orElse(AutoRouter.NAME);
+        if (!request.allowsModel().test(requestedName)) {
+            throw FailureKind.FORBIDDEN.because("This key may not use the model " + requestedName + ".");
         }
         AutoChoice choice = match.isEmpty() ? autoRouter.choose(snapshot, request) : null;
         Model model = choice == null ? match.get().model() : choice.models().get(0);
-        List<Target> targets =
-                usable(balancer.targets(model, choice == null && match.get().exact(), takesTurn, request), request);
+        List<Target> targets = retainEligible(
+                balancer.orderTargets(model, choice == null && match.get().exact(), advanceRotation, request), request);
         if (request.needsPrice() && lacksPrice(model, request)) {
-            throw TargetEligibility.to(model, request);
+            throw TargetEligibility.rejectionOf(model, request);
         }
         // Vectors of two models do not mix, and neither do their token counts.
-        if (request.fallbacks() && request.operation() == Operation.GENERATE) {
+        if (request.allowsFallbacks() && request.operation() == Operation.GENERATE) {
             for (Model fallback : choice == null
                     ? snapshot.fallbacksOf(model)
                     : choice.models().subList(1, choice.models().size())) {
-                List<Target> more = usable(balancer.targets(fallback, false, false, request), request);
-                more.removeIf(target -> targets.stream().anyMatch(target::sharesDeploymentWith));
-                targets.addAll(more);
+                List<Target> fallbackTargets =
+                        retainEligible(balancer.orderTargets(fallback, false, false, request), request);
+                fallbackTargets.removeIf(target -> targets.stream().anyMatch(target::sharesDeploymentWith));
+                targets.addAll(fallbackTargets);
             }
         }
         if (targets.stream().allMatch(Target::isCanary)) {
-            throw TargetEligibility.to(model, request);
+            throw TargetEligibility.rejectionOf(model, request);
         }
-        targets.sort(Comparator.comparing(target -> isTooSmall(target, request)));
+        targets.sort(Comparator.comparing(target -> isContextTooSmall(target, request)));
         return new RoutePlan(
                 model,
-                request.continues() == null ? targets : storedResponses.holdersOf(request.continues(), targets),
+                request.continuedId() == null ? targets : storedResponses.holdersOf(request.continuedId(), targets),
                 choice);
     }
 
-    private static List<Target> usable(List<Target> targets, RoutingRequest request) {
-        targets.removeIf(target -> TargetEligibility.to(target.model(), target.deployment(), request)
+    private static List<Target> retainEligible(List<Target> targets, RoutingRequest request) {
+        targets.removeIf(target -> TargetEligibility.findRejection(target.model(), target.deployment(), request)
                 .isPresent());
         return targets;
     }
@@ -124,10 +125,10 @@ public final class RoutePlanner {
                         deployment.canary() == null && deployment.metadata().isPricedFor(request.operation()));
     }
 
-    private static boolean isTooSmall(Target target, RoutingRequest request) {
+    private static boolean isContextTooSmall(Target target, RoutingRequest request) {
         Integer window = target.deployment().metadata().contextWindow();
         return window != null
                 && request.operation() == Operation.GENERATE
-                && request.inputTokens() > (long) window * SURELY_TOO_LONG;
+                && request.inputTokens() > (long) window * CONTEXT_OVERFLOW_FACTOR;
     }
 }

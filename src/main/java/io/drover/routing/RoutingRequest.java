@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outputCap zero if the caller set none
  * @param session keeps a conversation where its prompt cache is
- * @param continues the id of state that is stored at a provider
+ * @param continuedId the id of state that is stored at a provider
  * @param caller tells one key's sessions from another's
  * @param allowsModel the client key's bound on models
  * @param allowsProvider and on providers
  * @param budgetOwner the key or team whose budget applies, as the subject of a sentence; absent if none does
- * @param gist is asked for only where the task must be known
+ * @param excerpt is asked for only where the task must be known
  */
 public record RoutingRequest(
         String model,
@@ -28,15 +28,15 @@ public record RoutingRequest(
         long outputCap,
         Set<Modality> modalities,
         boolean hasTools,
-        boolean fallbacks,
+        boolean allowsFallbacks,
         @Nullable String session,
-        @Nullable String continues,
+        @Nullable String continuedId,
         String caller,
         Predicate<String> allowsModel,
         Predicate<String> allowsProvider,
         @Nullable String budgetOwner,
-        RoutingHints wishes,
-        Supplier<PromptExcerpt> gist) {
+        RoutingHints hints,
+        Supplier<PromptExcerpt> excerpt) {
 
     /** A model with no price would escape a budget. */
     boolean needsPrice() {

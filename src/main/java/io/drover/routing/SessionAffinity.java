@@ -17,36 +17,36 @@ final class SessionAffinity {
             .build();
 
     /** Empty for a call that nothing will follow. */
-    static String of(RoutingRequest request, PromptExcerpt excerpt) {
+    static String keyOf(RoutingRequest request, PromptExcerpt excerpt) {
         if (request.session() != null) {
-            return name(request.caller(), "session", request.session());
+            return hashKey(request.caller(), "session", request.session());
         }
         return request.hasTools() || excerpt.inToolLoop()
-                ? name(request.caller(), "loop", excerpt.latestTurnIndex() + " " + excerpt.latestText())
+                ? hashKey(request.caller(), "loop", excerpt.latestTurnIndex() + " " + excerpt.latestText())
                 : "";
     }
 
-    static String ofStored(String caller, String responseId) {
-        return name(caller, "stored", responseId);
+    static String keyOfStoredResponse(String caller, String responseId) {
+        return hashKey(caller, "stored", responseId);
     }
 
-    Optional<String> modelOf(String thread, RoutingRequest request, PromptExcerpt excerpt) {
-        if (request.continues() != null) {
-            String holder = models.getIfPresent(ofStored(request.caller(), request.continues()));
+    Optional<String> modelOf(String affinityKey, RoutingRequest request, PromptExcerpt excerpt) {
+        if (request.continuedId() != null) {
+            String holder = models.getIfPresent(keyOfStoredResponse(request.caller(), request.continuedId()));
             if (holder != null) {
                 return Optional.of(holder);
             }
         }
         return request.session() != null || excerpt.inToolLoop()
-                ? Optional.ofNullable(models.getIfPresent(thread))
+                ? Optional.ofNullable(models.getIfPresent(affinityKey))
                 : Optional.empty();
     }
 
-    void remember(String thread, Model model) {
-        models.put(thread, model.name());
+    void remember(String affinityKey, Model model) {
+        models.put(affinityKey, model.name());
     }
 
-    private static String name(String caller, String kind, String text) {
+    private static String hashKey(String caller, String kind, String text) {
         return Digests.sha256Hex(caller + "\n" + kind + "\n" + text);
     }
 }

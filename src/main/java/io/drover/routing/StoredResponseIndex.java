@@ -16,24 +16,24 @@ import org.springframework.stereotype.Component;
 @Component
 public final class StoredResponseIndex {
     /** @param tokens its input and output, all of which are input to the call that continues it */
-    private record Stored(String account, OptionalLong tokens) {}
+    private record Entry(String account, OptionalLong tokens) {}
 
-    private final Cache<String, Stored> responses =
+    private final Cache<String, Entry> responses =
             Caffeine.newBuilder().maximumSize(50_000).executor(Runnable::run).build();
 
     /** @param tokens absent unless the provider counted them */
     public void remember(String id, Target holder, OptionalLong tokens) {
-        responses.put(id, new Stored(holder.account(), tokens));
+        responses.put(id, new Entry(holder.account(), tokens));
     }
 
     /** The input that continuing this response adds to a call: zero for no id, and absent where it is not known. */
     public OptionalLong tokensOf(@Nullable String id) {
-        Stored stored = id == null ? null : responses.getIfPresent(id);
+        Entry stored = id == null ? null : responses.getIfPresent(id);
         return id == null ? OptionalLong.of(0) : stored == null ? OptionalLong.empty() : stored.tokens();
     }
 
     List<Target> holdersOf(String id, List<Target> targets) {
-        Stored stored = responses.getIfPresent(id);
+        Entry stored = responses.getIfPresent(id);
         List<Target> holders = targets.stream()
                 .filter(target -> stored != null && target.account().equals(stored.account()))
                 .toList();

@@ -19,17 +19,17 @@ final class WeightedRoundRobin {
     }
 
     /** Smooth weighted round robin, as in nginx. A weight of zero makes a standby, which comes last. */
-    synchronized void byWeight(List<Deployment> order, Predicate<Deployment> inService) {
+    synchronized void sortByWeight(List<Deployment> order, Predicate<Deployment> inService) {
         long total = 0;
-        Set<String> playing = new HashSet<>();
+        Set<String> activeIds = new HashSet<>();
         for (Deployment deployment : order) {
             if (deployment.weight() > 0 && inService.test(deployment)) {
                 credit.merge(deployment.id(), (long) deployment.weight(), Long::sum);
                 total += deployment.weight();
-                playing.add(deployment.id());
+                activeIds.add(deployment.id());
             }
         }
-        credit.keySet().retainAll(playing);
+        credit.keySet().retainAll(activeIds);
         order.sort(
                 Comparator.<Deployment>comparingLong(deployment -> credit.getOrDefault(deployment.id(), Long.MIN_VALUE))
                         .reversed());

@@ -111,7 +111,7 @@ class StoredKeysTest extends GatewayTest {
     /** Changes a row as another replica would, and has this one follow. */
     private void storeElsewhere(IssuedKey key, String column, Object value) {
         drover.bean(KeyStore.class)
-                .inTurn(revision -> database.jdbc()
+                .inNextRevision(revision -> database.jdbc()
                         .sql("UPDATE client_keys SET " + column + " = ?, revision = ? WHERE id = ?")
                         .params(value instanceof String text ? text.replace('\'', '"') : value, revision, key.id())
                         .update());

@@ -16,7 +16,8 @@ class CanaryTrialTest {
     @Test
     void takesItsShareEvenly() {
         assertThat(turnsIn(12)).containsExactly(4, 8, 12);
-        assertThat(List.of(trial.takesSession(0.24), trial.takesSession(0.26))).containsExactly(true, false);
+        assertThat(List.of(trial.selectsSession(0.24), trial.selectsSession(0.26)))
+                .containsExactly(true, false);
     }
 
     @Test
@@ -36,7 +37,7 @@ class CanaryTrialTest {
 
         assertThat(rollbacks).hasValue(1);
         assertThat(turnsIn(12)).isEmpty();
-        assertThat(trial.takesSession(0)).isFalse();
+        assertThat(trial.selectsSession(0)).isFalse();
     }
 
     @Test
@@ -50,7 +51,7 @@ class CanaryTrialTest {
 
     private List<Integer> turnsIn(int calls) {
         return IntStream.rangeClosed(1, calls)
-                .filter(call -> trial.takesTurn())
+                .filter(call -> trial.selectsNextCall())
                 .boxed()
                 .toList();
     }

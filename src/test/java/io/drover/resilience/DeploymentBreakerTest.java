@@ -29,7 +29,7 @@ class DeploymentBreakerTest {
         fail(1);
         time.advance(20_000);
 
-        assertThat(breaker.tryEnter("one")).isEmpty();
+        assertThat(breaker.tryAcquire("one")).isEmpty();
         assertThat(breaker.timeUntilProbe()).hasSeconds(40);
     }
 
@@ -58,7 +58,7 @@ class DeploymentBreakerTest {
         openAndWait();
         DeploymentBreaker.Permit first = enter();
         DeploymentBreaker.Permit second = enter();
-        assertThat(breaker.tryEnter("one")).isEmpty();
+        assertThat(breaker.tryAcquire("one")).isEmpty();
 
         first.settle(null);
         first.settle(fault);
@@ -71,14 +71,14 @@ class DeploymentBreakerTest {
     void waitsForEveryProbeAlthoughFewerFaultsOpenIt() {
         DeploymentBreaker quick = new DeploymentBreaker(
                 "quick", new ResilienceSettings.Breaker(1, Duration.ofMinutes(1), 2), time, change -> {});
-        quick.tryEnter("one").orElseThrow().settle(fault);
+        quick.tryAcquire("one").orElseThrow().settle(fault);
         assertThat(quick.state()).isEqualTo("open");
         time.advance(60_001);
 
-        quick.tryEnter("one").orElseThrow().settle(null);
+        quick.tryAcquire("one").orElseThrow().settle(null);
         assertThat(quick.state()).isEqualTo("half_open");
 
-        quick.tryEnter("one").orElseThrow().settle(null);
+        quick.tryAcquire("one").orElseThrow().settle(null);
         assertThat(quick.state()).isEqualTo("closed");
     }
 
@@ -97,7 +97,7 @@ class DeploymentBreakerTest {
         enter();
         enter().settle(FailureKind.CANCELLED.because(""));
 
-        assertThat(breaker.tryEnter("one")).isPresent();
+        assertThat(breaker.tryAcquire("one")).isPresent();
     }
 
     @Test
@@ -135,6 +135,6 @@ class DeploymentBreakerTest {
     }
 
     private DeploymentBreaker.Permit enter() {
-        return breaker.tryEnter("one").orElseThrow();
+        return breaker.tryAcquire("one").orElseThrow();
     }
 }

@@ -74,7 +74,7 @@ class FailoverPolicyTest {
         StringJoiner taken = new StringJoiner(" ").add(inWords(step));
         for (String failure : failures.split(" ", -1)) {
             now = now.plusMillis(1);
-            policy.failed(((FailoverPolicy.Try) step).target(), Targets.failure(failure), now);
+            policy.onFailure(((FailoverPolicy.Try) step).target(), Targets.failure(failure), now);
             step = policy.next(now);
             taken.add(inWords(step));
         }
@@ -89,8 +89,8 @@ class FailoverPolicyTest {
         List<Long> waits = new ArrayList<>();
         for (int i = 0; i < 4; i++) {
             FailoverPolicy.Try next = (FailoverPolicy.Try) policy.next(START);
-            waits.add(next.after().toMillis());
-            policy.failed(next.target(), Targets.failure("SERVER_ERROR"), START);
+            waits.add(next.delay().toMillis());
+            policy.onFailure(next.target(), Targets.failure("SERVER_ERROR"), START);
         }
 
         assertThat(waits).containsExactly(0L, first, 2 * first, 4 * first);
@@ -101,11 +101,11 @@ class FailoverPolicyTest {
         FailoverPolicy policy = through("Ax1", 0);
         Target only = ((FailoverPolicy.Try) policy.next(START)).target();
 
-        policy.failed(only, Targets.failure("SERVER_ERROR:20"), START);
-        assertThat(((FailoverPolicy.Try) policy.next(START)).after()).hasMillis(20_100);
+        policy.onFailure(only, Targets.failure("SERVER_ERROR:20"), START);
+        assertThat(((FailoverPolicy.Try) policy.next(START)).delay()).hasMillis(20_100);
 
         Instant later = START.plusSeconds(21);
-        policy.failed(only, Targets.failure("SERVER_ERROR:20"), later);
+        policy.onFailure(only, Targets.failure("SERVER_ERROR:20"), later);
         assertThat(((FailoverPolicy.GiveUp) policy.next(later)).failure().retryAfter())
                 .hasSeconds(20);
     }
@@ -117,11 +117,11 @@ class FailoverPolicyTest {
         FailoverPolicy.Queue queue = new FailoverPolicy.Queue(List.of(only), START, START.plusSeconds(30));
 
         for (int second : new int[] {0, 12}) {
-            policy.failed(only, Targets.failure("RATE_LIMITED:12"), START.plusSeconds(second));
+            policy.onFailure(only, Targets.failure("RATE_LIMITED:12"), START.plusSeconds(second));
             assertThat(policy.next(START.plusSeconds(second))).isEqualTo(queue);
-            policy.begun(only);
+            policy.markRunning(only);
         }
-        policy.failed(only, Targets.failure("RATE_LIMITED:12"), START.plusSeconds(24));
+        policy.onFailure(only, Targets.failure("RATE_LIMITED:12"), START.plusSeconds(24));
 
         assertThat(((FailoverPolicy.GiveUp) policy.next(START.plusSeconds(24)))
                         .failure()
@@ -133,7 +133,7 @@ class FailoverPolicyTest {
     @CsvSource({"RATE_LIMITED:5, true", "RATE_LIMITED:3600, false", "SERVER_ERROR, false", "KEY_REFUSED, false"})
     void aSlowTargetIsGivenUpOnlyForOneThatCanStillAnswer(String firstFailure, boolean givenUp) {
         FailoverPolicy policy = through("Ax1 Bx1", 0);
-        policy.failed(((FailoverPolicy.Try) policy.next(START)).target(), Targets.failure(firstFailure), START);
+        policy.onFailure(((FailoverPolicy.Try) policy.next(START)).target(), Targets.failure(firstFailure), START);
         Target slow = ((FailoverPolicy.Try) policy.next(START)).target();
 
         assertThat(policy.hasAlternative(slow, any -> true, START)).isEqualTo(givenUp);
@@ -144,7 +144,7 @@ class FailoverPolicyTest {
         FailoverPolicy policy = through("Ax1 Ax2 Ay1 Bz1", 0);
         Target running = ((FailoverPolicy.Try) policy.next(START)).target();
 
-        assertThat(policy.hedgesFor(running)).map(Targets::nameOf).containsExactly("Ay1");
+        assertThat(policy.hedgeTargetsFor(running)).map(Targets::nameOf).containsExactly("Ay1");
     }
 
     private static FailoverPolicy through(String targets, double jitter) {
@@ -156,7 +156,7 @@ class FailoverPolicyTest {
 
     private static String inWords(FailoverPolicy.Step step) {
         if (step instanceof FailoverPolicy.Try next) {
-            return (next.after().isZero() ? "" : "~") + (next.reconnect() ? "*" : "") + Targets.nameOf(next.target());
+            return (next.delay().isZero() ? "" : "~") + (next.reconnect() ? "*" : "") + Targets.nameOf(next.target());
         }
         if (step instanceof FailoverPolicy.Queue queue) {
             return queue.targets().stream().map(Targets::nameOf).collect(Collectors.joining(",", "queue(", ")"));

@@ -27,7 +27,7 @@ class FailureSelectorTest {
         add(first, firstFailure);
         add(second, secondFailure);
 
-        assertThat(selector.failure().kind()).isEqualTo(told);
+        assertThat(selector.select().kind()).isEqualTo(told);
     }
 
     @Test
@@ -35,15 +35,15 @@ class FailureSelectorTest {
         add("Ax1", "BREAKER_OPEN:50");
         add("By1", "BREAKER_OPEN:7");
 
-        assertThat(selector.failure().retryAfter()).hasSeconds(7);
-        assertThat(selector.failure()).hasMessage("B at y could not answer. Its words.");
+        assertThat(selector.select().retryAfter()).hasSeconds(7);
+        assertThat(selector.select()).hasMessage("B at y could not answer. Its words.");
     }
 
     @Test
     void aBadRequestKeepsTheProvidersWords() {
         add("Ax1", "PROMPT_TOO_LONG");
 
-        assertThat(selector.failure()).hasMessage("Its words.");
+        assertThat(selector.select()).hasMessage("Its words.");
     }
 
     private void add(String target, String failure) {

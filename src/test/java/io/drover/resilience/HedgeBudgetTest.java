@@ -21,6 +21,6 @@ class HedgeBudgetTest {
     }
 
     private long spendAll() {
-        return IntStream.range(0, 200).filter(hedge -> allowance.tryTake()).count();
+        return IntStream.range(0, 200).filter(hedge -> allowance.tryAcquire()).count();
     }
 }

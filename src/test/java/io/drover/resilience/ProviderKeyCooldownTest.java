@@ -64,11 +64,11 @@ class ProviderKeyCooldownTest {
     @Test
     void aKeyThatIsDueForItsProbeIsOfferedToCallsAgain() {
         cooldown.record(target, "one", FailureKind.OUT_OF_MONEY);
-        assertThat(cooldown.isSittingOut(target)).isTrue();
+        assertThat(cooldown.isInCooldown(target)).isTrue();
 
         time.advance(60_001);
 
-        assertThat(cooldown.isSittingOut(target)).isFalse();
+        assertThat(cooldown.isInCooldown(target)).isFalse();
         assertThat(cooldown.reasonFor(target)).contains(FailureKind.OUT_OF_MONEY);
     }
 

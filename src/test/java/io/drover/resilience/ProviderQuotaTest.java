@@ -23,7 +23,7 @@ class ProviderQuotaTest {
     void aPauseHoldsTheLineUntilRetryAfter() {
         List<LimitDecision.Lease> served = new ArrayList<>();
         quota.pause(Duration.ofSeconds(3));
-        quota.line().enqueue(new PriorityWaitQueue.Ticket(time.instant(), 3, Duration.ofSeconds(30), 1), served::add);
+        quota.queue().enqueue(new PriorityWaitQueue.Ticket(time.instant(), 3, Duration.ofSeconds(30), 1), served::add);
 
         time.advance(2999);
         assertThat(served).isEmpty();
@@ -36,7 +36,7 @@ class ProviderQuotaTest {
         List<Long> pauses = new ArrayList<>();
         for (int round = 0; round < 6; round++) {
             if (round == 5) {
-                quota.accepted();
+                quota.onAccepted();
             }
             quota.pause(null);
             quota.pause(null);
@@ -57,21 +57,21 @@ class ProviderQuotaTest {
 
     @Test
     void stopsBeforeTheProviderWouldRefuse() {
-        report("requests", 60, 1, quota.mark());
+        report("requests", 60, 1, quota.sentTotals());
 
-        assertThat(quota.line().tryAcquire(1)).isInstanceOf(LimitDecision.Lease.class);
-        assertThat(quota.line().tryAcquire(1)).isInstanceOf(LimitDecision.Refusal.class);
+        assertThat(quota.queue().tryAcquire(1)).isInstanceOf(LimitDecision.Lease.class);
+        assertThat(quota.queue().tryAcquire(1)).isInstanceOf(LimitDecision.Refusal.class);
         time.advance(1100);
-        assertThat(quota.line().tryAcquire(1)).isInstanceOf(LimitDecision.Lease.class);
+        assertThat(quota.queue().tryAcquire(1)).isInstanceOf(LimitDecision.Lease.class);
     }
 
     @Test
     void aReportIsReducedByWhatWasSentSinceAndAnOlderOneIsIgnored() {
-        ProviderQuota.Mark older = quota.mark();
-        quota.line().tryAcquire(1);
-        ProviderQuota.Mark newer = quota.mark();
-        quota.line().tryAcquire(1);
-        quota.line().tryAcquire(1);
+        ProviderQuota.SentTotals older = quota.sentTotals();
+        quota.queue().tryAcquire(1);
+        ProviderQuota.SentTotals newer = quota.sentTotals();
+        quota.queue().tryAcquire(1);
+        quota.queue().tryAcquire(1);
 
         report("requests", 60, 10, newer);
         report("requests", 60, 50, older);
@@ -81,38 +81,38 @@ class ProviderQuotaTest {
 
     @Test
     void aKeyWithTooFewTokensIsAPoorChoiceButIsNotRefused() {
-        report("tokens", 60_000, 500, quota.mark());
+        report("tokens", 60_000, 500, quota.sentTotals());
 
         assertThat(List.of(quota.isShortOf(400), quota.isShortOf(5000))).containsExactly(false, true);
-        assertThat(quota.line().tryAcquire(5000)).isInstanceOf(LimitDecision.Lease.class);
+        assertThat(quota.queue().tryAcquire(5000)).isInstanceOf(LimitDecision.Lease.class);
     }
 
     @Test
     void aHugeEstimateThatNoReplyCorrectsDoesNotShutTheKeyForMinutes() {
-        report("tokens", 60_000, 60_000, quota.mark());
-        quota.line().tryAcquire(500_000);
+        report("tokens", 60_000, 60_000, quota.sentTotals());
+        quota.queue().tryAcquire(500_000);
 
         time.advance(3000);
 
-        assertThat(quota.line().tryAcquire(1)).isInstanceOf(LimitDecision.Lease.class);
+        assertThat(quota.queue().tryAcquire(1)).isInstanceOf(LimitDecision.Lease.class);
     }
 
-    private void report(String what, long limit, long remaining, ProviderQuota.Mark mark) {
+    private void report(String what, long limit, long remaining, ProviderQuota.SentTotals mark) {
         Map<String, String> headers = Map.of(
                 "x-ratelimit-limit-" + what,
                 Long.toString(limit),
                 "x-ratelimit-remaining-" + what,
                 Long.toString(remaining));
-        quota.report(new RateLimitHeaders(headers::get, time.instant()), mark);
+        quota.onRateLimitHeaders(new RateLimitHeaders(headers::get, time.instant()), mark);
     }
 
     @Test
     void aLargeCallThatTheSharedQuotaRefusedDoesNotHoldBackSmallerOnes() {
-        quota.holdBack(5000, Duration.ofSeconds(30));
+        quota.onSharedQuotaRefused(5000, Duration.ofSeconds(30));
 
-        assertThat(quota.line().tryAcquire(5000)).isInstanceOf(LimitDecision.Refusal.class);
-        assertThat(quota.line().tryAcquire(4999)).isInstanceOf(LimitDecision.Lease.class);
+        assertThat(quota.queue().tryAcquire(5000)).isInstanceOf(LimitDecision.Refusal.class);
+        assertThat(quota.queue().tryAcquire(4999)).isInstanceOf(LimitDecision.Lease.class);
         time.advance(30_000);
-        assertThat(quota.line().tryAcquire(5000)).isInstanceOf(LimitDecision.Lease.class);
+        assertThat(quota.queue().tryAcquire(5000)).isInstanceOf(LimitDecision.Lease.class);
     }
 }

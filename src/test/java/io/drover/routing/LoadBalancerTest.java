@@ -92,11 +92,11 @@ class LoadBalancerTest {
         PlannerFixture replica = new PlannerFixture("{name: m, deployments: [{provider: a}]}");
         Target home = replica.plan(PlannerFixture.call("session", null)).get(0);
         ProviderQuota quota = replica.deployments.quota(home);
-        quota.report(
+        quota.onRateLimitHeaders(
                 new RateLimitHeaders(
                         Map.of("x-ratelimit-limit-tokens", "600", "x-ratelimit-remaining-tokens", "5")::get,
                         Instant.EPOCH),
-                quota.mark());
+                quota.sentTotals());
 
         assertThat(replica.firstKeys(4, i -> null)).doesNotContain(home.key().secret());
         assertThat(replica.firstKeys(4, i -> "session")).containsOnly(home.key().secret());

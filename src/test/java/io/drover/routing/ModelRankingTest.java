@@ -55,7 +55,7 @@ class ModelRankingTest {
             String reason) {
         List<String> reasons = new ArrayList<>();
 
-        List<ModelCandidate> ranked = ModelRanking.of(
+        List<ModelCandidate> ranked = ModelRanking.rank(
                 candidates(listed),
                 began == null ? null : candidate(began),
                 new RoutingHints(null, priority, deadline, maxCost),
@@ -72,7 +72,7 @@ class ModelRankingTest {
         a ? ?               | None of them has a price.
         """)
     void refusesWhenNoneIsWithinTheCostBound(String listed, String words) {
-        assertThatThrownBy(() -> ModelRanking.of(
+        assertThatThrownBy(() -> ModelRanking.rank(
                         candidates(listed), null, new RoutingHints(null, 3, null, BigDecimal.ONE), new ArrayList<>()))
                 .isInstanceOf(CallFailure.class)
                 .hasMessageContaining(words);

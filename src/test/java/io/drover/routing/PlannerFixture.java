@@ -80,7 +80,7 @@ final class PlannerFixture {
 
     List<Target> plan(RoutingRequest request) {
         List<Target> targets = planner.plan(snapshot, request).targets();
-        balancer.used(targets.get(0));
+        balancer.onUsed(targets.get(0));
         return targets;
     }
 

@@ -76,7 +76,7 @@ class RoutePlannerTest {
         Model model = priced.plan(call).get(0).model();
 
         assertThat(ModelCandidate.of(model, model.deployments(), call, priced.deployments, Instant.EPOCH)
-                        .usd())
+                        .costUsd())
                 .isEqualByComparingTo("0.05");
     }
 }

@@ -26,7 +26,7 @@ public final class AdminChangeAuditor {
     }
 
     /** The change stands even if the database is down, since that is when it may be needed most. The log has it then. */
-    public <T> Mono<T> made(ServerHttpRequest request, String action, String subject, T result) {
+    public <T> Mono<T> record(ServerHttpRequest request, String action, String subject, T result) {
         String address = authenticator.addressOf(request);
         return database.call(() -> {
                     audit.record(address, action, subject, Json.object());

@@ -10,15 +10,15 @@ class CacheController {
     record Cleared(long removed) {}
 
     private final ReplyCache cache;
-    private final AdminChangeAuditor changes;
+    private final AdminChangeAuditor auditor;
 
-    CacheController(ReplyCache cache, AdminChangeAuditor changes) {
+    CacheController(ReplyCache cache, AdminChangeAuditor auditor) {
         this.cache = cache;
-        this.changes = changes;
+        this.auditor = auditor;
     }
 
     @DeleteMapping("/admin/cache")
     Mono<Cleared> clear(ServerHttpRequest request) {
-        return changes.made(request, "cache.clear", "", new Cleared(cache.clear()));
+        return auditor.record(request, "cache.clear", "", new Cleared(cache.clear()));
     }
 }

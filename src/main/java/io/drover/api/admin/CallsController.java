@@ -50,30 +50,34 @@ class CallsController {
                 "before",
                 "limit",
                 "format");
-        Map<CallQuery.Field, String> equal = new EnumMap<>(CallQuery.Field.class);
+        Map<CallQuery.Field, String> exactMatches = new EnumMap<>(CallQuery.Field.class);
         for (CallQuery.Field field : CallQuery.Field.values()) {
-            query.text(field.name().toLowerCase(Locale.ROOT)).ifPresent(value -> equal.put(field, value));
+            query.text(field.name().toLowerCase(Locale.ROOT)).ifPresent(value -> exactMatches.put(field, value));
         }
-        CallQuery search = new CallQuery(
-                equal,
+        CallQuery callQuery = new CallQuery(
+                exactMatches,
                 query.number("status", 100, 599).orElse(null),
-                query.span(),
+                query.timeRange(),
                 query.text("before").orElse(null));
         int limit = query.limit();
         boolean asCsv = query.wantsCsv();
         return database.call(() -> {
             Page<CallView> page = Page.of(
-                    calls.findPage(search, limit + 1).stream().map(CallView::of).toList(), limit, CallView::id);
+                    calls.findPage(callQuery, limit + 1).stream()
+                            .map(CallView::of)
+                            .toList(),
+                    limit,
+                    CallView::id);
             return asCsv
-                    ? csv.head("calls")
+                    ? csv.downloadResponse("calls")
                             .header("x-drover-next", requireNonNullElse(page.next(), ""))
-                            .body(csv.of(CallView.class, page.data()))
+                            .body(csv.write(CallView.class, page.data()))
                     : ResponseEntity.ok(page);
         });
     }
 
     @GetMapping("/calls/{id}")
-    Mono<CallView> one(@PathVariable String id) {
+    Mono<CallView> get(@PathVariable String id) {
         return database.call(
                 () -> calls.find(CallHeaders.bounded(id))
                         .map(CallView::of)

@@ -15,12 +15,12 @@ class ConfigController {
     record Reloaded(int providers, int models, List<String> warnings) {}
 
     private final LiveConfig config;
-    private final AdminChangeAuditor changes;
+    private final AdminChangeAuditor auditor;
     private final UnknownTeamWarnings teamWarnings;
 
-    ConfigController(LiveConfig config, AdminChangeAuditor changes, UnknownTeamWarnings teamWarnings) {
+    ConfigController(LiveConfig config, AdminChangeAuditor auditor, UnknownTeamWarnings teamWarnings) {
         this.teamWarnings = teamWarnings;
-        this.changes = changes;
+        this.auditor = auditor;
         this.config = config;
     }
 
@@ -31,12 +31,12 @@ class ConfigController {
                 .map(next -> new Reloaded(
                         next.providers().size(),
                         next.models().size(),
-                        Stream.concat(next.warnings().stream(), teamWarnings.of(next).stream())
+                        Stream.concat(next.warnings().stream(), teamWarnings.warningsFor(next).stream())
                                 .toList()))
-                .flatMap(reloaded -> changes.made(request, "config.reload", "", reloaded))
+                .flatMap(reloaded -> auditor.record(request, "config.reload", "", reloaded))
                 .cache()
                 .onErrorMap(
                         ConfigException.class,
-                        fault -> FailureKind.BAD_REQUEST.because(fault.getMessage() + " The old configuration stays."));
+                        error -> FailureKind.BAD_REQUEST.because(error.getMessage() + " The old configuration stays."));
     }
 }

@@ -30,7 +30,7 @@ final class CsvWriter {
         this.json = json;
     }
 
-    ResponseEntity.BodyBuilder head(String name) {
+    ResponseEntity.BodyBuilder downloadResponse(String name) {
         return ResponseEntity.ok()
                 .contentType(new MediaType("text", "csv", UTF_8))
                 .header(
@@ -42,7 +42,7 @@ final class CsvWriter {
     }
 
     /** The header comes from {@code type}, so that an empty report has one too. */
-    <T> String of(Class<T> type, List<T> rows) {
+    <T> String write(Class<T> type, List<T> rows) {
         List<String> columns = columnsOf(type).toList();
         StringBuilder text = new StringBuilder();
         try (CSVPrinter printer = new CSVPrinter(text, CSVFormat.RFC4180)) {

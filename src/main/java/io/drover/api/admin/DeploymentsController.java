@@ -52,27 +52,27 @@ class DeploymentsController {
 
     record ProviderTest(String provider, boolean ok, List<ProviderKeyChecker.Result> keys) {}
 
-    private record Place(Model model, Deployment deployment) {}
+    private record ModelDeployment(Model model, Deployment deployment) {}
 
     private final LiveConfig config;
     private final DeploymentRegistry deployments;
-    private final ProviderKeyChecker keyCheck;
-    private final AdminChangeAuditor changes;
+    private final ProviderKeyChecker keyChecker;
+    private final AdminChangeAuditor auditor;
 
     DeploymentsController(
             LiveConfig config,
             DeploymentRegistry deployments,
-            ProviderKeyChecker keyCheck,
-            AdminChangeAuditor changes) {
-        this.changes = changes;
+            ProviderKeyChecker keyChecker,
+            AdminChangeAuditor auditor) {
+        this.auditor = auditor;
         this.config = config;
         this.deployments = deployments;
-        this.keyCheck = keyCheck;
+        this.keyChecker = keyChecker;
     }
 
     @GetMapping("/deployments")
     Page<View> list() {
-        return Page.whole(places().map(this::viewOf).toList());
+        return Page.whole(allDeployments().map(this::viewOf).toList());
     }
 
     @PostMapping("/deployments/{id}/disable")
@@ -81,7 +81,7 @@ class DeploymentsController {
                 request,
                 "deployment.disable",
                 id,
-                place -> deployments.health(place.deployment()).setDisabled(true));
+                entry -> deployments.health(entry.deployment()).setDisabled(true));
     }
 
     @PostMapping("/deployments/{id}/enable")
@@ -90,12 +90,12 @@ class DeploymentsController {
                 request,
                 "deployment.enable",
                 id,
-                place -> deployments.health(place.deployment()).setDisabled(false));
+                entry -> deployments.health(entry.deployment()).setDisabled(false));
     }
 
     @PostMapping("/deployments/{id}/reset")
     Mono<View> reset(@PathVariable String id, ServerHttpRequest request) {
-        return change(request, "deployment.reset", id, place -> deployments.reset(place.model(), place.deployment()));
+        return change(request, "deployment.reset", id, entry -> deployments.reset(entry.model(), entry.deployment()));
     }
 
     @PostMapping("/providers/{name}/test")
@@ -107,34 +107,37 @@ class DeploymentsController {
         EventLoop loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
                 .channel()
                 .eventLoop();
-        return keyCheck.check(provider, loop)
+        return keyChecker
+                .check(provider, loop)
                 .map(keys ->
                         new ProviderTest(provider.name(), keys.stream().allMatch(ProviderKeyChecker.Result::ok), keys));
     }
 
-    private Mono<View> change(ServerHttpRequest request, String action, String id, Consumer<Place> change) {
-        Place place = places().filter(each -> each.deployment().id().equalsIgnoreCase(id))
+    private Mono<View> change(ServerHttpRequest request, String action, String id, Consumer<ModelDeployment> change) {
+        ModelDeployment entry = allDeployments()
+                .filter(each -> each.deployment().id().equalsIgnoreCase(id))
                 .findFirst()
                 .orElseThrow(() -> FailureKind.NOT_FOUND.because(
                         "There is no deployment with that id. GET /admin/deployments lists them."));
-        change.accept(place);
-        return changes.made(request, action, place.deployment().id(), viewOf(place));
+        change.accept(entry);
+        return auditor.record(request, action, entry.deployment().id(), viewOf(entry));
     }
 
-    private Stream<Place> places() {
+    private Stream<ModelDeployment> allDeployments() {
         return config.current().models().stream()
-                .flatMap(model -> model.deployments().stream().map(deployment -> new Place(model, deployment)));
+                .flatMap(model ->
+                        model.deployments().stream().map(deployment -> new ModelDeployment(model, deployment)));
     }
 
-    private View viewOf(Place place) {
-        Deployment deployment = place.deployment();
+    private View viewOf(ModelDeployment entry) {
+        Deployment deployment = entry.deployment();
         DeploymentHealth health = deployments.health(deployment);
         List<KeyView> keys = deployment.provider().keys().stream()
-                .map(key -> new Target(place.model(), deployment, key, true))
+                .map(key -> new Target(entry.model(), deployment, key, true))
                 .map(target -> new KeyView(
                         target.key().id(),
                         deployments
-                                .keys()
+                                .keyCooldown()
                                 .reasonFor(target)
                                 .map(FailureKind::label)
                                 .orElse(null),
@@ -142,7 +145,7 @@ class DeploymentsController {
                 .toList();
         return new View(
                 deployment.id(),
-                place.model().name(),
+                entry.model().name(),
                 deployment.provider().name(),
                 deployment.upstreamModel(),
                 deployment.weight(),

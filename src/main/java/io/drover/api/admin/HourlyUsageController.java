@@ -52,11 +52,11 @@ class HourlyUsageController {
                 .mapToObj(hours -> first.plus(hours, ChronoUnit.HOURS))
                 .filter(start -> !start.isAfter(now) && report.hasHourlyTotalsFrom(start))
                 .map(start ->
-                        new Hour(start, groupsIn(dimension, new TimeRange(start, start.plus(1, ChronoUnit.HOURS)))))
+                        new Hour(start, usageRows(dimension, new TimeRange(start, start.plus(1, ChronoUnit.HOURS)))))
                 .toList()));
     }
 
-    private List<UsageRow> groupsIn(UsageDimension dimension, TimeRange range) {
+    private List<UsageRow> usageRows(UsageDimension dimension, TimeRange range) {
         return report.generate(dimension, range, false).rows().stream()
                 .map(row -> UsageRow.of(row.getKey().name(), null, row.getValue()))
                 .toList();

@@ -14,9 +14,9 @@ import tools.jackson.databind.json.JsonMapper;
 @Component
 final class JsonListWriter {
     /** The server asks for 128 pieces ahead of the socket, so each has to be small. */
-    private static final int ITEMS_IN_A_PIECE = 16;
+    private static final int ITEMS_PER_CHUNK = 16;
 
-    private static final String OPENING = "{\"data\":[";
+    private static final String LIST_PREFIX = "{\"data\":[";
 
     private final JsonMapper json;
 
@@ -25,7 +25,7 @@ final class JsonListWriter {
     }
 
     Mono<Void> write(ServerHttpResponse response, Page<?> page) {
-        return writePieces(response, Flux.just(json.writeValueAsString(page)));
+        return writeChunks(response, Flux.just(json.writeValueAsString(page)));
     }
 
     /**
@@ -33,17 +33,17 @@ final class JsonListWriter {
      * reply. After that it leaves the JSON unclosed, so that nobody takes a part of the list for the whole.
      */
     Mono<Void> stream(ServerHttpResponse response, Flux<?> items) {
-        return writePieces(
+        return writeChunks(
                 response,
                 items.map(json::writeValueAsString)
-                        .buffer(ITEMS_IN_A_PIECE)
-                        .index((index, texts) -> (index == 0 ? OPENING : ",") + String.join(",", texts))
-                        .defaultIfEmpty(OPENING)
+                        .buffer(ITEMS_PER_CHUNK)
+                        .index((index, texts) -> (index == 0 ? LIST_PREFIX : ",") + String.join(",", texts))
+                        .defaultIfEmpty(LIST_PREFIX)
                         .concatWithValues("]}"));
     }
 
-    private static Mono<Void> writePieces(ServerHttpResponse response, Flux<String> pieces) {
+    private static Mono<Void> writeChunks(ServerHttpResponse response, Flux<String> chunks) {
         response.getHeaders().setContentType(MediaType.APPLICATION_JSON);
-        return response.writeWith(pieces.map(piece -> response.bufferFactory().wrap(piece.getBytes(UTF_8))));
+        return response.writeWith(chunks.map(chunk -> response.bufferFactory().wrap(chunk.getBytes(UTF_8))));
     }
 }

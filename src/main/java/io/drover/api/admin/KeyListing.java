@@ -37,7 +37,7 @@ final class KeyListing {
 
         boolean matches(ClientKey key) {
             return search.isEmpty()
-                    || Stream.of(key.name(), key.terms().team(), key.id())
+                    || Stream.of(key.name(), key.policy().team(), key.id())
                             .anyMatch(text -> text != null
                                     && text.toLowerCase(Locale.ROOT).contains(search));
         }
@@ -49,7 +49,7 @@ final class KeyListing {
 
     private record Ranked(ClientKey key, double shareSpent) {}
 
-    private static final int AT_A_TIME = 250;
+    private static final int PAGE_SIZE = 250;
 
     private final KeyService keyService;
     private final KeyRegistry keyRegistry;
@@ -65,8 +65,8 @@ final class KeyListing {
 
     /** The keys of the configuration file in its order, and then the issued ones, oldest first. */
     Flux<KeyView> oldestFirst(Filter filter) {
-        return configured(keyRegistry.configuredKeys(), filter)
-                .concatWith(issued("", after -> keyService.after(after, AT_A_TIME), filter));
+        return configuredViews(keyRegistry.configuredKeys(), filter)
+                .concatWith(issuedViews("", after -> keyService.listAfter(after, PAGE_SIZE), filter));
     }
 
     /**
@@ -79,68 +79,68 @@ final class KeyListing {
         Collections.reverse(inFile);
         int last = inFile.stream().map(ClientKey::id).toList().indexOf(before);
         return last >= 0
-                ? configured(inFile.subList(last + 1, inFile.size()), filter)
-                : issued(before, id -> keyService.before(id.isEmpty() ? null : id, AT_A_TIME), filter)
-                        .concatWith(configured(inFile, filter));
+                ? configuredViews(inFile.subList(last + 1, inFile.size()), filter)
+                : issuedViews(before, id -> keyService.listBefore(id.isEmpty() ? null : id, PAGE_SIZE), filter)
+                        .concatWith(configuredViews(inFile, filter));
     }
 
     /** The valid keys that have spent the largest share of their budgets, as far as this replica knows. */
     Flux<KeyView> mostSpentFirst(Filter filter, int limit) {
-        return database.call(() -> mostSpent(filter, limit))
+        return database.call(() -> mostSpentIds(filter, limit))
                 .flatMapIterable(ids -> ids)
-                .concatMap(this::one);
+                .concatMap(this::find);
     }
 
-    Mono<KeyView> one(String id) {
+    Mono<KeyView> find(String id) {
         return Mono.justOrEmpty(keyRegistry.configuredKeys().stream()
                         .filter(key -> key.id().equals(id))
                         .findFirst())
-                .flatMap(key -> views.catchUp(List.of(key)).then(Mono.fromSupplier(() -> views.ofConfigured(key))))
-                .switchIfEmpty(database.call(() -> keyService.find(id)).flatMap(this::shown));
+                .flatMap(key -> views.refreshSpend(List.of(key)).then(Mono.fromSupplier(() -> views.ofConfigured(key))))
+                .switchIfEmpty(database.call(() -> keyService.find(id)).flatMap(this::toView));
     }
 
-    Mono<KeyView> shown(StoredKey stored) {
-        return views.catchUp(List.of(stored.key())).then(Mono.fromSupplier(() -> views.of(stored)));
+    Mono<KeyView> toView(StoredKey stored) {
+        return views.refreshSpend(List.of(stored.key())).then(Mono.fromSupplier(() -> views.of(stored)));
     }
 
-    private Flux<KeyView> configured(List<ClientKey> keys, Filter filter) {
+    private Flux<KeyView> configuredViews(List<ClientKey> keys, Filter filter) {
         List<ClientKey> wanted = keys.stream().filter(filter::matches).toList();
         return viewsOf(wanted, key -> key, views::ofConfigured);
     }
 
-    private Flux<KeyView> issued(String start, Function<String, List<StoredKey>> following, Filter filter) {
-        return database.call(() -> following.apply(start))
-                .expand(read -> read.size() < AT_A_TIME
+    private Flux<KeyView> issuedViews(String start, Function<String, List<StoredKey>> pageAfter, Filter filter) {
+        return database.call(() -> pageAfter.apply(start))
+                .expand(page -> page.size() < PAGE_SIZE
                         ? Mono.empty()
                         : database.call(() ->
-                                following.apply(read.get(AT_A_TIME - 1).key().id())))
-                .concatMap(read -> viewsOf(read.stream().filter(filter::matches).toList(), StoredKey::key, views::of));
+                                pageAfter.apply(page.get(PAGE_SIZE - 1).key().id())))
+                .concatMap(page -> viewsOf(page.stream().filter(filter::matches).toList(), StoredKey::key, views::of));
     }
 
     /** The views are made on the database's threads, since looking for near misses among model names takes time. */
     private <T> Flux<KeyView> viewsOf(List<T> keys, Function<T, ClientKey> keyOf, Function<T, KeyView> viewOf) {
         return keys.isEmpty()
                 ? Flux.empty()
-                : Mono.defer(() -> views.catchUp(keys.stream().map(keyOf).toList()))
+                : Mono.defer(() -> views.refreshSpend(keys.stream().map(keyOf).toList()))
                         .then(database.call(() -> keys.stream().map(viewOf).toList()))
-                        .flatMapIterable(made -> made);
+                        .flatMapIterable(keyViews -> keyViews);
     }
 
-    private List<String> mostSpent(Filter filter, int limit) {
+    private List<String> mostSpentIds(Filter filter, int limit) {
         Comparator<Ranked> leastFirst = Comparator.comparingDouble(Ranked::shareSpent)
                 .thenComparing(ranked -> ranked.key().id());
-        PriorityQueue<Ranked> leaders = new PriorityQueue<>(leastFirst);
+        PriorityQueue<Ranked> topKeys = new PriorityQueue<>(leastFirst);
         Stream.concat(keyRegistry.configuredKeys().stream(), keyRegistry.issuedKeys())
                 .forEach(key -> {
-                    Budget budget = key.terms().budget();
+                    Budget budget = key.policy().budget();
                     if (budget != null && filter.matches(key)) {
-                        leaders.add(new Ranked(key, shareSpent(budget, views.spendOf(key))));
-                        if (leaders.size() > limit) {
-                            leaders.remove();
+                        topKeys.add(new Ranked(key, shareSpent(budget, views.spendOf(key))));
+                        if (topKeys.size() > limit) {
+                            topKeys.remove();
                         }
                     }
                 });
-        return leaders.stream()
+        return topKeys.stream()
                 .sorted(leastFirst.reversed())
                 .map(ranked -> ranked.key().id())
                 .toList();

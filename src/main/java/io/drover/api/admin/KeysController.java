@@ -31,12 +31,12 @@ import tools.jackson.databind.node.ObjectNode;
 @AdminController
 @RequestMapping("/admin")
 class KeysController {
-    private static final int LARGEST_BODY = 256 * 1024;
+    private static final int MAX_BODY_BYTES = 256 * 1024;
 
     private final KeyService keyService;
     private final KeyRevocationService revocations;
     private final KeyListing listing;
-    private final JsonListWriter lists;
+    private final JsonListWriter listWriter;
     private final KeyAndTeamViews views;
     private final RequestAuthenticator authenticator;
     private final RequestBodyReader bodyReader;
@@ -47,7 +47,7 @@ class KeysController {
             KeyService keyService,
             KeyRevocationService revocations,
             KeyListing listing,
-            JsonListWriter lists,
+            JsonListWriter listWriter,
             KeyAndTeamViews views,
             RequestAuthenticator authenticator,
             RequestBodyReader bodyReader,
@@ -56,7 +56,7 @@ class KeysController {
         this.keyService = keyService;
         this.revocations = revocations;
         this.listing = listing;
-        this.lists = lists;
+        this.listWriter = listWriter;
         this.views = views;
         this.authenticator = authenticator;
         this.bodyReader = bodyReader;
@@ -77,20 +77,20 @@ class KeysController {
             if (!before.isEmpty()) {
                 throw FailureKind.BAD_REQUEST.because("before cannot be used with most_spent, which gives one page.");
             }
-            return lists.stream(response, listing.mostSpentFirst(filter, limit));
+            return listWriter.stream(response, listing.mostSpentFirst(filter, limit));
         }
         if (before.isEmpty() && query.text("limit").isEmpty()) {
-            return lists.stream(response, listing.oldestFirst(filter));
+            return listWriter.stream(response, listing.oldestFirst(filter));
         }
         return listing.newestFirst(filter, before)
                 .take(limit + 1L)
                 .collectList()
-                .flatMap(found -> lists.write(response, Page.of(found, limit, KeyView::id)));
+                .flatMap(found -> listWriter.write(response, Page.of(found, limit, KeyView::id)));
     }
 
     @GetMapping("/keys/{id}")
-    Mono<KeyView> one(@PathVariable String id) {
-        return listing.one(id);
+    Mono<KeyView> get(@PathVariable String id) {
+        return listing.find(id);
     }
 
     @PostMapping("/keys")
@@ -100,7 +100,7 @@ class KeysController {
                 .map(KeyPolicyJson::read)
                 .flatMap(policy -> database.call(() -> {
                     KeyService.Issued issued = keyService.issue(policy, authenticator.addressOf(request));
-                    return views.of(issued.stored()).with(issued.secret());
+                    return views.of(issued.stored()).withSecret(issued.secret());
                 }));
     }
 
@@ -109,23 +109,23 @@ class KeysController {
         return bodyOf(request)
                 .flatMap(changes ->
                         database.call(() -> keyService.change(id, changes, authenticator.addressOf(request))))
-                .flatMap(listing::shown);
+                .flatMap(listing::toView);
     }
 
     @DeleteMapping("/keys/{id}")
     Mono<KeyView> revoke(@PathVariable String id, ServerHttpRequest request) {
-        return revocations.revoke(id, authenticator.addressOf(request)).flatMap(listing::shown);
+        return revocations.revoke(id, authenticator.addressOf(request)).flatMap(listing::toView);
     }
 
     @GetMapping("/teams")
     Mono<Page<TeamView>> teams() {
-        return views.catchUpOnTeams()
+        return views.refreshTeamSpend()
                 .then(Mono.fromSupplier(() -> Page.whole(config.current().settings().teams().stream()
                         .map(views::of)
                         .toList())));
     }
 
     private Mono<ObjectNode> bodyOf(ServerHttpRequest request) {
-        return bodyReader.read(request, LARGEST_BODY, body -> Mono.just(JsonBodyReader.parse(body)));
+        return bodyReader.read(request, MAX_BODY_BYTES, body -> Mono.just(JsonBodyReader.parse(body)));
     }
 }

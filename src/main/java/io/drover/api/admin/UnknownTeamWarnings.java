@@ -22,32 +22,32 @@ import org.springframework.stereotype.Component;
 @Component
 final class UnknownTeamWarnings {
     private static final Logger log = LoggerFactory.getLogger(UnknownTeamWarnings.class);
-    private static final int MOST_WARNINGS = 50;
+    private static final int MAX_WARNINGS = 50;
 
     private final KeyRegistry keyRegistry;
 
     UnknownTeamWarnings(KeyRegistry keyRegistry, LiveConfig config) {
         this.keyRegistry = keyRegistry;
-        config.addListener(next -> () -> of(next).forEach(log::warn));
+        config.addListener(next -> () -> warningsFor(next).forEach(log::warn));
     }
 
     /** Returns one warning for each team that {@code snapshot} lacks, since there may be very many keys. */
-    List<String> of(ConfigSnapshot snapshot) {
+    List<String> warningsFor(ConfigSnapshot snapshot) {
         Map<String, List<ClientKey>> byTeam = keyRegistry
                 .issuedKeys()
-                .filter(key -> key.terms().team() != null)
+                .filter(key -> key.policy().team() != null)
                 .collect(groupingBy(
-                        key -> Objects.requireNonNull(key.terms().team()),
+                        key -> Objects.requireNonNull(key.policy().team()),
                         () -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER),
                         Collectors.toList()));
         return byTeam.entrySet().stream()
                 .flatMap(team -> snapshot.access().validateTeamName(team.getKey()).stream()
-                        .map(problem -> "The team of " + inWords(team.getValue()) + " " + problem))
-                .limit(MOST_WARNINGS)
+                        .map(problem -> "The team of " + describe(team.getValue()) + " " + problem))
+                .limit(MAX_WARNINGS)
                 .toList();
     }
 
-    private static String inWords(List<ClientKey> keys) {
+    private static String describe(List<ClientKey> keys) {
         return "the issued key " + keys.get(0).name() + (keys.size() == 1 ? "" : " and " + (keys.size() - 1) + " more");
     }
 }

@@ -45,7 +45,7 @@ class UsageController {
         if (daily && dimension == UsageDimension.SESSION) {
             throw FailureKind.BAD_REQUEST.because("daily cannot be used with group_by=session.");
         }
-        TimeRange range = query.span();
+        TimeRange range = query.timeRange();
         boolean asCsv = query.wantsCsv();
         return database.call(() -> {
             UsageReport.Result result = report.generate(dimension, range, daily);
@@ -58,9 +58,9 @@ class UsageController {
                             row.getValue()))
                     .toList();
             return asCsv
-                    ? csv.head("usage-by-" + grouping)
+                    ? csv.downloadResponse("usage-by-" + grouping)
                             .header("x-drover-complete", Boolean.toString(result.complete()))
-                            .body(csv.of(UsageRow.class, rows))
+                            .body(csv.write(UsageRow.class, rows))
                     : ResponseEntity.ok(new Report(rows, result.complete()));
         });
     }

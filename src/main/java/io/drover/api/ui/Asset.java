@@ -12,13 +12,14 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.util.DigestUtils;
 
 /** A file in memory, plain and compressed. */
-record Asset(MediaType type, byte[] plain, byte[] gzipped, String tag) {
+record Asset(MediaType type, byte[] plain, byte[] gzipped, String etag) {
     /** The page runs its own files and nothing else, and the browser refuses to parse any string as HTML. */
-    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
-            + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
-            + " require-trusted-types-for 'script'; trusted-types 'none'";
+    private static final String CONTENT_SECURITY_POLICY =
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+                    + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+                    + " require-trusted-types-for 'script'; trusted-types 'none'";
 
-    private static final Pattern GZIP = Pattern.compile("(?i)gzip(?!\\s*;\\s*q=0(\\.0*)?$).*");
+    private static final Pattern ACCEPTS_GZIP = Pattern.compile("(?i)gzip(?!\\s*;\\s*q=0(\\.0*)?$).*");
 
     static Asset of(MediaType type, byte[] plain) throws IOException {
         ByteArrayOutputStream gzipped = new ByteArrayOutputStream();
@@ -29,18 +30,18 @@ record Asset(MediaType type, byte[] plain, byte[] gzipped, String tag) {
     }
 
     /** Browsers check the tag each time, so that an upgrade never leaves them with a mix of old and new modules. */
-    ResponseEntity<byte[]> answer(ServerHttpRequest request) {
-        ResponseEntity.BodyBuilder answer = ResponseEntity.ok()
+    ResponseEntity<byte[]> toResponse(ServerHttpRequest request) {
+        ResponseEntity.BodyBuilder response = ResponseEntity.ok()
                 .contentType(type)
-                .eTag(tag)
+                .eTag(etag)
                 .cacheControl(CacheControl.noCache())
                 .varyBy(HttpHeaders.ACCEPT_ENCODING)
-                .header("content-security-policy", POLICY)
+                .header("content-security-policy", CONTENT_SECURITY_POLICY)
                 .header("x-content-type-options", "nosniff")
                 .header("referrer-policy", "no-referrer");
         return request.getHeaders().getValuesAsList(HttpHeaders.ACCEPT_ENCODING).stream()
-                        .anyMatch(GZIP.asMatchPredicate())
-                ? answer.header(HttpHeaders.CONTENT_ENCODING, "gzip").body(gzipped)
-                : answer.body(plain);
+                        .anyMatch(ACCEPTS_GZIP.asMatchPredicate())
+                ? response.header(HttpHeaders.CONTENT_ENCODING, "gzip").body(gzipped)
+                : response.body(plain);
     }
 }

@@ -23,7 +23,7 @@ class AssetsController {
             if (asset == null) {
                 throw FailureKind.NOT_FOUND.because("The dashboard has no such file. It is at /ui.");
             }
-            return asset.answer(request);
+            return asset.toResponse(request);
         });
     }
 }

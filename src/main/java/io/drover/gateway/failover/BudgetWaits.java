@@ -66,7 +66,7 @@ final class BudgetWaits {
             long ceiling = Math.min(LONGEST_PAUSE_MILLIS, SHORTEST_PAUSE_MILLIS + waited().toMillis() / 2);
             timer.update(call.after(
                     Duration.ofMillis(ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling)), () -> {
-                        boolean stillReserved = budgets.refusal(call.payers(), call.day())
+                        boolean stillReserved = budgets.findRefusal(call.payers(), call.day())
                                 .filter(refusal -> refusal.kind() == FailureKind.BUDGET_RESERVED)
                                 .isPresent();
                         if (stillReserved && !isOver()) {

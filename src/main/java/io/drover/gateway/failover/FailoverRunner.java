@@ -71,20 +71,20 @@ final class FailoverRunner {
             giveUp(giveUp.failure());
         } else if (call.timeLeft().isNegative()) {
             giveUp(FailureKind.DEADLINE.because("The call was not answered within total-timeout."));
-        } else if (step instanceof FailoverPolicy.Try next && next.after().compareTo(call.timeLeft()) > 0) {
-            giveUp(FailureKind.DEADLINE.because("The call cannot be tried again within total-timeout.", next.after()));
+        } else if (step instanceof FailoverPolicy.Try next && next.delay().compareTo(call.timeLeft()) > 0) {
+            giveUp(FailureKind.DEADLINE.because("The call cannot be tried again within total-timeout.", next.delay()));
         } else if (step instanceof FailoverPolicy.Queue queue) {
             pending.update(new QuotaWait(call, deployments, queue, this::startOnTurn, this::failed, this::advance)
                     .begin(clock.instant()));
-        } else if (step instanceof FailoverPolicy.Try next && next.after().isZero()) {
+        } else if (step instanceof FailoverPolicy.Try next && next.delay().isZero()) {
             start(attemptAt(next.target(), next.reconnect()));
         } else if (step instanceof FailoverPolicy.Try next) {
-            pending.update(call.after(next.after(), () -> start(attemptAt(next.target(), next.reconnect()))));
+            pending.update(call.after(next.delay(), () -> start(attemptAt(next.target(), next.reconnect()))));
         }
     }
 
     private void startOnTurn(Target target, LimitDecision.Lease lease) {
-        policy.begun(target);
+        policy.markRunning(target);
         Attempt attempt = attemptAt(target, false);
         attempt.holdQuota(lease);
         start(attempt);
@@ -106,7 +106,7 @@ final class FailoverRunner {
             // Once for each model, however many of its targets are tried, or an outage would fill the allowance.
             if (!model.name().equals(counted)) {
                 counted = model.name();
-                deployments.hedges(model).countCall();
+                deployments.hedgeBudget(model).countCall();
             }
             pending.update(call.after(hedgeAfter, () -> hedge(attempt)));
         }
@@ -114,14 +114,14 @@ final class FailoverRunner {
     }
 
     private void hedge(Attempt slow) {
-        Optional<Target> other = policy.hedgesFor(slow.target()).stream()
+        Optional<Target> other = policy.hedgeTargetsFor(slow.target()).stream()
                 .filter(this::isInService)
                 .findFirst();
         if (running.contains(slow)
                 && other.isPresent()
-                && deployments.hedges(slow.target().model()).tryTake()) {
+                && deployments.hedgeBudget(slow.target().model()).tryAcquire()) {
             hedged = true;
-            policy.begun(other.get());
+            policy.markRunning(other.get());
             start(attemptAt(other.get(), false));
         }
     }
@@ -143,13 +143,13 @@ final class FailoverRunner {
         // The money or the memory may be held by the very attempt that this one was to hedge.
         if ((failure.kind() == FailureKind.BUDGET_RESERVED || failure.kind() == FailureKind.OVERLOADED)
                 && !running.isEmpty()) {
-            policy.putBack(attempt.target());
+            policy.markUntried(attempt.target());
             return;
         }
         Optional<Disposable> wait =
                 failure.kind() == FailureKind.BUDGET_RESERVED ? budgetWait.until(this::advance) : Optional.empty();
         if (wait.isPresent()) {
-            policy.putBack(attempt.target());
+            policy.markUntried(attempt.target());
             pending.update(wait.get());
         } else {
             failed(attempt.target(), failure);
@@ -157,7 +157,7 @@ final class FailoverRunner {
     }
 
     private void failed(Target target, CallFailure failure) {
-        policy.failed(target, failure, clock.instant());
+        policy.onFailure(target, failure, clock.instant());
         if ((failure.kind().status() >= 500 && failure.kind() != FailureKind.STALE_CONNECTION)
                 || failure.kind() == FailureKind.RATE_LIMITED) {
             call.lostTarget();
@@ -183,7 +183,7 @@ final class FailoverRunner {
     /** A key that is only due for its probe is not worth giving up a running attempt for. */
     private boolean isInService(Target target) {
         return deployments.health(target.deployment()).isInService()
-                && deployments.keys().reasonFor(target).isEmpty();
+                && deployments.keyCooldown().reasonFor(target).isEmpty();
     }
 
     private static void abandon(Attempt attempt) {

@@ -57,7 +57,7 @@ final class QuotaWait implements Disposable {
         call.queued(true);
         for (Target target : queue.targets()) {
             PriorityWaitQueue line =
-                    deployments.quota(target, call.endpoint().operation()).line();
+                    deployments.quota(target, call.endpoint().operation()).queue();
             if (line.enqueue(ticket, lease -> call.channel().eventLoop().execute(() -> served(target, lease)))) {
                 lines.add(line);
             }

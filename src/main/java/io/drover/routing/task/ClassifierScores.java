@@ -10,19 +10,19 @@ import java.util.stream.IntStream;
 
 /** A classifier's F1 on labelled examples, by task and by language. */
 final class ClassifierScores {
-    private static final int TASKS = ClassifierWeights.TASKS.size();
+    private static final int TASK_COUNT = ClassifierWeights.TASKS.size();
 
-    private final Confusion all = new Confusion();
-    private final Map<String, Confusion> byLanguage = new TreeMap<>();
+    private final ConfusionCounts all = new ConfusionCounts();
+    private final Map<String, ConfusionCounts> byLanguage = new TreeMap<>();
 
     ClassifierScores(TaskClassifier classifier, List<LabelledPrompt> examples) {
         for (LabelledPrompt example : examples) {
-            TaskType guess = classifier.classify(example.text()).task();
-            all.count(example.task(), guess);
+            TaskType predicted = classifier.classify(example.text()).task();
+            all.count(example.task(), predicted);
             if (!example.language().isEmpty()) {
                 byLanguage
-                        .computeIfAbsent(example.language(), language -> new Confusion())
-                        .count(example.task(), guess);
+                        .computeIfAbsent(example.language(), language -> new ConfusionCounts())
+                        .count(example.task(), predicted);
             }
         }
     }
@@ -35,36 +35,41 @@ final class ClassifierScores {
         return table.toString();
     }
 
-    private static final class Confusion {
-        private final int[] labelled = new int[TASKS];
-        private final int[] guessed = new int[TASKS];
-        private final int[] agreed = new int[TASKS];
+    private static final class ConfusionCounts {
+        private final int[] labelCounts = new int[TASK_COUNT];
+        private final int[] predictedCounts = new int[TASK_COUNT];
+        private final int[] correctCounts = new int[TASK_COUNT];
 
-        void count(TaskType label, TaskType guess) {
-            labelled[ClassifierWeights.TASKS.indexOf(label)]++;
-            guessed[ClassifierWeights.TASKS.indexOf(guess)]++;
-            if (label == guess) {
-                agreed[ClassifierWeights.TASKS.indexOf(label)]++;
+        void count(TaskType label, TaskType predicted) {
+            labelCounts[ClassifierWeights.TASKS.indexOf(label)]++;
+            predictedCounts[ClassifierWeights.TASKS.indexOf(predicted)]++;
+            if (label == predicted) {
+                correctCounts[ClassifierWeights.TASKS.indexOf(label)]++;
             }
         }
 
         /** A task with no examples has no recall, so it is left out of the mean. */
         String row(String name) {
-            double macro = IntStream.range(0, TASKS)
-                    .filter(task -> labelled[task] > 0)
+            double macro = IntStream.range(0, TASK_COUNT)
+                    .filter(task -> labelCounts[task] > 0)
                     .mapToDouble(this::f1)
                     .average()
                     .orElse(0);
             StringBuilder row = new StringBuilder(String.format(
-                    Locale.ROOT, "%-8s%8d%12.3f", name, Arrays.stream(labelled).sum(), macro));
-            for (int task = 0; task < TASKS; task++) {
-                row.append(labelled[task] == 0 ? " ".repeat(11) + "-" : String.format(Locale.ROOT, "%12.3f", f1(task)));
+                    Locale.ROOT,
+                    "%-8s%8d%12.3f",
+                    name,
+                    Arrays.stream(labelCounts).sum(),
+                    macro));
+            for (int task = 0; task < TASK_COUNT; task++) {
+                row.append(
+                        labelCounts[task] == 0 ? " ".repeat(11) + "-" : String.format(Locale.ROOT, "%12.3f", f1(task)));
             }
             return row.append('\n').toString();
         }
 
         private double f1(int task) {
-            return 2.0 * agreed[task] / (labelled[task] + guessed[task]);
+            return 2.0 * correctCounts[task] / (labelCounts[task] + predictedCounts[task]);
         }
     }
 }

@@ -19,15 +19,15 @@ import java.util.function.ToIntFunction;
  * examples by heart and leaves the cues underweighted, so the second sees the cues alone.
  */
 final class ClassifierTrainer {
-    private static final double WHOLE_COST = 0.8;
-    private static final double GENERAL_COST = 0.3;
+    private static final double FULL_MODEL_COST = 0.8;
+    private static final double CUE_MODEL_COST = 0.3;
     private static final double TOLERANCE = 0.1;
 
     /** Margins are about 1, which a softmax would read as doubt. */
-    private static final double SHARPNESS = 2.5;
+    private static final double SCORE_SCALE = 2.5;
 
     /** The score of a task that has no examples, which must never win. */
-    private static final float NEVER = -1e6f;
+    private static final float ABSENT_TASK_BIAS = -1e6f;
 
     private ClassifierTrainer() {}
 
@@ -35,38 +35,38 @@ final class ClassifierTrainer {
     static ClassifierWeights train(List<LabelledPrompt> examples) {
         Linear.disableDebugOutput();
         List<SparseVector> vectors = examples.stream()
-                .map(example -> FeatureExtractor.of(example.text()))
+                .map(example -> FeatureExtractor.extract(example.text()))
                 .toList();
         float[] bias = new float[ClassifierWeights.TASKS.size()];
         double[][] weights = new double[bias.length][FeatureExtractor.BUCKETS];
         for (int index = 0; index < bias.length; index++) {
             TaskType task = ClassifierWeights.TASKS.get(index);
             if (examples.stream().noneMatch(example -> example.task() == task)) {
-                bias[index] = NEVER;
+                bias[index] = ABSENT_TASK_BIAS;
                 continue;
             }
             double[] labels = examples.stream()
                     .mapToDouble(example -> example.task() == task ? 1 : -1)
                     .toArray();
-            double[] whole = fit(vectors, labels, SparseVector::size, WHOLE_COST);
-            double[] general = fit(vectors, labels, SparseVector::general, GENERAL_COST);
-            Arrays.setAll(whole, i -> SHARPNESS * (whole[i] + general[i]) / 2);
-            System.arraycopy(whole, 0, weights[index], 0, FeatureExtractor.BUCKETS);
-            bias[index] = (float) whole[FeatureExtractor.BUCKETS];
+            double[] fullModel = fit(vectors, labels, SparseVector::size, FULL_MODEL_COST);
+            double[] cueModel = fit(vectors, labels, SparseVector::cueFeatureCount, CUE_MODEL_COST);
+            Arrays.setAll(fullModel, i -> SCORE_SCALE * (fullModel[i] + cueModel[i]) / 2);
+            System.arraycopy(fullModel, 0, weights[index], 0, FeatureExtractor.BUCKETS);
+            bias[index] = (float) fullModel[FeatureExtractor.BUCKETS];
         }
         return ClassifierWeights.of(bias, weights);
     }
 
     /** The weights of each vector's first {@code width} features, with the bias last. */
     private static double[] fit(
-            List<SparseVector> vectors, double[] labels, ToIntFunction<SparseVector> width, double cost) {
+            List<SparseVector> vectors, double[] labels, ToIntFunction<SparseVector> featureCount, double cost) {
         Problem problem = new Problem();
         problem.l = labels.length;
         problem.n = FeatureExtractor.BUCKETS + 1;
         problem.bias = 1;
         problem.y = labels;
         problem.x = vectors.stream()
-                .map(vector -> row(vector, width.applyAsInt(vector)))
+                .map(vector -> row(vector, featureCount.applyAsInt(vector)))
                 .toArray(Feature[][]::new);
         Parameter parameter = new Parameter(SolverType.L2R_L2LOSS_SVC_DUAL, cost, TOLERANCE);
         parameter.setRandom(new Random(0));
@@ -78,12 +78,12 @@ final class ClassifierTrainer {
     }
 
     /** Liblinear wants indices that ascend from 1, with the bias last. */
-    private static Feature[] row(SparseVector vector, int width) {
-        Feature[] row = new Feature[width + 1];
-        for (int i = 0; i < width; i++) {
+    private static Feature[] row(SparseVector vector, int featureCount) {
+        Feature[] row = new Feature[featureCount + 1];
+        for (int i = 0; i < featureCount; i++) {
             row[i] = new FeatureNode(vector.bucket(i) + 1, vector.value(i));
         }
-        row[width] = new FeatureNode(FeatureExtractor.BUCKETS + 1, 1);
+        row[featureCount] = new FeatureNode(FeatureExtractor.BUCKETS + 1, 1);
         Arrays.sort(row, Comparator.comparingInt(Feature::getIndex));
         return row;
     }

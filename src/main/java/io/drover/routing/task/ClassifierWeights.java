@@ -21,18 +21,18 @@ final class ClassifierWeights {
             List.of(TaskType.QA, TaskType.CODE, TaskType.SUMMARY, TaskType.MATH, TaskType.TRANSLATION);
 
     private static final byte[] MAGIC = "drover task weights\n".getBytes(StandardCharsets.US_ASCII);
-    private static final int WIDTH = TASKS.size();
-    private static final int SIZE = FeatureExtractor.BUCKETS * WIDTH;
+    private static final int TASK_COUNT = TASKS.size();
+    private static final int WEIGHT_COUNT = FeatureExtractor.BUCKETS * TASK_COUNT;
 
     private final float[] bias;
-    private final float unit;
+    private final float scale;
 
     /** Signed square roots: most weights are near zero, and even steps would round them away. */
     private final byte[] roots;
 
-    private ClassifierWeights(float[] bias, float unit, byte[] roots) {
+    private ClassifierWeights(float[] bias, float scale, byte[] roots) {
         this.bias = bias;
-        this.unit = unit;
+        this.scale = scale;
         this.roots = roots;
     }
 
@@ -42,27 +42,27 @@ final class ClassifierWeights {
                 .flatMapToDouble(Arrays::stream)
                 .map(Math::abs)
                 .reduce(Float.MIN_NORMAL, Math::max);
-        float unit = (float) (largest / (Byte.MAX_VALUE * Byte.MAX_VALUE));
-        byte[] roots = new byte[SIZE];
-        for (int i = 0; i < SIZE; i++) {
-            double weight = byTask[i % WIDTH][i / WIDTH];
-            roots[i] = (byte) Math.round(Math.copySign(Math.sqrt(Math.abs(weight) / unit), weight));
+        float scale = (float) (largest / (Byte.MAX_VALUE * Byte.MAX_VALUE));
+        byte[] roots = new byte[WEIGHT_COUNT];
+        for (int i = 0; i < WEIGHT_COUNT; i++) {
+            double weight = byTask[i % TASK_COUNT][i / TASK_COUNT];
+            roots[i] = (byte) Math.round(Math.copySign(Math.sqrt(Math.abs(weight) / scale), weight));
         }
-        return new ClassifierWeights(bias, unit, roots);
+        return new ClassifierWeights(bias, scale, roots);
     }
 
     double[] score(SparseVector features) {
-        double[] scores = new double[WIDTH];
+        double[] scores = new double[TASK_COUNT];
         for (int i = 0; i < features.size(); i++) {
-            int row = features.bucket(i) * WIDTH;
+            int row = features.bucket(i) * TASK_COUNT;
             float value = features.value(i);
-            for (int task = 0; task < WIDTH; task++) {
+            for (int task = 0; task < TASK_COUNT; task++) {
                 int root = roots[row + task];
                 scores[task] += value * (float) (root * Math.abs(root));
             }
         }
-        for (int task = 0; task < WIDTH; task++) {
-            scores[task] = scores[task] * unit + bias[task];
+        for (int task = 0; task < TASK_COUNT; task++) {
+            scores[task] = scores[task] * scale + bias[task];
         }
         return scores;
     }
@@ -74,7 +74,7 @@ final class ClassifierWeights {
             for (float value : bias) {
                 out.writeFloat(value);
             }
-            out.writeFloat(unit);
+            out.writeFloat(scale);
             out.write(roots);
         }
     }
@@ -87,18 +87,18 @@ final class ClassifierWeights {
             if (in.readInt() != FeatureExtractor.fingerprint()) {
                 throw new IOException(name + " was trained by a Drover with other features; train it again");
             }
-            float[] bias = new float[WIDTH];
-            for (int task = 0; task < WIDTH; task++) {
+            float[] bias = new float[TASK_COUNT];
+            for (int task = 0; task < TASK_COUNT; task++) {
                 bias[task] = in.readFloat();
             }
-            float unit = in.readFloat();
-            byte[] roots = new byte[SIZE];
+            float scale = in.readFloat();
+            byte[] roots = new byte[WEIGHT_COUNT];
             in.readFully(roots);
             // Gzip checks its checksum only when a read reaches the end.
             if (in.read() != -1) {
                 throw new ZipException("too long");
             }
-            return new ClassifierWeights(bias, unit, roots);
+            return new ClassifierWeights(bias, scale, roots);
         } catch (EOFException | ZipException e) {
             throw new IOException(name + " is a weights file, but cut short or damaged", e);
         }

@@ -9,11 +9,11 @@ final class ClauseSplitter {
             Cue.setOf(Cue.TRANSLATE, Cue.SUMMARISE, Cue.CALCULATE, Cue.PROGRAMMING, Cue.REPAIR, Cue.EDIT, Cue.EXPLAIN);
 
     /** How many characters a negation reaches: about one verb. */
-    private static final int NEGATION_REACH = 6;
+    private static final int NEGATION_RANGE_CHARS = 6;
 
     final char[] text;
     final int length;
-    final int identifiers;
+    final int identifierJoints;
     final boolean[] quoted;
 
     /** Never empty. */
@@ -27,8 +27,8 @@ final class ClauseSplitter {
     ClauseSplitter(PromptWindow window) {
         text = window.text;
         length = window.length;
-        identifiers = window.identifiers;
-        quoted = QuotedTextMarker.of(window);
+        identifierJoints = window.identifierJoints;
+        quoted = QuotedTextMarker.mark(window);
         cuesAt = new long[length];
         int start = 0;
         for (int i = 0; i < length; i++) {
@@ -44,7 +44,7 @@ final class ClauseSplitter {
     }
 
     int phraseEnd(int start, int limit) {
-        CueMatcher.Match match = CueMatcher.load().match(text, start, limit);
+        CueMatcher.Match match = CueMatcher.getInstance().match(text, start, limit);
         return match == null ? start + 1 : match.end();
     }
 
@@ -75,14 +75,14 @@ final class ClauseSplitter {
         int pendingEnd = 0;
         int negatedUntil = -1;
         int matchedUntil = start;
-        boolean worded = false;
+        boolean hasWords = false;
         for (int i = start; i < end; i++) {
             boolean letter = PromptWindow.isLetter(text[i]);
-            worded |= letter || text[i] == '0' || PromptWindow.isSyllable(text[i]);
+            hasWords |= letter || text[i] == '0' || PromptWindow.isSyllable(text[i]);
             if (letter && i > start && PromptWindow.isLetter(text[i - 1])) {
                 continue;
             }
-            CueMatcher.Match match = CueMatcher.load().match(text, i, end);
+            CueMatcher.Match match = CueMatcher.getInstance().match(text, i, end);
             if (match == null || match.end() <= matchedUntil) {
                 continue;
             }
@@ -92,9 +92,9 @@ final class ClauseSplitter {
                 continue;
             }
             long found = i <= negatedUntil ? match.cues() & ~NEGATABLE : match.cues();
-            if (Cue.NEGATION.in(found)) {
-                negatedUntil = match.end() + (letter ? NEGATION_REACH : 1);
-            } else if (Cue.RETRACTION.in(found) && i - pendingEnd <= NEGATION_REACH) {
+            if (Cue.NEGATION.isIn(found)) {
+                negatedUntil = match.end() + (letter ? NEGATION_RANGE_CHARS : 1);
+            } else if (Cue.RETRACTION.isIn(found) && i - pendingEnd <= NEGATION_RANGE_CHARS) {
                 pending = 0;
             }
             if ((found & NEGATABLE) != 0) {
@@ -104,7 +104,7 @@ final class ClauseSplitter {
             }
             cues |= found & ~NEGATABLE;
         }
-        if (worded) {
+        if (hasWords) {
             clauses.add(new Clause(start, end, cues | pending, cuesAt[start], text[end - 1]));
         }
     }
@@ -118,13 +118,13 @@ final class ClauseSplitter {
     /** People put the instruction at one end, or next to it behind a greeting or before a word of thanks. */
     private Clause likeliestInstruction() {
         Clause best = clauses.get(0);
-        int top = Integer.MIN_VALUE;
+        int bestScore = Integer.MIN_VALUE;
         for (int i = 0; i < clauses.size(); i++) {
             Clause clause = clauses.get(i);
             int depth = Math.min(i, clauses.size() - 1 - i);
-            int score = clause.points() + (depth > 1 ? 0 : depth == 1 ? 1 : standsAlone(clause) ? 4 : 3);
-            if (score > top) {
-                top = score;
+            int score = clause.instructionScore() + (depth > 1 ? 0 : depth == 1 ? 1 : standsAlone(clause) ? 4 : 3);
+            if (score > bestScore) {
+                bestScore = score;
                 best = clause;
             }
         }

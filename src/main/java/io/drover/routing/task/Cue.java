@@ -57,7 +57,7 @@ enum Cue {
         return set;
     }
 
-    boolean in(long cues) {
+    boolean isIn(long cues) {
         return (cues & bit()) != 0;
     }
 }

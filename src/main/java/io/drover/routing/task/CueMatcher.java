@@ -32,7 +32,7 @@ final class CueMatcher {
         }
     }
 
-    static CueMatcher load() {
+    static CueMatcher getInstance() {
         return INSTANCE;
     }
 
@@ -47,7 +47,7 @@ final class CueMatcher {
         long stems = 0;
         int end = start;
         Node node = root;
-        for (int i = start; i < limit && (node = node.next(text[i])) != null; i++) {
+        for (int i = start; i < limit && (node = node.child(text[i])) != null; i++) {
             boolean midWord = i + 1 < limit && PromptWindow.isLetter(text[i]) && PromptWindow.isLetter(text[i + 1]);
             // A stem still counts when a whole word that starts with it is listed under another cue.
             stems = PromptWindow.isLetter(text[i]) ? stems | node.stems : 0;
@@ -64,7 +64,7 @@ final class CueMatcher {
         boolean stem = phrase.endsWith("~");
         Node node = root;
         for (int i = 0; i < phrase.length() - (stem ? 1 : 0); i++) {
-            node = node.grow(PromptWindow.fold(phrase.charAt(i)));
+            node = node.getOrAddChild(PromptWindow.fold(phrase.charAt(i)));
         }
         if (stem) {
             node.stems |= cue.bit();
@@ -89,12 +89,12 @@ final class CueMatcher {
         private long stems;
 
         @Nullable
-        Node next(char c) {
+        Node child(char c) {
             int at = Arrays.binarySearch(keys, c);
             return at < 0 ? null : children[at];
         }
 
-        Node grow(char c) {
+        Node getOrAddChild(char c) {
             int at = Arrays.binarySearch(keys, c);
             if (at < 0) {
                 at = -at - 1;

@@ -2,28 +2,28 @@ package io.drover.routing.task;
 
 /** Turns a prompt into hashed features, the same way for training and for classifying. */
 final class FeatureExtractor {
-    static final int BITS = 18;
-    static final int BUCKETS = 1 << BITS;
+    static final int BUCKET_BITS = 18;
+    static final int BUCKETS = 1 << BUCKET_BITS;
 
     /** Raise it with any change to what a prompt's features are, so that older weights are refused. */
     private static final int VERSION = 2;
 
     /** Beside a plain instruction, the rest of the prompt is material and counts for this much. */
-    private static final float MATERIAL_SHARE = 0.4f;
+    private static final float PASTED_TEXT_WEIGHT = 0.4f;
 
     private FeatureExtractor() {}
 
     static int fingerprint() {
-        return hash(VERSION, CueMatcher.load().fingerprint());
+        return hash(VERSION, CueMatcher.getInstance().fingerprint());
     }
 
-    static SparseVector of(String prompt) {
-        ClauseSplitter outline = new ClauseSplitter(new PromptWindow(prompt));
-        SparseVector vector = new SparseVector(Math.min(256 + 4 * outline.length, 1536));
-        float rest = outline.instruction.directs() ? MATERIAL_SHARE : 1;
-        new CueFeatures(outline, vector).add(rest);
-        vector.endGeneral();
-        new WordFeatures(outline, vector).add(rest);
+    static SparseVector extract(String prompt) {
+        ClauseSplitter splitter = new ClauseSplitter(new PromptWindow(prompt));
+        SparseVector vector = new SparseVector(Math.min(256 + 4 * splitter.length, 1536));
+        float restWeight = splitter.instruction.isInstructionAboutText() ? PASTED_TEXT_WEIGHT : 1;
+        new CueFeatures(splitter, vector).add(restWeight);
+        vector.endCueFeatures();
+        new WordFeatures(splitter, vector).add(restWeight);
         return vector;
     }
 

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 final class InputFiles {
     private InputFiles() {}
 
-    static Path readable(Path file) throws IOException {
+    static Path requireReadable(Path file) throws IOException {
         if (!Files.exists(file)) {
             throw new IOException(file + " does not exist");
         }

@@ -24,13 +24,14 @@ record LabelledPrompt(String text, TaskType task, String language) {
     static List<LabelledPrompt> readAll(Path file) throws IOException {
         List<LabelledPrompt> examples = new ArrayList<>();
         // Lines are decoded one by one, because a reader decodes ahead and would blame the wrong one.
-        try (BufferedReader in = Files.newBufferedReader(InputFiles.readable(file), StandardCharsets.ISO_8859_1)) {
+        try (BufferedReader in =
+                Files.newBufferedReader(InputFiles.requireReadable(file), StandardCharsets.ISO_8859_1)) {
             int number = 0;
             for (String bytes = in.readLine(); bytes != null; bytes = in.readLine()) {
-                String place = file + ", line " + ++number + ": ";
-                String line = decode(bytes, place);
+                String location = file + ", line " + ++number + ": ";
+                String line = decode(bytes, location);
                 if (!line.isBlank()) {
-                    examples.add(parse(line, place));
+                    examples.add(parse(line, location));
                 }
             }
         }
@@ -40,7 +41,7 @@ record LabelledPrompt(String text, TaskType task, String language) {
         return examples;
     }
 
-    private static String decode(String bytes, String place) throws IOException {
+    private static String decode(String bytes, String location) throws IOException {
         try {
             String line = StandardCharsets.UTF_8
                     .newDecoder()
@@ -49,24 +50,24 @@ record LabelledPrompt(String text, TaskType task, String language) {
             // Files that were joined carry a byte order mark on later lines too.
             return line.startsWith("\uFEFF") ? line.substring(1) : line;
         } catch (CharacterCodingException e) {
-            throw new IOException(place + "not UTF-8", e);
+            throw new IOException(location + "not UTF-8", e);
         }
     }
 
-    private static LabelledPrompt parse(String line, String place) throws IOException {
+    private static LabelledPrompt parse(String line, String location) throws IOException {
         JsonNode row;
         try {
             row = JsonMapper.shared().readTree(line);
         } catch (JacksonException e) {
-            throw new IOException(place + "not JSON; each line must be one whole object", e);
+            throw new IOException(location + "not JSON; each line must be one whole object", e);
         }
         if (!row.path("text").isString()) {
-            throw new IOException(place + "\"text\" must be a string");
+            throw new IOException(location + "\"text\" must be a string");
         }
         JsonNode label = row.path("task");
         TaskType task = TaskType.fromLabel(label.isString() ? label.asString() : "")
                 .filter(ClassifierWeights.TASKS::contains)
-                .orElseThrow(() -> new IOException(place + "\"task\" must be code, summary, qa, math or translation"
+                .orElseThrow(() -> new IOException(location + "\"task\" must be code, summary, qa, math or translation"
                         + (label.isString() ? ", not " + label : "")));
         JsonNode language = row.path("lang");
         return new LabelledPrompt(row.path("text").asString(), task, language.isString() ? language.asString() : "");

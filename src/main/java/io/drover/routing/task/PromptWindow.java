@@ -3,33 +3,33 @@ package io.drover.routing.task;
 /** The head and tail of a prompt, in lower case, with one form for all digits, spaces and quotation marks. */
 final class PromptWindow {
     /** Characters read from each end. */
-    static final int REACH = 400;
+    static final int CHARS_PER_END = 400;
 
     /** Blank padding is skipped, but only so far, or the time would grow with the prompt. */
-    private static final int MAX_PADDING = 2_000;
+    private static final int MAX_PADDING_CHARS = 2_000;
 
     final char[] text;
     final int length;
 
     /** How many joints of camelCase or snake_case there were, which the folded text no longer shows. */
-    int identifiers;
+    int identifierJoints;
 
     PromptWindow(String prompt) {
         int start = 0;
         int end = prompt.length();
-        while (start < Math.min(end, MAX_PADDING) && prompt.charAt(start) <= ' ') {
+        while (start < Math.min(end, MAX_PADDING_CHARS) && prompt.charAt(start) <= ' ') {
             start++;
         }
-        while (end > Math.max(start, prompt.length() - MAX_PADDING) && prompt.charAt(end - 1) <= ' ') {
+        while (end > Math.max(start, prompt.length() - MAX_PADDING_CHARS) && prompt.charAt(end - 1) <= ' ') {
             end--;
         }
-        text = new char[Math.min(end - start, 2 * REACH) + 1];
-        if (end - start <= 2 * REACH) {
+        text = new char[Math.min(end - start, 2 * CHARS_PER_END) + 1];
+        if (end - start <= 2 * CHARS_PER_END) {
             length = copy(prompt, start, end, 0);
         } else {
-            int head = copy(prompt, start, start + REACH, 0);
+            int head = copy(prompt, start, start + CHARS_PER_END, 0);
             text[head] = '\n';
-            length = copy(prompt, end - REACH, end, head + 1);
+            length = copy(prompt, end - CHARS_PER_END, end, head + 1);
         }
     }
 
@@ -38,8 +38,8 @@ final class PromptWindow {
         for (int i = from; i < to; i++) {
             char c = fold(prompt.charAt(i));
             char last = at == 0 ? '\n' : text[at - 1];
-            if (i > from && isJoint(prompt.charAt(i - 1), prompt.charAt(i))) {
-                identifiers++;
+            if (i > from && isIdentifierJoint(prompt.charAt(i - 1), prompt.charAt(i))) {
+                identifierJoints++;
             }
             if (c == '\n' && last == ' ') {
                 text[at - 1] = c;
@@ -50,7 +50,7 @@ final class PromptWindow {
         return at;
     }
 
-    private static boolean isJoint(char before, char c) {
+    private static boolean isIdentifierJoint(char before, char c) {
         return before >= 'a' && before <= 'z' && (c == '_' || (c >= 'A' && c <= 'Z'));
     }
 

@@ -7,7 +7,7 @@ final class QuotedTextMarker {
     private QuotedTextMarker() {}
 
     /** True for each quoted character. The opening mark is left out, to stand for the quotation in its clause. */
-    static boolean[] of(PromptWindow window) {
+    static boolean[] mark(PromptWindow window) {
         char[] text = window.text;
         boolean[] quoted = new boolean[window.length];
         // A mark that found no partner will find none later, and looking again would take quadratic time.

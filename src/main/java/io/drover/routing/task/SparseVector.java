@@ -14,7 +14,7 @@ final class SparseVector {
     private final short[] slots;
 
     private int size;
-    private int general;
+    private int cueFeatureCount;
     private int groupStart;
 
     /** Features past the capacity are dropped. */
@@ -26,7 +26,7 @@ final class SparseVector {
 
     void add(int hash) {
         int mixed = (hash ^ (hash >>> 15)) * 0x85EBCA6B;
-        int bucket = ((mixed ^ (mixed >>> 13)) * 0xC2B2AE35) >>> (Integer.SIZE - FeatureExtractor.BITS);
+        int bucket = ((mixed ^ (mixed >>> 13)) * 0xC2B2AE35) >>> (Integer.SIZE - FeatureExtractor.BUCKET_BITS);
         int mask = slots.length - 1;
         int slot = bucket & mask;
         while (slots[slot] != 0) {
@@ -42,23 +42,23 @@ final class SparseVector {
     }
 
     /** Ends a group, giving each of its features this value. */
-    void weighEach(float value) {
+    void endGroupWithValue(float value) {
         Arrays.fill(values, groupStart, size, value);
         groupStart = size;
     }
 
     /** Ends a group, giving it about this Euclidean length, so that a long text says no more than a short one. */
-    void weighTogether(float length) {
-        weighEach(length / (float) Math.sqrt(size - groupStart + SMOOTHING));
+    void endGroupWithNorm(float length) {
+        endGroupWithValue(length / (float) Math.sqrt(size - groupStart + SMOOTHING));
     }
 
     /** Marks the features so far as the general ones: those that are not words. */
-    void endGeneral() {
-        general = size;
+    void endCueFeatures() {
+        cueFeatureCount = size;
     }
 
-    int general() {
-        return general;
+    int cueFeatureCount() {
+        return cueFeatureCount;
     }
 
     int size() {

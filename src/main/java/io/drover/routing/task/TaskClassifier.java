@@ -26,7 +26,7 @@ public final class TaskClassifier {
     TaskClassifier(ClassifierWeights weights) {
         this.weights = weights;
         // Read here, so that the first prompt does not read it on an event loop.
-        CueMatcher.load();
+        CueMatcher.getInstance();
     }
 
     /** Reads the weights anew on each call, so keep the result. */
@@ -40,13 +40,13 @@ public final class TaskClassifier {
 
     /** @throws IOException with a message that names the file and says what is wrong with it */
     public static TaskClassifier load(Path weights) throws IOException {
-        try (InputStream in = Files.newInputStream(InputFiles.readable(weights))) {
+        try (InputStream in = Files.newInputStream(InputFiles.requireReadable(weights))) {
             return new TaskClassifier(ClassifierWeights.read(in, weights.toString()));
         }
     }
 
     public Prediction classify(String prompt) {
-        double[] scores = weights.score(FeatureExtractor.of(prompt));
+        double[] scores = weights.score(FeatureExtractor.extract(prompt));
         int best = 0;
         for (int i = 1; i < scores.length; i++) {
             if (scores[i] > scores[best]) {

@@ -3,11 +3,11 @@ package io.drover.routing.task;
 /** A token is a word, or else one syllable or sign, so Korean and Chinese need no dictionary. */
 final class Tokenizer {
     /** A word's first letters stand in for its stem. */
-    private static final int STEM = 6;
+    private static final int STEM_CHARS = 6;
 
     private Tokenizer() {}
 
-    static int end(char[] text, int start, int limit) {
+    static int tokenEnd(char[] text, int start, int limit) {
         int end = start + 1;
         if (PromptWindow.isLetter(text[start])) {
             while (end < limit && PromptWindow.isLetter(text[end])) {
@@ -19,7 +19,7 @@ final class Tokenizer {
 
     static int hash(char[] text, int start, int end) {
         int hash = 0;
-        for (int i = start; i < Math.min(end, start + STEM); i++) {
+        for (int i = start; i < Math.min(end, start + STEM_CHARS); i++) {
             hash = FeatureExtractor.hash(hash, text[i]);
         }
         return hash;

@@ -79,13 +79,13 @@ public final class TrainCommand {
         Path score = options.get("--score");
         List<LabelledPrompt> heldOut = score == null ? List.of() : LabelledPrompt.readAll(score);
         Path target = options.get("--out");
-        TaskClassifier classifier = target == null ? existing(options.get("--weights")) : train(target);
+        TaskClassifier classifier = target == null ? loadClassifier(options.get("--weights")) : train(target);
         if (!heldOut.isEmpty()) {
             out.print(new ClassifierScores(classifier, heldOut).table());
         }
     }
 
-    private static TaskClassifier existing(@Nullable Path weights) throws IOException {
+    private static TaskClassifier loadClassifier(@Nullable Path weights) throws IOException {
         return weights == null ? TaskClassifier.builtIn() : TaskClassifier.load(weights);
     }
 
@@ -135,18 +135,18 @@ public final class TrainCommand {
     private static void save(ClassifierWeights weights, Path target) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         weights.write(bytes);
-        Path draft = target.resolveSibling(target.getFileName() + ".part");
+        Path partFile = target.resolveSibling(target.getFileName() + ".part");
         try {
-            Files.write(draft, bytes.toByteArray());
-            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+            Files.write(partFile, bytes.toByteArray());
+            Files.move(partFile, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
-            Files.deleteIfExists(draft);
+            Files.deleteIfExists(partFile);
         }
     }
 
-    private static void require(boolean condition, String otherwise) {
+    private static void require(boolean condition, String message) {
         if (!condition) {
-            throw new IllegalArgumentException(otherwise);
+            throw new IllegalArgumentException(message);
         }
     }
 }

@@ -38,7 +38,7 @@ class CancellationTest extends FailoverTestBase {
                 model().deployments().get(0).provider().keys().get(0),
                 true);
         LimitDecision.Lease room = (LimitDecision.Lease)
-                drover.bean(DeploymentRegistry.class).quota(target).line().tryAcquire(0);
+                drover.bean(DeploymentRegistry.class).quota(target).queue().tryAcquire(0);
         OpenStream stream = client.stream(Sample.CHAT, "m");
         awaitDeploymentField("m@a", "/keys/0/quota/waiting", "1");
 
@@ -125,7 +125,7 @@ class CancellationTest extends FailoverTestBase {
         for (Deployment deployment : model().deployments()) {
             drover.bean(DeploymentRegistry.class)
                     .health(deployment)
-                    .enter("another")
+                    .acquirePermit("another")
                     .settle(FailureKind.SERVER_ERROR.because(""));
             awaitDeploymentField(deployment.id(), "/breaker", "half_open");
         }
@@ -139,7 +139,7 @@ class CancellationTest extends FailoverTestBase {
                     .isEqualTo("1");
             assertThatCode(() -> drover.bean(DeploymentRegistry.class)
                             .health(deployment)
-                            .enter("another"))
+                            .acquirePermit("another"))
                     .doesNotThrowAnyException();
         }
     }

@@ -28,7 +28,7 @@ public final class CircuitBreakerFilter implements AttemptFilter {
         DeploymentHealth health = deployments.health(target.deployment());
         health.canary().ifPresent(trial -> new CanaryEvaluator(attempt, trial, deployments).watch());
         String caller = attempt.call().key().id();
-        DeploymentBreaker.Permit permit = health.enter(caller);
+        DeploymentBreaker.Permit permit = health.acquirePermit(caller);
         attempt.onEnd(() -> {
             if (attempt.failure() != null && hasCountedAlready(attempt)) {
                 permit.release();
@@ -38,10 +38,10 @@ public final class CircuitBreakerFilter implements AttemptFilter {
             recordRefusedKey(attempt, caller);
             recordLostRace(attempt, health);
         });
-        deployments.keys().admit(target, caller);
+        deployments.keyCooldown().admit(target, caller);
         return chain.filter(attempt).doOnSuccess(firstContent -> {
             // Now, because the end of a long stream says nothing of how its key stands by then.
-            deployments.keys().record(target, caller, null);
+            deployments.keyCooldown().record(target, caller, null);
             // A probe must not keep the breaker half open for as long as its stream lasts.
             if (permit.isProbe()) {
                 permit.settle(null);
@@ -71,11 +71,11 @@ public final class CircuitBreakerFilter implements AttemptFilter {
                         && winner.target().sharesDeploymentWith(attempt.target())
                         && !call.outline().input().refersToStored()
                         && call.outline().continuedId() == null) {
-                    deployments.keys().record(attempt.target(), caller, failure);
+                    deployments.keyCooldown().record(attempt.target(), caller, failure);
                 }
             });
         } else if (failure != null) {
-            deployments.keys().record(attempt.target(), caller, failure);
+            deployments.keyCooldown().record(attempt.target(), caller, failure);
         }
     }
 

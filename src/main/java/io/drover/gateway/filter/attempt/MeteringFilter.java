@@ -31,7 +31,7 @@ public final class MeteringFilter implements AttemptFilter {
     public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
         Call call = attempt.call();
         call.attempts().add(attempt);
-        balancer.used(attempt.target());
+        balancer.onUsed(attempt.target());
         if (call.isFree()) {
             return chain.filter(attempt);
         }

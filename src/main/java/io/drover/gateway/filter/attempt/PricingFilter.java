@@ -66,7 +66,7 @@ public final class PricingFilter implements AttemptFilter {
         ModelMetadata facts = found.map(Deployment::metadata).orElse(ModelMetadata.UNKNOWN);
         for (Payer payer : call.payers()) {
             if (payer.budget() != null && !facts.isPricedFor(Operation.GENERATE)) {
-                throw TargetEligibility.noPrice(payer.inWords(), shown, facts);
+                throw TargetEligibility.noPriceFailure(payer.describe(), shown, facts);
             }
         }
         return new CostCalculator.Extra(named, found.orElse(own));

@@ -41,25 +41,25 @@ public final class ProviderQuotaFilter implements AttemptFilter {
                 deployments.quota(attempt.target(), attempt.call().endpoint().operation());
         if (!attempt.hasQuota()) {
             LimitDecision decision =
-                    quota.line().tryAcquire(attempt.call().outline().inputTokens());
+                    quota.queue().tryAcquire(attempt.call().outline().inputTokens());
             if (decision instanceof LimitDecision.Refusal refusal) {
                 throw FailureKind.NO_QUOTA.because(
                         "It has no room under " + refusal.limit() + ".", refusal.retryAfter());
             }
             attempt.holdQuota((LimitDecision.Lease) decision);
         }
-        ProviderQuota.Mark mark = quota.mark();
-        attempt.onReplyHead(head -> quota.report(new RateLimitHeaders(head::get, clock.instant()), mark));
+        ProviderQuota.SentTotals mark = quota.sentTotals();
+        attempt.onReplyHead(head -> quota.onRateLimitHeaders(new RateLimitHeaders(head::get, clock.instant()), mark));
         // This runs before the lease is released, or the next in line would be sent into the same 429.
         attempt.onEnd(() -> {
             CallFailure failure = attempt.failure();
             if (failure == null) {
-                quota.accepted();
+                quota.onAccepted();
             } else if (failure.kind() == FailureKind.RATE_LIMITED) {
                 quota.pause(failure.retryAfter());
             }
         });
-        List<LimitSpec> shared = attempt.call().isFree() ? List.of() : deployments.sharedQuota(attempt.target());
+        List<LimitSpec> shared = attempt.call().isFree() ? List.of() : deployments.sharedQuotaSpecs(attempt.target());
         return shared.isEmpty()
                 ? chain.filter(attempt)
                 : takeShared(attempt, shared, quota).then(AttemptFilter.goOn(attempt, chain));
@@ -70,7 +70,7 @@ public final class ProviderQuotaFilter implements AttemptFilter {
         Mono<LimitDecision.Lease> lease = limiter.tryAcquire(claims, tokens).map(decision -> {
             if (decision instanceof LimitDecision.Refusal refusal) {
                 Duration wait = requireNonNullElse(refusal.retryAfter(), LOOK_AGAIN);
-                quota.holdBack(tokens, wait);
+                quota.onSharedQuotaRefused(tokens, wait);
                 throw FailureKind.NO_QUOTA.because(refusal.limit() + ", over all replicas.", wait);
             }
             return (LimitDecision.Lease) decision;

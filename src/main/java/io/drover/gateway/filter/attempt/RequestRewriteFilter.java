@@ -119,7 +119,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
         Dialect dialect = endpoint.dialect();
         byte[] body = call.body();
         RequestSummary outline = call.outline();
-        boolean named = attempt.target().named();
+        boolean named = attempt.target().namedByCaller();
         if (!endpoint.operation().isEmbedding()
                 && (!named || outline.hasForeignState() || profile.reasoningStateRejected())) {
             ParseMemoryBudget.Hold room = roomFor(attempt);

@@ -28,7 +28,7 @@ public final class AuthenticationFilter implements CallFilter {
         call.keys(
                 internalCall == null
                         ? keyRegistry.identify(Credentials.of(call.getRequest()))
-                        : keyRegistry.current(internalCall.keys()));
+                        : keyRegistry.revalidate(internalCall.keys()));
         authenticator.checkAddress(call.keys(), call.getRequest());
         return chain.filter(call);
     }

@@ -36,7 +36,9 @@ public final class HiddenInputLimitFilter implements CallFilter {
         long tokens = call.isFree() ? 0 : unseenTokens(call);
         return tokens <= 0
                 ? chain.filter(call)
-                : call.acquire(limits.holdMore(call.payers(), tokens), lease -> call.onRelease(() -> lease.release(0)))
+                : call.acquire(
+                                limits.acquireExtraTokens(call.payers(), tokens),
+                                lease -> call.onRelease(() -> lease.release(0)))
                         .then(chain.filter(call));
     }
 

@@ -36,7 +36,7 @@ public final class KeyLimitFilter implements CallFilter {
         return call.keys().size() == 1
                 ? call.keys()
                 : call.keys().stream()
-                        .sorted(Comparator.comparing(key -> budgets.refusal(
+                        .sorted(Comparator.comparing(key -> budgets.findRefusal(
                                         key.payers(call.snapshot().access()), call.day())
                                 .isPresent()))
                         .toList();
@@ -58,7 +58,7 @@ public final class KeyLimitFilter implements CallFilter {
     private Mono<Void> admit(Call call) {
         Optional<CallFailure> spent = call.isFree()
                 ? Optional.empty()
-                : budgets.refusal(call.payers(), call.day())
+                : budgets.findRefusal(call.payers(), call.day())
                         .filter(refusal -> refusal.kind() == FailureKind.BUDGET_SPENT);
         if (spent.isPresent()
                 && !RoutePlanner.mayCostNothing(call.snapshot(), call.outline().model())) {

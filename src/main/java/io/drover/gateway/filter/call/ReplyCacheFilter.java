@@ -113,10 +113,11 @@ public final class ReplyCacheFilter implements CallFilter {
     }
 
     private static String digestOf(Call call) {
-        StringBuilder context =
-                new StringBuilder(ClientKey.nameOf(call.keys())).append('\n').append(call.endpoint());
+        StringBuilder context = new StringBuilder(ClientKey.callerIdOf(call.keys()))
+                .append('\n')
+                .append(call.endpoint());
         call.keys().stream()
-                .map(key -> key.terms().models() + " " + key.terms().providers())
+                .map(key -> key.policy().models() + " " + key.policy().providers())
                 .sorted()
                 .forEach(context::append);
         // A call that began before a reload is answered by the old configuration, maybe after the cache was cleared.

@@ -42,7 +42,7 @@ public final class RoutingFilter implements CallFilter {
                 call.keys(),
                 call.isFree() ? List.of() : call.payers());
         RoutePlan plan = affordable(planner.plan(call.snapshot(), request), call);
-        call.plan(plan, request.wishes().priority());
+        call.plan(plan, request.hints().priority());
         AutoChoice choice = plan.choice();
         if (choice != null) {
             call.replyHeaders().put(Call.TASK_HEADER, choice.task().label());
@@ -58,7 +58,7 @@ public final class RoutingFilter implements CallFilter {
         if (!call.hasBudget() || plan.targets().stream().noneMatch(free.and(target -> !target.isCanary()))) {
             return plan;
         }
-        return budgets.refusal(call.payers(), call.day())
+        return budgets.findRefusal(call.payers(), call.day())
                         .filter(refusal -> refusal.kind() == FailureKind.BUDGET_SPENT)
                         .isPresent()
                 ? new RoutePlan(
@@ -69,7 +69,7 @@ public final class RoutingFilter implements CallFilter {
     private void remember(Call call, AutoChoice choice, String caller) {
         Attempt winner = call.winner();
         if (winner != null && !call.isFree()) {
-            autoRouter.answered(
+            autoRouter.onAnswered(
                     choice,
                     caller,
                     winner.target().model(),

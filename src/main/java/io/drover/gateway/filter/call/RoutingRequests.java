@@ -30,7 +30,7 @@ public final class RoutingRequests {
         String session = headers.sessionOr(request.cacheKey());
         RoutingHints hints = new RoutingHints(
                 headers.task(),
-                Math.max(headers.priority(), key.terms().bestPriority()),
+                Math.max(headers.priority(), key.policy().bestPriority()),
                 headers.deadlineMillis(),
                 headers.maxCostUsd());
         return new RoutingRequest(
@@ -44,12 +44,12 @@ public final class RoutingRequests {
                 headers.fallbacks(),
                 session.isEmpty() ? null : session,
                 request.continuedId(),
-                ClientKey.nameOf(keys),
+                ClientKey.callerIdOf(keys),
                 key::allowsModel,
                 key::allowsProvider,
                 payers.stream()
                         .filter(payer -> payer.budget() != null)
-                        .map(Payer::inWords)
+                        .map(Payer::describe)
                         .findFirst()
                         .orElse(null),
                 hints,
