@@ -5,9 +5,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request in no dialect. Each codec reads into this and writes from it.
+ * A request in a dialect-neutral form. Each codec reads requests into this form and writes requests from it.
  *
- * @param reasoning absent if the caller said nothing of it, which leaves the model's default
+ * @param reasoning null if the caller did not mention reasoning, which leaves the model's default in place
  */
 public record Conversation(
         List<Turn> turns,
@@ -29,7 +29,7 @@ public record Conversation(
         return toolChoice != null && toolChoice.mode() == Tool.Mode.REQUIRED && !tools.isEmpty();
     }
 
-    /** Whether the model is to go on from words that were put in its mouth. */
+    /** Returns whether the last turn is an assistant turn that the model is asked to continue. */
     public boolean endsInPrefill() {
         return !turns.isEmpty() && turns.get(turns.size() - 1).role() == Turn.Role.ASSISTANT;
     }

@@ -2,7 +2,7 @@ package io.drover.conversation;
 
 import java.util.Locale;
 
-/** A kind of input. */
+/** A kind of input, such as text or images. */
 public enum Modality {
     TEXT,
     IMAGE,
@@ -10,7 +10,7 @@ public enum Modality {
     VIDEO,
     PDF;
 
-    /** Documents of any other type travel the way that PDFs do. */
+    /** Returns the modality of a media type. Any other type of document is treated like a PDF. */
     public static Modality ofMediaType(String mediaType) {
         return switch (mediaType.substring(0, Math.max(0, mediaType.indexOf('/')))) {
             case "image" -> IMAGE;

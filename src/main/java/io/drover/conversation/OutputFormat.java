@@ -4,8 +4,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The reply must be JSON.
+ * A requirement that the reply be JSON.
  *
- * @param schema absent if any object will do
+ * @param schema null if any JSON object is acceptable
  */
 public record OutputFormat(String name, @Nullable ObjectNode schema, boolean strict) {}

@@ -6,9 +6,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** One piece of a turn. */
+/** One piece of a turn: text, media, reasoning, a tool call or a tool result. */
 public sealed interface Part {
-    /** @param cacheControl the caller's own {@code cache_control} */
+    /**
+     * Plain text.
+     *
+     * @param cacheControl the {@code cache_control} value that the caller put on this text
+     */
     record Text(String text, @Nullable JsonNode cacheControl) implements Part {
         public static final String CACHE_CONTROL_FIELD = "messages.content.cache_control";
 
@@ -17,7 +21,10 @@ public sealed interface Part {
         }
     }
 
-    /** Has either {@code base64} or {@code url}. What is not known is empty. */
+    /**
+     * An image, a recording, a video or a document. Either {@code base64} or {@code url} is set, and unknown values are
+     * empty.
+     */
     record Media(Modality modality, String mediaType, String base64, String url, String fileName) implements Part {
         public String fileNameOr(String defaultName) {
             return fileName.isEmpty() ? defaultName : fileName;
@@ -29,13 +36,17 @@ public sealed interface Part {
     }
 
     /**
-     * A model's reasoning, which only its issuer may be sent again.
+     * A model's reasoning, which may be sent back only to the issuer that produced it.
      *
-     * @param state what the issuer wants back with it, such as a signature; empty if nothing
+     * @param state the data that the issuer needs back with the text, such as a signature; empty if there is none
      */
     record Reasoning(String issuer, String text, String state) implements Part {}
 
-    /** @param arguments JSON as the model wrote it, which may be malformed */
+    /**
+     * A model's call of a tool.
+     *
+     * @param arguments the JSON as the model wrote it, which may be malformed
+     */
     record ToolCall(String id, Tool.Name name, String arguments) implements Part {}
 
     record ToolResult(String callId, List<Part> content, boolean error) implements Part {}

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** How hard a model should think, with the token budget that stands for each level where a model takes budgets. */
+/** How much a model should reason. Each level has an equivalent token budget, for models that take a budget instead. */
 public enum ReasoningEffort {
     NONE(0),
     MINIMAL(1024),
@@ -37,12 +37,18 @@ public enum ReasoningEffort {
                 .findFirst();
     }
 
-    /** A budget is a ceiling, and clients set it high. So none stands for more than {@link #HIGH}. */
+    /**
+     * Returns the level for a token budget. Clients set budgets generously, so no budget maps to more than
+     * {@link #HIGH}.
+     */
     public static ReasoningEffort ofBudget(long tokens) {
         return tokens == 0 ? NONE : tokens <= 2L * LOW.budgetTokens ? LOW : tokens < HIGH.budgetTokens ? MEDIUM : HIGH;
     }
 
-    /** Of two that are equally near, the one towards {@link #HIGH}. Only a wish for none leads to none. */
+    /**
+     * Returns the nearest offered level, breaking a tie towards {@link #HIGH}. Only {@link #NONE} can map to
+     * {@code NONE}.
+     */
     public Optional<ReasoningEffort> nearestOf(Collection<ReasoningEffort> offered) {
 
         return offered.stream()

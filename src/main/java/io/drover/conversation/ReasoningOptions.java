@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A wish for reasoning, or with {@link ReasoningEffort#NONE} against it.
+ * The reasoning that a caller asked for. An effort of {@link ReasoningEffort#NONE} turns reasoning off.
  *
- * @param effort absent where that is left to the model
- * @param budgetTokens in tokens, if the caller gave one
- * @param visible whether the caller wants to read it
- * @param field what the caller's dialect calls this
+ * @param effort null if the effort is left to the model
+ * @param budgetTokens null if the caller gave no budget
+ * @param visible whether the caller wants to read the reasoning
+ * @param field the name of this setting in the caller's dialect
  */
 public record ReasoningOptions(
         @Nullable ReasoningEffort effort, @Nullable Long budgetTokens, boolean visible, String field) {

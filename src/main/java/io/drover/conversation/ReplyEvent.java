@@ -1,8 +1,15 @@
 package io.drover.conversation;
 
-/** A reply in no dialect. Its blocks follow one another and never overlap. A whole reply is the same events, folded. */
+/**
+ * One step of a reply in a dialect-neutral form. The blocks of a reply follow one another and never overlap. A reply
+ * that is not streamed is decoded into the same events.
+ */
 public sealed interface ReplyEvent {
-    /** @param model the provider's own name for the model that answers; empty if it gives none */
+    /**
+     * Starts the reply.
+     *
+     * @param model the provider's name for the model that answers; empty if the provider gives none
+     */
     record Begin(String model) implements ReplyEvent {}
 
     record Text(String delta) implements ReplyEvent {}
@@ -11,16 +18,24 @@ public sealed interface ReplyEvent {
 
     record Reasoning(String delta) implements ReplyEvent {}
 
-    /** Ends a thought, which may have had no text, with the state that its issuer wants back. */
+    /** Ends a reasoning block, which may have had no text, and carries the state that its issuer needs back. */
     record ReasoningState(String state) implements ReplyEvent {}
 
-    /** @param id empty if the provider gives none */
+    /**
+     * Starts a tool call.
+     *
+     * @param id empty if the provider gives none
+     */
     record ToolCall(String id, String name) implements ReplyEvent {}
 
-    /** More of the latest call's JSON. */
+    /** Continues the JSON arguments of the latest tool call. */
     record Arguments(String delta) implements ReplyEvent {}
 
-    /** @param stopSequence the stop string that was met, or empty */
+    /**
+     * Says why the model stopped.
+     *
+     * @param stopSequence the stop sequence that the model produced; empty if there was none
+     */
     record Stop(StopReason reason, String stopSequence) implements ReplyEvent {}
 
     enum StopReason {

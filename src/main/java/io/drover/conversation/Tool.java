@@ -3,19 +3,23 @@ package io.drover.conversation;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One of the caller's own tools. To a model every kind is a function with a JSON schema. */
+/** A tool that the caller runs itself. Every kind of tool is presented to a model as a function with a JSON schema. */
 public record Tool(Name name, String description, ObjectNode schema, boolean strict, Kind kind) {
-    /** The one parameter in which a free-text tool's input travels. */
+    /** The name of the single parameter that carries the input of a free-text tool. */
     public static final String FREE_TEXT_PARAMETER = "input";
 
     public enum Kind {
         FUNCTION,
         FREE_TEXT,
-        /** Responses' {@code tool_search}, run by the client. */
+        /** The {@code tool_search} tool of the Responses dialect, when the client runs it. */
         SEARCH
     }
 
-    /** @param namespace empty if it has none */
+    /**
+     * The name of a tool as the caller declared it.
+     *
+     * @param namespace empty if the tool has none
+     */
     public record Name(String namespace, String local) {
         public static Name of(String local) {
             return new Name("", local);
@@ -29,8 +33,10 @@ public record Tool(Name name, String description, ObjectNode schema, boolean str
     }
 
     /**
-     * @param forcedTool the one tool that must be called
-     * @param field what the caller's dialect calls this
+     * The caller's rule on whether the model calls a tool.
+     *
+     * @param forcedTool the one tool that must be called; null if the model may pick
+     * @param field the name of this setting in the caller's dialect
      */
     public record Choice(Mode mode, @Nullable Name forcedTool, String field) {}
 }

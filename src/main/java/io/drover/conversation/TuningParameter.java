@@ -2,7 +2,7 @@ package io.drover.conversation;
 
 import tools.jackson.databind.JsonNode;
 
-/** A setting that a target may lack, in which case it is dropped and reported. */
+/** An optional generation setting. If a target does not support it, it is dropped and reported to the caller. */
 public enum TuningParameter {
     MAX_OUTPUT,
     TEMPERATURE,
@@ -11,13 +11,17 @@ public enum TuningParameter {
     SEED,
     PRESENCE_PENALTY,
     FREQUENCY_PENALTY,
-    /** Always a list. */
+    /** The stop sequences. The value is always a list. */
     STOP,
     PARALLEL_CALLS,
     CACHE_KEY,
     VERBOSITY;
 
-    /** @param field what the caller's dialect calls it */
+    /**
+     * The value that a caller gave for a parameter.
+     *
+     * @param field the name of the parameter in the caller's dialect
+     */
     public record Setting(String field, JsonNode value) {}
 
     public boolean isSampling() {

@@ -2,7 +2,7 @@ package io.drover.conversation;
 
 import java.util.List;
 
-/** Tool results are part of a user's turn. */
+/** One message of a conversation. Tool results belong to a user turn. */
 public record Turn(Role role, List<Part> parts) {
     public enum Role {
         SYSTEM,

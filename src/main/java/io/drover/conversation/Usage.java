@@ -1,20 +1,20 @@
 package io.drover.conversation;
 
 /**
- * Token counts. They are disjoint, so that each token is priced once: {@code input} holds nothing that was read from
- * or written to a cache. Reasoning is part of {@code output}.
+ * The token counts of a reply. The counts do not overlap, so each token is priced once: {@code input} excludes tokens
+ * that were read from or written to a cache. Reasoning tokens are part of {@code output}.
  *
- * @param cacheWrite written with the provider's default lifetime
- * @param cacheWriteLong written with its longer, dearer one
+ * @param cacheWrite tokens written to the cache with the provider's default lifetime
+ * @param cacheWriteLong tokens written to the cache with the longer, more expensive lifetime
  */
 public record Usage(long input, long output, long cacheRead, long cacheWrite, long cacheWriteLong) {
 
     public static final Usage NONE = new Usage(0, 0, 0, 0, 0);
 
-    /** Bytes of English text or code for each token, roughly, in every provider's tokenizer. */
+    /** The approximate number of bytes of English text or code in one token, for every provider's tokenizer. */
     public static final int BYTES_PER_TOKEN = 4;
 
-    /** A provider whose parts exceed its own total must not earn anyone a refund. */
+    /** Raises negative counts to zero, so that a provider whose parts exceed its own total cannot cause a refund. */
     public Usage {
         input = Math.max(0, input);
         output = Math.max(0, output);
@@ -39,7 +39,9 @@ public record Usage(long input, long output, long cacheRead, long cacheWrite, lo
         return cacheWrite + cacheWriteLong;
     }
 
-    /** What counts against a limit on tokens per minute. Providers leave cache reads out of theirs. */
+    /**
+     * Returns the tokens that count against a per-minute limit. Cache reads are left out, as providers leave them out.
+     */
     public long rateLimitedTokens() {
         return input + totalCacheWrites() + output;
     }

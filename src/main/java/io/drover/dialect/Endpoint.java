@@ -9,10 +9,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a path asks for.
+ * The dialect and the operation that a request path selects.
  *
- * @param model Gemini names it in the path; the other dialects in the body
- * @param stream likewise
+ * @param model the model named in a Gemini path; null for the other dialects, which name it in the body
+ * @param stream whether a Gemini path asks for a stream; the other dialects ask in the body
  */
 public record Endpoint(
         Dialect dialect, Operation operation, @Nullable String model, boolean stream) {
@@ -29,7 +29,10 @@ public record Endpoint(
     private static final Pattern GEMINI_PATH = Pattern.compile("(?:/v1beta)?/models/(.+)"
             + "(:generateContent|/generate|:streamGenerateContent|:countTokens|:embedContent|:batchEmbedContents)");
 
-    /** Forgives a base URL with one {@code /v1} too many or too few, or a slash at its end. {@code path} is already decoded. */
+    /**
+     * Returns the endpoint of an already decoded path. An extra or missing {@code /v1} and a trailing slash are
+     * tolerated, because base URLs often have these mistakes.
+     */
     public static Optional<Endpoint> fromPath(String path) {
         String rest = withoutVersion(withoutVersion(withoutSpareSlashes(path)));
         Endpoint fixed = FIXED_PATHS.get(rest);

@@ -4,16 +4,24 @@ import io.drover.common.CallFailure;
 import io.drover.dialect.codec.Codec;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What Drover knows of one dialect. */
+/** The entry point to one dialect: it supplies the dialect's reply scanner, stream framer, codec and error body. */
 public interface Protocol {
-    /** @param choices how many answers the request asked for */
+    /**
+     * Creates a scanner for one reply.
+     *
+     * @param choices how many answers the request asked for
+     */
     ReplyScanner newReplyScanner(int choices);
 
-    /** @param altSse whether the caller's query has {@code alt=sse} */
+    /**
+     * Creates a framer for one caller's stream.
+     *
+     * @param altSse whether the caller's query has {@code alt=sse}
+     */
     StreamFramer newStreamFramer(String model, boolean altSse);
 
     Codec codec();
 
-    /** The envelope that makes this dialect's SDKs raise the right exception. */
+    /** Returns the error body that makes this dialect's SDKs raise the right exception. */
     ObjectNode errorBody(CallFailure failure);
 }

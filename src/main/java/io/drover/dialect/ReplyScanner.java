@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
-/** Follows one provider's reply, whole or event by event, for its course and its token counts. It builds no tree. */
+/** Scans one provider reply, whole or event by event, for its progress and its token counts. It builds no JSON tree. */
 public abstract class ReplyScanner {
     private static final int TOKENS_PER_MEDIA_ITEM = 1500;
 
@@ -41,9 +41,9 @@ public abstract class ReplyScanner {
     }
 
     /**
-     * Whether a whole reply is an answer, and not an error under status 200.
+     * Scans a reply that was not streamed. Returns true for an answer, and false for an error sent with status 200.
      *
-     * @throws CallFailure if it is neither
+     * @throws CallFailure if the reply is neither
      */
     public boolean onWholeReply(byte[] body) {
         StreamEventKind kind;
@@ -62,37 +62,45 @@ public abstract class ReplyScanner {
         return kind != StreamEventKind.ERROR;
     }
 
-    /** @throws CallFailure unless the reply so far has had what every answer in its dialect has, even an empty one */
+    /**
+     * Checks that the reply so far has the member that every answer in its dialect has, even an empty answer.
+     *
+     * @throws CallFailure if that member is missing
+     */
     public void requireAnswer() {
         if (!hasAnswer) {
             throw FailureKind.BAD_REPLY.because("Its reply holds no answer.");
         }
     }
 
-    /** So many bytes of a whole reply have come. They stand for its output if it is never read. */
+    /**
+     * Records how many bytes of a whole reply have arrived. If the reply is never read, its output is estimated from
+     * them.
+     */
     public void onPartialBody(long bytes) {
         unreadBytes = bytes;
     }
 
-    /** Whether the stream is complete if it ends here, although no event was terminal. */
+    /** Returns whether the stream would be complete if it ended now, although no terminal event has arrived. */
     public boolean canEndWithoutTerminalEvent() {
         return false;
     }
 
-    /** The provider's counts so far. */
+    /** Returns the counts that the provider has reported so far. */
     public Optional<Usage> reportedUsage() {
         return tokenCounts.isEmpty() ? Optional.empty() : Optional.of(usage());
     }
 
-    /** Those of the output that were reasoning, under any dialect's name for them. */
+    /** Returns how many of the output tokens were reasoning, whichever name the dialect uses for that count. */
     public long reasoningTokens() {
         return tokenCount("reasoning_tokens") + tokenCount("thinking_tokens") + tokenCount("thoughtsTokenCount");
     }
 
     /**
-     * An estimate of the output that has come. Each event of a stream holds at least one token, however short its text.
+     * Estimates the output tokens so far. Each stream event with output counts as at least one token, however short its
+     * text.
      *
-     * @param maxIfUnread bounds the estimate for a whole reply that could not be read, whose bytes are not all text
+     * @param maxIfUnread the upper bound for a whole reply that could not be read, since not all of its bytes are text
      */
     public long estimatedOutputTokens(long maxIfUnread) {
         return Math.max(
@@ -100,22 +108,22 @@ public abstract class ReplyScanner {
                 Math.min(Usage.estimateTokens(unreadBytes), maxIfUnread));
     }
 
-    /** The provider's name for the model that answers; empty if it has given none. */
+    /** Returns the provider's name for the model that answers, or an empty string if the provider has given none. */
     public String model() {
         return model;
     }
 
-    /** What other models used within this reply. It is no part of {@link #reportedUsage}. */
+    /** Returns the usage of other models that ran within this reply. It is not included in {@link #reportedUsage}. */
     public List<ModelUsage> extraUsage() {
         return List.of();
     }
 
-    /** The id by which a later call can continue this reply at the provider. */
+    /** Returns the id with which a later call can continue this reply at the provider. */
     public @Nullable String storedId() {
         return storedId;
     }
 
-    /** Reads one event, or a whole reply. */
+    /** Reads one event or a whole reply, and classifies it. */
     protected abstract StreamEventKind read(JsonCursor json);
 
     protected abstract Usage usage();
@@ -124,7 +132,10 @@ public abstract class ReplyScanner {
         return tokenCounts.getOrDefault(name, 0L);
     }
 
-    /** Counts are running totals, so a later one replaces an earlier one. Their names are unique at any depth. */
+    /**
+     * Reads the token counts under the cursor. Counts are running totals, so a later value replaces an earlier one.
+     * They are stored by name alone, because their names are unique at any depth.
+     */
     protected void readTokenCounts(JsonCursor json) {
         json.forEachMember(name -> {
             if (json.isNumber()) {
@@ -134,7 +145,7 @@ public abstract class ReplyScanner {
         });
     }
 
-    /** Adds the text under the cursor to the output, and says whether there was any. */
+    /** Counts the text under the cursor as output, and returns whether there was any. */
     protected boolean readOutput(JsonCursor json) {
         if (json.isText()) {
             int bytes = json.textBytes();
@@ -148,12 +159,12 @@ public abstract class ReplyScanner {
         return hasOutput[0];
     }
 
-    /** Notes that the reply has the member that makes it an answer. */
+    /** Records that the reply has the member that makes it an answer. */
     protected void markAnswered() {
         hasAnswer = true;
     }
 
-    /** Every event of a stream may name the model, and the first will do. */
+    /** Reads the model's name. Every event of a stream may repeat the name, and only the first is used. */
     protected void readModel(JsonCursor json) {
         model = model.isEmpty() ? json.text() : model;
     }
@@ -162,7 +173,7 @@ public abstract class ReplyScanner {
         return name.equals("data") || name.equals("url") || name.equals("result");
     }
 
-    /** An image or a sound in base64 has far fewer tokens than text of its length. */
+    /** Counts base64 media as output, up to a cap, because media has far fewer tokens than text of the same length. */
     private boolean readMedia(JsonCursor json) {
         int bytes = json.textBytes();
         outputBytes += Math.min(bytes, TOKENS_PER_MEDIA_ITEM * Usage.BYTES_PER_TOKEN);

@@ -1,17 +1,25 @@
 package io.drover.dialect;
 
-/** What an event means for the course of its stream. */
+/** Classifies a stream event by what it says about the progress of the reply. */
 public enum StreamEventKind {
-    /** A comment or a blank line: the connection is there, which a proxy can say for a dead model. */
+    /**
+     * A comment or a blank line. It proves only that the connection is open, since a proxy can send it for a dead
+     * model.
+     */
     FILLER,
-    /** The provider's own word that it is still working. */
+    /** A signal from the provider that it is still working. */
     PING,
-    /** Something that the caller can do without if another target takes over, such as the opening event. */
+    /**
+     * An event without content, such as the opening event. The caller does not need it if another target takes over.
+     */
     FRAMING,
     CONTENT,
-    /** Says how the reply ended. It is held until the terminal event, so that a cut stream never looks finished. */
+    /**
+     * An event that says how the reply ended. It is held back until the terminal event, so that an interrupted stream
+     * never looks finished.
+     */
     CLOSING,
-    /** A closing event with nothing but token counts. */
+    /** A closing event that holds only token counts. */
     USAGE,
     TERMINAL,
     ERROR

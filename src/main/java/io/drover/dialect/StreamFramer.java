@@ -3,7 +3,9 @@ package io.drover.dialect;
 import io.drover.common.CallFailure;
 import io.drover.dialect.sse.SseEvent;
 
-/** Puts one caller's stream on the wire, and adds what Drover itself has to say in it. */
+/**
+ * Turns one caller's stream into bytes, and supplies the heartbeats and errors that Drover itself adds to the stream.
+ */
 public interface StreamFramer {
     byte[] NO_BYTES = {};
 
@@ -17,10 +19,10 @@ public interface StreamFramer {
 
     byte[] heartbeat();
 
-    /** The last bytes of a stream that failed. */
+    /** Returns the last bytes of a stream that failed. */
     byte[] failure(CallFailure failure);
 
-    /** The last bytes of a stream that is complete. */
+    /** Returns the last bytes of a stream that is complete. */
     default byte[] end() {
         return NO_BYTES;
     }

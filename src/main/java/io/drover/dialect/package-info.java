@@ -1,4 +1,7 @@
-/** The four wire formats: how each frames requests, replies, streams and errors. */
+/**
+ * The types that each dialect implements to scan replies, frame streams and write errors, and the paths of its
+ * endpoints.
+ */
 @NullMarked
 package io.drover.dialect;
 

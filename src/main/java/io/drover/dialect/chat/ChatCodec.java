@@ -23,6 +23,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Converts between OpenAI's Chat Completions dialect and the neutral model, and adapts Chat requests to a target. */
 final class ChatCodec implements Codec {
     static final Map<String, TuningParameter> TUNING_PARAMETERS = Map.of(
             "max_tokens",
@@ -46,7 +47,9 @@ final class ChatCodec implements Codec {
 
     static final String REASONING_FIELD = "reasoning_content";
 
-    /** Where Gemini's own Chat route puts a call's signature, which it wants back. */
+    /**
+     * The field in which Gemini's own Chat endpoint puts the signature of a tool call. Gemini needs the signature back.
+     */
     static final String CALL_STATE_FIELD = "extra_content";
 
     @Override
@@ -59,7 +62,10 @@ final class ChatCodec implements Codec {
         return new ChatRequestWriter(conversation, profile).write();
     }
 
-    /** DeepSeek wants the field on every assistant message, and takes an empty one. */
+    /**
+     * Adds an empty reasoning field where one is missing, because DeepSeek requires the field on every assistant
+     * message.
+     */
     @Override
     public void stripReasoningState(ObjectNode request, TargetProfile profile) {
         if (profile.chatVariant() != ChatVariant.DEEPSEEK && !profile.reasoningStateRejected()) {
@@ -121,7 +127,7 @@ final class ChatCodec implements Codec {
                 .forEach(part -> part.put("text", TargetProfile.wrapInSystemTags(Json.text(part, "text"))));
     }
 
-    /** Other servers that speak Chat take fields, ids and lists that OpenAI refuses. */
+    /** Removes or shortens the fields, ids and lists that other Chat servers accept but OpenAI rejects. */
     private static void adaptForOpenAi(ObjectNode request, TargetProfile profile) {
         profile.drop(request, "thinking");
         profile.drop(request, "top_k");

@@ -12,6 +12,7 @@ import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import tools.jackson.databind.node.ObjectNode;
 
+/** The {@link Protocol} of OpenAI's Chat Completions dialect. */
 public enum ChatProtocol implements Protocol {
     INSTANCE;
 

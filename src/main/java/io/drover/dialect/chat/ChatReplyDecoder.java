@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
+/** Decodes a provider's Chat reply into neutral events. */
 final class ChatReplyDecoder implements ReplyDecoder {
     private final Consumer<ReplyEvent> sink;
     private final ToolCallSequencer sequencer;

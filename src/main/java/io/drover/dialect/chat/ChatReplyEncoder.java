@@ -13,6 +13,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Encodes neutral events as a Chat reply for the caller. */
 final class ChatReplyEncoder extends ReplyEncoder {
     private final String id = Ids.next("chatcmpl-");
     private final long created = Instant.now().getEpochSecond();

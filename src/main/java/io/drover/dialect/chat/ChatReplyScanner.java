@@ -10,6 +10,7 @@ import io.drover.dialect.sse.SseEvent;
 import java.util.EnumSet;
 import java.util.Set;
 
+/** Scans a Chat or embeddings reply for its progress and its token counts. */
 final class ChatReplyScanner extends ReplyScanner {
     private static final byte[] DONE = "[DONE]".getBytes(US_ASCII);
 
@@ -84,7 +85,7 @@ final class ChatReplyScanner extends ReplyScanner {
         long read = Math.max(tokenCount("cached_tokens"), tokenCount("prompt_cache_hit_tokens"));
         long written = tokenCount("cache_write_tokens");
         long writtenLong = tokenCount("ttl_12h_tokens");
-        // Some compatible servers count reasoning in the total alone.
+        // Some compatible servers count reasoning tokens only in the total.
         long output = Math.max(tokenCount("completion_tokens"), prompt == 0 ? 0 : tokenCount("total_tokens") - prompt);
         return new Usage(prompt - read - written, output, read, written - writtenLong, writtenLong);
     }

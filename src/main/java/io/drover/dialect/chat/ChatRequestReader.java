@@ -13,11 +13,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
+/** Reads a Chat request into the neutral model. */
 final class ChatRequestReader {
     private ChatRequestReader() {}
 
     static void read(RequestFieldReader request, ConversationBuilder builder) {
-        // The older function calling has its own shape of reply, too.
+        // The legacy function-calling fields are rejected because they also need a different shape of reply.
         request.rejectIfPresent("audio", "functions", "function_call");
         if (request.integer("n", 1) > 1) {
             throw request.inexpressible("n");
@@ -56,7 +57,7 @@ final class ChatRequestReader {
                     Turn.Role.USER, List.of(new Part.ToolResult(message.requiredText("tool_call_id"), parts, false)));
             return;
         }
-        // Reasoning that a target wants back is found by the id of its call.
+        // Reasoning that a target needs back is looked up by tool-call id, so the caller's copy is not used.
         message.ignore(ChatCodec.REASONING_FIELD, "reasoning");
         message.rejectIfPresent("function_call", "audio");
         if (message.has("refusal")) {

@@ -22,6 +22,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Writes a conversation as a Chat request for one target. */
 final class ChatRequestWriter {
     static final int MAX_STOP_SEQUENCES = 4;
 
@@ -38,7 +39,9 @@ final class ChatRequestWriter {
         this.messages = request.put("model", profile.model()).putArray("messages");
     }
 
-    /** DeepSeek has no effort of none, but a switch. */
+    /**
+     * Replaces an effort of {@code none}, which DeepSeek does not have, with DeepSeek's switch that disables thinking.
+     */
     static void applyDeepSeekThinkingSwitch(ObjectNode request) {
         if (Json.text(request, "reasoning_effort").equals(ReasoningEffort.NONE.label())) {
             request.remove("reasoning_effort");
@@ -78,7 +81,7 @@ final class ChatRequestWriter {
         return TargetProfile.writeParameter(request, ChatCodec.TUNING_PARAMETERS, parameter, value);
     }
 
-    /** A tool message holds text alone, so the media of results follow in a user's message. */
+    /** A tool message can hold only text, so the media in tool results follows in a user message. */
     private void writeUserTurn(Turn turn) {
         List<Part> rest = new ArrayList<>();
         for (Part part : turn.parts()) {
@@ -133,7 +136,8 @@ final class ChatRequestWriter {
         MediaParts.requireNoMedia(turn);
         String text = Part.textOf(turn.parts());
         ObjectNode message = addMessage("assistant").put("content", text.isEmpty() ? null : text);
-        // A thought's state is the name of the field that it came in, or else what came with the turn's first call.
+        // The reasoning state is either the name of the field that the reasoning came in, or the JSON that came with
+        // the turn's first tool call.
         JsonNode callState = null;
         for (Part.Reasoning reasoningPart : turn.partsOfType(Part.Reasoning.class)) {
             if (reasoningPart.state().startsWith("{")) {

@@ -4,11 +4,11 @@ import io.drover.dialect.json.JsonCursor;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds the tool calls in a Chat request, with no tree. */
+/** Finds the tool calls in a Chat request without building a JSON tree. */
 public final class ChatToolCallScanner {
     private ChatToolCallScanner() {}
 
-    /** The id of each turn's first call, under which its reasoning is kept. */
+    /** Returns the id of the first tool call of each turn. The turn's reasoning state is stored under that id. */
     public static List<String> firstCallIdOfEachTurn(byte[] body) {
         List<String> ids = new ArrayList<>();
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {

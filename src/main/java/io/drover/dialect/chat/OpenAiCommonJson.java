@@ -20,7 +20,7 @@ import java.util.Locale;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What Chat and Responses write alike, but for one level of nesting. */
+/** Reads and writes the JSON that the Chat and Responses dialects share, apart from one level of nesting. */
 public final class OpenAiCommonJson {
     private OpenAiCommonJson() {}
 
@@ -52,7 +52,11 @@ public final class OpenAiCommonJson {
         }
     }
 
-    /** @param details where the schema is: in {@code format} itself for Responses, one level down for Chat */
+    /**
+     * Reads the output format.
+     *
+     * @param details the object that holds the schema: {@code format} itself in Responses, and its child in Chat
+     */
     public static void readFormat(RequestFieldReader format, RequestFieldReader details, ConversationBuilder into) {
         switch (format.text("type")) {
             case "", "text" -> {}
@@ -86,7 +90,7 @@ public final class OpenAiCommonJson {
         return profile.chatVariant() == ChatVariant.OPENAI ? JsonSchemaConverter.forOpenAi(schema) : schema;
     }
 
-    /** Neither has a flag for a result that is an error. */
+    /** Returns the text of a tool result. An error gets a prefix, because neither dialect has a flag for it. */
     public static String textOf(Part.ToolResult result) {
         String text = Part.textOf(result.content());
         return result.error() ? "Error: " + text : text;
@@ -99,7 +103,7 @@ public final class OpenAiCommonJson {
                 : Json.text(request, "tool_choice").equals("required");
     }
 
-    /** Sets or removes the effort of a request that stays in its dialect, and says whether the model will think. */
+    /** Sets or removes the effort of a request that stays in its dialect, and returns whether the model will reason. */
     public static boolean adaptEffort(
             ObjectNode holder, String name, String field, boolean forcesTool, TargetProfile profile) {
         ReasoningOptions requested = ReasoningEffort.fromLabel(Json.text(holder, name))

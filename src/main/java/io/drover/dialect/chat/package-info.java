@@ -1,4 +1,4 @@
-/** OpenAI's Chat Completions, and its embeddings. */
+/** OpenAI's Chat Completions dialect, which includes its embeddings. */
 @NullMarked
 package io.drover.dialect.chat;
 

@@ -6,23 +6,23 @@ import io.drover.dialect.json.Json;
 import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Reads one dialect into the neutral model, and writes it from there. */
+/** Converts the requests and replies of one dialect to and from the neutral model. */
 public interface Codec {
     void readRequest(RequestFieldReader request, ConversationBuilder builder);
 
     ObjectNode writeRequest(Conversation conversation, TargetProfile profile);
 
-    /** Edits a request that stays in this dialect, so that it holds no reasoning state that the target would refuse. */
+    /** Edits a request that stays in this dialect so that it holds no reasoning state that the target would reject. */
     void stripReasoningState(ObjectNode request, TargetProfile profile);
 
-    /** Edits a request that stays in this dialect, so that a model which the caller did not name takes it. */
+    /** Edits a request that stays in this dialect so that a model which the caller did not name accepts it. */
     void adaptToModel(ObjectNode request, TargetProfile profile);
 
     ReplyDecoder newReplyDecoder(Consumer<ReplyEvent> sink);
 
     ReplyEncoder newReplyEncoder(EncoderContext context);
 
-    /** Turns a request for an answer into one for its token count. */
+    /** Turns a generation request into a request for its token count. */
     default ObjectNode toTokenCountRequest(ObjectNode request, String model) {
         return request;
     }

@@ -12,11 +12,14 @@ import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 
 /**
- * Text that must be kept until its stream ends. All but its last part is compressed, because one character outside
- * Latin-1 doubles a StringBuilder and its growth doubles it again, which hundreds of long streams cannot afford.
+ * Holds text until its stream ends, and compresses all but the last segment. A plain StringBuilder would cost too much
+ * with hundreds of long streams: one character outside Latin-1 doubles its size, and growing doubles it again.
  */
 public final class CompressedTextBuffer {
-    /** Longer than most replies, and short enough for {@code writeUTF}, which keeps half of a surrogate pair intact. */
+    /**
+     * A segment is longer than most replies, and short enough for {@code writeUTF}, which keeps half of a surrogate
+     * pair intact.
+     */
     private static final int SEGMENT_CHARS = 8 * 1024;
 
     private final List<byte[]> segments = new ArrayList<>(0);
@@ -28,7 +31,7 @@ public final class CompressedTextBuffer {
         tail.append(more);
     }
 
-    /** Compresses what has been appended, if that is worth it. Text that will be read at once has no need of this. */
+    /** Compresses every full segment that has been appended. Text that will be read at once does not need this. */
     public void compact() {
         if (tail.length() < SEGMENT_CHARS) {
             return;
@@ -44,12 +47,12 @@ public final class CompressedTextBuffer {
         return segments.isEmpty() && tail.isEmpty();
     }
 
-    /** About how much of the heap it takes now. */
+    /** Returns the approximate heap size of this buffer. */
     public long retainedBytes() {
         return compressedBytes + 2L * tail.length();
     }
 
-    /** About how long it is in UTF-8. */
+    /** Returns the approximate length of the text in UTF-8. */
     public long uncompressedBytes() {
         return encodedBytes + tail.length();
     }

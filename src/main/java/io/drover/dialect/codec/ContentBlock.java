@@ -8,7 +8,7 @@ import io.drover.dialect.json.JsonTrees;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** One stretch of a reply, as far as it has come: text, a refusal, a thought or a tool call. */
+/** One block of a reply, as far as it has arrived: text, a refusal, reasoning or a tool call. */
 public final class ContentBlock {
     public enum Kind {
         TEXT,
@@ -49,7 +49,9 @@ public final class ContentBlock {
         return requireNonNull(tool);
     }
 
-    /** Empty for the text of a stream whose dialect never repeats it. */
+    /**
+     * Returns the block's text. Streamed text is not stored unless the dialect repeats it, so the result may be empty.
+     */
     public String text() {
         return text.toString();
     }
@@ -58,13 +60,15 @@ public final class ContentBlock {
         return text.isEmpty() ? "{}" : text();
     }
 
-    /** A free-text tool's input, out of the one parameter that it was wrapped in. */
+    /** Returns the input of a free-text tool, unwrapped from the single parameter that carried it. */
     public String freeTextInput() {
         JsonNode input = JsonTrees.parseOrMissing(text()).path(Tool.FREE_TEXT_PARAMETER);
         return input.isString() ? input.stringValue() : text();
     }
 
-    /** Whether its deltas mean something to the caller as they come. Wrapped input must be whole to be unwrapped. */
+    /**
+     * Returns whether deltas can go to the caller as they arrive. Wrapped tool input must be complete to be unwrapped.
+     */
     public boolean isStreamable() {
         return tool == null || tool.kind() == Tool.Kind.FUNCTION;
     }

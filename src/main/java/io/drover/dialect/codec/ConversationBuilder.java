@@ -27,7 +27,7 @@ import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-/** A {@link Conversation} while a codec is reading it. */
+/** Collects the parts of a {@link Conversation} while a codec reads a request. */
 public final class ConversationBuilder {
     private final DroppedFields dropped;
     private final List<Turn> turns = new ArrayList<>();
@@ -57,7 +57,10 @@ public final class ConversationBuilder {
         addTool(new Tool(name, description, JsonSchemaConverter.asParameters(schema), strict, Tool.Kind.FUNCTION));
     }
 
-    /** A model cannot be held to the grammar, so it is shown it. */
+    /**
+     * Adds a free-text tool as a function. The target cannot enforce the tool's grammar, so the grammar goes into the
+     * description.
+     */
     public void addFreeTextTool(Tool.Name name, String description, RequestFieldReader format) {
         format.ignore("type");
         RequestFieldReader grammar = format.has("grammar") ? format.object("grammar") : format;
@@ -76,7 +79,10 @@ public final class ConversationBuilder {
         return Json.object().put(Tool.FREE_TEXT_PARAMETER, input).toString();
     }
 
-    /** In any letter case and without padding, or a caller's own tool would be taken for a hosted one and dropped. */
+    /**
+     * Strips a tool type and puts it in lower case. Otherwise a caller's own tool could be mistaken for a hosted tool
+     * and dropped.
+     */
     public static String normalizeToolType(String given) {
         return given.strip().toLowerCase(Locale.ROOT);
     }
@@ -85,13 +91,17 @@ public final class ConversationBuilder {
         tools.putIfAbsent(tool.name(), tool);
     }
 
-    /** One that the provider itself runs, and so no other can. */
+    /** Drops and reports a hosted tool, which only its own provider can run. */
     public void dropHostedTool(RequestFieldReader tool, String type) {
         tool.takeAll();
         dropped.add("tools." + type);
     }
 
-    /** @param names the tools that may be called; empty for all */
+    /**
+     * Sets the tool choice.
+     *
+     * @param names the tools that may be called; empty if all may
+     */
     public void setToolChoice(Tool.Mode mode, List<String> names, String field) {
         Set<String> allowed = new HashSet<>(names);
         List<Tool.Name> named = tools.keySet().stream()
@@ -108,7 +118,10 @@ public final class ConversationBuilder {
         toolChoice = new Tool.Choice(mode, forcesOneTool ? named.get(0) : null, field);
     }
 
-    /** Of two names for one knob, the first in the alphabet holds: {@code max_completion_tokens}. */
+    /**
+     * Reads tuning parameters. If two names set the same parameter, the first in alphabetical order wins, so
+     * {@code max_completion_tokens} overrides {@code max_tokens}.
+     */
     public void readParameters(RequestFieldReader reader, Map<String, TuningParameter> names) {
         new TreeMap<>(names).forEach((name, parameter) -> {
             if (reader.has(name)) {

@@ -1,10 +1,10 @@
 package io.drover.dialect.codec;
 
 /**
- * What an encoder needs to know of the call that it answers.
+ * The details of a call that a {@link ReplyEncoder} needs.
  *
- * @param model its name in the reply, if the provider gives none
- * @param wantsUsage whether a Chat stream is to end with its usage
+ * @param model the model name to put in the reply if the provider gives none
+ * @param wantsUsage whether a Chat stream should end with its usage
  */
 public record EncoderContext(
         String model,

@@ -17,7 +17,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-/** The edits that make one provider's JSON schema acceptable to another. They work in place. */
+/** Edits a JSON schema that was written for one provider so that another accepts it. All edits are made in place. */
 public final class JsonSchemaConverter {
     private static final List<String> COMBINATORS = List.of("anyOf", "oneOf", "allOf");
     private static final List<String> SUBSCHEMA_KEYWORDS = List.of(
@@ -32,7 +32,7 @@ public final class JsonSchemaConverter {
     private static final Pattern ANTHROPIC_FORMATS =
             Pattern.compile("date-time|time|date|duration|email|hostname|uri|ipv4|ipv6|uuid");
 
-    /** Bounds how deep references are followed. */
+    /** Limits how many references are followed. */
     private static final int MAX_REFERENCES = 500;
 
     private static final int MAX_STRICT_TOOLS = 20;
@@ -41,7 +41,10 @@ public final class JsonSchemaConverter {
 
     private JsonSchemaConverter() {}
 
-    /** Every provider wants an object at the root of a tool's schema, and {@code items} on every array. */
+    /**
+     * Completes a tool's schema, because every provider requires an object at the root and {@code items} on every
+     * array.
+     */
     public static ObjectNode asParameters(@Nullable ObjectNode given) {
         ObjectNode schema = given == null ? Json.object() : given;
         if (!schema.has("type")) {
@@ -58,7 +61,7 @@ public final class JsonSchemaConverter {
         return schema;
     }
 
-    /** From Gemini's own form, with its upper-case types, {@code nullable} and counts in quotes. */
+    /** Converts Gemini's schema form, with its upper-case types, {@code nullable} and quoted counts, to JSON Schema. */
     public static @Nullable ObjectNode fromGemini(@Nullable ObjectNode schema) {
         if (schema != null) {
             walk(schema, subschema -> {
@@ -77,7 +80,10 @@ public final class JsonSchemaConverter {
         return schema;
     }
 
-    /** Anthropic and OpenAI refuse a choice of shapes at the root. Its properties are pooled, and the rule is put in words. */
+    /**
+     * Removes {@code anyOf}, {@code oneOf} and {@code allOf} from the root, where Anthropic and OpenAI reject them. The
+     * properties of the branches are merged, and the rule moves to the description.
+     */
     public static ObjectNode withoutRootCombinators(ObjectNode schema) {
         for (String combinator : COMBINATORS) {
             for (ObjectNode branch : JsonTrees.objectsIn(schema.path(combinator))) {
@@ -90,7 +96,9 @@ public final class JsonSchemaConverter {
         return schema;
     }
 
-    /** OpenAI refuses a whole request for one pattern with a Unicode property in it, so that is put in words. */
+    /**
+     * Moves each pattern with a Unicode property to the description, because OpenAI rejects the whole request for one.
+     */
     public static ObjectNode forOpenAi(ObjectNode schema) {
         walk(schema, subschema -> {
             String pattern = Json.text(subschema, "pattern");
@@ -101,7 +109,12 @@ public final class JsonSchemaConverter {
         return schema;
     }
 
-    /** @param enforced for a strict tool or an output schema, where Anthropic takes only what it can enforce */
+    /**
+     * Adapts a schema to Anthropic.
+     *
+     * @param enforced true for a strict tool or an output schema, where Anthropic accepts only keywords that it can
+     *     enforce
+     */
     public static ObjectNode forAnthropic(ObjectNode schema, boolean enforced) {
         walk(schema, subschema -> {
             replaceVendorKeywords(subschema);
@@ -126,12 +139,15 @@ public final class JsonSchemaConverter {
         return schema;
     }
 
-    /** Anthropic enforces no schema that refers to itself or to another document. */
+    /**
+     * Returns whether a schema refers neither to itself nor to another document. Anthropic can enforce only such a
+     * schema.
+     */
     public static boolean isFinite(ObjectNode schema) {
         return isFinite(schema, schema, new HashMap<>());
     }
 
-    /** @param seen for each reference that has been met, whether it has been followed to its end */
+    /** @param seen maps each reference found so far to whether it has been followed to its end */
     private static boolean isFinite(ObjectNode root, ObjectNode schema, Map<String, Boolean> seen) {
         List<String> references = new ArrayList<>();
         walk(schema, subschema -> references.add(Json.text(subschema, "$ref")));
@@ -152,7 +168,7 @@ public final class JsonSchemaConverter {
         return true;
     }
 
-    /** Anthropic compiles all of a request's strict schemas into one grammar, and bounds that. */
+    /** Anthropic compiles all the strict schemas of a request into one grammar, and limits the size of that grammar. */
     public static boolean isWithinAnthropicGrammarLimits(List<ObjectNode> tools, @Nullable ObjectNode output) {
         List<ObjectNode> all = new ArrayList<>();
         Stream.concat(tools.stream(), Stream.ofNullable(output)).forEach(schema -> walk(schema, all::add));
@@ -167,7 +183,7 @@ public final class JsonSchemaConverter {
         return tools.size() <= MAX_STRICT_TOOLS && optional <= MAX_OPTIONAL_PROPERTIES && unions <= MAX_UNIONS;
     }
 
-    /** Whether OpenAI can enforce it as it stands. */
+    /** Returns whether OpenAI can enforce the schema unchanged. */
     public static boolean isStrictForOpenAi(ObjectNode schema) {
         boolean[] strict = {Json.text(schema, "type").equals("object")};
         walk(schema, subschema -> {
@@ -181,7 +197,7 @@ public final class JsonSchemaConverter {
         return strict[0];
     }
 
-    /** For a model whose provider cannot enforce the format. */
+    /** Returns an instruction to reply in JSON, for a model whose provider cannot enforce the format. */
     public static String toPromptInstruction(@Nullable JsonNode schema) {
         return "Reply with one JSON value and nothing else."
                 + (schema == null ? "" : " It must match this JSON schema:\n" + schema);
@@ -236,7 +252,7 @@ public final class JsonSchemaConverter {
         }
     }
 
-    /** Visits schemas alone, so that a property that is named like a keyword is left as it is. */
+    /** Visits a schema and its subschemas. A property that is named like a keyword is not mistaken for that keyword. */
     private static void walk(ObjectNode schema, Consumer<ObjectNode> visitor) {
         visitor.accept(schema);
         for (Map.Entry<String, JsonNode> member : schema.properties()) {

@@ -17,13 +17,13 @@ import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Makes parts of the media in a request. Nothing is ever fetched. */
+/** Creates conversation parts from the media in a request. It never fetches a URL. */
 public final class MediaParts {
     private static final Pattern DATA_URL = Pattern.compile("data:([^;,]{0,200})(?:;[^;,]{0,200}){0,5}?;base64,");
 
     private MediaParts() {}
 
-    /** From a data URL or a web address. */
+    /** Creates a part from a data URL or a web address. */
     public static Part fromUrl(Modality modality, String url, String fileName) {
         Matcher data = DATA_URL.matcher(url);
         if (data.lookingAt()) {
@@ -35,7 +35,7 @@ public final class MediaParts {
         return new Part.Media(modality, guessed, "", url, fileName);
     }
 
-    /** From a data URL or bare base64, as OpenAI takes a file. */
+    /** Creates a part from a data URL or bare base64, which are the two forms in which OpenAI accepts a file. */
     public static Part fromFileData(String data, String fileName) {
         return data.startsWith("data:")
                 ? fromUrl(Modality.PDF, data, fileName)
@@ -46,7 +46,7 @@ public final class MediaParts {
         return fromBase64("audio/" + audio.requiredText("format"), audio.requiredText("data"), "");
     }
 
-    /** A text file becomes text, which every model takes. */
+    /** Creates a part from base64 data. A text file becomes a text part, which every model accepts. */
     public static Part fromBase64(String mediaType, String base64, String fileName) {
         Modality modality = Modality.ofMediaType(mediaType);
         // Gemini's Python SDK writes the URL-safe alphabet, which no other provider reads.
@@ -61,7 +61,7 @@ public final class MediaParts {
         }
     }
 
-    /** What a hosted tool did in an earlier turn, as text that any model can read. */
+    /** Turns what a hosted tool did in an earlier turn into text that any model can read. */
     public static Part hostedToolStepAsText(RequestFieldReader step) {
         JsonNode whole = step.takeAll();
         for (String state : List.of("encrypted_content", "thoughtSignature", "thought_signature")) {

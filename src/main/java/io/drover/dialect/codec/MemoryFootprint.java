@@ -1,10 +1,10 @@
 package io.drover.dialect.codec;
 
-/** The memory that something which follows a stream needs, so that it can be charged to the stream's key. */
+/** Reports the memory that a stream processor needs, so that the memory can be charged to the caller's key. */
 public interface MemoryFootprint {
-    /** What it keeps of the stream so far. */
+    /** Returns the bytes that are retained for the stream so far. */
     long retainedBytes();
 
-    /** How much more it would need to end the stream now. */
+    /** Returns the additional bytes that ending the stream now would need. */
     long bytesNeededToFinish();
 }

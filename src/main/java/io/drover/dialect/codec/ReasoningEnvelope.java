@@ -11,16 +11,17 @@ import java.util.List;
 import tools.jackson.databind.node.ArrayNode;
 
 /**
- * Wraps reasoning state with its issuer, to travel in the caller's own slot for it. The wrapping is base64, as Gemini's
- * SDKs require, and it holds the thought's text too, since some clients keep nothing but the slot.
+ * Wraps reasoning state together with its issuer, so that it can travel in the signature field of the caller's dialect.
+ * The envelope is base64, as Gemini's SDKs require. It also holds the reasoning text, because some clients keep only
+ * that field.
  */
 public final class ReasoningEnvelope {
     private static final String MARKER = "drover";
 
-    /** How every wrapping begins. */
+    /** Every envelope begins with this prefix. */
     public static final String PREFIX = Base64.getEncoder().encodeToString(MARKER.getBytes(US_ASCII));
 
-    /** What marks the id of a Responses item that Drover made up, and that OpenAI would not know. */
+    /** Marks the id of a Responses item that Drover generated, which OpenAI would not recognize. */
     public static final String GENERATED_ID_MARKER = "_drv";
 
     private ReasoningEnvelope() {}
@@ -38,7 +39,10 @@ public final class ReasoningEnvelope {
         return value.startsWith(PREFIX);
     }
 
-    /** None for a provider's own signature, which cannot be meant for another dialect, or for a damaged wrapping. */
+    /**
+     * Returns the reasoning in an envelope. The result is empty for a damaged envelope, and for a provider's own
+     * signature, which is of no use in another dialect.
+     */
     public static List<Part> unwrap(String value) {
         if (!isWrapped(value)) {
             return List.of();

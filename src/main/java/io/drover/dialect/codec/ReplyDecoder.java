@@ -2,16 +2,16 @@ package io.drover.dialect.codec;
 
 import tools.jackson.databind.JsonNode;
 
-/** Reads one provider's reply into neutral events. What it does not know, it passes over. */
+/** Decodes one provider reply into neutral events. Anything that it does not recognize is skipped. */
 public interface ReplyDecoder {
     void decodeEvent(JsonNode event);
 
     void decodeWhole(JsonNode reply);
 
-    /** The reply is over; hand on whatever was held back. */
+    /** Ends the reply, and emits any events that were held back. */
     default void end() {}
 
-    /** About how much of the heap the events take that it is holding back. */
+    /** Returns the approximate heap size of the events that are being held back. */
     default long retainedBytes() {
         return 0;
     }

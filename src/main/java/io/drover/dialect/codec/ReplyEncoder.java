@@ -14,9 +14,13 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Writes neutral events in a caller's dialect: as a stream's events as they come, or folded into a whole reply. */
+/** Encodes neutral events in the caller's dialect, either as stream events while they arrive or as one whole reply. */
 public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootprint {
-    /** @param reasoningTokens those of the output that were reasoning */
+    /**
+     * Describes how a reply ended.
+     *
+     * @param reasoningTokens how many of the output tokens were reasoning
+     */
     public record Ending(ReplyEvent.StopReason reason, String stopSequence, Usage usage, long reasoningTokens) {}
 
     protected final EncoderContext context;
@@ -59,7 +63,7 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
         }
     }
 
-    /** The events that have been written since the last time. */
+    /** Removes and returns the events that have been written since the previous call. */
     public final List<SseEvent> takeEvents() {
         List<SseEvent> events = pendingEvents;
         pendingEvents = new ArrayList<>(2);
@@ -84,14 +88,20 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
         return closedBlocksRetainedBytes + (currentBlock == null ? 0 : currentBlock.retainedBytes());
     }
 
-    /** Responses ends by sending the text four times. The others send a thought or a call once more, at most. */
+    /**
+     * A Responses stream ends by sending its text four times. The other dialects resend reasoning or a tool call at
+     * most once.
+     */
     @Override
     public final long bytesNeededToFinish() {
         return (repeatsText() ? 5 : 2)
                 * (closedBlocksUncompressedBytes + (currentBlock == null ? 0 : currentBlock.uncompressedBytes()));
     }
 
-    /** Whether a stream of this dialect sends its text again after the deltas, so that the text must be kept. */
+    /**
+     * Returns whether a stream of this dialect sends its text again after the deltas, in which case the text must be
+     * stored.
+     */
     protected boolean repeatsText() {
         return false;
     }
@@ -127,7 +137,7 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
     private Ending finish(Usage usage, long reasoningTokens) {
         beginOnce("");
         closeBlock();
-        // Gemini, and some Chat servers, report a plain stop after tool calls.
+        // Gemini and some Chat servers report a normal stop after tool calls.
         boolean hasToolCalls = blocks.stream().anyMatch(block -> block.kind() == ContentBlock.Kind.TOOL_CALL);
         boolean stoppedNormally =
                 stop.reason() == ReplyEvent.StopReason.END || stop.reason() == ReplyEvent.StopReason.TOOLS;

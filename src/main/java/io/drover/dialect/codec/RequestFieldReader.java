@@ -17,7 +17,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One object of a request being read. Whatever no reader takes is reported as dropped, so nothing is lost silently. */
+/**
+ * Reads the members of one JSON object in a request, and tracks which were read. Unread members are reported as
+ * dropped, so that nothing is lost silently.
+ */
 public final class RequestFieldReader {
 
     private final JsonNode node;
@@ -38,12 +41,17 @@ public final class RequestFieldReader {
         allReaders.add(this);
     }
 
-    /** @param acceptsSnakeCase Gemini takes {@code system_instruction} for {@code systemInstruction} */
+    /**
+     * Creates the reader for a whole request.
+     *
+     * @param acceptsSnakeCase true for Gemini, which also accepts {@code system_instruction} for
+     *     {@code systemInstruction}
+     */
     public static RequestFieldReader root(JsonNode request, boolean acceptsSnakeCase) {
         return new RequestFieldReader(request, "", acceptsSnakeCase, new ArrayList<>());
     }
 
-    /** A member's name as it is in {@code object}, for dialects that take two spellings. */
+    /** Returns a member's name as {@code object} spells it, which may be in camel case or in snake case. */
     public static String actualName(JsonNode object, String camelCase) {
         if (!object.has(camelCase)) {
             for (String name : object.propertyNames()) {
@@ -63,7 +71,7 @@ public final class RequestFieldReader {
         return node.hasNonNull(resolveName(name));
     }
 
-    /** The missing node if it is absent or null. */
+    /** Marks a member as read and returns it. The result is the missing node if the member is absent or null. */
     public JsonNode take(String name) {
         String actualName = resolveName(name);
         readNames.add(actualName);
@@ -75,27 +83,27 @@ public final class RequestFieldReader {
         return node.path(resolveName(name));
     }
 
-    /** Takes all of this object, as it stands. */
+    /** Marks every member as read, and returns the object unchanged. */
     public JsonNode takeAll() {
         fullyRead = true;
         return node;
     }
 
-    /** For members that mean nothing outside their dialect, such as the id of an item. */
+    /** Marks members as read that mean nothing outside their dialect, such as the id of an item. */
     public void ignore(String... names) {
         for (String name : names) {
             readNames.add(resolveName(name));
         }
     }
 
-    /** Leaves the member to be reported, unless it only restates the default. */
+    /** Marks a member as read if it only restates the default. Any other value is reported as dropped. */
     public void ignoreIfDefault(String name, String defaultValue) {
         if (Json.text(node, resolveName(name)).equals(defaultValue)) {
             ignore(name);
         }
     }
 
-    /** Empty if absent. */
+    /** Reads a string, which is empty if the member is absent. */
     public String text(String name) {
         JsonNode value = take(name);
         if (!value.isMissingNode() && !value.isString()) {
@@ -112,7 +120,7 @@ public final class RequestFieldReader {
         return text;
     }
 
-    /** Unlike a required one, it may be empty. */
+    /** Reads a string that must be present but may be empty. */
     public String requiredTextOrEmpty(String name) {
         if (!has(name)) {
             throw malformed(name, "is missing");
@@ -128,7 +136,7 @@ public final class RequestFieldReader {
         return value.booleanValue(false);
     }
 
-    /** A whole number however it is written, such as {@code 64.0}, held within the range of an int. */
+    /** Reads a whole number in any notation, such as {@code 64.0}, and clamps it to the range of an int. */
     public int integer(String name, int ifAbsent) {
         double number = has(name) ? JsonTrees.numberOrNaN(take(name)) : ifAbsent;
         if (number != Math.rint(number)) {
@@ -137,7 +145,7 @@ public final class RequestFieldReader {
         return (int) number;
     }
 
-    /** A level that Drover does not know is left to be reported. */
+    /** Reads a reasoning effort. An unknown level is left unread, so that it is reported as dropped. */
     public @Nullable ReasoningEffort effort(String name) {
         ReasoningEffort effort = ReasoningEffort.fromLabel(text(name)).orElse(null);
         if (effort == null) {
@@ -146,7 +154,7 @@ public final class RequestFieldReader {
         return effort;
     }
 
-    /** Empty if it is absent. One string may stand for a list of one. */
+    /** Reads a list of strings, which is empty if the member is absent. A single string counts as a list of one. */
     public List<String> texts(String name) {
         JsonNode value = take(name);
         List<JsonNode> items =
@@ -161,7 +169,7 @@ public final class RequestFieldReader {
         return node.path(resolveName(name)).isString();
     }
 
-    /** One with no members if it is absent. */
+    /** Returns the reader of a nested object. If the member is absent, that reader has no members. */
     public RequestFieldReader object(String name) {
         JsonNode value = take(name);
         if (!value.isMissingNode() && !value.isObject()) {
@@ -171,7 +179,7 @@ public final class RequestFieldReader {
                 name, first -> new RequestFieldReader(value, pathOf(name), acceptsSnakeCase, allReaders));
     }
 
-    /** Empty if it is absent. One object may stand for a list of one. */
+    /** Reads a list of objects, which is empty if the member is absent. A single object counts as a list of one. */
     public List<RequestFieldReader> list(String name) {
         JsonNode value = take(name);
         List<ObjectNode> objects = JsonTrees.objectsIn(value);
@@ -186,7 +194,7 @@ public final class RequestFieldReader {
         return items;
     }
 
-    /** Content, which every dialect allows as a string or as a list of parts. */
+    /** Reads message content, which may be a string or a list of parts. */
     public List<Part> parts(String name, Function<RequestFieldReader, List<Part>> reader) {
         if (isText(name)) {
             return List.of(new Part.Text(text(name)));
@@ -202,7 +210,10 @@ public final class RequestFieldReader {
         return has(name) ? (ObjectNode) object(name).takeAll() : null;
     }
 
-    /** Refuses the request if it has any of these, which only a provider of its own dialect can honour. */
+    /**
+     * Rejects the request if it has any of these members, which only a provider of the request's own dialect can
+     * honour.
+     */
     public void rejectIfPresent(String... names) {
         for (String name : names) {
             if (has(name)) {
@@ -221,17 +232,19 @@ public final class RequestFieldReader {
                 + StringUtils.truncate(node.path(resolveName(name)).toString()) + " has no equivalent in its dialect");
     }
 
-    /** Refuses the request if this object has a member that no reader took. */
+    /** Rejects the request if this object has a member that was not read. */
     public void rejectUnread() {
         rejectIfPresent(unreadNames().toArray(String[]::new));
     }
 
-    /** Reports what was left untaken, anywhere in the request. */
+    /** Reports every unread member, anywhere in the request, as dropped. */
     public void reportUnread(DroppedFields dropped) {
         allReaders.forEach(fields -> fields.unreadNames().forEach(name -> dropped.add(fields.pathOf(name))));
     }
 
-    /** An empty list says nothing, but an empty object may switch a hosted tool on. */
+    /**
+     * An empty list has no effect and is left out. An empty object is included, because it may switch on a hosted tool.
+     */
     private List<String> unreadNames() {
         List<String> names = new ArrayList<>(0);
         for (Map.Entry<String, JsonNode> member : node.properties()) {

@@ -24,11 +24,11 @@ import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A target as a codec sees it, and the decisions on what it can be sent.
+ * Describes a target to a codec, and decides which settings the target can be sent.
  *
- * @param model the provider's name for it
- * @param issuer marks the reasoning state that it gives out
- * @param reasoningStateRejected it has refused this request's reasoning state once already
+ * @param model the provider's name for the model
+ * @param issuer the label that marks reasoning state from this target
+ * @param reasoningStateRejected whether the target has already rejected this request's reasoning state once
  */
 public record TargetProfile(
         String model,
@@ -41,7 +41,9 @@ public record TargetProfile(
         long maxReplyBytes,
         DroppedFields dropped) {
 
-    /** A system turn, for a model that takes none in mid-conversation. */
+    /**
+     * Marks system text that must be sent in a user turn, because the model accepts no system turn in mid-conversation.
+     */
     public static String wrapInSystemTags(String systemText) {
         return "<system>\n" + systemText + "\n</system>";
     }
@@ -52,7 +54,7 @@ public record TargetProfile(
                 && !reasoningPart.state().isEmpty();
     }
 
-    /** Whether a signature in a request of the target's own dialect must go. */
+    /** Returns whether a signature must be removed from a request that is already in the target's dialect. */
     public boolean mustStripSignature(String signature) {
         return reasoningStateRejected || ReasoningEnvelope.isWrapped(signature);
     }
@@ -62,9 +64,9 @@ public record TargetProfile(
     }
 
     /**
-     * What to ask of this model; absent to leave it to its default.
+     * Returns the reasoning to ask of this model, or null to leave the model at its default.
      *
-     * @param forcesTool reasoning gives way to a forced tool, where the model cannot have both
+     * @param forcesTool whether the request forces a tool, which turns reasoning off if the model cannot do both
      */
     public @Nullable ReasoningOptions adaptReasoning(@Nullable ReasoningOptions requested, boolean forcesTool) {
         boolean conflictsWithForcedTool = forcesTool
@@ -96,7 +98,10 @@ public record TargetProfile(
                 && (reasoning == null ? capabilities.thinksByDefault() : reasoning.isEnabled());
     }
 
-    /** Whether a tool can be forced. If not, that is reported, and the model is left to choose. */
+    /**
+     * Returns whether a tool can be forced. If it cannot, the field is reported as dropped and the model is left to
+     * choose.
+     */
     public boolean allowForcedTool(String field, boolean thinking) {
         boolean allowed = capabilities.forcedTools().allows(thinking);
         if (!allowed) {
@@ -105,7 +110,7 @@ public record TargetProfile(
         return allowed;
     }
 
-    /** Absent where the choice is the model's own, or there is nothing to choose from. */
+    /** Returns the tool choice to send, or null if the choice is left to the model or there are no tools. */
     public Tool.@Nullable Choice adaptToolChoice(Conversation conversation, boolean thinking) {
         Tool.Choice choice = conversation.toolChoice();
         boolean applies = choice != null
@@ -123,7 +128,10 @@ public record TargetProfile(
                 : parameter != TuningParameter.STOP || capabilities.stop();
     }
 
-    /** Hands {@code place} each knob that the model takes, and reports those that it does not or that are not placed. */
+    /**
+     * Passes each tuning parameter that the model supports to {@code writer}. A parameter is reported as dropped if it
+     * is unsupported or the writer returns false.
+     */
     public void writeParameters(
             Conversation conversation, boolean thinking, BiPredicate<TuningParameter, JsonNode> writer) {
         conversation.tuningParameters().forEach((parameter, setting) -> {
@@ -137,7 +145,10 @@ public record TargetProfile(
         });
     }
 
-    /** Sets {@code value} under the first name that {@code names} has for {@code knob}, and says whether it has one. */
+    /**
+     * Sets {@code value} under the alphabetically last name that {@code names} has for {@code parameter}, and returns
+     * whether there is such a name.
+     */
     public static boolean writeParameter(
             ObjectNode into, Map<String, TuningParameter> names, TuningParameter parameter, JsonNode value) {
         Optional<String> name = names.keySet().stream()
@@ -148,7 +159,7 @@ public record TargetProfile(
         return name.isPresent();
     }
 
-    /** Sets the first {@code most} of the stop strings that the provider takes, and says whether that is all of them. */
+    /** Writes up to {@code maxCount} stop sequences that the provider accepts, and returns whether all were written. */
     public static boolean writeStopSequences(
             ObjectNode into, String name, JsonNode stops, int maxCount, Predicate<String> isAccepted) {
         List<String> accepted = stops.valueStream()
@@ -160,14 +171,17 @@ public record TargetProfile(
         return accepted.size() == stops.size();
     }
 
-    /** Whether {@code schema} is for a list or a single value, where each of the provider's formats makes an object. */
+    /**
+     * Returns whether {@code schema} describes an array or a scalar while the provider's output formats produce only
+     * objects.
+     */
     public boolean lacksFormatFor(JsonNode schema) {
         return chatVariant != ChatVariant.OTHER
                 && schema.path("type").isString()
                 && !Json.text(schema, "type").equals("object");
     }
 
-    /** Whether to mark {@code tool} as strict. One that asks for it in vain is reported. */
+    /** Returns whether to mark {@code tool} as strict. Strictness that cannot be enforced is reported as dropped. */
     public boolean resolveStrict(Tool tool, Predicate<ObjectNode> enforceable) {
         boolean strict = tool.strict() && enforceable.test(tool.schema());
         if (tool.strict() && !strict) {
@@ -176,7 +190,9 @@ public record TargetProfile(
         return strict;
     }
 
-    /** For a request that stays in its dialect: clamps the output cap, and removes what the model refuses. */
+    /**
+     * Clamps the output cap of a request that stays in its dialect, and removes the parameters that the model rejects.
+     */
     public void adaptParameters(ObjectNode request, Map<String, TuningParameter> names, boolean thinking) {
         new TreeMap<>(names).forEach((camelCase, parameter) -> {
             String name = RequestFieldReader.actualName(request, camelCase);
@@ -195,7 +211,7 @@ public record TargetProfile(
         }
     }
 
-    /** @throws CallFailure if the model will not go on from its own turn */
+    /** @throws CallFailure if the request ends in an assistant turn and the model cannot continue one */
     public void checkPrefill(boolean endsInPrefill) {
         if (endsInPrefill && !capabilities.prefill()) {
             throw FailureKind.INEXPRESSIBLE.because("it refuses messages that end in an assistant turn (a prefill)");

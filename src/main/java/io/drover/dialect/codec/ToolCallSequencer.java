@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * OpenAI's dialects may interleave the fragments of parallel calls; the others cannot. One call passes as it comes, and whatever
- * arrives for others before its JSON is complete waits behind it.
+ * Puts the fragments of parallel tool calls in sequence, because OpenAI's dialects may interleave them and the others
+ * cannot. One call is passed on as it arrives, and everything else waits until that call's JSON is complete.
  */
 public final class ToolCallSequencer {
     private static final class PendingCall {
@@ -40,7 +40,7 @@ public final class ToolCallSequencer {
 
     public void onCallFragment(int index, String id, String name, String arguments) {
         PendingCall call = byIndex.get(index);
-        // Some servers give every call the index zero, and tell them apart by id.
+        // Some servers give every call the index zero, and distinguish the calls by id.
         if (call == null || (!id.isEmpty() && !name.isEmpty() && call.hasName && !id.equals(call.id))) {
             call = new PendingCall(id);
             byIndex.put(index, call);
@@ -63,7 +63,7 @@ public final class ToolCallSequencer {
         }
     }
 
-    /** Text or thought, which waits while a call is unfinished. */
+    /** Passes on text or reasoning, or holds it back while a tool call is unfinished. */
     public void onContent(ReplyEvent event) {
         if (queue.isEmpty()) {
             sink.accept(event);

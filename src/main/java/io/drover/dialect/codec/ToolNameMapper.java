@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Gives each tool a name that every provider takes, and finds the tool again when a model calls it. */
+/** Gives each tool a name that every provider accepts, and maps that name back to the tool when a model calls it. */
 public final class ToolNameMapper {
     private static final Pattern VALID_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_-]{0,63}");
     private static final int MAX_CHARS_BEFORE_HASH = 54;
 
-    /** Responses' default namespace, which a call may leave out. */
+    /** The default namespace of the Responses dialect, which a tool call may omit. */
     private static final String DEFAULT_NAMESPACE = "functions";
 
     private final Map<Tool.Name, String> providerNames = new HashMap<>();
@@ -33,14 +33,17 @@ public final class ToolNameMapper {
         return known == null ? normalize(name) : known;
     }
 
-    /** For reading a reply, which may stream for minutes, and must not keep every schema in memory meanwhile. */
+    /**
+     * Creates a mapper without the tools' schemas, so that they do not stay in memory while a reply streams for
+     * minutes.
+     */
     public static ToolNameMapper withoutSchemas(List<Tool> declared) {
         return new ToolNameMapper(declared.stream()
                 .map(tool -> toolWithoutSchema(tool.name(), tool.kind()))
                 .toList());
     }
 
-    /** A name that the model made up stands for a function of that name. */
+    /** Returns the tool with this name. A name that the model invented is treated as a function of that name. */
     public Tool findTool(String providerName) {
         Tool known = tools.get(providerName);
         return known != null ? known : toolWithoutSchema(Tool.Name.of(providerName), Tool.Kind.FUNCTION);
@@ -56,7 +59,10 @@ public final class ToolNameMapper {
         return VALID_NAME.matcher(joined).matches() ? joined : withHashSuffix(joined, name);
     }
 
-    /** It keeps the end, where a long MCP name says what the tool does. */
+    /**
+     * Shortens a name and adds a hash. The end of the name is kept, because that is where a long MCP name says what the
+     * tool does.
+     */
     private static String withHashSuffix(String joined, Tool.Name name) {
         String tail = joined.substring(Math.max(0, joined.length() - MAX_CHARS_BEFORE_HASH))
                 .replaceAll("[^A-Za-z0-9_-]", "_");

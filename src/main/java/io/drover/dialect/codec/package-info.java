@@ -1,4 +1,4 @@
-/** What the four codecs share, and the translation that joins two of them. */
+/** The codec interfaces, and the building blocks that the codecs of all dialects share. */
 @NullMarked
 package io.drover.dialect.codec;
 

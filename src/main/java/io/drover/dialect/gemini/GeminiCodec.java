@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
+/** Converts between the Gemini dialect and the neutral model, and adapts Gemini requests to a target. */
 final class GeminiCodec implements Codec {
     static final Map<String, TuningParameter> TUNING_PARAMETERS = Map.of(
             "maxOutputTokens",
@@ -40,7 +41,7 @@ final class GeminiCodec implements Codec {
 
     static final String SIGNATURE_FIELD = "thoughtSignature";
 
-    /** What Google's own CLI puts on a call that another model made. */
+    /** The signature that Google's own CLI puts on a tool call that another model made. */
     static final String PLACEHOLDER_SIGNATURE = "skip_thought_signature_validator";
 
     @Override

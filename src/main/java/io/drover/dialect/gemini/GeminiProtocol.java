@@ -8,6 +8,7 @@ import io.drover.dialect.codec.Codec;
 import io.drover.dialect.json.Json;
 import tools.jackson.databind.node.ObjectNode;
 
+/** The {@link Protocol} of Google's Gemini dialect. */
 public enum GeminiProtocol implements Protocol {
     INSTANCE;
 
@@ -43,7 +44,7 @@ public enum GeminiProtocol implements Protocol {
                 .put("code", code)
                 .put("message", failure.getMessage())
                 .put("status", status);
-        // Gemini's clients read the wait from here, and not from the header.
+        // Gemini's clients read the retry delay from the body, not from the header.
         failure.retryAfterSeconds()
                 .ifPresent(seconds -> error.putArray("details")
                         .addObject()

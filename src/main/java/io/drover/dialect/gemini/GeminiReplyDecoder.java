@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
+/** Decodes a provider's Gemini reply into neutral events. */
 final class GeminiReplyDecoder implements ReplyDecoder {
     private static final Pattern FILTERED_REASONS =
             Pattern.compile(".*(SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII|LANGUAGE|ESCALATION)");
@@ -36,14 +37,18 @@ final class GeminiReplyDecoder implements ReplyDecoder {
                 || reply.path("promptFeedback").has("blockReason")) {
             sink.accept(new ReplyEvent.Stop(ReplyEvent.StopReason.FILTERED, ""));
         } else if (reason.equals("MALFORMED_FUNCTION_CALL")) {
-            // The call itself is withheld. As a plain stop, it would make an agent end its work in silence.
+            // Gemini withholds the malformed call. A normal stop without this text would make an agent end its work
+            // silently.
             sink.accept(new ReplyEvent.Text("[The model's tool call was malformed, and its provider withheld it.]"));
         } else if (ABORTED_REASONS.matcher(reason).matches()) {
             sink.accept(new ReplyEvent.Text("[The model's provider broke this reply off: " + reason + ".]"));
         }
     }
 
-    /** Only a call's signature has to go back; one on text would show as an empty thought after the answer. */
+    /**
+     * Only the signature of a tool call must go back to Gemini. A signature on text is skipped, because it would appear
+     * as empty reasoning after the answer.
+     */
     private void decodePart(JsonNode part) {
         JsonNode call = part.path("functionCall");
         JsonNode media = part.path("inlineData");

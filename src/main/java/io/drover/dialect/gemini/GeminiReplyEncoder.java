@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Calls come whole in this dialect, and the thoughts before one ride on it: Gemini CLI keeps nothing else of them. */
+/**
+ * Encodes neutral events as a Gemini reply for the caller. A tool call is sent in one piece, and its signature carries
+ * the reasoning that came before it, because Gemini CLI keeps no other record of that reasoning.
+ */
 final class GeminiReplyEncoder extends ReplyEncoder {
     private final String id = Ids.next("");
     private final List<ContentBlock> unsentReasoning = new ArrayList<>();
@@ -77,7 +80,8 @@ final class GeminiReplyEncoder extends ReplyEncoder {
                                 .put("id", block.callId())
                                 .put("name", block.tool().name().local())
                                 .set("args", JsonTrees.parseArguments(block.text())));
-        // Even with no thought, the wrapping tells a later call to Gemini itself that this step is not its own.
+        // The first call gets an envelope even without reasoning. If a later request goes to Gemini itself, the
+        // envelope shows that another model made this step.
         if (!hasSentToolCall || !unsentReasoning.isEmpty()) {
             attachReasoning(part);
         }

@@ -5,6 +5,7 @@ import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamEventKind;
 import io.drover.dialect.json.JsonCursor;
 
+/** Scans a Gemini reply for its progress and its token counts. */
 final class GeminiReplyScanner extends ReplyScanner {
     private int unfinishedCandidates;
     private boolean hasContent;
@@ -44,7 +45,7 @@ final class GeminiReplyScanner extends ReplyScanner {
             return StreamEventKind.ERROR;
         }
         if (canEndWithoutTerminalEvent()) {
-            // The counts may follow in a chunk of their own.
+            // The token counts may follow in a separate chunk.
             return hasUsage ? StreamEventKind.TERMINAL : StreamEventKind.CLOSING;
         }
         return hasContent ? StreamEventKind.CONTENT : StreamEventKind.FRAMING;

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Reads a Gemini request into the neutral model. */
 final class GeminiRequestReader {
     private static final String FILES_API = "https://generativelanguage.googleapis.com/";
 
@@ -44,7 +45,8 @@ final class GeminiRequestReader {
             system.ignore("role");
             builder.addTurn(Turn.Role.SYSTEM, readParts(system));
         }
-        // The SDK's chat keeps each chunk of a streamed reply as a content of its own.
+        // The SDK's chat stores each chunk of a streamed reply as a separate content, so consecutive model contents are
+        // joined.
         List<Part> modelParts = new ArrayList<>();
         for (RequestFieldReader content : request.list("contents")) {
             String role = content.text("role");
@@ -98,7 +100,10 @@ final class GeminiRequestReader {
         }
     }
 
-    /** Thoughts ride on a later part, and go back to where they were: before the text that precedes it. */
+    /**
+     * Reasoning travels in the signature of a later part. It is restored to its original place, before the text that
+     * precedes that part.
+     */
     private void readModelPart(RequestFieldReader part, List<Part> modelParts) {
         List<Part> reasoningParts = ReasoningEnvelope.unwrap(part.text(GeminiCodec.SIGNATURE_FIELD));
         int insertAt = modelParts.size();
@@ -142,7 +147,7 @@ final class GeminiRequestReader {
         if (!part.has("text")) {
             part.rejectUnread();
         }
-        // A stream may end in a part that holds a signature and nothing else.
+        // A stream may end in a part that holds only a signature.
         return List.of(new Part.Text(part.has(GeminiCodec.SIGNATURE_FIELD) ? text : part.requiredTextOrEmpty("text")));
     }
 
@@ -175,7 +180,10 @@ final class GeminiRequestReader {
         return new Part.ToolResult(call.map(Part.ToolCall::id).orElse(id), content, error);
     }
 
-    /** The client runs {@code computerUse}. Every other member of a tool is a hosted one, and is left to be reported. */
+    /**
+     * The client runs {@code computerUse}, so it cannot be dropped. Any other member except the function declarations
+     * is a hosted tool, and is reported as dropped.
+     */
     private void readTool(RequestFieldReader tool) {
         tool.rejectIfPresent("computerUse");
         for (RequestFieldReader function : tool.list("functionDeclarations")) {

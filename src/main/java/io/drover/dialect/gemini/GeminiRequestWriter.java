@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Writes a conversation as a Gemini request for one target. */
 final class GeminiRequestWriter {
-    /** The largest that every model with budgets takes. */
+    /** The largest thinking budget that all models with budgets accept. */
     private static final int MAX_BUDGET_TOKENS = 24_576;
 
     private static final int MAX_STOP_SEQUENCES = 5;
@@ -94,7 +95,10 @@ final class GeminiRequestWriter {
         return request;
     }
 
-    /** Results have a turn to themselves. Their media, which not every model takes inside one, follow with the user's words. */
+    /**
+     * Tool results get their own turn. Their media follows with the user's text, because not every model accepts media
+     * inside a result.
+     */
     private void writeUserTurn(Turn turn) {
         List<ObjectNode> results = new ArrayList<>();
         List<ObjectNode> rest = new ArrayList<>();
@@ -113,7 +117,10 @@ final class GeminiRequestWriter {
         addContent("user", rest);
     }
 
-    /** A thought's state is the signature of the call after it. The first call of a step must have one. */
+    /**
+     * The state of a reasoning part is the signature of the tool call after it. The first call of a step must have a
+     * signature.
+     */
     private void writeModelTurn(Turn turn) {
         List<ObjectNode> parts = new ArrayList<>();
         String signature = GeminiCodec.PLACEHOLDER_SIGNATURE;
@@ -170,7 +177,7 @@ final class GeminiRequestWriter {
             if (tool.strict()) {
                 profile.dropped().add("tools.strict");
             }
-            // Unlike "parameters", this takes all of JSON Schema.
+            // Unlike "parameters", this field accepts all of JSON Schema.
             declaration.set("parametersJsonSchema", tool.schema());
         }
         Tool.Choice choice = profile.adaptToolChoice(conversation, thinks);

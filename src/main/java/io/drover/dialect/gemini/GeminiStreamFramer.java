@@ -6,7 +6,10 @@ import io.drover.common.CallFailure;
 import io.drover.dialect.StreamFramer;
 import io.drover.dialect.sse.SseEvent;
 
-/** Events if the caller asked for {@code alt=sse}, else one JSON array. Never a comment, which breaks Gemini CLI. */
+/**
+ * Frames a Gemini stream as server-sent events if the caller asked for {@code alt=sse}, and otherwise as one JSON
+ * array. It never sends a comment, because comments break Gemini CLI.
+ */
 final class GeminiStreamFramer implements StreamFramer {
     private final boolean usesSse;
     private boolean begun;
@@ -33,7 +36,10 @@ final class GeminiStreamFramer implements StreamFramer {
         return new byte[] {'\n'};
     }
 
-    /** Bare, as Gemini writes it: after {@code data:} Gemini CLI would lose the message and exit with 0. */
+    /**
+     * The error is bare JSON, as Gemini writes it. After {@code data:}, Gemini CLI would lose the message and exit with
+     * 0.
+     */
     @Override
     public byte[] failure(CallFailure failure) {
         String error = GeminiProtocol.INSTANCE.errorBody(failure).toString();

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The calls of the model's last turn that have no result yet. */
+/** Tracks the tool calls of the model's last turn that have no result yet. */
 final class PendingToolCalls {
 
     private final Map<String, Deque<Part.ToolCall>> byId = new HashMap<>();
@@ -27,7 +27,10 @@ final class PendingToolCalls {
         }
     }
 
-    /** Ids are optional in this dialect. Without them, a result answers the earliest open call of its name. */
+    /**
+     * Removes and returns the call that a result answers. Ids are optional in Gemini, so a result without a known id
+     * answers the earliest pending call with its name.
+     */
     Optional<Part.ToolCall> take(String id, String name) {
         return takeFirst(byId.get(id)).or(() -> takeFirst(byName.get(name)));
     }

@@ -1,4 +1,4 @@
-/** Google's generateContent, and its embeddings. */
+/** Google's Gemini dialect: {@code generateContent} and embeddings. */
 @NullMarked
 package io.drover.dialect.gemini;
 

@@ -10,11 +10,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The one Jackson set-up for wire bodies. */
+/** Holds the Jackson configuration for request and reply bodies, with a few helpers that use it. */
 public final class Json {
     public static final int MAX_DEPTH = 400;
 
-    /** Sizes are bounded where the bytes are read, so Jackson's own cap on strings is lifted. */
+    /** Jackson's limit on string length is lifted, because sizes are already limited where the bytes are read. */
     public static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxStringLength(Integer.MAX_VALUE)
@@ -39,12 +39,12 @@ public final class Json {
         return JsonTreeWriter.toBytes(node, rawStrings);
     }
 
-    /** Its names, values and brackets, as far as it is JSON. */
+    /** Counts the names, values and brackets in {@code json}, up to the first syntax error. */
     public static long countJsonTokens(byte[] json) {
         return countJsonTokens(MAPPER.createParser(json));
     }
 
-    /** Closes the parser. */
+    /** Counts the remaining tokens, and closes the parser. */
     public static long countJsonTokens(JsonParser parser) {
         long tokens = 0;
         try (parser) {
@@ -57,17 +57,17 @@ public final class Json {
         }
     }
 
-    /** What is wrong with some JSON, without Jackson's advice on features that no caller can switch on. */
+    /** Describes a syntax error, without Jackson's advice about features that a caller cannot switch on. */
     public static String describeError(JacksonException exception) {
         return StringUtils.truncate(
                 exception.getOriginalMessage().replaceFirst("(?s)(: enable `| \\(not recognized as one since).*", ""),
                 200);
     }
 
-    /** The member as text; empty if it is absent, null or a container. */
+    /** Returns a member as text, or an empty string if the member is absent, null, an object or an array. */
     public static String text(JsonNode node, String name) {
         JsonNode value = node.path(name);
-        // A number that is kept as it was written is a POJO, which has no text of its own.
+        // A number that keeps its original notation is a POJO node, which has no text value.
         return value.isPojo() ? value.toString() : value.isValueNode() && !value.isNull() ? value.asString() : "";
     }
 }

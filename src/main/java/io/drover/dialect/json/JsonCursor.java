@@ -7,7 +7,10 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 
-/** Walks JSON without building a tree. What a visitor leaves unread is skipped, and a wrong type reads as absent. */
+/**
+ * Walks JSON without building a tree. Whatever a visitor leaves unread is skipped, and a value of the wrong type reads
+ * as absent.
+ */
 public final class JsonCursor implements AutoCloseable {
     private final JsonParser parser;
     private final int origin;
@@ -22,7 +25,7 @@ public final class JsonCursor implements AutoCloseable {
         parser.nextToken();
     }
 
-    /** Calls {@code visitor} with each member's name, and the cursor on its value. */
+    /** Calls {@code visitor} with the name of each member, while the cursor is on that member's value. */
     public void forEachMember(Consumer<String> visitor) {
         if (!isObject()) {
             return;
@@ -84,38 +87,41 @@ public final class JsonCursor implements AutoCloseable {
         return isText() ? parser.getString() : "";
     }
 
-    /** Whether the current value is a string that is written with this ASCII prefix. It decodes nothing. */
+    /**
+     * Returns whether the current value is a string whose raw bytes start with this ASCII prefix. Nothing is decoded.
+     */
     public boolean textStartsWith(String prefix) {
         int from = startOffset() + 1;
         return isText() && prefix.equals(new String(bytes, from, Math.min(prefix.length(), limit - from), UTF_8));
     }
 
-    /** A count, held to a range in which sums and products of counts cannot overflow. */
+    /** Returns the current number, clamped to a range in which sums and products of counts cannot overflow. */
     public long asCount() {
         return isNumber() ? (long) Math.max(0, Math.min(parser.getDoubleValue(), Integer.MAX_VALUE)) : 0;
     }
 
-    /** Where in the array the current token starts. */
+    /** Returns the offset in the byte array at which the current token starts. */
     public int startOffset() {
         return origin + (int) parser.currentTokenLocation().getByteOffset();
     }
 
-    /** Reads to the end of the current value, and says where in the array that is. */
+    /** Skips the current value, and returns the offset in the byte array at which it ends. */
     public int skipToEnd() {
         parser.skipChildren();
         parser.finishToken();
         return origin + (int) parser.currentLocation().getByteOffset();
     }
 
-    /** The current value as it is written. */
+    /** Returns the current value exactly as it is written. */
     public String rawValue() {
         int start = startOffset();
         return new String(bytes, start, skipToEnd() - start, UTF_8);
     }
 
-    /** How many bytes the current value, which is a string, is written with. */
+    /** Returns the length in bytes of the current string as it is written. */
     public int textBytes() {
-        // The parser finds a string's end only by decoding it, which for an image takes twice its size.
+        // The parser can find the end of a string only by decoding it, which for an image needs twice the image's size
+        // in memory.
         int first = startOffset() + 1;
         int position = first;
         while (position < limit && bytes[position] != '"') {
@@ -124,7 +130,7 @@ public final class JsonCursor implements AutoCloseable {
         return position - first;
     }
 
-    /** Whether anything follows the value that has been read. */
+    /** Returns whether anything follows the value that has been read. */
     public boolean hasMore() {
         return parser.nextToken() != null;
     }

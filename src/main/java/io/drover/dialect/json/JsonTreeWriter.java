@@ -10,7 +10,7 @@ import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-/** Writes a tree as Jackson would, without the cost of setting a mapper up for each of a stream's events. */
+/** Writes a tree as Jackson would, but without the cost of setting up a mapper for each event of a stream. */
 final class JsonTreeWriter {
     private final JsonGenerator json;
     private final RawStringIndex rawStrings;

@@ -13,16 +13,22 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.RawValue;
 
-/** Reads JSON into a tree that prints every number as it was written, which Jackson's own tree does not. */
+/**
+ * Parses and builds JSON trees. Unlike Jackson's own trees, a parsed tree prints every number exactly as it was
+ * written.
+ */
 public final class JsonTrees {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-    /** The member under which arguments that are not a JSON object reach a dialect that takes nothing else. */
+    /** The member that carries malformed tool arguments to a dialect that accepts only a JSON object. */
     private static final String MALFORMED_ARGUMENTS_FIELD = "malformed_arguments";
 
     private JsonTrees() {}
 
-    /** A scan skips the strings that it has no use for, so a request or a reply can pass one and still fail here. */
+    /**
+     * Parses a request. A body that has passed a scan can still fail here, because a scan skips the strings that it
+     * does not need.
+     */
     public static ObjectNode parseRequest(byte[] json) {
         return parseRequest(json, RawStringIndex.NONE);
     }
@@ -37,7 +43,7 @@ public final class JsonTrees {
                 .orElseThrow(() -> FailureKind.BAD_REPLY.because("The provider's reply is not a JSON object."));
     }
 
-    /** The missing node if {@code json} is not JSON. */
+    /** Parses {@code json}, or returns the missing node if it is not JSON. */
     public static JsonNode parseOrMissing(String json) {
         try (JsonParser parser = Json.MAPPER.createParser(json)) {
             return parseDocument(parser, RawStringIndex.NONE);
@@ -60,12 +66,12 @@ public final class JsonTrees {
                 : Json.object().put(MALFORMED_ARGUMENTS_FIELD, json);
     }
 
-    /** Not a number if {@code node} is none. */
+    /** Returns the value of a number node, or NaN for any other node. */
     public static double numberOrNaN(JsonNode node) {
         return node.isNumber() || node.isPojo() ? Double.parseDouble(node.toString()) : Double.NaN;
     }
 
-    /** The objects in a list, or the object that stands for a list of one. */
+    /** Returns the objects in an array. A single object counts as an array of one. */
     public static List<ObjectNode> objectsIn(JsonNode node) {
         if (!node.isArray()) {
             return node instanceof ObjectNode only ? List.of(only) : List.of();

@@ -8,7 +8,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.async.ByteArrayFeeder;
 
-/** Follows a tool call's arguments as they arrive, to tell whether they are, or can still become, one JSON object. */
+/** Checks a tool call's arguments while they arrive, to tell whether they are, or can still become, one JSON object. */
 public final class PartialJsonValidator {
     private final JsonParser parser =
             Json.MAPPER.tokenStreamFactory().createNonBlockingByteArrayParser(ObjectReadContext.empty());

@@ -5,26 +5,28 @@ import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 
 /**
- * Where the long strings of a request stand in its bytes. A translation moves most of them as they are, and copying
- * their bytes is several times cheaper than encoding them again.
+ * Records where the long strings of a request are in its bytes. A translation leaves most of them unchanged, and
+ * copying their bytes is several times cheaper than encoding them again.
  */
 public final class RawStringIndex {
-    /** Remembers nothing. */
+    /** An index that records nothing. */
     public static final RawStringIndex NONE = new RawStringIndex(new byte[0]);
 
-    /** Below this, looking a string up costs as much as encoding it. */
+    /** For a shorter string, a look-up costs as much as encoding it. */
     private static final int MIN_INDEXED_CHARS = 128;
 
     private final byte[] source;
 
-    /** By identity, since hashing a string reads all of it. */
+    /** Strings are compared by identity, because hashing a string reads all of it. */
     private final IdentityHashMap<String, ByteRange> ranges = new IdentityHashMap<>(0);
 
     public RawStringIndex(byte[] source) {
         this.source = source;
     }
 
-    /** The string that {@code parser}, which reads the source, is at. */
+    /**
+     * Returns the parser's current string, and records its position. The parser must be reading this index's source.
+     */
     public String read(JsonParser parser) {
         String text = parser.getString();
         if (text.length() >= MIN_INDEXED_CHARS && source.length > 0) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Converts between Anthropic's Messages dialect and the neutral model, and adapts Messages requests to a target. */
 final class MessagesCodec implements Codec {
     static final Map<String, TuningParameter> TUNING_PARAMETERS = Map.of(
             "max_tokens",

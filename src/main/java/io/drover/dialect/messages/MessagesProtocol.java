@@ -12,6 +12,7 @@ import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import tools.jackson.databind.node.ObjectNode;
 
+/** The {@link Protocol} of Anthropic's Messages dialect. */
 public enum MessagesProtocol implements Protocol {
     INSTANCE;
 
@@ -36,7 +37,10 @@ public enum MessagesProtocol implements Protocol {
                         .raw();
             }
 
-            /** After {@code api_error} Claude Code gives up streaming; after {@code overloaded_error} it streams again. */
+            /**
+             * Claude Code stops streaming after an {@code api_error}, but streams again after an
+             * {@code overloaded_error}.
+             */
             @Override
             public byte[] failure(CallFailure failure) {
                 String type = failure.kind().isProviderFault() ? "overloaded_error" : errorTypeOf(failure);
@@ -67,7 +71,7 @@ public enum MessagesProtocol implements Protocol {
 
     private static ObjectNode envelope(String type, CallFailure failure) {
         String message = failure.getMessage();
-        // These words start Claude Code's compaction.
+        // Claude Code compacts its conversation when it sees this phrase.
         boolean lacksPhrase =
                 failure.kind() == FailureKind.PROMPT_TOO_LONG && !message.contains(PROMPT_TOO_LONG_PHRASE);
         ObjectNode envelope = Json.object().put("type", "error");

@@ -6,8 +6,12 @@ import io.drover.dialect.json.Json;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
+/** Decodes a provider's Messages reply into neutral events. */
 final class MessagesReplyDecoder implements ReplyDecoder {
-    /** Marks the state of a thought that has data in place of text and a signature. Base64 has no colon. */
+    /**
+     * Marks the state of redacted reasoning, which has opaque data instead of text and a signature. No signature starts
+     * with this prefix, because base64 has no colon.
+     */
     static final String REDACTED_PREFIX = "redacted:";
 
     private final Consumer<ReplyEvent> sink;
@@ -73,7 +77,7 @@ final class MessagesReplyDecoder implements ReplyDecoder {
     private void decodeStopReason(JsonNode holder) {
         ReplyEvent.StopReason reason = switch (Json.text(holder, "stop_reason")) {
             case "max_tokens", "model_context_window_exceeded", "server_timeout" -> ReplyEvent.StopReason.LENGTH;
-            // A reply that broke its schema is to be discarded, and its tool calls are not to be run.
+            // The caller should discard a reply that violated its schema, and should not run its tool calls.
             case "refusal", "schema_enforcement_failed" -> ReplyEvent.StopReason.FILTERED;
             default -> ReplyEvent.StopReason.END;
         };

@@ -11,6 +11,7 @@ import io.drover.dialect.json.PartialJsonValidator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Encodes neutral events as a Messages reply for the caller. */
 final class MessagesReplyEncoder extends ReplyEncoder {
     private final String id = Ids.next("msg_");
     private @Nullable PartialJsonValidator argumentsValidator;
@@ -20,7 +21,7 @@ final class MessagesReplyEncoder extends ReplyEncoder {
         super(context);
     }
 
-    /** The counts are not known yet. Clients take them from {@code message_delta}. */
+    /** The token counts are not known yet. Clients read them from {@code message_delta} later. */
     @Override
     protected void onBegin() {
         send(JsonTrees.objectOfType("message_start")
@@ -39,7 +40,10 @@ final class MessagesReplyEncoder extends ReplyEncoder {
         send(blockEvent("content_block_start", block).set("content_block", contentJson(block, "")));
     }
 
-    /** The SDKs parse arguments as they come and throw on bad JSON, so nothing is sent past the first fault. */
+    /**
+     * The SDKs parse tool arguments as they arrive and throw on invalid JSON, so nothing is sent after the first syntax
+     * error.
+     */
     @Override
     protected void onBlockDelta(ContentBlock block, String delta) {
         if (argumentsValidator == null) {

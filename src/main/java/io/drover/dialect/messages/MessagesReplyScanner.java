@@ -10,8 +10,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
+/** Scans a Messages reply for its progress and its token counts, including those of advisor and fallback models. */
 final class MessagesReplyScanner extends ReplyScanner {
-    /** An advisor's reasoning is not shown, so its output cannot be told from its advice. */
+    /** An advisor's reasoning is hidden, so its output tokens cannot be estimated from its advice. */
     private static final int ESTIMATED_ADVISOR_OUTPUT_TOKENS = 2000;
 
     private String type = "";
@@ -65,7 +66,7 @@ final class MessagesReplyScanner extends ReplyScanner {
         }
     }
 
-    /** Among the counts is the list {@code iterations}, which has the runs that the totals leave out. */
+    /** Also reads the {@code iterations} list, which has the model runs that the totals leave out. */
     @Override
     protected void readTokenCounts(JsonCursor json) {
         if (json.isArray()) {
@@ -86,7 +87,7 @@ final class MessagesReplyScanner extends ReplyScanner {
         return usage;
     }
 
-    /** After a fallback, the totals are those of the last model alone. */
+    /** After a fallback, this is the last model that ran, because the totals cover only that model. */
     @Override
     public String model() {
         String model = super.model();
@@ -96,11 +97,11 @@ final class MessagesReplyScanner extends ReplyScanner {
         return model;
     }
 
-    /** The advisor's runs, and those of a model that declined after it had written something. */
+    /** Returns the usage of advisors, and of any model that wrote some output before it declined. */
     @Override
     public List<ModelUsage> extraUsage() {
         if (iterations.isEmpty()) {
-            // The list comes at the end, which a stream that is cut never reaches.
+            // The list arrives at the end of a stream, so the advisor runs of an interrupted stream are estimated.
             return advisorRuns == 0
                     ? List.of()
                     : Collections.nCopies(

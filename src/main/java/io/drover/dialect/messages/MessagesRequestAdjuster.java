@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Anthropic's rules on thinking and system turns, applied to a request that is already in its dialect. */
+/** Applies Anthropic's rules on thinking and system turns to a request that is already in the Messages dialect. */
 final class MessagesRequestAdjuster {
     private static final int MIN_BUDGET_TOKENS = 1024;
 
@@ -57,7 +57,7 @@ final class MessagesRequestAdjuster {
         convertMisplacedSystemTurns(messages, profile.capabilities().systemTurns(), profile);
         profile.checkPrefill(roleAt(messages, messages.size() - 1).equals("assistant"));
         profile.adaptParameters(request, Map.of("max_tokens", TuningParameter.MAX_OUTPUT), false);
-        // Few models have a fast mode, and the others refuse the field.
+        // Few models have a fast mode, and the others reject the field.
         profile.drop(request, "speed");
         boolean forcesTool = Json.text(request.path("tool_choice"), "type").matches("any|tool");
         boolean thinks = profile.willReason(requested);
@@ -65,7 +65,7 @@ final class MessagesRequestAdjuster {
             request.remove("thinking");
             boolean hadEffort =
                     request.path("output_config") instanceof ObjectNode config && config.remove("effort") != null;
-            // Effort alone does not turn thinking on at Anthropic.
+            // At Anthropic, an effort alone does not turn thinking on.
             boolean effortAlone = requested != null
                     && !requested.field().equals("thinking")
                     && profile.capabilities().usesThinkingBudget(requested);
@@ -110,7 +110,7 @@ final class MessagesRequestAdjuster {
                 && Objects.equals(profile.adaptReasoning(requested, forcesTool), requested);
     }
 
-    /** Sets the thinking that is nearest to what was asked, and says whether the model will think. */
+    /** Writes the thinking setting that is nearest to the requested one, and returns whether the model will think. */
     static boolean writeThinking(
             ObjectNode request, @Nullable ReasoningOptions requested, boolean forcesTool, TargetProfile profile) {
         ReasoningOptions reasoning = profile.adaptReasoning(requested, forcesTool);
@@ -131,7 +131,7 @@ final class MessagesRequestAdjuster {
             }
             return true;
         }
-        // The budget must be below the cap. One that Drover chose leaves half of the cap for the answer.
+        // The budget must be below the output cap. A budget that Drover chooses leaves half of the cap for the answer.
         long cap = request.path("max_tokens").asLong(Integer.MAX_VALUE);
         long budget = Math.max(
                 MIN_BUDGET_TOKENS,
@@ -144,7 +144,10 @@ final class MessagesRequestAdjuster {
         return true;
     }
 
-    /** A system turn must follow a user's, and be last or come before the model's. Any other becomes the user's aside. */
+    /**
+     * A system turn must follow a user turn, and must be last or precede an assistant turn. Any other system turn
+     * becomes a user turn.
+     */
     static void convertMisplacedSystemTurns(
             ArrayNode messages, boolean modelAcceptsSystemTurns, TargetProfile profile) {
         for (int i = 0; i < messages.size(); i++) {
@@ -175,7 +178,10 @@ final class MessagesRequestAdjuster {
         }
     }
 
-    /** With a budget, Anthropic refuses a prefill, and a tool loop that did not begin with a thought of its own. */
+    /**
+     * With a thinking budget, Anthropic rejects a prefill, and also a tool loop that did not begin with its own
+     * thinking block.
+     */
     private static boolean forbidsBudgetedThinking(JsonNode messages) {
         for (int i = messages.size() - 1; i >= 0; i--) {
             if (roleAt(messages, i).equals("assistant")) {
@@ -188,7 +194,7 @@ final class MessagesRequestAdjuster {
         return false;
     }
 
-    /** Anthropic refuses to clear thinking in a request that has none. */
+    /** Anthropic rejects an edit that clears thinking in a request without thinking. */
     private static void dropThinkingEdits(ObjectNode request) {
         if (request.at("/context_management/edits") instanceof ArrayNode edits && !edits.isEmpty()) {
             edits.removeIf(edit -> Json.text(edit, "type").startsWith("clear_thinking"));

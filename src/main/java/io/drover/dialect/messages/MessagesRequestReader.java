@@ -20,11 +20,18 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.BooleanNode;
 
+/** Reads a Messages request into the neutral model. */
 final class MessagesRequestReader {
-    /** Claude Code's note to Anthropic. It changes from call to call, and would spoil every other provider's cache. */
+    /**
+     * Starts a line that Claude Code adds for Anthropic. The line changes with each call, and would defeat any other
+     * provider's prompt cache.
+     */
     private static final String BILLING_HEADER_PREFIX = "x-anthropic-billing-header:";
 
-    /** The client runs these, so they cannot be dropped; and only Anthropic's models know their parameters. */
+    /**
+     * These tools cannot be dropped, because the client runs them. They cannot be translated, because only Anthropic's
+     * models know their parameters.
+     */
     private static final Pattern BUILT_IN_CLIENT_TOOL =
             Pattern.compile("(bash|text_editor|computer|browser|memory|wait)_.*");
 
@@ -113,7 +120,7 @@ final class MessagesRequestReader {
             case "tool_reference" -> describeToolChange(block.requiredText("tool_name"), true);
             case "tool_addition" -> readToolChange(block.object("tool"), true);
             case "tool_removal" -> readToolChange(block.object("tool"), false);
-            // Anthropic's own bookkeeping, which it shows to no model either.
+            // These blocks are Anthropic's own records, which Anthropic does not show to a model either.
             case "fallback", "mcp_tool_listing" -> {
                 block.takeAll();
                 yield List.of();
@@ -127,7 +134,7 @@ final class MessagesRequestReader {
         };
     }
 
-    /** Every declared tool is offered from the start, so the model is told of the change in words. */
+    /** Every declared tool is offered from the start, so a change is described to the model in text. */
     private static List<Part> readToolChange(RequestFieldReader tool, boolean callable) {
         if (!tool.requiredText("type").equals("tool_reference")) {
             throw tool.inexpressible("type");
@@ -161,7 +168,7 @@ final class MessagesRequestReader {
         };
     }
 
-    /** A deferred tool is offered at once: other providers have no such thing. */
+    /** A deferred tool is offered from the start, because other providers cannot defer tools. */
     private static void readTool(RequestFieldReader tool, ConversationBuilder builder) {
         String type = ConversationBuilder.normalizeToolType(tool.text("type"));
         if (type.isEmpty() || type.equals("custom") || tool.has("input_schema")) {

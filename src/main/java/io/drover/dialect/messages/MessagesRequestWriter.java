@@ -25,8 +25,9 @@ import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
+/** Writes a conversation as a Messages request for one target. */
 final class MessagesRequestWriter {
-    /** Anthropic requires a cap. This one is for a model whose own is not known. */
+    /** Anthropic requires an output cap. This value is used when the model's own limit is not known. */
     private static final int DEFAULT_OUTPUT_CAP = 16_384;
 
     private static final int MAX_CACHE_BREAKPOINTS = 4;
@@ -105,7 +106,7 @@ final class MessagesRequestWriter {
                         MessagesCodec.TUNING_PARAMETERS,
                         parameter,
                         JsonTrees.numberOrNaN(value) > 1 ? IntNode.valueOf(1) : value);
-            // Anthropic takes one or the other.
+            // Anthropic accepts either temperature or top_p, but not both.
             case TOP_P ->
                 !request.has("temperature")
                         && TargetProfile.writeParameter(request, MessagesCodec.TUNING_PARAMETERS, parameter, value);
@@ -162,7 +163,7 @@ final class MessagesRequestWriter {
         if (part instanceof Part.ToolResult result) {
             ObjectNode block = JsonTrees.objectOfType("tool_result").put("tool_use_id", result.callId());
             JsonTrees.setUnlessEmpty(block, "content", blocksJson(result.content()));
-            // Anthropic refuses a mark inside a result.
+            // Anthropic rejects cache_control inside a tool result, so it moves to the result itself.
             for (ObjectNode inner : JsonTrees.objectsIn(block.path("content"))) {
                 if (inner.has("cache_control")) {
                     block.set("cache_control", inner.remove("cache_control"));
@@ -216,8 +217,9 @@ final class MessagesRequestWriter {
     }
 
     /**
-     * Anthropic caches nothing that is not marked. One mark ends the part that conversations share; the one on the
-     * request follows the end of the history by itself, so that earlier turns keep their bytes.
+     * Adds cache breakpoints if the caller set none, because Anthropic caches nothing without them. One ends the prefix
+     * that conversations share. The other is on the request, and follows the end of the history automatically, so that
+     * the bytes of earlier turns do not change.
      */
     private void addCacheBreakpoints() {
         if (callerBreakpoints > MAX_CACHE_BREAKPOINTS) {

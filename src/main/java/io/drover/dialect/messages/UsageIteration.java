@@ -5,7 +5,7 @@ import io.drover.dialect.json.JsonCursor;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One entry of {@code usage.iterations}: one run of a model within a reply. */
+/** One entry of {@code usage.iterations}, which describes one run of a model within a reply. */
 record UsageIteration(String type, String model, Usage usage) {
 
     static UsageIteration read(JsonCursor json) {

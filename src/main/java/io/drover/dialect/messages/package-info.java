@@ -1,4 +1,4 @@
-/** Anthropic's Messages. */
+/** Anthropic's Messages dialect. */
 @NullMarked
 package io.drover.dialect.messages;
 

@@ -22,6 +22,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
+/** Converts between OpenAI's Responses dialect and the neutral model, and adapts Responses requests to a target. */
 final class ResponsesCodec implements Codec {
     static final Map<String, TuningParameter> TUNING_PARAMETERS = Map.of(
             "max_output_tokens",
@@ -54,7 +55,10 @@ final class ResponsesCodec implements Codec {
         dropRefusedSummary(request, profile);
     }
 
-    /** OpenAI refuses summaries to an organization that it has not verified, which a second try must get past. */
+    /**
+     * OpenAI refuses reasoning summaries to an unverified organization, so the attempt after a rejection does not ask
+     * for one.
+     */
     static void dropRefusedSummary(ObjectNode request, TargetProfile profile) {
         if (profile.reasoningStateRejected()
                 && request.path("reasoning") instanceof ObjectNode reasoning
@@ -63,7 +67,10 @@ final class ResponsesCodec implements Codec {
         }
     }
 
-    /** OpenAI looks an item's id up, so one that it did not issue must go, as must one whose reasoning has gone. */
+    /**
+     * OpenAI looks up the id of each item. An id is therefore removed if OpenAI did not issue it, or if the item's
+     * reasoning has been removed.
+     */
     private static void stripInputItems(ObjectNode request, boolean allState) {
         if (request.path("input") instanceof ArrayNode input) {
             input.removeIf(item -> Json.text(item, "type").equals("reasoning")
@@ -88,7 +95,7 @@ final class ResponsesCodec implements Codec {
         boolean forcesTool = OpenAiCommonJson.forcesTool(request);
         ObjectNode reasoning = request.path("reasoning") instanceof ObjectNode given ? given : Json.object();
         boolean thinks = OpenAiCommonJson.adaptEffort(reasoning, "effort", "reasoning", forcesTool, profile);
-        // Codex sends it to the newest models, and older ones refuse it.
+        // Codex sends this field to the newest models, and older models reject it.
         if (reasoning.remove("context") != null) {
             profile.dropped().add("reasoning.context");
         }

@@ -8,6 +8,7 @@ import io.drover.dialect.chat.ChatProtocol;
 import io.drover.dialect.codec.Codec;
 import tools.jackson.databind.node.ObjectNode;
 
+/** The {@link Protocol} of OpenAI's Responses dialect. Its error body is the same as that of Chat. */
 public enum ResponsesProtocol implements Protocol {
     INSTANCE;
 

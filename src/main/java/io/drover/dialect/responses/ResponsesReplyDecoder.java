@@ -10,11 +10,12 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
+/** Decodes a provider's Responses reply into neutral events. */
 final class ResponsesReplyDecoder implements ReplyDecoder {
 
     private final Consumer<ReplyEvent> sink;
     private final ToolCallSequencer sequencer;
-    /** The items, by their place in the output, whose text has come in deltas. */
+    /** The output indexes of the items whose content has arrived in deltas. */
     private final Set<Integer> streamedItems = new HashSet<>();
 
     private int lastTextIndex = -1;
@@ -76,7 +77,10 @@ final class ResponsesReplyDecoder implements ReplyDecoder {
         }
     }
 
-    /** A model's commentary and its answer are two items, which every other dialect would run together. */
+    /**
+     * Separates text items with a blank line. A model's commentary and its answer are two items, which the other
+     * dialects would otherwise run together.
+     */
     private ReplyEvent textEvent(int index, String text) {
         if (text.isEmpty()) {
             return new ReplyEvent.Text(text);

@@ -14,7 +14,10 @@ import java.time.Instant;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Every item is whole in its {@code output_item.done}, which is all that Codex acts on. */
+/**
+ * Encodes neutral events as a Responses reply for the caller. Each item is repeated in full in its
+ * {@code output_item.done} event, because Codex acts only on that event.
+ */
 final class ResponsesReplyEncoder extends ReplyEncoder {
     private final String idSuffix = Ids.next(ReasoningEnvelope.GENERATED_ID_MARKER);
     private final long created = Instant.now().getEpochSecond();

@@ -5,6 +5,7 @@ import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamEventKind;
 import io.drover.dialect.json.JsonCursor;
 
+/** Scans a Responses reply for its progress, its token counts and its stored id. */
 final class ResponsesReplyScanner extends ReplyScanner {
     private String type = "";
     private boolean failed;

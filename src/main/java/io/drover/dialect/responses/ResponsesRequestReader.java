@@ -19,17 +19,21 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.StringNode;
 
+/** Reads a Responses request into the neutral model. */
 final class ResponsesRequestReader {
     static final String TOOL_SEARCH = "tool_search";
 
-    /** The client runs these, so they cannot be dropped; and only OpenAI's models know their parameters. */
+    /**
+     * These tools cannot be dropped, because the client runs them. They cannot be translated, because only OpenAI's
+     * models know their parameters.
+     */
     private static final Set<String> BUILT_IN_CLIENT_TOOLS =
             Set.of("apply_patch", "shell", "local_shell", "computer", "computer_use_preview");
 
     private static final Pattern HOSTED_STEP =
             Pattern.compile("(web_search|file_search|code_interpreter|mcp)_call|mcp_list_tools");
 
-    /** How a Fernet token begins. */
+    /** Every Fernet token begins with this prefix. */
     private static final String CIPHERTEXT_PREFIX = "gAAAAA";
 
     private ResponsesRequestReader() {}
@@ -155,7 +159,7 @@ final class ResponsesRequestReader {
                 });
     }
 
-    /** What one of Codex's agents tells another is encrypted only if an OpenAI model wrote it. */
+    /** A message between two Codex agents is encrypted only if an OpenAI model wrote it. Otherwise it is plain text. */
     private static Part readAgentMessage(RequestFieldReader part) {
         String text = part.requiredTextOrEmpty(ResponsesCodec.ENCRYPTED_CONTENT_FIELD);
         if (text.startsWith(CIPHERTEXT_PREFIX)) {
@@ -164,7 +168,10 @@ final class ResponsesRequestReader {
         return new Part.Text(text);
     }
 
-    /** Returns the names of those that it added. A deferred tool is offered at once: other providers have no such thing. */
+    /**
+     * Adds the tools and returns their names. A deferred tool is offered from the start, because other providers cannot
+     * defer tools.
+     */
     private static List<String> readTools(RequestFieldReader holder, String namespace, ConversationBuilder builder) {
         List<String> names = new ArrayList<>();
         for (RequestFieldReader tool : holder.list("tools")) {
@@ -182,7 +189,7 @@ final class ResponsesRequestReader {
             } else if (type.equals("namespace")) {
                 List<String> group = readTools(tool, tool.requiredText("name"), builder);
                 names.addAll(group);
-                // No other dialect has groups, so what is said of one is said once, as a system turn.
+                // No other dialect has namespaces, so the description of a namespace is sent once, as a system turn.
                 if (!tool.text("description").isBlank()) {
                     builder.addTurn(
                             Turn.Role.SYSTEM,

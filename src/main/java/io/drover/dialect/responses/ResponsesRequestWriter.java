@@ -26,7 +26,10 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Writes a stateless request: nothing is stored at the provider, and reasoning travels encrypted. */
+/**
+ * Writes a conversation as a Responses request for one target. The request is stateless: the provider stores nothing,
+ * and reasoning travels in encrypted form.
+ */
 final class ResponsesRequestWriter {
     private static final int MIN_OUTPUT_CAP = 16;
 
@@ -161,7 +164,7 @@ final class ResponsesRequestWriter {
 
     private void writeTools(boolean thinks) {
         for (Tool tool : conversation.tools()) {
-            // Left out, strict would be taken as true, which makes every optional parameter required.
+            // If "strict" were omitted, OpenAI would assume true, which makes every optional parameter required.
             request.withArrayProperty("tools")
                     .add(OpenAiCommonJson.writeFunction(JsonTrees.objectOfType("function"), tool, toolNames, profile)
                             .put("strict", profile.resolveStrict(tool, JsonSchemaConverter::isStrictForOpenAi)));

@@ -14,8 +14,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Codex ignores comments, and the SDK throws on any event before {@code response.created}. So a stream that needs a
- * heartbeat or an error before any provider has answered is opened here, and the provider's own opening is left out.
+ * Frames a Responses stream. Heartbeats are events, because Codex ignores comments, and the SDK throws on any event
+ * before {@code response.created}. If a heartbeat or an error is needed before a provider has answered, this class
+ * sends that opening event itself and later omits the provider's.
  */
 final class ResponsesStreamFramer implements StreamFramer {
     private final String model;
@@ -32,7 +33,7 @@ final class ResponsesStreamFramer implements StreamFramer {
         if (!event.hasData()) {
             return event.raw();
         }
-        // Only the first event of a provider's stream can be its opening.
+        // Only the first event of a provider's stream can be the opening event.
         JsonNode first = lastEvent == null ? event.dataAsTree() : Json.MAPPER.missingNode();
         lastEvent = event;
         if (Json.text(first, "type").equals("response.created")
@@ -49,7 +50,10 @@ final class ResponsesStreamFramer implements StreamFramer {
         return (openingEventIfNeeded() + formatEvent("keepalive", null)).getBytes(UTF_8);
     }
 
-    /** A flat {@code error} event would do for the SDK, but Codex loses its message. */
+    /**
+     * Sends {@code response.failed}. A plain {@code error} event would satisfy the SDK, but Codex would lose its
+     * message.
+     */
     @Override
     public byte[] failure(CallFailure failure) {
         String opening = openingEventIfNeeded();

@@ -1,4 +1,4 @@
-/** OpenAI's Responses. */
+/** OpenAI's Responses dialect. */
 @NullMarked
 package io.drover.dialect.responses;
 

@@ -10,13 +10,13 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** Changes parts of a body, and leaves every other byte where it is, uncopied. */
+/** Replaces ranges of a request body without copying or changing any other byte. */
 public final class BodyPatcher {
     public record Edit(ByteRange range, String text) {}
 
     private BodyPatcher() {}
 
-    /** {@code body} as it goes to a provider of its own dialect, where the model is named {@code upstreamModel}. */
+    /** Returns the body for a provider of the same dialect, with the model's name replaced by {@code upstreamModel}. */
     public static List<ByteBuffer> forProvider(
             byte[] body, RequestSummary summary, Dialect dialect, String upstreamModel) {
         String name = Json.MAPPER

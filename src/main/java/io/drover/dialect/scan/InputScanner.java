@@ -9,10 +9,10 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Measures the input of a request of any dialect, and notes what kinds of it there are. */
+/** Measures the input of a request in any dialect, and records which modalities it contains. */
 final class InputScanner {
 
-    /** What one JSON object says of the medium that it holds or describes. */
+    /** Collects what one JSON object says about the media that it holds or refers to. */
     private static final class MediaItem {
         String type = "";
         String mediaType = "";
@@ -24,10 +24,12 @@ final class InputScanner {
 
     private static final int ESTIMATED_TOKENS_PER_ITEM = 1500;
 
-    /** Providers scale an image down, so its cost does not grow with its bytes. */
+    /** Providers scale images down, so the cost of an image does not grow with its bytes. */
     private static final int MAX_TOKENS_PER_IMAGE = 5000;
 
-    /** A rough figure for a PDF or a recording in base64. Scans and video have far fewer tokens for their size. */
+    /**
+     * This is a rough figure for a PDF or a recording in base64. Scans and video have far fewer tokens for their size.
+     */
     private static final int ESTIMATED_BYTES_PER_BINARY_TOKEN = 16;
 
     private static final int MAX_ESTIMATED_TOKENS_PER_BINARY = 100_000;
@@ -54,9 +56,9 @@ final class InputScanner {
         this.toolScanner = toolScanner;
     }
 
-    /** Reads one member of the request. */
+    /** Scans one top-level member of the request. */
     void scanMember(String name) {
-        // Elsewhere a server may show the model any JSON as text, whatever type it claims to have.
+        // Outside these members, a server may show the model any JSON as text, whatever type the JSON claims to have.
         inPrompt = switch (name) {
             case "messages", "input", "contents", "content", "system", "systemInstruction", "system_instruction" ->
                 true;
@@ -76,7 +78,7 @@ final class InputScanner {
         }
     }
 
-    /** Text has one token for each byte at most, which digits and rare characters do reach. */
+    /** The upper bound counts one token for each byte of text, a rate that digits and rare characters do reach. */
     InputSize size(int bodyBytes) {
         long textBytes = bodyBytes - mediaBytes;
         return new InputSize(
@@ -95,7 +97,7 @@ final class InputScanner {
         return hasForeignState;
     }
 
-    /** In Responses, an item with an id and nothing else stands for one that the provider has stored. */
+    /** In Responses, an item that has only an id refers to an item that the provider has stored. */
     private void scanInputItem() {
         MediaItem item = scanObject();
         if (item.hasId && !item.hasContent && REFERENCE_TYPES.contains(item.type)) {
@@ -130,7 +132,7 @@ final class InputScanner {
             case "data" -> scanPayload(item);
             case "source", "image_url", "audio_url", "video_url", "input_audio", "file" -> scanSource(item);
             case "file_data" -> {
-                // It is a data URL for OpenAI, and an item of its own for Gemini.
+                // This member is a data URL in OpenAI's dialects, and a nested item in Gemini's.
                 if (json.isText()) {
                     scanSource(item);
                 } else {
@@ -158,14 +160,17 @@ final class InputScanner {
             case "tools" -> toolScanner.scanTools();
             case "definition" -> toolScanner.scanTool();
             case "input", "args", "response", "schema", "json_schema" -> {
-                // The caller's own JSON, in which "type": "image" is not an image.
+                // These members hold the caller's own JSON, in which "type": "image" does not mean an image.
             }
             case "role" -> item.hasContent = true;
             default -> scanValue();
         }
     }
 
-    /** Where a medium's bytes or its address stand: in a string, or in an object that belongs to the same item. */
+    /**
+     * Scans the bytes or the address of media. They are in a string, or in a nested object that belongs to the same
+     * item.
+     */
     private void scanSource(MediaItem item) {
         if (json.isText()) {
             item.mediaType = json.textStartsWith("data:text/") ? "text/plain" : item.mediaType;
@@ -199,7 +204,7 @@ final class InputScanner {
     private void countMedia(Modality modality, MediaItem item) {
         modalities.add(modality);
         if (modality == Modality.TEXT && !item.isLinked) {
-            // Its bytes are counted with the rest of the text.
+            // The bytes of an inline text file are counted with the rest of the text.
             return;
         }
         long bytes = inPrompt ? item.payloadBytes : 0;

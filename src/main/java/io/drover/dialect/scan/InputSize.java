@@ -1,13 +1,13 @@
 package io.drover.dialect.scan;
 
 /**
- * How much input a request carries, as far as its bytes tell.
+ * The size of a request's input, as far as it can be told from the request's bytes.
  *
- * @param estimatedTokens an estimate
+ * @param estimatedTokens the likely number of input tokens
  * @param maxTokens an upper bound for the text and the images in the body
- * @param unsizedItems how many documents, recordings and references it has whose size in tokens cannot be told
- * @param refersToStored whether it names a file, a cache or a conversation that one provider account holds
- * @param asksForLongCache whether it may be written to the provider's cache at the price of the longer lifetime
+ * @param unsizedItems the number of documents, recordings and references whose size in tokens is unknown
+ * @param refersToStored whether the request names a file, a cache or a conversation that one provider account holds
+ * @param asksForLongCache whether the input may be written to the provider's cache at the price of the longer lifetime
  */
 public record InputSize(
         long estimatedTokens, long maxTokens, int unsizedItems, boolean refersToStored, boolean asksForLongCache) {}

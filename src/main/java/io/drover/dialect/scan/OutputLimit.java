@@ -1,10 +1,10 @@
 package io.drover.dialect.scan;
 
 /**
- * The bounds that a request sets on its output, in the fields of its own dialect alone.
+ * The limits that a request sets on its output. Only the fields of the request's own dialect count.
  *
- * @param cap for each answer; zero if there is none that a provider would surely obey
+ * @param cap the most tokens in each answer; zero if there is no cap that a provider is sure to obey
  * @param onlyOpenAiObeysCap whether the cap is in {@code max_completion_tokens}, which many other servers ignore
- * @param choices how many answers it asks for
+ * @param choices how many answers the request asks for
  */
 public record OutputLimit(long cap, boolean onlyOpenAiObeysCap, int choices) {}

@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
 
-/** Reads the {@link OutputLimit} of a request. Whatever leaves a cap in doubt counts as no cap. */
+/** Scans a request for its {@link OutputLimit}. A cap that a provider might not obey counts as no cap. */
 final class OutputLimitScanner {
 
     private final JsonCursor json;
@@ -23,7 +23,7 @@ final class OutputLimitScanner {
         this.dialect = dialect;
     }
 
-    /** Reads one member of the request if it bounds the output in this dialect, and says whether it does. */
+    /** Scans a member of the request if it limits the output in this dialect, and returns whether it does. */
     boolean scanMember(String name) {
         return switch (dialect) {
             case CHAT -> scanChatMember(name);
@@ -37,7 +37,10 @@ final class OutputLimitScanner {
         return new OutputLimit(capIsUncertain ? 0 : cap, !hasPortableCap, (int) choices);
     }
 
-    /** Servers written in Go match names in any letter case, so such a name may raise a bound, but never sets one. */
+    /**
+     * Servers written in Go match names in any letter case. A name that is not in lower case can therefore raise a
+     * limit, but is never trusted to set one.
+     */
     private boolean scanChatMember(String name) {
         String lowerCaseName = name.toLowerCase(Locale.ROOT);
         return switch (lowerCaseName) {
@@ -45,7 +48,7 @@ final class OutputLimitScanner {
                 capIsUncertain |= !name.equals(lowerCaseName);
                 yield scanCap(lowerCaseName);
             }
-            // At llama.cpp, Ollama and Hugging Face's server, these replace the cap.
+            // On llama.cpp, Ollama and Hugging Face's server, these fields override the cap.
             case "n_predict", "num_predict", "max_new_tokens" -> {
                 capIsUncertain |= !json.isNull();
                 yield true;
@@ -78,14 +81,14 @@ final class OutputLimitScanner {
         return true;
     }
 
-    /** Several servers take a number that is written as a string. */
+    /** Several servers also accept a number that is written as a string. */
     private boolean scanChoices(String name) {
         requireFirstOccurrence(name);
         choices = Math.max(choices, json.isText() ? parseIntOrZero(json.text()) : json.asCount());
         return true;
     }
 
-    /** Zero for a text that is no number, which the provider will refuse. */
+    /** Text that is not a number gives zero, because the provider will reject it. */
     private static int parseIntOrZero(String text) {
         try {
             return (int) Double.parseDouble(text.replace("_", ""));
@@ -94,7 +97,7 @@ final class OutputLimitScanner {
         }
     }
 
-    /** Which of two values a provider would take cannot be known. */
+    /** Rejects a repeated member, because Drover cannot know which of the two values a provider would use. */
     private void requireFirstOccurrence(String name) {
         if (!seenNames.add(name)) {
             throw FailureKind.BAD_REQUEST.because("\"" + name + "\" must be given once.");

@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds the {@link PromptExcerpt} of a request of any dialect, which has been scanned before. It decodes two turns at most. */
+/**
+ * Extracts the {@link PromptExcerpt} from a request in any dialect, decoding at most two turns. The request must
+ * already have passed {@link RequestScanner}.
+ */
 public final class PromptExcerptScanner {
-    /** Agents wrap what they add to a turn in tags of their own, and people wrap what they paste. */
+    /** Agents wrap the text that they add to a turn in tags, and people do the same with text that they paste. */
     private static final Pattern OPENING_TAG = Pattern.compile("\\s*<([\\w-]{1,40})>");
 
     private static final class ScannedTurn {
@@ -36,7 +39,7 @@ public final class PromptExcerptScanner {
     private final JsonCursor json;
     private List<ByteRange> opening = List.of();
     private List<ByteRange> latest = List.of();
-    private int latestTurnNumber;
+    private int latestTurnIndex;
     private int turnCount;
     private boolean hasModelTurn;
     private boolean inToolLoop;
@@ -63,7 +66,7 @@ public final class PromptExcerptScanner {
             }
         });
         String last = textOf(latest);
-        return new PromptExcerpt(opening.equals(latest) ? last : textOf(opening), last, latestTurnNumber, inToolLoop);
+        return new PromptExcerpt(opening.equals(latest) ? last : textOf(opening), last, latestTurnIndex, inToolLoop);
     }
 
     private void scanTurn() {
@@ -88,7 +91,7 @@ public final class PromptExcerptScanner {
             hasModelTurn |= !item.isInstruction();
         } else if (!item.texts.isEmpty()) {
             latest = item.texts;
-            latestTurnNumber = turnCount;
+            latestTurnIndex = turnCount;
             opening = hasModelTurn && !opening.isEmpty() ? opening : latest;
             inToolLoop = false;
         }

@@ -19,7 +19,7 @@ import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Outlines a request of any dialect in one pass, with no tree. */
+/** Builds the {@link RequestSummary} of a request in any dialect, in one pass and without a JSON tree. */
 public final class RequestScanner {
     private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
@@ -45,18 +45,18 @@ public final class RequestScanner {
         this.inputScanner = new InputScanner(json, endpoint.dialect(), toolScanner);
     }
 
-    /** Providers refuse the mark that some editors put at the start of a file. */
+    /** Removes the byte order mark that some editors put at the start of a file, because providers reject it. */
     public static byte[] withoutBom(byte[] body) {
         boolean hasBom = body.length >= BOM.length && Arrays.equals(body, 0, BOM.length, BOM, 0, BOM.length);
         return hasBom ? Arrays.copyOfRange(body, BOM.length, body.length) : body;
     }
 
-    /** @throws CallFailure if the body is not a request */
+    /** @throws CallFailure if the body is not a valid request */
     public static RequestSummary scan(Endpoint endpoint, byte[] body) {
         return scan(endpoint, body, "");
     }
 
-    /** @param defaultModel for a request that names none */
+    /** @param defaultModel the model to use if the request names none */
     public static RequestSummary scan(Endpoint endpoint, byte[] body, String defaultModel) {
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
             return new RequestScanner(endpoint, json).summarize(body, defaultModel);
@@ -84,7 +84,7 @@ public final class RequestScanner {
         boolean streams = endpoint.dialect() == Dialect.GEMINI
                 ? endpoint.stream()
                 : endpoint.operation() == Operation.GENERATE && Boolean.TRUE.equals(stream);
-        // The provider would answer at once, and then do the work unseen and unbilled.
+        // The provider would answer at once and do the work later, where Drover could neither see nor bill it.
         if (background && !streams && endpoint.dialect() == Dialect.RESPONSES) {
             throw badRequest(
                     "\"background\" needs \"stream\": true, since a stored response cannot be fetched through Drover.");
@@ -128,7 +128,8 @@ public final class RequestScanner {
             case "requests" -> json.forEachItem(this::scanInnerRequest);
             case "generateContentRequest", "generate_content_request" -> scanInnerRequest();
             default -> {
-                // Servers written in Go match names in any case, and would obey this one instead of the checked one.
+                // Servers written in Go match names in any case, and would obey this member instead of the one that was
+                // checked.
                 if (name.equalsIgnoreCase("model") || name.equalsIgnoreCase("stream")) {
                     throw badRequest("Write \"" + name + "\" in lower case.");
                 }
@@ -154,7 +155,7 @@ public final class RequestScanner {
         stream = json.isTrue();
     }
 
-    /** Gemini's batches and token counts wrap requests, each of which names the model again. */
+    /** Gemini's batches and token counts contain nested requests, each of which names the model again. */
     private void scanInnerRequest() {
         json.forEachMember(name -> {
             if (name.equals("model") && json.isText() && endpoint.dialect() == Dialect.GEMINI) {

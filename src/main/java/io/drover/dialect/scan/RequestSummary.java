@@ -7,14 +7,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What routing and metering need to know of a request.
+ * The properties of a request that routing and metering need.
  *
  * @param background whether the provider goes on generating after the connection has closed
- * @param hasHostedTools whether the provider may run tools of its own, and add their results to the input
- * @param hasForeignState whether it holds reasoning state or ids that came through a translation
+ * @param hasHostedTools whether the provider may run its own tools and add their results to the input
+ * @param hasForeignState whether the request holds reasoning state or ids that came from a translation
  * @param cacheKey the caller's {@code prompt_cache_key}
  * @param continuedId the id of a response or conversation that is stored at a provider
- * @param modelRanges where the body names the model
+ * @param modelRanges the places where the body names the model
  * @param includeUsageEdit the edit that makes a Chat stream report its usage, if the caller did not ask for that
  */
 public record RequestSummary(
@@ -33,7 +33,7 @@ public record RequestSummary(
         List<ByteRange> modelRanges,
         BodyPatcher.@Nullable Edit includeUsageEdit) {
 
-    /** An estimate. */
+    /** Returns the estimated number of input tokens. */
     public long inputTokens() {
         return input.estimatedTokens();
     }

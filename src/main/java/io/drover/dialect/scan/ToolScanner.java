@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Finds what a request has the provider run beside the model: hosted tools, and other models. */
+/** Scans a request for what the provider may run besides the model: hosted tools and additional models. */
 final class ToolScanner {
 
-    /** The tools whose results the provider adds to the input. It matches a tool's type, or Gemini's name for one. */
+    /** Matches the type, or in Gemini the name, of a tool whose results the provider adds to the input. */
     private static final Pattern HOSTED_TOOL =
             Pattern.compile("(?i)(?<!tool_)search|fetch|code_?(exec|interpreter)|mcp|url_?context|retrieval|maps");
 
-    /** No provider states how often a model may consult another if the request sets no {@code max_uses}. */
+    /** This value is assumed when a request sets no {@code max_uses}, because no provider states a default. */
     private static final int DEFAULT_MAX_USES = 4;
 
     private static final int MAX_EXTRA_MODELS = 32;
@@ -36,7 +36,7 @@ final class ToolScanner {
         this.json = json;
     }
 
-    /** Reads a list of tools, or the one tool that Gemini takes in place of a list. */
+    /** Scans a list of tools, or the single tool that Gemini accepts instead of a list. */
     void scanTools() {
         scanTool();
         json.forEachItem(this::scanTool);
@@ -54,7 +54,9 @@ final class ToolScanner {
         }
     }
 
-    /** Reads a setting that turns a hosted tool on, as {@code web_search_options} and OpenRouter's {@code plugins} do. */
+    /**
+     * Scans a setting that turns on a hosted tool, such as {@code web_search_options} or OpenRouter's {@code plugins}.
+     */
     void scanHostedToolSetting() {
         hasHostedTools |= json.isObject();
         json.forEachItem(() -> {
@@ -63,7 +65,10 @@ final class ToolScanner {
         });
     }
 
-    /** Reads a list of names or of objects. Anthropic also takes a word in place of the list, and then chooses itself. */
+    /**
+     * Scans a list of fallback models, given as names or objects. Anthropic also accepts a keyword instead of the list,
+     * and then chooses the model itself.
+     */
     void scanFallbacks() {
         if (json.isArray()) {
             json.forEachItem(() -> {

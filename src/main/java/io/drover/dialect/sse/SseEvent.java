@@ -11,7 +11,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.databind.JsonNode;
 
-/** One block of a stream, with the bytes that it came as. A comment or a blank line is a block with no data. */
+/** One server-sent event, together with its original bytes. A comment or a blank line is an event without data. */
 public final class SseEvent {
     private static final byte[] ARRAY_START = {'['};
 
@@ -30,8 +30,10 @@ public final class SseEvent {
     }
 
     /**
+     * Creates an event.
+     *
      * @param name empty for an unnamed event
-     * @param data one line
+     * @param data the data, which must be a single line
      */
     public static SseEvent of(String name, byte[] data) {
         byte[] head = (name.isEmpty() ? "data: " : "event: " + name + "\ndata: ").getBytes(UTF_8);

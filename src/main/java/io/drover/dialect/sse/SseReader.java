@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Cuts a byte stream into events. They come out the same wherever the bytes were split. */
+/** Splits a byte stream into server-sent events. The events do not depend on how the bytes were divided into chunks. */
 public final class SseReader {
     private static final byte[] DATA_PREFIX = "data:".getBytes(US_ASCII);
     private static final byte[] EVENT_PREFIX = "event:".getBytes(US_ASCII);
@@ -28,15 +28,16 @@ public final class SseReader {
     }
 
     /**
-     * Takes over {@code bytes}.
+     * Reads the next chunk and returns the events that it completes. The caller must not change {@code bytes}
+     * afterwards.
      *
-     * @throws CallFailure if an event outgrows the limit
+     * @throws CallFailure if an event exceeds the size limit
      */
     public List<SseEvent> read(byte[] bytes) {
         append(bytes);
         List<SseEvent> events = new ArrayList<>(2);
         int eventStart = 0;
-        // A CR at the very end may be half of a CRLF, so it waits for the next byte.
+        // A CR at the very end may be half of a CRLF, so it is not scanned until the next byte arrives.
         while (scanned < size && !(buffer[scanned] == '\r' && scanned == size - 1)) {
             byte current = buffer[scanned++];
             if (current == '\n' || current == '\r') {
@@ -58,7 +59,7 @@ public final class SseReader {
         return size;
     }
 
-    /** What was left at the end of the stream with no blank line after it, now closed with one. */
+    /** Returns the last event of a stream that ended without a blank line, after adding that blank line. */
     public List<SseEvent> finish() {
         return size == 0 ? List.of() : read("\n\n".getBytes(US_ASCII)).subList(0, 1);
     }

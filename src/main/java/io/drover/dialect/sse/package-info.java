@@ -1,4 +1,4 @@
-/** Server-sent events, on bytes. */
+/** Reads and writes server-sent events as bytes. */
 @NullMarked
 package io.drover.dialect.sse;
 

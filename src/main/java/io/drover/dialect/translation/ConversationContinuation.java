@@ -20,7 +20,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A request of any dialect that goes on from earlier messages, which are in Chat form. The request's own system prompt follows the earlier one, and is left out where it only repeats it. */
+/**
+ * Joins a request in any dialect to the earlier messages of a stored conversation, which are in Chat form. The
+ * request's system prompt follows the stored one, and is omitted if it only repeats the stored one.
+ */
 public final class ConversationContinuation {
     private static final List<String> SYSTEM_FIELDS =
             List.of("system", "instructions", "systemInstruction", "system_instruction");
@@ -58,7 +61,7 @@ public final class ConversationContinuation {
                 : toChatMessages(readTurns(withTurns(request, turns.subList(0, leading))));
     }
 
-    /** The request's system prompt, in Chat form. */
+    /** Returns the request's system prompt in Chat form. */
     public List<JsonNode> systemMessages() {
         return newSystemMessages;
     }
@@ -72,7 +75,10 @@ public final class ConversationContinuation {
         return Json.toBytes(whole);
     }
 
-    /** The request's other turns, in Chat form. A Gemini result is known only by the earlier call that it answers. */
+    /**
+     * Returns the request's other turns in Chat form. The earlier messages are needed because a Gemini tool result is
+     * identified only by the call that it answers.
+     */
     public List<JsonNode> turnsAfter(List<JsonNode> earlier) {
         if (dialect == Dialect.CHAT) {
             return newTurns;
@@ -82,9 +88,13 @@ public final class ConversationContinuation {
         return toChatMessages(all.subList(readTurns(history).size(), all.size()));
     }
 
-    /** From the model's last turn on, since only its calls can still be answered. */
+    /**
+     * Returns the messages from the model's last turn onwards, because only that turn's tool calls can still be
+     * answered.
+     */
     private List<JsonNode> lastExchangeOf(List<JsonNode> earlier) {
-        // Gemini's reader would join the model's words to its stored turn, and no earlier call is open after them.
+        // If the new turns start with a model turn, Gemini's reader would merge it with the stored one. No earlier call
+        // can be answered after it anyway.
         if (dialect != Dialect.GEMINI
                 || newTurns.isEmpty()
                 || ChatMessages.roleOf(newTurns.get(0)).equals("model")) {
@@ -103,7 +113,7 @@ public final class ConversationContinuation {
                 .toList();
     }
 
-    /** The system prompts and the earlier turns, as a request in this dialect. */
+    /** Returns the system prompts and the earlier turns as a request in the caller's dialect. */
     private ObjectNode historyRequest(List<JsonNode> earlier) {
         int leading = ChatMessages.countLeadingSystemMessages(earlier);
         List<JsonNode> messages = new ArrayList<>(earlier.subList(0, leading));
@@ -118,7 +128,8 @@ public final class ConversationContinuation {
         if (dialect == Dialect.CHAT) {
             return chat;
         }
-        // A writer takes a system turn for the prompt only if another turn follows, so one stands in and is taken out.
+        // A writer treats a system turn as the system prompt only if another turn follows. A placeholder turn is
+        // therefore added here and removed after writing.
         List<Turn> turns = TurnNormalizer.normalizeBeforeLastModelTurn(
                 Translation.readRequest(Dialect.CHAT, Json.toBytes(chat), new DroppedFields())
                         .turns(),
@@ -127,7 +138,7 @@ public final class ConversationContinuation {
         ObjectNode history = write(dialect, turns);
         ArrayNode written = history.withArrayProperty(turnsField);
         written.remove(written.size() - 1);
-        // A request may have four cache marks, and the caller may have used them all.
+        // A request may have four cache breakpoints, and the caller may have used them all.
         if (request.findValue("cache_control") != null) {
             history.findParents("cache_control").forEach(marked -> ((ObjectNode) marked).remove("cache_control"));
         }
@@ -155,7 +166,7 @@ public final class ConversationContinuation {
                                 .filter(part -> !(part instanceof Part.Reasoning))
                                 .toList()))
                 .toList();
-        // Responses has an item for each call, where Chat wants all calls of a turn in one message.
+        // Responses has one item for each tool call, but Chat needs all the calls of a turn in one message.
         return write(Dialect.CHAT, TurnNormalizer.mergeAdjacent(plain, permissiveProfile()))
                 .path("messages")
                 .valueStream()
@@ -168,7 +179,7 @@ public final class ConversationContinuation {
                 .writeRequest(new Conversation(turns, List.of(), null, null, null, Map.of()), permissiveProfile());
     }
 
-    /** The target's own limits are applied later, as to any request. */
+    /** The real target's limits are applied later, as they are to any request. */
     private static TargetProfile permissiveProfile() {
         return new TargetProfile(
                 "", "", ChatVariant.OTHER, ModelCapabilities.BASELINE, null, false, false, 0, new DroppedFields());

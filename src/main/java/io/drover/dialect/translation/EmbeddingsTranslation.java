@@ -24,12 +24,15 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.RawValue;
 
-/** One request for embeddings carried between OpenAI's shape and Gemini's, and its reply carried back. */
+/** Translates one embeddings request between OpenAI's format and Gemini's, and translates its reply back. */
 public final class EmbeddingsTranslation {
-    /** The most texts that Gemini takes in one request. */
+    /** The most texts that Gemini accepts in one request. */
     public static final int MAX_GEMINI_BATCH_SIZE = 100;
 
-    /** A reply is never a tree, but its vectors are copied to strings, to a builder and to the new reply. */
+    /**
+     * A reply is never parsed into a tree, but its vectors are copied three times: to strings, to a builder and to the
+     * new reply.
+     */
     public static final int HEAP_BYTES_PER_REPLY_BYTE = 3;
 
     private static final int UNSET = Integer.MIN_VALUE;
@@ -58,7 +61,9 @@ public final class EmbeddingsTranslation {
         request.reportUnread(dropped);
     }
 
-    /** An OpenAI request as several, each of which Gemini takes; the same one if it is small enough. */
+    /**
+     * Splits an OpenAI request into requests that are small enough for Gemini. A small request is returned unchanged.
+     */
     public static List<byte[]> split(byte[] body) {
         ObjectNode request = JsonTrees.parseRequest(body);
         List<JsonNode> inputs = request.path("input").valueStream().toList();
@@ -76,7 +81,10 @@ public final class EmbeddingsTranslation {
         return slices;
     }
 
-    /** The replies to {@link #split}'s requests as one. Vectors are copied as text, since their trees would be huge. */
+    /**
+     * Joins the replies to the requests from {@link #split}. Vectors are copied as text, because their trees would be
+     * huge.
+     */
     public static byte[] join(List<byte[]> replies, String model, long tokens) {
         ObjectNode whole = openAiReply(model, tokens);
         ArrayNode data = whole.withArrayProperty("data");

@@ -5,7 +5,7 @@ import io.drover.common.Dialect;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** A failure as the status, headers and body of a reply in one dialect. */
+/** The status, headers and body that report a failure in one dialect. */
 public record ErrorReply(int status, Map<String, String> headers, String body) {
     public static ErrorReply of(CallFailure failure, Dialect dialect) {
         Map<String, String> headers = new LinkedHashMap<>();

@@ -3,10 +3,10 @@ package io.drover.dialect.translation;
 import io.drover.conversation.Part;
 import java.util.List;
 
-/** Keeps reasoning state for one client key's Chat calls, which have no slot to carry it in. */
+/** Stores reasoning state for the Chat calls of one client key, because the Chat dialect has no field to carry it. */
 public interface ReasoningStateStore {
     void save(String callId, List<Part> reasoningParts);
 
-    /** Empty if none are known. */
+    /** Returns the reasoning that preceded a tool call, or an empty list if none is stored. */
     List<Part> find(String callId);
 }

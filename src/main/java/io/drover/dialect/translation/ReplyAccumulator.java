@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Follows a reply as its caller gets it, and says what it amounts to. */
+/** Collects the text and the tool calls of a reply while it is sent to the caller. */
 public final class ReplyAccumulator implements MemoryFootprint {
     private record ToolCall(String id, String name, CompressedTextBuffer arguments) {}
 
@@ -33,7 +33,7 @@ public final class ReplyAccumulator implements MemoryFootprint {
                 Protocols.of(dialect).codec().newReplyDecoder(keepsContent ? this::accumulate : this::recordStopReason);
     }
 
-    /** One that keeps nothing, and can tell only whether the reply was cut short. */
+    /** Creates an accumulator that stores no content, and can tell only whether the reply was truncated. */
     public static ReplyAccumulator withoutContent(Dialect dialect) {
         return new ReplyAccumulator(dialect, false);
     }
@@ -60,7 +60,7 @@ public final class ReplyAccumulator implements MemoryFootprint {
         return bytes;
     }
 
-    /** Ending sends nothing. The {@link #toChatMessage} is made later, and is about {@link #messageBytes} long. */
+    /** Ending the stream needs no memory. {@link #toChatMessage} runs later, and needs about {@link #messageBytes}. */
     @Override
     public long bytesNeededToFinish() {
         return 0;
@@ -78,7 +78,7 @@ public final class ReplyAccumulator implements MemoryFootprint {
         decoder.end();
     }
 
-    /** Whether the output cap or a filter stopped the model. */
+    /** Returns whether the output cap or a content filter stopped the model. */
     public boolean isTruncated() {
         return truncated;
     }
@@ -87,7 +87,7 @@ public final class ReplyAccumulator implements MemoryFootprint {
         return text.toString();
     }
 
-    /** In Chat form, without its reasoning, which only its issuer could be sent again. */
+    /** Returns the reply as a Chat message. Reasoning is left out, because it could be sent back only to its issuer. */
     public ObjectNode toChatMessage() {
         ObjectNode message = Json.object()
                 .put("role", "assistant")

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One request carried into another dialect, and its reply carried back. */
+/** Translates one request into another dialect, and translates its reply back. */
 public final class Translation implements MemoryFootprint {
     private final Dialect from;
     private final Dialect to;
@@ -88,9 +88,10 @@ public final class Translation implements MemoryFootprint {
     }
 
     /**
-     * A request for a target of its own dialect: the same array, unless something in it had to change.
+     * Adapts a request to a target of the same dialect. The same array is returned if nothing had to change.
      *
-     * @param callerNamedModel whether the caller named this model, and so gets its verdict on everything but foreign state
+     * @param callerNamedModel whether the caller named this model. If so, only foreign reasoning state is removed, and
+     *     the provider judges the rest.
      */
     public static byte[] adaptWithinDialect(
             Dialect dialect, byte[] body, TargetProfile profile, boolean callerNamedModel) {
@@ -104,7 +105,10 @@ public final class Translation implements MemoryFootprint {
         return request.equals(original) ? body : Json.toBytes(request, rawStrings);
     }
 
-    /** It can be taken once, so that a long stream does not keep it in memory. */
+    /**
+     * Returns the translated request. It can be taken only once, so that it does not stay in memory during a long
+     * stream.
+     */
     public byte[] takeRequest(Operation operation) {
         ObjectNode taken = requireNonNull(request);
         byte[] bytes = Json.toBytes(
@@ -170,7 +174,8 @@ public final class Translation implements MemoryFootprint {
                         : original.turns());
         OutputFormat format = original.format();
         boolean wrongShape = format != null && format.schema() != null && profile.lacksFormatFor(format.schema());
-        // OpenAI's JSON mode refuses a prompt that does not mention JSON, and Anthropic has no such mode.
+        // The format is also stated in the prompt. OpenAI's JSON mode rejects a prompt that does not mention JSON, and
+        // Anthropic has no such mode.
         if (format != null
                 && (format.schema() == null || !profile.capabilities().outputSchema() || wrongShape)) {
             if (format.schema() != null && format.strict()) {

@@ -17,8 +17,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Puts turns in the one order that every provider takes: neighbours of a role merged, each call with a unique id and
- * its result in the very next turn, and no reasoning but the target's own. A longer history never changes its beginning.
+ * Puts turns into the form that every provider accepts. Adjacent turns of one role are merged, each tool call has a
+ * unique id and its result in the next turn, and only the target's own reasoning remains. Adding turns to a history
+ * never changes how its beginning is normalized.
  */
 final class TurnNormalizer {
     private final TargetProfile profile;
@@ -46,7 +47,10 @@ final class TurnNormalizer {
         return normalizer.normalized;
     }
 
-    /** Tidy up to the model's last turn, whose calls may yet be answered by the ids that they have. */
+    /**
+     * Normalizes the turns before the model's last turn. That turn keeps its tool-call ids, because results may still
+     * refer to them.
+     */
     static List<Turn> normalizeBeforeLastModelTurn(List<Turn> turns, TargetProfile profile) {
         List<Turn> joined = mergeAdjacent(turns, profile);
         int last = Math.max(0, joined.stream().map(Turn::role).toList().lastIndexOf(Turn.Role.ASSISTANT));
@@ -58,14 +62,14 @@ final class TurnNormalizer {
                 profile);
     }
 
-    /** Only joins neighbours of a role, and leaves out blank text. */
+    /** Merges adjacent turns of one role and removes blank text, without any other change. */
     static List<Turn> mergeAdjacent(List<Turn> turns, TargetProfile profile) {
         TurnNormalizer normalizer = new TurnNormalizer(profile);
         turns.forEach(turn -> normalizer.add(turn.role(), turn.parts()));
         return normalizer.normalized;
     }
 
-    /** What the model said, and all that came back before it spoke again. */
+    /** Adds one model turn, and all the turns that came before the model's next one. */
     private void addExchange(List<Part> modelParts, List<Turn> answers) {
         Map<String, Deque<Part.ToolResult>> unpairedResults = new HashMap<>();
         answers.forEach(turn -> turn.partsOfType(Part.ToolResult.class)
@@ -122,7 +126,7 @@ final class TurnNormalizer {
         return new Part.ToolResult(id, content, error);
     }
 
-    /** A result with no call is still something that the model should read. */
+    /** A tool result without a matching call becomes plain input, because the model should still read it. */
     private static Stream<Part> asInput(Part part) {
         return part instanceof Part.ToolResult result
                 ? Stream.concat(
@@ -146,7 +150,8 @@ final class TurnNormalizer {
         } else if (role == Turn.Role.SYSTEM
                 && !profile.capabilities().systemTurns()
                 && !normalized.stream().allMatch(turn -> turn.role() == Turn.Role.SYSTEM)) {
-            // Not moved up into the system prompt, which would change the cached beginning of the conversation.
+            // The text is not moved into the system prompt, because that would change the cached beginning of the
+            // conversation.
             add(Turn.Role.USER, List.of(new Part.Text(TargetProfile.wrapInSystemTags(Part.textOf(nonBlank)))));
         } else if (!normalized.isEmpty()
                 && normalized.get(normalized.size() - 1).role() == role) {

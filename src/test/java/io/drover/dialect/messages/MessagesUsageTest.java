@@ -10,6 +10,7 @@ import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.translation.Protocols;
 import org.junit.jupiter.api.Test;
 
+/** Tests how the token counts of a Messages reply are added up. */
 class MessagesUsageTest {
 
     @Test

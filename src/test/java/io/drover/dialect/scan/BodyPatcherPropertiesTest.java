@@ -26,6 +26,7 @@ import net.jqwik.api.Provide;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Tests with generated bodies that patching changes only the model's name and the usage option. */
 class BodyPatcherPropertiesTest {
     private static final JsonMapper JSON = JsonMapper.shared();
 

@@ -7,6 +7,7 @@ import io.drover.common.PromptExcerpt;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests which text of a request is taken as its prompt excerpt. */
 class PromptExcerptScannerTest {
 
     @ParameterizedTest

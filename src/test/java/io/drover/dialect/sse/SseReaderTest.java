@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests how a byte stream is split into server-sent events. */
 class SseReaderTest {
     private record Event(String name, String data, String raw) {}
 

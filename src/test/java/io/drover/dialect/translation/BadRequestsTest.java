@@ -14,6 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
+/** Tests that a malformed or untranslatable request is rejected with an error that names the field. */
 class BadRequestsTest {
     @ParameterizedTest
     @MethodSource("io.drover.dialect.translation.DialectPair#all")

@@ -20,7 +20,10 @@ import net.jqwik.api.Combinators;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-/** Conversations and replies that all four dialects can express, with the characters and numbers that break parsers. */
+/**
+ * Generates conversations and replies that all four dialects can express, with characters and numbers that break
+ * parsers.
+ */
 final class ConversationArbitraries {
     private static final List<String> TOOL_NAMES = List.of("read", "write_file", "mcp__git__log");
 

@@ -20,6 +20,7 @@ import net.jqwik.api.Provide;
 import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Tests with generated conversations that translation preserves content and produces stable bytes. */
 class ConversationPropertiesTest {
     @Property(seed = "1", tries = 200)
     void aConversationSurvivesEachCodec(@ForAll("conversations") Conversation conversation, @ForAll Dialect dialect) {
@@ -51,7 +52,7 @@ class ConversationPropertiesTest {
         assertThat(pair.translateRequest(written(capped, pair.from()))).isEqualTo(written(capped, pair.to()));
     }
 
-    /** Ids that do not fit and ids that repeat are the ones that a translation has to make up. */
+    /** The tool-call ids are made invalid and repeated, because a translation has to replace such ids. */
     @Property(seed = "3", tries = 200)
     void aLongerHistoryKeepsTheBytesOfTheShorter(
             @ForAll("conversations") Conversation conversation, @ForAll("dialectPairs") DialectPair pair) {

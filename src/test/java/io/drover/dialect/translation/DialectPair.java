@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A call from one dialect to a plain reasoning model of another, without sockets. */
+/** Translates calls from one dialect to an ordinary reasoning model of another dialect, without sockets. */
 record DialectPair(Dialect from, Dialect to) {
     static final String ISSUER = "issuer";
 
@@ -72,7 +72,7 @@ record DialectPair(Dialect from, Dialect to) {
                 new DroppedFields());
     }
 
-    /** The member of a request that holds its turns. */
+    /** Returns the name of the request member that holds the turns. */
     static String turnsField(Dialect dialect) {
         return switch (dialect) {
             case CHAT, MESSAGES -> "messages";
@@ -81,7 +81,7 @@ record DialectPair(Dialect from, Dialect to) {
         };
     }
 
-    /** The least request, with {@code members} added or put in place of its own. */
+    /** Returns a minimal request in which {@code members} are added or replace existing members. */
     static String requestWith(Dialect dialect, String members) {
         ObjectNode request = JsonTrees.parseRequest(
                 Sample.valueOf(dialect.name()).request("m", false).getBytes(UTF_8));
@@ -112,7 +112,7 @@ record DialectPair(Dialect from, Dialect to) {
                 UTF_8);
     }
 
-    /** What the caller gets of a provider's stream that arrives cut at {@code splits}. */
+    /** Returns the events that the caller gets when the provider's stream arrives divided at {@code splits}. */
     List<SseEvent> translateStream(byte[] stream, int... splits) {
         Translation translation = translation(requestWith(from, ""), targetProfile(true));
         SseReader reader = new SseReader(stream.length + 1);
@@ -127,7 +127,7 @@ record DialectPair(Dialect from, Dialect to) {
         return events;
     }
 
-    /** The same for a stream of these data, one to a line. */
+    /** Returns the events that the caller gets when each line is the data of one provider event. */
     List<SseEvent> translateStream(String lines) {
         return translateStream(lines.lines()
                 .map(line -> "data: " + line + "\n\n")

@@ -2,7 +2,7 @@ package io.drover.dialect.translation;
 
 import io.drover.common.Dialect;
 
-/** In each dialect, a request that uses most of what its reader knows. */
+/** Supplies a request in each dialect that uses most of the fields that its reader knows. */
 final class FullRequests {
     private static final String SCHEMA = """
             {"type":"object","properties":{"a":{"type":"array","minItems":1,"nullable":true,"enum":[1]},"b":{"$ref":"#/$defs/b"}},

@@ -9,7 +9,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Makes every document that differs from a sound one in a single value. */
+/** Generates variants of a valid JSON document, in each of which one value is replaced by an unexpected one. */
 final class JsonMutations {
     private static final List<String> ODD_VALUES = List.of(
             "null", "true", "-1", "1.5", "1e999", "\"\"", "\"odd \\ud83d\"", "[]", "[7,null]", "{}", "{\"odd\":[]}");

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Long strings cross as the bytes that the caller wrote. */
+/** Tests that long strings reach the provider as the exact bytes that the caller wrote. */
 class LongTextTest {
     private static final String WRITTEN =
             "a \\\"quote\\\", a \\\\, a \\/, \\u00e9, \\ud83d\\ude00, 덧셈 and 😀\\n".repeat(300) + "\\\\";

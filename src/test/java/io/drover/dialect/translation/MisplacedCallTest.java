@@ -8,6 +8,7 @@ import io.drover.common.Dialect;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** Tests that a tool call or a tool result in the wrong role's turn cannot continue a stored conversation. */
 class MisplacedCallTest {
     @Test
     void aToolCallInAUsersTurnCannotContinueAConversation() {

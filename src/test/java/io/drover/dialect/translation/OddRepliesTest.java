@@ -23,6 +23,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.node.StringNode;
 
+/**
+ * Tests that translation copes with unexpected values, unknown events and malformed tool calls in a provider's reply.
+ */
 class OddRepliesTest {
     private static final ReplyContent USUAL = new ReplyContent(
             "Hm",

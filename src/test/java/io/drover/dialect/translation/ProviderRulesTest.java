@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-/** What one provider or client writes, and another would refuse or misread. */
+/** Tests the translation of input that one provider or client writes and another would reject or misread. */
 class ProviderRulesTest {
     private static final DialectPair CHAT_TO_CLAUDE = new DialectPair(Dialect.CHAT, Dialect.MESSAGES);
     private static final DialectPair CODEX_TO_CLAUDE = new DialectPair(Dialect.RESPONSES, Dialect.MESSAGES);

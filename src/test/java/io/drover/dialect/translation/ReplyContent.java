@@ -17,7 +17,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What a reply amounts to, however it was cut into events. */
+/** The content of a reply, regardless of how it was divided into events. */
 record ReplyContent(String reasoning, String text, List<Part.ToolCall> calls, ReplyEvent.StopReason reason) {
     static ReplyContent fromStream(Dialect dialect, List<SseEvent> stream) {
         return decode(
@@ -27,14 +27,15 @@ record ReplyContent(String reasoning, String text, List<Part.ToolCall> calls, Re
 
     static ReplyContent fromWholeReply(Dialect dialect, String reply) {
         ReplyContent content = decode(dialect, decoder -> decoder.decodeWhole(JsonTrees.parseOrMissing(reply)));
-        // A decoder may give no arguments for an empty object, and every encoder writes one for none.
+        // A decoder may give no arguments for an empty object, and every encoder writes an empty object for no
+        // arguments.
         List<Part.ToolCall> calls = content.calls.stream()
                 .map(call -> call.arguments().isEmpty() ? new Part.ToolCall(call.id(), call.name(), "{}") : call)
                 .toList();
         return new ReplyContent(content.reasoning, content.text, calls, content.reason);
     }
 
-    /** Every text comes in pieces of {@code pieceLength} code points. */
+    /** Encodes this content, delivering each text in pieces of {@code pieceLength} code points. */
     ReplyEncoder encode(Dialect dialect, boolean stream, int pieceLength) {
         ReplyEncoder encoder = Protocols.of(dialect)
                 .codec()

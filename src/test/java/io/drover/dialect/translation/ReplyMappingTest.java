@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Tests how the stop reasons, tool names and deltas of a reply appear in the caller's dialect. */
 class ReplyMappingTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -74,7 +75,7 @@ class ReplyMappingTest {
                 .containsExactly("message_start", "content_block_start content_block_delta", "content_block_delta");
     }
 
-    /** The item that a Responses caller gets when Claude calls its one tool. */
+    /** Returns the item that a Responses caller gets when Claude calls the caller's only tool. */
     private static JsonNode toolCallItem(String tool, String input) {
         Translation translation = new DialectPair(Dialect.RESPONSES, Dialect.MESSAGES)
                 .translation(

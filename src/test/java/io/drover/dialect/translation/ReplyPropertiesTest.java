@@ -20,6 +20,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 
+/** Tests with generated replies that each codec preserves content and usage, however a stream is divided. */
 class ReplyPropertiesTest {
     private static final Usage USAGE = new Usage(11, 7, 5, 0, 0);
 
@@ -56,7 +57,7 @@ class ReplyPropertiesTest {
                 joined(content.encode(pair.to(), true, 8).endStream(USAGE, 2)).getBytes(UTF_8);
         List<SseEvent> unsplit = pair.translateStream(stream);
 
-        // A Gemini caller is shown thoughts only if it asks.
+        // A Gemini caller is shown reasoning only if it asks for it.
         assertThat(ReplyContent.fromStream(pair.from(), unsplit))
                 .isEqualTo(pair.from() == Dialect.GEMINI ? content.withoutReasoning() : content);
         assertThat(comparable(pair.translateStream(
@@ -77,7 +78,7 @@ class ReplyPropertiesTest {
         return Arbitraries.of(DialectPair.all());
     }
 
-    /** Without the reply's own id and time. */
+    /** Returns the stream as text, without the reply's generated id and timestamp. */
     private static String comparable(List<SseEvent> events) {
         return joined(events).replaceAll("[0-9a-f]{28}|\"created(_at)?\":\\d+", "");
     }

@@ -10,6 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
+/** Tests how the settings, turns and schemas of a request appear in the target's dialect. */
 class RequestMappingTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

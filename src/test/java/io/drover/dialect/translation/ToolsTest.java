@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests that translation keeps a caller's tools, and matches tool results to their calls. */
 class ToolsTest {
 
     @ParameterizedTest
