@@ -20,6 +20,7 @@ import org.springframework.core.env.StandardEnvironment;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import reactor.netty.ReactorNetty;
 
+/** Starts the gateway, or runs the {@code train} or {@code move-to-postgres} command. */
 @SpringBootApplication(proxyBeanMethods = false)
 @EnableScheduling
 public class DroverApplication {
@@ -28,18 +29,21 @@ public class DroverApplication {
             System.exit(TrainCommand.run(List.of(args).subList(1, args.length), System.out, System.err));
         }
         if (args.length > 0 && args[0].equals("move-to-postgres")) {
-            // With no Spring to set it up, Logback would print everything that Flyway and the pool have to say.
+            // Spring does not configure logging for this command, so Logback would print all the
+            // output of Flyway and the connection pool.
             LoggingSystem.get(DroverApplication.class.getClassLoader())
                     .setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.OFF);
             System.exit(MoveToPostgresCommand.run(
                     List.of(args).subList(1, args.length), new StandardEnvironment(), System.out, System.err));
         }
-        // Reactor Netty starts at least four event loops, which on fewer cores only take turns.
+        // Reactor Netty starts at least four event loops by default, and loops beyond the number of
+        // cores only compete for them.
         System.getProperties()
                 .putIfAbsent(
                         ReactorNetty.IO_WORKER_COUNT,
                         Integer.toString(Runtime.getRuntime().availableProcessors()));
-        // The tests look for leaks. Here it would cost a stack trace for one buffer in 128.
+        // Leak detection is left to the tests. In production it would cost a stack trace for one
+        // buffer in 128.
         System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
         // With a heap of 512 MB or less, Netty's default allocator asks the system for every buffer over 16 KB.
         System.getProperties().putIfAbsent("io.netty.allocator.type", "pooled");
@@ -50,7 +54,10 @@ public class DroverApplication {
         }
     }
 
-    /** Only the steady clock is made from this one. Whatever else asks for a clock gets the steady one. */
+    /**
+     * The system clock, which only {@code JumpTolerantClock} reads. Other beans that ask for a
+     * clock receive the {@code JumpTolerantClock}.
+     */
     @Bean
     @Fallback
     Clock systemClock() {

@@ -9,7 +9,10 @@ import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
-/** Gives back what the JIT compiler has freed and glibc keeps, which is a tenth of the process. */
+/**
+ * Periodically returns free native memory to the operating system. Otherwise glibc keeps what the
+ * JIT compiler has freed, which is about a tenth of the process's memory.
+ */
 @Component
 final class NativeHeapTrimmer {
     private static final Logger log = LoggerFactory.getLogger(NativeHeapTrimmer.class);

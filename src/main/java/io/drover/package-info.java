@@ -1,4 +1,4 @@
-/** Start-up: the main class, and what must happen before or just after the context is built. */
+/** The application's main class, and upkeep that concerns the whole process. */
 @NullMarked
 package io.drover;
 

@@ -8,13 +8,16 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Optional;
 
-/** What a payer's spend means: whether a call may go on, and whether anyone should be told. */
+/** Decides from a payer's spend whether a call may proceed and whether an alert is due. */
 final class BudgetPolicy {
     private static final BigDecimal NEARLY_SPENT_FRACTION = new BigDecimal("0.8");
 
     private BudgetPolicy() {}
 
-    /** A call goes on while spent and reserved are under the budget, so the overshoot is one call at most. */
+    /**
+     * Returns the failure that refuses a call, if spend and reservations together have reached the
+     * budget. A budget is therefore exceeded by one call at most.
+     */
     static Optional<CallFailure> findRefusal(
             Payer payer, Budget budget, BigDecimal spent, BigDecimal reserved, LocalDate day) {
         if (spent.compareTo(budget.usd()) >= 0) {
@@ -40,7 +43,10 @@ final class BudgetPolicy {
                         .formatted(payer.describe(), budget.describe()));
     }
 
-    /** Only the call that crosses a line raises its incident, so each is raised once in a period, across restarts too. */
+    /**
+     * Returns the alert for a threshold that the spend has just crossed. Only the call that crosses
+     * a threshold raises its alert, so each alert is raised once in a period, even across restarts.
+     */
     static Optional<Alert> thresholdAlert(Payer payer, Budget budget, BigDecimal before, BigDecimal after) {
         if (crosses(budget.usd(), before, after)) {
             return Optional.of(

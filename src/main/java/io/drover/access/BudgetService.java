@@ -24,12 +24,17 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Holds keys and teams to their budgets: through Redis while there is one that answers, else by this replica's own accounts. */
+/**
+ * Enforces the budgets of keys and teams. It uses Redis while Redis is available, and this
+ * replica's own spend counters otherwise.
+ */
 @Component
 public final class BudgetService {
-    /** Money that is held for one attempt. */
+    /** Money that is reserved for one attempt. */
     public interface Reservation {
-        /** Gives the reservation back, and charges what the attempt did cost. To be called once. */
+        /**
+         * Releases the reservation and charges the attempt's actual cost. Call this method once.
+         */
         void settle(BigDecimal usd);
     }
 
@@ -50,7 +55,7 @@ public final class BudgetService {
         this.redisStore = new RedisSpendStore(redis);
     }
 
-    /** Why an attempt that began now would be refused, as far as this replica knows. */
+    /** Returns the failure that would refuse an attempt now, as far as this replica knows. */
     public synchronized Optional<CallFailure> findRefusal(List<Payer> payers, LocalDate day) {
         for (Payer payer : payers) {
             Budget budget = payer.budget();
@@ -70,9 +75,10 @@ public final class BudgetService {
     }
 
     /**
-     * Reserves with all of the payers, or with none. It may answer on another thread, and must not be cancelled.
+     * Reserves money with all of the payers, or with none. The result may arrive on another thread,
+     * and must not be cancelled.
      *
-     * @param day on which the call began, as in the ledger
+     * @param day the day on which the call began, which is also its day in the ledger
      */
     public Mono<Reservation> reserve(List<Payer> payers, BigDecimal worstCase, LocalDate day) {
         if (!redis.isUp() || !Payer.anyHasBudget(payers)) {
@@ -88,7 +94,9 @@ public final class BudgetService {
                 .switchIfEmpty(Mono.defer(() -> reserveLocally(payers, worstCase, day)));
     }
 
-    /** Learns what other replicas have charged these payers, for {@link #spendOf}. */
+    /**
+     * Reads what other replicas have charged these payers, so that {@link #spendOf} is up to date.
+     */
     public Mono<Void> refreshSpend(List<Payer> payers) {
         return !redis.isUp()
                 ? Mono.empty()
@@ -108,7 +116,9 @@ public final class BudgetService {
                 today);
     }
 
-    /** Tells Redis all the spend that this replica knows of, which another replica may not have seen. */
+    /**
+     * Writes all the spend that this replica knows of to Redis, where some of it may be missing.
+     */
     Mono<Void> restoreSpend() {
         return Flux.fromIterable(knownCounters())
                 .buffer(COUNTER_BATCH_SIZE)
@@ -121,7 +131,10 @@ public final class BudgetService {
         return localStore.nonZeroCounters();
     }
 
-    /** It is sent under the lock for the same reason as a settlement. */
+    /**
+     * Sends the counters under the lock, as {@link #settle} does, so that Redis counts no cost
+     * twice.
+     */
     private synchronized Mono<Map<SpendCounter, BigDecimal>> restoreBatch(List<SpendCounter> counters) {
         return redisStore.raiseTo(counters, localStore::spent);
     }
@@ -140,7 +153,12 @@ public final class BudgetService {
                 .orElseGet(() -> Mono.just(recordReservation(payers, worstCase, day, "")));
     }
 
-    /** @param replica under which Redis holds it too; empty if it does not */
+    /**
+     * Records a reservation that has been granted.
+     *
+     * @param replica the replica id under which Redis holds the reservation, or empty if Redis does
+     * not hold it
+     */
     private synchronized Reservation recordReservation(
             List<Payer> payers, BigDecimal worstCase, LocalDate day, String replica) {
         localStore.reserve(payers, worstCase);
@@ -159,8 +177,8 @@ public final class BudgetService {
         counters.add(SpendCounter.of(Payer.EVERYONE.counterId(), Budget.Period.DAY, day));
         Mono<Map<SpendCounter, BigDecimal>> sharedTotals;
         List<Alert> localAlerts;
-        // Redis is told under the lock, so it hears of costs in the order in which they were added here, and counts
-        // none twice.
+        // The script is sent under the lock, so that Redis receives costs in the order in which
+        // they were added here, and counts none twice.
         synchronized (this) {
             sharedTotals = lease == null ? null : lease.settle(counters, usd, localStore::spent);
             localStore.reserve(payers, reserved.negate());
@@ -178,7 +196,11 @@ public final class BudgetService {
                 .subscribe(alerts -> alerts.forEach(events::publishEvent));
     }
 
-    /** @param totals with {@code usd} in them */
+    /**
+     * Returns the alerts for the thresholds that a charge has crossed.
+     *
+     * @param totals gives each counter's total, which already includes {@code usd}
+     */
     private List<Alert> thresholdAlerts(
             List<Payer> payers, BigDecimal usd, LocalDate day, Function<SpendCounter, BigDecimal> totals) {
         AlertSettings alerting = config.current().alerts();

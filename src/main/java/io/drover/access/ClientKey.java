@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.springframework.util.PatternMatchUtils;
 
-/** Who is calling. */
+/** A Drover key that identifies a caller, together with its policy. */
 public record ClientKey(String id, String secretHash, boolean admin, KeyPolicy policy) {
     static final String ADMIN = "admin";
 
@@ -16,7 +16,10 @@ public record ClientKey(String id, String secretHash, boolean admin, KeyPolicy p
         return new ClientKey(ADMIN, secretHash, true, KeyPolicy.unrestricted(ADMIN));
     }
 
-    /** The same for joined keys whichever of them has its turn. */
+    /**
+     * Returns an id for the caller who sent these keys. The order of joined keys does not affect
+     * it.
+     */
     public static String callerIdOf(List<ClientKey> keys) {
         return keys.size() == 1
                 ? keys.get(0).id()
@@ -41,7 +44,10 @@ public record ClientKey(String id, String secretHash, boolean admin, KeyPolicy p
         return policy.expiresAt() != null && !now.isBefore(policy.expiresAt());
     }
 
-    /** Those whose limits and budgets its calls count against: itself, and then its team. */
+    /**
+     * Returns the payers whose limits and budgets apply to this key: the key itself, and then its
+     * team.
+     */
     public List<Payer> payers(AccessRules rules) {
         Payer own = new Payer(
                 UsageDimension.KEY_ID,

@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.util.StringUtils;
 
-/** The four places where a key may be. */
+/**
+ * Extracts Drover keys from a request: from three headers, and from the {@code key} query
+ * parameter.
+ */
 public final class Credentials {
     private static final String BEARER_PREFIX = "Bearer ";
 

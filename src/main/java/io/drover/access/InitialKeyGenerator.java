@@ -6,7 +6,10 @@ import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.stereotype.Component;
 
-/** Makes the keys that are missing, so that there is never an open door or a default password. */
+/**
+ * Generates the admin key and a first client key at start-up if they are missing, so that Drover
+ * never runs unprotected or with a default password.
+ */
 @Component
 class InitialKeyGenerator implements ApplicationRunner {
     private static final Logger log = LoggerFactory.getLogger(InitialKeyGenerator.class);
@@ -19,7 +22,7 @@ class InitialKeyGenerator implements ApplicationRunner {
         this.store = store;
     }
 
-    /** Runs only once the ports are bound, so a start that fails cannot store keys that nobody saw. */
+    /** Runs after the ports are bound, so that a failed start cannot store keys that nobody saw. */
     @Override
     public void run(ApplicationArguments arguments) {
         if (keyRegistry.isAdminConfigured()) {
@@ -28,13 +31,13 @@ class InitialKeyGenerator implements ApplicationRunner {
             }
         } else if (!keyRegistry.hasStoredAdmin()) {
             String notice = keyRegistry.change(this::issueMissingKeys);
-            // Not through the logger, whose output is often shipped elsewhere.
+            // The keys bypass the logger, because logs are often shipped elsewhere.
             System.out.print(notice);
         }
     }
 
     private String issueMissingKeys(long revision) {
-        // Another replica may have had its turn first.
+        // Another replica may have generated the keys in the meantime.
         keyRegistry.refresh();
         if (keyRegistry.hasStoredAdmin()) {
             return "";

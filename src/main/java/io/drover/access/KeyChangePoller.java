@@ -9,7 +9,10 @@ import org.springframework.scheduling.annotation.SchedulingConfigurer;
 import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.stereotype.Component;
 
-/** Learns of changes to keys that other replicas made. SQLite has no other writer. */
+/**
+ * Polls a shared database for changes that other replicas made to keys. SQLite has no other writer,
+ * and is not polled.
+ */
 @Component
 final class KeyChangePoller implements SchedulingConfigurer {
     private static final Logger log = LoggerFactory.getLogger(KeyChangePoller.class);

@@ -8,10 +8,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a key may do. What is absent is unbounded. As JSON, it is what the admin routes take and the database holds.
+ * The permissions and limits of a key. A null component sets no restriction. The admin routes and
+ * the database both use this record's JSON form.
  *
- * @param models patterns, in which {@code *} stands for any text
- * @param bestPriority the most urgent priority that it may claim
+ * @param models name patterns, in which {@code *} stands for any text
+ * @param bestPriority the most urgent priority that the key may ask for
  */
 public record KeyPolicy(
         String name,

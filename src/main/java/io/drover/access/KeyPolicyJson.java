@@ -21,7 +21,7 @@ import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** {@link KeyPolicy} to and from JSON. Each refusal names its field. */
+/** Converts a {@link KeyPolicy} to and from JSON. Each validation error names its field. */
 public final class KeyPolicyJson {
     static final List<String> FIELDS = List.of(
             "name",
@@ -45,7 +45,9 @@ public final class KeyPolicyJson {
 
     private KeyPolicyJson() {}
 
-    /** @throws CallFailure at the first fault */
+    /**
+     * @throws CallFailure for the first field that is invalid
+     */
     public static KeyPolicy read(JsonNode json) {
         rejectUnknownFields(json, "", FIELDS);
         String name = readField(json, "name", KeyPolicyJson::readLabel);

@@ -10,10 +10,16 @@ import java.util.List;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** The rates of keys and teams. Past them a call is refused at once; only provider quota is waited for. */
+/**
+ * Enforces the rate and concurrency limits of keys and teams. A call over a limit is refused at
+ * once; calls wait only for provider quota.
+ */
 @Component
 public final class KeyRateLimiter {
-    /** A batch holds a slot and uses no rate; its entries use rate, inside that slot. */
+    /**
+     * Selects the limits that apply. A batch takes a concurrency slot but uses no rate, and its
+     * entries use rate but take no slots.
+     */
     public enum Scope {
         ALL,
         SLOT,
@@ -26,7 +32,10 @@ public final class KeyRateLimiter {
         this.limiter = limiter;
     }
 
-    /** It fails with the refusal. It may answer on another thread, and must not be cancelled. */
+    /**
+     * Acquires a lease from the payers' limits, or fails with a {@code KEY_LIMIT} failure. The
+     * result may arrive on another thread, and must not be cancelled.
+     */
     public Mono<LimitDecision.Lease> admit(List<Payer> payers, long inputTokens, Scope scope) {
         List<LimitSpec> specs = new ArrayList<>(2);
         for (Payer payer : payers) {
@@ -48,8 +57,9 @@ public final class KeyRateLimiter {
     }
 
     /**
-     * Holds more tokens for a call that has been admitted. They may put a payer in debt, which keeps its next calls out
-     * until this one has ended. It answers as {@link #admit} does.
+     * Acquires more tokens for a call that was already admitted. The tokens may put a payer in
+     * debt, which refuses its next calls until this call has ended. The result arrives as that of
+     * {@link #admit} does.
      */
     public Mono<LimitDecision.Lease> acquireExtraTokens(List<Payer> payers, long tokens) {
         return acquire(

@@ -22,7 +22,10 @@ import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 import org.springframework.util.StringUtils;
 
-/** Every key that is valid now, by the hash of its secret. A look-up's time therefore says nothing about a secret. */
+/**
+ * Holds every valid key in memory. Keys are looked up by the hash of their secret, so the time that
+ * a look-up takes reveals nothing about a secret.
+ */
 @Component
 public final class KeyRegistry {
     private static final Logger log = LoggerFactory.getLogger(KeyRegistry.class);
@@ -48,10 +51,11 @@ public final class KeyRegistry {
     }
 
     /**
-     * The keys of the first credential that is valid, beginning with the one whose turn it is. A client may send two:
-     * Claude Code sends both its token and a provider's key that it finds in the environment.
+     * Returns the keys of the first valid credential. Joined keys are rotated, so that each comes
+     * first in turn. A client may send two credentials: Claude Code sends both its token and any
+     * provider key that it finds in the environment.
      *
-     * @throws CallFailure if none is
+     * @throws CallFailure if no credential is valid
      */
     public List<ClientKey> identify(List<String> credentials) {
         for (String credential : credentials) {
@@ -78,9 +82,9 @@ public final class KeyRegistry {
     }
 
     /**
-     * The same keys as they are now, for a request that makes calls long after it came.
+     * Looks the keys up again, for a request that makes calls long after it was authenticated.
      *
-     * @throws CallFailure if one has been revoked or has expired
+     * @throws CallFailure if a key has been revoked or has expired
      */
     public List<ClientKey> revalidate(List<ClientKey> keys) {
         return keys.stream()
@@ -89,17 +93,20 @@ public final class KeyRegistry {
                 .toList();
     }
 
-    /** The client keys of the configuration file, in its order. */
+    /** Returns the client keys of the configuration file, in the file's order. */
     public List<ClientKey> configuredKeys() {
         return configuredByHash.values().stream().filter(key -> !key.admin()).toList();
     }
 
-    /** The issued client keys that are valid now, in no order. */
+    /** Returns the issued client keys that are valid now, in no particular order. */
     public Stream<ClientKey> issuedKeys() {
         return issuedClientsById.values().stream().filter(this::isValid);
     }
 
-    /** Whether this is the id of an issued client key that the database did not have as revoked when it was last read. */
+    /**
+     * Returns whether the id belongs to an issued client key that was not revoked when the database
+     * was last read.
+     */
     boolean hasIssued(String id) {
         return issuedClientsById.containsKey(id);
     }
@@ -112,12 +119,15 @@ public final class KeyRegistry {
         return issuedByHash.values().stream().anyMatch(ClientKey::admin);
     }
 
-    /** Takes in what has changed in the database. Blocks. */
+    /** Loads the changes to keys from the database. This method blocks. */
     void refresh() {
         applyChanges(store.changedAfter(revision));
     }
 
-    /** Stores a change, as {@link KeyStore#inNextRevision} does, and puts it in force. Its outcome is read in the same transaction, so nothing that could fail comes after the commit. */
+    /**
+     * Stores a change through {@link KeyStore#inNextRevision} and applies it in memory. The changed
+     * rows are read in the same transaction, so that nothing can fail after the commit.
+     */
     <T> T change(LongFunction<T> change) {
         List<StoredKey> changed = new ArrayList<>();
         T result = store.inNextRevision(next -> {
@@ -129,7 +139,10 @@ public final class KeyRegistry {
         return result;
     }
 
-    /** A later reading may have been taken in first, and is not undone. */
+    /**
+     * Applies changed rows in memory. It skips old revisions, because another thread may already
+     * have applied newer ones.
+     */
     private synchronized void applyChanges(List<StoredKey> changed) {
         long known = revision;
         for (StoredKey stored : changed) {
@@ -156,7 +169,7 @@ public final class KeyRegistry {
             issuedByHash.remove(key.secretHash());
             before = issuedClientsById.remove(key.id());
         }
-        // A row whose secret was replaced must not go on accepting the old one.
+        // If a row's secret was replaced, the old secret must stop working.
         if (before != null && !before.secretHash().equals(key.secretHash())) {
             issuedByHash.remove(before.secretHash(), before);
         }
@@ -172,7 +185,8 @@ public final class KeyRegistry {
     }
 
     private boolean isValid(ClientKey issuedKey) {
-        // An admin key in the configuration replaces the stored one, which is how a lost one is dealt with.
+        // An admin key in the configuration overrides the stored one. That is how a lost admin key
+        // is replaced.
         return !(issuedKey.admin() && isAdminConfigured)
                 && !issuedKey.isExpiredAt(clock.latest())
                 && pendingRevocations.find(issuedKey.id()) == null;

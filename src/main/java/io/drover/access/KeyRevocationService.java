@@ -19,14 +19,16 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /**
- * Revokes keys whatever state the database is in. A revocation takes effect on this replica first, is then saved in
- * {@link PendingRevocations}, and is offered to the database until that takes it.
+ * Revokes keys, even while the database is down. A revocation first takes effect on this replica,
+ * is then saved in {@link PendingRevocations}, and is retried until the database has stored it.
  */
 @Component
 public final class KeyRevocationService implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(KeyRevocationService.class);
     private static final long RETRY_MILLIS = 500;
-    /** A database that has gone silent takes minutes to fail, and the administrator needs an answer before that. */
+    /**
+     * An unresponsive database takes minutes to fail, and the administrator needs an answer sooner.
+     */
     private static final Duration DATABASE_TIMEOUT = Duration.ofSeconds(12);
 
     private final PendingRevocations pending;
@@ -52,8 +54,8 @@ public final class KeyRevocationService implements AutoCloseable {
     }
 
     /**
-     * Succeeds only if the revocation will outlast a restart and reach every replica. Otherwise it fails with a 503 that
-     * says how far the revocation has got.
+     * Revokes a key. The result succeeds only if the revocation will survive a restart and reach
+     * every replica. Otherwise it fails with a 503 that says how far the revocation got.
      */
     public Mono<StoredKey> revoke(String id, String address) {
         Revocation revocation = new Revocation(id, Instant.ofEpochMilli(clock.millis()), address);

@@ -3,7 +3,7 @@ package io.drover.access;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** Makes the secrets of keys. */
+/** Generates random secrets for keys. */
 public final class KeySecretGenerator {
     static final String PREFIX = "drv-";
 

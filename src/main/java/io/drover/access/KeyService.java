@@ -9,7 +9,10 @@ import org.springframework.stereotype.Component;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Issues, changes and revokes keys. Each change is audited in its own transaction, and in force on return. Blocks. */
+/**
+ * Issues, changes and revokes keys. Each change is audited in the transaction that stores it, and
+ * is in force when the method returns. The methods block unless they say otherwise.
+ */
 @Component
 public final class KeyService {
     public record Issued(StoredKey stored, String secret) {}
@@ -26,21 +29,27 @@ public final class KeyService {
         this.audit = audit;
     }
 
-    /** Oldest first, from the key after the id {@code after} on. */
+    /** Lists the keys that were issued after the key with the id {@code after}, oldest first. */
     public List<StoredKey> listAfter(String after, int limit) {
         return store.clientsAfter(after, limit).stream()
                 .map(this::withPendingRevocation)
                 .toList();
     }
 
-    /** Newest first, from the key before the id {@code before} on, or else from the newest. */
+    /**
+     * Lists the keys that were issued before the key with the id {@code before}, newest first. A
+     * null id starts at the newest key.
+     */
     public List<StoredKey> listBefore(@Nullable String before, int limit) {
         return store.clientsBefore(before, limit).stream()
                 .map(this::withPendingRevocation)
                 .toList();
     }
 
-    /** Whether this replica enforces a revocation of the key that the database does not have yet. Never blocks. */
+    /**
+     * Returns whether this replica enforces a revocation of the key that the database does not have
+     * yet. This method does not block.
+     */
     public boolean isRevocationPending(String id) {
         return pending.find(id) != null;
     }

@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.core.JacksonException;
 
-/** Issued keys in the database, which holds the SHA-256 of each secret and never the secret. All of it blocks. */
+/**
+ * Reads and writes issued keys in the database, which holds the SHA-256 of each secret and never
+ * the secret itself. Every method blocks.
+ */
 @Component
 final class KeyStore {
     static final String UNKNOWN_ROLE = "The key has a role that this release does not know.";
@@ -35,7 +38,7 @@ final class KeyStore {
         this.clock = clock;
     }
 
-    /** Oldest change first. */
+    /** Returns the keys that changed after the given revision, oldest change first. */
     List<StoredKey> changedAfter(long revision) {
         // Several keys may share a revision, so the hash says where a page ended.
         String order = " ORDER BY revision, secret_hash LIMIT " + PAGE_SIZE;
@@ -52,12 +55,15 @@ final class KeyStore {
         return changed;
     }
 
-    /** Oldest first, from the key after the id {@code after} on. */
+    /** Lists the client keys after the id {@code after}, oldest first. */
     List<StoredKey> clientsAfter(String after, int limit) {
         return select(NOT_ADMIN + "id > ? ORDER BY id LIMIT ?", after, limit);
     }
 
-    /** Newest first, from the key before the id {@code before} on, or else from the newest. */
+    /**
+     * Lists the client keys before the id {@code before}, newest first. A null id starts at the
+     * newest key.
+     */
     List<StoredKey> clientsBefore(@Nullable String before, int limit) {
         return before == null
                 ? select("role <> 'admin' ORDER BY id DESC LIMIT ?", limit)
@@ -68,7 +74,10 @@ final class KeyStore {
         return select(NOT_ADMIN + "id = ?", id).stream().findFirst();
     }
 
-    /** Gives the text of a key's terms, or nothing if its role is not one that this release knows. */
+    /**
+     * Returns a client key's stored policy, or nothing if this release does not know the key's
+     * role.
+     */
     Optional<String> findPolicyJson(String id) {
         return database.jdbc()
                 .sql("SELECT terms FROM client_keys WHERE role = 'client' AND id = ?")
@@ -77,7 +86,10 @@ final class KeyStore {
                 .optional();
     }
 
-    /** Runs {@code change} in a transaction, after every other change to keys has ended. It is given its revision. */
+    /**
+     * Runs {@code change} in a transaction and passes it the next revision. The update of the
+     * revision makes the transaction wait until every other change to keys has ended.
+     */
     <T> T inNextRevision(LongFunction<T> change) {
         return database.fromTransaction(() -> {
             database.jdbc().sql("UPDATE key_revision SET latest = latest + 1").update();
@@ -88,7 +100,7 @@ final class KeyStore {
         });
     }
 
-    /** Returns its id. */
+    /** Inserts a key and returns its id. */
     String insert(KeyPolicy policy, boolean admin, String secret, long revision) {
         Instant now = clock.instant();
         String id = Ids.next("key_", now);
@@ -113,7 +125,7 @@ final class KeyStore {
                 .update();
     }
 
-    /** Returns whether it had not been revoked already. */
+    /** Revokes a key, and returns false if the key was already revoked. */
     boolean revoke(String id, Instant time, long revision) {
         return revokeWhere("id", id, time, revision);
     }
@@ -140,7 +152,10 @@ final class KeyStore {
                 .list();
     }
 
-    /** A row that cannot be read becomes a key with a fault, so that it never keeps the other rows from being read. */
+    /**
+     * Maps a row to a key. An unreadable row becomes a key with a read error, so that the other
+     * rows can still be read.
+     */
     private static StoredKey mapRow(ResultSet row) throws SQLException {
         String id = row.getString("id");
         String hash = row.getString("secret_hash");

@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Spend and reservations in this process. Beside other replicas each figure is the least that it can be: it counts this
- * replica's calls, and is raised to whatever the ledger or Redis has shown. Its owner guards it.
+ * Counts spend and reservations in this process. With several replicas each figure is a lower
+ * bound: it counts this replica's calls, and is raised to whatever the ledger or Redis has shown.
+ * This class is not thread-safe; {@link BudgetService} synchronizes access to it.
  */
 final class LocalSpendStore {
     private final Map<SpendCounter, BigDecimal> spent = new HashMap<>();
@@ -19,7 +20,6 @@ final class LocalSpendStore {
         return spent.getOrDefault(counter, BigDecimal.ZERO);
     }
 
-    /** Those with some spend. */
     List<SpendCounter> nonZeroCounters() {
         return spent.keySet().stream()
                 .filter(counter -> spent(counter).signum() > 0)
@@ -40,14 +40,17 @@ final class LocalSpendStore {
         return reserved.getOrDefault(payer.counterId(), BigDecimal.ZERO);
     }
 
-    /** A negative amount gives a reservation back. */
+    /** Adds to the payers' reservations. A negative amount releases a reservation. */
     void reserve(List<Payer> payers, BigDecimal usd) {
         if (usd.signum() != 0) {
             payers.forEach(payer -> reserved.merge(payer.counterId(), usd, BigDecimal::add));
         }
     }
 
-    /** A new day forgets past periods. Yesterday's stay, for calls that began before midnight. */
+    /**
+     * Drops the counters of past periods when a new day begins. Yesterday's counters stay, for
+     * calls that began before midnight.
+     */
     private void advanceTo(LocalDate day) {
         if (day.isAfter(latestDay)) {
             latestDay = day;

@@ -9,10 +9,10 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key, a team, or everyone together.
+ * Someone whose spend is counted: a key, a team, or all callers together.
  *
- * @param id its name in the ledger, under {@code dimension}
- * @param counterId names its counters
+ * @param id the payer's name in the ledger, under {@code dimension}
+ * @param counterId identifies the payer's spend counters and rate limits
  */
 public record Payer(
         UsageDimension dimension,
@@ -44,12 +44,15 @@ public record Payer(
         return new Payer(dimension, id, counterId, name, limits, null);
     }
 
-    /** A team's spend stays its own if its name is later written in another letter case. */
+    /**
+     * Builds the id of a payer's counters. A team's name is put in lower case, so that the team
+     * keeps its spend if the name is later capitalized differently.
+     */
     static String counterId(UsageDimension dimension, String id) {
         return dimension.label() + ":" + (dimension == UsageDimension.TEAM ? id.toLowerCase(Locale.ROOT) : id);
     }
 
-    /** The subject of a sentence. */
+    /** Names the payer as the subject of a sentence, such as "The team search". */
     public String describe() {
         return (dimension == UsageDimension.TEAM ? "The team " : "The key ") + name;
     }

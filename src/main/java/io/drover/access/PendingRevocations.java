@@ -20,11 +20,12 @@ import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /**
- * The revocations that this replica enforces and the database does not have yet. They are also kept in a file under
- * {@code data-dir}, so that a restart does not bring a key back.
+ * Holds the revocations that this replica enforces and the database does not have yet. They are
+ * also saved in a file under {@code data-dir}, so that a restart does not make a key valid again.
  *
- * <p>The file is filled with blank lines at start and then overwritten in place, one line at a time. Writing a
- * revocation therefore needs no free space on the disk, and cannot damage another line.
+ * <p>The file is filled with blank lines at start-up and then overwritten in place, one line at a
+ * time. Writing a revocation therefore needs no free space on the disk, and cannot damage another
+ * line.
  */
 @Component
 final class PendingRevocations {
@@ -54,7 +55,7 @@ final class PendingRevocations {
         }
     }
 
-    /** Never blocks. */
+    /** Returns the key's pending revocation, if it has one. This method does not block. */
     @Nullable
     Revocation find(String keyId) {
         return pending.get(keyId);
@@ -64,12 +65,18 @@ final class PendingRevocations {
         return List.copyOf(pending.values());
     }
 
-    /** Puts the revocation in force on this replica, unless the key has one already. Never blocks. */
+    /**
+     * Puts the revocation in force on this replica, unless the key already has one. This method
+     * does not block.
+     */
     void add(Revocation revocation) {
         pending.putIfAbsent(revocation.keyId(), revocation);
     }
 
-    /** Writes the key's revocation to the file, and returns whether it will outlast a restart. Blocks. */
+    /**
+     * Writes the key's revocation to the file, and returns whether the revocation will survive a
+     * restart. This method blocks.
+     */
     synchronized boolean save(String keyId) {
         Revocation revocation = pending.get(keyId);
         if (revocation == null || keyIdsByLine.contains(keyId)) {
@@ -93,7 +100,7 @@ final class PendingRevocations {
         }
     }
 
-    /** Forgets a revocation that the database now has. Blocks. */
+    /** Removes a revocation that the database now has. This method blocks. */
     synchronized void remove(String keyId) {
         pending.remove(keyId);
         int line = keyIdsByLine.indexOf(keyId);
@@ -107,7 +114,10 @@ final class PendingRevocations {
         }
     }
 
-    /** Returns the id of the line's key, or an empty string if it has none. */
+    /**
+     * Loads the revocation on one line of the file. Returns its key's id, or an empty string if the
+     * line holds no revocation.
+     */
     private String loadLine(String line) {
         Matcher parts = LINE_PATTERN.matcher(line);
         if (!parts.matches()) {
@@ -120,7 +130,10 @@ final class PendingRevocations {
         return parts.group(3);
     }
 
-    /** A FileChannel would give up if its thread were interrupted, which happens when the administrator hangs up. */
+    /**
+     * Overwrites lines of the file. It avoids FileChannel, which closes when its thread is
+     * interrupted, as happens when the administrator disconnects.
+     */
     private void write(int firstLine, String text) throws IOException {
         try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
             out.seek((long) firstLine * LINE_BYTES);

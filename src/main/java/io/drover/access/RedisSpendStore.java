@@ -20,23 +20,31 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** Spend and reservations in Redis, in billionths of a dollar. Every script is also told what this replica knows to have been spent, so a Redis that has lost or missed something is made whole by the next call. Results are empty while Redis does not answer. */
+/**
+ * Counts spend and reservations in Redis, in billionths of a dollar. Every script also receives the
+ * spend that this replica knows of, so the next call repairs a counter that Redis has lost or that
+ * has fallen behind. Results are empty while Redis is unavailable.
+ */
 final class RedisSpendStore {
-    /** @param refusal absent if it was granted */
+    /**
+     * @param refusal null if the reservation was granted
+     */
     record ReserveResult(String replica, @Nullable CallFailure refusal) {}
 
     /** A reservation that this replica holds, and writes to Redis again if it is lost there. */
     interface ReservationLease {
         /**
-         * Gives the reservation back, charges the cost, and gives the counters' new totals.
+         * Releases the reservation, charges the cost, and returns the counters' new totals.
          *
-         * @param knownSpend what each counter held at least, before this cost
+         * @param knownSpend gives a lower bound for each counter before this cost
          */
         Mono<Map<SpendCounter, BigDecimal>> settle(
                 List<SpendCounter> counters, BigDecimal cost, Function<SpendCounter, BigDecimal> knownSpend);
     }
 
-    /** Redis counts in 64 bits, and an overflow there would take it out of use for every caller. */
+    /**
+     * Redis counts in 64 bits, and an overflow there would make Redis unusable for every caller.
+     */
     private static final BigDecimal MAX_RESERVATION_USD = BigDecimal.valueOf(100_000_000);
 
     private static final RedisScript RESERVE = RedisScript.load("reserve");
@@ -49,14 +57,17 @@ final class RedisSpendStore {
         this.redis = redis;
     }
 
-    /** @param payers each has a budget */
+    /**
+     * @param payers the payers to reserve with, all of which must have a budget
+     */
     Mono<ReserveResult> reserve(
             List<Payer> payers, BigDecimal usd, LocalDate day, Function<SpendCounter, BigDecimal> knownSpend) {
         List<String> keys = new ArrayList<>();
         for (Payer payer : payers) {
             keys.addAll(List.of(keyOf(budgetedCounter(payer, day)), reservationKeyOf(payer)));
         }
-        // The script may have to wait, and more spend may be known by then.
+        // The arguments are built late, because the script may have to wait and more spend may be
+        // known by then.
         Supplier<List<String>> arguments = () -> {
             List<String> values = new ArrayList<>(List.of(Long.toString(leaseAmount(usd))));
             for (Payer payer : payers) {
@@ -79,7 +90,10 @@ final class RedisSpendStore {
         });
     }
 
-    /** @param replica under which Redis granted it; empty if this replica granted it by itself */
+    /**
+     * @param replica the replica id under which Redis granted the reservation, or empty if it was
+     * granted locally
+     */
     ReservationLease hold(List<Payer> payers, BigDecimal usd, String replica) {
         List<String> keys = payers.stream()
                 .filter(payer -> payer.budget() != null)
@@ -93,7 +107,7 @@ final class RedisSpendStore {
                 .map(answer -> parseTotals(counters, answer.values()));
     }
 
-    /** Raises the counters to at least what is known, and gives their new totals. */
+    /** Raises the counters to at least the known spend, and returns their new totals. */
     Mono<Map<SpendCounter, BigDecimal>> raiseTo(
             List<SpendCounter> counters, Function<SpendCounter, BigDecimal> knownSpend) {
         return redis.run(SETTLE, keysOf(counters), settleArguments(0, BigDecimal.ZERO, counters, knownSpend))

@@ -11,7 +11,7 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
 import org.springframework.util.StringUtils;
 
-/** Who a request is from: its keys, and its address. */
+/** Authenticates a request by its keys, and checks the address that it came from. */
 @Component
 public final class RequestAuthenticator {
     private final KeyRegistry keyRegistry;
@@ -22,14 +22,18 @@ public final class RequestAuthenticator {
         this.config = config;
     }
 
-    /** @throws CallFailure unless it has valid keys that may be used from its address */
+    /**
+     * Returns the request's keys.
+     *
+     * @throws CallFailure unless the keys are valid and may be used from the request's address
+     */
     public List<ClientKey> authenticate(ServerHttpRequest request) {
         List<ClientKey> keys = keyRegistry.identify(Credentials.of(request));
         checkAddress(keys, request);
         return keys;
     }
 
-    /** For what belongs to one key. */
+    /** Authenticates a request to a route that concerns a single key, and refuses joined keys. */
     public ClientKey authenticateSingleKey(ServerHttpRequest request) {
         List<ClientKey> keys = authenticate(request);
         if (keys.size() > 1) {
@@ -39,7 +43,10 @@ public final class RequestAuthenticator {
         return keys.get(0);
     }
 
-    /** The admin key is not taken from the query, where proxies and browsers would record it. */
+    /**
+     * Requires the admin key in a header. The key is not accepted in the query, where proxies and
+     * browsers would record it.
+     */
     public void requireAdmin(ServerHttpRequest request) {
         if (!keyRegistry.identify(Credentials.inHeaders(request)).stream().allMatch(ClientKey::admin)) {
             throw FailureKind.FORBIDDEN.because("This route needs the admin key.");
@@ -61,7 +68,10 @@ public final class RequestAuthenticator {
         return clientAddress(request).map(NetUtil::toAddressString).orElse("unknown");
     }
 
-    /** Walks X-Forwarded-For from its end for as long as the hop that wrote it is trusted; a caller can forge the rest. */
+    /**
+     * Finds the client's address. X-Forwarded-For is read from its end for as long as each entry
+     * was written by a trusted proxy, because a caller can forge the rest.
+     */
     private Optional<InetAddress> clientAddress(ServerHttpRequest request) {
         IpRanges trusted = config.current().access().trustedProxies();
         InetAddress address = request.getRemoteAddress() == null

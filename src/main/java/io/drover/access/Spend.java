@@ -8,11 +8,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a payer has spent.
+ * A payer's spend in each period, and what is left of its budget.
  *
- * @param reservedUsd held for calls in flight
- * @param budgetLeftUsd absent without a budget
- * @param renewsAt absent for a budget that never does
+ * @param reservedUsd the money that is reserved for calls in flight
+ * @param budgetLeftUsd null if the payer has no budget
+ * @param renewsAt null if there is no budget, or if the budget never renews
  */
 public record Spend(
         BigDecimal dayUsd,

@@ -5,7 +5,10 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What one payer has spent in one period. A period is known by its start, so nothing is ever reset. */
+/**
+ * Identifies one payer's spend in one period. The period's start is part of the identity, so a
+ * counter never has to be reset.
+ */
 record SpendCounter(String counterId, Budget.Period period, LocalDate start) {
     private static final List<Budget.Period> PERIODS = List.of(Budget.Period.values());
 
@@ -13,7 +16,10 @@ record SpendCounter(String counterId, Budget.Period period, LocalDate start) {
         return new SpendCounter(counterId, period, period.startOf(day));
     }
 
-    /** Those of all periods, since a budget of any may be set later. */
+    /**
+     * Returns the payers' counters for every period, because a budget for any period may be set
+     * later.
+     */
     static List<SpendCounter> allOf(List<Payer> payers, LocalDate day) {
         List<SpendCounter> counters = new ArrayList<>();
         for (Payer payer : payers) {

@@ -23,13 +23,23 @@ import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionException;
 
-/** Raises this replica's accounts to what the ledger shows: at start, from then on where other replicas write to it too, and when the clock steps back to an earlier day. After a gap in Redis it raises that to these accounts. The ledger can only lag behind the truth, so this never counts a cost twice. */
+/**
+ * Keeps the spend counters in step with the ledger and with Redis.
+ *
+ * <p>It raises this replica's counters to the ledger's totals at start-up, periodically if other
+ * replicas share the ledger, and when the clock steps back to an earlier day. After a Redis outage
+ * it raises the counters in Redis to this replica's. The ledger can only lag behind the real spend,
+ * so no cost is counted twice.
+ */
 @Component
 @DependsOn("journalImporter")
 final class SpendReconciler implements SchedulingConfigurer {
     private static final Logger log = LoggerFactory.getLogger(SpendReconciler.class);
     private static final Duration NORMAL_INTERVAL = Duration.ofSeconds(60);
-    /** While there is no Redis to count in, and for as long afterwards as other replicas' calls may take to reach the ledger. */
+    /**
+     * The interval while Redis is unavailable, and for {@link #DEGRADED_PERIOD} afterwards, which
+     * gives other replicas' calls time to reach the ledger.
+     */
     private static final Duration DEGRADED_INTERVAL = Duration.ofSeconds(2);
 
     private static final Duration DEGRADED_PERIOD = Duration.ofSeconds(10);
@@ -60,7 +70,7 @@ final class SpendReconciler implements SchedulingConfigurer {
     @Override
     public void configureTasks(ScheduledTaskRegistrar tasks) {
         tasks.addFixedDelayTask(this::reconcileIfDue, CHECK_INTERVAL);
-        // It is a task of its own, so that a database that is down does not hold it up.
+        // Restoring Redis is a separate task, so that a database outage does not delay it.
         if (redis.isConfigured()) {
             tasks.addFixedDelayTask(this::restoreRedis, CHECK_INTERVAL);
         }
@@ -77,7 +87,8 @@ final class SpendReconciler implements SchedulingConfigurer {
     private void reconcileIfDue() {
         long now = System.nanoTime();
         LocalDate today = LocalDate.ofInstant(clock.instant(), UTC);
-        // What was spent while the clock was ahead is in the ledger under a later day, and counts for this one too.
+        // Spend from the time when the clock was ahead is in the ledger under a later day, and
+        // counts for today too.
         boolean steppedBack = today.isBefore(day);
         day = today;
         if (steppedBack || (database.isShared() && (!redis.isUp() || redis.joinCount() != redisGapsSeen))) {

@@ -11,7 +11,10 @@ import java.util.List;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Refuses what costs no money but is only for a key that has some left, such as storing a conversation. */
+/**
+ * Refuses a request that is free of charge, such as storing a conversation, if its key or team has
+ * spent its budget.
+ */
 @Component
 public final class SpentBudgetCheck {
     private final BudgetService budgets;
@@ -23,8 +26,8 @@ public final class SpentBudgetCheck {
     }
 
     /**
-     * Fails with a {@link CallFailure} if one of the payers has spent its budget. Money that is only reserved does not
-     * count. It may answer on another thread.
+     * Fails with a {@link CallFailure} if one of the payers has spent its budget. Money that is
+     * only reserved does not count. The result may arrive on another thread.
      */
     public Mono<Void> requireBudgetLeft(List<Payer> payers) {
         return Payer.anyHasBudget(payers)

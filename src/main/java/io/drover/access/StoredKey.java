@@ -4,11 +4,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An issued key as the database has it.
+ * An issued key as the database stores it.
  *
- * @param revision its place among all changes to keys
- * @param readError why this release cannot read the key's role or terms, if it cannot. Such a key is refused, and its
- *     {@code key} has only a name for terms.
+ * @param revision the position of the key's last change among all changes to keys
+ * @param readError why this release cannot read the key's role or policy, or null if it can. An
+ * unreadable key is refused, and its policy holds only a name.
  */
 public record StoredKey(
         ClientKey key,

@@ -11,14 +11,19 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The text of {@code client_keys.terms}. A later release may have written members that this one does not know, so they
- * are ignored when a key is read and kept when it is changed.
+ * Reads and writes the key policy in the column {@code client_keys.terms}. A later release may have
+ * written members that this one does not know. They are ignored when a key is read, and preserved
+ * when it is changed.
  *
- * <p>The first release stops following all keys at a member that it does not know. A new term must therefore be stored
- * somewhere else for as long as that release may share the database.
+ * <p>The first release stops loading changes to any key once it meets a member that it does not
+ * know. A new policy field must therefore be stored elsewhere for as long as that release may share
+ * the database.
  */
 final class StoredKeyPolicy {
-    /** Every valid key is held in memory, and most have the same few teams, models and budgets, so those are held once. */
+    /**
+     * Equal values are interned, because every valid key is held in memory and most keys have the
+     * same few teams, models and budgets.
+     */
     private static final Cache<Object, Object> INTERNED_VALUES =
             Caffeine.newBuilder().maximumSize(2000).executor(Runnable::run).build();
 
@@ -27,7 +32,10 @@ final class StoredKeyPolicy {
 
     private StoredKeyPolicy() {}
 
-    /** @throws CallFailure if the text is no JSON object, or a known member has a value that cannot be enforced */
+    /**
+     * @throws CallFailure if the text is not a JSON object, or a known member has a value that
+     * cannot be enforced
+     */
     static KeyPolicy read(String stored) {
         KeyPolicy policy = KeyPolicyJson.read(retainKnownMembers(parse(stored)));
         IpRanges ipRanges = policy.allowedIps();
@@ -50,15 +58,19 @@ final class StoredKeyPolicy {
     }
 
     /**
-     * Gives the stored terms with each field of {@code changes} in place of their own. A null takes a bound away.
+     * Returns the stored policy with the fields of {@code changes} replacing its own. A null field
+     * removes a restriction.
      *
-     * @throws CallFailure if a change is unknown or invalid
+     * @throws CallFailure if a changed field is unknown or invalid
      */
     static KeyPolicy withChanges(String stored, ObjectNode changes) {
         return KeyPolicyJson.read(retainKnownMembers(parse(stored)).setAll(changes));
     }
 
-    /** Gives the text of {@code terms}, together with the members of {@code stored} that this release does not know. */
+    /**
+     * Returns {@code policy} as JSON, together with the members of {@code stored} that this release
+     * does not know.
+     */
     static String writeKeepingUnknown(String stored, KeyPolicy policy) {
         ObjectNode whole = parse(stored);
         ObjectNode known = KeyPolicyJson.write(policy);
@@ -68,7 +80,10 @@ final class StoredKeyPolicy {
         return whole.setAll(known).toString();
     }
 
-    /** Gives the name alone, or else {@code fallback}, so that a key whose other terms cannot be read can be listed. */
+    /**
+     * Reads only the name, so that a key can be listed even if the rest of its policy is
+     * unreadable. Returns {@code fallback} if the name is unreadable too.
+     */
     static String readName(String stored, String fallback) {
         try {
             return KeyPolicyJson.read(parse(stored).retain("name")).name();

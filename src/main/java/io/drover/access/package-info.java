@@ -1,4 +1,4 @@
-/** Client keys: who may call, and how much. */
+/** Authenticates callers, manages their keys, and enforces their rate limits and budgets. */
 @NullMarked
 package io.drover.access;
 

@@ -19,8 +19,8 @@ import org.springframework.web.server.WebExceptionHandler;
 import reactor.core.publisher.Mono;
 
 /**
- * Answers every failure outside the pipeline in the caller's dialect. It also keeps them from Spring's own handler,
- * which would log the query, and with it a key.
+ * Writes every failure outside the gateway pipeline as an error in the caller's dialect. It also
+ * keeps failures from reaching Spring's own handler, which would log the query and any key in it.
  */
 @Component
 @Order(-2)

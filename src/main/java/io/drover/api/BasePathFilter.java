@@ -7,8 +7,9 @@ import org.springframework.http.server.reactive.HttpHandlerDecoratorFactory;
 import org.springframework.stereotype.Component;
 
 /**
- * Answers 404 to a path such as {@code /llmv1/models} when the base path is {@code /llm}. Spring lets such a path in,
- * and then fails to parse it, so any caller could get a 500 and write two stack traces to the log.
+ * Answers 404 to a path such as {@code /llmv1/models} when the base path is {@code /llm}. Spring
+ * accepts such a path and then fails to parse it, so without this filter any caller could cause a
+ * 500 and two stack traces in the log.
  */
 @Component
 @ConditionalOnProperty("spring.webflux.base-path")

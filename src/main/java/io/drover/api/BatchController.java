@@ -12,7 +12,7 @@ import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
-/** Several Chat requests in one. */
+/** Serves {@code /v1/batch}, which runs several Chat requests from one HTTP request. */
 @RestController
 class BatchController {
     private final RequestAuthenticator authenticator;

@@ -14,14 +14,19 @@ import org.springframework.util.StringUtils;
 import tools.jackson.core.JacksonException;
 
 /**
- * The body of {@code /v1/batch}.
+ * The parsed body of {@code /v1/batch}.
  *
- * @param entries each as it was written, so that it reaches its provider byte for byte
+ * @param entries the original bytes of each request, so that it reaches its provider unchanged
  */
 record BatchRequest(boolean parallel, List<ByteBuffer> entries) {
     private static final int MAX_ENTRIES = 200;
 
-    /** @throws CallFailure if it is malformed; a malformed entry fails only itself, later */
+    /**
+     * Parses the batch but not its entries. A malformed entry fails later, without affecting the
+     * others.
+     *
+     * @throws CallFailure if the batch is malformed
+     */
     static BatchRequest parse(byte[] body) {
         Set<String> strategy = new HashSet<>();
         List<ByteBuffer> entries = new ArrayList<>();

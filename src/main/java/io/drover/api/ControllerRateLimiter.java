@@ -14,7 +14,10 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.netty.Connection;
 
-/** Holds a controller's request to the limits of its key and team. It counts as a call that uses no tokens. */
+/**
+ * Applies the limits of a key and its team to a request that a controller serves. The request
+ * counts as a call that uses no tokens.
+ */
 @Component
 final class ControllerRateLimiter {
     private final KeyRateLimiter limits;
@@ -25,13 +28,17 @@ final class ControllerRateLimiter {
         this.config = config;
     }
 
-    /** Begins {@code work} on the request's event loop if one of the keys has room, and holds that key's slot until it ends. */
+    /**
+     * Starts {@code work} on the request's event loop if one of the keys is within its limits, and
+     * holds that key's concurrency slot until the work ends.
+     */
     <T> Mono<T> runWithinLimits(ServerHttpRequest request, List<ClientKey> keys, Supplier<Mono<T>> work) {
         Executor loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
                 .channel()
                 .eventLoop();
         return Mono.defer(() -> {
-            // Redis may grant the slot after the caller has gone, so its answer is kept for the release below.
+            // Redis may grant the slot after the caller has disconnected, so the result is cached
+            // for the release below.
             Mono<LimitDecision.Lease> granted = admitAny(keys).cache();
             return granted.publishOn(Schedulers.fromExecutor(loop))
                     .flatMap(lease -> Mono.defer(work).doOnTerminate(() -> lease.release(0)))

@@ -14,7 +14,11 @@ import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 
-/** On SIGTERM, takes no new connections and lets open calls run on for up to {@code drain-timeout}. Spring's own graceful shutdown comes after it has stopped all scheduled work, and those calls still need the ledger and their leases. */
+/**
+ * On SIGTERM, stops accepting connections and lets open calls finish for up to {@code
+ * drain-timeout}. Spring's own graceful shutdown is not enough, because Spring first stops all
+ * scheduled work, and open calls still need the ledger and their leases.
+ */
 @Component
 final class GracefulShutdown {
     private static final Logger log = LoggerFactory.getLogger(GracefulShutdown.class);
@@ -27,7 +31,10 @@ final class GracefulShutdown {
         this.config = config;
     }
 
-    /** Readiness is down by now. */
+    /**
+     * Waits for open calls to end. The readiness probe already reports the replica as down at this
+     * point.
+     */
     @EventListener
     @Order(Ordered.HIGHEST_PRECEDENCE)
     void drain(ContextClosedEvent event) throws InterruptedException {

@@ -9,9 +9,10 @@ import org.springframework.stereotype.Component;
 import reactor.netty.http.server.HttpServer;
 
 /**
- * Answers a request to upgrade to HTTP/2 in HTTP/1.1, as a server may. Java's own client asks by default. To agree,
- * Netty would have to hold the whole body before the key is checked, and by default it refuses any body with a 413.
- * HTTP/2 with TLS, or from the first byte, is still served.
+ * Ignores a request to upgrade to HTTP/2 and answers in HTTP/1.1, as the protocol allows. Java's
+ * own client asks for the upgrade by default. To accept it, Netty would have to buffer the whole
+ * body before the key is checked, and by default Netty refuses any such body with a 413. HTTP/2
+ * over TLS or with prior knowledge is still served.
  */
 @Component
 final class Http2UpgradeDisabler implements NettyServerCustomizer {
@@ -25,11 +26,13 @@ final class Http2UpgradeDisabler implements NettyServerCustomizer {
         });
     }
 
-    /** Takes the upgrader away before it sees a request, and then itself. */
+    /**
+     * Removes Netty's upgrade handler before that handler sees a request, and then removes itself.
+     */
     private static final class UpgradeHandlerRemover extends ChannelInboundHandlerAdapter {
         @Override
         public void channelRead(ChannelHandlerContext context, Object message) {
-            // A connection that begins in HTTP/2 has lost it already.
+            // On a connection that begins in HTTP/2, Netty has already removed the handler.
             if (message instanceof HttpRequest) {
                 context.pipeline().remove(HttpServerUpgradeHandler.class);
             }

@@ -8,7 +8,10 @@ import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Reads a request's JSON whatever its content type says, as the calls' own routes do: curl's default is a form's. */
+/**
+ * Parses a request body as a JSON object. The content type is ignored, as on the gateway's routes,
+ * because curl labels a body as a form by default.
+ */
 public final class JsonBodyReader {
     private static final ObjectReader READER = Json.MAPPER
             .reader()

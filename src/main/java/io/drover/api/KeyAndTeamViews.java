@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Shows keys and teams with their spend. */
+/** Builds the API's views of keys and teams, including their spend. */
 @Component
 public final class KeyAndTeamViews {
     private final BudgetService budgets;
@@ -35,7 +35,10 @@ public final class KeyAndTeamViews {
         this.clock = clock;
     }
 
-    /** To be done before these keys are shown, for what other replicas have charged them and their teams. */
+    /**
+     * Reads what other replicas have charged these keys and their teams. Call this method before
+     * building their views.
+     */
     public Mono<Void> refreshSpend(List<ClientKey> keys) {
         ConfigSnapshot snapshot = config.current();
         return budgets.refreshSpend(keys.stream()
@@ -44,7 +47,10 @@ public final class KeyAndTeamViews {
                 .toList());
     }
 
-    /** To be done before the configured teams are shown. */
+    /**
+     * Reads what other replicas have charged the configured teams. Call this method before building
+     * their views.
+     */
     public Mono<Void> refreshTeamSpend() {
         return budgets.refreshSpend(
                 config.current().settings().teams().stream().map(Payer::of).toList());

@@ -10,12 +10,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key as it is shown.
+ * A key as the API shows it.
  *
  * @param source {@code config} or {@code issued}
  * @param status {@code active}, {@code expired}, {@code revoked} or {@code unreadable}
- * @param warnings what an administrator should know, such as names in its terms that the configuration does not have
- * @param secret only in the answer to its issue
+ * @param warnings what an administrator should know, such as names in the key's policy that the
+ * configuration does not have
+ * @param secret present only in the reply to the request that issued the key
  */
 public record KeyView(
         String id,

@@ -13,10 +13,12 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
-/** Tells the holder of a key its limits and spend. */
+/** Serves {@code /v1/me}, which shows a key's limits and spend to its holder. */
 @RestController
 class MeController {
-    /** @param teamLimits what it shares with its team, if it has one */
+    /**
+     * @param teamLimits the limits and spend of the key's team, or null if it has no team
+     */
     record Me(
             String id,
             @JsonUnwrapped KeyPolicy policy,

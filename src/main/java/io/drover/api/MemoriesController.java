@@ -39,7 +39,9 @@ import tools.jackson.databind.node.ObjectNode;
 @RestController
 @RequestMapping({"/v1/memories", "/memories", "/v1/v1/memories"})
 class MemoriesController {
-    /** @param messages all of them, also those that the summary stands for */
+    /**
+     * @param messages all of the messages, including those that the summary covers
+     */
     record Export(
             String id,
             Instant updatedAt,
@@ -123,7 +125,7 @@ class MemoriesController {
     Mono<ResponseEntity<ImportResult>> replace(@PathVariable String id, ServerHttpRequest request) {
         ClientKey key = authenticator.authenticateSingleKey(request);
         ConversationId conversationId = conversationIdOf(id, key);
-        // The budget comes first, so that a request that it refuses uses up no rate.
+        // The budget is checked first, so that a request that is over budget uses up no rate limit.
         return budgetCheck
                 .requireBudgetLeft(key.payers(config.current().access()))
                 .then(rateLimiter.runWithinLimits(
@@ -154,7 +156,10 @@ class MemoriesController {
                 .flatMap(existed -> existed ? Mono.empty() : Mono.error(notFound()));
     }
 
-    /** An export's other fields are taken and not used: its summary is made again when it is needed. */
+    /**
+     * Reads and validates the messages of an import. An export's other fields are accepted but
+     * ignored; the summary is generated again when it is needed.
+     */
     private static List<JsonNode> readMessages(ObjectNode body) {
         for (String field : body.propertyNames()) {
             if (!IMPORT_FIELDS.contains(field)) {

@@ -9,7 +9,7 @@ import java.util.List;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A model, and a list of them, as each provider's API shows them. The whole list is always one page. */
+/** Writes a model, or a list of models, in the JSON of each dialect. A list always has one page. */
 final class ModelListJson {
     private ModelListJson() {}
 

@@ -15,7 +15,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The models that the caller's key may use, in the shape that its SDK expects. */
+/** Lists the models that the caller's key may use, in the JSON that the caller's SDK expects. */
 @RestController
 @RequestMapping({"", "/v1", "/v1/v1"})
 class ModelsController {

@@ -6,9 +6,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A list, as every route of Drover's own gives one.
+ * One page of a list, in the JSON that all of Drover's own routes use.
  *
- * @param next what to send as {@code before}, or for conversations as {@code after}, for the next page; absent on the last
+ * @param next the cursor for the next page, or null on the last page. The caller sends it as {@code
+ * before}, or as {@code after} for conversations.
  */
 public record Page<T>(
         List<T> data,
@@ -17,7 +18,10 @@ public record Page<T>(
         return new Page<>(data, null);
     }
 
-    /** @param found one more than {@code limit}, if there are that many */
+    /**
+     * @param found up to {@code limit + 1} items, where the extra item shows that there is a next
+     * page
+     */
     public static <T> Page<T> of(List<T> found, int limit, Function<T, String> id) {
         return found.size() <= limit
                 ? whole(found)

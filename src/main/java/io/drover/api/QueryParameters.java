@@ -12,7 +12,10 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.util.MultiValueMap;
 import org.springframework.util.StringUtils;
 
-/** A request's query. A parameter that is unknown, repeated or out of range is a 400 that names it; an empty one is absent. */
+/**
+ * Reads and validates a request's query parameters. An unknown, repeated or out-of-range parameter
+ * causes a 400 that names it. An empty parameter counts as absent.
+ */
 public final class QueryParameters {
     private static final int DEFAULT_LIMIT = 100;
     private static final int MAX_LIMIT = 1000;
@@ -39,7 +42,7 @@ public final class QueryParameters {
                 .filter(text -> !text.isEmpty());
     }
 
-    /** In any letter case. The first of {@code choices} is the default. */
+    /** Reads one of {@code choices} in any letter case. The first choice is the default. */
     public String oneOf(String name, List<String> choices) {
         String given = text(name).orElse(choices.get(0)).toLowerCase(Locale.ROOT);
         if (!choices.contains(given)) {
@@ -66,7 +69,7 @@ public final class QueryParameters {
         return oneOf("format", List.of("json", "csv")).equals("csv");
     }
 
-    /** A date in {@code to} is included whole. */
+    /** Reads {@code from} and {@code to}. A date in {@code to} includes that whole day. */
     public TimeRange timeRange() {
         TimeRange range = new TimeRange(
                 text("from")

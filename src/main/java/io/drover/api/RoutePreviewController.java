@@ -20,7 +20,10 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
-/** Says where a Chat request would go, and why. Nothing is sent upstream, and nothing is billed. */
+/**
+ * Serves {@code /v1/route}, which says where a Chat request would go and why. Nothing is sent to a
+ * provider, and nothing is billed.
+ */
 @RestController
 class RoutePreviewController {
     private final RequestAuthenticator authenticator;

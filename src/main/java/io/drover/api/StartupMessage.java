@@ -9,7 +9,7 @@ import org.springframework.context.event.EventListener;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
-/** Says where Drover can be reached, and what in its configuration deserves a look. */
+/** Logs Drover's address and the configuration's warnings once start-up is complete. */
 @Component
 class StartupMessage {
     private static final Logger log = LoggerFactory.getLogger(StartupMessage.class);

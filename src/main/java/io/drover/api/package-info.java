@@ -1,4 +1,6 @@
-/** The routes that Drover answers by itself. */
+/**
+ * The routes that Drover serves without calling a provider, and the settings of its HTTP server.
+ */
 @NullMarked
 package io.drover.api;
 

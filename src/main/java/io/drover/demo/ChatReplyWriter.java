@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Writes a simulated reply in OpenAI's Chat Completions dialect. */
 final class ChatReplyWriter implements SimulatedReplyWriter {
     private final String id = Ids.next("chatcmpl-simulated-");
     private final long created = Instant.now().getEpochSecond();

@@ -13,7 +13,10 @@ import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.stereotype.Component;
 import org.springframework.util.FileSystemUtils;
 
-/** The demo's configuration, with keys and a data folder that last as long as the process. */
+/**
+ * Supplies the demo's configuration, with random keys and a temporary data directory that last only
+ * as long as the process.
+ */
 @Component
 @Profile(ConfigBootstrap.DEMO_PROFILE)
 final class DemoConfiguration implements ConfigSource, AutoCloseable {
@@ -53,7 +56,8 @@ final class DemoConfiguration implements ConfigSource, AutoCloseable {
                   price: {input: 0.15}
             """;
 
-    // Fixed keys would be a default password for whoever binds the demo to a public address.
+    // The keys are random, because fixed keys would be a default password on a demo that is bound
+    // to a public address.
     private final String adminKey = KeySecretGenerator.next();
     private final String clientKey = KeySecretGenerator.next();
     private final SimulatedProviderServer simulator;
@@ -90,7 +94,10 @@ final class DemoConfiguration implements ConfigSource, AutoCloseable {
         return ConfigFile.of("The demo's configuration", own + MODELS);
     }
 
-    /** Spring closes beans in the reverse order of their making, so the database is closed by now. */
+    /**
+     * Deletes the data directory. Spring closes beans in the reverse order of their creation, so
+     * the database is already closed.
+     */
     @Override
     public void close() throws IOException {
         FileSystemUtils.deleteRecursively(dataDir);

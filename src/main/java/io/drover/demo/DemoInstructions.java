@@ -9,7 +9,9 @@ import org.springframework.context.event.EventListener;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
-/** Prints what to paste into another terminal. Not through the logger, since it holds keys. */
+/**
+ * Prints the commands with which to try the demo. The text holds keys, so it bypasses the logger.
+ */
 @Component
 @Profile(ConfigBootstrap.DEMO_PROFILE)
 final class DemoInstructions {

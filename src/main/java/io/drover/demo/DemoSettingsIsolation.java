@@ -12,8 +12,9 @@ import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /**
- * Keeps the demo from a real installation's settings. Flags and variables come before any configuration file, so a
- * {@code DROVER_DATA_DIR} left in the shell would otherwise point the demo at real data.
+ * Hides a real installation's settings from the demo. Flags and environment variables override any
+ * configuration file, so a {@code DROVER_DATA_DIR} left in the shell would otherwise point the demo
+ * at real data.
  */
 final class DemoSettingsIsolation {
     private static final Pattern DROVER_PROPERTY = Pattern.compile("(?i)drover[._].*");
@@ -38,7 +39,7 @@ final class DemoSettingsIsolation {
                 remaining.put(name, value);
             }
         }
-        // Only a source of this class reads SERVER_PORT as server.port.
+        // Only a SystemEnvironmentPropertySource maps SERVER_PORT to server.port.
         return source instanceof SystemEnvironmentPropertySource
                 ? new SystemEnvironmentPropertySource(source.getName(), remaining)
                 : new MapPropertySource(source.getName(), remaining);

@@ -9,6 +9,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Writes a simulated reply in the Gemini dialect. */
 final class GeminiReplyWriter implements SimulatedReplyWriter {
     private final String id = Ids.next("simulated-");
 

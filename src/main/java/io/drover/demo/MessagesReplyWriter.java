@@ -9,6 +9,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Writes a simulated reply in Anthropic's Messages dialect. */
 final class MessagesReplyWriter implements SimulatedReplyWriter {
     @Override
     public ObjectNode wholeReply(SimulatedReply reply) {

@@ -10,7 +10,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 
-/** Takes simulated providers down and brings them back. */
+/** Lets the demo's administrator take simulated providers down and bring them back. */
 @AdminController
 @RequestMapping("/admin/demo/providers")
 @Profile(ConfigBootstrap.DEMO_PROFILE)

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Writes a simulated reply in OpenAI's Responses dialect. */
 final class ResponsesReplyWriter implements SimulatedReplyWriter {
     private final String id = Ids.next("resp_simulated_");
     private final String itemId = Ids.next("msg_simulated_");

@@ -20,9 +20,9 @@ import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
 import tools.jackson.databind.JsonNode;
 
-/** One request to a simulated provider, and its reply. */
+/** Handles one request to a simulated provider. */
 final class SimulatedCall {
-    /** Slow enough to watch a stream arrive. */
+    /** The interval is long enough for a person to see a stream arrive. */
     private static final Duration EVENT_INTERVAL = Duration.ofMillis(35);
 
     private final SimulatedProvider provider;

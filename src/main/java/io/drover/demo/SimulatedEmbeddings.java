@@ -11,7 +11,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Simulated embeddings: unit vectors that mean nothing, but are the same for the same input. */
+/**
+ * Generates simulated embeddings. They are unit vectors that mean nothing, but the same input
+ * always gets the same vector.
+ */
 final class SimulatedEmbeddings {
     private static final int DIMENSIONS = 8;
 
@@ -63,7 +66,7 @@ final class SimulatedEmbeddings {
         return vector;
     }
 
-    /** OpenAI's SDKs ask for this form unless told otherwise. */
+    /** Encodes a vector as base64, which OpenAI's SDKs ask for by default. */
     private static String toBase64(ArrayNode vector) {
         byte[] bytes = new byte[vector.size() * Float.BYTES];
         ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);

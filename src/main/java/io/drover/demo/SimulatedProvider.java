@@ -8,7 +8,7 @@ import io.drover.provider.ProviderType;
 import java.util.List;
 import reactor.netty.http.server.HttpServerRequest;
 
-/** One pretend provider: its key, and whether it is having an outage. */
+/** One simulated provider, with its key, its models, and a switch that simulates an outage. */
 final class SimulatedProvider {
     private final String name;
     private final ProviderType type;
@@ -16,7 +16,9 @@ final class SimulatedProvider {
     private final String key = KeySecretGenerator.next();
     private volatile boolean up = true;
 
-    /** @param models what it lists; it answers to any name */
+    /**
+     * @param models the models that the provider lists, although it answers for any model name
+     */
     SimulatedProvider(String name, ProviderType type, String... models) {
         this.name = name;
         this.type = type;
@@ -39,7 +41,7 @@ final class SimulatedProvider {
         return key;
     }
 
-    /** The dialect of its errors and its list of models. */
+    /** Returns the dialect of the provider's errors and of its list of models. */
     Dialect dialect() {
         return type.dialectFor(Dialect.CHAT, Operation.GENERATE);
     }
@@ -52,7 +54,10 @@ final class SimulatedProvider {
         this.up = up;
     }
 
-    /** @throws CallFailure if it is down, or its key is not where a real provider of its type would look */
+    /**
+     * @throws CallFailure if the provider is down, or its key is not in the header that a real
+     * provider of its type reads
+     */
     void checkRequest(HttpServerRequest request) {
         if (!up) {
             throw FailureKind.OVERLOADED.because("The simulated provider " + name + " is down.");

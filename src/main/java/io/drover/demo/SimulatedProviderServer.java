@@ -11,7 +11,10 @@ import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.resources.LoopResources;
 
-/** The one HTTP server behind all simulated providers. The first segment of a path names the provider. */
+/**
+ * Runs one loopback HTTP server for all simulated providers. The first segment of a path names the
+ * provider.
+ */
 @Component
 @Profile(ConfigBootstrap.DEMO_PROFILE)
 final class SimulatedProviderServer implements AutoCloseable {
@@ -24,7 +27,10 @@ final class SimulatedProviderServer implements AutoCloseable {
             new SimulatedProvider("sim-anthropic", ProviderType.ANTHROPIC, "demo-claude"),
             new SimulatedProvider("sim-gemini", ProviderType.GEMINI, "demo-gemini", "demo-gemini-embedding"));
 
-    /** Its own, because Spring stops the shared event loops before it closes this bean. */
+    /**
+     * The server has its own event loop, because Spring stops the shared ones before it closes this
+     * bean.
+     */
     private final LoopResources loop = LoopResources.create("simulator", 1, true);
 
     private final DisposableServer server;

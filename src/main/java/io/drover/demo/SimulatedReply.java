@@ -2,14 +2,17 @@ package io.drover.demo;
 
 import java.util.List;
 
-/** What a simulated model says, whatever it was asked. A word counts as a token. */
+/** The fixed reply that a simulated model gives to every prompt. Each word counts as one token. */
 record SimulatedReply(String provider, String model, long inputTokens) {
     String text() {
         return "This is a simulated reply from " + model + " at " + provider
                 + ". No real model was called, and nothing was spent.";
     }
 
-    /** Joined, they are the text. */
+    /**
+     * Splits the text into words that keep their leading spaces, so that joining them restores the
+     * text.
+     */
     List<String> words() {
         return List.of(text().split("(?= )", -1));
     }

@@ -8,7 +8,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Puts a {@link SimulatedReply} into one dialect, as a real provider would write it. */
+/** Writes a {@link SimulatedReply} in one dialect, as a real provider would. */
 interface SimulatedReplyWriter {
     static SimulatedReplyWriter of(Dialect dialect) {
         return switch (dialect) {
@@ -23,12 +23,12 @@ interface SimulatedReplyWriter {
 
     List<SseEvent> streamEvents(SimulatedReply reply, JsonNode request);
 
-    /** In OpenAI's shape, unless the dialect has another. */
+    /** Writes the reply to a request to count tokens. The default is OpenAI's format. */
     default ObjectNode tokenCount(SimulatedReply reply) {
         return Json.object().put("object", "response.input_tokens").put("input_tokens", reply.inputTokens());
     }
 
-    /** In OpenAI's shape, unless the dialect has another. */
+    /** Writes a list of models. The default is OpenAI's format. */
     default ObjectNode modelList(List<String> names) {
         ObjectNode list = Json.object().put("object", "list");
         ArrayNode data = list.putArray("data");

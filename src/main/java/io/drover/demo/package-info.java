@@ -1,4 +1,7 @@
-/** What {@code --demo} adds: simulated providers on loopback, and a throwaway configuration that points at them. */
+/**
+ * Implements {@code --demo}: simulated providers on loopback, and a temporary configuration that
+ * uses them.
+ */
 @NullMarked
 package io.drover.demo;
 

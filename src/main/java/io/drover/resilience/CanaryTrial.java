@@ -2,7 +2,10 @@ package io.drover.resilience;
 
 import io.drover.config.Settings;
 
-/** The record of a deployment on trial. */
+/**
+ * Sends a share of calls to a canary deployment, counts its errors, and rolls it back if it has too
+ * many.
+ */
 public final class CanaryTrial {
     public record View(String state, double percent, long calls, long errors) {}
 
@@ -18,7 +21,10 @@ public final class CanaryTrial {
         this.onRollback = onRollback;
     }
 
-    /** Whether the next call is this canary's. Its share is spread evenly, not drawn by chance. */
+    /**
+     * Returns whether the next call goes to the canary. The canary's share is spread evenly, not
+     * drawn at random.
+     */
     public synchronized boolean selectsNextCall() {
         credit += settings.percent();
         if (credit < 100) {
@@ -28,7 +34,11 @@ public final class CanaryTrial {
         return !rolledBack;
     }
 
-    /** @param sessionHash a session's fixed place, from 0 up to 1 */
+    /**
+     * Returns whether a session goes to the canary.
+     *
+     * @param sessionHash a number from 0 up to 1 that is fixed for the session
+     */
     public synchronized boolean selectsSession(double sessionHash) {
         return !rolledBack && sessionHash * 100 < settings.percent();
     }

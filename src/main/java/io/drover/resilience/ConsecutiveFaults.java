@@ -4,8 +4,9 @@ import io.drover.common.FailureKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who had a deployment's latest faults in a row. While one caller had them all, they may be about that caller's requests
- * and not about the deployment. Its owner guards it.
+ * Tracks whether one caller had all of a deployment's latest consecutive faults. If so, the cause
+ * may be that caller's requests and not the deployment. This class is not thread-safe; {@link
+ * DeploymentBreaker} synchronizes access to it.
  */
 final class ConsecutiveFaults {
 
@@ -13,14 +14,20 @@ final class ConsecutiveFaults {
     private boolean isEmpty = true;
     private int exemptFaults;
 
-    /** A fault while the breaker is closed. A connection that cannot be made is about no request. */
+    /**
+     * Records a fault that the breaker counts. A failure to connect is never blamed on a caller.
+     */
     void add(String caller, FailureKind fault) {
         boolean singleCaller = fault != FailureKind.UNREACHABLE && (isEmpty || caller.equals(onlyCaller));
         onlyCaller = singleCaller ? caller : null;
         isEmpty = false;
     }
 
-    /** A fault of a call that {@link #isExempt} let through. So many in a row show that the deployment fails everyone. */
+    /**
+     * Records the fault of a call that passed the breaker because its caller {@link #isExempt}.
+     * After {@code threshold} such faults in a row, the deployment counts as failing for every
+     * caller.
+     */
     void addExemptFault(int threshold) {
         if (++exemptFaults >= threshold) {
             onlyCaller = null;
@@ -37,7 +44,10 @@ final class ConsecutiveFaults {
         exemptFaults = 0;
     }
 
-    /** Whether an open breaker should let this caller through, because another caller alone has opened it. */
+    /**
+     * Returns whether an open breaker should let this caller through, because another caller alone
+     * has opened it.
+     */
     boolean isExempt(String caller) {
         return onlyCaller != null && !onlyCaller.equals(caller);
     }

@@ -14,11 +14,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Resilience4j's breaker, set to open on so many provider faults in a row, and driven by hand. If one caller had all of
- * those faults, it keeps out that caller alone, until other callers have had as many.
+ * The circuit breaker of one deployment. It wraps a Resilience4j breaker that opens after a set
+ * number of consecutive provider faults. If one caller had all of those faults, the breaker refuses
+ * only that caller, until other callers have had as many.
  */
 public final class DeploymentBreaker {
-    /** Leave for one attempt. Only its first settlement counts, and none once the breaker has changed state. */
+    /**
+     * Permission for one attempt. Only the first result reported to a permit counts, and no result
+     * counts once the breaker has changed state.
+     */
     public final class Permit {
         private final long issuedGeneration = generation;
         private final String caller;
@@ -26,7 +30,10 @@ public final class DeploymentBreaker {
         private final boolean probe;
         private boolean settled;
 
-        /** @param exempt whether it was let through although the breaker had no room for it */
+        /**
+         * @param exempt whether the caller was let through although the wrapped breaker refused the
+         * attempt
+         */
         private Permit(String caller, boolean exempt) {
             this.caller = caller;
             this.exempt = exempt;
@@ -37,7 +44,11 @@ public final class DeploymentBreaker {
             return probe;
         }
 
-        /** @param failure absent after a success */
+        /**
+         * Reports the attempt's result.
+         *
+         * @param failure null after a success
+         */
         public void settle(@Nullable CallFailure failure) {
             synchronized (DeploymentBreaker.this) {
                 if (settled || issuedGeneration != generation) {
@@ -63,7 +74,7 @@ public final class DeploymentBreaker {
             }
         }
 
-        /** Gives the permit back, and counts the attempt neither way. */
+        /** Releases the permit without counting the attempt as a success or a failure. */
         public void release() {
             synchronized (DeploymentBreaker.this) {
                 if (!settled && issuedGeneration == generation && !exempt) {
@@ -99,12 +110,14 @@ public final class DeploymentBreaker {
         this.settings = settings;
         this.clock = clock;
         this.changedAt = clock.instant();
-        // Every result is reported with a duration of zero, which is what turns slow calls off.
+        // Every result is reported with a duration of zero, which turns off the detection of slow
+        // calls.
         this.breaker = CircuitBreaker.of(
                 name,
                 CircuitBreakerConfig.custom()
                         .slidingWindowSize(settings.failures())
-                        // Each state caps this at its own window, so a half-open breaker waits for every probe.
+                        // Each state caps this number at its own window size, so a half-open
+                        // breaker waits for every probe.
                         .minimumNumberOfCalls(Math.max(settings.failures(), settings.halfOpenCalls()))
                         .failureRateThreshold(100)
                         .waitDurationInOpenState(settings.openFor())
@@ -113,8 +126,9 @@ public final class DeploymentBreaker {
                         .clock(clock)
                         .build());
         breaker.getEventPublisher().onStateTransition(event -> {
-            // Every other change is made under this object's lock. This one may come on a timer's thread, just after a
-            // probe was let in; voiding that probe's permit would leave the breaker half open for good.
+            // Every other transition happens under this object's lock. The transition to half open
+            // may come on a timer's thread, just after a probe was admitted. Invalidating that
+            // probe's permit would leave the breaker half open forever.
             if (event.getStateTransition() != CircuitBreaker.StateTransition.OPEN_TO_HALF_OPEN) {
                 changedAt = clock.instant();
                 generation++;
@@ -130,7 +144,7 @@ public final class DeploymentBreaker {
         return faults.isExempt(caller) ? Optional.of(new Permit(caller, true)) : Optional.empty();
     }
 
-    /** {@code closed}, {@code open} or {@code half_open}. */
+    /** Returns {@code closed}, {@code open} or {@code half_open}. */
     public String state() {
         return breaker.getState().name().toLowerCase(Locale.ROOT);
     }
@@ -146,7 +160,7 @@ public final class DeploymentBreaker {
     synchronized void reset() {
         faults.clear();
         generation++;
-        // Unlike its reset(), this also cancels the timer of an open breaker.
+        // Unlike CircuitBreaker.reset(), this transition also cancels the timer of an open breaker.
         breaker.transitionToClosedState();
     }
 

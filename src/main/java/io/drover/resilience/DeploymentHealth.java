@@ -11,7 +11,10 @@ import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one deployment from the calls that it has had. It outlives a reload. */
+/**
+ * Holds one deployment's circuit breaker, canary trial and latency averages. This state survives a
+ * reload of the configuration.
+ */
 public final class DeploymentHealth {
 
     private final Clock clock;
@@ -33,12 +36,18 @@ public final class DeploymentHealth {
         applySettings(deployment);
     }
 
-    /** An id goes by a deployment's place in the file, so after a reload it may be another's. */
+    /**
+     * Returns whether this state still belongs to the deployment. Ids follow the order of the file,
+     * so after a reload an id may name another deployment.
+     */
     boolean matches(Deployment deployment) {
         return upstreamModel.equals(deployment.upstreamModel());
     }
 
-    /** Keeps the breaker and the canary's record, unless their settings have changed. */
+    /**
+     * Replaces the breaker or the canary trial if its settings have changed, and keeps it
+     * otherwise.
+     */
     synchronized void applySettings(Deployment deployment) {
         if (!breaker.settings().equals(deployment.breaker())) {
             breaker = newBreaker(deployment.breaker());
@@ -57,7 +66,9 @@ public final class DeploymentHealth {
         }
     }
 
-    /** @throws CallFailure if the deployment is out of service */
+    /**
+     * @throws CallFailure if the deployment is disabled or its breaker is open
+     */
     public DeploymentBreaker.Permit acquirePermit(String caller) {
         if (disabled) {
             throw FailureKind.BREAKER_OPEN.because(
@@ -93,7 +104,10 @@ public final class DeploymentHealth {
         canary().ifPresent(CanaryTrial::restart);
     }
 
-    /** The time to a stream's first content and the time to a whole reply are not comparable, so each has its average. */
+    /**
+     * Records the time to a stream's first content, or to a whole reply. The two are not
+     * comparable, so each has its own average.
+     */
     public void recordLatency(boolean stream, double millis) {
         latency(stream).add(millis, clock.millis());
     }
@@ -102,7 +116,10 @@ public final class DeploymentHealth {
         return latency(stream).average();
     }
 
-    /** Absent after a while with no call, so that one slow spell does not keep calls away for good. */
+    /**
+     * Returns the average latency, or nothing if there has been no call lately. A slow period
+     * therefore does not keep calls away forever.
+     */
     public OptionalDouble recentLatencyMillis(boolean stream) {
         return latency(stream).recentAverage(clock.millis());
     }

@@ -13,7 +13,10 @@ import org.springframework.boot.health.contributor.ReactiveHealthIndicator;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Shows the fleet in Actuator. A provider's trouble is a detail: it never takes this replica's health down. */
+/**
+ * Reports the state of every deployment in Actuator's health details and metrics. A failing
+ * provider never makes this replica unhealthy.
+ */
 @Component("deployments")
 class DeploymentHealthIndicator implements ReactiveHealthIndicator {
     private static final List<String> STATES = List.of("closed", "open", "half_open");
@@ -69,7 +72,10 @@ class DeploymentHealthIndicator implements ReactiveHealthIndicator {
         return deployments.health(deployment).breaker().state();
     }
 
-    /** A call waits in the line of every key at once. */
+    /**
+     * Returns the length of the longest queue, because a call waits in the queues of all keys at
+     * once.
+     */
     private int waitingFor(Deployment deployment) {
         return deployment.provider().keys().stream()
                 .mapToInt(key -> deployments.quota(deployment, key).queue().size())

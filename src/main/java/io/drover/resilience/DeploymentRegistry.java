@@ -23,10 +23,16 @@ import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 import reactor.core.scheduler.Schedulers;
 
-/** The live state of every deployment and provider key on this replica. */
+/**
+ * Holds the runtime state of every deployment and provider key on this replica: health, quotas,
+ * cooldowns and hedge budgets.
+ */
 @Component
 public final class DeploymentRegistry {
-    /** Two models that are one model at the provider share its quota there, unless they are given different limits. */
+    /**
+     * Identifies a quota. Two models with the same upstream model share its quota, unless they are
+     * given different limits.
+     */
     private record QuotaKey(String provider, String upstreamModel, String key, RateLimits limits) {
         static QuotaKey of(Deployment deployment, ProviderKey key) {
             return new QuotaKey(
@@ -36,7 +42,10 @@ public final class DeploymentRegistry {
 
     private static final Logger log = LoggerFactory.getLogger(DeploymentRegistry.class);
 
-    /** Callers can make up any number of {@code provider/model} names. */
+    /**
+     * Bounds the state that is cached for unconfigured deployments, because callers can make up any
+     * number of {@code provider/model} names.
+     */
     private static final int MAX_UNCONFIGURED_ENTRIES = 1000;
 
     private final Clock clock;
@@ -69,7 +78,10 @@ public final class DeploymentRegistry {
         return known != null ? known : unconfiguredQuotas.get(name, this::newQuota);
     }
 
-    /** Providers limit token counting apart from the model itself. */
+    /**
+     * Returns the quota for an operation. Providers limit token counting separately from the model
+     * itself.
+     */
     public ProviderQuota quota(Target target, Operation operation) {
         return operation == Operation.COUNT_TOKENS
                 ? unconfiguredQuotas.get(
@@ -81,7 +93,10 @@ public final class DeploymentRegistry {
         return quota(target.deployment(), target.key());
     }
 
-    /** What must also be taken from the quota that replicas share; empty if there is none. */
+    /**
+     * Returns the limits that an attempt must also acquire in Redis, or an empty list if the
+     * replicas share no quota for this target.
+     */
     public List<LimitSpec> sharedQuotaSpecs(Target target) {
         RateLimits limits = target.deployment().limits();
         return !sharesQuotas || limits.equals(RateLimits.NONE)
@@ -98,7 +113,7 @@ public final class DeploymentRegistry {
                         limits));
     }
 
-    /** Whether a call would be let through to it, on one key or another. */
+    /** Returns whether the deployment is in service and has a key that is not in cooldown. */
     public boolean isServing(Model model, Deployment deployment) {
         return health(deployment).isInService()
                 && deployment.provider().keys().stream()
@@ -113,7 +128,10 @@ public final class DeploymentRegistry {
         return hedgeBudgets.get(model.name(), name -> new HedgeBudget());
     }
 
-    /** Closes the breaker, restarts the canary, and lets keys that were set aside try again. */
+    /**
+     * Closes the breaker, restarts the canary trial, and ends the cooldown of the deployment's
+     * keys.
+     */
     public void reset(Model model, Deployment deployment) {
         health(deployment).reset();
         deployment.provider().keys().forEach(key -> keyCooldown.clear(new Target(model, deployment, key, true)));
@@ -148,8 +166,8 @@ public final class DeploymentRegistry {
     }
 
     private ProviderQuota newQuota(QuotaKey name) {
-        // A request that is counted here cannot be refunded when the shared quota refuses it, so only that one counts
-        // them.
+        // With Redis, only the shared quota counts requests. A request that was counted here could
+        // not be refunded if the shared quota then refused it.
         RateLimits limits = name.limits();
         return new ProviderQuota(
                 sharesQuotas ? new RateLimits(null, limits.tpm(), limits.maxConcurrent()) : limits,

@@ -13,22 +13,33 @@ import java.util.function.DoubleSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One call's way through its targets. It only decides; it does nothing, and keeps no time of its own. */
+/**
+ * Decides the next step of one call: try a target, wait for quota, or give up. It performs no I/O
+ * and reads no clock.
+ */
 public final class FailoverPolicy {
     public sealed interface Step {}
 
-    /** @param reconnect on a new connection, not a pooled one */
+    /**
+     * @param reconnect whether to use a new connection instead of a pooled one
+     */
     public record Try(Target target, Duration delay, boolean reconnect) implements Step {}
 
     public record Queue(List<Target> targets, Instant since, Instant until) implements Step {}
 
     public record GiveUp(CallFailure failure) implements Step {}
 
-    /** In the order in which they are turned to. */
+    /**
+     * The state of a candidate. The order of the constants is the order in which candidates are
+     * chosen.
+     */
     private enum State {
         NEEDS_RECONNECT,
         UNTRIED,
-        /** Another key of a deployment that is failing as a whole. */
+        /**
+         * The candidate is untried, but another key of its deployment has failed, so other
+         * deployments go first.
+         */
         DEFERRED,
         WAITING,
         RETRYABLE,
@@ -72,7 +83,9 @@ public final class FailoverPolicy {
     private @Nullable Instant waitingSince;
     private @Nullable CallFailure fatal;
 
-    /** @param jitter gives numbers from 0 up to 1 */
+    /**
+     * @param jitter supplies random numbers from 0 up to 1
+     */
     public FailoverPolicy(List<Target> targets, ResilienceSettings settings, DoubleSupplier jitter) {
         this.candidates = targets.stream().map(Candidate::new).toList();
         this.settings = settings;
@@ -114,7 +127,7 @@ public final class FailoverPolicy {
         return new GiveUp(shortestWait == null ? selector.select() : selector.quotaFailure(shortestWait));
     }
 
-    /** Untried targets on other deployments of the same model. */
+    /** Returns the untried targets on other deployments of the same model. */
     public List<Target> hedgeTargetsFor(Target running) {
         return candidatesIn(State.UNTRIED).stream()
                 .map(candidate -> candidate.target)
@@ -122,17 +135,20 @@ public final class FailoverPolicy {
                 .toList();
     }
 
-    /** For a target that is begun as a hedge, or when its turn in a queue comes. */
+    /** Records that a target was started as a hedge, or after waiting in a queue. */
     public void markRunning(Target target) {
         candidateFor(target).state = State.RUNNING;
     }
 
-    /** For an attempt that could not be begun after all. */
+    /** Makes a target available again after its attempt could not be started. */
     public void markUntried(Target target) {
         candidateFor(target).state = State.UNTRIED;
     }
 
-    /** Whether giving up on a running attempt would leave something that {@code usable} accepts to try. */
+    /**
+     * Returns whether a target that {@code usable} accepts would be left to try if the running
+     * attempt were abandoned.
+     */
     public boolean hasAlternative(Target running, Predicate<Target> usable, Instant now) {
         return (running.isCanary() || attemptsUsed + 1 < settings.attempts())
                 && candidates.stream()
@@ -164,7 +180,8 @@ public final class FailoverPolicy {
             case NEXT_DEPLOYMENT -> moveUntried(target::sharesDeploymentWith, State.EXCLUDED);
             case NEXT_MODEL -> moveUntried(target::sharesModelWith, State.EXCLUDED);
         }
-        // A pool of keys must not use up the attempts that other deployments need, nor multiply a wait.
+        // The deployment's other keys must not use up the attempts that other deployments need, nor
+        // repeat the same timeout.
         if (kind == FailureKind.TIMEOUT
                 || kind == FailureKind.UNREACHABLE
                 || (RetryRule.usesAttempt(kind) && areAttemptsScarce(target))) {
@@ -172,7 +189,10 @@ public final class FailoverPolicy {
         }
     }
 
-    /** The backoff comes on top of the provider's own wait, so that calls that failed together do not return together. */
+    /**
+     * Returns the delay before a retry. The backoff is added to the wait that the provider asked
+     * for, so that calls that failed together do not retry together.
+     */
     private Duration backoffFor(Candidate candidate, Instant now) {
         Duration requestedWait = candidate.waitLeft(now);
         if (!requestedWait.isZero()) {
@@ -186,7 +206,10 @@ public final class FailoverPolicy {
         return candidate.state == State.WAITING && waitEndsInTime(candidate, now);
     }
 
-    /** Whether the wait that it asked for is over within {@code queue-timeout} of the call's first wait. */
+    /**
+     * Returns whether the wait that the provider asked for ends within {@code queue-timeout} of the
+     * call's first wait.
+     */
     private boolean waitEndsInTime(Candidate candidate, Instant now) {
         return now.plus(candidate.waitLeft(now))
                 .isBefore(requireNonNullElse(waitingSince, now).plus(settings.queueTimeout()));

@@ -10,10 +10,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Chooses, from all that went wrong in a call, what its caller is told. */
+/** Selects which of a call's failures is reported to the caller. */
 final class FailureSelector {
     private record Entry(Target target, CallFailure failure) {
-        /** What a provider answered says more than why another was not asked. Lower comes first. */
+        /**
+         * Ranks the failure, where the lowest rank is reported. A provider's answer tells the
+         * caller more than the reason why another provider was skipped.
+         */
         int rank() {
             return switch (failure.kind()) {
                 case RATE_LIMITED, NO_QUOTA, QUEUE_FULL -> 1;
@@ -25,7 +28,7 @@ final class FailureSelector {
         }
 
         CallFailure toCallerFailure() {
-            // A 400 keeps the provider's own words, since clients act on them.
+            // A 400 keeps the provider's own message, because clients act on its wording.
             return failure.kind().status() == 400
                     ? failure
                     : failure.kind()
@@ -45,7 +48,11 @@ final class FailureSelector {
         entries.add(new Entry(target, failure));
     }
 
-    /** The last word of the first model that has one of the best rank; of open breakers, the first to let a probe in. */
+    /**
+     * Selects among the failures of the best rank. It takes the first model that has such a
+     * failure, and returns that model's last one. Among open breakers it selects the one that
+     * admits a probe soonest.
+     */
     CallFailure select() {
         Entry first = Collections.min(entries, Comparator.comparingInt(Entry::rank));
         Stream<Entry> peers = entries.stream().filter(entry -> entry.rank() == first.rank());
@@ -57,7 +64,10 @@ final class FailureSelector {
         return chosen.orElseThrow().toCallerFailure();
     }
 
-    /** When a target would answer, but not within {@code queue-timeout}. */
+    /**
+     * Returns the failure for a call whose targets will have quota again, but not within {@code
+     * queue-timeout}.
+     */
     CallFailure quotaFailure(Duration wait) {
         Entry limited =
                 entries.stream().filter(entry -> entry.rank() == 1).findFirst().orElseThrow();

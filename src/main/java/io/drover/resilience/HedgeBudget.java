@@ -2,7 +2,10 @@ package io.drover.resilience;
 
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Ten hedges to start with, and one more for every ten calls, so that hedging cannot double the load in an incident. */
+/**
+ * Limits hedged attempts, so that hedging cannot double the load during an outage. The budget
+ * starts with ten hedges, and gains one for every ten calls.
+ */
 public final class HedgeBudget {
     private static final int CALLS_PER_HEDGE = 10;
     private static final int MAX_CREDIT = 10 * CALLS_PER_HEDGE;

@@ -3,7 +3,10 @@ package io.drover.resilience;
 import java.time.Duration;
 import java.util.OptionalDouble;
 
-/** A moving average of milliseconds, which starts afresh after a quiet spell. */
+/**
+ * An exponential moving average of latency in milliseconds. It restarts after five minutes without
+ * a sample.
+ */
 final class LatencyAverage {
     private static final double WEIGHT_OF_NEWEST = 0.3;
     private static final long STALE_MILLIS = Duration.ofMinutes(5).toMillis();

@@ -15,11 +15,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Provider keys that were refused. Each sits out for the breaker's {@code open-for}; then one call probes it. A refusal may
- * be about one request, so the key sits out for other callers only once a second caller has been refused with it.
+ * Puts a provider key in cooldown after the provider has refused it. The cooldown lasts for the
+ * breaker's {@code open-for}, after which one call probes the key.
+ *
+ * <p>A refusal may be caused by one request, so the cooldown applies to other callers only after a
+ * second caller has been refused with the key.
  */
 public final class ProviderKeyCooldown {
-    /** @param onlyCaller absent if it holds for all callers */
+    /**
+     * @param onlyCaller the caller to whom the cooldown applies, or null if it applies to all
+     * callers
+     */
     private record Cooldown(
             FailureKind reason, Instant until, @Nullable String onlyCaller) {
 
@@ -38,7 +44,9 @@ public final class ProviderKeyCooldown {
         this.alerts = alerts;
     }
 
-    /** @throws CallFailure if the target's key is sitting out */
+    /**
+     * @throws CallFailure if the target's key is in cooldown for this caller
+     */
     public void admit(Target target, String caller) {
         for (String scope : scopesOf(target)) {
             Cooldown cooldown = cooldowns.getIfPresent(scope);
@@ -58,7 +66,11 @@ public final class ProviderKeyCooldown {
         }
     }
 
-    /** @param failure absent after a success */
+    /**
+     * Starts or ends a cooldown according to an attempt's result.
+     *
+     * @param failure null after a success
+     */
     public void record(Target target, String caller, @Nullable FailureKind failure) {
         if (failure == null || failure == FailureKind.BAD_REQUEST || failure == FailureKind.RATE_LIMITED) {
             scopesOf(target)
@@ -69,12 +81,15 @@ public final class ProviderKeyCooldown {
         } else if (failure == FailureKind.KEY_REFUSED || failure == FailureKind.OUT_OF_MONEY) {
             startCooldown(target.account(), target, caller, failure);
         } else if (failure == FailureKind.KEY_FORBIDDEN) {
-            // A 403 may be about one model.
+            // A 403 may concern only one model, so the key stays in use for other deployments.
             startCooldown(deploymentScope(target), target, caller, failure);
         }
     }
 
-    /** False again once it is due for its probe, since only a call can find out that it works. */
+    /**
+     * Returns whether the key is in cooldown. The result is false once a probe is due, because only
+     * a call can show that the key works again.
+     */
     public boolean isInCooldown(Target target) {
         return scopesOf(target).stream()
                 .map(cooldowns::getIfPresent)

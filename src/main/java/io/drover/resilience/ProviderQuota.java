@@ -9,12 +9,21 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import reactor.core.scheduler.Scheduler;
 
-/** The room that one provider key has for one model: what is configured, and what the provider itself says. */
+/**
+ * Tracks the quota that one provider key has for one model. It enforces both the configured limits
+ * and those that the provider reports.
+ */
 public final class ProviderQuota {
-    /** What had been sent when an attempt left. Its reply's headers cannot know of anything later. */
+    /**
+     * The totals that had been sent when an attempt began. The headers of its reply cannot reflect
+     * anything that was sent later.
+     */
     public record SentTotals(long requests, long tokens) {}
 
-    /** Each figure is the tighter of the configured and the reported one, and absent if neither is known. */
+    /**
+     * The remaining quota, as the admin API shows it. Each figure is the lower of the configured
+     * and the reported one, and is null if neither is known.
+     */
     public record View(
             @Nullable Long requestsLeft,
             @Nullable Long tokensLeft,
@@ -63,7 +72,10 @@ public final class ProviderQuota {
         queue.serveWaiters();
     }
 
-    /** After a 429. With no stated wait it is 1, 2, 4, then 8 seconds. */
+    /**
+     * Pauses the quota after a 429. If the provider states no wait, successive pauses last 1, 2, 4
+     * and then 8 seconds.
+     */
     public synchronized void pause(@Nullable Duration retryAfter) {
         long now = clock.millis();
         // Calls that were refused together count as one refusal.
@@ -76,7 +88,10 @@ public final class ProviderQuota {
         pausedUntil = Math.max(pausedUntil, now + Math.max(MIN_PAUSE_MILLIS, Math.min(millis, MAX_PAUSE_MILLIS)));
     }
 
-    /** After the quota that replicas share had no room for so many tokens. It may still have some for a smaller call. */
+    /**
+     * Holds back calls of at least {@code inputTokens}, after the quota in Redis has refused a call
+     * of that size. Smaller calls may still fit.
+     */
     public synchronized void onSharedQuotaRefused(long inputTokens, Duration wait) {
         sharedRefusalTokens = inputTokens;
         sharedRefusalUntil = clock.millis() + Math.max(MIN_PAUSE_MILLIS, wait.toMillis());
@@ -86,7 +101,10 @@ public final class ProviderQuota {
         consecutiveRefusals = 0;
     }
 
-    /** Whether another key is the better choice, even if this one may have regained a little room. */
+    /**
+     * Returns whether the provider has reported so little quota that another key is the better
+     * choice, even if this one has regained some since.
+     */
     public synchronized boolean isShortOf(long inputTokens) {
         long now = clock.millis();
         return requests.isShortOf(0, now) || tokens.isShortOf(inputTokens, now);
@@ -108,7 +126,8 @@ public final class ProviderQuota {
 
     private synchronized LimitDecision tryAcquire(long inputTokens) {
         long now = clock.millis();
-        // The estimate counts cached input, which providers do not, so any token left is enough.
+        // One remaining token is enough, because the estimate includes cached input, which
+        // providers do not count.
         long wait = Math.max(pausedUntil - now, Math.max(requests.waitMillisFor(1, now), tokens.waitMillisFor(1, now)));
         if (wait > 0) {
             return new LimitDecision.Refusal(

@@ -12,11 +12,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what a provider's reply headers say of its rate limits. What cannot be read is taken as not said. */
+/** Parses the rate limit headers of a provider's reply. A malformed header is treated as absent. */
 public final class RateLimitHeaders {
     /**
-     * @param limit zero if not stated
-     * @param reset the time until it is full again; zero if not stated
+     * One limit as the headers report it.
+     *
+     * @param limit zero if the provider did not state it
+     * @param reset the time until the limit is fully replenished, or zero if the provider did not
+     * state it
      */
     public record Window(long limit, long remaining, Duration reset) {}
 
@@ -33,7 +36,7 @@ public final class RateLimitHeaders {
     }
 
     public @Nullable Duration retryAfter() {
-        // Azure may say 0 ms beside a longer wait in seconds.
+        // Azure may send 0 ms together with a longer wait in seconds.
         Duration precise = timeUntil(requireNonNullElse(headers.apply("retry-after-ms"), "0") + "ms");
         return precise == null || precise.isZero() ? timeUntil(headers.apply("retry-after")) : precise;
     }
@@ -86,7 +89,10 @@ public final class RateLimitHeaders {
         }
     }
 
-    /** Seconds, a Go duration such as {@code 1m26.4s}, an RFC 3339 time or an HTTP date. */
+    /**
+     * Parses a number of seconds, a Go duration such as {@code 1m26.4s}, an RFC 3339 time or an
+     * HTTP date.
+     */
     private @Nullable Duration timeUntil(@Nullable String text) {
         if (text == null) {
             return null;

@@ -3,11 +3,17 @@ package io.drover.resilience;
 import io.drover.limits.TokenBucket;
 import org.jspecify.annotations.Nullable;
 
-/** One limit as the provider last reported it, less what has been sent since. Its owner guards it. */
+/**
+ * Tracks one limit as the provider last reported it, less what has been sent since. This class is
+ * not thread-safe; {@link ProviderQuota} synchronizes access to it.
+ */
 final class ReportedLimit {
     private static final double MINUTE_MILLIS = 60_000;
 
-    /** What was sent is an estimate, which only a later reply can correct. So it must not stop all calls for long. */
+    /**
+     * The amount sent is an estimate that only a later reply can correct, so it must not stop all
+     * calls for long.
+     */
     private static final long MAX_DEBT_MILLIS = 2000;
 
     private @Nullable TokenBucket bucket;
@@ -15,7 +21,7 @@ final class ReportedLimit {
     private long sentAtLastReport;
     private long exhaustedUntil;
 
-    /** The running total of what was sent, by which a report is placed in time. */
+    /** Returns the running total of what was sent, which tells older reports from newer ones. */
     long sentTotal() {
         return sent;
     }
@@ -43,7 +49,8 @@ final class ReportedLimit {
             bucket = null;
             return;
         }
-        // Limits are stated per minute, but a slower way back to full shows a longer period.
+        // Limits are assumed to be per minute, unless the reset time shows that the limit refills
+        // more slowly.
         double perMilli = window.limit() / MINUTE_MILLIS;
         if (reset > 0 && window.limit() > window.remaining()) {
             perMilli = Math.min(perMilli, (double) (window.limit() - window.remaining()) / reset);
@@ -53,7 +60,10 @@ final class ReportedLimit {
         bucket.capDebt(MAX_DEBT_MILLIS);
     }
 
-    /** Whether the provider said that nothing is left and its reset has not come, or {@code amount} does not fit. */
+    /**
+     * Returns whether {@code amount} does not fit, or the provider reported the limit as exhausted
+     * and it has not reset yet.
+     */
     boolean isShortOf(long amount, long now) {
         return now < exhaustedUntil || (amount > 0 && waitMillisFor(amount, now) > 0);
     }

@@ -2,20 +2,23 @@ package io.drover.resilience;
 
 import io.drover.common.FailureKind;
 
-/** What one failed attempt means for the rest of its call. */
+/** Says how a call continues after a failed attempt, for each kind of failure. */
 public enum RetryRule {
-    /** The call is over: no other target would do better. */
+    /** End the call, because no other target would do better. */
     STOP,
-    /** The same target at once, on a new connection, and without any reasoning state that it refused. */
+    /**
+     * Retry the same target at once, on a new connection and without any reasoning state that it
+     * refused.
+     */
     RECONNECT,
-    /** Others first; then wait for this target's quota. */
+    /** Try the other targets first, and then wait for this target's quota. */
     WAIT,
-    /** Others first; if none is left, this target again after a pause. */
+    /** Try the other targets first, and then retry this target after a pause. */
     RETRY_LAST,
     NEXT_KEY,
-    /** The deployment's other keys would fare no better. */
+    /** Skip the deployment's other keys, which would fail in the same way. */
     NEXT_DEPLOYMENT,
-    /** Nor would the model's other deployments. */
+    /** Skip the model's other deployments, which would fail in the same way. */
     NEXT_MODEL;
 
     public static RetryRule forFailure(FailureKind failure) {
@@ -55,7 +58,10 @@ public enum RetryRule {
         };
     }
 
-    /** Whether the failure uses up one of the call's {@code attempts}: not a 429, nor what never reached a provider. */
+    /**
+     * Returns whether the failure uses up one of the call's {@code attempts}. A 429 does not, and
+     * neither does an attempt that Drover refused by itself.
+     */
     public static boolean usesAttempt(FailureKind failure) {
         return switch (failure) {
             case KEY_REFUSED,

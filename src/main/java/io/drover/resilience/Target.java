@@ -6,9 +6,10 @@ import io.drover.provider.Provider;
 import io.drover.provider.ProviderKey;
 
 /**
- * One place where a call can be tried.
+ * The model, deployment and provider key to which an attempt is sent.
  *
- * @param namedByCaller whether the caller named this model; if not, what it would refuse is fitted first
+ * @param namedByCaller whether the caller named this model. If not, the request is first adapted to
+ * the model.
  */
 public record Target(Model model, Deployment deployment, ProviderKey key, boolean namedByCaller) {
     public Provider provider() {
@@ -27,7 +28,7 @@ public record Target(Model model, Deployment deployment, ProviderKey key, boolea
         return deployment.id().equals(other.deployment.id());
     }
 
-    /** Names the provider account, which owns stored responses. */
+    /** Identifies the provider account, which is what owns stored responses. */
     public String account() {
         return provider().name() + "/" + key.id();
     }

@@ -1,4 +1,4 @@
-/** Breakers, provider quotas, canaries, and the decision what to try next. */
+/** Tracks the health and quotas of deployments, and decides what a call tries after a failure. */
 @NullMarked
 package io.drover.resilience;
 

@@ -5,10 +5,13 @@ import io.drover.model.Model;
 import java.util.List;
 
 /**
- * What {@code auto} decided.
+ * The models that {@code auto} chose for a call, and its reasons.
  *
- * @param models the choice, and then its fallbacks
- * @param affinityKey what later calls of the same session or tool loop are known by; empty if there will be none
+ * @param models the chosen model, followed by its fallbacks
+ * @param affinityKey identifies later calls of the same session or tool loop, or is empty if there
+ * will be none
+ * @param keptByAffinity whether the chosen model is the one with which the session or tool loop
+ * began
  */
 public record AutoChoice(
         TaskType task,

@@ -42,7 +42,10 @@ public final class AutoRouter {
         });
     }
 
-    /** The hint, else the media, else the words. */
+    /**
+     * Determines the task. The caller's hint decides first, then any media in the request, and then
+     * the text of the prompt.
+     */
     public TaskClassifier.Prediction taskOf(RoutingRequest request, PromptExcerpt excerpt, List<String> reasons) {
         TaskType hint = request.hints().task();
         if (hint != null) {
@@ -61,9 +64,10 @@ public final class AutoRouter {
     }
 
     /**
-     * Keeps the later calls of a session or tool loop on the model that answered its first.
+     * Remembers the model that answered, so that later calls of the same session or tool loop stay
+     * on it.
      *
-     * @param storedId by which the provider can continue the reply
+     * @param storedId the id under which the provider stored the reply, if it did
      */
     public void onAnswered(AutoChoice choice, String caller, Model model, @Nullable String storedId) {
         if (!choice.affinityKey().isEmpty() && !choice.keptByAffinity()) {
@@ -127,7 +131,10 @@ public final class AutoRouter {
         return candidates;
     }
 
-    /** What is wrong with the request says more than what the key may not use. */
+    /**
+     * Selects the rejection to report. A problem with the request is preferred to a restriction on
+     * the key.
+     */
     private static CallFailure noModelFailure(List<CallFailure> rejections) {
         return rejections.stream()
                 .min(Comparator.comparingInt(rejection -> rejection.kind().status()))

@@ -26,10 +26,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Orders one model's deployments, and each deployment's keys. */
+/** Orders a model's deployments, and each deployment's keys, to spread calls among them. */
 @Component
 public final class LoadBalancer {
-    /** Under {@code balance: latency}, one call in so many goes elsewhere, so that the others stay measured. */
+    /**
+     * With {@code balance: latency}, one call in this many goes to a slower deployment, so that its
+     * latency stays measured.
+     */
     private static final int EXPLORATION_INTERVAL_CALLS = 20;
 
     private final DeploymentRegistry deployments;
@@ -41,7 +44,10 @@ public final class LoadBalancer {
         this.deployments = deployments;
     }
 
-    /** Passes the turn on. It moves when a key is used, not when it is planned, or fallbacks would skip keys. */
+    /**
+     * Advances the provider's key rotation. The rotation advances when a key is used and not when
+     * it is planned, because unused fallbacks would otherwise skip keys.
+     */
     public void onUsed(Target target) {
         List<ProviderKey> keys = target.provider().keys();
         if (keys.size() > 1) {
@@ -49,7 +55,12 @@ public final class LoadBalancer {
         }
     }
 
-    /** @param firstChoice false for a fallback, which is planned far more often than it is used, and so takes no turn */
+    /**
+     * Returns the model's targets in the order in which to try them.
+     *
+     * @param firstChoice false for a fallback, which does not advance the rotation because it is
+     * planned far more often than it is used
+     */
     List<Target> orderTargets(Model model, boolean namedByCaller, boolean firstChoice, RoutingRequest request) {
         List<Target> targets = new ArrayList<>();
         for (Deployment deployment : orderDeployments(model, firstChoice, request)) {
@@ -58,7 +69,8 @@ public final class LoadBalancer {
             }
         }
         if (targets.size() > 1) {
-            // Most of a session's prompt is in its key's cache, and does not count there.
+            // Most of a session's prompt is in the provider's cache, and does not count against the
+            // key's quota.
             long needed = request.session() == null ? request.inputTokens() : 0;
             Set<Target> shortOfQuota = Collections.newSetFromMap(new IdentityHashMap<>());
             targets.stream()
@@ -109,7 +121,8 @@ public final class LoadBalancer {
                 canaryIsFirst = true;
             } else if (request.continuedId() != null
                     && order.stream().noneMatch(other -> other.provider().equals(canary.provider()))) {
-                // It may have made the response that this call continues, and then nobody else has it.
+                // The canary may have stored the response that this call continues, in which case
+                // no other provider has it.
                 order.add(canary);
             }
         }
@@ -125,7 +138,10 @@ public final class LoadBalancer {
                 .isPresent();
     }
 
-    /** One that has not been measured counts as the fastest, and so gets measured. */
+    /**
+     * Sorts the fastest deployment first. An unmeasured deployment counts as the fastest, so that
+     * it gets measured.
+     */
     private void sortByLatency(List<Deployment> order, boolean stream) {
         Map<String, Double> millis = new HashMap<>();
         order.forEach(deployment -> millis.put(
@@ -135,7 +151,10 @@ public final class LoadBalancer {
                 .thenComparingDouble(deployment -> millis.getOrDefault(deployment.id(), 0.0)));
     }
 
-    /** Standbys are at the end of {@code order}, and stay there. */
+    /**
+     * Occasionally moves a slower deployment to the front. Standbys stay at the end of {@code
+     * order}.
+     */
     private static void explore(List<Deployment> order, long call) {
         long slower =
                 order.stream().filter(deployment -> deployment.weight() > 0).count() - 1;
@@ -165,7 +184,7 @@ public final class LoadBalancer {
         return nextKeyIndexes.computeIfAbsent(provider.name(), name -> new AtomicInteger());
     }
 
-    /** Rendezvous hashing: a number between 0 and 1 that every replica works out alike, with no shared state. */
+    /** Returns a number between 0 and 1 that every replica computes alike, without shared state. */
     private static double rendezvousHash(String session, String candidateId) {
         long bits = ByteBuffer.wrap(Digests.sha256((session + "\n" + candidateId).getBytes(UTF_8)))
                         .getLong()

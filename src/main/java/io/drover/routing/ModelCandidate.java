@@ -20,18 +20,23 @@ import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A model as {@code auto} sees it for one call.
+ * A model that {@code auto} could choose for one call, with the figures by which it is ranked.
  *
- * @param costUsd the estimated cost at its dearest deployment; absent if the price is unknown
- * @param latencyMillis its measured latency; absent if it has lately had no such call
- * @param concerns why it may fail this call, in words that follow its name; a model with none comes first
+ * @param costUsd the estimated cost at the model's most expensive deployment, or null if the price
+ * is unknown
+ * @param latencyMillis the measured latency, or null if the model has had no such call lately
+ * @param concerns reasons why the model may fail this call, each worded to follow its name. A model
+ * with no concerns is ranked first.
  */
 record ModelCandidate(
         Model model, @Nullable BigDecimal costUsd, @Nullable Double latencyMillis, List<String> concerns) {
-    /** For a request with no output cap. */
+    /** The output that is assumed for a request that sets no cap. */
     private static final int DEFAULT_OUTPUT_TOKENS = 1000;
 
-    /** @param usable the model's deployments that could take the call; there is at least one */
+    /**
+     * @param usable the model's deployments that could take the call, of which there is at least
+     * one
+     */
     static ModelCandidate of(
             Model model, List<Deployment> usable, RoutingRequest request, DeploymentRegistry deployments, Instant now) {
         List<DeploymentHealth> serving = usable.stream()
@@ -65,7 +70,7 @@ record ModelCandidate(
                 concerns);
     }
 
-    /** The prompt, and an answer that uses all of its cap. */
+    /** Estimates the cost of the prompt and of an answer that uses its whole output cap. */
     static @Nullable BigDecimal estimateCost(Deployment deployment, RoutingRequest request, Instant now) {
         Price price = deployment.metadata().price();
         Rates rates = price == null ? null : price.ratesFor(request.inputTokens(), now);
@@ -90,7 +95,10 @@ record ModelCandidate(
         return maxCost == null || (costUsd != null && costUsd.compareTo(maxCost) <= 0);
     }
 
-    /** One that has not been measured gets its chance. */
+    /**
+     * Returns how far the model's latency exceeds the deadline. An unmeasured model counts as fast
+     * enough.
+     */
     double millisOver(@Nullable Long deadline) {
         return deadline == null || latencyMillis == null ? 0 : Math.max(0, latencyMillis - deadline);
     }

@@ -6,9 +6,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan, for someone who wants to know why.
+ * The reply of {@code /v1/route}, which says where a call would go and why.
  *
- * @param estimatedCostUsd absent if the price is unknown
+ * @param estimatedCostUsd null if the price is unknown
  */
 public record RouteExplanation(
         TaskType task,

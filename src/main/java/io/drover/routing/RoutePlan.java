@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The targets of a call, in the order in which to try them. There is at least one.
  *
- * @param choice absent unless {@code auto} chose the model
+ * @param choice null unless {@code auto} chose the model
  */
 public record RoutePlan(
         Model model, List<Target> targets, @Nullable AutoChoice choice) {}

@@ -14,10 +14,16 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/** Turns the name that a caller gave into targets: provider keys, then deployments, then fallbacks. */
+/**
+ * Resolves a requested model name to an ordered list of targets: first a deployment's keys, then
+ * the model's other deployments, and then its fallback models.
+ */
 @Component
 public final class RoutePlanner {
-    /** How far the estimate of a prompt must exceed a context window before that model is tried last. */
+    /**
+     * A model is tried last if the estimated prompt is more than this many times its context
+     * window.
+     */
     private static final int CONTEXT_OVERFLOW_FACTOR = 2;
 
     private final LoadBalancer balancer;
@@ -32,12 +38,18 @@ public final class RoutePlanner {
         this.clock = clock;
     }
 
-    /** @throws CallFailure if the model is unknown or not allowed, or nothing can take the request */
+    /**
+     * @throws CallFailure if the model is unknown or not allowed, or no deployment can take the
+     * request
+     */
     public RoutePlan plan(ConfigSnapshot snapshot, RoutingRequest request) {
         return plan(snapshot, request, true);
     }
 
-    /** Whether the name leads to a deployment that is priced at zero, and that a spent budget therefore does not close. */
+    /**
+     * Returns whether the name leads to a deployment that is priced at zero, which a key may use
+     * even after spending its budget.
+     */
     public static boolean mayCostNothing(ConfigSnapshot snapshot, String name) {
         List<Model> models = snapshot.modelNames()
                 .find(name)
@@ -51,7 +63,7 @@ public final class RoutePlanner {
                 .anyMatch(deployment -> deployment.metadata().isFree());
     }
 
-    /** The same plan, made without taking a turn among the deployments. */
+    /** Plans the call and explains the plan, without advancing the rotation of deployments. */
     public RouteExplanation explain(ConfigSnapshot snapshot, RoutingRequest request) {
         RoutePlan plan = plan(snapshot, request, false);
         AutoChoice choice = plan.choice();
@@ -91,7 +103,8 @@ public final class RoutePlanner {
         if (request.needsPrice() && lacksPrice(model, request)) {
             throw TargetEligibility.rejectionOf(model, request);
         }
-        // Vectors of two models do not mix, and neither do their token counts.
+        // Only generation falls back, because the embeddings and token counts of two models are not
+        // interchangeable.
         if (request.allowsFallbacks() && request.operation() == Operation.GENERATE) {
             for (Model fallback : choice == null
                     ? snapshot.fallbacksOf(model)
@@ -118,7 +131,10 @@ public final class RoutePlanner {
         return targets;
     }
 
-    /** A fallback must not hide this, or nobody would learn that the model is never used. */
+    /**
+     * Returns whether no regular deployment of the model has a price. A fallback must not hide that
+     * error, or nobody would learn that the model is never used.
+     */
     private static boolean lacksPrice(Model model, RoutingRequest request) {
         return model.deployments().stream()
                 .noneMatch(deployment ->

@@ -5,10 +5,10 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a caller asks of {@code auto}.
+ * The caller's preferences for how {@code auto} chooses a model.
  *
- * @param task absent if it is to be classified
- * @param priority 1 (most urgent) to 5
+ * @param task null if the task is to be classified from the prompt
+ * @param priority from 1 (most urgent) to 5
  */
 public record RoutingHints(
         @Nullable TaskType task,

@@ -9,16 +9,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the planner is told of a call.
+ * Everything that {@link RoutePlanner} needs to know about a call.
  *
- * @param outputCap zero if the caller set none
- * @param session keeps a conversation where its prompt cache is
- * @param continuedId the id of state that is stored at a provider
- * @param caller tells one key's sessions from another's
- * @param allowsModel the client key's bound on models
- * @param allowsProvider and on providers
- * @param budgetOwner the key or team whose budget applies, as the subject of a sentence; absent if none does
- * @param excerpt is asked for only where the task must be known
+ * @param outputCap zero if the caller set no cap
+ * @param session the session id, which keeps a conversation on the target that has its prompt
+ * cached
+ * @param continuedId the id of the state at a provider that the call continues
+ * @param caller separates one key's sessions from another's
+ * @param allowsModel tests whether the client key may use a model
+ * @param allowsProvider tests whether the client key may use a provider
+ * @param budgetOwner the key or team whose budget applies, worded as the subject of a sentence, or
+ * null if no budget applies
+ * @param excerpt is evaluated only if the task has to be determined
  */
 public record RoutingRequest(
         String model,
@@ -38,7 +40,7 @@ public record RoutingRequest(
         RoutingHints hints,
         Supplier<PromptExcerpt> excerpt) {
 
-    /** A model with no price would escape a budget. */
+    /** Returns whether the model must have a price. A model without one would escape the budget. */
     boolean needsPrice() {
         return budgetOwner != null;
     }

@@ -8,7 +8,11 @@ import io.drover.model.Model;
 import java.time.Duration;
 import java.util.Optional;
 
-/** The model with which each session and tool loop began, on this replica. Another replica, or this one after a restart, classifies the same words and so comes to the same model, unless health or limits have changed. */
+/**
+ * Remembers, on this replica, the model with which each session and tool loop began. Another
+ * replica, or this one after a restart, classifies the same text and therefore chooses the same
+ * model, unless health or limits have changed.
+ */
 final class SessionAffinity {
     private final Cache<String, String> models = Caffeine.newBuilder()
             .maximumSize(50_000)
@@ -16,7 +20,10 @@ final class SessionAffinity {
             .executor(Runnable::run)
             .build();
 
-    /** Empty for a call that nothing will follow. */
+    /**
+     * Returns the key of the call's session or tool loop, or an empty string if no later call will
+     * belong with this one.
+     */
     static String keyOf(RoutingRequest request, PromptExcerpt excerpt) {
         if (request.session() != null) {
             return hashKey(request.caller(), "session", request.session());

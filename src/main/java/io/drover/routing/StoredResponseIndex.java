@@ -10,23 +10,31 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * Remembers which provider account holds each stored response. Where it does not know, as on another replica or after
- * a restart, the targets are tried in turn until one has the response.
+ * Remembers which provider account holds each stored response. If the account is unknown, as on
+ * another replica or after a restart, the targets are tried in turn until one has the response.
  */
 @Component
 public final class StoredResponseIndex {
-    /** @param tokens its input and output, all of which are input to the call that continues it */
+    /**
+     * @param tokens the response's input and output tokens, all of which are input to a call that
+     * continues it
+     */
     private record Entry(String account, OptionalLong tokens) {}
 
     private final Cache<String, Entry> responses =
             Caffeine.newBuilder().maximumSize(50_000).executor(Runnable::run).build();
 
-    /** @param tokens absent unless the provider counted them */
+    /**
+     * @param tokens empty unless the provider counted them
+     */
     public void remember(String id, Target holder, OptionalLong tokens) {
         responses.put(id, new Entry(holder.account(), tokens));
     }
 
-    /** The input that continuing this response adds to a call: zero for no id, and absent where it is not known. */
+    /**
+     * Returns the input tokens that continuing this response adds to a call. The result is zero for
+     * a null id, and empty if the number is unknown.
+     */
     public OptionalLong tokensOf(@Nullable String id) {
         Entry stored = id == null ? null : responses.getIfPresent(id);
         return id == null ? OptionalLong.of(0) : stored == null ? OptionalLong.empty() : stored.tokens();
@@ -37,7 +45,8 @@ public final class StoredResponseIndex {
         List<Target> holders = targets.stream()
                 .filter(target -> stored != null && target.account().equals(stored.account()))
                 .toList();
-        // A canary's errors are never shown, so there must be another target to speak for the call.
+        // A canary's errors are never shown to the caller, so the list needs another target whose
+        // error can be reported.
         return holders.stream().allMatch(Target::isCanary)
                 ? Stream.concat(holders.stream(), targets.stream()).distinct().toList()
                 : holders;

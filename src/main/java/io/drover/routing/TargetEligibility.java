@@ -11,11 +11,17 @@ import io.drover.model.ModelMetadata;
 import java.util.Comparator;
 import java.util.Optional;
 
-/** Why a call may not, or cannot, go somewhere. */
+/**
+ * Checks whether a call is allowed to use a deployment, and whether the deployment supports the
+ * request.
+ */
 public final class TargetEligibility {
     private TargetEligibility() {}
 
-    /** To a model none of whose deployments will do. What is wrong with the request comes before what is not allowed. */
+    /**
+     * Returns the failure for a model that has no eligible deployment. A problem with the request
+     * is preferred to a restriction on the key.
+     */
     static CallFailure rejectionOf(Model model, RoutingRequest request) {
         return model.deployments().stream()
                 .filter(deployment -> deployment.canary() == null)
@@ -50,7 +56,9 @@ public final class TargetEligibility {
         return Optional.empty();
     }
 
-    /** @param budgetOwner the subject of a sentence */
+    /**
+     * @param budgetOwner the key or team that has the budget, worded as the subject of a sentence
+     */
     public static CallFailure noPriceFailure(String budgetOwner, String model, ModelMetadata metadata) {
         return FailureKind.FORBIDDEN.because(
                 "%s has a budget, and the model %s has no price%s. Give it one in the configuration."

@@ -8,10 +8,16 @@ import io.drover.provider.Provider;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds the models that a name means when it reaches one provider unchanged, as a name inside a request or reply does. */
+/**
+ * Resolves a provider's own model name, such as one that is nested in a request or a reply, to
+ * Drover's models and deployments.
+ */
 public record UpstreamModelResolver(ConfigSnapshot snapshot, Provider provider) {
 
-    /** The deployment that gives its price: a configured one at this provider, else one made from the catalog. */
+    /**
+     * Returns the deployment that supplies the model's price: a configured one at this provider, or
+     * else one built from the catalog.
+     */
     public Optional<Deployment> deploymentOf(String name) {
         Optional<Deployment> configured = snapshot.models().stream()
                 .flatMap(model -> model.deployments().stream())
@@ -22,7 +28,10 @@ public record UpstreamModelResolver(ConfigSnapshot snapshot, Provider provider) 
                 .map(model -> model.deployments().get(0)));
     }
 
-    /** The names under which a caller could ask Drover for the same model. A key must be allowed one of them. */
+    /**
+     * Returns the names under which a caller could ask Drover for the same model. A key must be
+     * allowed to use one of them.
+     */
     public Stream<String> namesOf(String name) {
         return Stream.concat(
                 snapshot.models().stream()

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Whose turn it is among one model's deployments. */
+/** Rotates calls among one model's deployments in proportion to their weights. */
 final class WeightedRoundRobin {
     private final Map<String, Long> credit = new HashMap<>();
     private long calls;
@@ -18,7 +18,10 @@ final class WeightedRoundRobin {
         return ++calls;
     }
 
-    /** Smooth weighted round robin, as in nginx. A weight of zero makes a standby, which comes last. */
+    /**
+     * Sorts by smooth weighted round robin, as nginx does. A deployment with a weight of zero is a
+     * standby, and comes last.
+     */
     synchronized void sortByWeight(List<Deployment> order, Predicate<Deployment> inService) {
         long total = 0;
         Set<String> activeIds = new HashSet<>();

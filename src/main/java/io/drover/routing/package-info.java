@@ -1,4 +1,4 @@
-/** Decides where a call goes, and in what order. */
+/** Decides which models, deployments and provider keys a call may use, and in what order. */
 @NullMarked
 package io.drover.routing;
 

@@ -4,10 +4,15 @@ import io.drover.config.ConfigBootstrap;
 import org.springframework.core.env.Environment;
 import org.springframework.web.bind.annotation.GetMapping;
 
-/** It needs no database, so the dashboard's sign-in works while that is down. */
+/**
+ * Serves {@code /admin/about}, with which the dashboard checks the admin key. The route needs no
+ * database, so signing in works during a database outage.
+ */
 @AdminController
 class AboutController {
-    /** @param demo whether the providers are simulated, and {@code /admin/demo} is there */
+    /**
+     * @param demo whether the providers are simulated and {@code /admin/demo} is served
+     */
     record About(boolean demo) {}
 
     private final About about;

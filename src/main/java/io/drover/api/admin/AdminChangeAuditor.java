@@ -10,7 +10,7 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Puts a change that lives outside the database on the audit trail. */
+/** Adds an audit entry for an administrator's change that is not itself stored in the database. */
 @Component
 public final class AdminChangeAuditor {
     private static final Logger log = LoggerFactory.getLogger(AdminChangeAuditor.class);
@@ -25,7 +25,10 @@ public final class AdminChangeAuditor {
         this.authenticator = authenticator;
     }
 
-    /** The change stands even if the database is down, since that is when it may be needed most. The log has it then. */
+    /**
+     * Records a change and then emits {@code result}. If the database is down, the change is logged
+     * instead and still succeeds, because it may be needed most during an outage.
+     */
     public <T> Mono<T> record(ServerHttpRequest request, String action, String subject, T result) {
         String address = authenticator.addressOf(request);
         return database.call(() -> {
@@ -34,7 +37,7 @@ public final class AdminChangeAuditor {
                 })
                 .doOnError(error -> log.warn("Missing from the audit trail: {} {} from {}", action, subject, address))
                 .onErrorReturn(result)
-                // A caller who hangs up must not cancel the entry.
+                // A caller who disconnects must not cancel the audit entry.
                 .cache();
     }
 }

@@ -6,7 +6,10 @@ import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.server.ServerWebExchange;
 
-/** Runs before every {@link AdminController}'s handlers, and before a body is read, so no spelling of a path gets round it. */
+/**
+ * Requires the admin key for every {@link AdminController}. The check is tied to the handler and
+ * not to its path, so no spelling of a path avoids it. It runs before the body is read.
+ */
 @ControllerAdvice(annotations = AdminController.class)
 class AdminKeyCheck {
     private final RequestAuthenticator authenticator;

@@ -5,6 +5,7 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import reactor.core.publisher.Mono;
 
+/** Serves {@code DELETE /admin/cache}, which clears the reply cache. */
 @AdminController
 class CacheController {
     record Cleared(long removed) {}

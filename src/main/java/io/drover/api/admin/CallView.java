@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A call as it is shown. */
+/** A recorded call, as the admin API shows it. */
 record CallView(
         String id,
         Instant time,
@@ -23,7 +23,10 @@ record CallView(
         @Nullable Long firstContentMs,
         @JsonUnwrapped Cost cost,
         List<AttemptView> attempts) {
-    /** @param cacheWriteLongTokens those of {@code cacheWriteTokens} that were written with the longer lifetime */
+    /**
+     * @param cacheWriteLongTokens the part of {@code cacheWriteTokens} that was written with the
+     * longer lifetime
+     */
     record Cost(
             long inputTokens,
             long outputTokens,
@@ -47,7 +50,7 @@ record CallView(
         }
     }
 
-    /** USD per million tokens, as they were applied. */
+    /** The rates at which an attempt was billed, in USD per million tokens. */
     record AppliedRates(
             BigDecimal input,
             @Nullable BigDecimal output,

@@ -20,6 +20,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
 import reactor.core.publisher.Mono;
 
+/** Serves the recorded calls and the audit trail to administrators. */
 @AdminController
 @RequestMapping("/admin")
 class CallsController {

@@ -10,6 +10,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
+/** Serves {@code POST /admin/reload}, which reloads the configuration file. */
 @AdminController
 class ConfigController {
     record Reloaded(int providers, int models, List<String> warnings) {}

@@ -18,10 +18,13 @@ import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Rows as a CSV download, with the same columns as their JSON. A list becomes its length. */
+/**
+ * Writes records as a CSV download with the same columns as their JSON. A list is written as its
+ * length.
+ */
 @Component
 final class CsvWriter {
-    /** A spreadsheet runs a cell that begins with one of these. */
+    /** Matches a cell that a spreadsheet would run as a formula. */
     private static final Pattern FORMULA = Pattern.compile("\\s*[=+\\-@].*", Pattern.DOTALL);
 
     private final JsonMapper json;
@@ -41,7 +44,9 @@ final class CsvWriter {
                                 .toString());
     }
 
-    /** The header comes from {@code type}, so that an empty report has one too. */
+    /**
+     * Writes the rows. The header row comes from {@code type}, so that an empty report has one too.
+     */
     <T> String write(Class<T> type, List<T> rows) {
         List<String> columns = columnsOf(type).toList();
         StringBuilder text = new StringBuilder();

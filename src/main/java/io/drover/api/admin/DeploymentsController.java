@@ -27,15 +27,18 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import reactor.core.publisher.Mono;
 import reactor.netty.Connection;
 
+/** Lets administrators list, disable, enable and reset deployments, and test a provider's keys. */
 @AdminController
 @RequestMapping("/admin")
 class DeploymentsController {
-    /** @param setAside why the key is sitting out, if it is */
+    /**
+     * @param setAside why the key is in cooldown, or null if it is not
+     */
     record KeyView(String id, @Nullable String setAside, ProviderQuota.View quota) {}
 
     /**
-     * @param firstContentMs a moving average over streams
-     * @param replyMs and over whole replies
+     * @param firstContentMs the moving average of the time to a stream's first content
+     * @param replyMs the moving average of the time to a whole reply
      */
     record View(
             String id,

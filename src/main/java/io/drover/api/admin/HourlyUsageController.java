@@ -18,7 +18,7 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.bind.annotation.GetMapping;
 import reactor.core.publisher.Mono;
 
-/** A day's usage, hour by hour. */
+/** Serves {@code /admin/usage/hours}, which reports one day's usage hour by hour. */
 @AdminController
 class HourlyUsageController {
     record Hour(Instant hour, List<UsageRow> groups) {}

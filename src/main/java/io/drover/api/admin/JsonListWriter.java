@@ -10,10 +10,13 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Writes lists as replies, without holding more of a long one than the caller is about to read. */
+/**
+ * Writes a list as a JSON reply. A long list is streamed, so that only the part that the caller is
+ * about to read is in memory.
+ */
 @Component
 final class JsonListWriter {
-    /** The server asks for 128 pieces ahead of the socket, so each has to be small. */
+    /** The server requests 128 chunks ahead of the socket, so each chunk has to be small. */
     private static final int ITEMS_PER_CHUNK = 16;
 
     private static final String LIST_PREFIX = "{\"data\":[";
@@ -29,8 +32,9 @@ final class JsonListWriter {
     }
 
     /**
-     * Writes the items in the shape of a {@link Page} that has them all. A failure before the first piece is an error
-     * reply. After that it leaves the JSON unclosed, so that nobody takes a part of the list for the whole.
+     * Streams the items as a single {@link Page}. A failure before the first chunk becomes an error
+     * reply. A later failure leaves the JSON unclosed, so that nobody mistakes a partial list for
+     * the whole.
      */
     Mono<Void> stream(ServerHttpResponse response, Flux<?> items) {
         return writeChunks(

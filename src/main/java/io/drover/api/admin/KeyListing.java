@@ -22,13 +22,16 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Lists keys with their spend. It reads them a few at a time, as they are asked for, so any number of them fits in memory. */
+/**
+ * Lists keys with their spend. Keys are read from the database page by page on demand, so memory
+ * does not limit the length of a list.
+ */
 @Component
 final class KeyListing {
     /**
-     * Which keys are wanted.
+     * Selects the keys to list.
      *
-     * @param search a text that the key's name, team or id must hold, in any letter case
+     * @param search text that the key's name, team or id must contain, in any letter case
      */
     record Filter(String search, boolean withRevoked) {
         Filter {
@@ -63,16 +66,19 @@ final class KeyListing {
         this.database = database;
     }
 
-    /** The keys of the configuration file in its order, and then the issued ones, oldest first. */
+    /**
+     * Lists the keys of the configuration file in the file's order, and then the issued keys,
+     * oldest first.
+     */
     Flux<KeyView> oldestFirst(Filter filter) {
         return configuredViews(keyRegistry.configuredKeys(), filter)
                 .concatWith(issuedViews("", after -> keyService.listAfter(after, PAGE_SIZE), filter));
     }
 
     /**
-     * The reverse of {@link #oldestFirst}.
+     * Lists the keys in the reverse order of {@link #oldestFirst}.
      *
-     * @param before the id of a key, after which the list begins; empty for the whole list
+     * @param before the id of the key after which the list begins, or empty for the whole list
      */
     Flux<KeyView> newestFirst(Filter filter, String before) {
         List<ClientKey> inFile = new ArrayList<>(keyRegistry.configuredKeys());
@@ -84,7 +90,10 @@ final class KeyListing {
                         .concatWith(configuredViews(inFile, filter));
     }
 
-    /** The valid keys that have spent the largest share of their budgets, as far as this replica knows. */
+    /**
+     * Lists the valid keys that have spent the largest share of their budgets, as far as this
+     * replica knows.
+     */
     Flux<KeyView> mostSpentFirst(Filter filter, int limit) {
         return database.call(() -> mostSpentIds(filter, limit))
                 .flatMapIterable(ids -> ids)
@@ -117,7 +126,10 @@ final class KeyListing {
                 .concatMap(page -> viewsOf(page.stream().filter(filter::matches).toList(), StoredKey::key, views::of));
     }
 
-    /** The views are made on the database's threads, since looking for near misses among model names takes time. */
+    /**
+     * Builds the views on the database's threads, because finding spelling suggestions for model
+     * names is too slow for an event loop.
+     */
     private <T> Flux<KeyView> viewsOf(List<T> keys, Function<T, ClientKey> keyOf, Function<T, KeyView> viewOf) {
         return keys.isEmpty()
                 ? Flux.empty()
@@ -146,7 +158,7 @@ final class KeyListing {
                 .toList();
     }
 
-    /** A budget of nothing counts as all spent. */
+    /** Returns the fraction of the budget that is spent. A budget of zero counts as fully spent. */
     private static double shareSpent(Budget budget, Spend spend) {
         BigDecimal spent = switch (budget.period()) {
             case DAY -> spend.dayUsd();

@@ -28,6 +28,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Lets administrators list, issue, change and revoke keys, and list teams. */
 @AdminController
 @RequestMapping("/admin")
 class KeysController {

@@ -14,9 +14,13 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.bind.annotation.GetMapping;
 import reactor.core.publisher.Mono;
 
+/** Serves {@code /admin/usage}, which reports grouped usage and cost as JSON or CSV. */
 @AdminController
 class UsageController {
-    /** @param complete false if there were more groups than a report holds, and these are the costliest */
+    /**
+     * @param complete false if there were too many groups, in which case the report has the most
+     * expensive ones
+     */
     record Report(List<UsageRow> data, boolean complete) {}
 
     private static final String DAY = "day";

@@ -6,13 +6,14 @@ import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One line of a usage report.
+ * One row of a usage report.
  *
- * @param day only in a report by day
- * @param errors calls that failed, other than by a hang-up
- * @param costUsd absent if all of its tokens were used at an unknown price
- * @param estimatedAttempts those whose tokens Drover had to estimate
- * @param unpricedAttempts those that are missing from the cost, because their price is unknown
+ * @param day null unless the report is by day
+ * @param errors the calls that failed, not counting those whose caller disconnected
+ * @param costUsd null if all of the row's tokens were used at an unknown price
+ * @param estimatedAttempts the attempts whose tokens Drover had to estimate
+ * @param unpricedAttempts the attempts that are missing from the cost because their price is
+ * unknown
  */
 record UsageRow(
         String group,

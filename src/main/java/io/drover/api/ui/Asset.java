@@ -11,9 +11,11 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.util.DigestUtils;
 
-/** A file in memory, plain and compressed. */
+/** A static file that is held in memory, both uncompressed and gzipped. */
 record Asset(MediaType type, byte[] plain, byte[] gzipped, String etag) {
-    /** The page runs its own files and nothing else, and the browser refuses to parse any string as HTML. */
+    /**
+     * Lets the page load only its own files, and stops the browser from parsing any string as HTML.
+     */
     private static final String CONTENT_SECURITY_POLICY =
             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
                     + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
@@ -29,7 +31,10 @@ record Asset(MediaType type, byte[] plain, byte[] gzipped, String etag) {
         return new Asset(type, plain, gzipped.toByteArray(), "W/\"" + DigestUtils.md5DigestAsHex(plain) + "\"");
     }
 
-    /** Browsers check the tag each time, so that an upgrade never leaves them with a mix of old and new modules. */
+    /**
+     * Builds the response. Browsers revalidate the ETag on every load, so that an upgrade never
+     * leaves them with a mix of old and new modules.
+     */
     ResponseEntity<byte[]> toResponse(ServerHttpRequest request) {
         ResponseEntity.BodyBuilder response = ResponseEntity.ok()
                 .contentType(type)

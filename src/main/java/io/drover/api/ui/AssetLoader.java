@@ -15,7 +15,7 @@ import org.springframework.util.StringUtils;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 
-/** Reads all that is served from the class path. Blocks. */
+/** Loads the dashboard's files and the OpenAPI document from the class path. Loading blocks. */
 final class AssetLoader {
     private static final String FOLDER = "/ui/";
 
@@ -31,7 +31,10 @@ final class AssetLoader {
 
     private AssetLoader() {}
 
-    /** By the path that each is served at. A request is only ever looked up here, so it cannot name another file. */
+    /**
+     * Returns the assets by the path at which each is served. Requests are only looked up in this
+     * map, so they cannot reach any other file.
+     */
     static Map<String, Asset> load() throws IOException {
         PathMatchingResourcePatternResolver resolver =
                 new PathMatchingResourcePatternResolver(AssetLoader.class.getClassLoader());
@@ -55,7 +58,8 @@ final class AssetLoader {
         }
         Asset page = requireNonNull(assets.get("/ui/index.html"));
         assets.put("/ui/", page);
-        // The page's links are relative, for proxies that add a path, so without the slash they start one folder up.
+        // The page's links are relative, so that they work behind a proxy that adds a path. At /ui,
+        // without the slash, they resolve one folder higher and need the prefix.
         assets.put(
                 "/ui",
                 Asset.of(
@@ -66,7 +70,8 @@ final class AssetLoader {
     }
 
     private static byte[] openApi() throws IOException {
-        // The limit guards against files from strangers. This one is Drover's own, and repeats itself by aliases.
+        // The alias limit protects against untrusted files. This file is Drover's own, and uses
+        // many aliases.
         LoaderOptions options = new LoaderOptions();
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         Object document = new Yaml(options).load(new ClassPathResource("openapi.yaml").getContentAsString(UTF_8));

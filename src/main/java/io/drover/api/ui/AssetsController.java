@@ -9,9 +9,13 @@ import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
+/** Serves the dashboard's static files and the OpenAPI document. */
 @RestController
 class AssetsController {
-    /** Read at the first request and off the event loops, so it costs neither start-up nor calls anything. */
+    /**
+     * The assets are loaded at the first request and off the event loops, so that loading delays
+     * neither start-up nor calls.
+     */
     private final Mono<Map<String, Asset>> assets = Mono.fromCallable(AssetLoader::load)
             .subscribeOn(Schedulers.boundedElastic())
             .cache();

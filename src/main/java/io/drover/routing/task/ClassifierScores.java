@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** A classifier's F1 on labelled examples, by task and by language. */
+/** Computes a classifier's F1 scores on labelled examples, by task and by language. */
 final class ClassifierScores {
     private static final int TASK_COUNT = ClassifierWeights.TASKS.size();
 
@@ -48,7 +48,10 @@ final class ClassifierScores {
             }
         }
 
-        /** A task with no examples has no recall, so it is left out of the mean. */
+        /**
+         * Formats one row of the table. A task with no examples has no recall, so it is left out of
+         * the mean.
+         */
         String row(String name) {
             double macro = IntStream.range(0, TASK_COUNT)
                     .filter(task -> labelCounts[task] > 0)

@@ -15,23 +15,28 @@ import java.util.Random;
 import java.util.function.ToIntFunction;
 
 /**
- * Fits each task against the rest with liblinear, twice, and averages the two. A model that sees the words learns the
- * examples by heart and leaves the cues underweighted, so the second sees the cues alone.
+ * Trains the classifier's weights with liblinear, fitting each task against the rest.
+ *
+ * <p>It fits two models and averages them. The model that sees all features memorizes the examples'
+ * words and underweights the cues, so the second model sees only the cues.
  */
 final class ClassifierTrainer {
     private static final double FULL_MODEL_COST = 0.8;
     private static final double CUE_MODEL_COST = 0.3;
     private static final double TOLERANCE = 0.1;
 
-    /** Margins are about 1, which a softmax would read as doubt. */
+    /**
+     * Scales the scores up, because the raw margins are about 1, which a softmax would turn into
+     * low confidence.
+     */
     private static final double SCORE_SCALE = 2.5;
 
-    /** The score of a task that has no examples, which must never win. */
+    /** The bias of a task that has no examples, which must never be predicted. */
     private static final float ABSENT_TASK_BIAS = -1e6f;
 
     private ClassifierTrainer() {}
 
-    /** The same examples in the same order give the same weights. */
+    /** Trains the weights. The same examples in the same order give the same weights. */
     static ClassifierWeights train(List<LabelledPrompt> examples) {
         Linear.disableDebugOutput();
         List<SparseVector> vectors = examples.stream()
@@ -57,7 +62,10 @@ final class ClassifierTrainer {
         return ClassifierWeights.of(bias, weights);
     }
 
-    /** The weights of each vector's first {@code width} features, with the bias last. */
+    /**
+     * Fits a model to the first {@code featureCount} features of each vector, and returns its
+     * weights with the bias last.
+     */
     private static double[] fit(
             List<SparseVector> vectors, double[] labels, ToIntFunction<SparseVector> featureCount, double cost) {
         Problem problem = new Problem();
@@ -72,12 +80,14 @@ final class ClassifierTrainer {
         parameter.setRandom(new Random(0));
         Model model = Linear.train(problem, parameter);
         double[] fitted = model.getFeatureWeights();
-        // Liblinear's weights speak for the first of its labels.
+        // Liblinear's weights are positive for whichever label it lists first.
         int sign = model.getLabels()[0];
         return Arrays.stream(fitted, 0, problem.n).map(weight -> sign * weight).toArray();
     }
 
-    /** Liblinear wants indices that ascend from 1, with the bias last. */
+    /**
+     * Converts a vector for liblinear, which needs indices that ascend from 1, with the bias last.
+     */
     private static Feature[] row(SparseVector vector, int featureCount) {
         Feature[] row = new Feature[featureCount + 1];
         for (int i = 0; i < featureCount; i++) {

@@ -14,7 +14,10 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
 
-/** A weight for each feature bucket and task, a byte apiece, and the file that holds them. */
+/**
+ * Holds the classifier's weights, one byte for each feature bucket and task, and reads and writes
+ * the weights file.
+ */
 final class ClassifierWeights {
     /** The order of the scores, and of a bucket's weights in the file. */
     static final List<TaskType> TASKS =
@@ -27,7 +30,10 @@ final class ClassifierWeights {
     private final float[] bias;
     private final float scale;
 
-    /** Signed square roots: most weights are near zero, and even steps would round them away. */
+    /**
+     * The weights, stored as signed square roots. Most weights are near zero, and a linear scale
+     * would round them to zero.
+     */
     private final byte[] roots;
 
     private ClassifierWeights(float[] bias, float scale, byte[] roots) {

@@ -3,9 +3,8 @@ package io.drover.routing.task;
 /**
  * A sentence or line of a {@link PromptWindow}.
  *
- * @param cues the {@link Cue#bit}s of its phrases, but for those quoted or negated
- * @param openingCues the cues of the phrase it starts with
- * @param lastChar its last character
+ * @param cues the {@link Cue#bit}s of the clause's phrases, except those that are quoted or negated
+ * @param openingCues the cues of the phrase with which the clause starts
  */
 record Clause(int start, int end, long cues, long openingCues, char lastChar) {
     private static final long NAMES_A_TASK = Cue.setOf(Cue.TRANSLATE, Cue.SUMMARISE);
@@ -13,18 +12,21 @@ record Clause(int start, int end, long cues, long openingCues, char lastChar) {
     private static final long HINTS_AT_A_TASK =
             Cue.setOf(Cue.CONVERT, Cue.BRIEF, Cue.CALCULATE, Cue.PROGRAMMING, Cue.ANALYSE, Cue.PROSE, Cue.REPAIR);
 
-    /** Whether it is an order, a request or a question. */
+    /** Returns whether the clause is a command, a request or a question. */
     boolean isRequestOrQuestion() {
         return isCommand() || lastChar == '?' || lastChar == '？' || Cue.QUESTION.isIn(openingCues);
     }
 
-    /** Whether it plainly asks for something to be done with other text. */
+    /** Returns whether the clause clearly asks for something to be done with other text. */
     boolean isInstructionAboutText() {
         return (cues & (NAMES_A_TASK | SUGGESTS_A_TASK)) != 0
                 || (isRequestOrQuestion() && (Cue.POINTER.isIn(cues) || endsWithColon()));
     }
 
-    /** Points for wording that is like an instruction's. They only rank the clauses of one prompt. */
+    /**
+     * Scores how much the clause resembles an instruction. The score only ranks the clauses of one
+     * prompt.
+     */
     int instructionScore() {
         // A bare "please" closes a prompt without saying what it is for.
         if (cues == Cue.REQUEST.bit() && end - start < 8) {

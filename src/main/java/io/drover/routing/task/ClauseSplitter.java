@@ -3,12 +3,15 @@ package io.drover.routing.task;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Splits a window into clauses, and picks the one most like an instruction. */
+/**
+ * Splits a {@link PromptWindow} into clauses, and picks the clause that most resembles an
+ * instruction.
+ */
 final class ClauseSplitter {
     private static final long NEGATABLE =
             Cue.setOf(Cue.TRANSLATE, Cue.SUMMARISE, Cue.CALCULATE, Cue.PROGRAMMING, Cue.REPAIR, Cue.EDIT, Cue.EXPLAIN);
 
-    /** How many characters a negation reaches: about one verb. */
+    /** A negation covers about one verb. */
     private static final int NEGATION_RANGE_CHARS = 6;
 
     final char[] text;
@@ -16,12 +19,14 @@ final class ClauseSplitter {
     final int identifierJoints;
     final boolean[] quoted;
 
-    /** Never empty. */
+    /** There is always at least one clause. */
     final List<Clause> clauses = new ArrayList<>();
 
     final Clause instruction;
 
-    /** The cues at each character where a phrase starts, quoted or not. */
+    /**
+     * The cues of the phrase that starts at each character, whether or not the phrase is quoted.
+     */
     final long[] cuesAt;
 
     ClauseSplitter(PromptWindow window) {
@@ -70,7 +75,7 @@ final class ClauseSplitter {
             end--;
         }
         long cues = 0;
-        // The latest cues that a retraction could still cancel.
+        // These are the latest cues, which a retraction could still cancel.
         long pending = 0;
         int pendingEnd = 0;
         int negatedUntil = -1;
@@ -109,13 +114,19 @@ final class ClauseSplitter {
         }
     }
 
-    /** A line of its own sets an instruction off from the paragraph it is about. */
+    /**
+     * Returns whether the clause has a line to itself, as an instruction about a paragraph often
+     * does.
+     */
     private boolean standsAlone(Clause clause) {
         return (clause.start() == 0 || text[clause.start() - 1] == '\n')
                 && (clause.end() == length || text[clause.end()] == '\n');
     }
 
-    /** People put the instruction at one end, or next to it behind a greeting or before a word of thanks. */
+    /**
+     * Picks the instruction. It favours clauses near the ends, because people put an instruction
+     * first or last, apart from a greeting or a word of thanks.
+     */
     private Clause likeliestInstruction() {
         Clause best = clauses.get(0);
         int bestScore = Integer.MIN_VALUE;

@@ -1,12 +1,15 @@
 package io.drover.routing.task;
 
-/** A kind of phrase, listed in {@code cues.txt}. Training decides what each kind says about the task. */
+/**
+ * A kind of phrase that hints at a prompt's task. The phrases are listed in {@code cues.txt}, and
+ * training decides what each kind says about the task.
+ */
 enum Cue {
     REQUEST,
-    /** A verb that gives an order when it opens a clause. */
+    /** A verb that gives a command when it opens a clause. */
     ORDER,
     QUESTION,
-    /** Refers to pasted material. */
+    /** A phrase that refers to pasted text. */
     POINTER,
     TRANSLATE,
     TRANSLATOR,
@@ -21,7 +24,7 @@ enum Cue {
     PROGRAMMING_LANGUAGE,
     /** What a program prints when it fails. Unlike code, it can only be translated into a human language. */
     DIAGNOSTIC,
-    /** A word of programming that has an everyday sense as well. */
+    /** A programming term that also has an everyday meaning. */
     TECHNICAL,
     REPAIR,
     SYNTAX,
@@ -36,12 +39,12 @@ enum Cue {
     EDIT,
     ANALYSE,
     EXPLAIN,
-    /** Says how to answer, not what. */
+    /** A phrase that says how to answer, not what to answer. */
     MANNER,
     EVERYDAY,
-    /** Cancels the words after it: "don't translate". */
+    /** A phrase that cancels the words after it, as in "don't translate". */
     NEGATION,
-    /** Cancels the words before it, as Korean does. */
+    /** A phrase that cancels the words before it, as negation does in Korean. */
     RETRACTION;
 
     @SuppressWarnings("EnumOrdinal") // The order is part of the fingerprint that a weights file must match.

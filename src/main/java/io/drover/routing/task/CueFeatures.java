@@ -4,9 +4,12 @@ import static io.drover.routing.task.FeatureExtractor.hash;
 
 import java.util.List;
 
-/** The features that carry over to unseen wording: which kinds of phrase occur, where, and together with what. */
+/**
+ * Adds the features that generalize to unseen wording: which {@link Cue}s occur, where they occur,
+ * and in which combinations.
+ */
 record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
-    // The same cue is a different feature in each of these roles.
+    // Each role is a hash seed, so the same cue is a different feature in each role.
     private static final int ANYWHERE = 1;
     private static final int INSTRUCTION = 2;
     private static final int ENDS = 3;
@@ -28,7 +31,9 @@ record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
     private static final List<Cue> JARGON =
             List.of(Cue.PROGRAMMING, Cue.TECHNICAL, Cue.SYNTAX, Cue.MATHEMATICS, Cue.ARITHMETIC, Cue.NOTATION);
 
-    /** @param restWeight how much the text outside the instruction counts */
+    /**
+     * @param restWeight the weight of the text outside the instruction
+     */
     void add(float restWeight) {
         addEachCue(INSTRUCTION, splitter.instruction.cues());
         vector.endGroupWithValue(0.4f);
@@ -53,7 +58,10 @@ record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
         vector.endGroupWithValue(0.1f);
     }
 
-    /** A linear model cannot learn unaided that "translate" beside a programming language asks for code. */
+    /**
+     * Adds combinations of cues. A linear model cannot learn by itself that "translate" beside a
+     * programming language asks for code.
+     */
     private void addCombinations(long anywhere) {
         Clause instruction = splitter.instruction;
         long pastedCues = 0;
@@ -81,7 +89,7 @@ record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
         }
     }
 
-    /** One word of a trade may be chance, and three are not. */
+    /** Adds features for repeated jargon. One technical term may be chance, but three are not. */
     private void addRepeats() {
         int role = hash(REPEATED, splitter.instruction.isInstructionAboutText() ? 1 : 0);
         for (Cue cue : JARGON) {
@@ -94,7 +102,10 @@ record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
         }
     }
 
-    /** Each cue with its neighbours, so that "into French" teaches "into Thai". */
+    /**
+     * Adds each cue paired with its neighbours, so that an example with "into French" also teaches
+     * "into Thai".
+     */
     private void addSequence() {
         int previousCue = 0;
         int previous = 0;

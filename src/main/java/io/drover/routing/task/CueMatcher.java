@@ -9,14 +9,16 @@ import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the phrases of {@code cues.txt} in folded text. */
+/** Finds the phrases of {@code cues.txt} in the normalized text of a {@link PromptWindow}. */
 final class CueMatcher {
     private static final CueMatcher INSTANCE = new CueMatcher();
 
     private final Node root = new Node();
     private int fingerprint;
 
-    /** @param cues a set of {@link Cue#bit}s, empty if no phrase starts here */
+    /**
+     * @param cues the {@link Cue#bit}s of the matched phrase
+     */
     record Match(long cues, int end) {}
 
     private CueMatcher() {
@@ -40,7 +42,10 @@ final class CueMatcher {
         return fingerprint;
     }
 
-    /** The longest phrase at {@code start} wins, so that "machine translation" can differ from "machine". */
+    /**
+     * Returns the longest phrase at {@code start}, so that "machine translation" can have other
+     * cues than "machine".
+     */
     @Nullable
     Match match(char[] text, int start, int limit) {
         long cues = 0;

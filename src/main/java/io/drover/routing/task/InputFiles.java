@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** The JDK's exceptions for a missing or forbidden file give its path and no reason. */
+/**
+ * Checks that an input file is readable and says why if it is not. The JDK's own exceptions give
+ * only the path.
+ */
 final class InputFiles {
     private InputFiles() {}
 

@@ -15,15 +15,18 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * A labelled prompt: one line of a JSONL file.
+ * A prompt and its task, read from one line of a JSONL file.
  *
- * @param language only groups the scores, and is empty if the line gives none
+ * @param language used only to group the scores, and empty if the line gives none
  */
 record LabelledPrompt(String text, TaskType task, String language) {
-    /** @throws IOException naming the first bad line by its number */
+    /**
+     * @throws IOException with the number of the first invalid line
+     */
     static List<LabelledPrompt> readAll(Path file) throws IOException {
         List<LabelledPrompt> examples = new ArrayList<>();
-        // Lines are decoded one by one, because a reader decodes ahead and would blame the wrong one.
+        // Lines are decoded one by one, because a reader decodes ahead and would report the wrong
+        // line.
         try (BufferedReader in =
                 Files.newBufferedReader(InputFiles.requireReadable(file), StandardCharsets.ISO_8859_1)) {
             int number = 0;
@@ -47,7 +50,7 @@ record LabelledPrompt(String text, TaskType task, String language) {
                     .newDecoder()
                     .decode(ByteBuffer.wrap(bytes.getBytes(StandardCharsets.ISO_8859_1)))
                     .toString();
-            // Files that were joined carry a byte order mark on later lines too.
+            // Concatenated files can have a byte order mark on later lines too.
             return line.startsWith("\uFEFF") ? line.substring(1) : line;
         } catch (CharacterCodingException e) {
             throw new IOException(location + "not UTF-8", e);

@@ -1,17 +1,25 @@
 package io.drover.routing.task;
 
-/** The head and tail of a prompt, in lower case, with one form for all digits, spaces and quotation marks. */
+/**
+ * The beginning and end of a prompt, normalized to lower case and to one form each of digits,
+ * spaces and quotation marks.
+ */
 final class PromptWindow {
-    /** Characters read from each end. */
     static final int CHARS_PER_END = 400;
 
-    /** Blank padding is skipped, but only so far, or the time would grow with the prompt. */
+    /**
+     * Bounds the leading and trailing white space that is skipped, so that the time does not grow
+     * with the prompt.
+     */
     private static final int MAX_PADDING_CHARS = 2_000;
 
     final char[] text;
     final int length;
 
-    /** How many joints of camelCase or snake_case there were, which the folded text no longer shows. */
+    /**
+     * The number of word boundaries inside camelCase and snake_case names, counted before
+     * normalization hides them.
+     */
     int identifierJoints;
 
     PromptWindow(String prompt) {
@@ -65,19 +73,23 @@ final class PromptWindow {
             case '“', '”', '「', '」', '『', '』', '«', '»' -> '"';
             case '‘', '’' -> '\'';
             case '\u00A0', '\u3000', '\uFEFF' -> ' ';
-            // These take no space after them, so they must stay apart from their ASCII twins.
+            // No space follows these marks, so they must stay distinct from their ASCII
+            // equivalents.
             case '？', '！', '：' -> c;
             default ->
                 c >= '！' && c <= '～' ? fold((char) (c - '！' + '!')) : isSyllable(c) ? c : Character.toLowerCase(c);
         };
     }
 
-    /** Han, kana or Hangul, where spaces do not mark off the units of meaning. */
+    /**
+     * Returns whether the character is Han, kana or Hangul, in which spaces do not separate the
+     * units of meaning.
+     */
     static boolean isSyllable(char c) {
         return (c >= 0x3040 && c <= 0x9FFF) || (c >= 0xAC00 && c <= 0xD7A3);
     }
 
-    /** A letter of a script that puts spaces between its words. */
+    /** Returns whether the character is a letter of a script that puts spaces between words. */
     static boolean isLetter(char c) {
         return c < 0x80 ? c >= 'a' && c <= 'z' : c < 0x2000 && Character.isLetter(c);
     }

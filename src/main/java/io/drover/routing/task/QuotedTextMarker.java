@@ -2,15 +2,22 @@ package io.drover.routing.task;
 
 import java.util.Arrays;
 
-/** Marks what stands in quotation marks or a code fence: material, however much it sounds like an instruction. */
+/**
+ * Marks the text inside quotation marks and code fences. Such text counts as pasted, even if it
+ * reads like an instruction.
+ */
 final class QuotedTextMarker {
     private QuotedTextMarker() {}
 
-    /** True for each quoted character. The opening mark is left out, to stand for the quotation in its clause. */
+    /**
+     * Returns true for each quoted character. The opening mark stays unmarked, so that it
+     * represents the quotation in its clause.
+     */
     static boolean[] mark(PromptWindow window) {
         char[] text = window.text;
         boolean[] quoted = new boolean[window.length];
-        // A mark that found no partner will find none later, and looking again would take quadratic time.
+        // If one apostrophe has no closing partner, later ones have none either, and searching
+        // again would take quadratic time.
         boolean apostrophesPair = true;
         int i = 0;
         while (i < window.length) {
@@ -23,7 +30,7 @@ final class QuotedTextMarker {
                 end = quoteEnd(window, i);
                 apostrophesPair = end > 0;
             }
-            // A prompt that is quoted whole is still a prompt.
+            // Quotation marks around the whole prompt are ignored.
             if (end > 0 && end - i < window.length) {
                 Arrays.fill(quoted, i + 1, end, true);
                 i = end;

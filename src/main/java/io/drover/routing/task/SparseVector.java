@@ -2,7 +2,10 @@ package io.drover.routing.task;
 
 import java.util.Arrays;
 
-/** The features of one prompt, added in groups. A feature counts once however often it occurs. */
+/**
+ * Holds the features of one prompt, which are added in groups. A feature counts once however often
+ * it occurs.
+ */
 final class SparseVector {
     /** Keeps a group of two or three features from weighing as much as a full one. */
     private static final int SMOOTHING = 8;
@@ -10,7 +13,10 @@ final class SparseVector {
     private final int[] buckets;
     private final float[] values;
 
-    /** Open addressing over {@link #buckets}: an index plus one, or zero for a free slot. */
+    /**
+     * An open-addressing hash table over {@link #buckets}. Each slot holds an index plus one, or
+     * zero if it is free.
+     */
     private final short[] slots;
 
     private int size;
@@ -52,7 +58,7 @@ final class SparseVector {
         endGroupWithValue(length / (float) Math.sqrt(size - groupStart + SMOOTHING));
     }
 
-    /** Marks the features so far as the general ones: those that are not words. */
+    /** Marks the features added so far as the cue features. The word features follow them. */
     void endCueFeatures() {
         cueFeatureCount = size;
     }

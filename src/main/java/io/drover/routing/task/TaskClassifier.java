@@ -9,15 +9,15 @@ import java.nio.file.Path;
 import java.util.Objects;
 
 /**
- * A linear model over the two ends of a prompt. The factories read files; {@link #classify} never blocks, and any
- * number of threads may call it.
+ * Predicts a prompt's task with a linear model over the prompt's beginning and end. The factory
+ * methods read files. {@link #classify} never blocks and is thread-safe.
  */
 public final class TaskClassifier {
     private static final String BUILT_IN = "built-in.weights";
 
     /**
-     * @param task never {@link TaskType#MULTIMODAL}, which text cannot show
-     * @param confidence the task's share of the model's belief, up to 1
+     * @param task never {@link TaskType#MULTIMODAL}, which cannot be told from text
+     * @param confidence the softmax probability of the task, up to 1
      */
     public record Prediction(TaskType task, double confidence) {}
 
@@ -25,11 +25,14 @@ public final class TaskClassifier {
 
     TaskClassifier(ClassifierWeights weights) {
         this.weights = weights;
-        // Read here, so that the first prompt does not read it on an event loop.
+        // The cues are loaded here, so that the first prompt does not load them on an event loop.
         CueMatcher.getInstance();
     }
 
-    /** Reads the weights anew on each call, so keep the result. */
+    /**
+     * Loads the built-in classifier. Each call reads the weights again, so callers should keep the
+     * result.
+     */
     public static TaskClassifier builtIn() {
         try (InputStream in = Objects.requireNonNull(TaskClassifier.class.getResourceAsStream(BUILT_IN), BUILT_IN)) {
             return new TaskClassifier(ClassifierWeights.read(in, BUILT_IN));

@@ -1,6 +1,9 @@
 package io.drover.routing.task;
 
-/** A token is a word, or else one syllable or sign, so Korean and Chinese need no dictionary. */
+/**
+ * Splits text into tokens. A token is a word, or else one syllable or symbol, so Korean and Chinese
+ * need no dictionary.
+ */
 final class Tokenizer {
     /** A word's first letters stand in for its stem. */
     private static final int STEM_CHARS = 6;

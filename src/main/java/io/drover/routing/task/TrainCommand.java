@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** {@code java -jar drover.jar train}: writes a weights file, scores one, or both. */
+/**
+ * Implements {@code java -jar drover.jar train}, which trains a weights file, scores one, or does
+ * both.
+ */
 public final class TrainCommand {
     private static final String USAGE = """
             Usage: java -jar drover.jar train <examples.jsonl>... --out <file> [--score <held-out.jsonl>]
@@ -52,7 +55,10 @@ public final class TrainCommand {
         }
     }
 
-    /** Returns the exit status: 1 for a bad file, 2 for bad arguments. */
+    /**
+     * Runs the command and returns its exit status: 0 for success, 1 for a bad file, and 2 for bad
+     * arguments.
+     */
     public static int run(List<String> args, PrintStream out, PrintStream err) {
         if (args.contains("--help") || args.contains("-h")) {
             out.print(USAGE);
@@ -75,7 +81,7 @@ public final class TrainCommand {
     }
 
     private void execute() throws IOException {
-        // Read first, so that a bad line in it does not cost a training run.
+        // The held-out file is read first, so that a bad line in it does not waste a training run.
         Path score = options.get("--score");
         List<LabelledPrompt> heldOut = score == null ? List.of() : LabelledPrompt.readAll(score);
         Path target = options.get("--out");
@@ -131,7 +137,9 @@ public final class TrainCommand {
         }
     }
 
-    /** By a rename, so that a running gateway never reads half a file. */
+    /**
+     * Writes a temporary file and renames it, so that a running gateway never reads a partial file.
+     */
     private static void save(ClassifierWeights weights, Path target) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         weights.write(bytes);

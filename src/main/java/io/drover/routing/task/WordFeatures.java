@@ -2,16 +2,24 @@ package io.drover.routing.task;
 
 import static io.drover.routing.task.FeatureExtractor.hash;
 
-/** The tokens and pairs of tokens in the instruction, and apart from them those of the whole window. */
+/**
+ * Adds tokens and token pairs as features, once for the instruction and separately for the whole
+ * window.
+ */
 record WordFeatures(ClauseSplitter splitter, SparseVector vector) {
-    // Negative, to stay clear of the roles in CueFeatures.
+    // These roles are negative, so that they differ from the roles in CueFeatures.
     private static final int INSTRUCTION = -1;
     private static final int ANYWHERE = -2;
 
-    /** Characters read from each end of an instruction that runs on into its material. */
+    /**
+     * Only this many characters are read from each end of a long instruction, which may run on into
+     * pasted text.
+     */
     private static final int CHARS_PER_END = 60;
 
-    /** @param restWeight how much the text outside the instruction counts */
+    /**
+     * @param restWeight the weight of the text outside the instruction
+     */
     void add(float restWeight) {
         int start = splitter.instruction.start();
         int end = splitter.instruction.end();

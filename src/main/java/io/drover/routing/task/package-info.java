@@ -1,4 +1,4 @@
-/** Tells from a prompt's text which task it asks for, and trains the model that does so. */
+/** Classifies a prompt's text by the task that it asks for, and trains the classifier. */
 @NullMarked
 package io.drover.routing.task;
 
