@@ -22,6 +22,7 @@ import io.drover.dialect.translation.ReasoningStateStore;
 import io.drover.dialect.translation.ReplyAccumulator;
 import io.drover.dialect.translation.Translation;
 import io.drover.provider.ProviderErrorClassifier;
+import io.drover.provider.ProviderType;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -95,7 +96,7 @@ public final class Parsers {
             Protocols.of(dialect).newReplyScanner(1).onWholeReply(input);
             new Translation(other, PLAIN_REQUEST, dialect, fit(false), true, NO_THOUGHTS).translateWholeReply(input, Usage.NONE, 0);
         });
-        ProviderErrorClassifier.classify(dialect, input.length % 2 == 0 ? 400 : 429, new String(input, StandardCharsets.UTF_8), null);
+        ProviderErrorClassifier.classify(ProviderType.ANTHROPIC.adapter(), dialect, input.length % 2 == 0 ? 400 : 429, new String(input, StandardCharsets.UTF_8), null);
     }
 
     private static List<SseEvent> events(byte[] input, int pieceSize) {

@@ -1,5 +1,6 @@
 package io.drover.config;
 
+import io.drover.model.CanarySettings;
 import java.util.regex.Pattern;
 import org.springframework.core.ResolvableType;
 
@@ -27,7 +28,7 @@ final class BlankSettings {
             throw file.error(
                     key,
                     "is empty, which would give it a full share of calls. It must be "
-                            + SettingsSchema.describeExpectedValue(ResolvableType.forClass(Settings.Canary.class))
+                            + SettingsSchema.describeExpectedValue(ResolvableType.forClass(CanarySettings.class))
                             + ".");
         }
     }

@@ -2,7 +2,6 @@ package io.drover.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.drover.common.Dialect;
 import io.drover.common.RateLimits;
 import io.drover.model.Deployment;
 import io.drover.model.Model;
@@ -10,9 +9,7 @@ import io.drover.model.ModelCatalog;
 import io.drover.model.ModelMetadata;
 import io.drover.model.ModelNameResolver;
 import io.drover.model.ResilienceSettings;
-import io.drover.pricing.Price;
 import io.drover.provider.Provider;
-import io.drover.provider.ProviderType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -159,18 +156,15 @@ final class ConfigSnapshotBuilder {
                     settingKey + ".provider",
                     ModelNameResolver.describeUnknownProvider(entry.provider(), providers.keySet()));
         }
-        String written = requireNonNullElse(entry.model(), model.name());
-        String upstream =
-                provider.type().nativeDialect() == Dialect.GEMINI ? written.replaceFirst("^models/", "") : written;
+        String upstream = provider.adapter().normalizeModelName(requireNonNullElse(entry.model(), model.name()));
         catalog.retirementNotice(upstream)
                 .ifPresent(notice -> warnings.add(notice + " " + model.name() + " still uses it."));
-        // An Azure deployment's name is its owner's choice, and says nothing about the model.
+        // An upstream name that the account's owner chose says nothing about the model, but the configured name may.
         Optional<ModelCatalog.Entry> catalogEntry = catalog.find(upstream)
-                .or(() -> provider.type() == ProviderType.AZURE_OPENAI ? catalog.find(model.name()) : Optional.empty());
+                .or(() -> provider.adapter().hasCustomModelNames() ? catalog.find(model.name()) : Optional.empty());
         ModelMetadata catalogMetadata =
                 catalogEntry.map(ModelCatalog.Entry::metadata).orElse(ModelMetadata.UNKNOWN);
-        Settings.PriceEntry price = entry.price() == null ? model.price() : entry.price();
-        ModelMetadata metadata = catalogMetadata.with(model, price == null ? null : Price.of(price));
+        ModelMetadata metadata = model.metadataFor(entry, catalogMetadata);
         RateLimits limits = new RateLimits(entry.rpm(), entry.tpm(), entry.maxConcurrent());
         return new Deployment(
                 newDeploymentId(model.name(), provider),

@@ -3,11 +3,14 @@ package io.drover.config;
 import io.drover.provider.Provider;
 import io.drover.provider.ProviderKey;
 import io.drover.provider.ProviderType;
+import io.drover.provider.spi.ProviderAdapter;
+import io.drover.provider.spi.ProviderAddress;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.springframework.util.StringUtils;
 
 /** Turns the providers as written, or else the environment's keys, into {@link Provider}s. */
@@ -32,7 +35,8 @@ final class ProviderResolver {
         }
         List<Settings.ProviderEntry> found = new ArrayList<>();
         for (ProviderType type : ProviderType.values()) {
-            String keys = type.keyVariable() == null ? "" : placeholders.resolveSecretVariable(type.keyVariable());
+            String variable = type.adapter().keyVariable();
+            String keys = variable == null ? "" : placeholders.resolveSecretVariable(variable);
             if (!keys.isEmpty()) {
                 found.add(Settings.ProviderEntry.fromEnvironment(type, keys));
             }
@@ -48,7 +52,8 @@ final class ProviderResolver {
 
     Provider resolve(Settings.ProviderEntry entry, String sectionKey) {
         ProviderType type = entry.type();
-        String configuredUrl = entry.baseUrl() == null ? type.defaultBaseUrl() : entry.baseUrl();
+        ProviderAdapter adapter = type.adapter();
+        String configuredUrl = entry.baseUrl() == null ? adapter.defaultBaseUrl() : entry.baseUrl();
         if (configuredUrl == null) {
             throw file.error(
                     sectionKey + ".base-url", "is missing; a provider of type " + type.label() + " needs one.");
@@ -64,8 +69,8 @@ final class ProviderResolver {
         if (entry.sslBundle() != null && !tls) {
             throw file.error(sectionKey + ".ssl-bundle", "has no effect unless base-url starts with https.");
         }
-        if (entry.apiVersion() != null && type != ProviderType.AZURE_OPENAI) {
-            throw file.error(sectionKey + ".api-version", "is only for type azure-openai; remove it.");
+        if (entry.apiVersion() != null && !adapter.acceptsApiVersion()) {
+            throw file.error(sectionKey + ".api-version", "is only for type " + typesWithApiVersion() + "; remove it.");
         }
         entry.headers().forEach((name, value) -> {
             if (!HEADER_NAME.matcher(name).matches()
@@ -75,9 +80,8 @@ final class ProviderResolver {
                         "must be a header's name with one line of ASCII as its value.");
             }
         });
-        String baseUrl = ((tls ? "https" : "http") + configuredUrl.substring(configuredUrl.indexOf(':')))
-                .replaceAll("/+$", "")
-                .replaceAll(type.ownPath() + "$", "");
+        String baseUrl = adapter.normalizeBaseUrl(
+                ((tls ? "https" : "http") + configuredUrl.substring(configuredUrl.indexOf(':'))).replaceAll("/+$", ""));
         Provider.ConnectionSettings connection = new Provider.ConnectionSettings(
                 entry.name(),
                 tls,
@@ -87,11 +91,17 @@ final class ProviderResolver {
         return new Provider(
                 entry.name(),
                 type,
-                baseUrl,
+                new ProviderAddress(baseUrl, entry.apiVersion()),
                 parseKeys(entry, sectionKey),
                 entry.headers(),
-                entry.apiVersion(),
                 connection);
+    }
+
+    private static String typesWithApiVersion() {
+        return Arrays.stream(ProviderType.values())
+                .filter(type -> type.adapter().acceptsApiVersion())
+                .map(ProviderType::label)
+                .collect(Collectors.joining(" or "));
     }
 
     private List<ProviderKey> parseKeys(Settings.ProviderEntry entry, String sectionKey) {
@@ -106,7 +116,7 @@ final class ProviderResolver {
                     "holds a key with a space or a character outside ASCII. Separate keys with commas.");
         }
         if (secrets.isEmpty()
-                && entry.type() != ProviderType.OPENAI_COMPATIBLE
+                && entry.type().adapter().requiresKey()
                 && entry.headers().isEmpty()) {
             throw file.error(sectionKey + ".api-keys", "is missing; add the provider's key, such as [\"${MY_KEY}\"].");
         }

@@ -1,9 +1,15 @@
 package io.drover.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.drover.conversation.Modality;
+import io.drover.model.CanarySettings;
 import io.drover.model.CapabilitiesEntry;
 import io.drover.model.Model;
+import io.drover.model.ModelMetadata;
 import io.drover.model.ResilienceSettings;
+import io.drover.pricing.Price;
+import io.drover.pricing.Rates;
 import io.drover.provider.ProviderType;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Max;
@@ -131,7 +137,21 @@ public record Settings(
             @Nullable Set<Modality> modalities,
             @DefaultValue("true") boolean tools,
             @DefaultValue CapabilitiesEntry accepts,
-            @DefaultValue @Valid ResilienceSettings.Entry resilience) {}
+            @DefaultValue @Valid ResilienceSettings.Entry resilience) {
+
+        /** Returns a deployment's metadata. The deployment's price overrides this model's, and both override the catalog. */
+        ModelMetadata metadataFor(DeploymentEntry deployment, ModelMetadata fromCatalog) {
+            PriceEntry configuredPrice = deployment.price() == null ? price : deployment.price();
+            return new ModelMetadata(
+                    configuredPrice == null ? fromCatalog.price() : configuredPrice.toPrice(),
+                    contextWindow == null ? fromCatalog.contextWindow() : contextWindow,
+                    maxOutputTokens == null ? fromCatalog.maxOutputTokens() : maxOutputTokens,
+                    requireNonNullElse(modalities, fromCatalog.modalities()),
+                    modalities != null || fromCatalog.modalitiesComplete(),
+                    fromCatalog.embedding(),
+                    !tools);
+        }
+    }
 
     public record DeploymentEntry(
             @NotNull(message = REQUIRED_MESSAGE) String provider,
@@ -140,13 +160,8 @@ public record Settings(
             @Positive @Nullable Integer rpm,
             @Positive @Nullable Long tpm,
             @Positive @Nullable Integer maxConcurrent,
-            @Valid @Nullable Canary canary,
+            @Valid @Nullable CanarySettings canary,
             @Valid @Nullable PriceEntry price) {}
-
-    public record Canary(
-            @DefaultValue("5") @Positive @Max(100) double percent,
-            @DefaultValue("0.01") @PositiveOrZero @Max(1) double maxErrorRate,
-            @DefaultValue("100") @Positive int minCalls) {}
 
     /** USD per million tokens. */
     public record PriceEntry(
@@ -160,7 +175,13 @@ public record Settings(
             @Name("cache-write-1h") @PositiveOrZero @Nullable
             BigDecimal cacheWrite1h,
 
-            @Valid @Nullable LongContextPriceEntry longContext) {}
+            @Valid @Nullable LongContextPriceEntry longContext) {
+
+        Price toPrice() {
+            Rates standard = new Rates(input, output, cacheRead, cacheWrite, cacheWrite1h);
+            return new Price(standard, longContext == null ? null : longContext.toLongContext(), null, null);
+        }
+    }
 
     public record LongContextPriceEntry(
             @NotNull(message = REQUIRED_MESSAGE) @Positive Long aboveTokens,
@@ -175,7 +196,12 @@ public record Settings(
             @PositiveOrZero @Nullable BigDecimal cacheWrite,
 
             @Name("cache-write-1h") @PositiveOrZero @Nullable
-            BigDecimal cacheWrite1h) {}
+            BigDecimal cacheWrite1h) {
+
+        Price.LongContext toLongContext() {
+            return new Price.LongContext(aboveTokens, new Rates(input, output, cacheRead, cacheWrite, cacheWrite1h));
+        }
+    }
 
     public record KeyEntry(
             @NotNull(message = REQUIRED_MESSAGE) @Pattern(regexp = LABEL_PATTERN, message = LABEL_MESSAGE)

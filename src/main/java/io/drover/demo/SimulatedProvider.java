@@ -43,7 +43,7 @@ final class SimulatedProvider {
 
     /** Returns the dialect of the provider's errors and of its list of models. */
     Dialect dialect() {
-        return type.dialectFor(Dialect.CHAT, Operation.GENERATE);
+        return type.adapter().dialectFor(Dialect.CHAT, Operation.GENERATE);
     }
 
     boolean isUp() {

@@ -38,7 +38,8 @@ public record Bill(
         }
         Rates rates = usage.totalInput() == usage.input()
                 ? listedRates
-                : listedRates.withDefaultCacheRates(deployment.provider().type());
+                : listedRates.withDefaultCacheRates(
+                        deployment.provider().adapter().cacheRatios());
         BigDecimal perMillion = costPerMillion(rates.input(), usage.input())
                 .add(costPerMillion(rates.output(), usage.output()))
                 .add(costPerMillion(rates.cacheRead(), usage.cacheRead()))

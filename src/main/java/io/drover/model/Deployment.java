@@ -4,7 +4,6 @@ import io.drover.common.Dialect;
 import io.drover.common.ModelCapabilities;
 import io.drover.common.Operation;
 import io.drover.common.RateLimits;
-import io.drover.config.Settings;
 import io.drover.provider.Provider;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,7 @@ public record Deployment(
         String upstreamModel,
         int weight,
         RateLimits limits,
-        Settings.@Nullable Canary canary,
+        @Nullable CanarySettings canary,
         ResilienceSettings.Breaker breaker,
         ModelMetadata metadata,
         ModelCapabilities capabilities) {
@@ -29,7 +28,7 @@ public record Deployment(
     /** The dialect in which to put a call that came in {@code callers}: that one, wherever it will do. */
     public Dialect dialectFor(Dialect callerDialect, Operation operation, boolean hasTools) {
         boolean needsResponses = hasTools && capabilities.toolsNeedResponses();
-        return provider.type()
+        return provider.adapter()
                 .dialectFor(
                         needsResponses && callerDialect == Dialect.CHAT ? Dialect.RESPONSES : callerDialect, operation);
     }

@@ -1,9 +1,6 @@
 package io.drover.model;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.drover.common.Operation;
-import io.drover.config.Settings;
 import io.drover.conversation.Modality;
 import io.drover.pricing.Price;
 import java.util.Set;
@@ -38,17 +35,5 @@ public record ModelMetadata(
 
     public boolean refuses(Modality modality) {
         return modalitiesComplete && modality != Modality.TEXT && !modalities.contains(modality);
-    }
-
-    /** The configuration's word, where it has one, over these facts. */
-    public ModelMetadata with(Settings.ModelEntry entry, @Nullable Price configured) {
-        return new ModelMetadata(
-                configured == null ? price : configured,
-                entry.contextWindow() == null ? contextWindow : entry.contextWindow(),
-                entry.maxOutputTokens() == null ? maxOutputTokens : entry.maxOutputTokens(),
-                requireNonNullElse(entry.modalities(), modalities),
-                entry.modalities() != null || modalitiesComplete,
-                embedding,
-                !entry.tools());
     }
 }

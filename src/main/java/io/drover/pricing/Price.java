@@ -1,6 +1,5 @@
 package io.drover.pricing;
 
-import io.drover.config.Settings;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -49,18 +48,5 @@ public record Price(
                 && (longContext == null || longContext.rates().isZero())
                 && (scheduled == null || scheduled.rates().isZero())
                 && (offPeak == null || offPeak.rates().isZero());
-    }
-
-    public static Price of(Settings.PriceEntry entry) {
-        Settings.LongContextPriceEntry tier = entry.longContext();
-        LongContext longContext = tier == null
-                ? null
-                : new LongContext(
-                        tier.aboveTokens(),
-                        new Rates(
-                                tier.input(), tier.output(), tier.cacheRead(), tier.cacheWrite(), tier.cacheWrite1h()));
-        Rates standard =
-                new Rates(entry.input(), entry.output(), entry.cacheRead(), entry.cacheWrite(), entry.cacheWrite1h());
-        return new Price(standard, longContext, null, null);
     }
 }

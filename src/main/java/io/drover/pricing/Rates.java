@@ -1,6 +1,5 @@
 package io.drover.pricing;
 
-import io.drover.provider.ProviderType;
 import java.math.BigDecimal;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,21 +12,13 @@ public record Rates(
         @Nullable BigDecimal cacheWrite,
         @Nullable BigDecimal cacheWrite1h) {
 
-    public record CacheRatios(BigDecimal read, BigDecimal write, BigDecimal write1h) {
-
-        public static CacheRatios of(String read, String write, String write1h) {
-            return new CacheRatios(new BigDecimal(read), new BigDecimal(write), new BigDecimal(write1h));
-        }
-    }
-
     boolean isZero() {
         return Stream.<@Nullable BigDecimal>of(input, output, cacheRead, cacheWrite, cacheWrite1h)
                 .allMatch(rate -> rate == null || rate.signum() == 0);
     }
 
-    /** These rates, with each missing cache rate derived from {@code input} as is usual at this kind of provider. */
-    public Rates withDefaultCacheRates(ProviderType type) {
-        CacheRatios ratios = type.cacheRatios();
+    /** Returns these rates, with each missing cache rate derived from the input rate. */
+    public Rates withDefaultCacheRates(CacheRatios ratios) {
         return new Rates(
                 input,
                 output,

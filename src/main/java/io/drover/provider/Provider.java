@@ -1,30 +1,32 @@
 package io.drover.provider;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
+import io.drover.provider.spi.ProviderAdapter;
+import io.drover.provider.spi.ProviderAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.web.util.UriUtils;
 
 /**
- * A configured provider.
+ * A configured provider. It combines its own settings with the adapter for its type, to address and authenticate requests
+ * and to classify errors.
  *
- * @param keys never empty: a server that takes no key has one {@link ProviderKey#isAbsent() absent} key
+ * @param keys at least one key; a server that takes none has one {@link ProviderKey#isAbsent() absent} key
+ * @param headers the configured headers, which are sent with every request
  */
 public record Provider(
         String name,
         ProviderType type,
-        String baseUrl,
+        ProviderAddress address,
         List<ProviderKey> keys,
         Map<String, String> headers,
-        @Nullable String apiVersion,
         ConnectionSettings connection) {
 
-    /** All that shapes a connection. A reload that leaves it equal keeps the pool. */
+    /** The settings that affect a connection. A reload that leaves them equal keeps the connection pool. */
     public record ConnectionSettings(
             String provider,
             boolean tls,
@@ -32,7 +34,7 @@ public record Provider(
             @Nullable Proxy proxy,
             int maxConnections) {}
 
-    /** An HTTP proxy. {@code user} is null if it takes no login. */
+    /** An HTTP proxy. The {@code user} is null if the proxy takes no login. */
     public record Proxy(String host, int port, @Nullable String user, String password) {
         @Override
         public String toString() {
@@ -40,77 +42,62 @@ public record Provider(
         }
     }
 
-    /** Where a call goes. {@code model} is the provider's own name for it. */
+    public ProviderAdapter adapter() {
+        return type.adapter();
+    }
+
+    /** Returns the URL to which an attempt is posted. The {@code model} is the provider's own name for the model. */
     public String url(Dialect dialect, Operation operation, String model, boolean stream) {
-        boolean counts = operation == Operation.COUNT_TOKENS;
-        return switch (dialect) {
-            case CHAT -> openAiUrl(operation.isEmbedding() ? "/embeddings" : "/chat/completions", model);
-            case RESPONSES -> openAiUrl(counts ? "/responses/input_tokens" : "/responses", null);
-            case MESSAGES -> baseUrl + (counts ? "/v1/messages/count_tokens" : "/v1/messages");
-            case GEMINI -> baseUrl + "/v1beta/models/" + segment(model) + geminiMethod(operation, stream);
-        };
+        return adapter().url(address, dialect, operation, model, stream);
     }
 
-    /** Where a background response is cancelled. */
+    /** Returns the URL that cancels a background response. */
     public String cancelUrl(String responseId) {
-        return openAiUrl("/responses/" + segment(responseId) + "/cancel", null);
+        return adapter().cancelUrl(address, responseId);
     }
 
-    /** The provider's list of models: a free call that needs a good key. */
+    /** Returns the URL of the provider's list of models, which is free to read but needs a valid key. */
     public String modelsUrl() {
-        return switch (type.nativeDialect()) {
-            case MESSAGES -> baseUrl + "/v1/models";
-            case GEMINI -> baseUrl + "/v1beta/models";
-            case CHAT, RESPONSES -> openAiUrl("/models", null);
-        };
+        return adapter().modelsUrl(address);
     }
 
-    /** Adds the key and the configured headers. Configured betas join the caller's; other headers replace the caller's. */
-    public void addHeaders(ProviderKey key, Map<String, String> to) {
+    /**
+     * Adds the key, the configured headers and the adapter's default headers to a request's headers. Configured betas are
+     * appended to the caller's, and any other configured header replaces the caller's.
+     */
+    public void addHeaders(ProviderKey key, Map<String, String> requestHeaders) {
         if (!key.isAbsent()) {
-            Map.Entry<String, String> auth = type.authHeader(key.secret());
-            to.put(auth.getKey(), auth.getValue());
+            Map.Entry<String, String> auth = adapter().authHeader(key.secret());
+            requestHeaders.put(auth.getKey(), auth.getValue());
         }
-        headers.forEach((written, value) -> {
-            String name = written.toLowerCase(Locale.ROOT);
-            to.merge(name, value, (theirs, ours) -> name.endsWith("-beta") ? theirs + "," + ours : ours);
+        headers.forEach((configuredName, value) -> {
+            String name = configuredName.toLowerCase(Locale.ROOT);
+            requestHeaders.merge(
+                    name,
+                    value,
+                    (existing, configured) -> name.endsWith("-beta") ? existing + "," + configured : configured);
         });
-        if (type.nativeDialect() == Dialect.MESSAGES) {
-            to.putIfAbsent("anthropic-version", "2023-06-01");
-        }
+        adapter().defaultHeaders().forEach(requestHeaders::putIfAbsent);
     }
 
-    /** Providers quote a refused key in their errors. */
+    /**
+     * Converts an error from this provider to a failure.
+     *
+     * @param dialect the dialect in which the request was sent
+     * @param status the HTTP status, which is 200 for an error inside a stream or a successful reply
+     * @param retryAfter the wait that the response's headers ask for, if any
+     */
+    public CallFailure classifyError(Dialect dialect, int status, String body, @Nullable Duration retryAfter) {
+        return ProviderErrorClassifier.classify(adapter(), dialect, status, body, retryAfter);
+    }
+
+    /** Removes this provider's keys from a text, because providers quote a refused key in their errors. */
     public String redact(String text) {
         String redacted = text;
         for (ProviderKey key : keys) {
             redacted = key.redact(redacted);
         }
         return redacted;
-    }
-
-    private String openAiUrl(String path, @Nullable String deployment) {
-        if (type != ProviderType.AZURE_OPENAI) {
-            return baseUrl + path;
-        }
-        if (apiVersion == null) {
-            return baseUrl + "/openai/v1" + path;
-        }
-        String place = deployment == null ? "" : "/deployments/" + segment(deployment);
-        return baseUrl + "/openai" + place + path + "?api-version=" + apiVersion;
-    }
-
-    private static String geminiMethod(Operation operation, boolean stream) {
-        return switch (operation) {
-            case GENERATE -> stream ? ":streamGenerateContent?alt=sse" : ":generateContent";
-            case COUNT_TOKENS -> ":countTokens";
-            case EMBED -> ":embedContent";
-            case EMBED_BATCH -> ":batchEmbedContents";
-        };
-    }
-
-    private static String segment(String name) {
-        return UriUtils.encode(name, UTF_8);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.drover.resilience;
 
+import io.drover.model.CanarySettings;
 import io.drover.config.Settings;
 
 /**
@@ -9,14 +10,14 @@ import io.drover.config.Settings;
 public final class CanaryTrial {
     public record View(String state, double percent, long calls, long errors) {}
 
-    private final Settings.Canary settings;
+    private final CanarySettings settings;
     private final Runnable onRollback;
     private double credit;
     private long calls;
     private long errors;
     private boolean rolledBack;
 
-    CanaryTrial(Settings.Canary settings, Runnable onRollback) {
+    CanaryTrial(CanarySettings settings, Runnable onRollback) {
         this.settings = settings;
         this.onRollback = onRollback;
     }
@@ -62,7 +63,7 @@ public final class CanaryTrial {
         rolledBack = false;
     }
 
-    Settings.Canary settings() {
+    CanarySettings settings() {
         return settings;
     }
 }

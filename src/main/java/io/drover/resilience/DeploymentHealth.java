@@ -1,5 +1,6 @@
 package io.drover.resilience;
 
+import io.drover.model.CanarySettings;
 import io.drover.alerts.Alert;
 import io.drover.common.FailureKind;
 import io.drover.config.Settings;
@@ -52,7 +53,7 @@ public final class DeploymentHealth {
         if (!breaker.settings().equals(deployment.breaker())) {
             breaker = newBreaker(deployment.breaker());
         }
-        Settings.Canary canarySettings = deployment.canary();
+        CanarySettings canarySettings = deployment.canary();
         CanaryTrial running = canary;
         if (canarySettings == null) {
             canary = null;

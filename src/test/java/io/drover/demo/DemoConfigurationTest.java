@@ -80,7 +80,7 @@ class DemoConfigurationTest {
         assertThat(post("/admin/reload", demo.adminKey(), "").statusCode()).isEqualTo(200);
         assertThat(drover.getBean(LiveConfig.class).current().providers())
                 .isNotEmpty()
-                .allSatisfy(provider -> assertThat(provider.baseUrl()).startsWith("http://127.0.0.1:"));
+                .allSatisfy(provider -> assertThat(provider.address().baseUrl()).startsWith("http://127.0.0.1:"));
     }
 
     @ParameterizedTest

@@ -2,9 +2,11 @@ package io.drover.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,7 +52,22 @@ class ProviderErrorClassifierTest {
             CHAT     | 400 | PROMPT_TOO_LONG | {"message":"The input (9000 tokens) is longer than the model's context length (8192 tokens)."}
             """)
     void anErrorIsJudgedByItsBodyAsWellAsItsStatus(Dialect dialect, int status, FailureKind kind, String body) {
-        assertThat(ProviderErrorClassifier.classify(dialect, status, body, null).kind())
+        assertThat(classify(typeThatSpeaks(dialect), dialect, status, body, null)
+                        .kind())
+                .isEqualTo(kind);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            400 | KEY_REFUSED     | [{"error":{"details":[{"reason":"API_KEY_INVALID"}]}}]
+            403 | STATE_NOT_HELD  | {"error":{"message":"CachedContent not found"}}
+            400 | PROMPT_TOO_LONG | {"error":{"message":"prompt is too long: 201000 tokens > 200000 maximum"}}
+            400 | BAD_REQUEST     | {"error":{"message":"Your credit balance is too low"}}
+            400 | BAD_REQUEST     | {"error":{"message":"This organization has been disabled."}}
+            """)
+    void aProxyIsJudgedByTheSharedRulesButNotByAnotherAdaptersOwn(int status, FailureKind kind, String body) {
+        assertThat(classify(ProviderType.OPENAI_COMPATIBLE, Dialect.CHAT, status, body, null)
+                        .kind())
                 .isEqualTo(kind);
     }
 
@@ -66,8 +83,20 @@ class ProviderErrorClassifierTest {
                  |          | {"error":{"message":"Slow down."}}
             """)
     void theWaitComesFromTheHeaderOrElseTheBody(@Nullable Duration header, @Nullable Duration wait, String body) {
-        assertThat(ProviderErrorClassifier.classify(Dialect.CHAT, 429, body, header)
+        assertThat(classify(ProviderType.OPENAI_COMPATIBLE, Dialect.CHAT, 429, body, header)
                         .retryAfter())
                 .isEqualTo(wait);
+    }
+
+    private static CallFailure classify(
+            ProviderType type, Dialect dialect, int status, String body, @Nullable Duration retryAfter) {
+        return ProviderErrorClassifier.classify(type.adapter(), dialect, status, body, retryAfter);
+    }
+
+    private static ProviderType typeThatSpeaks(Dialect dialect) {
+        return Stream.of(ProviderType.values())
+                .filter(type -> type.adapter().nativeDialect() == dialect)
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -2,7 +2,7 @@ package io.drover.resilience;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.config.Settings;
+import io.drover.model.CanarySettings;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class CanaryTrialTest {
 
     private final AtomicInteger rollbacks = new AtomicInteger();
-    private final CanaryTrial trial = new CanaryTrial(new Settings.Canary(25, 0.2, 10), rollbacks::incrementAndGet);
+    private final CanaryTrial trial = new CanaryTrial(new CanarySettings(25, 0.2, 10), rollbacks::incrementAndGet);
 
     @Test
     void takesItsShareEvenly() {

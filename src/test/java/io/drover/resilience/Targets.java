@@ -4,7 +4,7 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.common.ModelCapabilities;
 import io.drover.common.RateLimits;
-import io.drover.config.Settings;
+import io.drover.model.CanarySettings;
 import io.drover.model.Deployment;
 import io.drover.model.Model;
 import io.drover.model.ModelMetadata;
@@ -12,6 +12,7 @@ import io.drover.model.ResilienceSettings;
 import io.drover.provider.Provider;
 import io.drover.provider.ProviderKey;
 import io.drover.provider.ProviderType;
+import io.drover.provider.spi.ProviderAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -32,10 +33,9 @@ final class Targets {
         Provider provider = new Provider(
                 place,
                 ProviderType.OPENAI,
-                "http://127.0.0.1",
+                new ProviderAddress("http://127.0.0.1", null),
                 keys,
                 Map.of(),
-                null,
                 new Provider.ConnectionSettings(place, false, null, null, 1));
         Deployment deployment = new Deployment(
                 model + place,
@@ -43,7 +43,7 @@ final class Targets {
                 model,
                 1,
                 RateLimits.NONE,
-                place.equals("c") ? new Settings.Canary(5, 0.01, 100) : null,
+                place.equals("c") ? new CanarySettings(5, 0.01, 100) : null,
                 ResilienceSettings.DEFAULTS.breaker(),
                 new ModelMetadata(null, null, null, Set.of(), false, false, false),
                 ModelCapabilities.BASELINE);

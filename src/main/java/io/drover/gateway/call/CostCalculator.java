@@ -172,7 +172,7 @@ public final class CostCalculator {
 
     private long obeyedCap() {
         OutputLimit limit = request.output();
-        return limit.onlyOpenAiObeysCap() && deployment.provider().type().chatVariant() != ChatVariant.OPENAI
+        return limit.onlyOpenAiObeysCap() && deployment.provider().adapter().chatVariant() != ChatVariant.OPENAI
                 ? 0
                 : limit.cap();
     }

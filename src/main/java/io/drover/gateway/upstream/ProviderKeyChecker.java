@@ -8,7 +8,6 @@ import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.ledger.CallRecord;
 import io.drover.provider.Provider;
-import io.drover.provider.ProviderErrorClassifier;
 import io.drover.provider.ProviderKey;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
@@ -83,8 +82,8 @@ public final class ProviderKeyChecker {
                 .takeUntil(piece -> text.append(piece).length() > LONGEST_ERROR)
                 .then(Mono.fromSupplier(() -> status == 404
                         ? FailureKind.NOT_FOUND.because("It has no list of models at this address. Check base-url.")
-                        : ProviderErrorClassifier.classify(
-                                provider.type().dialectFor(Dialect.CHAT, Operation.GENERATE),
+                        : provider.classifyError(
+                                provider.adapter().dialectFor(Dialect.CHAT, Operation.GENERATE),
                                 status,
                                 text.toString(),
                                 null)));

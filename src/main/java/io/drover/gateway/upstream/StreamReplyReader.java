@@ -10,7 +10,6 @@ import io.drover.dialect.sse.SseReader;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Reply;
 import io.drover.gateway.call.ReplyTranslator;
-import io.drover.provider.ProviderErrorClassifier;
 import java.util.ArrayList;
 import java.util.List;
 import reactor.core.publisher.Sinks;
@@ -139,7 +138,7 @@ final class StreamReplyReader implements ReplyReader {
                     if (begun) {
                         emitDue();
                     }
-                    throw ProviderErrorClassifier.classify(dialect, 200, event.data(), null);
+                    throw attempt.target().provider().classifyError(dialect, 200, event.data(), null);
                 }
                 case PING, FILLER, FRAMING -> inBetween(event, kind);
             }

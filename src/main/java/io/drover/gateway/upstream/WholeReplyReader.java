@@ -9,7 +9,6 @@ import io.drover.gateway.body.ByteAccumulator;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Reply;
 import io.drover.limits.MemoryBudget;
-import io.drover.provider.ProviderErrorClassifier;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -80,8 +79,9 @@ final class WholeReplyReader implements ReplyReader {
             // A reply can fail after the model has written some of it, and then says how much.
             attempt.mayBeCharged(
                     scanner.reportedUsage().filter(usage -> usage.output() > 0).isPresent());
-            throw ProviderErrorClassifier.classify(
-                    attempt.request().dialect(), status, new String(body, UTF_8), retryAfter);
+            throw attempt.target()
+                    .provider()
+                    .classifyError(attempt.request().dialect(), status, new String(body, UTF_8), retryAfter);
         }
         exchange.unpack(attempt.translator().costOfWhole(body), () -> {
             attempt.reply(new Reply.Whole(attempt.translator().whole(body)));

@@ -70,7 +70,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
         Endpoint endpoint = call.endpoint();
         Operation operation = endpoint.operation();
         Deployment deployment = attempt.target().deployment();
-        if (!deployment.provider().type().offers(operation)) {
+        if (!deployment.provider().adapter().offers(operation)) {
             throw FailureKind.INEXPRESSIBLE.because("its provider has no such route");
         }
         Dialect dialect = deployment.dialectFor(
@@ -168,7 +168,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
         return new TargetProfile(
                 deployment.upstreamModel(),
                 deployment.reasoningIssuerId(),
-                target.provider().type().chatVariant(),
+                target.provider().adapter().chatVariant(),
                 deployment.capabilities(),
                 deployment.metadata().maxOutputTokens(),
                 call.outline().stream(),

@@ -33,7 +33,7 @@ public final class EmbeddingsSplitFilter implements CallFilter {
         boolean mayReachGemini = call.endpoint().operation().isEmbedding()
                 && call.endpoint().dialect() == Dialect.CHAT
                 && requireNonNull(call.plan()).targets().stream()
-                        .anyMatch(target -> target.provider().type().nativeDialect() == Dialect.GEMINI);
+                        .anyMatch(target -> target.provider().adapter().nativeDialect() == Dialect.GEMINI);
         List<byte[]> slices = mayReachGemini ? split(call.body()) : List.of();
         if (slices.size() < 2) {
             return chain.filter(call);

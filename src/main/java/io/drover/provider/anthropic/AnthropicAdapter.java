@@ -1,0 +1,86 @@
+package io.drover.provider.anthropic;
+
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.common.Operation;
+import io.drover.pricing.CacheRatios;
+import io.drover.provider.spi.ProviderAdapter;
+import io.drover.provider.spi.ProviderAddress;
+import io.drover.provider.spi.ProviderError;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The adapter for Anthropic, which speaks Messages. */
+public final class AnthropicAdapter implements ProviderAdapter {
+    private static final CacheRatios CACHE_RATIOS = CacheRatios.of("0.1", "1.25", "2");
+    private static final Map<String, String> DEFAULT_HEADERS = Map.of("anthropic-version", "2023-06-01");
+
+    // Both patterns are anchored, because a 400 may quote the caller, who must not be able to put a key in cooldown.
+    private static final Pattern OUT_OF_MONEY =
+            Pattern.compile("(?i)^[a-z ]{0,20}(credit balance is too low|reached your specified)");
+    private static final Pattern ACCOUNT_DISABLED = Pattern.compile("(?i)^This organization has been disabled");
+
+    @Override
+    public String defaultBaseUrl() {
+        return "https://api.anthropic.com";
+    }
+
+    @Override
+    public String keyVariable() {
+        return "ANTHROPIC_API_KEY";
+    }
+
+    @Override
+    public String normalizeBaseUrl(String baseUrl) {
+        return baseUrl.replaceFirst("/v1$", "");
+    }
+
+    @Override
+    public boolean offers(Operation operation) {
+        return !operation.isEmbedding();
+    }
+
+    @Override
+    public Dialect nativeDialect() {
+        return Dialect.MESSAGES;
+    }
+
+    @Override
+    public String url(ProviderAddress address, Dialect dialect, Operation operation, String model, boolean stream) {
+        return address.baseUrl() + (operation == Operation.COUNT_TOKENS ? "/v1/messages/count_tokens" : "/v1/messages");
+    }
+
+    @Override
+    public String modelsUrl(ProviderAddress address) {
+        return address.baseUrl() + "/v1/models";
+    }
+
+    @Override
+    public Map.Entry<String, String> authHeader(String key) {
+        return Map.entry("x-api-key", key);
+    }
+
+    @Override
+    public Map<String, String> defaultHeaders() {
+        return DEFAULT_HEADERS;
+    }
+
+    @Override
+    public CacheRatios cacheRatios() {
+        return CACHE_RATIOS;
+    }
+
+    /** Anthropic reports an empty or disabled account as a plain 400, which only its message tells apart. */
+    @Override
+    public @Nullable FailureKind classifyOwnError(ProviderError error) {
+        // The error for an unknown field begins with the field's name, which the caller chooses.
+        if (error.body().contains("Extra inputs")) {
+            return null;
+        }
+        if (OUT_OF_MONEY.matcher(error.message()).find()) {
+            return FailureKind.OUT_OF_MONEY;
+        }
+        return ACCOUNT_DISABLED.matcher(error.message()).find() ? FailureKind.KEY_REFUSED : null;
+    }
+}

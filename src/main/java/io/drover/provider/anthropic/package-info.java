@@ -1,0 +1,5 @@
+/** The adapter for Anthropic. */
+@NullMarked
+package io.drover.provider.anthropic;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,103 @@
+package io.drover.provider.azure;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.common.ChatVariant;
+import io.drover.common.Dialect;
+import io.drover.common.Operation;
+import io.drover.pricing.CacheRatios;
+import io.drover.provider.openai.OpenAiAdapter;
+import io.drover.provider.openai.OpenAiPaths;
+import io.drover.provider.spi.ProviderAdapter;
+import io.drover.provider.spi.ProviderAddress;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.util.UriUtils;
+
+/**
+ * The adapter for Azure OpenAI, which serves OpenAI's API at an address of each customer's own. It uses Azure's {@code /v1}
+ * routes, or the older dated routes if the provider sets {@code api-version}.
+ */
+public final class AzureOpenAiAdapter implements ProviderAdapter {
+    private static final ProviderAdapter OPENAI = new OpenAiAdapter();
+
+    @Override
+    public @Nullable String defaultBaseUrl() {
+        return null;
+    }
+
+    @Override
+    public @Nullable String keyVariable() {
+        return null;
+    }
+
+    @Override
+    public boolean acceptsApiVersion() {
+        return true;
+    }
+
+    @Override
+    public String normalizeBaseUrl(String baseUrl) {
+        return baseUrl.replaceFirst("/openai(/v1)?$", "");
+    }
+
+    /** Azure addresses a model by the name that its owner gave to the deployment. */
+    @Override
+    public boolean hasCustomModelNames() {
+        return true;
+    }
+
+    @Override
+    public boolean offers(Operation operation) {
+        return operation != Operation.COUNT_TOKENS;
+    }
+
+    @Override
+    public Dialect nativeDialect() {
+        return OPENAI.nativeDialect();
+    }
+
+    @Override
+    public Dialect dialectFor(Dialect callerDialect, Operation operation) {
+        return OPENAI.dialectFor(callerDialect, operation);
+    }
+
+    @Override
+    public ChatVariant chatVariant() {
+        return OPENAI.chatVariant();
+    }
+
+    @Override
+    public String url(ProviderAddress address, Dialect dialect, Operation operation, String model, boolean stream) {
+        return resolve(address, OpenAiPaths.of(dialect, operation), dialect == Dialect.CHAT ? model : null);
+    }
+
+    @Override
+    public String modelsUrl(ProviderAddress address) {
+        return resolve(address, OpenAiPaths.MODELS, null);
+    }
+
+    @Override
+    public String cancelUrl(ProviderAddress address, String responseId) {
+        return resolve(address, OpenAiPaths.cancel(responseId), null);
+    }
+
+    @Override
+    public Map.Entry<String, String> authHeader(String key) {
+        return Map.entry("api-key", key);
+    }
+
+    @Override
+    public CacheRatios cacheRatios() {
+        return OPENAI.cacheRatios();
+    }
+
+    /** Builds a URL. Only the dated routes for Chat and embeddings have the deployment in their path. */
+    private static String resolve(ProviderAddress address, String path, @Nullable String deployment) {
+        if (address.apiVersion() == null) {
+            return address.baseUrl() + "/openai/v1" + path;
+        }
+        String deploymentPath = deployment == null ? "" : "/deployments/" + UriUtils.encode(deployment, UTF_8);
+        return address.baseUrl() + "/openai" + deploymentPath + path + "?api-version=" + address.apiVersion();
+    }
+}

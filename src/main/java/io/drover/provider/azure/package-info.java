@@ -1,0 +1,5 @@
+/** The adapter for Azure OpenAI. */
+@NullMarked
+package io.drover.provider.azure;
+
+import org.jspecify.annotations.NullMarked;

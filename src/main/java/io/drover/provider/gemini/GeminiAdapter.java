@@ -1,0 +1,73 @@
+package io.drover.provider.gemini;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.common.Dialect;
+import io.drover.common.Operation;
+import io.drover.pricing.CacheRatios;
+import io.drover.provider.spi.ProviderAdapter;
+import io.drover.provider.spi.ProviderAddress;
+import java.util.Map;
+import org.springframework.web.util.UriUtils;
+
+/** The adapter for Google's Gemini API, whose URLs name the model and say whether the reply is streamed. */
+public final class GeminiAdapter implements ProviderAdapter {
+    private static final CacheRatios CACHE_RATIOS = CacheRatios.of("0.1", "1", "1");
+
+    @Override
+    public String defaultBaseUrl() {
+        return "https://generativelanguage.googleapis.com";
+    }
+
+    @Override
+    public String keyVariable() {
+        return "GEMINI_API_KEY";
+    }
+
+    @Override
+    public String normalizeBaseUrl(String baseUrl) {
+        return baseUrl.replaceFirst("/v1(beta)?$", "");
+    }
+
+    /** Gemini lists each model as {@code models/name}, and people copy the name from that list. */
+    @Override
+    public String normalizeModelName(String model) {
+        return model.replaceFirst("^models/", "");
+    }
+
+    @Override
+    public boolean offers(Operation operation) {
+        return true;
+    }
+
+    @Override
+    public Dialect nativeDialect() {
+        return Dialect.GEMINI;
+    }
+
+    @Override
+    public String url(ProviderAddress address, Dialect dialect, Operation operation, String model, boolean stream) {
+        String method = switch (operation) {
+            case GENERATE -> stream ? ":streamGenerateContent?alt=sse" : ":generateContent";
+            case COUNT_TOKENS -> ":countTokens";
+            case EMBED -> ":embedContent";
+            case EMBED_BATCH -> ":batchEmbedContents";
+        };
+        return address.baseUrl() + "/v1beta/models/" + UriUtils.encode(model, UTF_8) + method;
+    }
+
+    @Override
+    public String modelsUrl(ProviderAddress address) {
+        return address.baseUrl() + "/v1beta/models";
+    }
+
+    @Override
+    public Map.Entry<String, String> authHeader(String key) {
+        return Map.entry("x-goog-api-key", key);
+    }
+
+    @Override
+    public CacheRatios cacheRatios() {
+        return CACHE_RATIOS;
+    }
+}

@@ -1,0 +1,104 @@
+package io.drover.provider.spi;
+
+import io.drover.common.ChatVariant;
+import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
+import io.drover.common.Operation;
+import io.drover.pricing.CacheRatios;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Describes one type of provider: its URLs, how it takes a key, what it offers, and how it words its errors.
+ *
+ * <p>One adapter serves all configured providers of its type. It is called on event loops, so it must be immutable and
+ * must not block.
+ */
+public interface ProviderAdapter {
+
+    /** Returns the base URL for a provider that configures none, or null if the configuration must give one. */
+    @Nullable
+    String defaultBaseUrl();
+
+    /** Returns the environment variable whose key adds this provider when none is configured, or null if there is none. */
+    @Nullable
+    String keyVariable();
+
+    /** Returns whether the configuration must give a key, or else headers that may hold one. */
+    default boolean requiresKey() {
+        return true;
+    }
+
+    /** Returns whether the setting {@code api-version} applies to this provider. */
+    default boolean acceptsApiVersion() {
+        return false;
+    }
+
+    /** Removes a trailing path that {@link #url} adds by itself, since people often paste it as part of a base URL. */
+    default String normalizeBaseUrl(String baseUrl) {
+        return baseUrl;
+    }
+
+    /** Converts a model's name from the way the configuration writes it to the form that {@link #url} takes. */
+    default String normalizeModelName(String model) {
+        return model;
+    }
+
+    /** Returns whether an account's owner chooses the names of its models, so that a name may not identify a model. */
+    default boolean hasCustomModelNames() {
+        return false;
+    }
+
+    /** Returns whether the provider has a route for the operation. */
+    boolean offers(Operation operation);
+
+    /** Returns the dialect that a call is translated to when the provider does not speak the caller's. */
+    Dialect nativeDialect();
+
+    /** Returns the dialect in which to send a call. This is the caller's own dialect wherever the provider speaks it. */
+    default Dialect dialectFor(Dialect callerDialect, Operation operation) {
+        return nativeDialect();
+    }
+
+    /** Returns the variant of the Chat dialect that the provider speaks. */
+    default ChatVariant chatVariant() {
+        return ChatVariant.OTHER;
+    }
+
+    /**
+     * Returns the URL to which an attempt is posted.
+     *
+     * @param dialect a dialect that {@link #dialectFor} returned
+     * @param model the provider's own name for the model
+     */
+    String url(ProviderAddress address, Dialect dialect, Operation operation, String model, boolean stream);
+
+    /** Returns the URL of the provider's list of models. Reading it is free and needs a valid key, so it tests a key. */
+    String modelsUrl(ProviderAddress address);
+
+    /** Returns the URL that cancels a background response. An adapter that speaks Responses must override this method. */
+    default String cancelUrl(ProviderAddress address, String responseId) {
+        throw new UnsupportedOperationException("Only the Responses dialect has background responses");
+    }
+
+    /** Returns the header that carries a key, with its name in lower case. */
+    Map.Entry<String, String> authHeader(String key);
+
+    /** Returns the headers to send unless the caller or the configuration sets them, with their names in lower case. */
+    default Map<String, String> defaultHeaders() {
+        return Map.of();
+    }
+
+    /** Returns the provider's usual cache prices, which apply when a model's price leaves them out. */
+    CacheRatios cacheRatios();
+
+    /**
+     * Classifies an error by wording that must be trusted from this provider only. Wording that a proxy may relay belongs
+     * in the rules that all providers share.
+     *
+     * @return null to leave the error to the shared rules
+     */
+    default @Nullable FailureKind classifyOwnError(ProviderError error) {
+        return null;
+    }
+}
