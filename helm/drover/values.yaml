@@ -1,41 +1,43 @@
-# Built from the Dockerfile and pushed by you. The tag defaults to the chart's appVersion.
+# Build the image from the Dockerfile and push it to your registry. The tag defaults to the chart's appVersion.
 image:
   repository: drover
   tag: ""
   pullPolicy: IfNotPresent
   pullSecrets: []
 
-# Above 1, config.drover needs both database-url and redis-url.
+# With more than one replica, config.drover needs both database-url and redis-url.
 replicaCount: 1
 
-# A Secret that you make. Each entry becomes an environment variable, for ${NAME} in the config. With no providers in
-# the config, OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY and DEEPSEEK_API_KEY each add one. "" mounts none.
+# The name of a Secret that you create, or "" for none. Each entry becomes an environment variable, which the config can
+# use as ${NAME}. If the config lists no providers, OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY and
+# DEEPSEEK_API_KEY each add one.
 existingSecret: drover-keys
 
 # Drover's configuration file, as docs/configuration.md describes it. It is stored in a ConfigMap, so write secrets as
 # ${NAME}, or as ${file:/path} for a Secret in extraVolumes. The chart sets admin-key, data-dir and the ports.
 config:
   drover:
-    # How long open calls may run on when a pod is stopped, in whole s, m or h. The grace period follows it.
+    # How long open calls may continue when a pod stops, in whole s, m or h. The pod's grace period is derived from it.
     drain-timeout: 5m
     # database-url: jdbc:postgresql://postgres/drover?user=drover&password=${PGPASSWORD}
     # redis-url: redis://:${REDIS_PASSWORD}@redis:6379
 
-# With no existingSecret, the chart makes a key at install and keeps it over upgrades. Tools that render the chart
-# without a cluster, as Argo CD does, would make a new one each time, and need existingSecret.
+# Without existingSecret, the chart generates an admin key at install and keeps it across upgrades. Set existingSecret
+# if you render the chart without a cluster, as Argo CD does, because each rendering would generate a new key.
 adminKey:
   existingSecret: ""
   key: admin-key
 
-# One volume for each replica. Kubernetes does not let these change after the install.
+# Each replica has its own volume. Kubernetes does not allow these values to change after the install.
 persistence:
   size: 10Gi
   storageClass: ""
 
-# Set it in the upgrade that first gives a lone replica a database-url, to bring its keys and ledger along.
+# Set this in the upgrade that first gives a single replica a database-url. It moves the keys and the ledger to
+# PostgreSQL.
 moveToPostgres: false
 
-# How long a pod that is told to stop goes on taking calls, while proxies learn that it is leaving.
+# How long a stopping pod keeps accepting calls, so that proxies have time to learn that it is stopping.
 preStopSeconds: 10
 
 # The heap is half of the memory limit.
@@ -46,7 +48,7 @@ resources:
   limits:
     memory: 1Gi
 
-# The API, /admin and /ui. The management port has a headless Service of its own.
+# This Service exposes the API, /admin and /ui. The management port has its own headless Service.
 service:
   type: ClusterIP
   port: 8080
@@ -57,9 +59,10 @@ ingress:
   className: ""
   host: ""
   tlsSecret: ""
-  # Prefixes. [/v1, /v1beta] keeps /admin and /ui inside the cluster.
+  # The path prefixes to expose. Use [/v1, /v1beta] to keep /admin and /ui inside the cluster.
   paths: [/]
-  # For ingress-nginx: pass each event on at once, outwait total-timeout, and leave the size limit to Drover.
+  # These annotations make ingress-nginx forward each event at once, wait longer than total-timeout, and leave the size
+  # limit to Drover.
   annotations:
     nginx.ingress.kubernetes.io/proxy-buffering: "off"
     nginx.ingress.kubernetes.io/proxy-request-buffering: "off"
@@ -67,32 +70,32 @@ ingress:
     nginx.ingress.kubernetes.io/proxy-send-timeout: "960"
     nginx.ingress.kubernetes.io/proxy-body-size: "0"
 
-# Replaces replicaCount, and needs both stores too.
+# Autoscaling replaces replicaCount, and also needs database-url and redis-url.
 autoscaling:
   enabled: false
   minReplicas: 2
   maxReplicas: 6
-  # Of resources.requests.cpu.
+  # The target CPU use, as a percentage of resources.requests.cpu.
   cpuPercent: 70
 
-# Made only where there can be several replicas, since a budget cannot keep a lone one up.
+# The chart creates the budget only if there can be several replicas, because it cannot keep a single replica available.
 podDisruptionBudget:
   enabled: true
   maxUnavailable: 1
 
 networkPolicy:
   enabled: false
-  # NetworkPolicy peers that may reach the API. Empty lets all in.
+  # The NetworkPolicy peers that may reach the API. An empty list allows everyone.
   apiFrom: []
-  # Peers that may reach the management port, which takes no key. Empty lets none in.
+  # The peers that may reach the management port, which takes no key. An empty list allows nobody.
   managementFrom:
     - namespaceSelector:
         matchLabels:
           kubernetes.io/metadata.name: monitoring
-  # Egress rules, to which DNS is added. Empty leaves egress open.
+  # The egress rules, to which the chart adds DNS. An empty list allows all egress.
   egress: []
 
-# These two need the Prometheus Operator. Give them the labels by which your Prometheus selects.
+# serviceMonitor and prometheusRule need the Prometheus Operator. Give them the labels by which your Prometheus selects.
 serviceMonitor:
   enabled: false
   interval: 30s
@@ -101,7 +104,7 @@ prometheusRule:
   enabled: false
   labels: {}
 
-# A ConfigMap, labelled for Grafana's dashboard sidecar.
+# The dashboard is installed as a ConfigMap with the labels that Grafana's dashboard sidecar looks for.
 grafanaDashboard:
   enabled: false
   labels:
@@ -121,7 +124,7 @@ securityContext:
   capabilities:
     drop: [ALL]
 
-# In the form of a pod's spec: for a password in another Secret, a private CA or JAVA_TOOL_OPTIONS.
+# Write these as in a pod's spec. Use them for a password in another Secret, a private CA or JAVA_TOOL_OPTIONS.
 extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []
@@ -130,5 +133,5 @@ podAnnotations: {}
 podLabels: {}
 nodeSelector: {}
 tolerations: []
-# Empty prefers a node for each replica.
+# If affinity is empty, the chart prefers a different node for each replica.
 affinity: {}

@@ -9,7 +9,8 @@ groups:
         annotations:
           summary: No Drover replica can be scraped.
       - alert: DroverCallsFail
-        # Every outcome with a 5xx status. A caller's own mistakes and limits are no fault of the gateway.
+        # The rule counts every outcome with a 5xx status. A caller's own mistakes and limits are not the gateway's
+        # fault.
         expr: |
           sum by (namespace, job, model) (rate(drover_calls_total{job="drover", outcome=~"breaker_open|key_set_aside|pool_full|overloaded|not_recorded|database_down|deadline|internal|key_refused|key_forbidden|out_of_money|model_missing|stale_connection|unreachable|dropped|server_error|bad_reply|timeout"}[5m]))
             / sum by (namespace, job, model) (rate(drover_calls_total{job="drover"}[5m])) > 0.05
@@ -19,7 +20,8 @@ groups:
           summary: "{{ $value | humanizePercentage }} of the calls to {{ $labels.model }} fail, after retries and fallbacks."
           description: GET /admin/calls shows the attempts of each.
       - alert: DroverBreakerOpen
-        # Not closed, since a breaker that keeps failing its probes goes between open and half open.
+        # The rule tests for "not closed", because a breaker that keeps failing its probes alternates between open and
+        # half open.
         expr: min by (namespace, job, deployment) (drover_breaker_state{job="drover", state="closed"}) == 0
         for: 10m
         labels: {severity: warning}
@@ -48,7 +50,7 @@ groups:
           summary: "{{ $labels.instance }} cannot write to the database."
           description: Known keys go on working and calls wait in the journal. Do not scale down or delete its volume.
       - alert: DroverJournalFills
-        # Half of the default max-journal-size.
+        # The threshold is half of the default max-journal-size.
         expr: drover_journal_bytes{job="drover"} > 512 * 1024 * 1024
         for: 1m
         labels: {severity: critical}

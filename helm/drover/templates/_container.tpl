@@ -1,4 +1,4 @@
-{{/* What any container needs that runs Drover on a replica's volume. */}}
+{{/* The settings of every container that runs Drover on a replica's volume. */}}
 {{- define "drover.container" -}}
 {{ include "drover.image" . }}
 env:
@@ -6,7 +6,7 @@ env:
     value: /etc/drover/drover.yaml
   - name: DROVER_DATA_DIR
     value: /var/lib/drover
-  # Variables come before the file, so nothing in it can move a port from under the Services.
+  # Variables override the configuration file, so the file cannot change the ports that the Services use.
   - name: SERVER_PORT
     value: "8080"
   - name: MANAGEMENT_SERVER_PORT
@@ -20,14 +20,14 @@ envFrom:
   - secretRef:
       name: {{ . | quote }}
 {{- end }}
-# A fault in the configuration then shows in kubectl describe.
+# With this policy, kubectl describe shows an error in the configuration.
 terminationMessagePolicy: FallbackToLogsOnError
 resources:
   {{- toYaml .Values.resources | nindent 2 }}
 securityContext:
   {{- toYaml .Values.securityContext | nindent 2 }}
 volumeMounts:
-  # The whole folder: a subPath would never see a changed file.
+  # The whole folder is mounted, because a subPath mount never receives changes to a file.
   - name: config
     mountPath: /etc/drover
     readOnly: true

@@ -1,4 +1,4 @@
-{{/* At most 52 characters, because a StatefulSet adds a hash to its name in a label of 63. */}}
+{{/* The name has at most 52 characters, because a StatefulSet appends a hash to it in a label that is limited to 63. */}}
 {{- define "drover.name" -}}
 {{- ternary .Release.Name (printf "%s-drover" .Release.Name) (contains "drover" .Release.Name) | trunc 52 | trimSuffix "-" -}}
 {{- end }}
@@ -27,7 +27,7 @@ image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .
 imagePullPolicy: {{ .Values.image.pullPolicy }}
 {{- end }}
 
-{{/* What the gateway's pods and the test's pod have in common. */}}
+{{/* The settings that the gateway's pods and the test pod share. */}}
 {{- define "drover.podSettings" -}}
 automountServiceAccountToken: false
 {{- /* A Service named drover-something would add DROVER_ variables, which Drover takes for settings. */}}
@@ -72,11 +72,11 @@ tolerations:
 {{- with trimAll "/" $path }}/{{ . }}{{ end -}}
 {{- end }}
 
-{{- define "drover.mostReplicas" -}}
+{{- define "drover.maxReplicas" -}}
 {{- ternary .Values.autoscaling.maxReplicas .Values.replicaCount .Values.autoscaling.enabled | int -}}
 {{- end }}
 
-{{/* The pause, the drain, and 15 seconds to write the journal out and close the stores. */}}
+{{/* The grace period is preStopSeconds, plus drain-timeout, plus 15 seconds to import the journal and close the stores. */}}
 {{- define "drover.graceSeconds" -}}
 {{- $drain := index .Values.config.drover "drain-timeout" -}}
 {{- $unit := get (dict "s" 1 "m" 60 "h" 3600) (regexFind "[smh]" $drain) -}}
@@ -93,7 +93,7 @@ since a pod's environment is fixed at its start. Any other change reaches the po
 {{- list $stores (omit .Values.config "drover") $variables | toJson | sha256sum -}}
 {{- end }}
 
-{{- define "drover.refuseFaults" -}}
+{{- define "drover.validate" -}}
 {{- $config := .Values.config.drover -}}
 {{- $missing := list -}}
 {{- range list "database-url" "redis-url" -}}
@@ -101,15 +101,15 @@ since a pod's environment is fixed at its start. Any other change reaches the po
     {{- $missing = append $missing (printf "config.drover.%s" .) -}}
   {{- end -}}
 {{- end -}}
-{{- $most := include "drover.mostReplicas" . | int -}}
-{{- if and (gt $most 1) $missing -}}
+{{- $maxReplicas := include "drover.maxReplicas" . | int -}}
+{{- if and (gt $maxReplicas 1) $missing -}}
   {{- fail (printf "%s is %d, but replicas act as one gateway only if they share PostgreSQL (keys and the ledger) and Redis (limits and budgets). Set %s, or run one replica."
-        (ternary "autoscaling.maxReplicas" "replicaCount" .Values.autoscaling.enabled) $most (join " and " $missing)) -}}
+        (ternary "autoscaling.maxReplicas" "replicaCount" .Values.autoscaling.enabled) $maxReplicas (join " and " $missing)) -}}
 {{- end -}}
-{{- if and .Values.autoscaling.enabled (gt (int .Values.autoscaling.minReplicas) $most) -}}
+{{- if and .Values.autoscaling.enabled (gt (int .Values.autoscaling.minReplicas) $maxReplicas) -}}
   {{- fail "autoscaling.minReplicas is above autoscaling.maxReplicas." -}}
 {{- end -}}
-{{- if and .Values.moveToPostgres (or (gt $most 1) (not (get $config "database-url"))) -}}
+{{- if and .Values.moveToPostgres (or (gt $maxReplicas 1) (not (get $config "database-url"))) -}}
   {{- fail "moveToPostgres needs config.drover.database-url and a single replica, since another would write to the database first. Add replicas in a later upgrade, without it." -}}
 {{- end -}}
 {{- if hasKey $config "admin-key" -}}

@@ -18,10 +18,10 @@ spec:
           type: Utilization
           averageUtilization: {{ .Values.autoscaling.cpuPercent }}
   behavior:
-    # A new JVM is busy compiling, which must not be taken for load.
+    # A new JVM is busy compiling, which must not be mistaken for load.
     scaleUp:
       stabilizationWindowSeconds: 60
-    # One replica drains at a time.
+    # Replicas shut down one at a time.
     scaleDown:
       policies:
         - type: Pods

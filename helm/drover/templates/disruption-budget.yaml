@@ -1,4 +1,4 @@
-{{- if and .Values.podDisruptionBudget.enabled (gt (int (include "drover.mostReplicas" .)) 1) }}
+{{- if and .Values.podDisruptionBudget.enabled (gt (int (include "drover.maxReplicas" .)) 1) }}
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:

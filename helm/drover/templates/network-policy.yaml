@@ -19,7 +19,7 @@ spec:
               app.kubernetes.io/name: drover-test
               app.kubernetes.io/instance: {{ $.Release.Name | quote }}
       {{- end }}
-    {{- /* A rule with no peers would let all in, so then there is no rule. */}}
+    {{- /* The rule is left out if there are no peers, because a rule without peers would allow everyone. */}}
     {{- with .Values.networkPolicy.managementFrom }}
     - ports:
         - port: management

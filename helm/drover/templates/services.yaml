@@ -15,7 +15,7 @@ spec:
       port: {{ .Values.service.port }}
       targetPort: http
 ---
-# Apart from the API's Service, so that no Ingress or load balancer can lead to a port that takes no key.
+# The management port takes no key. It has its own Service, so that no Ingress or load balancer can reach it.
 apiVersion: v1
 kind: Service
 metadata:
@@ -26,7 +26,7 @@ metadata:
     app.kubernetes.io/component: management
 spec:
   clusterIP: None
-  # A replica that drains is still spending, so it is still scraped.
+  # A replica that is shutting down is still spending money, so it is still scraped.
   publishNotReadyAddresses: true
   selector:
     {{- include "drover.selector" . | nindent 4 }}

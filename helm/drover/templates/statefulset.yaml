@@ -1,5 +1,5 @@
-{{- include "drover.refuseFaults" . -}}
-# A StatefulSet, so that a pod's successor gets the same volume and finishes the journal on it.
+{{- include "drover.validate" . -}}
+# A StatefulSet gives a pod's successor the same volume, so that it can import the rest of the journal.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -46,7 +46,7 @@ spec:
       initContainers:
         - name: move-to-postgres
           {{- include "drover.container" . | nindent 10 }}
-          # The move renames the file, so a later start finds nothing to do.
+          # The move renames the SQLite file, so a later start finds nothing to move.
           command:
             - sh
             - -c
@@ -60,7 +60,7 @@ spec:
               containerPort: 8080
             - name: management
               containerPort: 8081
-          # Five minutes, since a start may have to wait for a migration.
+          # The probe allows five minutes, because a starting replica may have to wait for a migration.
           startupProbe:
             httpGet:
               path: /actuator/health/liveness
@@ -74,7 +74,7 @@ spec:
               port: management
             periodSeconds: 5
             timeoutSeconds: 4
-          # Patient, because a busy replica is not a dead one.
+          # The probe tolerates several failures, so that a busy replica is not restarted.
           livenessProbe:
             httpGet:
               path: /actuator/health/liveness
@@ -82,7 +82,8 @@ spec:
             periodSeconds: 10
             timeoutSeconds: 5
             failureThreshold: 6
-          # Drover closes its port at SIGTERM, and proxies go on sending for a moment after a pod starts to leave.
+          # The pause is needed because Drover closes its port at SIGTERM, while proxies keep sending calls for a
+          # moment.
           lifecycle:
             preStop:
               exec:

@@ -3,7 +3,7 @@ kind: Pod
 metadata:
   name: {{ include "drover.name" . }}-test
   namespace: {{ .Release.Namespace | quote }}
-  # Not the gateway's labels, or the Service would send calls here.
+  # The pod must not have the gateway's labels, because the Service would then send calls to it.
   labels:
     app.kubernetes.io/name: drover-test
     app.kubernetes.io/instance: {{ .Release.Name | quote }}
@@ -15,7 +15,8 @@ spec:
   activeDeadlineSeconds: 120
   containers:
     - name: test
-      # Drover's own image and bash's sockets, so that there is no second image to mirror. It calls no provider.
+      # The test uses Drover's own image and bash's sockets, so that there is no second image to mirror. It calls no
+      # provider.
       {{- include "drover.image" . | nindent 6 }}
       command:
         - bash

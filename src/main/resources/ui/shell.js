@@ -13,7 +13,10 @@ import { overview } from './views/overview.js';
 import { playground } from './views/playground.js';
 import { providers } from './views/providers.js';
 
-/** A view takes `{ id, params, about, signal }` and returns its elements. `signal` aborts when it is left. */
+/**
+ * The views by name. A view takes `{ id, params, about, signal }` and returns its elements.
+ * `signal` aborts when the user leaves the view.
+ */
 const VIEWS = new Map([
   ['overview', { title: 'Overview', view: overview }],
   ['providers', { title: 'Providers', view: providers }],
@@ -32,7 +35,7 @@ const MISSING = {
   ],
 };
 
-/** The navigation, and the view that the address names. */
+/** Builds the page frame: the navigation, and the view that the address names. */
 export function shell(about, signedIn) {
   const nav = h('nav', { 'aria-label': 'Views' });
   const main = h('main', { tabindex: -1 });

@@ -1,6 +1,9 @@
 import { savedKey, saveKey, signOut } from './session.js';
 
-/** Taken from this file's address, so that it is right behind a proxy that adds a path. */
+/**
+ * The gateway's URL is derived from this file's address, so that it is correct behind a proxy that
+ * adds a path.
+ */
 export const GATEWAY = new URL('../..', import.meta.url).href.replace(/\/$/, '');
 
 /** Returns the response if it is a success, and otherwise throws an Error with its `status` and `callId`. */
@@ -36,14 +39,17 @@ export async function send(method, path, body) {
   return (await request(method, path, { body })).json();
 }
 
-/** Keeps the key only if it is the admin's, and returns what Drover says about itself. */
+/** Saves the key if it is the admin key, and returns the reply of /admin/about. */
 export async function signIn(key) {
   const about = await (await request('GET', '/admin/about', { key })).json();
   saveKey(key);
   return about;
 }
 
-/** The names of the models that take a prompt. Of the model lists, only Gemini's tells them from those that embed. */
+/**
+ * Returns the names of the chat models. It uses Gemini's list, because no other list tells chat
+ * models from embedding models.
+ */
 export async function chatModels(signal) {
   const { models } = await get('/v1beta/models', {}, signal);
   return models
@@ -51,7 +57,7 @@ export async function chatModels(signal) {
     .map((model) => model.displayName);
 }
 
-/** With its question mark. Empty values are left out. */
+/** Builds a query string, including its question mark. Empty values are left out. */
 export function queryString(query) {
   const text = new URLSearchParams(
     Object.entries(query).filter(([, value]) => value != null && value !== ''),

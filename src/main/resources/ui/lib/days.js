@@ -1,4 +1,5 @@
-// Days are written 2026-01-31, in UTC. Usage asked for by whole days comes from daily totals, however large the ledger.
+// Days are written as 2026-01-31, in UTC. A report for whole days is read from daily totals, so it
+// is fast however large the ledger is.
 
 const DAY = 86_400_000;
 

@@ -3,8 +3,9 @@
 const properties = new WeakMap();
 
 /**
- * An element. `on…` attributes are handlers, `.name` sets a property, and `style` is an object, since the page's
- * Content-Security-Policy refuses style attributes. Attributes and children that are null or false are left out.
+ * Creates an element. `on…` attributes are handlers, and `.name` sets a property. `style` is an
+ * object, because the page's Content-Security-Policy refuses style attributes. Attributes and
+ * children that are null or false are left out.
  */
 export function h(tag, attributes, ...children) {
   const element = document.createElement(tag);
@@ -24,8 +25,9 @@ export function h(tag, attributes, ...children) {
 }
 
 /**
- * Makes `parent` look like `children`, changing only what differs, so that a refresh keeps focus, selection and a click
- * in progress. Children with a `data-key` are matched by it, and the others by their place.
+ * Updates `parent` to match `children`. It changes only what differs, so that a refresh keeps
+ * focus, selection and a click in progress. Children are matched by `data-key` if they have one,
+ * and by position otherwise.
  */
 export function render(parent, ...children) {
   const old = [...parent.childNodes];
@@ -47,7 +49,7 @@ function patch(node, fresh) {
     return node;
   }
   for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
-    // Whether a button is at work is the button's to say, and outlasts a refresh.
+    // A button sets its own busy state, which must survive a refresh.
     if (name === 'aria-busy' && node instanceof HTMLButtonElement) continue;
     const value = fresh.getAttribute(name);
     if (value === null) node.removeAttribute(name);
@@ -59,7 +61,7 @@ function patch(node, fresh) {
   }
   properties.set(node, properties.get(fresh));
   Object.assign(node, properties.get(fresh));
-  // A custom element looks after its own children.
+  // A custom element manages its own children.
   if (!customElements.get(node.localName)) render(node, [...fresh.childNodes]);
   return node;
 }

@@ -4,7 +4,7 @@ const PAGE = 1000;
 const MOST_PAGES = 50;
 export const MOST_ROWS = PAGE * MOST_PAGES;
 
-/** Saves the calls that match, newest first, and returns whether that was all of them. */
+/** Downloads the matching calls, newest first, and returns whether the file holds all of them. */
 export async function exportCalls(query) {
   const pages = [];
   let before;
@@ -23,7 +23,7 @@ export async function exportUsage(query) {
   save(`usage-by-${query.group_by}.csv`, [await response.text()]);
 }
 
-/** A plain link could not carry the admin key. */
+/** Saves fetched text as a download. A plain link to the API could not carry the admin key. */
 function save(name, parts) {
   const href = URL.createObjectURL(new Blob(parts, { type: 'text/csv' }));
   Object.assign(document.createElement('a'), { href, download: name }).click();

@@ -20,7 +20,7 @@ export const compactUsd = dollars({ notation: 'compact', maximumSignificantDigit
 export const count = (value) => (value < 100_000 ? whole(value) : compact(value));
 export const plural = (value, noun) => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 
-/** A cost that is null has no known price, which is not the same as free. */
+/** Formats a cost. Null means that the price is unknown, not that the call was free. */
 export function usd(value) {
   if (value == null) return 'unknown';
   return value > 0 && value < 0.01 ? fractionOfACent(value) : cents(value);
@@ -39,15 +39,18 @@ export function duration(millis) {
   return millis < 120_000 ? `${threeDigits(millis / 1000)}\u00a0s` : `${threeDigits(millis / 60_000)}\u00a0min`;
 }
 
-/** Days and hours are the ledger's, in UTC. Moments are in the reader's own zone. */
+/**
+ * Days and hours are shown in UTC, as in the ledger. Exact times are shown in the reader's time
+ * zone.
+ */
 export const day = date({ month: 'short', day: 'numeric', timeZone: 'UTC' });
 export const longDay = date({ weekday: 'short', year: 'numeric', month: 'short', day: 'numeric', timeZone: 'UTC' });
 export const hour = date({ hour: '2-digit', minute: '2-digit', timeZone: 'UTC' });
 export const moment = date({ month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', second: '2-digit' });
 export const longMoment = date({ dateStyle: 'medium', timeStyle: 'long' });
 
-/** A label of the API, such as `server_error`, as words. */
+/** Turns a label of the API, such as `server_error`, into words. */
 export const words = (label) => label.replaceAll('_', ' ');
 
-/** The four counts do not overlap. */
+/** Returns a row's total tokens. The four counts do not overlap. */
 export const tokensOf = (row) => row.input_tokens + row.output_tokens + row.cache_read_tokens + row.cache_write_tokens;

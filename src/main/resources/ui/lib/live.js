@@ -2,8 +2,9 @@ import { h, render } from './dom.js';
 import { failure, loading, notice } from '../parts/layout.js';
 
 /**
- * An element that shows `draw(await load())`, with its loading and error states. It loads again every `every`
- * milliseconds while the tab is in view, unless `paused()`. A refresh that fails leaves the last data up, and says so.
+ * Builds an element that shows `draw(await load())`, with loading and error states. It reloads
+ * every `every` milliseconds while the tab is visible, unless `paused()` is true. After a failed
+ * refresh it keeps the last data and shows a warning.
  */
 export function live({ load, draw, signal, every, paused = () => false }) {
   const element = h('div', { class: 'stack live' });
@@ -38,7 +39,7 @@ export function live({ load, draw, signal, every, paused = () => false }) {
     redraw();
   }
 
-  /** For when the question has changed, so that the old data is no answer to it. */
+  /** Loads again after the query has changed. The old data is dropped even if the load fails. */
   function reload() {
     element.setAttribute('aria-busy', 'true');
     return refresh(false);

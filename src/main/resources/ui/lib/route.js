@@ -1,4 +1,5 @@
-// An address is #/view/id?parameters, so each state of a view can be linked to and the server needs no routes for it.
+// An address has the form #/view/id?parameters, so every state of a view can be linked to without a
+// route on the server.
 
 import { queryString } from './api.js';
 
@@ -11,7 +12,7 @@ export function link(path, params = {}) {
   return `#/${path}${queryString(params)}`;
 }
 
-/** Puts a view's state in the address without drawing the view again, and returns all of that state. */
+/** Stores a view's state in the address without redrawing the view, and returns the whole state. */
 export function remember(changes) {
   const { view, params } = currentRoute();
   const address = link(view, { ...params, ...changes });

@@ -7,7 +7,10 @@ const NEARLY_SPENT = 0.8;
 
 const spent = ({ budget, spend }) => spend[`${budget.period}_usd`];
 
-/** A payer is a key or a team. A budget of nothing is all spent. */
+/**
+ * Returns the fraction of its budget that a key or team has spent. A budget of zero counts as fully
+ * spent.
+ */
 export function shareSpent(payer) {
   return payer.budget.usd > 0 ? spent(payer) / payer.budget.usd : 1;
 }

@@ -6,8 +6,9 @@ const SLOT_STEPS = [1, 2, 3, 4, 7, 14, 30, 60, 90, 180, 365];
 const WHOLE_STEPS = Array.from({ length: 13 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
 
 /**
- * Values over time: stacked bars if they add up, and lines if not.
- * `spec` is `{ label, slots: [{ tick, title }], series: [{ name, colour, values }], stacked, whole, format, tick }`.
+ * Charts values over time, as stacked bars if they add up and as lines otherwise. `spec` is `{
+ * label, slots: [{ tick, title }], series: [{ name, colour, values }], stacked, whole, format, tick
+ * }`.
  */
 export function chart(spec) {
   return h('time-chart', {
@@ -56,7 +57,8 @@ class TimeChart extends HTMLElement {
       font: `12px ${getComputedStyle(this).fontFamily}`,
       ticks: { show: false },
     };
-    // Each bar reaches up to the sum so far, and the lower ones are painted over it.
+    // Each series is drawn up to the running total, and the series below it are then painted on
+    // top.
     const layers = series
       .map(({ colour, values }, layer) => ({
         colour: this.#colour(colour),
@@ -132,7 +134,10 @@ class TimeChart extends HTMLElement {
     this.#plot.setCursor({ left: this.#plot.valToPos(index, 'x'), top: 1 });
   };
 
-  /** A canvas cannot use a CSS variable, so the browser is made to resolve it. */
+  /**
+   * Resolves a CSS colour variable through a temporary element, because a canvas cannot use
+   * variables.
+   */
   #colour(name) {
     const probe = this.appendChild(h('span', { style: { color: `var(--${name})` } }));
     const { color } = getComputedStyle(probe);

@@ -1,6 +1,6 @@
 import { h } from '../lib/dom.js';
 
-/** Text to be pasted somewhere else, with a button that copies it. */
+/** Shows text for the user to paste elsewhere, with a button that copies it. */
 export function codeBlock(label, text) {
   return h(
     'figure',

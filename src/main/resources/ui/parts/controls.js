@@ -27,7 +27,10 @@ export function checkbox(label, checked, onchange) {
   );
 }
 
-/** Radio buttons that look like tabs, so the arrow keys work as they do in any form. */
+/**
+ * Builds a choice that looks like tabs. It uses radio buttons, so that the arrow keys work as in
+ * any form.
+ */
 export function choice(name, options, chosen, onchange) {
   return h(
     'div',
@@ -43,7 +46,10 @@ export function choice(name, options, chosen, onchange) {
   );
 }
 
-/** A button that waits for its work and reports a failure. It is not disabled meanwhile, since that would drop focus. */
+/**
+ * Builds a button that waits for its work and reports a failure. The button is not disabled while
+ * it waits, because it would lose focus.
+ */
 export function action(label, work, attributes) {
   async function onclick({ currentTarget: button }) {
     if (button.hasAttribute('aria-busy')) return;
@@ -59,7 +65,7 @@ export function action(label, work, attributes) {
   return h('button', { type: 'button', onclick, ...attributes }, label);
 }
 
-/** Newer and older pages of a list that is paged by `before`. */
+/** Builds the Newest and Older buttons for a list that is paged by `before`. */
 export function pager(before, next, turnTo) {
   return (
     Boolean(before || next) &&

@@ -4,10 +4,13 @@ import { sleep } from '../lib/live.js';
 import { action } from './controls.js';
 import { toast } from './toast.js';
 
-/** The first choice for demo-gpt, which has a standby behind it. */
+/** This provider is the first choice for demo-gpt, and has a standby. */
 const MAIN_PROVIDER = 'sim-openai';
 
-/** Enough calls reach that provider to open its breaker. The repeated one meets the cache. */
+/**
+ * The sample calls. Enough of them reach the main provider to open its breaker, and the repeated
+ * one hits the cache.
+ */
 const TRAFFIC = [
   ['demo-gpt', 'Name three rivers in Europe.'],
   ['auto', 'Write a Python function that merges two sorted lists.'],
@@ -23,7 +26,7 @@ const TRAFFIC = [
   ['demo-small', 'What are your opening hours?', { 'x-drover-cache': 'on' }],
 ];
 
-/** None outside the demo. */
+/** Lists the simulated providers. Outside the demo the list is empty. */
 export async function simulatedProviders(about, signal) {
   return about.demo ? list('/admin/demo/providers', {}, signal) : [];
 }

@@ -2,8 +2,9 @@ import { h, render } from '../lib/dom.js';
 import { notice } from './layout.js';
 
 /**
- * A modal form, which closes when `submit(fields)` succeeds and shows its error if not. With no `submit` there is only
- * a button to close it. Closing removes it, and all that it showed, from the page.
+ * Opens a modal form, which closes when `submit(fields)` succeeds and shows the error otherwise.
+ * Without `submit` the dialog has only a button that closes it. Closing removes the dialog and its
+ * content from the page.
  */
 export function dialog({ title, verb, danger, submit, signal }, ...content) {
   const problem = h('div');

@@ -19,7 +19,10 @@ export function card({ title, tools, key }, ...content) {
   );
 }
 
-/** A tone is `good`, `warn`, `bad`, `info` or `plain`. Colour never carries a meaning alone: there are always words. */
+/**
+ * Builds a badge. A tone is `good`, `warn`, `bad`, `info` or `plain`. A badge always has text, so
+ * that colour alone never carries the meaning.
+ */
 export function badge(tone, text) {
   return h('span', { class: `badge ${tone}` }, text);
 }
@@ -33,7 +36,7 @@ export function bar(share, tone = 'good') {
   return h('span', { class: `bar ${tone}`, 'aria-hidden': 'true' }, share > 0 && h('span', { style: { width } }));
 }
 
-/** Pairs of a name and a value. Those with no value are left out. */
+/** Lists pairs of a name and a value, and leaves out those that have no value. */
 export function facts(pairs) {
   return h(
     'dl',

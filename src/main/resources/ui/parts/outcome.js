@@ -6,7 +6,7 @@ export function toneOf(outcome) {
   return outcome === 'cancelled' ? 'plain' : 'bad';
 }
 
-/** How a call ended. */
+/** Returns the tone and text that describe how a call ended. */
 export function outcomeOf(call) {
   if (call.outcome !== 'ok') return { tone: toneOf(call.outcome), text: `${call.status} ${words(call.outcome)}` };
   if (call.rescued) return { tone: 'warn', text: 'rescued' };

@@ -10,7 +10,7 @@ const MEANINGS = { good: 'ok', info: 'from the cache', warn: 'rescued by failove
 
 export const latestCalls = (signal) => list('/admin/calls', { limit: LENGTH }, signal);
 
-/** The latest calls as a row of marks, each as tall as its call was slow. */
+/** Shows the latest calls as a row of bars, in which a taller bar is a slower call. */
 export function pulse(calls) {
   if (calls.length === 0) return null;
   const slowest = Math.max(1, ...calls.map((call) => call.latency_ms));
@@ -18,7 +18,8 @@ export function pulse(calls) {
     const found = calls.filter((call) => outcomeOf(call).tone === tone).length;
     return found > 0 && badge(tone, `${found} ${meaning}`);
   });
-  // The list of calls says the same to a keyboard or a screen reader, without sixty stops.
+  // The bars are left out of the tab order, because the Calls view gives keyboard and screen reader
+  // users the same information.
   const marks = calls.map((call) =>
     h('a', {
       class: outcomeOf(call).tone,

@@ -1,8 +1,9 @@
 import { h } from '../lib/dom.js';
 
 /**
- * A column is `{ name, cell(row), kind }`, where `kind` is a class: `number`, `wide` or `actions`. On a narrow screen
- * each row becomes a block, and its cells carry their column's name.
+ * Builds a table. A column is `{ name, cell(row), kind }`, where `kind` is a CSS class such as
+ * `number`, `wide` or `actions`. On a narrow screen each row becomes a block, and each cell shows
+ * its column's name.
  */
 export function table(columns, rows, keyOf) {
   return h(

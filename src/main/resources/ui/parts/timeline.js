@@ -3,7 +3,10 @@ import { duration, words } from '../lib/format.js';
 import { badge, empty, small } from './layout.js';
 import { toneOf } from './outcome.js';
 
-/** A call's attempts, each as a bar from its start to its end. A gap is time spent in a queue or backing off. */
+/**
+ * Shows each of a call's attempts as a bar from its start to its end. A gap is time spent in a
+ * queue or backing off.
+ */
 export function timeline(call) {
   if (call.attempts.length === 0) {
     return empty(

@@ -53,7 +53,10 @@ export function audit({ params, signal }) {
   return [heading('Audit', 'What was changed with the admin key, newest first.'), trail.element];
 }
 
-/** In a change, a null took a bound away. In a new key it is only one that was never set. */
+/**
+ * Lists the fields of an audit entry. A null is shown only for a change, where it removed a
+ * restriction.
+ */
 function fieldsOf({ action, detail }) {
   return Object.entries(detail)
     .filter(([, value]) => value !== null || action === 'key.change')

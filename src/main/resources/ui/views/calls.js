@@ -96,7 +96,10 @@ export function calls({ params, signal }) {
   ];
 }
 
-/** An id does not say what kind it is, so each kind is tried until one has calls. */
+/**
+ * Searches the calls. An id may be a trace, request or session id, so each kind is tried until one
+ * matches.
+ */
 async function find(params, signal) {
   const filters = Object.fromEntries(FILTERS.map((name) => [name, params[name]]));
   const traceId = params.id?.match(/^00-([0-9a-f]{32})-/)?.[1] ?? params.id;
@@ -117,7 +120,8 @@ function searchForm(params, search, signal) {
         element,
         rows.map((row) => h('option', { value: row[name] })),
       );
-    // The form works without them, and the results report what is wrong.
+    // A failure is ignored, because the form works without suggestions and the results show the
+    // error.
     list(path, query, signal).then(show, () => {});
     return element;
   };

@@ -18,7 +18,8 @@ export function keys({ signal }) {
   let withRevoked = false;
   let before = '';
   let typing;
-  // A key that is revoked here stays in sight until the list is changed, so that the change can be seen.
+  // A key that is revoked here stays listed until the search or page changes, so that the user sees
+  // the result.
   const revokedHere = new Map();
 
   async function load() {

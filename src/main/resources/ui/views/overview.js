@@ -51,7 +51,7 @@ export function overview({ params, about, signal }) {
     return [
       demoPanel(data.simulated, usage.refresh),
       trouble(data.deployments),
-      // In the demo it goes next to the buttons that move it.
+      // In the demo, the latest calls appear next to the buttons that send traffic.
       about.demo && pulse(data.latest),
       data.total
         ? [

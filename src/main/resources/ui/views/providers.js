@@ -41,7 +41,7 @@ export function providers({ about, signal }) {
   }
 
   const fleet = live({
-    // Outside the demo nothing here needs the database, so the view works while that is down.
+    // Outside the demo this view needs no database, so it works during a database outage.
     load: () =>
       Promise.all([
         list('/admin/deployments', {}, signal),

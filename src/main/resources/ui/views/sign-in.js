@@ -10,7 +10,7 @@ const REFUSALS = { 401: NOT_A_KEY, 403: 'That is a client key. The dashboard nee
 export function signInPage(reason, enter) {
   document.title = 'Sign in · Drover';
   const problem = h('div', null, reason && notice('warn', reason));
-  // It has no name, so that no submission of the form could put it in a URL.
+  // The input has no name, so that submitting the form can never put the key in a URL.
   const secret = input(null, null, { type: 'password', required: true, autocomplete: 'current-password' });
   const button = h('button', { class: 'primary' }, 'Sign in');
 
@@ -18,7 +18,7 @@ export function signInPage(reason, enter) {
     event.preventDefault();
     if (button.hasAttribute('aria-busy')) return;
     button.setAttribute('aria-busy', 'true');
-    // The demo prints its keys as a line of shell, which may be pasted whole.
+    // The demo prints its keys in a shell command, which the user may paste whole.
     const key = secret.value.match(/ADMIN_KEY=(\S+)/)?.[1] ?? secret.value.trim();
     try {
       if (!/^[ -~]+$/.test(key)) throw new Error(NOT_A_KEY);

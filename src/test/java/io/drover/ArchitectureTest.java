@@ -39,18 +39,18 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.drover");
 
-    static Stream<String> rooms() {
+    static Stream<String> topLevelPackages() {
         return MAY_USE.keySet().stream().sorted();
     }
 
     @ParameterizedTest
-    @MethodSource("rooms")
-    void aPackageUsesOnlyThoseListedForIt(String room) {
-        String[] allowed = packages(Stream.of((room + " conversation " + MAY_USE.get(room)).split(" ")));
+    @MethodSource("topLevelPackages")
+    void aPackageUsesOnlyThoseListedForIt(String name) {
+        String[] allowed = packages(Stream.of((name + " conversation " + MAY_USE.get(name)).split(" ")));
 
         noClasses()
                 .that()
-                .resideInAPackage("io.drover." + room + "..")
+                .resideInAPackage("io.drover." + name + "..")
                 .should()
                 .dependOnClassesThat(resideInAPackage("io.drover..").and(resideOutsideOfPackages(allowed)))
                 .allowEmptyShould(true)
@@ -63,11 +63,11 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage("io.drover")
                 .should()
-                .resideInAnyPackage(packages(rooms()))
+                .resideInAnyPackage(packages(topLevelPackages()))
                 .check(PRODUCT);
     }
 
-    private static String[] packages(Stream<String> rooms) {
-        return rooms.map(room -> "io.drover." + room + "..").toArray(String[]::new);
+    private static String[] packages(Stream<String> topLevelPackages) {
+        return topLevelPackages.map(name -> "io.drover." + name + "..").toArray(String[]::new);
     }
 }

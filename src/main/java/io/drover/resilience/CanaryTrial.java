@@ -1,7 +1,6 @@
 package io.drover.resilience;
 
 import io.drover.model.CanarySettings;
-import io.drover.config.Settings;
 
 /**
  * Sends a share of calls to a canary deployment, counts its errors, and rolls it back if it has too

@@ -1,9 +1,8 @@
 package io.drover.resilience;
 
-import io.drover.model.CanarySettings;
 import io.drover.alerts.Alert;
 import io.drover.common.FailureKind;
-import io.drover.config.Settings;
+import io.drover.model.CanarySettings;
 import io.drover.model.Deployment;
 import io.drover.model.ResilienceSettings;
 import java.time.Clock;

@@ -41,7 +41,8 @@ public final class TargetEligibility {
         if (request.needsPrice() && !metadata.isPricedFor(request.operation())) {
             return Optional.of(noPriceFailure(requireNonNull(request.budgetOwner()), model.name(), metadata));
         }
-        if (request.operation().isEmbedding() && !deployment.provider().adapter().offers(request.operation())) {
+        if (request.operation().isEmbedding()
+                && !deployment.provider().adapter().offers(request.operation())) {
             return unsupported("The model " + model.name() + " makes no embeddings.");
         }
         if (request.hasTools() && metadata.refusesTools()) {

@@ -7,7 +7,10 @@ const HELLO = [{ role: 'user', content: 'Hello' }];
 const RETRIES =
   'This SDK repeats a failed call twice, each time through all of Drover’s attempts. Setting its retries to 0 leaves that to Drover.';
 
-/** `steps(url, model)` gives pairs of where to paste, and what. */
+/**
+ * The clients that the Connect view explains. `steps(url, model)` returns pairs of a place and the
+ * text to paste there.
+ */
 export const CLIENTS = [
   {
     id: 'curl',

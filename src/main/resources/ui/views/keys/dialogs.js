@@ -12,7 +12,8 @@ export function createKey({ signal, changed }) {
   async function submit(texts) {
     const key = await send('POST', '/admin/keys', termsOf(texts));
     changed();
-    // After the form has closed, so that focus goes back to the page when this closes in turn.
+    // The secret is shown after the form has closed, so that focus returns to the page when this
+    // second dialog closes.
     setTimeout(() => showSecret(key, signal));
   }
   dialog({ title: 'Create a key', verb: 'Create', submit, signal }, keyFields(textsOf({})));
@@ -30,7 +31,8 @@ function showSecret(key, signal) {
 export function editKey(key, { signal, changed }) {
   const before = termsOf(textsOf(key));
   async function submit(texts) {
-    // Only what was edited is sent: the audit trail stays exact, and someone else's change to another field stands.
+    // Only the edited fields are sent, so that the audit trail is exact and someone else's change
+    // to another field is not undone.
     const edits = Object.entries(termsOf(texts)).filter(
       ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
     );

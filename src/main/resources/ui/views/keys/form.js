@@ -15,7 +15,7 @@ const PRIORITIES = [
 ];
 const COUNT = { type: 'number', min: 1, step: 1, placeholder: 'unlimited' };
 
-/** A key's terms as the form's texts. */
+/** Converts a key's policy to the values of the form's fields. */
 export function textsOf(key) {
   return {
     name: key.name ?? '',
@@ -33,7 +33,10 @@ export function textsOf(key) {
   };
 }
 
-/** The form's texts as a key's terms. What is left empty is null, which is no bound. */
+/**
+ * Converts the form's values to a key policy. An empty field becomes null, which sets no
+ * restriction.
+ */
 export function termsOf(texts) {
   const number = (text) => (text === '' ? null : Number(text));
   const items = (text) => {

@@ -8,7 +8,7 @@ import { card, small } from '../../parts/layout.js';
 import { table } from '../../parts/table.js';
 import { METRICS } from './metrics.js';
 
-/** `searchable` ones can be looked up among the calls. */
+/** The ways to group usage. A `searchable` grouping is also a filter of the Calls view. */
 export const GROUPINGS = [
   { id: 'model', label: 'Model', searchable: true },
   { id: 'provider', label: 'Provider' },
@@ -21,7 +21,7 @@ const COLOURED = 5;
 const LISTED = 10;
 const colourAt = (rank) => (rank < COLOURED ? `series-${rank + 1}` : 'series-rest');
 
-/** One metric over time and by group, and all of them for the groups that lead in it. */
+/** Charts one metric over time and by group, and lists every metric for the leading groups. */
 export function breakdown({ span, grouping, groups, history }, metric, groupBy) {
   const ranked = groups.data.toSorted((a, b) => metric.of(b) - metric.of(a));
   const title = `${metric.label} by ${grouping.id}`;
@@ -85,7 +85,7 @@ function seriesOf(slots, metric, ranked, nameOf) {
   const totals = valuesOf(({ total }) => total);
   if (!metric.adds) return [...leaders, { name: 'all together', colour: colourAt(COLOURED), values: totals }];
   const rest = totals.map((total, index) => leaders.reduce((left, { values }) => left - values[index], total));
-  // Subtracting dollars leaves a little floating-point dust.
+  // Subtracting dollar amounts leaves floating-point errors, which are rounded to zero.
   return [
     ...leaders,
     { name: 'the rest', colour: colourAt(COLOURED), values: rest.map((value) => (value > 1e-9 ? value : 0)) },

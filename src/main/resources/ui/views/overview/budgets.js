@@ -5,10 +5,13 @@ import { card, empty, small } from '../../parts/layout.js';
 
 const SHOWN = 9;
 
-/** The query for the keys that may be shown, and one more to tell whether there are others. */
+/** This query asks for one key more than is shown, to tell whether there are others. */
 export const MOST_SPENT_KEYS = { most_spent: true, limit: SHOWN + 1 };
 
-/** The budgets that are nearest to being spent. Each has a period of its own, whatever the overview's is. */
+/**
+ * Shows the budgets that are closest to being spent. Each budget uses its own period, not the
+ * overview's.
+ */
 export function budgets(keys, teams) {
   const payers = [
     ...teams.map((team) => ({ ...team, kind: 'team' })),

@@ -3,8 +3,8 @@ import { daysIn } from '../../lib/days.js';
 import { day, hour, longDay } from '../../lib/format.js';
 
 /**
- * Usage over time, by hour for a single day and otherwise by day. Each slot has its `tick` and `title`, the row of its
- * `total` if it had calls, and the rows of its `groups`.
+ * Loads usage over time, by hour for a single day and otherwise by day. Each slot has a `tick`, a
+ * `title`, a `total` row if it had calls, and the rows of its `groups`.
  */
 export function loadHistory(span, grouping, signal) {
   return span.from === span.to ? byHour(span.from, grouping, signal) : byDay(span, grouping, signal);

@@ -5,8 +5,9 @@ const ofCalls = (field) => (row) => `${percent(row[field] / row.calls)} of calls
 const lookups = (row) => row.cache_hits + row.cache_misses;
 
 /**
- * What can be read from a row of a usage report. `adds` says whether the groups' values add up to the whole.
- * `note(row, earlier)` goes under the figure; `earlier` is the row of the period before, if that had calls.
+ * The metrics that can be read from a row of a usage report. `adds` says whether the groups' values
+ * add up to the total. `note(row, earlier)` gives the text under the figure, where `earlier` is the
+ * previous period's row if that period had calls.
  */
 export const METRICS = [
   {

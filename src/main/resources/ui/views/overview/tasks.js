@@ -2,7 +2,7 @@ import { h } from '../../lib/dom.js';
 import { percent, plural, usd } from '../../lib/format.js';
 import { bar, card, empty, small } from '../../parts/layout.js';
 
-/** The mix of tasks. Only calls to `auto` have one. */
+/** Shows each task's share of calls. Only calls to `auto` have a task. */
 export function tasks(rows) {
   const routed = rows.filter((row) => row.group).sort((a, b) => b.calls - a.calls);
   const calls = routed.reduce((sum, row) => sum + row.calls, 0);

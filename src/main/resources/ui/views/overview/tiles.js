@@ -2,7 +2,7 @@ import { h } from '../../lib/dom.js';
 import { small } from '../../parts/layout.js';
 import { METRICS } from './metrics.js';
 
-/** The period's totals. Each is a button that charts it. */
+/** Shows the period's totals. Each total is a button that selects its metric for the chart. */
 export function tiles({ total, earlier }, chosen, choose) {
   return h(
     'div',

@@ -6,8 +6,8 @@ const LOOKS = 12;
 const BETWEEN_LOOKS = 400;
 
 /**
- * Streams one prompt's reply, and calls `changed(run)` as it learns more. It resolves when the reply ends, or `stop`
- * aborts; the call's record follows later, unless `left` aborts.
+ * Streams one prompt's reply, and calls `changed(run)` after each update. The promise resolves when
+ * the reply ends or `stop` aborts. The call's record is fetched afterwards, unless `left` aborts.
  */
 export async function runPrompt({ model, priority, system, prompt }, stop, left, changed) {
   const run = { text: '', thoughts: '', streaming: true, searching: true };
@@ -16,13 +16,14 @@ export async function runPrompt({ model, priority, system, prompt }, stop, left,
     model,
     messages: [...(system.trim() ? [{ role: 'system', content: system }] : []), { role: 'user', content: prompt }],
   };
-  // The call can be found by this even if it is stopped before its own id arrives.
+  // The request id finds the call even if the user stops it before its call id arrives.
   const requestId = `playground-${crypto.getRandomValues(new Uint32Array(2)).join('-')}`;
   const headers = { 'x-drover-priority': priority, 'x-request-id': requestId };
 
   update({});
   try {
-    // Asked first, since the call itself may change the answer by opening a breaker. If it fails, the call says why.
+    // The route is fetched first, because the call itself may change it by opening a breaker. A
+    // failure here is ignored, because the call will report the same error.
     const route = await request('POST', '/v1/route', { body, headers, signal: stop }).then(
       (response) => response.json(),
       () => null,
@@ -47,7 +48,10 @@ export async function runPrompt({ model, priority, system, prompt }, stop, left,
   recordOf(requestId, left).then((call) => update({ call, searching: false }));
 }
 
-/** A stream's cost is in no header, and the ledger has it a moment after the end. */
+/**
+ * Polls for the call's record. No header carries a stream's cost, and the ledger has it shortly
+ * after the stream ends.
+ */
 async function recordOf(requestId, left) {
   for (let look = 0; look < LOOKS && !left.aborted; look++) {
     await sleep(BETWEEN_LOOKS);

@@ -1,6 +1,6 @@
 import { words } from '../../lib/format.js';
 
-/** Why a deployment is not in full service, or null if it is. */
+/** Returns why a deployment is not in full service, or null if it is. */
 export function troubleWith({ enabled, breaker, canary, keys }) {
   if (!enabled) return 'disabled';
   if (breaker !== 'closed') return `breaker ${words(breaker)}`;

@@ -12,6 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests that budgets renew with their periods and that spend survives a restart. */
 class BudgetPeriodsTest {
     private final SettableClock clock = new SettableClock("2027-01-30T23:59:59Z");
 

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Each whole call here costs $0.00007. */
+/** Tests the budgets of keys and teams. Each completed call here costs $0.00007. */
 class BudgetsTest extends GatewayTest {
     @Test
     void aSpentBudgetIsA402UntilItIsRaised() {
@@ -36,11 +36,11 @@ class BudgetsTest extends GatewayTest {
     }
 
     @Test
-    void ofACrowdOnlyThoseWhoseWorstCaseFitsGoThroughAndOneMore() {
+    void concurrentCallsAreAdmittedUntilTheirReservationsExceedTheBudget() {
         Gate counted = new Gate();
         ScriptedProvider provider = serve("anthropic", "resilience: {queue-timeout: 200ms}")
                 .always(Script.status(200).waitFor(counted).send(Sample.MESSAGES.reply()));
-        // Each may write 100 tokens, so it holds a little over $0.001.
+        // Each call may write 100 tokens, so it reserves a little over $0.001.
         IssuedKey key = withBudget("0.003");
         List<OpenStream> calls = Stream.generate(
                         () -> key.client().open("/v1/messages", Sample.MESSAGES.request("m", false)))
@@ -65,7 +65,7 @@ class BudgetsTest extends GatewayTest {
         Gate first = new Gate();
         ScriptedProvider provider =
                 serve("openai").next(Script.status(200).waitFor(first).send(Sample.CHAT.reply()));
-        // With no cap, one call reserves all of this.
+        // With no output cap, one call reserves this whole budget.
         IssuedKey key = withBudget("0.1");
         List<OpenStream> calls = Stream.generate(
                         () -> key.client().open("/v1/chat/completions", Sample.CHAT.request("m", false)))
@@ -96,7 +96,7 @@ class BudgetsTest extends GatewayTest {
     }
 
     @Test
-    void aSpentBudgetLeavesTheModelsThatCostNothing() {
+    void aSpentBudgetStillAllowsFreeModels() {
         configure("""
                 providers: [{name: p, type: openai, base-url: <p>, api-keys: [k]}]
                 models:
@@ -132,7 +132,7 @@ class BudgetsTest extends GatewayTest {
     }
 
     @Test
-    void aFailureCostsNothingAndAHangUpGivesItsReservationBack() {
+    void aFailureCostsNothingAndADisconnectReleasesItsReservation() {
         serve("openai")
                 .next(
                         Script.status(400, "{}"),

@@ -14,12 +14,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests how callers authenticate, including with joined keys and with the admin key. */
 class ClientKeysTest extends GatewayTest {
     private final TestClient anonymous = drover.anonymous();
 
     @ParameterizedTest
     @CsvSource({"authorization, Bearer %s", "authorization, bearer  \"%s\"", "x-api-key, %s", "x-goog-api-key, %s"})
-    void aKeyIsTakenFromAnyUsualHeaderAndGoesNoFurther(String header, String form) {
+    void aKeyIsReadFromAnyUsualHeaderAndIsNotForwarded(String header, String form) {
         ScriptedProvider provider = serve("openai");
 
         assertThat(anonymous
@@ -31,7 +32,7 @@ class ClientKeysTest extends GatewayTest {
     }
 
     @Test
-    void aKeyIsTakenFromTheQueryAndGoesNoFurther() {
+    void aKeyIsReadFromTheQueryAndIsNotForwarded() {
         ScriptedProvider provider = serve("gemini");
 
         ClientResponse answer =

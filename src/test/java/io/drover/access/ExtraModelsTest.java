@@ -18,7 +18,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-/** Models that a request names in its tools and fallbacks. The sample reply costs $0.000035 at the small model. */
+/**
+ * Tests access to, and billing of, the models that a request names in its tools and fallbacks. The
+ * sample reply costs $0.000035 at the small model.
+ */
 class ExtraModelsTest extends GatewayTest {
 
     private static final String ADVISOR =
@@ -54,7 +57,8 @@ class ExtraModelsTest extends GatewayTest {
             RESPONSES | other | 'input':[{'type':'additional_tools','tools':[{'type':'image_generation','model':'large-4'}]}]
             """)
     void aKeyCannotNameAModelThatItMayNotUse(Sample sample, String model, String fields) {
-        // Its own "large-4" is the operator's name for the small model, and opens no door to the provider's.
+        // The key may use "large-4", but that is the operator's name for the small model. It must
+        // not allow the provider's model of the same name.
         TestClient limited = drover.issueKey("'name': 'limited', 'models': ['small', 'other', 'large-4']")
                 .client();
         String body = with(fields, sample.request(model, false));
@@ -73,7 +77,7 @@ class ExtraModelsTest extends GatewayTest {
                 "'metadata':{'model':'large-4'}",
                 "'fallbacks':[{'model':'small-4'}]"
             })
-    void whatNamesNoOtherModelPasses(String fields) {
+    void aRequestThatNamesNoForbiddenModelIsAllowed(String fields) {
         assertThat(post(
                                 drover.issueKey("'name': 'limited', 'models': ['small']")
                                         .client(),
@@ -91,7 +95,8 @@ class ExtraModelsTest extends GatewayTest {
         OpenStream call = key.client().open("/v1/messages", with(ADVISOR, Sample.MESSAGES.request("small", false)));
         provider.request(0);
 
-        // Twice 3,000 tokens out make $3, and twice about 1,300 tokens in, at the price of a cache write, $0.32.
+        // Two uses of 3,000 output tokens cost $3. Two uses of about 1,300 input tokens, at the
+        // price of a cache write, cost $0.32.
         assertThat(key.me().at("/spend/reserved_usd").asDouble()).isBetween(3.3, 3.4);
         call.hangUp();
     }
@@ -115,7 +120,7 @@ class ExtraModelsTest extends GatewayTest {
     }
 
     @Test
-    void anAdvisorIsEstimatedIfTheStreamIsLeftBeforeItsCounts() {
+    void anAdvisorIsEstimatedIfTheCallerDisconnectsBeforeItsUsageArrives() {
         String advice = "event: content_block_start\ndata: {\"type\":\"content_block_start\",\"index\":1,"
                 + "\"content_block\":{\"type\":\"advisor_tool_result\",\"content\":{\"text\":\"Advice\"}}}\n\n";
         provider.next(Script.stream(Sample.MESSAGES.opening()).send(advice).stall());

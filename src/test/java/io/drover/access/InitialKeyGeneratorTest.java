@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests the keys that Drover generates at its first start. */
 class InitialKeyGeneratorTest {
     private static final String NO_KEYS =
             "drover.providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]";
@@ -35,7 +36,7 @@ class InitialKeyGeneratorTest {
             assertThat(client.get("/admin/deployments").status()).isEqualTo(403);
             assertThat(client.get("/v1/models").status()).isEqualTo(200);
 
-            // The way back in after losing the admin key.
+            // Configuring an admin key is how an operator recovers from losing the generated one.
             Files.writeString(drover.file(), NO_KEYS + "\ndrover.admin-key: chosen");
             admin.post("/admin/reload", "");
             assertThat(admin.get("/admin/deployments").status()).isEqualTo(401);

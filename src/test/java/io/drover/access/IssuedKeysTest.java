@@ -13,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
+/** Tests issuing, changing and revoking keys through the admin API. */
 class IssuedKeysTest extends GatewayTest {
     @Test
     void theSecretIsShownOnceAndNeverStored() {
@@ -40,7 +41,7 @@ class IssuedKeysTest extends GatewayTest {
     }
 
     @Test
-    void aPatchChangesOnlyItsFieldsAndANullTakesABoundAway() {
+    void aPatchChangesOnlyItsFieldsAndANullRemovesARestriction() {
         serve("openai");
         IssuedKey key = drover.issueKey("'name': 'patched', 'models': ['other'], 'rpm': 50");
         assertThat(key.client().chat("m").status()).isEqualTo(403);
@@ -114,7 +115,7 @@ class IssuedKeysTest extends GatewayTest {
     }
 
     @Test
-    void aKeyCanSeeItsOwnTermsAndSpendAndItsTeams() {
+    void aKeyCanSeeItsOwnAndItsTeamsLimitsAndSpend() {
         serve("openai", "teams: [{name: seen, rpm: 99, budget: {usd: 2, period: total}}]");
         IssuedKey key = drover.issueKey(
                 "'name': 'curious', 'team': 'seen', 'tpm': 5000, 'budget': {'usd': 1, 'period': 'total'}");

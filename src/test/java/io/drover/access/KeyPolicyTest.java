@@ -16,9 +16,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests that a key's policy restricts its models, providers, rates, addresses and priority. */
 class KeyPolicyTest extends GatewayTest {
     @Test
-    void modelsAndProvidersAlsoBoundWhereACallFallsBack() {
+    void allowedModelsAndProvidersAlsoRestrictFallbacks() {
         configure("""
             providers:
               - {name: eu, type: openai, base-url: <eu>, api-keys: [k]}
@@ -58,7 +59,7 @@ class KeyPolicyTest extends GatewayTest {
     }
 
     @Test
-    void aHangUpFreesThePlaceOfACallInFlight() {
+    void aDisconnectFreesTheCallsConcurrencySlot() {
         serve("openai").next(Script.stream(Sample.CHAT.opening()).stall());
         TestClient single =
                 drover.issueKey("'name': 'single', 'max_concurrent': 1").client();
@@ -95,12 +96,12 @@ class KeyPolicyTest extends GatewayTest {
         """)
     void aForwardedAddressIsBelievedOnlyAsFarAsItsProxiesAreTrusted(String proxies, String forwarded, int status) {
         serve("openai", "trusted-proxies: " + proxies);
-        TestClient placed = drover.issueKey("'name': 'placed', 'allowed_ips': ['10.0.0.0/8', '2001:db8::/32']")
+        TestClient restricted = drover.issueKey("'name': 'placed', 'allowed_ips': ['10.0.0.0/8', '2001:db8::/32']")
                 .client()
                 .header("x-forwarded-for", forwarded);
 
-        assertThat(placed.chat("m").status()).isEqualTo(status);
-        assertThat(placed.get("/v1/models").status()).isEqualTo(status);
+        assertThat(restricted.chat("m").status()).isEqualTo(status);
+        assertThat(restricted.get("/v1/models").status()).isEqualTo(status);
     }
 
     @Test
@@ -114,9 +115,9 @@ class KeyPolicyTest extends GatewayTest {
         provider("p").next(Script.status(200).waitFor(queued).send(Sample.CHAT.reply()));
         ask(client, "running");
         provider("p").request(0);
-        TestClient humble =
+        TestClient lowPriority =
                 drover.issueKey("'name': 'humble', 'best_priority': 5").client();
-        ask(humble.header("x-drover-priority", "1"), "capped");
+        ask(lowPriority.header("x-drover-priority", "1"), "capped");
         awaitMetricIncrease(1, "drover_queue_waiting");
         ask(client, "ordinary");
         awaitMetricIncrease(2, "drover_queue_waiting");

@@ -13,26 +13,29 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Revocations that the database does not take. A trigger fails its writes, as a full disk would. */
+/**
+ * Tests revocations that the database cannot store. A trigger fails its writes, as a full disk
+ * would.
+ */
 class KeyRevocationServiceTest {
     private static final String FILE =
             RunningDrover.configFile("providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]");
 
     @Test
-    void aRevocationHoldsAtOnceOutlastsARestartAndIsStoredOnceTheDatabaseTakesIt(@TempDir Path folder)
+    void aRevocationAppliesAtOnceSurvivesARestartAndIsStoredWhenTheDatabaseRecovers(@TempDir Path folder)
             throws IOException {
         IssuedKey key;
         String revokedAt;
         try (RunningDrover drover = RunningDrover.start(folder, FILE)) {
             key = drover.issueKey("'name': 'greedy'");
-            long setAside = Files.size(fileOf(drover));
+            long preallocatedBytes = Files.size(fileOf(drover));
             refuseWrites(drover);
 
             ClientResponse answer = key.revoke();
 
             assertThat(answer.toString()).startsWith("200").contains("\"revoked\"", "waits for the database");
             assertThat(key.client().get("/v1/me").status()).isEqualTo(401);
-            assertThat(fileOf(drover)).as("it needed no more space").hasSize(setAside);
+            assertThat(fileOf(drover)).as("it needed no more space").hasSize(preallocatedBytes);
             revokedAt = answer.json().path("revoked_at").asString();
         }
         try (RunningDrover drover = RunningDrover.start(folder, FILE)) {
@@ -40,7 +43,7 @@ class KeyRevocationServiceTest {
                     .isEqualTo(401);
             assertThat(drover.admin().get("/admin/keys").rows("name", "status")).contains("greedy revoked");
 
-            takeWrites(drover);
+            acceptWrites(drover);
 
             await().untilAsserted(() -> assertThat(fileOf(drover)).content().isBlank());
             assertThat(drover.admin().get("/admin/keys").rows("name", "revoked_at", "warnings"))
@@ -65,7 +68,7 @@ class KeyRevocationServiceTest {
                     .contains("refuses the key", "a restart would undo it");
             assertThat(key.client().get("/v1/me").status()).isEqualTo(401);
 
-            takeWrites(drover);
+            acceptWrites(drover);
             assertThat(key.revoke().status()).isEqualTo(200);
         }
     }
@@ -78,11 +81,11 @@ class KeyRevocationServiceTest {
         drover.bean(Database.class)
                 .jdbc()
                 .sql(
-                        "CREATE TRIGGER no_room BEFORE UPDATE ON key_revision BEGIN SELECT RAISE(ABORT, 'disk is full'); END")
+                        "CREATE TRIGGER disk_full BEFORE UPDATE ON key_revision BEGIN SELECT RAISE(ABORT, 'disk is full'); END")
                 .update();
     }
 
-    private static void takeWrites(RunningDrover drover) {
-        drover.bean(Database.class).jdbc().sql("DROP TRIGGER no_room").update();
+    private static void acceptWrites(RunningDrover drover) {
+        drover.bean(Database.class).jdbc().sql("DROP TRIGGER disk_full").update();
     }
 }

@@ -8,8 +8,9 @@ import java.time.LocalDate;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** Tests which spend counters are dropped when a new day begins. */
 class LocalSpendStoreTest {
-    private final LocalSpendStore accounts = new LocalSpendStore();
+    private final LocalSpendStore store = new LocalSpendStore();
 
     @Test
     void aNewDayForgetsAllPeriodsButItsOwnAndYesterdays() {
@@ -21,9 +22,9 @@ class LocalSpendStoreTest {
                 counter(Budget.Period.DAY, "2027-01-31"),
                 counter(Budget.Period.DAY, "2027-02-01"));
 
-        counters.forEach(counter -> accounts.charge(counter, BigDecimal.ONE));
+        counters.forEach(counter -> store.charge(counter, BigDecimal.ONE));
 
-        assertThat(counters).map(counter -> accounts.spent(counter).intValue()).containsExactly(1, 0, 0, 1, 1, 1);
+        assertThat(counters).map(counter -> store.spent(counter).intValue()).containsExactly(1, 0, 0, 1, 1, 1);
     }
 
     private static SpendCounter counter(Budget.Period period, String day) {

@@ -13,7 +13,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-/** A token costs a dollar per million in, and a thousand times that out, so that a reservation shows both counts. */
+/**
+ * Tests how much of a budget a call reserves. Prices are $1 per million input tokens or $1,000 per
+ * million output tokens, so the reserved amount shows the token count.
+ */
 class ReservationsTest extends GatewayTest {
 
     private static final String TEXT = "7 ".repeat(20_000);
@@ -54,7 +57,7 @@ class ReservationsTest extends GatewayTest {
             CHAT   | 'n':1,'N':9
             GEMINI | 'generationConfig':{'maxOutputTokens':1},'generation_config':{}
             """)
-    void aBoundThatIsGivenTwiceIsRefused(Sample sample, String fields) {
+    void anOutputLimitThatIsGivenTwiceIsRefused(Sample sample, String fields) {
         serve(sample.providerType());
 
         assertThat(client.post(sample.path("m", false), with(fields, sample.request("m", false)))
@@ -147,7 +150,7 @@ class ReservationsTest extends GatewayTest {
     }
 
     @Test
-    void aStreamThatIsLeftIsBilledForAllThatItDeliveredWhateverItsCap() {
+    void anAbandonedStreamIsBilledForAllThatItDeliveredWhateverItsCap() {
         String words = "data: {\"choices\":[{\"delta\":{\"content\":\"" + "word".repeat(1000) + "\"}}]}\n\n";
         serve("openai-compatible")
                 .next(Script.stream(words, words, Sample.CHAT.events().get(1)).stall());
@@ -162,7 +165,7 @@ class ReservationsTest extends GatewayTest {
     }
 
     @Test
-    void eachEventOfAStreamThatIsLeftCountsAsATokenAtLeast() {
+    void eachEventOfAnAbandonedStreamCountsAsAtLeastOneToken() {
         String digit = "data: {\"choices\":[{\"delta\":{\"content\":\"7\"}}]}\n\n";
         serve("openai")
                 .next(Script.stream(digit.repeat(400), Sample.CHAT.events().get(1))
@@ -196,7 +199,11 @@ class ReservationsTest extends GatewayTest {
         }
     }
 
-    /** @param fields written with single quotes */
+    /**
+     * Adds fields to the start of a JSON request.
+     *
+     * @param fields JSON members, written with single quotes
+     */
     static String with(String fields, String request) {
         return "{" + fields.replace('\'', '"') + "," + request.substring(1);
     }

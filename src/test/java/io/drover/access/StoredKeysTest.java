@@ -12,11 +12,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Keys in a database that is shared with earlier and later releases. */
+/** Tests keys in a database that is shared with earlier and later releases. */
 class StoredKeysTest extends GatewayTest {
     private final Database database = drover.bean(Database.class);
 
-    /** The first release stops following revocations at any other member, so new terms must be stored elsewhere. */
+    /**
+     * The first release stops loading revocations when it meets any other member, so new policy
+     * fields must be stored elsewhere.
+     */
     @Test
     void onlyTheFieldsOfTheFirstReleaseAreWritten() {
         IssuedKey key = drover.issueKey("""
@@ -28,22 +31,23 @@ class StoredKeysTest extends GatewayTest {
                 "budget":{"usd":0.5,"period":"day"},"allowed_ips":["10.0.0.0/8"],"best_priority":4,\
                 "expires_at":"2999-01-01T00:00:00Z"}""";
 
-        assertThat(termsOf(key)).isEqualTo(JsonMapper.shared().readTree(written));
+        assertThat(storedPolicyOf(key)).isEqualTo(JsonMapper.shared().readTree(written));
         key.patch("'rpm': 7");
-        assertThat(termsOf(key)).isEqualTo(JsonMapper.shared().readTree(written.replace("\"rpm\":1", "\"rpm\":7")));
+        assertThat(storedPolicyOf(key))
+                .isEqualTo(JsonMapper.shared().readTree(written.replace("\"rpm\":1", "\"rpm\":7")));
     }
 
     @Test
     void unknownMembersAreIgnoredAndOutlastAChange() {
         IssuedKey key = drover.issueKey("'name': 'newer'");
 
-        storeElsewhere(
+        storeAsAnotherReplica(
                 key, "terms", "{'name':'newer','rpm':9,'tags':['a'],'budget':{'usd':1,'period':'day','soft':0.25}}");
 
         assertThat(key.me().path("rpm").asInt()).isEqualTo(9);
         assertThat(key.patch("'rpm': 5, 'budget': {'usd': 2, 'period': 'day'}").status())
                 .isEqualTo(200);
-        assertThat(termsOf(key).toString())
+        assertThat(storedPolicyOf(key).toString())
                 .contains("\"rpm\":5", "\"tags\":[\"a\"]", "{\"usd\":2,\"period\":\"day\",\"soft\":0.25}");
         assertThat(key.patch("'tags': null").toString()).startsWith("400").contains("tags is not a field");
     }
@@ -57,17 +61,17 @@ class StoredKeysTest extends GatewayTest {
             terms | []                                                | not a JSON object
             role  | viewer                                            | role
             """)
-    void anUnreadableKeyIsRefusedAndHoldsUpNoOther(String column, String value, String fault) {
+    void anUnreadableKeyIsRefusedAndDoesNotBlockOtherChanges(String column, String value, String error) {
         IssuedKey odd = drover.issueKey("'name': 'odd'");
         IssuedKey later = drover.issueKey("'name': 'later'");
 
-        storeElsewhere(odd, column, value);
-        storeElsewhere(later, "revoked_at", 1L);
+        storeAsAnotherReplica(odd, column, value);
+        storeAsAnotherReplica(later, "revoked_at", 1L);
 
         assertThat(later.client().get("/v1/me").status()).isEqualTo(401);
         assertThat(odd.client().get("/v1/me").status()).isEqualTo(401);
         assertThat(odd.client().get("/admin/keys").status()).isEqualTo(401);
-        assertThat(output.awaitLine(odd.id())).contains("is refused", fault);
+        assertThat(output.awaitLine(odd.id())).contains("is refused", error);
         assertThat(output.text().lines().filter(line -> line.contains(odd.id())))
                 .hasSize(1);
         assertThat(admin.get("/admin/keys").rows("id", "status")).contains(odd.id() + " unreadable");
@@ -76,9 +80,9 @@ class StoredKeysTest extends GatewayTest {
     }
 
     @Test
-    void aChangeThatReplacesTheUnreadableTermRestoresTheKey() {
+    void aChangeThatReplacesTheUnreadableFieldRestoresTheKey() {
         IssuedKey key = drover.issueKey("'name': 'weekly'");
-        storeElsewhere(key, "terms", "{'name':'weekly','budget':{'usd':1,'period':'week'}}");
+        storeAsAnotherReplica(key, "terms", "{'name':'weekly','budget':{'usd':1,'period':'week'}}");
 
         key.patch("'budget': {'usd': 1, 'period': 'day'}");
 
@@ -89,27 +93,27 @@ class StoredKeysTest extends GatewayTest {
     void aSecretThatWasReplacedStopsWorking() {
         IssuedKey key = drover.issueKey("'name': 'rotated'");
 
-        storeElsewhere(key, "secret_hash", Digests.sha256Hex("drv-replacement"));
+        storeAsAnotherReplica(key, "secret_hash", Digests.sha256Hex("drv-replacement"));
 
         assertThat(key.client().get("/v1/me").status()).isEqualTo(401);
         assertThat(client.key("drv-replacement").get("/v1/me").status()).isEqualTo(200);
     }
 
     @Test
-    void keysWithTheSameTermsShareThemInMemory() {
-        String terms = """
+    void keysWithTheSamePolicyShareItsValuesInMemory() {
+        String policy = """
                 {"name":"%s","models":["m"],"budget":{"usd":1,"period":"day"},"allowed_ips":["10.0.0.0/8"]}""";
 
-        KeyPolicy one = StoredKeyPolicy.read(terms.formatted("one"));
-        KeyPolicy other = StoredKeyPolicy.read(terms.formatted("other"));
+        KeyPolicy one = StoredKeyPolicy.read(policy.formatted("one"));
+        KeyPolicy other = StoredKeyPolicy.read(policy.formatted("other"));
 
         assertThat(other.models()).isSameAs(one.models());
         assertThat(other.budget()).isSameAs(one.budget());
         assertThat(other.allowedIps()).isSameAs(one.allowedIps());
     }
 
-    /** Changes a row as another replica would, and has this one follow. */
-    private void storeElsewhere(IssuedKey key, String column, Object value) {
+    /** Changes a row as another replica would, and makes this replica load the change. */
+    private void storeAsAnotherReplica(IssuedKey key, String column, Object value) {
         drover.bean(KeyStore.class)
                 .inNextRevision(revision -> database.jdbc()
                         .sql("UPDATE client_keys SET " + column + " = ?, revision = ? WHERE id = ?")
@@ -118,7 +122,7 @@ class StoredKeysTest extends GatewayTest {
         drover.bean(KeyRegistry.class).refresh();
     }
 
-    private JsonNode termsOf(IssuedKey key) {
+    private JsonNode storedPolicyOf(IssuedKey key) {
         return JsonMapper.shared()
                 .readTree(database.jdbc()
                         .sql("SELECT terms FROM client_keys WHERE id = ?")

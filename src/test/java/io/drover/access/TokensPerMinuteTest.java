@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests that a key's token rate also counts input that the request only refers to. */
 class TokensPerMinuteTest extends GatewayTest {
 
     private static final String TEXT = "word ".repeat(8000);
@@ -37,7 +38,7 @@ class TokensPerMinuteTest extends GatewayTest {
                 drover.issueKey("'name': 'paced', 'tpm': 10000, 'rpm': 100").client();
         String body = with(fields.replace("TEXT", TEXT), sample.request("m", false));
 
-        List<OpenStream> calls = crowd(provider, () -> limited.open(sample.path("m", false), body));
+        List<OpenStream> calls = callConcurrently(provider, () -> limited.open(sample.path("m", false), body));
 
         assertThat(provider.requests()).hasSizeBetween(1, 2);
         counted.open();
@@ -55,7 +56,7 @@ class TokensPerMinuteTest extends GatewayTest {
         TestClient limited = drover.issueKey("'name': 'paced', 'tpm': 10000").client();
         limited.send("PUT", "/v1/memories/long", "{'messages':[{'role':'user','content':'" + TEXT + "'}]}");
 
-        List<OpenStream> calls = crowd(
+        List<OpenStream> calls = callConcurrently(
                 provider,
                 () -> limited.header("x-drover-memory", "long")
                         .open("/v1/chat/completions", Sample.CHAT.request("m", false)));
@@ -65,7 +66,7 @@ class TokensPerMinuteTest extends GatewayTest {
     }
 
     @Test
-    void suchACallUsesOneRequestOfTheRate() {
+    void aCallWithHiddenInputCountsAsOneRequest() {
         serve("gemini");
         TestClient limited =
                 drover.issueKey("'name': 'paced', 'tpm': 10000, 'rpm': 2").client();
@@ -77,8 +78,10 @@ class TokensPerMinuteTest extends GatewayTest {
                 .containsExactly(200, 200, 429);
     }
 
-    /** Makes ten calls at once, and waits until each is refused or at the provider. */
-    private static List<OpenStream> crowd(ScriptedProvider provider, Supplier<OpenStream> call) {
+    /**
+     * Makes ten calls at once, and waits until each has been refused or has reached the provider.
+     */
+    private static List<OpenStream> callConcurrently(ScriptedProvider provider, Supplier<OpenStream> call) {
         List<OpenStream> calls = Stream.generate(call).limit(10).toList();
         await().until(() -> calls.stream().filter(OpenStream::hasHead).count()
                         + provider.requests().size()

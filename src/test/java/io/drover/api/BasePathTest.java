@@ -11,8 +11,9 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests Drover with {@code spring.webflux.base-path} set. */
 class BasePathTest {
-    /** One test covers every kind of route, because a start takes seconds. */
+    /** One test covers every kind of route, because starting Drover takes seconds. */
     @Test
     void everyRouteIsServedBelowTheBasePath(@TempDir Path folder) {
         CapturedConsole output = new CapturedConsole();

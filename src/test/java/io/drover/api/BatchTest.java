@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
+/** Tests {@code /v1/batch}: its results, limits and billing. */
 class BatchTest extends GatewayTest {
 
     private static final String ENTRY = Sample.CHAT.request("m", false);
@@ -73,7 +74,7 @@ class BatchTest extends GatewayTest {
         provider.request(0);
         TestClient joined = drover.anonymous().key(busy.secret() + "," + free.secret());
 
-        // Twice, since joined keys take turns to be first.
+        // The batch is sent twice, because joined keys take turns at being first.
         for (int turn = 0; turn < 2; turn++) {
             JsonNode results = joined.post("/v1/batch", copies("parallel", 1)).json();
             assertThat(drover.awaitRecord(results.at("/results/0/call_id").asString())
@@ -107,19 +108,20 @@ class BatchTest extends GatewayTest {
 
     @ParameterizedTest
     @CsvSource({"parallel, 8", "sequential, 1"})
-    void aBatchTakesOneSlotRunsSoManyAtOnceAndReleasesAllWhenItsCallerHangsUp(String strategy, int atOnce) {
+    void aBatchTakesOneSlotLimitsItsConcurrencyAndReleasesAllWhenItsCallerDisconnects(
+            String strategy, int concurrency) {
         ScriptedProvider provider = serve("openai", limited("max-concurrent: 1"))
                 .always(Script.status(200).stall());
 
         OpenStream batch = client.open("/v1/batch", copies(strategy, 20));
-        provider.request(atOnce - 1);
+        provider.request(concurrency - 1);
         assertThat(client.chat("m").status()).isEqualTo(429);
         assertThat(client.post("/v1/batch", copies(strategy, 1)).status()).isEqualTo(429);
         batch.hangUp();
 
         await().until(() -> provider.requests().stream().allMatch(ReceivedRequest::closedByGateway));
         awaitNoBytesInFlight();
-        assertThat(provider.requests()).hasSize(atOnce);
+        assertThat(provider.requests()).hasSize(concurrency);
         provider.always(Sample::answer);
         await().until(() -> client.chat("m").status() == 200);
     }
@@ -151,7 +153,7 @@ class BatchTest extends GatewayTest {
     }
 
     @Test
-    void twoHundredEntriesAreTheMost() {
+    void aBatchHasAtMostTwoHundredEntries() {
         serve("openai");
 
         assertThat(statuses(batch("parallel", Collections.nCopies(200, "{}")))).hasSize(200);

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
-/** A key's limits on the routes that call no model. */
+/** Tests that a key's limits apply to the routes that call no model. */
 class ControllerRateLimiterTest extends GatewayTest {
     private static final String MESSAGES = "{'messages':[{'role':'user','content':'Hello'}]}";
     static final List<String> ROUTES = List.of(
@@ -41,7 +41,7 @@ class ControllerRateLimiterTest extends GatewayTest {
 
     @ParameterizedTest
     @FieldSource("ROUTES")
-    void aRequestNeedsASlotOfTheTeamAndGivesItBack(String route) {
+    void aRequestNeedsASlotOfTheTeamAndReleasesIt(String route) {
         serve("openai", "teams: [{name: one-at-a-time, max-concurrent: 1}]")
                 .next(Script.stream(Sample.CHAT.opening()).stall());
         TestClient key =

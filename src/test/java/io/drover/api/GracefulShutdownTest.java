@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
+/** Tests what happens to open streams when Drover shuts down. */
 class GracefulShutdownTest {
     private final ScriptedProvider provider = new ScriptedProvider();
 

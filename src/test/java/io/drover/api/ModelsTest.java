@@ -9,6 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
+/** Tests the lists of models and the resolution of model names. */
 class ModelsTest extends GatewayTest {
     @BeforeEach
     void twoModels() {

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the paths that Drover serves, and its errors for those that it does not. */
 class RoutesTest extends GatewayTest {
     @ParameterizedTest
     @CsvSource({

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 
+/** Tests how much the kernel queues for a caller who does not read. */
 class SocketSendQueueLimitTest {
     private static final int KB = 1024;
 
@@ -40,7 +41,10 @@ class SocketSendQueueLimitTest {
         }
     }
 
-    /** On the channel's own loop, a write that the kernel takes has succeeded when it returns. */
+    /**
+     * Writes until the kernel's queue is full. On the channel's own event loop, a write that the
+     * kernel accepts has succeeded by the time it returns.
+     */
     private static int writeUntilFull(Channel channel) {
         ChannelHandlerContext belowHttp = channel.pipeline().firstContext();
         int bytes = 0;

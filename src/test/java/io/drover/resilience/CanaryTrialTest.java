@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+/** Tests a canary's share of calls and its rollback. */
 class CanaryTrialTest {
 
     private final AtomicInteger rollbacks = new AtomicInteger();
@@ -15,7 +16,7 @@ class CanaryTrialTest {
 
     @Test
     void takesItsShareEvenly() {
-        assertThat(turnsIn(12)).containsExactly(4, 8, 12);
+        assertThat(selectedAmong(12)).containsExactly(4, 8, 12);
         assertThat(List.of(trial.selectsSession(0.24), trial.selectsSession(0.26)))
                 .containsExactly(true, false);
     }
@@ -36,12 +37,12 @@ class CanaryTrialTest {
         record(2, true);
 
         assertThat(rollbacks).hasValue(1);
-        assertThat(turnsIn(12)).isEmpty();
+        assertThat(selectedAmong(12)).isEmpty();
         assertThat(trial.selectsSession(0)).isFalse();
     }
 
     @Test
-    void aRestartBeginsACleanRecord() {
+    void aRestartClearsTheCounts() {
         record(10, true);
 
         trial.restart();
@@ -49,7 +50,7 @@ class CanaryTrialTest {
         assertThat(trial.view()).isEqualTo(new CanaryTrial.View("running", 25, 0, 0));
     }
 
-    private List<Integer> turnsIn(int calls) {
+    private List<Integer> selectedAmong(int calls) {
         return IntStream.rangeClosed(1, calls)
                 .filter(call -> trial.selectsNextCall())
                 .boxed()

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+/** Tests when a deployment's circuit breaker opens, probes and closes. */
 class DeploymentBreakerTest {
 
     private final CallFailure fault = FailureKind.SERVER_ERROR.because("");
@@ -22,7 +23,7 @@ class DeploymentBreakerTest {
     @Test
     void opensOnFaultsInARowOnly() {
         fail(2);
-        enter().settle(null);
+        acquire().settle(null);
         fail(2);
         assertThat(breaker.state()).isEqualTo("closed");
 
@@ -44,9 +45,9 @@ class DeploymentBreakerTest {
                 "KEY_REFUSED",
                 "STALE_CONNECTION"
             })
-    void whatIsNotTheProvidersFaultNeitherCountsNorBreaksARun(FailureKind other) {
+    void aFailureThatIsNotTheProvidersFaultNeitherAddsToNorResetsTheCount(FailureKind other) {
         fail(2);
-        enter().settle(other.because(""));
+        acquire().settle(other.because(""));
         assertThat(breaker.state()).isEqualTo("closed");
 
         fail(1);
@@ -56,8 +57,8 @@ class DeploymentBreakerTest {
     @Test
     void letsAFewProbesInAndClosesWhenAllSucceed() {
         openAndWait();
-        DeploymentBreaker.Permit first = enter();
-        DeploymentBreaker.Permit second = enter();
+        DeploymentBreaker.Permit first = acquire();
+        DeploymentBreaker.Permit second = acquire();
         assertThat(breaker.tryAcquire("one")).isEmpty();
 
         first.settle(null);
@@ -92,19 +93,19 @@ class DeploymentBreakerTest {
     }
 
     @Test
-    void aCancelledProbeGivesItsPlaceBack() {
+    void aCancelledProbeReleasesItsPermit() {
         openAndWait();
-        enter();
-        enter().settle(FailureKind.CANCELLED.because(""));
+        acquire();
+        acquire().settle(FailureKind.CANCELLED.because(""));
 
         assertThat(breaker.tryAcquire("one")).isPresent();
     }
 
     @Test
     void aCallFromBeforeItOpenedIsNoProbe() {
-        DeploymentBreaker.Permit old = enter();
+        DeploymentBreaker.Permit old = acquire();
         openAndWait();
-        enter().settle(null);
+        acquire().settle(null);
 
         old.settle(null);
 
@@ -113,7 +114,7 @@ class DeploymentBreakerTest {
 
     @Test
     void aResetForgetsEarlierFaultsAndCallsInFlight() {
-        DeploymentBreaker.Permit old = enter();
+        DeploymentBreaker.Permit old = acquire();
         fail(2);
 
         breaker.reset();
@@ -130,11 +131,11 @@ class DeploymentBreakerTest {
 
     private void fail(int times) {
         for (int i = 0; i < times; i++) {
-            enter().settle(fault);
+            acquire().settle(fault);
         }
     }
 
-    private DeploymentBreaker.Permit enter() {
+    private DeploymentBreaker.Permit acquire() {
         return breaker.tryAcquire("one").orElseThrow();
     }
 }

@@ -8,6 +8,7 @@ import io.drover.limits.ManualTime;
 import org.junit.jupiter.api.Test;
 import org.springframework.core.env.StandardEnvironment;
 
+/** Tests what happens to a deployment's state after a reload and as time passes. */
 class DeploymentRegistryTest {
     private final ManualTime time = new ManualTime();
     private String deployments = "{provider: p, model: old}, {provider: p, model: new}";

@@ -13,12 +13,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Target names are explained in {@link Targets}. */
+/** Tests which step follows each failure. Target names are explained in {@link Targets}. */
 class FailoverPolicyTest {
 
     private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
 
-    /** Each attempt meets the next failure. A ~ marks a backoff, and a * a new connection. */
+    /**
+     * Each attempt ends with the next failure in the list. In the steps, ~ marks a backoff and *
+     * marks a new connection.
+     */
     @ParameterizedTest(name = "{0}: {1}")
     @CsvSource(delimiter = '|', textBlock = """
         # targets           | failures                          | steps
@@ -68,15 +71,15 @@ class FailoverPolicyTest {
         Ac1 Ax1             | DROPPED DROPPED DROPPED DROPPED DROPPED | Ac1 Ax1 ~Ax1 ~Ax1 ~Ax1 ~Ax1
         """)
     void eachFailureLeadsToItsNextStep(String targets, String failures, String steps) {
-        FailoverPolicy policy = through(targets, 0);
+        FailoverPolicy policy = policyFor(targets, 0);
         Instant now = START;
         FailoverPolicy.Step step = policy.next(now);
-        StringJoiner taken = new StringJoiner(" ").add(inWords(step));
+        StringJoiner taken = new StringJoiner(" ").add(describe(step));
         for (String failure : failures.split(" ", -1)) {
             now = now.plusMillis(1);
             policy.onFailure(((FailoverPolicy.Try) step).target(), Targets.failure(failure), now);
             step = policy.next(now);
-            taken.add(inWords(step));
+            taken.add(describe(step));
         }
 
         assertThat(taken).hasToString(steps);
@@ -85,7 +88,7 @@ class FailoverPolicyTest {
     @ParameterizedTest
     @CsvSource({"0, 100", "1, 200"})
     void backoffDoublesAndIsJittered(double jitter, long first) {
-        FailoverPolicy policy = through("Ax1", jitter);
+        FailoverPolicy policy = policyFor("Ax1", jitter);
         List<Long> waits = new ArrayList<>();
         for (int i = 0; i < 4; i++) {
             FailoverPolicy.Try next = (FailoverPolicy.Try) policy.next(START);
@@ -97,8 +100,8 @@ class FailoverPolicyTest {
     }
 
     @Test
-    void theWaitsThatServerErrorsAskForAreKeptUntilTheyAddUpToQueueTimeout() {
-        FailoverPolicy policy = through("Ax1", 0);
+    void retryAfterOfServerErrorsIsHonouredUntilTheWaitsAddUpToQueueTimeout() {
+        FailoverPolicy policy = policyFor("Ax1", 0);
         Target only = ((FailoverPolicy.Try) policy.next(START)).target();
 
         policy.onFailure(only, Targets.failure("SERVER_ERROR:20"), START);
@@ -112,7 +115,7 @@ class FailoverPolicyTest {
 
     @Test
     void queueTimeoutCountsFromTheFirstWaitHoweverOftenTheCallIsRefused() {
-        FailoverPolicy policy = through("Ax1", 0);
+        FailoverPolicy policy = policyFor("Ax1", 0);
         Target only = ((FailoverPolicy.Try) policy.next(START)).target();
         FailoverPolicy.Queue queue = new FailoverPolicy.Queue(List.of(only), START, START.plusSeconds(30));
 
@@ -132,7 +135,7 @@ class FailoverPolicyTest {
     @ParameterizedTest
     @CsvSource({"RATE_LIMITED:5, true", "RATE_LIMITED:3600, false", "SERVER_ERROR, false", "KEY_REFUSED, false"})
     void aSlowTargetIsGivenUpOnlyForOneThatCanStillAnswer(String firstFailure, boolean givenUp) {
-        FailoverPolicy policy = through("Ax1 Bx1", 0);
+        FailoverPolicy policy = policyFor("Ax1 Bx1", 0);
         policy.onFailure(((FailoverPolicy.Try) policy.next(START)).target(), Targets.failure(firstFailure), START);
         Target slow = ((FailoverPolicy.Try) policy.next(START)).target();
 
@@ -141,20 +144,20 @@ class FailoverPolicyTest {
 
     @Test
     void aHedgeGoesToAnotherDeploymentOfTheSameModel() {
-        FailoverPolicy policy = through("Ax1 Ax2 Ay1 Bz1", 0);
+        FailoverPolicy policy = policyFor("Ax1 Ax2 Ay1 Bz1", 0);
         Target running = ((FailoverPolicy.Try) policy.next(START)).target();
 
         assertThat(policy.hedgeTargetsFor(running)).map(Targets::nameOf).containsExactly("Ay1");
     }
 
-    private static FailoverPolicy through(String targets, double jitter) {
+    private static FailoverPolicy policyFor(String targets, double jitter) {
         return new FailoverPolicy(
                 Stream.of(targets.split(" ", -1)).map(Targets::named).toList(),
                 ResilienceSettings.DEFAULTS,
                 () -> jitter);
     }
 
-    private static String inWords(FailoverPolicy.Step step) {
+    private static String describe(FailoverPolicy.Step step) {
         if (step instanceof FailoverPolicy.Try next) {
             return (next.delay().isZero() ? "" : "~") + (next.reconnect() ? "*" : "") + Targets.nameOf(next.target());
         }

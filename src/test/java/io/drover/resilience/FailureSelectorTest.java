@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests which of several failures is reported to the caller. */
 class FailureSelectorTest {
 
     private final FailureSelector selector = new FailureSelector();
@@ -22,12 +23,12 @@ class FailureSelectorTest {
         Ax1, STATE_NOT_HELD,  Ax2, KEY_SET_ASIDE, KEY_SET_ASIDE
         Ax1, BREAKER_OPEN,    Bx1, INEXPRESSIBLE, BREAKER_OPEN
         """)
-    void theCallerHearsTheMostTellingFailure(
-            String first, String firstFailure, String second, String secondFailure, FailureKind told) {
+    void theMostInformativeFailureIsSelected(
+            String first, String firstFailure, String second, String secondFailure, FailureKind expected) {
         add(first, firstFailure);
         add(second, secondFailure);
 
-        assertThat(selector.select().kind()).isEqualTo(told);
+        assertThat(selector.select().kind()).isEqualTo(expected);
     }
 
     @Test
@@ -40,7 +41,7 @@ class FailureSelectorTest {
     }
 
     @Test
-    void aBadRequestKeepsTheProvidersWords() {
+    void aBadRequestKeepsTheProvidersMessage() {
         add("Ax1", "PROMPT_TOO_LONG");
 
         assertThat(selector.select()).hasMessage("Its words.");

@@ -14,11 +14,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests when a refused provider key enters and leaves cooldown. */
 class ProviderKeyCooldownTest {
 
     private final ManualTime time = new ManualTime();
-    private final List<Alert> incidents = new ArrayList<>();
-    private final ProviderKeyCooldown cooldown = new ProviderKeyCooldown(time, incidents::add);
+    private final List<Alert> alerts = new ArrayList<>();
+    private final ProviderKeyCooldown cooldown = new ProviderKeyCooldown(time, alerts::add);
     private final Target target = Targets.named("Ax1");
 
     @ParameterizedTest
@@ -29,13 +30,13 @@ class ProviderKeyCooldownTest {
         "SERVER_ERROR, ''",
         "MODEL_MISSING, ''"
     })
-    void aRefusalReachesAsFarAsItsCause(FailureKind failure, String setAside) {
+    void theScopeOfACooldownDependsOnTheFailure(FailureKind failure, String inCooldown) {
         cooldown.record(target, "one", failure);
 
         assertThat(Stream.of("Ax1", "Ax2", "Ay1", "Bx1")
                         .filter(name -> !admits(Targets.named(name)))
                         .collect(Collectors.joining(" ")))
-                .isEqualTo(setAside);
+                .isEqualTo(inCooldown);
     }
 
     @Test
@@ -49,14 +50,14 @@ class ProviderKeyCooldownTest {
     }
 
     @Test
-    void aFailedProbeStartsTheWaitAgainWithoutASecondIncident() {
+    void aFailedProbeRestartsTheCooldownWithoutASecondAlert() {
         cooldown.record(target, "one", FailureKind.OUT_OF_MONEY);
         time.advance(60_001);
         cooldown.record(target, "one", FailureKind.OUT_OF_MONEY);
         time.advance(59_000);
 
         assertThat(admits(target)).isFalse();
-        assertThat(incidents)
+        assertThat(alerts)
                 .map(Alert::text)
                 .containsExactly("Key 1 of the provider x is set aside: its account is out of money.");
     }

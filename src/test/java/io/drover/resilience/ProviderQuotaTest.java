@@ -14,13 +14,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests how a provider key's quota follows 429s and rate limit headers. */
 class ProviderQuotaTest {
 
     private final ManualTime time = new ManualTime();
     private final ProviderQuota quota = new ProviderQuota(new RateLimits(null, 1_000_000L, null), time, time);
 
     @Test
-    void aPauseHoldsTheLineUntilRetryAfter() {
+    void aPauseHoldsTheQueueUntilRetryAfter() {
         List<LimitDecision.Lease> served = new ArrayList<>();
         quota.pause(Duration.ofSeconds(3));
         quota.queue().enqueue(new PriorityWaitQueue.Ticket(time.instant(), 3, Duration.ofSeconds(30), 1), served::add);
@@ -49,7 +50,7 @@ class ProviderQuotaTest {
 
     @ParameterizedTest
     @CsvSource({"PT0S, 100", "PT24H, 600000"})
-    void aStatedWaitCanCauseNeitherAHotLoopNorALostDay(Duration stated, long millis) {
+    void aStatedWaitIsClampedToTheMinimumAndMaximumPause(Duration stated, long millis) {
         quota.pause(stated);
 
         assertThat(quota.view().pausedForMs()).isEqualTo(millis);
@@ -97,13 +98,13 @@ class ProviderQuotaTest {
         assertThat(quota.queue().tryAcquire(1)).isInstanceOf(LimitDecision.Lease.class);
     }
 
-    private void report(String what, long limit, long remaining, ProviderQuota.SentTotals mark) {
+    private void report(String what, long limit, long remaining, ProviderQuota.SentTotals sentTotals) {
         Map<String, String> headers = Map.of(
                 "x-ratelimit-limit-" + what,
                 Long.toString(limit),
                 "x-ratelimit-remaining-" + what,
                 Long.toString(remaining));
-        quota.onRateLimitHeaders(new RateLimitHeaders(headers::get, time.instant()), mark);
+        quota.onRateLimitHeaders(new RateLimitHeaders(headers::get, time.instant()), sentTotals);
     }
 
     @Test

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the parsing of providers' rate limit headers. */
 class RateLimitHeadersTest {
 
     private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
@@ -59,13 +60,13 @@ class RateLimitHeadersTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"-1", "many", ""})
-    void aCountThatIsNoCountSaysNothing(String count) {
+    void anInvalidCountIsIgnored(String count) {
         assertThat(read(Map.of("x-ratelimit-remaining-requests", count)).requests())
                 .isNull();
     }
 
     @Test
-    void aWaitOfNoMillisecondsGivesWayToTheOneInSeconds() {
+    void aWaitOfZeroMillisecondsFallsBackToTheWaitInSeconds() {
         assertThat(read(Map.of("retry-after", "2", "retry-after-ms", "0")).retryAfter())
                 .hasSeconds(2);
     }

@@ -19,31 +19,34 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Targets by short names: {@code Ax1} is the model A at the provider x with the key 1. The provider c is a canary. */
+/**
+ * Builds targets from short names: {@code Ax1} is the model A at the provider x with the key 1. The
+ * provider c is a canary.
+ */
 final class Targets {
 
     private Targets() {}
 
     static Target named(String name) {
         String model = name.substring(0, 1);
-        String place = name.substring(1, 2);
+        String providerName = name.substring(1, 2);
         List<ProviderKey> keys = Stream.of("1", "2", "3")
                 .map(id -> new ProviderKey(id, "secret"))
                 .toList();
         Provider provider = new Provider(
-                place,
+                providerName,
                 ProviderType.OPENAI,
                 new ProviderAddress("http://127.0.0.1", null),
                 keys,
                 Map.of(),
-                new Provider.ConnectionSettings(place, false, null, null, 1));
+                new Provider.ConnectionSettings(providerName, false, null, null, 1));
         Deployment deployment = new Deployment(
-                model + place,
+                model + providerName,
                 provider,
                 model,
                 1,
                 RateLimits.NONE,
-                place.equals("c") ? new CanarySettings(5, 0.01, 100) : null,
+                providerName.equals("c") ? new CanarySettings(5, 0.01, 100) : null,
                 ResilienceSettings.DEFAULTS.breaker(),
                 new ModelMetadata(null, null, null, Set.of(), false, false, false),
                 ModelCapabilities.BASELINE);
@@ -65,7 +68,10 @@ final class Targets {
         return target.deployment().id() + target.key().id();
     }
 
-    /** A failure's name, and after a colon the seconds that it says to wait. */
+    /**
+     * Parses a failure from its kind and, after an optional colon, the seconds that it asks to
+     * wait.
+     */
     static CallFailure failure(String text) {
         String[] parts = text.split(":", 2);
         return FailureKind.valueOf(parts[0])

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/** Tests how calls are spread among deployments and provider keys. */
 class LoadBalancerTest {
 
     private static final String WEIGHTED =
@@ -63,14 +64,14 @@ class LoadBalancerTest {
     }
 
     @Test
-    void aSessionHasTheSamePlaceOnReplicasWithDifferentHistories() {
+    void aSessionGetsTheSameTargetOnReplicasWithDifferentHistories() {
         PlannerFixture busy = new PlannerFixture(POOLED);
         busy.firstKeys(7, i -> null);
 
-        List<String> places = busy.firstKeys(800, i -> "session " + i);
+        List<String> targets = busy.firstKeys(800, i -> "session " + i);
 
-        assertThat(places).isEqualTo(new PlannerFixture(POOLED).firstKeys(800, i -> "session " + i));
-        assertThat(counts(places))
+        assertThat(targets).isEqualTo(new PlannerFixture(POOLED).firstKeys(800, i -> "session " + i));
+        assertThat(counts(targets))
                 .hasSize(4)
                 .allSatisfy((key, count) -> assertThat(count).isBetween(160L, 240L));
     }

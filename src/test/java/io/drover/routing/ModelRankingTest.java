@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests the order in which {@code auto} tries models, and the reasons that it gives. */
 class ModelRankingTest {
 
     private static final ConfigSnapshot MODELS = ConfigSnapshots.of("""
@@ -26,7 +27,10 @@ class ModelRankingTest {
                     .map(name -> "    - {name: " + name + ", deployments: [{provider: p}]}\n")
                     .collect(Collectors.joining()));
 
-    /** A candidate is its name, dollars, milliseconds and doubt, with {@code ?} for what is not known. */
+    /**
+     * A candidate is written as its name, cost, latency and concern, with {@code ?} for an unknown
+     * value.
+     */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         a 3 ?, b 1 ?, c 2 ?     |       | 3 |     |   | abc    | a is the first model that fits
@@ -47,7 +51,7 @@ class ModelRankingTest {
         """)
     void ordersAndSaysWhy(
             String listed,
-            @Nullable String began,
+            @Nullable String affinityModel,
             int priority,
             @Nullable Long deadline,
             @Nullable BigDecimal maxCost,
@@ -57,7 +61,7 @@ class ModelRankingTest {
 
         List<ModelCandidate> ranked = ModelRanking.rank(
                 candidates(listed),
-                began == null ? null : candidate(began),
+                affinityModel == null ? null : candidate(affinityModel),
                 new RoutingHints(null, priority, deadline, maxCost),
                 reasons);
 
@@ -90,6 +94,6 @@ class ModelRankingTest {
                 MODELS.modelNames().find(words.get(0)).orElseThrow().model(),
                 words.get(1).equals("?") ? null : new BigDecimal(words.get(1)),
                 words.get(2).equals("?") ? null : Double.valueOf(words.get(2)),
-                words.stream().skip(3).map(doubt -> "is " + doubt).toList());
+                words.stream().skip(3).map(concern -> "is " + concern).toList());
     }
 }

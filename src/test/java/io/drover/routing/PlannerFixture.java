@@ -19,7 +19,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.StandardEnvironment;
 
-/** A planner with state of its own, as each replica has. The provider a has two keys; b, c and d have one. */
+/**
+ * A route planner with its own state, as each replica has. The provider a has two keys; b, c and d
+ * have one each.
+ */
 final class PlannerFixture {
 
     private static final String PROVIDERS = """
@@ -49,15 +52,15 @@ final class PlannerFixture {
                 balancer, storedResponses, new AutoRouter(config, deployments, new ManualTime()), new ManualTime());
     }
 
-    static RoutingRequest call(@Nullable String session, @Nullable String continues) {
-        return demand(Operation.GENERATE, 10, session, continues, any -> true);
+    static RoutingRequest call(@Nullable String session, @Nullable String continuedId) {
+        return routingRequest(Operation.GENERATE, 10, session, continuedId, any -> true);
     }
 
-    static RoutingRequest demand(
+    static RoutingRequest routingRequest(
             Operation operation,
             long tokens,
             @Nullable String session,
-            @Nullable String continues,
+            @Nullable String continuedId,
             Predicate<String> allowed) {
         return new RoutingRequest(
                 "m",
@@ -69,7 +72,7 @@ final class PlannerFixture {
                 false,
                 true,
                 session,
-                continues,
+                continuedId,
                 "caller",
                 allowed,
                 allowed,
@@ -84,12 +87,12 @@ final class PlannerFixture {
         return targets;
     }
 
-    /** The key of each target, in order. */
+    /** Returns the provider key of each planned target, in order. */
     List<String> keys(RoutingRequest request) {
         return plan(request).stream().map(target -> target.key().secret()).toList();
     }
 
-    /** The key that each of so many calls would go to first. */
+    /** Plans {@code calls} calls, and returns the provider key that each would try first. */
     List<String> firstKeys(int calls, IntFunction<@Nullable String> session) {
         return IntStream.range(0, calls)
                 .mapToObj(i -> keys(call(session.apply(i), null)).get(0))

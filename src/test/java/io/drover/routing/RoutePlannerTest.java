@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
+/** Tests which targets a call's plan holds, and in what order. */
 class RoutePlannerTest {
 
     private final PlannerFixture replica = new PlannerFixture(
@@ -25,8 +26,8 @@ class RoutePlannerTest {
 
     @ParameterizedTest
     @EnumSource(names = {"EMBED", "COUNT_TOKENS"})
-    void vectorsAndCountsNeverLeaveTheModel(Operation operation) {
-        assertThat(replica.keys(PlannerFixture.demand(operation, 10, null, null, any -> true)))
+    void embeddingsAndTokenCountsNeverFallBack(Operation operation) {
+        assertThat(replica.keys(PlannerFixture.routingRequest(operation, 10, null, null, any -> true)))
                 .containsExactly("a1", "a2", "b1");
     }
 
@@ -35,14 +36,14 @@ class RoutePlannerTest {
     void aModelOrProviderThatTheKeyMayNotUseIsLeftOut(String barred, String keys) {
         assertThat(String.join(
                         " ",
-                        replica.keys(PlannerFixture.demand(
+                        replica.keys(PlannerFixture.routingRequest(
                                 Operation.GENERATE, 10, null, null, name -> !name.equals(barred)))))
                 .isEqualTo(keys);
     }
 
     @Test
     void aModelThatIsSurelyTooSmallComesLastButIsNotRuledOut() {
-        assertThat(replica.keys(PlannerFixture.demand(Operation.GENERATE, 5000, null, null, any -> true)))
+        assertThat(replica.keys(PlannerFixture.routingRequest(Operation.GENERATE, 5000, null, null, any -> true)))
                 .containsExactly("c1", "a1", "a2", "b1");
     }
 
@@ -69,7 +70,7 @@ class RoutePlannerTest {
     }
 
     @Test
-    void aModelIsEstimatedAtItsDearestDeployment() {
+    void aModelIsEstimatedAtItsMostExpensiveDeployment() {
         PlannerFixture priced = new PlannerFixture(
                 "{name: m, price: {input: 0, output: 1}, deployments: [{provider: b}, {provider: c, price: {input: 0, output: 50}}]}");
         RoutingRequest call = PlannerFixture.call(null, null);

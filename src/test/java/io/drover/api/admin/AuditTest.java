@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.junit.jupiter.api.Test;
 
+/** Tests that administrators' changes appear in the audit trail. */
 class AuditTest extends GatewayTest {
     @Test
     void eachChangeIsListedOnceWithWhatWhenAndFromWhere() {

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests that the admin API refuses invalid requests and says what is wrong. */
 class BadAdminRequestsTest extends GatewayTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
@@ -114,14 +115,14 @@ class BadAdminRequestsTest extends GatewayTest {
     }
 
     @Test
-    void aKeysTermsHaveASizeLimitOfTheirOwn() {
+    void aKeyPolicyHasItsOwnSizeLimit() {
         assertThat(admin.post("/admin/keys", " ".repeat(256 * 1024 + 1)).toString())
                 .startsWith("413")
                 .contains("262144");
     }
 
     @Test
-    void aKeysTermsThatStopComingAreGivenUp() throws IOException {
+    void aStalledUploadOfAKeyPolicyTimesOut() throws IOException {
         serve("openai", "upload-timeout: 50ms");
 
         try (Socket caller = new Socket(InetAddress.getLoopbackAddress(), drover.port())) {

@@ -17,7 +17,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** More keys than are read from the database at once. Every tenth is revoked, and two have a budget. */
+/**
+ * Tests listing more keys than are read from the database at once. Every tenth key is revoked, and
+ * two have a budget.
+ */
 class KeyListTest {
     private static final int KEYS = 4500;
     private static final List<String> OLDEST_FIRST = Stream.concat(
@@ -67,7 +70,7 @@ class KeyListTest {
         List<String> ids = new ArrayList<>();
         String next = "";
         do {
-            // Seven of these pages end between the two configured keys.
+            // The seventh page ends between the two configured keys.
             ClientResponse page = list("limit=643&before=" + next);
             assertThat(page.rows("id")).hasSizeBetween(1, 643);
             ids.addAll(page.rows("id"));
@@ -95,7 +98,7 @@ class KeyListTest {
     }
 
     @Test
-    void keysThatShareARevisionAreAllTakenIn() {
+    void keysThatShareARevisionAreAllLoaded() {
         assertThat(IntStream.range(0, 100).map(n -> n * 44 + 1))
                 .allSatisfy(n -> assertThat(
                                 drover.anonymous().key("drv-" + n).get("/v1/me").status())

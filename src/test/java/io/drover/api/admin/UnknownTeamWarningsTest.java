@@ -7,6 +7,7 @@ import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
 import org.junit.jupiter.api.Test;
 
+/** Tests the warnings about issued keys whose team is not configured. */
 class UnknownTeamWarningsTest extends GatewayTest {
     @Test
     void aKeyForATeamThatIsNotConfiguredIsIssuedWithAWarning() {

@@ -14,9 +14,12 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import tools.jackson.databind.JsonNode;
 
-/** The JSON that a Java type makes, and the JSON that a schema describes, each as a map from a path to its type. */
+/**
+ * Describes the JSON of a Java type, or of an OpenAPI schema, as a map from each path to its JSON
+ * type, so that the two can be compared.
+ */
 final class JsonShapes {
-    /** JSON that is passed on as it came, whatever its shape. */
+    /** The type of JSON that is passed through unchanged, whatever its shape. */
     static final String ANY = "any";
 
     private static final String OR_NULL = " or null";
@@ -58,7 +61,7 @@ final class JsonShapes {
             } else if (accessor.isAnnotationPresent(JsonRawValue.class)) {
                 shape.put(at, ANY);
             } else {
-                // One that is left out when null is never seen to be null.
+                // A component that is omitted when null never appears as null.
                 add(
                         shape,
                         at,
@@ -79,7 +82,7 @@ final class JsonShapes {
                             case "int", "Integer", "long", "Long" -> "integer";
                             case "double", "BigDecimal" -> "number";
                             case "boolean" -> "boolean";
-                            case "List", "Networks" -> "array";
+                            case "List", "IpRanges" -> "array";
                             case "JsonNode" -> ANY;
                             default -> throw new AssertionError("Say here what JSON this makes: " + type);
                         };

@@ -28,11 +28,17 @@ import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 
-/** Holds {@code openapi.yaml} to the controllers: their routes, keys, statuses, parameters and replies. */
+/**
+ * Checks {@code openapi.yaml} against the controllers: their routes, keys, statuses, parameters and
+ * replies.
+ */
 class OpenApiTest extends GatewayTest {
     private static final Set<String> NOT_DESCRIBED = Set.of("ModelsController", "AssetsController");
 
-    /** These may also answer in CSV, or write their replies themselves, so their signatures do not say. */
+    /**
+     * The reply types of the handlers whose signatures do not show them, because they may answer in
+     * CSV or write the reply themselves.
+     */
     private static final Map<String, ResolvableType> JSON_REPLIES = Map.of(
             "get /admin/keys",
             ResolvableType.forClassWithGenerics(Page.class, KeyView.class),
@@ -110,7 +116,10 @@ class OpenApiTest extends GatewayTest {
         });
     }
 
-    /** A route that takes a query refuses an unknown parameter with a list of those that it knows. */
+    /**
+     * The test reads a route's parameters from its error message, which lists them when it refuses
+     * an unknown one.
+     */
     @Test
     void queryParametersAreThoseThatEachRouteTakes() {
         for (String route : HANDLERS.keySet()) {
@@ -156,7 +165,10 @@ class OpenApiTest extends GatewayTest {
                         .split(", ", -1));
     }
 
-    /** By method and path. A mapping's first path is its proper one, and the others forgive a wrong base URL. */
+    /**
+     * Returns the handlers by method and path. Only a mapping's first path counts; the others exist
+     * to tolerate a wrong base URL.
+     */
     private static Map<String, Method> handlers() {
         MockEnvironment demo = new MockEnvironment();
         demo.setActiveProfiles(ConfigBootstrap.DEMO_PROFILE);

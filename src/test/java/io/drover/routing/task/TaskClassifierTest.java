@@ -14,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the predictions of the built-in task classifier. */
 class TaskClassifierTest {
     private static final TaskClassifier CLASSIFIER = TaskClassifier.builtIn();
     private static final String PASSAGE = "The harbour froze early that year, and the boats stayed in until March. ";
@@ -50,7 +51,7 @@ class TaskClassifierTest {
             CODE        | Translate this Python function to Rust: def f(x): return x
             QA          | what does 'class' mean in biology
             """)
-    void theInstructionDecidesAndNotTheMaterial(TaskType task, String prompt) {
+    void theInstructionDecidesAndNotThePastedText(TaskType task, String prompt) {
         assertThat(CLASSIFIER.classify(prompt).task()).isEqualTo(task);
     }
 
@@ -80,7 +81,7 @@ class TaskClassifierTest {
     }
 
     @Test
-    void anyJumbleGetsADecision() {
+    void randomTextGetsAValidPrediction() {
         List<String> pieces = List.of(
                 "\"", "'", "```", "\n", " ", ".", ":", "？", "don't", "말고", "translate", "요약", "代码", "7", "a", "\0");
         Random random = new Random(1);

@@ -19,8 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests the {@code train} command and its error messages. */
 class TrainCommandTest {
-    /** Labels that the built-in model would never give. */
+    /** These examples have labels that the built-in model would never predict. */
     private static final String EXAMPLES = """
             {"text": "red apples", "task": "math", "lang": "en"}
             {"text": "green apples", "task": "math", "lang": "en"}

@@ -8,9 +8,10 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class StartUpFaultTest {
+/** Tests how the process exits when its configuration has an error. */
+class StartupErrorTest {
     @Test
-    void aFaultInTheFileEndsTheProcessWithOneLineAndNoStackTrace(@TempDir Path folder) throws Exception {
+    void anErrorInTheFileEndsTheProcessWithOneLineAndNoStackTrace(@TempDir Path folder) throws Exception {
         Files.writeString(folder.resolve("drover.yaml"), "drover:\n  provders: [{name: p}]\n");
 
         assertThat(FailedStart.outputIn(folder).lines())

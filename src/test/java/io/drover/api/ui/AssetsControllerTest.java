@@ -10,7 +10,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class AssetLoaderTest extends GatewayTest {
+/** Tests how the dashboard's static files are served. */
+class AssetsControllerTest extends GatewayTest {
     private final TestClient anyone = drover.anonymous();
 
     @ParameterizedTest
@@ -33,7 +34,7 @@ class AssetLoaderTest extends GatewayTest {
     @CsvSource(
             delimiter = '|',
             value = {"gzip, br | gzip", "br, GZIP;q=0.5 | gzip", "gzip;q=0 |", "identity |"})
-    void aFileIsCompressedForThoseWhoTakeThat(String accepted, String encoding) {
+    void aFileIsCompressedIfTheClientAcceptsGzip(String accepted, String encoding) {
         ClientResponse file = anyone.header("accept-encoding", accepted).get("/ui/vendor/uplot.js");
 
         assertThat(file.header("content-encoding")).isEqualTo(encoding);

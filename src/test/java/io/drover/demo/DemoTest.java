@@ -26,7 +26,7 @@ import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /** Runs the demo as a user would, in a shell that is full of a real installation's settings. */
-class DemoConfigurationTest {
+class DemoTest {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static final String CHAT = "{\"model\":\"demo-gpt\",\"messages\":[]}";
@@ -145,14 +145,14 @@ class DemoConfigurationTest {
 
     @Test
     void anOutageMovesCallsToTheStandbyThenTheFallback() throws Exception {
-        turn("sim-openai/down");
+        setProviderState("sim-openai/down");
         assertThat(post("/v1/chat/completions", demo.clientKey(), CHAT).body()).contains("demo-gpt at sim-standby");
-        turn("sim-standby/down");
+        setProviderState("sim-standby/down");
         assertThat(post("/v1/chat/completions", demo.clientKey(), CHAT).body()).contains("demo-small at sim-local");
         assertThat(send(request(url("/admin/demo/providers"), demo.adminKey())).body())
                 .contains("{\"name\":\"sim-standby\",\"type\":\"openai\",\"up\":false}");
-        turn("sim-openai/up");
-        turn("sim-standby/up");
+        setProviderState("sim-openai/up");
+        setProviderState("sim-standby/up");
         assertThat(post("/v1/chat/completions", demo.clientKey(), CHAT).body()).contains("demo-gpt at sim-openai");
     }
 
@@ -162,9 +162,9 @@ class DemoConfigurationTest {
         sim-gemini | /v1beta/models/demo-gemini:generateContent | {"contents":[{"parts":[{"text":"Hi"}]}]} | /candidates/0/content/parts/0/text
         """)
     void anOutageMovesOtherDialectsToDemoGpt(String provider, String path, String body, String text) throws Exception {
-        turn(provider + "/down");
+        setProviderState(provider + "/down");
         String reply = post(path, demo.clientKey(), body).body();
-        turn(provider + "/up");
+        setProviderState(provider + "/up");
 
         assertThat(Json.MAPPER.readTree(reply).at(text).asString("")).as(reply).contains("from demo-gpt");
     }
@@ -199,7 +199,7 @@ class DemoConfigurationTest {
                 .isTrue();
     }
 
-    private static void turn(String providerAndState) throws Exception {
+    private static void setProviderState(String providerAndState) throws Exception {
         assertThat(post("/admin/demo/providers/" + providerAndState, demo.adminKey(), "")
                         .statusCode())
                 .isEqualTo(200);
