@@ -1,4 +1,4 @@
-# One Drover on one host, with its keys and ledger in a volume. See kubernetes.md.
+# One Drover on one host, with its keys and ledger in a volume. See reference/helm-chart.md.
 name: drover
 
 services:

@@ -13,7 +13,7 @@ replicaCount: 1
 # DEEPSEEK_API_KEY each add one.
 existingSecret: drover-keys
 
-# Drover's configuration file, as docs/configuration.md describes it. It is stored in a ConfigMap, so write secrets as
+# Drover's configuration file, as docs/reference/configuration.md describes it. It is stored in a ConfigMap, so write secrets as
 # ${NAME}, or as ${file:/path} for a Secret in extraVolumes. The chart sets admin-key, data-dir and the ports.
 config:
   drover:

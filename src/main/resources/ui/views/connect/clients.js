@@ -1,4 +1,4 @@
-// Keep these in step with docs/clients.md.
+// Keep these in step with docs/guides/connect-a-client.md.
 
 const quoted = JSON.stringify;
 const shell = (text) => (/^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
