@@ -1,6 +1,10 @@
 package io.drover.alerts;
 
-/** Something that an operator should hear of. It is published as an application event, often from an event loop. */
+/**
+ * An event that an operator should be told about. It is published as an application event, often from an event loop.
+ *
+ * @param subject what the alert is about, such as a deployment; a repeat of the subject's last text is not sent again
+ */
 public record Alert(Kind kind, String subject, String text) {
     public enum Kind {
         BREAKER_OPENED,

@@ -23,7 +23,7 @@ import reactor.netty.http.client.HttpClient;
 import reactor.util.retry.Retry;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Posts incidents to {@code alerts.webhook-url}, one at a time and off the calls' path. */
+/** Posts alerts to {@code alerts.webhook-url}, one at a time and without delaying any call. */
 @Component
 final class AlertWebhook implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(AlertWebhook.class);
@@ -69,7 +69,10 @@ final class AlertWebhook implements AutoCloseable {
         sender.dispose();
     }
 
-    /** Slack reads {@code text} and Discord {@code content}. In neither can a name become a mention or a link. */
+    /**
+     * Builds a payload for both Slack, which reads {@code text}, and Discord, which reads {@code content}. The text is
+     * escaped so that a name in it cannot become a mention or a link.
+     */
     static String payloadOf(Alert alert) {
         String text = "Drover: " + alert.text().replaceAll("(?i)@(?=everyone|here|channel)|(?<=])(?=\\()", "$0\u200b");
         ObjectNode payload = Json.object()
@@ -79,7 +82,10 @@ final class AlertWebhook implements AutoCloseable {
         return payload.toString();
     }
 
-    /** Each replica sees a provider's trouble for itself. The first tells of it, and of its end. */
+    /**
+     * Checks that no replica has just sent the same alert. Each replica notices a provider's outage and recovery by
+     * itself, and only the first to notice should report it.
+     */
     private Mono<Boolean> isFirstReport(Alert alert) {
         return redis.getAndSet("alert:" + alert.subject(), alert.text(), DEDUPLICATION_WINDOW)
                 .map(last -> !last.equals(alert.text()))
@@ -115,7 +121,10 @@ final class AlertWebhook implements AutoCloseable {
                                 : error.getClass().getSimpleName())));
     }
 
-    /** After a timeout it may have been, and each alert goes out once. */
+    /**
+     * Returns whether the alert was certainly not delivered. After a timeout it may have been, and no alert is sent
+     * twice.
+     */
     private static boolean isSafeToRetry(Throwable error) {
         return error instanceof ErrorStatusException response
                 ? response.status == 429 || response.status >= 500

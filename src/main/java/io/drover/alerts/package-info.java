@@ -1,4 +1,4 @@
-/** Events that an operator should hear of, and the webhook that delivers them. */
+/** Events that an operator should be told about, and the webhook that delivers them. */
 @NullMarked
 package io.drover.alerts;
 

@@ -8,12 +8,13 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link FailureKind} with words for the caller. It is control flow, so it has no stack trace. The message may quote a
- * prompt, by way of a provider's complaint, and therefore never goes to a log.
+ * The failure of a call or an attempt: a {@link FailureKind} with a message for the caller. It is used for control
+ * flow, so it has no stack trace. The message must never be logged, because it may include a provider's error that
+ * quotes a prompt.
  */
 public final class CallFailure extends RuntimeException {
 
-    /** A provider's error as it came, for a caller of the same dialect, who may act on any part of it. */
+    /** A provider's unchanged error. It is relayed to a caller of the same dialect, who may act on any part of it. */
     public record ProviderResponse(Dialect dialect, int status, String body) {}
 
     private final FailureKind kind;
@@ -44,7 +45,10 @@ public final class CallFailure extends RuntimeException {
         return retryAfter;
     }
 
-    /** Whole seconds, rounded up. Every 429 and 503 has a wait, because Codex gives up on one that lacks it. */
+    /**
+     * Returns the value for {@code Retry-After}, rounded up to whole seconds. Every 429 and 503 has one, because Codex
+     * does not retry without it.
+     */
     public OptionalLong retryAfterSeconds() {
         if (retryAfter == null) {
             return kind.status() == 429 || kind.status() == 503 ? OptionalLong.of(1) : OptionalLong.empty();
@@ -56,7 +60,7 @@ public final class CallFailure extends RuntimeException {
         return providerResponse;
     }
 
-    /** The same failure with every text that the caller will see passed through {@code edit}. */
+    /** Returns a copy in which {@code edit} has been applied to every text that the caller will see. */
     public CallFailure mapText(UnaryOperator<String> edit) {
         ProviderResponse edited = providerResponse == null
                 ? null

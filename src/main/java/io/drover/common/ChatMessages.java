@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
-/** Questions about messages in Chat's form, in which conversations are stored. */
+/** Reads roles and text from messages in Chat's JSON form, which is the form in which conversations are stored. */
 public final class ChatMessages {
     private ChatMessages() {}
 
@@ -12,7 +12,7 @@ public final class ChatMessages {
         return textAt(message, "role");
     }
 
-    /** How many of the first messages are the system prompt. */
+    /** Returns how many messages at the start of the list make up the system prompt. */
     public static int countLeadingSystemMessages(List<JsonNode> messages) {
         return (int) messages.stream()
                 .map(ChatMessages::roleOf)
@@ -20,7 +20,7 @@ public final class ChatMessages {
                 .count();
     }
 
-    /** A part that is not text is shown by its type. */
+    /** Returns a message's text. A part that is not text is represented by its type in brackets. */
     public static String textOf(JsonNode message) {
         JsonNode content = message.path("content");
         return content.isArray()
@@ -30,7 +30,7 @@ public final class ChatMessages {
                 : textAt(message, "content");
     }
 
-    /** Empty unless the member is a string. */
+    /** Returns the value of a string member, or an empty string if the member is absent or is not a string. */
     public static String textAt(JsonNode node, String name) {
         return node.path(name).isString() ? node.get(name).stringValue() : "";
     }

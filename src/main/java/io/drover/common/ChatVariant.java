@@ -1,6 +1,6 @@
 package io.drover.common;
 
-/** The servers that speak Chat differ in a few of its fields. */
+/** The variant of the Chat dialect that a provider speaks. The variants differ in a few fields. */
 public enum ChatVariant {
     OPENAI,
     DEEPSEEK,

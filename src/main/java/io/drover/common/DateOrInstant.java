@@ -8,13 +8,17 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 
-/** A day in UTC, or an instant, as a caller wrote it. For an instant, both ends are the same. */
+/** A whole day in UTC or a single instant, parsed from a caller's input. For an instant, the start equals the end. */
 public record DateOrInstant(Instant start, Instant end) {
     private static final String SUPPORTED_YEARS = "(19[7-9]|2\\d\\d)\\d-.*";
 
-    /** @throws CallFailure that names {@code field}, if it is neither */
+    /**
+     * Parses an ISO date, or an ISO time with an offset.
+     *
+     * @throws CallFailure if the text is neither; its message names {@code field}
+     */
     public static DateOrInstant parse(String field, String text) {
-        // The plus of an offset arrives as a space if nobody escaped it in a query.
+        // The plus sign of an offset arrives as a space if the caller did not escape it in a query.
         String normalized =
                 text.strip().replaceFirst(" (?=\\d\\d:\\d\\d$)", "+").replace(' ', 'T');
         if (normalized.matches(SUPPORTED_YEARS)) {
@@ -24,7 +28,8 @@ public record DateOrInstant(Instant start, Instant end) {
                     return new DateOrInstant(start, start.plus(1, ChronoUnit.DAYS));
                 }
                 Instant instant = OffsetDateTime.parse(normalized).toInstant().truncatedTo(ChronoUnit.MILLIS);
-                // An offset can move it out of those years, and then it could not be read back.
+                // An offset can move the instant out of the supported years, and such an instant could not be parsed
+                // again.
                 if (instant.toString().matches(SUPPORTED_YEARS)) {
                     return new DateOrInstant(instant, instant);
                 }

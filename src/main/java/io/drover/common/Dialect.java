@@ -2,7 +2,7 @@ package io.drover.common;
 
 import java.util.Locale;
 
-/** A wire format, as callers and providers speak it. OpenAI's embeddings count as {@link #CHAT}. */
+/** An API format that callers and providers speak. OpenAI's embeddings API counts as {@link #CHAT}. */
 public enum Dialect {
     CHAT,
     RESPONSES,

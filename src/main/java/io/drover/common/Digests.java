@@ -6,7 +6,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** SHA-256, for secrets and for names that must come out the same on every replica. */
+/** Computes SHA-256 digests, for secrets and for names that must be the same on every replica. */
 public final class Digests {
 
     private Digests() {}

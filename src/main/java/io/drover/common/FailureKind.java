@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Every way in which a call or an attempt can fail, with the status that a caller sees if it ends the call. */
 public enum FailureKind {
-    // The caller's doing.
+    // The caller caused the failure.
     BAD_REQUEST(400),
     UNAUTHENTICATED(401),
     FORBIDDEN(403),
@@ -19,22 +19,25 @@ public enum FailureKind {
     KEY_LIMIT(429),
     BUDGET_SPENT(402),
     BUDGET_RESERVED(429),
-    /** The caller hung up, or another attempt won. Nobody is sent this status; it is nginx's, for the record. */
+    /** The caller disconnected, or another attempt won. This status, which is nginx's, is recorded but never sent. */
     CANCELLED(499),
 
     // The request does not suit one target, and may suit another.
+    /** The request cannot be expressed in the target's dialect, or the target does not support it. */
     INEXPRESSIBLE(400),
     PROMPT_TOO_LONG(400),
+    /** The request refers to a stored response, file or cache that the provider does not have. */
     STATE_NOT_HELD(400),
-    /** The provider will not take the reasoning state in the request, or misses some. */
+    /** The provider rejects the reasoning state in the request, or requires some that is missing. */
     STATE_REFUSED(400),
-    /** Larger by itself than the provider takes in one request or one minute, so waiting cannot help. */
+    /** The request alone exceeds the provider's limit for one request or one minute, so waiting cannot help. */
     TOO_LARGE_FOR_PROVIDER(413),
 
-    // Drover held the attempt back.
+    // Drover itself stopped the call or the attempt.
     NO_QUOTA(429),
     QUEUE_FULL(429),
     BREAKER_OPEN(503),
+    /** The provider's key is in cooldown after an earlier failure. */
     KEY_SET_ASIDE(502),
     POOL_FULL(503),
     OVERLOADED(503),
@@ -43,7 +46,7 @@ public enum FailureKind {
     DEADLINE(504),
     INTERNAL(500),
 
-    // The provider's answer to Drover's account.
+    // The provider refused because of Drover's account or key.
     RATE_LIMITED(429),
     /** The account's credit is held by other requests in flight. A cheaper request may still fit. */
     CREDIT_RESERVED(429),
@@ -52,7 +55,7 @@ public enum FailureKind {
     OUT_OF_MONEY(502),
     MODEL_MISSING(502),
 
-    // The provider's own faults.
+    // The provider, or the connection to it, failed.
     /** A pooled connection turned out to be closed, which says nothing about the provider's health. */
     STALE_CONNECTION(502),
     UNREACHABLE(502),
@@ -72,12 +75,12 @@ public enum FailureKind {
         return status;
     }
 
-    /** The name in logs, meters and error codes. */
+    /** Returns the name that logs, metrics and error codes use. */
     public String label() {
         return label;
     }
 
-    /** Only these count against a deployment's health. */
+    /** Returns whether this failure counts against a deployment's health. */
     public boolean isProviderFault() {
         return switch (this) {
             case UNREACHABLE, DROPPED, SERVER_ERROR, BAD_REPLY, TIMEOUT -> true;
@@ -85,7 +88,7 @@ public enum FailureKind {
         };
     }
 
-    /** Whether a client should be told not to retry, although its SDK would on this status. */
+    /** Returns whether a client should be told not to retry, even if its SDK would retry on this status. */
     public boolean isFutileToRetry() {
         return switch (this) {
             case UNAUTHENTICATED,
@@ -99,6 +102,7 @@ public enum FailureKind {
         };
     }
 
+    /** Creates a failure of this kind, with a message for the caller. */
     public CallFailure because(String message) {
         return new CallFailure(this, message, null, null);
     }

@@ -5,16 +5,21 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Ids that are unique, and sort by age. They are no secret. */
+/** Generates unique ids that sort by their time of creation. The ids are not secret. */
 public final class Ids {
     private static final HexFormat HEX = HexFormat.of();
 
-    /** Replicas seed their generators from the clock, so each also has a mark of its own. */
+    /**
+     * Each process mixes in a random value, because replicas seed their generators from the clock and could collide.
+     */
     private static final long PROCESS_SALT = new SecureRandom().nextLong();
 
     private Ids() {}
 
-    /** Reads the system's source of randomness now, by loading this class, so that no event loop has to. */
+    /**
+     * Loads this class, which reads the system's source of randomness. Call it at start-up, so that the read never
+     * blocks an event loop.
+     */
     public static void initialize() {}
 
     public static String next(String prefix) {
@@ -26,7 +31,7 @@ public final class Ids {
                 + HEX.toHexDigits(PROCESS_SALT ^ ThreadLocalRandom.current().nextLong());
     }
 
-    /** Sorts after every id made before {@code time}, and before every other. */
+    /** Returns a bound that sorts after every id made before {@code time}, and before every id made at or after it. */
     public static String lowestAt(String prefix, Instant time) {
         return prefix + HEX.toHexDigits(time.toEpochMilli(), 12);
     }

@@ -5,13 +5,18 @@ import io.drover.conversation.ReasoningOptions;
 import java.util.Set;
 
 /**
- * What a model takes in a request.
+ * The features that a model accepts in a request.
  *
- * @param efforts with {@link ReasoningEffort#NONE} if reasoning can be turned off
- * @param prefill a conversation that ends in the model's own turn
- * @param systemTurns a system turn in mid-conversation
- * @param outputSchema an output schema that the provider enforces
- * @param guessed how it reasons is only what is usual at its provider, so a caller who speaks its dialect may know better
+ * @param efforts the reasoning efforts that it takes, including {@link ReasoningEffort#NONE} if reasoning can be turned
+ *     off
+ * @param sampling when it takes temperature, top-p, top-k and penalties
+ * @param forcedTools when a request may force it to call a tool
+ * @param prefill whether a conversation may end in the model's own turn
+ * @param systemTurns whether a system turn may come in the middle of a conversation
+ * @param outputSchema whether the provider enforces an output schema
+ * @param toolsNeedResponses whether a Chat call with tools must be sent as Responses
+ * @param guessed whether its reasoning settings are only its provider's usual ones, in which case a caller who speaks
+ *     its dialect may know better
  */
 public record ModelCapabilities(
         Thinking thinking,
@@ -27,7 +32,10 @@ public record ModelCapabilities(
         boolean toolsNeedResponses,
         boolean guessed) {
 
-    /** The plainest of models: it does not reason, and takes all else but a system turn in mid-conversation. */
+    /**
+     * The capabilities that all others are derived from. Such a model does not reason, and accepts everything else
+     * except a system turn in the middle of a conversation.
+     */
     public static final ModelCapabilities BASELINE = new ModelCapabilities(
             Thinking.NONE,
             Set.of(ReasoningEffort.LOW, ReasoningEffort.MEDIUM, ReasoningEffort.HIGH),
@@ -58,7 +66,7 @@ public record ModelCapabilities(
                 true);
     }
 
-    /** How the model is told to reason. */
+    /** How a request sets the amount of reasoning: as a budget of tokens, as a level of effort, or as either. */
     public enum Thinking {
         NONE,
         BUDGET,
@@ -66,6 +74,7 @@ public record ModelCapabilities(
         EITHER
     }
 
+    /** When a model supports a feature. Some models refuse a feature only while they reason. */
     public enum Support {
         ALWAYS,
         WITHOUT_THINKING,
@@ -76,7 +85,7 @@ public record ModelCapabilities(
         }
     }
 
-    /** Whether to tell it a number of tokens, and not a level. */
+    /** Returns whether to send the amount of reasoning as a number of tokens instead of a level of effort. */
     public boolean usesThinkingBudget(ReasoningOptions reasoning) {
         return thinking == Thinking.BUDGET || (thinking == Thinking.EITHER && reasoning.budgetTokens() != null);
     }

@@ -2,7 +2,7 @@ package io.drover.common;
 
 import org.jspecify.annotations.Nullable;
 
-/** Requests and tokens per minute, and calls at once. What is absent is unlimited. */
+/** Limits on requests per minute, tokens per minute and concurrent calls. A null value means no limit. */
 public record RateLimits(
         @Nullable Integer rpm, @Nullable Long tpm, @Nullable Integer maxConcurrent) {
 

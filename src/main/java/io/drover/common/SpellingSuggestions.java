@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Finds what someone meant to type. */
+/** Suggests the known names that are closest to a misspelled one. */
 public final class SpellingSuggestions {
 
     /** Edit distance takes quadratic time, and the text may come from a caller. */
@@ -14,7 +14,7 @@ public final class SpellingSuggestions {
 
     private SpellingSuggestions() {}
 
-    /** Up to {@code limit} of {@code names}, nearest first. */
+    /** Returns up to {@code limit} of the {@code names}, nearest first. */
     public static List<String> nearest(String typed, Collection<String> names, int limit) {
         String wanted =
                 typed.substring(0, Math.min(typed.length(), MAX_COMPARED_CHARS)).toLowerCase(Locale.ROOT);

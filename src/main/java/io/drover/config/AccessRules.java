@@ -17,12 +17,16 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What the configuration says of callers, beyond each key's own terms. */
+/** Holds the configured teams and trusted proxies, and validates the configured keys. */
 public final class AccessRules {
     private final Map<String, Team> teams = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final IpRanges trustedProxies;
 
-    /** @throws ConfigException at the first fault in the keys, teams or proxies */
+    /**
+     * Validates the keys, teams and trusted proxies.
+     *
+     * @throws ConfigException at the first error
+     */
     AccessRules(ConfigFile file, Settings settings, ModelNameResolver modelNames, Consumer<String> warnings) {
         trustedProxies = parseIpRanges(file, "drover.trusted-proxies", settings.trustedProxies());
         for (int i = 0; i < settings.teams().size(); i++) {
@@ -45,13 +49,19 @@ public final class AccessRules {
         return trustedProxies;
     }
 
-    /** In any letter case, so that no spelling escapes a team's limits. A team that is not configured has none. */
+    /**
+     * Finds a team in any letter case, so that no spelling escapes its limits. A team that is not configured has no
+     * limits.
+     */
     public Team team(String name) {
         Team configured = teams.get(normalize(name));
         return configured == null ? new Team(name, null, null, null, null) : configured;
     }
 
-    /** Says why {@code name} deserves a warning as a key's team. Such a key is not refused: a team may only group usage. */
+    /**
+     * Returns a warning if no team with this name is configured. A key with such a team is still accepted, because a
+     * team may serve only to group usage.
+     */
     public Optional<String> validateTeamName(String name) {
         if (teams.containsKey(normalize(name))) {
             return Optional.empty();

@@ -6,15 +6,19 @@ import java.math.BigDecimal;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
-/** Where alerts go. The URL is a secret. */
+/** The validated settings of the alert webhook. The webhook's URL is a secret. */
 public record AlertSettings(
         URI webhookUrl,
         Provider.ConnectionSettings connection,
         @Nullable BigDecimal dailyCostUsd) {
+    /** The {@code alerts} section of the configuration. */
     public record Entry(
             @Nullable String webhookUrl, @Positive @Nullable BigDecimal dailyCostUsd) {}
 
-    /** Absent if there is no webhook. It is reached as a provider is, through HTTPS_PROXY where that applies. */
+    /**
+     * Returns null if no webhook is configured. Like a provider, the webhook is reached through HTTPS_PROXY where that
+     * applies.
+     */
     static @Nullable AlertSettings of(Entry entry, ConfigFile file, UrlResolver urlResolver) {
         String sectionKey = "drover.alerts";
         if (entry.webhookUrl() == null) {

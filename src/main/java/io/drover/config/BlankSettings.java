@@ -4,7 +4,10 @@ import io.drover.model.CanarySettings;
 import java.util.regex.Pattern;
 import org.springframework.core.ResolvableType;
 
-/** Decides what a setting with no value means. Most count as absent, but a limit is never lifted by leaving it blank. */
+/**
+ * Decides what a setting with no value means. Most count as absent, but a blank limit is an error, so that no limit is
+ * lifted by accident.
+ */
 final class BlankSettings {
     private static final Pattern ALLOW_LIST =
             Pattern.compile("(?i)drover\\.keys\\[\\d+]\\.(models|providers|allowed.?ips)(\\[\\d+])?");
@@ -15,7 +18,11 @@ final class BlankSettings {
 
     private BlankSettings() {}
 
-    /** @throws ConfigException if the blank setting {@code key} would allow more than its author may have meant */
+    /**
+     * Checks a setting that was left blank.
+     *
+     * @throws ConfigException if treating it as absent would allow more than its author may have meant
+     */
     static void check(ConfigFile file, String key) {
         if (ALLOW_LIST.matcher(key).matches()) {
             throw file.error(
@@ -33,7 +40,10 @@ final class BlankSettings {
         }
     }
 
-    /** A provider enforces its own quota in any case, so a blank one is worth a warning and no more. */
+    /**
+     * Returns whether the setting is a deployment's quota. A blank quota gets only a warning, because the provider
+     * enforces its own in any case.
+     */
     static boolean isQuota(String key) {
         return QUOTA.matcher(key).matches();
     }

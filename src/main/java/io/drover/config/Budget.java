@@ -22,13 +22,13 @@ public record Budget(
         @NotNull(message = "is missing; add day, month or total")
         Period period) {
 
-    /** In UTC. */
+    /** The period after which a budget renews. Days and months begin at midnight UTC. */
     public enum Period {
         DAY,
         MONTH,
         TOTAL;
 
-        /** The first day of the period that {@code day} is in. */
+        /** Returns the first day of the period that contains {@code day}. */
         public LocalDate startOf(LocalDate day) {
             return switch (this) {
                 case DAY -> day;

@@ -6,7 +6,10 @@ import org.springframework.core.env.CommandLinePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.StandardEnvironment;
 
-/** Gives Spring its own sections of the file, such as ports and TLS bundles, before it starts anything. */
+/**
+ * Adds Spring's own sections of the configuration file, such as ports and TLS bundles, to the environment before the
+ * application starts. With {@code --demo}, it activates the demo's profile instead.
+ */
 public final class ConfigBootstrap implements EnvironmentPostProcessor {
     public static final String DEMO_PROFILE = "drover-simulated-providers";
 

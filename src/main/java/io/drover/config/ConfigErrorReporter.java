@@ -5,7 +5,7 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 
-/** Ends a start-up that failed on the configuration with the one message that says why, and no stack trace. */
+/** Reports a configuration error at start-up as one message, with no stack trace. */
 @Order(Ordered.HIGHEST_PRECEDENCE)
 public final class ConfigErrorReporter implements SpringBootExceptionReporter {
     @Override

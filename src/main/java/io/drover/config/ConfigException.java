@@ -1,6 +1,6 @@
 package io.drover.config;
 
-/** A fault in the configuration. Its message names the file, the key and the fix, and never holds a secret. */
+/** An error in the configuration. Its message names the file, the setting and the fix, and never contains a secret. */
 public final class ConfigException extends RuntimeException {
 
     public ConfigException(String message) {

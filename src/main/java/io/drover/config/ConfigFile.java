@@ -25,7 +25,9 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.util.StringUtils;
 
-/** The properties of one reading of the configuration file, with the line that each came from. */
+/**
+ * The properties that were read from the configuration file at one time, with their line numbers for error messages.
+ */
 public final class ConfigFile {
 
     /** Spring's own sections may share the file: ports, TLS bundles, logging and tracing. */
@@ -46,9 +48,12 @@ public final class ConfigFile {
         this.properties = YamlReader.read(name, content);
     }
 
-    /** {@code --config}, then {@code $DROVER_CONFIG}, then {@code ./drover.yaml} if it exists. */
+    /**
+     * Finds the file from {@code --config}, then from {@code $DROVER_CONFIG}, and then at {@code ./drover.yaml} if that
+     * exists.
+     */
     public static Optional<Path> locate(ConfigurableEnvironment environment) {
-        // Looked up on the command line alone, or any CONFIG variable in the environment would pass for the flag.
+        // Only the command line is searched, so that an environment variable named CONFIG is not mistaken for the flag.
         PropertySource<?> flags =
                 environment.getPropertySources().get(CommandLinePropertySource.COMMAND_LINE_PROPERTY_SOURCE_NAME);
         Object flag = flags == null ? null : flags.getProperty("config");
@@ -89,7 +94,7 @@ public final class ConfigFile {
         }
         Set<ConfigurationPropertyName> seen = new HashSet<>();
         for (YamlReader.Property property : file.droverProperties()) {
-            // A second spelling, or a second YAML document, would otherwise replace a value without a word.
+            // A second spelling, or a second YAML document, would otherwise replace a value silently.
             if (!property.key().equalsIgnoreCase(Settings.PREFIX)
                     && !seen.add(ConfigurationPropertyName.adapt(property.key(), '.'))) {
                 throw file.error(property, "is given twice. Remove one of the two.");
@@ -102,21 +107,21 @@ public final class ConfigFile {
         return properties.stream().allMatch(property -> property.text().isBlank());
     }
 
-    /** The same for readings of the same content, in this file and in the files that it names. */
+    /** Returns a digest of the content of this file and of the files that it references. */
     public String digest() {
-        return digest + referencedFiles.digest();
+        return digest + referencedFiles.combinedDigest();
     }
 
-    /** Returns the versions of this file and of the files that its placeholders have read so far. */
+    /** Returns the digests of this file and of the files that its placeholders have read so far. */
     ConfigFileDigests fileDigests() {
-        return new ConfigFileDigests(Optional.ofNullable(path), digest, referencedFiles.versions());
+        return new ConfigFileDigests(Optional.ofNullable(path), digest, referencedFiles.digests());
     }
 
     PlaceholderResolver placeholders(ConfigurableEnvironment environment) {
         return new PlaceholderResolver(environment, referencedFiles);
     }
 
-    /** The sections that are Spring's to read. They are read once, at start-up. */
+    /** Returns the sections that belong to Spring, which reads them only at start-up. */
     PropertySource<?> springProperties(ConfigurableEnvironment environment) {
         Map<String, Object> spring = new LinkedHashMap<>();
         for (YamlReader.Property property : properties) {
@@ -146,7 +151,9 @@ public final class ConfigFile {
                 .toList();
     }
 
-    /** A fault at {@code key}, placed on the line of that key or else of its nearest parent. */
+    /**
+     * Creates an error that points to the line of {@code key}, or to that of its nearest parent if the key is absent.
+     */
     public ConfigException error(String key, String problem) {
         ConfigurationPropertyName wanted = ConfigurationPropertyName.adapt(key, '.');
         for (int size = wanted.getNumberOfElements(); size > 1; size--) {

@@ -13,17 +13,17 @@ import java.util.stream.Collectors;
  * The digests of the files that a configuration is read from. A file that cannot be read has an empty digest.
  *
  * @param path the configuration file, if there is one
- * @param referencedFiles the files that it names with {@code ${file:...}}
+ * @param referencedFiles the digests of the files that the configuration names with {@code ${file:...}}
  */
 record ConfigFileDigests(Optional<Path> path, String digest, Map<Path, String> referencedFiles) {
 
-    /** Reads the same files again. Blocks. */
+    /** Reads the same files again and returns their current digests. This method blocks. */
     ConfigFileDigests reread() {
         return new ConfigFileDigests(
                 path,
                 path.map(ConfigFileDigests::digestOf).orElse(digest),
                 referencedFiles.keySet().stream()
-                        .collect(Collectors.toMap(file -> file, ReferencedFiles::currentVersion)));
+                        .collect(Collectors.toMap(file -> file, ReferencedFiles::currentDigest)));
     }
 
     private static String digestOf(Path file) {

@@ -9,7 +9,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
 
-/** One reading of the configuration. A call keeps the snapshot that it began with. */
+/**
+ * An immutable, validated version of the configuration. A call keeps the snapshot that it began with, even across a
+ * reload.
+ */
 public record ConfigSnapshot(
         ConfigFile file,
         Settings settings,
@@ -22,7 +25,11 @@ public record ConfigSnapshot(
         @Nullable AlertSettings alerts,
         List<String> warnings) {
 
-    /** @throws ConfigException at the first fault */
+    /**
+     * Validates a file and builds its snapshot.
+     *
+     * @throws ConfigException at the first error
+     */
     public static ConfigSnapshot of(ConfigFile file, ConfigurableEnvironment environment, ModelCatalog catalog) {
         return new ConfigSnapshotBuilder(file, environment, catalog).build();
     }

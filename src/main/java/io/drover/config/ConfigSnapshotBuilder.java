@@ -22,7 +22,10 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.springframework.core.env.ConfigurableEnvironment;
 
-/** Resolves the references in {@link Settings}, and fills in from the catalog what they leave out. */
+/**
+ * Builds a {@link ConfigSnapshot}. It resolves the names by which {@link Settings} refer to each other, and takes what
+ * they leave out from the catalog.
+ */
 final class ConfigSnapshotBuilder {
 
     private final ConfigFile file;
@@ -88,7 +91,7 @@ final class ConfigSnapshotBuilder {
                 List.copyOf(warnings));
     }
 
-    /** A body is held in one array. */
+    /** Limits the largest body to 1GB, because a body is held in one array. */
     private void checkSizes() {
         Map.of("max-request-size", settings.maxRequestSize(), "max-reply-size", settings.maxReplySize())
                 .forEach((key, size) -> {
@@ -178,7 +181,10 @@ final class ConfigSnapshotBuilder {
                 model.accepts().applyTo(catalog.capabilitiesOf(provider.type(), catalogEntry)));
     }
 
-    /** A configured name hides the catalog's; providers of one type become deployments of the same model. */
+    /**
+     * Adds the catalog's models, except those whose name is already configured. Providers of the same type become
+     * deployments of the same model.
+     */
     private void addCatalogModels(List<Provider> catalogProviders) {
         Map<String, List<Deployment>> byName = new LinkedHashMap<>();
         for (Provider provider : catalogProviders) {

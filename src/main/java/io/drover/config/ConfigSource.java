@@ -3,7 +3,7 @@ package io.drover.config;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Where the configuration comes from, at start-up and at each reload. */
+/** Supplies the configuration file, at start-up and at each reload. */
 @FunctionalInterface
 public interface ConfigSource {
     ConfigFile read();

@@ -22,12 +22,15 @@ class ConfigWatcher {
         this.lastSeen = config.lastRead();
     }
 
-    /** A refused reload also counts as a reading, so each fault is reported once, until a file changes again. */
+    /**
+     * Reloads if a file has changed since it was last read. A refused reload counts as a read, so each error is
+     * reported only once.
+     */
     @Scheduled(fixedDelay = 500)
     void poll() {
         ConfigFileDigests lastRead = config.lastRead();
         ConfigFileDigests seen = lastRead.reread();
-        // A file that is still being written may be valid, and lack half of its keys.
+        // Two polls must agree, because a file that is still being written may be valid and yet lack half of its keys.
         boolean settled = seen.equals(lastSeen);
         lastSeen = seen;
         if (!settled || seen.equals(lastRead)) {

@@ -8,14 +8,18 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 
-/** A list of address ranges. */
+/** A list of IP addresses and CIDR ranges that an address can be tested against. */
 public final class IpRanges {
     public static final String FORMAT_MESSAGE = "must list addresses or CIDR ranges, such as 10.0.0.0/8";
 
     private final List<String> entries;
     private final List<IpSubnetFilterRule> ranges;
 
-    /** @throws IllegalArgumentException if one is not an address or a range; no name is ever looked up */
+    /**
+     * Parses the entries, and never looks up a host name.
+     *
+     * @throws IllegalArgumentException if an entry is neither an address nor a range
+     */
     public IpRanges(List<String> entries) {
         this.entries = List.copyOf(entries);
         this.ranges = entries.stream().map(IpRanges::parseRange).toList();

@@ -12,16 +12,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.env.ConfigurableEnvironment;
 
-/** The snapshot in force, and the way to a new one. */
+/** Holds the current {@link ConfigSnapshot}, and replaces it when the configuration is reloaded. */
 public final class LiveConfig {
 
-    /** A part of Drover that keeps something derived from the configuration. */
+    /** A component that keeps state derived from the configuration, and must update it at each reload. */
     public interface ReloadListener {
 
         /**
-         * Does all that can fail, changing nothing, and returns the step that puts {@code next} in force.
+         * Does all the work that can fail, without changing anything, and returns the step that applies {@code next}.
          *
-         * @throws ConfigException to keep the old configuration
+         * @throws ConfigException to refuse the reload and keep the old configuration
          */
         Runnable prepare(ConfigSnapshot next);
     }
@@ -56,24 +56,24 @@ public final class LiveConfig {
         return current;
     }
 
-    /** Returns the files as they were at the last reading, whether that was put in force or refused. */
+    /** Returns the digests of the files as they were last read, whether that version was applied or refused. */
     ConfigFileDigests lastRead() {
         return lastRead;
     }
 
-    /** Applies the current snapshot to {@code follower} now, and each later one as it comes. */
+    /** Applies the current snapshot to the listener now, and each later snapshot when it is loaded. */
     public synchronized void addListener(ReloadListener listener) {
         listener.prepare(current).run();
         listeners.add(listener);
     }
 
     /**
-     * Reads the file again. Blocks.
+     * Reads the file again and applies it. This method blocks.
      *
-     * @throws ConfigException if it is at fault; the old configuration then stays
+     * @throws ConfigException if the file has an error, in which case the old configuration stays
      */
     public synchronized ConfigSnapshot reload() {
-        // A file that cannot even be parsed has no versions of its own to record.
+        // The digests are recorded first, because a file that cannot be parsed yields none of its own.
         lastRead = lastRead.reread();
         try {
             ConfigFile file = source.read();
@@ -94,7 +94,8 @@ public final class LiveConfig {
     }
 
     private ConfigSnapshot apply(ConfigFile file) {
-        // A script that failed, or has only begun to write, leaves it so. It would take every key and limit away.
+        // A script that failed, or has only begun to write, leaves an empty file. Applying that would remove every key
+        // and limit.
         if (file.isEmpty() && !current.file().isEmpty()) {
             throw new ConfigException("The configuration file is empty. To run without its settings, restart.");
         }

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Names at start-up the models whose calls could not be priced, since a key with a budget is refused those calls. */
+/** Warns of models that lack a price, because a key with a budget cannot call them. */
 final class MissingPriceWarnings {
     private MissingPriceWarnings() {}
 

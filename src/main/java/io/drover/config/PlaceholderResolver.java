@@ -10,10 +10,10 @@ import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.util.StringUtils;
 
 /**
- * Resolves {@code ${NAME}}, {@code ${NAME:default}}, {@code ${env:NAME}} and {@code ${file:/path}}. Spring's resolver is
- * not used: it leaves an unset variable as text, and takes the path in {@code ${file:/path}} for a default.
+ * Resolves {@code ${NAME}}, {@code ${NAME:default}}, {@code ${env:NAME}} and {@code ${file:/path}}. Spring's resolver
+ * is not used, because it leaves an unset variable as text, and takes the path in {@code ${file:/path}} for a default.
  *
- * <p>A fault is a {@link ConfigException} whose message is to follow the name of the setting.
+ * <p>An error is a {@link ConfigException} whose message is worded to follow the name of the setting.
  */
 final class PlaceholderResolver {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^}]+)}");
@@ -43,7 +43,10 @@ final class PlaceholderResolver {
         return resolveSecret(text);
     }
 
-    /** Returns the secret in an environment variable, which is empty if the variable is not set. Its fault is a whole message. */
+    /**
+     * Returns the secret in an environment variable, or an empty string if the variable is not set. An error from this
+     * method has a complete message.
+     */
     String resolveSecretVariable(String variable) {
         try {
             return resolveSecret(Objects.toString(rawVariable(variable), ""));
@@ -105,7 +108,9 @@ final class PlaceholderResolver {
         return rest.replaceFirst("^-", "");
     }
 
-    /** {@code Environment.getProperty} would apply Spring's resolver to a placeholder inside the value. */
+    /**
+     * Reads a variable directly, because {@code Environment.getProperty} would apply Spring's resolver to its value.
+     */
     private @Nullable String rawVariable(String name) {
         return environment.getPropertySources().stream()
                 .map(source -> source.getProperty(name))

@@ -13,7 +13,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.springframework.util.StringUtils;
 
-/** Turns the providers as written, or else the environment's keys, into {@link Provider}s. */
+/**
+ * Validates the configured providers and builds a {@link Provider} for each. If none is configured, it derives them
+ * from the usual environment variables for API keys.
+ */
 final class ProviderResolver {
 
     private static final Pattern HEADER_NAME = Pattern.compile("[\\w.!#$%&'*+^`|~-]+");

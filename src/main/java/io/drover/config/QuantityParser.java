@@ -34,20 +34,20 @@ final class QuantityParser {
         return conversions;
     }
 
-    /** Numbers are decimal. Underscores may group their digits, as in {@code 1_000_000}. */
+    /** Parses a decimal number. Underscores may group its digits, as in {@code 1_000_000}. */
     private static BigDecimal parseNumber(String text) {
         BigDecimal number = new BigDecimal(text.replace("_", ""));
         Assert.isTrue(number.scale() >= -MAX_DECIMAL_SCALE && number.scale() <= MAX_DECIMAL_SCALE, "out of range");
         return number;
     }
 
-    /** In much of the world, {@code 60.000} is sixty thousand. */
+    /** Refuses a number such as {@code 60.000}, which means sixty thousand in much of the world. */
     private static BigDecimal parseWholeNumber(String text) {
         Assert.isTrue(!text.matches("\\d{1,3}\\.000"), "a separator");
         return parseNumber(text);
     }
 
-    /** A bare number is refused: Spring would take {@code 120} for milliseconds. */
+    /** Refuses a number with no unit, because Spring would take {@code 120} for milliseconds. */
     private static Duration parseDuration(String text) {
         String compact = StringUtils.trimAllWhitespace(text);
         Assert.isTrue(compact.equals("0") || !isBareNumber(compact), "no unit");
@@ -56,7 +56,7 @@ final class QuantityParser {
         return duration;
     }
 
-    /** A large bare number can only be bytes, but whoever writes {@code 2048} may mean megabytes. */
+    /** Takes a large number with no unit as bytes, but refuses a small one, because {@code 2048} may mean megabytes. */
     private static DataSize parseSize(String text) {
         String compact = StringUtils.trimAllWhitespace(text).replace("_", "");
         DataSize size = DataSize.parse(compact.toUpperCase(Locale.ROOT));

@@ -22,9 +22,13 @@ final class ReferencedFiles {
     private static final int MAX_FILE_KB = 64;
 
     private final Map<Path, Optional<byte[]>> contents = new HashMap<>();
-    private String digest = "";
+    private String combinedDigest = "";
 
-    /** @throws ConfigException if the file has no usable text; the message never quotes the file */
+    /**
+     * Returns a file's text, without the white space around it.
+     *
+     * @throws ConfigException if the file has no usable text; the message never quotes the file's content
+     */
     String textOf(Path path) {
         byte[] content = contents.computeIfAbsent(path, this::readFirstTime)
                 .orElseThrow(() -> error(
@@ -48,29 +52,29 @@ final class ReferencedFiles {
     }
 
     /** Returns one digest of all that has been read, which is empty if no file was named. */
-    String digest() {
-        return digest;
+    String combinedDigest() {
+        return combinedDigest;
     }
 
-    /** Returns the version of each file as it was read, including the files that could not be. */
-    Map<Path, String> versions() {
-        Map<Path, String> versions = new HashMap<>();
-        contents.forEach((path, content) -> versions.put(path, versionOf(content)));
-        return versions;
+    /** Returns the digest of each file as it was read. A file that could not be read has an empty digest. */
+    Map<Path, String> digests() {
+        Map<Path, String> digests = new HashMap<>();
+        contents.forEach((path, content) -> digests.put(path, digestOf(content)));
+        return digests;
     }
 
-    /** Returns the version that a file has now, to compare with {@link #versions}. */
-    static String currentVersion(Path path) {
-        return versionOf(read(path));
+    /** Returns the digest that a file has now, to compare with {@link #digests}. */
+    static String currentDigest(Path path) {
+        return digestOf(read(path));
     }
 
     private Optional<byte[]> readFirstTime(Path path) {
         Optional<byte[]> content = read(path);
-        digest = Digests.sha256Hex(digest + versionOf(content));
+        combinedDigest = Digests.sha256Hex(combinedDigest + digestOf(content));
         return content;
     }
 
-    private static String versionOf(Optional<byte[]> content) {
+    private static String digestOf(Optional<byte[]> content) {
         return content.map(Digests::sha256).map(HexFormat.of()::formatHex).orElse("");
     }
 

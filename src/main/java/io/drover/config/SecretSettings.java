@@ -3,8 +3,8 @@ package io.drover.config;
 import java.util.regex.Pattern;
 
 /**
- * Knows which settings hold secrets, and recognises the references to secrets that people bring from other tools.
- * Taken as text, such a reference would be a password that anyone who has seen the file knows.
+ * Knows which settings hold secrets, and recognizes references to secrets in the syntax of other tools. If such a
+ * reference were taken literally, anyone who has seen the file would know the secret.
  */
 final class SecretSettings {
     static final String ADVICE = "Use ${NAME} for an environment variable, or ${file:/path} for a file.";
@@ -37,7 +37,11 @@ final class SecretSettings {
         return SECRET_SETTING_KEY.matcher(key).matches();
     }
 
-    /** @throws ConfigException if the value is plainly a reference to a secret, and not the secret itself */
+    /**
+     * Checks the value of a secret after its placeholders have been resolved.
+     *
+     * @throws ConfigException if the value is plainly a reference to a secret, and not the secret itself
+     */
     static void requireResolved(String value) {
         if (FOREIGN_REFERENCE.matcher(value).find()) {
             throw new ConfigException(

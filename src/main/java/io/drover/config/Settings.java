@@ -33,7 +33,10 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.context.properties.bind.Name;
 import org.springframework.util.unit.DataSize;
 
-/** The {@code drover:} section as it is written. {@link ConfigSnapshot} is what it means. */
+/**
+ * The {@code drover} section of the configuration, bound as it is written. Each record component is a configuration
+ * key. {@link ConfigSnapshot} holds the resolved form.
+ */
 @ConfigurationProperties(Settings.PREFIX)
 public record Settings(
         @Pattern(regexp = SECRET_PATTERN, message = SECRET_MESSAGE) @Nullable
@@ -78,11 +81,11 @@ public record Settings(
 
     public static final String PREFIX = "drover";
 
-    /** Names go into headers, so they are printable ASCII. */
+    /** A model's name must be printable ASCII, because it is sent in headers. */
     static final String NAME_PATTERN = "[!-~]{1,200}";
 
     static final String NAME_MESSAGE = "must be 1 to 200 ASCII characters with no space";
-    /** The name of a key or a team, which may be in any script. */
+    /** The name of a key or a team may be in any script. */
     public static final String LABEL_PATTERN = "[^\\p{Cc}\\p{Cs}]{1,200}";
 
     public static final String LABEL_MESSAGE = "must be one line of text, of 1 to 200 characters";
@@ -139,7 +142,10 @@ public record Settings(
             @DefaultValue CapabilitiesEntry accepts,
             @DefaultValue @Valid ResilienceSettings.Entry resilience) {
 
-        /** Returns a deployment's metadata. The deployment's price overrides this model's, and both override the catalog. */
+        /**
+         * Returns a deployment's metadata. The deployment's price overrides this model's, and both override the
+         * catalog.
+         */
         ModelMetadata metadataFor(DeploymentEntry deployment, ModelMetadata fromCatalog) {
             PriceEntry configuredPrice = deployment.price() == null ? price : deployment.price();
             return new ModelMetadata(
@@ -163,7 +169,7 @@ public record Settings(
             @Valid @Nullable CanarySettings canary,
             @Valid @Nullable PriceEntry price) {}
 
-    /** USD per million tokens. */
+    /** A model's price, in USD per million tokens. */
     public record PriceEntry(
             @NotNull(message = REQUIRED_MESSAGE) @PositiveOrZero
             BigDecimal input,
@@ -241,7 +247,10 @@ public record Settings(
             @NotNull(message = REQUIRED_MESSAGE) String model,
             @DefaultValue("120000") @Positive long aboveTokens) {}
 
-    /** A quarter of the heap unless set, and always room for one request of the largest size. */
+    /**
+     * Returns the memory limit for bodies in flight, which defaults to a quarter of the heap. The limit always allows
+     * one request of the largest size.
+     */
     public long bytesInFlightLimit() {
         long limit = maxBytesInFlight == null ? Runtime.getRuntime().maxMemory() / 4 : maxBytesInFlight.toBytes();
         return Math.max(limit, maxRequestSize.toBytes());

@@ -30,7 +30,7 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
 
-/** Binds and validates {@link Settings}, and turns whatever goes wrong into a sentence. */
+/** Binds and validates {@link Settings}, and turns each failure into a {@link ConfigException} with a plain message. */
 final class SettingsBinder {
 
     private final ConfigFile file;
@@ -45,7 +45,9 @@ final class SettingsBinder {
         this.warnings = warnings;
     }
 
-    /** Flags and variables such as {@code DROVER_DATA_DIR} come before the file, as everywhere in Spring. */
+    /**
+     * Binds the settings. Flags and variables such as {@code DROVER_DATA_DIR} override the file, as is usual in Spring.
+     */
     Settings bind() {
         SettingsSchema.check(file);
         ConfigurationPropertySource fileSource =
@@ -75,7 +77,7 @@ final class SettingsBinder {
                     warnings.accept(key + " is empty, so the deployment has no such limit.");
                 }
             }
-            // A list keeps an entry whose variable is not set, or it would have a gap.
+            // A list keeps an entry whose variable is not set, because dropping it would leave a gap in the indexes.
             if (!blank || (key.endsWith("]") && !property.text().isBlank())) {
                 values.put(key, property.text());
             }
@@ -83,17 +85,20 @@ final class SettingsBinder {
         return values;
     }
 
-    /** {@code ${NAME:}} with no such variable is a blank setting too. */
+    /** Returns whether a value is empty once resolved, which includes {@code ${NAME:}} when the variable is not set. */
     private boolean isBlank(YamlReader.Property property) {
         try {
             return placeholders.resolve(property.key(), property.text()).isEmpty();
         } catch (ConfigException e) {
-            // Binding reports this fault, unless a flag or a variable replaces the setting.
+            // Binding reports this error, unless a flag or a variable replaces the setting.
             return false;
         }
     }
 
-    /** Spring does not tell a resolver which setting a value is for, so this one also follows the binder's progress. */
+    /**
+     * Resolves placeholders during binding. It also tracks the setting that is being bound, because Spring does not
+     * pass that to a resolver.
+     */
     private final class SettingResolver implements BindHandler, PlaceholdersResolver {
         private String key = Settings.PREFIX;
 
@@ -128,7 +133,7 @@ final class SettingsBinder {
         return settings;
     }
 
-    /** Never quotes the value, which may be a secret in the wrong place. */
+    /** Describes a binding failure without quoting the value, which may be a secret in the wrong place. */
     private ConfigException toConfigException(BindException failure) {
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
         if (cause instanceof UnboundConfigurationPropertiesException unbound) {

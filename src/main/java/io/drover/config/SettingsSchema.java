@@ -13,11 +13,18 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 
-/** Holds a file's keys against the records of {@link Settings}. Spring's own check overlooks those deep in a list. */
+/**
+ * Checks a file's keys against the records of {@link Settings}. Spring's own check misses unknown keys deep inside a
+ * list.
+ */
 final class SettingsSchema {
     private SettingsSchema() {}
 
-    /** @throws ConfigException at the first key that is unknown, or whose value has the wrong shape */
+    /**
+     * Checks every key under {@code drover}.
+     *
+     * @throws ConfigException at the first key that is unknown, or whose value has the wrong shape
+     */
     static void check(ConfigFile file) {
         file.droverProperties().forEach(property -> check(file, property));
     }
@@ -38,7 +45,7 @@ final class SettingsSchema {
         if (type.toClass().isRecord() && !property.text().isBlank()) {
             throw file.error(name.toString(), "must be " + describeExpectedValue(type) + ".");
         }
-        // Any other tool that handles the file, such as Helm, makes 5349 of 012345, and 4.1 of 4.10.
+        // Any other tool that handles the file, such as Helm, would turn 012345 into 5349, and 4.10 into 4.1.
         if (type.toClass() == String.class && property.numberOrBoolean()) {
             throw file.error(
                     name.toString(), "is text that YAML reads as a number or a truth value; put it in quotes.");
@@ -49,7 +56,7 @@ final class SettingsSchema {
             throw file.error(
                     name.toString(), "begins with a zero, so YAML reads it as an octal number. Remove the zero.");
         }
-        // Read as minutes, three months would delete nearly all of the call history at once.
+        // If "3M" meant months and were read as minutes, nearly all of the call history would be deleted at once.
         if (name.toString().equals("drover.retention") && property.text().matches("\\d+\\s*M")) {
             throw file.error(name.toString(), "could mean months or minutes. Write it in days, such as 90d.");
         }

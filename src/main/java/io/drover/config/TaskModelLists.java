@@ -17,12 +17,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/** What {@code model: auto} chooses from for each task, best first. */
+/** The models that {@code model: auto} chooses from for each type of task, best first. */
 public final class TaskModelLists {
-    /** @param classifier a file of weights from the trainer, in place of the built-in ones */
+    /**
+     * The {@code routing} section of the configuration.
+     *
+     * @param classifier a file of weights from the trainer, which replaces the built-in weights
+     */
     public record Entry(@DefaultValue Tasks tasks, @Nullable Path classifier) {}
 
-    /** A task that is left out gets a list made from the models at hand. */
+    /**
+     * The configured model names for each task. A task that is left out gets a default list of the available models.
+     */
     public record Tasks(
             @DefaultValue List<String> code,
             @DefaultValue List<String> summary,
@@ -44,7 +50,11 @@ public final class TaskModelLists {
 
     private final Map<TaskType, List<Model>> lists = new EnumMap<>(TaskType.class);
 
-    /** @param resolve finds the model that a setting names, or throws */
+    /**
+     * Builds the list for each task.
+     *
+     * @param resolve takes a setting's key and a model's name, and returns the model or throws
+     */
     TaskModelLists(
             Tasks configured, List<Model> models, ModelCatalog catalog, BiFunction<String, String, Model> resolve) {
         for (TaskType task : TaskType.values()) {
@@ -59,13 +69,16 @@ public final class TaskModelLists {
         return lists.getOrDefault(task, List.of());
     }
 
-    /** Every model of any list, those for general questions first. */
+    /** Returns the models of all lists, starting with those for general questions. */
     public List<Model> all() {
         return distinct(
                 Stream.concat(of(TaskType.QA).stream(), lists.values().stream().flatMap(List::stream)));
     }
 
-    /** The catalog's picks lead. Of the rest nothing is known but their price, so that stands for their strength. */
+    /**
+     * Orders the models for a task, with the catalog's preferred models first. The rest are ordered by price, which is
+     * the only available measure of their strength.
+     */
     private static List<Model> defaultList(TaskType task, List<Model> models, ModelCatalog catalog) {
         boolean hard = task == TaskType.CODE || task == TaskType.MATH || task == TaskType.MULTIMODAL;
         List<String> preferred = hard ? catalog.auto().hard() : catalog.auto().easy();

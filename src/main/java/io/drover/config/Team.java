@@ -7,7 +7,7 @@ import jakarta.validation.constraints.Pattern;
 import jakarta.validation.constraints.Positive;
 import org.jspecify.annotations.Nullable;
 
-/** What all the keys that name a team share. */
+/** The budget and rate limits that all the keys of a team share. */
 public record Team(
         @NotNull(message = Settings.REQUIRED_MESSAGE)
         @Pattern(regexp = Settings.LABEL_PATTERN, message = Settings.LABEL_MESSAGE)

@@ -9,9 +9,9 @@ public final class TlsBundles {
     private TlsBundles() {}
 
     /**
-     * Blocks, to read its files.
+     * Finds a bundle and checks that its files can be read. This method blocks.
      *
-     * @param errorFactory places a problem, given in words that follow the bundle's name
+     * @param errorFactory creates the error for a problem, which is worded to follow the bundle's name
      */
     public static SslBundle find(SslBundles bundles, String name, Function<String, ConfigException> errorFactory) {
         if (!bundles.getBundleNames().contains(name)) {

@@ -17,7 +17,7 @@ import org.springframework.web.util.UriComponents;
 import org.springframework.web.util.UriComponentsBuilder;
 import org.springframework.web.util.UriUtils;
 
-/** Reads the URLs of providers and the webhook, and says through which proxy each is reached. */
+/** Parses the URLs of providers and of the webhook, and chooses the proxy for each. */
 final class UrlResolver {
     private static final int MAX_PORT = 65_535;
 
@@ -29,7 +29,7 @@ final class UrlResolver {
         this.environment = environment;
     }
 
-    /** Empty unless it is an http or https URL with a host, and a port that can exist. */
+    /** Parses an http or https URL with a host and a valid port, and returns nothing for any other text. */
     static Optional<URI> parse(String text) {
         try {
             return Optional.of(new URI(text))
@@ -46,11 +46,11 @@ final class UrlResolver {
     }
 
     /**
-     * The configured proxy, or else HTTPS_PROXY where that applies.
+     * Returns the configured proxy, or else the one in HTTPS_PROXY if that applies to the target, or else null.
      *
-     * @param at the section that has {@code target}
+     * @param sectionKey the section of the configuration to name in an error
      */
-    Provider.@Nullable Proxy proxyFor(URI target, @Nullable String configured, String at) {
+    Provider.@Nullable Proxy proxyFor(URI target, @Nullable String configured, String sectionKey) {
         String proxyUrl = configured;
         if (proxyUrl == null
                 && isTls(target)
@@ -63,15 +63,15 @@ final class UrlResolver {
         return parse(proxyUrl.contains("://") ? proxyUrl : "http://" + proxyUrl)
                 .filter(proxy -> !isTls(proxy))
                 .map(UrlResolver::toProxy)
-                .orElseThrow(() ->
-                        file.error(at + ".proxy", "(or HTTPS_PROXY in its absence) must look like http://proxy:3128."));
+                .orElseThrow(() -> file.error(
+                        sectionKey + ".proxy", "(or HTTPS_PROXY in its absence) must look like http://proxy:3128."));
     }
 
     private static Provider.Proxy toProxy(URI url) {
         UriComponents hostAndPort = hostAndPortOf(url);
         String host = requireNonNull(hostAndPort.getHost());
         int port = hostAndPort.getPort() < 0 ? 80 : hostAndPort.getPort();
-        // Split by hand: Spring refuses some passwords.
+        // The login is split by hand, because Spring's parser refuses some passwords.
         String authority = url.getRawAuthority();
         int at = authority.lastIndexOf('@');
         if (at < 0) {
@@ -98,7 +98,9 @@ final class UrlResolver {
                 .strip();
     }
 
-    /** Host and port. {@link URI} has neither for a name with an underscore, which Compose allows. */
+    /**
+     * Parses a URL's host and port. {@link URI} gives neither for a host name with an underscore, which Compose allows.
+     */
     private static UriComponents hostAndPortOf(URI url) {
         String hostAndPort = requireNonNullElse(url.getRawAuthority(), "").replaceFirst(".*@", "");
         return UriComponentsBuilder.fromUriString("//" + hostAndPort).build();

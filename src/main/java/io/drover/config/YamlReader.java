@@ -24,7 +24,8 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * Flattens a YAML file into properties whose values are the text that was typed. Spring's loader is not used, because
- * it applies YAML 1.1's guesses before a setting's type is known: {@code 0200} becomes 128, and {@code no} becomes false.
+ * it applies YAML 1.1's guesses before a setting's type is known: {@code 0200} becomes 128, and {@code no} becomes
+ * false.
  */
 final class YamlReader {
 
@@ -50,11 +51,15 @@ final class YamlReader {
         this.codePoints = text.codePoints().toArray();
     }
 
-    /** @throws ConfigException if the content is not YAML, or is YAML that cannot mean what its author wanted */
+    /**
+     * Reads all documents in a file.
+     *
+     * @throws ConfigException if the content is not YAML, or is YAML that cannot mean what its author wanted
+     */
     static List<Property> read(String fileName, byte[] content) {
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
-        // These limits guard against files from strangers. An operator's file may list thousands of keys.
+        // The default limits guard against untrusted files, and an operator's file may list thousands of keys.
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         options.setCodePointLimit(Integer.MAX_VALUE);
         try {
@@ -70,7 +75,10 @@ final class YamlReader {
         }
     }
 
-    /** The parser's words do not help with what a copy from a web page leaves in a file. */
+    /**
+     * Describes a syntax error. It adds hints for text copied from a web page, where the parser's message does not
+     * help.
+     */
     private static String describeCause(MarkedYAMLException failure) {
         int[] nearby = failure.getProblemMark().getBuffer();
         String text = new String(nearby, 0, nearby.length);
@@ -135,14 +143,16 @@ final class YamlReader {
         }
     }
 
-    /** Inside braces, YAML takes both the {@code 000} of {@code usd: 1,000} and {@code rpm:5} for names with no value. */
+    /**
+     * Inside braces, YAML takes both the {@code 000} of {@code usd: 1,000} and {@code rpm:5} for names with no value.
+     */
     private boolean lacksColon(NodeTuple entry) {
         int from = entry.getKeyNode().getEndMark().getIndex();
         int to = entry.getValueNode().getStartMark().getIndex();
         return from <= to && Arrays.stream(codePoints, from, to).noneMatch(each -> each == ':');
     }
 
-    /** The entry is not quoted, because it may be the second half of a secret. */
+    /** Describes an entry with no value. The entry is not quoted, because it may be the second half of a secret. */
     private static String describeStrayEntry(String entry, boolean first) {
         if (!first && entry.matches("\\d[\\d.]*")) {
             return "has a comma in its number, and inside { } a comma ends the value. Write it like 1000 or 0.5.";

@@ -1,4 +1,7 @@
-/** Reads and validates the configuration file, and publishes it as one immutable {@link io.drover.config.ConfigSnapshot}. */
+/**
+ * Reads and validates the configuration file, and publishes it as one immutable
+ * {@link io.drover.config.ConfigSnapshot}.
+ */
 @NullMarked
 package io.drover.config;
 

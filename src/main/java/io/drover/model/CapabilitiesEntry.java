@@ -7,7 +7,10 @@ import io.drover.conversation.ReasoningEffort;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** An {@code accepts:} section as the catalog or the configuration writes it. What it leaves out is inherited. */
+/**
+ * An {@code accepts} section of the catalog or the configuration, which overrides some of a model's capabilities. A
+ * null value is inherited.
+ */
 public record CapabilitiesEntry(
         ModelCapabilities.@Nullable Thinking thinking,
         @Nullable Set<ReasoningEffort> efforts,

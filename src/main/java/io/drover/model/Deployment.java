@@ -8,11 +8,11 @@ import io.drover.provider.Provider;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A model at one provider.
+ * A model as one provider serves it.
  *
- * @param id unique, stable across reloads and safe in a URL path
+ * @param id a unique name that is stable across reloads and safe in a URL path
  * @param upstreamModel the provider's name for the model
- * @param limits what each of the provider's keys may use
+ * @param limits the quota of each of the provider's keys
  */
 public record Deployment(
         String id,
@@ -25,7 +25,10 @@ public record Deployment(
         ModelMetadata metadata,
         ModelCapabilities capabilities) {
 
-    /** The dialect in which to put a call that came in {@code callers}: that one, wherever it will do. */
+    /**
+     * Returns the dialect in which to send a call. This is the caller's own dialect wherever the model can serve the
+     * call in it.
+     */
     public Dialect dialectFor(Dialect callerDialect, Operation operation, boolean hasTools) {
         boolean needsResponses = hasTools && capabilities.toolsNeedResponses();
         return provider.adapter()
@@ -33,7 +36,10 @@ public record Deployment(
                         needsResponses && callerDialect == Dialect.CHAT ? Dialect.RESPONSES : callerDialect, operation);
     }
 
-    /** Reasoning state is bound to a model and to an account, and callers need learn the name of neither. */
+    /**
+     * Returns an opaque id for the model and the account, to which reasoning state is bound. It is a hash, so that
+     * callers learn the name of neither.
+     */
     public String reasoningIssuerId() {
         return Integer.toHexString((provider.name() + "\n" + upstreamModel).hashCode());
     }

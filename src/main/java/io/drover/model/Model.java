@@ -3,10 +3,10 @@ package io.drover.model;
 import java.util.List;
 
 /**
- * A name that callers can ask for.
+ * A model that callers can ask for by name, with the deployments that serve it.
  *
- * @param metricLabel its name in meters, which never comes from a caller
- * @param fallbacks the names of other models, in order
+ * @param metricLabel the model's name in metrics, which never comes from a caller
+ * @param fallbacks the names of the models to try next, in order
  */
 public record Model(
         String name,
@@ -17,12 +17,13 @@ public record Model(
         List<String> fallbacks,
         ResilienceSettings resilience) {
 
+    /** How calls are shared among a model's deployments. */
     public enum Balance {
         WEIGHT,
         LATENCY
     }
 
-    /** The facts of the first deployment stand for the model in lists. */
+    /** Returns the metadata of the first deployment, which represents the model in lists. */
     public ModelMetadata metadata() {
         return deployments.get(0).metadata();
     }

@@ -16,21 +16,27 @@ import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * The built-in facts about models, from {@code catalog.json}.
+ * The built-in prices, limits and capabilities of well-known models, read from {@code catalog.json}.
  *
- * @param accepts under the name of each type of provider, what its models usually accept; under other names, how a family differs
+ * @param accepts the usual capabilities at each type of provider, under the type's label, and the overrides for each
+ *     family of models, under any other name
  */
 public record ModelCatalog(
         LocalDate date, Map<String, CapabilitiesEntry> accepts, AutoDefaults auto, List<Entry> models) {
     /**
-     * The models that lead the default lists of {@code auto}.
+     * The models that come first in the default lists of {@code model: auto}.
      *
-     * @param hard for code, math and media
-     * @param easy for the other tasks
+     * @param hard the models for code, math and media
+     * @param easy the models for the other tasks
      */
     public record AutoDefaults(List<String> hard, List<String> easy) {}
 
-    /** @param retired when the provider stopped serving it, in words that follow "was retired" */
+    /**
+     * One model in the catalog.
+     *
+     * @param accepts the name of the model's family in {@link ModelCatalog#accepts}
+     * @param retired when the provider stopped serving the model, worded to follow "was retired"
+     */
     public record Entry(
             String name,
             ProviderType provider,
@@ -50,21 +56,28 @@ public record ModelCatalog(
         return mapper.readValue(ModelCatalog.class.getResourceAsStream("/catalog.json"), ModelCatalog.class);
     }
 
-    /** A dated snapshot, such as {@code claude-sonnet-4-5-20250929}, has the facts of its family. */
+    /**
+     * Finds a model by name. A dated version, such as {@code claude-sonnet-4-5-20250929}, falls back to its family's
+     * entry.
+     */
     public Optional<Entry> find(String name) {
         return findExact(name).or(() -> findExact(familyOf(name)));
     }
 
-    /** The name without the date of a snapshot. */
+    /** Returns a model's name without a trailing date or {@code -latest}. */
     public static String familyOf(String name) {
         return SNAPSHOT_SUFFIX.matcher(name).replaceFirst("");
     }
 
-    /** The sentence that says so, if {@code name} is retired. */
+    /** Returns a sentence that says when the model was retired, if it was. */
     public Optional<String> retirementNotice(String name) {
         return find(name).map(Entry::retired).map(when -> "The model " + name + " was retired " + when + ".");
     }
 
+    /**
+     * Returns a model's capabilities. A model that is not in the catalog gets its provider's usual ones, marked as a
+     * guess.
+     */
     public ModelCapabilities capabilitiesOf(ProviderType type, Optional<Entry> catalogEntry) {
         ModelCapabilities providerDefaults =
                 requireNonNull(accepts.get(type.label())).applyTo(ModelCapabilities.BASELINE);

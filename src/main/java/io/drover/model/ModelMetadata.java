@@ -7,10 +7,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of a model, from the catalog or the configuration.
+ * A model's price, limits and input types, from the catalog or the configuration.
  *
- * @param modalities the inputs that it is known to take
- * @param modalitiesComplete whether it is known to take no others
+ * @param modalities the input types that the model is known to take
+ * @param modalitiesComplete whether the model is known to take no other input types
  */
 public record ModelMetadata(
         @Nullable Price price,
@@ -28,7 +28,7 @@ public record ModelMetadata(
         return price != null && (operation.isEmbedding() || price.standard().output() != null);
     }
 
-    /** Whether every rate that it has is zero. */
+    /** Returns whether the model has a price, and all of its rates are zero. */
     public boolean isFree() {
         return price != null && price.isZero();
     }

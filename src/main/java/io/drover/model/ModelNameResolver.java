@@ -16,10 +16,14 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** Says which model a name means. */
+/** Resolves the name that a caller or a setting gives to a model, and words the errors for a name that is unknown. */
 public final class ModelNameResolver {
 
-    /** @param exact false where a {@code *} alias chose a model that the caller did not name */
+    /**
+     * The model that a name resolved to.
+     *
+     * @param exact false if a {@code *} alias chose a model that the caller did not name
+     */
     public record Match(Model model, boolean exact) {}
 
     private static final Pattern UPSTREAM_NAME = Pattern.compile("\\w[\\w.:@/+-]{0,199}");
@@ -57,7 +61,10 @@ public final class ModelNameResolver {
                 Comparator.comparingInt(prefix -> -prefix.getKey().length()));
     }
 
-    /** A configured name or exact alias, else the longest {@code *} alias, else {@code provider/upstream-name}. */
+    /**
+     * Tries a configured name or exact alias first, then the longest {@code *} alias, then
+     * {@code provider/upstream-name}.
+     */
     public Optional<Match> find(String name) {
         String normalized = normalize(name);
         Model named = modelsByName.get(normalized);
@@ -72,7 +79,10 @@ public final class ModelNameResolver {
         return findByQualifiedName(name.strip()).map(model -> new Match(model, true));
     }
 
-    /** The 404 for a name that {@link #find} does not know. It suggests only what is {@code visible} to the caller. */
+    /**
+     * Returns the 404 for a name that {@link #find} does not know. It suggests only models that are {@code visible} to
+     * the caller.
+     */
     public CallFailure unknownModelFailure(String name, Predicate<String> visible) {
         String shown = name.length() > MAX_QUOTED_CHARS ? name.substring(0, MAX_QUOTED_CHARS) + "…" : name;
         String reason = catalog.retirementNotice(
@@ -81,7 +91,9 @@ public final class ModelNameResolver {
         return FailureKind.UNKNOWN_MODEL.because(reason + suggestion(shown, visible));
     }
 
-    /** Why {@code pattern}, in a key's {@code models}, could never match. */
+    /**
+     * Returns the reason why an entry in a key's {@code models} could never match, or nothing if the entry is valid.
+     */
     public Optional<String> validateAllowListEntry(String pattern) {
         if (pattern.contains("*") || pattern.equalsIgnoreCase("auto")) {
             return Optional.empty();
@@ -94,7 +106,7 @@ public final class ModelNameResolver {
                 .map(name -> "names the alias " + pattern + "; write the model's own name, " + name + ".");
     }
 
-    /** Why {@code name} is no provider. */
+    /** Returns an error message if no provider has this name. */
     public Optional<String> validateProviderName(String name) {
         return providers.containsKey(name)
                 ? Optional.empty()
@@ -115,7 +127,7 @@ public final class ModelNameResolver {
         return nearest.isEmpty() ? "" : " The nearest names are: " + String.join(", ", nearest) + ".";
     }
 
-    /** The model of a {@code provider/upstream-name}, whatever alias may also match that name. */
+    /** Resolves a name of the form {@code provider/upstream-name}, and ignores any alias that also matches it. */
     public Optional<Model> findByQualifiedName(String name) {
         int slash = name.indexOf('/');
         Provider provider = slash < 0 ? null : providers.get(name.substring(0, slash));

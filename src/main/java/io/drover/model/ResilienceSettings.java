@@ -10,7 +10,12 @@ import org.hibernate.validator.constraints.time.DurationMin;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/** How long to wait, how often to try and when to give a deployment a rest. */
+/**
+ * A model's timeouts, its limit on attempts, and the settings of its circuit breakers.
+ *
+ * @param heartbeat how long a stream may be silent before the caller is sent a keep-alive
+ * @param hedgeAfter how long a stream may lack content before a second deployment is also tried, or null for never
+ */
 public record ResilienceSettings(
         int attempts,
         Duration connectTimeout,
@@ -35,7 +40,7 @@ public record ResilienceSettings(
 
     public record Breaker(int failures, Duration openFor, int halfOpenCalls) {}
 
-    /** A {@code resilience:} section as it is written; what it leaves out is inherited. */
+    /** A {@code resilience} section of the configuration. A null value is inherited. */
     public record Entry(
             @Positive @Max(100) @Nullable Integer attempts,
 

@@ -1,4 +1,4 @@
-/** The models that callers can ask for, their deployments, and the built-in catalog of facts about them. */
+/** The models that callers can ask for, their deployments, and the built-in catalog of their metadata. */
 @NullMarked
 package io.drover.model;
 

@@ -15,13 +15,15 @@ public record Price(
         @Nullable ScheduledChange scheduled,
         @Nullable OffPeak offPeak) {
 
-    /** Applies to the whole call, once all of its input, cached or not, exceeds {@code aboveTokens}. */
+    /** Rates that apply to the whole call once its input, cached or not, exceeds {@code aboveTokens}. */
     public record LongContext(long aboveTokens, Rates rates) {}
 
-    /** An announced change, from midnight UTC. */
+    /** Announced rates, which apply from midnight UTC at the start of {@code from}. */
     public record ScheduledChange(LocalDate from, Rates rates) {}
 
-    /** Applies at all times but {@code peakHours} (UTC) of {@code peakDays}. Public holidays are not known. */
+    /**
+     * Rates that apply outside the {@code peakHours} (UTC) of the {@code peakDays}. Public holidays are not considered.
+     */
     public record OffPeak(Set<DayOfWeek> peakDays, Set<Integer> peakHours, Rates rates) {
 
         boolean appliesAt(Instant at) {

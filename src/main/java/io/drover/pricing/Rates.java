@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** USD per million tokens. A rate that is absent is unknown, not zero. */
+/** The price of each kind of token, in USD per million tokens. A null rate is unknown, not zero. */
 public record Rates(
         BigDecimal input,
         @Nullable BigDecimal output,

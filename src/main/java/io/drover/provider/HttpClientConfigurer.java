@@ -10,14 +10,14 @@ import reactor.netty.http.HttpProtocol;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.transport.ProxyProvider;
 
-/** Sets a client up to reach one address: its TLS, its proxy and its limits. */
+/** Applies the TLS, proxy and size settings for one destination to an HTTP client. */
 public final class HttpClientConfigurer {
-    /** Only a backstop: the watchdog applies each model's own connect-timeout. */
+    /** This is only an upper bound. Each attempt enforces its model's own {@code connect-timeout}. */
     private static final int CONNECT_TIMEOUT_MILLIS = 120_000;
 
     private static final int MAX_HEADER_BYTES = 64 * 1024;
 
-    /** What one read has brought stays in memory while a stream's caller is not reading. */
+    /** Reads are kept small, because the bytes of one read stay in memory while a stream's caller is not reading. */
     private static final int MAX_READ_BYTES = 16 * 1024;
 
     private HttpClientConfigurer() {}

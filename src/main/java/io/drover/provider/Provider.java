@@ -12,8 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A configured provider. It combines its own settings with the adapter for its type, to address and authenticate requests
- * and to classify errors.
+ * A configured provider. It combines its own settings with the adapter for its type, to address and authenticate
+ * requests and to classify errors.
  *
  * @param keys at least one key; a server that takes none has one {@link ProviderKey#isAbsent() absent} key
  * @param headers the configured headers, which are sent with every request
@@ -62,8 +62,8 @@ public record Provider(
     }
 
     /**
-     * Adds the key, the configured headers and the adapter's default headers to a request's headers. Configured betas are
-     * appended to the caller's, and any other configured header replaces the caller's.
+     * Adds the key, the configured headers and the adapter's default headers to a request's headers. Configured betas
+     * are appended to the caller's, and any other configured header replaces the caller's.
      */
     public void addHeaders(ProviderKey key, Map<String, String> requestHeaders) {
         if (!key.isAbsent()) {

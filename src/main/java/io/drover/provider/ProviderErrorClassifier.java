@@ -13,11 +13,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what a provider's error means, from its body as well as its status. The status alone is not enough: an account
- * with no credit is reported as 400, 402 or 429.
+ * Decides what a provider's error means, from its body as well as its status. The status alone is not enough: an
+ * account with no credit is reported as 400, 402 or 429.
  *
- * <p>These rules apply to every provider, even where they match one vendor's wording, because a compatible server may be a
- * proxy that relays any vendor's errors. An adapter adds its own rules in {@link ProviderAdapter#classifyOwnError}.
+ * <p>These rules apply to every provider, even where they match one vendor's wording, because a compatible server may
+ * be a proxy that relays any vendor's errors. An adapter adds its own rules in
+ * {@link ProviderAdapter#classifyOwnError}.
  */
 public final class ProviderErrorClassifier {
 
@@ -27,7 +28,9 @@ public final class ProviderErrorClassifier {
     /** This pattern is anchored, because a 400 may quote the caller, who must not be able to put a key in cooldown. */
     private static final Pattern UNSUPPORTED_LOCATION = pattern("^User location is not supported");
 
-    /** OpenRouter answers 402 for one request that costs more than the account has left, while cheaper ones still pass. */
+    /**
+     * OpenRouter answers 402 for one request that costs more than the account has left, while cheaper ones still pass.
+     */
     private static final Pattern TOO_COSTLY =
             pattern("weight_exceeds_budget|requires more credits, or fewer max_tokens|^prompt tokens limit exceeded");
 

@@ -11,8 +11,8 @@ import io.drover.provider.spi.ProviderAdapter;
 import java.util.Locale;
 
 /**
- * The registry of provider types, which gives each value of the setting {@code type} its adapter. A constant's name is its
- * spelling in the configuration and in {@code catalog.json}, where each type needs an entry under {@code accepts}.
+ * The registry of provider types, which gives each value of the setting {@code type} its adapter. A constant's name is
+ * its spelling in the configuration and in {@code catalog.json}, where each type needs an entry under {@code accepts}.
  */
 public enum ProviderType {
     OPENAI(new OpenAiAdapter()),

@@ -16,7 +16,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-/** Alerts go out in order, so one that is expected later shows that no other came before it. */
+/**
+ * Checks which alerts reach the webhook. Alerts are sent in order, so the arrival of a later alert shows that no other
+ * is still pending.
+ */
 class AlertsTest extends GatewayTest {
     private final ScriptedProvider hook = provider("hook").always(Script.ok("{}"));
 
@@ -131,7 +134,9 @@ class AlertsTest extends GatewayTest {
         assertThat(hook.requests()).hasSize(2);
     }
 
-    /** All that have been raised so far. */
+    /**
+     * Returns all alerts so far. It raises one more alert and waits for that, to be sure that the others have arrived.
+     */
     private List<String> alerts() {
         serve("anthropic", "alerts: {webhook-url: <hook>}");
         provider("p").always(Sample::answer);

@@ -12,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Checks that each configuration error names the file, the line, the setting and the fix, and quotes no secret. */
 class ConfigErrorsTest {
     private static final String PROVIDER = "providers: [{name: p, type: openai, api-keys: [k]}]";
 
@@ -52,7 +53,7 @@ class ConfigErrorsTest {
             keys: [{name: a, secret: hush, models: [gpt-41]}] | drover.keys[0].models | gpt-4.1
             keys: [{name: a, secret: 012345}] | drover.keys[0].secret | in quotes
             """)
-    void aFaultNamesTheFileTheLineTheKeyAndTheFix(String setting, String key, String fix) {
+    void anErrorNamesTheFileTheLineTheKeyAndTheFix(String setting, String key, String fix) {
         assertThat(errorIn("drover:\n  " + PROVIDER + "\n  " + setting))
                 .startsWith("my.yaml, line 3: " + key)
                 .contains(fix)
@@ -75,7 +76,7 @@ class ConfigErrorsTest {
             type: openai-compatible, base-url: 'http://host:80800' | base-url | http or https URL
             type: openai, api-keys: [k], api-version: v2 | api-version | only for type azure-openai
             """)
-    void aFaultInAProviderIsNamedWithoutItsSecrets(String settings, String key, String fix) {
+    void anErrorInAProviderIsNamedWithoutItsSecrets(String settings, String key, String fix) {
         assertThat(errorIn("drover.providers: [{name: p, " + settings + "}]"))
                 .startsWith("my.yaml, line 1: drover.providers[0]." + key)
                 .contains(fix)

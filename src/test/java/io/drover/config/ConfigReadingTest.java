@@ -12,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
+/** Checks how a valid configuration is read: its spellings, variables, proxies and defaults. */
 class ConfigReadingTest {
     private static final String PLAIN = """
             drover:

@@ -4,7 +4,7 @@ import io.drover.model.ModelCatalog;
 import io.drover.testing.RunningDrover;
 import java.util.Map;
 
-/** Reads a configuration with nothing running, so that no address in it is ever called. */
+/** Builds snapshots for tests without starting Drover, so that no address in the configuration is ever called. */
 public final class ConfigSnapshots {
     private static final ModelCatalog CATALOG = ModelCatalog.builtIn();
 

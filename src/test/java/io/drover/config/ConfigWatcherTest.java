@@ -13,7 +13,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Polls by hand, so that what does not happen can be shown without waiting. */
+/**
+ * Checks when the watcher reloads. The tests poll by hand, so that they can show without waiting that no reload
+ * happens.
+ */
 class ConfigWatcherTest {
     private static final String FILE =
             "drover:\n  providers: [{name: p, type: openai, api-keys: [k]}]\n  admin-key: %s\n";
@@ -22,7 +25,7 @@ class ConfigWatcherTest {
     Path folder;
 
     @Test
-    void aFaultOfAnyKindIsTriedOnceForEachChange() throws IOException {
+    void anErrorOfAnyKindIsTriedOnceForEachChange() throws IOException {
         CapturedConsole output = new CapturedConsole();
         Path file = Files.writeString(folder.resolve("drover.yaml"), FILE.formatted("first"));
         LiveConfig config = configOf(file);

@@ -13,13 +13,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A setting that could be read in two ways is refused or warned of, and is never guessed at. */
+/** Checks that a setting with two possible meanings is refused or gets a warning, and is never guessed at. */
 class DoubtfulSettingsTest {
     private static final String START = "drover:\n  providers: [{name: p, type: openai, api-keys: [k]}]\n  ";
 
     @ParameterizedTest
     @ValueSource(strings = {"", "~", "null", "''", "' '", "{}", "[]", "'${UNSET:}'", "'${env:UNSET:-}'"})
-    void aBlankLimitIsAFault(String blank) {
+    void aBlankLimitIsAnError(String blank) {
         for (String limit : List.of("budget", "rpm", "tpm", "max-concurrent")) {
             assertRefused("keys: [{name: a, secret: s, %s: %s}]".formatted(limit, blank), "drover.keys[0]." + limit);
             assertRefused("teams: [{name: a, %s: %s}]".formatted(limit, blank), "drover.teams[0]." + limit);
@@ -76,7 +76,7 @@ class DoubtfulSettingsTest {
             retention: 3M                                         | retention | months or minutes
             max-journal-size: 2048                                | max-journal-size | with its unit
             """)
-    void aValueWithTwoReadingsIsAFault(String setting, String key, String cause) {
+    void aValueWithTwoReadingsIsAnError(String setting, String key, String cause) {
         assertThatThrownBy(() -> ConfigSnapshots.of(START + setting))
                 .hasMessageStartingWith("my.yaml, line 3: drover." + key)
                 .hasMessageContaining(cause)

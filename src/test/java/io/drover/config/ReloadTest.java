@@ -20,9 +20,10 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Checks that a running Drover applies a changed configuration, and keeps the old one if the new one has an error. */
 class ReloadTest extends GatewayTest {
     @Test
-    void aFaultyFileIsRefusedAndTheOldConfigurationStays() {
+    void anInvalidFileIsRefusedAndTheOldConfigurationStays() {
         serve("openai");
 
         ClientResponse answer = drover.reload("modles: [x]");
@@ -44,7 +45,7 @@ class ReloadTest extends GatewayTest {
     }
 
     @Test
-    void aChangedFileIsNoticedAndAFaultyOneIsLogged() throws IOException {
+    void aChangedFileIsNoticedAndAnInvalidOneIsLogged() throws IOException {
         serve("openai");
 
         Files.writeString(drover.file(), "drover: [");
@@ -55,7 +56,7 @@ class ReloadTest extends GatewayTest {
         await().until(() -> client.chat("edited").status() == 200);
     }
 
-    /** The way in which Kubernetes updates a mounted ConfigMap. */
+    /** Kubernetes updates a mounted ConfigMap in this way. */
     @Test
     @DisabledOnOs(OS.WINDOWS)
     void aSwappedSymlinkAboveTheFileIsNoticed(@TempDir Path folder) throws IOException {
@@ -77,7 +78,7 @@ class ReloadTest extends GatewayTest {
         }
     }
 
-    /** The way in which Kubernetes updates a mounted Secret. */
+    /** Kubernetes updates a mounted Secret in this way. */
     @Test
     @DisabledOnOs(OS.WINDOWS)
     void aSecretInAFileIsRotatedByASwappedSymlink(@TempDir Path folder) throws IOException {

@@ -18,10 +18,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.env.PropertySource;
 
+/**
+ * Checks that secrets are read from variables and files, and that references in the syntax of other tools are refused.
+ */
 class SecretReferencesTest {
     private static final String PROVIDER = "drover.providers: [{name: p, type: openai, api-keys: [k]}]\n";
 
-    /** For each setting that holds a secret, a file with a place for that secret. */
+    /** Pairs each setting that holds a secret with a file that has a format placeholder for the secret. */
     private static final List<Map.Entry<String, String>> SECRET_SETTINGS = List.of(
             Map.entry("admin-key", PROVIDER + "drover.adminKey: '%s'"),
             Map.entry("secret", PROVIDER + "drover.keys: [{name: a, secret: '%s'}]"),
@@ -62,7 +65,7 @@ class SecretReferencesTest {
                 "@Microsoft.KeyVault(SecretName=hush)",
                 "ENC(hush)"
             })
-    void aReferenceThatNothingResolvesIsAFaultInEverySecret(String reference) {
+    void aReferenceThatNothingResolvesIsAnErrorInEverySecret(String reference) {
         for (Map.Entry<String, String> setting : SECRET_SETTINGS) {
             assertThatThrownBy(() -> ConfigSnapshots.of(setting.getValue().formatted(reference)), setting.getValue())
                     .isInstanceOf(ConfigException.class)
@@ -74,7 +77,7 @@ class SecretReferencesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"${vault:secret/hush}", "os.environ/HUSH", "/run/secrets/hush"})
-    void aReferenceThatArrivesInAVariableIsAFaultToo(String reference) {
+    void aReferenceThatArrivesInAVariableIsAnErrorToo(String reference) {
         assertThatThrownBy(() -> ConfigSnapshots.of(PROVIDER + "drover.admin-key: ${A}", Map.of("A", reference)))
                 .hasMessageContainingAll("drover.admin-key", "does not resolve");
         assertThatThrownBy(() -> ConfigSnapshots.of(PROVIDER, Map.of("DROVER_ADMIN_KEY", reference)))
@@ -146,7 +149,7 @@ class SecretReferencesTest {
         "wide, not UTF-8",
         "large, larger than"
     })
-    void aFileWithNoUsableTextIsAFault(String name, String cause) throws IOException {
+    void aFileWithNoUsableTextIsAnError(String name, String cause) throws IOException {
         Files.writeString(folder.resolve("blank"), " \n");
         Files.writeString(folder.resolve("wide"), "hush", UTF_16);
         Files.writeString(folder.resolve("large"), "hush".repeat(20_000));

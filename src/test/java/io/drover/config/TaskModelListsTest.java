@@ -8,6 +8,7 @@ import io.drover.model.Model;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks the configured and the default lists of models for {@code model: auto}. */
 class TaskModelListsTest {
 
     private static final String MODELS = """
@@ -28,7 +29,7 @@ class TaskModelListsTest {
         {code: [SMALL, dear, cheap]} | CODE    | cheap dear
         {code: [cheap]}              | MATH    | dear pick cheap unpriced
         """)
-    void aListIsAsConfiguredOrMadeFromTheModelsAtHand(String tasks, TaskType task, String names) {
+    void aListIsAsConfiguredOrMadeFromTheAvailableModels(String tasks, TaskType task, String names) {
         assertThat(with("routing: {tasks: " + tasks + "}").taskModels().of(task))
                 .extracting(Model::name)
                 .containsExactly(names.split(" ", -1));
@@ -41,7 +42,7 @@ class TaskModelListsTest {
         compaction: {model: nobody}        | compaction.model
         cache: {max-size: -1MB}            | cache.max-size
         """)
-    void aFaultIsNamed(String setting, String name) {
+    void anErrorIsNamed(String setting, String name) {
         assertThatThrownBy(() -> with(setting))
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining(name);

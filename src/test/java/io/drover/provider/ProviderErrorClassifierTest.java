@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks the kind of failure and the wait that are derived from providers' errors. */
 class ProviderErrorClassifierTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
 
 /**
- * The adapter for Azure OpenAI, which serves OpenAI's API at an address of each customer's own. It uses Azure's {@code /v1}
- * routes, or the older dated routes if the provider sets {@code api-version}.
+ * The adapter for Azure OpenAI, which serves OpenAI's API at an address of each customer's own. It uses Azure's
+ * {@code /v1} routes, or the older dated routes if the provider sets {@code api-version}.
  */
 public final class AzureOpenAiAdapter implements ProviderAdapter {
     private static final ProviderAdapter OPENAI = new OpenAiAdapter();

@@ -12,8 +12,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The adapter for any server that imitates OpenAI's Chat Completions API. Such servers differ only in the values of this
- * record, so adding one takes no code.
+ * The adapter for any server that imitates OpenAI's Chat Completions API. Such servers differ only in the values of
+ * this record, so adding one takes no code.
  *
  * @param operations the operations for which the server has a route
  */

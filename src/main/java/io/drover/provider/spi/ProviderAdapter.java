@@ -20,7 +20,9 @@ public interface ProviderAdapter {
     @Nullable
     String defaultBaseUrl();
 
-    /** Returns the environment variable whose key adds this provider when none is configured, or null if there is none. */
+    /**
+     * Returns the environment variable whose key adds this provider when none is configured, or null if there is none.
+     */
     @Nullable
     String keyVariable();
 
@@ -55,7 +57,9 @@ public interface ProviderAdapter {
     /** Returns the dialect that a call is translated to when the provider does not speak the caller's. */
     Dialect nativeDialect();
 
-    /** Returns the dialect in which to send a call. This is the caller's own dialect wherever the provider speaks it. */
+    /**
+     * Returns the dialect in which to send a call. This is the caller's own dialect wherever the provider speaks it.
+     */
     default Dialect dialectFor(Dialect callerDialect, Operation operation) {
         return nativeDialect();
     }
@@ -73,10 +77,14 @@ public interface ProviderAdapter {
      */
     String url(ProviderAddress address, Dialect dialect, Operation operation, String model, boolean stream);
 
-    /** Returns the URL of the provider's list of models. Reading it is free and needs a valid key, so it tests a key. */
+    /**
+     * Returns the URL of the provider's list of models. Reading it is free and needs a valid key, so it tests a key.
+     */
     String modelsUrl(ProviderAddress address);
 
-    /** Returns the URL that cancels a background response. An adapter that speaks Responses must override this method. */
+    /**
+     * Returns the URL that cancels a background response. An adapter that speaks Responses must override this method.
+     */
     default String cancelUrl(ProviderAddress address, String responseId) {
         throw new UnsupportedOperationException("Only the Responses dialect has background responses");
     }
@@ -93,8 +101,8 @@ public interface ProviderAdapter {
     CacheRatios cacheRatios();
 
     /**
-     * Classifies an error by wording that must be trusted from this provider only. Wording that a proxy may relay belongs
-     * in the rules that all providers share.
+     * Classifies an error by wording that must be trusted from this provider only. Wording that a proxy may relay
+     * belongs in the rules that all providers share.
      *
      * @return null to leave the error to the shared rules
      */

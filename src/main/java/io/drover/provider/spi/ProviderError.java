@@ -43,7 +43,9 @@ public record ProviderError(String body, JsonNode json, String message, String c
         return hasCode(pattern) || pattern.matcher(message).find();
     }
 
-    /** Returns whether the pattern occurs in the error's codes. Unlike the message, the codes never quote the caller. */
+    /**
+     * Returns whether the pattern occurs in the error's codes. Unlike the message, the codes never quote the caller.
+     */
     public boolean hasCode(Pattern pattern) {
         return pattern.matcher(codes).find();
     }

@@ -5,17 +5,17 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a prompt asks for, as far as the choice of a model goes. */
+/** The kind of work that a prompt asks for, by which {@code model: auto} chooses a model. */
 public enum TaskType {
     CODE,
     SUMMARY,
     QA,
     MATH,
     TRANSLATION,
-    /** Whatever has media in it. */
+    /** Any prompt that contains media. */
     MULTIMODAL;
 
-    /** In any letter case. */
+    /** Finds a task type by its label, in any letter case. */
     public static Optional<TaskType> fromLabel(String label) {
         return Stream.of(values())
                 .filter(task -> task.name().equalsIgnoreCase(label.strip()))
