@@ -1,7 +1,7 @@
 package io.drover.ledger;
 
 /**
- * One request to a provider. Its components, in this order, are a stored format.
+ * One request to a provider.
  *
  * @param providerKey the key's id
  * @param outcome {@code ok}, {@code interrupted}, or a failure's label

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some tokens cost. Its components, in this order, are a stored format.
+ * What some tokens cost.
  *
  * @param usd exact; absent if the price is unknown, which is not the same as free
  * @param estimated the counts are Drover's, not the provider's

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call. It holds no prompt, reply or secret. Its components, in this order, are a stored format.
+ * One call. It holds no prompt, reply or secret.
  *
  * @param status for a stream that failed after its 200, the status that the failure would have had
  * @param outcome {@code ok}, {@code interrupted}, or a failure's label

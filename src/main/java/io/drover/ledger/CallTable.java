@@ -1,6 +1,7 @@
 package io.drover.ledger;
 
 import io.drover.common.Ids;
+import io.drover.ledger.stored.StoredRecordCodec;
 import io.drover.store.Database;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -164,7 +165,7 @@ public final class CallTable {
                 call.latencyMs(),
                 call.firstContentMs(),
                 usd == null ? null : usd.toPlainString(),
-                StoredRecordCodec.of(call.attempts()));
+                StoredRecordCodec.encodeAttempts(call.attempts()));
     }
 
     private static CallRecord readCall(ResultSet row) throws SQLException {
@@ -191,6 +192,6 @@ public final class CallTable {
                 row.getString("outcome"),
                 row.getLong("latency_ms"),
                 row.getObject("first_content_ms") instanceof Number millis ? Long.valueOf(millis.longValue()) : null,
-                StoredRecordCodec.attempts(row.getString("attempts")));
+                StoredRecordCodec.decodeAttempts(row.getString("attempts")));
     }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.ledger.CallRecord;
-import io.drover.ledger.StoredRecordCodec;
+import io.drover.ledger.stored.StoredRecordCodec;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -36,7 +36,7 @@ final class JournalEntryFormat {
 
     static void write(JournalEntry entry, ByteArrayOutputStream out) {
         byte[] head = ((entry.isFinal() ? "2 F " : "2 O ") + entry.call().id() + " ").getBytes(UTF_8);
-        byte[] record = StoredRecordCodec.of(entry.call());
+        byte[] record = StoredRecordCodec.encodeCall(entry.call());
         out.writeBytes(head);
         out.writeBytes(checksum(head, record).getBytes(UTF_8));
         out.write(' ');
@@ -55,7 +55,7 @@ final class JournalEntryFormat {
         if (!trusted) {
             return Optional.empty();
         }
-        return StoredRecordCodec.call(new String(text.substring(header.end()).getBytes(ISO_8859_1), UTF_8))
+        return StoredRecordCodec.decodeCall(new String(text.substring(header.end()).getBytes(ISO_8859_1), UTF_8))
                 .map(call -> new JournalEntry(header.group("kind").equals("F"), call));
     }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.common.Ids;
 import io.drover.ledger.CallRecord;
-import io.drover.ledger.StoredRecordCodec;
+import io.drover.ledger.stored.StoredRecordCodec;
 import io.drover.store.Database;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ final class OpenCallTable {
                 .params(values)
                 .query(row -> {
                     String id = row.getString("id");
-                    Optional<CallRecord> call = StoredRecordCodec.call(row.getString("line"));
+                    Optional<CallRecord> call = StoredRecordCodec.decodeCall(row.getString("line"));
                     if (call.isPresent()) {
                         entries.add(JournalEntry.openEntry(call.get()));
                     } else if (!warned) {
@@ -77,6 +77,6 @@ final class OpenCallTable {
         database.batch(
                 "INSERT INTO open_calls (id, replica, line) VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET line = excluded.line",
                 entries.stream().filter(entry -> !entry.isFinal()).toList(),
-                entry -> List.of(entry.call().id(), replicaId, new String(StoredRecordCodec.of(entry.call()), UTF_8)));
+                entry -> List.of(entry.call().id(), replicaId, new String(StoredRecordCodec.encodeCall(entry.call()), UTF_8)));
     }
 }

@@ -3,7 +3,7 @@ package io.drover.ledger.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.ledger.StoredRecordCodec;
+import io.drover.ledger.stored.StoredRecordCodec;
 import io.drover.testing.RunningDrover;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -67,7 +67,7 @@ class StoredFormatTest {
         String extended =
                 record.substring(0, record.length() - 2).replace("]", ",{\"new\":[1]},null]") + "],[\"new\"],7]";
 
-        assertThat(StoredRecordCodec.call(extended)).isPresent().isEqualTo(StoredRecordCodec.call(record));
+        assertThat(StoredRecordCodec.decodeCall(extended)).isPresent().isEqualTo(StoredRecordCodec.decodeCall(record));
     }
 
     @Test

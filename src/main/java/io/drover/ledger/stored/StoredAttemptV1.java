@@ -1,0 +1,43 @@
+package io.drover.ledger.stored;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import io.drover.ledger.AttemptRecord;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Version 1 of the stored form of an {@link AttemptRecord}. The order of the components is the format. */
+@JsonFormat(shape = JsonFormat.Shape.ARRAY)
+record StoredAttemptV1(
+        String model, String provider, String providerKey, String outcome, long startMs, long latencyMs, StoredBillV1 bill) {
+
+    static List<StoredAttemptV1> fromAll(List<AttemptRecord> attempts) {
+        List<StoredAttemptV1> stored = new ArrayList<>(attempts.size());
+        for (AttemptRecord attempt : attempts) {
+            stored.add(from(attempt));
+        }
+        return stored;
+    }
+
+    static List<AttemptRecord> allToDomain(List<StoredAttemptV1> stored) {
+        List<AttemptRecord> attempts = new ArrayList<>(stored.size());
+        for (StoredAttemptV1 attempt : stored) {
+            attempts.add(attempt.toDomain());
+        }
+        return attempts;
+    }
+
+    private static StoredAttemptV1 from(AttemptRecord attempt) {
+        return new StoredAttemptV1(
+                attempt.model(),
+                attempt.provider(),
+                attempt.providerKey(),
+                attempt.outcome(),
+                attempt.startMs(),
+                attempt.latencyMs(),
+                StoredBillV1.from(attempt.bill()));
+    }
+
+    private AttemptRecord toDomain() {
+        return new AttemptRecord(model, provider, providerKey, outcome, startMs, latencyMs, bill.toDomain());
+    }
+}

@@ -1,0 +1,57 @@
+package io.drover.ledger.stored;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import io.drover.conversation.Usage;
+import io.drover.ledger.Bill;
+import io.drover.pricing.Rates;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** Version 1 of the stored form of a {@link Bill}. The order of the components is the format. */
+@JsonFormat(shape = JsonFormat.Shape.ARRAY)
+record StoredBillV1(
+        StoredUsage usage, @Nullable BigDecimal usd, boolean estimated, boolean derivedRate, @Nullable StoredRates rates) {
+
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    record StoredUsage(long input, long output, long cacheRead, long cacheWrite, long cacheWriteLong) {
+        static StoredUsage from(Usage usage) {
+            return new StoredUsage(
+                    usage.input(), usage.output(), usage.cacheRead(), usage.cacheWrite(), usage.cacheWriteLong());
+        }
+
+        Usage toDomain() {
+            return new Usage(input, output, cacheRead, cacheWrite, cacheWriteLong);
+        }
+    }
+
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    record StoredRates(
+            BigDecimal input,
+            @Nullable BigDecimal output,
+            @Nullable BigDecimal cacheRead,
+            @Nullable BigDecimal cacheWrite,
+            @Nullable BigDecimal cacheWriteLong) {
+
+        static StoredRates from(Rates rates) {
+            return new StoredRates(
+                    rates.input(), rates.output(), rates.cacheRead(), rates.cacheWrite(), rates.cacheWrite1h());
+        }
+
+        Rates toDomain() {
+            return new Rates(input, output, cacheRead, cacheWrite, cacheWriteLong);
+        }
+    }
+
+    static StoredBillV1 from(Bill bill) {
+        return new StoredBillV1(
+                StoredUsage.from(bill.usage()),
+                bill.usd(),
+                bill.estimated(),
+                bill.derivedRate(),
+                bill.rates() == null ? null : StoredRates.from(bill.rates()));
+    }
+
+    Bill toDomain() {
+        return new Bill(usage.toDomain(), usd, estimated, derivedRate, rates == null ? null : rates.toDomain());
+    }
+}

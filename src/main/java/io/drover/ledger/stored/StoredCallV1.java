@@ -1,0 +1,86 @@
+package io.drover.ledger.stored;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import io.drover.ledger.CallRecord;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Version 1 of the stored form of a {@link CallRecord}. The order of the components is the format. */
+@JsonFormat(shape = JsonFormat.Shape.ARRAY)
+record StoredCallV1(
+        String id,
+        long startedAt,
+        StoredCaller caller,
+        StoredRoute route,
+        int status,
+        String outcome,
+        long latencyMs,
+        @Nullable Long firstContentMs,
+        List<StoredAttemptV1> attempts) {
+
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    record StoredCaller(
+            String keyId, String key, String team, String client, String session, String requestId, String traceId) {
+
+        static StoredCaller from(CallRecord.Caller caller) {
+            return new StoredCaller(
+                    caller.keyId(),
+                    caller.key(),
+                    caller.team(),
+                    caller.client(),
+                    caller.session(),
+                    caller.requestId(),
+                    caller.traceId());
+        }
+
+        CallRecord.Caller toDomain() {
+            return new CallRecord.Caller(keyId, key, team, client, session, requestId, traceId);
+        }
+    }
+
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    record StoredRoute(
+            String dialect, boolean stream, String model, String provider, String task, String cache, boolean rescued) {
+
+        static StoredRoute from(CallRecord.Route route) {
+            return new StoredRoute(
+                    route.dialect(),
+                    route.stream(),
+                    route.model(),
+                    route.provider(),
+                    route.task(),
+                    route.cache(),
+                    route.rescued());
+        }
+
+        CallRecord.Route toDomain() {
+            return new CallRecord.Route(dialect, stream, model, provider, task, cache, rescued);
+        }
+    }
+
+    static StoredCallV1 from(CallRecord call) {
+        return new StoredCallV1(
+                call.id(),
+                call.startedAt(),
+                StoredCaller.from(call.caller()),
+                StoredRoute.from(call.route()),
+                call.status(),
+                call.outcome(),
+                call.latencyMs(),
+                call.firstContentMs(),
+                StoredAttemptV1.fromAll(call.attempts()));
+    }
+
+    CallRecord toDomain() {
+        return new CallRecord(
+                id,
+                startedAt,
+                caller.toDomain(),
+                route.toDomain(),
+                status,
+                outcome,
+                latencyMs,
+                firstContentMs,
+                StoredAttemptV1.allToDomain(attempts));
+    }
+}

@@ -1,0 +1,104 @@
+package io.drover.ledger.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.conversation.Usage;
+import io.drover.ledger.AttemptRecord;
+import io.drover.ledger.Bill;
+import io.drover.ledger.CallRecord;
+import io.drover.ledger.CallTable;
+import io.drover.pricing.Rates;
+import io.drover.store.Database;
+import io.drover.testing.GatewayTest;
+import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Pins the bytes that are written for a call, in each of the three places where a released replica reads them. The call
+ * is built by hand, so two members that change places in both the writer and the reader are noticed too.
+ */
+class WrittenBytesTest extends GatewayTest {
+    private static final String ID = "call_01a000000000dddddddddddddddd";
+
+    private static final CallRecord CALL = new CallRecord(
+            ID,
+            1786706395136L,
+            new CallRecord.Caller("key_1", "wéb", "a \"crew\"", "curl", "s1", "r1", "t1"),
+            new CallRecord.Route("chat", true, "m3", "p3", "code", "miss", false),
+            200,
+            "ok",
+            70,
+            null,
+            List.of(
+                    new AttemptRecord("m1", "p1", "k1", "timeout", 1, 2, new Bill(Usage.NONE, null, true, false, null)),
+                    new AttemptRecord("m2", "p2", "k2", "cancelled", 3, 4, billWithOneRate()),
+                    new AttemptRecord("m3", "p3", "k3", "ok", 5, 6, billWithEveryRate())));
+
+    private static final String STORED_ATTEMPTS = """
+        [["m1","p1","k1","timeout",1,2,[[0,0,0,0,0],null,true,false,null]],\
+        ["m2","p2","k2","cancelled",3,4,[[7,0,0,0,0],100,false,false,[8,null,null,null,null]]],\
+        ["m3","p3","k3","ok",5,6,[[11,12,13,14,15],0.00000025,false,true,[1,2,0.30,4,5]]]]""";
+
+    private static final String STORED_CALL = """
+        ["call_01a000000000dddddddddddddddd",1786706395136,["key_1","wéb","a \\"crew\\"","curl","s1","r1","t1"],\
+        ["chat",true,"m3","p3","code","miss",false],200,"ok",70,null,""" + STORED_ATTEMPTS + "]";
+
+    private final Database database = drover.bean(Database.class);
+
+    @Test
+    void theJournalGetsAHeaderAndThenTheCall() {
+        ByteArrayOutputStream written = new ByteArrayOutputStream();
+
+        JournalEntry.openEntry(CALL).writeTo(written);
+        JournalEntry.finalEntry(CALL).writeTo(written);
+
+        assertThat(written.toString(UTF_8))
+                .isEqualTo("2 O " + ID + " 8b1ca683 " + STORED_CALL + "\n2 F " + ID + " 991396bc " + STORED_CALL + "\n");
+        assertThat(JournalSegment.parse(written.toByteArray()).latestEntries())
+                .usingRecursiveComparison()
+                .withComparatorForType(BigDecimal::compareTo, BigDecimal.class)
+                .isEqualTo(List.of(JournalEntry.finalEntry(CALL)));
+    }
+
+    @Test
+    void theCallsTableGetsTheAttempts() {
+        // One transaction keeps the retention job from deleting the row before it is read.
+        database.inTransaction(() -> {
+            drover.bean(CallTable.class).insertNew(List.of(CALL));
+
+            assertThat(takeColumn("calls", "attempts")).isEqualTo(STORED_ATTEMPTS);
+        });
+    }
+
+    @Test
+    void theOpenCallsTableGetsTheWholeCall() {
+        database.inTransaction(() -> {
+            new OpenCallTable(database, "replica_other").update(List.of(JournalEntry.openEntry(CALL)));
+
+            assertThat(takeColumn("open_calls", "line")).isEqualTo(STORED_CALL);
+        });
+    }
+
+    /** Reads one column of the call's row and deletes the row, because other tests share the database. */
+    private String takeColumn(String table, String column) {
+        return database.jdbc()
+                .sql("DELETE FROM " + table + " WHERE id = ? RETURNING " + column)
+                .param(ID)
+                .query(String.class)
+                .single();
+    }
+
+    private static Bill billWithOneRate() {
+        Rates rates = new Rates(new BigDecimal("8"), null, null, null, null);
+        return new Bill(Usage.of(7, 0), new BigDecimal("1E+2"), false, false, rates);
+    }
+
+    private static Bill billWithEveryRate() {
+        Rates rates = new Rates(
+                new BigDecimal("1"), new BigDecimal("2"), new BigDecimal("0.30"), new BigDecimal("4"), new BigDecimal("5"));
+        return new Bill(new Usage(11, 12, 13, 14, 15), new BigDecimal("2.5E-7"), false, true, rates);
+    }
+}
