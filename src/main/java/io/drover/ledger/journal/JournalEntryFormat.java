@@ -55,7 +55,8 @@ final class JournalEntryFormat {
         if (!trusted) {
             return Optional.empty();
         }
-        return StoredRecordCodec.decodeCall(new String(text.substring(header.end()).getBytes(ISO_8859_1), UTF_8))
+        return StoredRecordCodec.decodeCall(
+                        new String(text.substring(header.end()).getBytes(ISO_8859_1), UTF_8))
                 .map(call -> new JournalEntry(header.group("kind").equals("F"), call));
     }
 

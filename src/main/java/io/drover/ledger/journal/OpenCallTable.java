@@ -77,6 +77,7 @@ final class OpenCallTable {
         database.batch(
                 "INSERT INTO open_calls (id, replica, line) VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET line = excluded.line",
                 entries.stream().filter(entry -> !entry.isFinal()).toList(),
-                entry -> List.of(entry.call().id(), replicaId, new String(StoredRecordCodec.encodeCall(entry.call()), UTF_8)));
+                entry -> List.of(
+                        entry.call().id(), replicaId, new String(StoredRecordCodec.encodeCall(entry.call()), UTF_8)));
     }
 }

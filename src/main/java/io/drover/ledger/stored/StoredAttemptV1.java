@@ -4,11 +4,18 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import io.drover.ledger.AttemptRecord;
 import java.util.ArrayList;
 import java.util.List;
+import tools.jackson.core.JsonGenerator;
 
 /** Version 1 of the stored form of an {@link AttemptRecord}. The order of the components is the format. */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
 record StoredAttemptV1(
-        String model, String provider, String providerKey, String outcome, long startMs, long latencyMs, StoredBillV1 bill) {
+        String model,
+        String provider,
+        String providerKey,
+        String outcome,
+        long startMs,
+        long latencyMs,
+        StoredBillV1 bill) {
 
     static List<StoredAttemptV1> fromAll(List<AttemptRecord> attempts) {
         List<StoredAttemptV1> stored = new ArrayList<>(attempts.size());
@@ -16,6 +23,14 @@ record StoredAttemptV1(
             stored.add(from(attempt));
         }
         return stored;
+    }
+
+    static void writeAll(List<StoredAttemptV1> attempts, JsonGenerator json) {
+        json.writeStartArray();
+        for (StoredAttemptV1 attempt : attempts) {
+            attempt.writeTo(json);
+        }
+        json.writeEndArray();
     }
 
     static List<AttemptRecord> allToDomain(List<StoredAttemptV1> stored) {
@@ -35,6 +50,18 @@ record StoredAttemptV1(
                 attempt.startMs(),
                 attempt.latencyMs(),
                 StoredBillV1.from(attempt.bill()));
+    }
+
+    private void writeTo(JsonGenerator json) {
+        json.writeStartArray()
+                .writeString(model)
+                .writeString(provider)
+                .writeString(providerKey)
+                .writeString(outcome)
+                .writeNumber(startMs)
+                .writeNumber(latencyMs);
+        bill.writeTo(json);
+        json.writeEndArray();
     }
 
     private AttemptRecord toDomain() {

@@ -6,17 +6,32 @@ import io.drover.ledger.Bill;
 import io.drover.pricing.Rates;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
 
 /** Version 1 of the stored form of a {@link Bill}. The order of the components is the format. */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
 record StoredBillV1(
-        StoredUsage usage, @Nullable BigDecimal usd, boolean estimated, boolean derivedRate, @Nullable StoredRates rates) {
+        StoredUsage usage,
+        @Nullable BigDecimal usd,
+        boolean estimated,
+        boolean derivedRate,
+        @Nullable StoredRates rates) {
 
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
     record StoredUsage(long input, long output, long cacheRead, long cacheWrite, long cacheWriteLong) {
         static StoredUsage from(Usage usage) {
             return new StoredUsage(
                     usage.input(), usage.output(), usage.cacheRead(), usage.cacheWrite(), usage.cacheWriteLong());
+        }
+
+        void writeTo(JsonGenerator json) {
+            json.writeStartArray()
+                    .writeNumber(input)
+                    .writeNumber(output)
+                    .writeNumber(cacheRead)
+                    .writeNumber(cacheWrite)
+                    .writeNumber(cacheWriteLong)
+                    .writeEndArray();
         }
 
         Usage toDomain() {
@@ -37,6 +52,16 @@ record StoredBillV1(
                     rates.input(), rates.output(), rates.cacheRead(), rates.cacheWrite(), rates.cacheWrite1h());
         }
 
+        void writeTo(JsonGenerator json) {
+            json.writeStartArray()
+                    .writeNumber(input)
+                    .writeNumber(output)
+                    .writeNumber(cacheRead)
+                    .writeNumber(cacheWrite)
+                    .writeNumber(cacheWriteLong)
+                    .writeEndArray();
+        }
+
         Rates toDomain() {
             return new Rates(input, output, cacheRead, cacheWrite, cacheWriteLong);
         }
@@ -49,6 +74,18 @@ record StoredBillV1(
                 bill.estimated(),
                 bill.derivedRate(),
                 bill.rates() == null ? null : StoredRates.from(bill.rates()));
+    }
+
+    void writeTo(JsonGenerator json) {
+        json.writeStartArray();
+        usage.writeTo(json);
+        json.writeNumber(usd).writeBoolean(estimated).writeBoolean(derivedRate);
+        if (rates == null) {
+            json.writeNull();
+        } else {
+            rates.writeTo(json);
+        }
+        json.writeEndArray();
     }
 
     Bill toDomain() {

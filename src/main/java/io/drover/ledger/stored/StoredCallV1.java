@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import io.drover.ledger.CallRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
 
 /** Version 1 of the stored form of a {@link CallRecord}. The order of the components is the format. */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
@@ -33,6 +34,18 @@ record StoredCallV1(
                     caller.traceId());
         }
 
+        void writeTo(JsonGenerator json) {
+            json.writeStartArray()
+                    .writeString(keyId)
+                    .writeString(key)
+                    .writeString(team)
+                    .writeString(client)
+                    .writeString(session)
+                    .writeString(requestId)
+                    .writeString(traceId)
+                    .writeEndArray();
+        }
+
         CallRecord.Caller toDomain() {
             return new CallRecord.Caller(keyId, key, team, client, session, requestId, traceId);
         }
@@ -53,6 +66,18 @@ record StoredCallV1(
                     route.rescued());
         }
 
+        void writeTo(JsonGenerator json) {
+            json.writeStartArray()
+                    .writeString(dialect)
+                    .writeBoolean(stream)
+                    .writeString(model)
+                    .writeString(provider)
+                    .writeString(task)
+                    .writeString(cache)
+                    .writeBoolean(rescued)
+                    .writeEndArray();
+        }
+
         CallRecord.Route toDomain() {
             return new CallRecord.Route(dialect, stream, model, provider, task, cache, rescued);
         }
@@ -69,6 +94,20 @@ record StoredCallV1(
                 call.latencyMs(),
                 call.firstContentMs(),
                 StoredAttemptV1.fromAll(call.attempts()));
+    }
+
+    void writeTo(JsonGenerator json) {
+        json.writeStartArray().writeString(id).writeNumber(startedAt);
+        caller.writeTo(json);
+        route.writeTo(json);
+        json.writeNumber(status).writeString(outcome).writeNumber(latencyMs);
+        if (firstContentMs == null) {
+            json.writeNull();
+        } else {
+            json.writeNumber(firstContentMs);
+        }
+        StoredAttemptV1.writeAll(attempts, json);
+        json.writeEndArray();
     }
 
     CallRecord toDomain() {

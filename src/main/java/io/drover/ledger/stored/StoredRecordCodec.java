@@ -4,46 +4,57 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.CallRecord;
+import java.io.ByteArrayOutputStream;
+import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.StreamWriteFeature;
-import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.ObjectReader;
-import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Converts calls and attempts to and from their stored JSON. Only the stored records of this package are serialised, so a
  * change to a domain record cannot change the format.
+ *
+ * <p>Jackson reads the records by the position of their components. They write themselves in the same order, because that
+ * happens several times for each call and is faster than reflection.
  */
 public final class StoredRecordCodec {
+    private static final int INITIAL_BUFFER_SIZE = 400;
     private static final JsonMapper MAPPER = createMapper();
-    private static final ObjectWriter CALL_WRITER = MAPPER.writerFor(StoredCallV1.class);
     private static final ObjectReader CALL_READER = MAPPER.readerFor(StoredCallV1.class);
-    private static final TypeReference<List<StoredAttemptV1>> ATTEMPT_LIST = new TypeReference<>() {};
-    private static final ObjectWriter ATTEMPTS_WRITER = MAPPER.writerFor(ATTEMPT_LIST);
-    private static final ObjectReader ATTEMPTS_READER = MAPPER.readerFor(ATTEMPT_LIST);
+    private static final ObjectReader ATTEMPTS_READER = MAPPER.readerForListOf(StoredAttemptV1.class);
 
     private StoredRecordCodec() {}
 
     public static byte[] encodeCall(CallRecord call) {
-        return CALL_WRITER.writeValueAsBytes(StoredCallV1.from(call));
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(INITIAL_BUFFER_SIZE);
+        try (JsonGenerator json = MAPPER.createGenerator(bytes)) {
+            StoredCallV1.from(call).writeTo(json);
+        }
+        return bytes.toByteArray();
     }
 
     /** Returns empty if the text is damaged. */
     public static Optional<CallRecord> decodeCall(String json) {
         try {
-            return Optional.ofNullable(CALL_READER.<StoredCallV1>readValue(json)).map(StoredCallV1::toDomain);
+            return Optional.ofNullable(CALL_READER.<StoredCallV1>readValue(json))
+                    .map(StoredCallV1::toDomain);
         } catch (JacksonException e) {
             return Optional.empty();
         }
     }
 
     public static String encodeAttempts(List<AttemptRecord> attempts) {
-        return ATTEMPTS_WRITER.writeValueAsString(StoredAttemptV1.fromAll(attempts));
+        StringWriter text = new StringWriter(INITIAL_BUFFER_SIZE);
+        try (JsonGenerator json = MAPPER.createGenerator(text)) {
+            StoredAttemptV1.writeAll(StoredAttemptV1.fromAll(attempts), json);
+        }
+        return text.toString();
     }
 
     public static List<AttemptRecord> decodeAttempts(String json) {

@@ -56,7 +56,8 @@ class WrittenBytesTest extends GatewayTest {
         JournalEntry.finalEntry(CALL).writeTo(written);
 
         assertThat(written.toString(UTF_8))
-                .isEqualTo("2 O " + ID + " 8b1ca683 " + STORED_CALL + "\n2 F " + ID + " 991396bc " + STORED_CALL + "\n");
+                .isEqualTo(
+                        "2 O " + ID + " 8b1ca683 " + STORED_CALL + "\n2 F " + ID + " 991396bc " + STORED_CALL + "\n");
         assertThat(JournalSegment.parse(written.toByteArray()).latestEntries())
                 .usingRecursiveComparison()
                 .withComparatorForType(BigDecimal::compareTo, BigDecimal.class)
@@ -98,7 +99,11 @@ class WrittenBytesTest extends GatewayTest {
 
     private static Bill billWithEveryRate() {
         Rates rates = new Rates(
-                new BigDecimal("1"), new BigDecimal("2"), new BigDecimal("0.30"), new BigDecimal("4"), new BigDecimal("5"));
+                new BigDecimal("1"),
+                new BigDecimal("2"),
+                new BigDecimal("0.30"),
+                new BigDecimal("4"),
+                new BigDecimal("5"));
         return new Bill(new Usage(11, 12, 13, 14, 15), new BigDecimal("2.5E-7"), false, true, rates);
     }
 }
