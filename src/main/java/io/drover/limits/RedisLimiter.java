@@ -11,8 +11,8 @@ import reactor.core.publisher.Mono;
 
 /** The allowances of many holders, in Redis. */
 final class RedisLimiter {
-    private static final RedisScript ACQUIRE_SCRIPT = RedisScript.load("take");
-    private static final RedisScript RELEASE_SCRIPT = RedisScript.load("give-back");
+    private static final RedisScript ACQUIRE_SCRIPT = RedisScript.load("acquire-limits");
+    private static final RedisScript RELEASE_SCRIPT = RedisScript.load("release-limits");
     private static final String SLOTS_PREFIX = "slots:";
 
     private final Redis redis;

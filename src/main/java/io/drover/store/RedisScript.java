@@ -9,7 +9,9 @@ import org.springframework.core.io.ClassPathResource;
 /** A Lua script from {@code redis/} on the class path. Each is one atomic decision, and returns a list of strings. */
 public record RedisScript(String text) {
     public static RedisScript load(String name) {
-        return new RedisScript(read("common") + read(name));
+        // The text is sent with every run, so comments are left out. Their line breaks stay, for Redis's error
+        // messages.
+        return new RedisScript((read("common") + read(name)).replaceAll("(?m)^ *--.*", ""));
     }
 
     private static String read(String name) {
