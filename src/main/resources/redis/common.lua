@@ -1,5 +1,6 @@
--- Goes before every script. KEYS[1] is the set of replicas, scored by when each is taken for dead.
--- ARGV[1] is this replica's name in it.
+-- This text is put before every script. A comment must have a line of its own, so that it is not sent to Redis.
+-- KEYS[1] is the sorted set of replicas. Each one's score is the time from which it counts as dead.
+-- ARGV[1] is this replica's name in that set.
 local clock = redis.call('TIME')
 local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
 local me = ARGV[1]
@@ -13,7 +14,7 @@ local function alive(replica)
   return tonumber(redis.call('ZSCORE', KEYS[1], replica) or 0) > now
 end
 
--- Leases are a hash from replica to amount. Those of a dead replica no longer count.
+-- Returns the sum of the leases under a key, which is a hash from replica to amount. A dead replica's are removed.
 local function leased(key)
   local sum = 0
   local entries = redis.call('HGETALL', key)
@@ -31,7 +32,7 @@ local function lease(key, amount)
   redis.call('HINCRBY', key, me, amount)
 end
 
--- A lease that Redis has lost is not given back, or the others would count for less than they are.
+-- A lease that Redis has lost is not subtracted, because the sum of the other leases would then be too low.
 local function release(key, amount)
   if amount ~= '0' and redis.call('HEXISTS', key, me) == 1
       and redis.call('HINCRBY', key, me, '-' .. amount) <= 0 then
@@ -39,13 +40,13 @@ local function release(key, amount)
   end
 end
 
--- A bucket of tokens refills evenly over a minute, and may go into debt.
+-- Returns the tokens in a bucket. A bucket refills evenly over a minute, and may go into debt.
 local function level(key, perMinute)
   local bucket = redis.call('HMGET', key, 'level', 'at')
   if not bucket[1] then
     return perMinute
   end
-  -- If Redis's clock has stepped back, the bucket would not refill until the clock had caught up.
+  -- After Redis's clock has stepped back, the bucket's time is reset. It would otherwise not refill for that long.
   if tonumber(bucket[2]) > now then
     redis.call('HSET', key, 'at', whole(now))
   end

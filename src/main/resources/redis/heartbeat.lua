@@ -1,13 +1,14 @@
--- Keeps this replica alive, and proves that the other scripts could run. ARGV: how long it is to count as alive, in
--- milliseconds. KEYS: an unused key of each kind that the other scripts use.
--- Returns 'unknown' if Redis has no live replica of this name, as after it was emptied.
+-- Keeps this replica alive, and proves that Redis would accept the other scripts.
+-- KEYS[2..]: an unused key of each kind that the other scripts use.
+-- ARGV[2]: how long the replica is to count as alive, in milliseconds.
+-- Returns 'unknown' if Redis has no live replica of this name, as after Redis was emptied.
 
--- A full Redis judges a script by its first write, so that must be one which it refuses.
+-- A full Redis accepts or refuses a script by its first write, so the first write must be one that needs memory.
 for k = 2, #KEYS do
   redis.call('SET', KEYS[k], 0, 'EX', 1)
   redis.call('PEXPIRE', KEYS[k], 0)
 end
--- An ACL can deny single commands, so each is tried.
+-- An ACL can deny single commands, so each command that the other scripts use is tried.
 local key = KEYS[2]
 redis.call('INCR', key)
 redis.call('INCRBY', key, 1)
@@ -20,7 +21,7 @@ redis.call('HGETALL', key)
 release(key, '1')
 
 redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, whole(now))
--- These were written while Redis's own clock was ahead. A replica that is still alive joins again.
+-- Scores more than a day ahead were written while Redis's clock was wrong. A replica that is alive joins again.
 redis.call('ZREMRANGEBYSCORE', KEYS[1], whole(now + 86400000), '+inf')
 if not alive(me) then
   return {'unknown'}

@@ -1,4 +1,6 @@
--- Adds a lease that was granted elsewhere, with no check of a limit. KEYS: where it is held. ARGV: its amount.
+-- Adds a lease that has already been granted, without checking a limit.
+-- KEYS[2..]: the keys under which the lease is held.
+-- ARGV[2]: its amount.
 for k = 2, #KEYS do
   lease(KEYS[k], ARGV[2])
 end

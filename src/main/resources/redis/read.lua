@@ -1,4 +1,4 @@
--- Returns the value of each key after the first; empty where there is none.
+-- Returns the value of each of KEYS[2..], or an empty string for a key that has none.
 local values = {}
 for k = 2, #KEYS do
   values[k - 1] = redis.call('GET', KEYS[k]) or ''

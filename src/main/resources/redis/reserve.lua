@@ -1,7 +1,10 @@
--- Money is in billionths of a dollar. KEYS, for each payer: spent in its budget's period, reserved.
--- ARGV: the amount; then for each payer its budget, and the least that it is known to have spent.
--- Returns nothing, or the payer that refused, and whether it has spent or only reserved its budget.
--- Returns 'unknown' if Redis has lost this replica, and so its reservations too.
+-- Reserves an amount under the budgets of all the payers, or of none. Money is in billionths of a dollar.
+-- KEYS[2..]: for each payer, its spend in the budget's period, and its reservations.
+-- ARGV[2]: the amount.
+-- ARGV[3..]: for each payer, its budget, and the least that it is known to have spent.
+-- Returns an empty list if the amount is reserved. Otherwise it returns the index of the payer that refused, and whether
+-- that payer's budget is 'spent' or only 'reserved'.
+-- Returns 'unknown' if Redis has lost this replica, and with it the replica's reservations.
 if not alive(me) then
   return {'unknown'}
 end

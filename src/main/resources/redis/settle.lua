@@ -1,6 +1,9 @@
--- KEYS: the counters to charge, then the reservations to give back. ARGV: the amount reserved, the cost;
--- then for each counter its seconds to live (0 for ever) and the least that it held before.
--- Returns what each counter holds now.
+-- Charges a cost to spend counters, and releases the reservations that were made for it.
+-- KEYS[2..]: the counters to charge, and then the reservations to release.
+-- ARGV[2]: the amount that was reserved.
+-- ARGV[3]: the cost.
+-- ARGV[4..]: for each counter, its seconds to live (0 for no expiry), and the least that it is known to have held.
+-- Returns the new value of each counter.
 local counters = (#ARGV - 3) / 2
 local totals = {}
 for c = 1, counters do

@@ -15,17 +15,20 @@ import java.util.Objects;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** The reasoning state of Chat callers' tool calls, by client key and call id: here, and in Redis for other replicas. */
+/**
+ * Caches the reasoning state that came with a tool call, because Chat callers do not send it back. Entries are keyed by
+ * client key and tool call id. They are cached in this process, and in Redis for other replicas.
+ */
 @Component
 public final class ReasoningStateCache {
     private static final Duration TTL = Duration.ofHours(6);
 
-    /** A character may take two bytes, so this is at most a sixteenth of the heap. */
+    /** A character may take two bytes, so the cache takes at most a sixteenth of the heap. */
     private static final long MAX_CHARACTERS =
             Math.min(16_000_000, Runtime.getRuntime().maxMemory() / 32);
 
     private static final int OVERHEAD_CHARACTERS_PER_PART = 200;
-    /** Providers want back only the reasoning of the tool loop that is under way. */
+    /** Only the latest tool calls are fetched, because providers need only the reasoning of the current tool loop. */
     private static final int MAX_PREFETCHED_TOOL_CALLS = 200;
 
     private final Redis redis;
@@ -44,7 +47,10 @@ public final class ReasoningStateCache {
         this.redis = redis;
     }
 
-    /** Of several joined keys any may be charged for a turn, so a thought is looked for under each. */
+    /**
+     * Returns the store for a caller. Any of a caller's joined keys may be charged for a turn, so the store looks under
+     * each of them.
+     */
     public ReasoningStateStore storeFor(List<ClientKey> keys) {
         return new ReasoningStateStore() {
             @Override
@@ -75,7 +81,10 @@ public final class ReasoningStateCache {
         return redis.isUp();
     }
 
-    /** Brings here what other replicas have kept for the tool calls in a Chat request. It may end on another thread. */
+    /**
+     * Copies into this process the reasoning state that other replicas have cached for the tool calls in a Chat
+     * request. The result may complete on another thread.
+     */
     public Mono<Void> prefetch(List<ClientKey> keys, byte[] body) {
         List<String> ids = ChatToolCallScanner.firstCallIdOfEachTurn(body);
         List<String> missing = ids.subList(Math.max(0, ids.size() - MAX_PREFETCHED_TOOL_CALLS), ids.size()).stream()

@@ -16,21 +16,25 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
-/** This replica's replies by the digest of their request, and the requests that are being answered for the first time. */
+/**
+ * Caches replies in this replica by the digest of their request. It also tracks the requests that are in flight, so
+ * that identical ones can wait for the same reply.
+ */
 @Component
 public final class ReplyCache {
+    /** The result of a look-up. */
     public sealed interface Lookup {}
 
     public record Hit(CachedReply reply) implements Lookup {}
 
     /**
-     * The same request is in flight.
+     * An identical request is in flight.
      *
-     * @param reply empty if that call leaves nothing to share
+     * @param reply that request's reply, which is empty if there turns out to be nothing to share
      */
     public record InFlight(Mono<CachedReply> reply) implements Lookup {}
 
-    /** The caller is the one to ask the provider, and must {@link #end} this however that goes. */
+    /** Nothing is cached. The caller must ask the provider, and must call {@link #complete} whatever the outcome. */
     public final class Miss implements Lookup {
         private final String digest;
         private final long startGeneration = generation.get();
@@ -53,7 +57,7 @@ public final class ReplyCache {
         }
     }
 
-    /** So that one reply cannot push out all the others. */
+    /** The size of one reply is limited, so that it cannot push out all the others. */
     private static final int MIN_REPLIES_THAT_FIT = 8;
 
     private final Cache<String, CachedReply> replies;
@@ -73,7 +77,7 @@ public final class ReplyCache {
         config.addListener(next -> () -> applyConfig(next));
     }
 
-    /** @param mayWait false for a caller that has waited in vain before */
+    /** @param mayWait false for a caller that has already waited for an identical request and got nothing */
     public Lookup lookUp(String digest, boolean mayWait) {
         CachedReply cached = replies.getIfPresent(digest);
         if (cached != null) {
@@ -84,7 +88,7 @@ public final class ReplyCache {
         if (first != null) {
             return mayWait ? new InFlight(first.result.asMono()) : miss;
         }
-        // The first may have ended between the two look-ups.
+        // An identical request may have completed between the two look-ups.
         cached = replies.getIfPresent(digest);
         if (cached == null) {
             return miss;
@@ -97,7 +101,10 @@ public final class ReplyCache {
         return maxReplyBytes;
     }
 
-    /** Replies that are on their way are not kept either. Returns how many were there. */
+    /**
+     * Empties the cache, and returns how many replies it held. Replies that are in flight now will not be cached
+     * either.
+     */
     public long clear() {
         generation.incrementAndGet();
         replies.cleanUp();
@@ -107,7 +114,10 @@ public final class ReplyCache {
         return count;
     }
 
-    /** After a change, a model's name may mean another model. */
+    /**
+     * Applies the cache's settings. A changed file also empties the cache, because a model's name may now mean another
+     * model.
+     */
     private void applyConfig(ConfigSnapshot next) {
         Settings.CacheEntry settings = next.settings().cache();
         replies.policy().eviction().orElseThrow().setMaximum(settings.maxSize().toBytes());

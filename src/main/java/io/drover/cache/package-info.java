@@ -1,4 +1,4 @@
-/** Replies that are kept for the next identical call. */
+/** Caches of replies for identical calls, and of reasoning state for later turns. */
 @NullMarked
 package io.drover.cache;
 

@@ -12,12 +12,14 @@ import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** What administrators have changed. All of it blocks. */
+/** Records and lists the changes that administrators have made. Every method blocks. */
 @Component
 public final class AuditTrail {
     /**
-     * @param address where the request came from
-     * @param detail the fields that were set; never a secret
+     * One change. The names of the components are JSON members of the admin API.
+     *
+     * @param address the address that the request came from
+     * @param detail the fields that were set, which never include a secret
      */
     public record Entry(String id, Instant time, String address, String action, String subject, JsonNode detail) {}
 
@@ -38,9 +40,9 @@ public final class AuditTrail {
     }
 
     /**
-     * Newest first.
+     * Returns entries, newest first.
      *
-     * @param before the id of an entry; only older ones are wanted
+     * @param before the id of an entry, to get only older ones, or null to start from the newest
      */
     public List<Entry> findPage(@Nullable String before, int limit) {
         return database.jdbc()

@@ -13,12 +13,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some tokens cost.
+ * The tokens of an attempt or a call, and what they cost.
  *
- * @param usd exact; absent if the price is unknown, which is not the same as free
- * @param estimated the counts are Drover's, not the provider's
- * @param derivedRate a cache rate that the price lacks was derived from its input rate
- * @param rates those that were applied; absent in a sum
+ * @param usd the exact cost, or null if the price is unknown, which is not the same as free
+ * @param estimated whether Drover estimated the counts, rather than the provider reporting them
+ * @param derivedRate whether a cache rate that the price lacks was derived from its input rate
+ * @param rates the rates that were applied, or null if the price is unknown or this bill is a sum
  */
 public record Bill(
         Usage usage,
@@ -52,7 +52,7 @@ public record Bill(
                 usage, perMillion.movePointLeft(MILLION_EXPONENT).stripTrailingZeros(), estimated, derived, rates);
     }
 
-    /** The cost of the sum is unknown if that of any part is. */
+    /** Adds up the bills of the parts. The cost of the sum is unknown if the cost of any part is. */
     public static <T> Bill sum(List<T> parts, Function<T, Bill> billOf) {
         Bill sum = NOTHING;
         for (T part : parts) {

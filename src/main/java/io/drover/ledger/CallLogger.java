@@ -14,7 +14,10 @@ import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.json.JsonFactory;
 
-/** One line of JSON for each call. Lines are written off the event loops; if the reader falls behind, some are left out. */
+/**
+ * Logs one line of JSON for each call. The lines are written off the event loops. If standard output is read too
+ * slowly, some lines are dropped.
+ */
 @Component
 public final class CallLogger implements AutoCloseable {
     private static final Logger callLog = LoggerFactory.getLogger("drover.calls");

@@ -13,7 +13,10 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Cost, tokens, calls and latency for each model and provider. Labels come from the configuration alone. */
+/**
+ * Publishes metrics of cost, tokens, calls and latency for each model and provider. Labels come only from the
+ * configuration, so callers cannot create new series.
+ */
 @Component
 public final class CallMetrics {
     private static final Duration[] LATENCY_BUCKETS = LongStream.of(
@@ -23,7 +26,10 @@ public final class CallMetrics {
 
     private record SeriesKey(String model, String provider) {}
 
-    /** Kept, because a look-up in the registry costs more than the rest of the metering. */
+    /**
+     * The meters of one model and provider. They are cached, because a look-up in the registry costs more than the rest
+     * of the metering.
+     */
     private final class Series {
         private final Tags tags;
         private final Timer latency;
@@ -90,7 +96,7 @@ public final class CallMetrics {
         seriesFor(model, provider).charge(bill);
     }
 
-    /** @param firstContentNanos zero unless it was a stream that had content */
+    /** @param firstContentNanos the time to the first content of a stream, or zero if there was none */
     public void count(String model, String provider, String outcome, long nanos, long firstContentNanos) {
         seriesFor(model, provider).count(outcome, nanos, firstContentNanos);
     }

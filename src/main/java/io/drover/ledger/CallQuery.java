@@ -4,17 +4,20 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which calls are wanted.
+ * The conditions of a search for calls.
  *
  * @param filters the value that each of these fields must have
- * @param beforeId the id of a call; only older ones are wanted
+ * @param beforeId the id of a call, to get only older ones
  */
 public record CallQuery(
         Map<Field, String> filters,
         @Nullable Integer status,
         TimeRange range,
         @Nullable String beforeId) {
-    /** Each has an index. Those that few calls share come first, and their indexes leave out calls with no value. */
+    /**
+     * A field that can be filtered on. Each has an index. The selective ones, whose values few calls share, come first,
+     * and their indexes leave out calls with no value.
+     */
     public enum Field {
         REQUEST_ID("request_id", true),
         TRACE_ID("trace_id", true),

@@ -8,11 +8,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call. It holds no prompt, reply or secret.
+ * The ledger's record of one call. It holds no prompt, reply or secret.
  *
- * @param status for a stream that failed after its 200, the status that the failure would have had
+ * @param startedAt the start of the call, in milliseconds since 1970
+ * @param status the HTTP status. A stream that failed after its 200 has the status that the failure would have had.
  * @param outcome {@code ok}, {@code interrupted}, or a failure's label
- * @param firstContentMs absent unless it was a stream that had content
+ * @param firstContentMs the time to the first content of a stream, or null if there was none
  */
 public record CallRecord(
         String id,
@@ -25,20 +26,21 @@ public record CallRecord(
         @Nullable Long firstContentMs,
         List<AttemptRecord> attempts) {
     public static final String OK = "ok";
-    /** The process ended while the call was with a provider. */
+    /** The outcome of a call that was with a provider when the process ended. */
     public static final String INTERRUPTED = "interrupted";
 
     public static final String ID_PREFIX = "call_";
 
-    /** What is not known is empty. */
+    /** Who made the call. A value that is not known is an empty string. */
     public record Caller(
             String keyId, String key, String team, String client, String session, String requestId, String traceId) {}
 
     /**
-     * What answered, or else was last tried or asked for. What is not known is empty.
+     * The model and provider that answered, or else those that were last tried or asked for. A value that is not known
+     * is an empty string.
      *
-     * @param cache {@code hit} or {@code miss}, where the reply cache was in play
-     * @param rescued whether it was answered after a target had failed or been out of service
+     * @param cache {@code hit} or {@code miss} if the reply cache was used
+     * @param rescued whether the call was answered after a target had failed or been out of service
      */
     public record Route(
             String dialect,

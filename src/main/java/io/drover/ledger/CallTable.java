@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Single calls in the database. All of it blocks. */
+/** Reads and writes the {@code calls} table, which has one row for each call. Every method blocks. */
 @Component
 public final class CallTable {
     private static final String INSERT = """
@@ -35,7 +35,7 @@ public final class CallTable {
         this.database = database;
     }
 
-    /** Returns those that were not there already. */
+    /** Inserts the calls that are not in the table yet, and returns those calls. */
     public List<CallRecord> insertNew(List<CallRecord> calls) {
         int[] inserted = database.batch(INSERT, calls, CallTable::columnValuesOf);
         return IntStream.range(0, calls.size())
@@ -52,13 +52,13 @@ public final class CallTable {
                 .optional();
     }
 
-    /** Newest first. */
+    /** Returns the calls that match, newest first. */
     public List<CallRecord> findPage(CallQuery query, int limit) {
         String end = lowestIdAt(query.range().to());
         List<Object> values = new ArrayList<>(List.of(
                 lowestIdAt(query.range().from()),
                 query.beforeId() != null && query.beforeId().compareTo(end) < 0 ? query.beforeId() : end));
-        // The ids are found in an index alone, so that no row is read only to be passed over.
+        // The ids are found from an index alone, so that no row is read only to be skipped.
         String ids = "SELECT id FROM calls WHERE id >= ? AND id < ?" + filterConditions(query, values)
                 + " ORDER BY id DESC LIMIT ?";
         return database.jdbc()
@@ -69,7 +69,9 @@ public final class CallTable {
                 .list();
     }
 
-    /** In pages, because PostgreSQL's driver holds all of a result in memory. */
+    /**
+     * Visits the calls in a range. They are read in pages, because PostgreSQL's driver holds a whole result in memory.
+     */
     void forEachIn(TimeRange range, Consumer<CallRecord> action) {
         String after = lowestIdAt(range.from());
         while (true) {
@@ -94,10 +96,10 @@ public final class CallTable {
                 .optional();
     }
 
-    /** Returns how many went. */
+    /** Deletes up to {@code maxRows} of the oldest calls, and returns how many were deleted. */
     int deleteBefore(Instant time, int maxRows) {
         String selectOldest = "SELECT id FROM calls WHERE id < ? ORDER BY id LIMIT ?";
-        // Looking first spares the write lock when there is nothing to do.
+        // Reading first avoids taking the write lock when there is nothing to delete.
         boolean hasExpired = !database.jdbc()
                 .sql(selectOldest)
                 .params(lowestIdAt(time), 1)
@@ -113,8 +115,9 @@ public final class CallTable {
     }
 
     /**
-     * Leaves only the most selective index usable, since SQLite has no statistics to choose by: the other columns are put in
-     * expressions. A partial index is used only where its condition is spelled out.
+     * Builds conditions that leave only the most selective index usable, because SQLite has no statistics to choose by.
+     * The other columns are wrapped in expressions, which hides their indexes. A partial index's own condition is
+     * repeated, because the index is not used otherwise.
      */
     private static String filterConditions(CallQuery query, List<Object> values) {
         StringBuilder sql = new StringBuilder();

@@ -21,7 +21,10 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
-/** Carries the {@link JumpTolerantClock} over restarts, so that a start during a jump of the system's clock notices the jump. */
+/**
+ * Creates the {@link JumpTolerantClock} and saves its state in a file, so that a jump of the system clock is noticed
+ * across a restart.
+ */
 @Component
 final class ClockStateFile implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(ClockStateFile.class);
@@ -74,7 +77,9 @@ final class ClockStateFile implements AutoCloseable {
         }
     }
 
-    /** Other replicas may have gone on while this one was stopped. */
+    /**
+     * Moves the checkpoint forward to the latest call, because other replicas may have run while this one was stopped.
+     */
     private static Checkpoint advanceToLastCall(Checkpoint checkpoint, CallTable calls, Instant systemTime) {
         return calls.lastStartBefore(systemTime)
                 .filter(checkpoint.time()::isBefore)
@@ -83,8 +88,9 @@ final class ClockStateFile implements AutoCloseable {
     }
 
     /**
-     * A folder that has no time yet takes the system's, unless both a shared ledger and its server contradict that. The time
-     * since the last call counts as a step, so that nothing is deleted on the strength of it at once.
+     * Makes the checkpoint for a data directory that has none. It takes the system's time, unless both a shared ledger
+     * and its database server contradict that. The time since the last call counts as a step, so that nothing is
+     * deleted at once because of it.
      */
     private static Checkpoint initialCheckpoint(Database database, CallTable calls, Instant systemTime) {
         Instant lastCall = calls.lastStartBefore(TimeRange.ALL_TIME.to()).orElse(systemTime);

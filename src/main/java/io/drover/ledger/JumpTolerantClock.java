@@ -12,12 +12,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The system's clock, checked against the time that has really passed. A large step may be a fault or the end of a long
- * sleep, and only waiting tells them apart. Until such a step has lasted, this clock goes on from where it was.
+ * A clock that follows the system clock, but not its sudden jumps. It compares the system clock with the time that has
+ * really passed. A large step may be an error or the end of a long sleep, and only waiting tells them apart. Until such
+ * a step has lasted, this clock goes on from where it was.
  */
 public final class JumpTolerantClock extends Clock {
     /**
-     * All that must be known of the clock to go on from it.
+     * The state from which the clock can resume.
      *
      * @param lastStep the step that was last followed, at {@code steppedAt}
      */
@@ -26,7 +27,7 @@ public final class JumpTolerantClock extends Clock {
             return new Checkpoint(time, Duration.ZERO, time);
         }
 
-        /** The last step, for as long as it may still be taken back. */
+        /** Returns the last step for as long as it may still be undone, and zero afterwards. */
         Duration recentStep(Instant now) {
             return now.isBefore(steppedAt.plus(STEP_SETTLING_PERIOD)) ? lastStep : Duration.ZERO;
         }
@@ -44,7 +45,10 @@ public final class JumpTolerantClock extends Clock {
 
     private static final Logger log = LoggerFactory.getLogger(JumpTolerantClock.class);
     private static final Duration MAX_DRIFT = Duration.ofMinutes(1);
-    /** A night's sleep, or a mended time zone. If the step is wrong, a budget renews early and not an extra time. */
+    /**
+     * A step forward of up to a day is followed at once, since it may be a night's sleep or a corrected time zone. If
+     * such a step is wrong, a budget renews early, but not an extra time.
+     */
     private static final Duration MAX_ORDINARY_STEP = Duration.ofDays(1).plus(MAX_DRIFT);
 
     private static final Duration STEP_SETTLING_PERIOD = Duration.ofHours(1);
@@ -54,14 +58,14 @@ public final class JumpTolerantClock extends Clock {
     private final LongSupplier nanoTicker;
     private volatile State state;
 
-    /** @param nanoTicker nanoseconds, as from {@link System#nanoTime} */
+    /** @param nanoTicker a source of nanoseconds, such as {@link System#nanoTime} */
     JumpTolerantClock(Clock systemClock, LongSupplier nanoTicker, Checkpoint last) {
         this.systemClock = systemClock;
         this.nanoTicker = nanoTicker;
         this.state = new State(last, nanoTicker.getAsLong(), null);
     }
 
-    /** Whether the system's clock is followed at once when it moves by this much. */
+    /** Returns whether the system clock is followed at once when it moves by this much. */
     static boolean isOrdinaryStep(Duration step) {
         return step.compareTo(MAX_DRIFT.negated()) >= 0 && step.compareTo(MAX_ORDINARY_STEP) <= 0;
     }
@@ -77,14 +81,20 @@ public final class JumpTolerantClock extends Clock {
                 : checkpoint().time();
     }
 
-    /** The time for what cannot be undone, such as deleting. It leaves out a step forward until that is an hour old. */
+    /**
+     * Returns the time for actions that cannot be undone, such as deleting. It leaves out a step forward until the step
+     * is an hour old.
+     */
     public Instant earliest() {
         Checkpoint now = checkpoint();
         Duration step = now.recentStep(now.time());
         return step.isNegative() ? now.time() : now.time().minus(step);
     }
 
-    /** The time for what must not last too long, such as a key. It counts a step forward that is still in doubt. */
+    /**
+     * Returns the time for things that must not last too long, such as a key. It includes a step forward that is not
+     * confirmed yet.
+     */
     public Instant latest() {
         Instant now = instant();
         Instant systemTime = state.pendingStep() == null ? now : systemClock.instant();
@@ -101,7 +111,10 @@ public final class JumpTolerantClock extends Clock {
         throw new UnsupportedOperationException("Drover keeps its time in UTC");
     }
 
-    /** Compares the two clocks now. It must be called regularly, so that slow drift never adds up to a step. */
+    /**
+     * Compares the system clock with the elapsed time. This method must be called regularly, so that slow drift never
+     * adds up to a step.
+     */
     synchronized Checkpoint checkpoint() {
         long tick = nanoTicker.getAsLong();
         Instant systemTime = systemClock.instant();
@@ -141,7 +154,10 @@ public final class JumpTolerantClock extends Clock {
         return checkpoint;
     }
 
-    /** A minute for each week, since the longer a step is, the less likely it is to be true. */
+    /**
+     * Returns how long a step must last before it is followed. Each week of the step adds a minute, because a larger
+     * step is less likely to be right.
+     */
     private static Duration confirmationDelay(Duration step) {
         return Duration.ofMinutes(
                 Math.min(MAX_CONFIRMATION_MINUTES, 1 + step.abs().toDays() / 7));

@@ -17,15 +17,15 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionException;
 
 /**
- * Counts a key's refused calls in the totals alone once it has had many. No limit slows a caller who is being refused, so
- * a row and a journal line for each would let any key fill the disk. These calls cost nothing, which is why their counts
- * may wait in memory for half a second.
+ * Counts a key's refused calls in the usage totals only, once the key has had many. No limit slows a caller who is
+ * being refused, so a row and a journal entry for each refusal would let any key fill the disk. These calls cost
+ * nothing, so their counts may wait in memory for half a second.
  */
 @Component
 public final class RepeatedRefusalCounter implements AutoCloseable {
     private record RefusalKey(String keyId, int status) {}
 
-    /** The refusals of one kind on one day. */
+    /** The refusals of one key with one status on one day. */
     private static final class DailyRefusals {
         final long day;
         final Set<List<String>> clientSessionPairs = new HashSet<>();
@@ -38,14 +38,19 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
     }
 
     private static final Logger log = LoggerFactory.getLogger(RepeatedRefusalCounter.class);
-    /** After these, one in each minute still gets a row, so that the list of calls shows that the refusals go on. */
+    /**
+     * After this many rows, one refusal in each minute still gets a row, so that the list of calls shows that the
+     * refusals go on.
+     */
     private static final int MAX_ROWS_PER_DAY = 1000;
-    /** Each client and session name makes rows of totals that are kept for good. */
+    /**
+     * These pairs are limited because each client name and session name makes rows of totals that are never deleted.
+     */
     private static final int MAX_CLIENT_SESSION_PAIRS_PER_DAY = 10;
 
     private static final int MAX_TRACKED_REFUSAL_KEYS = 10_000;
     private static final String OTHER_NAME = "(other)";
-    /** An attempt that ends in one of these was stopped before anything was journaled or sent. */
+    /** An attempt with one of these outcomes was stopped before anything was journaled or sent. */
     private static final Set<String> UNSENT_OUTCOMES =
             Set.of(FailureKind.BUDGET_SPENT.label(), FailureKind.BUDGET_RESERVED.label());
 
@@ -66,7 +71,10 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
         this.clock = clock;
     }
 
-    /** Returns true if the call has been counted here, and must not go to the journal. Never waits for the database. */
+    /**
+     * Returns true if the call has been counted here, in which case it must not go to the journal. This method never
+     * waits for the database.
+     */
     public boolean tryCount(CallRecord call) {
         return call.status() >= 400
                 && call.attempts().stream().allMatch(attempt -> UNSENT_OUTCOMES.contains(attempt.outcome()))
@@ -86,7 +94,8 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
             refusals.lastRowAtMillis = now;
             return false;
         }
-        // Dating them with the last listed one keeps them inside a report that begins just before the refusals did.
+        // The refusal takes the time of the last one that got a row, so that a report that begins just before the
+        // refusals includes it.
         long minute = TotalsGranularity.MINUTE.startOf(call.startedAt());
         long countedAt = minute == TotalsGranularity.MINUTE.startOf(now) ? refusals.lastRowAtMillis : minute;
         UsageTotalsTable.tally(withBoundedNames(call, refusals), TotalsGranularity.MINUTE, countedAt, unsaved);

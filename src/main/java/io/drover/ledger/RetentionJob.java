@@ -9,7 +9,10 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
-/** Deletes single calls and hourly totals past {@code retention}, a few at a time so that the ledger's writes get their turn. */
+/**
+ * Deletes the calls and hourly totals that are older than {@code retention}. It deletes in small batches, so that the
+ * ledger's writes are not held up.
+ */
 @Component
 final class RetentionJob {
     private static final Logger log = LoggerFactory.getLogger(RetentionJob.class);
@@ -27,7 +30,10 @@ final class RetentionJob {
         this.clock = clock;
     }
 
-    /** Of the time before this, only daily totals are kept. It is never before 1970, where ids do not sort. */
+    /**
+     * Returns the time before which only daily totals are stored. It is never before 1970, because ids do not sort
+     * before then.
+     */
     Instant cutoff() {
         return cutoffAt(clock.instant());
     }

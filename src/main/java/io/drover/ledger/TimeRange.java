@@ -15,14 +15,14 @@ public record TimeRange(Instant from, Instant to) {
         return day.atStartOfDay().toInstant(UTC);
     }
 
-    /** The days or hours that lie wholly inside. It is empty if there are none. */
+    /** Returns the range of the whole days or hours that lie inside this one. The result is empty if there are none. */
     TimeRange alignInward(TotalsGranularity granularity) {
         Instant first = from.minusMillis(1).truncatedTo(granularity.unit).plus(1, granularity.unit);
         Instant end = to.truncatedTo(granularity.unit);
         return first.isAfter(end) ? new TimeRange(to, to) : new TimeRange(first, end);
     }
 
-    /** What is left before and after {@code inner}. */
+    /** Returns the parts of this range that lie before and after {@code inner}. */
     List<TimeRange> minus(TimeRange inner) {
         return Stream.of(new TimeRange(from, inner.from), new TimeRange(inner.to, to))
                 .filter(rest -> rest.from.isBefore(rest.to))

@@ -4,9 +4,11 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
-/** The lengths of time for which totals are kept, in UTC. */
+/** The periods, in UTC, for which usage totals are stored. */
 enum TotalsGranularity {
-    /** Only for the calls that {@link RepeatedRefusalCounter} counts, which have no rows of their own. */
+    /**
+     * Minutes are used only for the calls that {@link RepeatedRefusalCounter} counts, which have no rows of their own.
+     */
     MINUTE(ChronoUnit.MINUTES),
     HOUR(ChronoUnit.HOURS),
     DAY(ChronoUnit.DAYS);

@@ -4,7 +4,7 @@ import io.drover.conversation.Usage;
 import java.util.Locale;
 import java.util.function.Function;
 
-/** What usage is totalled by. */
+/** A property of calls by which usage is grouped and totalled. Its label is stored in {@code usage_totals}. */
 public enum UsageDimension {
     MODEL,
     PROVIDER,
@@ -14,7 +14,7 @@ public enum UsageDimension {
     TASK,
     SESSION,
     CLIENT,
-    /** Everything, under the empty name. */
+    /** All calls, in one group whose name is empty. */
     TOTAL;
 
     public String label() {
@@ -35,7 +35,10 @@ public enum UsageDimension {
         };
     }
 
-    /** Counts the call under its name. Each attempt is charged where it ran, so that providers' invoices add up. */
+    /**
+     * Counts the call in its group. Each attempt is charged to the model and provider where it ran, so that the totals
+     * match the providers' invoices.
+     */
     void tally(CallRecord call, Function<String, UsageTotals> totalsOf) {
         String name = groupNameOf(call);
         if (this == SESSION && name.isEmpty()) {

@@ -18,13 +18,24 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Usage over a span of time. Whole days and hours come from their totals, and the rest from single calls. Blocks. */
+/**
+ * Generates reports of usage over a range of time. Whole days and hours come from their stored totals, and the rest is
+ * summed from single calls. Generating a report blocks.
+ */
 @Component
 public final class UsageReport {
-    /** @param day absent where the span is not split into days */
+    /**
+     * What one row of a report is about.
+     *
+     * @param day null if the report is not split into days
+     */
     public record Group(String name, @Nullable LocalDate day) {}
 
-    /** @param complete false if there were more groups than a report holds */
+    /**
+     * The rows of a report.
+     *
+     * @param complete false if there were more groups than a report may hold
+     */
     public record Result(List<Map.Entry<Group, UsageTotals>> rows, boolean complete) {}
 
     private static final int MAX_ROWS = 10_000;
@@ -51,9 +62,9 @@ public final class UsageReport {
         this.clock = clock;
     }
 
-    /** In order of day, where there are days, and then the costliest first. */
+    /** Returns the rows in order of day, if the report has days, and then with the costliest first. */
     public Result generate(UsageDimension dimension, TimeRange requested, boolean byDay) {
-        // Nothing has happened after now, so the rest of today may as well be counted.
+        // No call lies in the future, so a range that reaches the present is extended, and can then use today's totals.
         TimeRange range = requested.to().isBefore(clock.instant())
                 ? requested
                 : new TimeRange(requested.from(), TimeRange.ALL_TIME.to());
@@ -90,12 +101,18 @@ public final class UsageReport {
         return toResult(groups, MAX_ROWS);
     }
 
-    /** Further back than retention, only whole days can be asked for. */
+    /**
+     * Returns whether a report may begin at this time of day. Beyond the retention period, only whole days can be asked
+     * for.
+     */
     public boolean hasHourlyTotalsFrom(Instant time) {
         return !time.isBefore(retentionJob.cutoff());
     }
 
-    /** Sessions are too many to add up whole. These lead when only the costliest of each day or hour are counted. */
+    /**
+     * Returns the sessions that cost most when only the costliest of each day or hour are counted. There are too many
+     * sessions to add up all of them.
+     */
     private Set<String> findCandidateSessions(
             List<UsageTotalsTable.Slice> slices, Map<Group, UsageTotals> singleCallTotals) {
         Map<String, Long> costMicrosBySession = new HashMap<>();
@@ -112,7 +129,10 @@ public final class UsageReport {
                 .collect(Collectors.toSet());
     }
 
-    /** Totals and calls are read one after the other, so this is only for an hour to which nothing is still happening. */
+    /**
+     * Returns whether to take the hour's totals and subtract the calls outside {@code part}. Totals and calls are not
+     * read together, so this is done only for an hour whose calls are no longer being added or deleted.
+     */
     private boolean isQuickerToSubtract(TimeRange part, TimeRange hour) {
         return Duration.between(part.from(), part.to()).toMinutes() > 30
                 && hour.from().isAfter(retentionJob.cutoff().plus(SETTLING_PERIOD))
@@ -120,7 +140,7 @@ public final class UsageReport {
     }
 
     private Map<Group, UsageTotals> sumSingleCalls(UsageDimension dimension, TimeRange range, boolean byDay) {
-        // Repeated refusals have no rows among the single calls.
+        // Repeated refusals have no rows in the calls table, so they come from the totals of each minute.
         Map<Group, UsageTotals> groups = totalsTable.findCostliest(
                 dimension, new UsageTotalsTable.Slice(TotalsGranularity.MINUTE, range), byDay, MAX_ROWS + 1);
         callTable.forEachIn(range, call -> {

@@ -11,10 +11,13 @@ import java.util.Locale;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** The sums over some calls. Each is a whole number, so the database adds them up exactly. */
+/**
+ * The summed counts, tokens, cost and latency of a group of calls. Each sum is a whole number, so the database adds
+ * them up exactly.
+ */
 @SuppressWarnings("EnumOrdinal") // An index into an array in memory; columns are stored by name.
 public final class UsageTotals {
-    /** Each is a column of {@code usage_totals}. */
+    /** The sums that are counted. Each constant's name, in lower case, is a column of {@code usage_totals}. */
     public enum Sum {
         CALLS,
         ERRORS,
@@ -33,7 +36,7 @@ public final class UsageTotals {
         LATENCY_MS
     }
 
-    /** The last also takes whatever is slower still. */
+    /** The upper bounds of the latency histogram. The last bucket also counts every slower call. */
     private static final long[] LATENCY_BUCKET_MILLIS = {
         5, 10, 20, 35, 60, 100, 160, 250, 400, 600, 1000, 1500, 2500, 4000, 6000, 10_000, 15_000, 25_000, 40_000,
         60_000, 120_000, 300_000, 900_000
@@ -49,7 +52,7 @@ public final class UsageTotals {
 
     private final long[] sums = new long[COLUMNS.size()];
 
-    /** Reads {@link #COLUMNS}, which begin at the column {@code first}. */
+    /** Reads the {@link #COLUMNS} of a row, which begin at the index {@code firstColumn}. */
     static UsageTotals read(ResultSet row, int firstColumn) throws SQLException {
         UsageTotals totals = new UsageTotals();
         for (int i = 0; i < totals.sums.length; i++) {
@@ -66,7 +69,7 @@ public final class UsageTotals {
         return sums[sum.ordinal()];
     }
 
-    /** Of the attempts whose price is known. */
+    /** Returns the cost of the attempts whose price is known. */
     public BigDecimal usd() {
         return usd(get(Sum.COST_MICROS), get(Sum.COST_PICOS));
     }
@@ -76,7 +79,7 @@ public final class UsageTotals {
         return timed == 0 ? 0 : Math.round((double) get(Sum.LATENCY_MS) / timed);
     }
 
-    /** Takes the calls in a bucket to be spread evenly over it. */
+    /** Estimates the 95th percentile, assuming that the calls in a bucket are spread evenly over it. */
     public long p95LatencyMillis() {
         double rank = timedCalls() * PERCENTILE;
         for (int i = 0; i < LATENCY_BUCKET_MILLIS.length; i++) {
@@ -97,7 +100,7 @@ public final class UsageTotals {
         add(Sum.RESCUED, call.route().rescued() ? 1 : 0);
         add(Sum.CACHE_HITS, call.route().cache().equals("hit") ? 1 : 0);
         add(Sum.CACHE_MISSES, call.route().cache().equals("miss") ? 1 : 0);
-        // Nobody knows how long a call had run when its process died.
+        // An interrupted call has no latency, because the time at which its process died is not known.
         if (!call.outcome().equals(CallRecord.INTERRUPTED)) {
             add(Sum.LATENCY_MS, call.latencyMs());
             int found = Arrays.binarySearch(LATENCY_BUCKET_MILLIS, call.latencyMs());

@@ -18,15 +18,18 @@ import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Totals in the database: each day's, which are kept for good, and each hour's. All of it blocks. */
+/**
+ * Reads and writes the {@code usage_totals} table. Daily totals are never deleted, and shorter ones last for the
+ * retention period. Every method but {@link #tally} blocks.
+ */
 @Component
 public final class UsageTotalsTable {
-    /** A run of whole days or whole hours. */
+    /** A range of whole days, hours or minutes. */
     record Slice(TotalsGranularity granularity, TimeRange range) {}
 
     record RowKey(UsageDimension dimension, TotalsGranularity granularity, long startsAt, String name) {}
 
-    /** Every writer takes its row locks in this order, so that none can deadlock. */
+    /** Every writer takes its row locks in this order, so that writers cannot deadlock. */
     private static final Comparator<RowKey> LOCK_ORDER = Comparator.comparing(RowKey::dimension)
             .thenComparing(RowKey::granularity)
             .thenComparingLong(RowKey::startsAt)
@@ -55,7 +58,7 @@ public final class UsageTotalsTable {
         add(hours);
     }
 
-    /** Counts the call under each of its names. Never blocks. */
+    /** Adds the call to its row for each dimension in {@code rows}. This method does not use the database. */
     static void tally(CallRecord call, TotalsGranularity granularity, long startsAt, Map<RowKey, UsageTotals> rows) {
         for (UsageDimension dimension : DIMENSIONS) {
             dimension.tally(
@@ -65,7 +68,7 @@ public final class UsageTotalsTable {
         }
     }
 
-    /** Adds these sums to their own cells, and to those of the hours and days that they lie in. */
+    /** Adds these sums to their own rows, and to the rows of the hours and days that contain them. */
     void add(Map<RowKey, UsageTotals> sums) {
         Map<RowKey, UsageTotals> rows = new TreeMap<>(LOCK_ORDER);
         sums.forEach((key, totals) -> {
@@ -86,7 +89,7 @@ public final class UsageTotalsTable {
         });
     }
 
-    /** What each name has cost from {@code first} on. */
+    /** Returns what each group has cost since the start of {@code firstDay}. */
     public Map<String, BigDecimal> costsSince(UsageDimension dimension, LocalDate firstDay) {
         Map<String, BigDecimal> costs = new HashMap<>();
         Slice days =
@@ -98,7 +101,9 @@ public final class UsageTotalsTable {
         return costs;
     }
 
-    /** The {@code most} costliest names, or pairs of a name and a day. */
+    /**
+     * Returns up to {@code maxRows} of the costliest groups. If {@code byDay} is set, each day of a name is a group.
+     */
     Map<UsageReport.Group, UsageTotals> findCostliest(
             UsageDimension dimension, Slice slice, boolean byDay, int maxRows) {
         String sql = "SELECT name, %s, %s%s GROUP BY %s ORDER BY SUM(cost_micros) DESC LIMIT :most"
@@ -106,7 +111,7 @@ public final class UsageTotalsTable {
         return readGroups(select(sql, dimension, slice).param("most", maxRows));
     }
 
-    /** Tells {@code micros} the cost of the {@code most} costliest sessions of each day or hour. */
+    /** Gives the consumer the name and cost of the {@code maxRows} costliest sessions of each day or hour. */
     void forEachCostliestSession(Slice slice, int maxRows, ObjLongConsumer<String> costMicrosConsumer) {
         for (long start : periodStartsIn(slice)) {
             database.jdbc()
@@ -129,7 +134,9 @@ public final class UsageTotalsTable {
                         .params(Map.of("grain", slice.granularity().label, "starts", starts, "names", names)));
     }
 
-    /** Deletes the oldest hour and the minutes up to its end, if it began before {@code time}. */
+    /**
+     * Deletes the totals of the oldest hour and of the minutes up to its end, if that hour began before {@code time}.
+     */
     void deleteOldestHourBefore(Instant time) {
         List<Long> oldest = select(
                         "SELECT starts_at" + FROM_SLICE + " ORDER BY starts_at LIMIT 1",
@@ -147,7 +154,7 @@ public final class UsageTotalsTable {
         }
     }
 
-    /** Of the days or hours that had calls. */
+    /** Returns the start of each day or hour in the slice that had calls. */
     private List<Long> periodStartsIn(Slice slice) {
         return select("SELECT starts_at" + FROM_SLICE, UsageDimension.TOTAL, slice)
                 .query((row, number) -> row.getLong(1))
@@ -172,7 +179,10 @@ public final class UsageTotalsTable {
         return groups;
     }
 
-    /** The template once for each column, whose name takes the place of {@code @}. */
+    /**
+     * Repeats the template for each column, with the column's name in place of {@code @}, and joins the results with
+     * commas.
+     */
     private static String forEachColumn(String template) {
         return UsageTotals.COLUMNS.stream()
                 .map(column -> template.replace("@", column))

@@ -1,4 +1,4 @@
-/** What calls cost, and the record of them. */
+/** The record of calls and their cost: bills, tables, usage reports, metrics and the audit trail. */
 @NullMarked
 package io.drover.ledger;
 

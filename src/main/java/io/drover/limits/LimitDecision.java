@@ -6,9 +6,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The answer to a request for room. */
+/** The result of asking for capacity under rate limits: either a lease or a refusal. */
 public sealed interface LimitDecision {
-    /** Room that is held until it is released. Releasing it again does nothing. */
+    /** Capacity that is held until it is released. Releasing a lease again does nothing. */
     final class Lease implements LimitDecision {
         private final AtomicBoolean open = new AtomicBoolean(true);
         private final LongConsumer onRelease;
@@ -17,7 +17,7 @@ public sealed interface LimitDecision {
             this.onRelease = onRelease;
         }
 
-        /** @param tokens how many were really used, in place of those reserved */
+        /** @param tokens the tokens that were really used, which replace those that were reserved */
         public void release(long tokens) {
             if (open.getAndSet(false)) {
                 onRelease.accept(tokens);
@@ -26,8 +26,10 @@ public sealed interface LimitDecision {
     }
 
     /**
-     * @param limit what is used up, in words
-     * @param retryAfter absent where room comes when some other call ends
+     * The reason why no capacity was granted.
+     *
+     * @param limit a description of the limit that was reached, for the caller
+     * @param retryAfter how long to wait, or null if capacity returns only when another call ends
      */
     record Refusal(String limit, @Nullable Duration retryAfter) implements LimitDecision {
         static Refusal ofRequests(RateLimits limits, Duration wait) {

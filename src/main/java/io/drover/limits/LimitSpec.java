@@ -3,11 +3,11 @@ package io.drover.limits;
 import io.drover.common.RateLimits;
 
 /**
- * One holder's limits.
+ * The rate limits of one owner, such as a key or a team, that a call must pass.
  *
- * @param counterId names its counters
- * @param ownerDescription who it is, in words
- * @param allowsOverdraft whether it is for tokens alone, which are given as long as the holder is not in debt already
+ * @param counterId the name under which the owner's counters are stored
+ * @param ownerDescription how a refusal names the owner
+ * @param allowsOverdraft whether only tokens are taken, and are granted as long as the owner is not in debt already
  */
 public record LimitSpec(String counterId, String ownerDescription, RateLimits limits, boolean allowsOverdraft) {
 

@@ -8,9 +8,12 @@ import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One holder's requests, tokens and calls at once. They are taken together or not at all. */
+/**
+ * Counts one owner's requests per minute, tokens per minute and concurrent calls in this process. A call takes capacity
+ * from all three limits or from none.
+ */
 public final class LimitState {
-    /** What is left of each limit that is set. */
+    /** What is left of each limit. A limit that is not set is null. */
     public record Remaining(
             @Nullable Integer requests,
             @Nullable Long tokens,
@@ -28,7 +31,9 @@ public final class LimitState {
         this.clock = clock;
     }
 
-    /** Calls in flight, and each limit that stays the same, carry over. */
+    /**
+     * Switches to new limits. The count of calls in flight carries over, and so does the state of each unchanged limit.
+     */
     public synchronized LimitState applyLimits(RateLimits next) {
         if (!Objects.equals(next.rpm(), limits.rpm())) {
             requestLimiter = next.rpm() == null
@@ -93,7 +98,10 @@ public final class LimitState {
         return new LimitDecision.Lease(usedTokens -> debit(chargedBucket, usedTokens - inputTokens));
     }
 
-    /** Resilience4j gives no refund, so its permit is taken only once all else is known to fit. */
+    /**
+     * Takes capacity without checking. Resilience4j cannot refund a permit, so {@link #checkAllLimits} must have passed
+     * first.
+     */
     synchronized LimitDecision.Lease acquire(long inputTokens) {
         TokenBucket chargedBucket = tokenBucket;
         debit(chargedBucket, inputTokens);

@@ -7,7 +7,10 @@ import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Rates and slots: in Redis while there is one that answers, else in this process. */
+/**
+ * Enforces rate and concurrency limits. It counts in Redis while Redis is configured and up, and otherwise in this
+ * process.
+ */
 @Component
 public final class Limiter {
     private static final Mono<LimitDecision> UNLIMITED = Mono.just(new LimitDecision.Lease(used -> {}));
@@ -22,7 +25,10 @@ public final class Limiter {
         this.redisLimiter = new RedisLimiter(redis);
     }
 
-    /** Takes room from all of the holders, or from none. It may answer on another thread, and must not be cancelled. */
+    /**
+     * Takes capacity under all of the limits, or under none. The result may arrive on another thread. It must not be
+     * cancelled, because a lease that was granted would never be released.
+     */
     public Mono<LimitDecision> tryAcquire(List<LimitSpec> specs, long inputTokens) {
         if (specs.isEmpty()) {
             return UNLIMITED;

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The allowances of many holders, in this process. */
+/** Enforces the rate and concurrency limits of many owners, with counters in this process. */
 final class LocalLimiter {
     private final Clock clock;
     private final Map<String, LimitState> statesByCounterId = new HashMap<>();
@@ -15,7 +15,7 @@ final class LocalLimiter {
         this.clock = clock;
     }
 
-    /** Takes room from all of the holders, or from none. */
+    /** Takes capacity under all of the limits, or under none. */
     synchronized LimitDecision tryAcquire(List<LimitSpec> specs, long inputTokens) {
         List<LimitState> states = new ArrayList<>(specs.size());
         for (LimitSpec spec : specs) {

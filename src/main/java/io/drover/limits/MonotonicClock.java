@@ -6,9 +6,12 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
 
-/** A clock that never steps, for measuring waits and rates. It does not follow corrections, so it is no calendar. */
+/**
+ * A clock that never jumps, for measuring waits and rates. It ignores corrections of the system clock, so do not use it
+ * for dates.
+ */
 public final class MonotonicClock extends Clock {
-    /** The qualifier of its bean. */
+    /** The qualifier of this clock's bean. */
     public static final String NAME = "monotonicClock";
 
     private final Instant start = Instant.now();

@@ -16,11 +16,16 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.scheduler.Scheduler;
 
-/** Calls that wait for one source of room. The head of the line is served first, and nobody passes it. */
+/**
+ * Queues the calls that wait for one source of capacity, by priority and time of arrival. The head of the queue is
+ * served first, and no call passes it, even one that needs less.
+ */
 public final class PriorityWaitQueue {
     public static final int MAX_WAITING_CALLS = 10_000;
 
-    /** One call's place. It may stand in several lines, and is served by the first that has room. */
+    /**
+     * One call's place in the order. A ticket may be in several queues, and is served by the first that has capacity.
+     */
     public static final class Ticket {
         private static final AtomicLong SEQUENCE = new AtomicLong();
 
@@ -30,17 +35,17 @@ public final class PriorityWaitQueue {
         private final long tokens;
 
         /**
-         * Each step down in priority counts as having come a tenth of {@code patience} later. So urgent calls go
-         * first, and no later call can pass one that has waited for two fifths of its time.
+         * Each step down in priority counts as arriving a tenth of {@code timeout} later. Urgent calls therefore go
+         * first, but no later call can pass one that has waited for two fifths of its timeout.
          *
-         * @param priority 1 (most urgent) to 5
+         * @param priority from 1, the most urgent, to 5
          */
         public Ticket(Instant arrivedAt, int priority, Duration timeout, long tokens) {
             this.rank = arrivedAt.toEpochMilli() + priority * timeout.toMillis() / 10;
             this.tokens = tokens;
         }
 
-        /** Whether this ended the wait; false if it was over already. */
+        /** Ends the wait. Returns false if the wait had ended already. */
         public boolean close() {
             return open.getAndSet(false);
         }
@@ -54,24 +59,30 @@ public final class PriorityWaitQueue {
     private long refusedAtMillis;
     private @Nullable Disposable retryTimer;
 
-    /** @param capacitySource is asked for room for so many tokens, with this line's lock held */
+    /**
+     * @param capacitySource grants or refuses capacity for a number of tokens. It is called with this queue's lock
+     *     held.
+     */
     public PriorityWaitQueue(LongFunction<LimitDecision> capacitySource, Scheduler scheduler) {
         this.capacitySource = capacitySource;
         this.scheduler = scheduler;
     }
 
-    /** Room at once, if there is some and nobody is waiting for it. */
+    /** Grants capacity at once if there is some and no call is waiting for it. */
     public synchronized LimitDecision tryAcquire(long tokens) {
         LimitDecision decision = waiting.isEmpty() ? capacitySource.apply(tokens) : lastRefusalWithRemainingWait();
         return decision instanceof LimitDecision.Lease lease ? serveWaitersOnRelease(lease) : decision;
     }
 
-    /** False if the line is full. {@code onTurn} runs with the lock held, so it must only hand the lease over. */
+    /**
+     * Adds a call, or returns false if the queue is full. {@code onGranted} runs with the queue's lock held, so it must
+     * do no more than hand the lease over.
+     */
     public synchronized boolean enqueue(Ticket ticket, Consumer<LimitDecision.Lease> onGranted) {
         if (waiting.size() >= MAX_WAITING_CALLS) {
             return false;
         }
-        // Two targets of one call may share a quota, and the earlier is the better.
+        // Two targets of one call may share a quota. The target that was enqueued first is the preferred one.
         waiting.putIfAbsent(ticket, onGranted);
         serveWaiters();
         return true;
@@ -87,7 +98,9 @@ public final class PriorityWaitQueue {
         return waiting.size();
     }
 
-    /** Hands out what room there is. Call it when the source may have gained some. */
+    /**
+     * Grants the available capacity to waiting calls. Call this method whenever the source may have gained capacity.
+     */
     public synchronized void serveWaiters() {
         if (retryTimer != null) {
             retryTimer.dispose();

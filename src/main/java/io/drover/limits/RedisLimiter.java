@@ -9,7 +9,10 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import reactor.core.publisher.Mono;
 
-/** The allowances of many holders, in Redis. */
+/**
+ * Enforces the rate and concurrency limits of many owners, with counters in Redis that all replicas share. A slot is
+ * the capacity for one concurrent call.
+ */
 final class RedisLimiter {
     private static final RedisScript ACQUIRE_SCRIPT = RedisScript.load("acquire-limits");
     private static final RedisScript RELEASE_SCRIPT = RedisScript.load("release-limits");
@@ -21,7 +24,7 @@ final class RedisLimiter {
         this.redis = redis;
     }
 
-    /** Empty if Redis does not answer. */
+    /** Takes capacity under all of the limits, or under none. The result is empty if Redis does not answer. */
     Mono<LimitDecision> tryAcquire(List<LimitSpec> specs, long inputTokens) {
         List<String> keys = keysOf(specs);
         List<String> arguments = scriptArguments(inputTokens, specs);
@@ -35,8 +38,8 @@ final class RedisLimiter {
     }
 
     /**
-     * Takes room from {@code local} while Redis does not answer. The slots that this replica took through Redis still
-     * count, and those that it takes now are written to Redis when it is back.
+     * Takes capacity from {@code localLimiter} while Redis does not answer. The slots that this replica took through
+     * Redis still count, and the slots that it takes now are written to Redis when Redis is back.
      */
     synchronized LimitDecision tryAcquireLocally(LocalLimiter localLimiter, List<LimitSpec> specs, long inputTokens) {
         for (LimitSpec spec : specs) {

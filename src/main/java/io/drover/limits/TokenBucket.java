@@ -1,6 +1,9 @@
 package io.drover.limits;
 
-/** Refills evenly, and may go into debt, since output is known only afterwards. Its owner guards it. */
+/**
+ * A token bucket that refills evenly. It may go into debt, because a call's output is known only afterwards. This class
+ * is not thread-safe.
+ */
 public final class TokenBucket {
     private final double capacity;
     private final double refillPerMilli;
@@ -14,13 +17,13 @@ public final class TokenBucket {
         this.refilledAtMillis = nowMillis;
     }
 
-    /** Milliseconds until {@code amount} fits. More than the whole bucket fits when the bucket is full. */
+    /** Returns the wait until {@code amount} fits. An amount above the capacity fits when the bucket is full. */
     public long millisUntilAvailable(long amount, long nowMillis) {
         refill(nowMillis);
         return (long) Math.max(0, Math.ceil((Math.min((double) amount, capacity) - level) / refillPerMilli));
     }
 
-    /** A negative amount is a refund. */
+    /** Takes tokens, even if that leaves a debt. A negative amount is a refund. */
     public void take(long amount, long nowMillis) {
         refill(nowMillis);
         level = Math.min(capacity, level - amount);

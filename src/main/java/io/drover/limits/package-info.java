@@ -1,4 +1,4 @@
-/** Rates, leases and the queue for them. */
+/** Rate limits, concurrency limits and memory budgets, and the queues in which calls wait for them. */
 @NullMarked
 package io.drover.limits;
 

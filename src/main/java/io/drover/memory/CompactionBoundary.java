@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** Where a conversation is parted into what is summarised and what stays as it is. */
+/** Decides where a conversation is divided into the messages that are summarised and those that stay as they are. */
 final class CompactionBoundary {
     private static final int TOKENS_PER_MEDIA_ITEM = 1500;
 
@@ -24,7 +24,11 @@ final class CompactionBoundary {
                 + mediaItems * TOKENS_PER_MEDIA_ITEM;
     }
 
-    /** How many of the first {@code turns} to summarise: all but about {@code keep} tokens, but not much more than {@code most}. The last message always stays, and no tool call is parted from its result. Zero if that leaves nothing. */
+    /**
+     * Returns how many of the first {@code turns} to summarise, or zero if none can be. About {@code tokensToKeep}
+     * tokens stay, and not much more than {@code maxTokensToSummarize} are summarised. The last message always stays,
+     * and a tool call is never separated from its result.
+     */
     static int countMessagesToSummarize(List<JsonNode> turns, long tokensToKeep, long maxTokensToSummarize) {
         int[] lastResultIndexes = lastResultIndexes(turns);
         long remainingTokens =
@@ -39,7 +43,7 @@ final class CompactionBoundary {
                     break;
                 }
                 boundary = i;
-                // The model's answer reads best with its question before it.
+                // The boundary goes before a user's message, so that an answer keeps its question.
                 if (remainingTokens <= tokensToKeep
                         && ChatMessages.roleOf(message).equals("user")) {
                     break;
@@ -53,16 +57,16 @@ final class CompactionBoundary {
         return boundary;
     }
 
-    /** For each message, the place of the last result that its calls wait for; its own place if there is none. */
+    /** Returns, for each message, the index of the last result of its tool calls, or its own index if it has none. */
     private static int[] lastResultIndexes(List<JsonNode> turns) {
         int[] lastResultIndexes = new int[turns.size()];
-        // Some servers use the same id in every turn, so the nearest result is the one.
+        // Some servers use the same tool call id in every turn, so a call is matched with the nearest later result.
         Map<String, Integer> nearestResultIndexById = new HashMap<>();
         boolean userSpeaksLater = false;
         for (int i = turns.size() - 1; i >= 0; i--) {
             JsonNode message = turns.get(i);
             lastResultIndexes[i] = i;
-            // A missing result may be in the request that is being made, unless the user has spoken since.
+            // A missing result may be in the request that is being made now, unless the user has written since.
             int indexIfMissing = userSpeaksLater ? i : turns.size();
             for (JsonNode call : message.path("tool_calls")) {
                 lastResultIndexes[i] = Math.max(

@@ -15,10 +15,10 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 
-/** Stored conversations in the database. All of it blocks. */
+/** Reads and writes stored conversations in the database. Every method blocks. */
 @Component
 public final class ConversationStore {
-    /** A conversation in a list. */
+    /** One conversation as it is shown in a list. The names of the components are JSON members of the API. */
     public record ListEntry(String id, Instant updatedAt, int messages, long bytes) {}
 
     private static final String WHERE_CONVERSATION = " WHERE key_id = :keyId AND id = :id";
@@ -34,11 +34,7 @@ public final class ConversationStore {
         this.clock = clock;
     }
 
-    /**
-     * In the order of their ids.
-     *
-     * @param afterId an id; only later ones are wanted
-     */
+    /** Lists a key's conversations in the order of their ids, starting after {@code afterId}. */
     public List<ListEntry> list(String keyId, String afterId, int limit) {
         return database.jdbc()
                 .sql(
@@ -49,7 +45,7 @@ public final class ConversationStore {
                 .list();
     }
 
-    /** The bytes of all its messages; zero if there is no such conversation. */
+    /** Returns the size in bytes of all the conversation's messages, or zero if there is no such conversation. */
     public long sizeOf(ConversationId conversationId) {
         return statement("SELECT bytes FROM memories" + WHERE_CONVERSATION, conversationId)
                 .query(Long.class)
@@ -57,7 +53,7 @@ public final class ConversationStore {
                 .orElse(0L);
     }
 
-    /** @param includeSummarized whether to read the messages that its summary stands for, too */
+    /** @param includeSummarized whether to also read the messages that the summary stands for */
     public Optional<StoredConversation> find(ConversationId conversationId, boolean includeSummarized) {
         while (true) {
             Optional<StoredConversation> found = statement(
@@ -65,7 +61,7 @@ public final class ConversationStore {
                     .query((row, number) -> readHeader(row))
                     .optional()
                     .map(header -> withMessages(conversationId, header, includeSummarized));
-            // It may have been replaced between the two reads.
+            // The conversation may have been replaced between the two reads, in which case it is read again.
             if (found.isEmpty()
                     || found.map(StoredConversation::generation)
                             .equals(statement("SELECT generation FROM memories" + WHERE_CONVERSATION, conversationId)
@@ -77,15 +73,15 @@ public final class ConversationStore {
     }
 
     /**
-     * Returns whether it is new.
+     * Replaces all of a conversation's messages, and returns whether the conversation is new.
      *
-     * @throws CallFailure if the key's quota has no room for it
+     * @throws CallFailure if the messages do not fit in the key's quota
      */
     public boolean replace(ConversationId conversationId, List<JsonNode> messages) {
         return database.fromTransaction(() -> {
             quota.checkReplacement(conversationId, messages);
             boolean existed = delete(conversationId);
-            // Again, for what a turn on another replica has added since.
+            // The messages are deleted again under the lock, because a turn on another replica may have added some.
             createIfAbsent(conversationId);
             lockAndCountMessages(conversationId);
             statement("DELETE" + FROM_ITS_MESSAGES, conversationId).update();
@@ -95,10 +91,11 @@ public final class ConversationStore {
     }
 
     /**
-     * Adds one turn's messages in one piece, after whatever other turns have added meanwhile.
+     * Appends one turn's messages together, after whatever other turns have added meanwhile.
      *
-     * @param openingMessages goes first if the conversation is still empty
-     * @param createIfMissing false if it was there when the turn began, so that a turn does not bring back one that was deleted
+     * @param openingMessages the messages that go first if the conversation is still empty
+     * @param createIfMissing false if the conversation existed when the turn began, so that a turn does not bring back
+     *     a conversation that was deleted
      */
     public void append(
             ConversationId conversationId,
@@ -130,7 +127,7 @@ public final class ConversationStore {
         });
     }
 
-    /** Does nothing if the conversation has been replaced, or has a summary of more of it. */
+    /** Saves a summary, unless the conversation has been replaced or already has a summary that covers as much. */
     void saveSummary(ConversationId conversationId, String generation, StoredConversation.Summary summary) {
         database.jdbc()
                 .sql(
@@ -152,7 +149,7 @@ public final class ConversationStore {
     VALUES (:keyId, :id, :generation, 0, 0, 0, '', 0, 0) ON CONFLICT (key_id, id) DO NOTHING""", conversationId).param("generation", Ids.next("")).update();
     }
 
-    /** Makes other writers wait, and returns how many messages there are. */
+    /** Locks the conversation against other writers, and returns how many messages it has. */
     private Optional<Integer> lockAndCountMessages(ConversationId conversationId) {
         statement("UPDATE memories SET updated_at = :now" + WHERE_CONVERSATION, conversationId)
                 .param("now", clock.millis())

@@ -12,12 +12,12 @@ import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Holds each key's stored conversations to {@code max-storage-per-key}. The checks for one key take turns in the
- * database, so they hold for requests at once and across replicas. All of it blocks.
+ * Limits each key's stored conversations to {@code max-storage-per-key}. The checks for one key take a lock in the
+ * database, so the limit holds for concurrent requests and across replicas. Every method blocks.
  */
 @Component
 public final class StorageQuota {
-    /** Room that is held for a turn and its reply. */
+    /** Quota that is held for a turn and its reply. */
     public record Reservation(String keyId, String id) {}
 
     /**
@@ -29,14 +29,17 @@ public final class StorageQuota {
     private record QuotaUsage(long conversationBytes, long otherBytes, long otherConversations, long reservedBytes) {}
 
     private static final int MAX_CONVERSATIONS_PER_KEY = 10_000;
-    /** A message's row and index entry each repeat two ids. Uncounted, they would let tiny messages take many times the quota. */
+    /**
+     * A message's row and its index entry each repeat two ids. If that were not counted, tiny messages could take many
+     * times the quota.
+     */
     private static final int OVERHEAD_BYTES_PER_ROW = 400;
-    /** The size of a reply is known only once it is paid for. This is room for about 32,000 tokens. */
+    /** The size of a reply is known only once it has been paid for. This is enough for about 32,000 tokens. */
     private static final int RESERVED_BYTES_PER_REPLY = 128 * 1024;
-    /** Keeps these advisory locks apart from any others in the same PostgreSQL. */
+    /** This number keeps the quota's advisory locks apart from any others in the same PostgreSQL. */
     private static final int LOCK_CLASS = 0x64727671;
 
-    /** One statement, so that a turn that ends meanwhile is counted either as reserved or as stored. */
+    /** This is a single statement, so that a turn that ends meanwhile is counted either as reserved or as stored. */
     private static final String SELECT_USAGE = """
         SELECT COALESCE(SUM(CASE WHEN id = :id THEN bytes + messages * :row END), 0),
                COALESCE(SUM(CASE WHEN id <> :id THEN bytes + messages * :row END), 0),
@@ -55,7 +58,8 @@ public final class StorageQuota {
     }
 
     /**
-     * Holds room for these messages and for a reply to them. The reply is stored whatever its size, since it is paid for.
+     * Reserves quota for these messages and for a reply to them. The reply is later stored whatever its size, because
+     * it has been paid for.
      *
      * @throws CallFailure if the messages do not fit
      */
@@ -82,7 +86,7 @@ public final class StorageQuota {
         return reservation;
     }
 
-    /** Releasing it again does nothing. */
+    /** Releases a reservation. Releasing it again does nothing. */
     public void release(Reservation reservation) {
         database.jdbc()
                 .sql("DELETE FROM storage_reservations WHERE key_id = ? AND id = ?")
@@ -91,10 +95,10 @@ public final class StorageQuota {
     }
 
     /**
-     * To be called first in the transaction that puts these messages in place of a conversation's own. A key that is above
-     * its quota may still make a conversation smaller.
+     * Checks that these messages may replace a conversation's own. It must be called first in the transaction that
+     * replaces them. A key that is above its quota may still make a conversation smaller.
      *
-     * @throws CallFailure if they do not fit
+     * @throws CallFailure if the messages do not fit
      */
     void checkReplacement(ConversationId conversationId, List<JsonNode> messages) {
         long bytes = sizeOf(messages);
@@ -104,7 +108,7 @@ public final class StorageQuota {
         }
     }
 
-    /** @param bytes the size that the conversation is to have */
+    /** @param bytes the size that the conversation would have */
     private void checkFits(QuotaUsage usage, long bytes) {
         if (usage.otherConversations() >= MAX_CONVERSATIONS_PER_KEY && usage.conversationBytes() == 0) {
             throw FailureKind.BAD_REQUEST.because("This key has " + MAX_CONVERSATIONS_PER_KEY
@@ -122,7 +126,10 @@ public final class StorageQuota {
         }
     }
 
-    /** Makes the key's other checks wait for this transaction. With SQLite every transaction does that already. */
+    /**
+     * Reads the key's usage, and makes the key's other checks wait for this transaction. SQLite needs no extra lock,
+     * because each of its transactions locks the whole database.
+     */
     private QuotaUsage lockAndReadUsage(ConversationId conversationId) {
         if (database.isShared()) {
             database.jdbc()

@@ -8,10 +8,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
 /**
- * A stored conversation.
+ * A conversation as it was read from the database.
  *
- * @param messages in Chat form. Those that the summary stands for are left out, unless all were asked for.
- * @param bytes of all its messages
+ * @param generation an id that changes whenever the conversation is replaced
+ * @param messages the messages in Chat form. Those that the summary stands for are left out, unless all were asked for.
+ * @param bytes the size of all the messages, including those that are left out
  */
 public record StoredConversation(
         String generation,
@@ -19,10 +20,10 @@ public record StoredConversation(
         List<JsonNode> messages,
         long bytes,
         @Nullable Summary summary) {
-    /** Stands for the messages from {@code from} up to, and not including, {@code to}. */
+    /** A text that stands for the messages from index {@code from} up to, and not including, {@code to}. */
     public record Summary(String text, int from, int to) {}
 
-    /** What a model is shown: the system prompt, the summary, and the messages after it. */
+    /** Returns what a model is sent: the system prompt, the summary, and the messages after the summary. */
     public List<JsonNode> context() {
         List<JsonNode> context = new ArrayList<>(messages);
         if (summary != null) {
@@ -36,7 +37,7 @@ public record StoredConversation(
         return context;
     }
 
-    /** With a summary of more of it. */
+    /** Returns this conversation with a summary that covers more messages, and without those messages. */
     StoredConversation withSummary(Summary next) {
         int alreadySummarized = summary == null ? 0 : summary.to() - summary.from();
         List<JsonNode> remaining = new ArrayList<>(messages);

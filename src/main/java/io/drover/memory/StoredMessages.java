@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Messages as they are checked, stored and summed. */
+/** Validates, serialises and hashes the messages of stored conversations. */
 public final class StoredMessages {
     private static final List<String> ROLES = List.of("system", "developer", "user", "assistant", "tool");
     private static final JsonMapper MAPPER = JsonMapper.builder(tools.jackson.core.json.JsonFactory.builder()
@@ -25,7 +25,11 @@ public final class StoredMessages {
 
     private StoredMessages() {}
 
-    /** @throws CallFailure that names the first one that no model could be sent */
+    /**
+     * Returns the messages if each has a valid role and content.
+     *
+     * @throws CallFailure naming the first message that could not be sent to a model
+     */
     public static List<JsonNode> validate(List<JsonNode> messages) {
         for (int i = 0; i < messages.size(); i++) {
             JsonNode message = messages.get(i);
@@ -45,7 +49,10 @@ public final class StoredMessages {
         return messages;
     }
 
-    /** Of the compact JSON array with each object's keys sorted, so a tool that reformats an export does not change it. */
+    /**
+     * Hashes the messages as a compact JSON array with each object's keys sorted, so that reformatting an export does
+     * not change the hash.
+     */
     public static String sha256(List<JsonNode> messages) {
         return HexFormat.of()
                 .formatHex(Digests.sha256(MAPPER.writer()
@@ -53,12 +60,17 @@ public final class StoredMessages {
                         .writeValueAsBytes(MAPPER.createArrayNode().addAll(messages))));
     }
 
-    /** By way of bytes, in which half of a surrogate pair is escaped; a database would put a question mark for it. */
+    /**
+     * Serialises a message to bytes first, because that escapes half of a surrogate pair. A database would replace it
+     * with a question mark.
+     */
     static String write(JsonNode message) {
         return new String(MAPPER.writeValueAsBytes(message), UTF_8);
     }
 
-    /** With numbers spelled as {@link #sha256} spells them, which another mapper need not do. */
+    /**
+     * Serialises the messages with numbers written as {@link #sha256} writes them, which another mapper might not do.
+     */
     public static String writeAll(List<JsonNode> messages) {
         return write(MAPPER.createArrayNode().addAll(messages));
     }

@@ -2,8 +2,8 @@ package io.drover.memory;
 
 import reactor.core.publisher.Mono;
 
-/** Has a model follow an instruction about a text. */
+/** Asks a model to summarise a text according to an instruction. */
 public interface Summarizer {
-    /** Empty if it gave no complete answer. */
+    /** Returns the summary, or empty if the model gave no complete answer. */
     Mono<String> summarize(String model, String instruction, String text);
 }

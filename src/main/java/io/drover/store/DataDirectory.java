@@ -13,7 +13,9 @@ import java.nio.file.StandardOpenOption;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.stereotype.Component;
 
-/** {@code data-dir}, which one process at a time may use. */
+/**
+ * The directory of {@code data-dir}. This class creates it and locks it, so that only one process at a time uses it.
+ */
 @Component
 public final class DataDirectory implements AutoCloseable {
     private static final String CONFIG_KEY = "drover.data-dir";
@@ -54,7 +56,7 @@ public final class DataDirectory implements AutoCloseable {
         return resolve("drover.db");
     }
 
-    /** Tells this folder from those of other replicas, and stays the same over restarts. */
+    /** Returns an id that tells this directory from those of other replicas, and stays the same over restarts. */
     public String replicaId() {
         return replicaId;
     }
@@ -71,7 +73,7 @@ public final class DataDirectory implements AutoCloseable {
         lock.close();
     }
 
-    /** The system gives the lock up when its process dies, so none is ever stale. */
+    /** The operating system releases the lock when its process dies, so a lock is never stale. */
     private boolean tryLock() throws IOException {
         try {
             return lock.tryLock() != null;

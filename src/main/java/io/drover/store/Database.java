@@ -31,19 +31,25 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
-/** The PostgreSQL of {@code database-url}, or else the SQLite file under {@code data-dir}. */
+/**
+ * Gives access to the PostgreSQL of {@code database-url}, or else to the SQLite file under {@code data-dir}. It owns
+ * the connection pool, and the threads on which requests wait for the database.
+ */
 @Component
 public final class Database implements AutoCloseable {
-    /** Needs all that a write needs, and changes nothing. */
+    /** This statement needs the locks and permissions of a write, but changes nothing. */
     static final String NO_OP_WRITE = "UPDATE key_revision SET latest = latest WHERE 1 = 0";
 
-    /** Or a replica that vanished in a transaction would keep its locks, on today's totals too, until TCP gave up on it. */
+    /**
+     * Without these timeouts, a replica that vanished during a transaction would keep its locks, including those on
+     * today's totals, until TCP gave up on its connection.
+     */
     private static final String SET_TIMEOUTS =
             "SET LOCAL idle_in_transaction_session_timeout = '15s'; SET LOCAL lock_timeout = '30s'";
 
     private static final String READ_ONLY_SQL_STATE = "25006";
     private static final Logger log = LoggerFactory.getLogger(Database.class);
-    /** Fewer than the connections, so that slow reports cannot hold up the ledger. */
+    /** There are fewer threads than connections, so that slow reports cannot hold up the ledger. */
     private static final int THREADS = 4;
 
     private static final int MAX_QUEUED_TASKS_PER_THREAD = 2500;
@@ -83,17 +89,17 @@ public final class Database implements AutoCloseable {
                 shared ? new DataSourceTransactionManager(pool) : new SqliteTransactionManager(pool));
     }
 
-    /** Whether other replicas may write to it. */
+    /** Returns whether other replicas may write to the database, which is so with PostgreSQL. */
     public boolean isShared() {
         return shared;
     }
 
-    /** Blocks. */
+    /** Returns the client for running statements. Its calls block, so they must not be made on an event loop. */
     public JdbcClient jdbc() {
         return jdbc;
     }
 
-    /** Runs one statement for each set of parameters, and returns how many rows each changed. Blocks. */
+    /** Runs the statement once for each item, and returns how many rows each run changed. This method blocks. */
     public <T> int[] batch(String sql, Collection<T> items, Function<T, List<?>> parameters) {
         if (items.isEmpty()) {
             return new int[0];
@@ -110,7 +116,7 @@ public final class Database implements AutoCloseable {
         }));
     }
 
-    /** Blocks. */
+    /** Runs the work in one transaction. This method blocks. */
     public void inTransaction(Runnable work) {
         fromTransaction(() -> {
             work.run();
@@ -118,7 +124,7 @@ public final class Database implements AutoCloseable {
         });
     }
 
-    /** Blocks. */
+    /** Runs the work in one transaction, and returns its result. This method blocks. */
     public <T> T fromTransaction(Supplier<T> work) {
         AtomicBoolean workStarted = new AtomicBoolean();
         TransactionCallback<T> transaction = status -> {
@@ -134,7 +140,7 @@ public final class Database implements AutoCloseable {
             if (workStarted.get() || !isReadOnly(e.getMostSpecificCause())) {
                 throw e;
             }
-            // None of the work has run, and a new connection may reach the new primary.
+            // None of the work has run, so it is safe to try again. A new connection may reach the new primary.
             return requireNonNull(transactions.execute(transaction));
         }
     }
@@ -143,13 +149,16 @@ public final class Database implements AutoCloseable {
         return error instanceof SQLException sqlError && READ_ONLY_SQL_STATE.equals(sqlError.getSQLState());
     }
 
-    /** Does blocking work for a request, off the event loops. A database that does not answer is a 503. */
+    /**
+     * Runs blocking work for a request, off the event loops. If the database does not answer, the result fails with a
+     * 503.
+     */
     public <T> Mono<T> call(Supplier<T> work) {
         return Mono.defer(() -> {
                     long queuedAt = System.nanoTime();
                     return Mono.fromSupplier(() -> {
-                                // While the database is down each task takes seconds to fail, and the queue would only
-                                // grow.
+                                // While the database is down, each task takes seconds to fail. Without this check the
+                                // queue would only grow.
                                 if (System.nanoTime() - queuedAt > QUEUE_TIMEOUT.toNanos()) {
                                     throw new RejectedExecutionException("it waited too long for its turn");
                                 }
@@ -168,7 +177,7 @@ public final class Database implements AutoCloseable {
                         });
     }
 
-    /** The first line alone, since later ones may quote a row. */
+    /** Returns only the first line of the error's root cause, because later lines may quote a row. */
     public static String describeError(Throwable error) {
         return NestedExceptionUtils.getMostSpecificCause(error)
                 .toString()

@@ -11,7 +11,10 @@ import org.springframework.core.NestedExceptionUtils;
 import org.sqlite.NativeLibraryNotFoundException;
 import org.sqlite.SQLiteConfig;
 
-/** Opens a pool on SQLite or PostgreSQL, and migrates it to this release. The two share their migrations. */
+/**
+ * Opens a connection pool on SQLite or PostgreSQL, and migrates the schema to this release. Both use the same
+ * migrations.
+ */
 final class DatabaseEngine {
     private static final int POOL_SIZE = 8;
     private static final int TIMEOUT_MILLIS = 5000;
@@ -21,11 +24,11 @@ final class DatabaseEngine {
     static HikariDataSource openSqlite(DataDirectory dataDirectory) {
         SQLiteConfig sqlite = new SQLiteConfig();
         sqlite.setJournalMode(SQLiteConfig.JournalMode.WAL);
-        // A journal segment is deleted after its commit, which must therefore outlast a power cut.
+        // A journal segment is deleted once its import is committed, so a commit must survive a power cut.
         sqlite.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         sqlite.setBusyTimeout(TIMEOUT_MILLIS);
         sqlite.setGetGeneratedKeys(false);
-        // Or a deleted conversation would stay readable in the file's free pages.
+        // Without this, a deleted conversation would stay readable in the file's free pages.
         sqlite.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
         try {
             return openAndMigrate(
@@ -39,14 +42,17 @@ final class DatabaseEngine {
         }
     }
 
-    /** Flyway takes an advisory lock, so replicas may start together. The lock ends with its transaction, as a pooler needs. */
+    /**
+     * Flyway takes an advisory lock, so replicas may start together. The lock ends with its transaction, as a
+     * connection pooler requires.
+     */
     static HikariDataSource openPostgres(String url, ConfigFile file) {
         if (url.matches("(?i).*[?&]reWriteBatchedInserts=true.*")) {
             throw file.error(
                     "drover.database-url",
                     "sets reWriteBatchedInserts, which hides from the ledger which calls are new. Remove it.");
         }
-        // The driver would take these for part of the host, and print them.
+        // The driver would treat the user and password as part of the host, and would print them in its error.
         if (url.matches("[^?]*@.*")) {
             throw file.error(
                     "drover.database-url",
@@ -55,15 +61,15 @@ final class DatabaseEngine {
         Properties defaults = new Properties();
         defaults.setProperty("ApplicationName", "drover");
         defaults.setProperty("connectTimeout", "5");
-        // Or a server that vanished without a word would hold a thread for ever.
+        // Without this timeout, a server that vanished without closing the connection would hold a thread for ever.
         defaults.setProperty("socketTimeout", "120");
-        // Of several hosts it takes the one that can write. A standby is better than none, since keys can be read
-        // there.
+        // Of several hosts, the driver prefers the one that can write. A standby is better than none, because keys can
+        // be read there.
         defaults.setProperty("targetServerType", "preferPrimary");
         defaults.setProperty("hostRecheckSeconds", "1");
-        // A named statement belongs to one server connection, and a pooler hands those round between transactions.
+        // A named statement belongs to one server connection, and a pooler may switch connections between transactions.
         defaults.setProperty("prepareThreshold", "0");
-        // Its details quote rows, which may hold a conversation.
+        // The details of a server's error quote rows, which may hold a conversation.
         defaults.setProperty("logServerErrorDetail", "false");
         try {
             return openAndMigrate(url, defaults, "");

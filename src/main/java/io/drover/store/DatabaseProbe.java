@@ -8,11 +8,14 @@ import org.springframework.scheduling.annotation.SchedulingConfigurer;
 import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.stereotype.Component;
 
-/** Asks PostgreSQL every second whether it would take a write, so that its health is known even when no calls flow. */
+/**
+ * Checks every second whether PostgreSQL would accept a write, so that its health is known even when there are no
+ * calls.
+ */
 @Component
 public final class DatabaseProbe implements SchedulingConfigurer {
     private static final Logger log = LoggerFactory.getLogger(DatabaseProbe.class);
-    /** A server that has gone silent holds a probe for minutes, which is too long to go on reporting it as up. */
+    /** A server that has gone silent holds a probe for minutes. It is reported as down after this time instead. */
     private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(6);
 
     private final Database database;
@@ -24,7 +27,7 @@ public final class DatabaseProbe implements SchedulingConfigurer {
         this.database = database;
     }
 
-    /** Why the database takes no writes; empty if it does. */
+    /** Returns why the database accepts no writes, or an empty string if it accepts them. */
     public String failureReason() {
         boolean timedOut = running && System.nanoTime() - startedAtNanos > PROBE_TIMEOUT.toNanos();
         return timedOut && failureReason.isEmpty() ? "it does not answer" : failureReason;

@@ -20,7 +20,10 @@ import java.util.List;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.SimpleCommandLinePropertySource;
 
-/** {@code drover.jar move-to-postgres}: copies all of the SQLite database, in one transaction, to {@code database-url}. */
+/**
+ * Runs {@code drover.jar move-to-postgres}, which copies the whole SQLite database to {@code database-url} in one
+ * transaction.
+ */
 public final class MoveToPostgresCommand {
     private static final List<String> TABLES = List.of(
             "client_keys",
@@ -80,7 +83,9 @@ public final class MoveToPostgresCommand {
         }
     }
 
-    /** Two sets of totals cannot be merged by copying, so the target must be empty, and stay so meanwhile. */
+    /**
+     * Locks the target's tables and checks that they are empty, because two sets of totals cannot be merged by copying.
+     */
     private static void lockEmptyTarget(Connection target, ConfigFile file) throws SQLException {
         try (Statement sql = target.createStatement()) {
             sql.execute("LOCK TABLE " + String.join(", ", TABLES) + " IN EXCLUSIVE MODE");
@@ -114,7 +119,7 @@ public final class MoveToPostgresCommand {
                 PreparedStatement insert = target.prepareStatement(
                         "INSERT INTO %s (%s) VALUES (?%s)".formatted(table, columns, ", ?".repeat(names.size() - 1)))) {
             while (rows.next()) {
-                // By the target's types, since SQLite keeps a truth value as a number.
+                // Values are converted to the target's column types, because SQLite stores a boolean as a number.
                 for (int i = 1; i <= names.size(); i++) {
                     insert.setObject(i, rows.getObject(i), types.get(i - 1));
                 }

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 
-/** How to reach the Redis of {@code redis-url}. */
+/** The configured client and the address for connecting to the Redis of {@code redis-url}. */
 record RedisConnectionSettings(RedisClient client, RedisURI address) {
     /** A call waits this long for a Redis that has gone silent, and then goes on with local limits. */
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
@@ -39,7 +39,8 @@ record RedisConnectionSettings(RedisClient client, RedisURI address) {
             address.setPort(Integer.parseInt(hostAndPort.group(2)));
         }
         address.setTimeout(TIMEOUT);
-        // A command that was kept for a later connection could be applied twice, or long after its call.
+        // Lettuce must not reconnect by itself. It would send its buffered commands again, and they could be applied
+        // twice or long after their call.
         ClientOptions.Builder options = ClientOptions.builder()
                 .autoReconnect(false)
                 .timeoutOptions(TimeoutOptions.enabled(TIMEOUT))
@@ -50,7 +51,7 @@ record RedisConnectionSettings(RedisClient client, RedisURI address) {
             throw snapshot.file().error(configKey, "has no effect unless redis-url begins with rediss://.");
         }
         if (address.isSsl()) {
-            // Left to itself, Lettuce would read Java's own trust store on its event loop.
+            // Without explicit managers, Lettuce would read Java's own trust store on its event loop.
             SslBundle bundle = bundleName == null
                     ? SslBundle.systemDefault()
                     : TlsBundles.find(
@@ -67,7 +68,7 @@ record RedisConnectionSettings(RedisClient client, RedisURI address) {
         return new RedisConnectionSettings(client, address);
     }
 
-    /** Blocks. */
+    /** Opens a new connection. This method blocks. */
     StatefulRedisConnection<String, String> connect() {
         return client.connect(address);
     }

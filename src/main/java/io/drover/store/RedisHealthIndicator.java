@@ -6,7 +6,10 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.stereotype.Component;
 
-/** Shows whether limits are shared. Calls go on without Redis, so its absence does not make Drover unhealthy. */
+/**
+ * Reports in Actuator whether limits are shared through Redis. Calls go on without Redis, so an outage does not make
+ * Drover unhealthy.
+ */
 @Component("redisHealthIndicator")
 final class RedisHealthIndicator implements HealthIndicator {
     private final Redis redis;

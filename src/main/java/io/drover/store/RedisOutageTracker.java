@@ -8,7 +8,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
 
-/** Knows why Redis is down, says so once for each outage, and decides when it is tried again. */
+/** Records why Redis is down, logs that once for each outage, and decides when to try Redis again. */
 final class RedisOutageTracker {
     private static final Logger log = LoggerFactory.getLogger(Redis.class);
     private static final Duration REPEATED_REFUSAL_WINDOW = Duration.ofMinutes(2);
@@ -27,7 +27,7 @@ final class RedisOutageTracker {
     private @Nullable Long refusedAtNanos;
     private long retryAtNanos = System.nanoTime();
 
-    /** Empty while Redis is up. */
+    /** Returns why Redis is down, or an empty string while it is up. */
     String reason() {
         return reason;
     }
@@ -36,15 +36,18 @@ final class RedisOutageTracker {
         return System.nanoTime() - retryAtNanos >= 0;
     }
 
-    /** The heartbeat sees this fault, so it will also see its end. */
+    /**
+     * Records a failed heartbeat or connection attempt. No back-off is needed, because the heartbeat will also see the
+     * failure end.
+     */
     synchronized void onProbeFailure(Throwable error) {
         refusedAtNanos = null;
         recordFailure(error);
     }
 
     /**
-     * If Redis refuses a call's script twice while it takes every heartbeat, then each new connection would last only
-     * until the next such call. It is left alone for a while instead.
+     * Records the failure of a call's script. If Redis refuses such scripts twice while it accepts every heartbeat,
+     * each new connection would last only until the next such call, so reconnecting is delayed.
      */
     synchronized void onScriptFailure(Throwable error) {
         if (isRefusal(error)) {

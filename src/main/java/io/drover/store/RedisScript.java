@@ -6,7 +6,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.springframework.core.io.ClassPathResource;
 
-/** A Lua script from {@code redis/} on the class path. Each is one atomic decision, and returns a list of strings. */
+/**
+ * A Lua script from {@code redis/} on the class path, with {@code common.lua} put before it. Each script makes one
+ * atomic decision, and returns a list of strings.
+ */
 public record RedisScript(String text) {
     public static RedisScript load(String name) {
         // The text is sent with every run, so comments are left out. Their line breaks stay, for Redis's error

@@ -9,15 +9,19 @@ import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionSystemException;
 import org.springframework.transaction.support.DefaultTransactionStatus;
 
-/** Transactions that stay whole, and fail with their real cause, when SQLite is locked or its disk is full. */
+/**
+ * A transaction manager for SQLite. Its transactions stay atomic, and fail with their real cause, when the database is
+ * locked or the disk is full.
+ */
 final class SqliteTransactionManager extends DataSourceTransactionManager {
     SqliteTransactionManager(DataSource pool) {
         super(pool);
     }
 
     /**
-     * Takes the write lock, for which a transaction that began by reading could not wait. The driver's own IMMEDIATE mode
-     * will not do: if its BEGIN finds the database locked, that connection runs its next transactions with no BEGIN at all.
+     * Takes the write lock at the start, because a transaction that began by reading cannot wait for that lock later.
+     * The driver's own IMMEDIATE mode is not used: if its BEGIN finds the database locked, the connection runs its next
+     * transactions with no BEGIN at all.
      */
     @Override
     protected void prepareTransactionalConnection(Connection connection, TransactionDefinition definition)
@@ -27,7 +31,10 @@ final class SqliteTransactionManager extends DataSourceTransactionManager {
         }
     }
 
-    /** On a full disk SQLite rolls back by itself, and its complaint at a second rollback would hide why. */
+    /**
+     * On a full disk SQLite rolls back by itself. Its error about a second rollback is ignored, because it would hide
+     * the real cause.
+     */
     @Override
     protected void doRollback(DefaultTransactionStatus status) {
         try {

@@ -1,4 +1,4 @@
-/** The database, and the threads that may wait for it. */
+/** Access to where state is stored: the data directory, the database and Redis. */
 @NullMarked
 package io.drover.store;
 

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+/** Checks the reply cache's expiry, its size limit, and its handling of requests in flight. */
 class ReplyCacheTest {
 
     private final ManualTime time = new ManualTime();

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks how token counts and prices become a cost. */
 class BillTest {
     private static final Instant NOW = Instant.parse("2026-12-01T00:00:00Z");
 

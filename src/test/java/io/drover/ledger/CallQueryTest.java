@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A call is known here by its latency. */
+/** Checks the filters and pages of the list of calls. These tests tell the calls apart by their latency. */
 class CallQueryTest extends GatewayTest {
     private static final List<CallRecord> CALLS =
             """
@@ -21,11 +21,11 @@ class CallQueryTest extends GatewayTest {
         2022-01-03T10:00Z worker -  small 200 5 1
         """.lines().map(PastCalls::call).toList();
 
-    /** Between tests, the usual retention may take them away. */
+    /** The calls are recorded before each test, because the default retention may delete them between tests. */
     @BeforeEach
     void recordCalls() {
         serve("openai", "retention: 36500d");
-        // Waits for one that began under the usual retention.
+        // This waits for any pruning that began under the default retention.
         drover.bean(RetentionJob.class).prune();
         PastCalls.record(drover, CALLS);
     }

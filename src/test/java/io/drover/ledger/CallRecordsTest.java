@@ -12,8 +12,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
+/** Checks the metrics and the log line that a call leaves. */
 class CallRecordsTest extends GatewayTest {
-    /** Every row says the same: 100 tokens in, of which 60 came from the cache, and 25 out, reasoning included. */
+    /**
+     * Every row reports the same usage: 100 input tokens, of which 60 came from the cache, and 25 output tokens,
+     * including reasoning.
+     */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             CHAT      | "usage":{"prompt_tokens":100,"completion_tokens":25,"prompt_tokens_details":{"cached_tokens":60}}

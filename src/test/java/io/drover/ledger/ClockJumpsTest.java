@@ -13,7 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each budget here pays for one call. */
+/** Checks that a jump of the system clock renews no budget and deletes no call. Each budget here pays for one call. */
 class ClockJumpsTest {
     private static final String NOW = "2027-03-10T12:00:00Z";
     private static final String A_YEAR_AHEAD = "2028-03-10T12:00:00Z";

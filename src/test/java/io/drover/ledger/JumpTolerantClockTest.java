@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Checks which steps of the system clock are followed, and when. */
 class JumpTolerantClockTest {
     private static final Instant START = Instant.parse("2027-01-31T23:59:58Z");
 

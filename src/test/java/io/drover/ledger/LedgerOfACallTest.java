@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
+/** Checks what the ledger records for one call, for each way in which the call can end. */
 class LedgerOfACallTest extends GatewayTest {
     private static final String TWO_TARGETS = """
         providers:

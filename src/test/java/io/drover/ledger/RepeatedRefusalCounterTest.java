@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+/** Checks that a flood of refusals is counted without a row for each. */
 class RepeatedRefusalCounterTest extends GatewayTest {
     private static final int REFUSED = 1200;
 

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-/** Each test has a month of its own in the past of the shared ledger. */
+/** Checks the usage reports. The tests share one ledger, so each puts its calls in a past month of its own. */
 class ReportsTest extends GatewayTest {
     private static final String JANUARY = """
         2021-01-01T00:00Z web s1 big   200 100 0.1
@@ -28,7 +28,7 @@ class ReportsTest extends GatewayTest {
     @BeforeEach
     void extendRetention() {
         serve("openai", "retention: 36500d");
-        // Waits for one that began under the usual retention.
+        // This waits for any pruning that began under the default retention.
         drover.bean(RetentionJob.class).prune();
     }
 
@@ -62,7 +62,8 @@ class ReportsTest extends GatewayTest {
 
     @Test
     void aDayIsSplitIntoTheHoursThatHaveBegun() {
-        // Not January's calls, whose hours the usual retention may have taken away between two tests.
+        // January's calls are not used, because the default retention may have deleted their hourly totals between two
+        // tests.
         PastCalls.record(drover, JANUARY.replace("2021-01", "2021-12"));
         String path = "/admin/usage/hours?group_by=key&day=2021-12-02";
 
@@ -135,7 +136,7 @@ class ReportsTest extends GatewayTest {
                 IntStream.rangeClosed(1, 400)
                         .mapToObj(n -> PastCalls.call("2021-03-02T10:00Z web s%d big 200 1 %d".formatted(n, n)))
                         .toList());
-        // The cheapest session of that day is the costliest of the span.
+        // The cheapest session of that day is the costliest over the whole range.
         PastCalls.record(drover, "2021-03-01T23:45Z web s1 big 200 1 1000");
 
         ClientResponse report = usage("group_by=session&from=2021-03-01T23:30:00Z&to=2021-03-31");

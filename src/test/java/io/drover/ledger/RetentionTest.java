@@ -7,6 +7,7 @@ import io.drover.testing.GatewayTest;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
+/** Checks which calls and totals are deleted after the retention period. */
 class RetentionTest extends GatewayTest {
     @Test
     void oldCallsAndHoursGoAndTheirDaysStay() {

@@ -6,6 +6,7 @@ import io.drover.common.RateLimits;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
+/** Checks how one owner's limits are taken, released and changed. */
 class LimitStateTest {
 
     private final ManualTime time = new ManualTime();

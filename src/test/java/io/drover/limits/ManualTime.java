@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import reactor.core.Disposable;
 import reactor.core.scheduler.Scheduler;
 
-/** A clock and a timer that move only when a test says so. */
+/** A clock and a scheduler that move only when a test advances them. */
 public final class ManualTime extends Clock implements Scheduler {
 
     private record ScheduledTask(Instant at, Runnable task) {}
@@ -19,7 +19,7 @@ public final class ManualTime extends Clock implements Scheduler {
     private final Queue<ScheduledTask> tasks = new PriorityQueue<>(Comparator.comparing(ScheduledTask::at));
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
 
-    /** Runs each task that falls due on the way, at its own time. */
+    /** Advances the time, and runs each task that falls due on the way at its own time. */
     public void advance(long millis) {
         Instant end = now.plusMillis(millis);
         while (!tasks.isEmpty() && !tasks.element().at().isAfter(end)) {

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/** Checks how a memory budget is shared between holds and keys. */
 class MemoryBudgetTest {
     private static final long KB = 1024;
 

@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** Checks the order in which waiting calls are served, and when they are woken. */
 class PriorityWaitQueueTest {
 
     private static final Duration TIMEOUT = Duration.ofSeconds(30);

@@ -10,12 +10,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** Checks where a conversation is divided for summarising. */
 class CompactionBoundaryTest {
 
     private static final String WORDS = "word ".repeat(2000);
     private static final long TOKENS_PER_MESSAGE = CompactionBoundary.estimateTokens(message("u"));
 
-    /** u is the user and a the model; {@code a12} calls tools 1 and 2, and {@code t1} is a result. Sizes are in messages. */
+    /**
+     * In each row, {@code u} is the user and {@code a} the model. {@code a12} calls tools 1 and 2, and {@code t1} is
+     * the result of tool 1. Sizes are counted in messages.
+     */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         u a u a u a         | 2 | 99 | 4 | the latest exchange stays

@@ -16,10 +16,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/** Appends lines on a thread of its own. Those that come while one group is being written form the next. */
+/**
+ * Appends entries to the journal's files, on a thread of its own. The entries that arrive while one batch is being
+ * written form the next batch.
+ */
 @Component
 public final class Journal implements AutoCloseable {
-    /** Is told, on the journal's thread, whether the system has the line. From then on it outlives this process. */
+    /**
+     * Is told, on the journal's thread, whether the operating system has the entry. If so, the entry survives the end
+     * of this process. An entry that is refused at once is reported on the caller's thread.
+     */
     public interface WriteListener {
         void onWrite(boolean written);
     }
@@ -27,9 +33,12 @@ public final class Journal implements AutoCloseable {
     private record PendingWrite(JournalEntry entry, WriteListener listener) {}
 
     private static final Logger log = LoggerFactory.getLogger(Journal.class);
-    /** What a power cut can lose, and most of the time that a call takes to show in reports. */
+    /**
+     * The active segment is synced and closed this often. The interval is what a power cut can lose, and most of the
+     * delay before a call shows in reports.
+     */
     private static final long ROLL_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
-    /** A segment is read whole when it is drained. */
+    /** A segment's size is limited because it is read into memory whole when it is imported. */
     private static final long MAX_SEGMENT_BYTES = 4L << 20;
 
     private static final int MAX_BATCH_ENTRIES = 1000;
@@ -57,9 +66,10 @@ public final class Journal implements AutoCloseable {
     }
 
     /**
-     * A line that settles money is never turned away, and is tried again until it is written.
+     * Queues an entry for writing. An entry that may be billable is never refused, and is retried until it is written.
      *
-     * @param loop the caller's own. It wakes the writer after its other work, so that a busy loop's lines go together.
+     * @param loop the caller's event loop. It wakes the writer after its other work, so that a busy loop's entries are
+     *     written together.
      */
     public void append(JournalEntry entry, Executor loop, WriteListener listener) {
         if (!entry.mayBeBillable() && (isFull() || queued.get() >= MAX_QUEUED_ENTRIES)) {
@@ -72,7 +82,7 @@ public final class Journal implements AutoCloseable {
         }
     }
 
-    /** Why calls cannot be recorded; empty if they can. */
+    /** Returns why calls cannot be recorded, or an empty string if they can. */
     public String failureReason() {
         return isFull() ? "it has reached max-journal-size, because the database takes nothing" : failureReason;
     }
@@ -81,7 +91,7 @@ public final class Journal implements AutoCloseable {
         return files.backlogBytes();
     }
 
-    /** Writes what is left, and moves it to the database if that answers. */
+    /** Writes the queued entries, and imports them into the database if the database answers. */
     @Override
     public void close() throws InterruptedException {
         closing = true;
@@ -162,7 +172,7 @@ public final class Journal implements AutoCloseable {
             files.append(buffer.toByteArray());
         } catch (IOException | RuntimeException e) {
             recordFailure(e);
-            // If a part of it could not be taken back, that must stay the last line of its file.
+            // If a partial write could not be truncated away, it must stay the last entry of its segment.
             if (files.activeBytes() > bytesBefore) {
                 rollSegment();
             }

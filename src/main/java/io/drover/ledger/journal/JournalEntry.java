@@ -5,9 +5,10 @@ import io.drover.ledger.CallRecord;
 import java.io.ByteArrayOutputStream;
 
 /**
- * One line of the journal. {@link JournalEntryFormat} says how it is stored.
+ * One entry of the journal. {@link JournalEntryFormat} defines how it is stored.
  *
- * @param isFinal false for the line before an attempt, which stands for the call if no later one is written
+ * @param isFinal true for the entry at the end of a call. False for the open entry that is written before an attempt,
+ *     which stands for the call if no later entry is written.
  */
 public record JournalEntry(boolean isFinal, CallRecord call) {
     public static JournalEntry openEntry(CallRecord call) {
@@ -22,7 +23,10 @@ public record JournalEntry(boolean isFinal, CallRecord call) {
         JournalEntryFormat.write(this, out);
     }
 
-    /** Whether it records something that may have been paid for. An attempt that the journal refused was never made. */
+    /**
+     * Returns whether this is a final entry that records something that may have been paid for. An attempt that the
+     * journal refused was never sent.
+     */
     boolean mayBeBillable() {
         return isFinal
                 && call.attempts().stream()

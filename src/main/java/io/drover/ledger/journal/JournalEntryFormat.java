@@ -16,20 +16,23 @@ import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 
 /**
- * Writes and reads the journal's lines. Format 2 is {@code 2 O|F <call id> <checksum> <record>}, where the checksum is
- * the CRC-32C of the bytes before and after it. Format 1, which is only read, has no checksum.
+ * Writes and parses the journal's entries, one to a line. Format 2 is {@code 2 O|F <call id> <checksum> <record>},
+ * where O marks an open entry and F a final one. The checksum is the CRC-32C of the bytes before and after it. Format
+ * 1, which is only read, has no checksum.
  *
  * <p>The text that these methods take has one character for each byte of the file.
  */
 final class JournalEntryFormat {
-    /** A caller's own text cannot match this, because a quotation mark in it is stored with a backslash. */
+    /**
+     * Text from a caller cannot match this pattern, because a quotation mark in such text is stored with a backslash.
+     */
     private static final Pattern ENTRY_HEADER =
             Pattern.compile("(?<version>[12]) (?<kind>[OF]) (?<id>\\w+) (?:(?<sum>[0-9a-f]{8}) )?(?=\\[\"\\k<id>\")");
 
     private static final Pattern CALL_ID = Pattern.compile(CallRecord.ID_PREFIX + "[0-9a-f]{28}");
     private static final int KIND_OFFSET = 2;
     private static final int ID_OFFSET = 4;
-    /** The id stands twice within this many characters: before the checksum, and at the start of the record. */
+    /** The call's id appears twice within this many characters: before the checksum, and at the start of the record. */
     private static final int BOTH_IDS_END_OFFSET = 84;
 
     private JournalEntryFormat() {}
@@ -44,7 +47,7 @@ final class JournalEntryFormat {
         out.write('\n');
     }
 
-    /** Empty if it is damaged, or of a later format. */
+    /** Returns empty if the entry is damaged, or is of a later format. */
     static Optional<JournalEntry> parse(String text) {
         Matcher header = ENTRY_HEADER.matcher(text);
         if (!header.lookingAt()) {
@@ -61,8 +64,8 @@ final class JournalEntryFormat {
     }
 
     /**
-     * Gives the lines in the text between two line feeds. That is usually one, but a damaged line feed joins two lines,
-     * and both of them are still good.
+     * Returns the entries in the text between two line feeds. There is usually one, but a damaged line feed joins two
+     * entries, and both of them are still good.
      */
     static List<String> splitEntries(String text) {
         if (isIntact(text)) {
@@ -82,13 +85,19 @@ final class JournalEntryFormat {
         return entries;
     }
 
-    /** Lets a reader pass over a line that a later one has replaced, without parsing it. */
+    /**
+     * Returns the call's id without parsing the entry, so that a reader can skip an entry that a later one has
+     * replaced.
+     */
     static String peekCallId(String text) {
         int end = text.indexOf(' ', ID_OFFSET);
         return end < 0 ? "" : text.substring(ID_OFFSET, end);
     }
 
-    /** The ids that a damaged line may have had, if it was a final one. Where one copy is damaged, the other is right. */
+    /**
+     * Returns the ids that a damaged entry may have had, if it was a final entry. If one copy of the id is damaged, the
+     * other is right.
+     */
     static List<String> finalCallIdsOf(String damaged) {
         if (damaged.length() < BOTH_IDS_END_OFFSET) {
             return List.of();

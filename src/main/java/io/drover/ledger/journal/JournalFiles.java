@@ -19,7 +19,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** The journal's files. One thread appends to the newest, and another drains those that are sealed. */
+/**
+ * Manages the journal's files, which are called segments. One thread appends to the active segment, and another imports
+ * the closed ones.
+ */
 @Component
 final class JournalFiles {
     record ClosedSegment(Path file, long bytes) {}
@@ -48,7 +51,7 @@ final class JournalFiles {
         }
     }
 
-    /** All that has not reached the database. */
+    /** Returns the size of all the entries that have not reached the database. */
     long backlogBytes() {
         return backlogBytes.get();
     }
@@ -57,7 +60,9 @@ final class JournalFiles {
         return activeBytes;
     }
 
-    /** All of the lines or none: a call that is refused must not leave a line that would be billed. */
+    /**
+     * Appends all of the entries or none, because a call that is refused must not leave an entry that would be billed.
+     */
     void append(byte[] entries) throws IOException {
         if (channel == null) {
             lastNumber = Math.max(lastNumber + 1, System.currentTimeMillis());
@@ -79,7 +84,10 @@ final class JournalFiles {
         }
     }
 
-    /** Syncs the newest file to the disk and hands it over. Nothing is added to it afterwards, even if that fails. */
+    /**
+     * Syncs the active segment to the disk, and queues it for import. Nothing is added to the segment afterwards, even
+     * if the sync fails.
+     */
     void closeActiveSegment() throws IOException {
         if (channel == null) {
             return;
@@ -98,7 +106,7 @@ final class JournalFiles {
         return closedSegments.peek();
     }
 
-    /** @param damaged whether to set the file aside for someone to look at, rather than delete it */
+    /** @param damaged whether to rename the file for an operator to inspect, rather than delete it */
     void removeImported(ClosedSegment segment, boolean damaged) throws IOException {
         Path file = segment.file();
         if (damaged) {

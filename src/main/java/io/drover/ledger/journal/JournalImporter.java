@@ -21,7 +21,10 @@ import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionException;
 
-/** Moves sealed segments into the database. A segment goes only after its commit, and applying it twice does no harm. */
+/**
+ * Imports the journal's closed segments into the database. A segment is deleted only after its import is committed, and
+ * importing it twice does no harm.
+ */
 @Component
 public final class JournalImporter {
     private static final Logger log = LoggerFactory.getLogger(JournalImporter.class);
@@ -34,7 +37,7 @@ public final class JournalImporter {
     private final JumpTolerantClock clock;
     private volatile String failureReason = "";
 
-    /** Brings the database up to date with what the last process left, before anything is served. */
+    /** Imports what the previous process left behind, before any call is served. */
     JournalImporter(
             JournalFiles files,
             Database database,
@@ -66,7 +69,7 @@ public final class JournalImporter {
         }
     }
 
-    /** Why the journal is growing; empty if it is not. */
+    /** Returns why imports are failing, or an empty string if they are not. */
     public String failureReason() {
         return failureReason;
     }
@@ -89,7 +92,10 @@ public final class JournalImporter {
         }
     }
 
-    /** No call lasts a day, so its replica has gone for good. */
+    /**
+     * Records, as estimates, the calls that other replicas have left open for a day. No call lasts that long, so those
+     * replicas are gone.
+     */
     @Scheduled(fixedDelay = 1, initialDelay = 1, timeUnit = TimeUnit.MINUTES)
     synchronized void recordAbandonedCalls() {
         try {
@@ -125,7 +131,7 @@ public final class JournalImporter {
         }
     }
 
-    /** No other line will come for these calls, so their open lines stand for them. */
+    /** Records these calls from their open entries, because their final entries were lost and no other will come. */
     private void recordAsEstimates(Set<String> ids) {
         if (!ids.isEmpty()) {
             importEntries(openCallTable.findOwn().stream()
@@ -135,7 +141,7 @@ public final class JournalImporter {
         }
     }
 
-    /** A file that is gone must not hold up those after it. */
+    /** Reads a segment. A missing file counts as empty, so that it does not hold up the later segments. */
     private static byte[] read(Path file) throws IOException {
         try {
             return Files.readAllBytes(file);

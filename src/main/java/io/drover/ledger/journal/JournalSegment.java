@@ -11,12 +11,12 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * What one file of the journal holds.
+ * The parsed content of one file of the journal.
  *
- * @param latestEntries the last readable line of each call
- * @param truncated whether the file ends in the middle of a line, as after a crash or on a full disk
- * @param unreadableEntries how many whole lines could not be read
- * @param lostFinalCallIds the ids of calls that have ended, but whose final line is among the unreadable ones
+ * @param latestEntries the last readable entry of each call
+ * @param truncated whether the file ends in the middle of an entry, as it may after a crash or on a full disk
+ * @param unreadableEntries how many complete entries could not be read
+ * @param lostFinalCallIds the ids of the calls that have ended, but whose final entry is unreadable
  */
 record JournalSegment(
         List<JournalEntry> latestEntries, boolean truncated, int unreadableEntries, Set<String> lostFinalCallIds) {

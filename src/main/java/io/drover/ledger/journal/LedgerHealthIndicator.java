@@ -7,7 +7,7 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.stereotype.Component;
 
-/** Shows in Actuator whether calls are being recorded. It is no part of liveness or readiness. */
+/** Reports in Actuator whether calls are being recorded. This indicator is not part of liveness or readiness. */
 @Component("ledgerHealthIndicator")
 final class LedgerHealthIndicator implements HealthIndicator {
     private final Journal journal;

@@ -14,7 +14,10 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The calls of this replica whose segment was drained before they ended. All of it blocks. */
+/**
+ * Reads and writes the {@code open_calls} table, which holds the calls whose open entry was imported before they ended.
+ * Every method blocks.
+ */
 final class OpenCallTable {
     private static final Logger log = LoggerFactory.getLogger(OpenCallTable.class);
 
@@ -35,7 +38,10 @@ final class OpenCallTable {
         return select("replica <> ? AND id < ?", replicaId, Ids.lowestAt(CallRecord.ID_PREFIX, time));
     }
 
-    /** A row that cannot be read stays where it is, since the release that wrote it may still come for it. */
+    /**
+     * Reads the matching rows. An unreadable row is left in the table, because the release that wrote it may still need
+     * it.
+     */
     private List<JournalEntry> select(String condition, Object... values) {
         List<JournalEntry> entries = new ArrayList<>();
         database.jdbc()
@@ -63,7 +69,7 @@ final class OpenCallTable {
                 entry -> List.of(entry.call().id()));
     }
 
-    /** Keeps the open lines among these, and forgets the calls that the final ones end. */
+    /** Stores the open entries among these, and deletes the rows of the calls that the final entries end. */
     void update(List<JournalEntry> entries) {
         Set<String> openIds = database.jdbc()
                 .sql("SELECT id FROM open_calls WHERE replica = ?")

@@ -1,4 +1,7 @@
-/** The local file in which each call is written down before anyone relies on it, and its way into the database. */
+/**
+ * The journal: local files to which each call is written before anyone relies on it, and their import into the
+ * database.
+ */
 @NullMarked
 package io.drover.ledger.journal;
 

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** What happens to stored calls whose bytes have changed. */
+/** Checks what happens to stored calls whose bytes have been damaged. */
 class DamageTest extends GatewayTest {
     @Test
     void noFlippedBitChangesACallOrLosesItsNeighbour() {
@@ -60,7 +60,7 @@ class DamageTest extends GatewayTest {
         JournalFiles journalFiles = drover.bean(JournalFiles.class);
         Path folder = drover.dataDir().resolve("journal");
         ClientResponse answer;
-        // The drain takes this lock too.
+        // Holding the importer's lock pauses imports.
         synchronized (drover.bean(JournalImporter.class)) {
             answer = client.chat("m");
             await().until(() -> journalFiles.activeBytes() == 0);

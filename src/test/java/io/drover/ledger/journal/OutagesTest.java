@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
+/** Checks what happens to calls while the database or the journal cannot be written. */
 class OutagesTest extends GatewayTest {
     private final Database database = drover.bean(Database.class);
 
@@ -53,7 +54,7 @@ class OutagesTest extends GatewayTest {
             assertThat(drover.bean(Journal.class).backlogBytes()).isEqualTo(bytes);
             assertThat(admin.get("/admin/usage").status()).isEqualTo(200);
 
-            // Waits as long as the drain does, and leaves this thread a connection that has failed to begin.
+            // This waits as long as the importer does, and leaves this thread with a connection whose BEGIN has failed.
             assertThatThrownBy(() -> database.inTransaction(this::changeSomething))
                     .hasStackTraceContaining("locked");
             output.awaitLine("The journal has reached max-journal-size");
@@ -106,7 +107,7 @@ class OutagesTest extends GatewayTest {
         JsonNode call = drover.awaitRecord(inFlight.header("x-drover-call-id"));
         assertThat(call.path("cost_usd").asDouble()).isEqualTo(0.00007);
         assertThat(client.chat("m").status()).isEqualTo(200);
-        // Refusals are not kept for later, or a long outage would fill the heap with them.
+        // Refusals are not retried later, because a long outage would fill the heap with them.
         assertThat(admin.get("/admin/calls/" + refused.header("x-drover-call-id"))
                         .status())
                 .isEqualTo(404);
@@ -116,7 +117,7 @@ class OutagesTest extends GatewayTest {
     void aFileThatIsRemovedHoldsUpNoLaterCall() throws IOException {
         serve("openai");
         JournalFiles files = drover.bean(JournalFiles.class);
-        // The drain takes this lock too.
+        // Holding the importer's lock pauses imports.
         synchronized (drover.bean(JournalImporter.class)) {
             client.chat("m");
             Files.delete(

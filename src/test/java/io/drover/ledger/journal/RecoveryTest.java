@@ -15,6 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Checks what is recovered from the data directory after a crash. */
 class RecoveryTest {
     static final String SETTINGS = """
         providers: [{name: p, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]

@@ -20,7 +20,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The stored formats, as literal text. Folders written in them must stay readable: add a format, and edit none of these. */
+/**
+ * Holds the stored formats as literal text. Data directories that were written in them must stay readable, so add new
+ * formats here and never edit these.
+ */
 class StoredFormatTest {
     static final String ATTEMPTS = """
         [["m1","p1","k1","timeout",1,2,[[0,0,0,0,0],null,true,false,null]],\
