@@ -1,8 +1,8 @@
 package io.drover.config;
 
-import io.drover.io.drover.model.TaskType;
 import io.drover.model.Model;
 import io.drover.model.ModelCatalog;
+import io.drover.model.TaskType;
 import io.drover.pricing.Price;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.drover.routing;
 
-import io.drover.io.drover.model.TaskType;
 import io.drover.model.Model;
+import io.drover.model.TaskType;
 import java.util.List;
 
 /**

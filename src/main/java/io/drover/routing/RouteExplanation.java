@@ -1,6 +1,6 @@
 package io.drover.routing;
 
-import io.drover.io.drover.model.TaskType;
+import io.drover.model.TaskType;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.drover.gateway.call;
 
 import io.drover.common.FailureKind;
-import io.drover.io.drover.model.TaskType;
+import io.drover.model.TaskType;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package io.drover.routing.task;
 
-import io.drover.io.drover.model.TaskType;
+import io.drover.model.TaskType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

@@ -7,7 +7,7 @@ import de.bwaldvogel.liblinear.Model;
 import de.bwaldvogel.liblinear.Parameter;
 import de.bwaldvogel.liblinear.Problem;
 import de.bwaldvogel.liblinear.SolverType;
-import io.drover.io.drover.model.TaskType;
+import io.drover.model.TaskType;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.drover.routing.task;
 
-import io.drover.io.drover.model.TaskType;
+import io.drover.model.TaskType;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;

@@ -1,6 +1,6 @@
 package io.drover.routing.task;
 
-import io.drover.io.drover.model.TaskType;
+import io.drover.model.TaskType;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -2,7 +2,7 @@ package io.drover.routing.task;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.io.drover.model.TaskType;
+import io.drover.model.TaskType;
 import io.drover.routing.task.TaskClassifier.Prediction;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,4 +1,4 @@
-package io.drover.io.drover.model;
+package io.drover.model;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
