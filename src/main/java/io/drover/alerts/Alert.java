@@ -3,7 +3,7 @@ package io.drover.alerts;
 /**
  * An event that an operator should be told about. It is published as an application event, often from an event loop.
  *
- * @param subject what the alert is about, such as a deployment; replicas use it to avoid sending the same alert
+ * @param subject what the alert is about, such as a deployment; replicas use it to detect duplicate alerts
  */
 public record Alert(Kind kind, String subject, String text) {
     public enum Kind {
