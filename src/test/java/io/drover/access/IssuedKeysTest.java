@@ -7,8 +7,8 @@ import io.drover.common.Digests;
 import io.drover.store.Database;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
+import io.drover.testing.NoonClock;
 import io.drover.testing.RunningDrover;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -86,7 +86,7 @@ class IssuedKeysTest extends GatewayTest {
         KeyStore store = drover.bean(KeyStore.class);
 
         assertThatThrownBy(() -> drover.bean(KeyRegistry.class).change(revision -> {
-                    store.revoke(key.id(), Instant.now(), revision);
+                    store.revoke(key.id(), NoonClock.now(), revision);
                     throw new IllegalStateException("The disk is full");
                 }))
                 .hasMessage("The disk is full");

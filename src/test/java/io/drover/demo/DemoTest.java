@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.drover.DroverApplication;
 import io.drover.config.LiveConfig;
 import io.drover.dialect.json.Json;
+import io.drover.testing.NoonClock;
+import io.drover.testing.RunningDrover;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URI;
@@ -22,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
@@ -57,6 +60,7 @@ class DemoTest {
                                                 real.resolve("from-variable").toString())));
         drover = new SpringApplicationBuilder(DroverApplication.class)
                 .environment(environment)
+                .initializers((GenericApplicationContext beans) -> RunningDrover.prepare(beans, NoonClock.CLOCK))
                 .run(
                         "--demo",
                         "--server.port=0",

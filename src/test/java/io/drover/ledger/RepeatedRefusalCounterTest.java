@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.drover.store.Database;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
+import io.drover.testing.NoonClock;
 import io.drover.testing.TestClient;
 import java.time.Instant;
 import java.util.List;
@@ -21,7 +22,7 @@ class RepeatedRefusalCounterTest extends GatewayTest {
         serve("openai");
         IssuedKey key = drover.issueKey("'name': 'insistent', 'budget': {'usd': 0, 'period': 'total'}");
         TestClient caller = key.client().header("user-agent", "looping/1");
-        Instant before = Instant.now().minusMillis(1);
+        Instant before = NoonClock.now().minusMillis(1);
 
         assertThat(IntStream.range(0, REFUSED)
                         .map(n -> caller.header("x-drover-session", "insisting-" + n)
@@ -29,7 +30,7 @@ class RepeatedRefusalCounterTest extends GatewayTest {
                                 .status()))
                 .containsOnly(402);
 
-        for (String span : List.of("", "&from=" + before, "&from=" + before + "&to=" + Instant.now())) {
+        for (String span : List.of("", "&from=" + before, "&from=" + before + "&to=" + NoonClock.now())) {
             await().untilAsserted(() -> assertThat(
                             admin.get("/admin/usage?group_by=key" + span).rows("group", "calls", "errors"))
                     .contains("insistent " + REFUSED + " " + REFUSED));

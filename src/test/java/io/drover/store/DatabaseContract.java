@@ -1,15 +1,14 @@
 package io.drover.store;
 
-import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.drover.testing.NoonClock;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
 import io.drover.testing.TestClient;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -63,7 +62,7 @@ interface DatabaseContract {
 
         assertThat(gateway().awaitUsage("counted", 6).get("cost_usd").decimalValue())
                 .isEqualByComparingTo("0.00042");
-        Instant anHourAgo = Instant.now().minusSeconds(3600);
+        Instant anHourAgo = NoonClock.now().minusSeconds(3600);
         Map.of("team", "counters", "session", "counting", "client", "abacus", "team&from=" + anHourAgo, "counters")
                 .forEach((grouping, group) -> assertThat(gateway()
                                 .first()
@@ -81,7 +80,7 @@ interface DatabaseContract {
                         .admin()
                         .get("/admin/usage?group_by=day&format=csv")
                         .body())
-                .contains(LocalDate.now(UTC).toString());
+                .contains(NoonClock.today().toString());
     }
 
     @Test

@@ -1,10 +1,13 @@
 package io.drover.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
+import io.drover.ledger.JumpTolerantClock;
 import io.drover.ledger.journal.JournalImporter;
 import io.drover.testing.Gate;
+import io.drover.testing.NoonClock;
 import io.drover.testing.OpenStream;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
@@ -16,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -25,6 +29,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The contracts on PostgreSQL and Redis, and what happens when either fails. */
 class TwoReplicasTest implements LimitsContract, DatabaseContract {
@@ -205,7 +210,8 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
     void aNewReplicaWhoseClockIsAYearAheadRenewsNoBudget(@TempDir Path folder) {
         String key = gateway.issueKey("{\"name\":\"early\",\"budget\":{\"usd\":0.00007,\"period\":\"month\"}}");
         gateway.first().awaitRecord(gateway.caller(0, key).chat("m"));
-        Clock ahead = Clock.offset(Clock.systemUTC(), Duration.ofDays(365));
+        setPostgresToTheNoonClock();
+        Clock ahead = Clock.offset(NoonClock.CLOCK, Duration.ofDays(365));
         String file = Installation.configFile(
                 gateway.provider(),
                 gateway.webhook(),
@@ -213,7 +219,19 @@ class TwoReplicasTest implements LimitsContract, DatabaseContract {
 
         try (RunningDrover third = RunningDrover.start(folder, ahead, file)) {
             assertThat(third.anonymous().key(key).chat("m").status()).isEqualTo(402);
+            assertThat(third.bean(JumpTolerantClock.class).instant())
+                    .isCloseTo(NoonClock.now(), within(10, ChronoUnit.MINUTES));
         }
+    }
+
+    /** A new replica checks its clock against {@code now()}. New connections find this function before the built-in one. */
+    private static void setPostgresToTheNoonClock() {
+        JdbcClient jdbc = gateway.first().bean(Database.class).jdbc();
+        jdbc.sql(
+                        "CREATE FUNCTION public.now() RETURNS timestamptz LANGUAGE sql AS $$SELECT pg_catalog.now() + interval '%d ms'$$"
+                                .formatted(NoonClock.OFFSET.toMillis()))
+                .update();
+        jdbc.sql("ALTER DATABASE postgres SET search_path = public, pg_catalog").update();
     }
 
     /** A call through the first replica, which lasts until the gate opens. */

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -22,14 +21,6 @@ import reactor.blockhound.BlockingOperationError;
 public final class BlockingAndLeakExtension implements AfterEachCallback, AfterAllCallback {
     /** Recorded and not thrown, since a gateway is built to survive what is thrown. */
     private static final Queue<Throwable> BLOCKING_CALLS = new ConcurrentLinkedQueue<>();
-
-    /**
-     * Libraries guard a few fields with a lock or a spin, which shows here only on the rare run in which two threads
-     * meet there. That is no worse than {@code synchronized}, which BlockHound never sees.
-     */
-    private static final Pattern TAKING_TURNS =
-            Pattern.compile("java.util.concurrent.locks.Reentrant\\S*Lock.lock|java.lang.Thread.(onSpinWait|yield)"
-                    + "|java.util.concurrent.ConcurrentHashMap.TreeBin.");
 
     private static final int MAX_REPORTED_FRAMES = 16;
 
@@ -62,7 +53,7 @@ public final class BlockingAndLeakExtension implements AfterEachCallback, AfterA
 
     private static void record(BlockingMethod method) {
         Throwable blocked = new BlockingOperationError(method);
-        if (framesOf(blocked).noneMatch(frame -> TAKING_TURNS.matcher(frame).lookingAt())) {
+        if (!LibraryLocks.excuses(framesOf(blocked).toList())) {
             BLOCKING_CALLS.add(blocked);
         }
     }
@@ -71,8 +62,7 @@ public final class BlockingAndLeakExtension implements AfterEachCallback, AfterA
         return Stream.of(blocked.getStackTrace())
                 .map(frame -> frame.getClassName() + "." + frame.getMethodName())
                 .dropWhile(frame -> frame.startsWith(BlockingAndLeakExtension.class.getName() + ".")
-                        || frame.startsWith("reactor.blockhound."))
-                .limit(MAX_REPORTED_FRAMES);
+                        || frame.startsWith("reactor.blockhound."));
     }
 
     static void checkNothingBlocked() {
@@ -81,7 +71,9 @@ public final class BlockingAndLeakExtension implements AfterEachCallback, AfterA
         if (first != null) {
             // On one line, which is all that a build's summary shows.
             throw new AssertionError(
-                    "An event loop blocked in " + framesOf(first).collect(Collectors.joining(" < ")), first);
+                    "An event loop blocked in "
+                            + framesOf(first).limit(MAX_REPORTED_FRAMES).collect(Collectors.joining(" < ")),
+                    first);
         }
     }
 

@@ -4,13 +4,21 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.util.concurrent.Future;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import reactor.netty.resources.LoopResources;
@@ -44,24 +52,49 @@ class BlockingAndLeakExtensionTest {
     }
 
     @Test
-    void meetingAnotherThreadAtALockDoesNot() {
+    void aContendedLockOfOurOwnFailsTheTest() {
         ReentrantLock lock = new ReentrantLock();
-        CompletableFuture<Thread> loop = new CompletableFuture<>();
-        Future<?> turn;
-        lock.lock();
-        try {
-            turn = onLoop(() -> {
-                loop.complete(Thread.currentThread());
-                lock.lockInterruptibly();
-                return "taken";
-            });
-            await().until(() -> loop.join().getState() == Thread.State.WAITING);
-        } finally {
-            lock.unlock();
-        }
-        turn.awaitUninterruptibly();
+
+        contend(task -> runLocked(lock, task), () -> runLocked(lock, () -> {}));
+
+        assertThatThrownBy(BlockingAndLeakExtension::checkNothingBlocked)
+                .hasMessageContaining("ReentrantLock.lock < " + getClass().getName() + ".runLocked");
+    }
+
+    @Test
+    void aContendedLockOfOurOwnFailsTheTestAlsoWhenAnExcusedLibraryCalledOurCode() {
+        ReentrantLock lock = new ReentrantLock();
+        Cache<String, String> cache = Caffeine.newBuilder().maximumSize(1).build();
+
+        contend(
+                task -> runLocked(lock, task),
+                () -> cache.get("key", key -> {
+                    runLocked(lock, () -> {});
+                    return "value";
+                }));
+
+        assertThatThrownBy(BlockingAndLeakExtension::checkNothingBlocked)
+                .hasMessageContaining("ReentrantLock.lock < " + getClass().getName() + ".runLocked");
+    }
+
+    @Test
+    void aContendedLockInANamedLibraryMethodIsExcused() {
+        Queue<String> queue = new ArrayBlockingQueue<>(2, false, List.of("first"));
+
+        // The queue holds its lock while forEach runs.
+        contend(task -> queue.forEach(item -> task.run()), () -> queue.offer("second"));
 
         assertThatCode(BlockingAndLeakExtension::checkNothingBlocked).doesNotThrowAnyException();
+    }
+
+    @Test
+    void waitingForAnItemInANamedLibraryMethodFailsTheTest() {
+        BlockingQueue<String> empty = new ArrayBlockingQueue<>(1);
+
+        onLoop(() -> empty.poll(10, TimeUnit.MILLISECONDS)).awaitUninterruptibly();
+
+        assertThatThrownBy(BlockingAndLeakExtension::checkNothingBlocked)
+                .hasMessageContaining("ArrayBlockingQueue.poll");
     }
 
     @Test
@@ -70,6 +103,35 @@ class BlockingAndLeakExtensionTest {
 
         await().untilAsserted(() -> assertThatThrownBy(BlockingAndLeakExtension::checkNothingLeaked)
                 .hasMessageContaining("forgotten on purpose"));
+    }
+
+    /**
+     * Makes an event loop wait for a lock that this thread holds, and then lets it finish.
+     *
+     * @param whileLocked runs the task that it is given while it holds the lock
+     * @param needsLock runs on the event loop
+     */
+    private void contend(Consumer<Runnable> whileLocked, Runnable needsLock) {
+        CompletableFuture<Thread> loop = new CompletableFuture<>();
+        AtomicReference<Future<?>> finished = new AtomicReference<>();
+        whileLocked.accept(() -> {
+            finished.set(onLoop(() -> {
+                loop.complete(Thread.currentThread());
+                needsLock.run();
+                return "done";
+            }));
+            await().until(() -> loop.join().getState() == Thread.State.WAITING);
+        });
+        finished.get().syncUninterruptibly();
+    }
+
+    private static void runLocked(ReentrantLock lock, Runnable task) {
+        lock.lock();
+        try {
+            task.run();
+        } finally {
+            lock.unlock();
+        }
     }
 
     private Future<?> onLoop(Callable<?> task) {

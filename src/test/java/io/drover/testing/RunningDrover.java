@@ -52,8 +52,7 @@ public final class RunningDrover implements AutoCloseable {
                     .environment(environment(Map.of()))
                     .initializers((GenericApplicationContext beans) -> {
                         LOGGING_SETUP_LOCK.unlock();
-                        beans.registerBean(ReactorResourceFactory.class, RunningDrover::ownEventLoops);
-                        beans.registerBean("testClock", Clock.class, () -> clock, bean -> bean.setPrimary(true));
+                        prepare(beans, clock);
                     })
                     .run(arguments.toArray(String[]::new));
         } finally {
@@ -78,7 +77,7 @@ public final class RunningDrover implements AutoCloseable {
 
     /** A Drover of the test's own, from a whole file, for what a reload cannot change. */
     public static RunningDrover start(Path folder, String wholeFile, String... flags) {
-        return start(folder, Clock.systemUTC(), wholeFile, flags);
+        return start(folder, NoonClock.CLOCK, wholeFile, flags);
     }
 
     public static RunningDrover start(Path folder, Clock clock, String wholeFile, String... flags) {
@@ -177,7 +176,15 @@ public final class RunningDrover implements AutoCloseable {
         context.close();
     }
 
-    /** Or else closing one Drover would stop the event loops of all. */
+    /**
+     * Gives a Drover its clock and its own Reactor resources. Every Drover in the tests' JVM needs this, because closing one that
+     * uses the global resources stops the event loops of all the others.
+     */
+    public static void prepare(GenericApplicationContext beans, Clock clock) {
+        beans.registerBean("testClock", Clock.class, () -> clock, bean -> bean.setPrimary(true));
+        beans.registerBean(ReactorResourceFactory.class, RunningDrover::ownEventLoops);
+    }
+
     private static ReactorResourceFactory ownEventLoops() {
         ReactorResourceFactory resources = new ReactorResourceFactory();
         resources.setUseGlobalResources(false);

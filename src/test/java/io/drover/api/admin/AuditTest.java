@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
+import io.drover.testing.NoonClock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.junit.jupiter.api.Test;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class AuditTest extends GatewayTest {
     @Test
     void eachChangeIsListedOnceWithWhatWhenAndFromWhere() {
-        Instant began = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        Instant began = NoonClock.now().truncatedTo(ChronoUnit.MILLIS);
         serve("openai", "trusted-proxies: [127.0.0.1]");
         IssuedKey key = drover.issueKey("'name': 'audited'");
         key.patch("'rpm': 7");

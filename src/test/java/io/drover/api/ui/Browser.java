@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import io.drover.testing.NoonClock;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -65,6 +66,13 @@ final class Browser implements AutoCloseable {
                         .usingDriverExecutable(findProgram("chromedriver"))
                         .build(),
                 options);
+        // The dashboard takes today's date from Date.now(), which must agree with Drover's clock.
+        driver.executeCdpCommand(
+                "Page.addScriptToEvaluateOnNewDocument",
+                Map.of(
+                        "source",
+                        "{ const real = Date.now; Date.now = () => real() + (%d); }"
+                                .formatted(NoonClock.OFFSET.toMillis())));
     }
 
     /** As a new visitor, in a desktop's window. */

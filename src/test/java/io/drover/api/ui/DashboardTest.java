@@ -1,16 +1,20 @@
 package io.drover.api.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.drover.testing.ClientResponse;
 import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
+import io.drover.testing.NoonClock;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.TestClient;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -255,6 +259,10 @@ class DashboardTest extends GatewayTest {
         browser.awaitText("h2", "p95 latency by provider");
         browser.press(Keys.TAB, Keys.TAB, Keys.ARROW_LEFT);
         browser.awaitText(".chart-tip", "ms");
+        assertThat(Instant.parse(
+                        browser.evaluate("new Date(Date.now()).toISOString()").toString()))
+                .as("the page's clock")
+                .isCloseTo(NoonClock.now(), within(1, ChronoUnit.MINUTES));
         browser.click("Today");
         browser.eventually(() -> {
             browser.clickFirst("time-chart");
