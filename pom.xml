@@ -38,6 +38,12 @@
     <nullaway.version>0.14.4</nullaway.version>
     <spotless.version>3.11.0</spotless.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
+    <!-- The first two flags are for BlockHound, which rewrites the JDK's blocking methods. -->
+    <test.jvm-flags>
+      -XX:+IgnoreUnrecognizedVMOptions -XX:+AllowRedefinitionToAddDeleteMethods
+      -XX:TieredStopAtLevel=1 -Dio.netty.leakDetection.level=paranoid
+      -Dio.netty.customResourceLeakDetector=io.drover.testing.LeakRecorder
+    </test.jvm-flags>
   </properties>
 
   <dependencyManagement>
@@ -57,7 +63,7 @@
       <groupId>org.springframework.cloud</groupId>
       <artifactId>spring-cloud-starter-gateway-server-webflux</artifactId>
       <exclusions>
-        <!-- Native libraries for HTTP/3 and a cipher suite for encrypted properties: 20 MB that nothing here loads. -->
+        <!-- Drover never loads the native libraries for HTTP/3 or the ciphers for encrypted properties, which take 20 MB. -->
         <exclusion>
           <groupId>io.netty</groupId>
           <artifactId>netty-codec-native-quic</artifactId>
@@ -194,16 +200,39 @@
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
       </plugin>
+      <!-- The benchmarks compile with the tests, so a change that breaks one fails the build. They are not in the jar. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/bench/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The test phase runs the classes named *Test, which need only a JDK. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The first two are for BlockHound, which rewrites the JDK's blocking methods. -->
-          <argLine>
-            -XX:+IgnoreUnrecognizedVMOptions -XX:+AllowRedefinitionToAddDeleteMethods
-            -XX:TieredStopAtLevel=1 -Dio.netty.leakDetection.level=paranoid
-            -Dio.netty.customResourceLeakDetector=io.drover.testing.LeakRecorder
-          </argLine>
+          <argLine>${test.jvm-flags}</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
+      </plugin>
+      <!-- The verify phase also runs the classes named *IT, which start Chromium, Helm, a store or another JVM. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>${test.jvm-flags}</argLine>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <!-- The default is the repackaged jar, whose classes a plain class path cannot load. -->
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
       </plugin>
       <plugin>
@@ -212,6 +241,9 @@
         <version>${spotless.version}</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+            </includes>
             <palantirJavaFormat>
               <version>${palantir-java-format.version}</version>
             </palantirJavaFormat>
@@ -222,7 +254,7 @@
   </build>
 
   <profiles>
-    <!-- These tools reach into javac and lag new JDKs, so they run only beside the tests, on JDKs they know. -->
+    <!-- The linters use the internals of javac and lag behind new JDKs, so they run only with the tests, and only on JDKs that they support. -->
     <profile>
       <id>lint</id>
       <activation>
@@ -233,7 +265,7 @@
       </activation>
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
-        <!-- A comment may explain one parameter alone, and records carry wire bodies that nothing compares. -->
+        <!-- Two checks are off: a Javadoc may explain only a parameter, and records hold bodies as arrays that nothing compares. -->
         <error-prone.plugin>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true -Xep:MissingSummary:OFF -Xep:ArrayRecordComponent:OFF</error-prone.plugin>
       </properties>
       <build>

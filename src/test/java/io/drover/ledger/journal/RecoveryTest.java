@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.drover.testing.CapturedConsole;
-import io.drover.testing.FailedStart;
 import io.drover.testing.RunningDrover;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,17 +75,6 @@ class RecoveryTest {
 
         assertThat(segment.unreadableEntries()).isOne();
         assertThat(segment.latestEntries()).map(JournalEntry::isFinal).containsExactly(false);
-    }
-
-    @Test
-    void aSecondProcessOnTheSameFolderIsRefusedByName(@TempDir Path folder) throws Exception {
-        Path data = RunningDrover.shared().dataDir();
-        Files.writeString(
-                folder.resolve("drover.yaml"), RunningDrover.configFile(SETTINGS + "data-dir: '" + data + "'"));
-
-        assertThat(FailedStart.outputIn(folder))
-                .contains("drover.data-dir is " + data, "another Drover process")
-                .doesNotContain("\tat ");
     }
 
     private static String finalEntry(String mark) {

@@ -1,3 +1,5 @@
+package io.drover.bench;
+
 import com.sun.management.ThreadMXBean;
 import io.drover.routing.task.TaskClassifier;
 import java.lang.management.ManagementFactory;
@@ -7,12 +9,14 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** Times the built-in classifier: {@code java -cp target/classes src/bench/ClassifierTiming.java}. */
+/** Times the built-in classifier: {@code java -cp target/classes src/bench/java/io/drover/bench/ClassifierTiming.java}. */
 public final class ClassifierTiming {
     private static final int CALLS = 20_000;
 
     /** Written to so that the compiler cannot drop the calls. */
     private static volatile double sink;
+
+    private ClassifierTiming() {}
 
     public static void main(String[] args) {
         TaskClassifier classifier = TaskClassifier.builtIn();

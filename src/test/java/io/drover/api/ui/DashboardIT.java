@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 /** The dashboard in Chromium. Any error or warning in the console fails a test, unless the test expects it. */
-class DashboardTest extends GatewayTest {
+class DashboardIT extends GatewayTest {
     private static final String HOSTILE = "<img src=x onerror=alert(1)>";
 
     @TempDir

@@ -32,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The contracts on PostgreSQL and Redis, and what happens when either fails. */
-class TwoReplicasTest implements LimitsContract, DatabaseContract {
+class TwoReplicasIT implements LimitsContract, DatabaseContract {
     private static final Duration RECOVERY_TIMEOUT = Duration.ofSeconds(40);
     private static final Deque<AutoCloseable> STARTED = new ArrayDeque<>();
     private static StoreServer postgres;

@@ -32,7 +32,7 @@ import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 
-class RedisConnectionSettingsTest {
+class RedisConnectionSettingsIT {
     private final DefaultSslBundleRegistry bundles = new DefaultSslBundleRegistry();
 
     @Test

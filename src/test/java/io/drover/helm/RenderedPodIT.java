@@ -24,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Drover, started on what the chart renders. */
-class RenderedPodTest {
+class RenderedPodIT {
     /** Helm reads every number as a float, and might write the large and the small one in a form that Drover refuses. */
     private static final String VALUES = """
             serviceMonitor: {enabled: true}

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class MoveToPostgresTest {
+class MoveToPostgresIT {
     private final ByteArrayOutputStream output = new ByteArrayOutputStream();
 
     @Test

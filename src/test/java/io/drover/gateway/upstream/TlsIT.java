@@ -45,7 +45,7 @@ import reactor.netty.resources.LoopResources;
 import reactor.netty.tcp.SslProvider.GenericSslContextSpec;
 
 /** Providers behind TLS. Bundles are read at start-up, so this has a Drover of its own. */
-class TlsTest {
+class TlsIT {
     private static PrivateCa ca;
     private static RunningDrover drover;
 

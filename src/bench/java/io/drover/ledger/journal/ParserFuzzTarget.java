@@ -31,7 +31,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Feeds bytes to one of Drover's parsers. A {@link CallFailure} is a clean refusal; anything else thrown is a finding. */
-public final class Parsers {
+public final class ParserFuzzTarget {
     private static final String TARGET = System.getProperty("target");
     private static final long LIMIT = 1 << 20;
     private static final byte[] PLAIN_REQUEST = """
@@ -47,11 +47,13 @@ public final class Parsers {
         }
     };
 
+    private ParserFuzzTarget() {}
+
     public static void fuzzerTestOneInput(byte[] input) {
         switch (TARGET) {
             case "sse" -> sse(input);
             case "scanner" -> Arrays.stream(Dialect.values()).forEach(dialect -> scan(dialect, input));
-            case "journal" -> JournalSegment.parse(input).latestEntries().forEach(Parsers::journal);
+            case "journal" -> JournalSegment.parse(input).latestEntries().forEach(ParserFuzzTarget::journal);
             default -> codec(Dialect.valueOf(TARGET.toUpperCase(Locale.ROOT)), input);
         }
     }
@@ -90,20 +92,28 @@ public final class Parsers {
             List<SseEvent> events = events(input, Integer.MAX_VALUE);
             events.forEach(Protocols.of(dialect).newReplyScanner(1)::onEvent);
             new ReplyAccumulator(dialect).onEvents(events);
-            new Translation(other, PLAIN_REQUEST, dialect, fit(true), true, NO_THOUGHTS).endStream(events, Usage.NONE, 0);
+            new Translation(other, PLAIN_REQUEST, dialect, fit(true), true, NO_THOUGHTS)
+                    .endStream(events, Usage.NONE, 0);
         });
         mayRefuse(() -> {
             Protocols.of(dialect).newReplyScanner(1).onWholeReply(input);
-            new Translation(other, PLAIN_REQUEST, dialect, fit(false), true, NO_THOUGHTS).translateWholeReply(input, Usage.NONE, 0);
+            new Translation(other, PLAIN_REQUEST, dialect, fit(false), true, NO_THOUGHTS)
+                    .translateWholeReply(input, Usage.NONE, 0);
         });
-        ProviderErrorClassifier.classify(ProviderType.ANTHROPIC.adapter(), dialect, input.length % 2 == 0 ? 400 : 429, new String(input, StandardCharsets.UTF_8), null);
+        ProviderErrorClassifier.classify(
+                ProviderType.ANTHROPIC.adapter(),
+                dialect,
+                input.length % 2 == 0 ? 400 : 429,
+                new String(input, StandardCharsets.UTF_8),
+                null);
     }
 
     private static List<SseEvent> events(byte[] input, int pieceSize) {
         SseReader reader = new SseReader(LIMIT);
         List<SseEvent> events = new ArrayList<>();
         for (long from = 0; from < input.length; from += pieceSize) {
-            events.addAll(reader.read(Arrays.copyOfRange(input, (int) from, (int) Math.min(input.length, from + pieceSize))));
+            events.addAll(
+                    reader.read(Arrays.copyOfRange(input, (int) from, (int) Math.min(input.length, from + pieceSize))));
         }
         events.addAll(reader.finish());
         return events;
@@ -118,7 +128,16 @@ public final class Parsers {
     }
 
     private static TargetProfile fit(boolean stream) {
-        return new TargetProfile("m", "issuer", ChatVariant.OPENAI, ModelCapabilities.BASELINE, 4096, stream, false, LIMIT, new DroppedFields());
+        return new TargetProfile(
+                "m",
+                "issuer",
+                ChatVariant.OPENAI,
+                ModelCapabilities.BASELINE,
+                4096,
+                stream,
+                false,
+                LIMIT,
+                new DroppedFields());
     }
 
     private static void mayRefuse(Runnable work) {

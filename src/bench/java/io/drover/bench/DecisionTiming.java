@@ -1,3 +1,5 @@
+package io.drover.bench;
+
 import io.drover.DroverApplication;
 import io.drover.access.KeyRegistry;
 import io.drover.common.Operation;
@@ -19,6 +21,8 @@ import org.springframework.util.FileSystemUtils;
 /** Times a whole decision of {@code auto}, from a request's bytes to its targets, over every model of the catalog. */
 public final class DecisionTiming {
     private static final int CALLS = 50_000;
+
+    private DecisionTiming() {}
 
     public static void main(String[] args) throws Exception {
         for (String provider : List.of("OPENAI", "ANTHROPIC", "GEMINI", "DEEPSEEK")) {
@@ -42,7 +46,13 @@ public final class DecisionTiming {
             for (int i = 0; i < 4 * CALLS; i++) {
                 long start = System.nanoTime();
                 var outline = RequestScanner.scan(Endpoint.CHAT, body);
-                var request = RoutingRequests.of(Operation.GENERATE, outline, body, headers, keys, keys.get(0).payers(snapshot.access()));
+                var request = RoutingRequests.of(
+                        Operation.GENERATE,
+                        outline,
+                        body,
+                        headers,
+                        keys,
+                        keys.get(0).payers(snapshot.access()));
                 targets += planner.plan(snapshot, request).targets().size();
                 nanos[i % CALLS] = System.nanoTime() - start;
             }

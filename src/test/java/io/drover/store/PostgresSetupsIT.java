@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** PostgreSQL behind a pooler, and after a failover. */
-class PostgresSetupsTest {
+class PostgresSetupsIT {
     @Test
     void replicasStartTogetherAndWorkBehindPgBouncerInTransactionMode(@TempDir Path folder) throws Exception {
         try (StoreServer postgres = LocalServer.postgres();
