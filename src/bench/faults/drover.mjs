@@ -1,12 +1,12 @@
-// Starts processes in a throwaway folder, and ends them with the drill.
+// Starts processes in a temporary folder, and ends them when the fault test ends.
 import { spawn } from 'node:child_process';
 import { chmodSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export const [KEY, ADMIN] = ['drill-client-key', 'drill-admin-key'];
-export const folder = mkdtempSync(`${tmpdir()}/drover-drill-`);
+export const [KEY, ADMIN] = ['fault-test-client-key', 'fault-test-admin-key'];
+export const folder = mkdtempSync(`${tmpdir()}/drover-fault-test-`);
 chmodSync(folder, 0o777); // PostgreSQL runs as another user.
 
 const stops = [];

@@ -1,5 +1,7 @@
-// Loads that are within every stated limit, and that would fill a heap of 256 MB if Drover held all of them at once.
-// Each load must end as it says, another key's small call must be answered throughout, and nothing may stay held.
+// Runs loads that are within every documented limit, but that would fill a heap of 256 MB if Drover held everything at
+// once.
+// Each load must end with its expected statuses, another key's small calls must be answered throughout, and all memory
+// must be released afterwards.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
@@ -8,9 +10,9 @@ import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KEY, folder, report, startDrover, until } from './drover.mjs';
 
-const [KB, MB, PORT, OTHER_KEY, CHAT] = [1024, 1024 * 1024, 8080, 'drill-other-key', '/v1/chat/completions'];
+const [KB, MB, PORT, OTHER_KEY, CHAT] = [1024, 1024 * 1024, 8080, 'fault-test-other-key', '/v1/chat/completions'];
 
-// Words drawn from a vocabulary compress about as well as prose does, which a run of one letter would not show.
+// Words drawn from a vocabulary compress about as well as real prose, whereas a run of one letter compresses far better.
 // One curly quote is enough to make Java store a string in two bytes for each character.
 const words = Array.from({ length: 2000 }, (_, i) => randomBytes(5).toString('hex').slice(0, 2 + (i % 7))).with(200, 'it’s');
 const prose = Array.from({ length: 200_000 }, () => words[Math.floor(Math.random() ** 3 * words.length)]).join(' ');
@@ -49,7 +51,7 @@ const prompt = ({ padding = 0, answer = 10, waitMs = 0 }) => `${text(padding)} a
 const chat = (order) => ({ model: 'm', max_tokens: 100, stream: order.stream, messages: [{ role: 'user', content: prompt(order) }] });
 const bytesOf = (body) => Buffer.from(JSON.stringify(body));
 
-/** Resolves to the status, or to "cut" for a 200 that ended in an error or too early. */
+/** Resolves to the status, or to "cut" for a 200 response that ended in an error or ended too early. */
 function send(path, body, { key = KEY, method = 'POST', headers, atLeast = 0 } = {}) {
   return new Promise((done) => {
     const options = { port: PORT, host: '127.0.0.1', path, method, agent: false, headers: { 'x-api-key': key, ...headers }, signal: AbortSignal.timeout(120_000) };
@@ -63,7 +65,9 @@ function send(path, body, { key = KEY, method = 'POST', headers, atLeast = 0 } =
 
 const many = (count, one) => Promise.all(Array.from({ length: count }, (_, i) => one(i)));
 
-/** Sends the same bytes on many connections and reads nothing. Then a large call of another key must be answered. */
+/**
+ * Sends the same bytes on many connections and reads nothing, and then returns the status of another key's large call.
+ */
 async function stall(count, path, body, { declared = body.length, headers = '', seconds = 10 } = {}) {
   const head = `POST ${path} HTTP/1.1\r\nhost: drover\r\nx-api-key: ${KEY}\r\n${headers}content-length: ${declared}\r\n\r\n`;
   const sockets = Array.from({ length: count }, () => connect(PORT, '127.0.0.1').on('error', () => {}).pause());

@@ -12,7 +12,7 @@ const FAULTS = [
   (response) => response.writeHead(200).end(chunk({ error: { message: 'overloaded', type: 'server_error' } })),
   (response) => response.writeHead(200).write(delta('half'), () => response.socket?.resetAndDestroy()),
   (response) => response.socket.destroy(),
-  () => {}, // Silence, until Drover gives up or the caller does.
+  () => {}, // This fault never answers, so Drover or the caller must give up.
 ];
 
 function answer(response, stream) {

@@ -1,4 +1,5 @@
-// A long mixed load with faults and hang-ups. Afterwards nothing may have grown, and nothing may still be held.
+// Runs a long mixed load with provider faults and disconnecting callers. Afterwards, Drover's use of memory, threads and
+// files must be flat, and every slot and reservation must be released.
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -15,7 +16,7 @@ const drover = await startDrover(8080, {
     { name: 'm', price, fallbacks: ['small'], deployments: [{ provider: 'flaky', 'max-concurrent': 12 }, { provider: 'spare', 'max-concurrent': 12 }] },
     { name: 'small', price, deployments: [{ provider: 'spare' }] },
   ],
-  keys: [{ name: 'drill', secret: KEY, tpm: 1e10, 'max-concurrent': SLOTS, budget: { usd: 1e6, period: 'total' } }],
+  keys: [{ name: 'soak', secret: KEY, tpm: 1e10, 'max-concurrent': SLOTS, budget: { usd: 1e6, period: 'total' } }],
   resilience: { 'first-content-timeout': '1s', 'idle-timeout': '1s', 'total-timeout': '4s', 'hedge-after': '300ms', heartbeat: '500ms', breaker: { 'open-for': '1s' } },
   cache: { 'max-size': '1MB' },
   compaction: { model: 'small', 'above-tokens': 2000 },
@@ -48,7 +49,7 @@ const callers = Array.from({ length: CALLERS }, async () => {
   }
 });
 
-/** Direct buffers are what the JVM's native memory tracking calls Other. */
+/** Samples Drover's resources. The JVM's native memory tracking reports direct buffers under "Other". */
 function sample() {
   const jcmd = (...command) => execFileSync('jcmd', [`${drover.pid}`, ...command], { encoding: 'utf8' });
   return {
@@ -71,7 +72,7 @@ const held = {
   reserved_usd: (await drover.read('/v1/me', KEY)).spend.reserved_usd,
   provider_slots: (await drover.read('/admin/deployments')).data.reduce((sum, { keys }) => sum + 12 - (keys[0].quota.concurrent_left ?? 12), 0),
 };
-// A key's slots show only in how many streams it can open at once.
+// No API reports a key's free slots, so this counts how many streams the key can open at once.
 spare.faultShare = 0;
 const streams = await Promise.all(Array.from({ length: SLOTS }, () => drover.send(CHAT, { body: chat({ model: 'small', stream: true }) })));
 held.key_slots = streams.filter((reply) => reply.status === 429).length;

@@ -1,16 +1,16 @@
-// Two replicas under load, while Redis and then PostgreSQL are killed and started again.
+// Puts two replicas under load while Redis and then PostgreSQL are killed and restarted.
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KEY, folder, report, start, startDrover, until } from './drover.mjs';
 import { startProvider } from './provider.mjs';
 
-const MICRODOLLARS_A_CALL = 100 * 2 + 20 * 10;
+const MICRODOLLARS_PER_CALL = 100 * 2 + 20 * 10;
 const NOBODY = { uid: 65534, gid: 65534 };
 const bin = process.env.PG_BIN ?? execFileSync('pg_config', ['--bindir'], { encoding: 'utf8' }).trim();
 execFileSync(`${bin}/initdb`, ['-D', 'pg', '-U', 'drover', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'], { ...NOBODY, cwd: folder });
 const stores = [
   () => start('redis', ['redis-server', '--bind', '127.0.0.1', '--save', '']),
-  // SIGQUIT stops its children too, and leaves the same recovery to do as a crash.
+  // SIGQUIT also stops PostgreSQL's child processes, and makes the next start recover as after a crash.
   () => start('postgres', [`${bin}/postgres`, '-D', 'pg', '-h', '127.0.0.1', '-k', ''], { ...NOBODY, killSignal: 'SIGQUIT' }),
 ];
 const running = stores.map((begin) => begin());
@@ -22,7 +22,7 @@ const settings = {
   'redis-url': 'redis://127.0.0.1',
   providers: [{ name: 'p', type: 'openai-compatible', 'base-url': provider.url }],
   models: [{ name: 'm', price: { input: 2, output: 10 }, deployments: [{ provider: 'p', rpm: 1e6, 'max-concurrent': 64 }] }],
-  keys: [{ name: 'drill', secret: KEY, rpm: 1e6, tpm: 1e9, 'max-concurrent': 64, budget: { usd: 1e6, period: 'total' } }],
+  keys: [{ name: 'outages', secret: KEY, rpm: 1e6, tpm: 1e9, 'max-concurrent': 64, budget: { usd: 1e6, period: 'total' } }],
 };
 const replicas = await Promise.all([8080, 8090].map((port) => startDrover(port, settings)));
 
@@ -54,6 +54,6 @@ await until('the budget to agree with the ledger', async () => (await spent()) =
 const figures = { ...seen, ledger_calls: ledger.calls, ledger_usd: ledger.cost_usd, budget_usd: await spent() };
 report(figures, {
   none_failed: seen.failed === 0,
-  ledger_whole: ledger.calls === seen.answered && Math.round(ledger.cost_usd * 1e6) === seen.answered * MICRODOLLARS_A_CALL,
+  ledger_whole: ledger.calls === seen.answered && Math.round(ledger.cost_usd * 1e6) === seen.answered * MICRODOLLARS_PER_CALL,
   budget_whole: figures.budget_usd === ledger.cost_usd,
 });

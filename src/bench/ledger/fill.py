@@ -17,7 +17,7 @@ TEAMS = 20
 MODELS = 12
 CLIENTS = ["claude-cli", "codex_cli_rs", "GeminiCLI", "OpenAI", "Anthropic", "langchain4j", "curl"]
 TASKS = ["", "", "", "", "code", "summary", "qa", "math"]
-CALLS_IN_A_SESSION = 20
+CALLS_PER_SESSION = 20
 
 # A row of totals is held as one integer with 64 bits for each column, so that adding a call to it is one addition.
 BITS = 64
@@ -26,19 +26,19 @@ Caller = collections.namedtuple("Caller", "key_id key team client")
 Exchange = collections.namedtuple("Exchange", "model provider task columns sums")
 
 
-def skewed(chance, items, count):
-    """Draws from items, the nth of which is 1/n as likely as the first."""
-    return chance.choices(items, [1 / n for n in range(1, len(items) + 1)], k=count)
+def skewed(rng, items, count):
+    """Draws from items so that the nth item is 1/n as likely as the first."""
+    return rng.choices(items, [1 / n for n in range(1, len(items) + 1)], k=count)
 
 
-def exchange(chance, model, sum_names):
-    """What became of one call: all of its row from `dialect` on, and what it adds to a row of totals."""
+def exchange(rng, model, sum_names):
+    """Returns a random outcome of one call: its columns from `dialect` on, and what it adds to a row of totals."""
     name, provider = f"model-{model:02}", f"provider-{model % 4}"
-    status, outcome = chance.choices([(200, "ok"), (429, "key_limit"), (502, "server_error")], [96, 3, 1])[0]
-    latency = min(int(chance.lognormvariate(7.5, 1)), 900_000) if status == 200 else chance.randrange(40)
-    usage = [chance.randrange(20, 4000), chance.randrange(1, 1500), chance.randrange(60_000), chance.randrange(2000), 0]
+    status, outcome = rng.choices([(200, "ok"), (429, "key_limit"), (502, "server_error")], [96, 3, 1])[0]
+    latency = min(int(rng.lognormvariate(7.5, 1)), 900_000) if status == 200 else rng.randrange(40)
+    usage = [rng.randrange(20, 4000), rng.randrange(1, 1500), rng.randrange(60_000), rng.randrange(2000), 0]
     micros = usage[0] * 10 + usage[1] * 50 + usage[2] + usage[3] * 12
-    rescued = status == 200 and chance.random() < 0.02
+    rescued = status == 200 and rng.random() < 0.02
     attempts = []
     if rescued or status == 502:
         attempts.append([name, provider, "5d41402a", "server_error", 0, 30, [[0] * 5, 0, False, False, None]])
@@ -56,25 +56,25 @@ def exchange(chance, model, sum_names):
         "cache_write_tokens": usage[3], "cost_micros": micros, "latency_ms": latency,
         f"within_{bounds[bisect.bisect_left(bounds, latency)]}": 1,
     }
-    task = chance.choice(TASKS)
+    task = rng.choice(TASKS)
     columns = ("messages", True, name, provider, task, "", rescued, status, outcome, latency,
                latency // 4 if status == 200 else None, f"{micros / 1e6:.6f}", json.dumps(attempts, separators=(",", ":")))
     packed = sum(int(amount) << BITS * sum_names.index(column) for column, amount in sums.items())
     return Exchange(name, provider, task, columns, packed)
 
 
-def hour_of_calls(chance, start, count, callers, exchanges):
+def hour_of_calls(rng, start, count, callers, exchanges):
     """Returns the rows of one hour's calls, and their totals by dimension and name."""
     # Seven in ten calls are in a session, all have a trace id, and every other one has a request id.
-    sessions = [(caller, f"{chance.getrandbits(128):032x}" if chance.random() < 0.7 else "")
-                for caller in skewed(chance, callers, count // CALLS_IN_A_SESSION + 1)]
+    sessions = [(caller, f"{rng.getrandbits(128):032x}" if rng.random() < 0.7 else "")
+                for caller in skewed(rng, callers, count // CALLS_PER_SESSION + 1)]
     by_session, by_route = collections.Counter(), collections.Counter()
     rows = []
-    for n, session in enumerate(chance.choices(sessions, k=count)):
+    for n, session in enumerate(rng.choices(sessions, k=count)):
         caller, name = session
-        made = chance.choice(exchanges[caller.key])
+        made = rng.choice(exchanges[caller.key])
         at = start + n * HOUR // count
-        noise = f"{chance.getrandbits(320):080x}"
+        noise = f"{rng.getrandbits(320):080x}"
         rows.append((f"call_{at:012x}{noise[:16]}", at, *caller, name, noise[16:48] if n % 2 else "", noise[48:],
                      *made.columns))
         by_session[session] += made.sums
@@ -90,8 +90,8 @@ def hour_of_calls(chance, start, count, callers, exchanges):
 
 
 def fill(file, calls):
-    """The calls span the 30 days before this hour, with three times as many at noon as at midnight."""
-    chance = random.Random(1)
+    """Writes calls for the 30 days before this hour, with three times as many at noon as at midnight."""
+    rng = random.Random(1)
     db = sqlite3.connect(file)
     db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000")
     sum_names = [column[1] for column in db.execute("PRAGMA table_info(usage_totals)")][4:]
@@ -101,8 +101,8 @@ def fill(file, calls):
 
     callers = [Caller(f"key_{n:028x}", f"key-{n:03}", f"team-{n % TEAMS:02}", CLIENTS[n % len(CLIENTS)])
                for n in range(KEYS)]
-    made = [exchange(chance, model, sum_names) for model in skewed(chance, range(MODELS), 20_000)]
-    # The busiest key never calls the second busiest model, which makes the slowest search there is.
+    made = [exchange(rng, model, sum_names) for model in skewed(rng, range(MODELS), 20_000)]
+    # The busiest key never calls the second busiest model, so a search for both is the slowest possible one.
     exchanges = collections.defaultdict(lambda: made, {"key-000": [each for each in made if each.model != "model-01"]})
 
     def write(grain, start, totals):
@@ -118,7 +118,7 @@ def fill(file, calls):
     for day, its_hours in itertools.groupby(enumerate(hours), lambda pair: pair[1] // DAY * DAY):
         of_day = collections.Counter()
         for n, hour in its_hours:
-            rows, totals = hour_of_calls(chance, hour, so_far[n + 1] - so_far[n], callers, exchanges)
+            rows, totals = hour_of_calls(rng, hour, so_far[n + 1] - so_far[n], callers, exchanges)
             db.executemany(f"INSERT INTO calls VALUES (?{', ?' * 21})", rows)
             write("hour", hour, totals)
             of_day.update(totals)

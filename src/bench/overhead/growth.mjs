@@ -1,4 +1,5 @@
-// Measures Drover's CPU per call with one thing at its usual size and at ten times that, and prints a JSON line for each.
+// Measures Drover's CPU per call with one input at its usual size and at ten times that size. It prints a JSON line for
+// each input.
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -6,7 +7,7 @@ import { PROVIDER_PORT, cpuMs, dir, load, start, startProvider, untilListening, 
 import { KEY, targets } from './targets.mjs';
 import { agentTurn, workloads } from './workloads.mjs';
 
-const STREAMS_AT_ONCE = 32;
+const CONCURRENT_STREAMS = 32;
 const port = PROVIDER_PORT + 1;
 const upstream = `http://127.0.0.1:${PROVIDER_PORT}`;
 const target = targets.drover({ port, upstream, write, dir, budget: true });
@@ -46,7 +47,7 @@ async function growModels(count) {
   }
 }
 
-// Each gives its call at a scale of 1 or 10.
+// Each function returns its call at a scale of 1 or 10.
 const requests = {
   'body of 194 KB': (scale) => messages('claude', agentTurn(20 * scale, 40 * scale)),
   'body of 194 KB, translated': (scale) => messages('chat', agentTurn(20 * scale, 40 * scale)),
@@ -75,7 +76,10 @@ function cost(request, connections, warmup, seconds) {
   return (cpuMs(drover.pid) - before) / calls;
 }
 
-/** wrk would cut streams short, and a long one is much of a measurement. These all run to their ends. */
+/**
+ * Measures streams that all run to their ends. wrk would cut the last streams short, which distorts the figure for long
+ * ones.
+ */
 async function streamCost({ url, headers, body }, callsEach) {
   const caller = async () => {
     for (let made = 0; made < callsEach; made++) {
@@ -84,8 +88,8 @@ async function streamCost({ url, headers, body }, callsEach) {
     }
   };
   const before = cpuMs(drover.pid);
-  await Promise.all(Array.from({ length: STREAMS_AT_ONCE }, caller));
-  return (cpuMs(drover.pid) - before) / (STREAMS_AT_ONCE * callsEach);
+  await Promise.all(Array.from({ length: CONCURRENT_STREAMS }, caller));
+  return (cpuMs(drover.pid) - before) / (CONCURRENT_STREAMS * callsEach);
 }
 
 function report(what, usual, tenfold) {
@@ -93,7 +97,7 @@ function report(what, usual, tenfold) {
   console.log(JSON.stringify({ what, usual_ms, tenfold_ms, ratio }));
 }
 
-/** The usual size is measured last, so that what is left of the JIT's work cannot flatter the ratio. */
+/** The usual size is measured last, so that unfinished JIT compilation cannot make the ratio look smaller. */
 function compare(what, at) {
   load(at(1), 8, 15);
   const tenfold = cost(at(10), 8, 2, 4);

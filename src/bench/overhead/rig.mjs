@@ -1,4 +1,4 @@
-// Starts programs on a core of their own, loads them with wrk, and reads what they have used.
+// Starts programs on a given core, loads them with wrk, and reads how much CPU and memory they have used.
 import { execFileSync, spawn } from 'node:child_process';
 import { mkdtempSync, openSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -15,11 +15,11 @@ export function start(core, command, env, name) {
   return spawn('taskset', ['-c', core, ...command], { env: { ...process.env, ...env }, stdio: ['ignore', log, log] });
 }
 
-function family(pid) {
+function processTree(pid) {
   const children = (task) => { try { return readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8'); } catch { return ''; } };
-  return [pid, ...readdirSync(`/proc/${pid}/task`).flatMap((task) => children(task).split(' ').filter(Boolean)).flatMap(family)];
+  return [pid, ...readdirSync(`/proc/${pid}/task`).flatMap((task) => children(task).split(' ').filter(Boolean)).flatMap(processTree)];
 }
-const total = (pid, read) => family(pid).reduce((sum, each) => sum + read(each), 0);
+const total = (pid, read) => processTree(pid).reduce((sum, each) => sum + read(each), 0);
 export const cpuMs = (pid) => MS_PER_TICK * total(pid, (each) => {
   const fields = readFileSync(`/proc/${each}/stat`, 'utf8').split(') ')[1].split(' ');
   return Number(fields[11]) + Number(fields[12]);

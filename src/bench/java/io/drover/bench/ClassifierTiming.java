@@ -9,11 +9,15 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** Times the built-in classifier: {@code java -cp target/classes src/bench/java/io/drover/bench/ClassifierTiming.java}. */
+/**
+ * Times the built-in classifier. After a build, run:
+ *
+ * <pre>java -cp target/classes src/bench/java/io/drover/bench/ClassifierTiming.java</pre>
+ */
 public final class ClassifierTiming {
     private static final int CALLS = 20_000;
 
-    /** Written to so that the compiler cannot drop the calls. */
+    /** Results are written here so that the JIT compiler cannot remove the calls. */
     private static volatile double sink;
 
     private ClassifierTiming() {}
@@ -50,7 +54,7 @@ public final class ClassifierTiming {
         return nanos;
     }
 
-    /** Random words, because text that repeats itself has few distinct features and would flatter the time. */
+    /** Returns random words. Repetitive text has few distinct features, and would make the classifier look faster. */
     private static String text(String alphabet, int wordLength, String space, int size) {
         Random random = new Random(1);
         StringBuilder text = new StringBuilder("Summarize the following report in three sentences:\n");

@@ -18,7 +18,10 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.http.HttpHeaders;
 import org.springframework.util.FileSystemUtils;
 
-/** Times a whole decision of {@code auto}, from a request's bytes to its targets, over every model of the catalog. */
+/**
+ * Times a whole decision of {@code auto}, from a request's bytes to its targets, over every model of the catalog. See
+ * docs/measurements.md for how to run it.
+ */
 public final class DecisionTiming {
     private static final int CALLS = 50_000;
 
@@ -42,13 +45,13 @@ public final class DecisionTiming {
             byte[] body = request();
             long[] nanos = new long[CALLS];
             long targets = 0;
-            // The first rounds are the compiler's.
+            // The first three rounds warm up the JIT compiler, and the fourth overwrites their times.
             for (int i = 0; i < 4 * CALLS; i++) {
                 long start = System.nanoTime();
-                var outline = RequestScanner.scan(Endpoint.CHAT, body);
+                var summary = RequestScanner.scan(Endpoint.CHAT, body);
                 var request = RoutingRequests.of(
                         Operation.GENERATE,
-                        outline,
+                        summary,
                         body,
                         headers,
                         keys,
@@ -65,7 +68,9 @@ public final class DecisionTiming {
         }
     }
 
-    /** Random words, because text that repeats itself has few distinct features and would flatter the time. */
+    /**
+     * Returns a request of random words. Repetitive text has few distinct features, and would make routing look faster.
+     */
     private static byte[] request() {
         Random random = new Random(1);
         StringBuilder prompt = new StringBuilder("Summarize the following report: ");

@@ -11,6 +11,7 @@ import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
 import org.junit.jupiter.api.Test;
 
+/** Tests that a background response is cancelled at the provider when its stream ends early. */
 class BackgroundStreamsTest extends GatewayTest {
 
     private static final String BACKGROUND =

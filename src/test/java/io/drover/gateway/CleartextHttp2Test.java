@@ -23,6 +23,7 @@ import reactor.netty.ByteBufFlux;
 import reactor.netty.http.HttpProtocol;
 import reactor.netty.http.client.HttpClient;
 
+/** Tests callers that use HTTP/2 without TLS, or that ask to upgrade to it. */
 class CleartextHttp2Test extends GatewayTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
@@ -44,7 +45,7 @@ class CleartextHttp2Test extends GatewayTest {
         await().until(provider.onlyRequest()::closedByGateway);
     }
 
-    /** Java's own client asks for the upgrade unless it is told not to, with the whole body in that request. */
+    /** Java's HTTP client asks for the upgrade by default, and sends the whole body in that same request. */
     @ParameterizedTest
     @CsvSource({"false, 0", "true, 0", "true, 300000"})
     void aFirstCallThatAsksForAnUpgradeIsAnswered(boolean streamed, int padding) throws Exception {

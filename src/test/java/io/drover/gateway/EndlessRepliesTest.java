@@ -16,7 +16,10 @@ import java.io.IOException;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 
-/** A provider's reply that would fill the heap meets a limit, and leaves its room to the next. */
+/**
+ * Tests that a reply which would fill the heap is stopped by a limit, and that its memory is released for the next
+ * call.
+ */
 class EndlessRepliesTest extends GatewayTest {
     private static final String LIMITS =
             "max-reply-size: 1MB\nmax-request-size: 1MB\nmax-bytes-in-flight: 1MB\nresilience: {attempts: 1, queue-timeout: 200ms}";
@@ -74,7 +77,7 @@ class EndlessRepliesTest extends GatewayTest {
                 .containsExactly("drover_reply_bytes_in_flight 0.0"));
     }
 
-    /** 64 MB of one letter, with no end to the gzip stream. */
+    /** Returns an unfinished gzip stream that inflates to 64 MB of one letter. */
     private static byte[] inflatingFrom(String start) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (GZIPOutputStream gzip = new GZIPOutputStream(bytes, true)) {

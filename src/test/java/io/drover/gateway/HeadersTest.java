@@ -11,6 +11,7 @@ import io.drover.testing.ScriptedProvider;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+/** Tests which headers pass between the caller and the provider. */
 class HeadersTest extends GatewayTest {
     @Test
     void onlyListedHeadersReachTheProvider() {

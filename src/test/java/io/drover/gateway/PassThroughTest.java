@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests calls whose caller and provider speak the same dialect, so that their bytes pass through. */
 class PassThroughTest extends GatewayTest {
     @ParameterizedTest
     @EnumSource

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests the path and the authentication header with which each type of provider is called. */
 class ProviderTypesTest extends GatewayTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -21,11 +21,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests request bodies that are malformed, too large or too slow, and that every body's memory is released. */
 class RequestBodyTest extends GatewayTest {
     private static final String CHAT = "/v1/chat/completions";
 
     @AfterEach
-    void everyBodyIsLetGo() {
+    void everyBodyIsReleased() {
         awaitNoBytesInFlight();
     }
 

@@ -26,13 +26,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Replies are charged to their key for as long as they are in memory, and as little of them is kept as can be. */
+/**
+ * Tests that a reply counts against its key's memory for as long as Drover holds it, and that Drover holds as little as
+ * it can.
+ */
 class SharedRepliesTest extends GatewayTest {
     private static final String CHAT = "/v1/chat/completions";
     private static final String SMALL_CALL = Sample.CHAT.request("m", false);
     private static final int MB = 1024 * 1024;
 
-    /** Letters that hardly compress, and an emoji across every place at which kept text might be cut. */
+    /** This text hardly compresses, and has an emoji across every position at which stored text might be split. */
     private static final String TEXT = new Random(7)
             .ints(256 * 1024, 'a', 'z' + 1)
             .mapToObj(letter -> letter == 'q' ? "😀" : Character.toString(letter))
@@ -79,7 +82,7 @@ class SharedRepliesTest extends GatewayTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"x-drover-memory", "x-drover-cache"})
-    void aCopyOfAStreamIsChargedWhileItIsKept(String header) {
+    void aCopyOfAStreamIsChargedWhileItIsHeld(String header) {
         serve("openai").next(Script.stream(delta(TEXT), delta("the end")).stall());
 
         try (OpenStream stream = client.header(header, "on").stream(Sample.CHAT, "m")) {
@@ -114,7 +117,7 @@ class SharedRepliesTest extends GatewayTest {
     }
 
     @Test
-    void aKeyThatReadsNoRepliesIsRefusedBeforeItPaysAndLeavesRoomForOthers() throws IOException {
+    void aKeyThatReadsNoRepliesIsRefusedBeforeItPaysAndLeavesMemoryForOthers() throws IOException {
         ScriptedProvider provider = serve(
                         "openai",
                         "max-reply-size: 16MB\nmax-request-size: 1MB\nmax-bytes-in-flight: 1MB",

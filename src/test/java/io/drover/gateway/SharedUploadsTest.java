@@ -22,7 +22,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Request bodies are charged as they arrive, and no key can keep another's out. */
+/**
+ * Tests that request bodies count against memory as they arrive, and that no key can crowd out another key's uploads.
+ */
 class SharedUploadsTest extends GatewayTest {
     private static final String CHAT = "/v1/chat/completions";
     private static final int MAX_BODY_BYTES = 128 * 1024;
@@ -48,7 +50,7 @@ class SharedUploadsTest extends GatewayTest {
     }
 
     @Test
-    void aKeyThatStallsLargeUploadsLeavesHalfOfTheRoomToOthers() {
+    void aKeyThatStallsLargeUploadsLeavesHalfOfTheMemoryToOthers() {
         serve("openai", LIMITS);
         IssuedKey greedy = key("");
         begin(greedy, CHAT, MAX_BODY_BYTES).send(" ".repeat(MAX_BODY_BYTES - 1));
@@ -60,7 +62,7 @@ class SharedUploadsTest extends GatewayTest {
     }
 
     @Test
-    void aKeyWhoseBodiesWaitOnASlowProviderLeavesRoomAndItsNextCallWaitsItsTurn() {
+    void aKeyWhoseBodiesWaitOnASlowProviderLeavesMemoryAndItsNextCallWaitsItsTurn() {
         Gate gate = new Gate();
         ScriptedProvider provider =
                 serve("openai", LIMITS).next(Script.status(200).waitFor(gate).send(Sample.CHAT.reply()));
@@ -77,7 +79,7 @@ class SharedUploadsTest extends GatewayTest {
     }
 
     @Test
-    void aSmallCallAndAnAdminRequestPassWhenSeveralKeysHaveFilledTheRoom() {
+    void aSmallCallAndAnAdminRequestPassWhenSeveralKeysHaveFilledTheMemory() {
         serve("openai", LIMITS, "resilience: {queue-timeout: 50ms}");
         begin(key(""), CHAT, MAX_BODY_BYTES).send(" ".repeat(MAX_BODY_BYTES - 1));
         begin(key(""), CHAT, MAX_BODY_BYTES).send(" ".repeat(MAX_BODY_BYTES - 1));
@@ -100,7 +102,7 @@ class SharedUploadsTest extends GatewayTest {
     }
 
     @Test
-    void theOldestUploadFinishesThoughYoungerOnesHaveStalledInItsRoom() throws IOException {
+    void theOldestUploadFinishesThoughYoungerOnesHaveStalledInTheMemoryItNeeds() throws IOException {
         serve("openai", LIMITS);
         String body = bodyOf(MAX_BODY_BYTES);
         RawCaller oldest = begin(key(""), CHAT, MAX_BODY_BYTES).send(body.substring(0, 1));
@@ -139,7 +141,7 @@ class SharedUploadsTest extends GatewayTest {
         exhausted.client().chat("m");
         TestClient joined = drover.anonymous().key(exhausted.secret() + "," + free.secret());
 
-        // Twice, since joined keys take turns to be first.
+        // The call is made twice, because joined keys take turns at being tried first.
         assertThat(joined.post(CHAT, bodyOf(MAX_BODY_BYTES)).status()).isEqualTo(200);
         assertThat(joined.post(CHAT, bodyOf(MAX_BODY_BYTES)).status()).isEqualTo(200);
     }

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+/** Tests the forms that a reply can take: usage chunks, JSON arrays, CRLF line ends, unknown events and gzip. */
 class StreamShapesTest extends GatewayTest {
     @Test
     void theUsageChunkIsAskedForAndHiddenFromACallerWhoDidNotAsk() {

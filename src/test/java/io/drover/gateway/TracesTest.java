@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests the span that Drover exports for a call. */
 class TracesTest {
     private static final String TRACE = "6162636465666768696a6b6c6d6e6f70";
 
@@ -40,7 +41,7 @@ class TracesTest {
             assertThat(provider.onlyRequest().header("traceparent"))
                     .startsWith("00-" + TRACE)
                     .isNotEqualTo(traceparent);
-            // Protobuf leaves text as it is, and the trace's id was chosen to read as letters.
+            // Protobuf does not encode text, and the trace id was chosen so that its bytes are letters.
             await().untilAsserted(() -> assertThat(collector.requests())
                     .map(ReceivedRequest::body)
                     .singleElement()

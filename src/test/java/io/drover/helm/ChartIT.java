@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-/** What the chart renders and what it refuses. {@link RenderedPodIT} runs Drover on the result. */
+/** Tests what the chart renders and which values it refuses. {@link RenderedPodIT} runs Drover on the result. */
 class ChartIT {
     private static final String STORES =
             "config: {drover: {database-url: 'jdbc:postgresql://db/drover', redis-url: 'redis://redis'}}\n";

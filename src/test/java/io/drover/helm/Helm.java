@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
-/** The {@code helm} on the PATH, run on the chart. None of its commands here asks a cluster. */
+/** Runs the {@code helm} on the PATH against the chart. None of these commands contacts a cluster. */
 final class Helm {
     private static final String CHART = "helm/drover";
 
@@ -25,13 +25,13 @@ final class Helm {
 
     private Helm() {}
 
-    /** Fails in CI, and skips the tests elsewhere. */
+    /** Skips the tests if Helm is missing. If {@code CI} is true, they fail instead. */
     static void require() {
         if (Stream.of(System.getenv("PATH").split(File.pathSeparator))
                 .noneMatch(folder -> Files.isExecutable(Path.of(folder, "helm")))) {
             String line = "SKIPPED: the chart's tests need helm on the PATH";
             assertThat(System.getenv("CI")).as(line).isNotEqualTo("true");
-            // Surefire sends System.err to a file.
+            // Failsafe redirects System.err to a file, so this writes to the process's own stream.
             new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8).println("*** " + line + " ***");
             Assumptions.abort(line);
         }
@@ -64,7 +64,7 @@ final class Helm {
         List<String> words = new ArrayList<>(List.of("helm", "--values=-"));
         words.addAll(1, List.of(arguments));
         ProcessBuilder command = new ProcessBuilder(words).redirectErrorStream(true);
-        // Helm warns about a developer's own file if others may read it, which would spoil the output.
+        // Helm warns if the developer's kubeconfig is readable by others, and the warning would corrupt the output.
         command.environment().put("KUBECONFIG", "target/no-kubeconfig");
         try {
             Process helm = command.start();

@@ -35,7 +35,7 @@ record HelmRelease(List<JsonNode> objects) {
                 .orElseThrow(() -> new AssertionError("The chart made no " + kind + " named " + name));
     }
 
-    /** Kubernetes replaces the pods when this changes, and only then. */
+    /** Returns the pod template. Kubernetes replaces the pods when the template changes, and only then. */
     JsonNode podTemplate() {
         return get("StatefulSet").at("/spec/template");
     }

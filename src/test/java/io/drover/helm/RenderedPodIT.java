@@ -23,9 +23,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Drover, started on what the chart renders. */
+/** Starts Drover with the variables and files that the chart renders, and tests it as a cluster would use it. */
 class RenderedPodIT {
-    /** Helm reads every number as a float, and might write the large and the small one in a form that Drover refuses. */
+    /**
+     * These values have a large and a small number, because Helm reads numbers as floats and could write them in a form
+     * that Drover refuses.
+     */
     private static final String VALUES = """
             serviceMonitor: {enabled: true}
             prometheusRule: {enabled: true}
@@ -52,7 +55,7 @@ class RenderedPodIT {
     static void start(@TempDir Path root) throws IOException {
         Helm.require();
         provider = new ScriptedProvider();
-        // Redis's meter is there once redis-url is set, so no server need answer at it.
+        // The Redis metric exists as soon as redis-url is set, so no server has to listen at that address.
         values = VALUES.formatted(SimulatedPod.freePort(), provider.url());
         release = Helm.render(values);
         pod = new SimulatedPod(release, Map.of("PROVIDER_KEY", "from-the-secret"), root);

@@ -19,8 +19,8 @@ import java.util.concurrent.CompletionException;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Drover in a process of its own, with the variables and files that a kubelet would give the chart's container. A
- * folder stands for the root of its file system, and free ports for its own.
+ * Runs Drover in a separate process, with the variables and files that a kubelet would give the chart's container. A
+ * folder stands in for the root of the container's file system, and free ports stand in for the container's ports.
  */
 final class SimulatedPod implements AutoCloseable {
     private final Path root;
@@ -75,7 +75,10 @@ final class SimulatedPod implements AutoCloseable {
         }
     }
 
-    /** As a kubelet does it: the file is a link through {@code ..data}, which is swapped for another link. */
+    /**
+     * Mounts the ConfigMap as a kubelet does: each file is a link through {@code ..data}, and an update replaces that
+     * link.
+     */
     void mountConfig(HelmRelease release) throws IOException {
         Path mount = Files.createDirectories(mountOf(release, "config"));
         Path version = Files.createTempDirectory(mount, "..version");

@@ -4,11 +4,12 @@ import java.util.List;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
 
+/** A store that runs in a Docker container. */
 final class ContainerServer implements StoreServer {
     private final GenericContainer<?> container;
     private final int port = StoreServer.freePort();
 
-    /** The port is fixed, because Docker would choose another at a restart. */
+    /** Binds a fixed host port, because Docker would otherwise choose a new one at each restart. */
     ContainerServer(GenericContainer<?> container, int inner, String readyLine, int times) {
         this.container = container;
         container.setPortBindings(List.of("127.0.0.1:" + port + ":" + inner));

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** What keys, the ledger, the audit trail and conversations do, whether they are kept in SQLite or in PostgreSQL. */
+/** Tests of keys, the ledger, the audit trail and conversations that must pass on both SQLite and PostgreSQL. */
 interface DatabaseContract {
     Installation gateway();
 
@@ -129,9 +129,9 @@ interface DatabaseContract {
         assertThat(gateway().awaitUsage("odd", 1).get("errors").asInt()).isZero();
     }
 
-    /** The quota is 1MB, which ten of these conversations fit in. */
+    /** The quota is 1 MB, which holds ten of these conversations. */
     @Test
-    default void importsAtOnceFillTheStorageQuotaAndNoMore() {
+    default void concurrentImportsFillTheStorageQuotaAndNoMore() {
         String key = gateway().issueKey("{\"name\":\"hoarder\"}");
         String body = "{'messages':[{'role':'user','content':'" + "x".repeat(100_000) + "'}]}";
 
@@ -149,7 +149,7 @@ interface DatabaseContract {
     }
 
     @Test
-    default void turnsAtOnceOnOneConversationAreAllKept() {
+    default void concurrentTurnsOnOneConversationAreAllStored() {
         String key = gateway().issueKey("{\"name\":\"talker\"}");
         gateway()
                 .caller(0, key)

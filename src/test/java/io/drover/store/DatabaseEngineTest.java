@@ -6,6 +6,7 @@ import io.drover.config.ConfigFile;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests the errors for a PostgreSQL URL that cannot work. */
 class DatabaseEngineTest {
     @ParameterizedTest
     @CsvSource({

@@ -19,7 +19,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
-/** One gateway, reached by two doors: two replicas, or the same process twice. Calls cost $0.00007 each. */
+/**
+ * A gateway with its provider and alert webhook. {@code first} and {@code second} are either two replicas or the same
+ * process, so that one test can run against both. Each call to the model {@code m} costs $0.00007.
+ */
 record Installation(RunningDrover first, RunningDrover second, ScriptedProvider provider, ScriptedProvider webhook)
         implements AutoCloseable {
     static final BigDecimal CALL_USD = new BigDecimal("0.00007");
@@ -31,7 +34,7 @@ record Installation(RunningDrover first, RunningDrover second, ScriptedProvider 
         return new Installation(only, only, provider, webhook);
     }
 
-    /** The two start at the same time, on an empty database. */
+    /** Starts two replicas at the same time, on an empty database. */
     static Installation replicated(Path folder, StoreServer postgres, StoreServer redis) throws IOException {
         ScriptedProvider provider = new ScriptedProvider();
         ScriptedProvider webhook = new ScriptedProvider().always(Script.ok("{}"));
@@ -69,7 +72,7 @@ record Installation(RunningDrover first, RunningDrover second, ScriptedProvider 
         return turn % 2 == 0 ? first : second;
     }
 
-    /** Returns its secret, once both doors know it. */
+    /** Issues a key, and returns its secret once both replicas accept it. */
     String issueKey(String policyJson) {
         ClientResponse issued = first.admin().post("/admin/keys", policyJson);
         assertThat(issued.status()).as(issued.body()).isEqualTo(201);
@@ -82,14 +85,14 @@ record Installation(RunningDrover first, RunningDrover second, ScriptedProvider 
         return replicaFor(turn).anonymous().key(secret);
     }
 
-    /** The statuses of so many calls, one after another through the two doors in turn. */
+    /** Makes calls one after another, alternating between the replicas, and returns their statuses. */
     List<Integer> statuses(int calls, String secret, String model) {
         return IntStream.range(0, calls)
                 .mapToObj(turn -> caller(turn, secret).chat(model).status())
                 .toList();
     }
 
-    /** The row of {@code /admin/usage} for a key, once it has so many calls. */
+    /** Waits until a key's row in {@code /admin/usage} has this many calls, and returns the row. */
     JsonNode awaitUsage(String keyName, int calls) {
         return await().atMost(Duration.ofSeconds(30))
                 .until(

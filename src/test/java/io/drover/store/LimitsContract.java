@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** What limits, budgets, quotas, reasoning state and alerts do, whether they are kept in one process or in Redis. */
+/** Tests of limits, budgets, quotas, reasoning state and alerts that must pass both in one process and with Redis. */
 interface LimitsContract {
     Installation gateway();
 
@@ -141,15 +141,15 @@ interface LimitsContract {
         String request = """
         {"model":"claude-sonnet-4-5","reasoning_effort":"low","tools":[{"type":"function","function":{"name":"look"}}],
         "messages":[{"role":"user","content":"Where?"}%s]}""";
-        JsonNode said = gateway()
+        JsonNode message = gateway()
                 .first()
                 .client()
                 .post("/v1/chat/completions", request.formatted(""))
                 .json()
                 .at("/choices/0/message");
         String next = request.formatted(
-                "," + said + ",{\"role\":\"tool\",\"tool_call_id\":\"toolu_0123456789\",\"content\":\"North.\"}");
-        // The reply does not wait for Redis to have the thought.
+                "," + message + ",{\"role\":\"tool\",\"tool_call_id\":\"toolu_0123456789\",\"content\":\"North.\"}");
+        // The reply can arrive before Redis has the reasoning state, so the second call may need to be repeated.
         await().untilAsserted(() -> {
             int sent = gateway().provider().requests().size();
 
@@ -169,7 +169,7 @@ interface LimitsContract {
         gateway().provider().always(Script.status(500, "{}"));
         gateway().statuses(2, RunningDrover.CLIENT_KEY, "fragile");
         gateway().provider().always(Sample::answer);
-        // Each replica posts in order, so once a later alert of each has come, so has all before it.
+        // Each replica posts its alerts in order. Once a later alert has arrived from each, all earlier ones have too.
         for (int turn = 0; turn < 2; turn++) {
             String name = "marker" + turn;
             gateway()

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
+/** A store that runs as a child process, from the programs that are installed on this machine. */
 final class LocalServer implements StoreServer {
     private final Path folder = temporaryFolder();
     private final int port = StoreServer.freePort();
@@ -28,7 +29,7 @@ final class LocalServer implements StoreServer {
         this.killSignal = killSignal;
     }
 
-    /** {@code PORT} in a flag stands for its port. */
+    /** Starts Redis. {@code PORT} in a flag stands for the server's port. */
     static StoreServer redis(List<String> flags) {
         Path program = find("redis-server").orElseGet(() -> StoreServer.skipForMissing("redis-server"));
         LocalServer server = new LocalServer("Ready to accept connections", "-KILL");
@@ -41,7 +42,7 @@ final class LocalServer implements StoreServer {
 
     static StoreServer postgres() {
         Path initdb = find("initdb").orElseGet(() -> StoreServer.skipForMissing("PostgreSQL's initdb and postgres"));
-        // SIGQUIT stops its children too, and leaves the same recovery to do as a crash.
+        // SIGQUIT also stops PostgreSQL's child processes, and makes the next start recover as after a crash.
         LocalServer server = new LocalServer("ready to accept connections", "-QUIT");
         server.dropRoot();
         server.run(Stream.concat(
@@ -74,7 +75,7 @@ final class LocalServer implements StoreServer {
         return server;
     }
 
-    /** In transaction mode, with few server connections, which it hands round in turn. */
+    /** Starts PgBouncer in transaction mode, with a few server connections that it uses in rotation. */
     static StoreServer pgbouncer(StoreServer postgres) throws IOException {
         Path program = find("pgbouncer").orElseGet(() -> StoreServer.skipForMissing("pgbouncer"));
         LocalServer server = new LocalServer("process up", "-KILL");

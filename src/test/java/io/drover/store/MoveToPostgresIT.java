@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+/** Tests the command that moves an installation's data from SQLite to PostgreSQL. */
 class MoveToPostgresIT {
     private final ByteArrayOutputStream output = new ByteArrayOutputStream();
 

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.scheduling.config.ScheduledTaskHolder;
 
-/** The contracts, on SQLite and this process's memory. */
+/** Runs the store contracts against one process, which uses SQLite and its own memory. */
 class OneProcessTest implements LimitsContract, DatabaseContract {
     private static Installation gateway;
 

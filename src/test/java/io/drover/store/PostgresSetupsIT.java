@@ -15,7 +15,7 @@ import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** PostgreSQL behind a pooler, and after a failover. */
+/** Tests Drover with PostgreSQL behind a connection pooler, and with a server that has become read-only. */
 class PostgresSetupsIT {
     @Test
     void replicasStartTogetherAndWorkBehindPgBouncerInTransactionMode(@TempDir Path folder) throws Exception {
@@ -39,9 +39,12 @@ class PostgresSetupsIT {
         }
     }
 
-    /** A session keeps the database's setting that it began with, as it would keep a server that has become a standby. */
+    /**
+     * A session stays read-only if it began so. That imitates a connection to a server that became a standby in a
+     * failover.
+     */
     @Test
-    void aReadOnlyServerShowsWithNoCallsAndItsConnectionsAreNotKept(@TempDir Path folder)
+    void aReadOnlyServerShowsWithNoCallsAndItsConnectionsAreNotReused(@TempDir Path folder)
             throws IOException, SQLException {
         try (StoreServer postgres = StoreServer.postgres();
                 ScriptedProvider provider = new ScriptedProvider();

@@ -32,6 +32,7 @@ import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 
+/** Tests how Drover connects to Redis, and what it reports about a Redis that it cannot use. */
 class RedisConnectionSettingsIT {
     private final DefaultSslBundleRegistry bundles = new DefaultSslBundleRegistry();
 
@@ -84,7 +85,7 @@ class RedisConnectionSettingsIT {
     }
 
     @Test
-    void aBundleThatCannotBeReadIsAFaultInTheConfiguration() {
+    void aBundleThatCannotBeReadIsAConfigurationError() {
         bundles.registerBundle(
                 "ours", SslBundle.of(new PemSslStoreBundle(null, PemSslStoreDetails.forCertificate("absent.pem"))));
 

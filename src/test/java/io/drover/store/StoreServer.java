@@ -18,14 +18,17 @@ import org.junit.jupiter.api.Assumptions;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
 
-/** A real Redis or PostgreSQL on a port of its own: in a container where Docker answers, else from this machine's programs. */
+/**
+ * A real Redis or PostgreSQL on a free port. It runs in a container if Docker is available, and otherwise as a local
+ * process.
+ */
 interface StoreServer extends AutoCloseable {
     int port();
 
-    /** With no chance to clean up. */
+    /** Kills the server without letting it clean up. */
     void kill();
 
-    /** On the same port, with whatever it had written to disk. */
+    /** Starts the server again on the same port, with the data that it had written to disk. */
     void restart();
 
     @Override
@@ -64,7 +67,7 @@ interface StoreServer extends AutoCloseable {
         }
     }
 
-    /** Fails in CI, and skips the test elsewhere. */
+    /** Skips the test because a program is missing. If {@code CI} is true, the test fails instead. */
     static Path skipForMissing(String what) {
         String line = "SKIPPED: these tests need Docker or " + what;
         assertThat(System.getenv("CI")).as(line).isNotEqualTo("true");

@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The contracts on PostgreSQL and Redis, and what happens when either fails. */
+/** Runs the store contracts against two replicas on PostgreSQL and Redis, and tests outages of each store. */
 class TwoReplicasIT implements LimitsContract, DatabaseContract {
     private static final Duration RECOVERY_TIMEOUT = Duration.ofSeconds(40);
     private static final Deque<AutoCloseable> STARTED = new ArrayDeque<>();
@@ -170,7 +170,7 @@ class TwoReplicasIT implements LimitsContract, DatabaseContract {
     @Test
     void afterAFlushSpendThatOnlyTheOtherReplicaSawStillCounts() {
         String key = gateway.issueKey("{\"name\":\"spent-there\",\"budget\":{\"usd\":0.00007,\"period\":\"day\"}}");
-        // With the drain held up, the ledger cannot tell the other replica.
+        // While the journal's import is blocked, the other replica cannot learn of the spend from the ledger.
         synchronized (gateway.first().bean(JournalImporter.class)) {
             assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(200);
 
@@ -234,7 +234,7 @@ class TwoReplicasIT implements LimitsContract, DatabaseContract {
         jdbc.sql("ALTER DATABASE postgres SET search_path = public, pg_catalog").update();
     }
 
-    /** A call through the first replica, which lasts until the gate opens. */
+    /** Opens a call through the first replica. The call lasts until the gate opens. */
     private static OpenStream openCall(String key, Gate gate) {
         gateway.provider()
                 .next(Script.stream(Sample.CHAT.opening()).waitFor(gate).send(Sample.CHAT.rest()));

@@ -15,11 +15,11 @@ import reactor.blockhound.BlockingMethod;
 import reactor.blockhound.BlockingOperationError;
 
 /**
- * Fails a test in which an event loop blocked, and a class in which a buffer leaked. JUnit finds it as a service, so
- * it watches every test.
+ * Fails a test in which an event loop blocked, and a test class in which a buffer leaked. JUnit loads this extension as
+ * a service, so it applies to every test. {@link LibraryLocks} lists the waits that are excused.
  */
 public final class BlockingAndLeakExtension implements AfterEachCallback, AfterAllCallback {
-    /** Recorded and not thrown, since a gateway is built to survive what is thrown. */
+    /** Blocking calls are recorded and not thrown, because the gateway would catch the error and carry on. */
     private static final Queue<Throwable> BLOCKING_CALLS = new ConcurrentLinkedQueue<>();
 
     private static final int MAX_REPORTED_FRAMES = 16;
@@ -32,7 +32,7 @@ public final class BlockingAndLeakExtension implements AfterEachCallback, AfterA
                 .loadIntegrations()
                 // A class is read from its jar once, by whichever thread needs it first.
                 .allowBlockingCallsInside("java.lang.ClassLoader", "loadClass")
-                // Lettuce sets TLS up on its own loop, and /dev/urandom never waits.
+                // Lettuce sets up TLS on its own event loop, and a read of /dev/urandom never waits.
                 .allowBlockingCallsInside("sun.security.provider.NativePRNG", "engineNextBytes")
                 .blockingMethodCallback(BlockingAndLeakExtension::record)
                 .install();
@@ -45,7 +45,7 @@ public final class BlockingAndLeakExtension implements AfterEachCallback, AfterA
 
     @Override
     public void afterAll(ExtensionContext context) {
-        // Finding leaks takes a full collection, which only the tests that use sockets are worth.
+        // Finding leaks takes a full garbage collection, which is worth its time only for tests that use sockets.
         if (GatewayTest.class.isAssignableFrom(context.getRequiredTestClass())) {
             checkNothingLeaked();
         }
@@ -69,7 +69,7 @@ public final class BlockingAndLeakExtension implements AfterEachCallback, AfterA
         Throwable first = BLOCKING_CALLS.poll();
         BLOCKING_CALLS.clear();
         if (first != null) {
-            // On one line, which is all that a build's summary shows.
+            // The frames go on one line, because a build's summary shows only the first line.
             throw new AssertionError(
                     "An event loop blocked in "
                             + framesOf(first).limit(MAX_REPORTED_FRAMES).collect(Collectors.joining(" < ")),

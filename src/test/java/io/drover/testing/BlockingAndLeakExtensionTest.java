@@ -23,6 +23,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import reactor.netty.resources.LoopResources;
 
+/** Tests which waits on an event loop are reported, and that a leaked buffer is. */
 class BlockingAndLeakExtensionTest {
     private final LoopResources loops = LoopResources.create("guarded", 1, true);
 

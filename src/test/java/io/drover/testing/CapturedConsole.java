@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** All that has been written to standard output and error since this was made, logs included. */
+/** Captures everything that is written to standard output and standard error after its creation, logs included. */
 public final class CapturedConsole {
     private static final ByteArrayOutputStream CAPTURED = new ByteArrayOutputStream();
 

@@ -11,7 +11,7 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A whole reply from Drover. */
+/** A complete response from Drover, as {@link TestClient} received it. */
 public record ClientResponse(HttpResponse<String> response) {
     public int status() {
         return response.statusCode();
@@ -29,7 +29,7 @@ public record ClientResponse(HttpResponse<String> response) {
         return JsonMapper.shared().readTree(body());
     }
 
-    /** For each item of a list, these fields joined by spaces. */
+    /** Returns one string for each item in {@code data}, made of the given fields joined by spaces. */
     public List<String> rows(String... fields) {
         assertThat(status()).as(body()).isEqualTo(200);
         return JsonMapper.shared()
@@ -46,7 +46,7 @@ public record ClientResponse(HttpResponse<String> response) {
                 .toList();
     }
 
-    /** The error's message, which all four dialects keep in the same place. */
+    /** Returns the error's message, which all four dialects keep in the same place. */
     public String error() {
         return json().at("/error/message").asString("");
     }

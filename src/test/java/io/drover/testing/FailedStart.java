@@ -8,11 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
-/** Starts Drover in a process of its own, for when the exit code and all that is printed are the point. */
+/** Starts Drover in a separate process, for tests that check the exit status and the whole output of a failed start. */
 public final class FailedStart {
     private FailedStart() {}
 
-    /** What it prints on the {@code drover.yaml} in this folder. It must end with the status 1. */
+    /**
+     * Starts Drover on the {@code drover.yaml} in this folder, asserts that it exits with 1, and returns its output.
+     */
     public static String outputIn(Path folder) throws IOException, InterruptedException {
         Path printed = folder.resolve("printed.txt");
         ProcessBuilder command = new ProcessBuilder(

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 
-/** The base of tests that call the shared Drover, with scripted providers behind it. */
+/** The base class of tests that call the shared Drover, with scripted providers behind it. */
 public abstract class GatewayTest {
     protected final CapturedConsole output = new CapturedConsole();
     protected final RunningDrover drover = RunningDrover.shared();
@@ -20,17 +20,20 @@ public abstract class GatewayTest {
     private final Map<String, ScriptedProvider> providers = new HashMap<>();
     private final MetricsScrape initialMetrics = drover.scrape();
 
-    /** A provider for this test alone. In {@link #configure}, {@code <name>} stands for its URL. */
+    /** Returns a provider that belongs to this test. In {@link #configure}, {@code <name>} stands for its URL. */
     protected final ScriptedProvider provider(String name) {
         return providers.computeIfAbsent(name, unused -> new ScriptedProvider());
     }
 
-    /** Puts in force what would stand under {@code drover:}. */
+    /** Reloads Drover with these settings, which are the YAML that belongs under {@code drover:}. */
     protected final void configure(String settings) {
         drover.configure(withUrls(settings));
     }
 
-    /** The simplest set-up: the model {@code m}, which is {@code upstream} at one provider {@code p} of this type. */
+    /**
+     * Configures one provider {@code p} of this type and one model {@code m}, which the provider knows as {@code
+     * upstream}.
+     */
     protected final ScriptedProvider serve(String type, String... moreSettings) {
         configure("""
                 providers: [{name: p, type: %s, base-url: <p>, api-keys: [provider-secret]}]
@@ -45,12 +48,14 @@ public abstract class GatewayTest {
                 .replaceAll(name -> provider(name.group(1)).url());
     }
 
-    /** How much {@link MetricsScrape#sum} has grown in this test. */
+    /** Returns how much {@link MetricsScrape#sum} has increased since this test began. */
     protected final double metricIncrease(String name, String... labels) {
         return drover.scrape().sum(name, labels) - initialMetrics.sum(name, labels);
     }
 
-    /** A call is metered just after its last byte, so its caller has to wait for that. */
+    /**
+     * Waits for a metric to reach this increase. A call is metered just after its caller has received the last byte.
+     */
     protected final void awaitMetricIncrease(double increase, String name, String... labels) {
         await().untilAsserted(() -> assertThat(metricIncrease(name, labels))
                 .as("%s%s", name, List.of(labels))
@@ -62,7 +67,10 @@ public abstract class GatewayTest {
                 .isZero());
     }
 
-    /** Breakers and quotas go with their deployments. Client keys' limits stay, so name a limited key uniquely. */
+    /**
+     * Removes the test's deployments, and with them their breakers and quotas. The limits of client keys survive a
+     * reload, so a test must give a limited key a unique name.
+     */
     @AfterEach
     final void resetProviders() {
         providers.values().forEach(ScriptedProvider::close);

@@ -2,7 +2,7 @@ package io.drover.testing;
 
 import tools.jackson.databind.JsonNode;
 
-/** A key from {@code POST /admin/keys}. */
+/** A client key that was issued through {@code POST /admin/keys}. */
 public record IssuedKey(String id, String secret, RunningDrover drover) {
     public TestClient client() {
         return drover.anonymous().key(secret);
@@ -12,7 +12,7 @@ public record IssuedKey(String id, String secret, RunningDrover drover) {
         return "/admin/keys/" + id;
     }
 
-    /** @param fields written with single quotes */
+    /** @param fields the members of a JSON object, with single quotes in place of double ones */
     public ClientResponse patch(String fields) {
         return drover.admin().send("PATCH", path(), "{" + fields + "}");
     }

@@ -12,7 +12,10 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 
-/** Netty's leak detector, reporting to the tests and not to a log. The pom names it in a system property. */
+/**
+ * A Netty leak detector that records leaks for the tests instead of logging them. A system property in the pom selects
+ * it.
+ */
 public final class LeakRecorder<T> extends ResourceLeakDetector<T> {
     private static final Queue<String> LEAKS = new ConcurrentLinkedQueue<>();
 
@@ -20,12 +23,14 @@ public final class LeakRecorder<T> extends ResourceLeakDetector<T> {
         super(type, samplingInterval);
     }
 
-    /** Netty looks for this older form too, and logs an error without it. */
+    /** Netty also looks for this older constructor, and logs an error if it is missing. */
     public LeakRecorder(Class<?> type, int samplingInterval, long unusedMaxActive) {
         super(type, samplingInterval);
     }
 
-    /** A leak shows once its buffer has been collected and another is allocated. */
+    /**
+     * Returns the leaks so far. Netty notices a leak only after the buffer has been collected and another is allocated.
+     */
     static List<String> collect() {
         ReferenceQueue<Object> collected = new ReferenceQueue<>();
         PhantomReference<Object> marker = new PhantomReference<>(new Object(), collected);

@@ -15,7 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 
-/** A loopback port that gives each connection a thread, and closes them all with itself. */
+/** A server on a loopback port that gives each connection a thread. Closing the server closes all its connections. */
 public final class LoopbackServer implements AutoCloseable {
     public interface Handler {
         void serve(Socket socket) throws IOException, InterruptedException;
@@ -38,7 +38,7 @@ public final class LoopbackServer implements AutoCloseable {
         return server.getLocalPort();
     }
 
-    /** The lines of an HTTP/1.1 head. */
+    /** Reads the start line and the header lines of an HTTP/1.1 message. */
     public static List<String> readHead(InputStream in) throws IOException {
         StringBuilder head = new StringBuilder();
         while (head.indexOf("\r\n\r\n", head.length() - 4) < 0) {
@@ -79,7 +79,7 @@ public final class LoopbackServer implements AutoCloseable {
             socket.setTcpNoDelay(true);
             handler.serve(socket);
         } catch (IOException | InterruptedException closed) {
-            // By the peer or by the end of the test, which is how every connection ends.
+            // Every connection ends like this, because either the peer or the test closes it.
         } finally {
             open.remove(socket);
         }

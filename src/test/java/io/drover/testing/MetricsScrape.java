@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 
 /** One reading of {@code /actuator/prometheus}. */
 public record MetricsScrape(String text) {
-    /** The sum of the series of this name that have all of {@code labels}, each written as {@code model=fast}. */
+    /** Sums the series of this name that have all of {@code labels}. A label is written as {@code model=fast}. */
     public double sum(String name, String... labels) {
         return series(name, labels).stream()
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))

@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A reply that is read as it comes. Closing it hangs up, before the head has come too. */
+/** A reply that is read as it arrives. Closing it disconnects the client, even before the headers have arrived. */
 public final class OpenStream implements AutoCloseable {
     private final ByteArrayOutputStream received = new ByteArrayOutputStream();
     private final CompletableFuture<HttpResponse.ResponseInfo> head = new CompletableFuture<>();
@@ -39,13 +39,13 @@ public final class OpenStream implements AutoCloseable {
         return received.toString(UTF_8);
     }
 
-    /** Waits until {@code text} has come, and returns all that has. */
+    /** Waits until {@code text} has arrived, and returns the body so far. */
     public String readUntil(String text) {
         await().untilAsserted(() -> assertThat(bodySoFar()).contains(text));
         return bodySoFar();
     }
 
-    /** The body from its beginning. Throws if the connection broke before the body's proper end. */
+    /** Waits for the whole body and returns it. This method throws if the connection broke before the body ended. */
     public String readAll() {
         await("the end of the reply").until(completion::isDone);
         completion.join();

@@ -15,7 +15,10 @@ import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 
-/** A CA and a certificate from it for {@code localhost}, made with the JDK's keytool so that no key is checked in. */
+/**
+ * A certificate authority and its certificate for {@code localhost}. The JDK's keytool generates both, so no key is
+ * checked in.
+ */
 public record PrivateCa(Path caPem, Path keyStore, KeyManagerFactory keys) {
     public static final String PASSWORD = "throwaway";
 

@@ -8,11 +8,14 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 
-/** A caller that sends as much of its request as it is told to, and reads nothing until it is asked for its status. */
+/**
+ * A client on a plain socket, which sends only what the test tells it to and reads nothing until {@link #status} is
+ * called.
+ */
 public final class RawCaller implements AutoCloseable {
     private final Socket socket = new Socket();
 
-    /** Sends the head of a POST. */
+    /** Connects and sends the request line and headers of a POST, but no body. */
     public RawCaller(RunningDrover drover, String secret, String path, long declaredBytes, String... moreHeaders) {
         try {
             socket.setReceiveBufferSize(4096);

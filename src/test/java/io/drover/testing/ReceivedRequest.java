@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A request as a {@link ScriptedProvider} got it. */
+/** A request that a {@link ScriptedProvider} received. */
 public final class ReceivedRequest {
     private final String target;
     private final Map<String, String> headers;
@@ -22,12 +22,12 @@ public final class ReceivedRequest {
         this.connection = connection;
     }
 
-    /** The path with its query. */
+    /** Returns the path and the query. */
     public String target() {
         return target;
     }
 
-    /** Names are in lower case. */
+    /** Returns the headers, with their names in lower case. */
     public Map<String, String> headers() {
         return headers;
     }
@@ -44,12 +44,12 @@ public final class ReceivedRequest {
         return JsonMapper.shared().readTree(body);
     }
 
-    /** The same for requests that shared a connection. */
+    /** Returns a number that is equal for requests that arrived on the same connection. */
     public int connection() {
         return connection;
     }
 
-    /** Whether the gateway closed the connection before the script had ended. */
+    /** Returns whether the gateway closed the connection before the script had ended. */
     public boolean closedByGateway() {
         return closedByGateway;
     }

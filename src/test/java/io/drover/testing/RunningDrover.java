@@ -22,12 +22,15 @@ import org.springframework.core.env.StandardEnvironment;
 import org.springframework.http.client.ReactorResourceFactory;
 import tools.jackson.databind.JsonNode;
 
-/** Drover in this JVM, on free ports, with a file of its own and none of the machine's environment variables. */
+/**
+ * Runs Drover in this JVM, on free ports, with its own configuration file and none of the machine's environment
+ * variables.
+ */
 public final class RunningDrover implements AutoCloseable {
     public static final String ADMIN_KEY = "test-admin-secret";
     public static final String CLIENT_KEY = "test-client-secret";
 
-    /** The least that is valid. It has no model and is never called. */
+    /** The smallest valid settings. They have no model, and their provider is never called. */
     static final String IDLE_SETTINGS =
             "providers: [{name: idle, type: openai-compatible, base-url: 'http://127.0.0.1:1'}]";
 
@@ -62,7 +65,7 @@ public final class RunningDrover implements AutoCloseable {
         }
     }
 
-    /** A start takes seconds, so tests share this one and change its configuration. */
+    /** Returns the instance that tests share and reconfigure, because each start takes seconds. */
     public static synchronized RunningDrover shared() {
         if (shared == null) {
             try {
@@ -75,7 +78,7 @@ public final class RunningDrover implements AutoCloseable {
         return shared;
     }
 
-    /** A Drover of the test's own, from a whole file, for what a reload cannot change. */
+    /** Starts a separate instance from a whole configuration file, for settings that a reload cannot change. */
     public static RunningDrover start(Path folder, String wholeFile, String... flags) {
         return start(folder, NoonClock.CLOCK, wholeFile, flags);
     }
@@ -86,14 +89,17 @@ public final class RunningDrover implements AutoCloseable {
         return new RunningDrover(file, clock, flags);
     }
 
-    /** {@code settings} under {@code drover:}, with the admin key, and the client key unless they have {@code keys}. */
+    /**
+     * Returns a file with {@code settings} under {@code drover:}. It adds the admin key, and also the client key unless
+     * the settings have {@code keys}.
+     */
     public static String configFile(String settings) {
         boolean hasKeys = settings.lines().anyMatch(line -> line.startsWith("keys:"));
         String keys = hasKeys ? "" : "keys: [{name: tester, secret: " + CLIENT_KEY + "}]\n";
         return "drover:\n" + (settings + "\nadmin-key: " + ADMIN_KEY + "\n" + keys).indent(2);
     }
 
-    /** An environment with these variables and no others. */
+    /** Returns an environment that has these variables and no others. */
     public static StandardEnvironment environment(Map<String, Object> variables) {
         return new StandardEnvironment() {
             @Override
@@ -103,7 +109,7 @@ public final class RunningDrover implements AutoCloseable {
         };
     }
 
-    /** Writes {@link #configFile} the settings, and asks for a reload. */
+    /** Writes the settings as a {@link #configFile}, and asks Drover to reload it. */
     public ClientResponse reload(String settings) {
         write(file, configFile(settings));
         return admin().post("/admin/reload", "");
@@ -122,7 +128,7 @@ public final class RunningDrover implements AutoCloseable {
         return file.resolveSibling("data");
     }
 
-    /** Issues a key with these fields, written with single quotes. */
+    /** Issues a key with these JSON members, which are written with single quotes. */
     public IssuedKey issueKey(String fields) {
         ClientResponse response = admin().send("POST", "/admin/keys", "{" + fields + "}");
         assertThat(response.status()).as(response.body()).isEqualTo(201);

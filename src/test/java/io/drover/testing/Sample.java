@@ -3,8 +3,9 @@ package io.drover.testing;
 import java.util.List;
 
 /**
- * One small exchange in each dialect, as literal wire text. Every reply says "Hello wörld" and counts 10 tokens in
- * and 5 out. In every stream, event 0 is preamble, event 1 is the first content, and the last is the terminal event.
+ * One small request and reply in each dialect, as literal text. Every reply says "Hello wörld" and reports 10 input
+ * tokens and 5 output tokens. In every stream, event 0 is a preamble, event 1 is the first content, and the last event
+ * is the terminal one.
  */
 public enum Sample {
     CHAT("openai", """
@@ -99,7 +100,7 @@ public enum Sample {
         this.stream = stream;
     }
 
-    /** A type of provider that speaks this dialect. */
+    /** Returns a provider type that speaks this dialect. */
     public String providerType() {
         return providerType;
     }
@@ -114,7 +115,7 @@ public enum Sample {
         };
     }
 
-    /** A Chat stream asks for its usage, so that it too passes unchanged. */
+    /** Returns a request body. A streamed Chat request asks for usage, so that Drover has no reason to change it. */
     public String request(String model, boolean streamed) {
         String options = this == CHAT ? "\"stream_options\":{\"include_usage\":true}," : "";
         String flags = streamed && this != GEMINI ? "\"stream\":true," + options : "";
@@ -133,17 +134,17 @@ public enum Sample {
         return List.of(stream.split("(?<=\n\n)"));
     }
 
-    /** The events up to and with the first content. */
+    /** Returns the events up to and including the first content. */
     public List<String> opening() {
         return events().subList(0, 2);
     }
 
-    /** The events after {@link #opening}. */
+    /** Returns the events after {@link #opening}. */
     public List<String> rest() {
         return events().subList(2, events().size());
     }
 
-    /** The healthy answer to a request in any dialect. */
+    /** Returns a successful reply in the dialect of the request. */
     public static Script answer(ReceivedRequest request) {
         String target = request.target();
         Sample sample = target.contains("/v1beta/")

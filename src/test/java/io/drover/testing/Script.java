@@ -9,7 +9,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a provider does with one request, step by step. The head goes out with the first bytes, or at the end. */
+/**
+ * The steps with which a {@link ScriptedProvider} answers one request. The status and headers are sent with the first
+ * bytes of the body, or at the end if there are none.
+ */
 public final class Script {
     interface Step {
         void run(ScriptPlayer player) throws IOException, InterruptedException;
@@ -32,12 +35,12 @@ public final class Script {
         return status(status).send(json);
     }
 
-    /** A JSON reply with no steps yet. */
+    /** Starts a JSON reply that has no steps yet. */
     public static Script status(int status) {
         return new Script(status, "application/json");
     }
 
-    /** An event stream that begins with {@code pieces}. */
+    /** Starts an event stream that begins with {@code pieces}. */
     public static Script stream(String... pieces) {
         return stream(List.of(pieces));
     }
@@ -56,7 +59,7 @@ public final class Script {
         return then(ScriptPlayer::head);
     }
 
-    /** Each piece is written and flushed by itself. */
+    /** Writes and flushes each piece separately. */
     public Script send(String... pieces) {
         return send(List.of(pieces));
     }
@@ -74,7 +77,7 @@ public final class Script {
         return then(player -> player.waitFor(gate));
     }
 
-    /** Says nothing more until the gateway closes the connection. */
+    /** Sends nothing more until the gateway closes the connection. */
     public Script stall() {
         return waitFor(new Gate());
     }
@@ -83,7 +86,7 @@ public final class Script {
         return then(player -> Thread.sleep(time.toMillis()));
     }
 
-    /** Closes the connection in the orderly way, with the reply unfinished. */
+    /** Closes the connection normally, before the reply is complete. */
     public Script cut() {
         return then(player -> player.close(false));
     }

@@ -18,7 +18,8 @@ import java.util.function.Function;
 
 /**
  * A provider on a real socket that shares no code with Drover. It plays the scripts given to {@link #next} in order,
- * and then answers as {@link #always} says: at first, with the {@link Sample} that suits the path.
+ * and then the one given to {@link #always}. By default it answers with the {@link Sample} that suits the request's
+ * path.
  */
 public final class ScriptedProvider implements AutoCloseable {
     private final Queue<Script> scripts = new ConcurrentLinkedQueue<>();
@@ -26,7 +27,7 @@ public final class ScriptedProvider implements AutoCloseable {
     private volatile Function<ReceivedRequest, Script> defaultScript = Sample::answer;
     private final LoopbackServer server = new LoopbackServer(this::serve);
 
-    /** With no path. Once the provider is closed, connections to it are refused. */
+    /** Returns the base URL, which has no path. After the provider is closed, connections to it are refused. */
     public String url() {
         return "http://127.0.0.1:" + server.port();
     }
@@ -60,7 +61,7 @@ public final class ScriptedProvider implements AutoCloseable {
         return requests.get(0);
     }
 
-    /** Drops every connection, idle ones too, and goes on listening. */
+    /** Closes every connection, idle ones included, and keeps listening. */
     public void closeConnections() {
         server.closeConnections();
     }

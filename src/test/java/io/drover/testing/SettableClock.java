@@ -6,7 +6,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
 
-/** A clock that stands at the time a test gives it. */
+/** A clock that stands still at the time that a test sets. */
 public final class SettableClock extends Clock {
     private volatile Instant now;
 

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** A caller of Drover. It is immutable: {@link #header} and the like return a changed copy. */
+/** An HTTP client for Drover. It is immutable: {@link #header} and {@link #key} return a changed copy. */
 public final class TestClient {
     private static final HttpClient HTTP_1 =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -57,7 +57,7 @@ public final class TestClient {
         return send("POST", path, BodyPublishers.ofString(body));
     }
 
-    /** @param json with single quotes in place of double ones */
+    /** @param json a body with single quotes in place of double ones */
     public ClientResponse send(String method, String path, String json) {
         return send(method, path, BodyPublishers.ofString(json.replace('\'', '"')));
     }
@@ -68,7 +68,7 @@ public final class TestClient {
                 .join());
     }
 
-    /** Posts and returns at once, so it also serves for a whole call that is to stay in flight. */
+    /** Posts the body and returns at once. A test can also use this to keep a call that is not streamed in flight. */
     public OpenStream open(String path, String body) {
         return new OpenStream(
                 handler -> HTTP_1.sendAsync(request("POST", path, BodyPublishers.ofString(body)), handler));

@@ -1,4 +1,7 @@
-/** The harness: scripted providers, a running Drover and a client. Begin at {@link io.drover.testing.GatewayTest}. */
+/**
+ * The test harness: scripted providers, a running Drover and a client. Start with {@link
+ * io.drover.testing.GatewayTest}.
+ */
 @NullMarked
 package io.drover.testing;
 

@@ -1,4 +1,3 @@
-// In this package because the journal's reader is not public.
 package io.drover.ledger.journal;
 
 import io.drover.common.CallFailure;
@@ -30,16 +29,20 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** Feeds bytes to one of Drover's parsers. A {@link CallFailure} is a clean refusal; anything else thrown is a finding. */
+/**
+ * Feeds a fuzzer's bytes to one of Drover's parsers. A {@link CallFailure} is a clean refusal, and any other exception
+ * is a finding. This class is in the journal's package because the journal's reader is not public. The script
+ * src/bench/fuzz/run runs it.
+ */
 public final class ParserFuzzTarget {
     private static final String TARGET = System.getProperty("target");
-    private static final long LIMIT = 1 << 20;
+    private static final long MAX_BYTES = 1 << 20;
     private static final byte[] PLAIN_REQUEST = """
             {"model":"m","max_tokens":9,"input":"Hi","messages":[{"role":"user","content":"Hi"}],
             "contents":[{"parts":[{"text":"Hi"}]}]}""".getBytes(StandardCharsets.UTF_8);
-    private static final ReasoningStateStore NO_THOUGHTS = new ReasoningStateStore() {
+    private static final ReasoningStateStore NO_REASONING_STATE = new ReasoningStateStore() {
         @Override
-        public void save(String callId, List<Part> thoughts) {}
+        public void save(String callId, List<Part> reasoning) {}
 
         @Override
         public List<Part> find(String callId) {
@@ -60,8 +63,8 @@ public final class ParserFuzzTarget {
 
     /** The events must not depend on where the bytes are split. */
     private static void sse(byte[] input) {
-        List<String> whole = described(events(input, Integer.MAX_VALUE));
-        if (!whole.equals(described(events(input, 1))) || !whole.equals(described(events(input, 7)))) {
+        List<String> whole = describe(events(input, Integer.MAX_VALUE));
+        if (!whole.equals(describe(events(input, 1))) || !whole.equals(describe(events(input, 7)))) {
             throw new AssertionError("The events depend on the split");
         }
     }
@@ -79,25 +82,26 @@ public final class ParserFuzzTarget {
         entry.writeTo(new ByteArrayOutputStream());
     }
 
-    /** The input as a request, as a stream, as a whole reply and as an error. */
+    /** Parses the input as a request, as a stream, as a whole reply and as an error. */
     private static void codec(Dialect dialect, byte[] input) {
         Dialect other = Dialect.values()[input.length % Dialect.values().length];
         mayRefuse(() -> {
             RequestScanner.scan(endpoint(dialect), input);
-            mayRefuse(() -> Translation.adaptWithinDialect(dialect, input, fit(false), false));
+            mayRefuse(() -> Translation.adaptWithinDialect(dialect, input, profile(false), false));
             mayRefuse(() -> new ConversationContinuation(dialect, input).turnsAfter(List.of()));
-            new Translation(dialect, input, other, fit(false), true, NO_THOUGHTS).takeRequest(Operation.GENERATE);
+            new Translation(dialect, input, other, profile(false), true, NO_REASONING_STATE)
+                    .takeRequest(Operation.GENERATE);
         });
         mayRefuse(() -> {
             List<SseEvent> events = events(input, Integer.MAX_VALUE);
             events.forEach(Protocols.of(dialect).newReplyScanner(1)::onEvent);
             new ReplyAccumulator(dialect).onEvents(events);
-            new Translation(other, PLAIN_REQUEST, dialect, fit(true), true, NO_THOUGHTS)
+            new Translation(other, PLAIN_REQUEST, dialect, profile(true), true, NO_REASONING_STATE)
                     .endStream(events, Usage.NONE, 0);
         });
         mayRefuse(() -> {
             Protocols.of(dialect).newReplyScanner(1).onWholeReply(input);
-            new Translation(other, PLAIN_REQUEST, dialect, fit(false), true, NO_THOUGHTS)
+            new Translation(other, PLAIN_REQUEST, dialect, profile(false), true, NO_REASONING_STATE)
                     .translateWholeReply(input, Usage.NONE, 0);
         });
         ProviderErrorClassifier.classify(
@@ -109,7 +113,7 @@ public final class ParserFuzzTarget {
     }
 
     private static List<SseEvent> events(byte[] input, int pieceSize) {
-        SseReader reader = new SseReader(LIMIT);
+        SseReader reader = new SseReader(MAX_BYTES);
         List<SseEvent> events = new ArrayList<>();
         for (long from = 0; from < input.length; from += pieceSize) {
             events.addAll(
@@ -119,7 +123,7 @@ public final class ParserFuzzTarget {
         return events;
     }
 
-    private static List<String> described(List<SseEvent> events) {
+    private static List<String> describe(List<SseEvent> events) {
         return events.stream().map(event -> event.name() + "|" + event.data()).toList();
     }
 
@@ -127,7 +131,7 @@ public final class ParserFuzzTarget {
         return new Endpoint(dialect, Operation.GENERATE, dialect == Dialect.GEMINI ? "m" : null, false);
     }
 
-    private static TargetProfile fit(boolean stream) {
+    private static TargetProfile profile(boolean stream) {
         return new TargetProfile(
                 "m",
                 "issuer",
@@ -136,7 +140,7 @@ public final class ParserFuzzTarget {
                 4096,
                 stream,
                 false,
-                LIMIT,
+                MAX_BYTES,
                 new DroppedFields());
     }
 
@@ -144,7 +148,7 @@ public final class ParserFuzzTarget {
         try {
             work.run();
         } catch (CallFailure refusal) {
-            // What bad input is meant to get.
+            // A refusal is the correct result for bad input.
         }
     }
 }

@@ -26,11 +26,17 @@ import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 import org.openqa.selenium.logging.LoggingPreferences;
 
-/** Headless Chromium, driven by what a person sees: the words on buttons, links and labels. Each step waits for its target. */
+/**
+ * Drives headless Chromium by the text that a person sees on buttons, links and labels. Each step waits for its
+ * element.
+ */
 final class Browser implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
-    /** An open dialog makes the rest of the page inert. */
+    /**
+     * Finds an element by its name. If a dialog is open, only the dialog is searched, because the rest of the page is
+     * inert.
+     */
     private static final String FIND_BY_NAME_SCRIPT = """
             const [selector, name] = arguments;
             return [...(document.querySelector('dialog[open]') ?? document).querySelectorAll(selector)].find((element) =>
@@ -39,7 +45,7 @@ final class Browser implements AutoCloseable {
 
     private final ChromeDriver driver;
 
-    /** Both programs are named, so Selenium downloads neither. */
+    /** Gives Selenium the paths of the browser and the driver, so that it downloads neither. */
     Browser(Path downloads) {
         LoggingPreferences logs = new LoggingPreferences();
         logs.enable(LogType.BROWSER, Level.WARNING);
@@ -75,7 +81,7 @@ final class Browser implements AutoCloseable {
                                 .formatted(NoonClock.OFFSET.toMillis())));
     }
 
-    /** As a new visitor, in a desktop's window. */
+    /** Opens the URL with empty storage and an empty cache, at the width of a desktop. */
     void open(String url) {
         resize(1280);
         driver.executeScript("if (location.protocol === 'http:') { sessionStorage.clear(); localStorage.clear(); }");
@@ -84,7 +90,7 @@ final class Browser implements AutoCloseable {
         driver.get(url);
     }
 
-    /** A window cannot be made as narrow as a phone, but its page can. */
+    /** Sets the width of the page by emulation, because a window cannot be made as narrow as a phone. */
     void resize(int width) {
         driver.executeCdpCommand(
                 "Emulation.setDeviceMetricsOverride",
@@ -111,12 +117,12 @@ final class Browser implements AutoCloseable {
         });
     }
 
-    /** At whatever has the focus. */
+    /** Sends keys to the element that has the focus. */
     void press(CharSequence... keys) {
         driver.switchTo().activeElement().sendKeys(keys);
     }
 
-    /** Waits until the first match shows all of {@code texts}, and returns all that it shows. */
+    /** Waits until the selector's first match shows all of {@code texts}, and returns its whole text. */
     String awaitText(String selector, String... texts) {
         eventually(() -> assertThat(textOf(selector)).contains(texts));
         return textOf(selector);
@@ -126,7 +132,7 @@ final class Browser implements AutoCloseable {
         return driver.executeScript("return " + expression);
     }
 
-    /** Errors and warnings since this was last asked. */
+    /** Returns the errors and warnings that were logged since the last call of this method. */
     List<String> takeConsoleMessages() {
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .map(LogEntry::getMessage)
@@ -169,7 +175,7 @@ final class Browser implements AutoCloseable {
         String problem =
                 names[0] + " is not on PATH, so the dashboard is not tested. Install chromium and chromium-driver.";
         assertThat(System.getenv("CI")).withFailMessage(problem).isNotEqualTo("true");
-        // Surefire sends System.err to a file, but passes on what is written to the process's own stream.
+        // Failsafe redirects System.err to a file, so this writes to the process's own stream.
         new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8).println("SKIPPED: " + problem);
         return abort(problem);
     }

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
-/** The dashboard in Chromium. Any error or warning in the console fails a test, unless the test expects it. */
+/** Tests the dashboard in Chromium. Any error or warning in the console fails a test, unless the test expects it. */
 class DashboardIT extends GatewayTest {
     private static final String HOSTILE = "<img src=x onerror=alert(1)>";
 
@@ -173,7 +173,7 @@ class DashboardIT extends GatewayTest {
     }
 
     @Test
-    void aBreakerOpensBeforeYourEyesAndIsReset() {
+    void aBreakerOpensWithoutAReloadAndIsReset() {
         signIn("providers");
         browser.click("Test connection to b");
         browser.awaitText("[data-key=b]", "accepts this key");
@@ -320,7 +320,7 @@ class DashboardIT extends GatewayTest {
     }
 
     private void visit(String view, String... texts) {
-        // The last view's text must not pass for this one's.
+        // The page is cleared first, so that the previous view's text cannot satisfy the check.
         browser.evaluate("document.querySelector('main').replaceChildren(), location.hash = '#/" + view + "'");
         browser.awaitText("main", texts);
         assertThat(browser.evaluate("document.querySelector('main img')"))

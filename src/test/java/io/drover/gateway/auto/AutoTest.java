@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
+/** Tests how {@code model: auto} chooses a model. */
 class AutoTest extends GatewayTest {
 
     private static final String CODE = "Write a Python function that reverses a linked list";

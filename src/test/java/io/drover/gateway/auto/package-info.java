@@ -1,4 +1,4 @@
-/** {@code model: auto} and {@code /v1/route}, over sockets. */
+/** Tests of {@code model: auto} and {@code /v1/route}, through real sockets. */
 @NullMarked
 package io.drover.gateway.auto;
 

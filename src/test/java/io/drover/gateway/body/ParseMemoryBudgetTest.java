@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the limit on the memory that parsed requests may take. */
 class ParseMemoryBudgetTest extends GatewayTest {
     private static final String LONG_TEXT = "x".repeat(300_000);
 

@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
+/** Tests which replies are cached, and how they are replayed. */
 class CacheTest extends GatewayTest {
 
     private static final String ON = "cache: {enabled: true}";
@@ -106,7 +107,7 @@ class CacheTest extends GatewayTest {
     }
 
     @Test
-    void errorsAndBrokenStreamsAreNotKept() {
+    void errorsAndBrokenStreamsAreNotCached() {
         serve("openai", ON)
                 .next(
                         Script.status(400, "{}"),
@@ -127,7 +128,7 @@ class CacheTest extends GatewayTest {
         MESSAGES  | end_turn             | max_tokens
         GEMINI    | STOP                 | MAX_TOKENS
         """)
-    void aReplyThatWasCutShortIsNotKept(Sample dialect, String complete, String cut) {
+    void aReplyThatWasCutShortIsNotCached(Sample dialect, String complete, String cut) {
         serve(dialect.providerType(), ON)
                 .next(
                         Script.ok(dialect.reply().replace(complete, cut)),
@@ -143,7 +144,7 @@ class CacheTest extends GatewayTest {
     }
 
     @Test
-    void aReplyAboveAnEighthOfTheCacheIsDeliveredAndNotKept() {
+    void aReplyAboveAnEighthOfTheCacheIsDeliveredAndNotCached() {
         ScriptedProvider provider = serve("openai", "cache: {enabled: true, max-size: 16KB}");
         String reply = Sample.CHAT.reply().replace("Hello", "x".repeat(3000));
         String stream = Sample.CHAT.stream().replace("Hello", "x".repeat(3000));

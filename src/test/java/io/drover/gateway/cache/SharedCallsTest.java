@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** A stream's head goes out with its first keep-alive, which is how these tests know that a call is waiting. */
+/**
+ * Tests identical calls that share one request to the provider. A stream's headers are sent with its first keep-alive,
+ * which tells these tests that a call is waiting.
+ */
 class SharedCallsTest extends GatewayTest {
 
     private final Gate gate = new Gate();

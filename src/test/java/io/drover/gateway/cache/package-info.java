@@ -1,4 +1,4 @@
-/** The reply cache, over sockets. */
+/** Tests of the reply cache, through real sockets. */
 @NullMarked
 package io.drover.gateway.cache;
 

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
+/** Tests circuit breakers, disabled deployments and canaries, as callers and administrators see them. */
 class BreakersTest extends FailoverTestBase {
 
     private static final String M_WITH_CANARY =

@@ -12,7 +12,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What one caller's requests provoke at a provider takes no deployment or key away from other callers. */
+/**
+ * Tests that the provider errors which one caller provokes take no deployment or provider key away from other callers.
+ */
 class CallerIsolationTest extends FailoverTestBase {
 
     private static final String POISON = Sample.CHAT.request("m", false).replace("Say hello", "poison");
@@ -67,7 +69,7 @@ class CallerIsolationTest extends FailoverTestBase {
             402 | 'message':'This request requires more credits, or fewer max_tokens.'                      | 413
             402 | 'message':'Later.','metadata':{'reason':'in_flight_budget_exhausted'}                     | 429
             """)
-    void anErrorAboutOneRequestSetsNoKeyAside(int status, String error, int told) {
+    void anErrorAboutOneRequestPutsNoKeyInCooldown(int status, String error, int told) {
         configureModels(M_POOLED, "");
         answerPoisonWith(
                 pool,
@@ -81,7 +83,7 @@ class CallerIsolationTest extends FailoverTestBase {
     }
 
     @Test
-    void a403SetsAKeyAsideOnceAnotherKeyHasTakenTheSameRequest() {
+    void a403PutsAKeyInCooldownOnceAnotherKeyHasTakenTheSameRequest() {
         configureModels(M_POOLED, "");
         pool.always(request -> keyOf(request).equals("1") ? error(403, "") : Sample.answer(request));
 
@@ -91,7 +93,7 @@ class CallerIsolationTest extends FailoverTestBase {
     }
 
     @Test
-    void aRefusedKeyIsSetAsideForEveryoneOnlyOnceASecondCallerIsRefused() {
+    void aRefusedKeyEntersCooldownForEveryoneOnlyOnceASecondCallerIsRefused() {
         configureModels(M_ALONE, "");
         answerPoisonWith(a, error(401, ""));
         TestClient third = drover.issueKey("'name': 'third'").client();

@@ -23,14 +23,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each deployment has room for one call and its breaker for one probe, so that anything not given back shows. */
+/**
+ * Tests that a cancelled call releases what it held. Each deployment allows one call and its breaker allows one probe,
+ * so anything that is not released blocks the next call.
+ */
 class CancellationTest extends FailoverTestBase {
 
     private static final String BREAKER = "breaker: {failures: 1, open-for: 20ms, half-open-calls: 1}";
     private static final String ONE_SLOT = "{name: m, deployments: [{provider: a, max-concurrent: 1}]}";
 
     @Test
-    void aQueuedCallLeavesTheLineAndIsNeverSent() {
+    void aQueuedCallLeavesTheQueueAndIsNeverSent() {
         halfOpen(ONE_SLOT, "");
         Target target = new Target(
                 model(),

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests which failures lead to a retry or a fallback, and which go back to the caller. */
 class FailoverTest extends FailoverTestBase {
 
     static Stream<Arguments> causes() {
@@ -78,7 +79,7 @@ class FailoverTest extends FailoverTestBase {
 
     @ParameterizedTest
     @CsvSource({"503, queue-timeout, 502", "529, queue-timeout, 502", "503, total-timeout, 504"})
-    void aServerErrorsWaitThatIsTooLongToSitOutIsPassedOn(int status, String limit, int told) {
+    void aServerErrorsWaitThatIsTooLongIsPassedOn(int status, String limit, int told) {
         configureModels(M_ALONE, limit + ": 10s");
         a.always(error(status, "").header("retry-after", "25"));
 

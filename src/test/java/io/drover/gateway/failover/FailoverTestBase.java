@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** Three providers of one type: {@code a} and {@code b} with one key each, and {@code pool} with two. */
+/**
+ * The base class of the failover tests. It has three providers of one type: {@code a} and {@code b} with one key each,
+ * and {@code pool} with two.
+ */
 abstract class FailoverTestBase extends GatewayTest {
 
     static final String M_THEN_F =
@@ -26,7 +29,7 @@ abstract class FailoverTestBase extends GatewayTest {
     final ScriptedProvider b = provider("b");
     final ScriptedProvider pool = provider("pool");
 
-    /** Keys that are set aside outlive a reload, so each test has its own. */
+    /** A provider key's cooldown survives a reload, so each test has keys of its own. */
     final String secret = UUID.randomUUID().toString();
 
     final void configureModels(String models, String resilience) {
@@ -50,7 +53,7 @@ abstract class FailoverTestBase extends GatewayTest {
         return Script.status(status, "{\"error\":{\"message\":\"It went wrong.\",\"code\":\"" + code + "\"}}");
     }
 
-    /** The last character of the key that a request carried. */
+    /** Returns the last character of the provider key that a request carried. */
     static String keyOf(ReceivedRequest request) {
         String header = requireNonNull(request.header("authorization"));
         return header.substring(header.length() - 1);
@@ -67,7 +70,7 @@ abstract class FailoverTestBase extends GatewayTest {
         return Stream.generate(this::answeringProvider).limit(calls).toList();
     }
 
-    /** One value from a deployment's entry in {@code /admin/deployments}. */
+    /** Returns one value from a deployment's entry in {@code /admin/deployments}. */
     final String deploymentField(String deployment, String pointer) {
         return admin.get("/admin/deployments")
                 .json()

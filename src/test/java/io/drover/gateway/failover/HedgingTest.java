@@ -14,9 +14,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/** Tests hedging, which starts a second attempt when a stream's first content is slow. */
 class HedgingTest extends FailoverTestBase {
 
-    /** An allowance outlives a reload, so each test has a model of its own. */
+    /** A model's hedge budget survives a reload, so each test has a model of its own. */
     private final String model = "m" + secret;
 
     private final String twoDeployments =
@@ -53,7 +54,7 @@ class HedgingTest extends FailoverTestBase {
     }
 
     @Test
-    void aCrowdOfSlowCallsGetsNoMoreHedgesThanTheAllowance() {
+    void aCrowdOfSlowCallsGetsNoMoreHedgesThanTheHedgeBudget() {
         configureModels(twoDeployments, "hedge-after: 30ms, heartbeat: 300ms");
         Gate counted = new Gate();
         Script slow = Script.stream().waitFor(counted).send(Sample.CHAT.events());
@@ -105,7 +106,8 @@ class HedgingTest extends FailoverTestBase {
         String large = "{\"model\":\"%s\",\"stream\":true,\"messages\":[{\"role\":\"user\",\"content\":\"%s\"}]}"
                 .formatted(model, "x".repeat(300_000));
 
-        // Only the hedge is translated, so only it needs room: half of the heap, at six bytes for each.
+        // Only the hedge is translated, so only the hedge needs parse memory. This takes all of that memory, which is
+        // half of the heap, because each byte of a request is counted six times.
         try (ParseMemoryBudget.Hold all = drover.bean(ParseMemoryBudget.class)
                         .hold(new byte[0], Runtime.getRuntime().maxMemory() / 12);
                 OpenStream stream = client.open("/v1/chat/completions", large)) {

@@ -10,10 +10,11 @@ import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import org.junit.jupiter.api.Test;
 
+/** Tests the cooldown of provider keys that are refused or out of credit. */
 class ProviderKeysTest extends FailoverTestBase {
 
     @Test
-    void aRefusedKeyIsSetAside() {
+    void aRefusedKeyEntersCooldown() {
         configureModels(M_POOLED, "");
         pool.always(request -> keyOf(request).equals("1") ? error(401, "") : Sample.answer(request));
 

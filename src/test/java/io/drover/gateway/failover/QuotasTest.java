@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** Tests how calls wait, fall back or are refused when a provider's quota is used up. */
 class QuotasTest extends FailoverTestBase {
 
     private static final String ONE_SLOT = "{name: m, deployments: [{provider: a, max-concurrent: 1}]}";
@@ -97,7 +98,7 @@ class QuotasTest extends FailoverTestBase {
     }
 
     @Test
-    void pastTheBoundOnBytesInFlightACallGets503UntilThereIsRoom() {
+    void pastTheBoundOnBytesInFlightACallGets503UntilMemoryIsReleased() {
         ScriptedProvider provider = serve(
                 "openai", "max-request-size: 4KB", "max-bytes-in-flight: 4KB", "resilience: {queue-timeout: 100ms}");
         Gate refused = new Gate();

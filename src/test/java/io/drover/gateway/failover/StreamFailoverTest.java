@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
+/** Tests streams that fail or stall, before and after their first content. */
 class StreamFailoverTest extends FailoverTestBase {
 
     private static final String ERROR_EVENT =

@@ -18,7 +18,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-/** Replies with status 200 that are no answer. Each is a failure for the breaker and in the ledger, and is paid for. */
+/**
+ * Tests replies that have status 200 but hold no answer. Each counts as a failure for the breaker and in the ledger,
+ * and is billed.
+ */
 class UnusableRepliesTest extends FailoverTestBase {
 
     private static final String M_THEN_F_PRICED = "{name: m, deployments: [{provider: a}], fallbacks: [f], "

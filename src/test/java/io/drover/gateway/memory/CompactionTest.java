@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+/** Tests how the older turns of a long conversation are summarized. */
 class CompactionTest extends MemoryTestBase {
 
     private static final String LONG = " word".repeat(400);

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.UUID;
 import tools.jackson.databind.JsonNode;
 
-/** The base of tests that each have one stored conversation. */
+/** The base class of tests that each use one stored conversation. */
 abstract class MemoryTestBase extends GatewayTest {
 
     final String id = UUID.randomUUID().toString();
@@ -41,7 +41,7 @@ abstract class MemoryTestBase extends GatewayTest {
         return client.get(path).json().path("messages");
     }
 
-    /** Each stored message as its role and text. */
+    /** Returns the role and text of each stored message. */
     List<String> stored() {
         return lines(messages());
     }

@@ -13,6 +13,7 @@ import io.drover.testing.TestClient;
 import java.util.Collections;
 import org.junit.jupiter.api.Test;
 
+/** Tests the limit on how much each key may store. */
 class StorageQuotaTest extends GatewayTest {
     private static final String CHAT_PATH = "/v1/chat/completions";
     private static final String QUOTA = "max-storage-per-key: 200KB";
@@ -76,7 +77,7 @@ class StorageQuotaTest extends GatewayTest {
     }
 
     @Test
-    void aTurnInFlightHoldsItsRoomUntilItEnds() {
+    void aTurnInFlightHoldsItsReservationUntilItEnds() {
         ScriptedProvider provider =
                 serve("openai", QUOTA).next(Script.stream(Sample.CHAT.opening()).stall());
 

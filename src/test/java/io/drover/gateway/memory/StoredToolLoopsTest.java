@@ -10,6 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
+/** Tests tool calls and their results in a stored conversation. */
 class StoredToolLoopsTest extends MemoryTestBase {
 
     @ParameterizedTest

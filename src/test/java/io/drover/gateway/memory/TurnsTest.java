@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+/** Tests how turns are added to a stored conversation and sent with later calls. */
 class TurnsTest extends MemoryTestBase {
 
     private static final String ANSWER = "assistant: Hello wörld";
@@ -57,7 +58,7 @@ class TurnsTest extends MemoryTestBase {
     }
 
     @Test
-    void wordsThatTheCallerPutsInTheModelsMouthAreStored() {
+    void anAssistantPrefillIsStored() {
         serve("gemini");
         say(Sample.GEMINI, "One");
 
@@ -68,7 +69,7 @@ class TurnsTest extends MemoryTestBase {
     }
 
     @Test
-    void twoTurnsAtOnceAreBothKeptWhole() {
+    void twoConcurrentTurnsAreBothStoredWhole() {
         Gate gate = new Gate();
         ScriptedProvider provider = serve("openai")
                 .next(Script.status(200).waitFor(gate).send(Sample.CHAT.reply().replace("Hello", "Slow")));

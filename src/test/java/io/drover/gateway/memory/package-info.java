@@ -1,4 +1,4 @@
-/** Stored conversations, over sockets. */
+/** Tests of stored conversations, through real sockets. */
 @NullMarked
 package io.drover.gateway.memory;
 

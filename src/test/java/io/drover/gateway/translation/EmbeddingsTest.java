@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Tests the translation of embeddings between OpenAI and Gemini. */
 class EmbeddingsTest extends GatewayTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -70,7 +71,7 @@ class EmbeddingsTest extends GatewayTest {
     }
 
     @Test
-    void tokenIdsDoNotCross() {
+    void tokenIdsAreNotTranslated() {
         ScriptedProvider gemini = serve("gemini");
 
         ClientResponse answer = embed("[[1,2]]");

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Requests that stay in their dialect, but reach a model that the caller did not name. */
+/** Tests how a request is adapted when it stays in its dialect but goes to a model that the caller did not name. */
 class ModelAdaptationTest extends GatewayTest {
     private static final String FOR_NEWEST_OPUS = """
             {"model":"claude-opus-5-6","max_tokens":128000,"thinking":{"type":"adaptive"},"output_config":{"effort":"medium"},\
@@ -45,7 +45,7 @@ class ModelAdaptationTest extends GatewayTest {
             RESPONSES | openai    | gpt-4.1          | "reasoning":{"effort":"high"},"temperature":0.5     | "reasoning"        | "temperature":0.5        | reasoning
             GEMINI    | gemini    | gemini-4-neon    | "generationConfig":{"thinkingConfig":{"thinkingBudget":8192}} | thinkingBudget | "thinkingLevel":"MEDIUM" |
             """)
-    void whatTheCatalogSaysAFallbackRefusesIsFitted(
+    void whatTheCatalogSaysAFallbackRefusesIsAdapted(
             Sample dialect,
             String type,
             String fallback,
@@ -75,7 +75,7 @@ class ModelAdaptationTest extends GatewayTest {
     }
 
     @Test
-    void aRequestThatFitsKeepsItsBytes() {
+    void aRequestThatNeedsNoAdaptingKeepsItsBytes() {
         fallBack("anthropic", "claude-opus-5-6", "claude-opus-5-5");
         String spaced = FOR_NEWEST_OPUS.replace(",", " , ");
 

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests what a caller gets when a translated call is refused, cannot be expressed or is cut off. */
 class RefusalsTest extends GatewayTest {
     private static final String WITH_AUDIO = """
             {"model":"m","messages":[{"role":"user","content":[{"type":"input_audio","input_audio":{"format":"wav","data":"AAAA"}}]}]}""";

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Tests token counting across dialects, and the estimate for a provider that cannot count. */
 class TokenCountsTest extends GatewayTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -11,7 +11,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A caller in a tool loop, which sends back what it was given, as the SDKs do. */
+/** A client in a tool loop. Like the SDKs, it sends the model's turn back exactly as it received it. */
 final class ToolLoopClient {
     private final Sample dialect;
     private final ObjectNode request;
@@ -32,7 +32,7 @@ final class ToolLoopClient {
                 }));
     }
 
-    /** A provider's reply that thinks, and then calls the tool. Its reasoning state is {@code c3RhdGU=}. */
+    /** Returns a reply that has reasoning and then a tool call. Its reasoning state is {@code c3RhdGU=}. */
     static Script toolCall(Sample provider) {
         return Script.ok(
                 switch (provider) {

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
+/** Tests that tool calls, their results and reasoning state survive translation between each pair of dialects. */
 class ToolLoopTest extends GatewayTest {
     private static final String STATE = "c3RhdGU=";
 
@@ -44,7 +45,7 @@ class ToolLoopTest extends GatewayTest {
     @ParameterizedTest
     @MethodSource("crossings")
     void aFallbackInMidLoopSeesNoForeignStateAndTheIssuerGetsItsOwnAgain(Sample caller, Sample provider) {
-        // The fallback speaks the caller's dialect, where bytes would otherwise pass untouched.
+        // The fallback speaks the caller's dialect, so its request would normally be passed on unchanged.
         serve(provider, caller).next(ToolLoopClient.toolCall(provider), Script.status(500, "{}"));
         ToolLoopClient agent = new ToolLoopClient(caller);
         agent.runTool(agent.ask(client));
@@ -86,7 +87,7 @@ class ToolLoopTest extends GatewayTest {
     }
 
     @Test
-    void stateThatIsKeptForAChatCallerBelongsToItsKey() {
+    void stateThatIsCachedForAChatCallerBelongsToItsKey() {
         serve(Sample.MESSAGES, Sample.GEMINI).next(ToolLoopClient.toolCall(Sample.MESSAGES));
         ToolLoopClient agent = new ToolLoopClient(Sample.CHAT);
         agent.runTool(agent.ask(client));
@@ -98,7 +99,7 @@ class ToolLoopTest extends GatewayTest {
 
     @ParameterizedTest
     @MethodSource("crossings")
-    void aStreamCrossesWithItsTextAndItsCounts(Sample caller, Sample provider) {
+    void aStreamIsTranslatedWithItsTextAndItsCounts(Sample caller, Sample provider) {
         serve(provider, caller);
 
         String stream = client.open(caller.path("m", true), withTools(caller)).readAll();
@@ -110,7 +111,7 @@ class ToolLoopTest extends GatewayTest {
                 .endsWith(provider.path("upstream", true).replace("/v1/", "/"));
     }
 
-    /** Only its tools make a Chat call reach OpenAI as Responses. */
+    /** Returns a streamed request. A Chat request gets tools, because only then is it sent to OpenAI as Responses. */
     private static String withTools(Sample caller) {
         String tools =
                 caller == Sample.CHAT ? "\"tools\":[{\"type\":\"function\",\"function\":{\"name\":\"read\"}}]," : "";

@@ -1,4 +1,4 @@
-/** Calls that cross from one dialect to another, or to a model that the caller did not name, over real sockets. */
+/** Tests of calls that are translated to another dialect, or adapted to a model that the caller did not name. */
 @NullMarked
 package io.drover.gateway.translation;
 

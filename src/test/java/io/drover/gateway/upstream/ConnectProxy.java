@@ -9,7 +9,7 @@ import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** An HTTP proxy that tunnels to one loopback port, whatever it is asked for, and records what that was. */
+/** An HTTP proxy that records each CONNECT request, and always tunnels to the same loopback port. */
 final class ConnectProxy implements AutoCloseable {
     final List<String> headLines = new CopyOnWriteArrayList<>();
     private final LoopbackServer listener;

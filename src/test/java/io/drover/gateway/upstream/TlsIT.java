@@ -44,7 +44,7 @@ import reactor.netty.http.server.HttpServer;
 import reactor.netty.resources.LoopResources;
 import reactor.netty.tcp.SslProvider.GenericSslContextSpec;
 
-/** Providers behind TLS. Bundles are read at start-up, so this has a Drover of its own. */
+/** Tests providers behind TLS. SSL bundles are read at start-up, so this class starts its own Drover. */
 class TlsIT {
     private static PrivateCa ca;
     private static RunningDrover drover;
@@ -85,7 +85,7 @@ class TlsIT {
 
     @ParameterizedTest
     @CsvSource({"H2, HTTP/2.0", "HTTP11, HTTP/1.1"})
-    void aPrivateCaIsTrustedThroughItsBundleAndTheConnectionIsKept(HttpProtocol offered, String spoken) {
+    void aPrivateCaIsTrustedThroughItsBundleAndTheConnectionIsReused(HttpProtocol offered, String spoken) {
         serve(offered, ClientAuth.NONE, "localhost", "ssl-bundle: corporate");
 
         for (int i = 0; i < 3; i++) {
@@ -178,7 +178,7 @@ class TlsIT {
     }
 
     @Test
-    void aBundleThatIsNotDefinedIsAFaultInTheConfiguration() {
+    void aBundleThatIsNotDefinedIsAConfigurationError() {
         ClientResponse answer = drover.reload(
                 "providers: [{name: p, type: openai-compatible, base-url: 'https://localhost:1', ssl-bundle: typo}]");
 
@@ -234,7 +234,7 @@ class TlsIT {
         return drover.client().stream(Sample.CHAT, "p/m");
     }
 
-    /** A stream on a connection of its own, which is read only as far as the test reads it. */
+    /** Starts a stream on its own connection, which is read only as far as the test reads it. */
     private Socket call() throws IOException {
         Socket caller = new Socket(InetAddress.getLoopbackAddress(), drover.port());
         caller.setSoTimeout(10_000);
