@@ -70,7 +70,7 @@ public final class CallMetrics {
             addTokens("output", bill.usage().output());
             addTokens("cache_read", bill.usage().cacheRead());
             addTokens("cache_write", bill.usage().totalCacheWrites());
-            // A model with no price has no series, which is not a cost of zero.
+            // A model with no price gets no cost series, because a series would show a cost of zero.
             if (bill.usd() != null && !bill.usage().equals(Usage.NONE)) {
                 cost = cost == null ? registry.counter("drover.cost.usd", tags) : cost;
                 cost.increment(bill.usd().doubleValue());

@@ -152,7 +152,7 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
     }
 
     private synchronized void restoreUnsaved(Map<UsageTotalsTable.RowKey, UsageTotals> taken) {
-        unsaved.forEach((cell, sums) -> taken.merge(cell, sums, UsageTotals::plus));
+        unsaved.forEach((key, sums) -> taken.merge(key, sums, UsageTotals::plus));
         unsaved = taken;
     }
 

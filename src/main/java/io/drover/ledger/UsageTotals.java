@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * The summed counts, tokens, cost and latency of a group of calls. Each sum is a whole number, so the database adds
  * them up exactly.
  */
-@SuppressWarnings("EnumOrdinal") // An index into an array in memory; columns are stored by name.
+@SuppressWarnings("EnumOrdinal") // The ordinal only indexes an array in memory. Columns are stored by name.
 public final class UsageTotals {
     /** The sums that are counted. Each constant's name, in lower case, is a column of {@code usage_totals}. */
     public enum Sum {

@@ -29,7 +29,10 @@ public final class UsageTotalsTable {
 
     record RowKey(UsageDimension dimension, TotalsGranularity granularity, long startsAt, String name) {}
 
-    /** Every writer takes its row locks in this order, so that writers cannot deadlock. */
+    /**
+     * Every writer takes its row locks in this order, so that writers cannot deadlock. Replicas of other releases must
+     * agree on it, so do not reorder the constants of the two enums.
+     */
     private static final Comparator<RowKey> LOCK_ORDER = Comparator.comparing(RowKey::dimension)
             .thenComparing(RowKey::granularity)
             .thenComparingLong(RowKey::startsAt)

@@ -78,7 +78,8 @@ public final class Database implements AutoCloseable {
         template = new JdbcTemplate(pool);
         SQLExceptionTranslator defaultTranslator = template.getExceptionTranslator();
         template.setExceptionTranslator((task, sql, error) -> {
-            // After a failover the connections to the former primary stay open and valid, so the pool would keep them.
+            // After a failover, the connections to the former primary stay valid, so the pool must be told to drop
+            // them.
             if (isReadOnly(error)) {
                 pool.getHikariPoolMXBean().softEvictConnections();
             }

@@ -12,8 +12,7 @@ import org.springframework.core.io.ClassPathResource;
  */
 public record RedisScript(String text) {
     public static RedisScript load(String name) {
-        // The text is sent with every run, so comments are left out. Their line breaks stay, for Redis's error
-        // messages.
+        // The text is sent with every run, so comments are blanked. Line numbers in Redis's errors stay the same.
         return new RedisScript((read("common") + read(name)).replaceAll("(?m)^ *--.*", ""));
     }
 

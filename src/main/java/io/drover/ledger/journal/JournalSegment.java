@@ -38,9 +38,9 @@ record JournalSegment(
             if (latestEntries.containsKey(JournalEntryFormat.peekCallId(stored))) {
                 continue;
             }
-            Optional<JournalEntry> line = JournalEntryFormat.parse(stored);
-            if (line.isPresent()) {
-                latestEntries.put(line.get().call().id(), line.get());
+            Optional<JournalEntry> entry = JournalEntryFormat.parse(stored);
+            if (entry.isPresent()) {
+                latestEntries.put(entry.get().call().id(), entry.get());
             } else if (i == storedEntries.size() - 1 && !text.endsWith("\n")) {
                 truncated = true;
             } else {
