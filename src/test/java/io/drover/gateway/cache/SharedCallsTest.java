@@ -50,7 +50,7 @@ class SharedCallsTest extends GatewayTest {
     }
 
     @Test
-    void soTooWhenTheFirstHangsUp() {
+    void whenTheFirstHangsUpOneOfTheOthersAsksForAll() {
         OpenStream first = lead(Script.stream(Sample.CHAT.opening()).stall());
         List<OpenStream> others = List.of(follow(), follow());
 

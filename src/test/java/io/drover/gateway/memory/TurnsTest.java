@@ -58,7 +58,7 @@ class TurnsTest extends MemoryTestBase {
     }
 
     @Test
-    void anAssistantPrefillIsStored() {
+    void anAssistantMessageFromTheCallerIsStored() {
         serve("gemini");
         say(Sample.GEMINI, "One");
 
