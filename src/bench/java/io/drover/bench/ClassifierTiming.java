@@ -18,6 +18,7 @@ public final class ClassifierTiming {
     private static final int CALLS = 20_000;
 
     /** Results are written here so that the JIT compiler cannot remove the calls. */
+    @SuppressWarnings("UnusedVariable")
     private static volatile double sink;
 
     private ClassifierTiming() {}
