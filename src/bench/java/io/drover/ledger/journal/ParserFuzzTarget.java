@@ -36,6 +36,7 @@ import java.util.Locale;
  */
 public final class ParserFuzzTarget {
     private static final String TARGET = System.getProperty("target");
+    private static final List<Dialect> DIALECTS = List.of(Dialect.values());
     private static final long MAX_BYTES = 1 << 20;
     private static final byte[] PLAIN_REQUEST = """
             {"model":"m","max_tokens":9,"input":"Hi","messages":[{"role":"user","content":"Hi"}],
@@ -55,7 +56,7 @@ public final class ParserFuzzTarget {
     public static void fuzzerTestOneInput(byte[] input) {
         switch (TARGET) {
             case "sse" -> sse(input);
-            case "scanner" -> Arrays.stream(Dialect.values()).forEach(dialect -> scan(dialect, input));
+            case "scanner" -> DIALECTS.forEach(dialect -> scan(dialect, input));
             case "journal" -> JournalSegment.parse(input).latestEntries().forEach(ParserFuzzTarget::journal);
             default -> codec(Dialect.valueOf(TARGET.toUpperCase(Locale.ROOT)), input);
         }
@@ -84,7 +85,7 @@ public final class ParserFuzzTarget {
 
     /** Parses the input as a request, as a stream, as a whole reply and as an error. */
     private static void codec(Dialect dialect, byte[] input) {
-        Dialect other = Dialect.values()[input.length % Dialect.values().length];
+        Dialect other = DIALECTS.get(input.length % DIALECTS.size());
         mayRefuse(() -> {
             RequestScanner.scan(endpoint(dialect), input);
             mayRefuse(() -> Translation.adaptWithinDialect(dialect, input, profile(false), false));
