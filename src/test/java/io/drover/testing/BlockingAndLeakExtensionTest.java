@@ -1,5 +1,6 @@
 package io.drover.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -19,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import reactor.netty.resources.LoopResources;
@@ -66,13 +68,14 @@ class BlockingAndLeakExtensionTest {
     void aContendedLockOfOurOwnFailsTheTestAlsoWhenAnExcusedLibraryCalledOurCode() {
         ReentrantLock lock = new ReentrantLock();
         Cache<String, String> cache = Caffeine.newBuilder().maximumSize(1).build();
+        Function<String, String> loader = key -> {
+            runLocked(lock, () -> {});
+            return "value";
+        };
 
         contend(
                 task -> runLocked(lock, task),
-                () -> cache.get("key", key -> {
-                    runLocked(lock, () -> {});
-                    return "value";
-                }));
+                () -> assertThat(cache.get("key", loader)).isEqualTo("value"));
 
         assertThatThrownBy(BlockingAndLeakExtension::checkNothingBlocked)
                 .hasMessageContaining("ReentrantLock.lock < " + getClass().getName() + ".runLocked");

@@ -15,6 +15,7 @@ import java.time.LocalTime;
  */
 public final class NoonClock {
     /** How far this clock is ahead of the system's. The offset is negative in the afternoon. */
+    @SuppressWarnings("TimeInStaticInitializer") // One offset must hold for the whole run.
     public static final Duration OFFSET = Duration.between(LocalTime.now(UTC), LocalTime.NOON);
 
     public static final Clock CLOCK = Clock.offset(Clock.systemUTC(), OFFSET);
