@@ -103,22 +103,26 @@ class MemoriesController {
         ConversationId conversationId = conversationIdOf(id, key);
         return rateLimiter
                 .runWithinLimits(request, List.of(key), () -> database.call(() -> exportOf(conversationId)))
-                .doOnNext(export ->
-                        downloads.admit(request, conversationId.keyId(), ByteBufUtil.utf8Bytes(export.messages())));
+                .doOnNext(export -> downloads.admit(request, conversationId.keyId(), heldBytesOf(export)));
+    }
+
+    /** The export's text, at up to two bytes for each character, stays in memory beside the bytes that are sent. */
+    private static long heldBytesOf(Export export) {
+        return 2L * export.messages().length() + ByteBufUtil.utf8Bytes(export.messages());
     }
 
     private Export exportOf(ConversationId conversationId) {
-        ParseMemoryBudget.Hold memoryHold = parseMemory.hold(new byte[0], store.sizeOf(conversationId));
-        try (memoryHold) {
-            return store.find(conversationId, true)
-                    .map(conversation -> new Export(
-                            conversationId.id(),
-                            conversation.updatedAt(),
-                            StoredMessages.sha256(conversation.messages()),
-                            conversation.summary(),
-                            StoredMessages.writeAll(conversation.messages())))
-                    .orElseThrow(MemoriesController::notFound);
-        }
+        return parseMemory.exporting(
+                conversationId.keyId(),
+                store.sizeOf(conversationId),
+                roomForTokens -> store.find(conversationId, true, roomForTokens)
+                        .map(conversation -> new Export(
+                                conversationId.id(),
+                                conversation.updatedAt(),
+                                StoredMessages.sha256(conversation.messages()),
+                                conversation.summary(),
+                                StoredMessages.writeAll(conversation.messages())))
+                        .orElseThrow(MemoriesController::notFound));
     }
 
     @PutMapping("/{id}")

@@ -1,5 +1,6 @@
 package io.drover.dialect;
 
+import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.conversation.Usage;
 import io.drover.dialect.json.JsonCursor;
@@ -154,9 +155,18 @@ public abstract class ReplyScanner {
         }
         boolean[] hasOutput = {false};
         json.forEachItem(() -> hasOutput[0] |= readOutput(json));
-        json.forEachMember(
-                name -> hasOutput[0] |= (json.isText() && isMediaMember(name)) ? readMedia(json) : readOutput(json));
+        json.forEachMember(name -> hasOutput[0] |= readOutput(name, json));
         return hasOutput[0];
+    }
+
+    private boolean readOutput(String name, JsonCursor json) {
+        if (json.isObject() && (name.equals("args") || name.equals("input") || name.equals("arguments"))) {
+            // The model wrote all of a tool call's arguments, names and numbers too, and none of them is a medium.
+            int start = json.startOffset();
+            outputBytes += json.skipToEnd() - start;
+            return true;
+        }
+        return (json.isText() && isMediaMember(name)) ? readMedia(json) : readOutput(json);
     }
 
     /** Records that the reply has the member that makes it an answer. */

@@ -9,6 +9,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -53,14 +54,18 @@ public final class ConversationStore {
                 .orElse(0L);
     }
 
-    /** @param includeSummarized whether to also read the messages that the summary stands for */
-    public Optional<StoredConversation> find(ConversationId conversationId, boolean includeSummarized) {
+    /**
+     * @param includeSummarized whether to read the messages that its summary stands for, too
+     * @param beforeUnpacking is told how many JSON tokens the messages have, and throws if there is no room for them
+     */
+    public Optional<StoredConversation> find(
+            ConversationId conversationId, boolean includeSummarized, LongConsumer beforeUnpacking) {
         while (true) {
             Optional<StoredConversation> found = statement(
                             "SELECT * FROM memories" + WHERE_CONVERSATION, conversationId)
                     .query((row, number) -> readHeader(row))
                     .optional()
-                    .map(header -> withMessages(conversationId, header, includeSummarized));
+                    .map(header -> withMessages(conversationId, header, includeSummarized, beforeUnpacking));
             // The conversation may have been replaced between the two reads, in which case it is read again.
             if (found.isEmpty()
                     || found.map(StoredConversation::generation)
@@ -178,17 +183,22 @@ public final class ConversationStore {
     }
 
     private StoredConversation withMessages(
-            ConversationId conversationId, StoredConversation header, boolean includeSummarized) {
+            ConversationId conversationId,
+            StoredConversation header,
+            boolean includeSummarized,
+            LongConsumer beforeUnpacking) {
         StoredConversation.Summary skipped = includeSummarized || header.summary() == null
                 ? new StoredConversation.Summary("", 0, 0)
                 : header.summary();
-        List<JsonNode> messages = statement(
+        List<String> rows = statement(
                         "SELECT message" + FROM_ITS_MESSAGES + " AND (seq < :from OR seq >= :to) ORDER BY seq",
                         conversationId)
                 .param("from", skipped.from())
                 .param("to", skipped.to())
-                .query((row, number) -> StoredMessages.read(row.getString(1)))
+                .query((row, number) -> row.getString(1))
                 .list();
+        beforeUnpacking.accept(rows.stream().mapToLong(StoredMessages::tokensIn).sum());
+        List<JsonNode> messages = rows.stream().map(StoredMessages::read).toList();
         return new StoredConversation(
                 header.generation(), header.updatedAt(), messages, header.bytes(), header.summary());
     }

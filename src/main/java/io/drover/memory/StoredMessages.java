@@ -2,11 +2,13 @@ package io.drover.memory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.drover.common.CallFailure;
 import io.drover.common.ChatMessages;
 import io.drover.common.Digests;
 import io.drover.common.FailureKind;
 import java.util.HexFormat;
 import java.util.List;
+import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
@@ -73,6 +75,17 @@ public final class StoredMessages {
      */
     public static String writeAll(List<JsonNode> messages) {
         return write(MAPPER.createArrayNode().addAll(messages));
+    }
+
+    /** Its names, values and brackets. */
+    static long tokensIn(String stored) {
+        long tokens = 0;
+        try (JsonParser parser = MAPPER.createParser(stored)) {
+            while (parser.nextToken() != null) {
+                tokens++;
+            }
+        }
+        return tokens;
     }
 
     static JsonNode read(String stored) {

@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.drover.resilience.Target;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -15,29 +14,19 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class StoredResponseIndex {
-    /**
-     * @param tokens the response's input and output tokens, all of which are input to a call that
-     * continues it
-     */
-    private record Entry(String account, OptionalLong tokens) {}
+    private record Entry(String account, StoredSize size) {}
 
     private final Cache<String, Entry> responses =
             Caffeine.newBuilder().maximumSize(50_000).executor(Runnable::run).build();
 
-    /**
-     * @param tokens empty unless the provider counted them
-     */
-    public void remember(String id, Target holder, OptionalLong tokens) {
-        responses.put(id, new Entry(holder.account(), tokens));
+    public void remember(String id, Target holder, StoredSize size) {
+        responses.put(id, new Entry(holder.account(), size));
     }
 
-    /**
-     * Returns the input tokens that continuing this response adds to a call. The result is zero for
-     * a null id, and empty if the number is unknown.
-     */
-    public OptionalLong tokensOf(@Nullable String id) {
+    /** The input that continuing this response adds to a call, which is none for no id. */
+    public StoredSize sizeOf(@Nullable String id) {
         Entry stored = id == null ? null : responses.getIfPresent(id);
-        return id == null ? OptionalLong.of(0) : stored == null ? OptionalLong.empty() : stored.tokens();
+        return id == null ? StoredSize.NONE : stored == null ? StoredSize.UNKNOWN : stored.size();
     }
 
     List<Target> holdersOf(String id, List<Target> targets) {

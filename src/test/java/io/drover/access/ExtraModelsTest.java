@@ -52,6 +52,7 @@ class ExtraModelsTest extends GatewayTest {
             MESSAGES  | small | 'fallbacks':'default'
             CHAT      | other | 'models':['large-4']
             CHAT      | other | 'fallbacks':['large-4']
+            CHAT      | other | 'context_window_fallbacks':[{'other':['large-4']}]
             CHAT      | other | 'tools':[{'type':'openrouter:advisor','parameters':{'model':'large-4'}}]
             RESPONSES | other | 'tools':[{'type':'image_generation','model':'large-4'}]
             RESPONSES | other | 'input':[{'type':'additional_tools','tools':[{'type':'image_generation','model':'large-4'}]}]

@@ -35,6 +35,10 @@ class ReservationsTest extends GatewayTest {
             openai-compatible | CHAT      | 'MAX_TOKENS':1                                      | 8000
             openai-compatible | CHAT      | 'max_tokens':1,'max_completion_tokens':'5000'       | 8000
             openai-compatible | CHAT      | 'max_tokens':1,'n_predict':-1                       | 8000
+            openai-compatible | CHAT      | 'max_tokens':1,'n_predict':20000                    | 20000
+            openai-compatible | CHAT      | 'max_tokens':'20000'                                | 20000
+            openai-compatible | CHAT      | 'max_completion_tokens':20000                       | 20000
+            openai-compatible | CHAT      | 'max_tokens':100,'n_cmpl':3                         | 300
             deepseek          | CHAT      | 'max_completion_tokens':1                           | 8000
             openai            | RESPONSES | 'max_tokens':1                                      | 8000
             openai            | RESPONSES | 'max_output_tokens':100                             | 100
@@ -55,6 +59,7 @@ class ReservationsTest extends GatewayTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             CHAT   | 'max_tokens':1,'max_tokens':null
             CHAT   | 'n':1,'N':9
+            CHAT   | 'max_tokens':1,'max_tokenſ':9000
             GEMINI | 'generationConfig':{'maxOutputTokens':1},'generation_config':{}
             """)
     void anOutputLimitThatIsGivenTwiceIsRefused(Sample sample, String fields) {
@@ -64,6 +69,23 @@ class ReservationsTest extends GatewayTest {
                         .toString())
                 .startsWith("400")
                 .contains("must be given once");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            CHAT      | 'Fallbacks':['large']                             | in lower case
+            CHAT      | 'Stream_options':null                             | in lower case
+            CHAT      | 'extra_body':{'model':'large'}                    | at the top of the request
+            CHAT      | 'max_tokens':1,'extra_body':{'max_tokens':9000}   | at the top of the request
+            RESPONSES | 'background':'true'                               | must be true or false
+            """)
+    void aMemberThatOnlyTheProviderWouldReadIsRefused(Sample sample, String fields, String advice) {
+        serve(sample.providerType());
+
+        assertThat(client.post(sample.path("m", false), with(fields, sample.request("m", false)))
+                        .toString())
+                .startsWith("400")
+                .contains(advice);
     }
 
     /** The context window is 300,000 tokens, and TEXT has 40,000 bytes that may each be a token. */
@@ -84,6 +106,14 @@ class ReservationsTest extends GatewayTest {
             CHAT      | {'type':'file','file':{'file_id':'file_1'}}                                       | 300000
             CHAT      | {'type':'input_audio','input_audio':{'data':'AAAA','format':'mp3'}}               | 300000
             CHAT      | {'type':'other','url':'TEXT'}                                                     | 40000
+            CHAT      | {'type':'image_url','image_url':{'url':'data:application/pdf;base64,JVBE'}}       | 300000
+            CHAT      | {'type':'image_url','image_url':{'url':'data:text/plain;base64,TEXT'}}            | 45000
+            CHAT      | {'type':'image_url','image_url':{'url':'\\u0064ata:video\\/mp4;base64,AAAA'}}       | 300000
+            CHAT      | {'image_url':'https://example.com/a.png'}                                         | 5000
+            CHAT      | {'type':'file','mimeType':'text/plain','file':{'file_data':'data:application/pdf;base64,JVBE'}} | 300000
+            CHAT      | {'type':'document_url','document_url':'https://example.com/a.pdf'}                | 300000
+            CHAT      | {'video_url':'https://example.com/film'}                                          | 300000
+            CHAT      | {'function':{'arguments':{'type':'image','data':'TEXT'}}}                         | 40000
             RESPONSES | {'type':'input_file','file_url':'https://example.com/a.pdf'}                      | 300000
             GEMINI    | {'inlineData':{'mimeType':'text/plain','data':'TEXT'}}                            | 40000
             GEMINI    | {'inline_data':{'data':'TEXT','mime_type':'image/png'}}                           | 5000
@@ -106,6 +136,8 @@ class ReservationsTest extends GatewayTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             RESPONSES | 'previous_response_id':'resp_made_elsewhere'                              | 300000
             RESPONSES | 'conversation':{'id':'conv_1'}                                            | 300000
+            RESPONSES | 'conversation':'conv_1','previous_response_id':''                         | 300000
+            CHAT      | 'extra_body':{'google':{'cached_content':'cachedContents/1'}}             | 300000
             RESPONSES | 'prompt':{'id':'pmpt_1'}                                                  | 300000
             RESPONSES | 'input':[{'id':'msg_1'}]                                                  | 300000
             RESPONSES | 'tools':[{'type':'file_search'}]                                          | 300000
@@ -179,6 +211,43 @@ class ReservationsTest extends GatewayTest {
                         .path("output_tokens")
                         .asLong())
                 .isEqualTo(401);
+    }
+
+    @Test
+    void aToolCallInAStreamThatIsLeftIsBilledWhateverItsArgumentsAreNamed() {
+        String call =
+                "data: {'candidates':[{'content':{'parts':[{'functionCall':{'args':{'data':'" + TEXT + "'}}}]}}]}\n\n";
+        serve("gemini")
+                .next(Script.stream(
+                                call.replace('\'', '"'), Sample.GEMINI.events().get(1))
+                        .stall());
+
+        assertThat(leftAfterHello(Sample.GEMINI, "'store':true")
+                        .path("output_tokens")
+                        .asLong())
+                .isBetween(10_000L, 10_010L);
+    }
+
+    @Test
+    void aResponseThatWasLeftIsStillInputToTheNextOneThatIsLeft() {
+        serve("openai")
+                .always(Script.stream(Sample.RESPONSES.events().subList(0, 3).stream()
+                                .map(event -> event.replace("resp_1", "resp_left"))
+                                .toList())
+                        .stall());
+        leftAfterHello(Sample.RESPONSES, "'instructions':'" + TEXT + "'");
+
+        assertThat(leftAfterHello(Sample.RESPONSES, "'previous_response_id':'resp_left'")
+                        .path("input_tokens")
+                        .asLong())
+                .isBetween(10_000L, 10_100L);
+    }
+
+    private JsonNode leftAfterHello(Sample sample, String fields) {
+        OpenStream stream = client.open(sample.path("m", true), with(fields, sample.request("m", true)));
+        stream.readUntil("Hello");
+        stream.hangUp();
+        return drover.awaitRecord(stream.header("x-drover-call-id"));
     }
 
     private void serveAt(String type, String price) {

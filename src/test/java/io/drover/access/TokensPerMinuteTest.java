@@ -66,6 +66,20 @@ class TokensPerMinuteTest extends GatewayTest {
     }
 
     @Test
+    void whatATranslationTurnsIntoTextIsHeldToo() {
+        ScriptedProvider provider = serve("anthropic").always(Script.status(200).stall());
+        TestClient limited = drover.issueKey("'name': 'paced', 'tpm': 10000").client();
+        String body = with(
+                "'input':[{'type':'web_search_call','signature':'" + TEXT + "'},{'role':'user','content':'Go on'}]",
+                "{\"model\":\"m\"}");
+
+        List<OpenStream> calls = callConcurrently(provider, () -> limited.open("/v1/responses", body));
+
+        assertThat(provider.requests()).hasSizeBetween(1, 2);
+        calls.forEach(OpenStream::hangUp);
+    }
+
+    @Test
     void aCallWithHiddenInputCountsAsOneRequest() {
         serve("gemini");
         TestClient limited =

@@ -2,6 +2,7 @@ package io.drover.dialect.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
 import java.util.function.Consumer;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -12,17 +13,34 @@ import tools.jackson.core.ObjectReadContext;
  * as absent.
  */
 public final class JsonCursor implements AutoCloseable {
+    /** How much of each end of a long string an abridging cursor decodes. */
+    private static final int KEPT_AT_EACH_END = 16 * 1024;
+
     private final JsonParser parser;
     private final int origin;
     private final byte[] bytes;
     private final int limit;
+    private final boolean abridges;
 
     public JsonCursor(byte[] bytes, int from, int length) {
+        this(bytes, from, length, false);
+    }
+
+    private JsonCursor(byte[] bytes, int from, int length, boolean abridges) {
+        this.abridges = abridges;
         this.parser = Json.MAPPER.tokenStreamFactory().createParser(ObjectReadContext.empty(), bytes, from, length);
         this.origin = from;
         this.bytes = bytes;
         this.limit = from + length;
         parser.nextToken();
+    }
+
+    /**
+     * A cursor that leaves out the middle of a long string. Decoding takes several times a string's size, and no room is
+     * set aside for that while a request is only scanned.
+     */
+    public static JsonCursor abridging(byte[] bytes, int from, int length) {
+        return new JsonCursor(bytes, from, length, true);
     }
 
     /** Calls {@code visitor} with the name of each member, while the cursor is on that member's value. */
@@ -84,15 +102,47 @@ public final class JsonCursor implements AutoCloseable {
     }
 
     public String text() {
-        return isText() ? parser.getString() : "";
+        return isAbridged() ? endsOfText() : isText() ? parser.getString() : "";
     }
 
-    /**
-     * Returns whether the current value is a string whose raw bytes start with this ASCII prefix. Nothing is decoded.
-     */
-    public boolean textStartsWith(String prefix) {
-        int from = startOffset() + 1;
-        return isText() && prefix.equals(new String(bytes, from, Math.min(prefix.length(), limit - from), UTF_8));
+    private boolean isAbridged() {
+        return abridges && isText() && textBytes() > 3 * KEPT_AT_EACH_END;
+    }
+
+    private String endsOfText() {
+        int end = skipToEnd();
+        int headEnd = characterFrom(startOffset() + 1, startOffset() + KEPT_AT_EACH_END);
+        int tailStart = characterFrom(headEnd, end - KEPT_AT_EACH_END);
+        byte[] ends = Arrays.copyOfRange(bytes, startOffset(), headEnd + end - tailStart);
+        System.arraycopy(bytes, tailStart, ends, headEnd - startOffset(), end - tailStart);
+        try (JsonCursor text = new JsonCursor(ends, 0, ends.length)) {
+            return text.text();
+        }
+    }
+
+    /** The first place from {@code wanted} on that is inside neither an escape nor a character, as {@code known} is not. */
+    private int characterFrom(int known, int wanted) {
+        int position = known;
+        while (position < wanted || (position < wanted + 3 && (bytes[position] & 0xC0) == 0x80)) {
+            position += bytes[position] != '\\' ? 1 : bytes[position + 1] == 'u' ? 6 : 2;
+        }
+        return position;
+    }
+
+    /** The first characters of the current string, for matching against ASCII. The rest is not decoded. */
+    public String textPrefix(int length) {
+        if (!isText()) {
+            return "";
+        }
+        int first = startOffset() + 1;
+        int position = first;
+        for (int count = 0; count < length && position + 1 < limit && bytes[position] != '"'; count++) {
+            position += bytes[position] != '\\' ? 1 : bytes[position + 1] == 'u' ? 6 : 2;
+        }
+        String written = new String(bytes, first, Math.min(position, limit) - first, UTF_8);
+        return written.contains("\\")
+                ? Json.MAPPER.readTree('"' + written + '"').asString()
+                : written;
     }
 
     /** Returns the current number, clamped to a range in which sums and products of counts cannot overflow. */
@@ -107,6 +157,9 @@ public final class JsonCursor implements AutoCloseable {
 
     /** Skips the current value, and returns the offset in the byte array at which it ends. */
     public int skipToEnd() {
+        if (isAbridged()) {
+            return Math.min(limit, startOffset() + textBytes() + 2);
+        }
         parser.skipChildren();
         parser.finishToken();
         return origin + (int) parser.currentLocation().getByteOffset();

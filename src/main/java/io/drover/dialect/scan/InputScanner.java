@@ -6,7 +6,10 @@ import io.drover.conversation.Usage;
 import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.json.JsonCursor;
 import java.util.EnumSet;
+import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Measures the input of a request in any dialect, and records which modalities it contains. */
@@ -16,6 +19,10 @@ final class InputScanner {
     private static final class MediaItem {
         String type = "";
         String mediaType = "";
+        /** What its contents show it to be, if that is a document or a recording. No label beside them outweighs it. */
+        @Nullable
+        Modality shown;
+
         long payloadBytes;
         boolean isLinked;
         boolean hasId;
@@ -35,6 +42,9 @@ final class InputScanner {
     private static final int MAX_ESTIMATED_TOKENS_PER_BINARY = 100_000;
 
     private static final Set<String> REFERENCE_TYPES = Set.of("", "item_reference", "reasoning");
+
+    private static final Pattern DATA_URL_TYPE = Pattern.compile("(?i)data:(text/|audio/|video/|application/pdf)");
+    private static final int DATA_URL_TYPE_CHARS = "data:application/pdf".length();
 
     private final JsonCursor json;
     private final Dialect dialect;
@@ -76,6 +86,12 @@ final class InputScanner {
             }
             default -> scanMember(name, new MediaItem());
         }
+    }
+
+    /** Reads a member that is no part of the prompt, whatever its name. */
+    void setting(String name) {
+        inPrompt = false;
+        scanMember(name, new MediaItem());
     }
 
     /** The upper bound counts one token for each byte of text, a rate that digits and rare characters do reach. */
@@ -130,11 +146,18 @@ final class InputScanner {
             case "type" -> item.type = json.text();
             case "mimeType", "mime_type" -> item.mediaType = json.text();
             case "data" -> scanPayload(item);
-            case "source", "image_url", "audio_url", "video_url", "input_audio", "file" -> scanSource(item);
+            case "source", "file" -> scanSource(item);
+            case "image_url" -> {
+                item.type = item.type.isEmpty() && inPrompt && !json.isNull() ? name : item.type;
+                scanSource(item);
+            }
+            case "audio_url", "input_audio" -> scanSource(item, Modality.AUDIO);
+            case "video_url" -> scanSource(item, Modality.VIDEO);
+            case "document_url" -> scanSource(item, Modality.PDF);
             case "file_data" -> {
                 // This member is a data URL in OpenAI's dialects, and a nested item in Gemini's.
                 if (json.isText()) {
-                    scanSource(item);
+                    scanSource(item, dataUrlModality() == Modality.TEXT ? null : Modality.PDF);
                 } else {
                     scanValue();
                 }
@@ -149,7 +172,7 @@ final class InputScanner {
                 asksForLongCache |= !json.text().matches("5m|30m");
             case "signature", "encrypted_content", "thoughtSignature", "thought_signature" -> {
                 hasForeignState |= ReasoningEnvelope.isWrapped(json.text());
-                reasoningBytes += inPrompt ? json.text().length() : 0;
+                reasoningBytes += inPrompt && json.isText() ? json.textBytes() : 0;
                 item.hasContent |= json.isText();
             }
             case "id" -> {
@@ -159,12 +182,18 @@ final class InputScanner {
             }
             case "tools" -> toolScanner.scanTools();
             case "definition" -> toolScanner.scanTool();
-            case "input", "args", "response", "schema", "json_schema" -> {
+            case "input", "args", "arguments", "response", "schema", "json_schema" -> {
                 // These members hold the caller's own JSON, in which "type": "image" does not mean an image.
             }
             case "role" -> item.hasContent = true;
             default -> scanValue();
         }
+    }
+
+    /** Some servers go by the member's name, and need no "type" beside it. */
+    private void scanSource(MediaItem item, @Nullable Modality named) {
+        item.shown = named != null && inPrompt && !json.isNull() ? named : item.shown;
+        scanSource(item);
     }
 
     /**
@@ -173,7 +202,12 @@ final class InputScanner {
      */
     private void scanSource(MediaItem item) {
         if (json.isText()) {
-            item.mediaType = json.textStartsWith("data:text/") ? "text/plain" : item.mediaType;
+            Modality stated = dataUrlModality();
+            if (stated == Modality.TEXT) {
+                item.mediaType = "text/plain";
+            } else if (stated != null) {
+                item.shown = stated;
+            }
             scanPayload(item);
         }
         json.forEachMember(name -> {
@@ -186,12 +220,21 @@ final class InputScanner {
         });
     }
 
+    /** Absent unless the current string is a data URL of a text, a recording or a PDF. */
+    private @Nullable Modality dataUrlModality() {
+        Matcher type = DATA_URL_TYPE.matcher(json.textPrefix(DATA_URL_TYPE_CHARS));
+        return type.lookingAt() ? Modality.ofMediaType(type.group(1).toLowerCase(Locale.ROOT)) : null;
+    }
+
     private void scanPayload(MediaItem item) {
         item.payloadBytes += json.isText() ? json.textBytes() : 0;
         scanValue();
     }
 
     private static @Nullable Modality modalityOf(MediaItem item) {
+        if (item.shown != null) {
+            return item.shown;
+        }
         return switch (item.type) {
             case "image", "image_url", "input_image", "computer_screenshot" -> Modality.IMAGE;
             case "audio", "input_audio", "audio_url" -> Modality.AUDIO;
@@ -207,7 +250,8 @@ final class InputScanner {
             // The bytes of an inline text file are counted with the rest of the text.
             return;
         }
-        long bytes = inPrompt ? item.payloadBytes : 0;
+        // A text that is sent as an image may be read as either.
+        long bytes = inPrompt && !item.mediaType.startsWith("text/") ? item.payloadBytes : 0;
         mediaBytes += bytes;
         if (modality == Modality.IMAGE) {
             imageCount++;

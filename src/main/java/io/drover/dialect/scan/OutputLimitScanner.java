@@ -4,7 +4,6 @@ import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.dialect.json.JsonCursor;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Set;
 
 /** Scans a request for its {@link OutputLimit}. A cap that a provider might not obey counts as no cap. */
@@ -34,7 +33,7 @@ final class OutputLimitScanner {
     }
 
     OutputLimit limit() {
-        return new OutputLimit(capIsUncertain ? 0 : cap, !hasPortableCap, (int) choices);
+        return new OutputLimit(capIsUncertain ? 0 : cap, cap, !hasPortableCap, (int) choices);
     }
 
     /**
@@ -42,7 +41,7 @@ final class OutputLimitScanner {
      * limit, but is never trusted to set one.
      */
     private boolean scanChatMember(String name) {
-        String lowerCaseName = name.toLowerCase(Locale.ROOT);
+        String lowerCaseName = MemberNames.folded(name);
         return switch (lowerCaseName) {
             case "max_tokens", "max_completion_tokens" -> {
                 capIsUncertain |= !name.equals(lowerCaseName);
@@ -51,9 +50,10 @@ final class OutputLimitScanner {
             // On llama.cpp, Ollama and Hugging Face's server, these fields override the cap.
             case "n_predict", "num_predict", "max_new_tokens" -> {
                 capIsUncertain |= !json.isNull();
+                cap = Math.max(cap, number());
                 yield true;
             }
-            case "n", "best_of" -> scanChoices(lowerCaseName);
+            case "n", "n_cmpl", "best_of" -> scanChoices(lowerCaseName);
             default -> false;
         };
     }
@@ -75,17 +75,21 @@ final class OutputLimitScanner {
         if (!json.isNull()) {
             // Zero and -1 mean "no cap" to some servers.
             capIsUncertain |= json.asCount() == 0;
-            cap = Math.max(cap, json.asCount());
+            cap = Math.max(cap, number());
             hasPortableCap |= !name.equals("max_completion_tokens");
         }
         return true;
     }
 
-    /** Several servers also accept a number that is written as a string. */
     private boolean scanChoices(String name) {
         requireFirstOccurrence(name);
-        choices = Math.max(choices, json.isText() ? parseIntOrZero(json.text()) : json.asCount());
+        choices = Math.max(choices, number());
         return true;
+    }
+
+    /** Several servers take a number that is written as a string. */
+    private long number() {
+        return json.isText() ? parseIntOrZero(json.text()) : json.asCount();
     }
 
     /** Text that is not a number gives zero, because the provider will reject it. */

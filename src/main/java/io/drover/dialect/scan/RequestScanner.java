@@ -23,6 +23,9 @@ import tools.jackson.databind.node.ObjectNode;
 public final class RequestScanner {
     private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
+    /** The options are read into a tree, for which no room is set aside. */
+    private static final int LONGEST_STREAM_OPTIONS = 16 * 1024;
+
     private final Endpoint endpoint;
     private final JsonCursor json;
     private final List<ByteRange> modelRanges = new ArrayList<>();
@@ -58,7 +61,7 @@ public final class RequestScanner {
 
     /** @param defaultModel the model to use if the request names none */
     public static RequestSummary scan(Endpoint endpoint, byte[] body, String defaultModel) {
-        try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
+        try (JsonCursor json = JsonCursor.abridging(body, 0, body.length)) {
             return new RequestScanner(endpoint, json).summarize(body, defaultModel);
         } catch (StreamConstraintsException e) {
             throw badRequest("The body is nested more than " + Json.MAX_DEPTH
@@ -113,7 +116,7 @@ public final class RequestScanner {
         switch (name) {
             case "model" -> readModel();
             case "stream" -> readStream();
-            case "background" -> background |= json.isTrue();
+            case "background" -> readBackground();
             case "stream_options" -> streamOptions = currentRange();
             case "tools", "functions" -> toolScanner.scanTools();
             case "fallbacks", "models", "context_window_fallbacks", "content_policy_fallbacks" ->
@@ -122,17 +125,18 @@ public final class RequestScanner {
                 toolScanner.scanHostedToolSetting();
             case "prompt_cache_key" -> cacheKey = textOrNull();
             case "previous_response_id", "conversation" -> {
-                continuedId = json.isText() ? textOrNull() : continuedId;
-                json.onMember("id", () -> continuedId = textOrNull());
+                readContinued();
+                json.onMember("id", this::readContinued);
             }
+            case "extra_body" ->
+                json.forEachMember(inner -> {
+                    MemberNames.refuseInExtraBody(inner);
+                    inputScanner.setting(inner);
+                });
             case "requests" -> json.forEachItem(this::scanInnerRequest);
             case "generateContentRequest", "generate_content_request" -> scanInnerRequest();
             default -> {
-                // Servers written in Go match names in any case, and would obey this member instead of the one that was
-                // checked.
-                if (name.equalsIgnoreCase("model") || name.equalsIgnoreCase("stream")) {
-                    throw badRequest("Write \"" + name + "\" in lower case.");
-                }
+                MemberNames.refuseOtherCase(name);
                 if (!outputLimitScanner.scanMember(name)) {
                     inputScanner.scanMember(name);
                 }
@@ -155,6 +159,19 @@ public final class RequestScanner {
         stream = json.isTrue();
     }
 
+    /** Some servers read "true" or 1 as true. */
+    private void readBackground() {
+        if (endpoint.dialect() == Dialect.RESPONSES && !(json.isBoolean() || json.isNull())) {
+            throw badRequest("\"background\" must be true or false.");
+        }
+        background |= json.isTrue();
+    }
+
+    /** An empty id does not take back one that another member gave. */
+    private void readContinued() {
+        continuedId = json.text().isEmpty() ? continuedId : json.text();
+    }
+
     /** Gemini's batches and token counts contain nested requests, each of which names the model again. */
     private void scanInnerRequest() {
         json.forEachMember(name -> {
@@ -170,6 +187,9 @@ public final class RequestScanner {
         if (streamOptions == null) {
             return new BodyPatcher.Edit(
                     new ByteRange(closingBrace, closingBrace), ",\"stream_options\":{\"include_usage\":true}");
+        }
+        if (streamOptions.to() - streamOptions.from() > LONGEST_STREAM_OPTIONS) {
+            throw badRequest("\"stream_options\" may be 16 KB long at most.");
         }
         JsonNode given = Json.MAPPER.readTree(body, streamOptions.from(), streamOptions.to() - streamOptions.from());
         if (given.path("include_usage").booleanValue(false)) {

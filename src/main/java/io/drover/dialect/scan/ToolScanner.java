@@ -22,7 +22,8 @@ final class ToolScanner {
 
     private static final class ToolEntry {
         final List<String> models = new ArrayList<>(0);
-        String type = "";
+        boolean isProviders;
+        boolean isHosted;
         long outputCap;
         long maxUses;
     }
@@ -48,8 +49,8 @@ final class ToolScanner {
         }
         hasTools = true;
         ToolEntry entry = scanEntry();
-        if (!CLIENT_TOOL_TYPES.contains(entry.type)) {
-            hasHostedTools |= HOSTED_TOOL.matcher(entry.type).find();
+        if (entry.isProviders) {
+            hasHostedTools |= entry.isHosted;
             add(ExtraModel.Role.TOOL, entry);
         }
     }
@@ -72,9 +73,7 @@ final class ToolScanner {
     void scanFallbacks() {
         if (json.isArray()) {
             json.forEachItem(() -> {
-                ToolEntry entry = scanEntry();
-                scanModelName(entry);
-                add(ExtraModel.Role.FALLBACK, entry);
+                add(ExtraModel.Role.FALLBACK, fallback());
             });
         } else if (!json.isNull()) {
             add(new ExtraModel(ExtraModel.Role.FALLBACK, "", 0, 1));
@@ -93,11 +92,27 @@ final class ToolScanner {
         return extraModels;
     }
 
+    /** LiteLLM also takes an object that maps a model's name to a list of its fallbacks. */
+    private ToolEntry fallback() {
+        ToolEntry entry = new ToolEntry();
+        scanModelName(entry);
+        json.forEachMember(name -> {
+            scanSetting(name, entry);
+            json.forEachItem(() -> scanModelName(entry));
+        });
+        return entry;
+    }
+
     private ToolEntry scanEntry() {
         ToolEntry entry = new ToolEntry();
         json.forEachMember(name -> {
             switch (name) {
-                case "type" -> entry.type = entry.type.isEmpty() ? json.text() : entry.type + " " + json.text();
+                case "type" -> {
+                    // A member may be given twice, and providers differ in which of the two they obey.
+                    entry.isProviders |= !CLIENT_TOOL_TYPES.contains(json.text());
+                    entry.isHosted |= entry.isProviders
+                            && HOSTED_TOOL.matcher(json.text()).find();
+                }
                 case "parameters" -> json.forEachMember(parameter -> scanSetting(parameter, entry));
                 case "name", "description", "input_schema", "function" -> {}
                 default -> {

@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -63,20 +64,29 @@ public final class EmbeddingsTranslation {
 
     /**
      * Splits an OpenAI request into requests that are small enough for Gemini. A small request is returned unchanged.
+     * Each slice repeats the request's other members, which may be large, so it is built only when it is needed.
      */
-    public static List<byte[]> split(byte[] body) {
+    public static List<Supplier<byte[]>> split(byte[] body) {
         ObjectNode request = JsonTrees.parseRequest(body);
         List<JsonNode> inputs = request.path("input").valueStream().toList();
         if (inputs.size() <= MAX_GEMINI_BATCH_SIZE
                 || !request.get("input").isArray()
                 || !inputs.stream().allMatch(JsonNode::isString)) {
-            return List.of(body);
+            return List.of(() -> body);
         }
-        List<byte[]> slices = new ArrayList<>();
+        request.remove("input");
+        byte[] rest = Json.toBytes(request.put("input", 0));
+        int opening = rest.length - "0}".length();
+        List<Supplier<byte[]>> slices = new ArrayList<>();
         for (int start = 0; start < inputs.size(); start += MAX_GEMINI_BATCH_SIZE) {
-            request.putArray("input")
-                    .addAll(inputs.subList(start, Math.min(inputs.size(), start + MAX_GEMINI_BATCH_SIZE)));
-            slices.add(Json.toBytes(request));
+            byte[] texts = Json.toBytes(Json.MAPPER
+                    .createArrayNode()
+                    .addAll(inputs.subList(start, Math.min(inputs.size(), start + MAX_GEMINI_BATCH_SIZE))));
+            slices.add(() -> ByteBuffer.allocate(opening + texts.length + 1)
+                    .put(rest, 0, opening)
+                    .put(texts)
+                    .put((byte) '}')
+                    .array());
         }
         return slices;
     }

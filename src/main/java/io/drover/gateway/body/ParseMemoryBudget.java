@@ -8,6 +8,7 @@ import io.drover.gateway.call.Call;
 import io.drover.limits.MemoryBudget;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -44,6 +45,17 @@ public final class ParseMemoryBudget {
         @Override
         public void close() {
             hold.close();
+        }
+    }
+
+    private static final class Outgrown extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        final long tokens;
+
+        Outgrown(long tokens) {
+            super(null, null, false, false);
+            this.tokens = tokens;
         }
     }
 
@@ -87,13 +99,26 @@ public final class ParseMemoryBudget {
      * @throws CallFailure if there is no room for it
      */
     public Hold hold(byte[] json) {
-        return hold(json, 0);
+        return json.length < LARGE ? new Hold() : holdNow(costOf(json));
     }
 
-    /** For {@code json} together with a stored conversation, of which only the size is known before it is read. */
-    public Hold hold(byte[] json, long storedBytes) {
-        long bytes = json.length + storedBytes;
-        return bytes < LARGE ? new Hold() : holdNow(costOf(bytes, Json.countJsonTokens(json)));
+    /**
+     * Runs work that unpacks a stored conversation once, and charges it to its key meanwhile. The work says how many JSON
+     * tokens there are as soon as it knows.
+     *
+     * @throws CallFailure if there is no room for it
+     */
+    public <T> T exporting(String keyId, long bytes, Function<LongConsumer, T> work) {
+        if (bytes < LARGE) {
+            return work.apply(tokens -> {});
+        }
+        try (MemoryBudget.Hold room = budget.open(keyId)) {
+            // An export copies its text twice as often as a translation, but builds one tree instead of three.
+            LongConsumer charge =
+                    tokens -> growTo(room, Math.min(largest(), checked(costOf(bytes, tokens / 3)) + costOf(bytes, 0)));
+            charge.accept(0);
+            return work.apply(charge);
+        }
     }
 
     /**
@@ -135,8 +160,30 @@ public final class ParseMemoryBudget {
                 MemoryBudget.Hold::close);
     }
 
+    /**
+     * Like {@link #within}, for work that learns only on its way how many JSON tokens it will unpack, and says so. If there
+     * is no room for them then, it begins again once there is, so that no two calls wait for each other's room.
+     *
+     * @param cost without those tokens
+     */
+    public <T> Mono<T> withinGrowing(Call call, long cost, Function<LongConsumer, Mono<T>> work) {
+        return withinGrowing(call, cost, 0, work);
+    }
+
+    private <T> Mono<T> withinGrowing(Call call, long cost, long knownTokens, Function<LongConsumer, Mono<T>> work) {
+        return within(
+                        call,
+                        cost + costOf(0, knownTokens),
+                        room -> work.apply(tokens -> {
+                            if (!room.tryResize(checked(cost + costOf(0, tokens)), 0)) {
+                                throw new Outgrown(tokens);
+                            }
+                        }))
+                .onErrorResume(Outgrown.class, found -> withinGrowing(call, cost, found.tokens, work));
+    }
+
     /** @throws CallFailure if the work has turned out to cost more than there is room for */
-    void growTo(MemoryBudget.Hold room, long cost) {
+    private void growTo(MemoryBudget.Hold room, long cost) {
         if (!room.tryResize(checked(cost), 0)) {
             throw budget.refusal();
         }

@@ -67,7 +67,7 @@ public final class Call extends ServerWebExchangeDecorator {
     private boolean lostTarget;
     private byte[] body = DROPPED;
     private @Nullable RequestSummary outline;
-    private long uploadedTokens;
+    private long heldTokens;
     private @Nullable RoutePlan plan;
     private Runnable onDelay = () -> {};
     private int priority;
@@ -215,14 +215,18 @@ public final class Call extends ServerWebExchangeDecorator {
 
     public void read(byte[] body) {
         RequestSummary scanned = RequestScanner.scan(endpoint, body);
-        uploadedTokens = outline == null ? scanned.inputTokens() : uploadedTokens;
+        heldTokens = outline == null ? scanned.inputTokens() : heldTokens;
         this.outline = scanned;
         this.body = body;
     }
 
-    /** The estimate of the input as the caller sent it, before a stored conversation was added. */
-    public long uploadedTokens() {
-        return uploadedTokens;
+    /** What it holds of its payers' tpm: the estimate of the input as the caller sent it, and what was added since. */
+    public long heldTokens() {
+        return heldTokens;
+    }
+
+    public void heldMoreTokens(long tokens) {
+        heldTokens += tokens;
     }
 
     /** Empty if the call belongs to none. */

@@ -15,12 +15,12 @@ import io.drover.ledger.Bill;
 import io.drover.model.Deployment;
 import io.drover.model.ModelCatalog;
 import io.drover.model.ModelMetadata;
+import io.drover.routing.StoredSize;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Function;
 
 /** What one request to one deployment can cost at most, and what its reply did cost. */
@@ -39,25 +39,25 @@ public final class CostCalculator {
     private final Operation operation;
     private final Deployment deployment;
     private final List<Extra> extras;
-    private final OptionalLong historyTokens;
+    private final StoredSize history;
     private final Instant at;
 
     /**
      * @param request as it goes to the provider
-     * @param historyTokens the size of the stored response that it continues: zero for none, and absent if unknown
+     * @param history the size of the stored response that it continues
      */
     public CostCalculator(
             RequestSummary request,
             Operation operation,
             Deployment deployment,
             List<Extra> extras,
-            OptionalLong historyTokens,
+            StoredSize history,
             Instant at) {
         this.request = request;
         this.operation = operation;
         this.deployment = deployment;
         this.extras = extras;
-        this.historyTokens = historyTokens;
+        this.history = history;
         this.at = at;
     }
 
@@ -68,12 +68,14 @@ public final class CostCalculator {
         BigDecimal usd = worstCaseUsd(deployment, input, output);
         for (Extra extra : extras) {
             boolean isTool = extra.named().role() == ExtraModel.Role.TOOL;
-            long cap = isTool || extra.named().outputCap() > 0 ? extra.named().outputCap() : obeyedCap();
+            long most = isTool || extra.named().outputCap() > 0
+                    ? mostOutputTokens(extra.deployment(), extra.named().outputCap())
+                    : mostPerAnswer(extra.deployment());
             // A model that is called as a tool reads what the request's own model has written so far, too.
             BigDecimal once = worstCaseUsd(
                     extra.deployment(),
                     isTool ? input + output : input,
-                    mostOutputTokens(extra.deployment(), cap) * request.output().choices());
+                    most * request.output().choices());
             usd = usd.add(once.multiply(BigDecimal.valueOf(extra.named().maxUses())));
         }
         return usd;
@@ -148,7 +150,7 @@ public final class CostCalculator {
     }
 
     private Usage likelyInput() {
-        return Usage.of(request.inputTokens() + historyTokens.orElse(0), 0);
+        return Usage.of(request.inputTokens() + history.tokens(), 0);
     }
 
     /** Input of a size that cannot be told may fill the context window. */
@@ -159,15 +161,22 @@ public final class CostCalculator {
         long bound = operation.isEmbedding()
                 ? inBody
                 : Math.max(window, 2 * likelyInput().input());
-        return request.input().unsizedItems() > 0 || request.hasHostedTools() || historyTokens.isEmpty()
+        return request.input().unsizedItems() > 0 || request.hasHostedTools() || !history.counted()
                 ? Math.max(window, bound)
-                : Math.min(inBody + historyTokens.getAsLong(), bound);
+                : Math.min(inBody + history.tokens(), bound);
     }
 
     private long mostOutputTokens() {
         return operation.isEmbedding()
                 ? 0
-                : mostOutputTokens(deployment, obeyedCap()) * request.output().choices();
+                : mostPerAnswer(deployment) * request.output().choices();
+    }
+
+    /** A cap that the provider may or may not obey can raise the worst case, and cannot lower it. */
+    private long mostPerAnswer(Deployment answerer) {
+        return Math.max(
+                mostOutputTokens(answerer, obeyedCap()),
+                mostOutputTokens(answerer, request.output().mostAsked()));
     }
 
     private long obeyedCap() {

@@ -48,6 +48,20 @@ class ParseMemoryBudgetTest extends GatewayTest {
         assertThat(parseMemory.held()).isZero();
     }
 
+    @Test
+    void theValuesInAToolCallsArgumentsWeighAsMuch() {
+        byte[] call = ("{\"arguments\":\"[" + "{},".repeat(100_000) + "{}]\"}").getBytes(UTF_8);
+
+        assertThatThrownBy(() -> parseMemory.hold(call)).hasMessageContaining("about 30 MB");
+    }
+
+    @Test
+    void aLargeExportGoesAloneAndWeighsMoreThanATranslation() {
+        assertThat(parseMemory.<Long>exporting("key", 400_000, tokens -> parseMemory.held()))
+                .isEqualTo(3 << 20);
+        assertThat(parseMemory.held()).isZero();
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aTranslationIsCountedAtItsOwnSizeUntilTheProviderAnswers(boolean stored) {

@@ -3,7 +3,8 @@ package io.drover.gateway.failover;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.drover.gateway.body.ParseMemoryBudget;
+import io.drover.gateway.body.HeapBudgets;
+import io.drover.limits.MemoryBudget;
 import io.drover.testing.Gate;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.OpenStream;
@@ -106,10 +107,11 @@ class HedgingTest extends FailoverTestBase {
         String large = "{\"model\":\"%s\",\"stream\":true,\"messages\":[{\"role\":\"user\",\"content\":\"%s\"}]}"
                 .formatted(model, "x".repeat(300_000));
 
-        // Only the hedge is translated, so only the hedge needs parse memory. This takes all of that memory, which is
-        // half of the heap, because each byte of a request is counted six times.
-        try (ParseMemoryBudget.Hold all = drover.bean(ParseMemoryBudget.class)
-                        .hold(new byte[0], Runtime.getRuntime().maxMemory() / 12);
+        // Only the hedge is translated, so only it needs room.
+        MemoryBudget trees = drover.bean(HeapBudgets.class).trees();
+        MemoryBudget.Hold all = trees.open("another key");
+        all.forceResize(trees.bounds().totalBytes());
+        try (all;
                 OpenStream stream = client.open("/v1/chat/completions", large)) {
             stream.readUntil("keep-alive");
             assertThat(b.requests()).isEmpty();

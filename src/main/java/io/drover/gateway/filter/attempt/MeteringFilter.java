@@ -8,8 +8,8 @@ import io.drover.gateway.recording.CallRecorder;
 import io.drover.ledger.Bill;
 import io.drover.routing.LoadBalancer;
 import io.drover.routing.StoredResponseIndex;
+import io.drover.routing.StoredSize;
 import io.drover.routing.UpstreamModelResolver;
-import java.util.OptionalLong;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -55,10 +55,7 @@ public final class MeteringFilter implements AttemptFilter {
             storedResponses.remember(
                     scanner.storedId(),
                     attempt.target(),
-                    bill.estimated()
-                            ? OptionalLong.empty()
-                            : OptionalLong.of(
-                                    bill.usage().totalInput() + bill.usage().output()));
+                    new StoredSize(bill.usage().totalInput() + bill.usage().output(), !bill.estimated()));
         }
     }
 }

@@ -45,7 +45,7 @@ public final class PricingFilter implements AttemptFilter {
                 call.endpoint().operation(),
                 attempt.target().deployment(),
                 extras,
-                storedResponses.tokensOf(sent.continuedId()),
+                storedResponses.sizeOf(sent.continuedId()),
                 call.startedAt()));
         return chain.filter(attempt);
     }

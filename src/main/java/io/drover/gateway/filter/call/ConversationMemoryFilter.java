@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -129,32 +130,33 @@ public final class ConversationMemoryFilter implements CallFilter {
     }
 
     private Mono<Prepared> unpacked(Call call, ConversationId name, long storedBytes) {
-        return trees.within(
-                call,
-                ParseMemoryBudget.costOf(call.body()) + ParseMemoryBudget.costOf(storedBytes, 0),
-                room -> joined(call, name));
+        long cost = ParseMemoryBudget.costOf(call.body()) + ParseMemoryBudget.costOf(storedBytes, 0);
+        return trees.withinGrowing(call, cost, roomForTokens -> joined(call, name, roomForTokens));
     }
 
-    private Mono<Prepared> joined(Call call, ConversationId name) {
+    private Mono<Prepared> joined(Call call, ConversationId name, LongConsumer roomForTokens) {
         ConversationContinuation request =
                 new ConversationContinuation(call.endpoint().dialect(), call.body());
-        return call.resume(database.call(() -> store.find(name, false))).flatMap(found -> {
-            List<JsonNode> turns = continuing(() -> StoredMessages.validate(request.turnsAfter(contextOf(found))));
-            if (call.isFree()) {
-                return Mono.just(prepared(request, turns, found, null));
-            }
-            // The room comes before the summary, which costs money too.
-            List<JsonNode> opening = contextOf(found).isEmpty() ? request.systemMessages() : List.of();
-            return storage.reserve(
-                            call,
-                            name,
-                            Stream.concat(opening.stream(), turns.stream()).toList())
-                    .flatMap(room -> (found.isEmpty()
-                                    ? Mono.just(found)
-                                    : call.resume(compacted(call, name, found.get()))
-                                            .map(Optional::of))
-                            .map(memory -> prepared(request, turns, memory, room)));
-        });
+        return call.resume(database.call(() -> store.find(name, false, roomForTokens)))
+                .flatMap(found -> {
+                    List<JsonNode> turns =
+                            continuing(() -> StoredMessages.validate(request.turnsAfter(contextOf(found))));
+                    if (call.isFree()) {
+                        return Mono.just(prepared(request, turns, found, null));
+                    }
+                    // The room comes before the summary, which costs money too.
+                    List<JsonNode> opening = contextOf(found).isEmpty() ? request.systemMessages() : List.of();
+                    return storage.reserve(
+                                    call,
+                                    name,
+                                    Stream.concat(opening.stream(), turns.stream())
+                                            .toList())
+                            .flatMap(room -> (found.isEmpty()
+                                            ? Mono.just(found)
+                                            : call.resume(compacted(call, name, found.get()))
+                                                    .map(Optional::of))
+                                    .map(memory -> prepared(request, turns, memory, room)));
+                });
     }
 
     /** Or its export could not be imported again. */

@@ -12,6 +12,7 @@ import io.drover.gateway.call.CallFilter;
 import io.drover.gateway.call.Reply;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
@@ -34,7 +35,7 @@ public final class EmbeddingsSplitFilter implements CallFilter {
                 && call.endpoint().dialect() == Dialect.CHAT
                 && requireNonNull(call.plan()).targets().stream()
                         .anyMatch(target -> target.provider().adapter().nativeDialect() == Dialect.GEMINI);
-        List<byte[]> slices = mayReachGemini ? split(call.body()) : List.of();
+        List<Supplier<byte[]>> slices = mayReachGemini ? split(call.body()) : List.of();
         if (slices.size() < 2) {
             return chain.filter(call);
         }
@@ -44,7 +45,7 @@ public final class EmbeddingsSplitFilter implements CallFilter {
         AtomicLong size = new AtomicLong();
         return Flux.fromIterable(slices)
                 .concatMap(slice -> {
-                    call.read(slice);
+                    call.read(slice.get());
                     return chain.filter(call).then(Mono.fromSupplier(() -> ((Reply.Whole) call.reply()).body()));
                 })
                 .doOnNext(reply -> {
@@ -67,7 +68,7 @@ public final class EmbeddingsSplitFilter implements CallFilter {
                 .then();
     }
 
-    private List<byte[]> split(byte[] body) {
+    private List<Supplier<byte[]>> split(byte[] body) {
         ParseMemoryBudget.Hold room = trees.hold(body);
         try (room) {
             return EmbeddingsTranslation.split(body);
