@@ -233,6 +233,8 @@
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <!-- The default is the repackaged jar, whose classes a plain class path cannot load. -->
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <!-- Failsafe no longer follows -DskipTests by itself. -->
+          <skipTests>${skipTests}</skipTests>
         </configuration>
       </plugin>
       <plugin>
