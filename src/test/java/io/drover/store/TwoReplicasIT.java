@@ -189,6 +189,9 @@ class TwoReplicasIT implements LimitsContract, DatabaseContract {
 
         redis.kill();
         try {
+            await().atMost(RECOVERY_TIMEOUT)
+                    .until(() -> !gateway.first().bean(Redis.class).isUp()
+                            && !gateway.second().bean(Redis.class).isUp());
             during = openCall(key, gate);
             assertThat(gateway.caller(0, key).chat("m").status()).isEqualTo(429);
         } finally {
