@@ -39,6 +39,12 @@ class ReservationsTest extends GatewayTest {
             openai-compatible | CHAT      | 'max_tokens':'20000'                                | 20000
             openai-compatible | CHAT      | 'max_completion_tokens':20000                       | 20000
             openai-compatible | CHAT      | 'max_tokens':100,'n_cmpl':3                         | 300
+            openai            | CHAT      | 'max_tokens':1,'max_tokens':null                    | 8000
+            openai            | CHAT      | 'max_tokens':20000,'max_tokens':1                   | 20000
+            openai            | CHAT      | 'max_tokens':1,'max_tokenſ':9000                    | 9000
+            openai            | CHAT      | 'max_tokens':100,'n':1,'N':9                        | 900
+            openai            | CHAT      | 'max_tokens':100,'n':9,'n':1                        | 900
+            gemini            | GEMINI    | 'generationConfig':{'maxOutputTokens':1},'generation_config':{} | 8000
             deepseek          | CHAT      | 'max_completion_tokens':1                           | 8000
             openai            | RESPONSES | 'max_tokens':1                                      | 8000
             openai            | RESPONSES | 'max_output_tokens':100                             | 100
@@ -53,22 +59,6 @@ class ReservationsTest extends GatewayTest {
 
         assertThat(reservedFor(sample, with(fields, sample.request("m", false))))
                 .isCloseTo(tokens / 1e3, within(1e-9));
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            CHAT   | 'max_tokens':1,'max_tokens':null
-            CHAT   | 'n':1,'N':9
-            CHAT   | 'max_tokens':1,'max_tokenſ':9000
-            GEMINI | 'generationConfig':{'maxOutputTokens':1},'generation_config':{}
-            """)
-    void anOutputLimitThatIsGivenTwiceIsRefused(Sample sample, String fields) {
-        serve(sample.providerType());
-
-        assertThat(client.post(sample.path("m", false), with(fields, sample.request("m", false)))
-                        .toString())
-                .startsWith("400")
-                .contains("must be given once");
     }
 
     @ParameterizedTest

@@ -1,7 +1,6 @@
 package io.drover.dialect.scan;
 
 import io.drover.common.Dialect;
-import io.drover.common.FailureKind;
 import io.drover.dialect.json.JsonCursor;
 import java.util.HashSet;
 import java.util.Set;
@@ -53,17 +52,17 @@ final class OutputLimitScanner {
                 cap = Math.max(cap, number());
                 yield true;
             }
-            case "n", "n_cmpl", "best_of" -> scanChoices(lowerCaseName);
+            case "n", "n_cmpl", "best_of" -> scanChoices();
             default -> false;
         };
     }
 
     private boolean scanGeminiConfig() {
-        requireFirstOccurrence("generationConfig");
+        distrustCapIfRepeated("generationConfig");
         json.forEachMember(name -> {
             switch (name) {
                 case "maxOutputTokens", "max_output_tokens" -> scanCap("maxOutputTokens");
-                case "candidateCount", "candidate_count" -> scanChoices("candidateCount");
+                case "candidateCount", "candidate_count" -> scanChoices();
                 default -> {}
             }
         });
@@ -71,7 +70,7 @@ final class OutputLimitScanner {
     }
 
     private boolean scanCap(String name) {
-        requireFirstOccurrence(name);
+        distrustCapIfRepeated(name);
         if (!json.isNull()) {
             // Zero and -1 mean "no cap" to some servers.
             capIsUncertain |= json.asCount() == 0;
@@ -81,8 +80,7 @@ final class OutputLimitScanner {
         return true;
     }
 
-    private boolean scanChoices(String name) {
-        requireFirstOccurrence(name);
+    private boolean scanChoices() {
         choices = Math.max(choices, number());
         return true;
     }
@@ -101,10 +99,8 @@ final class OutputLimitScanner {
         }
     }
 
-    /** Rejects a repeated member, because Drover cannot know which of the two values a provider would use. */
-    private void requireFirstOccurrence(String name) {
-        if (!seenNames.add(name)) {
-            throw FailureKind.BAD_REQUEST.because("\"" + name + "\" must be given once.");
-        }
+    /** Drover cannot know which of two values a provider would use, and either of them may set no cap. */
+    private void distrustCapIfRepeated(String name) {
+        capIsUncertain |= !seenNames.add(name);
     }
 }

@@ -19,7 +19,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Assume;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -38,8 +37,6 @@ class BodyPatcherPropertiesTest {
             @ForAll("space") String space,
             @ForAll("text") String asked,
             @ForAll("text") String upstream) {
-        Assume.that(repeatsNoOutputLimit(
-                Stream.concat(before.stream(), after.stream()).toList()));
         UnaryOperator<String> body =
                 model -> Stream.of(before, List.of("\"model\"" + space + ":" + space + quoted(model) + space), after)
                         .flatMap(List::stream)
@@ -110,17 +107,7 @@ class BodyPatcherPropertiesTest {
         return Combinators.combine(name, value)
                 .as((key, json) -> quoted(key) + ":" + json)
                 .list()
-                .ofMaxSize(4)
-                .filter(BodyPatcherPropertiesTest::repeatsNoOutputLimit);
-    }
-
-    /** The scanner rejects a body that repeats an output limit, so such a body is never patched. */
-    private static boolean repeatsNoOutputLimit(List<String> members) {
-        return Stream.of("\"n\":", "\"max_tokens\":")
-                .allMatch(name -> members.stream()
-                                .filter(member -> member.startsWith(name))
-                                .count()
-                        <= 1);
+                .ofMaxSize(4);
     }
 
     @Provide
