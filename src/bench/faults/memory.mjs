@@ -34,6 +34,11 @@ const provider = createServer(async (call, response) => {
   for (let at = 0; at < bytes && !response.destroyed; at += KB) {
     if (!response.write(chunk({ content: content.slice(at, at + KB) }))) await new Promise((go) => response.once('drain', go));
   }
+  const toolCalls = Number(/call (\d+) tools/.exec(body)?.[1] ?? 0);
+  for (let index = 0; index < toolCalls && !response.destroyed; index++) {
+    const toolCall = { index, id: `call_${1e12 + index}`, function: { name: 'read', arguments: '{"path":"a"}' } };
+    if (!response.write(chunk({ tool_calls: [toolCall] }))) await new Promise((go) => response.once('drain', go));
+  }
   await end;
   response.end(`${chunk({}, 'stop')}data: [DONE]\n\n`);
 });
@@ -112,7 +117,21 @@ async function turnsOfOneConversation(messages) {
   return [status === 201 ? 200 : status, ...(await turns), ...(await exports)];
 }
 
+const withTools = (prefix) => ({
+  ...chat({ stream: true, waitMs: 20_000 }),
+  tools: Array.from({ length: 20_000 }, (_, i) => ({ name: prefix + `${i}`.padStart(40, '0'), input_schema: {} })),
+});
+
+/** Starts the calls one after another, so that they are all open at once but are not all translated at once. */
+function staggeredCalls(count, path, body) {
+  const bytes = bytesOf(body);
+  return many(count, (i) => sleep(i * 300).then(() => send(path, bytes)));
+}
+
 const SERVED_OR_REFUSED = {
+  many_tool_calls: () => calls(10, '/v1/responses', { model: 'm', stream: true, input: 'call 30000 tools' }),
+  many_tools: () => staggeredCalls(30, '/v1/messages', withTools('tool_')),
+  many_renamed_tools: () => staggeredCalls(30, '/v1/messages', withTools('tool.')),
   large_uploads: () => calls(64, CHAT, chat({ padding: 20 * MB, waitMs: 250 })),
   large_translated_uploads: () => calls(16, '/v1/messages', chat({ padding: 20 * MB })),
   large_replies: () => calls(32, CHAT, chat({ answer: 30 * MB })),
@@ -131,7 +150,8 @@ for (const [name, load] of Object.entries({ ...SERVED, ...SERVED_OR_REFUSED })) 
   clearInterval(probe);
   figures[name] = { statuses, seconds: Math.round((Date.now() - began) / 1000) };
   console.error(name, JSON.stringify(figures[name]));
-  const allowed = name in SERVED ? ['200'] : ['200', '413', '503'];
+  // A stream that has begun can no longer be refused by its status, so it ends in an error event.
+  const allowed = name in SERVED ? ['200'] : ['200', '413', '503', ...(name === 'many_tool_calls' ? ['cut'] : [])];
   checks[name] = statuses[200] > 0 && Object.keys(statuses).every((status) => allowed.includes(status));
   checks[`${name}: small calls`] = (await Promise.all(small)).every((status) => status === 200);
   checks.enough_memory = !/OutOf\w*MemoryError/.test(readFileSync(`${folder}/${PORT}.log`, 'latin1').replace('ExitOnOutOfMemoryError', ''));

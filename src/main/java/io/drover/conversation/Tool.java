@@ -20,9 +20,20 @@ public record Tool(Name name, String description, ObjectNode schema, boolean str
      *
      * @param namespace empty if the tool has none
      */
-    public record Name(String namespace, String local) {
+    public record Name(String namespace, String local) implements Comparable<Name> {
         public static Name of(String local) {
             return new Name("", local);
+        }
+
+        public int length() {
+            return namespace.length() + local.length();
+        }
+
+        /** Without an order, a hash map takes quadratic time for names that a caller chose to have one hash code. */
+        @Override
+        public int compareTo(Name other) {
+            int order = local.compareTo(other.local);
+            return order != 0 ? order : namespace.compareTo(other.namespace);
         }
     }
 

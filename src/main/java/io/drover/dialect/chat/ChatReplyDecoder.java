@@ -42,6 +42,11 @@ final class ChatReplyDecoder implements ReplyDecoder {
         return sequencer.retainedBytes();
     }
 
+    @Override
+    public long bytesNeededToFinish() {
+        return sequencer.bytesNeededToFinish();
+    }
+
     private void read(JsonNode reply, String member) {
         JsonNode choice = reply.path("choices").path(0);
         if (choice.isMissingNode()) {

@@ -49,7 +49,7 @@ public final class CompressedTextBuffer {
 
     /** Returns the approximate heap size of this buffer. */
     public long retainedBytes() {
-        return compressedBytes + 2L * tail.length();
+        return compressedBytes + 2L * tail.capacity();
     }
 
     /** Returns the approximate length of the text in UTF-8. */

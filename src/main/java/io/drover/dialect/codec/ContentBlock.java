@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.drover.conversation.Part;
 import io.drover.conversation.Tool;
+import io.drover.dialect.codec.ToolNameResolver.ResolvedTool;
 import io.drover.dialect.json.JsonTrees;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -17,16 +18,21 @@ public final class ContentBlock {
         TOOL_CALL
     }
 
-    private static final int OVERHEAD_BYTES = 200;
+    private static final int OVERHEAD_BYTES = 300;
+
+    /** The tree of a final event needs more nodes for a message or for reasoning than for a tool call. */
+    private static final int TOOL_CALL_JSON_BYTES = 250;
+
+    private static final int MESSAGE_JSON_BYTES = 450;
 
     private final Kind kind;
     private final int index;
     private final String callId;
-    private final @Nullable Tool tool;
+    private final @Nullable ResolvedTool tool;
     private final CompressedTextBuffer text = new CompressedTextBuffer();
     private String reasoningState = "";
 
-    ContentBlock(Kind kind, int index, String callId, @Nullable Tool tool) {
+    ContentBlock(Kind kind, int index, String callId, @Nullable ResolvedTool tool) {
         this.kind = kind;
         this.index = index;
         this.callId = callId;
@@ -45,7 +51,7 @@ public final class ContentBlock {
         return callId;
     }
 
-    public Tool tool() {
+    public ResolvedTool tool() {
         return requireNonNull(tool);
     }
 
@@ -86,14 +92,23 @@ public final class ContentBlock {
     }
 
     long retainedBytes() {
-        return OVERHEAD_BYTES + text.retainedBytes() + reasoningState.length();
+        return OVERHEAD_BYTES + text.retainedBytes() + 2 * metadataChars();
     }
 
+    /** Returns the approximate size of this block as JSON, with an allowance for the tree that it is written from. */
     long uncompressedBytes() {
-        return OVERHEAD_BYTES + text.uncompressedBytes() + reasoningState.length();
+        return (kind == Kind.TOOL_CALL ? TOOL_CALL_JSON_BYTES : MESSAGE_JSON_BYTES)
+                + text.uncompressedBytes()
+                + metadataChars();
     }
 
     void setReasoningState(String reasoningState) {
         this.reasoningState = reasoningState;
+    }
+
+    private long metadataChars() {
+        return (long) callId.length()
+                + reasoningState.length()
+                + (tool == null ? 0 : tool.name().length());
     }
 }

@@ -9,7 +9,7 @@ package io.drover.dialect.codec;
 public record EncoderContext(
         String model,
         String issuer,
-        ToolNameMapper toolNames,
+        ToolNameResolver toolNames,
         boolean stream,
         boolean wantsUsage,
         boolean wantsReasoning) {}

@@ -3,8 +3,8 @@ package io.drover.dialect.codec;
 import static java.util.Objects.requireNonNull;
 
 import io.drover.conversation.ReplyEvent;
-import io.drover.conversation.Tool;
 import io.drover.conversation.Usage;
+import io.drover.dialect.codec.ToolNameResolver.ResolvedTool;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
             openBlock(
                     ContentBlock.Kind.TOOL_CALL,
                     ToolCallIds.forCaller(call.id()),
-                    context.toolNames().findTool(call.name()));
+                    context.toolNames().resolve(call.name()));
         } else if (event instanceof ReplyEvent.Arguments arguments
                 && currentBlock != null
                 && currentBlock.kind() == ContentBlock.Kind.TOOL_CALL) {
@@ -84,8 +84,10 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
     }
 
     @Override
-    public final long retainedBytes() {
-        return closedBlocksRetainedBytes + (currentBlock == null ? 0 : currentBlock.retainedBytes());
+    public long retainedBytes() {
+        return context.toolNames().retainedBytes()
+                + closedBlocksRetainedBytes
+                + (currentBlock == null ? 0 : currentBlock.retainedBytes());
     }
 
     /**
@@ -173,7 +175,7 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
         return currentBlock != null && currentBlock.kind() == kind ? currentBlock : openBlock(kind, "", null);
     }
 
-    private ContentBlock openBlock(ContentBlock.Kind kind, String callId, @Nullable Tool tool) {
+    private ContentBlock openBlock(ContentBlock.Kind kind, String callId, @Nullable ResolvedTool tool) {
         beginOnce("");
         closeBlock();
         ContentBlock block = new ContentBlock(kind, blocks.size(), callId, tool);

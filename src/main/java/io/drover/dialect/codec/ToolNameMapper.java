@@ -2,13 +2,14 @@ package io.drover.dialect.codec;
 
 import io.drover.common.Digests;
 import io.drover.conversation.Tool;
-import io.drover.dialect.json.Json;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Gives each tool a name that every provider accepts, and maps that name back to the tool when a model calls it. */
+/** Gives each tool a name that every provider accepts. {@link ToolNameResolver} maps the names back. */
 public final class ToolNameMapper {
     private static final Pattern VALID_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_-]{0,63}");
     private static final int MAX_CHARS_BEFORE_HASH = 54;
@@ -17,13 +18,13 @@ public final class ToolNameMapper {
     private static final String DEFAULT_NAMESPACE = "functions";
 
     private final Map<Tool.Name, String> providerNames = new HashMap<>();
-    private final Map<String, Tool> tools = new HashMap<>();
 
     public ToolNameMapper(List<Tool> declared) {
+        Set<String> usedNames = new HashSet<>();
         for (Tool tool : declared) {
             String name = normalize(tool.name());
-            name = tools.containsKey(name) ? withHashSuffix(name, tool.name()) : name;
-            tools.put(name, tool);
+            name = usedNames.contains(name) ? withHashSuffix(name, tool.name()) : name;
+            usedNames.add(name);
             providerNames.put(tool.name(), name);
         }
     }
@@ -31,26 +32,6 @@ public final class ToolNameMapper {
     public String providerName(Tool.Name name) {
         String known = providerNames.get(name);
         return known == null ? normalize(name) : known;
-    }
-
-    /**
-     * Creates a mapper without the tools' schemas, so that they do not stay in memory while a reply streams for
-     * minutes.
-     */
-    public static ToolNameMapper withoutSchemas(List<Tool> declared) {
-        return new ToolNameMapper(declared.stream()
-                .map(tool -> toolWithoutSchema(tool.name(), tool.kind()))
-                .toList());
-    }
-
-    /** Returns the tool with this name. A name that the model invented is treated as a function of that name. */
-    public Tool findTool(String providerName) {
-        Tool known = tools.get(providerName);
-        return known != null ? known : toolWithoutSchema(Tool.Name.of(providerName), Tool.Kind.FUNCTION);
-    }
-
-    private static Tool toolWithoutSchema(Tool.Name name, Tool.Kind kind) {
-        return new Tool(name, "", Json.object(), false, kind);
     }
 
     private static String normalize(Tool.Name name) {

@@ -12,6 +12,7 @@ import tools.jackson.core.async.ByteArrayFeeder;
 public final class PartialJsonValidator {
     private final JsonParser parser =
             Json.MAPPER.tokenStreamFactory().createNonBlockingByteArrayParser(ObjectReadContext.empty());
+    private long fedChars;
     private boolean begun;
     private boolean complete;
     private boolean invalid;
@@ -22,6 +23,7 @@ public final class PartialJsonValidator {
         }
         invalid = complete || (!begun && !fragment.stripLeading().startsWith("{"));
         begun = true;
+        fedChars += fragment.length();
         byte[] bytes = fragment.getBytes(UTF_8);
         try {
             if (!invalid) {
@@ -34,6 +36,11 @@ public final class PartialJsonValidator {
         } catch (JacksonException e) {
             invalid = true;
         }
+    }
+
+    /** Returns an upper bound on the parser's buffer, which holds the whole of the string that is being read. */
+    public long retainedBytes() {
+        return 2 * fedChars;
     }
 
     public boolean isComplete() {

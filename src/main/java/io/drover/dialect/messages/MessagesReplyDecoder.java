@@ -44,6 +44,11 @@ final class MessagesReplyDecoder implements ReplyDecoder {
         decodeStopReason(message);
     }
 
+    @Override
+    public long retainedBytes() {
+        return 2L * reasoningState.capacity();
+    }
+
     private void startBlock(JsonNode block) {
         String type = Json.text(block, "type");
         inToolCall = type.equals("tool_use");

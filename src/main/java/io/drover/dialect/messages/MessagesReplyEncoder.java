@@ -21,6 +21,11 @@ final class MessagesReplyEncoder extends ReplyEncoder {
         super(context);
     }
 
+    @Override
+    public long retainedBytes() {
+        return super.retainedBytes() + (argumentsValidator == null ? 0 : argumentsValidator.retainedBytes());
+    }
+
     /** The token counts are not known yet. Clients read them from {@code message_delta} later. */
     @Override
     protected void onBegin() {

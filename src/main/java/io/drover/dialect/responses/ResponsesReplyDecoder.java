@@ -12,6 +12,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Decodes a provider's Responses reply into neutral events. */
 final class ResponsesReplyDecoder implements ReplyDecoder {
+    private static final int BYTES_PER_STREAMED_ITEM = 64;
 
     private final Consumer<ReplyEvent> sink;
     private final ToolCallSequencer sequencer;
@@ -68,7 +69,12 @@ final class ResponsesReplyDecoder implements ReplyDecoder {
 
     @Override
     public long retainedBytes() {
-        return sequencer.retainedBytes();
+        return sequencer.retainedBytes() + (long) BYTES_PER_STREAMED_ITEM * streamedItems.size();
+    }
+
+    @Override
+    public long bytesNeededToFinish() {
+        return sequencer.bytesNeededToFinish();
     }
 
     private void decodeToolCall(int index, JsonNode item, String arguments) {

@@ -8,6 +8,7 @@ import io.drover.dialect.codec.ContentBlock;
 import io.drover.dialect.codec.EncoderContext;
 import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.codec.ReplyEncoder;
+import io.drover.dialect.codec.ToolNameResolver.ResolvedTool;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import java.time.Instant;
@@ -133,7 +134,7 @@ final class ResponsesReplyEncoder extends ReplyEncoder {
                     .addAll(done ? List.of(partJson(block)) : List.of());
             return item;
         }
-        Tool tool = block.tool();
+        ResolvedTool tool = block.tool();
         JsonTrees.putUnlessEmpty(
                 item.put("call_id", block.callId()), "namespace", tool.name().namespace());
         return switch (tool.kind()) {

@@ -33,6 +33,9 @@ final class ResponsesRequestReader {
     private static final Pattern HOSTED_STEP =
             Pattern.compile("(web_search|file_search|code_interpreter|mcp)_call|mcp_list_tools");
 
+    /** A namespace is joined to the name of each of its tools, so the work grows with its length times their number. */
+    private static final int MAX_NAMESPACE_CHARS = 256;
+
     /** Every Fernet token begins with this prefix. */
     private static final String CIPHERTEXT_PREFIX = "gAAAAA";
 
@@ -187,6 +190,9 @@ final class ResponsesRequestReader {
                             name, tool.text("description"), tool.schema("parameters"), tool.flag("strict"));
                 }
             } else if (type.equals("namespace")) {
+                if (tool.text("name").length() > MAX_NAMESPACE_CHARS) {
+                    throw tool.malformed("name", "may have at most " + MAX_NAMESPACE_CHARS + " characters");
+                }
                 List<String> group = readTools(tool, tool.requiredText("name"), builder);
                 names.addAll(group);
                 // No other dialect has namespaces, so the description of a namespace is sent once, as a system turn.

@@ -15,13 +15,25 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Collects the text and the tool calls of a reply while it is sent to the caller. */
 public final class ReplyAccumulator implements MemoryFootprint {
-    private record ToolCall(String id, String name, CompressedTextBuffer arguments) {}
+    private record ToolCall(String id, String name, CompressedTextBuffer arguments) {
+        long retainedBytes() {
+            return OVERHEAD_BYTES_PER_CALL + 2L * (id.length() + name.length()) + arguments.retainedBytes();
+        }
 
-    private static final int OVERHEAD_BYTES_PER_CALL = 200;
+        long uncompressedBytes() {
+            return OVERHEAD_BYTES_PER_CALL + id.length() + name.length() + arguments.uncompressedBytes();
+        }
+    }
+
+    private static final int OVERHEAD_BYTES_PER_CALL = 250;
 
     private final ReplyDecoder decoder;
     private final CompressedTextBuffer text = new CompressedTextBuffer();
     private final List<ToolCall> calls = new ArrayList<>();
+
+    /** The heap size of every call but the last, which is the only one that can still grow. */
+    private long earlierCallsBytes;
+
     private boolean truncated;
 
     public ReplyAccumulator(Dialect dialect) {
@@ -48,16 +60,17 @@ public final class ReplyAccumulator implements MemoryFootprint {
     public void onEvents(List<SseEvent> events) {
         events.stream().filter(SseEvent::hasData).forEach(event -> decoder.decodeEvent(event.dataAsTree()));
         text.compact();
-        calls.forEach(call -> call.arguments().compact());
+        if (!calls.isEmpty()) {
+            lastCall().arguments().compact();
+        }
     }
 
     @Override
     public long retainedBytes() {
-        long bytes = text.retainedBytes() + decoder.retainedBytes();
-        for (ToolCall call : calls) {
-            bytes += OVERHEAD_BYTES_PER_CALL + call.arguments().retainedBytes();
-        }
-        return bytes;
+        return text.retainedBytes()
+                + decoder.retainedBytes()
+                + earlierCallsBytes
+                + (calls.isEmpty() ? 0 : lastCall().retainedBytes());
     }
 
     /** Ending the stream needs no memory. {@link #toChatMessage} runs later, and needs about {@link #messageBytes}. */
@@ -68,10 +81,7 @@ public final class ReplyAccumulator implements MemoryFootprint {
 
     public long messageBytes() {
         return text.uncompressedBytes()
-                + calls.stream()
-                        .mapToLong(call ->
-                                OVERHEAD_BYTES_PER_CALL + call.arguments().uncompressedBytes())
-                        .sum();
+                + calls.stream().mapToLong(ToolCall::uncompressedBytes).sum();
     }
 
     public void end() {
@@ -112,13 +122,25 @@ public final class ReplyAccumulator implements MemoryFootprint {
         } else if (event instanceof ReplyEvent.Refusal piece) {
             text.append(piece.delta());
         } else if (event instanceof ReplyEvent.ToolCall call) {
-            calls.add(new ToolCall(
-                    call.id().isEmpty() ? Ids.next("call_") : call.id(), call.name(), new CompressedTextBuffer()));
+            startCall(call);
         } else if (event instanceof ReplyEvent.Arguments more && !calls.isEmpty()) {
-            calls.get(calls.size() - 1).arguments().append(more.delta());
+            lastCall().arguments().append(more.delta());
         } else {
             recordStopReason(event);
         }
+    }
+
+    private void startCall(ReplyEvent.ToolCall call) {
+        if (!calls.isEmpty()) {
+            lastCall().arguments().compact();
+            earlierCallsBytes += lastCall().retainedBytes();
+        }
+        calls.add(new ToolCall(
+                call.id().isEmpty() ? Ids.next("call_") : call.id(), call.name(), new CompressedTextBuffer()));
+    }
+
+    private ToolCall lastCall() {
+        return calls.get(calls.size() - 1);
     }
 
     private void recordStopReason(ReplyEvent event) {

@@ -21,7 +21,7 @@ import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;
 import io.drover.dialect.codec.RequestFieldReader;
 import io.drover.dialect.codec.TargetProfile;
-import io.drover.dialect.codec.ToolNameMapper;
+import io.drover.dialect.codec.ToolNameResolver;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import io.drover.dialect.json.RawStringIndex;
@@ -67,7 +67,7 @@ public final class Translation implements MemoryFootprint {
                 .newReplyEncoder(new EncoderContext(
                         profile.model(),
                         profile.issuer(),
-                        ToolNameMapper.withoutSchemas(conversation.tools()),
+                        new ToolNameResolver(conversation.tools()),
                         profile.stream(),
                         wantsUsage,
                         wantsReasoning));
@@ -139,7 +139,7 @@ public final class Translation implements MemoryFootprint {
 
     @Override
     public long bytesNeededToFinish() {
-        return encoder.bytesNeededToFinish() + decoder.retainedBytes();
+        return encoder.bytesNeededToFinish() + decoder.bytesNeededToFinish();
     }
 
     public List<SseEvent> endStream(List<SseEvent> last, Usage usage, long reasoningTokens) {

@@ -7,7 +7,7 @@ import io.drover.conversation.Tool;
 import io.drover.dialect.codec.EncoderContext;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;
-import io.drover.dialect.codec.ToolNameMapper;
+import io.drover.dialect.codec.ToolNameResolver;
 import io.drover.dialect.json.JsonTrees;
 import io.drover.dialect.sse.SseEvent;
 import java.util.ArrayList;
@@ -39,8 +39,8 @@ record ReplyContent(String reasoning, String text, List<Part.ToolCall> calls, Re
     ReplyEncoder encode(Dialect dialect, boolean stream, int pieceLength) {
         ReplyEncoder encoder = Protocols.of(dialect)
                 .codec()
-                .newReplyEncoder(
-                        new EncoderContext("m", DialectPair.ISSUER, new ToolNameMapper(List.of()), stream, true, true));
+                .newReplyEncoder(new EncoderContext(
+                        "m", DialectPair.ISSUER, new ToolNameResolver(List.of()), stream, true, true));
         encoder.accept(new ReplyEvent.Begin("upstream"));
         pieces(reasoning, pieceLength).map(ReplyEvent.Reasoning::new).forEach(encoder);
         pieces(text, pieceLength).map(ReplyEvent.Text::new).forEach(encoder);
