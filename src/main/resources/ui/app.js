@@ -7,21 +7,21 @@ import { signInPage } from './views/sign-in.js';
 const root = document.getElementById('app');
 let signedIn = new AbortController();
 
-function enter(about) {
+function showDashboard(about) {
   signedIn = new AbortController();
   root.replaceChildren(shell(about, signedIn.signal));
 }
 
-function leave(reason) {
+function showSignIn(reason) {
   signedIn.abort();
-  root.replaceChildren(signInPage(reason, enter));
+  root.replaceChildren(signInPage(reason, showDashboard));
   root.querySelector('input').focus();
 }
 
 applyTheme();
-onSignOut(leave);
+onSignOut(showSignIn);
 if (savedKey()) {
-  signIn(savedKey()).then(enter, (error) => leave(error.message));
+  signIn(savedKey()).then(showDashboard, (error) => showSignIn(error.message));
 } else {
-  leave('');
+  showSignIn('');
 }

@@ -56,13 +56,13 @@ export function shell(about, signedIn) {
     main.replaceChildren(h('div', { class: 'stack' }, view({ ...route, about, signal: visit.signal })));
   }
 
-  function arrive() {
+  function onRouteChange() {
     show();
     scrollTo(0, 0);
     main.focus({ preventScroll: true });
   }
 
-  addEventListener('hashchange', arrive, { signal: signedIn });
+  addEventListener('hashchange', onRouteChange, { signal: signedIn });
   signedIn.addEventListener('abort', () => visit.abort());
   show();
 

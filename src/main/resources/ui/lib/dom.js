@@ -33,11 +33,11 @@ export function render(parent, ...children) {
   const old = [...parent.childNodes];
   const keyed = new Map(old.filter(keyOf).map((node) => [keyOf(node), node]));
   const wanted = nodes(children).map((fresh, index) => {
-    const twin = keyOf(fresh) ? keyed.get(keyOf(fresh)) : old[index];
-    return twin?.nodeName === fresh.nodeName && keyOf(twin) === keyOf(fresh) ? patch(twin, fresh) : fresh;
+    const existing = keyOf(fresh) ? keyed.get(keyOf(fresh)) : old[index];
+    return existing?.nodeName === fresh.nodeName && keyOf(existing) === keyOf(fresh) ? patch(existing, fresh) : fresh;
   });
-  const kept = new Set(wanted);
-  old.filter((node) => !kept.has(node)).forEach((node) => node.remove());
+  const retained = new Set(wanted);
+  old.filter((node) => !retained.has(node)).forEach((node) => node.remove());
   wanted.forEach((node, index) => {
     if (parent.childNodes[index] !== node) parent.insertBefore(node, parent.childNodes[index] ?? null);
   });

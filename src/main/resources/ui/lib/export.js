@@ -1,19 +1,21 @@
 import { request } from './api.js';
 
-const PAGE = 1000;
-const MOST_PAGES = 50;
-export const MOST_ROWS = PAGE * MOST_PAGES;
+const PAGE_SIZE = 1000;
+const MAX_PAGES = 50;
+export const MAX_ROWS = PAGE_SIZE * MAX_PAGES;
 
 /** Downloads the matching calls, newest first, and returns whether the file holds all of them. */
 export async function exportCalls(query) {
   const pages = [];
   let before;
   do {
-    const response = await request('GET', '/admin/calls', { query: { ...query, before, limit: PAGE, format: 'csv' } });
+    const response = await request('GET', '/admin/calls', {
+      query: { ...query, before, limit: PAGE_SIZE, format: 'csv' },
+    });
     const text = await response.text();
     pages.push(pages.length === 0 ? text : text.slice(text.indexOf('\n') + 1));
     before = response.headers.get('x-drover-next');
-  } while (before && pages.length < MOST_PAGES);
+  } while (before && pages.length < MAX_PAGES);
   save('calls.csv', pages);
   return !before;
 }

@@ -50,7 +50,7 @@ export const moment = date({ month: 'short', day: 'numeric', hour: '2-digit', mi
 export const longMoment = date({ dateStyle: 'medium', timeStyle: 'long' });
 
 /** Turns a label of the API, such as `server_error`, into words. */
-export const words = (label) => label.replaceAll('_', ' ');
+export const humanize = (label) => label.replaceAll('_', ' ');
 
 /** Returns a row's total tokens. The four counts do not overlap. */
 export const tokensOf = (row) => row.input_tokens + row.output_tokens + row.cache_read_tokens + row.cache_write_tokens;

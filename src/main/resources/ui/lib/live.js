@@ -46,8 +46,8 @@ export function live({ load, draw, signal, every, paused = () => false }) {
   }
 
   function schedule() {
-    const askingAgainIsFutile = error?.status < 500;
-    if (every && !askingAgainIsFutile) {
+    const isPermanentError = error?.status < 500;
+    if (every && !isPermanentError) {
       timer = setTimeout(() => (document.hidden || paused() ? schedule() : refresh()), every);
     }
   }

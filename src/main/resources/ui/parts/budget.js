@@ -3,7 +3,7 @@ import { percent, usd } from '../lib/format.js';
 import { bar, small } from './layout.js';
 
 const PERIODS = { day: 'today', month: 'this month', total: 'in total' };
-const NEARLY_SPENT = 0.8;
+const WARNING_SHARE = 0.8;
 
 const spent = ({ budget, spend }) => spend[`${budget.period}_usd`];
 
@@ -20,7 +20,7 @@ export function budgetBar(payer) {
   return h(
     'div',
     { class: 'budget' },
-    bar(share, share >= 1 ? 'bad' : share >= NEARLY_SPENT ? 'warn' : 'good'),
+    bar(share, share >= 1 ? 'bad' : share >= WARNING_SHARE ? 'warn' : 'good'),
     small(
       h('span', null, `${usd(spent(payer))} of ${usd(payer.budget.usd)} ${PERIODS[payer.budget.period]}`),
       h('b', null, share >= 1 ? 'spent' : percent(share)),

@@ -65,7 +65,7 @@ class TimeChart extends HTMLElement {
         values: stacked ? slots.map((_, index) => sumAt(index, series.slice(0, layer + 1)) || null) : values,
       }))
       .reverse();
-    const look = (colour) =>
+    const seriesStyle = (colour) =>
       stacked
         ? { fill: colour, width: 0, paths: uPlot.paths.bars({ size: [0.72, 64] }), points: { show: false } }
         : { stroke: colour, width: 2, points: { show: true, size: 5, fill: colour } };
@@ -98,7 +98,7 @@ class TimeChart extends HTMLElement {
           values: (_, ticks) => ticks.map(tick),
         },
       ],
-      series: [{}, ...layers.map(({ colour }) => look(colour))],
+      series: [{}, ...layers.map(({ colour }) => seriesStyle(colour))],
       hooks: { setCursor: [(plot) => this.#describe(plot.cursor)] },
     };
     this.#plot?.destroy();

@@ -66,14 +66,14 @@ export function action(label, work, attributes) {
 }
 
 /** Builds the Newest and Older buttons for a list that is paged by `before`. */
-export function pager(before, next, turnTo) {
+export function pager(before, next, goToPage) {
   return (
     Boolean(before || next) &&
     h(
       'div',
       { class: 'row pager' },
-      h('button', { disabled: !before, onclick: () => turnTo('') }, 'Newest'),
-      h('button', { disabled: !next, onclick: () => turnTo(next) }, 'Older'),
+      h('button', { disabled: !before, onclick: () => goToPage('') }, 'Newest'),
+      h('button', { disabled: !next, onclick: () => goToPage(next) }, 'Older'),
     )
   );
 }

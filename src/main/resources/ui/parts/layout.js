@@ -37,10 +37,10 @@ export function bar(share, tone = 'good') {
 }
 
 /** Lists pairs of a name and a value, and leaves out those that have no value. */
-export function facts(pairs) {
+export function detailList(pairs) {
   return h(
     'dl',
-    { class: 'facts' },
+    { class: 'detail-list' },
     pairs
       .filter(([, value]) => value)
       .map(([name, value]) => h('div', null, h('dt', null, name), h('dd', null, value))),

@@ -1,4 +1,4 @@
-import { words } from '../lib/format.js';
+import { humanize } from '../lib/format.js';
 import { badge } from './layout.js';
 
 export function toneOf(outcome) {
@@ -8,7 +8,7 @@ export function toneOf(outcome) {
 
 /** Returns the tone and text that describe how a call ended. */
 export function outcomeOf(call) {
-  if (call.outcome !== 'ok') return { tone: toneOf(call.outcome), text: `${call.status} ${words(call.outcome)}` };
+  if (call.outcome !== 'ok') return { tone: toneOf(call.outcome), text: `${call.status} ${humanize(call.outcome)}` };
   if (call.rescued) return { tone: 'warn', text: 'rescued' };
   return call.cache === 'hit' ? { tone: 'info', text: 'cache hit' } : { tone: 'good', text: 'ok' };
 }

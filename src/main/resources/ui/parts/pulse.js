@@ -5,10 +5,10 @@ import { link } from '../lib/route.js';
 import { badge, card, small, time } from './layout.js';
 import { outcomeOf } from './outcome.js';
 
-const LENGTH = 60;
+const MAX_CALLS = 60;
 const MEANINGS = { good: 'ok', info: 'from the cache', warn: 'rescued by failover', bad: 'failed', plain: 'cancelled' };
 
-export const latestCalls = (signal) => list('/admin/calls', { limit: LENGTH }, signal);
+export const latestCalls = (signal) => list('/admin/calls', { limit: MAX_CALLS }, signal);
 
 /** Shows the latest calls as a row of bars, in which a taller bar is a slower call. */
 export function pulse(calls) {

@@ -1,5 +1,5 @@
 import { h } from '../lib/dom.js';
-import { duration, words } from '../lib/format.js';
+import { duration, humanize } from '../lib/format.js';
 import { badge, empty, small } from './layout.js';
 import { toneOf } from './outcome.js';
 
@@ -25,7 +25,7 @@ export function timeline(call) {
         null,
         h('b', null, attempt.provider),
         ' ',
-        badge(toneOf(attempt.outcome), words(attempt.outcome)),
+        badge(toneOf(attempt.outcome), humanize(attempt.outcome)),
         small(`${attempt.model} · key ${attempt.provider_key || 'none'}`),
       ),
       h(

@@ -8,7 +8,7 @@ import { card, empty, heading, small, time } from '../parts/layout.js';
 import { table } from '../parts/table.js';
 
 export function audit({ params, signal }) {
-  function turnTo(before) {
+  function goToPage(before) {
     params = remember({ before });
     scrollTo(0, 0);
     trail.reload();
@@ -37,7 +37,7 @@ export function audit({ params, signal }) {
         page.data,
         (entry) => entry.id,
       ),
-      pager(params.before, page.next, turnTo),
+      pager(params.before, page.next, goToPage),
     );
   }
 

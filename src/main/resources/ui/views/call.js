@@ -3,7 +3,7 @@ import { h } from '../lib/dom.js';
 import { duration, exactUsd, longMoment, tokensOf, whole } from '../lib/format.js';
 import { live } from '../lib/live.js';
 import { link } from '../lib/route.js';
-import { card, empty, facts, heading, notice } from '../parts/layout.js';
+import { card, detailList, empty, heading, notice } from '../parts/layout.js';
 import { outcomeBadge } from '../parts/outcome.js';
 import { table } from '../parts/table.js';
 import { timeline } from '../parts/timeline.js';
@@ -31,7 +31,7 @@ export function call({ id, signal }) {
 
 function summary(call) {
   const search = (name, value) => value && h('a', { href: link('calls', { [name]: value }) }, value);
-  return facts([
+  return detailList([
     ['Outcome', outcomeBadge(call)],
     ['Began', longMoment(call.time)],
     ['Latency', duration(call.latency_ms)],

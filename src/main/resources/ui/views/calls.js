@@ -1,6 +1,6 @@
 import { get, list } from '../lib/api.js';
 import { h, render } from '../lib/dom.js';
-import { exportCalls, MOST_ROWS } from '../lib/export.js';
+import { exportCalls, MAX_ROWS } from '../lib/export.js';
 import { count, duration, NONE, tokensOf, usd, whole } from '../lib/format.js';
 import { live } from '../lib/live.js';
 import { link, remember } from '../lib/route.js';
@@ -10,7 +10,7 @@ import { outcomeBadge } from '../parts/outcome.js';
 import { table } from '../parts/table.js';
 import { toast } from '../parts/toast.js';
 
-const PAGE = 50;
+const PAGE_SIZE = 50;
 const CALL_ID = /^call_[0-9a-f]+$/;
 const FILTERS = ['key', 'model', 'status', 'from', 'to'];
 const STATUSES = [
@@ -74,7 +74,7 @@ export function calls({ params, signal }) {
   async function exportAll() {
     const { query } = await find(params, signal);
     if (!(await exportCalls(query)))
-      toast('warn', `The file has the newest ${whole(MOST_ROWS)} calls. Narrow the search for the rest.`);
+      toast('warn', `The file has the newest ${whole(MAX_ROWS)} calls. Narrow the search for the rest.`);
   }
 
   const results = live({
@@ -106,7 +106,7 @@ async function find(params, signal) {
   let found;
   for (const id of params.id ? [{ trace_id: traceId }, { request_id: params.id }, { session: params.id }] : [{}]) {
     const query = { ...filters, ...id };
-    found = { query, page: await get('/admin/calls', { ...query, before: params.before, limit: PAGE }, signal) };
+    found = { query, page: await get('/admin/calls', { ...query, before: params.before, limit: PAGE_SIZE }, signal) };
     if (found.page.data.length > 0) break;
   }
   return found;

@@ -10,7 +10,7 @@ import { badge, card, empty, heading, small } from '../parts/layout.js';
 import { table } from '../parts/table.js';
 import { createKey, editKey, revokeKey } from './keys/dialogs.js';
 
-const PAGE = 200;
+const PAGE_SIZE = 200;
 const TYPING_PAUSE_MS = 250;
 
 export function keys({ signal }) {
@@ -25,7 +25,7 @@ export function keys({ signal }) {
   async function load() {
     const usageBy = (group_by) => list('/admin/usage', { group_by, from: firstOfMonth() }, signal);
     const [page, teams, byKey, byTeam] = await Promise.all([
-      get('/admin/keys', { search: wanted, revoked: withRevoked, before, limit: PAGE }, signal),
+      get('/admin/keys', { search: wanted, revoked: withRevoked, before, limit: PAGE_SIZE }, signal),
       list('/admin/teams', {}, signal),
       usageBy('key_id'),
       usageBy('team'),
@@ -54,7 +54,7 @@ export function keys({ signal }) {
                 'No keys in use',
                 'Create one for each person or service, so that each has its own limits and spend.',
               ),
-        pager(before, next, turnTo),
+        pager(before, next, goToPage),
       ),
       teams.length > 0 &&
         card(
@@ -81,7 +81,7 @@ export function keys({ signal }) {
     return key.status !== 'revoked' && [button('Edit', editKey), button('Revoke', revokeKey)];
   }
 
-  function turnTo(place) {
+  function goToPage(place) {
     before = place;
     revokedHere.clear();
     listing.reload();
@@ -90,12 +90,12 @@ export function keys({ signal }) {
   function search(event) {
     wanted = event.target.value.trim();
     clearTimeout(typing);
-    typing = setTimeout(() => turnTo(''), TYPING_PAUSE_MS);
+    typing = setTimeout(() => goToPage(''), TYPING_PAUSE_MS);
   }
 
   function showRevoked(checked) {
     withRevoked = checked;
-    turnTo('');
+    goToPage('');
   }
 
   function revoked(key) {
@@ -146,7 +146,7 @@ function withUsage(payers, rows, field) {
 }
 
 function keyCell(key) {
-  const terms = [
+  const policyDetails = [
     key.team && `team ${key.team}`,
     key.models?.join(', '),
     key.providers && `at ${key.providers.join(', ')}`,
@@ -157,7 +157,7 @@ function keyCell(key) {
   return [
     h('a', { class: 'name', href: link('calls', { key: key.name }) }, key.name),
     key.status !== 'active' && [' ', badge('plain', key.status)],
-    small(terms.filter(Boolean).join(' · ')),
+    small(policyDetails.filter(Boolean).join(' · ')),
     key.warnings.map((warning) => h('small', { class: 'warning' }, warning)),
   ];
 }

@@ -7,13 +7,13 @@ import { demoPanel, simulatedProviders } from '../parts/demo.js';
 import { card, empty, heading, notice } from '../parts/layout.js';
 import { latestCalls, pulse } from '../parts/pulse.js';
 import { breakdown, GROUPINGS } from './overview/breakdown.js';
-import { budgets, MOST_SPENT_KEYS } from './overview/budgets.js';
+import { budgets, TOP_SPENDERS_QUERY } from './overview/budgets.js';
 import { loadHistory } from './overview/history.js';
 import { METRICS } from './overview/metrics.js';
 import { periodPicker, spanOf } from './overview/period.js';
 import { tasks } from './overview/tasks.js';
 import { tiles } from './overview/tiles.js';
-import { troubleWith } from './providers/health.js';
+import { impairmentOf } from './providers/health.js';
 
 export function overview({ params, about, signal }) {
   const every = about.demo ? 2000 : 15_000;
@@ -50,7 +50,7 @@ export function overview({ params, about, signal }) {
     const metric = METRICS.find(({ id }) => id === params.metric) ?? METRICS[0];
     return [
       demoPanel(data.simulated, usage.refresh),
-      trouble(data.deployments),
+      impairmentNotice(data.deployments),
       // In the demo, the latest calls appear next to the buttons that send traffic.
       about.demo && pulse(data.latest),
       data.total
@@ -71,7 +71,7 @@ export function overview({ params, about, signal }) {
 
   const usage = live({ load: loadUsage, draw: drawUsage, every, signal });
   const payers = live({
-    load: () => Promise.all([list('/admin/keys', MOST_SPENT_KEYS, signal), list('/admin/teams', {}, signal)]),
+    load: () => Promise.all([list('/admin/keys', TOP_SPENDERS_QUERY, signal), list('/admin/teams', {}, signal)]),
     draw: ([keys, teams]) => budgets(keys, teams),
     every,
     signal,
@@ -87,12 +87,12 @@ export function overview({ params, about, signal }) {
   ];
 }
 
-function trouble(deployments) {
-  const troubled = deployments.filter(troubleWith);
-  const named = troubled.slice(0, 3).map((each) => `${each.id} (${troubleWith(each)})`);
-  const more = troubled.length > named.length ? ` and ${troubled.length - named.length} more` : '';
+function impairmentNotice(deployments) {
+  const impaired = deployments.filter(impairmentOf);
+  const named = impaired.slice(0, 3).map((each) => `${each.id} (${impairmentOf(each)})`);
+  const more = impaired.length > named.length ? ` and ${impaired.length - named.length} more` : '';
   return (
-    troubled.length > 0 &&
+    impaired.length > 0 &&
     notice(
       'warn',
       h('b', null, 'Needs a look: '),

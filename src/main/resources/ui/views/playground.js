@@ -4,7 +4,7 @@ import { duration, exactUsd, percent, tokensOf, usd, whole } from '../lib/format
 import { live } from '../lib/live.js';
 import { link, remember } from '../lib/route.js';
 import { field, select } from '../parts/controls.js';
-import { card, empty, facts, heading, notice, small } from '../parts/layout.js';
+import { card, detailList, empty, heading, notice, small } from '../parts/layout.js';
 import { outcomeBadge } from '../parts/outcome.js';
 import { timeline } from '../parts/timeline.js';
 import { runPrompt } from './playground/run.js';
@@ -99,11 +99,11 @@ export function playground({ params, signal }) {
   ];
 }
 
-function report({ text, thoughts, streaming, stopped, error, route, callId, call, searching }) {
+function report({ text, reasoning, streaming, stopped, error, route, callId, call, searching }) {
   return [
     card(
       { title: 'Reply', key: 'reply', tools: call && outcomeBadge(call) },
-      thoughts && h('p', { class: 'reply muted' }, thoughts),
+      reasoning && h('p', { class: 'reply muted' }, reasoning),
       (text || streaming) && h('p', { class: 'reply', 'aria-live': 'polite', 'aria-busy': String(streaming) }, text),
       stopped && small('You stopped it.'),
       error && notice('bad', error.message),
@@ -111,7 +111,7 @@ function report({ text, thoughts, streaming, stopped, error, route, callId, call
     route &&
       card(
         { title: 'Routing', key: 'routing' },
-        facts([
+        detailList([
           ['First choice', route.model],
           ['Task', `${route.task}, ${percent(route.confidence)} sure`],
           ['Estimated cost', usd(route.estimated_cost_usd)],
@@ -139,7 +139,7 @@ function report({ text, thoughts, streaming, stopped, error, route, callId, call
 }
 
 function measures(call) {
-  return facts([
+  return detailList([
     ['Cost', exactUsd(call.cost_usd)],
     ['Tokens', `${whole(tokensOf(call) - call.output_tokens)} in, ${whole(call.output_tokens)} out`],
     ['First content', duration(call.first_content_ms)],

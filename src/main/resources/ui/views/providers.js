@@ -7,40 +7,40 @@ import { demoPanel, outageButton, simulatedProviders } from '../parts/demo.js';
 import { badge, card, empty, heading, notice } from '../parts/layout.js';
 import { latestCalls, pulse } from '../parts/pulse.js';
 import { deploymentsTable } from './providers/deployments.js';
-import { troubleWith } from './providers/health.js';
+import { impairmentOf } from './providers/health.js';
 
 export function providers({ about, signal }) {
   const tests = new Map();
 
   async function test(name) {
     tests.delete(name);
-    fleet.redraw();
+    liveView.redraw();
     tests.set(name, await send('POST', `/admin/providers/${encodeURIComponent(name)}/test`));
-    fleet.redraw();
+    liveView.redraw();
   }
 
   function providerCard(name, deployments, simulated) {
-    const troubled = deployments.filter(troubleWith).length;
+    const impaired = deployments.filter(impairmentOf).length;
     return card(
       {
         key: name,
         title: [
           name,
-          troubled > 0 && badge('warn', `${troubled} of ${plural(deployments.length, 'deployment')} impaired`),
+          impaired > 0 && badge('warn', `${impaired} of ${plural(deployments.length, 'deployment')} impaired`),
           simulated?.up === false && badge('bad', 'simulated outage'),
         ],
         tools: [
           simulated &&
-            outageButton(simulated, fleet.refresh, simulated.up ? 'Take down' : 'Bring back', { class: 'slim' }),
+            outageButton(simulated, liveView.refresh, simulated.up ? 'Take down' : 'Bring back', { class: 'slim' }),
           action('Test connection', () => test(name), { class: 'slim', 'aria-label': `Test connection to ${name}` }),
         ],
       },
       h('div', { role: 'status', class: 'stack tight' }, tests.get(name)?.keys.map(testResult)),
-      h('div', { class: 'deployments' }, deploymentsTable(deployments, fleet.refresh)),
+      h('div', { class: 'deployments' }, deploymentsTable(deployments, liveView.refresh)),
     );
   }
 
-  const fleet = live({
+  const liveView = live({
     // Outside the demo this view needs no database, so it works during a database outage.
     load: () =>
       Promise.all([
@@ -49,7 +49,7 @@ export function providers({ about, signal }) {
         about.demo ? latestCalls(signal) : [],
       ]),
     draw: ([deployments, simulated, latest]) => [
-      demoPanel(simulated, fleet.refresh),
+      demoPanel(simulated, liveView.refresh),
       pulse(latest),
       deployments.length === 0 &&
         card(
@@ -72,7 +72,7 @@ export function providers({ about, signal }) {
     every: 1500,
     signal,
   });
-  return [heading('Providers', 'Each deployment, live, as this Drover process sees it.'), fleet.element];
+  return [heading('Providers', 'Each deployment, live, as this Drover process sees it.'), liveView.element];
 }
 
 function testResult({ key, ok, message, latency_ms: millis }) {

@@ -7,7 +7,7 @@ import { notice, small } from '../parts/layout.js';
 const NOT_A_KEY = 'Drover does not know that key.';
 const REFUSALS = { 401: NOT_A_KEY, 403: 'That is a client key. The dashboard needs the admin key.' };
 
-export function signInPage(reason, enter) {
+export function signInPage(reason, onSignedIn) {
   document.title = 'Sign in · Drover';
   const problem = h('div', null, reason && notice('warn', reason));
   // The input has no name, so that submitting the form can never put the key in a URL.
@@ -22,7 +22,7 @@ export function signInPage(reason, enter) {
     const key = secret.value.match(/ADMIN_KEY=(\S+)/)?.[1] ?? secret.value.trim();
     try {
       if (!/^[ -~]+$/.test(key)) throw new Error(NOT_A_KEY);
-      enter(await signIn(key));
+      onSignedIn(await signIn(key));
     } catch (error) {
       render(problem, notice('bad', REFUSALS[error.status] ?? error.message));
       secret.select();

@@ -4,13 +4,13 @@ import { codeBlock } from '../../parts/code.js';
 import { dialog } from '../../parts/dialog.js';
 import { notice } from '../../parts/layout.js';
 import { toast } from '../../parts/toast.js';
-import { keyFields, termsOf, textsOf } from './form.js';
+import { keyFields, policyOf, textsOf } from './form.js';
 
 const pathOf = (key) => `/admin/keys/${encodeURIComponent(key.id)}`;
 
 export function createKey({ signal, changed }) {
   async function submit(texts) {
-    const key = await send('POST', '/admin/keys', termsOf(texts));
+    const key = await send('POST', '/admin/keys', policyOf(texts));
     changed();
     // The secret is shown after the form has closed, so that focus returns to the page when this
     // second dialog closes.
@@ -29,11 +29,11 @@ function showSecret(key, signal) {
 }
 
 export function editKey(key, { signal, changed }) {
-  const before = termsOf(textsOf(key));
+  const before = policyOf(textsOf(key));
   async function submit(texts) {
     // Only the edited fields are sent, so that the audit trail is exact and someone else's change
     // to another field is not undone.
-    const edits = Object.entries(termsOf(texts)).filter(
+    const edits = Object.entries(policyOf(texts)).filter(
       ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]),
     );
     if (edits.length === 0) return;

@@ -37,7 +37,7 @@ export function textsOf(key) {
  * Converts the form's values to a key policy. An empty field becomes null, which sets no
  * restriction.
  */
-export function termsOf(texts) {
+export function policyOf(texts) {
   const number = (text) => (text === '' ? null : Number(text));
   const items = (text) => {
     const found = text

@@ -17,9 +17,9 @@ export const GROUPINGS = [
   { id: 'client', label: 'Client' },
 ];
 
-const COLOURED = 5;
-const LISTED = 10;
-const colourAt = (rank) => (rank < COLOURED ? `series-${rank + 1}` : 'series-rest');
+const MAX_SERIES = 5;
+const MAX_ROWS = 10;
+const colourAt = (rank) => (rank < MAX_SERIES ? `series-${rank + 1}` : 'series-rest');
 
 /** Charts one metric over time and by group, and lists every metric for the leading groups. */
 export function breakdown({ span, grouping, groups, history }, metric, groupBy) {
@@ -65,9 +65,9 @@ export function breakdown({ span, grouping, groups, history }, metric, groupBy) 
     h(
       'div',
       { class: 'breakdown' },
-      table([{ name: grouping.label, kind: 'wide', cell: nameCell }, ...columns], ranked.slice(0, LISTED)),
+      table([{ name: grouping.label, kind: 'wide', cell: nameCell }, ...columns], ranked.slice(0, MAX_ROWS)),
     ),
-    ranked.length > LISTED && small(`The first ${LISTED} of ${count(ranked.length)}. The CSV has the rest.`),
+    ranked.length > MAX_ROWS && small(`The first ${MAX_ROWS} of ${count(ranked.length)}. The CSV has the rest.`),
     !history.complete &&
       small('There are too many groups to chart in full, so each one’s cheapest days are missing from its colour.'),
   );
@@ -75,19 +75,19 @@ export function breakdown({ span, grouping, groups, history }, metric, groupBy) 
 
 function seriesOf(slots, metric, ranked, nameOf) {
   const valuesOf = (rowIn) => slots.map(rowIn).map((row) => (row ? metric.of(row) : null));
-  const leaders = ranked.slice(0, COLOURED).map((leader, rank) => ({
+  const leaders = ranked.slice(0, MAX_SERIES).map((leader, rank) => ({
     name: nameOf(leader),
     colour: colourAt(rank),
     values: valuesOf(({ groups }) => groups.find((row) => row.group === leader.group)),
   }));
-  if (ranked.length <= COLOURED) return leaders;
+  if (ranked.length <= MAX_SERIES) return leaders;
 
   const totals = valuesOf(({ total }) => total);
-  if (!metric.adds) return [...leaders, { name: 'all together', colour: colourAt(COLOURED), values: totals }];
+  if (!metric.adds) return [...leaders, { name: 'all together', colour: colourAt(MAX_SERIES), values: totals }];
   const rest = totals.map((total, index) => leaders.reduce((left, { values }) => left - values[index], total));
   // Subtracting dollar amounts leaves floating-point errors, which are rounded to zero.
   return [
     ...leaders,
-    { name: 'the rest', colour: colourAt(COLOURED), values: rest.map((value) => (value > 1e-9 ? value : 0)) },
+    { name: 'the rest', colour: colourAt(MAX_SERIES), values: rest.map((value) => (value > 1e-9 ? value : 0)) },
   ];
 }

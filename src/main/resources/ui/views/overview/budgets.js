@@ -3,10 +3,10 @@ import { link } from '../../lib/route.js';
 import { budgetBar, shareSpent } from '../../parts/budget.js';
 import { card, empty, small } from '../../parts/layout.js';
 
-const SHOWN = 9;
+const MAX_SHOWN_BUDGETS = 9;
 
 /** This query asks for one key more than is shown, to tell whether there are others. */
-export const MOST_SPENT_KEYS = { most_spent: true, limit: SHOWN + 1 };
+export const TOP_SPENDERS_QUERY = { most_spent: true, limit: MAX_SHOWN_BUDGETS + 1 };
 
 /**
  * Shows the budgets that are closest to being spent. Each budget uses its own period, not the
@@ -20,7 +20,7 @@ export function budgets(keys, teams) {
     .filter((payer) => payer.budget)
     .sort((a, b) => shareSpent(b) - shareSpent(a));
   return card(
-    { title: 'Budgets', tools: payers.length > SHOWN && h('a', { href: link('keys') }, 'All keys') },
+    { title: 'Budgets', tools: payers.length > MAX_SHOWN_BUDGETS && h('a', { href: link('keys') }, 'All keys') },
     payers.length === 0
       ? empty(
           'No budgets',
@@ -32,7 +32,7 @@ export function budgets(keys, teams) {
           'ul',
           { class: 'gauges' },
           payers
-            .slice(0, SHOWN)
+            .slice(0, MAX_SHOWN_BUDGETS)
             .map((payer) =>
               h('li', null, h('div', { class: 'row' }, h('b', null, payer.name), small(payer.kind)), budgetBar(payer)),
             ),

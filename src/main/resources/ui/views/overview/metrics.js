@@ -1,6 +1,6 @@
 import { compact, compactUsd, count, duration, percent, plural, tokensOf, usd } from '../../lib/format.js';
 
-const COUNTED = { adds: true, whole: true, format: count, tick: compact };
+const COUNT_METRIC = { adds: true, whole: true, format: count, tick: compact };
 const ofCalls = (field) => (row) => `${percent(row[field] / row.calls)} of calls`;
 const lookups = (row) => row.cache_hits + row.cache_misses;
 
@@ -28,14 +28,14 @@ export const METRICS = [
     id: 'calls',
     label: 'Calls',
     of: (row) => row.calls,
-    ...COUNTED,
+    ...COUNT_METRIC,
     note: (row, earlier) => `${earlier ? count(earlier.calls) : 'none'} the period before`,
   },
   {
     id: 'tokens',
     label: 'Tokens',
     of: tokensOf,
-    ...COUNTED,
+    ...COUNT_METRIC,
     note: (row) => `${count(row.output_tokens)} of them output`,
   },
   {
@@ -47,9 +47,9 @@ export const METRICS = [
     tick: duration,
     note: (row) => `${duration(row.latency_avg_ms)} on average`,
   },
-  { id: 'errors', label: 'Errors', of: (row) => row.errors, ...COUNTED, note: ofCalls('errors') },
-  { id: 'limited', label: '429s', of: (row) => row.rate_limited, ...COUNTED, note: ofCalls('rate_limited') },
-  { id: 'rescued', label: 'Rescued', of: (row) => row.rescued, ...COUNTED, note: () => 'answered by failover' },
+  { id: 'errors', label: 'Errors', of: (row) => row.errors, ...COUNT_METRIC, note: ofCalls('errors') },
+  { id: 'limited', label: '429s', of: (row) => row.rate_limited, ...COUNT_METRIC, note: ofCalls('rate_limited') },
+  { id: 'rescued', label: 'Rescued', of: (row) => row.rescued, ...COUNT_METRIC, note: () => 'answered by failover' },
   {
     id: 'cache',
     label: 'Cache hit rate',

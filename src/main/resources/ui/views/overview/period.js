@@ -2,7 +2,7 @@ import { addDays, firstOfMonth, isDay, lengthOf, today } from '../../lib/days.js
 import { h } from '../../lib/dom.js';
 import { choice, input } from '../../parts/controls.js';
 
-const MOST_DAYS = 3660;
+const MAX_DAYS = 3660;
 const lastDays = (days) => () => ({ from: addDays(today(), 1 - days), to: today() });
 const PERIODS = new Map([
   ['today', { label: 'Today', span: lastDays(1) }],
@@ -13,7 +13,7 @@ const PERIODS = new Map([
   ['dates', { label: 'Dates', span: ({ from, to }) => ({ from, to }) }],
 ]);
 
-const isSpan = (span) => isDay(span.from) && isDay(span.to) && lengthOf(span) >= 1 && lengthOf(span) <= MOST_DAYS;
+const isSpan = (span) => isDay(span.from) && isDay(span.to) && lengthOf(span) >= 1 && lengthOf(span) <= MAX_DAYS;
 
 function periodOf(params) {
   if (isSpan(params)) return 'dates';

@@ -2,15 +2,15 @@ import { list, request } from '../../lib/api.js';
 import { deltasOf } from '../../lib/chat-stream.js';
 import { sleep } from '../../lib/live.js';
 
-const LOOKS = 12;
-const BETWEEN_LOOKS = 400;
+const MAX_POLLS = 12;
+const POLL_INTERVAL_MS = 400;
 
 /**
  * Streams one prompt's reply, and calls `changed(run)` after each update. The promise resolves when
  * the reply ends or `stop` aborts. The call's record is fetched afterwards, unless `left` aborts.
  */
 export async function runPrompt({ model, priority, system, prompt }, stop, left, changed) {
-  const run = { text: '', thoughts: '', streaming: true, searching: true };
+  const run = { text: '', reasoning: '', streaming: true, searching: true };
   const update = (changes) => changed(Object.assign(run, changes));
   const body = {
     model,
@@ -38,7 +38,7 @@ export async function runPrompt({ model, priority, system, prompt }, stop, left,
     for await (const delta of deltasOf(response)) {
       update({
         text: run.text + (delta.content ?? delta.refusal ?? ''),
-        thoughts: run.thoughts + (delta.reasoning_content ?? ''),
+        reasoning: run.reasoning + (delta.reasoning_content ?? ''),
       });
     }
   } catch (error) {
@@ -53,8 +53,8 @@ export async function runPrompt({ model, priority, system, prompt }, stop, left,
  * after the stream ends.
  */
 async function recordOf(requestId, left) {
-  for (let look = 0; look < LOOKS && !left.aborted; look++) {
-    await sleep(BETWEEN_LOOKS);
+  for (let poll = 0; poll < MAX_POLLS && !left.aborted; poll++) {
+    await sleep(POLL_INTERVAL_MS);
     const [call] = await list('/admin/calls', { request_id: requestId }, left).catch(() => []);
     if (call) return call;
   }

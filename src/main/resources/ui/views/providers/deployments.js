@@ -1,6 +1,6 @@
 import { send } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
-import { count, duration, NONE, plural, words } from '../../lib/format.js';
+import { count, duration, humanize, NONE, plural } from '../../lib/format.js';
 import { action } from '../../parts/controls.js';
 import { badge, small } from '../../parts/layout.js';
 import { table } from '../../parts/table.js';
@@ -56,11 +56,11 @@ function modelCell({ model, upstream_model: upstream, weight }) {
 function breakerCell({ enabled, breaker }) {
   const [tone, meaning] = BREAKERS[breaker];
   return enabled
-    ? [badge(tone, words(breaker)), small(meaning)]
-    : [badge('plain', 'disabled'), small(`breaker ${words(breaker)}`)];
+    ? [badge(tone, humanize(breaker)), small(meaning)]
+    : [badge('plain', 'disabled'), small(`breaker ${humanize(breaker)}`)];
 }
 
-function quotaLine({ id, set_aside: setAside, quota }, named) {
+function quotaLine({ id, set_aside: cooldownReason, quota }, named) {
   const left = [
     [quota.requests_left, 'request'],
     [quota.tokens_left, 'token'],
@@ -73,7 +73,7 @@ function quotaLine({ id, set_aside: setAside, quota }, named) {
     { class: 'quota' },
     named && h('code', null, id),
     left.length > 0 ? h('span', null, left.join(', ')) : h('span', { class: 'muted' }, 'no known limit'),
-    setAside && badge('bad', words(setAside)),
+    cooldownReason && badge('bad', humanize(cooldownReason)),
     quota.paused_for_ms > 0 && badge('warn', `paused for ${duration(quota.paused_for_ms)}`),
     quota.waiting > 0 && badge('warn', `${count(quota.waiting)} waiting`),
   );
@@ -92,7 +92,7 @@ function latencyCell({ first_content_ms: firstContent, reply_ms: reply }) {
 function canaryCell({ canary }) {
   if (!canary) return NONE;
   return [
-    canary.state === 'running' ? badge('info', `${canary.percent}% of calls`) : badge('bad', words(canary.state)),
+    canary.state === 'running' ? badge('info', `${canary.percent}% of calls`) : badge('bad', humanize(canary.state)),
     small(`${plural(canary.errors, 'error')} in ${plural(canary.calls, 'call')}`),
   ];
 }
