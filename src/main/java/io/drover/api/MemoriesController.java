@@ -115,7 +115,7 @@ class MemoriesController {
         return parseMemory.exporting(
                 conversationId.keyId(),
                 store.sizeOf(conversationId),
-                roomForTokens -> store.find(conversationId, true, roomForTokens)
+                chargeJsonTokens -> store.find(conversationId, true, chargeJsonTokens)
                         .map(conversation -> new Export(
                                 conversationId.id(),
                                 conversation.updatedAt(),

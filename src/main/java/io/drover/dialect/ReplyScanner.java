@@ -161,7 +161,7 @@ public abstract class ReplyScanner {
 
     private boolean readOutput(String name, JsonCursor json) {
         if (json.isObject() && (name.equals("args") || name.equals("input") || name.equals("arguments"))) {
-            // The model wrote all of a tool call's arguments, names and numbers too, and none of them is a medium.
+            // All of a tool call's arguments are output, including names and numbers, and none of them is media.
             int start = json.startOffset();
             outputBytes += json.skipToEnd() - start;
             return true;

@@ -55,17 +55,17 @@ public final class ConversationStore {
     }
 
     /**
-     * @param includeSummarized whether to read the messages that its summary stands for, too
-     * @param beforeUnpacking is told how many JSON tokens the messages have, and throws if there is no room for them
+     * @param includeSummarized whether to also read the messages that the conversation's summary replaces
+     * @param beforeParsing receives the messages' number of JSON tokens, and throws if there is no memory for them
      */
     public Optional<StoredConversation> find(
-            ConversationId conversationId, boolean includeSummarized, LongConsumer beforeUnpacking) {
+            ConversationId conversationId, boolean includeSummarized, LongConsumer beforeParsing) {
         while (true) {
             Optional<StoredConversation> found = statement(
                             "SELECT * FROM memories" + WHERE_CONVERSATION, conversationId)
                     .query((row, number) -> readHeader(row))
                     .optional()
-                    .map(header -> withMessages(conversationId, header, includeSummarized, beforeUnpacking));
+                    .map(header -> withMessages(conversationId, header, includeSummarized, beforeParsing));
             // The conversation may have been replaced between the two reads, in which case it is read again.
             if (found.isEmpty()
                     || found.map(StoredConversation::generation)
@@ -186,7 +186,7 @@ public final class ConversationStore {
             ConversationId conversationId,
             StoredConversation header,
             boolean includeSummarized,
-            LongConsumer beforeUnpacking) {
+            LongConsumer beforeParsing) {
         StoredConversation.Summary skipped = includeSummarized || header.summary() == null
                 ? new StoredConversation.Summary("", 0, 0)
                 : header.summary();
@@ -197,7 +197,8 @@ public final class ConversationStore {
                 .param("to", skipped.to())
                 .query((row, number) -> row.getString(1))
                 .list();
-        beforeUnpacking.accept(rows.stream().mapToLong(StoredMessages::tokensIn).sum());
+        beforeParsing.accept(
+                rows.stream().mapToLong(StoredMessages::countJsonTokens).sum());
         List<JsonNode> messages = rows.stream().map(StoredMessages::read).toList();
         return new StoredConversation(
                 header.generation(), header.updatedAt(), messages, header.bytes(), header.summary());

@@ -77,8 +77,8 @@ public final class StoredMessages {
         return write(MAPPER.createArrayNode().addAll(messages));
     }
 
-    /** Its names, values and brackets. */
-    static long tokensIn(String stored) {
+    /** Counts the names, values and brackets of a stored message. */
+    static long countJsonTokens(String stored) {
         long tokens = 0;
         try (JsonParser parser = MAPPER.createParser(stored)) {
             while (parser.nextToken() != null) {

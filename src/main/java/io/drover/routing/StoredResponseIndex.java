@@ -23,7 +23,7 @@ public final class StoredResponseIndex {
         responses.put(id, new Entry(holder.account(), size));
     }
 
-    /** The input that continuing this response adds to a call, which is none for no id. */
+    /** Returns the input that continuing this response adds to a call. A null id adds none. */
     public StoredSize sizeOf(@Nullable String id) {
         Entry stored = id == null ? null : responses.getIfPresent(id);
         return id == null ? StoredSize.NONE : stored == null ? StoredSize.UNKNOWN : stored.size();

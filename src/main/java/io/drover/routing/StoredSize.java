@@ -1,9 +1,9 @@
 package io.drover.routing;
 
 /**
- * The input and output of a stored response, all of which are input to the call that continues it.
+ * The size of a stored response's input and output, both of which are input to a call that continues the response.
  *
- * @param counted whether the provider counted the tokens; if not, there may be any number more
+ * @param counted whether the provider counted the tokens; if it did not, {@code tokens} is only a lower bound
  */
 public record StoredSize(long tokens, boolean counted) {
 

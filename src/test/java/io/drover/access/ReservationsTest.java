@@ -204,7 +204,7 @@ class ReservationsTest extends GatewayTest {
     }
 
     @Test
-    void aToolCallInAStreamThatIsLeftIsBilledWhateverItsArgumentsAreNamed() {
+    void aToolCallInAnAbandonedStreamIsBilledWhateverItsArgumentsAreNamed() {
         String call =
                 "data: {'candidates':[{'content':{'parts':[{'functionCall':{'args':{'data':'" + TEXT + "'}}}]}}]}\n\n";
         serve("gemini")
@@ -212,28 +212,28 @@ class ReservationsTest extends GatewayTest {
                                 call.replace('\'', '"'), Sample.GEMINI.events().get(1))
                         .stall());
 
-        assertThat(leftAfterHello(Sample.GEMINI, "'store':true")
+        assertThat(recordOfAbandonedStream(Sample.GEMINI, "'store':true")
                         .path("output_tokens")
                         .asLong())
                 .isBetween(10_000L, 10_010L);
     }
 
     @Test
-    void aResponseThatWasLeftIsStillInputToTheNextOneThatIsLeft() {
+    void anAbandonedResponseIsBilledAsInputToTheNextAbandonedOne() {
         serve("openai")
                 .always(Script.stream(Sample.RESPONSES.events().subList(0, 3).stream()
                                 .map(event -> event.replace("resp_1", "resp_left"))
                                 .toList())
                         .stall());
-        leftAfterHello(Sample.RESPONSES, "'instructions':'" + TEXT + "'");
+        recordOfAbandonedStream(Sample.RESPONSES, "'instructions':'" + TEXT + "'");
 
-        assertThat(leftAfterHello(Sample.RESPONSES, "'previous_response_id':'resp_left'")
+        assertThat(recordOfAbandonedStream(Sample.RESPONSES, "'previous_response_id':'resp_left'")
                         .path("input_tokens")
                         .asLong())
                 .isBetween(10_000L, 10_100L);
     }
 
-    private JsonNode leftAfterHello(Sample sample, String fields) {
+    private JsonNode recordOfAbandonedStream(Sample sample, String fields) {
         OpenStream stream = client.open(sample.path("m", true), with(fields, sample.request("m", true)));
         stream.readUntil("Hello");
         stream.hangUp();

@@ -66,7 +66,7 @@ class TokensPerMinuteTest extends GatewayTest {
     }
 
     @Test
-    void whatATranslationTurnsIntoTextIsHeldToo() {
+    void textThatATranslationAddsIsReservedToo() {
         ScriptedProvider provider = serve("anthropic").always(Script.status(200).stall());
         TestClient limited = drover.issueKey("'name': 'paced', 'tpm': 10000").client();
         String body = with(

@@ -13,21 +13,21 @@ import tools.jackson.core.ObjectReadContext;
  * as absent.
  */
 public final class JsonCursor implements AutoCloseable {
-    /** How much of each end of a long string an abridging cursor decodes. */
-    private static final int KEPT_AT_EACH_END = 16 * 1024;
+    /** A truncating cursor decodes this many bytes at each end of a long string. */
+    private static final int DECODED_BYTES_PER_END = 16 * 1024;
 
     private final JsonParser parser;
     private final int origin;
     private final byte[] bytes;
     private final int limit;
-    private final boolean abridges;
+    private final boolean truncatesLongStrings;
 
     public JsonCursor(byte[] bytes, int from, int length) {
         this(bytes, from, length, false);
     }
 
-    private JsonCursor(byte[] bytes, int from, int length, boolean abridges) {
-        this.abridges = abridges;
+    private JsonCursor(byte[] bytes, int from, int length, boolean truncatesLongStrings) {
+        this.truncatesLongStrings = truncatesLongStrings;
         this.parser = Json.MAPPER.tokenStreamFactory().createParser(ObjectReadContext.empty(), bytes, from, length);
         this.origin = from;
         this.bytes = bytes;
@@ -36,10 +36,10 @@ public final class JsonCursor implements AutoCloseable {
     }
 
     /**
-     * A cursor that leaves out the middle of a long string. Decoding takes several times a string's size, and no room is
-     * set aside for that while a request is only scanned.
+     * Creates a cursor that leaves out the middle of each long string. Decoding takes several times a string's size, and
+     * no memory is reserved for that while a request is only scanned.
      */
-    public static JsonCursor abridging(byte[] bytes, int from, int length) {
+    public static JsonCursor truncatingLongStrings(byte[] bytes, int from, int length) {
         return new JsonCursor(bytes, from, length, true);
     }
 
@@ -102,17 +102,17 @@ public final class JsonCursor implements AutoCloseable {
     }
 
     public String text() {
-        return isAbridged() ? endsOfText() : isText() ? parser.getString() : "";
+        return isTruncated() ? decodeBothEnds() : isText() ? parser.getString() : "";
     }
 
-    private boolean isAbridged() {
-        return abridges && isText() && textBytes() > 3 * KEPT_AT_EACH_END;
+    private boolean isTruncated() {
+        return truncatesLongStrings && isText() && textBytes() > 3 * DECODED_BYTES_PER_END;
     }
 
-    private String endsOfText() {
+    private String decodeBothEnds() {
         int end = skipToEnd();
-        int headEnd = characterFrom(startOffset() + 1, startOffset() + KEPT_AT_EACH_END);
-        int tailStart = characterFrom(headEnd, end - KEPT_AT_EACH_END);
+        int headEnd = nextCharacterBoundary(startOffset() + 1, startOffset() + DECODED_BYTES_PER_END);
+        int tailStart = nextCharacterBoundary(headEnd, end - DECODED_BYTES_PER_END);
         byte[] ends = Arrays.copyOfRange(bytes, startOffset(), headEnd + end - tailStart);
         System.arraycopy(bytes, tailStart, ends, headEnd - startOffset(), end - tailStart);
         try (JsonCursor text = new JsonCursor(ends, 0, ends.length)) {
@@ -120,16 +120,20 @@ public final class JsonCursor implements AutoCloseable {
         }
     }
 
-    /** The first place from {@code wanted} on that is inside neither an escape nor a character, as {@code known} is not. */
-    private int characterFrom(int known, int wanted) {
-        int position = known;
-        while (position < wanted || (position < wanted + 3 && (bytes[position] & 0xC0) == 0x80)) {
+    /**
+     * Returns the first offset at or after {@code target} that is inside neither an escape nor a character.
+     *
+     * @param knownBoundary an earlier offset of that kind, at which the search starts
+     */
+    private int nextCharacterBoundary(int knownBoundary, int target) {
+        int position = knownBoundary;
+        while (position < target || (position < target + 3 && (bytes[position] & 0xC0) == 0x80)) {
             position += bytes[position] != '\\' ? 1 : bytes[position + 1] == 'u' ? 6 : 2;
         }
         return position;
     }
 
-    /** The first characters of the current string, for matching against ASCII. The rest is not decoded. */
+    /** Returns the first characters of the current string without decoding the rest. Only ASCII is reliable in it. */
     public String textPrefix(int length) {
         if (!isText()) {
             return "";
@@ -139,10 +143,10 @@ public final class JsonCursor implements AutoCloseable {
         for (int count = 0; count < length && position + 1 < limit && bytes[position] != '"'; count++) {
             position += bytes[position] != '\\' ? 1 : bytes[position + 1] == 'u' ? 6 : 2;
         }
-        String written = new String(bytes, first, Math.min(position, limit) - first, UTF_8);
-        return written.contains("\\")
-                ? Json.MAPPER.readTree('"' + written + '"').asString()
-                : written;
+        String escaped = new String(bytes, first, Math.min(position, limit) - first, UTF_8);
+        return escaped.contains("\\")
+                ? Json.MAPPER.readTree('"' + escaped + '"').asString()
+                : escaped;
     }
 
     /** Returns the current number, clamped to a range in which sums and products of counts cannot overflow. */
@@ -157,7 +161,7 @@ public final class JsonCursor implements AutoCloseable {
 
     /** Skips the current value, and returns the offset in the byte array at which it ends. */
     public int skipToEnd() {
-        if (isAbridged()) {
+        if (isTruncated()) {
             return Math.min(limit, startOffset() + textBytes() + 2);
         }
         parser.skipChildren();

@@ -19,9 +19,9 @@ final class InputScanner {
     private static final class MediaItem {
         String type = "";
         String mediaType = "";
-        /** What its contents show it to be, if that is a document or a recording. No label beside them outweighs it. */
+        /** The modality that a data URL or a member's name implies. It overrides the item's declared type. */
         @Nullable
-        Modality shown;
+        Modality impliedModality;
 
         long payloadBytes;
         boolean isLinked;
@@ -88,8 +88,8 @@ final class InputScanner {
         }
     }
 
-    /** Reads a member that is no part of the prompt, whatever its name. */
-    void setting(String name) {
+    /** Scans a member as a setting, which is not part of the prompt whatever its name is. */
+    void scanSetting(String name) {
         inPrompt = false;
         scanMember(name, new MediaItem());
     }
@@ -190,9 +190,9 @@ final class InputScanner {
         }
     }
 
-    /** Some servers go by the member's name, and need no "type" beside it. */
-    private void scanSource(MediaItem item, @Nullable Modality named) {
-        item.shown = named != null && inPrompt && !json.isNull() ? named : item.shown;
+    /** Some servers infer the modality from the member's name, and do not need a "type" member. */
+    private void scanSource(MediaItem item, @Nullable Modality implied) {
+        item.impliedModality = implied != null && inPrompt && !json.isNull() ? implied : item.impliedModality;
         scanSource(item);
     }
 
@@ -206,7 +206,7 @@ final class InputScanner {
             if (stated == Modality.TEXT) {
                 item.mediaType = "text/plain";
             } else if (stated != null) {
-                item.shown = stated;
+                item.impliedModality = stated;
             }
             scanPayload(item);
         }
@@ -220,7 +220,7 @@ final class InputScanner {
         });
     }
 
-    /** Absent unless the current string is a data URL of a text, a recording or a PDF. */
+    /** Returns null unless the current string is a data URL of text, audio, video or a PDF. */
     private @Nullable Modality dataUrlModality() {
         Matcher type = DATA_URL_TYPE.matcher(json.textPrefix(DATA_URL_TYPE_CHARS));
         return type.lookingAt() ? Modality.ofMediaType(type.group(1).toLowerCase(Locale.ROOT)) : null;
@@ -232,8 +232,8 @@ final class InputScanner {
     }
 
     private static @Nullable Modality modalityOf(MediaItem item) {
-        if (item.shown != null) {
-            return item.shown;
+        if (item.impliedModality != null) {
+            return item.impliedModality;
         }
         return switch (item.type) {
             case "image", "image_url", "input_image", "computer_screenshot" -> Modality.IMAGE;
@@ -250,7 +250,7 @@ final class InputScanner {
             // The bytes of an inline text file are counted with the rest of the text.
             return;
         }
-        // A text that is sent as an image may be read as either.
+        // A provider may read text that is sent as an image either way, so it counts as both.
         long bytes = inPrompt && !item.mediaType.startsWith("text/") ? item.payloadBytes : 0;
         mediaBytes += bytes;
         if (modality == Modality.IMAGE) {

@@ -16,8 +16,8 @@ public final class PromptExcerptScanner {
     /** Agents wrap the text that they add to a turn in tags, and people do the same with text that they paste. */
     private static final Pattern OPENING_TAG = Pattern.compile("\\s*<([\\w-]{1,40})>");
 
-    /** Of a turn with more texts, the first and the last are read. */
-    private static final int MOST_TEXTS = 64;
+    /** If a turn has more texts than this, those in the middle are skipped. */
+    private static final int MAX_TEXTS_PER_TURN = 64;
 
     private static final class ScannedTurn {
         final List<ByteRange> texts = new ArrayList<>(1);
@@ -53,7 +53,7 @@ public final class PromptExcerptScanner {
     }
 
     public static PromptExcerpt scan(byte[] body) {
-        try (JsonCursor json = JsonCursor.abridging(body, 0, body.length)) {
+        try (JsonCursor json = JsonCursor.truncatingLongStrings(body, 0, body.length)) {
             return new PromptExcerptScanner(body, json).scanRequest();
         }
     }
@@ -113,8 +113,8 @@ public final class PromptExcerptScanner {
 
     private void scanText(ScannedTurn item) {
         if (json.isText()) {
-            if (item.texts.size() == MOST_TEXTS) {
-                item.texts.remove(MOST_TEXTS / 2);
+            if (item.texts.size() == MAX_TEXTS_PER_TURN) {
+                item.texts.remove(MAX_TEXTS_PER_TURN / 2);
             }
             item.texts.add(new ByteRange(json.startOffset(), json.skipToEnd()));
         }
@@ -123,7 +123,8 @@ public final class PromptExcerptScanner {
     private String textOf(List<ByteRange> spans) {
         List<String> texts = spans.stream()
                 .map(span -> {
-                    try (JsonCursor text = JsonCursor.abridging(body, span.from(), span.to() - span.from())) {
+                    try (JsonCursor text =
+                            JsonCursor.truncatingLongStrings(body, span.from(), span.to() - span.from())) {
                         return text.text();
                     }
                 })

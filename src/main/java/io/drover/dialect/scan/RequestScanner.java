@@ -23,8 +23,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class RequestScanner {
     private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
-    /** The options are read into a tree, for which no room is set aside. */
-    private static final int LONGEST_STREAM_OPTIONS = 16 * 1024;
+    /** The options are parsed into a tree, and no memory is reserved for that tree. */
+    private static final int MAX_STREAM_OPTIONS_BYTES = 16 * 1024;
 
     private final Endpoint endpoint;
     private final JsonCursor json;
@@ -61,7 +61,7 @@ public final class RequestScanner {
 
     /** @param defaultModel the model to use if the request names none */
     public static RequestSummary scan(Endpoint endpoint, byte[] body, String defaultModel) {
-        try (JsonCursor json = JsonCursor.abridging(body, 0, body.length)) {
+        try (JsonCursor json = JsonCursor.truncatingLongStrings(body, 0, body.length)) {
             return new RequestScanner(endpoint, json).summarize(body, defaultModel);
         } catch (StreamConstraintsException e) {
             throw badRequest("The body is nested more than " + Json.MAX_DEPTH
@@ -125,18 +125,18 @@ public final class RequestScanner {
                 toolScanner.scanHostedToolSetting();
             case "prompt_cache_key" -> cacheKey = textOrNull();
             case "previous_response_id", "conversation" -> {
-                readContinued();
-                json.onMember("id", this::readContinued);
+                readContinuedId();
+                json.onMember("id", this::readContinuedId);
             }
             case "extra_body" ->
                 json.forEachMember(inner -> {
-                    MemberNames.refuseInExtraBody(inner);
-                    inputScanner.setting(inner);
+                    MemberNameValidator.rejectIfHiddenInExtraBody(inner);
+                    inputScanner.scanSetting(inner);
                 });
             case "requests" -> json.forEachItem(this::scanInnerRequest);
             case "generateContentRequest", "generate_content_request" -> scanInnerRequest();
             default -> {
-                MemberNames.refuseOtherCase(name);
+                MemberNameValidator.rejectIfMiscased(name);
                 if (!outputLimitScanner.scanMember(name)) {
                     inputScanner.scanMember(name);
                 }
@@ -167,8 +167,8 @@ public final class RequestScanner {
         background |= json.isTrue();
     }
 
-    /** An empty id does not take back one that another member gave. */
-    private void readContinued() {
+    /** An empty id does not replace an id that another member gave. */
+    private void readContinuedId() {
         continuedId = json.text().isEmpty() ? continuedId : json.text();
     }
 
@@ -188,7 +188,7 @@ public final class RequestScanner {
             return new BodyPatcher.Edit(
                     new ByteRange(closingBrace, closingBrace), ",\"stream_options\":{\"include_usage\":true}");
         }
-        if (streamOptions.to() - streamOptions.from() > LONGEST_STREAM_OPTIONS) {
+        if (streamOptions.to() - streamOptions.from() > MAX_STREAM_OPTIONS_BYTES) {
             throw badRequest("\"stream_options\" may be 16 KB long at most.");
         }
         JsonNode given = Json.MAPPER.readTree(body, streamOptions.from(), streamOptions.to() - streamOptions.from());

@@ -22,7 +22,7 @@ final class ToolScanner {
 
     private static final class ToolEntry {
         final List<String> models = new ArrayList<>(0);
-        boolean isProviders;
+        boolean isProviderDefined;
         boolean isHosted;
         long outputCap;
         long maxUses;
@@ -49,7 +49,7 @@ final class ToolScanner {
         }
         hasTools = true;
         ToolEntry entry = scanEntry();
-        if (entry.isProviders) {
+        if (entry.isProviderDefined) {
             hasHostedTools |= entry.isHosted;
             add(ExtraModel.Role.TOOL, entry);
         }
@@ -73,7 +73,7 @@ final class ToolScanner {
     void scanFallbacks() {
         if (json.isArray()) {
             json.forEachItem(() -> {
-                add(ExtraModel.Role.FALLBACK, fallback());
+                add(ExtraModel.Role.FALLBACK, scanFallback());
             });
         } else if (!json.isNull()) {
             add(new ExtraModel(ExtraModel.Role.FALLBACK, "", 0, 1));
@@ -93,7 +93,7 @@ final class ToolScanner {
     }
 
     /** LiteLLM also takes an object that maps a model's name to a list of its fallbacks. */
-    private ToolEntry fallback() {
+    private ToolEntry scanFallback() {
         ToolEntry entry = new ToolEntry();
         scanModelName(entry);
         json.forEachMember(name -> {
@@ -109,8 +109,8 @@ final class ToolScanner {
             switch (name) {
                 case "type" -> {
                     // A member may be given twice, and providers differ in which of the two they obey.
-                    entry.isProviders |= !CLIENT_TOOL_TYPES.contains(json.text());
-                    entry.isHosted |= entry.isProviders
+                    entry.isProviderDefined |= !CLIENT_TOOL_TYPES.contains(json.text());
+                    entry.isHosted |= entry.isProviderDefined
                             && HOSTED_TOOL.matcher(json.text()).find();
                 }
                 case "parameters" -> json.forEachMember(parameter -> scanSetting(parameter, entry));

@@ -64,7 +64,7 @@ public final class EmbeddingsTranslation {
 
     /**
      * Splits an OpenAI request into requests that are small enough for Gemini. A small request is returned unchanged.
-     * Each slice repeats the request's other members, which may be large, so it is built only when it is needed.
+     * Each slice repeats the request's other members, which may be large, so a slice is built only when it is needed.
      */
     public static List<Supplier<byte[]>> split(byte[] body) {
         ObjectNode request = JsonTrees.parseRequest(body);
@@ -75,15 +75,15 @@ public final class EmbeddingsTranslation {
             return List.of(() -> body);
         }
         request.remove("input");
-        byte[] rest = Json.toBytes(request.put("input", 0));
-        int opening = rest.length - "0}".length();
+        byte[] template = Json.toBytes(request.put("input", 0));
+        int inputOffset = template.length - "0}".length();
         List<Supplier<byte[]>> slices = new ArrayList<>();
         for (int start = 0; start < inputs.size(); start += MAX_GEMINI_BATCH_SIZE) {
             byte[] texts = Json.toBytes(Json.MAPPER
                     .createArrayNode()
                     .addAll(inputs.subList(start, Math.min(inputs.size(), start + MAX_GEMINI_BATCH_SIZE))));
-            slices.add(() -> ByteBuffer.allocate(opening + texts.length + 1)
-                    .put(rest, 0, opening)
+            slices.add(() -> ByteBuffer.allocate(inputOffset + texts.length + 1)
+                    .put(template, 0, inputOffset)
                     .put(texts)
                     .put((byte) '}')
                     .array());
