@@ -4,6 +4,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -13,24 +14,35 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Which package may use which. Every package may use {@code conversation}. */
+/** Holds the packages to the layers that docs/architecture.md describes. */
 class ArchitectureTest {
+
+    /** Every package may use these two. The first of them uses nothing. */
+    private static final String SHARED = "conversation common";
+
+    private static final String CONFIGURATION = "pricing provider model config";
     private static final String BELOW_GATEWAY =
-            "dialect catalog store limits ledger resilience access routing cache memory";
+            CONFIGURATION + " dialect store alerts limits ledger resilience access routing cache memory";
 
     private static final Map<String, String> MAY_USE = Map.ofEntries(
             Map.entry("conversation", ""),
+            Map.entry("common", ""),
             Map.entry("dialect", ""),
-            Map.entry("catalog", ""),
+            Map.entry("pricing", ""),
+            Map.entry("provider", "dialect pricing"),
+            Map.entry("model", "pricing provider"),
+            Map.entry("config", "pricing provider model"),
+            Map.entry("store", "config"),
+            Map.entry("alerts", "dialect provider config store"),
             Map.entry("limits", "store"),
-            Map.entry("store", "catalog"),
-            Map.entry("ledger", "catalog store"),
-            Map.entry("resilience", "catalog limits"),
-            Map.entry("access", "catalog limits ledger store"),
-            Map.entry("routing", "catalog resilience"),
-            Map.entry("cache", "catalog"),
-            Map.entry("memory", "catalog store"),
+            Map.entry("ledger", CONFIGURATION + " store alerts"),
+            Map.entry("resilience", CONFIGURATION + " alerts limits"),
+            Map.entry("access", CONFIGURATION + " store alerts limits ledger"),
+            Map.entry("routing", CONFIGURATION + " resilience"),
+            Map.entry("cache", CONFIGURATION + " dialect store access"),
+            Map.entry("memory", "model config store"),
             Map.entry("gateway", BELOW_GATEWAY),
             Map.entry("api", BELOW_GATEWAY + " gateway"),
             Map.entry("demo", BELOW_GATEWAY + " gateway api"));
@@ -39,21 +51,20 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.drover");
 
-    static Stream<String> topLevelPackages() {
+    static Stream<String> layers() {
         return MAY_USE.keySet().stream().sorted();
     }
 
     @ParameterizedTest
-    @MethodSource("topLevelPackages")
-    void aPackageUsesOnlyThoseListedForIt(String name) {
-        String[] allowed = packages(Stream.of((name + " conversation " + MAY_USE.get(name)).split(" ")));
+    @MethodSource("layers")
+    void aPackageUsesOnlyThoseListedForIt(String layer) {
+        String[] allowed = packages(Stream.of((layer + " " + SHARED + " " + MAY_USE.get(layer)).split(" ")));
 
         noClasses()
                 .that()
-                .resideInAPackage("io.drover." + name + "..")
+                .resideInAPackage("io.drover." + layer + "..")
                 .should()
                 .dependOnClassesThat(resideInAPackage("io.drover..").and(resideOutsideOfPackages(allowed)))
-                .allowEmptyShould(true)
                 .check(PRODUCT);
     }
 
@@ -63,11 +74,17 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage("io.drover")
                 .should()
-                .resideInAnyPackage(packages(topLevelPackages()))
+                .resideInAnyPackage(packages(layers()))
                 .check(PRODUCT);
     }
 
-    private static String[] packages(Stream<String> topLevelPackages) {
-        return topLevelPackages.map(name -> "io.drover." + name + "..").toArray(String[]::new);
+    @ParameterizedTest
+    @ValueSource(strings = {"io.drover.(*)..", "io.drover.gateway.(**)", "io.drover.provider.(**)"})
+    void packagesFormNoCycles(String slicePattern) {
+        slices().matching(slicePattern).should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    private static String[] packages(Stream<String> layers) {
+        return layers.map(layer -> "io.drover." + layer + "..").toArray(String[]::new);
     }
 }

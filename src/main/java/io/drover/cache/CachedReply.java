@@ -1,14 +1,16 @@
 package io.drover.cache;
 
-import java.util.Map;
+import io.drover.common.ReplyOrigin;
+import io.drover.model.TaskType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A cached reply, exactly as its first caller received it.
- *
+ * @param task the task that {@code auto} chose the model for; null if the caller named the model
  * @param body the whole body of a reply that was not streamed, or a stream's events before its closing ones
  * @param ending a stream's closing events, or no bytes if the reply was not streamed
  */
-public record CachedReply(Map<String, String> headers, byte[] body, byte[] ending) {
+public record CachedReply(ReplyOrigin origin, @Nullable TaskType task, byte[] body, byte[] ending) {
     private static final int OVERHEAD_BYTES = 600;
 
     int weight() {

@@ -89,6 +89,27 @@ class BatchTest extends GatewayTest {
     }
 
     @Test
+    void anEntryThatFallsToAnotherJoinedKeyNeedsASlotOfThatKey() {
+        ScriptedProvider provider = serve("openai");
+        IssuedKey paced = drover.issueKey("'name': 'batch-paced', 'rpm': 1");
+        IssuedKey busy = drover.issueKey("'name': 'batch-occupied', 'max_concurrent': 1");
+        assertThat(paced.client().chat("m").status()).isEqualTo(200);
+        provider.next(Script.status(200).stall());
+
+        try (OpenStream held = busy.client().stream(Sample.CHAT, "m")) {
+            provider.request(1);
+            ClientResponse batch = drover.anonymous()
+                    .key(paced.secret() + "," + busy.secret())
+                    .post("/v1/batch", copies("parallel", 2));
+
+            assertThat(batch.json().path("results"))
+                    .map(result -> result.path("status").asInt())
+                    .containsExactly(429, 429);
+            assertThat(held.hasHead()).isFalse();
+        }
+    }
+
+    @Test
     void eachEntryIsBilledAsACallOfItsOwn() {
         serve("openai");
 

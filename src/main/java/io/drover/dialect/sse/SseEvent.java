@@ -6,6 +6,7 @@ import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonCursor;
 import io.drover.dialect.json.JsonTrees;
 import java.util.Arrays;
+import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
@@ -84,5 +85,14 @@ public final class SseEvent {
 
     public JsonCursor cursor() {
         return new JsonCursor(data, dataFrom, dataLength);
+    }
+
+    /** Returns how many bytes these events take on the wire. */
+    public static int sizeOf(List<SseEvent> events) {
+        int size = 0;
+        for (SseEvent event : events) {
+            size += event.raw().length;
+        }
+        return size;
     }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonCursor;
-import io.drover.gateway.call.InternalCall;
+import io.drover.gateway.reply.InternalCallResult;
 import io.drover.gateway.reply.SlicedBodyWriter;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -20,7 +20,7 @@ import tools.jackson.core.JacksonException;
 /** Writes a batch's JSON one result at a time, with each reply's bytes as they are, so that nothing is held or copied. */
 record BatchResponseWriter(ServerHttpResponse response, Channel channel, Duration idleTimeout) {
 
-    Mono<Void> send(int index, InternalCall.Result result) {
+    Mono<Void> send(int index, InternalCallResult result) {
         if (index == 0) {
             response.getHeaders().setContentType(MediaType.APPLICATION_JSON);
         }

@@ -1,6 +1,6 @@
 package io.drover.gateway.batch;
 
-import io.drover.gateway.call.InternalCall;
+import io.drover.gateway.reply.InternalCallResult;
 import io.drover.limits.MemoryBudget;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,20 +19,20 @@ final class BatchScheduler {
 
     /** Completes once the result has left memory. */
     interface Sender {
-        Mono<Void> send(int index, InternalCall.Result result);
+        Mono<Void> send(int index, InternalCallResult result);
     }
 
     private static final long MOST_UNSENT_BYTES = 4 * 1024 * 1024;
 
     private final int count;
     private final int atOnce;
-    private final IntFunction<Mono<InternalCall.Result>> entry;
+    private final IntFunction<Mono<InternalCallResult>> entry;
     private final Sender sender;
     private final MemoryBudget.Hold hold;
     private final Executor loop;
     private final MonoSink<Void> done;
     private final Disposable.Composite work = Disposables.composite();
-    private final Map<Integer, InternalCall.Result> unsent = new HashMap<>();
+    private final Map<Integer, InternalCallResult> unsent = new HashMap<>();
     private long unsentBytes;
     private int started;
     private int running;
@@ -41,7 +41,7 @@ final class BatchScheduler {
     private BatchScheduler(
             int count,
             int atOnce,
-            IntFunction<Mono<InternalCall.Result>> entry,
+            IntFunction<Mono<InternalCallResult>> entry,
             Sender sender,
             MemoryBudget.Hold hold,
             Executor loop,
@@ -59,7 +59,7 @@ final class BatchScheduler {
     static Mono<Void> run(
             int count,
             int atOnce,
-            IntFunction<Mono<InternalCall.Result>> entry,
+            IntFunction<Mono<InternalCallResult>> entry,
             Sender sender,
             MemoryBudget.Hold hold,
             Executor loop) {
@@ -82,7 +82,7 @@ final class BatchScheduler {
         }
     }
 
-    private void finished(int index, InternalCall.Result result) {
+    private void finished(int index, InternalCallResult result) {
         running--;
         unsent.put(index, result);
         charge(result.body().length);
@@ -93,7 +93,7 @@ final class BatchScheduler {
     }
 
     private void sendNext() {
-        InternalCall.Result result = unsent.remove(sent);
+        InternalCallResult result = unsent.remove(sent);
         if (result != null && !work.isDisposed()) {
             int size = result.body().length;
             watch(sender.send(sent, result).doOnSuccess(written -> loop.execute(() -> afterSending(size))));

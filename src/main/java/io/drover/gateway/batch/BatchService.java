@@ -10,8 +10,9 @@ import io.drover.config.ConfigSnapshot;
 import io.drover.config.LiveConfig;
 import io.drover.dialect.translation.ErrorReply;
 import io.drover.gateway.body.HeapBudgets;
-import io.drover.gateway.call.InternalCall;
-import io.drover.gateway.route.CallPipeline;
+import io.drover.gateway.call.CallRequest;
+import io.drover.gateway.reply.InternalCallResult;
+import io.drover.gateway.runner.CallRunner;
 import io.drover.limits.LimitDecision;
 import io.netty.channel.Channel;
 import java.math.BigDecimal;
@@ -34,14 +35,14 @@ public final class BatchService {
 
     private static final int AT_ONCE = 8;
 
-    private final CallPipeline pipeline;
+    private final CallRunner runner;
     private final KeyRateLimiter limits;
     private final LiveConfig config;
     private final HeapBudgets budgets;
 
-    BatchService(CallPipeline pipeline, KeyRateLimiter limits, LiveConfig config, HeapBudgets budgets) {
+    BatchService(CallRunner runner, KeyRateLimiter limits, LiveConfig config, HeapBudgets budgets) {
         this.budgets = budgets;
-        this.pipeline = pipeline;
+        this.runner = runner;
         this.limits = limits;
         this.config = config;
     }
@@ -93,7 +94,7 @@ public final class BatchService {
     }
 
     /** Once the results are too large together, entries are refused before they cost anything. */
-    private Mono<InternalCall.Result> runOne(
+    private Mono<InternalCallResult> runOne(
             ServerWebExchange exchange, List<ClientKey> keys, ByteBuffer entry, AtomicLong room) {
         if (room.get() <= 0) {
             ErrorReply refusal = ErrorReply.of(
@@ -101,12 +102,12 @@ public final class BatchService {
                             "This entry was not run, because the batch's results had reached max-reply-size."),
                     Dialect.CHAT);
             return Mono.just(
-                    new InternalCall.Result("", refusal.status(), refusal.body().getBytes(UTF_8), BigDecimal.ZERO, 0));
+                    new InternalCallResult("", refusal.status(), refusal.body().getBytes(UTF_8), BigDecimal.ZERO, 0));
         }
         byte[] body = new byte[entry.remaining()];
         entry.get(body);
-        return pipeline.run(
-                        new InternalCall(exchange, keys, exchange.getRequest().getHeaders(), body))
+        return runner.runInMemory(CallRequest.internal(
+                        exchange, keys, exchange.getRequest().getHeaders(), body))
                 .doOnNext(result -> room.addAndGet(-result.body().length));
     }
 }

@@ -154,8 +154,8 @@ public final class ParseMemoryBudget {
     /** Waits for room, and charges it to the call's key until the work has a result. */
     public <T> Mono<T> within(Call call, long cost, Function<MemoryBudget.Hold, Mono<T>> work) {
         return Mono.using(
-                () -> budget.open(call.key().id()),
-                room -> room.resize(checked(cost), 0, call.channel().eventLoop())
+                () -> budget.open(call.caller().keyId()),
+                room -> room.resize(checked(cost), 0, call.scope().eventLoop())
                         .then(Mono.defer(() -> work.apply(room))),
                 MemoryBudget.Hold::close);
     }

@@ -37,7 +37,7 @@ public final class RequestBodyReader {
 
     /** Counts a copy that was made of a body, which was itself admitted. */
     public MemoryBudget.Hold countCopy(Call call, long bytes) {
-        MemoryBudget.Hold hold = budgets.requests().open(call.key().id());
+        MemoryBudget.Hold hold = budgets.requests().open(call.caller().keyId());
         hold.forceResize(bytes);
         return hold;
     }

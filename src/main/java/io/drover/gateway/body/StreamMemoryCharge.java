@@ -27,9 +27,9 @@ public final class StreamMemoryCharge {
     /** The same events, which {@code footprint} has already seen. They complete once there is room for the ending. */
     public static Flux<List<SseEvent>> charged(
             Flux<List<SseEvent>> events, MemoryFootprint footprint, Call call, MemoryBudget replies) {
-        StreamMemoryCharge kept =
-                new StreamMemoryCharge(call, footprint, replies.open(call.key().id()));
-        call.onRelease(kept.hold::close);
+        StreamMemoryCharge kept = new StreamMemoryCharge(
+                call, footprint, replies.open(call.caller().keyId()));
+        call.scope().onClose(kept.hold::close);
         return events.concatMap(kept::afterCharging, 0).concatWith(Mono.defer(kept::roomForEnding));
     }
 
@@ -40,13 +40,13 @@ public final class StreamMemoryCharge {
         }
         long expected = size < charged ? 0 : footprint.bytesNeededToFinish();
         charged = size;
-        return hold.resize(size, expected, call.channel().eventLoop()).thenReturn(events);
+        return hold.resize(size, expected, call.scope().eventLoop()).thenReturn(events);
     }
 
     private Mono<List<SseEvent>> roomForEnding() {
         long size = (footprint.retainedBytes() + footprint.bytesNeededToFinish()) / STEP * STEP;
         return size <= charged
                 ? Mono.empty()
-                : hold.resize(size, 0, call.channel().eventLoop()).then(Mono.empty());
+                : hold.resize(size, 0, call.scope().eventLoop()).then(Mono.empty());
     }
 }

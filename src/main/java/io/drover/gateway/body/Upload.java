@@ -5,7 +5,6 @@ import io.drover.common.FailureKind;
 import io.drover.config.Settings;
 import io.drover.dialect.scan.RequestScanner;
 import io.drover.limits.MemoryBudget;
-import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http2.DefaultHttp2WindowUpdateFrame;
 import io.netty.handler.codec.http2.Http2StreamChannel;
@@ -14,6 +13,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
@@ -24,10 +25,9 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.SignalType;
 import reactor.core.publisher.Sinks;
 import reactor.netty.Connection;
-import reactor.netty.http.server.HttpServerRequest;
 
 /** One request body on its way in. It is charged as it arrives, and its caller is not read while there is no room. */
-public final class Upload extends BaseSubscriber<ByteBuf> {
+public final class Upload extends BaseSubscriber<DataBuffer> {
     private static final AttributeKey<Boolean> WIDENED = AttributeKey.valueOf(Upload.class, "widened");
 
     private final ServerHttpRequest request;
@@ -41,7 +41,7 @@ public final class Upload extends BaseSubscriber<ByteBuf> {
     private final Sinks.Empty<Void> arrived = Sinks.unsafe().empty();
     private final Disposable.Swap wait = Disposables.swap();
     private @Nullable Future<?> deadline;
-    private @Nullable ByteBuf uncharged;
+    private @Nullable DataBuffer uncharged;
     private boolean evictable;
     private boolean complete;
 
@@ -76,9 +76,7 @@ public final class Upload extends BaseSubscriber<ByteBuf> {
                         () -> fail(FailureKind.SLOW_UPLOAD.because("The body did not arrive within upload-timeout.")),
                         settings.uploadTimeout().toMillis(),
                         TimeUnit.MILLISECONDS);
-        ServerHttpRequestDecorator.<HttpServerRequest>getNativeRequest(request)
-                .receive()
-                .subscribe(this);
+        request.getBody().subscribe(this);
         // Handed over and forgotten, since whatever refers to the array keeps it in memory for the length of a stream.
         return arrived.asMono().then(Mono.fromSupplier(() -> RequestScanner.withoutBom(body.take())));
     }
@@ -89,8 +87,16 @@ public final class Upload extends BaseSubscriber<ByteBuf> {
     }
 
     @Override
-    protected void hookOnNext(ByteBuf piece) {
-        long size = body.size() + piece.readableBytes();
+    protected void hookOnNext(DataBuffer piece) {
+        try {
+            charge(piece);
+        } finally {
+            DataBufferUtils.release(piece);
+        }
+    }
+
+    private void charge(DataBuffer piece) {
+        long size = body.size() + piece.readableByteCount();
         checkSize(size);
         long expected = declared >= 0 ? declared - size : MemoryBudget.UNKNOWN_SIZE;
         if (size != declared && !evictable) {
@@ -98,11 +104,11 @@ public final class Upload extends BaseSubscriber<ByteBuf> {
             hold.onEviction(() -> onLoop(() -> fail(budget.refusal())));
         }
         if (hold.tryResize(size, expected)) {
-            body.add(piece.nioBuffer());
+            append(piece);
             request(1);
             return;
         }
-        uncharged = piece.retain();
+        uncharged = DataBufferUtils.retain(piece);
         widenWindow();
         wait.replace(hold.resize(size, expected, channel.eventLoop()).subscribe(null, this::fail, this::resume));
     }
@@ -131,13 +137,19 @@ public final class Upload extends BaseSubscriber<ByteBuf> {
         if (uncharged == null) {
             return;
         }
-        body.add(uncharged.nioBuffer());
-        uncharged.release();
+        append(uncharged);
+        DataBufferUtils.release(uncharged);
         uncharged = null;
         if (complete) {
             finish();
         } else {
             request(1);
+        }
+    }
+
+    private void append(DataBuffer piece) {
+        try (DataBuffer.ByteBufferIterator parts = piece.readableByteBuffers()) {
+            parts.forEachRemaining(body::add);
         }
     }
 
@@ -158,7 +170,7 @@ public final class Upload extends BaseSubscriber<ByteBuf> {
         wait.dispose();
         body.clear();
         if (uncharged != null) {
-            uncharged.release();
+            DataBufferUtils.release(uncharged);
             uncharged = null;
         }
     }

@@ -3,56 +3,42 @@ package io.drover.gateway.call;
 import static java.util.Objects.requireNonNull;
 
 import io.drover.common.CallFailure;
-import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
-import io.drover.dialect.ReplyScanner;
-import io.drover.dialect.scan.RequestSummary;
 import io.drover.ledger.Bill;
 import io.drover.limits.LimitDecision;
 import io.drover.resilience.Target;
-import io.netty.handler.codec.http.HttpHeaders;
-import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.springframework.web.server.ServerWebExchangeDecorator;
 
-/** One try of a call at one target. Attempts may overlap, so nothing of theirs is put on the call until one wins. */
-public final class Attempt extends ServerWebExchangeDecorator {
-    /** What goes to the provider, in {@code dialect}. The outline is of this body, not of the caller's. */
-    public record Request(
-            Dialect dialect, String url, List<ByteBuffer> body, RequestSummary outline, boolean hidesUsage) {}
-
+/**
+ * One try of a call at one target, which ends in exactly one {@link AttemptOutcome}. Two attempts overlap when a call is
+ * hedged, so nothing of an attempt reaches the caller until it has won.
+ */
+public final class Attempt {
     private final Call call;
     private final Target target;
-    private final boolean reconnect;
+    private final boolean needsNewConnection;
     private final BooleanSupplier hasAlternative;
     private final long startNanos;
-    private final Map<String, String> headers = new LinkedHashMap<>();
-    private final Map<String, String> replyHeaders = new LinkedHashMap<>();
-    private final CleanupStack cleanup = new CleanupStack();
-    private @Nullable Request request;
+    private final Map<String, String> providerHeaders = new LinkedHashMap<>();
+    private final AttemptResponse response = new AttemptResponse();
+    private final CleanupStack endListeners = new CleanupStack();
+    private @Nullable ProviderRequest request;
     private ReplyTranslator translator = ReplyTranslator.NONE;
     private @Nullable CostCalculator costCalculator;
-    private Consumer<HttpHeaders> onReplyHead = head -> {};
     private boolean hasQuota;
-    private @Nullable ReplyScanner scanner;
-    private boolean mayBeCharged;
-    private @Nullable Reply reply;
-    private @Nullable CallFailure failure;
-    private Bill bill = Bill.NOTHING;
-    private long endNanos;
+    private @Nullable AttemptOutcome outcome;
 
-    public Attempt(Call call, Target target, boolean reconnect, BooleanSupplier hasAlternative) {
-        super(call);
+    public Attempt(Call call, Target target, boolean needsNewConnection, BooleanSupplier hasAlternative) {
         this.call = call;
         this.target = target;
-        this.reconnect = reconnect;
+        this.needsNewConnection = needsNewConnection;
         this.hasAlternative = hasAlternative;
-        this.startNanos = call.elapsedNanos();
+        this.startNanos = call.scope().elapsedNanos();
     }
 
     public Call call() {
@@ -63,23 +49,23 @@ public final class Attempt extends ServerWebExchangeDecorator {
         return target;
     }
 
-    /** Whether it must have a new connection, a pooled one having failed. */
-    public boolean reconnects() {
-        return reconnect;
+    /** Returns whether the attempt must bypass the pool, because a pooled connection has just failed. */
+    public boolean needsNewConnection() {
+        return needsNewConnection;
     }
 
-    /** Whether there is another target to turn to if this attempt is given up. */
+    /** Returns whether another target could take the call if this attempt were given up. */
     public boolean hasAlternative() {
         return hasAlternative.getAsBoolean();
     }
 
-    /** After the start of the call. */
+    /** Returns the time from the start of the call to the start of this attempt. */
     public long startNanos() {
         return startNanos;
     }
 
     public long elapsedNanos() {
-        return (isEnded() ? endNanos : call.elapsedNanos()) - startNanos;
+        return outcome != null ? outcome.elapsedNanos() : call.scope().elapsedNanos() - startNanos;
     }
 
     public boolean hasQuota() {
@@ -89,131 +75,106 @@ public final class Attempt extends ServerWebExchangeDecorator {
     /** Keeps a lease on the provider's quota until the attempt ends. */
     public void holdQuota(LimitDecision.Lease lease) {
         hasQuota = true;
-        onEnd(() -> lease.release(bill.usage().rateLimitedTokens()));
+        onEnd(ended -> lease.release(ended.bill().usage().rateLimitedTokens()));
     }
 
-    /** For the provider; names are in lower case. */
-    public Map<String, String> headers() {
-        return headers;
-    }
-
-    public Request request() {
+    public ProviderRequest request() {
         return requireNonNull(request);
     }
 
-    public void request(Request request) {
+    public void setRequest(ProviderRequest request) {
         this.request = request;
     }
 
-    /** The rest of the request is still needed to bill it. */
-    void dropRequestBody() {
-        if (request != null) {
-            request = new Request(request.dialect(), request.url(), List.of(), request.outline(), request.hidesUsage());
-        }
+    /** Returns the headers to send to the provider, which filters add to. Their names are in lower case. */
+    public Map<String, String> providerHeaders() {
+        return providerHeaders;
     }
 
     public ReplyTranslator translator() {
         return translator;
     }
 
-    public void translator(ReplyTranslator translator) {
+    public void setTranslator(ReplyTranslator translator) {
         this.translator = translator;
     }
 
-    public CostCalculator tariff() {
+    public CostCalculator costCalculator() {
         return requireNonNull(costCalculator);
     }
 
-    public void tariff(CostCalculator costCalculator) {
+    public void setCostCalculator(CostCalculator costCalculator) {
         this.costCalculator = costCalculator;
     }
 
-    public void onReplyHead(Consumer<HttpHeaders> listener) {
-        onReplyHead = listener;
+    public AttemptResponse response() {
+        return response;
     }
 
-    public void replyHead(HttpHeaders head) {
-        onReplyHead.accept(head);
-    }
-
-    /** For the caller, if this attempt wins. */
-    public Map<String, String> replyHeaders() {
-        return replyHeaders;
-    }
-
-    public @Nullable ReplyScanner watch() {
-        return scanner;
-    }
-
-    public void watch(ReplyScanner scanner) {
-        this.scanner = scanner;
-    }
-
-    /** Whether the provider has the request, and has not turned it down. */
-    public boolean mayBeCharged() {
-        return mayBeCharged;
-    }
-
-    public void mayBeCharged(boolean mayBeCharged) {
-        this.mayBeCharged = mayBeCharged;
-    }
-
-    public boolean hasReply() {
-        return reply != null;
-    }
-
-    public Reply reply() {
-        return requireNonNull(reply);
-    }
-
-    public void reply(Reply reply) {
-        this.reply = reply;
-    }
-
-    public Bill bill() {
-        return bill;
-    }
-
-    public void bill(Bill bill) {
-        this.bill = bill;
-    }
-
-    /** Absent while it runs, and after a success. */
-    public @Nullable CallFailure failure() {
-        return failure;
-    }
-
-    public @Nullable FailureKind failureKind() {
-        return failure == null ? null : failure.kind();
-    }
-
-    public boolean isProviderFault() {
-        return failure != null && failure.kind().isProviderFault();
-    }
-
-    /** Steps run in the reverse of this order, so an earlier filter sees what later ones have settled. */
-    public void onEnd(Runnable step) {
-        cleanup.add(step);
+    /** Returns null while the attempt runs. */
+    public @Nullable AttemptOutcome outcome() {
+        return outcome;
     }
 
     public boolean isEnded() {
-        return cleanup.isDone();
+        return outcome != null;
+    }
+
+    /** Returns whether the attempt has ended in a failure that passes {@code test}. */
+    public boolean failedWith(Predicate<FailureKind> test) {
+        FailureKind kind = outcome == null ? null : outcome.failureKind();
+        return kind != null && test.test(kind);
+    }
+
+    /** Returns what the attempt cost. While it runs, this is the estimate that stands if the process dies. */
+    public Bill bill() {
+        if (outcome != null) {
+            return outcome.bill();
+        }
+        return call.isFree() ? Bill.NOTHING : costCalculator().inputEstimate();
+    }
+
+    /** Registers a listener for the outcome. Listeners run in reverse order, and one that comes late runs at once. */
+    public void onEnd(Consumer<AttemptOutcome> listener) {
+        endListeners.add(() -> listener.accept(requireNonNull(outcome)));
     }
 
     /**
-     * Only the first ending counts.
+     * Makes the outcome and gives it to the listeners. Only the first call has an effect.
      *
-     * @param failure absent after a success
+     * @param failure null after a success
      */
     public void end(@Nullable CallFailure failure) {
-        if (!isEnded()) {
-            this.failure = failure;
-            this.endNanos = call.elapsedNanos();
-            cleanup.run();
-            translator = ReplyTranslator.NONE;
-            if (failure != null) {
-                dropRequestBody();
-            }
+        if (isEnded()) {
+            return;
+        }
+        boolean billed = response.isChargeable() && !call.isFree();
+        outcome = new AttemptOutcome(
+                failure,
+                billed ? billOfReply(failure == null) : Bill.NOTHING,
+                elapsedNanos(),
+                response.hasReply(),
+                billed ? response.scanner().storedId() : null);
+        endListeners.run();
+        translator = ReplyTranslator.NONE;
+        if (failure != null) {
+            dropRequestBytes();
+        }
+    }
+
+    /** A bug in pricing must not keep the attempt from ending, or its leases would never be released. */
+    private Bill billOfReply(boolean complete) {
+        try {
+            return costCalculator().billOf(response.scanner(), complete);
+        } catch (RuntimeException e) {
+            UnexpectedErrors.log(e);
+            return costCalculator().inputEstimate();
+        }
+    }
+
+    void dropRequestBytes() {
+        if (request != null) {
+            request = request.withoutBody();
         }
     }
 }

@@ -7,18 +7,22 @@ import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
-/** A step that runs once for each attempt. The rest of the chain completes at the reply's first content. */
+/** A Gateway filter that runs once for each attempt at a provider. */
 public interface AttemptFilter extends GatewayFilter {
-    Mono<Void> filter(Attempt attempt, GatewayFilterChain chain);
 
-    /** The rest of the chain, after a wait in which the attempt may have been given up. */
-    static Mono<Void> goOn(Attempt attempt, GatewayFilterChain chain) {
-        return Mono.defer(
-                () -> attempt.isEnded() ? Mono.error(requireNonNull(attempt.failure())) : chain.filter(attempt));
-    }
+    /** @param next the remaining filters, which complete once the attempt has a whole reply or a stream's first content */
+    Mono<Void> filter(Attempt attempt, Mono<Void> next);
 
     @Override
     default Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
-        return filter((Attempt) exchange, chain);
+        return filter(CallExchange.attemptIn(exchange), chain.filter(exchange));
+    }
+
+    /** Continues with {@code next} after a wait, unless the attempt was given up during that wait. */
+    static Mono<Void> unlessEnded(Attempt attempt, Mono<Void> next) {
+        return Mono.defer(() -> {
+            AttemptOutcome outcome = attempt.outcome();
+            return outcome == null ? next : Mono.error(requireNonNull(outcome.failure()));
+        });
     }
 }

@@ -5,33 +5,34 @@ import java.util.Deque;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Steps that run exactly once, the last registered first. One that fails does not stop the others. */
+/** Steps that each run exactly once, in reverse order. A step that fails is logged and does not stop the others. */
 final class CleanupStack {
     private static final Logger log = LoggerFactory.getLogger(CleanupStack.class);
 
     private final Deque<Runnable> steps = new ArrayDeque<>(8);
-    private boolean done;
+    private boolean started;
 
-    /** A step that comes too late runs at once. */
+    /** Adds a step, or runs it at once if the clean-up has already started. */
     void add(Runnable step) {
-        steps.push(step);
-        if (done) {
-            run();
+        if (started) {
+            runLoggingErrors(step);
+        } else {
+            steps.push(step);
         }
     }
 
-    boolean isDone() {
-        return done;
+    void run() {
+        started = true;
+        while (!steps.isEmpty()) {
+            runLoggingErrors(steps.pop());
+        }
     }
 
-    void run() {
-        done = true;
-        while (!steps.isEmpty()) {
-            try {
-                steps.pop().run();
-            } catch (RuntimeException e) {
-                log.error("A clean-up step failed", e);
-            }
+    private static void runLoggingErrors(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            log.error("A clean-up step failed", e);
         }
     }
 }

@@ -40,11 +40,13 @@ public final class CostCalculator {
     private final Deployment deployment;
     private final List<Extra> extras;
     private final StoredSize history;
+    private final Function<String, Optional<Deployment>> deploymentByName;
     private final Instant at;
 
     /**
      * @param request as it goes to the provider
      * @param history the size of the stored response that it continues
+     * @param deploymentByName finds a model that the reply names, by the provider's own name for it
      */
     public CostCalculator(
             RequestSummary request,
@@ -52,12 +54,14 @@ public final class CostCalculator {
             Deployment deployment,
             List<Extra> extras,
             StoredSize history,
+            Function<String, Optional<Deployment>> deploymentByName,
             Instant at) {
         this.request = request;
         this.operation = operation;
         this.deployment = deployment;
         this.extras = extras;
         this.history = history;
+        this.deploymentByName = deploymentByName;
         this.at = at;
     }
 
@@ -97,8 +101,8 @@ public final class CostCalculator {
                 : usage.withOutput(Math.max(usage.output(), reply.estimatedOutputTokens(mostOutputTokens())));
     }
 
-    public Bill billOf(ReplyScanner reply, boolean complete, Function<String, Optional<Deployment>> byName) {
-        Bill own = billOf(usageOf(reply, complete), !isExact(reply, complete), answerer(reply.model(), byName));
+    public Bill billOf(ReplyScanner reply, boolean complete) {
+        Bill own = billOf(usageOf(reply, complete), !isExact(reply, complete), answerer(reply.model()));
         List<ModelUsage> others = reply.extraUsage();
         if (others.isEmpty()) {
             return own;
@@ -116,7 +120,7 @@ public final class CostCalculator {
                                     .findFirst()
                             : isNameOf(deployment, other.model())
                                     ? Optional.of(deployment)
-                                    : byName.apply(other.model())));
+                                    : deploymentByName.apply(other.model())));
         }
         return Bill.sum(parts, part -> part);
     }
@@ -130,11 +134,11 @@ public final class CostCalculator {
     }
 
     /** A reply names its model in the provider's own way, so that name counts only where the request had fallbacks. */
-    private Optional<Deployment> answerer(String model, Function<String, Optional<Deployment>> byName) {
+    private Optional<Deployment> answerer(String model) {
         boolean mayFallBack = extras.stream().anyMatch(extra -> extra.named().role() == ExtraModel.Role.FALLBACK);
         return !mayFallBack || model.isEmpty() || isNameOf(deployment, model)
                 ? Optional.of(deployment)
-                : byName.apply(model);
+                : deploymentByName.apply(model);
     }
 
     private static boolean isNameOf(Deployment deployment, String model) {

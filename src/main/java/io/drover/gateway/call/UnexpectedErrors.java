@@ -12,15 +12,20 @@ public final class UnexpectedErrors {
 
     private UnexpectedErrors() {}
 
-    /** What is not one already is a bug. Its stack is logged, but not its message, which may quote a prompt. */
+    /** Anything that is not a {@code CallFailure} already is a bug, and is logged. */
     public static CallFailure of(Throwable thrown) {
         if (thrown instanceof CallFailure failure) {
             return failure;
         }
-        Throwable cause = NestedExceptionUtils.getMostSpecificCause(thrown);
-        Throwable wordless = new Throwable(cause.getClass().getName());
-        wordless.setStackTrace(cause.getStackTrace());
-        log.error("A call failed inside Drover", wordless);
+        log(thrown);
         return FailureKind.INTERNAL.because("Drover failed to handle this call. Its log has the details.");
+    }
+
+    /** Logs the stack trace of a bug, but not its message, which may quote a prompt. */
+    static void log(Throwable thrown) {
+        Throwable cause = NestedExceptionUtils.getMostSpecificCause(thrown);
+        Throwable withoutMessage = new Throwable(cause.getClass().getName());
+        withoutMessage.setStackTrace(cause.getStackTrace());
+        log.error("A call failed inside Drover", withoutMessage);
     }
 }

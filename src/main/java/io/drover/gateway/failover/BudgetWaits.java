@@ -42,17 +42,17 @@ final class BudgetWaits {
 
         /** Runs {@code retry} once there may be room, unless the result is disposed of. Empty if it may wait no more. */
         Optional<Disposable> until(Runnable retry) {
-            since = requireNonNullElse(since, Duration.ofNanos(call.elapsedNanos()));
-            String key = call.key().id();
+            since = requireNonNullElse(since, Duration.ofNanos(call.scope().elapsedNanos()));
+            String key = call.caller().keyId();
             if (isOver() || waiting.getOrDefault(key, 0) >= MOST_WAITING_PER_KEY) {
                 return Optional.empty();
             }
             waiting.merge(key, 1, Integer::sum);
-            call.queued(true);
+            call.attempts().setQueued(true);
             Disposable.Swap timer = Disposables.swap();
             Disposable place = Disposables.composite(timer, () -> {
                 waiting.computeIfPresent(key, (unused, count) -> count == 1 ? null : count - 1);
-                call.queued(false);
+                call.attempts().setQueued(false);
             });
             pause(timer, () -> {
                 place.dispose();
@@ -64,9 +64,10 @@ final class BudgetWaits {
         /** What this replica knows is cheap to ask, while an attempt may translate the whole request. */
         private void pause(Disposable.Swap timer, Runnable retry) {
             long ceiling = Math.min(LONGEST_PAUSE_MILLIS, SHORTEST_PAUSE_MILLIS + waited().toMillis() / 2);
-            timer.update(call.after(
-                    Duration.ofMillis(ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling)), () -> {
-                        boolean stillReserved = budgets.findRefusal(call.payers(), call.day())
+            timer.update(call.scope()
+                    .schedule(Duration.ofMillis(ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling)), () -> {
+                        boolean stillReserved = budgets.findRefusal(
+                                        call.caller().payers(), call.day())
                                 .filter(refusal -> refusal.kind() == FailureKind.BUDGET_RESERVED)
                                 .isPresent();
                         if (stillReserved && !isOver()) {
@@ -84,7 +85,7 @@ final class BudgetWaits {
         }
 
         private Duration waited() {
-            return Duration.ofNanos(call.elapsedNanos()).minus(requireNonNull(since));
+            return Duration.ofNanos(call.scope().elapsedNanos()).minus(requireNonNull(since));
         }
     }
 

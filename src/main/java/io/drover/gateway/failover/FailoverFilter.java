@@ -1,16 +1,18 @@
 package io.drover.gateway.failover;
 
 import io.drover.gateway.call.Call;
-import io.drover.gateway.call.CallFilter;
+import io.drover.gateway.call.CallExchange;
 import io.drover.resilience.DeploymentRegistry;
 import java.time.Clock;
+import org.springframework.cloud.gateway.filter.GatewayFilter;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
 /** Runs the rest of the chain once for each attempt, until one has content or the itinerary gives up. */
 @Component
-public final class FailoverFilter implements CallFilter {
+public final class FailoverFilter implements GatewayFilter {
     private final DeploymentRegistry deployments;
     private final BudgetWaits budgetWaits;
     private final Clock clock;
@@ -22,7 +24,8 @@ public final class FailoverFilter implements CallFilter {
     }
 
     @Override
-    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
+    public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
+        Call call = CallExchange.callIn(exchange);
         return Mono.create(answered ->
                 new FailoverRunner(call, chain, deployments, budgetWaits.of(call), clock, answered).begin());
     }

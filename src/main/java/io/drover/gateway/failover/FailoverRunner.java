@@ -6,6 +6,7 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallExchange;
 import io.drover.gateway.call.UnexpectedErrors;
 import io.drover.limits.LimitDecision;
 import io.drover.model.Model;
@@ -58,7 +59,7 @@ final class FailoverRunner {
     }
 
     void begin() {
-        call.onRelease(this::stop);
+        call.scope().onClose(this::stop);
         advance();
     }
 
@@ -79,7 +80,8 @@ final class FailoverRunner {
         } else if (step instanceof FailoverPolicy.Try next && next.delay().isZero()) {
             start(attemptAt(next.target(), next.reconnect()));
         } else if (step instanceof FailoverPolicy.Try next) {
-            pending.update(call.after(next.delay(), () -> start(attemptAt(next.target(), next.reconnect()))));
+            pending.update(call.scope()
+                    .schedule(next.delay(), () -> start(attemptAt(next.target(), next.reconnect()))));
         }
     }
 
@@ -102,15 +104,16 @@ final class FailoverRunner {
         running.add(attempt);
         Model model = attempt.target().model();
         Duration hedgeAfter = model.resilience().hedgeAfter();
-        if (hedgeAfter != null && call.outline().stream() && !hedged) {
+        if (hedgeAfter != null && call.summary().stream() && !hedged) {
             // Once for each model, however many of its targets are tried, or an outage would fill the allowance.
             if (!model.name().equals(counted)) {
                 counted = model.name();
                 deployments.hedgeBudget(model).countCall();
             }
-            pending.update(call.after(hedgeAfter, () -> hedge(attempt)));
+            pending.update(call.scope().schedule(hedgeAfter, () -> hedge(attempt)));
         }
-        chain.filter(attempt).subscribe(null, error -> lost(attempt, UnexpectedErrors.of(error)), () -> won(attempt));
+        chain.filter(CallExchange.of(attempt))
+                .subscribe(null, error -> lost(attempt, UnexpectedErrors.of(error)), () -> won(attempt));
     }
 
     private void hedge(Attempt slow) {
@@ -129,8 +132,8 @@ final class FailoverRunner {
     private void won(Attempt attempt) {
         if (running.remove(attempt)) {
             stop();
-            call.onRelease(() -> abandon(attempt));
-            call.answeredBy(attempt);
+            call.scope().onClose(() -> abandon(attempt));
+            call.answer(attempt);
             answered.success();
         }
     }
@@ -160,11 +163,11 @@ final class FailoverRunner {
         policy.onFailure(target, failure, clock.instant());
         if ((failure.kind().status() >= 500 && failure.kind() != FailureKind.STALE_CONNECTION)
                 || failure.kind() == FailureKind.RATE_LIMITED) {
-            call.lostTarget();
+            call.attempts().markTargetLost();
         }
         // From a fresh stack: with many targets refused at once, recursion would run deep.
         if (running.isEmpty()) {
-            pending.update(call.after(Duration.ZERO, this::advance));
+            pending.update(call.scope().schedule(Duration.ZERO, this::advance));
         }
     }
 

@@ -49,21 +49,21 @@ final class QuotaWait implements Disposable {
                 queue.since(),
                 call.priority(),
                 call.resilience().queueTimeout(),
-                call.outline().inputTokens());
+                call.summary().inputTokens());
     }
 
     /** None of the three callbacks runs before this has returned. */
     QuotaWait begin(Instant now) {
-        call.queued(true);
+        call.attempts().setQueued(true);
         for (Target target : queue.targets()) {
             PriorityWaitQueue line =
                     deployments.quota(target, call.endpoint().operation()).queue();
-            if (line.enqueue(ticket, lease -> call.channel().eventLoop().execute(() -> served(target, lease)))) {
+            if (line.enqueue(ticket, lease -> call.scope().eventLoop().execute(() -> served(target, lease)))) {
                 lines.add(line);
             }
         }
         Duration patience = Collections.min(List.of(Duration.between(now, queue.until()), call.timeLeft()));
-        timeout = call.after(lines.isEmpty() ? Duration.ZERO : patience.plusMillis(1), () -> {
+        timeout = call.scope().schedule(lines.isEmpty() ? Duration.ZERO : patience.plusMillis(1), () -> {
             dispose();
             if (lines.isEmpty()) {
                 queue.targets()
@@ -89,7 +89,7 @@ final class QuotaWait implements Disposable {
     public void dispose() {
         if (!over) {
             over = true;
-            call.queued(false);
+            call.attempts().setQueued(false);
             ticket.close();
             lines.forEach(line -> line.remove(ticket));
             requireNonNull(timeout).dispose();

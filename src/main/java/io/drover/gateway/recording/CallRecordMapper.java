@@ -3,13 +3,17 @@ package io.drover.gateway.recording;
 import io.drover.access.Payer;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
+import io.drover.common.ReplyOrigin;
 import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.AttemptOutcome;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.call.CallResponse;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.CallRecord;
 import io.drover.model.Model;
 import io.drover.model.ModelNameResolver;
+import io.drover.model.TaskType;
 import io.drover.resilience.Target;
 import io.drover.routing.RoutePlan;
 import java.util.ArrayList;
@@ -23,7 +27,7 @@ final class CallRecordMapper {
     private CallRecordMapper() {}
 
     static CallRecord of(Call call) {
-        CallFailure failure = call.failure();
+        CallFailure failure = call.response().failure();
         return record(call, failure == null ? 200 : failure.kind().status(), outcomeOf(failure));
     }
 
@@ -37,22 +41,25 @@ final class CallRecordMapper {
                 .map(Target::model)
                 .or(() -> Optional.ofNullable(call.plan()).map(RoutePlan::model))
                 // A reply from the cache has no plan.
-                .or(() -> Optional.ofNullable(call.replyHeaders().get(Call.MODEL_HEADER))
+                .or(() -> Optional.ofNullable(call.response().origin())
+                        .map(ReplyOrigin::model)
                         .flatMap(call.snapshot().modelNames()::find)
                         .map(ModelNameResolver.Match::model));
     }
 
     private static CallRecord record(Call call, int status, String outcome) {
-        List<AttemptRecord> attempts = new ArrayList<>(call.attempts().size());
-        call.attempts().forEach(attempt -> attempts.add(recordOf(attempt)));
+        List<AttemptRecord> attempts = new ArrayList<>(call.attempts().sent().size());
+        call.attempts().sent().forEach(attempt -> attempts.add(recordOf(attempt)));
+        TaskType task = call.response().task();
+        CallResponse.CacheStatus cacheStatus = call.response().cacheStatus();
         CallRecord.Route route = new CallRecord.Route(
                 call.endpoint().dialect().label(),
-                call.isRead() && call.outline().stream(),
+                call.body().isRead() && call.summary().stream(),
                 modelOf(call).map(Model::name).orElse(""),
                 lastTarget(call).map(target -> target.provider().name()).orElse(""),
-                call.replyHeaders().getOrDefault(Call.TASK_HEADER, ""),
-                call.replyHeaders().getOrDefault(Call.CACHE_HEADER, ""),
-                status == 200 && call.hasLostTarget());
+                task == null ? "" : task.label(),
+                cacheStatus == null ? "" : cacheStatus.label(),
+                status == 200 && call.attempts().hasLostTarget());
         return new CallRecord(
                 call.id(),
                 call.startedAt().toEpochMilli(),
@@ -60,26 +67,29 @@ final class CallRecordMapper {
                 route,
                 status,
                 outcome,
-                millis(call.elapsedNanos()),
-                call.firstContentNanos() > 0 ? Long.valueOf(millis(call.firstContentNanos())) : null,
+                millis(call.scope().elapsedNanos()),
+                call.response().firstContentNanos() > 0
+                        ? Long.valueOf(millis(call.response().firstContentNanos()))
+                        : null,
                 attempts);
     }
 
     private static AttemptRecord recordOf(Attempt attempt) {
         Target target = attempt.target();
+        AttemptOutcome outcome = attempt.outcome();
         return new AttemptRecord(
                 target.model().name(),
                 target.provider().name(),
                 target.key().id(),
-                attempt.isEnded() ? outcomeOf(attempt.failure()) : CallRecord.INTERRUPTED,
+                outcome == null ? CallRecord.INTERRUPTED : outcomeOf(outcome.failure()),
                 millis(attempt.startNanos()),
                 millis(attempt.elapsedNanos()),
                 attempt.bill());
     }
 
     private static CallRecord.Caller callerOf(Call call) {
-        List<Payer> payers = call.payers();
-        CallHeaders headers = call.headers();
+        List<Payer> payers = call.caller().payers();
+        CallHeaders headers = call.request().headers();
         String traceId = headers.traceId();
         return new CallRecord.Caller(
                 payers.isEmpty() ? "" : payers.get(0).id(),
@@ -92,8 +102,9 @@ final class CallRecordMapper {
     }
 
     private static Optional<Target> lastTarget(Call call) {
-        List<Attempt> attempts = call.attempts();
-        Attempt last = call.winner() != null || attempts.isEmpty() ? call.winner() : attempts.get(attempts.size() - 1);
+        List<Attempt> attempts = call.attempts().sent();
+        Attempt winner = call.attempts().winner();
+        Attempt last = winner != null || attempts.isEmpty() ? winner : attempts.get(attempts.size() - 1);
         return Optional.ofNullable(last).map(Attempt::target);
     }
 

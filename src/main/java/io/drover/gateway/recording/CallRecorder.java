@@ -12,6 +12,7 @@ import io.drover.ledger.journal.JournalEntry;
 import io.drover.model.Model;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 
 /** Hands a call to the journal, the meters and the log. */
 @Component
@@ -28,12 +29,12 @@ public final class CallRecorder {
         this.log = log;
     }
 
-    /** Writes down what the call has cost if this process dies now. It fails if that cannot be done. */
-    public Mono<Void> open(Call call) {
+    /** Journals what the call will have cost if this process dies now. The result fails if that cannot be written. */
+    public Mono<Void> recordAttemptStart(Call call) {
         return Mono.create(done -> journal.append(
                 JournalEntry.openEntry(CallRecordMapper.ifInterrupted(call)),
-                call.channel().eventLoop(),
-                written -> call.onLoop(() -> {
+                call.scope().eventLoop(),
+                written -> call.scope().execute(() -> {
                     if (written) {
                         done.success();
                     } else {
@@ -44,22 +45,24 @@ public final class CallRecorder {
                 })));
     }
 
-    public void close(Call call) {
+    /** Records a call that has ended. The result completes on the call's event loop once the journal has it. */
+    public Mono<Void> recordEnd(Call call) {
+        Sinks.Empty<Void> journaled = Sinks.unsafe().empty();
         CallRecord record = CallRecordMapper.of(call);
         // Anyone can make calls without a key, and must not be able to fill the disk with them. Token counts go on
         // when the journal is full, and must not either.
-        if (call.keys().isEmpty()
+        if (call.caller().keys().isEmpty()
                 || (call.isFree() && !journal.failureReason().isEmpty())
                 || refusals.tryCount(record)) {
-            call.markRecorded();
+            journaled.tryEmitEmpty();
         } else {
             // If this line is not written, the reply still goes out: it is paid for, and the open line stands for it.
             journal.append(
                     JournalEntry.finalEntry(record),
-                    call.channel().eventLoop(),
-                    written -> call.onLoop(call::markRecorded));
+                    call.scope().eventLoop(),
+                    written -> call.scope().execute(journaled::tryEmitEmpty));
         }
-        for (Attempt attempt : call.attempts()) {
+        for (Attempt attempt : call.attempts().sent()) {
             meters.charge(
                     attempt.target().model().metricLabel(),
                     attempt.target().provider().name(),
@@ -69,8 +72,9 @@ public final class CallRecorder {
                 CallRecordMapper.modelOf(call).map(Model::metricLabel).orElse(""),
                 record.route().provider(),
                 record.outcome(),
-                call.elapsedNanos(),
-                call.firstContentNanos());
+                call.scope().elapsedNanos(),
+                call.response().firstContentNanos());
         log.record(record);
+        return journaled.asMono();
     }
 }

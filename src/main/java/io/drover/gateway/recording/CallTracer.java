@@ -2,6 +2,7 @@ package io.drover.gateway.recording;
 
 import io.drover.common.CallFailure;
 import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallRequest;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.Bill;
 import io.drover.ledger.CallRecord;
@@ -17,30 +18,47 @@ import org.springframework.stereotype.Component;
 /** A span for each call, when an OTLP endpoint is set. Without one, the caller's {@code traceparent} passes as it is. */
 @Component
 public final class CallTracer {
+
+    /**
+     * The span of one call.
+     *
+     * @param span null if no spans are exported
+     * @param traceparent the value that providers are sent; empty if the call is not traced
+     */
+    public record CallSpan(@Nullable Span span, String traceparent) {
+        public void end(Call call) {
+            if (span != null) {
+                endSpan(span, call);
+            }
+        }
+    }
+
     private final @Nullable Propagator propagator;
 
     CallTracer(ObjectProvider<SpanExporter> exporters, ObjectProvider<Propagator> propagator) {
         this.propagator = exporters.stream().findAny().isPresent() ? propagator.getIfAvailable() : null;
     }
 
-    public void begin(Call call) {
+    /** Starts the span of a call. */
+    public CallSpan start(CallRequest request) {
         if (propagator == null) {
-            return;
+            return new CallSpan(null, request.headers().traceparent());
         }
         Span span = propagator
-                .extract(call.getRequest().getHeaders(), HttpHeaders::getFirst)
+                .extract(request.http().getHeaders(), HttpHeaders::getFirst)
                 .kind(Span.Kind.SERVER)
                 .name("drover.call")
                 .start();
-        call.traceparent("00-%s-%s-%s"
-                .formatted(
-                        span.context().traceId(),
-                        span.context().spanId(),
-                        Boolean.TRUE.equals(span.context().sampled()) ? "01" : "00"));
-        call.onRelease(() -> end(span, call));
+        return new CallSpan(
+                span,
+                "00-%s-%s-%s"
+                        .formatted(
+                                span.context().traceId(),
+                                span.context().spanId(),
+                                Boolean.TRUE.equals(span.context().sampled()) ? "01" : "00"));
     }
 
-    private static void end(Span span, Call call) {
+    private static void endSpan(Span span, Call call) {
         CallRecord record = CallRecordMapper.of(call);
         Bill bill = record.bill();
         span.tag("drover.call_id", record.id())
@@ -59,7 +77,7 @@ public final class CallTracer {
                     record.startedAt() + attempt.startMs() + attempt.latencyMs(),
                     TimeUnit.MILLISECONDS);
         }
-        CallFailure failure = call.failure();
+        CallFailure failure = call.response().failure();
         if (failure != null && record.status() >= 500) {
             // Not the failure itself, whose message may quote a prompt.
             span.error(failure.kind().because(record.outcome()));

@@ -7,10 +7,10 @@ import io.drover.dialect.StreamFramer;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.translation.Protocols;
 import io.drover.gateway.call.Call;
-import io.drover.gateway.call.Reply;
 import io.drover.limits.MemoryBudget;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import java.time.Duration;
@@ -23,6 +23,7 @@ import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerResponse;
 
@@ -30,7 +31,7 @@ import reactor.netty.http.server.HttpServerResponse;
  * Writes one caller's stream, and keeps it alive while it is silent. It writes to the channel itself, because WebFlux
  * would fetch 128 groups of events ahead of a caller who has stopped reading.
  */
-public final class StreamWriter {
+final class StreamWriter {
     /** What a paused stream holds besides its last write: Netty's queue, and the events of one read from the provider. */
     private static final long HELD_WHILE_PAUSED = 48 * 1024;
 
@@ -38,43 +39,48 @@ public final class StreamWriter {
     private static final Duration GRACE = Duration.ofSeconds(2);
 
     private final Call call;
+    private final ServerHttpResponse response;
+    private final Channel channel;
     private final MemoryBudget replies;
     private @Nullable StreamFramer framer;
     private @Nullable Disposable heartbeat;
     private @Nullable Disposable stall;
     private @Nullable ChannelFuture lastWrite;
     private long lastWriteNanos;
+    private boolean opened;
 
-    public StreamWriter(Call call, MemoryBudget replies) {
+    StreamWriter(Call call, ServerHttpResponse response, MemoryBudget replies) {
         this.call = call;
+        this.response = response;
+        this.channel = call.request().channel();
         this.replies = replies;
     }
 
     /** Whether the status and headers have gone out. */
-    public boolean isOpen() {
-        return framer != null;
+    boolean isOpen() {
+        return opened;
     }
 
     /** May be called again, since the model that is planned has a heartbeat of its own. */
-    public void keepAlive() {
-        if (call.outline().stream()) {
-            stopKeepingAlive();
-            call.onRelease(() -> {
-                stopKeepingAlive();
+    void keepAlive() {
+        if (call.summary().stream()) {
+            stopHeartbeats();
+            call.scope().onClose(() -> {
+                stopHeartbeats();
                 stopWaitingForReader();
             });
             beat();
         }
     }
 
-    private void stopKeepingAlive() {
+    void stopHeartbeats() {
         if (heartbeat != null) {
             heartbeat.dispose();
         }
     }
 
     /** Completes when all but the ending has been written. */
-    public Mono<Void> send(Reply.Streamed reply) {
+    Mono<Void> send(Flux<List<SseEvent>> groups) {
         StreamFramer frames = open();
         return Mono.create(done -> {
             BaseSubscriber<List<SseEvent>> writer = new BaseSubscriber<>() {
@@ -86,10 +92,10 @@ public final class StreamWriter {
                 @Override
                 protected void hookOnNext(List<SseEvent> events) {
                     write(framed(frames, events));
-                    if (call.channel().isWritable()) {
+                    if (channel.isWritable()) {
                         request(1);
                     } else {
-                        awaitReader(sizeOf(events), () -> request(1));
+                        awaitReader(SseEvent.sizeOf(events), () -> request(1));
                     }
                 }
 
@@ -104,69 +110,71 @@ public final class StreamWriter {
                 }
             };
             done.onCancel(writer);
-            reply.events().subscribe(writer);
+            groups.subscribe(writer);
         });
     }
 
     /** Completes once the socket has all of it, so that a caller who never reads the end is still timed and counted. */
-    public Mono<Void> finish(List<SseEvent> ending) {
+    Mono<Void> finish(List<SseEvent> ending) {
         StreamFramer frames = open();
         write(Unpooled.wrappedBuffer(framed(frames, ending), Unpooled.wrappedBuffer(frames.end())));
         if (requireNonNull(lastWrite).isDone()) {
             return Mono.empty();
         }
-        call.onClose(this::stopWaitingForReader);
+
         return Mono.create(done -> awaitReader(0, done::success));
     }
 
-    public static int sizeOf(List<SseEvent> events) {
-        int size = 0;
-        for (SseEvent event : events) {
-            size += event.raw().length;
-        }
-        return size;
-    }
-
-    public void fail(CallFailure failure) {
+    void fail(CallFailure failure) {
         write(Unpooled.wrappedBuffer(open().failure(failure)));
     }
 
     /** One timer that looks at the time of the last write is far cheaper than a new timer for each event. */
     private void beat() {
         Duration period = call.resilience().heartbeat();
-        Duration due = period.minusNanos(call.elapsedNanos() - lastWriteNanos);
+        Duration due = period.minusNanos(call.scope().elapsedNanos() - lastWriteNanos);
         if (due.isNegative()) {
             // A call that is still queued may yet need its status to say 429.
-            if (isOpen() ? call.channel().isWritable() : !call.isQueued()) {
+            if (isOpen() ? channel.isWritable() : !call.attempts().isQueued()) {
                 write(Unpooled.wrappedBuffer(open().heartbeat()));
             }
             due = isOpen() ? period : period.dividedBy(10);
         }
-        heartbeat = call.after(due, this::beat);
+        heartbeat = call.scope().schedule(due, this::beat);
     }
 
-    private StreamFramer open() {
+    /** Sets the headers of a stream, without sending them. */
+    StreamFramer prepare() {
         if (framer == null) {
-            boolean altSse = call.getRequest().getURI().getRawQuery() != null
-                    && "sse".equals(call.getRequest().getQueryParams().getFirst("alt"));
+            boolean altSse = call.request().http().getURI().getRawQuery() != null
+                    && "sse".equals(call.request().http().getQueryParams().getFirst("alt"));
             framer = Protocols.of(call.endpoint().dialect())
-                    .newStreamFramer(call.outline().model(), altSse);
-            ServerHttpResponse response = call.getResponse();
+                    .newStreamFramer(call.summary().model(), altSse);
+
             response.getHeaders().set(HttpHeaders.CONTENT_TYPE, framer.contentType());
             response.getHeaders().set(HttpHeaders.CACHE_CONTROL, "no-cache");
             // Or an nginx in front would hold events back.
             response.getHeaders().set("x-accel-buffering", "no");
+        }
+        return framer;
+    }
+
+    /** Sends the status and headers, unless they have been sent. */
+    private StreamFramer open() {
+        StreamFramer frames = prepare();
+        if (!opened) {
+            opened = true;
             HttpServerResponse netty = ServerHttpResponseDecorator.getNativeResponse(response);
             response.setComplete()
                     .then(netty.sendHeaders().then())
                     .onErrorComplete()
                     .subscribe();
         }
-        return framer;
+        return frames;
     }
 
     private ByteBuf framed(StreamFramer frames, List<SseEvent> events) {
-        ByteBuf bytes = call.channel().alloc().ioBuffer(sizeOf(events));
+        ByteBuf bytes = channel.alloc().ioBuffer(SseEvent.sizeOf(events));
         events.forEach(event -> bytes.writeBytes(frames.frame(event)));
         return bytes;
     }
@@ -174,25 +182,25 @@ public final class StreamWriter {
     /** A write that fails closes the connection, which cancels the call. */
     private void write(ByteBuf bytes) {
         if (bytes.isReadable()) {
-            lastWriteNanos = call.elapsedNanos();
+            lastWriteNanos = call.scope().elapsedNanos();
         }
-        lastWrite = call.channel().writeAndFlush(new DefaultHttpContent(bytes));
+        lastWrite = channel.writeAndFlush(new DefaultHttpContent(bytes));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
     private void awaitReader(long unsentBytes, Runnable then) {
-        MemoryBudget.Hold hold = replies.open(call.key().id());
+        MemoryBudget.Hold hold = replies.open(call.caller().keyId());
         boolean fits = hold.tryResize(unsentBytes + HELD_WHILE_PAUSED, 0);
         hold.forceResize(unsentBytes + HELD_WHILE_PAUSED);
         stall = Disposables.composite(
-                fits ? call.awaitReader() : call.after(GRACE, call.channel()::close), hold::close);
+                call.scope().schedule(fits ? call.resilience().idleTimeout() : GRACE, channel::close), hold::close);
         requireNonNull(lastWrite).addListener(result -> {
             stopWaitingForReader();
             then.run();
         });
     }
 
-    private void stopWaitingForReader() {
+    void stopWaitingForReader() {
         if (stall != null) {
             stall.dispose();
         }

@@ -1,67 +1,49 @@
 package io.drover.gateway.route;
 
-import io.drover.common.Dialect;
-import io.drover.dialect.Endpoint;
-import io.drover.gateway.call.InternalCall;
-import io.drover.gateway.call.RequestPaths;
 import io.drover.gateway.failover.FailoverFilter;
 import io.drover.gateway.filter.attempt.BudgetReservationFilter;
 import io.drover.gateway.filter.attempt.CircuitBreakerFilter;
 import io.drover.gateway.filter.attempt.ForwardingFilter;
+import io.drover.gateway.filter.attempt.HiddenInputLimitFilter;
 import io.drover.gateway.filter.attempt.MeteringFilter;
 import io.drover.gateway.filter.attempt.PricingFilter;
 import io.drover.gateway.filter.attempt.ProviderAuthFilter;
 import io.drover.gateway.filter.attempt.ProviderQuotaFilter;
 import io.drover.gateway.filter.attempt.RequestRewriteFilter;
 import io.drover.gateway.filter.call.AuthenticationFilter;
-import io.drover.gateway.filter.call.CallLifecycleFilter;
 import io.drover.gateway.filter.call.ConversationMemoryFilter;
 import io.drover.gateway.filter.call.EmbeddingsSplitFilter;
-import io.drover.gateway.filter.call.HiddenInputLimitFilter;
 import io.drover.gateway.filter.call.KeyLimitFilter;
 import io.drover.gateway.filter.call.ReasoningStateFetchFilter;
 import io.drover.gateway.filter.call.ReplyCacheFilter;
-import io.drover.gateway.filter.call.ReplyDeliveryFilter;
 import io.drover.gateway.filter.call.RequestBodyFilter;
-import io.drover.gateway.filter.call.RoutingFilter;
+import io.drover.gateway.filter.call.TargetSelectionFilter;
 import io.drover.gateway.filter.call.TokenCountFallbackFilter;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
-import org.springframework.cloud.gateway.filter.OrderedGatewayFilter;
-import org.springframework.cloud.gateway.route.Route;
-import org.springframework.cloud.gateway.route.RouteLocator;
-import org.springframework.core.Ordered;
-import org.springframework.http.HttpMethod;
-import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** The one list of filters, and a Spring Cloud Gateway route through it for each dialect. */
+/** The one ordered list of Drover's filters. Every call runs through it, whether it came over HTTP or from Drover itself. */
 @Component
-public final class CallPipeline implements RouteLocator {
+final class CallPipeline implements GatewayFilterChain {
     private static final List<Class<? extends GatewayFilter>> FILTERS = List.of(
-            // Once for each call. Deliver comes early so that it alone writes to the caller, refusals included.
-            CallLifecycleFilter.class,
-            ReplyDeliveryFilter.class,
+            // These run once for each call.
             AuthenticationFilter.class,
             RequestBodyFilter.class,
             KeyLimitFilter.class,
             ConversationMemoryFilter.class,
             ReplyCacheFilter.class,
-            RoutingFilter.class,
+            TargetSelectionFilter.class,
             ReasoningStateFetchFilter.class,
             TokenCountFallbackFilter.class,
             EmbeddingsSplitFilter.class,
             FailoverFilter.class,
-            // Once for each attempt. A request is rewritten before it takes money or quota, since those
-            // follow what is really sent, and a target may prove unable to express it.
+            // These run once for each attempt. The request is rewritten before it takes any money or quota, because
+            // both follow what is really sent, and because a target may be unable to express the request.
             CircuitBreakerFilter.class,
             RequestRewriteFilter.class,
             PricingFilter.class,
@@ -73,47 +55,22 @@ public final class CallPipeline implements RouteLocator {
             ForwardingFilter.class);
 
     private final List<GatewayFilter> filters;
-    private final List<Route> routes;
 
     CallPipeline(BeanFactory beans) {
-        // Ahead of all of Gateway's global filters, which Forward never lets a call reach.
-        this.filters = IntStream.range(0, FILTERS.size())
-                .<GatewayFilter>mapToObj(
-                        i -> new OrderedGatewayFilter(beans.getBean(FILTERS.get(i)), Ordered.HIGHEST_PRECEDENCE + i))
-                .toList();
-        this.routes = Stream.of(Dialect.values())
-                .map(dialect -> Route.async()
-                        .id(dialect.label())
-                        .uri("no://op")
-                        .asyncPredicate(exchange -> Mono.just(endpointOf(exchange)
-                                .filter(endpoint -> endpoint.dialect() == dialect)
-                                .isPresent()))
-                        .filters(filters)
-                        .build())
-                .toList();
+        this.filters = FILTERS.stream().<GatewayFilter>map(beans::getBean).toList();
     }
 
+    List<GatewayFilter> filters() {
+        return filters;
+    }
+
+    /** Runs the filters outside a Gateway route, for an internal call. */
     @Override
-    public Flux<Route> getRoutes() {
-        return Flux.fromIterable(routes);
+    public Mono<Void> filter(ServerWebExchange exchange) {
+        return chainFrom(0).filter(exchange);
     }
 
-    /** Runs the same filters for a call that Drover makes itself. To be subscribed to on its parent's event loop. */
-    public Mono<InternalCall.Result> run(InternalCall internalCall) {
-        return from(0).filter(internalCall).then(Mono.fromSupplier(internalCall::result));
-    }
-
-    private GatewayFilterChain from(int index) {
-        return exchange -> Mono.defer(() -> filters.get(index).filter(exchange, from(index + 1)));
-    }
-
-    public static Optional<Endpoint> endpointOf(ServerWebExchange exchange) {
-        if (exchange instanceof InternalCall) {
-            return Optional.of(Endpoint.CHAT);
-        }
-        ServerHttpRequest request = exchange.getRequest();
-        return HttpMethod.POST.equals(request.getMethod())
-                ? Endpoint.fromPath(RequestPaths.of(request))
-                : Optional.empty();
+    private GatewayFilterChain chainFrom(int index) {
+        return exchange -> Mono.defer(() -> filters.get(index).filter(exchange, chainFrom(index + 1)));
     }
 }

@@ -40,7 +40,7 @@ final class AttemptTimeouts {
     }
 
     void connected() {
-        enter(attempt.call().outline().stream() ? Stage.AWAITING_CONTENT : Stage.AWAITING_REPLY);
+        enter(attempt.call().summary().stream() ? Stage.AWAITING_CONTENT : Stage.AWAITING_REPLY);
     }
 
     /** The provider's ping is a sign of life before content, too. */
@@ -84,7 +84,7 @@ final class AttemptTimeouts {
         long nanos = Math.min(
                 since + patience().toNanos() - now, attempt.call().timeLeft().toNanos());
         wakeAt = now + nanos;
-        timer.update(attempt.call().after(Duration.ofNanos(nanos), this::wake));
+        timer.update(attempt.call().scope().schedule(Duration.ofNanos(nanos), this::wake));
     }
 
     private void wake() {

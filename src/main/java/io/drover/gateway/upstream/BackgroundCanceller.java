@@ -22,7 +22,7 @@ final class BackgroundCanceller {
     static void cancel(Attempt attempt, String responseId, HttpClient client) {
         Provider provider = attempt.target().provider();
         String callId = attempt.call().id();
-        Map<String, String> headers = attempt.headers();
+        Map<String, String> headers = attempt.providerHeaders();
         client.headers(request -> headers.forEach(request::set))
                 .post()
                 .uri(provider.cancelUrl(responseId))

@@ -9,6 +9,7 @@ import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.translation.Protocols;
 import io.drover.gateway.body.HeapBudgets;
 import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.AttemptOutcome;
 import io.drover.gateway.call.UnexpectedErrors;
 import io.drover.resilience.RateLimitHeaders;
 import io.netty.buffer.ByteBuf;
@@ -23,7 +24,6 @@ import io.netty.util.AttributeKey;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.Disposable;
@@ -46,7 +46,6 @@ import tools.jackson.core.JacksonException;
  */
 public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
     private static final AttributeKey<Boolean> USED = AttributeKey.valueOf(ProviderExchange.class, "used");
-    private static final List<String> PASSED_BACK = List.of("request-id", "x-request-id", "x-codex-turn-state");
 
     /** A connection that the provider had already closed fails within a round trip. */
     private static final Duration STALE_WITHIN = Duration.ofSeconds(1);
@@ -81,12 +80,12 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         this.clock = clock;
         this.timeouts = new AttemptTimeouts(attempt, this::fail);
         this.scanner = Protocols.of(attempt.request().dialect())
-                .newReplyScanner(attempt.request().outline().output().choices());
+                .newReplyScanner(attempt.request().summary().output().choices());
     }
 
     public void begin(HttpClient client) {
         this.client = client;
-        attempt.watch(scanner);
+        attempt.response().setScanner(scanner);
         attempt.onEnd(this::close);
         timeouts.start();
         client.post()
@@ -138,8 +137,9 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
     }
 
     private Publisher<Void> send(HttpClientRequest request, NettyOutbound out) {
-        if (attempt.isEnded()) {
-            return Mono.error(requireNonNull(attempt.failure()));
+        AttemptOutcome outcome = attempt.outcome();
+        if (outcome != null) {
+            return Mono.error(requireNonNull(outcome.failure()));
         }
         out.withConnection(connection -> {
             channel = connection.channel();
@@ -151,9 +151,9 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         });
         connected = true;
         timeouts.connected();
-        attempt.mayBeCharged(true);
+        attempt.response().setChargeable(true);
         request.requestHeaders().set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON);
-        attempt.headers().forEach(request.requestHeaders()::set);
+        attempt.providerHeaders().forEach(request.requestHeaders()::set);
         return out.send(
                 Mono.just(Unpooled.wrappedBuffer(attempt.request().body().toArray(ByteBuffer[]::new))));
     }
@@ -168,15 +168,10 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         var head = response.responseHeaders();
         int status = response.status().code();
         boolean accepted = status / 100 == 2;
-        attempt.replyHead(head);
-        attempt.mayBeCharged(accepted);
-        for (String name : PASSED_BACK) {
-            String value = head.get(name);
-            if (value != null) {
-                attempt.replyHeaders().put(name, value);
-            }
-        }
-        reader = accepted && attempt.call().outline().stream()
+        attempt.response().receiveHeaders(head);
+        attempt.response().setChargeable(accepted);
+
+        reader = accepted && attempt.call().summary().stream()
                 ? new StreamReplyReader(this, attempt, scanner, timeouts)
                 : new WholeReplyReader(
                         this,
@@ -207,7 +202,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
 
     @Override
     protected void hookOnError(Throwable error) {
-        attempt.call().onLoop(() -> {
+        attempt.call().scope().execute(() -> {
             if (!finishing) {
                 fail(failureOf(error));
             }
@@ -219,7 +214,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         if (drain != null) {
             drain.dispose();
         }
-        if (mustCancel && attempt.mayBeCharged()) {
+        if (mustCancel && attempt.response().isChargeable()) {
             BackgroundCanceller.warn(attempt.call().id(), attempt.target().provider());
         }
     }
@@ -244,7 +239,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
             return FailureKind.UNREACHABLE.because(ConnectErrorMessages.inWords(error));
         }
         if (reused && reader == null && attempt.elapsedNanos() < STALE_WITHIN.toNanos()) {
-            attempt.mayBeCharged(false);
+            attempt.response().setChargeable(false);
             return FailureKind.STALE_CONNECTION.because("It had closed the connection.");
         }
         return FailureKind.DROPPED.because("The connection to the provider was lost.");
@@ -259,26 +254,26 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         if (reader != null) {
             reader.abort(failure);
         }
-        if (!attempt.hasReply()) {
+        if (!attempt.response().hasReply()) {
             ready.error(failure);
         }
     }
 
-    private void close() {
+    private void close(AttemptOutcome outcome) {
         timeouts.stop();
         pause(false);
-        if (attempt.failure() != null) {
+        if (outcome.failure() != null) {
             memory.release();
-            mustCancel =
-                    attempt.request().outline().background() && (attempt.mayBeCharged() || scanner.storedId() != null);
+            mustCancel = attempt.request().summary().background()
+                    && (attempt.response().isChargeable() || scanner.storedId() != null);
             if (mustCancel) {
-                drain = attempt.call().after(AWAIT_ID, this::dispose);
+                drain = attempt.call().scope().schedule(AWAIT_ID, this::dispose);
                 cancelOnceNamed();
             } else {
                 dispose();
             }
         } else if (!isDisposed()) {
-            drain = attempt.call().after(DRAIN, this::dispose);
+            drain = attempt.call().scope().schedule(DRAIN, this::dispose);
         }
     }
 

@@ -29,7 +29,7 @@ final class ReplyMemoryCharge {
     ReplyMemoryCharge(HeapBudgets budgets, Call call, Runnable onResume, Consumer<Throwable> onRefusal) {
         this.budgets = budgets;
         this.call = call;
-        this.hold = budgets.replies().open(call.key().id());
+        this.hold = budgets.replies().open(call.caller().keyId());
         this.onResume = onResume;
         this.onRefusal = onRefusal;
     }
@@ -55,9 +55,9 @@ final class ReplyMemoryCharge {
             return;
         }
         waiting = true;
-        hold.onEviction(
-                () -> call.onLoop(() -> onRefusal.accept(budgets.replies().refusal())));
-        await(hold.resize(size, more, call.channel().eventLoop()), () -> {
+        hold.onEviction(() ->
+                call.scope().execute(() -> onRefusal.accept(budgets.replies().refusal())));
+        await(hold.resize(size, more, call.scope().eventLoop()), () -> {
             waiting = false;
             hold.onEviction(null);
             onResume.run();
@@ -77,7 +77,7 @@ final class ReplyMemoryCharge {
         wait.update(null);
         waiting = false;
         use(size);
-        await(hold.resize(size, 0, call.channel().eventLoop()), step);
+        await(hold.resize(size, 0, call.scope().eventLoop()), step);
     }
 
     /** Runs {@code step} once there is room for a copy or a tree that it makes and drops. */
@@ -86,9 +86,9 @@ final class ReplyMemoryCharge {
             step.run();
             return;
         }
-        MemoryBudget.Hold tree = budgets.trees().open(call.key().id());
-        call.onRelease(tree::close);
-        await(tree.resize(cost, 0, call.channel().eventLoop()), () -> {
+        MemoryBudget.Hold tree = budgets.trees().open(call.caller().keyId());
+        call.scope().onClose(tree::close);
+        await(tree.resize(cost, 0, call.scope().eventLoop()), () -> {
             try (tree) {
                 step.run();
             }
@@ -112,7 +112,7 @@ final class ReplyMemoryCharge {
         charged = size;
         if (!used) {
             used = true;
-            call.onRelease(this::release);
+            call.scope().onClose(this::release);
         }
     }
 

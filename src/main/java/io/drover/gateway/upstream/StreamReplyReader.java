@@ -53,7 +53,7 @@ final class StreamReplyReader implements ReplyReader {
         this.scanner = scanner;
         this.timeouts = timeouts;
         this.dialect = attempt.request().dialect();
-        this.hidesUsage = attempt.request().hidesUsage();
+        this.hidesUsage = attempt.request().hidesUsageEvent();
         this.maxBytes = attempt.call().snapshot().settings().maxReplySize().toBytes();
         this.sse = new SseReader(maxBytes);
     }
@@ -134,7 +134,7 @@ final class StreamReplyReader implements ReplyReader {
                     return true;
                 }
                 case ERROR -> {
-                    attempt.mayBeCharged(begun || !due.isEmpty());
+                    attempt.response().setChargeable(begun || !due.isEmpty());
                     if (begun) {
                         emitDue();
                     }
@@ -194,7 +194,7 @@ final class StreamReplyReader implements ReplyReader {
     private void begin() {
         if (!begun) {
             begun = true;
-            attempt.reply(new Reply.Streamed(out.asFlux().doOnRequest(this::requested), () -> ending));
+            attempt.response().setReply(new Reply.Streamed(out.asFlux().doOnRequest(this::requested), () -> ending));
             exchange.ready();
         }
     }

@@ -74,17 +74,19 @@ final class WholeReplyReader implements ReplyReader {
 
     private void judge(byte[] body) {
         // A model's reply that is cut or empty has been paid for. A web page that came with status 200 has not.
-        attempt.mayBeCharged(status / 100 == 2 && !isMarkup(body));
+        attempt.response().setChargeable(status / 100 == 2 && !isMarkup(body));
         if (status / 100 != 2 || !scanner.onWholeReply(body)) {
             // A reply can fail after the model has written some of it, and then says how much.
-            attempt.mayBeCharged(
-                    scanner.reportedUsage().filter(usage -> usage.output() > 0).isPresent());
+            attempt.response()
+                    .setChargeable(scanner.reportedUsage()
+                            .filter(usage -> usage.output() > 0)
+                            .isPresent());
             throw attempt.target()
                     .provider()
                     .classifyError(attempt.request().dialect(), status, new String(body, UTF_8), retryAfter);
         }
         exchange.unpack(attempt.translator().costOfWhole(body), () -> {
-            attempt.reply(new Reply.Whole(attempt.translator().whole(body)));
+            attempt.response().setReply(new Reply.Whole(attempt.translator().whole(body)));
             attempt.end(null);
             exchange.ready();
         });

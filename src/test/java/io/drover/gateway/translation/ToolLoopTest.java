@@ -27,7 +27,7 @@ class ToolLoopTest extends GatewayTest {
     }
 
     @ParameterizedTest
-    @MethodSource("crossings")
+    @MethodSource("dialectPairs")
     void aLoopReturnsTheCallItsResultAndItsReasoningState(Sample caller, Sample provider) {
         serve(provider, caller).next(ToolLoopClient.toolCall(provider));
         ToolLoopClient agent = new ToolLoopClient(caller);
@@ -43,7 +43,7 @@ class ToolLoopTest extends GatewayTest {
     }
 
     @ParameterizedTest
-    @MethodSource("crossings")
+    @MethodSource("dialectPairs")
     void aFallbackInMidLoopSeesNoForeignStateAndTheIssuerGetsItsOwnAgain(Sample caller, Sample provider) {
         // The fallback speaks the caller's dialect, so its request would normally be passed on unchanged.
         serve(provider, caller).next(ToolLoopClient.toolCall(provider), Script.status(500, "{}"));
@@ -98,7 +98,7 @@ class ToolLoopTest extends GatewayTest {
     }
 
     @ParameterizedTest
-    @MethodSource("crossings")
+    @MethodSource("dialectPairs")
     void aStreamIsTranslatedWithItsTextAndItsCounts(Sample caller, Sample provider) {
         serve(provider, caller);
 

@@ -9,7 +9,6 @@ import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.call.Call;
 import java.math.BigDecimal;
 import java.util.List;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -24,20 +23,21 @@ public final class BudgetReservationFilter implements AttemptFilter {
     }
 
     @Override
-    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+    public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
         Call call = attempt.call();
         if (call.isFree()) {
-            return chain.filter(attempt);
+            return next;
         }
-        BigDecimal worstCase = call.hasBudget() ? attempt.tariff().worstCaseUsd() : BigDecimal.ZERO;
+        BigDecimal worstCase = call.hasBudget() ? attempt.costCalculator().worstCaseUsd() : BigDecimal.ZERO;
         // A call that can cost nothing needs no budget.
         List<Payer> payers = call.hasBudget() && worstCase.signum() == 0
-                ? call.payers().stream().map(Payer::withoutBudget).toList()
-                : call.payers();
-        return call.acquire(
+                ? call.caller().payers().stream().map(Payer::withoutBudget).toList()
+                : call.caller().payers();
+        return call.scope()
+                .acquire(
                         budgets.reserve(payers, worstCase, call.day()),
-                        reservation -> attempt.onEnd(() -> reservation.settle(
-                                requireNonNullElse(attempt.bill().usd(), BigDecimal.ZERO))))
-                .then(AttemptFilter.goOn(attempt, chain));
+                        reservation -> attempt.onEnd(outcome -> reservation.settle(
+                                requireNonNullElse(outcome.bill().usd(), BigDecimal.ZERO))))
+                .then(AttemptFilter.unlessEnded(attempt, next));
     }
 }

@@ -2,6 +2,7 @@ package io.drover.gateway.filter.attempt;
 
 import io.drover.common.FailureKind;
 import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.AttemptOutcome;
 import io.drover.resilience.CanaryTrial;
 import io.drover.resilience.DeploymentHealth;
 import io.drover.resilience.DeploymentRegistry;
@@ -12,29 +13,29 @@ import io.drover.resilience.Target;
 record CanaryEvaluator(Attempt attempt, CanaryTrial trial, DeploymentRegistry fleet) {
     /** Some failures can be judged only once it is known how the call ended. */
     void watch() {
-        attempt.onEnd(() -> {
-            if (lostTurnToOwnBreaker()) {
+        attempt.onEnd(outcome -> {
+            if (lostTurnToOwnBreaker(outcome)) {
                 trial.record(true);
             } else {
-                attempt.call().onRelease(this::judge);
+                attempt.call().scope().onClose(() -> judge(outcome));
             }
         });
     }
 
     /** That is an error too, or the worst canary would be the last to be judged. */
-    private boolean lostTurnToOwnBreaker() {
+    private boolean lostTurnToOwnBreaker(AttemptOutcome outcome) {
         DeploymentHealth health = fleet.health(attempt.target().deployment());
-        return attempt.failureKind() == FailureKind.BREAKER_OPEN && !health.isInService() && !health.isDisabled();
+        return outcome.failureKind() == FailureKind.BREAKER_OPEN && !health.isInService() && !health.isDisabled();
     }
 
     /** A refusal, or a lack of keys, is the canary's error only if another deployment then took the same request. */
-    private void judge() {
-        FailureKind failure = attempt.failureKind();
+    private void judge(AttemptOutcome outcome) {
+        FailureKind failure = outcome.failureKind();
         if (failure == null) {
             trial.record(false);
         } else if ((failure.isProviderFault() && !failedElsewhereToo())
-                || (RetryRule.usesAttempt(failure) && attempt.call().winner() != null)
-                || aloneLacksKeys()) {
+                || (RetryRule.usesAttempt(failure) && attempt.call().attempts().winner() != null)
+                || aloneLacksKeys(outcome)) {
             trial.record(true);
         }
     }
@@ -42,18 +43,18 @@ record CanaryEvaluator(Attempt attempt, CanaryTrial trial, DeploymentRegistry fl
     /** A request that the model's other deployments fail as well says nothing about the canary. */
     private boolean failedElsewhereToo() {
         Target target = attempt.target();
-        Attempt winner = attempt.call().winner();
+        Attempt winner = attempt.call().attempts().winner();
         return (winner == null || !winner.target().sharesModelWith(target))
-                && attempt.call().attempts().stream()
-                        .anyMatch(other -> other.isProviderFault()
+                && attempt.call().attempts().sent().stream()
+                        .anyMatch(other -> other.failedWith(FailureKind::isProviderFault)
                                 && other.target().sharesModelWith(target)
                                 && !other.target().sharesDeploymentWith(target));
     }
 
-    private boolean aloneLacksKeys() {
+    private boolean aloneLacksKeys(AttemptOutcome outcome) {
         Target target = attempt.target();
-        Attempt winner = attempt.call().winner();
-        return attempt.failureKind() == FailureKind.KEY_SET_ASIDE
+        Attempt winner = attempt.call().attempts().winner();
+        return outcome.failureKind() == FailureKind.KEY_SET_ASIDE
                 && winner != null
                 && winner.target().sharesModelWith(target)
                 && !fleet.isServing(target.model(), target.deployment());

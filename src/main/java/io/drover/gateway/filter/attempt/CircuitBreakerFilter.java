@@ -4,12 +4,12 @@ import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptFilter;
+import io.drover.gateway.call.AttemptOutcome;
 import io.drover.gateway.call.Call;
 import io.drover.resilience.DeploymentBreaker;
 import io.drover.resilience.DeploymentHealth;
 import io.drover.resilience.DeploymentRegistry;
 import io.drover.resilience.Target;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -23,23 +23,23 @@ public final class CircuitBreakerFilter implements AttemptFilter {
     }
 
     @Override
-    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+    public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
         Target target = attempt.target();
         DeploymentHealth health = deployments.health(target.deployment());
         health.canary().ifPresent(trial -> new CanaryEvaluator(attempt, trial, deployments).watch());
-        String caller = attempt.call().key().id();
+        String caller = attempt.call().caller().keyId();
         DeploymentBreaker.Permit permit = health.acquirePermit(caller);
-        attempt.onEnd(() -> {
-            if (attempt.failure() != null && hasCountedAlready(attempt)) {
+        attempt.onEnd(outcome -> {
+            if (outcome.failure() != null && hasCountedAlready(attempt)) {
                 permit.release();
             } else {
-                permit.settle(attempt.failure());
+                permit.settle(outcome.failure());
             }
-            recordRefusedKey(attempt, caller);
-            recordLostRace(attempt, health);
+            recordRefusedKey(attempt, outcome, caller);
+            recordLostRace(attempt, outcome, health);
         });
         deployments.keyCooldown().admit(target, caller);
-        return chain.filter(attempt).doOnSuccess(firstContent -> {
+        return next.doOnSuccess(firstContent -> {
             // Now, because the end of a long stream says nothing of how its key stands by then.
             deployments.keyCooldown().record(target, caller, null);
             // A probe must not keep the breaker half open for as long as its stream lasts.
@@ -47,30 +47,30 @@ public final class CircuitBreakerFilter implements AttemptFilter {
                 permit.settle(null);
             }
             if (attempt.call().endpoint().operation() != Operation.COUNT_TOKENS) {
-                health.recordLatency(attempt.call().outline().stream(), millisOf(attempt));
+                health.recordLatency(attempt.call().summary().stream(), millisOf(attempt));
             }
         });
     }
 
     /** One call counts once against a deployment, however often it is tried there. */
     private static boolean hasCountedAlready(Attempt attempt) {
-        return attempt.call().attempts().stream()
+        return attempt.call().attempts().sent().stream()
                 .anyMatch(other -> !other.equals(attempt)
                         && other.target().sharesDeploymentWith(attempt.target())
-                        && other.isProviderFault());
+                        && other.failedWith(FailureKind::isProviderFault));
     }
 
     /** A 403 is about the key only if another key then took the same request, and that request names nothing stored. */
-    private void recordRefusedKey(Attempt attempt, String caller) {
-        FailureKind failure = attempt.failureKind();
+    private void recordRefusedKey(Attempt attempt, AttemptOutcome outcome, String caller) {
+        FailureKind failure = outcome.failureKind();
         Call call = attempt.call();
         if (failure == FailureKind.KEY_FORBIDDEN) {
-            call.onRelease(() -> {
-                Attempt winner = call.winner();
+            call.scope().onClose(() -> {
+                Attempt winner = call.attempts().winner();
                 if (winner != null
                         && winner.target().sharesDeploymentWith(attempt.target())
-                        && !call.outline().input().refersToStored()
-                        && call.outline().continuedId() == null) {
+                        && !call.summary().input().refersToStored()
+                        && call.summary().continuedId() == null) {
                     deployments.keyCooldown().record(attempt.target(), caller, failure);
                 }
             });
@@ -80,11 +80,11 @@ public final class CircuitBreakerFilter implements AttemptFilter {
     }
 
     /** An attempt that timed out or lost a hedge was at least this slow, and would otherwise never be measured. */
-    private static void recordLostRace(Attempt attempt, DeploymentHealth health) {
-        boolean stream = attempt.call().outline().stream();
-        boolean outrun = attempt.failureKind() == FailureKind.TIMEOUT || attempt.failureKind() == FailureKind.CANCELLED;
+    private static void recordLostRace(Attempt attempt, AttemptOutcome outcome, DeploymentHealth health) {
+        boolean stream = attempt.call().summary().stream();
+        boolean outrun = outcome.failureKind() == FailureKind.TIMEOUT || outcome.failureKind() == FailureKind.CANCELLED;
         if (outrun
-                && !attempt.hasReply()
+                && !outcome.hadContent()
                 && millisOf(attempt) > health.latencyMillis(stream).orElse(0)) {
             health.recordLatency(stream, millisOf(attempt));
         }

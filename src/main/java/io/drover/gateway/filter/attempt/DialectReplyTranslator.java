@@ -1,10 +1,7 @@
 package io.drover.gateway.filter.attempt;
 
-import static java.util.Objects.requireNonNull;
-
 import io.drover.common.Operation;
 import io.drover.conversation.Usage;
-import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.translation.Translation;
 import io.drover.gateway.body.ParseMemoryBudget;
@@ -35,7 +32,8 @@ record DialectReplyTranslator(Translation translation, Attempt attempt, ParseMem
     public byte[] whole(byte[] body) {
         return attempt.call().endpoint().operation() == Operation.COUNT_TOKENS
                 ? translation.translateTokenCount(body)
-                : translation.translateWholeReply(body, usage(), watch().reasoningTokens());
+                : translation.translateWholeReply(
+                        body, usage(), attempt.response().scanner().reasoningTokens());
     }
 
     @Override
@@ -45,14 +43,13 @@ record DialectReplyTranslator(Translation translation, Attempt attempt, ParseMem
 
     @Override
     public List<SseEvent> ending(List<SseEvent> events) {
-        return trees.unpacking(events, () -> translation.endStream(events, usage(), watch().reasoningTokens()));
+        return trees.unpacking(
+                events,
+                () -> translation.endStream(
+                        events, usage(), attempt.response().scanner().reasoningTokens()));
     }
 
     private Usage usage() {
-        return attempt.tariff().usageOf(watch(), true);
-    }
-
-    private ReplyScanner watch() {
-        return requireNonNull(attempt.watch());
+        return attempt.costCalculator().usageOf(attempt.response().scanner(), true);
     }
 }

@@ -6,7 +6,6 @@ import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.upstream.ProviderClients;
 import io.drover.gateway.upstream.ProviderExchange;
 import java.time.Clock;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -24,9 +23,11 @@ public final class ForwardingFilter implements AttemptFilter {
     }
 
     @Override
-    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+    public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
         return Mono.create(ready -> new ProviderExchange(attempt, ready, clock, budgets)
                 .begin(clients.clientFor(
-                        attempt.target().provider(), attempt.call().channel().eventLoop(), attempt.reconnects())));
+                        attempt.target().provider(),
+                        attempt.call().scope().eventLoop(),
+                        attempt.needsNewConnection())));
     }
 }

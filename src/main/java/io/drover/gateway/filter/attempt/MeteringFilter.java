@@ -1,20 +1,18 @@
 package io.drover.gateway.filter.attempt;
 
-import io.drover.dialect.ReplyScanner;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptFilter;
+import io.drover.gateway.call.AttemptOutcome;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.recording.CallRecorder;
 import io.drover.ledger.Bill;
 import io.drover.routing.LoadBalancer;
 import io.drover.routing.StoredResponseIndex;
 import io.drover.routing.StoredSize;
-import io.drover.routing.UpstreamModelResolver;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Journals the attempt before it is made, and prices it when it ends. */
+/** Journals an attempt before it is sent, and afterwards notes the size of any response that the provider has stored. */
 @Component
 public final class MeteringFilter implements AttemptFilter {
     private final CallRecorder recorder;
@@ -28,32 +26,23 @@ public final class MeteringFilter implements AttemptFilter {
     }
 
     @Override
-    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+    public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
         Call call = attempt.call();
         call.attempts().add(attempt);
         balancer.onUsed(attempt.target());
         if (call.isFree()) {
-            return chain.filter(attempt);
+            return next;
         }
-        // What it is taken to have cost if the process dies before it ends.
-        attempt.bill(attempt.tariff().inputEstimate());
-        attempt.onEnd(() -> settle(attempt));
-        return recorder.open(call).then(AttemptFilter.goOn(attempt, chain));
+        attempt.onEnd(outcome -> rememberStoredResponse(attempt, outcome));
+        return recorder.recordAttemptStart(call).then(AttemptFilter.unlessEnded(attempt, next));
     }
 
-    private void settle(Attempt attempt) {
-        ReplyScanner scanner = attempt.watch();
-        if (scanner == null || !attempt.mayBeCharged()) {
-            attempt.bill(Bill.NOTHING);
-            return;
-        }
-        UpstreamModelResolver models = new UpstreamModelResolver(
-                attempt.call().snapshot(), attempt.target().provider());
-        Bill bill = attempt.tariff().billOf(scanner, attempt.failure() == null, models::deploymentOf);
-        attempt.bill(bill);
-        if (scanner.storedId() != null) {
+    /** A later call that continues a stored response pays for all of that response as input. */
+    private void rememberStoredResponse(Attempt attempt, AttemptOutcome outcome) {
+        if (outcome.storedResponseId() != null) {
+            Bill bill = outcome.bill();
             storedResponses.remember(
-                    scanner.storedId(),
+                    outcome.storedResponseId(),
                     attempt.target(),
                     new StoredSize(bill.usage().totalInput() + bill.usage().output(), !bill.estimated()));
         }

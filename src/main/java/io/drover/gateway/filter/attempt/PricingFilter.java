@@ -18,7 +18,6 @@ import io.drover.routing.UpstreamModelResolver;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -33,29 +32,32 @@ public final class PricingFilter implements AttemptFilter {
     }
 
     @Override
-    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+    public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
         Call call = attempt.call();
-        RequestSummary sent = attempt.request().outline();
+        RequestSummary sent = attempt.request().summary();
+        UpstreamModelResolver models =
+                new UpstreamModelResolver(call.snapshot(), attempt.target().provider());
         List<CostCalculator.Extra> extras = new ArrayList<>(0);
         if (!call.isFree()) {
-            sent.extraModels().forEach(named -> extras.add(allowed(named, attempt)));
+            sent.extraModels().forEach(named -> extras.add(allowed(named, attempt, models)));
         }
-        attempt.tariff(new CostCalculator(
+        attempt.setCostCalculator(new CostCalculator(
                 sent,
                 call.endpoint().operation(),
                 attempt.target().deployment(),
                 extras,
                 storedResponses.sizeOf(sent.continuedId()),
+                models::deploymentOf,
                 call.startedAt()));
-        return chain.filter(attempt);
+        return next;
     }
 
-    private static CostCalculator.Extra allowed(ExtraModel named, Attempt attempt) {
+    private static CostCalculator.Extra allowed(ExtraModel named, Attempt attempt, UpstreamModelResolver models) {
         Call call = attempt.call();
         Deployment own = attempt.target().deployment();
-        UpstreamModelResolver models = new UpstreamModelResolver(call.snapshot(), own.provider());
+
         String shown = CallHeaders.bounded(named.name());
-        if (models.namesOf(named.name()).noneMatch(call.key()::allowsModel)) {
+        if (models.namesOf(named.name()).noneMatch(call.caller().key()::allowsModel)) {
             throw FailureKind.FORBIDDEN.because(
                     shown.isEmpty()
                             ? "This key may use only some models, so it must name each of its fallbacks."
@@ -64,7 +66,7 @@ public final class PricingFilter implements AttemptFilter {
         }
         Optional<Deployment> found = named.name().isEmpty() ? Optional.of(own) : models.deploymentOf(named.name());
         ModelMetadata facts = found.map(Deployment::metadata).orElse(ModelMetadata.UNKNOWN);
-        for (Payer payer : call.payers()) {
+        for (Payer payer : call.caller().payers()) {
             if (payer.budget() != null && !facts.isPricedFor(Operation.GENERATE)) {
                 throw TargetEligibility.noPriceFailure(payer.describe(), shown, facts);
             }

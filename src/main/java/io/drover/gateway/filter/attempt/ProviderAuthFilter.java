@@ -7,7 +7,6 @@ import io.drover.gateway.call.Call;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -23,13 +22,13 @@ public final class ProviderAuthFilter implements AttemptFilter {
                             "(?i)openai-beta|x-codex-.*|x-openai-internal-codex-.*|originator|session-id|thread-id"));
 
     @Override
-    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+    public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
         Call call = attempt.call();
         Dialect dialect = attempt.request().dialect();
-        Map<String, String> headers = attempt.headers();
+        Map<String, String> headers = attempt.providerHeaders();
         Pattern passed = PASSED.get(dialect);
         if (passed != null && dialect == call.endpoint().dialect()) {
-            call.getRequest().getHeaders().forEach((name, values) -> {
+            call.request().http().getHeaders().forEach((name, values) -> {
                 if (passed.matcher(name).matches()) {
                     headers.put(name.toLowerCase(Locale.ROOT), String.join(",", values));
                 }
@@ -39,6 +38,6 @@ public final class ProviderAuthFilter implements AttemptFilter {
             headers.put("traceparent", call.traceparent());
         }
         attempt.target().provider().addHeaders(attempt.target().key(), headers);
-        return chain.filter(attempt);
+        return next;
     }
 }

@@ -15,7 +15,6 @@ import io.drover.resilience.RateLimitHeaders;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -36,12 +35,12 @@ public final class ProviderQuotaFilter implements AttemptFilter {
     }
 
     @Override
-    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+    public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
         ProviderQuota quota =
                 deployments.quota(attempt.target(), attempt.call().endpoint().operation());
         if (!attempt.hasQuota()) {
             LimitDecision decision =
-                    quota.queue().tryAcquire(attempt.call().outline().inputTokens());
+                    quota.queue().tryAcquire(attempt.call().summary().inputTokens());
             if (decision instanceof LimitDecision.Refusal refusal) {
                 throw FailureKind.NO_QUOTA.because(
                         "It has no room under " + refusal.limit() + ".", refusal.retryAfter());
@@ -49,10 +48,11 @@ public final class ProviderQuotaFilter implements AttemptFilter {
             attempt.holdQuota((LimitDecision.Lease) decision);
         }
         ProviderQuota.SentTotals mark = quota.sentTotals();
-        attempt.onReplyHead(head -> quota.onRateLimitHeaders(new RateLimitHeaders(head::get, clock.instant()), mark));
+        attempt.response()
+                .onHeaders(head -> quota.onRateLimitHeaders(new RateLimitHeaders(head::get, clock.instant()), mark));
         // This runs before the lease is released, or the next in line would be sent into the same 429.
-        attempt.onEnd(() -> {
-            CallFailure failure = attempt.failure();
+        attempt.onEnd(outcome -> {
+            CallFailure failure = outcome.failure();
             if (failure == null) {
                 quota.onAccepted();
             } else if (failure.kind() == FailureKind.RATE_LIMITED) {
@@ -61,12 +61,12 @@ public final class ProviderQuotaFilter implements AttemptFilter {
         });
         List<LimitSpec> shared = attempt.call().isFree() ? List.of() : deployments.sharedQuotaSpecs(attempt.target());
         return shared.isEmpty()
-                ? chain.filter(attempt)
-                : takeShared(attempt, shared, quota).then(AttemptFilter.goOn(attempt, chain));
+                ? next
+                : takeShared(attempt, shared, quota).then(AttemptFilter.unlessEnded(attempt, next));
     }
 
     private Mono<Void> takeShared(Attempt attempt, List<LimitSpec> claims, ProviderQuota quota) {
-        long tokens = attempt.call().outline().inputTokens();
+        long tokens = attempt.call().summary().inputTokens();
         Mono<LimitDecision.Lease> lease = limiter.tryAcquire(claims, tokens).map(decision -> {
             if (decision instanceof LimitDecision.Refusal refusal) {
                 Duration wait = requireNonNullElse(refusal.retryAfter(), LOOK_AGAIN);
@@ -75,6 +75,6 @@ public final class ProviderQuotaFilter implements AttemptFilter {
             }
             return (LimitDecision.Lease) decision;
         });
-        return attempt.call().acquire(lease, attempt::holdQuota);
+        return attempt.call().scope().acquire(lease, attempt::holdQuota);
     }
 }

@@ -1,7 +1,5 @@
 package io.drover.gateway.filter.attempt;
 
-import static java.util.Objects.requireNonNull;
-
 import io.drover.cache.ReasoningStateCache;
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
@@ -19,12 +17,12 @@ import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.call.Call;
+import io.drover.gateway.call.ProviderRequest;
 import io.drover.gateway.call.ReplyTranslator;
 import io.drover.model.Deployment;
 import io.drover.resilience.Target;
 import java.nio.ByteBuffer;
 import java.util.List;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -43,7 +41,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
     }
 
     @Override
-    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+    public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
         TargetProfile profile = fitOf(attempt);
         try {
             rewrite(attempt, profile);
@@ -53,15 +51,11 @@ public final class RequestRewriteFilter implements AttemptFilter {
                     : failure.mapText(why -> "The model %s cannot take this request: %s."
                             .formatted(attempt.target().model().name(), why));
         }
-        String dropped = profile.dropped().toHeaderValue();
-        if (!dropped.isEmpty()) {
-            attempt.replyHeaders().put("x-drover-dropped", dropped);
-        }
-        Mono<Void> answered = chain.filter(attempt);
+
         // State that is refused is left out once. If that does not help, the complaint is about something else.
         return profile.reasoningStateRejected()
-                ? answered.onErrorMap(CallFailure.class, RequestRewriteFilter::asFinal)
-                : answered;
+                ? next.onErrorMap(CallFailure.class, RequestRewriteFilter::asFinal)
+                : next;
     }
 
     /** Sets the attempt's request, and the translator of its reply. */
@@ -74,7 +68,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
             throw FailureKind.INEXPRESSIBLE.because("its provider has no such route");
         }
         Dialect dialect = deployment.dialectFor(
-                endpoint.dialect(), operation, call.outline().hasTools());
+                endpoint.dialect(), operation, call.summary().hasTools());
         if (dialect == endpoint.dialect()) {
             splice(attempt, profile);
             return;
@@ -82,9 +76,9 @@ public final class RequestRewriteFilter implements AttemptFilter {
         ParseMemoryBudget.Hold room = roomFor(attempt);
         if (operation.isEmbedding()) {
             EmbeddingsTranslation embeddings =
-                    new EmbeddingsTranslation(endpoint, call.body(), profile.model(), profile.dropped());
-            send(attempt, dialect, Operation.EMBED_BATCH, embeddings.providerRequest(), room);
-            attempt.translator(new ReplyTranslator() {
+                    new EmbeddingsTranslation(endpoint, call.body().bytes(), profile.model(), profile.dropped());
+            send(attempt, profile, dialect, Operation.EMBED_BATCH, embeddings.providerRequest(), room);
+            attempt.setTranslator(new ReplyTranslator() {
                 @Override
                 public long costOfWhole(byte[] body) {
                     return trees.costIfLarge(
@@ -95,8 +89,8 @@ public final class RequestRewriteFilter implements AttemptFilter {
                 public byte[] whole(byte[] body) {
                     return embeddings.translateReply(
                             body,
-                            attempt.tariff()
-                                    .usageOf(requireNonNull(attempt.watch()), true)
+                            attempt.costCalculator()
+                                    .usageOf(attempt.response().scanner(), true)
                                     .totalInput());
                 }
             });
@@ -104,66 +98,73 @@ public final class RequestRewriteFilter implements AttemptFilter {
         }
         Translation translation = new Translation(
                 endpoint.dialect(),
-                call.body(),
+                call.body().bytes(),
                 dialect,
                 profile,
-                call.outline().includeUsageEdit() == null,
-                reasoningState.storeFor(call.keys()));
-        send(attempt, dialect, operation, translation.takeRequest(operation), room);
-        attempt.translator(new DialectReplyTranslator(translation, attempt, trees));
+                call.summary().includeUsageEdit() == null,
+                reasoningState.storeFor(call.caller().keys()));
+        send(attempt, profile, dialect, operation, translation.takeRequest(operation), room);
+        attempt.setTranslator(new DialectReplyTranslator(translation, attempt, trees));
     }
 
     private void splice(Attempt attempt, TargetProfile profile) {
         Call call = attempt.call();
         Endpoint endpoint = call.endpoint();
         Dialect dialect = endpoint.dialect();
-        byte[] body = call.body();
-        RequestSummary outline = call.outline();
+        byte[] body = call.body().bytes();
+        RequestSummary outline = call.summary();
         boolean named = attempt.target().namedByCaller();
         if (!endpoint.operation().isEmbedding()
                 && (!named || outline.hasForeignState() || profile.reasoningStateRejected())) {
             ParseMemoryBudget.Hold room = roomFor(attempt);
             body = Translation.adaptWithinDialect(dialect, body, profile, named);
-            room.shrinkTo(call.key().id(), body.length);
+            room.shrinkTo(call.caller().keyId(), body.length);
             outline = RequestScanner.scan(endpoint, body);
         }
         String url = attempt.target().provider().url(dialect, endpoint.operation(), profile.model(), outline.stream());
         boolean beta = dialect == Dialect.MESSAGES
-                && call.getRequest().getQueryParams().containsKey("beta");
-        attempt.request(new Attempt.Request(
+                && call.request().http().getQueryParams().containsKey("beta");
+        attempt.setRequest(new ProviderRequest(
                 dialect,
                 beta ? url + "?beta=true" : url,
                 BodyPatcher.forProvider(body, outline, dialect, profile.model()),
                 outline,
-                outline.includeUsageEdit() != null));
+                outline.includeUsageEdit() != null,
+                profile.dropped().toHeaderValue()));
     }
 
     private ParseMemoryBudget.Hold roomFor(Attempt attempt) {
-        ParseMemoryBudget.Hold room = trees.hold(attempt.call().body());
-        attempt.onEnd(room::close);
-        attempt.call().onBodyDropped(room::close);
+        ParseMemoryBudget.Hold room = trees.hold(attempt.call().body().bytes());
+        attempt.onEnd(outcome -> room.close());
+        attempt.call().body().onDrop(room::close);
         return room;
     }
 
     private static void send(
-            Attempt attempt, Dialect dialect, Operation operation, byte[] body, ParseMemoryBudget.Hold room) {
-        room.shrinkTo(attempt.call().key().id(), body.length);
+            Attempt attempt,
+            TargetProfile profile,
+            Dialect dialect,
+            Operation operation,
+            byte[] body,
+            ParseMemoryBudget.Hold room) {
+        room.shrinkTo(attempt.call().caller().keyId(), body.length);
         String model = attempt.target().deployment().upstreamModel();
-        boolean stream = attempt.call().outline().stream();
-        attempt.request(new Attempt.Request(
+        boolean stream = attempt.call().summary().stream();
+        attempt.setRequest(new ProviderRequest(
                 dialect,
                 attempt.target().provider().url(dialect, operation, model, stream),
                 List.of(ByteBuffer.wrap(body)),
                 RequestScanner.scan(new Endpoint(dialect, operation, model, stream), body),
-                false));
+                false,
+                profile.dropped().toHeaderValue()));
     }
 
     private static TargetProfile fitOf(Attempt attempt) {
         Call call = attempt.call();
         Target target = attempt.target();
         Deployment deployment = target.deployment();
-        boolean refused = call.attempts().stream()
-                .anyMatch(earlier -> earlier.failureKind() == FailureKind.STATE_REFUSED
+        boolean refused = call.attempts().sent().stream()
+                .anyMatch(earlier -> earlier.failedWith(kind -> kind == FailureKind.STATE_REFUSED)
                         && earlier.target().sharesDeploymentWith(target));
         return new TargetProfile(
                 deployment.upstreamModel(),
@@ -171,7 +172,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
                 target.provider().adapter().chatVariant(),
                 deployment.capabilities(),
                 deployment.metadata().maxOutputTokens(),
-                call.outline().stream(),
+                call.summary().stream(),
                 refused,
                 call.snapshot().settings().maxReplySize().toBytes(),
                 new DroppedFields());

@@ -5,8 +5,7 @@ import io.drover.access.KeyRegistry;
 import io.drover.access.RequestAuthenticator;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
-import io.drover.gateway.call.InternalCall;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
+import io.drover.gateway.call.CallRequest;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -22,14 +21,16 @@ public final class AuthenticationFilter implements CallFilter {
     }
 
     @Override
-    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
-        InternalCall internalCall = call.errand();
+    public Mono<Void> filter(Call call, Mono<Void> next) {
+        CallRequest.Internal internal = call.request().internal();
         // In two steps, so that a call from the wrong address is on its key's record.
-        call.keys(
-                internalCall == null
-                        ? keyRegistry.identify(Credentials.of(call.getRequest()))
-                        : keyRegistry.revalidate(internalCall.keys()));
-        authenticator.checkAddress(call.keys(), call.getRequest());
-        return chain.filter(call);
+        call.caller()
+                .setKeys(
+                        internal == null
+                                ? keyRegistry.identify(
+                                        Credentials.of(call.request().http()))
+                                : keyRegistry.revalidate(internal.keys()));
+        authenticator.checkAddress(call.caller().keys(), call.request().http());
+        return next;
     }
 }

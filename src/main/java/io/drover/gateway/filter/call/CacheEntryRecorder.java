@@ -1,5 +1,7 @@
 package io.drover.gateway.filter.call;
 
+import static java.util.Objects.requireNonNull;
+
 import io.drover.cache.CachedReply;
 import io.drover.common.CallFailure;
 import io.drover.common.Operation;
@@ -9,18 +11,13 @@ import io.drover.gateway.body.ByteAccumulator;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.Reply;
-import io.drover.gateway.reply.StreamWriter;
 import io.drover.limits.MemoryBudget;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A copy of one reply on its way to the caller, for the cache. It gives up where the copy would not fit. */
 final class CacheEntryRecorder {
-    private static final List<String> KEPT_HEADERS =
-            List.of(Call.MODEL_HEADER, Call.PROVIDER_HEADER, Call.TASK_HEADER, "x-drover-dropped");
 
     private final Call call;
     private final MemoryBudget replies;
@@ -35,7 +32,7 @@ final class CacheEntryRecorder {
     CacheEntryRecorder(Call call, MemoryBudget replies, ParseMemoryBudget trees, long largest) {
         this.call = call;
         this.replies = replies;
-        this.hold = replies.open(call.key().id());
+        this.hold = replies.open(call.caller().keyId());
         this.trees = trees;
         this.largest = largest;
         this.accumulator = ReplyAccumulator.withoutContent(call.endpoint().dialect());
@@ -43,15 +40,16 @@ final class CacheEntryRecorder {
 
     /** Once the call has its reply. */
     void begin() {
-        if (call.reply() instanceof Reply.Streamed stream) {
-            call.reply(new Reply.Streamed(
-                    stream.events().doOnNext(this::keep),
-                    () -> ended(stream.ending().get())));
-        } else if (call.reply() instanceof Reply.Whole whole
+        if (call.response().reply() instanceof Reply.Streamed stream) {
+            call.response()
+                    .replaceReply(new Reply.Streamed(
+                            stream.events().doOnNext(this::keep),
+                            () -> ended(stream.ending().get())));
+        } else if (call.response().reply() instanceof Reply.Whole whole
                 && whole.body().length <= largest
-                && call.winner() != null) {
+                && call.attempts().winner() != null) {
             boolean cutShort = call.endpoint().operation() == Operation.GENERATE && isCutShort(whole.body());
-            complete = cutShort ? null : new CachedReply(headers(), whole.body(), new byte[0]);
+            complete = cutShort ? null : entryOf(whole.body(), new byte[0]);
         }
     }
 
@@ -59,7 +57,7 @@ final class CacheEntryRecorder {
     @Nullable
     CachedReply finish() {
         giveUp();
-        return call.failure() == null ? complete : null;
+        return call.response().failure() == null ? complete : null;
     }
 
     private void keep(List<SseEvent> more) {
@@ -72,10 +70,10 @@ final class CacheEntryRecorder {
 
     /** A copy for the cache leaves half of the key's share to the replies that callers are waiting for. */
     private boolean canKeep(List<SseEvent> more) {
-        long size = events.size() + StreamWriter.sizeOf(more);
+        long size = events.size() + SseEvent.sizeOf(more);
         return !givenUp
                 && size <= largest
-                && !replies.isShortOf(call.key().id(), replies.bounds().perKeyBytes() / 2)
+                && !replies.isShortOf(call.caller().keyId(), replies.bounds().perKeyBytes() / 2)
                 && hold.tryResize(size + accumulator.retainedBytes(), 0)
                 && canRead(more);
     }
@@ -96,7 +94,7 @@ final class CacheEntryRecorder {
         if (canKeep(ending) && !accumulator.isTruncated()) {
             byte[] body = events.take();
             ending.forEach(event -> events.add(ByteBuffer.wrap(event.raw())));
-            complete = new CachedReply(headers(), body, events.take());
+            complete = entryOf(body, events.take());
         }
         return ending;
     }
@@ -107,10 +105,9 @@ final class CacheEntryRecorder {
         hold.close();
     }
 
-    private Map<String, String> headers() {
-        Map<String, String> headers = new HashMap<>(call.replyHeaders());
-        headers.keySet().retainAll(KEPT_HEADERS);
-        return headers;
+    private CachedReply entryOf(byte[] body, byte[] ending) {
+        return new CachedReply(
+                requireNonNull(call.response().origin()), call.response().task(), body, ending);
     }
 
     private boolean isCutShort(byte[] reply) {

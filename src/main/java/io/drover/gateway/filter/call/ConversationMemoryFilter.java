@@ -15,8 +15,7 @@ import io.drover.gateway.body.StreamMemoryCharge;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
 import io.drover.gateway.call.Reply;
-import io.drover.gateway.reply.StreamWriter;
-import io.drover.gateway.route.CallPipeline;
+import io.drover.gateway.runner.CallRunner;
 import io.drover.limits.MemoryBudget;
 import io.drover.memory.ConversationCompactor;
 import io.drover.memory.ConversationId;
@@ -33,8 +32,6 @@ import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -65,7 +62,7 @@ public final class ConversationMemoryFilter implements CallFilter {
     private final Database database;
     private final MemoryBudget replies;
     private final ParseMemoryBudget trees;
-    private final ObjectProvider<CallPipeline> pipeline;
+    private final CallRunner runner;
 
     ConversationMemoryFilter(
             ConversationStore store,
@@ -74,47 +71,49 @@ public final class ConversationMemoryFilter implements CallFilter {
             Database database,
             HeapBudgets budgets,
             ParseMemoryBudget trees,
-            ObjectProvider<CallPipeline> pipeline) {
+            CallRunner runner) {
         this.store = store;
         this.storage = storage;
         this.compactor = compactor;
         this.database = database;
         this.replies = budgets.replies();
         this.trees = trees;
-        this.pipeline = pipeline;
+        this.runner = runner;
     }
 
     @Override
-    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
-        String id = call.headers().memory();
+    public Mono<Void> filter(Call call, Mono<Void> next) {
+        String id = call.request().headers().memory();
         if (id.isEmpty()) {
-            return chain.filter(call);
+            return next;
         }
-        if (call.keys().size() > 1
+        if (call.caller().keys().size() > 1
                 || call.endpoint().operation().isEmbedding()
-                || call.outline().continuedId() != null) {
+                || call.summary().continuedId() != null) {
             throw FailureKind.BAD_REQUEST.because(
                     HEADER + " cannot be used with joined keys, embeddings or previous_response_id.");
         }
-        ConversationId name = ConversationId.of(call.key().id(), id, HEADER);
-        call.expectDelay();
-        MemoryBudget.Hold hold = replies.open(call.key().id());
-        call.onRelease(hold::close);
-        return call.resume(database.call(() -> store.sizeOf(name)))
+        ConversationId name = ConversationId.of(call.caller().keyId(), id, HEADER);
+        call.response().expectDelay();
+        MemoryBudget.Hold hold = replies.open(call.caller().keyId());
+        call.scope().onClose(hold::close);
+        return call.scope()
+                .resume(database.call(() -> store.sizeOf(name)))
                 .flatMap(storedBytes -> {
                     checkSize(call, storedBytes);
                     return awaitRoom(call, hold, storedBytes).then(Mono.defer(() -> unpacked(call, name, storedBytes)));
                 })
                 .flatMap(prepared -> {
                     byte[] turns = prepared.turns();
-                    hold.forceResize(turns.length + Math.max(0L, prepared.body().length - call.body().length));
-                    call.onBodyDropped(() -> hold.forceResize(turns.length));
-                    call.read(prepared.body());
+                    hold.forceResize(turns.length
+                            + Math.max(0L, prepared.body().length - call.body().bytes().length));
+                    call.body().onDrop(() -> hold.forceResize(turns.length));
+                    call.body().set(prepared.body());
                     if (prepared.storage() == null) {
-                        return chain.filter(call);
+                        return next;
                     }
                     Saver saver = saver(call, prepared.storage(), turns, prepared.isNew());
-                    return chain.filter(call).then(Mono.defer(() -> follow(call, saver)));
+                    return next.then(Mono.defer(() -> follow(call, saver)));
                 });
     }
 
@@ -124,20 +123,21 @@ public final class ConversationMemoryFilter implements CallFilter {
      */
     private Mono<Void> awaitRoom(Call call, MemoryBudget.Hold hold, long storedBytes) {
         long share = replies.bounds().perKeyBytes();
-        long size = Math.min(share, storedBytes + call.body().length);
+        long size = Math.min(share, storedBytes + call.body().bytes().length);
         long spare = size <= SMALL_CONVERSATION ? 0 : Math.min(share / 8, share - size);
-        return hold.resize(size, spare, call.channel().eventLoop());
+        return hold.resize(size, spare, call.scope().eventLoop());
     }
 
     private Mono<Prepared> unpacked(Call call, ConversationId name, long storedBytes) {
-        long cost = ParseMemoryBudget.costOf(call.body()) + ParseMemoryBudget.costOf(storedBytes, 0);
+        long cost = ParseMemoryBudget.costOf(call.body().bytes()) + ParseMemoryBudget.costOf(storedBytes, 0);
         return trees.withinGrowing(call, cost, roomForTokens -> joined(call, name, roomForTokens));
     }
 
     private Mono<Prepared> joined(Call call, ConversationId name, LongConsumer roomForTokens) {
-        ConversationContinuation request =
-                new ConversationContinuation(call.endpoint().dialect(), call.body());
-        return call.resume(database.call(() -> store.find(name, false, roomForTokens)))
+        ConversationContinuation request = new ConversationContinuation(
+                call.endpoint().dialect(), call.body().bytes());
+        return call.scope()
+                .resume(database.call(() -> store.find(name, false, roomForTokens)))
                 .flatMap(found -> {
                     List<JsonNode> turns =
                             continuing(() -> StoredMessages.validate(request.turnsAfter(contextOf(found))));
@@ -153,7 +153,8 @@ public final class ConversationMemoryFilter implements CallFilter {
                                             .toList())
                             .flatMap(room -> (found.isEmpty()
                                             ? Mono.just(found)
-                                            : call.resume(compacted(call, name, found.get()))
+                                            : call.scope()
+                                                    .resume(compacted(call, name, found.get()))
                                                     .map(Optional::of))
                                     .map(memory -> prepared(request, turns, memory, room)));
                 });
@@ -161,7 +162,7 @@ public final class ConversationMemoryFilter implements CallFilter {
 
     /** Or its export could not be imported again. */
     private static void checkSize(Call call, long storedBytes) {
-        if (storedBytes + call.body().length
+        if (storedBytes + call.body().bytes().length
                 > call.snapshot().settings().maxRequestSize().toBytes()) {
             throw FailureKind.TOO_LARGE.because(
                     "With this turn the stored conversation would be larger than max-request-size. Begin a new one.");
@@ -175,9 +176,9 @@ public final class ConversationMemoryFilter implements CallFilter {
                 : compactor.compactIfNeeded(
                         name,
                         conversation,
-                        call.outline().inputTokens(),
+                        call.summary().inputTokens(),
                         settings,
-                        new InternalCallSummarizer(call, pipeline.getObject()));
+                        new InternalCallSummarizer(call, runner));
     }
 
     private static Prepared prepared(
@@ -211,7 +212,7 @@ public final class ConversationMemoryFilter implements CallFilter {
         return (cost, reply) -> trees.within(
                         call,
                         cost + ParseMemoryBudget.costOf(turns),
-                        room -> call.resume(database.call(() -> {
+                        room -> call.scope().resume(database.call(() -> {
                             ObjectNode own = JsonTrees.parseRequest(turns);
                             own.withArrayProperty("turns").add(reply.get().toChatMessage());
                             stored.append(
@@ -226,8 +227,8 @@ public final class ConversationMemoryFilter implements CallFilter {
     /** The turn is stored before the caller learns that it has ended, so that the caller's next turn finds it. */
     private Mono<Void> follow(Call call, Saver saver) {
         Dialect dialect = call.endpoint().dialect();
-        if (!(call.reply() instanceof Reply.Streamed stream)) {
-            byte[] reply = ((Reply.Whole) call.reply()).body();
+        if (!(call.response().reply() instanceof Reply.Streamed stream)) {
+            byte[] reply = ((Reply.Whole) call.response().reply()).body();
             return saver.save(ParseMemoryBudget.costOf(reply), () -> ReplyAccumulator.ofWholeReply(dialect, reply));
         }
         ReplyAccumulator accumulator = new ReplyAccumulator(dialect);
@@ -239,7 +240,7 @@ public final class ConversationMemoryFilter implements CallFilter {
             return more;
         });
         Flux<List<SseEvent>> seen = stream.events().doOnNext(more -> {
-            if (room.addAndGet(-StreamWriter.sizeOf(more)) < 0) {
+            if (room.addAndGet(-SseEvent.sizeOf(more)) < 0) {
                 throw FailureKind.BAD_REPLY.because("The provider's stream is larger than max-reply-size.");
             }
             see.accept(more);
@@ -252,7 +253,7 @@ public final class ConversationMemoryFilter implements CallFilter {
                     return saver.save(ParseMemoryBudget.costOf(accumulator.messageBytes(), 0), () -> accumulator)
                             .then(Mono.empty());
                 }));
-        call.reply(new Reply.Streamed(events, () -> ending));
+        call.response().replaceReply(new Reply.Streamed(events, () -> ending));
         return Mono.empty();
     }
 }

@@ -13,7 +13,6 @@ import io.drover.gateway.call.Reply;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -30,23 +29,24 @@ public final class EmbeddingsSplitFilter implements CallFilter {
     }
 
     @Override
-    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
+    public Mono<Void> filter(Call call, Mono<Void> next) {
         boolean mayReachGemini = call.endpoint().operation().isEmbedding()
                 && call.endpoint().dialect() == Dialect.CHAT
                 && requireNonNull(call.plan()).targets().stream()
                         .anyMatch(target -> target.provider().adapter().nativeDialect() == Dialect.GEMINI);
-        List<Supplier<byte[]>> slices = mayReachGemini ? split(call.body()) : List.of();
+        List<Supplier<byte[]>> slices = mayReachGemini ? split(call.body().bytes()) : List.of();
         if (slices.size() < 2) {
-            return chain.filter(call);
+            return next;
         }
         // The first answer drops the body, and the slices stay.
-        call.onRelease(bodyReader.countCopy(call, call.body().length)::close);
+        call.scope().onClose(bodyReader.countCopy(call, call.body().bytes().length)::close);
         long limit = call.snapshot().settings().maxReplySize().toBytes();
         AtomicLong size = new AtomicLong();
         return Flux.fromIterable(slices)
                 .concatMap(slice -> {
-                    call.read(slice.get());
-                    return chain.filter(call).then(Mono.fromSupplier(() -> ((Reply.Whole) call.reply()).body()));
+                    call.body().set(slice.get());
+                    return next.then(Mono.fromSupplier(
+                            () -> ((Reply.Whole) call.response().reply()).body()));
                 })
                 .doOnNext(reply -> {
                     if (size.addAndGet(reply.length) > limit) {
@@ -60,11 +60,11 @@ public final class EmbeddingsSplitFilter implements CallFilter {
                         EmbeddingsTranslation.HEAP_BYTES_PER_REPLY_BYTE * size.get(),
                         room -> Mono.fromRunnable(() -> call.answer(new Reply.Whole(EmbeddingsTranslation.join(
                                 replies,
-                                requireNonNull(call.winner())
+                                requireNonNull(call.attempts().winner())
                                         .target()
                                         .deployment()
                                         .upstreamModel(),
-                                call.bill().usage().totalInput()))))))
+                                call.attempts().bill().usage().totalInput()))))))
                 .then();
     }
 

@@ -5,8 +5,8 @@ import io.drover.common.Dialect;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.translation.ReplyAccumulator;
 import io.drover.gateway.call.Call;
-import io.drover.gateway.call.InternalCall;
-import io.drover.gateway.route.CallPipeline;
+import io.drover.gateway.call.CallRequest;
+import io.drover.gateway.runner.CallRunner;
 import io.drover.memory.Summarizer;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,7 @@ import reactor.core.publisher.Mono;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Has a summary made by a call of its own, which is limited and billed like any other of the key's. */
-record InternalCallSummarizer(Call parent, CallPipeline pipeline) implements Summarizer {
+record InternalCallSummarizer(Call parent, CallRunner runner) implements Summarizer {
     private static final Logger log = LoggerFactory.getLogger(InternalCallSummarizer.class);
 
     @Override
@@ -33,8 +33,9 @@ record InternalCallSummarizer(Call parent, CallPipeline pipeline) implements Sum
         headers.set("x-drover-session", parent.session());
         headers.set("x-drover-cache", "off");
         // Behind a proxy, the key's allowed-ips are checked against this.
-        headers.addAll("x-forwarded-for", parent.getRequest().getHeaders().getOrEmpty("x-forwarded-for"));
-        return pipeline.run(new InternalCall(parent, List.of(parent.key()), headers, Json.toBytes(request)))
+        headers.addAll("x-forwarded-for", parent.request().http().getHeaders().getOrEmpty("x-forwarded-for"));
+        return runner.runInMemory(CallRequest.internal(
+                        parent.request().exchange(), List.of(parent.caller().key()), headers, Json.toBytes(request)))
                 .flatMap(result -> {
                     Optional<String> summary = result.status() == 200 ? summaryIn(result.body()) : Optional.empty();
                     if (summary.isEmpty()) {

@@ -7,11 +7,11 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
+import io.drover.gateway.call.CallRequest;
 import io.drover.routing.RoutePlanner;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -27,15 +27,15 @@ public final class KeyLimitFilter implements CallFilter {
     }
 
     @Override
-    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
-        return admitAny(call, inOrderOfRoom(call)).then(chain.filter(call));
+    public Mono<Void> filter(Call call, Mono<Void> next) {
+        return admitAny(call, inOrderOfRoom(call)).then(next);
     }
 
     /** A key whose budget is reserved would have to wait, so another one goes before it. */
     private List<ClientKey> inOrderOfRoom(Call call) {
-        return call.keys().size() == 1
-                ? call.keys()
-                : call.keys().stream()
+        return call.caller().keys().size() == 1
+                ? call.caller().keys()
+                : call.caller().keys().stream()
                         .sorted(Comparator.comparing(key -> budgets.findRefusal(
                                         key.payers(call.snapshot().access()), call.day())
                                 .isPresent()))
@@ -43,7 +43,7 @@ public final class KeyLimitFilter implements CallFilter {
     }
 
     private Mono<Void> admitAny(Call call, List<ClientKey> keys) {
-        call.chargeTo(keys.get(0));
+        call.caller().chargeTo(keys.get(0));
         Mono<Void> admitted = admit(call);
         // A refusal that waiting will cure is the more useful one.
         return keys.size() == 1
@@ -58,16 +58,32 @@ public final class KeyLimitFilter implements CallFilter {
     private Mono<Void> admit(Call call) {
         Optional<CallFailure> spent = call.isFree()
                 ? Optional.empty()
-                : budgets.findRefusal(call.payers(), call.day())
+                : budgets.findRefusal(call.caller().payers(), call.day())
                         .filter(refusal -> refusal.kind() == FailureKind.BUDGET_SPENT);
         if (spent.isPresent()
-                && !RoutePlanner.mayCostNothing(call.snapshot(), call.outline().model())) {
+                && !RoutePlanner.mayCostNothing(call.snapshot(), call.summary().model())) {
             return Mono.error(spent.get());
         }
-        KeyRateLimiter.Scope scope =
-                call.errand() != null || UploadSlot.isHeld(call) ? KeyRateLimiter.Scope.RATE : KeyRateLimiter.Scope.ALL;
-        return call.acquire(
-                limits.admit(call.payers(), call.outline().inputTokens(), scope),
-                lease -> call.onRelease(() -> lease.release(call.bill().usage().rateLimitedTokens())));
+        KeyRateLimiter.Scope scope = KeyRateLimiter.Scope.RATE;
+        if (!hasSlotOfChargedKey(call)) {
+            // Another key's slot is released first, because the two keys may share a team.
+            call.heldLimits().releaseSlot();
+            scope = KeyRateLimiter.Scope.ALL;
+        }
+        long tokens = call.summary().inputTokens();
+        return call.scope().acquire(limits.admit(call.caller().payers(), tokens, scope), lease -> {
+            call.heldLimits().addTokens(tokens);
+            call.scope()
+                    .onClose(() -> lease.release(call.attempts().bill().usage().rateLimitedTokens()));
+        });
+    }
+
+    /** An internal call runs in the slot of its enclosing request, unless it is charged to another of the joined keys. */
+    private static boolean hasSlotOfChargedKey(Call call) {
+        CallRequest.Internal internal = call.request().internal();
+        String keyId = call.caller().keyId();
+        return internal == null
+                ? call.heldLimits().hasSlotOf(keyId)
+                : internal.keys().get(0).id().equals(keyId);
     }
 }

@@ -8,7 +8,6 @@ import io.drover.common.Operation;
 import io.drover.dialect.Endpoint;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -22,7 +21,7 @@ public final class ReasoningStateFetchFilter implements CallFilter {
     }
 
     @Override
-    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
+    public Mono<Void> filter(Call call, Mono<Void> next) {
         boolean needed = reasoningState.isShared()
                 && call.endpoint().equals(Endpoint.CHAT)
                 && requireNonNull(call.plan()).targets().stream()
@@ -30,10 +29,13 @@ public final class ReasoningStateFetchFilter implements CallFilter {
                                         .dialectFor(
                                                 Dialect.CHAT,
                                                 Operation.GENERATE,
-                                                call.outline().hasTools())
+                                                call.summary().hasTools())
                                 != Dialect.CHAT);
         return needed
-                ? call.resume(reasoningState.prefetch(call.keys(), call.body())).then(chain.filter(call))
-                : chain.filter(call);
+                ? call.scope()
+                        .resume(reasoningState.prefetch(
+                                call.caller().keys(), call.body().bytes()))
+                        .then(next)
+                : next;
     }
 }

@@ -10,13 +10,13 @@ import io.drover.gateway.body.HeapBudgets;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
+import io.drover.gateway.call.CallResponse;
 import io.drover.gateway.call.Reply;
 import io.drover.limits.MemoryBudget;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -50,47 +50,49 @@ public final class ReplyCacheFilter implements CallFilter {
     }
 
     @Override
-    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
-        boolean wanted =
-                call.headers().cache().orElse(call.snapshot().settings().cache().enabled());
+    public Mono<Void> filter(Call call, Mono<Void> next) {
+        boolean wanted = call.request()
+                .headers()
+                .cache()
+                .orElse(call.snapshot().settings().cache().enabled());
         // State at a provider changes with every call that continues it.
-        return wanted && call.outline().continuedId() == null
-                ? lookUp(call, chain, digestOf(call), MOST_WAITS)
-                : chain.filter(call);
+        return wanted && call.summary().continuedId() == null ? lookUp(call, next, digestOf(call), MOST_WAITS) : next;
     }
 
-    private Mono<Void> lookUp(Call call, GatewayFilterChain chain, String digest, int waitsLeft) {
+    private Mono<Void> lookUp(Call call, Mono<Void> next, String digest, int waitsLeft) {
         ReplyCache.Lookup lookup = cache.lookUp(digest, waitsLeft > 0);
         if (lookup instanceof ReplyCache.Hit hit) {
             return replay(call, hit.reply());
         }
         if (lookup instanceof ReplyCache.InFlight wait) {
-            call.expectDelay();
-            return call.resume(wait.reply().singleOptional())
+            call.response().expectDelay();
+            return call.scope()
+                    .resume(wait.reply().singleOptional())
                     .flatMap(shared -> shared.isPresent()
                             ? replay(call, shared.get())
-                            : lookUp(call, chain, digest, waitsLeft - 1));
+                            : lookUp(call, next, digest, waitsLeft - 1));
         }
-        call.replyHeaders().put(Call.CACHE_HEADER, "miss");
+        call.response().setCacheStatus(CallResponse.CacheStatus.MISS);
         CacheEntryRecorder recorder = new CacheEntryRecorder(call, replies, trees, cache.maxReplyBytes());
-        call.onRelease(() -> ((ReplyCache.Miss) lookup).complete(recorder.finish()));
-        return chain.filter(call).then(Mono.fromRunnable(recorder::begin));
+        call.scope().onClose(() -> ((ReplyCache.Miss) lookup).complete(recorder.finish()));
+        return next.then(Mono.fromRunnable(recorder::begin));
     }
 
     /** The cache may drop a reply that a slow caller still keeps in memory, so each caller is charged for it. */
     private Mono<Void> replay(Call call, CachedReply reply) {
-        MemoryBudget.Hold hold = replies.open(call.key().id());
-        call.onRelease(hold::close);
+        MemoryBudget.Hold hold = replies.open(call.caller().keyId());
+        call.scope().onClose(hold::close);
         long size = Math.min(
                 reply.body().length + reply.ending().length, replies.bounds().perKeyBytes());
-        return hold.resize(size, 0, call.channel().eventLoop()).then(Mono.fromRunnable(() -> answer(call, reply)));
+        return hold.resize(size, 0, call.scope().eventLoop()).then(Mono.fromRunnable(() -> answer(call, reply)));
     }
 
     private static void answer(Call call, CachedReply reply) {
-        call.replyHeaders().putAll(reply.headers());
-        call.replyHeaders().put(Call.CACHE_HEADER, "hit");
+        call.response().setOrigin(reply.origin());
+        call.response().setTask(reply.task());
+        call.response().setCacheStatus(CallResponse.CacheStatus.HIT);
         call.answer(
-                call.outline().stream()
+                call.summary().stream()
                         ? new Reply.Streamed(groupsIn(reply.body()), () -> eventsIn(reply.ending()))
                         : new Reply.Whole(reply.body()));
     }
@@ -113,17 +115,19 @@ public final class ReplyCacheFilter implements CallFilter {
     }
 
     private static String digestOf(Call call) {
-        StringBuilder context = new StringBuilder(ClientKey.callerIdOf(call.keys()))
+        StringBuilder context = new StringBuilder(
+                        ClientKey.callerIdOf(call.caller().keys()))
                 .append('\n')
                 .append(call.endpoint());
-        call.keys().stream()
+        call.caller().keys().stream()
                 .map(key -> key.policy().models() + " " + key.policy().providers())
                 .sorted()
                 .forEach(context::append);
         // A call that began before a reload is answered by the old configuration, maybe after the cache was cleared.
         context.append('\n').append(call.snapshot().file().digest());
         TELLING_HEADERS.forEach(name ->
-                context.append('\n').append(call.getRequest().getHeaders().getOrEmpty(name)));
-        return Digests.sha256Hex(context + HexFormat.of().formatHex(Digests.sha256(call.body())));
+                context.append('\n').append(call.request().http().getHeaders().getOrEmpty(name)));
+        return Digests.sha256Hex(
+                context + HexFormat.of().formatHex(Digests.sha256(call.body().bytes())));
     }
 }

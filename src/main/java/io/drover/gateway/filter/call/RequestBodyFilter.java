@@ -7,9 +7,8 @@ import io.drover.gateway.body.RequestBodyReader;
 import io.drover.gateway.body.Upload;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
-import io.drover.gateway.call.InternalCall;
+import io.drover.gateway.call.CallRequest;
 import io.drover.limits.MemoryBudget;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -27,40 +26,40 @@ public final class RequestBodyFilter implements CallFilter {
     }
 
     @Override
-    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
-        Mono<byte[]> read = UploadSlot.takeIfLarge(call, limits).then(Mono.defer(() -> afterReplyRoom(call)));
+    public Mono<Void> filter(Call call, Mono<Void> next) {
+        Mono<byte[]> read = UploadSlots.acquireIfLarge(call, limits).then(Mono.defer(() -> afterReplyRoom(call)));
         return read.flatMap(body -> {
-            call.read(body);
-            if (call.errand() != null && call.outline().stream()) {
+            call.body().set(body);
+            if (call.request().internal() != null && call.summary().stream()) {
                 throw FailureKind.BAD_REQUEST.because("An entry of a batch cannot be streamed. Remove \"stream\".");
             }
-            return chain.filter(call);
+            return next;
         });
     }
 
     /** A key whose replies fill its share would pay for one more that cannot be held, so its next call waits here. */
     private Mono<byte[]> afterReplyRoom(Call call) {
-        String keyId = call.key().id();
+        String keyId = call.caller().keyId();
         long wanted = replies.bounds().perKeyBytes() / 32;
         if (!replies.isShortOf(keyId, wanted)) {
             return bodyOf(call);
         }
         return Mono.using(
                         () -> replies.open(keyId),
-                        room -> room.resize(wanted, 0, call.channel().eventLoop()),
+                        room -> room.resize(wanted, 0, call.scope().eventLoop()),
                         MemoryBudget.Hold::close)
                 .then(Mono.defer(() -> bodyOf(call)));
     }
 
     private Mono<byte[]> bodyOf(Call call) {
-        InternalCall internalCall = call.errand();
-        if (internalCall != null) {
-            call.onRelease(bodyReader.countCopy(call, internalCall.body().length)::close);
-            return Mono.just(internalCall.body());
+        CallRequest.Internal internal = call.request().internal();
+        if (internal != null) {
+            call.scope().onClose(bodyReader.countCopy(call, internal.body().length)::close);
+            return Mono.just(internal.body());
         }
         Upload upload = bodyReader.open(
-                call.getRequest(), call.key().id(), call.snapshot().settings());
-        call.onBodyDropped(upload::release);
+                call.request().http(), call.caller().keyId(), call.snapshot().settings());
+        call.body().onDrop(upload::release);
         return upload.bytes();
     }
 }

@@ -8,7 +8,6 @@ import io.drover.dialect.translation.Protocols;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
 import io.drover.gateway.call.Reply;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -16,19 +15,18 @@ import reactor.core.publisher.Mono;
 @Component
 public final class TokenCountFallbackFilter implements CallFilter {
     @Override
-    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
+    public Mono<Void> filter(Call call, Mono<Void> next) {
         if (call.endpoint().operation() != Operation.COUNT_TOKENS) {
-            return chain.filter(call);
+            return next;
         }
-        return chain.filter(call)
-                .onErrorResume(
-                        error -> error instanceof CallFailure failure && failure.kind() != FailureKind.BAD_REQUEST,
-                        error -> Mono.fromRunnable(() -> {
-                            call.replyHeaders().put("x-drover-estimated", "true");
-                            call.answer(new Reply.Whole(
-                                    Json.toBytes(Protocols.of(call.endpoint().dialect())
-                                            .codec()
-                                            .tokenCountReply(call.outline().inputTokens()))));
-                        }));
+        return next.onErrorResume(
+                error -> error instanceof CallFailure failure && failure.kind() != FailureKind.BAD_REQUEST,
+                error -> Mono.fromRunnable(() -> {
+                    call.response().markCountEstimated();
+                    call.answer(new Reply.Whole(
+                            Json.toBytes(Protocols.of(call.endpoint().dialect())
+                                    .codec()
+                                    .tokenCountReply(call.summary().inputTokens()))));
+                }));
     }
 }

@@ -62,9 +62,11 @@ final class TurnStorage {
 
     /** Fails if the key's budget is spent or its quota has no room for the messages. It answers on the call's event loop. */
     Mono<Reservation> reserve(Call call, ConversationId name, List<JsonNode> messages) {
-        Mono<Reservation> room = spent.requireBudgetLeft(call.payers())
+        Mono<Reservation> room = spent.requireBudgetLeft(call.caller().payers())
                 .then(database.call(() -> new Reservation(name, quota.reserve(name, messages))))
                 .cache();
-        return call.acquire(room, granted -> call.onRelease(granted::giveBack)).then(room);
+        return call.scope()
+                .acquire(room, granted -> call.scope().onClose(granted::giveBack))
+                .then(room);
     }
 }

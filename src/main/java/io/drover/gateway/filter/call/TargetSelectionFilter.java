@@ -1,7 +1,5 @@
 package io.drover.gateway.filter.call;
 
-import static java.util.Objects.requireNonNull;
-
 import io.drover.access.BudgetService;
 import io.drover.common.FailureKind;
 import io.drover.gateway.call.Attempt;
@@ -15,41 +13,41 @@ import io.drover.routing.RoutePlanner;
 import io.drover.routing.RoutingRequest;
 import java.util.List;
 import java.util.function.Predicate;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /** Asks the planner where the call may go. */
-@Component("callRoutingFilter") // Spring Cloud Gateway has a bean named routingFilter.
-public final class RoutingFilter implements CallFilter {
+@Component
+public final class TargetSelectionFilter implements CallFilter {
     private final RoutePlanner planner;
     private final AutoRouter autoRouter;
     private final BudgetService budgets;
 
-    RoutingFilter(RoutePlanner planner, AutoRouter autoRouter, BudgetService budgets) {
+    TargetSelectionFilter(RoutePlanner planner, AutoRouter autoRouter, BudgetService budgets) {
         this.budgets = budgets;
         this.planner = planner;
         this.autoRouter = autoRouter;
     }
 
     @Override
-    public Mono<Void> filter(Call call, GatewayFilterChain chain) {
+    public Mono<Void> filter(Call call, Mono<Void> next) {
         RoutingRequest request = RoutingRequests.of(
                 call.endpoint().operation(),
-                call.outline(),
-                call.body(),
-                call.headers(),
-                call.keys(),
-                call.isFree() ? List.of() : call.payers());
+                call.summary(),
+                call.body().bytes(),
+                call.request().headers(),
+                call.caller().keys(),
+                call.isFree() ? List.of() : call.caller().payers());
         RoutePlan plan = affordable(planner.plan(call.snapshot(), request), call);
-        call.plan(plan, request.hints().priority());
+        call.setPlan(plan, request.hints().priority());
+        call.response().expectDelay();
         AutoChoice choice = plan.choice();
         if (choice != null) {
-            call.replyHeaders().put(Call.TASK_HEADER, choice.task().label());
+            call.response().setTask(choice.task());
             String caller = request.caller();
-            call.onRelease(() -> remember(call, choice, caller));
+            call.scope().onClose(() -> remember(call, choice, caller));
         }
-        return chain.filter(call);
+        return next;
     }
 
     /** With a spent budget, only the targets that cost nothing are left. */
@@ -58,7 +56,7 @@ public final class RoutingFilter implements CallFilter {
         if (!call.hasBudget() || plan.targets().stream().noneMatch(free.and(target -> !target.isCanary()))) {
             return plan;
         }
-        return budgets.findRefusal(call.payers(), call.day())
+        return budgets.findRefusal(call.caller().payers(), call.day())
                         .filter(refusal -> refusal.kind() == FailureKind.BUDGET_SPENT)
                         .isPresent()
                 ? new RoutePlan(
@@ -67,13 +65,13 @@ public final class RoutingFilter implements CallFilter {
     }
 
     private void remember(Call call, AutoChoice choice, String caller) {
-        Attempt winner = call.winner();
+        Attempt winner = call.attempts().winner();
         if (winner != null && !call.isFree()) {
             autoRouter.onAnswered(
                     choice,
                     caller,
                     winner.target().model(),
-                    requireNonNull(winner.watch()).storedId());
+                    winner.response().scanner().storedId());
         }
     }
 }

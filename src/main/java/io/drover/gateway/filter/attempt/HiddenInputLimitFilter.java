@@ -1,4 +1,4 @@
-package io.drover.gateway.filter.call;
+package io.drover.gateway.filter.attempt;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,7 +10,6 @@ import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.call.Call;
 import io.drover.routing.StoredResponseIndex;
 import io.drover.routing.StoredSize;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -37,21 +36,22 @@ public final class HiddenInputLimitFilter implements AttemptFilter {
     }
 
     @Override
-    public Mono<Void> filter(Attempt attempt, GatewayFilterChain chain) {
+    public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
         Call call = attempt.call();
-        long tokens = call.isFree() ? 0 : unseenTokens(call, attempt.request().outline());
-        return tokens <= SMALL_DIFFERENCE + call.heldTokens() / 4
-                ? chain.filter(attempt)
-                : call.acquire(limits.acquireExtraTokens(call.payers(), tokens), lease -> {
-                            call.heldMoreTokens(tokens);
-                            call.onRelease(() -> lease.release(0));
+        long tokens = call.isFree() ? 0 : unseenTokens(call, attempt.request().summary());
+        return tokens <= SMALL_DIFFERENCE + call.heldLimits().tokens() / 4
+                ? next
+                : call.scope()
+                        .acquire(limits.acquireExtraTokens(call.caller().payers(), tokens), lease -> {
+                            call.heldLimits().addTokens(tokens);
+                            call.scope().onClose(() -> lease.release(0));
                         })
-                        .then(AttemptFilter.goOn(attempt, chain));
+                        .then(AttemptFilter.unlessEnded(attempt, next));
     }
 
     private long unseenTokens(Call call, RequestSummary request) {
         long tightest = Long.MAX_VALUE;
-        for (Payer payer : call.payers()) {
+        for (Payer payer : call.caller().payers()) {
             tightest = Math.min(tightest, requireNonNullElse(payer.limits().tpm(), Long.MAX_VALUE));
         }
         if (tightest == Long.MAX_VALUE) {
@@ -60,6 +60,7 @@ public final class HiddenInputLimitFilter implements AttemptFilter {
         StoredSize history = storedResponses.sizeOf(request.continuedId());
         long unknown = request.input().unsizedItems() > 0 || !history.counted() ? TOKENS_OF_UNKNOWN_INPUT : 0;
         // More than a minute's tokens would keep no more calls out, and would tell them to wait for too long.
-        return Math.min(request.inputTokens() + history.tokens() + unknown, tightest) - call.heldTokens();
+        return Math.min(request.inputTokens() + history.tokens() + unknown, tightest)
+                - call.heldLimits().tokens();
     }
 }

@@ -1,0 +1,62 @@
+package io.drover.gateway.call;
+
+import io.drover.access.ClientKey;
+import io.drover.dialect.Endpoint;
+import io.netty.channel.Channel;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.netty.Connection;
+
+/**
+ * What a caller asked for, as Drover's filters first see it. The body is not part of it, because the body is read only
+ * after authentication and is dropped early.
+ *
+ * @param exchange the HTTP exchange on whose behalf the call runs. Filters read its request and never write its response.
+ * @param internal null unless Drover makes this call itself
+ */
+public record CallRequest(
+        Endpoint endpoint,
+        ServerWebExchange exchange,
+        @Nullable Internal internal) {
+
+    /**
+     * What a call brings along if Drover makes it within another request, as an entry of a batch or as a summary.
+     *
+     * @param keys the keys of the enclosing request, which holds a concurrency slot of the first of them
+     */
+    public record Internal(List<ClientKey> keys, byte[] body) {}
+
+    /** Describes a call that arrived over HTTP. */
+    public static CallRequest external(Endpoint endpoint, ServerWebExchange exchange) {
+        return new CallRequest(endpoint, exchange, null);
+    }
+
+    /** Describes a Chat call that has the connection and address of {@code parent}, but its own headers and body. */
+    public static CallRequest internal(
+            ServerWebExchange parent, List<ClientKey> keys, HttpHeaders headers, byte[] body) {
+        ServerHttpRequest request = new ServerHttpRequestDecorator(parent.getRequest()) {
+            @Override
+            public HttpHeaders getHeaders() {
+                return headers;
+            }
+        };
+        return new CallRequest(Endpoint.CHAT, parent.mutate().request(request).build(), new Internal(keys, body));
+    }
+
+    public ServerHttpRequest http() {
+        return exchange.getRequest();
+    }
+
+    public CallHeaders headers() {
+        return new CallHeaders(http().getHeaders());
+    }
+
+    /** Returns the caller's connection, whose event loop runs the call. */
+    public Channel channel() {
+        return ServerHttpRequestDecorator.<Connection>getNativeRequest(http()).channel();
+    }
+}

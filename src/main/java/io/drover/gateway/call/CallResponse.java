@@ -1,0 +1,116 @@
+package io.drover.gateway.call;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.common.CallFailure;
+import io.drover.common.ReplyOrigin;
+import io.drover.model.TaskType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a call's caller is to be told: the reply or the failure, and the facts about it. The reply headers and the ledger's
+ * record are both derived from these facts.
+ */
+public final class CallResponse {
+
+    /** Whether the reply came from the reply cache. */
+    public enum CacheStatus {
+        HIT("hit"),
+        MISS("miss");
+
+        private final String label;
+
+        CacheStatus(String label) {
+            this.label = label;
+        }
+
+        public String label() {
+            return label;
+        }
+    }
+
+    private Runnable delayListener = () -> {};
+    private @Nullable Reply reply;
+    private @Nullable CallFailure failure;
+    private @Nullable ReplyOrigin origin;
+    private @Nullable TaskType task;
+    private @Nullable CacheStatus cacheStatus;
+    private boolean countEstimated;
+    private long firstContentNanos;
+
+    CallResponse() {}
+
+    /** Announces that the reply may take a while, so that a stream can be kept alive with heartbeats. */
+    public void expectDelay() {
+        delayListener.run();
+    }
+
+    public void onDelay(Runnable listener) {
+        delayListener = listener;
+    }
+
+    public Reply reply() {
+        return requireNonNull(reply);
+    }
+
+    void setReply(Reply reply, long elapsedNanos) {
+        this.reply = reply;
+        this.firstContentNanos = reply instanceof Reply.Streamed ? elapsedNanos : 0;
+    }
+
+    /** Replaces the reply with a wrapper of it, such as one that copies its events to the cache. */
+    public void replaceReply(Reply wrapper) {
+        reply = wrapper;
+    }
+
+    /** Returns the time from the start of the call to a stream's first content, or zero if there was none. */
+    public long firstContentNanos() {
+        return firstContentNanos;
+    }
+
+    public @Nullable CallFailure failure() {
+        return failure;
+    }
+
+    /** Records why the call failed. Only the first failure is kept. */
+    public void fail(CallFailure failure) {
+        this.failure = requireNonNullElse(this.failure, failure);
+    }
+
+    /** Returns null if no model has answered. */
+    public @Nullable ReplyOrigin origin() {
+        return origin;
+    }
+
+    public void setOrigin(ReplyOrigin origin) {
+        this.origin = origin;
+    }
+
+    /** Returns the task that {@code auto} chose the model for, or null if the caller named the model. */
+    public @Nullable TaskType task() {
+        return task;
+    }
+
+    public void setTask(@Nullable TaskType task) {
+        this.task = task;
+    }
+
+    /** Returns null if the reply cache was not consulted. */
+    public @Nullable CacheStatus cacheStatus() {
+        return cacheStatus;
+    }
+
+    public void setCacheStatus(CacheStatus cacheStatus) {
+        this.cacheStatus = cacheStatus;
+    }
+
+    /** Returns whether the reply is a token count that Drover estimated itself. */
+    public boolean isCountEstimated() {
+        return countEstimated;
+    }
+
+    public void markCountEstimated() {
+        countEstimated = true;
+    }
+}

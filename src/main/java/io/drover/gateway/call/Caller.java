@@ -1,0 +1,50 @@
+package io.drover.gateway.call;
+
+import io.drover.access.ClientKey;
+import io.drover.access.Payer;
+import io.drover.config.AccessRules;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The client keys of a call, and who pays for it. Both lists are empty until the call has been authenticated. */
+public final class Caller {
+    private final AccessRules accessRules;
+    private List<ClientKey> keys = List.of();
+    private List<Payer> payers = List.of();
+
+    Caller(AccessRules accessRules) {
+        this.accessRules = accessRules;
+    }
+
+    /** Sets the keys, of which the first is charged. */
+    public void setKeys(List<ClientKey> keys) {
+        this.keys = keys;
+        this.payers = key().payers(accessRules);
+    }
+
+    /** Makes another of several joined keys the one that is charged. */
+    public void chargeTo(ClientKey key) {
+        if (!key.id().equals(keyId())) {
+            setKeys(Stream.concat(Stream.of(key), keys.stream()).distinct().toList());
+        }
+    }
+
+    /** Returns all the keys that the caller gave, beginning with the one that is charged. */
+    public List<ClientKey> keys() {
+        return keys;
+    }
+
+    /** Returns the key that is charged. */
+    public ClientKey key() {
+        return keys.get(0);
+    }
+
+    public String keyId() {
+        return key().id();
+    }
+
+    /** Returns the key that is charged, followed by its team if it has one. */
+    public List<Payer> payers() {
+        return payers;
+    }
+}

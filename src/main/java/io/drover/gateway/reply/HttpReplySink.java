@@ -1,0 +1,109 @@
+package io.drover.gateway.reply;
+
+import io.drover.common.CallFailure;
+import io.drover.dialect.sse.SseEvent;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.Reply;
+import io.drover.limits.MemoryBudget;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Writes the reply to a call, or its failure, to the caller's HTTP response. */
+public final class HttpReplySink implements ReplySink {
+    private static final int MAX_BYTES_IN_ONE_WRITE = 256 * 1024;
+
+    private final Call call;
+    private final ServerHttpResponse response;
+    private final StreamWriter stream;
+    private @Nullable Disposable readDeadline;
+    private byte[] errorBody = {};
+
+    public HttpReplySink(Call call, ServerHttpResponse response, MemoryBudget replyMemory) {
+        this.call = call;
+        this.response = response;
+        this.stream = new StreamWriter(call, response, replyMemory);
+        ReplyHeaders.setCallId(call, response.getHeaders());
+    }
+
+    /** Returns whether something else, such as a user's Gateway filter, has already answered the caller. */
+    public boolean isPreempted() {
+        return response.isCommitted() && !stream.isOpen();
+    }
+
+    @Override
+    public void keepAlive() {
+        stream.keepAlive();
+    }
+
+    @Override
+    public void prepare() {
+        // After a heartbeat, the status and headers have already been sent.
+        if (response.isCommitted() || stream.isOpen()) {
+            return;
+        }
+        ReplyHeaders.setResult(call, response.getHeaders());
+        CallFailure failure = call.response().failure();
+        if (failure != null) {
+            stream.stopHeartbeats();
+            errorBody =
+                    ErrorReplyWriter.prepare(response, failure, call.endpoint().dialect());
+        } else if (call.response().reply() instanceof Reply.Streamed) {
+            stream.prepare();
+        } else {
+            ReplyHeaders.setCost(call, response.getHeaders());
+            response.getHeaders().set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE);
+        }
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public Mono<Void> sendWhole(byte[] body) {
+        // A caller who stops reading would otherwise keep the reply in memory for good.
+        readDeadline = call.scope()
+                .schedule(call.resilience().idleTimeout(), call.request().channel()::close);
+        // Slices go straight to the connection, which would bypass a Gateway filter that rewrites the body.
+        if (body.length <= MAX_BYTES_IN_ONE_WRITE || response instanceof ServerHttpResponseDecorator) {
+            return writeAtOnce(body);
+        }
+        response.getHeaders().setContentLength(body.length);
+        return SlicedBodyWriter.write(response, body);
+    }
+
+    @Override
+    public Mono<Void> sendEvents(Flux<List<SseEvent>> events) {
+        return stream.send(events);
+    }
+
+    @Override
+    public Mono<Void> sendEnding(List<SseEvent> ending) {
+        return stream.finish(ending);
+    }
+
+    @Override
+    public Mono<Void> sendFailure(CallFailure failure) {
+        if (stream.isOpen()) {
+            stream.fail(failure);
+            return Mono.empty();
+        }
+        return writeAtOnce(errorBody);
+    }
+
+    @Override
+    public void close() {
+        stream.stopWaitingForReader();
+        if (readDeadline != null) {
+            readDeadline.dispose();
+        }
+    }
+
+    private Mono<Void> writeAtOnce(byte[] body) {
+        return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
+    }
+}
