@@ -28,11 +28,13 @@ class BatchController {
     @PostMapping({"/v1/batch", "/batch", "/v1/v1/batch"})
     Mono<Void> batch(ServerWebExchange exchange) {
         List<ClientKey> keys = authenticator.authenticate(exchange.getRequest());
-        if (!new CallHeaders(exchange.getRequest().getHeaders()).memory().isEmpty()) {
+        if (!new CallHeaders(exchange.getRequest().getHeaders())
+                .conversationId()
+                .isEmpty()) {
             throw FailureKind.BAD_REQUEST.because(
                     "x-drover-memory cannot be used with a batch, whose entries are no conversation.");
         }
-        return batches.inSlot(
+        return batches.withConcurrencySlot(
                 exchange,
                 keys,
                 orderedKeys -> bodyReader.read(

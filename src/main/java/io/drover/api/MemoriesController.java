@@ -112,7 +112,7 @@ class MemoriesController {
     }
 
     private Export exportOf(ConversationId conversationId) {
-        return parseMemory.exporting(
+        return parseMemory.withMemoryForExport(
                 conversationId.keyId(),
                 store.sizeOf(conversationId),
                 chargeJsonTokens -> store.find(conversationId, true, chargeJsonTokens)
@@ -142,7 +142,7 @@ class MemoriesController {
     }
 
     private ResponseEntity<ImportResult> replace(ConversationId conversationId, byte[] body) {
-        ParseMemoryBudget.Hold memoryHold = parseMemory.hold(body);
+        ParseMemoryBudget.Hold memoryHold = parseMemory.reserveFor(body);
         try (memoryHold) {
             List<JsonNode> messages = readMessages(JsonBodyReader.parse(body));
             return ResponseEntity.status(store.replace(conversationId, messages) ? HttpStatus.CREATED : HttpStatus.OK)

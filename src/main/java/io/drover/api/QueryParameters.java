@@ -37,7 +37,7 @@ public final class QueryParameters {
 
     public Optional<String> text(String name) {
         return Optional.ofNullable(parameters.getFirst(name))
-                .map(CallHeaders::bounded)
+                .map(CallHeaders::sanitize)
                 .map(String::strip)
                 .filter(text -> !text.isEmpty());
     }

@@ -14,19 +14,19 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class StoredResponseIndex {
-    private record Entry(String account, StoredSize size) {}
+    private record Entry(String account, StoredResponseSize size) {}
 
     private final Cache<String, Entry> responses =
             Caffeine.newBuilder().maximumSize(50_000).executor(Runnable::run).build();
 
-    public void remember(String id, Target holder, StoredSize size) {
+    public void remember(String id, Target holder, StoredResponseSize size) {
         responses.put(id, new Entry(holder.account(), size));
     }
 
     /** Returns the input that continuing this response adds to a call. A null id adds none. */
-    public StoredSize sizeOf(@Nullable String id) {
+    public StoredResponseSize sizeOf(@Nullable String id) {
         Entry stored = id == null ? null : responses.getIfPresent(id);
-        return id == null ? StoredSize.NONE : stored == null ? StoredSize.UNKNOWN : stored.size();
+        return id == null ? StoredResponseSize.NONE : stored == null ? StoredResponseSize.UNKNOWN : stored.size();
     }
 
     List<Target> holdersOf(String id, List<Target> targets) {

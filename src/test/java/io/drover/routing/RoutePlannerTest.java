@@ -49,7 +49,7 @@ class RoutePlannerTest {
     @Test
     void aStoredResponseIsContinuedOnlyAtTheKeyThatHoldsIt() {
         replica.storedResponses.remember(
-                "resp_1", replica.plan(PlannerFixture.call(null, null)).get(1), StoredSize.UNKNOWN);
+                "resp_1", replica.plan(PlannerFixture.call(null, null)).get(1), StoredResponseSize.UNKNOWN);
 
         assertThat(replica.keys(PlannerFixture.call(null, "resp_1"))).containsExactly("a2");
         assertThat(replica.keys(PlannerFixture.call(null, "resp_elsewhere")))
@@ -62,7 +62,7 @@ class RoutePlannerTest {
                 new PlannerFixture("{name: m, deployments: [{provider: b}, {provider: c, canary: {percent: 25}}]}");
         trial.firstKeys(3, i -> null);
         trial.storedResponses.remember(
-                "resp_1", trial.plan(PlannerFixture.call(null, null)).get(0), StoredSize.UNKNOWN);
+                "resp_1", trial.plan(PlannerFixture.call(null, null)).get(0), StoredResponseSize.UNKNOWN);
 
         assertThat(trial.keys(PlannerFixture.call(null, "resp_1"))).containsExactly("c1", "b1");
         assertThat(trial.keys(PlannerFixture.call(null, "resp_elsewhere"))).containsExactly("b1", "c1");

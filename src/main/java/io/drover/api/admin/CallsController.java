@@ -80,7 +80,7 @@ class CallsController {
     @GetMapping("/calls/{id}")
     Mono<CallView> get(@PathVariable String id) {
         return database.call(
-                () -> calls.find(CallHeaders.bounded(id))
+                () -> calls.find(CallHeaders.sanitize(id))
                         .map(CallView::of)
                         .orElseThrow(
                                 () -> FailureKind.NOT_FOUND.because(

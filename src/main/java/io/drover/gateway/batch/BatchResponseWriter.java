@@ -24,12 +24,12 @@ record BatchResponseWriter(ServerHttpResponse response, Channel channel, Duratio
         if (index == 0) {
             response.getHeaders().setContentType(MediaType.APPLICATION_JSON);
         }
-        String before = (index == 0 ? "{\"results\":[" : ",") + "{\"call_id\":\"" + result.callId() + "\",\"status\":"
+        String prefix = (index == 0 ? "{\"results\":[" : ",") + "{\"call_id\":\"" + result.callId() + "\",\"status\":"
                 + result.status() + ",\"body\":";
-        String after = ",\"cost_usd\":"
+        String suffix = ",\"cost_usd\":"
                 + (result.costUsd() == null ? "null" : result.costUsd().toPlainString()) + ",\"latency_ms\":"
                 + result.latencyMs() + "}";
-        return write(before.getBytes(UTF_8), asJson(result.body()), after.getBytes(UTF_8));
+        return write(prefix.getBytes(UTF_8), toJsonValue(result.body()), suffix.getBytes(UTF_8));
     }
 
     Mono<Void> end() {
@@ -40,7 +40,7 @@ record BatchResponseWriter(ServerHttpResponse response, Channel channel, Duratio
     @SuppressWarnings("FutureReturnValueIgnored")
     private Mono<Void> write(byte[]... pieces) {
         return Mono.using(
-                () -> Mono.delay(idleTimeout).subscribe(late -> channel.close()),
+                () -> Mono.delay(idleTimeout).subscribe(tick -> channel.close()),
                 deadline -> Flux.fromArray(pieces)
                         .concatMap(piece -> SlicedBodyWriter.write(response, piece))
                         .then(),
@@ -48,8 +48,8 @@ record BatchResponseWriter(ServerHttpResponse response, Channel channel, Duratio
     }
 
     /** A provider's error may be a page of any kind, which goes in as a string. */
-    private static byte[] asJson(byte[] body) {
-        if (!isObject(body)) {
+    private static byte[] toJsonValue(byte[] body) {
+        if (!isJsonObject(body)) {
             return Json.toBytes(Json.MAPPER.stringNode(new String(body, UTF_8)));
         }
         // One entry's bytes that are not UTF-8 would make the whole response unreadable.
@@ -57,7 +57,7 @@ record BatchResponseWriter(ServerHttpResponse response, Channel channel, Duratio
     }
 
     /** Without a tree, which would take many times the reply's size. */
-    private static boolean isObject(byte[] body) {
+    private static boolean isJsonObject(byte[] body) {
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
             boolean object = json.isObject();
             json.skipToEnd();

@@ -22,87 +22,93 @@ final class BatchScheduler {
         Mono<Void> send(int index, InternalCallResult result);
     }
 
-    private static final long MOST_UNSENT_BYTES = 4 * 1024 * 1024;
+    private static final long MAX_UNSENT_BYTES = 4 * 1024 * 1024;
 
-    private final int count;
-    private final int atOnce;
-    private final IntFunction<Mono<InternalCallResult>> entry;
+    private final int entryCount;
+    private final int concurrency;
+    private final IntFunction<Mono<InternalCallResult>> runEntry;
     private final Sender sender;
-    private final MemoryBudget.Hold hold;
-    private final Executor loop;
+    private final MemoryBudget.Hold unsentMemory;
+    private final Executor eventLoop;
     private final MonoSink<Void> done;
-    private final Disposable.Composite work = Disposables.composite();
-    private final Map<Integer, InternalCallResult> unsent = new HashMap<>();
+    private final Disposable.Composite subscriptions = Disposables.composite();
+    private final Map<Integer, InternalCallResult> unsentResults = new HashMap<>();
     private long unsentBytes;
-    private int started;
-    private int running;
-    private int sent;
+    private int startedCount;
+    private int runningCount;
+    private int sentCount;
 
     private BatchScheduler(
-            int count,
-            int atOnce,
-            IntFunction<Mono<InternalCallResult>> entry,
+            int entryCount,
+            int concurrency,
+            IntFunction<Mono<InternalCallResult>> runEntry,
             Sender sender,
-            MemoryBudget.Hold hold,
-            Executor loop,
+            MemoryBudget.Hold unsentMemory,
+            Executor eventLoop,
             MonoSink<Void> done) {
-        this.count = count;
-        this.atOnce = atOnce;
-        this.entry = entry;
+        this.entryCount = entryCount;
+        this.concurrency = concurrency;
+        this.runEntry = runEntry;
         this.sender = sender;
-        this.hold = hold;
-        this.loop = loop;
+        this.unsentMemory = unsentMemory;
+        this.eventLoop = eventLoop;
         this.done = done;
     }
 
-    /** @param hold is charged for the results that have not been sent, and is closed at the end */
+    /** @param unsentMemory is charged for the results that have not been sent, and is closed at the end */
     static Mono<Void> run(
-            int count,
-            int atOnce,
-            IntFunction<Mono<InternalCallResult>> entry,
+            int entryCount,
+            int concurrency,
+            IntFunction<Mono<InternalCallResult>> runEntry,
             Sender sender,
-            MemoryBudget.Hold hold,
-            Executor loop) {
+            MemoryBudget.Hold unsentMemory,
+            Executor eventLoop) {
         return Mono.create(done -> {
-            BatchScheduler run = new BatchScheduler(count, atOnce, entry, sender, hold, loop, done);
+            BatchScheduler scheduler =
+                    new BatchScheduler(entryCount, concurrency, runEntry, sender, unsentMemory, eventLoop, done);
             done.onDispose(() -> {
-                run.work.dispose();
-                hold.close();
+                scheduler.subscriptions.dispose();
+                unsentMemory.close();
             });
-            run.startMore();
+            scheduler.startMore();
         });
     }
 
     private void startMore() {
-        while (started < count && running < atOnce && unsentBytes < MOST_UNSENT_BYTES && !work.isDisposed()) {
-            int index = started++;
-            running++;
+        while (startedCount < entryCount
+                && runningCount < concurrency
+                && unsentBytes < MAX_UNSENT_BYTES
+                && !subscriptions.isDisposed()) {
+            int index = startedCount++;
+            runningCount++;
             // Each step begins on a fresh stack, since 200 entries that fail at once would otherwise nest.
-            watch(entry.apply(index).doOnNext(result -> loop.execute(() -> finished(index, result))));
+            subscribeTo(
+                    runEntry.apply(index).doOnNext(result -> eventLoop.execute(() -> onEntryFinished(index, result))));
         }
     }
 
-    private void finished(int index, InternalCallResult result) {
-        running--;
-        unsent.put(index, result);
-        charge(result.body().length);
-        if (index == sent) {
+    private void onEntryFinished(int index, InternalCallResult result) {
+        runningCount--;
+        unsentResults.put(index, result);
+        addUnsentBytes(result.body().length);
+        if (index == sentCount) {
             sendNext();
         }
         startMore();
     }
 
     private void sendNext() {
-        InternalCallResult result = unsent.remove(sent);
-        if (result != null && !work.isDisposed()) {
+        InternalCallResult result = unsentResults.remove(sentCount);
+        if (result != null && !subscriptions.isDisposed()) {
             int size = result.body().length;
-            watch(sender.send(sent, result).doOnSuccess(written -> loop.execute(() -> afterSending(size))));
+            subscribeTo(
+                    sender.send(sentCount, result).doOnSuccess(written -> eventLoop.execute(() -> onResultSent(size))));
         }
     }
 
-    private void afterSending(int size) {
-        charge(-size);
-        if (++sent == count) {
+    private void onResultSent(int size) {
+        addUnsentBytes(-size);
+        if (++sentCount == entryCount) {
             done.success();
         } else {
             sendNext();
@@ -111,17 +117,17 @@ final class BatchScheduler {
     }
 
     /** A result has been paid for, so it is never refused. */
-    private void charge(long bytes) {
+    private void addUnsentBytes(long bytes) {
         unsentBytes += bytes;
-        hold.forceResize(unsentBytes);
+        unsentMemory.forceResize(unsentBytes);
     }
 
     /** A step is forgotten when it ends, or it would keep its result in memory until the end of the batch. */
-    private void watch(Mono<?> step) {
+    private void subscribeTo(Mono<?> step) {
         Disposable.Swap subscription = Disposables.swap();
-        if (work.add(subscription)) {
+        if (subscriptions.add(subscription)) {
             subscription.update(
-                    step.doFinally(signal -> work.remove(subscription)).subscribe(null, done::error));
+                    step.doFinally(signal -> subscriptions.remove(subscription)).subscribe(null, done::error));
         }
     }
 }

@@ -33,17 +33,17 @@ public final class BatchService {
     /** @param keys from the one that gave the slot on */
     private record Slot(LimitDecision.Lease lease, List<ClientKey> keys) {}
 
-    private static final int AT_ONCE = 8;
+    private static final int CONCURRENCY = 8;
 
     private final CallRunner runner;
-    private final KeyRateLimiter limits;
+    private final KeyRateLimiter rateLimiter;
     private final LiveConfig config;
-    private final HeapBudgets budgets;
+    private final HeapBudgets heapBudgets;
 
-    BatchService(CallRunner runner, KeyRateLimiter limits, LiveConfig config, HeapBudgets budgets) {
-        this.budgets = budgets;
+    BatchService(CallRunner runner, KeyRateLimiter rateLimiter, LiveConfig config, HeapBudgets heapBudgets) {
+        this.heapBudgets = heapBudgets;
         this.runner = runner;
-        this.limits = limits;
+        this.rateLimiter = rateLimiter;
         this.config = config;
     }
 
@@ -52,9 +52,9 @@ public final class BatchService {
      *
      * @param work is given the keys, from the one that gave the slot on
      */
-    public Mono<Void> inSlot(
+    public Mono<Void> withConcurrencySlot(
             ServerWebExchange exchange, List<ClientKey> keys, Function<List<ClientKey>, Mono<Void>> work) {
-        Mono<Slot> granted = slotOfAny(keys, config.current()).cache();
+        Mono<Slot> granted = acquireSlotFromAny(keys, config.current()).cache();
         return granted.publishOn(Schedulers.fromExecutor(channelOf(exchange).eventLoop()))
                 .flatMap(slot -> Mono.defer(() -> work.apply(slot.keys()))
                         .doOnTerminate(() -> slot.lease().release(0)))
@@ -67,16 +67,17 @@ public final class BatchService {
     public Mono<Void> run(
             ServerWebExchange exchange, List<ClientKey> keys, List<ByteBuffer> entries, boolean parallel) {
         ConfigSnapshot snapshot = config.current();
-        AtomicLong room = new AtomicLong(snapshot.settings().maxReplySize().toBytes());
+        AtomicLong resultBytesLeft =
+                new AtomicLong(snapshot.settings().maxReplySize().toBytes());
         Channel channel = channelOf(exchange);
         BatchResponseWriter response = new BatchResponseWriter(
                 exchange.getResponse(), channel, snapshot.resilience().idleTimeout());
         return BatchScheduler.run(
                         entries.size(),
-                        parallel ? AT_ONCE : 1,
-                        index -> runOne(exchange, keys, entries.get(index), room),
+                        parallel ? CONCURRENCY : 1,
+                        index -> runEntry(exchange, keys, entries.get(index), resultBytesLeft),
                         response::send,
-                        budgets.replies().open(keys.get(0).id()),
+                        heapBudgets.replies().open(keys.get(0).id()),
                         channel.eventLoop())
                 .then(Mono.defer(response::end));
     }
@@ -86,17 +87,19 @@ public final class BatchService {
                 .channel();
     }
 
-    private Mono<Slot> slotOfAny(List<ClientKey> keys, ConfigSnapshot snapshot) {
-        return limits.admit(keys.get(0).payers(snapshot.access()), 0, KeyRateLimiter.Scope.SLOT)
+    private Mono<Slot> acquireSlotFromAny(List<ClientKey> keys, ConfigSnapshot snapshot) {
+        return rateLimiter
+                .admit(keys.get(0).payers(snapshot.access()), 0, KeyRateLimiter.Scope.SLOT)
                 .map(lease -> new Slot(lease, keys))
                 .onErrorResume(
-                        refusal -> keys.size() > 1, refusal -> slotOfAny(keys.subList(1, keys.size()), snapshot));
+                        refusal -> keys.size() > 1,
+                        refusal -> acquireSlotFromAny(keys.subList(1, keys.size()), snapshot));
     }
 
     /** Once the results are too large together, entries are refused before they cost anything. */
-    private Mono<InternalCallResult> runOne(
-            ServerWebExchange exchange, List<ClientKey> keys, ByteBuffer entry, AtomicLong room) {
-        if (room.get() <= 0) {
+    private Mono<InternalCallResult> runEntry(
+            ServerWebExchange exchange, List<ClientKey> keys, ByteBuffer entry, AtomicLong resultBytesLeft) {
+        if (resultBytesLeft.get() <= 0) {
             ErrorReply refusal = ErrorReply.of(
                     FailureKind.TOO_LARGE.because(
                             "This entry was not run, because the batch's results had reached max-reply-size."),
@@ -108,6 +111,6 @@ public final class BatchService {
         entry.get(body);
         return runner.runInMemory(CallRequest.internal(
                         exchange, keys, exchange.getRequest().getHeaders(), body))
-                .doOnNext(result -> room.addAndGet(-result.body().length));
+                .doOnNext(result -> resultBytesLeft.addAndGet(-result.body().length));
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** Gathers bytes as they arrive, in blocks that are never copied to grow and that waste little however the bytes are split. */
 public final class ByteAccumulator {
-    private static final int LARGEST_SPARE = 16 * 1024;
+    private static final int MAX_SPARE_BYTES = 16 * 1024;
 
     private final List<ByteBuffer> blocks = new ArrayList<>(1);
     private long size;
@@ -14,7 +14,7 @@ public final class ByteAccumulator {
     public void add(ByteBuffer bytes) {
         while (bytes.hasRemaining()) {
             if (blocks.isEmpty() || !blocks.get(blocks.size() - 1).hasRemaining()) {
-                blocks.add(ByteBuffer.allocate((int) Math.max(bytes.remaining(), Math.min(size, LARGEST_SPARE))));
+                blocks.add(ByteBuffer.allocate((int) Math.max(bytes.remaining(), Math.min(size, MAX_SPARE_BYTES))));
             }
             ByteBuffer last = blocks.get(blocks.size() - 1);
             int count = Math.min(bytes.remaining(), last.remaining());

@@ -18,8 +18,8 @@ public final class DownloadLimiter {
     private final MemoryBudget budget;
     private final LiveConfig config;
 
-    DownloadLimiter(HeapBudgets budgets, LiveConfig config) {
-        this.budget = budgets.requests();
+    DownloadLimiter(HeapBudgets heapBudgets, LiveConfig config) {
+        this.budget = heapBudgets.requests();
         this.config = config;
     }
 
@@ -30,21 +30,22 @@ public final class DownloadLimiter {
         if (!hold.tryResize(Math.min(bytes, budget.bounds().perKeyBytes()), 0)) {
             throw budget.refusal();
         }
-        untilRead(request, hold);
+        holdUntilRead(request, hold);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void untilRead(ServerHttpRequest request, MemoryBudget.Hold hold) {
-        Connection exchange = ServerHttpRequestDecorator.getNativeRequest(request);
+    private void holdUntilRead(ServerHttpRequest request, MemoryBudget.Hold hold) {
+        Connection connection = ServerHttpRequestDecorator.getNativeRequest(request);
         Disposable.Swap deadline = Disposables.swap();
-        exchange.onTerminate()
+        connection
+                .onTerminate()
                 .doFinally(signal -> {
                     deadline.dispose();
                     hold.close();
                 })
                 .onErrorComplete()
                 .subscribe();
-        Channel channel = exchange.channel();
-        deadline.update(Mono.delay(config.current().resilience().idleTimeout()).subscribe(late -> channel.close()));
+        Channel channel = connection.channel();
+        deadline.update(Mono.delay(config.current().resilience().idleTimeout()).subscribe(tick -> channel.close()));
     }
 }

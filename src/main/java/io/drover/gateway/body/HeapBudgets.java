@@ -14,21 +14,21 @@ import org.springframework.util.unit.DataSize;
 @Component
 public final class HeapBudgets {
     private static final long MB = 1024 * 1024;
-    private static final long SMALL = 256 * 1024;
+    private static final long MAX_SMALL_BODY_BYTES = 256 * 1024;
 
     /** Well under the time after which clients and proxies give up, so that the caller gets the 503. */
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(20);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(20);
 
-    private final long heap = Runtime.getRuntime().maxMemory();
+    private final long heapBytes = Runtime.getRuntime().maxMemory();
     private final LiveConfig config;
-    private final MemoryBudget requests = new MemoryBudget(refusal("request"), this::requestBounds);
-    private final MemoryBudget replies = new MemoryBudget(refusal("reply"), this::replyBounds);
-    private final MemoryBudget trees = new MemoryBudget(
+    private final MemoryBudget requests = new MemoryBudget(refusalMessage("request"), this::requestBounds);
+    private final MemoryBudget replies = new MemoryBudget(refusalMessage("reply"), this::replyBounds);
+    private final MemoryBudget parsing = new MemoryBudget(
             "Drover is unpacking as many large requests and replies as its heap allows. Try again shortly.",
-            this::treeBounds);
+            this::parsingBounds);
     private final MemoryBudget admin = new MemoryBudget(
             "Drover is reading too many admin requests. Try again shortly.",
-            () -> new Bounds(4 * MB, 4 * MB, 0, 0, patience()));
+            () -> new Bounds(4 * MB, 4 * MB, 0, 0, waitTimeout()));
 
     HeapBudgets(LiveConfig config, MeterRegistry meters) {
         this.config = config;
@@ -48,8 +48,8 @@ public final class HeapBudgets {
         return replies;
     }
 
-    public MemoryBudget trees() {
-        return trees;
+    public MemoryBudget parsing() {
+        return parsing;
     }
 
     /** For the bodies of admin requests, which must be read however much callers hold. */
@@ -59,41 +59,42 @@ public final class HeapBudgets {
 
     private Bounds requestBounds() {
         Settings settings = config.current().settings();
-        return shared(settings.bytesInFlightLimit(), settings.maxRequestSize(), replies.heldBytes());
+        return bodyBounds(settings.bytesInFlightLimit(), settings.maxRequestSize(), replies.heldBytes());
     }
 
     private Bounds replyBounds() {
         Settings settings = config.current().settings();
-        return shared(settings.bytesInFlightLimit(), settings.maxReplySize(), requests.heldBytes());
+        return bodyBounds(settings.bytesInFlightLimit(), settings.maxReplySize(), requests.heldBytes());
     }
 
     /**
      * A key gets half of the limit, or enough for the largest body, and the limit grows if that would leave other keys
      * nothing. It shrinks where the three budgets together would pass three quarters of the heap.
      */
-    private Bounds shared(long limit, DataSize largest, long heldElsewhere) {
-        long share = Math.max(limit / 2, largest.toBytes());
-        long left = heap * 3 / 4 - heldElsewhere - trees.heldBytes();
+    private Bounds bodyBounds(long limit, DataSize maxBodySize, long heldElsewhere) {
+        long perKeyBytes = Math.max(limit / 2, maxBodySize.toBytes());
+        long availableBytes = heapBytes * 3 / 4 - heldElsewhere - parsing.heldBytes();
         return new Bounds(
-                Math.min(Math.max(limit, share + share / 4), left),
-                share,
+                Math.min(Math.max(limit, perKeyBytes + perKeyBytes / 4), availableBytes),
+                perKeyBytes,
                 Math.max(limit / 8, 4 * MB),
-                Math.min(SMALL, limit / 4),
-                patience());
+                Math.min(MAX_SMALL_BODY_BYTES, limit / 4),
+                waitTimeout());
     }
 
     /** Trees stop short of the other two, so that they never keep a reply that has been paid for from being read. */
-    private Bounds treeBounds() {
-        long left = heap * 2 / 3 - requests.heldBytes() - replies.heldBytes();
-        return new Bounds(Math.min(heap * 9 / 16, left), heap / 2, heap / 32, MB, patience());
+    private Bounds parsingBounds() {
+        long availableBytes = heapBytes * 2 / 3 - requests.heldBytes() - replies.heldBytes();
+        return new Bounds(
+                Math.min(heapBytes * 9 / 16, availableBytes), heapBytes / 2, heapBytes / 32, MB, waitTimeout());
     }
 
-    private Duration patience() {
+    private Duration waitTimeout() {
         Duration queueTimeout = config.current().resilience().queueTimeout();
-        return queueTimeout.compareTo(LONGEST_WAIT) < 0 ? queueTimeout : LONGEST_WAIT;
+        return queueTimeout.compareTo(MAX_WAIT) < 0 ? queueTimeout : MAX_WAIT;
     }
 
-    private static String refusal(String kind) {
+    private static String refusalMessage(String kind) {
         return "Drover holds as many " + kind
                 + " bytes as max-bytes-in-flight allows, for this key or in all. Try again shortly.";
     }

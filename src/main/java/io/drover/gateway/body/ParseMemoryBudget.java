@@ -21,7 +21,7 @@ public final class ParseMemoryBudget {
 
     /** Room for one request, until it is closed. Closing it again does nothing. */
     public final class Hold implements AutoCloseable {
-        private MemoryBudget.Hold hold = budget.open(ANY_KEY);
+        private MemoryBudget.Hold hold = budget.open(SHARED_OWNER);
 
         /**
          * Once the tree is gone, and only the request that was made from it is left. That lasts until a provider answers,
@@ -29,16 +29,16 @@ public final class ParseMemoryBudget {
          *
          * @throws CallFailure if the key's rewritten requests would take more than half of its share
          */
-        public void shrinkTo(String keyId, long left) {
+        public void shrinkTo(String keyId, long requestBytes) {
             hold.close();
-            if (left > UNCOUNTED) {
+            if (requestBytes > MAX_UNCHARGED_REQUEST_BYTES) {
                 // Apart from the key's trees, which come and go.
                 String owner = keyId + " rewritten";
-                if (budget.isShortOf(owner, left + largest() / 2)) {
+                if (budget.isShortOf(owner, requestBytes + maxCost() / 2)) {
                     throw budget.refusal();
                 }
                 hold = budget.open(owner);
-                hold.forceResize(left);
+                hold.forceResize(requestBytes);
             }
         }
 
@@ -48,36 +48,36 @@ public final class ParseMemoryBudget {
         }
     }
 
-    private static final class Outgrown extends RuntimeException {
+    private static final class ReservationTooSmallException extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        final long tokens;
+        final long jsonTokens;
 
-        Outgrown(long tokens) {
+        ReservationTooSmallException(long jsonTokens) {
             super(null, null, false, false);
-            this.tokens = tokens;
+            this.jsonTokens = jsonTokens;
         }
     }
 
     /** Below this, a tree that lasts for one step of a thread is not counted, since there are only a few threads. */
-    private static final int LARGE = 256 * 1024;
+    private static final int MIN_CHARGED_JSON_BYTES = 256 * 1024;
 
-    private static final int UNCOUNTED = 4 * 1024;
+    private static final int MAX_UNCHARGED_REQUEST_BYTES = 4 * 1024;
 
     /** A string passes through the parser's characters and a builder, each of two bytes to a character. */
-    private static final int HEAP_PER_BYTE = 6;
+    private static final int HEAP_BYTES_PER_JSON_BYTE = 6;
 
     /** A node in the tree that is read, in the conversation, and in the tree that is written. */
-    private static final int HEAP_PER_TOKEN = 150;
+    private static final int HEAP_BYTES_PER_JSON_TOKEN = 150;
 
     /** Trees that last for one step are gone before a key could keep others out, so they are counted together. */
-    private static final String ANY_KEY = "";
+    private static final String SHARED_OWNER = "";
 
     private final MemoryBudget budget;
 
     @Autowired
-    ParseMemoryBudget(HeapBudgets budgets) {
-        this(budgets.trees());
+    ParseMemoryBudget(HeapBudgets heapBudgets) {
+        this(heapBudgets.parsing());
     }
 
     ParseMemoryBudget(MemoryBudget budget) {
@@ -86,7 +86,7 @@ public final class ParseMemoryBudget {
 
     /** The heap that JSON of this size takes once it is unpacked. */
     public static long costOf(long bytes, long tokens) {
-        return HEAP_PER_BYTE * bytes + HEAP_PER_TOKEN * tokens;
+        return HEAP_BYTES_PER_JSON_BYTE * bytes + HEAP_BYTES_PER_JSON_TOKEN * tokens;
     }
 
     public static long costOf(byte[] json) {
@@ -98,8 +98,8 @@ public final class ParseMemoryBudget {
      *
      * @throws CallFailure if there is no room for it
      */
-    public Hold hold(byte[] json) {
-        return json.length < LARGE ? new Hold() : holdNow(costOf(json));
+    public Hold reserveFor(byte[] json) {
+        return json.length < MIN_CHARGED_JSON_BYTES ? new Hold() : reserveNow(costOf(json));
     }
 
     /**
@@ -108,14 +108,14 @@ public final class ParseMemoryBudget {
      *
      * @throws CallFailure if there is no room for it
      */
-    public <T> T exporting(String keyId, long bytes, Function<LongConsumer, T> work) {
-        if (bytes < LARGE) {
+    public <T> T withMemoryForExport(String keyId, long bytes, Function<LongConsumer, T> work) {
+        if (bytes < MIN_CHARGED_JSON_BYTES) {
             return work.apply(tokens -> {});
         }
-        try (MemoryBudget.Hold room = budget.open(keyId)) {
+        try (MemoryBudget.Hold memory = budget.open(keyId)) {
             // An export copies its text twice as often as a translation, but builds one tree instead of three.
-            LongConsumer charge =
-                    tokens -> growTo(room, Math.min(largest(), checked(costOf(bytes, tokens / 3)) + costOf(bytes, 0)));
+            LongConsumer charge = tokens ->
+                    growTo(memory, Math.min(maxCost(), requireWithinMax(costOf(bytes, tokens / 3)) + costOf(bytes, 0)));
             charge.accept(0);
             return work.apply(charge);
         }
@@ -126,18 +126,18 @@ public final class ParseMemoryBudget {
      *
      * @throws CallFailure if there is no room for the largest of them
      */
-    public <T> T unpacking(List<SseEvent> events, Supplier<T> step) {
+    public <T> T withMemoryForEvents(List<SseEvent> events, Supplier<T> step) {
         long cost = 0;
         for (SseEvent event : events) {
-            if (event.raw().length >= LARGE) {
+            if (event.raw().length >= MIN_CHARGED_JSON_BYTES) {
                 cost = Math.max(cost, costOf(event.raw().length, Json.countJsonTokens(event.parser())));
             }
         }
         if (cost == 0) {
             return step.get();
         }
-        Hold room = holdNow(cost);
-        try (room) {
+        Hold memory = reserveNow(cost);
+        try (memory) {
             return step.get();
         }
     }
@@ -148,67 +148,70 @@ public final class ParseMemoryBudget {
      * @throws CallFailure if there will never be room for it
      */
     public long costIfLarge(byte[] reply, ToLongFunction<byte[]> cost) {
-        return reply.length < LARGE ? 0 : checked(cost.applyAsLong(reply));
+        return reply.length < MIN_CHARGED_JSON_BYTES ? 0 : requireWithinMax(cost.applyAsLong(reply));
     }
 
     /** Waits for room, and charges it to the call's key until the work has a result. */
-    public <T> Mono<T> within(Call call, long cost, Function<MemoryBudget.Hold, Mono<T>> work) {
+    public <T> Mono<T> withMemory(Call call, long cost, Function<MemoryBudget.Hold, Mono<T>> work) {
         return Mono.using(
                 () -> budget.open(call.caller().keyId()),
-                room -> room.resize(checked(cost), 0, call.scope().eventLoop())
-                        .then(Mono.defer(() -> work.apply(room))),
+                memory -> memory.resize(requireWithinMax(cost), 0, call.scope().eventLoop())
+                        .then(Mono.defer(() -> work.apply(memory))),
                 MemoryBudget.Hold::close);
     }
 
     /**
-     * Like {@link #within}, for work that learns only on its way how many JSON tokens it will unpack, and says so. If there
+     * Like {@link #withMemory}, for work that learns only on its way how many JSON tokens it will unpack, and says so. If there
      * is no room for them then, it begins again once there is, so that no two calls wait for each other's room.
      *
      * @param cost without those tokens
      */
-    public <T> Mono<T> withinGrowing(Call call, long cost, Function<LongConsumer, Mono<T>> work) {
-        return withinGrowing(call, cost, 0, work);
+    public <T> Mono<T> withGrowingMemory(Call call, long cost, Function<LongConsumer, Mono<T>> work) {
+        return withGrowingMemory(call, cost, 0, work);
     }
 
-    private <T> Mono<T> withinGrowing(Call call, long cost, long knownTokens, Function<LongConsumer, Mono<T>> work) {
-        return within(
+    private <T> Mono<T> withGrowingMemory(
+            Call call, long cost, long knownTokens, Function<LongConsumer, Mono<T>> work) {
+        return withMemory(
                         call,
                         cost + costOf(0, knownTokens),
-                        room -> work.apply(tokens -> {
-                            if (!room.tryResize(checked(cost + costOf(0, tokens)), 0)) {
-                                throw new Outgrown(tokens);
+                        memory -> work.apply(tokens -> {
+                            if (!memory.tryResize(requireWithinMax(cost + costOf(0, tokens)), 0)) {
+                                throw new ReservationTooSmallException(tokens);
                             }
                         }))
-                .onErrorResume(Outgrown.class, found -> withinGrowing(call, cost, found.tokens, work));
+                .onErrorResume(
+                        ReservationTooSmallException.class,
+                        shortfall -> withGrowingMemory(call, cost, shortfall.jsonTokens, work));
     }
 
     /** @throws CallFailure if the work has turned out to cost more than there is room for */
-    private void growTo(MemoryBudget.Hold room, long cost) {
-        if (!room.tryResize(checked(cost), 0)) {
+    private void growTo(MemoryBudget.Hold memory, long cost) {
+        if (!memory.tryResize(requireWithinMax(cost), 0)) {
             throw budget.refusal();
         }
     }
 
     /** The most that one piece of work may cost. */
-    long largest() {
+    long maxCost() {
         return budget.bounds().perKeyBytes();
     }
 
-    long held() {
+    long heldBytes() {
         return budget.heldBytes();
     }
 
-    private Hold holdNow(long cost) {
-        Hold room = new Hold();
-        growTo(room.hold, cost);
-        return room;
+    private Hold reserveNow(long cost) {
+        Hold memory = new Hold();
+        growTo(memory.hold, cost);
+        return memory;
     }
 
-    private long checked(long cost) {
-        if (cost > largest()) {
+    private long requireWithinMax(long cost) {
+        if (cost > maxCost()) {
             throw FailureKind.TOO_LARGE.because(
                     "Unpacking this request or its reply would take about %d MB, and Drover has %d MB for that, half of its heap. Ask for less at once, or give Drover more memory."
-                            .formatted(cost >> 20, largest() >> 20));
+                            .formatted(cost >> 20, maxCost() >> 20));
         }
         return cost;
     }

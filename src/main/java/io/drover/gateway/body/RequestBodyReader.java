@@ -14,35 +14,38 @@ import reactor.core.publisher.Mono;
 @Component
 public final class RequestBodyReader {
     private final LiveConfig config;
-    private final HeapBudgets budgets;
+    private final HeapBudgets heapBudgets;
 
-    RequestBodyReader(LiveConfig config, HeapBudgets budgets) {
+    RequestBodyReader(LiveConfig config, HeapBudgets heapBudgets) {
         this.config = config;
-        this.budgets = budgets;
+        this.heapBudgets = heapBudgets;
     }
 
     /** For a controller. The bytes count as held by the key until {@code use} is done with them. */
-    public <T> Mono<T> read(ServerHttpRequest request, String keyId, Function<byte[], Mono<T>> use) {
-        return using(() -> open(request, keyId, config.current().settings()), use);
+    public <T> Mono<T> read(ServerHttpRequest request, String keyId, Function<byte[], Mono<T>> handler) {
+        return readAndRelease(() -> open(request, keyId, config.current().settings()), handler);
     }
 
     /** For an admin route, which takes less than max-request-size and has room of its own. */
-    public <T> Mono<T> read(ServerHttpRequest request, long mostBytes, Function<byte[], Mono<T>> use) {
-        return using(() -> new Upload(request, "", config.current().settings(), mostBytes, budgets.admin()), use);
+    public <T> Mono<T> read(ServerHttpRequest request, long maxBytes, Function<byte[], Mono<T>> handler) {
+        return readAndRelease(
+                () -> new RequestBodySubscriber(
+                        request, "", config.current().settings(), maxBytes, heapBudgets.admin()),
+                handler);
     }
 
-    public Upload open(ServerHttpRequest request, String keyId, Settings settings) {
-        return new Upload(request, keyId, settings, Long.MAX_VALUE, budgets.requests());
+    public RequestBodySubscriber open(ServerHttpRequest request, String keyId, Settings settings) {
+        return new RequestBodySubscriber(request, keyId, settings, Long.MAX_VALUE, heapBudgets.requests());
     }
 
     /** Counts a copy that was made of a body, which was itself admitted. */
-    public MemoryBudget.Hold countCopy(Call call, long bytes) {
-        MemoryBudget.Hold hold = budgets.requests().open(call.caller().keyId());
+    public MemoryBudget.Hold chargeCopy(Call call, long bytes) {
+        MemoryBudget.Hold hold = heapBudgets.requests().open(call.caller().keyId());
         hold.forceResize(bytes);
         return hold;
     }
 
-    private static <T> Mono<T> using(Callable<Upload> open, Function<byte[], Mono<T>> use) {
-        return Mono.using(open, upload -> upload.bytes().flatMap(use), Upload::release);
+    private static <T> Mono<T> readAndRelease(Callable<RequestBodySubscriber> open, Function<byte[], Mono<T>> handler) {
+        return Mono.using(open, subscriber -> subscriber.read().flatMap(handler), RequestBodySubscriber::release);
     }
 }

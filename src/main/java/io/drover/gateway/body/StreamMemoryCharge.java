@@ -11,12 +11,12 @@ import reactor.core.publisher.Mono;
 /** Charges what is kept of a stream to the call's key. The stream pauses while there is no room, and fails if none comes. */
 public final class StreamMemoryCharge {
     /** The charge moves in steps of this size, so that a short stream, and most events of a long one, take no lock. */
-    private static final long STEP = 4 * 1024;
+    private static final long STEP_BYTES = 4 * 1024;
 
     private final Call call;
     private final MemoryFootprint footprint;
     private final MemoryBudget.Hold hold;
-    private long charged;
+    private long chargedBytes;
 
     private StreamMemoryCharge(Call call, MemoryFootprint footprint, MemoryBudget.Hold hold) {
         this.call = call;
@@ -25,27 +25,27 @@ public final class StreamMemoryCharge {
     }
 
     /** The same events, which {@code footprint} has already seen. They complete once there is room for the ending. */
-    public static Flux<List<SseEvent>> charged(
-            Flux<List<SseEvent>> events, MemoryFootprint footprint, Call call, MemoryBudget replies) {
-        StreamMemoryCharge kept = new StreamMemoryCharge(
-                call, footprint, replies.open(call.caller().keyId()));
-        call.scope().onClose(kept.hold::close);
-        return events.concatMap(kept::afterCharging, 0).concatWith(Mono.defer(kept::roomForEnding));
+    public static Flux<List<SseEvent>> apply(
+            Flux<List<SseEvent>> events, MemoryFootprint footprint, Call call, MemoryBudget replyMemory) {
+        StreamMemoryCharge charge = new StreamMemoryCharge(
+                call, footprint, replyMemory.open(call.caller().keyId()));
+        call.scope().onClose(charge.hold::close);
+        return events.concatMap(charge::chargeThenEmit, 0).concatWith(Mono.defer(charge::reserveForEnding));
     }
 
-    private Mono<List<SseEvent>> afterCharging(List<SseEvent> events) {
-        long size = footprint.retainedBytes() / STEP * STEP;
-        if (size == charged) {
+    private Mono<List<SseEvent>> chargeThenEmit(List<SseEvent> events) {
+        long size = footprint.retainedBytes() / STEP_BYTES * STEP_BYTES;
+        if (size == chargedBytes) {
             return Mono.just(events);
         }
-        long expected = size < charged ? 0 : footprint.bytesNeededToFinish();
-        charged = size;
+        long expected = size < chargedBytes ? 0 : footprint.bytesNeededToFinish();
+        chargedBytes = size;
         return hold.resize(size, expected, call.scope().eventLoop()).thenReturn(events);
     }
 
-    private Mono<List<SseEvent>> roomForEnding() {
-        long size = (footprint.retainedBytes() + footprint.bytesNeededToFinish()) / STEP * STEP;
-        return size <= charged
+    private Mono<List<SseEvent>> reserveForEnding() {
+        long size = (footprint.retainedBytes() + footprint.bytesNeededToFinish()) / STEP_BYTES * STEP_BYTES;
+        return size <= chargedBytes
                 ? Mono.empty()
                 : hold.resize(size, 0, call.scope().eventLoop()).then(Mono.empty());
     }

@@ -12,11 +12,11 @@ import org.springframework.http.HttpHeaders;
 
 /** What a caller says about its call in headers. What is recorded is cut to a fixed length. */
 public final class CallHeaders {
-    private static final int LONGEST = 200;
+    private static final int MAX_VALUE_LENGTH = 200;
     private static final int DEFAULT_PRIORITY = 3;
-    private static final List<String> SESSION =
+    private static final List<String> SESSION_HEADERS =
             List.of("x-drover-session", "x-claude-code-session-id", "session-id", "session_id", "thread-id");
-    private static final Pattern UNSTORABLE = Pattern.compile("[\\p{Cc}\\p{Cs}]");
+    private static final Pattern UNSTORABLE_CHARACTERS = Pattern.compile("[\\p{Cc}\\p{Cs}]");
     private static final Pattern TRACEPARENT = Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
 
     private final HttpHeaders headers;
@@ -26,7 +26,7 @@ public final class CallHeaders {
     }
 
     public int priority() {
-        String given = text("x-drover-priority");
+        String given = valueOf("x-drover-priority");
         if (given.isEmpty()) {
             return DEFAULT_PRIORITY;
         }
@@ -37,17 +37,17 @@ public final class CallHeaders {
         return Integer.parseInt(given);
     }
 
-    public boolean fallbacks() {
-        return onOrOff("x-drover-fallback").orElse(true);
+    public boolean allowsFallbacks() {
+        return parseOnOff("x-drover-fallback").orElse(true);
     }
 
     /** Whether the caller opts in to the reply cache, or out of it. */
-    public Optional<Boolean> cache() {
-        return onOrOff("x-drover-cache");
+    public Optional<Boolean> cachePreference() {
+        return parseOnOff("x-drover-cache");
     }
 
     public @Nullable TaskType task() {
-        String given = text("x-drover-task");
+        String given = valueOf("x-drover-task");
         return given.isEmpty()
                 ? null
                 : TaskType.fromLabel(given)
@@ -56,7 +56,7 @@ public final class CallHeaders {
     }
 
     public @Nullable Long deadlineMillis() {
-        String given = text("x-drover-deadline-ms");
+        String given = valueOf("x-drover-deadline-ms");
         if (given.isEmpty()) {
             return null;
         }
@@ -69,7 +69,7 @@ public final class CallHeaders {
 
     /** With an exponent too, which is how many languages print a small number. */
     public @Nullable BigDecimal maxCostUsd() {
-        String given = text("x-drover-max-cost-usd");
+        String given = valueOf("x-drover-max-cost-usd");
         if (given.isEmpty()) {
             return null;
         }
@@ -81,8 +81,8 @@ public final class CallHeaders {
     }
 
     /** The id of a stored conversation, or empty. */
-    public String memory() {
-        return text("x-drover-memory");
+    public String conversationId() {
+        return valueOf("x-drover-memory");
     }
 
     /**
@@ -91,35 +91,35 @@ public final class CallHeaders {
      * @param cacheKey the request's {@code prompt_cache_key}
      */
     public String sessionOr(@Nullable String cacheKey) {
-        for (String name : SESSION) {
-            String session = text(name);
+        for (String name : SESSION_HEADERS) {
+            String session = valueOf(name);
             if (!session.isEmpty()) {
                 return session;
             }
         }
-        return cacheKey == null ? memory() : bounded(cacheKey);
+        return cacheKey == null ? conversationId() : sanitize(cacheKey);
     }
 
     /** The product named first in {@code User-Agent}, without its version. */
     public String client() {
-        String agent = text("user-agent");
+        String agent = valueOf("user-agent");
         int slash = agent.indexOf('/');
         return slash < 0 ? agent : agent.substring(0, slash);
     }
 
     public String requestId() {
-        return text("x-request-id");
+        return valueOf("x-request-id");
     }
 
     /** Empty unless it is well formed. */
     public String traceparent() {
-        String given = text("traceparent");
+        String given = valueOf("traceparent");
         return !given.isEmpty() && TRACEPARENT.matcher(given).matches() ? given : "";
     }
 
     public String traceId() {
         String traceparent = traceparent();
-        return traceparent.isEmpty() ? text("x-trace-id") : traceIdIn(traceparent);
+        return traceparent.isEmpty() ? valueOf("x-trace-id") : traceIdIn(traceparent);
     }
 
     public static String traceIdIn(String traceparent) {
@@ -127,14 +127,14 @@ public final class CallHeaders {
     }
 
     /** Fit to be stored: a database refuses some control characters, and half of a surrogate pair. */
-    public static String bounded(String text) {
-        return UNSTORABLE
-                .matcher(text.length() > LONGEST ? text.substring(0, LONGEST) : text)
+    public static String sanitize(String text) {
+        return UNSTORABLE_CHARACTERS
+                .matcher(text.length() > MAX_VALUE_LENGTH ? text.substring(0, MAX_VALUE_LENGTH) : text)
                 .replaceAll("?");
     }
 
-    private Optional<Boolean> onOrOff(String name) {
-        return switch (text(name).toLowerCase(Locale.ROOT)) {
+    private Optional<Boolean> parseOnOff(String name) {
+        return switch (valueOf(name).toLowerCase(Locale.ROOT)) {
             case "" -> Optional.empty();
             case "on" -> Optional.of(true);
             case "off" -> Optional.of(false);
@@ -142,8 +142,8 @@ public final class CallHeaders {
         };
     }
 
-    private String text(String name) {
+    private String valueOf(String name) {
         String value = headers.getFirst(name);
-        return value == null ? "" : bounded(value.strip());
+        return value == null ? "" : sanitize(value.strip());
     }
 }

@@ -15,7 +15,7 @@ import io.drover.ledger.Bill;
 import io.drover.model.Deployment;
 import io.drover.model.ModelCatalog;
 import io.drover.model.ModelMetadata;
-import io.drover.routing.StoredSize;
+import io.drover.routing.StoredResponseSize;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,21 +27,21 @@ import java.util.function.Function;
 public final class CostCalculator {
 
     /** A model that the request names beside its own, with the deployment that gives its price and its limits. */
-    public record Extra(ExtraModel named, Deployment deployment) {}
+    public record Extra(ExtraModel model, Deployment deployment) {}
 
     private static final int UNKNOWN_OUTPUT_CAP = 32_768;
     private static final int UNKNOWN_CONTEXT_WINDOW = 1_000_000;
 
     /** Providers add instructions of their own to a request that has tools. */
-    private static final int MOST_TOKENS_FOR_TOOLS = 1000;
+    private static final int MAX_TOOL_INSTRUCTION_TOKENS = 1000;
 
     private final RequestSummary request;
     private final Operation operation;
     private final Deployment deployment;
     private final List<Extra> extras;
-    private final StoredSize history;
+    private final StoredResponseSize history;
     private final Function<String, Optional<Deployment>> deploymentByName;
-    private final Instant at;
+    private final Instant pricedAt;
 
     /**
      * @param request as it goes to the provider
@@ -53,41 +53,41 @@ public final class CostCalculator {
             Operation operation,
             Deployment deployment,
             List<Extra> extras,
-            StoredSize history,
+            StoredResponseSize history,
             Function<String, Optional<Deployment>> deploymentByName,
-            Instant at) {
+            Instant pricedAt) {
         this.request = request;
         this.operation = operation;
         this.deployment = deployment;
         this.extras = extras;
         this.history = history;
         this.deploymentByName = deploymentByName;
-        this.at = at;
+        this.pricedAt = pricedAt;
     }
 
     /** Every model must have a price. */
     public BigDecimal worstCaseUsd() {
-        long input = mostInputTokens();
-        long output = mostOutputTokens();
+        long input = maxInputTokens();
+        long output = maxOutputTokens();
         BigDecimal usd = worstCaseUsd(deployment, input, output);
         for (Extra extra : extras) {
-            boolean isTool = extra.named().role() == ExtraModel.Role.TOOL;
-            long most = isTool || extra.named().outputCap() > 0
-                    ? mostOutputTokens(extra.deployment(), extra.named().outputCap())
-                    : mostPerAnswer(extra.deployment());
+            boolean isTool = extra.model().role() == ExtraModel.Role.TOOL;
+            long maxOutput = isTool || extra.model().outputCap() > 0
+                    ? maxOutputTokens(extra.deployment(), extra.model().outputCap())
+                    : maxTokensPerAnswer(extra.deployment());
             // A model that is called as a tool reads what the request's own model has written so far, too.
-            BigDecimal once = worstCaseUsd(
+            BigDecimal usdPerUse = worstCaseUsd(
                     extra.deployment(),
                     isTool ? input + output : input,
-                    most * request.output().choices());
-            usd = usd.add(once.multiply(BigDecimal.valueOf(extra.named().maxUses())));
+                    maxOutput * request.output().choices());
+            usd = usd.add(usdPerUse.multiply(BigDecimal.valueOf(extra.model().maxUses())));
         }
         return usd;
     }
 
     /** What the attempt is taken to have cost if nothing is known of its reply. */
     public Bill inputEstimate() {
-        return Bill.of(likelyInput(), true, deployment, at);
+        return Bill.of(estimatedInput(), true, deployment, pricedAt);
     }
 
     /**
@@ -95,14 +95,14 @@ public final class CostCalculator {
      * it is taken to have at least the output that was seen, whatever cap the request set.
      */
     public Usage usageOf(ReplyScanner reply, boolean complete) {
-        Usage usage = reported(reply).orElseGet(this::likelyInput);
+        Usage usage = reportedUsage(reply).orElseGet(this::estimatedInput);
         return isExact(reply, complete) || operation.isEmbedding()
                 ? usage
-                : usage.withOutput(Math.max(usage.output(), reply.estimatedOutputTokens(mostOutputTokens())));
+                : usage.withOutput(Math.max(usage.output(), reply.estimatedOutputTokens(maxOutputTokens())));
     }
 
     public Bill billOf(ReplyScanner reply, boolean complete) {
-        Bill own = billOf(usageOf(reply, complete), !isExact(reply, complete), answerer(reply.model()));
+        Bill own = billOf(usageOf(reply, complete), !isExact(reply, complete), answeringDeployment(reply.model()));
         List<ModelUsage> others = reply.extraUsage();
         if (others.isEmpty()) {
             return own;
@@ -115,7 +115,7 @@ public final class CostCalculator {
                     other.model().isEmpty()
                             ? extras.stream()
                                     .filter(extra ->
-                                            other.estimated() && extra.named().role() == ExtraModel.Role.TOOL)
+                                            other.estimated() && extra.model().role() == ExtraModel.Role.TOOL)
                                     .map(Extra::deployment)
                                     .findFirst()
                             : isNameOf(deployment, other.model())
@@ -127,15 +127,15 @@ public final class CostCalculator {
 
     /** A model with no known price is billed at that of the request's own, as an estimate, so that it is never free. */
     private Bill billOf(Usage usage, boolean estimated, Optional<Deployment> pricedBy) {
-        return pricedBy.map(found -> Bill.of(usage, estimated, found, at))
+        return pricedBy.map(found -> Bill.of(usage, estimated, found, pricedAt))
                 .filter(bill -> bill.usd() != null || deployment.metadata().price() == null)
-                .orElseGet(
-                        () -> Bill.of(usage, estimated || !pricedBy.equals(Optional.of(deployment)), deployment, at));
+                .orElseGet(() ->
+                        Bill.of(usage, estimated || !pricedBy.equals(Optional.of(deployment)), deployment, pricedAt));
     }
 
     /** A reply names its model in the provider's own way, so that name counts only where the request had fallbacks. */
-    private Optional<Deployment> answerer(String model) {
-        boolean mayFallBack = extras.stream().anyMatch(extra -> extra.named().role() == ExtraModel.Role.FALLBACK);
+    private Optional<Deployment> answeringDeployment(String model) {
+        boolean mayFallBack = extras.stream().anyMatch(extra -> extra.model().role() == ExtraModel.Role.FALLBACK);
         return !mayFallBack || model.isEmpty() || isNameOf(deployment, model)
                 ? Optional.of(deployment)
                 : deploymentByName.apply(model);
@@ -146,41 +146,41 @@ public final class CostCalculator {
     }
 
     private static boolean isExact(ReplyScanner reply, boolean complete) {
-        return complete && reported(reply).isPresent();
+        return complete && reportedUsage(reply).isPresent();
     }
 
-    private static Optional<Usage> reported(ReplyScanner reply) {
+    private static Optional<Usage> reportedUsage(ReplyScanner reply) {
         return reply.reportedUsage().filter(usage -> !usage.equals(Usage.NONE));
     }
 
-    private Usage likelyInput() {
+    private Usage estimatedInput() {
         return Usage.of(request.inputTokens() + history.tokens(), 0);
     }
 
     /** Input of a size that cannot be told may fill the context window. */
-    private long mostInputTokens() {
-        long window = requireNonNullElse(deployment.metadata().contextWindow(), UNKNOWN_CONTEXT_WINDOW);
-        long inBody = request.input().maxTokens() + (request.hasTools() ? MOST_TOKENS_FOR_TOOLS : 0);
+    private long maxInputTokens() {
+        long contextWindow = requireNonNullElse(deployment.metadata().contextWindow(), UNKNOWN_CONTEXT_WINDOW);
+        long inBody = request.input().maxTokens() + (request.hasTools() ? MAX_TOOL_INSTRUCTION_TOKENS : 0);
         // The window bounds each text that is embedded, and not their sum.
         long bound = operation.isEmbedding()
                 ? inBody
-                : Math.max(window, 2 * likelyInput().input());
-        return request.input().unsizedItems() > 0 || request.hasHostedTools() || !history.counted()
-                ? Math.max(window, bound)
+                : Math.max(contextWindow, 2 * estimatedInput().input());
+        return request.input().unsizedItems() > 0 || request.hasHostedTools() || !history.exact()
+                ? Math.max(contextWindow, bound)
                 : Math.min(inBody + history.tokens(), bound);
     }
 
-    private long mostOutputTokens() {
+    private long maxOutputTokens() {
         return operation.isEmbedding()
                 ? 0
-                : mostPerAnswer(deployment) * request.output().choices();
+                : maxTokensPerAnswer(deployment) * request.output().choices();
     }
 
     /** A cap that the provider may or may not obey can raise the worst case, and cannot lower it. */
-    private long mostPerAnswer(Deployment answerer) {
+    private long maxTokensPerAnswer(Deployment answerer) {
         return Math.max(
-                mostOutputTokens(answerer, obeyedCap()),
-                mostOutputTokens(answerer, request.output().mostAsked()));
+                maxOutputTokens(answerer, obeyedCap()),
+                maxOutputTokens(answerer, request.output().largestRequestedCap()));
     }
 
     private long obeyedCap() {
@@ -191,20 +191,20 @@ public final class CostCalculator {
     }
 
     /** A cap above the model's {@code max-output-tokens} still counts, since that setting may be below the real limit. */
-    private static long mostOutputTokens(Deployment deployment, long cap) {
-        ModelMetadata facts = deployment.metadata();
-        long usual = requireNonNullElse(facts.maxOutputTokens(), UNKNOWN_OUTPUT_CAP);
-        long window = requireNonNullElse(facts.contextWindow(), UNKNOWN_CONTEXT_WINDOW);
-        return cap > 0 ? Math.min(cap, Math.max(usual, window)) : usual;
+    private static long maxOutputTokens(Deployment deployment, long cap) {
+        ModelMetadata metadata = deployment.metadata();
+        long defaultCap = requireNonNullElse(metadata.maxOutputTokens(), UNKNOWN_OUTPUT_CAP);
+        long contextWindow = requireNonNullElse(metadata.contextWindow(), UNKNOWN_CONTEXT_WINDOW);
+        return cap > 0 ? Math.min(cap, Math.max(defaultCap, contextWindow)) : defaultCap;
     }
 
     /** All of the input is taken to be written to the provider's cache, where that costs more. */
     private BigDecimal worstCaseUsd(Deployment pricedBy, long input, long output) {
-        Usage written = request.input().asksForLongCache()
+        Usage withCacheWrite = request.input().asksForLongCache()
                 ? new Usage(0, output, 0, 0, input)
                 : new Usage(0, output, 0, input, 0);
-        return requireNonNull(Bill.of(written, true, pricedBy, at).usd())
-                .max(requireNonNull(
-                        Bill.of(Usage.of(input, output), true, pricedBy, at).usd()));
+        return requireNonNull(Bill.of(withCacheWrite, true, pricedBy, pricedAt).usd())
+                .max(requireNonNull(Bill.of(Usage.of(input, output), true, pricedBy, pricedAt)
+                        .usd()));
     }
 }

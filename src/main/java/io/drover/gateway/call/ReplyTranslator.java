@@ -13,8 +13,8 @@ public interface ReplyTranslator extends MemoryFootprint {
     /** For a provider that speaks the caller's dialect. */
     ReplyTranslator NONE = new ReplyTranslator() {};
 
-    /** The heap that {@link #whole} takes while it runs; zero if that is too little to count. */
-    default long costOfWhole(byte[] body) {
+    /** The heap that {@link #translateWhole} takes while it runs; zero if that is too little to count. */
+    default long heapBytesToTranslate(byte[] body) {
         return 0;
     }
 
@@ -28,16 +28,16 @@ public interface ReplyTranslator extends MemoryFootprint {
         return 0;
     }
 
-    default byte[] whole(byte[] body) {
+    default byte[] translateWhole(byte[] body) {
         return body;
     }
 
-    default List<SseEvent> events(List<SseEvent> events) {
+    default List<SseEvent> translateEvents(List<SseEvent> events) {
         return events;
     }
 
     /** @param events those that say that the stream is complete */
-    default List<SseEvent> ending(List<SseEvent> events) {
+    default List<SseEvent> translateEnding(List<SseEvent> events) {
         return events;
     }
 }

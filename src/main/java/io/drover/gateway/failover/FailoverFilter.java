@@ -14,11 +14,11 @@ import reactor.core.publisher.Mono;
 @Component
 public final class FailoverFilter implements GatewayFilter {
     private final DeploymentRegistry deployments;
-    private final BudgetWaits budgetWaits;
+    private final BudgetWaitScheduler budgetWaitScheduler;
     private final Clock clock;
 
-    FailoverFilter(DeploymentRegistry deployments, BudgetWaits budgetWaits, Clock clock) {
-        this.budgetWaits = budgetWaits;
+    FailoverFilter(DeploymentRegistry deployments, BudgetWaitScheduler budgetWaitScheduler, Clock clock) {
+        this.budgetWaitScheduler = budgetWaitScheduler;
         this.deployments = deployments;
         this.clock = clock;
     }
@@ -27,6 +27,6 @@ public final class FailoverFilter implements GatewayFilter {
     public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
         Call call = CallExchange.callIn(exchange);
         return Mono.create(answered ->
-                new FailoverRunner(call, chain, deployments, budgetWaits.of(call), clock, answered).begin());
+                new FailoverRunner(call, chain, deployments, budgetWaitScheduler.newWait(call), clock, answered).run());
     }
 }

@@ -30,20 +30,20 @@ final class FailoverRunner {
     private final Call call;
     private final GatewayFilterChain chain;
     private final DeploymentRegistry deployments;
-    private final BudgetWaits.Wait budgetWait;
+    private final BudgetWaitScheduler.Wait budgetWait;
     private final Clock clock;
     private final MonoSink<Void> answered;
     private final FailoverPolicy policy;
     private final List<Attempt> running = new ArrayList<>(2);
-    private final Disposable.Swap pending = Disposables.swap();
+    private final Disposable.Swap pendingStep = Disposables.swap();
     private boolean hedged;
-    private String counted = "";
+    private String hedgeCountedModel = "";
 
     FailoverRunner(
             Call call,
             GatewayFilterChain chain,
             DeploymentRegistry deployments,
-            BudgetWaits.Wait budgetWait,
+            BudgetWaitScheduler.Wait budgetWait,
             Clock clock,
             MonoSink<Void> answered) {
         this.call = call;
@@ -58,13 +58,13 @@ final class FailoverRunner {
                 () -> ThreadLocalRandom.current().nextDouble());
     }
 
-    void begin() {
+    void run() {
         call.scope().onClose(this::stop);
         advance();
     }
 
     private void advance() {
-        if (pending.isDisposed() || !running.isEmpty()) {
+        if (pendingStep.isDisposed() || !running.isEmpty()) {
             return;
         }
         FailoverPolicy.Step step = policy.next(clock.instant());
@@ -75,24 +75,25 @@ final class FailoverRunner {
         } else if (step instanceof FailoverPolicy.Try next && next.delay().compareTo(call.timeLeft()) > 0) {
             giveUp(FailureKind.DEADLINE.because("The call cannot be tried again within total-timeout.", next.delay()));
         } else if (step instanceof FailoverPolicy.Queue queue) {
-            pending.update(new QuotaWait(call, deployments, queue, this::startOnTurn, this::failed, this::advance)
-                    .begin(clock.instant()));
+            pendingStep.update(new QueuedQuotaRequest(
+                            call, deployments, queue, this::startWithQuota, this::onTargetFailed, this::advance)
+                    .enqueue(clock.instant()));
         } else if (step instanceof FailoverPolicy.Try next && next.delay().isZero()) {
-            start(attemptAt(next.target(), next.reconnect()));
+            start(newAttempt(next.target(), next.reconnect()));
         } else if (step instanceof FailoverPolicy.Try next) {
-            pending.update(call.scope()
-                    .schedule(next.delay(), () -> start(attemptAt(next.target(), next.reconnect()))));
+            pendingStep.update(call.scope()
+                    .schedule(next.delay(), () -> start(newAttempt(next.target(), next.reconnect()))));
         }
     }
 
-    private void startOnTurn(Target target, LimitDecision.Lease lease) {
+    private void startWithQuota(Target target, LimitDecision.Lease lease) {
         policy.markRunning(target);
-        Attempt attempt = attemptAt(target, false);
+        Attempt attempt = newAttempt(target, false);
         attempt.holdQuota(lease);
         start(attempt);
     }
 
-    private Attempt attemptAt(Target target, boolean reconnect) {
+    private Attempt newAttempt(Target target, boolean reconnect) {
         return new Attempt(
                 call,
                 target,
@@ -106,14 +107,17 @@ final class FailoverRunner {
         Duration hedgeAfter = model.resilience().hedgeAfter();
         if (hedgeAfter != null && call.summary().stream() && !hedged) {
             // Once for each model, however many of its targets are tried, or an outage would fill the allowance.
-            if (!model.name().equals(counted)) {
-                counted = model.name();
+            if (!model.name().equals(hedgeCountedModel)) {
+                hedgeCountedModel = model.name();
                 deployments.hedgeBudget(model).countCall();
             }
-            pending.update(call.scope().schedule(hedgeAfter, () -> hedge(attempt)));
+            pendingStep.update(call.scope().schedule(hedgeAfter, () -> hedge(attempt)));
         }
         chain.filter(CallExchange.of(attempt))
-                .subscribe(null, error -> lost(attempt, UnexpectedErrors.of(error)), () -> won(attempt));
+                .subscribe(
+                        null,
+                        error -> onAttemptFailed(attempt, UnexpectedErrors.of(error)),
+                        () -> onAttemptSucceeded(attempt));
     }
 
     private void hedge(Attempt slow) {
@@ -125,11 +129,11 @@ final class FailoverRunner {
                 && deployments.hedgeBudget(slow.target().model()).tryAcquire()) {
             hedged = true;
             policy.markRunning(other.get());
-            start(attemptAt(other.get(), false));
+            start(newAttempt(other.get(), false));
         }
     }
 
-    private void won(Attempt attempt) {
+    private void onAttemptSucceeded(Attempt attempt) {
         if (running.remove(attempt)) {
             stop();
             call.scope().onClose(() -> abandon(attempt));
@@ -138,7 +142,7 @@ final class FailoverRunner {
         }
     }
 
-    private void lost(Attempt attempt, CallFailure failure) {
+    private void onAttemptFailed(Attempt attempt, CallFailure failure) {
         attempt.end(failure);
         if (!running.remove(attempt)) {
             return;
@@ -149,17 +153,18 @@ final class FailoverRunner {
             policy.markUntried(attempt.target());
             return;
         }
-        Optional<Disposable> wait =
-                failure.kind() == FailureKind.BUDGET_RESERVED ? budgetWait.until(this::advance) : Optional.empty();
+        Optional<Disposable> wait = failure.kind() == FailureKind.BUDGET_RESERVED
+                ? budgetWait.scheduleRetry(this::advance)
+                : Optional.empty();
         if (wait.isPresent()) {
             policy.markUntried(attempt.target());
-            pending.update(wait.get());
+            pendingStep.update(wait.get());
         } else {
-            failed(attempt.target(), failure);
+            onTargetFailed(attempt.target(), failure);
         }
     }
 
-    private void failed(Target target, CallFailure failure) {
+    private void onTargetFailed(Target target, CallFailure failure) {
         policy.onFailure(target, failure, clock.instant());
         if ((failure.kind().status() >= 500 && failure.kind() != FailureKind.STALE_CONNECTION)
                 || failure.kind() == FailureKind.RATE_LIMITED) {
@@ -167,7 +172,7 @@ final class FailoverRunner {
         }
         // From a fresh stack: with many targets refused at once, recursion would run deep.
         if (running.isEmpty()) {
-            pending.update(call.scope().schedule(Duration.ZERO, this::advance));
+            pendingStep.update(call.scope().schedule(Duration.ZERO, this::advance));
         }
     }
 
@@ -177,7 +182,7 @@ final class FailoverRunner {
     }
 
     private void stop() {
-        pending.dispose();
+        pendingStep.dispose();
         List<Attempt> losers = List.copyOf(running);
         running.clear();
         losers.forEach(FailoverRunner::abandon);

@@ -31,7 +31,7 @@ final class CallRecordMapper {
         return record(call, failure == null ? 200 : failure.kind().status(), outcomeOf(failure));
     }
 
-    static CallRecord ifInterrupted(Call call) {
+    static CallRecord asInterrupted(Call call) {
         return record(call, FailureKind.INTERNAL.status(), CallRecord.INTERRUPTED);
     }
 
@@ -67,9 +67,9 @@ final class CallRecordMapper {
                 route,
                 status,
                 outcome,
-                millis(call.scope().elapsedNanos()),
+                toMillis(call.scope().elapsedNanos()),
                 call.response().firstContentNanos() > 0
-                        ? Long.valueOf(millis(call.response().firstContentNanos()))
+                        ? Long.valueOf(toMillis(call.response().firstContentNanos()))
                         : null,
                 attempts);
     }
@@ -82,8 +82,8 @@ final class CallRecordMapper {
                 target.provider().name(),
                 target.key().id(),
                 outcome == null ? CallRecord.INTERRUPTED : outcomeOf(outcome.failure()),
-                millis(attempt.startNanos()),
-                millis(attempt.elapsedNanos()),
+                toMillis(attempt.startNanos()),
+                toMillis(attempt.elapsedNanos()),
                 attempt.bill());
     }
 
@@ -112,7 +112,7 @@ final class CallRecordMapper {
         return failure == null ? CallRecord.OK : failure.kind().label();
     }
 
-    private static long millis(long nanos) {
+    private static long toMillis(long nanos) {
         return TimeUnit.NANOSECONDS.toMillis(nanos);
     }
 }

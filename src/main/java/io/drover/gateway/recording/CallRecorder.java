@@ -19,20 +19,20 @@ import reactor.core.publisher.Sinks;
 public final class CallRecorder {
     private final Journal journal;
     private final RepeatedRefusalCounter refusals;
-    private final CallMetrics meters;
-    private final CallLogger log;
+    private final CallMetrics metrics;
+    private final CallLogger callLogger;
 
-    CallRecorder(Journal journal, RepeatedRefusalCounter refusals, CallMetrics meters, CallLogger log) {
+    CallRecorder(Journal journal, RepeatedRefusalCounter refusals, CallMetrics metrics, CallLogger callLogger) {
         this.journal = journal;
         this.refusals = refusals;
-        this.meters = meters;
-        this.log = log;
+        this.metrics = metrics;
+        this.callLogger = callLogger;
     }
 
     /** Journals what the call will have cost if this process dies now. The result fails if that cannot be written. */
     public Mono<Void> recordAttemptStart(Call call) {
         return Mono.create(done -> journal.append(
-                JournalEntry.openEntry(CallRecordMapper.ifInterrupted(call)),
+                JournalEntry.openEntry(CallRecordMapper.asInterrupted(call)),
                 call.scope().eventLoop(),
                 written -> call.scope().execute(() -> {
                     if (written) {
@@ -63,18 +63,18 @@ public final class CallRecorder {
                     written -> call.scope().execute(journaled::tryEmitEmpty));
         }
         for (Attempt attempt : call.attempts().sent()) {
-            meters.charge(
+            metrics.charge(
                     attempt.target().model().metricLabel(),
                     attempt.target().provider().name(),
                     attempt.bill());
         }
-        meters.count(
+        metrics.count(
                 CallRecordMapper.modelOf(call).map(Model::metricLabel).orElse(""),
                 record.route().provider(),
                 record.outcome(),
                 call.scope().elapsedNanos(),
                 call.response().firstContentNanos());
-        log.record(record);
+        callLogger.record(record);
         return journaled.asMono();
     }
 }

@@ -16,7 +16,7 @@ import reactor.netty.http.server.HttpServerResponse;
  * give it 128 slices ahead of a caller who has stopped reading.
  */
 public final class SlicedBodyWriter {
-    private static final int SLICE = 32 * 1024;
+    private static final int SLICE_BYTES = 32 * 1024;
 
     private SlicedBodyWriter() {}
 
@@ -28,10 +28,12 @@ public final class SlicedBodyWriter {
         return Mono.defer(() -> response.isCommitted()
                         ? Mono.empty()
                         : response.setComplete().then(netty.sendHeaders().then()))
-                .thenMany(Flux.range(0, (bytes.length + SLICE - 1) / SLICE))
+                .thenMany(Flux.range(0, (bytes.length + SLICE_BYTES - 1) / SLICE_BYTES))
                 .concatMap(
                         index -> FutureMono.from(channel.writeAndFlush(new DefaultHttpContent(Unpooled.wrappedBuffer(
-                                bytes, index * SLICE, Math.min(SLICE, bytes.length - index * SLICE))))),
+                                bytes,
+                                index * SLICE_BYTES,
+                                Math.min(SLICE_BYTES, bytes.length - index * SLICE_BYTES))))),
                         0)
                 .then();
     }

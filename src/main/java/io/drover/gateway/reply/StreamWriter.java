@@ -33,27 +33,27 @@ import reactor.netty.http.server.HttpServerResponse;
  */
 final class StreamWriter {
     /** What a paused stream holds besides its last write: Netty's queue, and the events of one read from the provider. */
-    private static final long HELD_WHILE_PAUSED = 48 * 1024;
+    private static final long BYTES_HELD_WHILE_PAUSED = 48 * 1024;
 
     /** For a caller who has stopped reading when there is no room to wait for it. */
-    private static final Duration GRACE = Duration.ofSeconds(2);
+    private static final Duration LOW_MEMORY_READ_TIMEOUT = Duration.ofSeconds(2);
 
     private final Call call;
     private final ServerHttpResponse response;
     private final Channel channel;
-    private final MemoryBudget replies;
+    private final MemoryBudget replyMemory;
     private @Nullable StreamFramer framer;
     private @Nullable Disposable heartbeat;
-    private @Nullable Disposable stall;
+    private @Nullable Disposable readerWait;
     private @Nullable ChannelFuture lastWrite;
     private long lastWriteNanos;
     private boolean opened;
 
-    StreamWriter(Call call, ServerHttpResponse response, MemoryBudget replies) {
+    StreamWriter(Call call, ServerHttpResponse response, MemoryBudget replyMemory) {
         this.call = call;
         this.response = response;
         this.channel = call.request().channel();
-        this.replies = replies;
+        this.replyMemory = replyMemory;
     }
 
     /** Whether the status and headers have gone out. */
@@ -69,7 +69,7 @@ final class StreamWriter {
                 stopHeartbeats();
                 stopWaitingForReader();
             });
-            beat();
+            sendHeartbeatIfDue();
         }
     }
 
@@ -81,7 +81,7 @@ final class StreamWriter {
 
     /** Completes when all but the ending has been written. */
     Mono<Void> send(Flux<List<SseEvent>> groups) {
-        StreamFramer frames = open();
+        StreamFramer streamFramer = open();
         return Mono.create(done -> {
             BaseSubscriber<List<SseEvent>> writer = new BaseSubscriber<>() {
                 @Override
@@ -91,7 +91,7 @@ final class StreamWriter {
 
                 @Override
                 protected void hookOnNext(List<SseEvent> events) {
-                    write(framed(frames, events));
+                    write(encode(streamFramer, events));
                     if (channel.isWritable()) {
                         request(1);
                     } else {
@@ -116,8 +116,8 @@ final class StreamWriter {
 
     /** Completes once the socket has all of it, so that a caller who never reads the end is still timed and counted. */
     Mono<Void> finish(List<SseEvent> ending) {
-        StreamFramer frames = open();
-        write(Unpooled.wrappedBuffer(framed(frames, ending), Unpooled.wrappedBuffer(frames.end())));
+        StreamFramer streamFramer = open();
+        write(Unpooled.wrappedBuffer(encode(streamFramer, ending), Unpooled.wrappedBuffer(streamFramer.end())));
         if (requireNonNull(lastWrite).isDone()) {
             return Mono.empty();
         }
@@ -130,17 +130,17 @@ final class StreamWriter {
     }
 
     /** One timer that looks at the time of the last write is far cheaper than a new timer for each event. */
-    private void beat() {
+    private void sendHeartbeatIfDue() {
         Duration period = call.resilience().heartbeat();
-        Duration due = period.minusNanos(call.scope().elapsedNanos() - lastWriteNanos);
-        if (due.isNegative()) {
+        Duration untilNext = period.minusNanos(call.scope().elapsedNanos() - lastWriteNanos);
+        if (untilNext.isNegative()) {
             // A call that is still queued may yet need its status to say 429.
             if (isOpen() ? channel.isWritable() : !call.attempts().isQueued()) {
                 write(Unpooled.wrappedBuffer(open().heartbeat()));
             }
-            due = isOpen() ? period : period.dividedBy(10);
+            untilNext = isOpen() ? period : period.dividedBy(10);
         }
-        heartbeat = call.scope().schedule(due, this::beat);
+        heartbeat = call.scope().schedule(untilNext, this::sendHeartbeatIfDue);
     }
 
     /** Sets the headers of a stream, without sending them. */
@@ -161,7 +161,7 @@ final class StreamWriter {
 
     /** Sends the status and headers, unless they have been sent. */
     private StreamFramer open() {
-        StreamFramer frames = prepare();
+        StreamFramer streamFramer = prepare();
         if (!opened) {
             opened = true;
             HttpServerResponse netty = ServerHttpResponseDecorator.getNativeResponse(response);
@@ -170,12 +170,12 @@ final class StreamWriter {
                     .onErrorComplete()
                     .subscribe();
         }
-        return frames;
+        return streamFramer;
     }
 
-    private ByteBuf framed(StreamFramer frames, List<SseEvent> events) {
+    private ByteBuf encode(StreamFramer streamFramer, List<SseEvent> events) {
         ByteBuf bytes = channel.alloc().ioBuffer(SseEvent.sizeOf(events));
-        events.forEach(event -> bytes.writeBytes(frames.frame(event)));
+        events.forEach(event -> bytes.writeBytes(streamFramer.frame(event)));
         return bytes;
     }
 
@@ -189,11 +189,12 @@ final class StreamWriter {
 
     @SuppressWarnings("FutureReturnValueIgnored")
     private void awaitReader(long unsentBytes, Runnable then) {
-        MemoryBudget.Hold hold = replies.open(call.caller().keyId());
-        boolean fits = hold.tryResize(unsentBytes + HELD_WHILE_PAUSED, 0);
-        hold.forceResize(unsentBytes + HELD_WHILE_PAUSED);
-        stall = Disposables.composite(
-                call.scope().schedule(fits ? call.resilience().idleTimeout() : GRACE, channel::close), hold::close);
+        MemoryBudget.Hold hold = replyMemory.open(call.caller().keyId());
+        boolean fits = hold.tryResize(unsentBytes + BYTES_HELD_WHILE_PAUSED, 0);
+        hold.forceResize(unsentBytes + BYTES_HELD_WHILE_PAUSED);
+        readerWait = Disposables.composite(
+                call.scope().schedule(fits ? call.resilience().idleTimeout() : LOW_MEMORY_READ_TIMEOUT, channel::close),
+                hold::close);
         requireNonNull(lastWrite).addListener(result -> {
             stopWaitingForReader();
             then.run();
@@ -201,8 +202,8 @@ final class StreamWriter {
     }
 
     void stopWaitingForReader() {
-        if (stall != null) {
-            stall.dispose();
+        if (readerWait != null) {
+            readerWait.dispose();
         }
     }
 }

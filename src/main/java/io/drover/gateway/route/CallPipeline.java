@@ -1,5 +1,6 @@
 package io.drover.gateway.route;
 
+import io.drover.gateway.conversation.ConversationMemoryFilter;
 import io.drover.gateway.failover.FailoverFilter;
 import io.drover.gateway.filter.attempt.BudgetReservationFilter;
 import io.drover.gateway.filter.attempt.CircuitBreakerFilter;
@@ -11,7 +12,6 @@ import io.drover.gateway.filter.attempt.ProviderAuthFilter;
 import io.drover.gateway.filter.attempt.ProviderQuotaFilter;
 import io.drover.gateway.filter.attempt.RequestRewriteFilter;
 import io.drover.gateway.filter.call.AuthenticationFilter;
-import io.drover.gateway.filter.call.ConversationMemoryFilter;
 import io.drover.gateway.filter.call.EmbeddingsSplitFilter;
 import io.drover.gateway.filter.call.KeyLimitFilter;
 import io.drover.gateway.filter.call.ReasoningStateFetchFilter;

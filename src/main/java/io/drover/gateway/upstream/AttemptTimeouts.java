@@ -22,37 +22,37 @@ final class AttemptTimeouts {
     }
 
     private final Attempt attempt;
-    private final ResilienceSettings limits;
+    private final ResilienceSettings settings;
     private final Consumer<CallFailure> onTimeout;
     private final Disposable.Swap timer = Disposables.swap();
     private Stage stage = Stage.CONNECTING;
-    private long since = System.nanoTime();
-    private long wakeAt;
+    private long lastActivityNanos = System.nanoTime();
+    private long nextCheckNanos;
 
     AttemptTimeouts(Attempt attempt, Consumer<CallFailure> onTimeout) {
         this.attempt = attempt;
-        this.limits = attempt.target().model().resilience();
+        this.settings = attempt.target().model().resilience();
         this.onTimeout = onTimeout;
     }
 
     void start() {
-        sleep();
+        scheduleCheck();
     }
 
-    void connected() {
+    void onConnected() {
         enter(attempt.call().summary().stream() ? Stage.AWAITING_CONTENT : Stage.AWAITING_REPLY);
     }
 
     /** The provider's ping is a sign of life before content, too. */
-    void ping() {
-        since = System.nanoTime();
+    void onPing() {
+        lastActivityNanos = System.nanoTime();
     }
 
-    void streaming() {
+    void onStreaming() {
         enter(Stage.STREAMING);
     }
 
-    void paused() {
+    void onPaused() {
         stage = Stage.PAUSED;
     }
 
@@ -61,42 +61,43 @@ final class AttemptTimeouts {
     }
 
     private void enter(Stage next) {
-        since = System.nanoTime();
+        lastActivityNanos = System.nanoTime();
         if (stage != next) {
             stage = next;
-            if (since + patience().toNanos() - wakeAt < 0) {
-                sleep();
+            if (lastActivityNanos + stageTimeout().toNanos() - nextCheckNanos < 0) {
+                scheduleCheck();
             }
         }
     }
 
-    private Duration patience() {
+    private Duration stageTimeout() {
         return switch (stage) {
-            case CONNECTING -> limits.connectTimeout();
-            case AWAITING_CONTENT -> limits.firstContentTimeout();
-            case STREAMING -> limits.idleTimeout();
+            case CONNECTING -> settings.connectTimeout();
+            case AWAITING_CONTENT -> settings.firstContentTimeout();
+            case STREAMING -> settings.idleTimeout();
             case AWAITING_REPLY, PAUSED -> attempt.call().resilience().totalTimeout();
         };
     }
 
-    private void sleep() {
+    private void scheduleCheck() {
         long now = System.nanoTime();
         long nanos = Math.min(
-                since + patience().toNanos() - now, attempt.call().timeLeft().toNanos());
-        wakeAt = now + nanos;
-        timer.update(attempt.call().scope().schedule(Duration.ofNanos(nanos), this::wake));
+                lastActivityNanos + stageTimeout().toNanos() - now,
+                attempt.call().timeLeft().toNanos());
+        nextCheckNanos = now + nanos;
+        timer.update(attempt.call().scope().schedule(Duration.ofNanos(nanos), this::check));
     }
 
-    private void wake() {
+    private void check() {
         if (attempt.call().timeLeft().isNegative()) {
             // A provider is not at fault if it is still talking, or if most of the time was gone before it was asked.
-            boolean talking = stage == Stage.STREAMING || stage == Stage.PAUSED;
-            FailureKind kind = talking || attempt.startNanos() > attempt.elapsedNanos()
+            boolean responding = stage == Stage.STREAMING || stage == Stage.PAUSED;
+            FailureKind kind = responding || attempt.startNanos() > attempt.elapsedNanos()
                     ? FailureKind.DEADLINE
                     : FailureKind.TIMEOUT;
             onTimeout.accept(kind.because("The call did not finish within total-timeout."));
-        } else if (System.nanoTime() - since < patience().toNanos()) {
-            sleep();
+        } else if (System.nanoTime() - lastActivityNanos < stageTimeout().toNanos()) {
+            scheduleCheck();
         } else if (stage == Stage.CONNECTING) {
             onTimeout.accept(FailureKind.UNREACHABLE.because("No connection was made within connect-timeout."));
         } else if (stage == Stage.STREAMING) {
@@ -105,8 +106,8 @@ final class AttemptTimeouts {
         } else if (stage == Stage.AWAITING_CONTENT && attempt.hasAlternative()) {
             onTimeout.accept(FailureKind.TIMEOUT.because("It sent no content within first-content-timeout."));
         } else {
-            since = System.nanoTime();
-            sleep();
+            lastActivityNanos = System.nanoTime();
+            scheduleCheck();
         }
     }
 }

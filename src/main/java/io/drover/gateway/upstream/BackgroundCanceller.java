@@ -32,10 +32,10 @@ final class BackgroundCanceller {
                         response.status().code() < 500 && response.status().code() != 429)
                 .single()
                 .retryWhen(RETRY)
-                .subscribe(null, error -> warn(callId, provider));
+                .subscribe(null, error -> logNotCancelled(callId, provider));
     }
 
-    static void warn(String callId, Provider provider) {
+    static void logNotCancelled(String callId, Provider provider) {
         log.warn(
                 "The background response of the call {} could not be cancelled at {}, which may charge for all of it",
                 callId,

@@ -8,7 +8,7 @@ import javax.net.ssl.SSLException;
 final class ConnectErrorMessages {
     private ConnectErrorMessages() {}
 
-    static String inWords(Throwable error) {
+    static String describe(Throwable error) {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (cause instanceof SSLException && !(cause.getCause() instanceof ProxyConnectException)) {
                 return "The TLS handshake failed. If its certificate is from a private CA, set ssl-bundle.";

@@ -26,47 +26,49 @@ import reactor.netty.http.client.HttpClient;
 @Component
 public final class ProviderClients implements AutoCloseable {
     private final SslBundles bundles;
-    private final Map<Provider.ConnectionSettings, ProviderPool> retired = new ConcurrentHashMap<>();
+    private final Map<Provider.ConnectionSettings, ProviderPool> retiredPools = new ConcurrentHashMap<>();
     private volatile Map<Provider.ConnectionSettings, ProviderPool> pools = Map.of();
 
     /** Under any configuration so far, since calls of an earlier one may still run. */
-    private Duration longestCall = Duration.ZERO;
+    private Duration maxCallDuration = Duration.ZERO;
 
     ProviderClients(LiveConfig config, SslBundles bundles) {
         this.bundles = bundles;
-        config.addListener(this::prepare);
+        config.addListener(this::prepareReload);
     }
 
-    /** @param fresh for a connection of its own, outside the pool */
-    public HttpClient clientFor(Provider provider, EventLoop loop, boolean fresh) {
+    /** @param newConnection for a connection of its own, outside the pool */
+    public HttpClient clientFor(Provider provider, EventLoop loop, boolean newConnection) {
         ProviderPool pool = pools.get(provider.connection());
-        pool = pool == null ? retired.get(provider.connection()) : pool;
+        pool = pool == null ? retiredPools.get(provider.connection()) : pool;
         if (pool == null) {
             throw FailureKind.UNREACHABLE.because("It is no longer configured.");
         }
-        return pool.client(loop, fresh);
+        return pool.client(loop, newConnection);
     }
 
-    private Runnable prepare(ConfigSnapshot next) {
+    private Runnable prepareReload(ConfigSnapshot next) {
         Map<Provider.ConnectionSettings, ProviderPool> nextPools = new HashMap<>();
         for (Provider provider : next.providers()) {
-            Provider.ConnectionSettings link = provider.connection();
-            ProviderPool kept = pools.get(link);
-            nextPools.put(link, kept != null ? kept : new ProviderPool(link, bundleOf(provider, next.file())));
+            Provider.ConnectionSettings settings = provider.connection();
+            ProviderPool existing = pools.get(settings);
+            nextPools.put(
+                    settings,
+                    existing != null ? existing : new ProviderPool(settings, bundleOf(provider, next.file())));
         }
-        Duration longest = Stream.concat(
+        Duration maxTotalTimeout = Stream.concat(
                         Stream.of(next.resilience()), next.models().stream().map(Model::resilience))
                 .map(ResilienceSettings::totalTimeout)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
         return () -> {
-            pools.forEach((link, pool) -> {
-                if (!nextPools.containsKey(link)) {
-                    retire(link, pool, longestCall);
+            pools.forEach((settings, pool) -> {
+                if (!nextPools.containsKey(settings)) {
+                    retire(settings, pool, maxCallDuration);
                 }
             });
             pools = nextPools;
-            longestCall = longest.compareTo(longestCall) > 0 ? longest : longestCall;
+            maxCallDuration = maxTotalTimeout.compareTo(maxCallDuration) > 0 ? maxTotalTimeout : maxCallDuration;
         };
     }
 
@@ -84,10 +86,10 @@ public final class ProviderClients implements AutoCloseable {
     }
 
     /** Calls that began on the old configuration may still start attempts. */
-    private void retire(Provider.ConnectionSettings link, ProviderPool pool, Duration after) {
-        retired.put(link, pool);
-        Mono.delay(after).subscribe(tick -> {
-            retired.remove(link, pool);
+    private void retire(Provider.ConnectionSettings settings, ProviderPool pool, Duration closeDelay) {
+        retiredPools.put(settings, pool);
+        Mono.delay(closeDelay).subscribe(tick -> {
+            retiredPools.remove(settings, pool);
             pool.close();
         });
     }
@@ -95,6 +97,6 @@ public final class ProviderClients implements AutoCloseable {
     @Override
     public void close() {
         pools.values().forEach(ProviderPool::close);
-        retired.values().forEach(ProviderPool::close);
+        retiredPools.values().forEach(ProviderPool::close);
     }
 }

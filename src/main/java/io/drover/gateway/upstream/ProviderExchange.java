@@ -45,45 +45,45 @@ import tools.jackson.core.JacksonException;
  * no pooled buffer outlives a callback. Ending the attempt, for any reason, closes it.
  */
 public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
-    private static final AttributeKey<Boolean> USED = AttributeKey.valueOf(ProviderExchange.class, "used");
+    private static final AttributeKey<Boolean> CONNECTION_USED = AttributeKey.valueOf(ProviderExchange.class, "used");
 
     /** A connection that the provider had already closed fails within a round trip. */
-    private static final Duration STALE_WITHIN = Duration.ofSeconds(1);
+    private static final Duration STALE_CONNECTION_WINDOW = Duration.ofSeconds(1);
 
     /** How long the end of the body may trail the terminal event, if the connection is to be used again. */
-    private static final Duration DRAIN = Duration.ofSeconds(1);
+    private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(1);
 
     /** How long the id of a background response is waited for, once nobody wants the response any more. */
-    private static final Duration AWAIT_ID = Duration.ofSeconds(30);
+    private static final Duration RESPONSE_ID_TIMEOUT = Duration.ofSeconds(30);
 
     private final Attempt attempt;
-    private final MonoSink<Void> ready;
+    private final MonoSink<Void> replyReady;
     private final Clock clock;
     private final AttemptTimeouts timeouts;
     private final ReplyMemoryCharge memory;
     private final ReplyScanner scanner;
     private @Nullable ReplyReader reader;
-    private @Nullable Disposable drain;
+    private @Nullable Disposable disposeTimer;
     private @Nullable Channel channel;
     private @Nullable HttpClient client;
-    private boolean mustCancel;
+    private boolean mustCancelBackground;
     private boolean paused;
     private boolean finishing;
     private boolean connected;
     private boolean reused;
 
-    public ProviderExchange(Attempt attempt, MonoSink<Void> ready, Clock clock, HeapBudgets budgets) {
+    public ProviderExchange(Attempt attempt, MonoSink<Void> replyReady, Clock clock, HeapBudgets heapBudgets) {
         this.memory = new ReplyMemoryCharge(
-                budgets, attempt.call(), () -> step(this::resume), error -> fail(UnexpectedErrors.of(error)));
+                heapBudgets, attempt.call(), () -> runGuarded(this::resume), error -> fail(UnexpectedErrors.of(error)));
         this.attempt = attempt;
-        this.ready = ready;
+        this.replyReady = replyReady;
         this.clock = clock;
         this.timeouts = new AttemptTimeouts(attempt, this::fail);
         this.scanner = Protocols.of(attempt.request().dialect())
                 .newReplyScanner(attempt.request().summary().output().choices());
     }
 
-    public void begin(HttpClient client) {
+    public void start(HttpClient client) {
         this.client = client;
         attempt.response().setScanner(scanner);
         attempt.onEnd(this::close);
@@ -96,8 +96,8 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
     }
 
     /** Stops reading from the provider, or goes on. Asking for pieces one by one would cost two system calls for each. */
-    void pause(boolean forCaller) {
-        boolean pause = (forCaller || memory.isWaiting()) && !finishing && !attempt.isEnded();
+    void updateReading(boolean callerIsBehind) {
+        boolean pause = (callerIsBehind || memory.isWaiting()) && !finishing && !attempt.isEnded();
         if (paused || pause) {
             paused = pause;
             requireNonNull(channel).config().setAutoRead(!pause);
@@ -106,34 +106,34 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
 
     /**
      * The reader has so many bytes in memory, and expects so many more. Returns false if it must wait for room, in which
-     * case {@link #pause} stops reading until the reader is told that it has resumed.
+     * case {@link #updateReading} stops reading until the reader is told that it has resumed.
      */
-    boolean holds(long bytes, long expected) {
-        memory.need(bytes, expected);
+    boolean chargeMemory(long bytes, long expected) {
+        memory.resize(bytes, expected);
         return !memory.isWaiting();
     }
 
     /** The reader has the whole reply. Runs {@code last} once there is room for so many bytes, whatever the connection does. */
-    void finish(long bytes, Runnable last) {
+    void finish(long bytes, Runnable lastStep) {
         finishing = true;
-        pause(false);
-        timeouts.paused();
-        memory.finish(bytes, () -> step(last));
+        updateReading(false);
+        timeouts.onPaused();
+        memory.finish(bytes, () -> runGuarded(lastStep));
     }
 
     /** Runs {@code work} once there is room for what it makes and drops. */
-    void unpack(long cost, Runnable work) {
-        memory.unpack(cost, () -> step(work));
+    void withParseMemory(long cost, Runnable work) {
+        memory.withParseMemory(cost, () -> runGuarded(work));
     }
 
     private void resume() {
-        pause(false);
-        requireNonNull(reader).resumed();
+        updateReading(false);
+        requireNonNull(reader).onResumed();
     }
 
     /** The attempt has a reply that is worth sending. */
-    void ready() {
-        ready.success();
+    void signalReplyReady() {
+        replyReady.success();
     }
 
     private Publisher<Void> send(HttpClientRequest request, NettyOutbound out) {
@@ -144,13 +144,13 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         out.withConnection(connection -> {
             channel = connection.channel();
             Channel socket = requireNonNullElse(connection.channel().parent(), connection.channel());
-            reused = socket.attr(USED).getAndSet(true) != null;
+            reused = socket.attr(CONNECTION_USED).getAndSet(true) != null;
             if (!reused && channel instanceof Http2StreamChannel) {
-                widenWindow(socket);
+                widenHttp2Window(socket);
             }
         });
         connected = true;
-        timeouts.connected();
+        timeouts.onConnected();
         attempt.response().setChargeable(true);
         request.requestHeaders().set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON);
         attempt.providerHeaders().forEach(request.requestHeaders()::set);
@@ -160,15 +160,15 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
 
     /** An HTTP/2 connection's window begins as small as one stream's, so one paused stream would stop all the others. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    private static void widenWindow(Channel socket) {
+    private static void widenHttp2Window(Channel socket) {
         socket.writeAndFlush(new DefaultHttp2WindowUpdateFrame(1 << 30));
     }
 
     private Publisher<ByteBuf> receive(HttpClientResponse response, ByteBufFlux body) {
-        var head = response.responseHeaders();
+        var headers = response.responseHeaders();
         int status = response.status().code();
         boolean accepted = status / 100 == 2;
-        attempt.response().receiveHeaders(head);
+        attempt.response().receiveHeaders(headers);
         attempt.response().setChargeable(accepted);
 
         reader = accepted && attempt.call().summary().stream()
@@ -178,25 +178,25 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
                         attempt,
                         scanner,
                         status,
-                        head.getInt(HttpHeaderNames.CONTENT_LENGTH, -1),
-                        accepted ? null : new RateLimitHeaders(head::get, clock.instant()).retryAfter());
+                        headers.getInt(HttpHeaderNames.CONTENT_LENGTH, -1),
+                        accepted ? null : new RateLimitHeaders(headers::get, clock.instant()).retryAfter());
         return body;
     }
 
     @Override
-    protected void hookOnNext(ByteBuf piece) {
-        if (mustCancel) {
-            requireNonNull(reader).skim(ByteBufUtil.getBytes(piece));
-            cancelOnceNamed();
+    protected void hookOnNext(ByteBuf buffer) {
+        if (mustCancelBackground) {
+            requireNonNull(reader).scanAfterEnd(ByteBufUtil.getBytes(buffer));
+            cancelBackgroundIfIdKnown();
         } else if (!finishing) {
-            step(() -> requireNonNull(reader).read(ByteBufUtil.getBytes(piece)));
+            runGuarded(() -> requireNonNull(reader).read(ByteBufUtil.getBytes(buffer)));
         }
     }
 
     @Override
     protected void hookOnComplete() {
         if (!finishing) {
-            step(() -> requireNonNull(reader).end());
+            runGuarded(() -> requireNonNull(reader).end());
         }
     }
 
@@ -211,15 +211,16 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
 
     @Override
     protected void hookFinally(SignalType type) {
-        if (drain != null) {
-            drain.dispose();
+        if (disposeTimer != null) {
+            disposeTimer.dispose();
         }
-        if (mustCancel && attempt.response().isChargeable()) {
-            BackgroundCanceller.warn(attempt.call().id(), attempt.target().provider());
+        if (mustCancelBackground && attempt.response().isChargeable()) {
+            BackgroundCanceller.logNotCancelled(
+                    attempt.call().id(), attempt.target().provider());
         }
     }
 
-    private void step(Runnable work) {
+    private void runGuarded(Runnable work) {
         try {
             if (!attempt.isEnded()) {
                 work.run();
@@ -236,9 +237,9 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
             return FailureKind.POOL_FULL.because("All of its max-connections are in use.");
         }
         if (!connected) {
-            return FailureKind.UNREACHABLE.because(ConnectErrorMessages.inWords(error));
+            return FailureKind.UNREACHABLE.because(ConnectErrorMessages.describe(error));
         }
-        if (reused && reader == null && attempt.elapsedNanos() < STALE_WITHIN.toNanos()) {
+        if (reused && reader == null && attempt.elapsedNanos() < STALE_CONNECTION_WINDOW.toNanos()) {
             attempt.response().setChargeable(false);
             return FailureKind.STALE_CONNECTION.because("It had closed the connection.");
         }
@@ -255,34 +256,34 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
             reader.abort(failure);
         }
         if (!attempt.response().hasReply()) {
-            ready.error(failure);
+            replyReady.error(failure);
         }
     }
 
     private void close(AttemptOutcome outcome) {
         timeouts.stop();
-        pause(false);
+        updateReading(false);
         if (outcome.failure() != null) {
             memory.release();
-            mustCancel = attempt.request().summary().background()
+            mustCancelBackground = attempt.request().summary().background()
                     && (attempt.response().isChargeable() || scanner.storedId() != null);
-            if (mustCancel) {
-                drain = attempt.call().scope().schedule(AWAIT_ID, this::dispose);
-                cancelOnceNamed();
+            if (mustCancelBackground) {
+                disposeTimer = attempt.call().scope().schedule(RESPONSE_ID_TIMEOUT, this::dispose);
+                cancelBackgroundIfIdKnown();
             } else {
                 dispose();
             }
         } else if (!isDisposed()) {
-            drain = attempt.call().scope().schedule(DRAIN, this::dispose);
+            disposeTimer = attempt.call().scope().schedule(DRAIN_TIMEOUT, this::dispose);
         }
     }
 
     /** A background response is cancelled by its id, which comes with the stream's first event. */
-    private void cancelOnceNamed() {
+    private void cancelBackgroundIfIdKnown() {
         String id = scanner.storedId();
         if (id != null) {
-            mustCancel = false;
-            requireNonNull(drain).dispose();
+            mustCancelBackground = false;
+            requireNonNull(disposeTimer).dispose();
             dispose();
             BackgroundCanceller.cancel(attempt, id, requireNonNull(client));
         }

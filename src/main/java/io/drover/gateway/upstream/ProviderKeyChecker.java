@@ -31,9 +31,9 @@ public final class ProviderKeyChecker {
      */
     public record Result(String key, boolean ok, String problem, String message, long latencyMs) {}
 
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final int AT_ONCE = 8;
-    private static final int LONGEST_ERROR = 64 * 1024;
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final int CONCURRENCY = 8;
+    private static final int MAX_ERROR_CHARS = 64 * 1024;
 
     private final ProviderClients clients;
 
@@ -43,7 +43,7 @@ public final class ProviderKeyChecker {
 
     public Mono<List<Result>> check(Provider provider, EventLoop loop) {
         return Flux.fromIterable(provider.keys())
-                .flatMapSequential(key -> check(provider, key, loop), AT_ONCE)
+                .flatMapSequential(key -> check(provider, key, loop), CONCURRENCY)
                 .collectList();
     }
 
@@ -51,35 +51,36 @@ public final class ProviderKeyChecker {
         Map<String, String> headers = new HashMap<>();
         provider.addHeaders(key, headers);
         long start = System.nanoTime();
-        LongSupplier millis = () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+        LongSupplier elapsedMillis = () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         return clients.clientFor(provider, loop, true)
                 .headers(request -> headers.forEach(request::set))
                 .get()
                 .uri(provider.modelsUrl())
                 .response((response, body) -> response.status().code() / 100 == 2
                         ? Mono.<CallFailure>empty()
-                        : failureIn(provider, response, body))
+                        : readFailure(provider, response, body))
                 .next()
                 .timeout(
-                        PATIENCE,
+                        TIMEOUT,
                         Mono.just(FailureKind.TIMEOUT.because(
-                                "It did not answer within " + PATIENCE.toSeconds() + " seconds.")))
-                .onErrorResume(error -> Mono.just(FailureKind.UNREACHABLE.because(ConnectErrorMessages.inWords(error))))
+                                "It did not answer within " + TIMEOUT.toSeconds() + " seconds.")))
+                .onErrorResume(
+                        error -> Mono.just(FailureKind.UNREACHABLE.because(ConnectErrorMessages.describe(error))))
                 .map(failure -> new Result(
                         key.id(),
                         false,
                         failure.kind().label(),
                         provider.redact(failure.getMessage()),
-                        millis.getAsLong()))
+                        elapsedMillis.getAsLong()))
                 .switchIfEmpty(Mono.fromSupplier(() -> new Result(
-                        key.id(), true, CallRecord.OK, "The provider accepts this key.", millis.getAsLong())));
+                        key.id(), true, CallRecord.OK, "The provider accepts this key.", elapsedMillis.getAsLong())));
     }
 
-    private static Mono<CallFailure> failureIn(Provider provider, HttpClientResponse response, ByteBufFlux body) {
+    private static Mono<CallFailure> readFailure(Provider provider, HttpClientResponse response, ByteBufFlux body) {
         int status = response.status().code();
         StringBuilder text = new StringBuilder();
         return body.asString(UTF_8)
-                .takeUntil(piece -> text.append(piece).length() > LONGEST_ERROR)
+                .takeUntil(piece -> text.append(piece).length() > MAX_ERROR_CHARS)
                 .then(Mono.fromSupplier(() -> status == 404
                         ? FailureKind.NOT_FOUND.because("It has no list of models at this address. Check base-url.")
                         : provider.classifyError(

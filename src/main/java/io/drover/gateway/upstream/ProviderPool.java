@@ -19,35 +19,35 @@ import reactor.netty.resources.LoopResources;
  */
 final class ProviderPool {
     /** Shorter than the minute after which common load balancers drop an idle connection. */
-    private static final Duration MAX_IDLE = Duration.ofSeconds(50);
+    private static final Duration MAX_IDLE_TIME = Duration.ofSeconds(50);
     /** So that a change in DNS is followed. */
-    private static final Duration MAX_LIFE = Duration.ofMinutes(10);
+    private static final Duration MAX_LIFE_TIME = Duration.ofMinutes(10);
 
-    private static final Duration WAIT_WHEN_FULL = Duration.ofSeconds(2);
+    private static final Duration ACQUIRE_TIMEOUT = Duration.ofSeconds(2);
 
     private final ConnectionProvider connections;
     private final HttpClient pooled;
     private final HttpClient unpooled;
-    private final Map<EventLoop, HttpClient> byLoop = new ConcurrentHashMap<>();
+    private final Map<EventLoop, HttpClient> pooledByEventLoop = new ConcurrentHashMap<>();
 
-    ProviderPool(Provider.ConnectionSettings link, @Nullable SslBundle bundle) {
-        connections = ConnectionProvider.builder(link.provider())
-                .maxConnections(Math.max(1, link.maxConnections() / LoopResources.DEFAULT_IO_WORKER_COUNT))
+    ProviderPool(Provider.ConnectionSettings settings, @Nullable SslBundle bundle) {
+        connections = ConnectionProvider.builder(settings.provider())
+                .maxConnections(Math.max(1, settings.maxConnections() / LoopResources.DEFAULT_IO_WORKER_COUNT))
                 .pendingAcquireMaxCount(PriorityWaitQueue.MAX_WAITING_CALLS)
-                .pendingAcquireTimeout(WAIT_WHEN_FULL)
-                .maxIdleTime(MAX_IDLE)
-                .maxLifeTime(MAX_LIFE)
-                .evictInBackground(MAX_IDLE)
+                .pendingAcquireTimeout(ACQUIRE_TIMEOUT)
+                .maxIdleTime(MAX_IDLE_TIME)
+                .maxLifeTime(MAX_LIFE_TIME)
+                .evictInBackground(MAX_IDLE_TIME)
                 .lifo()
                 .build();
-        pooled = HttpClientConfigurer.configure(HttpClient.create(connections), link, bundle);
-        unpooled = HttpClientConfigurer.configure(HttpClient.newConnection(), link, bundle);
+        pooled = HttpClientConfigurer.configure(HttpClient.create(connections), settings, bundle);
+        unpooled = HttpClientConfigurer.configure(HttpClient.newConnection(), settings, bundle);
         // Loads native libraries and reads the resolver's files here, and not on an event loop.
         pooled.warmup().block();
     }
 
-    HttpClient client(EventLoop loop, boolean fresh) {
-        return fresh ? unpooled.runOn(loop) : byLoop.computeIfAbsent(loop, pooled::runOn);
+    HttpClient client(EventLoop loop, boolean newConnection) {
+        return newConnection ? unpooled.runOn(loop) : pooledByEventLoop.computeIfAbsent(loop, pooled::runOn);
     }
 
     void close() {

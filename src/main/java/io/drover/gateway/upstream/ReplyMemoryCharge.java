@@ -14,22 +14,22 @@ import reactor.core.publisher.Mono;
  */
 final class ReplyMemoryCharge {
     /** The charge moves in steps of this size, so that a usual reply, and most events of a long stream, take no lock. */
-    private static final long STEP = 4 * 1024;
+    private static final long STEP_BYTES = 4 * 1024;
 
-    private final HeapBudgets budgets;
+    private final HeapBudgets heapBudgets;
     private final Call call;
     private final MemoryBudget.Hold hold;
     private final Runnable onResume;
     private final Consumer<Throwable> onRefusal;
-    private final Disposable.Swap wait = Disposables.swap();
-    private boolean used;
+    private final Disposable.Swap memoryWait = Disposables.swap();
+    private boolean releaseRegistered;
     private boolean waiting;
-    private long charged;
+    private long chargedBytes;
 
-    ReplyMemoryCharge(HeapBudgets budgets, Call call, Runnable onResume, Consumer<Throwable> onRefusal) {
-        this.budgets = budgets;
+    ReplyMemoryCharge(HeapBudgets heapBudgets, Call call, Runnable onResume, Consumer<Throwable> onRefusal) {
+        this.heapBudgets = heapBudgets;
         this.call = call;
-        this.hold = budgets.replies().open(call.caller().keyId());
+        this.hold = heapBudgets.replies().open(call.caller().keyId());
         this.onResume = onResume;
         this.onRefusal = onRefusal;
     }
@@ -44,20 +44,20 @@ final class ReplyMemoryCharge {
      *
      * @param expected how many more it is likely to need before it ends, or {@link MemoryBudget#UNKNOWN_SIZE}
      */
-    void need(long bytes, long expected) {
-        long size = sizeOf(bytes);
-        if (size == charged || waiting) {
+    void resize(long bytes, long expected) {
+        long size = chargeableBytes(bytes);
+        if (size == chargedBytes || waiting) {
             return;
         }
-        long more = size < charged ? 0 : Math.min(expected, share() - size);
-        use(size);
-        if (hold.tryResize(size, more)) {
+        long expectedGrowth = size < chargedBytes ? 0 : Math.min(expected, perKeyBytes() - size);
+        recordCharge(size);
+        if (hold.tryResize(size, expectedGrowth)) {
             return;
         }
         waiting = true;
-        hold.onEviction(() ->
-                call.scope().execute(() -> onRefusal.accept(budgets.replies().refusal())));
-        await(hold.resize(size, more, call.scope().eventLoop()), () -> {
+        hold.onEviction(() -> call.scope()
+                .execute(() -> onRefusal.accept(heapBudgets.replies().refusal())));
+        await(hold.resize(size, expectedGrowth, call.scope().eventLoop()), () -> {
             waiting = false;
             hold.onEviction(null);
             onResume.run();
@@ -66,30 +66,30 @@ final class ReplyMemoryCharge {
 
     /** Runs {@code step} once the reply, which needs nothing more from its provider, has so many bytes. */
     void finish(long bytes, Runnable step) {
-        long size = sizeOf(bytes);
-        if (used) {
+        long size = chargeableBytes(bytes);
+        if (releaseRegistered) {
             hold.markFinished();
         }
-        if (size == charged && !waiting) {
+        if (size == chargedBytes && !waiting) {
             step.run();
             return;
         }
-        wait.update(null);
+        memoryWait.update(null);
         waiting = false;
-        use(size);
+        recordCharge(size);
         await(hold.resize(size, 0, call.scope().eventLoop()), step);
     }
 
     /** Runs {@code step} once there is room for a copy or a tree that it makes and drops. */
-    void unpack(long cost, Runnable step) {
+    void withParseMemory(long cost, Runnable step) {
         if (cost == 0) {
             step.run();
             return;
         }
-        MemoryBudget.Hold tree = budgets.trees().open(call.caller().keyId());
-        call.scope().onClose(tree::close);
-        await(tree.resize(cost, 0, call.scope().eventLoop()), () -> {
-            try (tree) {
+        MemoryBudget.Hold parseMemory = heapBudgets.parsing().open(call.caller().keyId());
+        call.scope().onClose(parseMemory::close);
+        await(parseMemory.resize(cost, 0, call.scope().eventLoop()), () -> {
+            try (parseMemory) {
                 step.run();
             }
         });
@@ -97,31 +97,31 @@ final class ReplyMemoryCharge {
 
     /** An attempt that failed has dropped its bytes, and the next may need the room. */
     void release() {
-        wait.dispose();
+        memoryWait.dispose();
         hold.close();
     }
 
     /** A wait that ends at once may begin the next one, which must not be lost. */
-    private void await(Mono<Void> room, Runnable then) {
+    private void await(Mono<Void> granted, Runnable then) {
         Disposable.Swap subscription = Disposables.swap();
-        wait.replace(subscription);
-        subscription.update(room.subscribe(null, onRefusal, then));
+        memoryWait.replace(subscription);
+        subscription.update(granted.subscribe(null, onRefusal, then));
     }
 
-    private void use(long size) {
-        charged = size;
-        if (!used) {
-            used = true;
+    private void recordCharge(long size) {
+        chargedBytes = size;
+        if (!releaseRegistered) {
+            releaseRegistered = true;
             call.scope().onClose(this::release);
         }
     }
 
     /** An estimate that is larger than the key's share can still go alone. */
-    private long sizeOf(long bytes) {
-        return bytes < STEP ? 0 : Math.min(bytes, share()) / STEP * STEP;
+    private long chargeableBytes(long bytes) {
+        return bytes < STEP_BYTES ? 0 : Math.min(bytes, perKeyBytes()) / STEP_BYTES * STEP_BYTES;
     }
 
-    private long share() {
-        return budgets.replies().bounds().perKeyBytes();
+    private long perKeyBytes() {
+        return heapBudgets.replies().bounds().perKeyBytes();
     }
 }

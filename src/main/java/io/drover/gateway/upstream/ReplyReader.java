@@ -9,10 +9,10 @@ interface ReplyReader {
     void end();
 
     /** The reply had to wait for memory, and may be read again. */
-    default void resumed() {}
+    default void onResumed() {}
 
     /** Takes bytes that came after the attempt had ended. */
-    default void skim(byte[] bytes) {}
+    default void scanAfterEnd(byte[] bytes) {}
 
     /** The attempt has failed, for whatever reason. */
     default void abort(CallFailure failure) {}

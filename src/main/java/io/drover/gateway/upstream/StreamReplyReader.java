@@ -21,9 +21,9 @@ import reactor.util.concurrent.Queues;
  */
 final class StreamReplyReader implements ReplyReader {
     /** Pings and comments that are held add nothing, and a provider may send them for minutes. */
-    private static final int MOST_HELD_FILLERS = 32;
+    private static final int MAX_HELD_FILLERS = 32;
 
-    private static final int MOST_HELD_EVENTS = 10_000;
+    private static final int MAX_HELD_EVENTS = 10_000;
 
     private final ProviderExchange exchange;
     private final Attempt attempt;
@@ -33,15 +33,15 @@ final class StreamReplyReader implements ReplyReader {
     private final boolean hidesUsage;
     private final long maxBytes;
     private final SseReader sse;
-    private final Sinks.Many<List<SseEvent>> out = Sinks.unsafe()
+    private final Sinks.Many<List<SseEvent>> output = Sinks.unsafe()
             .many()
             .unicast()
             .onBackpressureBuffer(Queues.<List<SseEvent>>unbounded(8).get());
-    private final List<SseEvent> held = new ArrayList<>(4);
-    private List<SseEvent> due = new ArrayList<>(2);
+    private final List<SseEvent> heldEvents = new ArrayList<>(4);
+    private List<SseEvent> readyEvents = new ArrayList<>(2);
     private List<SseEvent> ending = List.of();
     private long heldBytes;
-    private boolean begun;
+    private boolean replyPublished;
     private boolean closing;
     private boolean completing;
     private long demand;
@@ -60,36 +60,37 @@ final class StreamReplyReader implements ReplyReader {
 
     @Override
     public void read(byte[] bytes) {
-        if (take(sse.read(bytes))) {
+        if (handleEvents(sse.read(bytes))) {
             return;
         }
-        regulate();
+        applyBackpressure();
     }
 
     @Override
-    public void resumed() {
-        regulate();
+    public void onResumed() {
+        applyBackpressure();
     }
 
     /** Reads on only while the caller keeps up and there is memory. */
-    private void regulate() {
+    private void applyBackpressure() {
         // An unfinished event's buffer has room to grow, and is copied when the event ends.
-        long unfinished = 2L * sse.unfinishedBytes();
+        long unfinishedEventBytes = 2L * sse.unfinishedBytes();
         ReplyTranslator translator = attempt.translator();
-        boolean hasRoom = exchange.holds(
-                unfinished + heldBytes + translator.retainedBytes(), unfinished + translator.bytesNeededToFinish());
-        paused = begun && demand <= 0;
-        exchange.pause(paused);
-        if (begun && (paused || !hasRoom)) {
-            timeouts.paused();
-        } else if (begun) {
-            timeouts.streaming();
+        boolean hasMemory = exchange.chargeMemory(
+                unfinishedEventBytes + heldBytes + translator.retainedBytes(),
+                unfinishedEventBytes + translator.bytesNeededToFinish());
+        paused = replyPublished && demand <= 0;
+        exchange.updateReading(paused);
+        if (replyPublished && (paused || !hasMemory)) {
+            timeouts.onPaused();
+        } else if (replyPublished) {
+            timeouts.onStreaming();
         }
     }
 
     @Override
     public void end() {
-        if (take(sse.finish())) {
+        if (handleEvents(sse.finish())) {
             return;
         }
         if (!scanner.canEndWithoutTerminalEvent()) {
@@ -100,109 +101,109 @@ final class StreamReplyReader implements ReplyReader {
 
     @Override
     public void abort(CallFailure failure) {
-        out.tryEmitError(failure);
+        output.tryEmitError(failure);
     }
 
     /** Reads on after the attempt has ended, so that the watch alone sees the events. */
     @Override
-    public void skim(byte[] bytes) {
+    public void scanAfterEnd(byte[] bytes) {
         sse.read(bytes).forEach(scanner::onEvent);
     }
 
     /** Returns whether the stream is complete. */
-    private boolean take(List<SseEvent> events) {
+    private boolean handleEvents(List<SseEvent> events) {
         for (SseEvent event : events) {
             StreamEventKind kind = scanner.onEvent(event);
             switch (kind) {
                 case CONTENT -> {
-                    due.addAll(held);
-                    due.add(event);
-                    held.clear();
+                    readyEvents.addAll(heldEvents);
+                    readyEvents.add(event);
+                    heldEvents.clear();
                     heldBytes = 0;
                     closing = false;
                 }
                 case CLOSING, USAGE -> {
                     closing |= kind == StreamEventKind.CLOSING;
                     if (kind == StreamEventKind.CLOSING || !hidesUsage) {
-                        hold(event);
+                        holdBack(event);
                     }
                 }
                 case TERMINAL -> {
-                    held.add(event);
+                    heldEvents.add(event);
                     heldBytes += event.raw().length;
                     complete();
                     return true;
                 }
                 case ERROR -> {
-                    attempt.response().setChargeable(begun || !due.isEmpty());
-                    if (begun) {
-                        emitDue();
+                    attempt.response().setChargeable(replyPublished || !readyEvents.isEmpty());
+                    if (replyPublished) {
+                        emitReadyEvents();
                     }
                     throw attempt.target().provider().classifyError(dialect, 200, event.data(), null);
                 }
-                case PING, FILLER, FRAMING -> inBetween(event, kind);
+                case PING, FILLER, FRAMING -> handleNonContent(event, kind);
             }
         }
-        if (!due.isEmpty()) {
-            emitDue();
-            begin();
+        if (!readyEvents.isEmpty()) {
+            emitReadyEvents();
+            publishReply();
         }
         return false;
     }
 
-    private void inBetween(SseEvent event, StreamEventKind kind) {
+    private void handleNonContent(SseEvent event, StreamEventKind kind) {
         if (kind == StreamEventKind.PING) {
-            timeouts.ping();
+            timeouts.onPing();
         }
-        if ((begun || !due.isEmpty()) && !closing && held.isEmpty()) {
-            due.add(event);
-        } else if (kind == StreamEventKind.FRAMING || held.size() < MOST_HELD_FILLERS) {
-            hold(event);
+        if ((replyPublished || !readyEvents.isEmpty()) && !closing && heldEvents.isEmpty()) {
+            readyEvents.add(event);
+        } else if (kind == StreamEventKind.FRAMING || heldEvents.size() < MAX_HELD_FILLERS) {
+            holdBack(event);
         }
     }
 
-    private void hold(SseEvent event) {
-        held.add(event);
+    private void holdBack(SseEvent event) {
+        heldEvents.add(event);
         heldBytes += event.raw().length;
-        if (heldBytes > maxBytes || held.size() > MOST_HELD_EVENTS) {
+        if (heldBytes > maxBytes || heldEvents.size() > MAX_HELD_EVENTS) {
             throw FailureKind.BAD_REPLY.because("It sent events without end, and no content.");
         }
     }
 
     private void complete() {
         scanner.requireAnswer();
-        emitDue();
+        emitReadyEvents();
         completing = true;
         ReplyTranslator translator = attempt.translator();
         exchange.finish(heldBytes + translator.retainedBytes() + translator.bytesNeededToFinish(), () -> {
-            ending = translator.ending(held);
+            ending = translator.translateEnding(heldEvents);
             attempt.end(null);
-            out.tryEmitComplete();
-            begin();
+            output.tryEmitComplete();
+            publishReply();
         });
     }
 
-    private void emitDue() {
-        if (!due.isEmpty()) {
-            List<SseEvent> events = attempt.translator().events(due);
-            due = new ArrayList<>(2);
+    private void emitReadyEvents() {
+        if (!readyEvents.isEmpty()) {
+            List<SseEvent> events = attempt.translator().translateEvents(readyEvents);
+            readyEvents = new ArrayList<>(2);
             demand--;
-            out.tryEmitNext(events);
+            output.tryEmitNext(events);
         }
     }
 
-    private void begin() {
-        if (!begun) {
-            begun = true;
-            attempt.response().setReply(new Reply.Streamed(out.asFlux().doOnRequest(this::requested), () -> ending));
-            exchange.ready();
+    private void publishReply() {
+        if (!replyPublished) {
+            replyPublished = true;
+            attempt.response().setReply(new Reply.Streamed(output.asFlux().doOnRequest(this::onRequest), () -> ending));
+            exchange.signalReplyReady();
         }
     }
 
-    private void requested(long count) {
+    private void onRequest(long count) {
         demand += Math.min(count, Integer.MAX_VALUE);
         if (paused && demand > 0 && !completing && !attempt.isEnded()) {
-            regulate();
+            applyBackpressure();
         }
     }
 }

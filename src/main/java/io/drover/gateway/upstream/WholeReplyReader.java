@@ -16,63 +16,66 @@ import org.jspecify.annotations.Nullable;
 /** Gathers a reply that is not a stream: an answer, or an error. */
 final class WholeReplyReader implements ReplyReader {
     /** An error page may be of any length, and its beginning says enough. */
-    private static final int LONGEST_ERROR = 256 * 1024;
+    private static final int MAX_ERROR_BYTES = 256 * 1024;
 
     /** Joining the pieces of a smaller reply takes too little to count. */
-    private static final int LARGE = 256 * 1024;
+    private static final int MIN_CHARGED_COPY_BYTES = 256 * 1024;
 
     private final ProviderExchange exchange;
     private final Attempt attempt;
     private final ReplyScanner scanner;
     private final int status;
     private final @Nullable Duration retryAfter;
-    private final long declared;
-    private final ByteAccumulator blocks = new ByteAccumulator();
+    private final long declaredBytes;
+    private final ByteAccumulator received = new ByteAccumulator();
 
-    /** @param declared the reply's length; negative if it is not known */
+    /** @param declaredBytes the reply's length; negative if it is not known */
     WholeReplyReader(
             ProviderExchange exchange,
             Attempt attempt,
             ReplyScanner scanner,
             int status,
-            long declared,
+            long declaredBytes,
             @Nullable Duration retryAfter) {
         this.exchange = exchange;
         this.attempt = attempt;
         this.scanner = scanner;
         this.status = status;
-        this.declared = declared;
+        this.declaredBytes = declaredBytes;
         this.retryAfter = retryAfter;
     }
 
     @Override
     public void read(byte[] bytes) {
-        blocks.add(ByteBuffer.wrap(bytes));
-        long size = blocks.size();
+        received.add(ByteBuffer.wrap(bytes));
+        long size = received.size();
         scanner.onPartialBody(size);
-        if (status / 100 != 2 && size > LONGEST_ERROR) {
+        if (status / 100 != 2 && size > MAX_ERROR_BYTES) {
             end();
             return;
         }
         if (size > attempt.call().snapshot().settings().maxReplySize().toBytes()) {
             throw FailureKind.BAD_REPLY.because("Its reply is larger than max-reply-size.");
         }
-        exchange.holds(size, declared < 0 ? MemoryBudget.UNKNOWN_SIZE : declared - size);
-        exchange.pause(false);
+        exchange.chargeMemory(size, declaredBytes < 0 ? MemoryBudget.UNKNOWN_SIZE : declaredBytes - size);
+        exchange.updateReading(false);
     }
 
     @Override
     public void end() {
-        long size = blocks.size();
-        exchange.finish(size, () -> exchange.unpack(size < LARGE ? 0 : size, () -> judge(blocks.take())));
+        long size = received.size();
+        exchange.finish(
+                size,
+                () -> exchange.withParseMemory(
+                        size < MIN_CHARGED_COPY_BYTES ? 0 : size, () -> handleBody(received.take())));
     }
 
     @Override
     public void abort(CallFailure failure) {
-        blocks.clear();
+        received.clear();
     }
 
-    private void judge(byte[] body) {
+    private void handleBody(byte[] body) {
         // A model's reply that is cut or empty has been paid for. A web page that came with status 200 has not.
         attempt.response().setChargeable(status / 100 == 2 && !isMarkup(body));
         if (status / 100 != 2 || !scanner.onWholeReply(body)) {
@@ -85,10 +88,10 @@ final class WholeReplyReader implements ReplyReader {
                     .provider()
                     .classifyError(attempt.request().dialect(), status, new String(body, UTF_8), retryAfter);
         }
-        exchange.unpack(attempt.translator().costOfWhole(body), () -> {
-            attempt.response().setReply(new Reply.Whole(attempt.translator().whole(body)));
+        exchange.withParseMemory(attempt.translator().heapBytesToTranslate(body), () -> {
+            attempt.response().setReply(new Reply.Whole(attempt.translator().translateWhole(body)));
             attempt.end(null);
-            exchange.ready();
+            exchange.signalReplyReady();
         });
     }
 

@@ -28,38 +28,40 @@ class ParseMemoryBudgetTest extends GatewayTest {
     @Test
     void aSecondLargeRequestFitsOnceTheFirstIsOnlyBytesButASmallOneAlwaysDoes() {
         byte[] large = ("[\"" + LONG_TEXT + "\"]").getBytes(UTF_8);
-        ParseMemoryBudget.Hold first = parseMemory.hold(large);
+        ParseMemoryBudget.Hold first = parseMemory.reserveFor(large);
 
-        assertThatThrownBy(() -> parseMemory.hold(large)).hasMessageContaining("Try again");
-        parseMemory.hold(("[\"" + "x".repeat(250_000) + "\"]").getBytes(UTF_8)).close();
+        assertThatThrownBy(() -> parseMemory.reserveFor(large)).hasMessageContaining("Try again");
+        parseMemory
+                .reserveFor(("[\"" + "x".repeat(250_000) + "\"]").getBytes(UTF_8))
+                .close();
 
         first.shrinkTo("key", large.length);
-        parseMemory.hold(large).close();
+        parseMemory.reserveFor(large).close();
         first.close();
         first.close();
-        assertThat(parseMemory.held()).isZero();
+        assertThat(parseMemory.heldBytes()).isZero();
     }
 
     @Test
     void manyTinyValuesWeighMoreThanOneLongString() {
         byte[] tiny = ("[" + "{},".repeat(100_000) + "{}]").getBytes(UTF_8);
 
-        assertThatThrownBy(() -> parseMemory.hold(tiny)).hasMessageContainingAll("about 30 MB", "has 3 MB");
-        assertThat(parseMemory.held()).isZero();
+        assertThatThrownBy(() -> parseMemory.reserveFor(tiny)).hasMessageContainingAll("about 30 MB", "has 3 MB");
+        assertThat(parseMemory.heldBytes()).isZero();
     }
 
     @Test
     void theValuesInAToolCallsArgumentsWeighAsMuch() {
         byte[] call = ("{\"arguments\":\"[" + "{},".repeat(100_000) + "{}]\"}").getBytes(UTF_8);
 
-        assertThatThrownBy(() -> parseMemory.hold(call)).hasMessageContaining("about 30 MB");
+        assertThatThrownBy(() -> parseMemory.reserveFor(call)).hasMessageContaining("about 30 MB");
     }
 
     @Test
     void aLargeExportGoesAloneAndWeighsMoreThanATranslation() {
-        assertThat(parseMemory.<Long>exporting("key", 400_000, tokens -> parseMemory.held()))
+        assertThat(parseMemory.<Long>withMemoryForExport("key", 400_000, tokens -> parseMemory.heldBytes()))
                 .isEqualTo(3 << 20);
-        assertThat(parseMemory.held()).isZero();
+        assertThat(parseMemory.heldBytes()).isZero();
     }
 
     @ParameterizedTest
@@ -74,10 +76,10 @@ class ParseMemoryBudgetTest extends GatewayTest {
         try (OpenStream call = caller.open(
                 "/v1/chat/completions",
                 "{\"model\":\"m\",\"messages\":[{\"role\":\"user\",\"content\":\"" + LONG_TEXT + "\"}]}")) {
-            assertThat((long) provider.request(0).body().length()).isEqualTo(shared.held());
+            assertThat((long) provider.request(0).body().length()).isEqualTo(shared.heldBytes());
             gate.open();
             assertThat(call.status()).isEqualTo(200);
         }
-        await().until(() -> shared.held() == 0);
+        await().until(() -> shared.heldBytes() == 0);
     }
 }

@@ -108,7 +108,7 @@ class HedgingTest extends FailoverTestBase {
                 .formatted(model, "x".repeat(300_000));
 
         // Only the hedge is translated, so only it needs room.
-        MemoryBudget trees = drover.bean(HeapBudgets.class).trees();
+        MemoryBudget trees = drover.bean(HeapBudgets.class).parsing();
         MemoryBudget.Hold all = trees.open("another key");
         all.forceResize(trees.bounds().totalBytes());
         try (all;

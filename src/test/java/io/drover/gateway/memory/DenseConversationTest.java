@@ -47,11 +47,11 @@ class DenseConversationTest extends MemoryTestBase {
         put(DENSE);
         leaveRoomForItsBytesAlone();
         HeapBudgets budgets = drover.bean(HeapBudgets.class);
-        long held = budgets.trees().heldBytes();
+        long held = budgets.parsing().heldBytes();
 
         try (OpenStream turn = remembering.open(Sample.CHAT.path("m", false), Sample.CHAT.request("m", false))) {
             await().until(() ->
-                    budgets.replies().heldBytes() > 0 && budgets.trees().heldBytes() == held);
+                    budgets.replies().heldBytes() > 0 && budgets.parsing().heldBytes() == held);
             giveRoomBack();
             assertThat(turn.status()).isEqualTo(200);
         }
@@ -59,7 +59,7 @@ class DenseConversationTest extends MemoryTestBase {
     }
 
     private void leaveRoomForItsBytesAlone() {
-        MemoryBudget trees = drover.bean(HeapBudgets.class).trees();
+        MemoryBudget trees = drover.bean(HeapBudgets.class).parsing();
         MemoryBudget.Hold hold = trees.open("another key");
         others.add(hold);
         hold.forceResize(trees.bounds().totalBytes() - 4_000_000);

@@ -10,32 +10,32 @@ import io.drover.resilience.RetryRule;
 import io.drover.resilience.Target;
 
 /** Decides whether one attempt counts for its canary, against it, or not at all. */
-record CanaryEvaluator(Attempt attempt, CanaryTrial trial, DeploymentRegistry fleet) {
+record CanaryEvaluator(Attempt attempt, CanaryTrial trial, DeploymentRegistry deployments) {
     /** Some failures can be judged only once it is known how the call ended. */
-    void watch() {
+    void evaluateOnEnd() {
         attempt.onEnd(outcome -> {
-            if (lostTurnToOwnBreaker(outcome)) {
+            if (wasRefusedByOwnBreaker(outcome)) {
                 trial.record(true);
             } else {
-                attempt.call().scope().onClose(() -> judge(outcome));
+                attempt.call().scope().onClose(() -> evaluate(outcome));
             }
         });
     }
 
     /** That is an error too, or the worst canary would be the last to be judged. */
-    private boolean lostTurnToOwnBreaker(AttemptOutcome outcome) {
-        DeploymentHealth health = fleet.health(attempt.target().deployment());
+    private boolean wasRefusedByOwnBreaker(AttemptOutcome outcome) {
+        DeploymentHealth health = deployments.health(attempt.target().deployment());
         return outcome.failureKind() == FailureKind.BREAKER_OPEN && !health.isInService() && !health.isDisabled();
     }
 
     /** A refusal, or a lack of keys, is the canary's error only if another deployment then took the same request. */
-    private void judge(AttemptOutcome outcome) {
+    private void evaluate(AttemptOutcome outcome) {
         FailureKind failure = outcome.failureKind();
         if (failure == null) {
             trial.record(false);
         } else if ((failure.isProviderFault() && !failedElsewhereToo())
                 || (RetryRule.usesAttempt(failure) && attempt.call().attempts().winner() != null)
-                || aloneLacksKeys(outcome)) {
+                || isOnlyDeploymentWithoutKeys(outcome)) {
             trial.record(true);
         }
     }
@@ -51,12 +51,12 @@ record CanaryEvaluator(Attempt attempt, CanaryTrial trial, DeploymentRegistry fl
                                 && !other.target().sharesDeploymentWith(target));
     }
 
-    private boolean aloneLacksKeys(AttemptOutcome outcome) {
+    private boolean isOnlyDeploymentWithoutKeys(AttemptOutcome outcome) {
         Target target = attempt.target();
         Attempt winner = attempt.call().attempts().winner();
         return outcome.failureKind() == FailureKind.KEY_SET_ASIDE
                 && winner != null
                 && winner.target().sharesModelWith(target)
-                && !fleet.isServing(target.model(), target.deployment());
+                && !deployments.isServing(target.model(), target.deployment());
     }
 }

@@ -26,28 +26,28 @@ public final class CircuitBreakerFilter implements AttemptFilter {
     public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
         Target target = attempt.target();
         DeploymentHealth health = deployments.health(target.deployment());
-        health.canary().ifPresent(trial -> new CanaryEvaluator(attempt, trial, deployments).watch());
-        String caller = attempt.call().caller().keyId();
-        DeploymentBreaker.Permit permit = health.acquirePermit(caller);
+        health.canary().ifPresent(trial -> new CanaryEvaluator(attempt, trial, deployments).evaluateOnEnd());
+        String clientKeyId = attempt.call().caller().keyId();
+        DeploymentBreaker.Permit permit = health.acquirePermit(clientKeyId);
         attempt.onEnd(outcome -> {
             if (outcome.failure() != null && hasCountedAlready(attempt)) {
                 permit.release();
             } else {
                 permit.settle(outcome.failure());
             }
-            recordRefusedKey(attempt, outcome, caller);
-            recordLostRace(attempt, outcome, health);
+            recordKeyFailure(attempt, outcome, clientKeyId);
+            recordLatencyIfAbandoned(attempt, outcome, health);
         });
-        deployments.keyCooldown().admit(target, caller);
+        deployments.keyCooldown().admit(target, clientKeyId);
         return next.doOnSuccess(firstContent -> {
             // Now, because the end of a long stream says nothing of how its key stands by then.
-            deployments.keyCooldown().record(target, caller, null);
+            deployments.keyCooldown().record(target, clientKeyId, null);
             // A probe must not keep the breaker half open for as long as its stream lasts.
             if (permit.isProbe()) {
                 permit.settle(null);
             }
             if (attempt.call().endpoint().operation() != Operation.COUNT_TOKENS) {
-                health.recordLatency(attempt.call().summary().stream(), millisOf(attempt));
+                health.recordLatency(attempt.call().summary().stream(), elapsedMillis(attempt));
             }
         });
     }
@@ -61,7 +61,7 @@ public final class CircuitBreakerFilter implements AttemptFilter {
     }
 
     /** A 403 is about the key only if another key then took the same request, and that request names nothing stored. */
-    private void recordRefusedKey(Attempt attempt, AttemptOutcome outcome, String caller) {
+    private void recordKeyFailure(Attempt attempt, AttemptOutcome outcome, String clientKeyId) {
         FailureKind failure = outcome.failureKind();
         Call call = attempt.call();
         if (failure == FailureKind.KEY_FORBIDDEN) {
@@ -71,26 +71,27 @@ public final class CircuitBreakerFilter implements AttemptFilter {
                         && winner.target().sharesDeploymentWith(attempt.target())
                         && !call.summary().input().refersToStored()
                         && call.summary().continuedId() == null) {
-                    deployments.keyCooldown().record(attempt.target(), caller, failure);
+                    deployments.keyCooldown().record(attempt.target(), clientKeyId, failure);
                 }
             });
         } else if (failure != null) {
-            deployments.keyCooldown().record(attempt.target(), caller, failure);
+            deployments.keyCooldown().record(attempt.target(), clientKeyId, failure);
         }
     }
 
     /** An attempt that timed out or lost a hedge was at least this slow, and would otherwise never be measured. */
-    private static void recordLostRace(Attempt attempt, AttemptOutcome outcome, DeploymentHealth health) {
+    private static void recordLatencyIfAbandoned(Attempt attempt, AttemptOutcome outcome, DeploymentHealth health) {
         boolean stream = attempt.call().summary().stream();
-        boolean outrun = outcome.failureKind() == FailureKind.TIMEOUT || outcome.failureKind() == FailureKind.CANCELLED;
-        if (outrun
+        boolean abandoned =
+                outcome.failureKind() == FailureKind.TIMEOUT || outcome.failureKind() == FailureKind.CANCELLED;
+        if (abandoned
                 && !outcome.hadContent()
-                && millisOf(attempt) > health.latencyMillis(stream).orElse(0)) {
-            health.recordLatency(stream, millisOf(attempt));
+                && elapsedMillis(attempt) > health.latencyMillis(stream).orElse(0)) {
+            health.recordLatency(stream, elapsedMillis(attempt));
         }
     }
 
-    private static double millisOf(Attempt attempt) {
+    private static double elapsedMillis(Attempt attempt) {
         return attempt.elapsedNanos() / 1e6;
     }
 }

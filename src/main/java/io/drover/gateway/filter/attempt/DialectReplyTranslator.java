@@ -10,12 +10,12 @@ import io.drover.gateway.call.ReplyTranslator;
 import java.util.List;
 
 /** Carries the reply to a translated request back into the caller's dialect. */
-record DialectReplyTranslator(Translation translation, Attempt attempt, ParseMemoryBudget trees)
+record DialectReplyTranslator(Translation translation, Attempt attempt, ParseMemoryBudget parseMemory)
         implements ReplyTranslator {
 
     @Override
-    public long costOfWhole(byte[] body) {
-        return trees.costIfLarge(body, ParseMemoryBudget::costOf);
+    public long heapBytesToTranslate(byte[] body) {
+        return parseMemory.costIfLarge(body, ParseMemoryBudget::costOf);
     }
 
     @Override
@@ -29,7 +29,7 @@ record DialectReplyTranslator(Translation translation, Attempt attempt, ParseMem
     }
 
     @Override
-    public byte[] whole(byte[] body) {
+    public byte[] translateWhole(byte[] body) {
         return attempt.call().endpoint().operation() == Operation.COUNT_TOKENS
                 ? translation.translateTokenCount(body)
                 : translation.translateWholeReply(
@@ -37,13 +37,13 @@ record DialectReplyTranslator(Translation translation, Attempt attempt, ParseMem
     }
 
     @Override
-    public List<SseEvent> events(List<SseEvent> events) {
-        return trees.unpacking(events, () -> translation.translateEvents(events));
+    public List<SseEvent> translateEvents(List<SseEvent> events) {
+        return parseMemory.withMemoryForEvents(events, () -> translation.translateEvents(events));
     }
 
     @Override
-    public List<SseEvent> ending(List<SseEvent> events) {
-        return trees.unpacking(
+    public List<SseEvent> translateEnding(List<SseEvent> events) {
+        return parseMemory.withMemoryForEvents(
                 events,
                 () -> translation.endStream(
                         events, usage(), attempt.response().scanner().reasoningTokens()));

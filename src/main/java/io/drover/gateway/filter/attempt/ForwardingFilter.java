@@ -14,18 +14,18 @@ import reactor.core.publisher.Mono;
 public final class ForwardingFilter implements AttemptFilter {
     private final ProviderClients clients;
     private final Clock clock;
-    private final HeapBudgets budgets;
+    private final HeapBudgets heapBudgets;
 
-    ForwardingFilter(ProviderClients clients, Clock clock, HeapBudgets budgets) {
-        this.budgets = budgets;
+    ForwardingFilter(ProviderClients clients, Clock clock, HeapBudgets heapBudgets) {
+        this.heapBudgets = heapBudgets;
         this.clients = clients;
         this.clock = clock;
     }
 
     @Override
     public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
-        return Mono.create(ready -> new ProviderExchange(attempt, ready, clock, budgets)
-                .begin(clients.clientFor(
+        return Mono.create(ready -> new ProviderExchange(attempt, ready, clock, heapBudgets)
+                .start(clients.clientFor(
                         attempt.target().provider(),
                         attempt.call().scope().eventLoop(),
                         attempt.needsNewConnection())));

@@ -9,7 +9,7 @@ import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.call.Call;
 import io.drover.routing.StoredResponseIndex;
-import io.drover.routing.StoredSize;
+import io.drover.routing.StoredResponseSize;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -25,42 +25,42 @@ public final class HiddenInputLimitFilter implements AttemptFilter {
     private static final long TOKENS_OF_UNKNOWN_INPUT = 200_000;
 
     /** Any translation changes the size a little, which must not get a call refused on its way to a fallback. */
-    private static final long SMALL_DIFFERENCE = 100;
+    private static final long TOLERANCE_TOKENS = 100;
 
-    private final KeyRateLimiter limits;
+    private final KeyRateLimiter rateLimiter;
     private final StoredResponseIndex storedResponses;
 
-    HiddenInputLimitFilter(KeyRateLimiter limits, StoredResponseIndex storedResponses) {
-        this.limits = limits;
+    HiddenInputLimitFilter(KeyRateLimiter rateLimiter, StoredResponseIndex storedResponses) {
+        this.rateLimiter = rateLimiter;
         this.storedResponses = storedResponses;
     }
 
     @Override
     public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
         Call call = attempt.call();
-        long tokens = call.isFree() ? 0 : unseenTokens(call, attempt.request().summary());
-        return tokens <= SMALL_DIFFERENCE + call.heldLimits().tokens() / 4
+        long tokens = call.isFree() ? 0 : hiddenTokens(call, attempt.request().summary());
+        return tokens <= TOLERANCE_TOKENS + call.heldLimits().tokens() / 4
                 ? next
                 : call.scope()
-                        .acquire(limits.acquireExtraTokens(call.caller().payers(), tokens), lease -> {
+                        .acquire(rateLimiter.acquireExtraTokens(call.caller().payers(), tokens), lease -> {
                             call.heldLimits().addTokens(tokens);
                             call.scope().onClose(() -> lease.release(0));
                         })
                         .then(AttemptFilter.unlessEnded(attempt, next));
     }
 
-    private long unseenTokens(Call call, RequestSummary request) {
-        long tightest = Long.MAX_VALUE;
+    private long hiddenTokens(Call call, RequestSummary request) {
+        long lowestTpm = Long.MAX_VALUE;
         for (Payer payer : call.caller().payers()) {
-            tightest = Math.min(tightest, requireNonNullElse(payer.limits().tpm(), Long.MAX_VALUE));
+            lowestTpm = Math.min(lowestTpm, requireNonNullElse(payer.limits().tpm(), Long.MAX_VALUE));
         }
-        if (tightest == Long.MAX_VALUE) {
+        if (lowestTpm == Long.MAX_VALUE) {
             return 0;
         }
-        StoredSize history = storedResponses.sizeOf(request.continuedId());
-        long unknown = request.input().unsizedItems() > 0 || !history.counted() ? TOKENS_OF_UNKNOWN_INPUT : 0;
+        StoredResponseSize history = storedResponses.sizeOf(request.continuedId());
+        long unknownTokens = request.input().unsizedItems() > 0 || !history.exact() ? TOKENS_OF_UNKNOWN_INPUT : 0;
         // More than a minute's tokens would keep no more calls out, and would tell them to wait for too long.
-        return Math.min(request.inputTokens() + history.tokens() + unknown, tightest)
+        return Math.min(request.inputTokens() + history.tokens() + unknownTokens, lowestTpm)
                 - call.heldLimits().tokens();
     }
 }

@@ -8,7 +8,7 @@ import io.drover.gateway.recording.CallRecorder;
 import io.drover.ledger.Bill;
 import io.drover.routing.LoadBalancer;
 import io.drover.routing.StoredResponseIndex;
-import io.drover.routing.StoredSize;
+import io.drover.routing.StoredResponseSize;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -44,7 +44,8 @@ public final class MeteringFilter implements AttemptFilter {
             storedResponses.remember(
                     outcome.storedResponseId(),
                     attempt.target(),
-                    new StoredSize(bill.usage().totalInput() + bill.usage().output(), !bill.estimated()));
+                    new StoredResponseSize(
+                            bill.usage().totalInput() + bill.usage().output(), !bill.estimated()));
         }
     }
 }

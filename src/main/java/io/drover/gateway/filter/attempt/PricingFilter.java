@@ -39,7 +39,7 @@ public final class PricingFilter implements AttemptFilter {
                 new UpstreamModelResolver(call.snapshot(), attempt.target().provider());
         List<CostCalculator.Extra> extras = new ArrayList<>(0);
         if (!call.isFree()) {
-            sent.extraModels().forEach(named -> extras.add(allowed(named, attempt, models)));
+            sent.extraModels().forEach(extraModel -> extras.add(checkAndResolve(extraModel, attempt, models)));
         }
         attempt.setCostCalculator(new CostCalculator(
                 sent,
@@ -52,25 +52,27 @@ public final class PricingFilter implements AttemptFilter {
         return next;
     }
 
-    private static CostCalculator.Extra allowed(ExtraModel named, Attempt attempt, UpstreamModelResolver models) {
+    private static CostCalculator.Extra checkAndResolve(
+            ExtraModel extraModel, Attempt attempt, UpstreamModelResolver models) {
         Call call = attempt.call();
-        Deployment own = attempt.target().deployment();
+        Deployment attemptDeployment = attempt.target().deployment();
 
-        String shown = CallHeaders.bounded(named.name());
-        if (models.namesOf(named.name()).noneMatch(call.caller().key()::allowsModel)) {
+        String displayName = CallHeaders.sanitize(extraModel.name());
+        if (models.namesOf(extraModel.name()).noneMatch(call.caller().key()::allowsModel)) {
             throw FailureKind.FORBIDDEN.because(
-                    shown.isEmpty()
+                    displayName.isEmpty()
                             ? "This key may use only some models, so it must name each of its fallbacks."
-                            : "This key may not use the model " + shown
+                            : "This key may not use the model " + displayName
                                     + ", which the request names in a tool or as a fallback.");
         }
-        Optional<Deployment> found = named.name().isEmpty() ? Optional.of(own) : models.deploymentOf(named.name());
-        ModelMetadata facts = found.map(Deployment::metadata).orElse(ModelMetadata.UNKNOWN);
+        Optional<Deployment> found =
+                extraModel.name().isEmpty() ? Optional.of(attemptDeployment) : models.deploymentOf(extraModel.name());
+        ModelMetadata metadata = found.map(Deployment::metadata).orElse(ModelMetadata.UNKNOWN);
         for (Payer payer : call.caller().payers()) {
-            if (payer.budget() != null && !facts.isPricedFor(Operation.GENERATE)) {
-                throw TargetEligibility.noPriceFailure(payer.describe(), shown, facts);
+            if (payer.budget() != null && !metadata.isPricedFor(Operation.GENERATE)) {
+                throw TargetEligibility.noPriceFailure(payer.describe(), displayName, metadata);
             }
         }
-        return new CostCalculator.Extra(named, found.orElse(own));
+        return new CostCalculator.Extra(extraModel, found.orElse(attemptDeployment));
     }
 }

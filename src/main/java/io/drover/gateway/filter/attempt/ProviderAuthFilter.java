@@ -14,7 +14,7 @@ import reactor.core.publisher.Mono;
 @Component
 public final class ProviderAuthFilter implements AttemptFilter {
     /** Those that switch features on or keep a provider's cache warm. None names an account. */
-    private static final Map<Dialect, Pattern> PASSED = Map.of(
+    private static final Map<Dialect, Pattern> FORWARDED_HEADERS = Map.of(
             Dialect.MESSAGES, Pattern.compile("(?i)anthropic-(?!.*(key|organization|workspace|user-profile)).*"),
             Dialect.CHAT, Pattern.compile("(?i)openai-beta"),
             Dialect.RESPONSES,
@@ -26,10 +26,10 @@ public final class ProviderAuthFilter implements AttemptFilter {
         Call call = attempt.call();
         Dialect dialect = attempt.request().dialect();
         Map<String, String> headers = attempt.providerHeaders();
-        Pattern passed = PASSED.get(dialect);
-        if (passed != null && dialect == call.endpoint().dialect()) {
+        Pattern forwarded = FORWARDED_HEADERS.get(dialect);
+        if (forwarded != null && dialect == call.endpoint().dialect()) {
             call.request().http().getHeaders().forEach((name, values) -> {
-                if (passed.matcher(name).matches()) {
+                if (forwarded.matcher(name).matches()) {
                     headers.put(name.toLowerCase(Locale.ROOT), String.join(",", values));
                 }
             });

@@ -22,7 +22,7 @@ import reactor.core.publisher.Mono;
 @Component
 public final class ProviderQuotaFilter implements AttemptFilter {
     /** Nobody tells this replica when another's call ends. */
-    private static final Duration LOOK_AGAIN = Duration.ofMillis(250);
+    private static final Duration SHARED_QUOTA_RETRY_DELAY = Duration.ofMillis(250);
 
     private final DeploymentRegistry deployments;
     private final Limiter limiter;
@@ -47,9 +47,10 @@ public final class ProviderQuotaFilter implements AttemptFilter {
             }
             attempt.holdQuota((LimitDecision.Lease) decision);
         }
-        ProviderQuota.SentTotals mark = quota.sentTotals();
+        ProviderQuota.SentTotals totalsAtSend = quota.sentTotals();
         attempt.response()
-                .onHeaders(head -> quota.onRateLimitHeaders(new RateLimitHeaders(head::get, clock.instant()), mark));
+                .onHeaders(headers ->
+                        quota.onRateLimitHeaders(new RateLimitHeaders(headers::get, clock.instant()), totalsAtSend));
         // This runs before the lease is released, or the next in line would be sent into the same 429.
         attempt.onEnd(outcome -> {
             CallFailure failure = outcome.failure();
@@ -59,22 +60,24 @@ public final class ProviderQuotaFilter implements AttemptFilter {
                 quota.pause(failure.retryAfter());
             }
         });
-        List<LimitSpec> shared = attempt.call().isFree() ? List.of() : deployments.sharedQuotaSpecs(attempt.target());
-        return shared.isEmpty()
+        List<LimitSpec> sharedLimits =
+                attempt.call().isFree() ? List.of() : deployments.sharedQuotaSpecs(attempt.target());
+        return sharedLimits.isEmpty()
                 ? next
-                : takeShared(attempt, shared, quota).then(AttemptFilter.unlessEnded(attempt, next));
+                : acquireSharedQuota(attempt, sharedLimits, quota).then(AttemptFilter.unlessEnded(attempt, next));
     }
 
-    private Mono<Void> takeShared(Attempt attempt, List<LimitSpec> claims, ProviderQuota quota) {
+    private Mono<Void> acquireSharedQuota(Attempt attempt, List<LimitSpec> sharedLimits, ProviderQuota quota) {
         long tokens = attempt.call().summary().inputTokens();
-        Mono<LimitDecision.Lease> lease = limiter.tryAcquire(claims, tokens).map(decision -> {
-            if (decision instanceof LimitDecision.Refusal refusal) {
-                Duration wait = requireNonNullElse(refusal.retryAfter(), LOOK_AGAIN);
-                quota.onSharedQuotaRefused(tokens, wait);
-                throw FailureKind.NO_QUOTA.because(refusal.limit() + ", over all replicas.", wait);
-            }
-            return (LimitDecision.Lease) decision;
-        });
+        Mono<LimitDecision.Lease> lease = limiter.tryAcquire(sharedLimits, tokens)
+                .map(decision -> {
+                    if (decision instanceof LimitDecision.Refusal refusal) {
+                        Duration wait = requireNonNullElse(refusal.retryAfter(), SHARED_QUOTA_RETRY_DELAY);
+                        quota.onSharedQuotaRefused(tokens, wait);
+                        throw FailureKind.NO_QUOTA.because(refusal.limit() + ", over all replicas.", wait);
+                    }
+                    return (LimitDecision.Lease) decision;
+                });
         return attempt.call().scope().acquire(lease, attempt::holdQuota);
     }
 }

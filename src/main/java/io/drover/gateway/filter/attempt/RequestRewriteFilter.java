@@ -33,28 +33,28 @@ import reactor.core.publisher.Mono;
 @Component
 public final class RequestRewriteFilter implements AttemptFilter {
     private final ReasoningStateCache reasoningState;
-    private final ParseMemoryBudget trees;
+    private final ParseMemoryBudget parseMemory;
 
-    RequestRewriteFilter(ReasoningStateCache reasoningState, ParseMemoryBudget trees) {
-        this.trees = trees;
+    RequestRewriteFilter(ReasoningStateCache reasoningState, ParseMemoryBudget parseMemory) {
+        this.parseMemory = parseMemory;
         this.reasoningState = reasoningState;
     }
 
     @Override
     public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
-        TargetProfile profile = fitOf(attempt);
+        TargetProfile profile = profileOf(attempt);
         try {
             rewrite(attempt, profile);
         } catch (CallFailure failure) {
             throw failure.kind() != FailureKind.INEXPRESSIBLE
                     ? failure
-                    : failure.mapText(why -> "The model %s cannot take this request: %s."
-                            .formatted(attempt.target().model().name(), why));
+                    : failure.mapText(reason -> "The model %s cannot take this request: %s."
+                            .formatted(attempt.target().model().name(), reason));
         }
 
         // State that is refused is left out once. If that does not help, the complaint is about something else.
         return profile.reasoningStateRejected()
-                ? next.onErrorMap(CallFailure.class, RequestRewriteFilter::asFinal)
+                ? next.onErrorMap(CallFailure.class, RequestRewriteFilter::toNonRetryable)
                 : next;
     }
 
@@ -70,23 +70,24 @@ public final class RequestRewriteFilter implements AttemptFilter {
         Dialect dialect = deployment.dialectFor(
                 endpoint.dialect(), operation, call.summary().hasTools());
         if (dialect == endpoint.dialect()) {
-            splice(attempt, profile);
+            rewriteWithinDialect(attempt, profile);
             return;
         }
-        ParseMemoryBudget.Hold room = roomFor(attempt);
+        ParseMemoryBudget.Hold memory = reserveParseMemory(attempt);
         if (operation.isEmbedding()) {
             EmbeddingsTranslation embeddings =
                     new EmbeddingsTranslation(endpoint, call.body().bytes(), profile.model(), profile.dropped());
-            send(attempt, profile, dialect, Operation.EMBED_BATCH, embeddings.providerRequest(), room);
+            setTranslatedRequest(
+                    attempt, profile, dialect, Operation.EMBED_BATCH, embeddings.providerRequest(), memory);
             attempt.setTranslator(new ReplyTranslator() {
                 @Override
-                public long costOfWhole(byte[] body) {
-                    return trees.costIfLarge(
+                public long heapBytesToTranslate(byte[] body) {
+                    return parseMemory.costIfLarge(
                             body, reply -> (long) EmbeddingsTranslation.HEAP_BYTES_PER_REPLY_BYTE * reply.length);
                 }
 
                 @Override
-                public byte[] whole(byte[] body) {
+                public byte[] translateWhole(byte[] body) {
                     return embeddings.translateReply(
                             body,
                             attempt.costCalculator()
@@ -103,51 +104,52 @@ public final class RequestRewriteFilter implements AttemptFilter {
                 profile,
                 call.summary().includeUsageEdit() == null,
                 reasoningState.storeFor(call.caller().keys()));
-        send(attempt, profile, dialect, operation, translation.takeRequest(operation), room);
-        attempt.setTranslator(new DialectReplyTranslator(translation, attempt, trees));
+        setTranslatedRequest(attempt, profile, dialect, operation, translation.takeRequest(operation), memory);
+        attempt.setTranslator(new DialectReplyTranslator(translation, attempt, parseMemory));
     }
 
-    private void splice(Attempt attempt, TargetProfile profile) {
+    private void rewriteWithinDialect(Attempt attempt, TargetProfile profile) {
         Call call = attempt.call();
         Endpoint endpoint = call.endpoint();
         Dialect dialect = endpoint.dialect();
         byte[] body = call.body().bytes();
-        RequestSummary outline = call.summary();
-        boolean named = attempt.target().namedByCaller();
+        RequestSummary summary = call.summary();
+        boolean namedByCaller = attempt.target().namedByCaller();
         if (!endpoint.operation().isEmbedding()
-                && (!named || outline.hasForeignState() || profile.reasoningStateRejected())) {
-            ParseMemoryBudget.Hold room = roomFor(attempt);
-            body = Translation.adaptWithinDialect(dialect, body, profile, named);
-            room.shrinkTo(call.caller().keyId(), body.length);
-            outline = RequestScanner.scan(endpoint, body);
+                && (!namedByCaller || summary.hasForeignState() || profile.reasoningStateRejected())) {
+            ParseMemoryBudget.Hold memory = reserveParseMemory(attempt);
+            body = Translation.adaptWithinDialect(dialect, body, profile, namedByCaller);
+            memory.shrinkTo(call.caller().keyId(), body.length);
+            summary = RequestScanner.scan(endpoint, body);
         }
-        String url = attempt.target().provider().url(dialect, endpoint.operation(), profile.model(), outline.stream());
+        String url = attempt.target().provider().url(dialect, endpoint.operation(), profile.model(), summary.stream());
         boolean beta = dialect == Dialect.MESSAGES
                 && call.request().http().getQueryParams().containsKey("beta");
         attempt.setRequest(new ProviderRequest(
                 dialect,
                 beta ? url + "?beta=true" : url,
-                BodyPatcher.forProvider(body, outline, dialect, profile.model()),
-                outline,
-                outline.includeUsageEdit() != null,
+                BodyPatcher.forProvider(body, summary, dialect, profile.model()),
+                summary,
+                summary.includeUsageEdit() != null,
                 profile.dropped().toHeaderValue()));
     }
 
-    private ParseMemoryBudget.Hold roomFor(Attempt attempt) {
-        ParseMemoryBudget.Hold room = trees.hold(attempt.call().body().bytes());
-        attempt.onEnd(outcome -> room.close());
-        attempt.call().body().onDrop(room::close);
-        return room;
+    private ParseMemoryBudget.Hold reserveParseMemory(Attempt attempt) {
+        ParseMemoryBudget.Hold memory =
+                parseMemory.reserveFor(attempt.call().body().bytes());
+        attempt.onEnd(outcome -> memory.close());
+        attempt.call().body().onDrop(memory::close);
+        return memory;
     }
 
-    private static void send(
+    private static void setTranslatedRequest(
             Attempt attempt,
             TargetProfile profile,
             Dialect dialect,
             Operation operation,
             byte[] body,
-            ParseMemoryBudget.Hold room) {
-        room.shrinkTo(attempt.call().caller().keyId(), body.length);
+            ParseMemoryBudget.Hold memory) {
+        memory.shrinkTo(attempt.call().caller().keyId(), body.length);
         String model = attempt.target().deployment().upstreamModel();
         boolean stream = attempt.call().summary().stream();
         attempt.setRequest(new ProviderRequest(
@@ -159,11 +161,11 @@ public final class RequestRewriteFilter implements AttemptFilter {
                 profile.dropped().toHeaderValue()));
     }
 
-    private static TargetProfile fitOf(Attempt attempt) {
+    private static TargetProfile profileOf(Attempt attempt) {
         Call call = attempt.call();
         Target target = attempt.target();
         Deployment deployment = target.deployment();
-        boolean refused = call.attempts().sent().stream()
+        boolean stateRefused = call.attempts().sent().stream()
                 .anyMatch(earlier -> earlier.failedWith(kind -> kind == FailureKind.STATE_REFUSED)
                         && earlier.target().sharesDeploymentWith(target));
         return new TargetProfile(
@@ -173,12 +175,12 @@ public final class RequestRewriteFilter implements AttemptFilter {
                 deployment.capabilities(),
                 deployment.metadata().maxOutputTokens(),
                 call.summary().stream(),
-                refused,
+                stateRefused,
                 call.snapshot().settings().maxReplySize().toBytes(),
                 new DroppedFields());
     }
 
-    private static CallFailure asFinal(CallFailure failure) {
+    private static CallFailure toNonRetryable(CallFailure failure) {
         return failure.kind() == FailureKind.STATE_REFUSED
                 ? new CallFailure(FailureKind.BAD_REQUEST, failure.getMessage(), null, failure.providerResponse())
                 : failure;

@@ -20,69 +20,70 @@ import org.jspecify.annotations.Nullable;
 final class CacheEntryRecorder {
 
     private final Call call;
-    private final MemoryBudget replies;
+    private final MemoryBudget replyMemory;
     private final MemoryBudget.Hold hold;
-    private final ParseMemoryBudget trees;
-    private final long largest;
+    private final ParseMemoryBudget parseMemory;
+    private final long maxBytes;
     private final ByteAccumulator events = new ByteAccumulator();
     private final ReplyAccumulator accumulator;
-    private boolean givenUp;
-    private @Nullable CachedReply complete;
+    private boolean abandoned;
+    private @Nullable CachedReply entry;
 
-    CacheEntryRecorder(Call call, MemoryBudget replies, ParseMemoryBudget trees, long largest) {
+    CacheEntryRecorder(Call call, MemoryBudget replyMemory, ParseMemoryBudget parseMemory, long maxBytes) {
         this.call = call;
-        this.replies = replies;
-        this.hold = replies.open(call.caller().keyId());
-        this.trees = trees;
-        this.largest = largest;
+        this.replyMemory = replyMemory;
+        this.hold = replyMemory.open(call.caller().keyId());
+        this.parseMemory = parseMemory;
+        this.maxBytes = maxBytes;
         this.accumulator = ReplyAccumulator.withoutContent(call.endpoint().dialect());
     }
 
     /** Once the call has its reply. */
-    void begin() {
+    void start() {
         if (call.response().reply() instanceof Reply.Streamed stream) {
             call.response()
                     .replaceReply(new Reply.Streamed(
-                            stream.events().doOnNext(this::keep),
-                            () -> ended(stream.ending().get())));
+                            stream.events().doOnNext(this::copyEvents),
+                            () -> onEnding(stream.ending().get())));
         } else if (call.response().reply() instanceof Reply.Whole whole
-                && whole.body().length <= largest
+                && whole.body().length <= maxBytes
                 && call.attempts().winner() != null) {
-            boolean cutShort = call.endpoint().operation() == Operation.GENERATE && isCutShort(whole.body());
-            complete = cutShort ? null : entryOf(whole.body(), new byte[0]);
+            boolean truncated = call.endpoint().operation() == Operation.GENERATE && isTruncated(whole.body());
+            entry = truncated ? null : entryOf(whole.body(), new byte[0]);
         }
     }
 
     /** Absent unless the reply was complete. */
     @Nullable
     CachedReply finish() {
-        giveUp();
-        return call.response().failure() == null ? complete : null;
+        abandon();
+        return call.response().failure() == null ? entry : null;
     }
 
-    private void keep(List<SseEvent> more) {
-        if (canKeep(more)) {
-            more.forEach(event -> events.add(ByteBuffer.wrap(event.raw())));
+    private void copyEvents(List<SseEvent> group) {
+        if (tryAccept(group)) {
+            group.forEach(event -> events.add(ByteBuffer.wrap(event.raw())));
         } else {
-            giveUp();
+            abandon();
         }
     }
 
     /** A copy for the cache leaves half of the key's share to the replies that callers are waiting for. */
-    private boolean canKeep(List<SseEvent> more) {
-        long size = events.size() + SseEvent.sizeOf(more);
-        return !givenUp
-                && size <= largest
-                && !replies.isShortOf(call.caller().keyId(), replies.bounds().perKeyBytes() / 2)
+    private boolean tryAccept(List<SseEvent> group) {
+        long size = events.size() + SseEvent.sizeOf(group);
+        return !abandoned
+                && size <= maxBytes
+                && !replyMemory.isShortOf(
+                        call.caller().keyId(), replyMemory.bounds().perKeyBytes() / 2)
                 && hold.tryResize(size + accumulator.retainedBytes(), 0)
-                && canRead(more);
+                && tryParse(group);
     }
 
     /** A reply that cannot be read is still its caller's to judge. */
-    private boolean canRead(List<SseEvent> more) {
+    private boolean tryParse(List<SseEvent> group) {
         try {
-            return trees.unpacking(more, () -> {
-                accumulator.onEvents(more);
+            return parseMemory.withMemoryForEvents(group, () -> {
+                accumulator.onEvents(group);
                 return true;
             });
         } catch (CallFailure unreadable) {
@@ -90,17 +91,17 @@ final class CacheEntryRecorder {
         }
     }
 
-    private List<SseEvent> ended(List<SseEvent> ending) {
-        if (canKeep(ending) && !accumulator.isTruncated()) {
+    private List<SseEvent> onEnding(List<SseEvent> ending) {
+        if (tryAccept(ending) && !accumulator.isTruncated()) {
             byte[] body = events.take();
             ending.forEach(event -> events.add(ByteBuffer.wrap(event.raw())));
-            complete = entryOf(body, events.take());
+            entry = entryOf(body, events.take());
         }
         return ending;
     }
 
-    private void giveUp() {
-        givenUp = true;
+    private void abandon() {
+        abandoned = true;
         events.clear();
         hold.close();
     }
@@ -110,10 +111,10 @@ final class CacheEntryRecorder {
                 requireNonNull(call.response().origin()), call.response().task(), body, ending);
     }
 
-    private boolean isCutShort(byte[] reply) {
+    private boolean isTruncated(byte[] reply) {
         try {
-            ParseMemoryBudget.Hold room = trees.hold(reply);
-            try (room) {
+            ParseMemoryBudget.Hold memory = parseMemory.reserveFor(reply);
+            try (memory) {
                 return ReplyAccumulator.ofWholeReply(call.endpoint().dialect(), reply)
                         .isTruncated();
             }

@@ -20,12 +20,12 @@ import reactor.core.publisher.Mono;
 /** Sends more texts than Gemini takes at once as several requests, one after another, each with its own failover. */
 @Component
 public final class EmbeddingsSplitFilter implements CallFilter {
-    private final ParseMemoryBudget trees;
+    private final ParseMemoryBudget parseMemory;
     private final RequestBodyReader bodyReader;
 
-    EmbeddingsSplitFilter(ParseMemoryBudget trees, RequestBodyReader bodyReader) {
+    EmbeddingsSplitFilter(ParseMemoryBudget parseMemory, RequestBodyReader bodyReader) {
         this.bodyReader = bodyReader;
-        this.trees = trees;
+        this.parseMemory = parseMemory;
     }
 
     @Override
@@ -39,9 +39,9 @@ public final class EmbeddingsSplitFilter implements CallFilter {
             return next;
         }
         // The first answer drops the body, and the slices stay.
-        call.scope().onClose(bodyReader.countCopy(call, call.body().bytes().length)::close);
-        long limit = call.snapshot().settings().maxReplySize().toBytes();
-        AtomicLong size = new AtomicLong();
+        call.scope().onClose(bodyReader.chargeCopy(call, call.body().bytes().length)::close);
+        long maxReplyBytes = call.snapshot().settings().maxReplySize().toBytes();
+        AtomicLong totalReplyBytes = new AtomicLong();
         return Flux.fromIterable(slices)
                 .concatMap(slice -> {
                     call.body().set(slice.get());
@@ -49,16 +49,16 @@ public final class EmbeddingsSplitFilter implements CallFilter {
                             () -> ((Reply.Whole) call.response().reply()).body()));
                 })
                 .doOnNext(reply -> {
-                    if (size.addAndGet(reply.length) > limit) {
+                    if (totalReplyBytes.addAndGet(reply.length) > maxReplyBytes) {
                         throw FailureKind.TOO_LARGE.because(
                                 "These embeddings are larger than max-reply-size. Send fewer texts at once.");
                     }
                 })
                 .collectList()
-                .flatMap(replies -> trees.within(
+                .flatMap(replies -> parseMemory.withMemory(
                         call,
-                        EmbeddingsTranslation.HEAP_BYTES_PER_REPLY_BYTE * size.get(),
-                        room -> Mono.fromRunnable(() -> call.answer(new Reply.Whole(EmbeddingsTranslation.join(
+                        EmbeddingsTranslation.HEAP_BYTES_PER_REPLY_BYTE * totalReplyBytes.get(),
+                        memory -> Mono.fromRunnable(() -> call.answer(new Reply.Whole(EmbeddingsTranslation.join(
                                 replies,
                                 requireNonNull(call.attempts().winner())
                                         .target()
@@ -69,8 +69,8 @@ public final class EmbeddingsSplitFilter implements CallFilter {
     }
 
     private List<Supplier<byte[]>> split(byte[] body) {
-        ParseMemoryBudget.Hold room = trees.hold(body);
-        try (room) {
+        ParseMemoryBudget.Hold memory = parseMemory.reserveFor(body);
+        try (memory) {
             return EmbeddingsTranslation.split(body);
         }
     }

@@ -18,21 +18,21 @@ import reactor.core.publisher.Mono;
 /** Applies the limits of the client key and its team. Of several joined keys, the first with room takes the call. */
 @Component
 public final class KeyLimitFilter implements CallFilter {
-    private final KeyRateLimiter limits;
+    private final KeyRateLimiter rateLimiter;
     private final BudgetService budgets;
 
-    KeyLimitFilter(KeyRateLimiter limits, BudgetService budgets) {
-        this.limits = limits;
+    KeyLimitFilter(KeyRateLimiter rateLimiter, BudgetService budgets) {
+        this.rateLimiter = rateLimiter;
         this.budgets = budgets;
     }
 
     @Override
     public Mono<Void> filter(Call call, Mono<Void> next) {
-        return admitAny(call, inOrderOfRoom(call)).then(next);
+        return admitAny(call, keysWithBudgetFirst(call)).then(next);
     }
 
     /** A key whose budget is reserved would have to wait, so another one goes before it. */
-    private List<ClientKey> inOrderOfRoom(Call call) {
+    private List<ClientKey> keysWithBudgetFirst(Call call) {
         return call.caller().keys().size() == 1
                 ? call.caller().keys()
                 : call.caller().keys().stream()
@@ -71,7 +71,7 @@ public final class KeyLimitFilter implements CallFilter {
             scope = KeyRateLimiter.Scope.ALL;
         }
         long tokens = call.summary().inputTokens();
-        return call.scope().acquire(limits.admit(call.caller().payers(), tokens, scope), lease -> {
+        return call.scope().acquire(rateLimiter.admit(call.caller().payers(), tokens, scope), lease -> {
             call.heldLimits().addTokens(tokens);
             call.scope()
                     .onClose(() -> lease.release(call.attempts().bill().usage().rateLimitedTokens()));

@@ -25,7 +25,7 @@ import reactor.core.publisher.Mono;
 @Component
 public final class ReplyCacheFilter implements CallFilter {
     /** Each of these can change the answer. */
-    private static final List<String> TELLING_HEADERS = List.of(
+    private static final List<String> CACHE_KEY_HEADERS = List.of(
             "anthropic-beta",
             "anthropic-version",
             "openai-beta",
@@ -35,55 +35,56 @@ public final class ReplyCacheFilter implements CallFilter {
             "x-drover-max-cost-usd",
             "x-drover-fallback");
     /** Calls that waited for one that failed do not go on to queue behind each other for ever. */
-    private static final int MOST_WAITS = 2;
+    private static final int MAX_WAITS = 2;
 
-    private static final int REPLAYED_AT_ONCE = 16 * 1024;
+    private static final int REPLAY_CHUNK_BYTES = 16 * 1024;
 
     private final ReplyCache cache;
-    private final MemoryBudget replies;
-    private final ParseMemoryBudget trees;
+    private final MemoryBudget replyMemory;
+    private final ParseMemoryBudget parseMemory;
 
-    ReplyCacheFilter(ReplyCache cache, HeapBudgets budgets, ParseMemoryBudget trees) {
+    ReplyCacheFilter(ReplyCache cache, HeapBudgets heapBudgets, ParseMemoryBudget parseMemory) {
         this.cache = cache;
-        this.replies = budgets.replies();
-        this.trees = trees;
+        this.replyMemory = heapBudgets.replies();
+        this.parseMemory = parseMemory;
     }
 
     @Override
     public Mono<Void> filter(Call call, Mono<Void> next) {
-        boolean wanted = call.request()
+        boolean enabled = call.request()
                 .headers()
-                .cache()
+                .cachePreference()
                 .orElse(call.snapshot().settings().cache().enabled());
         // State at a provider changes with every call that continues it.
-        return wanted && call.summary().continuedId() == null ? lookUp(call, next, digestOf(call), MOST_WAITS) : next;
+        return enabled && call.summary().continuedId() == null ? lookUp(call, next, cacheKeyOf(call), MAX_WAITS) : next;
     }
 
-    private Mono<Void> lookUp(Call call, Mono<Void> next, String digest, int waitsLeft) {
-        ReplyCache.Lookup lookup = cache.lookUp(digest, waitsLeft > 0);
+    private Mono<Void> lookUp(Call call, Mono<Void> next, String cacheKey, int waitsLeft) {
+        ReplyCache.Lookup lookup = cache.lookUp(cacheKey, waitsLeft > 0);
         if (lookup instanceof ReplyCache.Hit hit) {
             return replay(call, hit.reply());
         }
-        if (lookup instanceof ReplyCache.InFlight wait) {
+        if (lookup instanceof ReplyCache.InFlight inFlight) {
             call.response().expectDelay();
             return call.scope()
-                    .resume(wait.reply().singleOptional())
+                    .resume(inFlight.reply().singleOptional())
                     .flatMap(shared -> shared.isPresent()
                             ? replay(call, shared.get())
-                            : lookUp(call, next, digest, waitsLeft - 1));
+                            : lookUp(call, next, cacheKey, waitsLeft - 1));
         }
         call.response().setCacheStatus(CallResponse.CacheStatus.MISS);
-        CacheEntryRecorder recorder = new CacheEntryRecorder(call, replies, trees, cache.maxReplyBytes());
+        CacheEntryRecorder recorder = new CacheEntryRecorder(call, replyMemory, parseMemory, cache.maxReplyBytes());
         call.scope().onClose(() -> ((ReplyCache.Miss) lookup).complete(recorder.finish()));
-        return next.then(Mono.fromRunnable(recorder::begin));
+        return next.then(Mono.fromRunnable(recorder::start));
     }
 
     /** The cache may drop a reply that a slow caller still keeps in memory, so each caller is charged for it. */
     private Mono<Void> replay(Call call, CachedReply reply) {
-        MemoryBudget.Hold hold = replies.open(call.caller().keyId());
+        MemoryBudget.Hold hold = replyMemory.open(call.caller().keyId());
         call.scope().onClose(hold::close);
         long size = Math.min(
-                reply.body().length + reply.ending().length, replies.bounds().perKeyBytes());
+                reply.body().length + reply.ending().length,
+                replyMemory.bounds().perKeyBytes());
         return hold.resize(size, 0, call.scope().eventLoop()).then(Mono.fromRunnable(() -> answer(call, reply)));
     }
 
@@ -93,28 +94,28 @@ public final class ReplyCacheFilter implements CallFilter {
         call.response().setCacheStatus(CallResponse.CacheStatus.HIT);
         call.answer(
                 call.summary().stream()
-                        ? new Reply.Streamed(groupsIn(reply.body()), () -> eventsIn(reply.ending()))
+                        ? new Reply.Streamed(parseInChunks(reply.body()), () -> parseEvents(reply.ending()))
                         : new Reply.Whole(reply.body()));
     }
 
     /** A few events at a time, as fast as the caller reads them. */
-    private static Flux<List<SseEvent>> groupsIn(byte[] bytes) {
+    private static Flux<List<SseEvent>> parseInChunks(byte[] bytes) {
         SseReader reader = new SseReader(Long.MAX_VALUE);
-        return Flux.range(0, (bytes.length + REPLAYED_AT_ONCE - 1) / REPLAYED_AT_ONCE)
-                .map(index -> index * REPLAYED_AT_ONCE)
+        return Flux.range(0, (bytes.length + REPLAY_CHUNK_BYTES - 1) / REPLAY_CHUNK_BYTES)
+                .map(index -> index * REPLAY_CHUNK_BYTES)
                 .map(from ->
-                        reader.read(Arrays.copyOfRange(bytes, from, Math.min(bytes.length, from + REPLAYED_AT_ONCE))))
+                        reader.read(Arrays.copyOfRange(bytes, from, Math.min(bytes.length, from + REPLAY_CHUNK_BYTES))))
                 .concatWith(Mono.fromSupplier(reader::finish))
                 .filter(events -> !events.isEmpty());
     }
 
-    private static List<SseEvent> eventsIn(byte[] bytes) {
+    private static List<SseEvent> parseEvents(byte[] bytes) {
         SseReader reader = new SseReader(Long.MAX_VALUE);
         return Stream.concat(reader.read(bytes.clone()).stream(), reader.finish().stream())
                 .toList();
     }
 
-    private static String digestOf(Call call) {
+    private static String cacheKeyOf(Call call) {
         StringBuilder context = new StringBuilder(
                         ClientKey.callerIdOf(call.caller().keys()))
                 .append('\n')
@@ -125,7 +126,7 @@ public final class ReplyCacheFilter implements CallFilter {
                 .forEach(context::append);
         // A call that began before a reload is answered by the old configuration, maybe after the cache was cleared.
         context.append('\n').append(call.snapshot().file().digest());
-        TELLING_HEADERS.forEach(name ->
+        CACHE_KEY_HEADERS.forEach(name ->
                 context.append('\n').append(call.request().http().getHeaders().getOrEmpty(name)));
         return Digests.sha256Hex(
                 context + HexFormat.of().formatHex(Digests.sha256(call.body().bytes())));

@@ -4,7 +4,7 @@ import io.drover.access.KeyRateLimiter;
 import io.drover.common.FailureKind;
 import io.drover.gateway.body.HeapBudgets;
 import io.drover.gateway.body.RequestBodyReader;
-import io.drover.gateway.body.Upload;
+import io.drover.gateway.body.RequestBodySubscriber;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
 import io.drover.gateway.call.CallRequest;
@@ -16,18 +16,19 @@ import reactor.core.publisher.Mono;
 @Component
 public final class RequestBodyFilter implements CallFilter {
     private final RequestBodyReader bodyReader;
-    private final MemoryBudget replies;
-    private final KeyRateLimiter limits;
+    private final MemoryBudget replyMemory;
+    private final KeyRateLimiter rateLimiter;
 
-    RequestBodyFilter(RequestBodyReader bodyReader, HeapBudgets budgets, KeyRateLimiter limits) {
-        this.limits = limits;
-        this.replies = budgets.replies();
+    RequestBodyFilter(RequestBodyReader bodyReader, HeapBudgets heapBudgets, KeyRateLimiter rateLimiter) {
+        this.rateLimiter = rateLimiter;
+        this.replyMemory = heapBudgets.replies();
         this.bodyReader = bodyReader;
     }
 
     @Override
     public Mono<Void> filter(Call call, Mono<Void> next) {
-        Mono<byte[]> read = UploadSlots.acquireIfLarge(call, limits).then(Mono.defer(() -> afterReplyRoom(call)));
+        Mono<byte[]> read =
+                UploadSlots.acquireIfLarge(call, rateLimiter).then(Mono.defer(() -> awaitReplyMemoryThenRead(call)));
         return read.flatMap(body -> {
             call.body().set(body);
             if (call.request().internal() != null && call.summary().stream()) {
@@ -38,28 +39,28 @@ public final class RequestBodyFilter implements CallFilter {
     }
 
     /** A key whose replies fill its share would pay for one more that cannot be held, so its next call waits here. */
-    private Mono<byte[]> afterReplyRoom(Call call) {
+    private Mono<byte[]> awaitReplyMemoryThenRead(Call call) {
         String keyId = call.caller().keyId();
-        long wanted = replies.bounds().perKeyBytes() / 32;
-        if (!replies.isShortOf(keyId, wanted)) {
-            return bodyOf(call);
+        long minFreeBytes = replyMemory.bounds().perKeyBytes() / 32;
+        if (!replyMemory.isShortOf(keyId, minFreeBytes)) {
+            return readBody(call);
         }
         return Mono.using(
-                        () -> replies.open(keyId),
-                        room -> room.resize(wanted, 0, call.scope().eventLoop()),
+                        () -> replyMemory.open(keyId),
+                        hold -> hold.resize(minFreeBytes, 0, call.scope().eventLoop()),
                         MemoryBudget.Hold::close)
-                .then(Mono.defer(() -> bodyOf(call)));
+                .then(Mono.defer(() -> readBody(call)));
     }
 
-    private Mono<byte[]> bodyOf(Call call) {
+    private Mono<byte[]> readBody(Call call) {
         CallRequest.Internal internal = call.request().internal();
         if (internal != null) {
-            call.scope().onClose(bodyReader.countCopy(call, internal.body().length)::close);
+            call.scope().onClose(bodyReader.chargeCopy(call, internal.body().length)::close);
             return Mono.just(internal.body());
         }
-        Upload upload = bodyReader.open(
+        RequestBodySubscriber subscriber = bodyReader.open(
                 call.request().http(), call.caller().keyId(), call.snapshot().settings());
-        call.body().onDrop(upload::release);
-        return upload.bytes();
+        call.body().onDrop(subscriber::release);
+        return subscriber.read();
     }
 }

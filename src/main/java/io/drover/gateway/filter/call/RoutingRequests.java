@@ -41,7 +41,7 @@ public final class RoutingRequests {
                 request.output().cap(),
                 request.modalities(),
                 request.hasTools(),
-                headers.fallbacks(),
+                headers.allowsFallbacks(),
                 session.isEmpty() ? null : session,
                 request.continuedId(),
                 ClientKey.callerIdOf(keys),

@@ -38,20 +38,20 @@ public final class TargetSelectionFilter implements CallFilter {
                 call.request().headers(),
                 call.caller().keys(),
                 call.isFree() ? List.of() : call.caller().payers());
-        RoutePlan plan = affordable(planner.plan(call.snapshot(), request), call);
+        RoutePlan plan = restrictToAffordable(planner.plan(call.snapshot(), request), call);
         call.setPlan(plan, request.hints().priority());
         call.response().expectDelay();
         AutoChoice choice = plan.choice();
         if (choice != null) {
             call.response().setTask(choice.task());
             String caller = request.caller();
-            call.scope().onClose(() -> remember(call, choice, caller));
+            call.scope().onClose(() -> reportAutoChoice(call, choice, caller));
         }
         return next;
     }
 
     /** With a spent budget, only the targets that cost nothing are left. */
-    private RoutePlan affordable(RoutePlan plan, Call call) {
+    private RoutePlan restrictToAffordable(RoutePlan plan, Call call) {
         Predicate<Target> free = target -> target.deployment().metadata().isFree();
         if (!call.hasBudget() || plan.targets().stream().noneMatch(free.and(target -> !target.isCanary()))) {
             return plan;
@@ -64,7 +64,7 @@ public final class TargetSelectionFilter implements CallFilter {
                 : plan;
     }
 
-    private void remember(Call call, AutoChoice choice, String caller) {
+    private void reportAutoChoice(Call call, AutoChoice choice, String caller) {
         Attempt winner = call.attempts().winner();
         if (winner != null && !call.isFree()) {
             autoRouter.onAnswered(

@@ -27,31 +27,33 @@ import reactor.core.publisher.Sinks;
 import reactor.netty.Connection;
 
 /** One request body on its way in. It is charged as it arrives, and its caller is not read while there is no room. */
-public final class Upload extends BaseSubscriber<DataBuffer> {
-    private static final AttributeKey<Boolean> WIDENED = AttributeKey.valueOf(Upload.class, "widened");
+public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
+    private static final AttributeKey<Boolean> WINDOW_WIDENED =
+            AttributeKey.valueOf(RequestBodySubscriber.class, "widened");
 
     private final ServerHttpRequest request;
     private final Channel channel;
     private final MemoryBudget budget;
     private final MemoryBudget.Hold hold;
     private final Settings settings;
-    private final long mostBytes;
-    private final long declared;
+    private final long routeMaxBytes;
+    private final long declaredBytes;
     private final ByteAccumulator body = new ByteAccumulator();
     private final Sinks.Empty<Void> arrived = Sinks.unsafe().empty();
-    private final Disposable.Swap wait = Disposables.swap();
+    private final Disposable.Swap memoryWait = Disposables.swap();
     private @Nullable Future<?> deadline;
-    private @Nullable DataBuffer uncharged;
+    private @Nullable DataBuffer pendingBuffer;
     private boolean evictable;
     private boolean complete;
 
-    /** @param mostBytes the route's own limit, which holds where it is below max-request-size */
-    Upload(ServerHttpRequest request, String keyId, Settings settings, long mostBytes, MemoryBudget budget) {
+    /** @param routeMaxBytes the route's own limit, which holds where it is below max-request-size */
+    RequestBodySubscriber(
+            ServerHttpRequest request, String keyId, Settings settings, long routeMaxBytes, MemoryBudget budget) {
         this.request = request;
         this.channel =
                 ServerHttpRequestDecorator.<Connection>getNativeRequest(request).channel();
-        this.declared = request.getHeaders().getContentLength();
-        this.mostBytes = mostBytes;
+        this.declaredBytes = request.getHeaders().getContentLength();
+        this.routeMaxBytes = routeMaxBytes;
         this.settings = settings;
         this.budget = budget;
         this.hold = budget.open(keyId);
@@ -61,16 +63,16 @@ public final class Upload extends BaseSubscriber<DataBuffer> {
     public void release() {
         dispose();
         hold.close();
-        onLoop(this::discard);
+        runOnEventLoop(this::discard);
     }
 
-    public Mono<byte[]> bytes() {
+    public Mono<byte[]> read() {
         String encoding = request.getHeaders().getFirst(HttpHeaders.CONTENT_ENCODING);
         if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
             throw FailureKind.BAD_REQUEST.because(
                     "Compressed request bodies are not read. Send it without Content-Encoding.");
         }
-        checkSize(declared);
+        checkSize(declaredBytes);
         deadline = channel.eventLoop()
                 .schedule(
                         () -> fail(FailureKind.SLOW_UPLOAD.because("The body did not arrive within upload-timeout.")),
@@ -87,36 +89,36 @@ public final class Upload extends BaseSubscriber<DataBuffer> {
     }
 
     @Override
-    protected void hookOnNext(DataBuffer piece) {
+    protected void hookOnNext(DataBuffer buffer) {
         try {
-            charge(piece);
+            charge(buffer);
         } finally {
-            DataBufferUtils.release(piece);
+            DataBufferUtils.release(buffer);
         }
     }
 
-    private void charge(DataBuffer piece) {
-        long size = body.size() + piece.readableByteCount();
+    private void charge(DataBuffer buffer) {
+        long size = body.size() + buffer.readableByteCount();
         checkSize(size);
-        long expected = declared >= 0 ? declared - size : MemoryBudget.UNKNOWN_SIZE;
-        if (size != declared && !evictable) {
+        long expected = declaredBytes >= 0 ? declaredBytes - size : MemoryBudget.UNKNOWN_SIZE;
+        if (size != declaredBytes && !evictable) {
             evictable = true;
-            hold.onEviction(() -> onLoop(() -> fail(budget.refusal())));
+            hold.onEviction(() -> runOnEventLoop(() -> fail(budget.refusal())));
         }
         if (hold.tryResize(size, expected)) {
-            append(piece);
+            append(buffer);
             request(1);
             return;
         }
-        uncharged = DataBufferUtils.retain(piece);
-        widenWindow();
-        wait.replace(hold.resize(size, expected, channel.eventLoop()).subscribe(null, this::fail, this::resume));
+        pendingBuffer = DataBufferUtils.retain(buffer);
+        widenHttp2Window();
+        memoryWait.replace(hold.resize(size, expected, channel.eventLoop()).subscribe(null, this::fail, this::resume));
     }
 
     @Override
     protected void hookOnComplete() {
         complete = true;
-        if (uncharged == null) {
+        if (pendingBuffer == null) {
             finish();
         }
     }
@@ -134,12 +136,12 @@ public final class Upload extends BaseSubscriber<DataBuffer> {
     }
 
     private void resume() {
-        if (uncharged == null) {
+        if (pendingBuffer == null) {
             return;
         }
-        append(uncharged);
-        DataBufferUtils.release(uncharged);
-        uncharged = null;
+        append(pendingBuffer);
+        DataBufferUtils.release(pendingBuffer);
+        pendingBuffer = null;
         if (complete) {
             finish();
         } else {
@@ -147,8 +149,8 @@ public final class Upload extends BaseSubscriber<DataBuffer> {
         }
     }
 
-    private void append(DataBuffer piece) {
-        try (DataBuffer.ByteBufferIterator parts = piece.readableByteBuffers()) {
+    private void append(DataBuffer buffer) {
+        try (DataBuffer.ByteBufferIterator parts = buffer.readableByteBuffers()) {
             parts.forEachRemaining(body::add);
         }
     }
@@ -167,24 +169,24 @@ public final class Upload extends BaseSubscriber<DataBuffer> {
     }
 
     private void discard() {
-        wait.dispose();
+        memoryWait.dispose();
         body.clear();
-        if (uncharged != null) {
-            DataBufferUtils.release(uncharged);
-            uncharged = null;
+        if (pendingBuffer != null) {
+            DataBufferUtils.release(pendingBuffer);
+            pendingBuffer = null;
         }
     }
 
     /** An HTTP/2 connection's window begins as small as one stream's, so one paused upload would stop all the others. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void widenWindow() {
+    private void widenHttp2Window() {
         if (channel instanceof Http2StreamChannel
-                && channel.parent().attr(WIDENED).getAndSet(true) == null) {
+                && channel.parent().attr(WINDOW_WIDENED).getAndSet(true) == null) {
             channel.parent().writeAndFlush(new DefaultHttp2WindowUpdateFrame(1 << 30));
         }
     }
 
-    private void onLoop(Runnable task) {
+    private void runOnEventLoop(Runnable task) {
         if (channel.eventLoop().inEventLoop()) {
             task.run();
         } else {
@@ -192,15 +194,15 @@ public final class Upload extends BaseSubscriber<DataBuffer> {
         }
     }
 
-    private long limit() {
-        return Math.min(mostBytes, settings.maxRequestSize().toBytes());
+    private long maxBytes() {
+        return Math.min(routeMaxBytes, settings.maxRequestSize().toBytes());
     }
 
     private void checkSize(long size) {
-        if (size > limit()) {
-            String named = limit() == mostBytes ? "this route's limit" : "max-request-size";
+        if (size > maxBytes()) {
+            String limitName = maxBytes() == routeMaxBytes ? "this route's limit" : "max-request-size";
             throw FailureKind.TOO_LARGE.because(
-                    "The body is larger than " + named + ", which is " + limit() + " bytes.");
+                    "The body is larger than " + limitName + ", which is " + maxBytes() + " bytes.");
         }
     }
 }

@@ -1,4 +1,4 @@
-package io.drover.gateway.filter.call;
+package io.drover.gateway.conversation;
 
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
@@ -42,7 +42,7 @@ import tools.jackson.databind.node.ObjectNode;
 @Component
 public final class ConversationMemoryFilter implements CallFilter {
     private static final String HEADER = "x-drover-memory";
-    private static final long SMALL_CONVERSATION = 32 * 1024;
+    private static final long MAX_SMALL_CONVERSATION_BYTES = 32 * 1024;
 
     /** Stores the call's turns and its reply. */
     private interface Saver {
@@ -54,14 +54,15 @@ public final class ConversationMemoryFilter implements CallFilter {
      * @param turns the request's system prompt and turns, in Chat form, as JSON, since trees are too large to keep
      * @param storage absent for a token count, which stores nothing
      */
-    private record Prepared(byte[] body, byte[] turns, boolean isNew, TurnStorage.@Nullable Reservation storage) {}
+    private record PreparedRequest(
+            byte[] body, byte[] turns, boolean isNew, TurnStorage.@Nullable Reservation storage) {}
 
     private final ConversationStore store;
     private final TurnStorage storage;
     private final ConversationCompactor compactor;
     private final Database database;
-    private final MemoryBudget replies;
-    private final ParseMemoryBudget trees;
+    private final MemoryBudget replyMemory;
+    private final ParseMemoryBudget parseMemory;
     private final CallRunner runner;
 
     ConversationMemoryFilter(
@@ -69,21 +70,21 @@ public final class ConversationMemoryFilter implements CallFilter {
             TurnStorage storage,
             ConversationCompactor compactor,
             Database database,
-            HeapBudgets budgets,
-            ParseMemoryBudget trees,
+            HeapBudgets heapBudgets,
+            ParseMemoryBudget parseMemory,
             CallRunner runner) {
         this.store = store;
         this.storage = storage;
         this.compactor = compactor;
         this.database = database;
-        this.replies = budgets.replies();
-        this.trees = trees;
+        this.replyMemory = heapBudgets.replies();
+        this.parseMemory = parseMemory;
         this.runner = runner;
     }
 
     @Override
     public Mono<Void> filter(Call call, Mono<Void> next) {
-        String id = call.request().headers().memory();
+        String id = call.request().headers().conversationId();
         if (id.isEmpty()) {
             return next;
         }
@@ -93,15 +94,16 @@ public final class ConversationMemoryFilter implements CallFilter {
             throw FailureKind.BAD_REQUEST.because(
                     HEADER + " cannot be used with joined keys, embeddings or previous_response_id.");
         }
-        ConversationId name = ConversationId.of(call.caller().keyId(), id, HEADER);
+        ConversationId conversationId = ConversationId.of(call.caller().keyId(), id, HEADER);
         call.response().expectDelay();
-        MemoryBudget.Hold hold = replies.open(call.caller().keyId());
+        MemoryBudget.Hold hold = replyMemory.open(call.caller().keyId());
         call.scope().onClose(hold::close);
         return call.scope()
-                .resume(database.call(() -> store.sizeOf(name)))
+                .resume(database.call(() -> store.sizeOf(conversationId)))
                 .flatMap(storedBytes -> {
                     checkSize(call, storedBytes);
-                    return awaitRoom(call, hold, storedBytes).then(Mono.defer(() -> unpacked(call, name, storedBytes)));
+                    return awaitMemory(call, hold, storedBytes)
+                            .then(Mono.defer(() -> prepareWithParseMemory(call, conversationId, storedBytes)));
                 })
                 .flatMap(prepared -> {
                     byte[] turns = prepared.turns();
@@ -121,42 +123,44 @@ public final class ConversationMemoryFilter implements CallFilter {
      * The stored messages are charged with replies, because a call that waited for room among the request bodies could
      * be waiting for the very bodies that wait with it. Some room is left over for the replies themselves.
      */
-    private Mono<Void> awaitRoom(Call call, MemoryBudget.Hold hold, long storedBytes) {
-        long share = replies.bounds().perKeyBytes();
-        long size = Math.min(share, storedBytes + call.body().bytes().length);
-        long spare = size <= SMALL_CONVERSATION ? 0 : Math.min(share / 8, share - size);
+    private Mono<Void> awaitMemory(Call call, MemoryBudget.Hold hold, long storedBytes) {
+        long perKeyBytes = replyMemory.bounds().perKeyBytes();
+        long size = Math.min(perKeyBytes, storedBytes + call.body().bytes().length);
+        long spare = size <= MAX_SMALL_CONVERSATION_BYTES ? 0 : Math.min(perKeyBytes / 8, perKeyBytes - size);
         return hold.resize(size, spare, call.scope().eventLoop());
     }
 
-    private Mono<Prepared> unpacked(Call call, ConversationId name, long storedBytes) {
+    private Mono<PreparedRequest> prepareWithParseMemory(Call call, ConversationId conversationId, long storedBytes) {
         long cost = ParseMemoryBudget.costOf(call.body().bytes()) + ParseMemoryBudget.costOf(storedBytes, 0);
-        return trees.withinGrowing(call, cost, roomForTokens -> joined(call, name, roomForTokens));
+        return parseMemory.withGrowingMemory(
+                call, cost, reserveForTokens -> loadAndPrepare(call, conversationId, reserveForTokens));
     }
 
-    private Mono<Prepared> joined(Call call, ConversationId name, LongConsumer roomForTokens) {
+    private Mono<PreparedRequest> loadAndPrepare(
+            Call call, ConversationId conversationId, LongConsumer reserveForTokens) {
         ConversationContinuation request = new ConversationContinuation(
                 call.endpoint().dialect(), call.body().bytes());
         return call.scope()
-                .resume(database.call(() -> store.find(name, false, roomForTokens)))
+                .resume(database.call(() -> store.find(conversationId, false, reserveForTokens)))
                 .flatMap(found -> {
                     List<JsonNode> turns =
-                            continuing(() -> StoredMessages.validate(request.turnsAfter(contextOf(found))));
+                            explainRefusal(() -> StoredMessages.validate(request.turnsAfter(contextOf(found))));
                     if (call.isFree()) {
-                        return Mono.just(prepared(request, turns, found, null));
+                        return Mono.just(buildRequest(request, turns, found, null));
                     }
                     // The room comes before the summary, which costs money too.
-                    List<JsonNode> opening = contextOf(found).isEmpty() ? request.systemMessages() : List.of();
+                    List<JsonNode> systemMessages = contextOf(found).isEmpty() ? request.systemMessages() : List.of();
                     return storage.reserve(
                                     call,
-                                    name,
-                                    Stream.concat(opening.stream(), turns.stream())
+                                    conversationId,
+                                    Stream.concat(systemMessages.stream(), turns.stream())
                                             .toList())
-                            .flatMap(room -> (found.isEmpty()
+                            .flatMap(reservation -> (found.isEmpty()
                                             ? Mono.just(found)
                                             : call.scope()
-                                                    .resume(compacted(call, name, found.get()))
+                                                    .resume(compactIfNeeded(call, conversationId, found.get()))
                                                     .map(Optional::of))
-                                    .map(memory -> prepared(request, turns, memory, room)));
+                                    .map(conversation -> buildRequest(request, turns, conversation, reservation)));
                 });
     }
 
@@ -169,55 +173,59 @@ public final class ConversationMemoryFilter implements CallFilter {
         }
     }
 
-    private Mono<StoredConversation> compacted(Call call, ConversationId name, StoredConversation conversation) {
+    private Mono<StoredConversation> compactIfNeeded(
+            Call call, ConversationId conversationId, StoredConversation conversation) {
         Settings.CompactionEntry settings = call.snapshot().settings().compaction();
         return settings == null
                 ? Mono.just(conversation)
                 : compactor.compactIfNeeded(
-                        name,
+                        conversationId,
                         conversation,
                         call.summary().inputTokens(),
                         settings,
                         new InternalCallSummarizer(call, runner));
     }
 
-    private static Prepared prepared(
+    private static PreparedRequest buildRequest(
             ConversationContinuation request,
             List<JsonNode> turns,
-            Optional<StoredConversation> memory,
-            TurnStorage.@Nullable Reservation room) {
-        byte[] body = continuing(() -> request.bodyAfter(contextOf(memory)));
-        ObjectNode own = Json.object();
-        own.putArray("system").addAll(request.systemMessages());
-        own.putArray("turns").addAll(turns);
-        return new Prepared(body, Json.toBytes(own), memory.isEmpty(), room);
+            Optional<StoredConversation> conversation,
+            TurnStorage.@Nullable Reservation reservation) {
+        byte[] body = explainRefusal(() -> request.bodyAfter(contextOf(conversation)));
+        ObjectNode ownMessages = Json.object();
+        ownMessages.putArray("system").addAll(request.systemMessages());
+        ownMessages.putArray("turns").addAll(turns);
+        return new PreparedRequest(body, Json.toBytes(ownMessages), conversation.isEmpty(), reservation);
     }
 
-    private static List<JsonNode> contextOf(Optional<StoredConversation> memory) {
-        return memory.map(StoredConversation::context).orElse(List.of());
+    private static List<JsonNode> contextOf(Optional<StoredConversation> conversation) {
+        return conversation.map(StoredConversation::context).orElse(List.of());
     }
 
     /** Runs a translation, and says in its refusal that the stored conversation is the reason. */
-    private static <T> T continuing(Supplier<T> translation) {
+    private static <T> T explainRefusal(Supplier<T> translation) {
         try {
             return translation.get();
         } catch (CallFailure failure) {
             throw failure.kind() == FailureKind.INEXPRESSIBLE
-                    ? failure.mapText(why -> "This request cannot continue the stored conversation: " + why + ".")
+                    ? failure.mapText(reason -> "This request cannot continue the stored conversation: " + reason + ".")
                     : failure;
         }
     }
 
     private Saver saver(Call call, TurnStorage.Reservation stored, byte[] turns, boolean isNew) {
-        return (cost, reply) -> trees.within(
+        return (cost, reply) -> parseMemory
+                .withMemory(
                         call,
                         cost + ParseMemoryBudget.costOf(turns),
-                        room -> call.scope().resume(database.call(() -> {
-                            ObjectNode own = JsonTrees.parseRequest(turns);
-                            own.withArrayProperty("turns").add(reply.get().toChatMessage());
+                        reservation -> call.scope().resume(database.call(() -> {
+                            ObjectNode ownMessages = JsonTrees.parseRequest(turns);
+                            ownMessages
+                                    .withArrayProperty("turns")
+                                    .add(reply.get().toChatMessage());
                             stored.append(
-                                    own.path("system").valueStream().toList(),
-                                    own.path("turns").valueStream().toList(),
+                                    ownMessages.path("system").valueStream().toList(),
+                                    ownMessages.path("turns").valueStream().toList(),
                                     isNew);
                             return true;
                         })))
@@ -233,19 +241,19 @@ public final class ConversationMemoryFilter implements CallFilter {
         }
         ReplyAccumulator accumulator = new ReplyAccumulator(dialect);
         List<SseEvent> ending = new ArrayList<>();
-        AtomicLong room =
+        AtomicLong reservation =
                 new AtomicLong(call.snapshot().settings().maxReplySize().toBytes());
-        Consumer<List<SseEvent>> see = more -> trees.unpacking(more, () -> {
+        Consumer<List<SseEvent>> see = more -> parseMemory.withMemoryForEvents(more, () -> {
             accumulator.onEvents(more);
             return more;
         });
         Flux<List<SseEvent>> seen = stream.events().doOnNext(more -> {
-            if (room.addAndGet(-SseEvent.sizeOf(more)) < 0) {
+            if (reservation.addAndGet(-SseEvent.sizeOf(more)) < 0) {
                 throw FailureKind.BAD_REPLY.because("The provider's stream is larger than max-reply-size.");
             }
             see.accept(more);
         });
-        Flux<List<SseEvent>> events = StreamMemoryCharge.charged(seen, accumulator, call, replies)
+        Flux<List<SseEvent>> events = StreamMemoryCharge.apply(seen, accumulator, call, replyMemory)
                 .concatWith(Mono.defer(() -> {
                     ending.addAll(stream.ending().get());
                     see.accept(ending);

@@ -1,4 +1,4 @@
-package io.drover.gateway.filter.call;
+package io.drover.gateway.conversation;
 
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
@@ -51,7 +51,7 @@ record InternalCallSummarizer(Call parent, CallRunner runner) implements Summari
     private static Optional<String> summaryIn(byte[] reply) {
         try {
             return Optional.of(ReplyAccumulator.ofWholeReply(Dialect.CHAT, reply))
-                    .filter(said -> !said.isTruncated())
+                    .filter(accumulator -> !accumulator.isTruncated())
                     .map(ReplyAccumulator::text)
                     .filter(text -> !text.isBlank());
         } catch (CallFailure unreadable) {

@@ -1,4 +1,4 @@
-package io.drover.gateway.filter.call;
+package io.drover.gateway.conversation;
 
 import io.drover.access.SpentBudgetCheck;
 import io.drover.gateway.call.Call;
@@ -17,29 +17,29 @@ import tools.jackson.databind.JsonNode;
 final class TurnStorage {
     /** The room for one turn. It is given back if the call ends without having stored the turn. */
     final class Reservation {
-        private final ConversationId name;
-        private final StorageQuota.Reservation reservation;
-        private final AtomicBoolean used = new AtomicBoolean();
+        private final ConversationId conversationId;
+        private final StorageQuota.Reservation quotaReservation;
+        private final AtomicBoolean stored = new AtomicBoolean();
 
-        private Reservation(ConversationId name, StorageQuota.Reservation reservation) {
-            this.name = name;
-            this.reservation = reservation;
+        private Reservation(ConversationId conversationId, StorageQuota.Reservation quotaReservation) {
+            this.conversationId = conversationId;
+            this.quotaReservation = quotaReservation;
         }
 
         /** Does what {@link ConversationStore#append} does, and gives the room back in the same transaction. Blocks. */
-        void append(List<JsonNode> opening, List<JsonNode> turn, boolean mayBeNew) {
+        void append(List<JsonNode> systemMessages, List<JsonNode> turn, boolean mayBeNew) {
             database.inTransaction(() -> {
-                store.append(name, opening, turn, mayBeNew);
-                quota.release(reservation);
+                store.append(conversationId, systemMessages, turn, mayBeNew);
+                quota.release(quotaReservation);
             });
-            used.set(true);
+            stored.set(true);
         }
 
         /** If the database cannot be told, the reservation expires by itself. */
-        private void giveBack() {
-            if (!used.get()) {
+        private void releaseIfUnused() {
+            if (!stored.get()) {
                 database.call(() -> {
-                            quota.release(reservation);
+                            quota.release(quotaReservation);
                             return true;
                         })
                         .onErrorComplete()
@@ -50,23 +50,24 @@ final class TurnStorage {
 
     private final ConversationStore store;
     private final StorageQuota quota;
-    private final SpentBudgetCheck spent;
+    private final SpentBudgetCheck budgetCheck;
     private final Database database;
 
-    TurnStorage(ConversationStore store, StorageQuota quota, SpentBudgetCheck spent, Database database) {
+    TurnStorage(ConversationStore store, StorageQuota quota, SpentBudgetCheck budgetCheck, Database database) {
         this.store = store;
         this.quota = quota;
-        this.spent = spent;
+        this.budgetCheck = budgetCheck;
         this.database = database;
     }
 
     /** Fails if the key's budget is spent or its quota has no room for the messages. It answers on the call's event loop. */
-    Mono<Reservation> reserve(Call call, ConversationId name, List<JsonNode> messages) {
-        Mono<Reservation> room = spent.requireBudgetLeft(call.caller().payers())
-                .then(database.call(() -> new Reservation(name, quota.reserve(name, messages))))
+    Mono<Reservation> reserve(Call call, ConversationId conversationId, List<JsonNode> messages) {
+        Mono<Reservation> reserved = budgetCheck
+                .requireBudgetLeft(call.caller().payers())
+                .then(database.call(() -> new Reservation(conversationId, quota.reserve(conversationId, messages))))
                 .cache();
         return call.scope()
-                .acquire(room, granted -> call.scope().onClose(granted::giveBack))
-                .then(room);
+                .acquire(reserved, granted -> call.scope().onClose(granted::releaseIfUnused))
+                .then(reserved);
     }
 }

@@ -20,54 +20,55 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 
 /** A call's place in the lines of all its targets that have no room. The first to have some serves it. */
-final class QuotaWait implements Disposable {
+final class QueuedQuotaRequest implements Disposable {
     private final Call call;
     private final DeploymentRegistry deployments;
-    private final FailoverPolicy.Queue queue;
-    private final BiConsumer<Target, LimitDecision.Lease> onTurn;
-    private final BiConsumer<Target, CallFailure> onFull;
+    private final FailoverPolicy.Queue step;
+    private final BiConsumer<Target, LimitDecision.Lease> onGranted;
+    private final BiConsumer<Target, CallFailure> onQueueFull;
     private final Runnable onTimeout;
     private final PriorityWaitQueue.Ticket ticket;
-    private final List<PriorityWaitQueue> lines = new ArrayList<>();
+    private final List<PriorityWaitQueue> joinedQueues = new ArrayList<>();
     private @Nullable Disposable timeout;
-    private boolean over;
+    private boolean disposed;
 
-    QuotaWait(
+    QueuedQuotaRequest(
             Call call,
             DeploymentRegistry deployments,
-            FailoverPolicy.Queue queue,
-            BiConsumer<Target, LimitDecision.Lease> onTurn,
-            BiConsumer<Target, CallFailure> onFull,
+            FailoverPolicy.Queue step,
+            BiConsumer<Target, LimitDecision.Lease> onGranted,
+            BiConsumer<Target, CallFailure> onQueueFull,
             Runnable onTimeout) {
         this.call = call;
         this.deployments = deployments;
-        this.queue = queue;
-        this.onTurn = onTurn;
-        this.onFull = onFull;
+        this.step = step;
+        this.onGranted = onGranted;
+        this.onQueueFull = onQueueFull;
         this.onTimeout = onTimeout;
         this.ticket = new PriorityWaitQueue.Ticket(
-                queue.since(),
+                step.since(),
                 call.priority(),
                 call.resilience().queueTimeout(),
                 call.summary().inputTokens());
     }
 
     /** None of the three callbacks runs before this has returned. */
-    QuotaWait begin(Instant now) {
+    QueuedQuotaRequest enqueue(Instant now) {
         call.attempts().setQueued(true);
-        for (Target target : queue.targets()) {
-            PriorityWaitQueue line =
+        for (Target target : step.targets()) {
+            PriorityWaitQueue waitQueue =
                     deployments.quota(target, call.endpoint().operation()).queue();
-            if (line.enqueue(ticket, lease -> call.scope().eventLoop().execute(() -> served(target, lease)))) {
-                lines.add(line);
+            if (waitQueue.enqueue(
+                    ticket, lease -> call.scope().eventLoop().execute(() -> handleGrant(target, lease)))) {
+                joinedQueues.add(waitQueue);
             }
         }
-        Duration patience = Collections.min(List.of(Duration.between(now, queue.until()), call.timeLeft()));
-        timeout = call.scope().schedule(lines.isEmpty() ? Duration.ZERO : patience.plusMillis(1), () -> {
+        Duration maxWait = Collections.min(List.of(Duration.between(now, step.until()), call.timeLeft()));
+        timeout = call.scope().schedule(joinedQueues.isEmpty() ? Duration.ZERO : maxWait.plusMillis(1), () -> {
             dispose();
-            if (lines.isEmpty()) {
-                queue.targets()
-                        .forEach(target -> onFull.accept(
+            if (joinedQueues.isEmpty()) {
+                step.targets()
+                        .forEach(target -> onQueueFull.accept(
                                 target, FailureKind.QUEUE_FULL.because("Too many calls are waiting for its quota.")));
             } else {
                 onTimeout.run();
@@ -76,22 +77,22 @@ final class QuotaWait implements Disposable {
         return this;
     }
 
-    private void served(Target target, LimitDecision.Lease lease) {
-        if (over) {
+    private void handleGrant(Target target, LimitDecision.Lease lease) {
+        if (disposed) {
             lease.release(0);
         } else {
             dispose();
-            onTurn.accept(target, lease);
+            onGranted.accept(target, lease);
         }
     }
 
     @Override
     public void dispose() {
-        if (!over) {
-            over = true;
+        if (!disposed) {
+            disposed = true;
             call.attempts().setQueued(false);
             ticket.close();
-            lines.forEach(line -> line.remove(ticket));
+            joinedQueues.forEach(waitQueue -> waitQueue.remove(ticket));
             requireNonNull(timeout).dispose();
         }
     }
