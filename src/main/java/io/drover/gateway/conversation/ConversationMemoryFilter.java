@@ -1,20 +1,14 @@
 package io.drover.gateway.conversation;
 
 import io.drover.common.CallFailure;
-import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.config.Settings;
 import io.drover.dialect.json.Json;
-import io.drover.dialect.json.JsonTrees;
-import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.translation.ConversationContinuation;
-import io.drover.dialect.translation.ReplyAccumulator;
 import io.drover.gateway.body.HeapBudgets;
 import io.drover.gateway.body.ParseMemoryBudget;
-import io.drover.gateway.body.StreamMemoryCharge;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
-import io.drover.gateway.call.Reply;
 import io.drover.gateway.runner.CallRunner;
 import io.drover.limits.MemoryBudget;
 import io.drover.memory.ConversationCompactor;
@@ -23,17 +17,13 @@ import io.drover.memory.ConversationStore;
 import io.drover.memory.StoredConversation;
 import io.drover.memory.StoredMessages;
 import io.drover.store.Database;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -44,18 +34,12 @@ public final class ConversationMemoryFilter implements CallFilter {
     private static final String HEADER = "x-drover-memory";
     private static final long MAX_SMALL_CONVERSATION_BYTES = 32 * 1024;
 
-    /** Stores the call's turns and its reply. */
-    private interface Saver {
-        /** @param cost the heap that {@code reply} takes while it is unpacked */
-        Mono<Void> save(long cost, Supplier<ReplyAccumulator> reply);
-    }
-
     /**
      * @param turns the request's system prompt and turns, in Chat form, as JSON, since trees are too large to keep
      * @param storage absent for a token count, which stores nothing
      */
     private record PreparedRequest(
-            byte[] body, byte[] turns, boolean isNew, TurnStorage.@Nullable Reservation storage) {}
+            byte[] body, byte[] turns, boolean isNew, TurnStorage.@Nullable Reservation reservation) {}
 
     private final ConversationStore store;
     private final TurnStorage storage;
@@ -111,11 +95,12 @@ public final class ConversationMemoryFilter implements CallFilter {
                             + Math.max(0L, prepared.body().length - call.body().bytes().length));
                     call.body().onDrop(() -> hold.forceResize(turns.length));
                     call.body().set(prepared.body());
-                    if (prepared.storage() == null) {
+                    if (prepared.reservation() == null) {
                         return next;
                     }
-                    Saver saver = saver(call, prepared.storage(), turns, prepared.isNew());
-                    return next.then(Mono.defer(() -> follow(call, saver)));
+                    TurnRecorder recorder = new TurnRecorder(
+                            call, prepared.reservation(), turns, prepared.isNew(), database, parseMemory, replyMemory);
+                    return next.then(Mono.defer(recorder::record));
                 });
     }
 
@@ -211,57 +196,5 @@ public final class ConversationMemoryFilter implements CallFilter {
                     ? failure.mapText(reason -> "This request cannot continue the stored conversation: " + reason + ".")
                     : failure;
         }
-    }
-
-    private Saver saver(Call call, TurnStorage.Reservation stored, byte[] turns, boolean isNew) {
-        return (cost, reply) -> parseMemory
-                .withMemory(
-                        call,
-                        cost + ParseMemoryBudget.costOf(turns),
-                        reservation -> call.scope().resume(database.call(() -> {
-                            ObjectNode ownMessages = JsonTrees.parseRequest(turns);
-                            ownMessages
-                                    .withArrayProperty("turns")
-                                    .add(reply.get().toChatMessage());
-                            stored.append(
-                                    ownMessages.path("system").valueStream().toList(),
-                                    ownMessages.path("turns").valueStream().toList(),
-                                    isNew);
-                            return true;
-                        })))
-                .then();
-    }
-
-    /** The turn is stored before the caller learns that it has ended, so that the caller's next turn finds it. */
-    private Mono<Void> follow(Call call, Saver saver) {
-        Dialect dialect = call.endpoint().dialect();
-        if (!(call.response().reply() instanceof Reply.Streamed stream)) {
-            byte[] reply = ((Reply.Whole) call.response().reply()).body();
-            return saver.save(ParseMemoryBudget.costOf(reply), () -> ReplyAccumulator.ofWholeReply(dialect, reply));
-        }
-        ReplyAccumulator accumulator = new ReplyAccumulator(dialect);
-        List<SseEvent> ending = new ArrayList<>();
-        AtomicLong reservation =
-                new AtomicLong(call.snapshot().settings().maxReplySize().toBytes());
-        Consumer<List<SseEvent>> see = more -> parseMemory.withMemoryForEvents(more, () -> {
-            accumulator.onEvents(more);
-            return more;
-        });
-        Flux<List<SseEvent>> seen = stream.events().doOnNext(more -> {
-            if (reservation.addAndGet(-SseEvent.sizeOf(more)) < 0) {
-                throw FailureKind.BAD_REPLY.because("The provider's stream is larger than max-reply-size.");
-            }
-            see.accept(more);
-        });
-        Flux<List<SseEvent>> events = StreamMemoryCharge.apply(seen, accumulator, call, replyMemory)
-                .concatWith(Mono.defer(() -> {
-                    ending.addAll(stream.ending().get());
-                    see.accept(ending);
-                    accumulator.end();
-                    return saver.save(ParseMemoryBudget.costOf(accumulator.messageBytes(), 0), () -> accumulator)
-                            .then(Mono.empty());
-                }));
-        call.response().replaceReply(new Reply.Streamed(events, () -> ending));
-        return Mono.empty();
     }
 }

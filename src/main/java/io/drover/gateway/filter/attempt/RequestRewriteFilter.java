@@ -18,7 +18,6 @@ import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.ProviderRequest;
-import io.drover.gateway.call.ReplyTranslator;
 import io.drover.model.Deployment;
 import io.drover.resilience.Target;
 import java.nio.ByteBuffer;
@@ -79,22 +78,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
                     new EmbeddingsTranslation(endpoint, call.body().bytes(), profile.model(), profile.dropped());
             setTranslatedRequest(
                     attempt, profile, dialect, Operation.EMBED_BATCH, embeddings.providerRequest(), memory);
-            attempt.setTranslator(new ReplyTranslator() {
-                @Override
-                public long heapBytesToTranslate(byte[] body) {
-                    return parseMemory.costIfLarge(
-                            body, reply -> (long) EmbeddingsTranslation.HEAP_BYTES_PER_REPLY_BYTE * reply.length);
-                }
-
-                @Override
-                public byte[] translateWhole(byte[] body) {
-                    return embeddings.translateReply(
-                            body,
-                            attempt.costCalculator()
-                                    .usageOf(attempt.response().scanner(), true)
-                                    .totalInput());
-                }
-            });
+            attempt.setTranslator(new EmbeddingsReplyTranslator(embeddings, attempt, parseMemory));
             return;
         }
         Translation translation = new Translation(

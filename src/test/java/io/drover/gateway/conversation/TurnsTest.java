@@ -1,4 +1,4 @@
-package io.drover.gateway.memory;
+package io.drover.gateway.conversation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

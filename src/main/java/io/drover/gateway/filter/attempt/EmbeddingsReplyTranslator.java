@@ -1,0 +1,25 @@
+package io.drover.gateway.filter.attempt;
+
+import io.drover.dialect.translation.EmbeddingsTranslation;
+import io.drover.gateway.body.ParseMemoryBudget;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.ReplyTranslator;
+
+/** Translates the reply to a translated embeddings request back into the caller's dialect. */
+record EmbeddingsReplyTranslator(EmbeddingsTranslation translation, Attempt attempt, ParseMemoryBudget parseMemory)
+        implements ReplyTranslator {
+
+    @Override
+    public long heapBytesToTranslate(byte[] body) {
+        return parseMemory.costIfLarge(
+                body, reply -> (long) EmbeddingsTranslation.HEAP_BYTES_PER_REPLY_BYTE * reply.length);
+    }
+
+    @Override
+    public byte[] translateWhole(byte[] body) {
+        long inputTokens = attempt.costCalculator()
+                .usageOf(attempt.response().scanner(), true)
+                .totalInput();
+        return translation.translateReply(body, inputTokens);
+    }
+}
