@@ -17,7 +17,10 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import tools.jackson.core.JacksonException;
 
-/** Writes a batch's JSON one result at a time, with each reply's bytes as they are, so that nothing is held or copied. */
+/**
+ * Writes the JSON response to a batch, one result at a time. Each reply's bytes are written as they are, so that the
+ * response is never held or copied as a whole.
+ */
 record BatchResponseWriter(ServerHttpResponse response, Channel channel, Duration idleTimeout) {
 
     Mono<Void> send(int index, InternalCallResult result) {
@@ -36,7 +39,7 @@ record BatchResponseWriter(ServerHttpResponse response, Channel channel, Duratio
         return write("]}".getBytes(UTF_8));
     }
 
-    /** A caller who stops reading is cut off, as it is from any other reply. */
+    /** Closes the connection if the caller stops reading for {@code idle-timeout}, as happens with any other reply. */
     @SuppressWarnings("FutureReturnValueIgnored")
     private Mono<Void> write(byte[]... pieces) {
         return Mono.using(
@@ -47,16 +50,16 @@ record BatchResponseWriter(ServerHttpResponse response, Channel channel, Duratio
                 Disposable::dispose);
     }
 
-    /** A provider's error may be a page of any kind, which goes in as a string. */
+    /** Returns the body as a JSON value. A provider's error may be a page of any kind, which becomes a JSON string. */
     private static byte[] toJsonValue(byte[] body) {
         if (!isJsonObject(body)) {
             return Json.toBytes(Json.MAPPER.stringNode(new String(body, UTF_8)));
         }
-        // One entry's bytes that are not UTF-8 would make the whole response unreadable.
+        // Invalid UTF-8 in one entry would make the whole response unreadable.
         return ByteBufUtil.isText(Unpooled.wrappedBuffer(body), UTF_8) ? body : new String(body, UTF_8).getBytes(UTF_8);
     }
 
-    /** Without a tree, which would take many times the reply's size. */
+    /** Checks the body without building a tree, which would take many times the body's size. */
     private static boolean isJsonObject(byte[] body) {
         try (JsonCursor json = new JsonCursor(body, 0, body.length)) {
             boolean object = json.isObject();

@@ -12,12 +12,13 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 
 /**
- * Starts a batch's entries and sends their results in order, each as soon as those before it have gone. It starts no
- * more while many results wait, behind a slow entry or for a caller who is not reading. All of it runs on one event loop.
+ * Starts a batch's entries and sends their results in order, each as soon as the earlier ones have been sent. No
+ * further entry starts while too many bytes of results are waiting for a slow entry or a slow caller. All of this runs
+ * on one event loop.
  */
 final class BatchScheduler {
 
-    /** Completes once the result has left memory. */
+    /** Sends one result to the caller. The returned {@code Mono} completes once the result is no longer in memory. */
     interface Sender {
         Mono<Void> send(int index, InternalCallResult result);
     }
@@ -55,7 +56,7 @@ final class BatchScheduler {
         this.done = done;
     }
 
-    /** @param unsentMemory is charged for the results that have not been sent, and is closed at the end */
+    /** @param unsentMemory is charged for the results that have not been sent, and is closed when the batch ends */
     static Mono<Void> run(
             int entryCount,
             int concurrency,
@@ -81,7 +82,7 @@ final class BatchScheduler {
                 && !subscriptions.isDisposed()) {
             int index = startedCount++;
             runningCount++;
-            // Each step begins on a fresh stack, since 200 entries that fail at once would otherwise nest.
+            // Each step begins on a fresh stack, because 200 entries that fail immediately would otherwise recurse.
             subscribeTo(
                     runEntry.apply(index).doOnNext(result -> eventLoop.execute(() -> onEntryFinished(index, result))));
         }
@@ -116,13 +117,13 @@ final class BatchScheduler {
         }
     }
 
-    /** A result has been paid for, so it is never refused. */
+    /** Adjusts the memory charge. A result has already been paid for, so the charge is forced and cannot be refused. */
     private void addUnsentBytes(long bytes) {
         unsentBytes += bytes;
         unsentMemory.forceResize(unsentBytes);
     }
 
-    /** A step is forgotten when it ends, or it would keep its result in memory until the end of the batch. */
+    /** Drops the subscription when the step ends, because it would otherwise keep its result until the batch ends. */
     private void subscribeTo(Mono<?> step) {
         Disposable.Swap subscription = Disposables.swap();
         if (subscriptions.add(subscription)) {

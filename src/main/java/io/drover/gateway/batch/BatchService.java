@@ -30,7 +30,7 @@ import reactor.netty.Connection;
 /** Runs the entries of a batch, each as a call of its own, within one of the key's concurrency slots. */
 @Component
 public final class BatchService {
-    /** @param keys from the one that gave the slot on */
+    /** @param keys the joined keys, beginning with the one whose slot was acquired */
     private record Slot(LimitDecision.Lease lease, List<ClientKey> keys) {}
 
     private static final int CONCURRENCY = 8;
@@ -48,9 +48,9 @@ public final class BatchService {
     }
 
     /**
-     * Takes the batch's slot, which comes before its body is read.
+     * Runs {@code work} in one concurrency slot, which is acquired before the batch's body is read.
      *
-     * @param work is given the keys, from the one that gave the slot on
+     * @param work receives the joined keys, beginning with the one whose slot was acquired
      */
     public Mono<Void> withConcurrencySlot(
             ServerWebExchange exchange, List<ClientKey> keys, Function<List<ClientKey>, Mono<Void>> work) {
@@ -58,12 +58,12 @@ public final class BatchService {
         return granted.publishOn(Schedulers.fromExecutor(channelOf(exchange).eventLoop()))
                 .flatMap(slot -> Mono.defer(() -> work.apply(slot.keys()))
                         .doOnTerminate(() -> slot.lease().release(0)))
-                // The slot may come after the caller has gone.
+                // The slot may be granted after the caller has disconnected, and must still be released.
                 .doOnCancel(() ->
                         granted.onErrorComplete().subscribe(slot -> slot.lease().release(0)));
     }
 
-    /** Writes the response, in which the results are in the order of the entries. */
+    /** Runs the entries, and writes their results to the response in the same order. */
     public Mono<Void> run(
             ServerWebExchange exchange, List<ClientKey> keys, List<ByteBuffer> entries, boolean parallel) {
         ConfigSnapshot snapshot = config.current();
@@ -96,7 +96,9 @@ public final class BatchService {
                         refusal -> acquireSlotFromAny(keys.subList(1, keys.size()), snapshot));
     }
 
-    /** Once the results are too large together, entries are refused before they cost anything. */
+    /**
+     * Once the results together reach {@code max-reply-size}, further entries are refused before they cost anything.
+     */
     private Mono<InternalCallResult> runEntry(
             ServerWebExchange exchange, List<ClientKey> keys, ByteBuffer entry, AtomicLong resultBytesLeft) {
         if (resultBytesLeft.get() <= 0) {

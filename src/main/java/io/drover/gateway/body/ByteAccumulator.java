@@ -4,7 +4,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Gathers bytes as they arrive, in blocks that are never copied to grow and that waste little however the bytes are split. */
+/**
+ * Collects bytes as they arrive. It grows by adding blocks instead of copying, and wastes little space however the
+ * input is split.
+ */
 public final class ByteAccumulator {
     private static final int MAX_SPARE_BYTES = 16 * 1024;
 
@@ -28,7 +31,7 @@ public final class ByteAccumulator {
         return size;
     }
 
-    /** Hands all of the bytes over, and is empty afterwards. Bytes that came in one piece are not copied again. */
+    /** Returns all the bytes and empties the accumulator. Bytes that arrived in one piece are not copied again. */
     public byte[] take() {
         ByteBuffer whole = blocks.size() == 1 ? blocks.get(0) : ByteBuffer.allocate((int) size);
         if (blocks.size() > 1) {

@@ -12,7 +12,7 @@ import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
 import reactor.netty.Connection;
 
-/** Bounds a controller's large replies, which stay in memory until their callers have read them. */
+/** Limits the memory taken by the large replies of controllers, which stay in memory until they have been read. */
 @Component
 public final class DownloadLimiter {
     private final MemoryBudget budget;
@@ -23,10 +23,14 @@ public final class DownloadLimiter {
         this.config = config;
     }
 
-    /** @throws CallFailure if there is no room for a reply of this size */
+    /**
+     * Charges a reply to a key until the caller has read it.
+     *
+     * @throws CallFailure if there is not enough memory for a reply of this size
+     */
     public void admit(ServerHttpRequest request, String keyId, long bytes) {
         MemoryBudget.Hold hold = budget.open(keyId);
-        // One that is larger than the key's share can still go alone.
+        // A reply that is larger than the key's share is still admitted if the key holds nothing else.
         if (!hold.tryResize(Math.min(bytes, budget.bounds().perKeyBytes()), 0)) {
             throw budget.refusal();
         }

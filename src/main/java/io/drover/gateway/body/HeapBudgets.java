@@ -10,13 +10,13 @@ import java.time.Duration;
 import org.springframework.stereotype.Component;
 import org.springframework.util.unit.DataSize;
 
-/** Divides the heap between requests, replies, and the trees and copies that are made of either. */
+/** Divides the heap into budgets for request bodies, for replies, and for the trees and copies made in parsing them. */
 @Component
 public final class HeapBudgets {
     private static final long MB = 1024 * 1024;
     private static final long MAX_SMALL_BODY_BYTES = 256 * 1024;
 
-    /** Well under the time after which clients and proxies give up, so that the caller gets the 503. */
+    /** This is well below the timeouts of clients and proxies, so that the caller receives the 503. */
     private static final Duration MAX_WAIT = Duration.ofSeconds(20);
 
     private final long heapBytes = Runtime.getRuntime().maxMemory();
@@ -48,11 +48,12 @@ public final class HeapBudgets {
         return replies;
     }
 
+    /** Returns the budget for the temporary trees and copies that are made of requests and replies. */
     public MemoryBudget parsing() {
         return parsing;
     }
 
-    /** For the bodies of admin requests, which must be read however much callers hold. */
+    /** Returns the budget for the bodies of admin requests, which must be readable however much memory callers hold. */
     public MemoryBudget admin() {
         return admin;
     }
@@ -68,8 +69,9 @@ public final class HeapBudgets {
     }
 
     /**
-     * A key gets half of the limit, or enough for the largest body, and the limit grows if that would leave other keys
-     * nothing. It shrinks where the three budgets together would pass three quarters of the heap.
+     * Computes the bounds for requests or for replies. A key gets half of the limit, or enough for the largest body if
+     * that is more. The total grows if that share would leave nothing for other keys, and shrinks if the budgets for
+     * requests, replies and parsing together would exceed three quarters of the heap.
      */
     private Bounds bodyBounds(long limit, DataSize maxBodySize, long heldElsewhere) {
         long perKeyBytes = Math.max(limit / 2, maxBodySize.toBytes());
@@ -82,7 +84,10 @@ public final class HeapBudgets {
                 waitTimeout());
     }
 
-    /** Trees stop short of the other two, so that they never keep a reply that has been paid for from being read. */
+    /**
+     * Parsing stops at two thirds of the heap, before the other budgets do, so that it never prevents a reply that has
+     * been paid for from being read.
+     */
     private Bounds parsingBounds() {
         long availableBytes = heapBytes * 2 / 3 - requests.heldBytes() - replies.heldBytes();
         return new Bounds(

@@ -15,24 +15,25 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Bounds the heap that requests and replies take while they are unpacked into trees, which is many times their size. */
+/** Limits the heap used for parsing requests and replies into JSON trees, which are many times larger than the JSON. */
 @Component
 public final class ParseMemoryBudget {
 
-    /** Room for one request, until it is closed. Closing it again does nothing. */
+    /** The memory reserved for parsing one body, until the hold is closed. Closing it again does nothing. */
     public final class Hold implements AutoCloseable {
         private MemoryBudget.Hold hold = budget.open(SHARED_OWNER);
 
         /**
-         * Once the tree is gone, and only the request that was made from it is left. That lasts until a provider answers,
-         * so it is charged to its key, however small its tree was.
+         * Releases the memory of the tree, and reserves memory for the rewritten request that was built from it. That
+         * request is kept until a provider answers, so it is charged to its key even if the tree was too small to be
+         * charged.
          *
          * @throws CallFailure if the key's rewritten requests would take more than half of its share
          */
         public void shrinkTo(String keyId, long requestBytes) {
             hold.close();
             if (requestBytes > MAX_UNCHARGED_REQUEST_BYTES) {
-                // Apart from the key's trees, which come and go.
+                // Rewritten requests have their own owner, to keep them apart from the key's short-lived trees.
                 String owner = keyId + " rewritten";
                 if (budget.isShortOf(owner, requestBytes + maxCost() / 2)) {
                     throw budget.refusal();
@@ -48,6 +49,7 @@ public final class ParseMemoryBudget {
         }
     }
 
+    /** Restarts work that has found more JSON tokens than its reservation can grow to cover. */
     private static final class ReservationTooSmallException extends RuntimeException {
         private static final long serialVersionUID = 1;
 
@@ -59,18 +61,24 @@ public final class ParseMemoryBudget {
         }
     }
 
-    /** Below this, a tree that lasts for one step of a thread is not counted, since there are only a few threads. */
+    /**
+     * Smaller JSON is not charged if it is parsed in one synchronous step, because only a few threads can do that at
+     * once.
+     */
     private static final int MIN_CHARGED_JSON_BYTES = 256 * 1024;
 
     private static final int MAX_UNCHARGED_REQUEST_BYTES = 4 * 1024;
 
-    /** A string passes through the parser's characters and a builder, each of two bytes to a character. */
+    /** A string is copied to the parser's buffer and then to a builder, and both take two bytes for each character. */
     private static final int HEAP_BYTES_PER_JSON_BYTE = 6;
 
-    /** A node in the tree that is read, in the conversation, and in the tree that is written. */
+    /** Each token becomes a node in the parsed tree, in the conversation, and in the tree that is written. */
     private static final int HEAP_BYTES_PER_JSON_TOKEN = 150;
 
-    /** Trees that last for one step are gone before a key could keep others out, so they are counted together. */
+    /**
+     * Trees that last for one synchronous step are freed too soon for one key to crowd out others, so they share an
+     * owner.
+     */
     private static final String SHARED_OWNER = "";
 
     private final MemoryBudget budget;
@@ -84,7 +92,7 @@ public final class ParseMemoryBudget {
         this.budget = budget;
     }
 
-    /** The heap that JSON of this size takes once it is unpacked. */
+    /** Returns the heap that JSON of this size takes once it is parsed. */
     public static long costOf(long bytes, long tokens) {
         return HEAP_BYTES_PER_JSON_BYTE * bytes + HEAP_BYTES_PER_JSON_TOKEN * tokens;
     }
@@ -94,19 +102,19 @@ public final class ParseMemoryBudget {
     }
 
     /**
-     * For a tree that is built and dropped without waiting for anything.
+     * Reserves memory for a tree that is built and dropped in one synchronous step.
      *
-     * @throws CallFailure if there is no room for it
+     * @throws CallFailure if the memory is not available now
      */
     public Hold reserveFor(byte[] json) {
         return json.length < MIN_CHARGED_JSON_BYTES ? new Hold() : reserveNow(costOf(json));
     }
 
     /**
-     * Runs work that unpacks a stored conversation once, and charges it to its key meanwhile. The work says how many JSON
-     * tokens there are as soon as it knows.
+     * Runs work that parses a stored conversation once, and charges the memory to the key while it runs. The work
+     * reports the number of JSON tokens to its argument as soon as it knows that number.
      *
-     * @throws CallFailure if there is no room for it
+     * @throws CallFailure if the memory is not available now
      */
     public <T> T withMemoryForExport(String keyId, long bytes, Function<LongConsumer, T> work) {
         if (bytes < MIN_CHARGED_JSON_BYTES) {
@@ -122,9 +130,9 @@ public final class ParseMemoryBudget {
     }
 
     /**
-     * Runs a step that unpacks these events one after another.
+     * Runs a step that parses these events one after another.
      *
-     * @throws CallFailure if there is no room for the largest of them
+     * @throws CallFailure if there is not enough memory for the largest event
      */
     public <T> T withMemoryForEvents(List<SseEvent> events, Supplier<T> step) {
         long cost = 0;
@@ -143,15 +151,15 @@ public final class ParseMemoryBudget {
     }
 
     /**
-     * What unpacking a whole reply costs; zero if it is too small to count.
+     * Returns the heap needed to parse a whole reply, or zero if the reply is too small to be charged.
      *
-     * @throws CallFailure if there will never be room for it
+     * @throws CallFailure if that is more than the budget can ever grant
      */
     public long costIfLarge(byte[] reply, ToLongFunction<byte[]> cost) {
         return reply.length < MIN_CHARGED_JSON_BYTES ? 0 : requireWithinMax(cost.applyAsLong(reply));
     }
 
-    /** Waits for room, and charges it to the call's key until the work has a result. */
+    /** Waits until the memory is available, and charges it to the call's key until the work has a result. */
     public <T> Mono<T> withMemory(Call call, long cost, Function<MemoryBudget.Hold, Mono<T>> work) {
         return Mono.using(
                 () -> budget.open(call.caller().keyId()),
@@ -161,10 +169,11 @@ public final class ParseMemoryBudget {
     }
 
     /**
-     * Like {@link #withMemory}, for work that learns only on its way how many JSON tokens it will unpack, and says so. If there
-     * is no room for them then, it begins again once there is, so that no two calls wait for each other's room.
+     * Does the same as {@link #withMemory} for work that finds out how many JSON tokens it will parse only after it has
+     * started, and then reports that number. If the extra memory is not available at that point, the work releases what
+     * it holds, waits for the whole amount and starts again. Two calls therefore never wait for each other's memory.
      *
-     * @param cost without those tokens
+     * @param cost the heap needed apart from those tokens
      */
     public <T> Mono<T> withGrowingMemory(Call call, long cost, Function<LongConsumer, Mono<T>> work) {
         return withGrowingMemory(call, cost, 0, work);
@@ -185,14 +194,14 @@ public final class ParseMemoryBudget {
                         shortfall -> withGrowingMemory(call, cost, shortfall.jsonTokens, work));
     }
 
-    /** @throws CallFailure if the work has turned out to cost more than there is room for */
+    /** @throws CallFailure if the memory is not available now */
     private void growTo(MemoryBudget.Hold memory, long cost) {
         if (!memory.tryResize(requireWithinMax(cost), 0)) {
             throw budget.refusal();
         }
     }
 
-    /** The most that one piece of work may cost. */
+    /** Returns the most heap that one piece of work may take. */
     long maxCost() {
         return budget.bounds().perKeyBytes();
     }

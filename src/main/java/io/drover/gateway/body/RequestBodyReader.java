@@ -10,7 +10,7 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Reads request bodies, within the bounds on the size of each and on all of them together. */
+/** Reads request bodies, and enforces the limits on the size of each body and on the memory of all of them together. */
 @Component
 public final class RequestBodyReader {
     private final LiveConfig config;
@@ -21,12 +21,12 @@ public final class RequestBodyReader {
         this.heapBudgets = heapBudgets;
     }
 
-    /** For a controller. The bytes count as held by the key until {@code use} is done with them. */
+    /** Reads a body for a controller. The bytes are charged to the key until {@code handler} has finished. */
     public <T> Mono<T> read(ServerHttpRequest request, String keyId, Function<byte[], Mono<T>> handler) {
         return readAndRelease(() -> open(request, keyId, config.current().settings()), handler);
     }
 
-    /** For an admin route, which takes less than max-request-size and has room of its own. */
+    /** Reads a body for an admin route, which has a lower size limit and a separate memory budget. */
     public <T> Mono<T> read(ServerHttpRequest request, long maxBytes, Function<byte[], Mono<T>> handler) {
         return readAndRelease(
                 () -> new RequestBodySubscriber(
@@ -38,7 +38,7 @@ public final class RequestBodyReader {
         return new RequestBodySubscriber(request, keyId, settings, Long.MAX_VALUE, heapBudgets.requests());
     }
 
-    /** Counts a copy that was made of a body, which was itself admitted. */
+    /** Charges a copy of a body to the call's key. The original was already admitted, so the copy is never refused. */
     public MemoryBudget.Hold chargeCopy(Call call, long bytes) {
         MemoryBudget.Hold hold = heapBudgets.requests().open(call.caller().keyId());
         hold.forceResize(bytes);

@@ -26,7 +26,10 @@ import reactor.core.publisher.SignalType;
 import reactor.core.publisher.Sinks;
 import reactor.netty.Connection;
 
-/** One request body on its way in. It is charged as it arrives, and its caller is not read while there is no room. */
+/**
+ * Receives one request body and charges its bytes to a memory budget as they arrive. Reading from the caller pauses
+ * while no memory is available.
+ */
 public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
     private static final AttributeKey<Boolean> WINDOW_WIDENED =
             AttributeKey.valueOf(RequestBodySubscriber.class, "widened");
@@ -46,7 +49,7 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
     private boolean evictable;
     private boolean complete;
 
-    /** @param routeMaxBytes the route's own limit, which holds where it is below max-request-size */
+    /** @param routeMaxBytes the route's own limit, which applies if it is below {@code max-request-size} */
     RequestBodySubscriber(
             ServerHttpRequest request, String keyId, Settings settings, long routeMaxBytes, MemoryBudget budget) {
         this.request = request;
@@ -59,13 +62,14 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
         this.hold = budget.open(keyId);
     }
 
-    /** To be called when nothing needs the bytes any more. */
+    /** Releases the body's memory. Call this once nothing needs the bytes any more. */
     public void release() {
         dispose();
         hold.close();
         runOnEventLoop(this::discard);
     }
 
+    /** Starts to read the body, and returns its bytes once all of them have arrived. */
     public Mono<byte[]> read() {
         String encoding = request.getHeaders().getFirst(HttpHeaders.CONTENT_ENCODING);
         if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
@@ -79,7 +83,7 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
                         settings.uploadTimeout().toMillis(),
                         TimeUnit.MILLISECONDS);
         request.getBody().subscribe(this);
-        // Handed over and forgotten, since whatever refers to the array keeps it in memory for the length of a stream.
+        // No reference to the array is kept here, because it would hold the body in memory for the length of a stream.
         return arrived.asMono().then(Mono.fromSupplier(() -> RequestScanner.withoutBom(body.take())));
     }
 
@@ -177,7 +181,9 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
         }
     }
 
-    /** An HTTP/2 connection's window begins as small as one stream's, so one paused upload would stop all the others. */
+    /**
+     * An HTTP/2 connection's window starts as small as one stream's, so one paused upload would block all the others.
+     */
     @SuppressWarnings("FutureReturnValueIgnored")
     private void widenHttp2Window() {
         if (channel instanceof Http2StreamChannel

@@ -8,9 +8,14 @@ import java.util.List;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Charges what is kept of a stream to the call's key. The stream pauses while there is no room, and fails if none comes. */
+/**
+ * Charges the memory retained from a stream to the call's key. The stream pauses while no memory is available, and
+ * fails if that wait times out.
+ */
 public final class StreamMemoryCharge {
-    /** The charge moves in steps of this size, so that a short stream, and most events of a long one, take no lock. */
+    /**
+     * The charge changes in steps of this size, so that a short stream, and most events of a long one, take no lock.
+     */
     private static final long STEP_BYTES = 4 * 1024;
 
     private final Call call;
@@ -24,7 +29,12 @@ public final class StreamMemoryCharge {
         this.hold = hold;
     }
 
-    /** The same events, which {@code footprint} has already seen. They complete once there is room for the ending. */
+    /**
+     * Returns the same events, each group after its memory has been charged. The result completes once the memory for
+     * the stream's ending is reserved too.
+     *
+     * @param events events that {@code footprint} has already processed
+     */
     public static Flux<List<SseEvent>> apply(
             Flux<List<SseEvent>> events, MemoryFootprint footprint, Call call, MemoryBudget replyMemory) {
         StreamMemoryCharge charge = new StreamMemoryCharge(

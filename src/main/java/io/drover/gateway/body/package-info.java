@@ -1,4 +1,4 @@
-/** Reads request bodies, and bounds the memory that bodies and replies take. */
+/** Reads request bodies, and limits the memory that bodies, replies and their parsing take. */
 @NullMarked
 package io.drover.gateway.body;
 

@@ -10,7 +10,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 
-/** What a caller says about its call in headers. What is recorded is cut to a fixed length. */
+/**
+ * Reads the request headers in which a caller describes its call. Values are cut to a fixed length, so that they can be
+ * recorded.
+ */
 public final class CallHeaders {
     private static final int MAX_VALUE_LENGTH = 200;
     private static final int DEFAULT_PRIORITY = 3;
@@ -41,7 +44,7 @@ public final class CallHeaders {
         return parseOnOff("x-drover-fallback").orElse(true);
     }
 
-    /** Whether the caller opts in to the reply cache, or out of it. */
+    /** Returns whether the caller opts in to the reply cache or out of it, or empty if the caller does neither. */
     public Optional<Boolean> cachePreference() {
         return parseOnOff("x-drover-cache");
     }
@@ -67,7 +70,7 @@ public final class CallHeaders {
         return Long.valueOf(given);
     }
 
-    /** With an exponent too, which is how many languages print a small number. */
+    /** Accepts an exponent too, because many languages print small numbers with one. */
     public @Nullable BigDecimal maxCostUsd() {
         String given = valueOf("x-drover-max-cost-usd");
         if (given.isEmpty()) {
@@ -80,15 +83,15 @@ public final class CallHeaders {
         return new BigDecimal(given);
     }
 
-    /** The id of a stored conversation, or empty. */
+    /** Returns the id of a stored conversation, or an empty string if the call names none. */
     public String conversationId() {
         return valueOf("x-drover-memory");
     }
 
     /**
-     * Empty if the call belongs to none.
+     * Returns the id of the call's session, or an empty string if it belongs to none.
      *
-     * @param cacheKey the request's {@code prompt_cache_key}
+     * @param cacheKey the request's {@code prompt_cache_key}, which is used if no header names a session
      */
     public String sessionOr(@Nullable String cacheKey) {
         for (String name : SESSION_HEADERS) {
@@ -100,7 +103,7 @@ public final class CallHeaders {
         return cacheKey == null ? conversationId() : sanitize(cacheKey);
     }
 
-    /** The product named first in {@code User-Agent}, without its version. */
+    /** Returns the first product in {@code User-Agent}, without its version. */
     public String client() {
         String agent = valueOf("user-agent");
         int slash = agent.indexOf('/');
@@ -111,7 +114,7 @@ public final class CallHeaders {
         return valueOf("x-request-id");
     }
 
-    /** Empty unless it is well formed. */
+    /** Returns the {@code traceparent} header, or an empty string if it is missing or malformed. */
     public String traceparent() {
         String given = valueOf("traceparent");
         return !given.isEmpty() && TRACEPARENT.matcher(given).matches() ? given : "";
@@ -126,7 +129,7 @@ public final class CallHeaders {
         return traceparent.isEmpty() ? "" : traceparent.substring(3, 35);
     }
 
-    /** Fit to be stored: a database refuses some control characters, and half of a surrogate pair. */
+    /** Truncates text and replaces what a database may refuse: control characters and unpaired surrogates. */
     public static String sanitize(String text) {
         return UNSTORABLE_CHARACTERS
                 .matcher(text.length() > MAX_VALUE_LENGTH ? text.substring(0, MAX_VALUE_LENGTH) : text)

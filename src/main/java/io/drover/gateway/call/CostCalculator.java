@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** What one request to one deployment can cost at most, and what its reply did cost. */
+/** Calculates the worst-case cost of one request to one deployment, and the actual cost of its reply. */
 public final class CostCalculator {
 
     /** A model that the request names beside its own, with the deployment that gives its price and its limits. */
@@ -44,9 +44,9 @@ public final class CostCalculator {
     private final Instant pricedAt;
 
     /**
-     * @param request as it goes to the provider
-     * @param history the size of the stored response that it continues
-     * @param deploymentByName finds a model that the reply names, by the provider's own name for it
+     * @param request the summary of the request as it is sent to the provider
+     * @param history the size of the stored response that the request continues
+     * @param deploymentByName finds the deployment of a model that the reply names, by the provider's name for it
      */
     public CostCalculator(
             RequestSummary request,
@@ -65,7 +65,7 @@ public final class CostCalculator {
         this.pricedAt = pricedAt;
     }
 
-    /** Every model must have a price. */
+    /** Returns the most that the request can cost. Every model that the request names must have a price. */
     public BigDecimal worstCaseUsd() {
         long input = maxInputTokens();
         long output = maxOutputTokens();
@@ -75,7 +75,7 @@ public final class CostCalculator {
             long maxOutput = isTool || extra.model().outputCap() > 0
                     ? maxOutputTokens(extra.deployment(), extra.model().outputCap())
                     : maxTokensPerAnswer(extra.deployment());
-            // A model that is called as a tool reads what the request's own model has written so far, too.
+            // A model that is called as a tool also reads what the request's own model has written so far.
             BigDecimal usdPerUse = worstCaseUsd(
                     extra.deployment(),
                     isTool ? input + output : input,
@@ -85,14 +85,14 @@ public final class CostCalculator {
         return usd;
     }
 
-    /** What the attempt is taken to have cost if nothing is known of its reply. */
+    /** Returns the estimated cost of the input, which is billed if nothing is known about the reply. */
     public Bill inputEstimate() {
         return Bill.of(estimatedInput(), true, deployment, pricedAt);
     }
 
     /**
-     * The tokens of the model that answers. A reply that was cut short has no counts, or only those of its beginning, so
-     * it is taken to have at least the output that was seen, whatever cap the request set.
+     * Returns the usage of the model that answered. A reply that was cut short has no counts, or only those of its
+     * beginning, so its output is taken to be at least what was received, whatever cap the request set.
      */
     public Usage usageOf(ReplyScanner reply, boolean complete) {
         Usage usage = reportedUsage(reply).orElseGet(this::estimatedInput);
@@ -125,7 +125,10 @@ public final class CostCalculator {
         return Bill.sum(parts, part -> part);
     }
 
-    /** A model with no known price is billed at that of the request's own, as an estimate, so that it is never free. */
+    /**
+     * A model with no known price is billed at the price of the request's own model, as an estimate, so that it is
+     * never free.
+     */
     private Bill billOf(Usage usage, boolean estimated, Optional<Deployment> pricedBy) {
         return pricedBy.map(found -> Bill.of(usage, estimated, found, pricedAt))
                 .filter(bill -> bill.usd() != null || deployment.metadata().price() == null)
@@ -133,7 +136,9 @@ public final class CostCalculator {
                         Bill.of(usage, estimated || !pricedBy.equals(Optional.of(deployment)), deployment, pricedAt));
     }
 
-    /** A reply names its model in the provider's own way, so that name counts only where the request had fallbacks. */
+    /**
+     * Providers name the model in a reply in their own ways, so that name is used only if the request had fallbacks.
+     */
     private Optional<Deployment> answeringDeployment(String model) {
         boolean mayFallBack = extras.stream().anyMatch(extra -> extra.model().role() == ExtraModel.Role.FALLBACK);
         return !mayFallBack || model.isEmpty() || isNameOf(deployment, model)
@@ -157,11 +162,11 @@ public final class CostCalculator {
         return Usage.of(request.inputTokens() + history.tokens(), 0);
     }
 
-    /** Input of a size that cannot be told may fill the context window. */
+    /** Input of unknown size is assumed to fill the context window. */
     private long maxInputTokens() {
         long contextWindow = requireNonNullElse(deployment.metadata().contextWindow(), UNKNOWN_CONTEXT_WINDOW);
         long inBody = request.input().maxTokens() + (request.hasTools() ? MAX_TOOL_INSTRUCTION_TOKENS : 0);
-        // The window bounds each text that is embedded, and not their sum.
+        // For embeddings, the context window limits each text and not their sum.
         long bound = operation.isEmbedding()
                 ? inBody
                 : Math.max(contextWindow, 2 * estimatedInput().input());
@@ -198,7 +203,7 @@ public final class CostCalculator {
         return cap > 0 ? Math.min(cap, Math.max(defaultCap, contextWindow)) : defaultCap;
     }
 
-    /** All of the input is taken to be written to the provider's cache, where that costs more. */
+    /** Assumes that all of the input is written to the provider's cache, if that costs more than plain input. */
     private BigDecimal worstCaseUsd(Deployment pricedBy, long input, long output) {
         Usage withCacheWrite = request.input().asksForLongCache()
                 ? new Usage(0, output, 0, 0, input)

@@ -10,8 +10,9 @@ public sealed interface Reply {
     record Whole(byte[] body) implements Reply {}
 
     /**
-     * @param events in the groups in which they came; it takes one subscriber, and fails with a {@code CallFailure}
-     * @param ending the events that say that the reply is complete, to be asked for once {@code events} has completed
+     * @param events the events, grouped as they arrived. The flux allows one subscriber, and fails with a
+     *     {@code CallFailure}.
+     * @param ending supplies the events that mark the reply as complete, once {@code events} has completed
      */
     record Streamed(Flux<List<SseEvent>> events, Supplier<List<SseEvent>> ending) implements Reply {}
 }

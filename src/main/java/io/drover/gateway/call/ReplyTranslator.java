@@ -5,15 +5,17 @@ import io.drover.dialect.sse.SseEvent;
 import java.util.List;
 
 /**
- * Puts a provider's reply into the caller's dialect. It runs before the attempt ends, so that a reply which cannot be
- * translated is a failed attempt. Each method throws a {@code CallFailure} for such a reply.
+ * Translates a provider's reply into the caller's dialect. It runs before the attempt ends, so that a reply which
+ * cannot be translated is a failed attempt. Each method throws a {@code CallFailure} for such a reply.
  */
 public interface ReplyTranslator extends MemoryFootprint {
 
-    /** For a provider that speaks the caller's dialect. */
+    /** Leaves the reply unchanged, for a provider that speaks the caller's dialect. */
     ReplyTranslator NONE = new ReplyTranslator() {};
 
-    /** The heap that {@link #translateWhole} takes while it runs; zero if that is too little to count. */
+    /**
+     * Returns the heap that {@link #translateWhole} takes while it runs, or zero if that is too little to be charged.
+     */
     default long heapBytesToTranslate(byte[] body) {
         return 0;
     }
@@ -36,7 +38,7 @@ public interface ReplyTranslator extends MemoryFootprint {
         return events;
     }
 
-    /** @param events those that say that the stream is complete */
+    /** @param events the events that mark the stream as complete */
     default List<SseEvent> translateEnding(List<SseEvent> events) {
         return events;
     }

@@ -28,15 +28,18 @@ import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Puts a stored conversation before the call's own turns, and adds those and the reply to it. */
+/**
+ * Puts a stored conversation before the call's own turns. A {@link TurnRecorder} then stores those turns and the reply.
+ */
 @Component
 public final class ConversationMemoryFilter implements CallFilter {
     private static final String HEADER = "x-drover-memory";
     private static final long MAX_SMALL_CONVERSATION_BYTES = 32 * 1024;
 
     /**
-     * @param turns the request's system prompt and turns, in Chat form, as JSON, since trees are too large to keep
-     * @param storage absent for a token count, which stores nothing
+     * @param turns the request's system prompt and turns in Chat form, serialized because JSON trees are too large to
+     *     keep
+     * @param reservation null for a token count, which stores nothing
      */
     private record PreparedRequest(
             byte[] body, byte[] turns, boolean isNew, TurnStorage.@Nullable Reservation reservation) {}
@@ -105,8 +108,9 @@ public final class ConversationMemoryFilter implements CallFilter {
     }
 
     /**
-     * The stored messages are charged with replies, because a call that waited for room among the request bodies could
-     * be waiting for the very bodies that wait with it. Some room is left over for the replies themselves.
+     * Waits for the memory that the stored messages take. They are charged to the reply budget, because calls that
+     * waited for the request budget while holding their own bodies could deadlock. Some memory is left free for the
+     * replies themselves.
      */
     private Mono<Void> awaitMemory(Call call, MemoryBudget.Hold hold, long storedBytes) {
         long perKeyBytes = replyMemory.bounds().perKeyBytes();
@@ -133,7 +137,7 @@ public final class ConversationMemoryFilter implements CallFilter {
                     if (call.isFree()) {
                         return Mono.just(buildRequest(request, turns, found, null));
                     }
-                    // The room comes before the summary, which costs money too.
+                    // Storage is reserved before compaction, because the summary costs money too.
                     List<JsonNode> systemMessages = contextOf(found).isEmpty() ? request.systemMessages() : List.of();
                     return storage.reserve(
                                     call,
@@ -149,7 +153,7 @@ public final class ConversationMemoryFilter implements CallFilter {
                 });
     }
 
-    /** Or its export could not be imported again. */
+    /** Keeps a conversation small enough for its export to be imported again. */
     private static void checkSize(Call call, long storedBytes) {
         if (storedBytes + call.body().bytes().length
                 > call.snapshot().settings().maxRequestSize().toBytes()) {
@@ -187,7 +191,9 @@ public final class ConversationMemoryFilter implements CallFilter {
         return conversation.map(StoredConversation::context).orElse(List.of());
     }
 
-    /** Runs a translation, and says in its refusal that the stored conversation is the reason. */
+    /**
+     * Runs a translation. If the request cannot be translated, the error names the stored conversation as the reason.
+     */
     private static <T> T explainRefusal(Supplier<T> translation) {
         try {
             return translation.get();

@@ -16,7 +16,7 @@ import org.springframework.http.HttpHeaders;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Has a summary made by a call of its own, which is limited and billed like any other of the key's. */
+/** Summarizes a conversation with an internal call, which is limited and billed like any other call of the key. */
 record InternalCallSummarizer(Call parent, CallRunner runner) implements Summarizer {
     private static final Logger log = LoggerFactory.getLogger(InternalCallSummarizer.class);
 
@@ -32,7 +32,7 @@ record InternalCallSummarizer(Call parent, CallRunner runner) implements Summari
         headers.set("traceparent", parent.traceparent());
         headers.set("x-drover-session", parent.session());
         headers.set("x-drover-cache", "off");
-        // Behind a proxy, the key's allowed-ips are checked against this.
+        // Behind a proxy, the key's allowed-ips are checked against this header.
         headers.addAll("x-forwarded-for", parent.request().http().getHeaders().getOrEmpty("x-forwarded-for"));
         return runner.runInMemory(CallRequest.internal(
                         parent.request().exchange(), List.of(parent.caller().key()), headers, Json.toBytes(request)))

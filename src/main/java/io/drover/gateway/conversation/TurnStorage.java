@@ -12,10 +12,10 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 
-/** Finds room for a turn of a stored conversation before the call costs anything, and stores the turn there afterwards. */
+/** Reserves storage quota for a turn before the call costs anything, and stores the turn afterwards. */
 @Component
 final class TurnStorage {
-    /** The room for one turn. It is given back if the call ends without having stored the turn. */
+    /** The storage quota reserved for one turn. It is released if the call ends without having stored the turn. */
     final class Reservation {
         private final ConversationId conversationId;
         private final StorageQuota.Reservation quotaReservation;
@@ -26,7 +26,10 @@ final class TurnStorage {
             this.quotaReservation = quotaReservation;
         }
 
-        /** Does what {@link ConversationStore#append} does, and gives the room back in the same transaction. Blocks. */
+        /**
+         * Calls {@link ConversationStore#append} and releases the reservation in the same transaction. This method
+         * blocks.
+         */
         void append(List<JsonNode> systemMessages, List<JsonNode> turn, boolean mayBeNew) {
             database.inTransaction(() -> {
                 store.append(conversationId, systemMessages, turn, mayBeNew);
@@ -35,7 +38,7 @@ final class TurnStorage {
             stored.set(true);
         }
 
-        /** If the database cannot be told, the reservation expires by itself. */
+        /** If the database cannot be reached, the reservation expires by itself. */
         private void releaseIfUnused() {
             if (!stored.get()) {
                 database.call(() -> {
@@ -60,7 +63,10 @@ final class TurnStorage {
         this.database = database;
     }
 
-    /** Fails if the key's budget is spent or its quota has no room for the messages. It answers on the call's event loop. */
+    /**
+     * Fails if the key's budget is spent or the messages exceed its storage quota. The result arrives on the call's
+     * event loop.
+     */
     Mono<Reservation> reserve(Call call, ConversationId conversationId, List<JsonNode> messages) {
         Mono<Reservation> reserved = budgetCheck
                 .requireBudgetLeft(call.caller().payers())

@@ -17,8 +17,8 @@ import reactor.core.Disposable;
 import reactor.core.Disposables;
 
 /**
- * Lets a call wait a few seconds while calls in flight have reserved the rest of its budget. Most of them cost far less
- * than they reserve. A waiting call asks again and again, because nothing tells it when another replica's call ends.
+ * Lets a call wait a few seconds when calls in flight have reserved the rest of its budget, since most of them cost far
+ * less than they reserve. A waiting call polls, because this replica is not notified when a call ends on another.
  */
 @Component
 final class BudgetWaitScheduler {
@@ -27,10 +27,13 @@ final class BudgetWaitScheduler {
     private static final long MIN_POLL_INTERVAL_MILLIS = 20;
     private static final long MAX_POLL_INTERVAL_MILLIS = 400;
 
-    /** Each waiting call holds its body, and asking again takes time from other keys' calls. */
+    /**
+     * The number is limited because each waiting call holds its body, and its polling takes time from other keys'
+     * calls.
+     */
     private static final int MAX_WAITING_CALLS_PER_KEY = 100;
 
-    /** One call's wait. It lasts from the call's first refusal, however often the call is tried and refused again. */
+    /** The wait of one call. It is timed from the call's first refusal, however often the call is refused again. */
     final class Wait {
 
         private final Call call;
@@ -40,7 +43,10 @@ final class BudgetWaitScheduler {
             this.call = call;
         }
 
-        /** Runs {@code retry} once there may be room, unless the result is disposed of. Empty if it may wait no more. */
+        /**
+         * Runs {@code retry} once budget may be available, unless the result is disposed of first. Returns empty if the
+         * call may not wait any longer.
+         */
         Optional<Disposable> scheduleRetry(Runnable retry) {
             firstRefusedAfter = requireNonNullElse(
                     firstRefusedAfter, Duration.ofNanos(call.scope().elapsedNanos()));
@@ -62,7 +68,7 @@ final class BudgetWaitScheduler {
             return Optional.of(registration);
         }
 
-        /** What this replica knows is cheap to ask, while an attempt may translate the whole request. */
+        /** Polls this replica's own counters, which is cheap, whereas a new attempt may translate the whole request. */
         private void schedulePoll(Disposable.Swap timer, Runnable retry) {
             long maxDelayMillis = Math.min(
                     MAX_POLL_INTERVAL_MILLIS,

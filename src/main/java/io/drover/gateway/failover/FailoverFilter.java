@@ -10,7 +10,7 @@ import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
-/** Runs the rest of the chain once for each attempt, until one has content or the itinerary gives up. */
+/** Runs the rest of the chain once for each attempt, until an attempt has content or the failover policy gives up. */
 @Component
 public final class FailoverFilter implements GatewayFilter {
     private final DeploymentRegistry deployments;

@@ -106,7 +106,8 @@ final class FailoverRunner {
         Model model = attempt.target().model();
         Duration hedgeAfter = model.resilience().hedgeAfter();
         if (hedgeAfter != null && call.summary().stream() && !hedged) {
-            // Once for each model, however many of its targets are tried, or an outage would fill the allowance.
+            // A call counts once for each model, however many targets it tries. Otherwise an outage would inflate the
+            // hedge budget.
             if (!model.name().equals(hedgeCountedModel)) {
                 hedgeCountedModel = model.name();
                 deployments.hedgeBudget(model).countCall();
@@ -147,7 +148,8 @@ final class FailoverRunner {
         if (!running.remove(attempt)) {
             return;
         }
-        // The money or the memory may be held by the very attempt that this one was to hedge.
+        // The budget or memory that a hedge lacks may be held by the call's other attempt, so the target is not at
+        // fault.
         if ((failure.kind() == FailureKind.BUDGET_RESERVED || failure.kind() == FailureKind.OVERLOADED)
                 && !running.isEmpty()) {
             policy.markUntried(attempt.target());
@@ -170,7 +172,8 @@ final class FailoverRunner {
                 || failure.kind() == FailureKind.RATE_LIMITED) {
             call.attempts().markTargetLost();
         }
-        // From a fresh stack: with many targets refused at once, recursion would run deep.
+        // The next step starts on a fresh stack, because many targets that refuse immediately would cause deep
+        // recursion.
         if (running.isEmpty()) {
             pendingStep.update(call.scope().schedule(Duration.ZERO, this::advance));
         }
@@ -188,7 +191,9 @@ final class FailoverRunner {
         losers.forEach(FailoverRunner::abandon);
     }
 
-    /** A key that is only due for its probe is not worth giving up a running attempt for. */
+    /**
+     * A target that is only due for a probe does not count, because it is not worth abandoning a running attempt for.
+     */
     private boolean isInService(Target target) {
         return deployments.health(target.deployment()).isInService()
                 && deployments.keyCooldown().reasonFor(target).isEmpty();

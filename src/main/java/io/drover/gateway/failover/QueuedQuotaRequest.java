@@ -19,7 +19,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 
-/** A call's place in the lines of all its targets that have no room. The first to have some serves it. */
+/** Queues a call at all of its targets that are out of quota. The first target that grants quota gets the call. */
 final class QueuedQuotaRequest implements Disposable {
     private final Call call;
     private final DeploymentRegistry deployments;
@@ -52,7 +52,7 @@ final class QueuedQuotaRequest implements Disposable {
                 call.summary().inputTokens());
     }
 
-    /** None of the three callbacks runs before this has returned. */
+    /** Joins the queues. None of the three callbacks runs before this method has returned. */
     QueuedQuotaRequest enqueue(Instant now) {
         call.attempts().setQueued(true);
         for (Target target : step.targets()) {

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a call into its record. */
+/** Builds the {@link CallRecord} of a call. */
 final class CallRecordMapper {
     private CallRecordMapper() {}
 
@@ -35,7 +35,7 @@ final class CallRecordMapper {
         return record(call, FailureKind.INTERNAL.status(), CallRecord.INTERRUPTED);
     }
 
-    /** The model that answered, or else was last tried or asked for. */
+    /** Returns the model that answered, or else the model that was last tried, or else the one that was asked for. */
     static Optional<Model> modelOf(Call call) {
         return lastTarget(call)
                 .map(Target::model)

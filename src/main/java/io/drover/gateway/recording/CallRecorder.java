@@ -14,7 +14,7 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
-/** Hands a call to the journal, the meters and the log. */
+/** Records a call in the journal, the metrics and the log. */
 @Component
 public final class CallRecorder {
     private final Journal journal;
@@ -29,7 +29,9 @@ public final class CallRecorder {
         this.callLogger = callLogger;
     }
 
-    /** Journals what the call will have cost if this process dies now. The result fails if that cannot be written. */
+    /**
+     * Journals what the call will have cost if this process dies now. The result fails if the entry cannot be written.
+     */
     public Mono<Void> recordAttemptStart(Call call) {
         return Mono.create(done -> journal.append(
                 JournalEntry.openEntry(CallRecordMapper.asInterrupted(call)),
@@ -49,14 +51,15 @@ public final class CallRecorder {
     public Mono<Void> recordEnd(Call call) {
         Sinks.Empty<Void> journaled = Sinks.unsafe().empty();
         CallRecord record = CallRecordMapper.of(call);
-        // Anyone can make calls without a key, and must not be able to fill the disk with them. Token counts go on
-        // when the journal is full, and must not either.
+        // Calls without a key are not journaled, because anyone could fill the disk with them. Token counts are still
+        // served while the journal is full, so they are not journaled during that time.
         if (call.caller().keys().isEmpty()
                 || (call.isFree() && !journal.failureReason().isEmpty())
                 || refusals.tryCount(record)) {
             journaled.tryEmitEmpty();
         } else {
-            // If this line is not written, the reply still goes out: it is paid for, and the open line stands for it.
+            // If this entry cannot be written, the reply is still sent. It has been paid for, and the open entry covers
+            // it.
             journal.append(
                     JournalEntry.finalEntry(record),
                     call.scope().eventLoop(),

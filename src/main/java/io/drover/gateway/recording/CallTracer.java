@@ -15,7 +15,10 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 
-/** A span for each call, when an OTLP endpoint is set. Without one, the caller's {@code traceparent} passes as it is. */
+/**
+ * Creates a span for each call if an OTLP endpoint is set. Otherwise the caller's {@code traceparent} is passed on as
+ * is.
+ */
 @Component
 public final class CallTracer {
 
@@ -79,7 +82,7 @@ public final class CallTracer {
         }
         CallFailure failure = call.response().failure();
         if (failure != null && record.status() >= 500) {
-            // Not the failure itself, whose message may quote a prompt.
+            // The span gets a new failure, because the original's message may quote a prompt.
             span.error(failure.kind().because(record.outcome()));
         }
         span.end();

@@ -20,7 +20,10 @@ public final class SlicedBodyWriter {
 
     private SlicedBodyWriter() {}
 
-    /** Sends the status and headers, unless they have gone, and then the bytes. Completes once the socket has them all. */
+    /**
+     * Sends the status and headers if that is still to do, and then the bytes. The result completes once the socket has
+     * them all.
+     */
     public static Mono<Void> write(ServerHttpResponse response, byte[] bytes) {
         HttpServerResponse netty = ServerHttpResponseDecorator.getNativeResponse(response);
         Channel channel = ServerHttpResponseDecorator.<Connection>getNativeResponse(response)

@@ -28,14 +28,14 @@ import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerResponse;
 
 /**
- * Writes one caller's stream, and keeps it alive while it is silent. It writes to the channel itself, because WebFlux
- * would fetch 128 groups of events ahead of a caller who has stopped reading.
+ * Writes a stream to its caller, with heartbeats while there are no events. It writes directly to the channel, because
+ * WebFlux would fetch 128 groups of events ahead of a caller who has stopped reading.
  */
 final class StreamWriter {
     /** What a paused stream holds besides its last write: Netty's queue, and the events of one read from the provider. */
     private static final long BYTES_HELD_WHILE_PAUSED = 48 * 1024;
 
-    /** For a caller who has stopped reading when there is no room to wait for it. */
+    /** Replaces {@code idle-timeout} for a caller who has stopped reading while reply memory is exhausted. */
     private static final Duration LOW_MEMORY_READ_TIMEOUT = Duration.ofSeconds(2);
 
     private final Call call;
@@ -56,12 +56,14 @@ final class StreamWriter {
         this.replyMemory = replyMemory;
     }
 
-    /** Whether the status and headers have gone out. */
+    /** Returns whether the status and headers have been sent. */
     boolean isOpen() {
         return opened;
     }
 
-    /** May be called again, since the model that is planned has a heartbeat of its own. */
+    /**
+     * Starts the heartbeats. A later call restarts them, because the planned model may have its own heartbeat interval.
+     */
     void keepAlive() {
         if (call.summary().stream()) {
             stopHeartbeats();
@@ -79,7 +81,7 @@ final class StreamWriter {
         }
     }
 
-    /** Completes when all but the ending has been written. */
+    /** Writes the events. The result completes when all but the ending have been written. */
     Mono<Void> send(Flux<List<SseEvent>> groups) {
         StreamFramer streamFramer = open();
         return Mono.create(done -> {
@@ -114,7 +116,10 @@ final class StreamWriter {
         });
     }
 
-    /** Completes once the socket has all of it, so that a caller who never reads the end is still timed and counted. */
+    /**
+     * Writes the ending. The result completes once the socket has all of it, so that a caller who never reads the end
+     * still times out and is charged for the memory.
+     */
     Mono<Void> finish(List<SseEvent> ending) {
         StreamFramer streamFramer = open();
         write(Unpooled.wrappedBuffer(encode(streamFramer, ending), Unpooled.wrappedBuffer(streamFramer.end())));
@@ -129,12 +134,13 @@ final class StreamWriter {
         write(Unpooled.wrappedBuffer(open().failure(failure)));
     }
 
-    /** One timer that looks at the time of the last write is far cheaper than a new timer for each event. */
+    /** Uses one timer that checks the time of the last write, which is far cheaper than a new timer for each event. */
     private void sendHeartbeatIfDue() {
         Duration period = call.resilience().heartbeat();
         Duration untilNext = period.minusNanos(call.scope().elapsedNanos() - lastWriteNanos);
         if (untilNext.isNegative()) {
-            // A call that is still queued may yet need its status to say 429.
+            // A queued call gets no heartbeat, because that would commit the status 200 and the call may still need a
+            // 429.
             if (isOpen() ? channel.isWritable() : !call.attempts().isQueued()) {
                 write(Unpooled.wrappedBuffer(open().heartbeat()));
             }
@@ -153,7 +159,7 @@ final class StreamWriter {
 
             response.getHeaders().set(HttpHeaders.CONTENT_TYPE, framer.contentType());
             response.getHeaders().set(HttpHeaders.CACHE_CONTROL, "no-cache");
-            // Or an nginx in front would hold events back.
+            // Without this header, an nginx in front of Drover would buffer the events.
             response.getHeaders().set("x-accel-buffering", "no");
         }
         return framer;

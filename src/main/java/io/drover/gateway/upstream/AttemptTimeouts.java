@@ -9,15 +9,15 @@ import java.util.function.Consumer;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 
-/** All the time limits of one attempt, on one timer, so that an event costs no more than reading the clock. */
+/** Enforces all the timeouts of one attempt with a single timer, so that an event costs only one read of the clock. */
 final class AttemptTimeouts {
     private enum Stage {
         CONNECTING,
-        /** For a whole reply, which may take as long as the call may. */
+        /** The attempt is waiting for a whole reply, which is limited only by the call's total timeout. */
         AWAITING_REPLY,
         AWAITING_CONTENT,
         STREAMING,
-        /** The caller is not reading, so the provider's silence means nothing. */
+        /** Drover has stopped reading, for a slow caller or for memory, so the provider's silence does not count. */
         PAUSED
     }
 
@@ -43,7 +43,7 @@ final class AttemptTimeouts {
         enter(attempt.call().summary().stream() ? Stage.AWAITING_CONTENT : Stage.AWAITING_REPLY);
     }
 
-    /** The provider's ping is a sign of life before content, too. */
+    /** Restarts the current timeout. A ping shows that the provider is alive, even before the first content. */
     void onPing() {
         lastActivityNanos = System.nanoTime();
     }
@@ -90,7 +90,8 @@ final class AttemptTimeouts {
 
     private void check() {
         if (attempt.call().timeLeft().isNegative()) {
-            // A provider is not at fault if it is still talking, or if most of the time was gone before it was asked.
+            // The provider is not at fault if it is still streaming, or if most of the time had passed before the
+            // attempt.
             boolean responding = stage == Stage.STREAMING || stage == Stage.PAUSED;
             FailureKind kind = responding || attempt.startNanos() > attempt.elapsedNanos()
                     ? FailureKind.DEADLINE

@@ -9,7 +9,7 @@ import org.slf4j.LoggerFactory;
 import reactor.netty.http.client.HttpClient;
 import reactor.util.retry.Retry;
 
-/** Cancels a {@code background} response at the provider, which would go on generating after its connection closed. */
+/** Cancels a {@code background} response, which the provider would go on generating after the connection has closed. */
 final class BackgroundCanceller {
 
     private static final Logger log = LoggerFactory.getLogger(BackgroundCanceller.class);
@@ -18,7 +18,10 @@ final class BackgroundCanceller {
 
     private BackgroundCanceller() {}
 
-    /** Returns at once. A 4xx other than 429 means that the response has already ended, and is not tried again. */
+    /**
+     * Returns without waiting. A 4xx status other than 429 means that the response has already ended, and is not
+     * retried.
+     */
     static void cancel(Attempt attempt, String responseId, HttpClient client) {
         Provider provider = attempt.target().provider();
         String callId = attempt.call().id();

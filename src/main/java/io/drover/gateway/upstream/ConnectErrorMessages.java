@@ -4,7 +4,7 @@ import io.netty.handler.proxy.ProxyConnectException;
 import java.net.UnknownHostException;
 import javax.net.ssl.SSLException;
 
-/** Says why no connection was made, without the addresses that are in the exceptions' own messages. */
+/** Describes why a connection failed, without revealing the addresses that the exceptions' own messages contain. */
 final class ConnectErrorMessages {
     private ConnectErrorMessages() {}
 

@@ -22,14 +22,17 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 
-/** The connection pool of each provider. A reload keeps those whose settings it leaves alone. */
+/** Holds the connection pool of each provider. A reload keeps the pools whose settings have not changed. */
 @Component
 public final class ProviderClients implements AutoCloseable {
     private final SslBundles bundles;
     private final Map<Provider.ConnectionSettings, ProviderPool> retiredPools = new ConcurrentHashMap<>();
     private volatile Map<Provider.ConnectionSettings, ProviderPool> pools = Map.of();
 
-    /** Under any configuration so far, since calls of an earlier one may still run. */
+    /**
+     * The longest total timeout of any configuration so far, because calls that began under an earlier one may still
+     * run.
+     */
     private Duration maxCallDuration = Duration.ZERO;
 
     ProviderClients(LiveConfig config, SslBundles bundles) {
@@ -37,7 +40,7 @@ public final class ProviderClients implements AutoCloseable {
         config.addListener(this::prepareReload);
     }
 
-    /** @param newConnection for a connection of its own, outside the pool */
+    /** @param newConnection whether to open a new connection outside the pool */
     public HttpClient clientFor(Provider provider, EventLoop loop, boolean newConnection) {
         ProviderPool pool = pools.get(provider.connection());
         pool = pool == null ? retiredPools.get(provider.connection()) : pool;
@@ -85,7 +88,7 @@ public final class ProviderClients implements AutoCloseable {
                         "has %s, whose ssl-bundle %s %s".formatted(provider.name(), name, problem)));
     }
 
-    /** Calls that began on the old configuration may still start attempts. */
+    /** Closes a pool after a delay, because calls that began under the old configuration may still start attempts. */
     private void retire(Provider.ConnectionSettings settings, ProviderPool pool, Duration closeDelay) {
         retiredPools.put(settings, pool);
         Mono.delay(closeDelay).subscribe(tick -> {

@@ -41,8 +41,8 @@ import reactor.netty.internal.shaded.reactor.pool.PoolAcquireTimeoutException;
 import tools.jackson.core.JacksonException;
 
 /**
- * One request to a provider, and the single subscription to its reply. Bytes are copied to the heap as they come, so
- * no pooled buffer outlives a callback. Ending the attempt, for any reason, closes it.
+ * Sends one request to a provider, and is the only subscriber to its reply. Bytes are copied to the heap as they
+ * arrive, so no pooled buffer outlives a callback. The exchange closes when its attempt ends, whatever the reason.
  */
 public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
     private static final AttributeKey<Boolean> CONNECTION_USED = AttributeKey.valueOf(ProviderExchange.class, "used");
@@ -50,10 +50,10 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
     /** A connection that the provider had already closed fails within a round trip. */
     private static final Duration STALE_CONNECTION_WINDOW = Duration.ofSeconds(1);
 
-    /** How long the end of the body may trail the terminal event, if the connection is to be used again. */
+    /** How long to wait for the end of the body after the terminal event, so that the connection can be reused. */
     private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(1);
 
-    /** How long the id of a background response is waited for, once nobody wants the response any more. */
+    /** How long to wait for the id of a background response that must be cancelled. */
     private static final Duration RESPONSE_ID_TIMEOUT = Duration.ofSeconds(30);
 
     private final Attempt attempt;
@@ -95,7 +95,10 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
                 .subscribe(this);
     }
 
-    /** Stops reading from the provider, or goes on. Asking for pieces one by one would cost two system calls for each. */
+    /**
+     * Pauses or resumes reading from the provider. This switches auto-read, because requesting buffers one by one would
+     * cost two system calls for each.
+     */
     void updateReading(boolean callerIsBehind) {
         boolean pause = (callerIsBehind || memory.isWaiting()) && !finishing && !attempt.isEnded();
         if (paused || pause) {
@@ -105,15 +108,20 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
     }
 
     /**
-     * The reader has so many bytes in memory, and expects so many more. Returns false if it must wait for room, in which
-     * case {@link #updateReading} stops reading until the reader is told that it has resumed.
+     * Charges the bytes that the reader holds. Returns false if the reader must wait for memory, in which case
+     * {@link #updateReading} pauses the connection until {@link ReplyReader#onResumed} is called.
+     *
+     * @param expected how many more bytes the reader expects to need
      */
     boolean chargeMemory(long bytes, long expected) {
         memory.resize(bytes, expected);
         return !memory.isWaiting();
     }
 
-    /** The reader has the whole reply. Runs {@code last} once there is room for so many bytes, whatever the connection does. */
+    /**
+     * Marks the reply as fully received, and runs {@code lastStep} once {@code bytes} of memory are reserved. Anything
+     * that happens on the connection from here on is ignored.
+     */
     void finish(long bytes, Runnable lastStep) {
         finishing = true;
         updateReading(false);
@@ -121,7 +129,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         memory.finish(bytes, () -> runGuarded(lastStep));
     }
 
-    /** Runs {@code work} once there is room for what it makes and drops. */
+    /** Runs {@code work} once {@code cost} bytes are reserved for its temporary copies and trees. */
     void withParseMemory(long cost, Runnable work) {
         memory.withParseMemory(cost, () -> runGuarded(work));
     }
@@ -131,7 +139,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         requireNonNull(reader).onResumed();
     }
 
-    /** The attempt has a reply that is worth sending. */
+    /** Tells the filters that the attempt has a whole reply or the first content of a stream. */
     void signalReplyReady() {
         replyReady.success();
     }
@@ -158,7 +166,9 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
                 Mono.just(Unpooled.wrappedBuffer(attempt.request().body().toArray(ByteBuffer[]::new))));
     }
 
-    /** An HTTP/2 connection's window begins as small as one stream's, so one paused stream would stop all the others. */
+    /**
+     * An HTTP/2 connection's window starts as small as one stream's, so one paused stream would block all the others.
+     */
     @SuppressWarnings("FutureReturnValueIgnored")
     private static void widenHttp2Window(Channel socket) {
         socket.writeAndFlush(new DefaultHttp2WindowUpdateFrame(1 << 30));

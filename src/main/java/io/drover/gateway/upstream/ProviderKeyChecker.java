@@ -22,12 +22,17 @@ import reactor.core.publisher.Mono;
 import reactor.netty.ByteBufFlux;
 import reactor.netty.http.client.HttpClientResponse;
 
-/** Tries each of a provider's keys on its list of models, which costs nothing. An empty account may still pass. */
+/**
+ * Checks each of a provider's keys by listing the provider's models, which costs nothing. A key whose account has no
+ * credit may still pass.
+ */
 @Component
 public final class ProviderKeyChecker {
     /**
-     * @param key its id
-     * @param problem {@code ok}, or a failure's label
+     * The result of checking one key.
+     *
+     * @param key the id of the key
+     * @param problem {@code ok}, or the label of the failure
      */
     public record Result(String key, boolean ok, String problem, String message, long latencyMs) {}
 

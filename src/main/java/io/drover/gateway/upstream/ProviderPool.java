@@ -14,13 +14,13 @@ import reactor.netty.resources.ConnectionProvider;
 import reactor.netty.resources.LoopResources;
 
 /**
- * One provider's connections. Each event loop has its share, so that a call's two sockets are on one thread and no
- * event crosses between threads.
+ * The connection pool of one provider. Each event loop has its own share of the connections, so that a call's two
+ * sockets are on one thread and no event crosses between threads.
  */
 final class ProviderPool {
-    /** Shorter than the minute after which common load balancers drop an idle connection. */
+    /** This is shorter than the minute after which common load balancers drop an idle connection. */
     private static final Duration MAX_IDLE_TIME = Duration.ofSeconds(50);
-    /** So that a change in DNS is followed. */
+    /** Connections are replaced regularly, so that a change in DNS takes effect. */
     private static final Duration MAX_LIFE_TIME = Duration.ofMinutes(10);
 
     private static final Duration ACQUIRE_TIMEOUT = Duration.ofSeconds(2);
@@ -42,7 +42,7 @@ final class ProviderPool {
                 .build();
         pooled = HttpClientConfigurer.configure(HttpClient.create(connections), settings, bundle);
         unpooled = HttpClientConfigurer.configure(HttpClient.newConnection(), settings, bundle);
-        // Loads native libraries and reads the resolver's files here, and not on an event loop.
+        // Warming up loads native libraries and reads the resolver's files now, so that no event loop has to.
         pooled.warmup().block();
     }
 

@@ -9,11 +9,14 @@ import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
 
 /**
- * Charges the memory that one attempt's reply takes to the call's key. A reply has been paid for, so it waits for room,
- * and fails only if none comes. All of it runs on the call's event loop.
+ * Charges the memory that one attempt's reply takes to the call's key. A reply has already been paid for, so it waits
+ * for memory and fails only if none becomes available. All methods run on the call's event loop.
  */
 final class ReplyMemoryCharge {
-    /** The charge moves in steps of this size, so that a usual reply, and most events of a long stream, take no lock. */
+    /**
+     * The charge changes in steps of this size, so that a typical reply, and most events of a long stream, take no
+     * lock.
+     */
     private static final long STEP_BYTES = 4 * 1024;
 
     private final HeapBudgets heapBudgets;
@@ -34,15 +37,15 @@ final class ReplyMemoryCharge {
         this.onRefusal = onRefusal;
     }
 
-    /** Whether the provider must not be read for now. */
+    /** Returns whether the reply is waiting for memory, during which the provider must not be read. */
     boolean isWaiting() {
         return waiting;
     }
 
     /**
-     * The reply takes so many bytes now.
+     * Sets the charge to the reply's current size, and starts to wait if the memory is not available.
      *
-     * @param expected how many more it is likely to need before it ends, or {@link MemoryBudget#UNKNOWN_SIZE}
+     * @param expected how many more bytes the reply is likely to need, or {@link MemoryBudget#UNKNOWN_SIZE}
      */
     void resize(long bytes, long expected) {
         long size = chargeableBytes(bytes);
@@ -64,7 +67,7 @@ final class ReplyMemoryCharge {
         });
     }
 
-    /** Runs {@code step} once the reply, which needs nothing more from its provider, has so many bytes. */
+    /** Sets the final charge of a fully received reply, and runs {@code step} once that memory is reserved. */
     void finish(long bytes, Runnable step) {
         long size = chargeableBytes(bytes);
         if (releaseRegistered) {
@@ -80,7 +83,7 @@ final class ReplyMemoryCharge {
         await(hold.resize(size, 0, call.scope().eventLoop()), step);
     }
 
-    /** Runs {@code step} once there is room for a copy or a tree that it makes and drops. */
+    /** Runs {@code step} once {@code cost} bytes are reserved for its temporary copy or tree. */
     void withParseMemory(long cost, Runnable step) {
         if (cost == 0) {
             step.run();
@@ -95,13 +98,16 @@ final class ReplyMemoryCharge {
         });
     }
 
-    /** An attempt that failed has dropped its bytes, and the next may need the room. */
+    /** Releases the memory. A failed attempt does this immediately, because the next attempt may need it. */
     void release() {
         memoryWait.dispose();
         hold.close();
     }
 
-    /** A wait that ends at once may begin the next one, which must not be lost. */
+    /**
+     * The subscription is stored first, because a wait that ends immediately may start another, which must not be
+     * overwritten.
+     */
     private void await(Mono<Void> granted, Runnable then) {
         Disposable.Swap subscription = Disposables.swap();
         memoryWait.replace(subscription);
@@ -116,7 +122,7 @@ final class ReplyMemoryCharge {
         }
     }
 
-    /** An estimate that is larger than the key's share can still go alone. */
+    /** Caps the charge at the key's share, so that a larger reply can still proceed if the key holds nothing else. */
     private long chargeableBytes(long bytes) {
         return bytes < STEP_BYTES ? 0 : Math.min(bytes, perKeyBytes()) / STEP_BYTES * STEP_BYTES;
     }

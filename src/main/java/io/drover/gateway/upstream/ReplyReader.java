@@ -2,18 +2,18 @@ package io.drover.gateway.upstream;
 
 import io.drover.common.CallFailure;
 
-/** Reads the body of one reply. Either method throws a {@code CallFailure} to end the attempt. */
+/** Reads the body of one reply. {@link #read} and {@link #end} throw a {@code CallFailure} to end the attempt. */
 interface ReplyReader {
     void read(byte[] bytes);
 
     void end();
 
-    /** The reply had to wait for memory, and may be read again. */
+    /** Is called when a wait for memory has ended and reading continues. */
     default void onResumed() {}
 
-    /** Takes bytes that came after the attempt had ended. */
+    /** Receives bytes that arrived after the attempt had ended. */
     default void scanAfterEnd(byte[] bytes) {}
 
-    /** The attempt has failed, for whatever reason. */
+    /** Is called when the attempt has failed, whatever the reason. */
     default void abort(CallFailure failure) {}
 }

@@ -16,11 +16,12 @@ import reactor.core.publisher.Sinks;
 import reactor.util.concurrent.Queues;
 
 /**
- * Reads a stream. It holds the preamble until there is content, so that another target can still take over, and holds
- * the closing events until the terminal one, so that a stream that is cut never looks finished.
+ * Reads a streamed reply. The opening events are held back until there is content, so that another target can still
+ * take over. The closing events are held back until the terminal event, so that a stream that is cut short never looks
+ * complete.
  */
 final class StreamReplyReader implements ReplyReader {
-    /** Pings and comments that are held add nothing, and a provider may send them for minutes. */
+    /** Further pings and comments are dropped. They carry nothing, and a provider may send them for minutes. */
     private static final int MAX_HELD_FILLERS = 32;
 
     private static final int MAX_HELD_EVENTS = 10_000;
@@ -71,9 +72,9 @@ final class StreamReplyReader implements ReplyReader {
         applyBackpressure();
     }
 
-    /** Reads on only while the caller keeps up and there is memory. */
+    /** Keeps reading from the provider only while the caller keeps up and memory is available. */
     private void applyBackpressure() {
-        // An unfinished event's buffer has room to grow, and is copied when the event ends.
+        // An unfinished event counts twice, because its buffer has spare capacity and is copied when the event ends.
         long unfinishedEventBytes = 2L * sse.unfinishedBytes();
         ReplyTranslator translator = attempt.translator();
         boolean hasMemory = exchange.chargeMemory(
@@ -104,13 +105,13 @@ final class StreamReplyReader implements ReplyReader {
         output.tryEmitError(failure);
     }
 
-    /** Reads on after the attempt has ended, so that the watch alone sees the events. */
+    /** Passes the events to the reply scanner only, which may still find the id of a background response in them. */
     @Override
     public void scanAfterEnd(byte[] bytes) {
         sse.read(bytes).forEach(scanner::onEvent);
     }
 
-    /** Returns whether the stream is complete. */
+    /** Forwards or holds back each event, and returns whether the stream is complete. */
     private boolean handleEvents(List<SseEvent> events) {
         for (SseEvent event : events) {
             StreamEventKind kind = scanner.onEvent(event);

@@ -13,12 +13,12 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers a reply that is not a stream: an answer, or an error. */
+/** Reads a reply that is not a stream, which is either an answer or an error. */
 final class WholeReplyReader implements ReplyReader {
-    /** An error page may be of any length, and its beginning says enough. */
+    /** An error page may be of any length, and its beginning is enough to classify it. */
     private static final int MAX_ERROR_BYTES = 256 * 1024;
 
-    /** Joining the pieces of a smaller reply takes too little to count. */
+    /** Joining the pieces of a smaller reply takes too little memory to be charged. */
     private static final int MIN_CHARGED_COPY_BYTES = 256 * 1024;
 
     private final ProviderExchange exchange;
@@ -29,7 +29,7 @@ final class WholeReplyReader implements ReplyReader {
     private final long declaredBytes;
     private final ByteAccumulator received = new ByteAccumulator();
 
-    /** @param declaredBytes the reply's length; negative if it is not known */
+    /** @param declaredBytes the reply's {@code Content-Length}, or a negative number if it has none */
     WholeReplyReader(
             ProviderExchange exchange,
             Attempt attempt,
@@ -76,10 +76,12 @@ final class WholeReplyReader implements ReplyReader {
     }
 
     private void handleBody(byte[] body) {
-        // A model's reply that is cut or empty has been paid for. A web page that came with status 200 has not.
+        // A provider charges for a model's reply even if it is truncated or empty, but not for a web page with status
+        // 200.
         attempt.response().setChargeable(status / 100 == 2 && !isMarkup(body));
         if (status / 100 != 2 || !scanner.onWholeReply(body)) {
-            // A reply can fail after the model has written some of it, and then says how much.
+            // A reply can fail after the model has written some output. It is chargeable if its usage reports that
+            // output.
             attempt.response()
                     .setChargeable(scanner.reportedUsage()
                             .filter(usage -> usage.output() > 0)

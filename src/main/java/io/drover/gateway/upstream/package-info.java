@@ -1,4 +1,4 @@
-/** The provider client: connections, and reading a reply up to its first content and beyond. */
+/** Connects to providers, sends them requests, and reads their replies within the limits on time and memory. */
 @NullMarked
 package io.drover.gateway.upstream;
 

@@ -12,7 +12,7 @@ import java.util.List;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Holds the attempt's worst-case cost against the budgets, and charges its real cost when it ends. */
+/** Reserves the attempt's worst-case cost from the budgets, and charges its real cost when it ends. */
 @Component
 public final class BudgetReservationFilter implements AttemptFilter {
 

@@ -9,9 +9,9 @@ import io.drover.resilience.DeploymentRegistry;
 import io.drover.resilience.RetryRule;
 import io.drover.resilience.Target;
 
-/** Decides whether one attempt counts for its canary, against it, or not at all. */
+/** Decides whether one attempt at a canary deployment counts as a success, as an error, or not at all. */
 record CanaryEvaluator(Attempt attempt, CanaryTrial trial, DeploymentRegistry deployments) {
-    /** Some failures can be judged only once it is known how the call ended. */
+    /** Evaluates most outcomes when the call closes, because some failures can be judged only by how the call ended. */
     void evaluateOnEnd() {
         attempt.onEnd(outcome -> {
             if (wasRefusedByOwnBreaker(outcome)) {
@@ -22,13 +22,15 @@ record CanaryEvaluator(Attempt attempt, CanaryTrial trial, DeploymentRegistry de
         });
     }
 
-    /** That is an error too, or the worst canary would be the last to be judged. */
+    /**
+     * An attempt that the canary's own breaker refused is an error. Otherwise the worst canary would be judged last.
+     */
     private boolean wasRefusedByOwnBreaker(AttemptOutcome outcome) {
         DeploymentHealth health = deployments.health(attempt.target().deployment());
         return outcome.failureKind() == FailureKind.BREAKER_OPEN && !health.isInService() && !health.isDisabled();
     }
 
-    /** A refusal, or a lack of keys, is the canary's error only if another deployment then took the same request. */
+    /** A refusal or a lack of keys is the canary's error only if another deployment then answered the same request. */
     private void evaluate(AttemptOutcome outcome) {
         FailureKind failure = outcome.failureKind();
         if (failure == null) {

@@ -13,7 +13,10 @@ import io.drover.resilience.Target;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Keeps attempts from a deployment or key that is out of service, and tells its health how each one went. */
+/**
+ * Refuses an attempt whose deployment or provider key is out of service, and reports the outcome of every other attempt
+ * to the deployment's health and the key's cooldown.
+ */
 @Component
 public final class CircuitBreakerFilter implements AttemptFilter {
     private final DeploymentRegistry deployments;
@@ -40,7 +43,7 @@ public final class CircuitBreakerFilter implements AttemptFilter {
         });
         deployments.keyCooldown().admit(target, clientKeyId);
         return next.doOnSuccess(firstContent -> {
-            // Now, because the end of a long stream says nothing of how its key stands by then.
+            // The success is recorded now, because the key may have stopped working by the time a long stream ends.
             deployments.keyCooldown().record(target, clientKeyId, null);
             // A probe must not keep the breaker half open for as long as its stream lasts.
             if (permit.isProbe()) {
@@ -60,7 +63,10 @@ public final class CircuitBreakerFilter implements AttemptFilter {
                         && other.failedWith(FailureKind::isProviderFault));
     }
 
-    /** A 403 is about the key only if another key then took the same request, and that request names nothing stored. */
+    /**
+     * Reports a failure to the key's cooldown. A 403 counts against the key only if another key of the deployment then
+     * answered the same request, and the request refers to nothing that is stored at the provider.
+     */
     private void recordKeyFailure(Attempt attempt, AttemptOutcome outcome, String clientKeyId) {
         FailureKind failure = outcome.failureKind();
         Call call = attempt.call();

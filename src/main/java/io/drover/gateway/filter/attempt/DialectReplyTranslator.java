@@ -9,7 +9,7 @@ import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.ReplyTranslator;
 import java.util.List;
 
-/** Carries the reply to a translated request back into the caller's dialect. */
+/** Translates the reply to a translated request back into the caller's dialect. */
 record DialectReplyTranslator(Translation translation, Attempt attempt, ParseMemoryBudget parseMemory)
         implements ReplyTranslator {
 

@@ -9,7 +9,9 @@ import java.time.Clock;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Ends the chain: calls the provider, and completes once the reply has content. */
+/**
+ * Sends the request to the provider, and completes once the reply has content. This is the last filter in the chain.
+ */
 @Component
 public final class ForwardingFilter implements AttemptFilter {
     private final ProviderClients clients;

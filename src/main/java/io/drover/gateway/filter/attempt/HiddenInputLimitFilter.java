@@ -14,17 +14,20 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /**
- * Holds the input that a request's own bytes do not show against the {@code tpm} of its key and team, until the call ends:
- * a stored conversation, a stored response that it continues, documents and references of unknown size, and whatever
- * a translation has turned into text.
+ * Counts input that is not visible in the caller's request against the {@code tpm} of the key and its team, until the
+ * call ends. Such input is a stored conversation, a stored response that the request continues, documents and
+ * references of unknown size, and whatever a translation has turned into text.
  */
 @Component
 public final class HiddenInputLimitFilter implements AttemptFilter {
 
-    /** A common context window. A model's own may be far larger, and would let a key make only one such call at a time. */
+    /**
+     * This is a common context window. A model's own may be far larger, and would limit a key to one such call at a
+     * time.
+     */
     private static final long TOKENS_OF_UNKNOWN_INPUT = 200_000;
 
-    /** Any translation changes the size a little, which must not get a call refused on its way to a fallback. */
+    /** Every translation changes the size a little, and that must not cause a call to be refused when it falls back. */
     private static final long TOLERANCE_TOKENS = 100;
 
     private final KeyRateLimiter rateLimiter;
@@ -59,7 +62,7 @@ public final class HiddenInputLimitFilter implements AttemptFilter {
         }
         StoredResponseSize history = storedResponses.sizeOf(request.continuedId());
         long unknownTokens = request.input().unsizedItems() > 0 || !history.exact() ? TOKENS_OF_UNKNOWN_INPUT : 0;
-        // More than a minute's tokens would keep no more calls out, and would tell them to wait for too long.
+        // Taking more than the limit would block no more calls, and would only make their Retry-After too long.
         return Math.min(request.inputTokens() + history.tokens() + unknownTokens, lowestTpm)
                 - call.heldLimits().tokens();
     }

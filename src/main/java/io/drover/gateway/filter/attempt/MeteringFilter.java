@@ -12,7 +12,9 @@ import io.drover.routing.StoredResponseSize;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Journals an attempt before it is sent, and afterwards notes the size of any response that the provider has stored. */
+/**
+ * Journals an attempt before it is sent, and afterwards remembers the size of any response that the provider stored.
+ */
 @Component
 public final class MeteringFilter implements AttemptFilter {
     private final CallRecorder recorder;

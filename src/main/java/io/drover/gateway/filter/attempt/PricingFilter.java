@@ -21,7 +21,10 @@ import java.util.Optional;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Works out the tariff of the request that is sent, and holds the models named inside it to the key's limits. */
+/**
+ * Gives the attempt a {@link CostCalculator} for the request that is sent. It also checks that the key may use the
+ * models which the request names in tools or as fallbacks.
+ */
 @Component
 public final class PricingFilter implements AttemptFilter {
 

@@ -10,10 +10,13 @@ import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Gives the attempt the provider's key in place of the caller's. Of the caller's headers, only listed ones pass. */
+/**
+ * Sets the headers for the provider: the provider's key in place of the caller's, and the caller's allow-listed
+ * headers.
+ */
 @Component
 public final class ProviderAuthFilter implements AttemptFilter {
-    /** Those that switch features on or keep a provider's cache warm. None names an account. */
+    /** These headers enable features or keep a provider's cache warm. None of them identifies an account. */
     private static final Map<Dialect, Pattern> FORWARDED_HEADERS = Map.of(
             Dialect.MESSAGES, Pattern.compile("(?i)anthropic-(?!.*(key|organization|workspace|user-profile)).*"),
             Dialect.CHAT, Pattern.compile("(?i)openai-beta"),

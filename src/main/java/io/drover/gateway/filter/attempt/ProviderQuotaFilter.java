@@ -18,10 +18,13 @@ import java.util.List;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Takes room in the provider key's quota, and learns from the reply how much is left. It never waits; Failover does. */
+/**
+ * Acquires quota of the provider key for the attempt, and learns from the reply how much is left. This filter never
+ * waits. It refuses the attempt, and the failover filter queues the call.
+ */
 @Component
 public final class ProviderQuotaFilter implements AttemptFilter {
-    /** Nobody tells this replica when another's call ends. */
+    /** A refused call polls at this interval, because this replica is not notified when a call ends on another. */
     private static final Duration SHARED_QUOTA_RETRY_DELAY = Duration.ofMillis(250);
 
     private final DeploymentRegistry deployments;
@@ -51,7 +54,7 @@ public final class ProviderQuotaFilter implements AttemptFilter {
         attempt.response()
                 .onHeaders(headers ->
                         quota.onRateLimitHeaders(new RateLimitHeaders(headers::get, clock.instant()), totalsAtSend));
-        // This runs before the lease is released, or the next in line would be sent into the same 429.
+        // This runs before the lease is released. Otherwise the next call in the queue would get the same 429.
         attempt.onEnd(outcome -> {
             CallFailure failure = outcome.failure();
             if (failure == null) {

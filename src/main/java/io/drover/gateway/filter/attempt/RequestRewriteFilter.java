@@ -26,8 +26,8 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
 /**
- * Makes the provider's request. In the caller's own dialect that is the caller's bytes, with the provider's name for the
- * model spliced in. In another it is a translation, and the reply is translated back.
+ * Builds the request for the provider. If the provider speaks the caller's dialect, it gets the caller's bytes with its
+ * own name for the model spliced in. Otherwise the request is translated, and the reply is translated back.
  */
 @Component
 public final class RequestRewriteFilter implements AttemptFilter {
@@ -51,7 +51,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
                             .formatted(attempt.target().model().name(), reason));
         }
 
-        // State that is refused is left out once. If that does not help, the complaint is about something else.
+        // Refused reasoning state is left out for one retry. A second refusal has another cause, and is not retried.
         return profile.reasoningStateRejected()
                 ? next.onErrorMap(CallFailure.class, RequestRewriteFilter::toNonRetryable)
                 : next;

@@ -23,7 +23,8 @@ public final class AuthenticationFilter implements CallFilter {
     @Override
     public Mono<Void> filter(Call call, Mono<Void> next) {
         CallRequest.Internal internal = call.request().internal();
-        // In two steps, so that a call from the wrong address is on its key's record.
+        // The keys are set before the address is checked, so that a call from a wrong address is recorded under its
+        // key.
         call.caller()
                 .setKeys(
                         internal == null

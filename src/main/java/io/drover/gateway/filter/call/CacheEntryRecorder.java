@@ -16,7 +16,9 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A copy of one reply on its way to the caller, for the cache. It gives up where the copy would not fit. */
+/**
+ * Copies one reply for the cache while it is sent to the caller. The copy is abandoned if it does not fit in memory.
+ */
 final class CacheEntryRecorder {
 
     private final Call call;
@@ -38,7 +40,7 @@ final class CacheEntryRecorder {
         this.accumulator = ReplyAccumulator.withoutContent(call.endpoint().dialect());
     }
 
-    /** Once the call has its reply. */
+    /** Starts to copy the reply, which the call must already have. */
     void start() {
         if (call.response().reply() instanceof Reply.Streamed stream) {
             call.response()
@@ -53,7 +55,7 @@ final class CacheEntryRecorder {
         }
     }
 
-    /** Absent unless the reply was complete. */
+    /** Releases the memory and returns the cache entry, or null if the reply was not complete or not copied. */
     @Nullable
     CachedReply finish() {
         abandon();
@@ -79,7 +81,7 @@ final class CacheEntryRecorder {
                 && tryParse(group);
     }
 
-    /** A reply that cannot be read is still its caller's to judge. */
+    /** A reply that cannot be parsed is not cached, but is still sent to the caller. */
     private boolean tryParse(List<SseEvent> group) {
         try {
             return parseMemory.withMemoryForEvents(group, () -> {

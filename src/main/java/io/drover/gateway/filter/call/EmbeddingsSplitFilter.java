@@ -17,7 +17,10 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Sends more texts than Gemini takes at once as several requests, one after another, each with its own failover. */
+/**
+ * Splits an embeddings request that has more texts than Gemini accepts. The parts are sent one after another, each with
+ * its own failover, and their replies are joined.
+ */
 @Component
 public final class EmbeddingsSplitFilter implements CallFilter {
     private final ParseMemoryBudget parseMemory;
@@ -38,7 +41,7 @@ public final class EmbeddingsSplitFilter implements CallFilter {
         if (slices.size() < 2) {
             return next;
         }
-        // The first answer drops the body, and the slices stay.
+        // The first reply releases the body's memory while the slices remain, so the slices are charged separately.
         call.scope().onClose(bodyReader.chargeCopy(call, call.body().bytes().length)::close);
         long maxReplyBytes = call.snapshot().settings().maxReplySize().toBytes();
         AtomicLong totalReplyBytes = new AtomicLong();

@@ -15,7 +15,9 @@ import java.util.Optional;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Applies the limits of the client key and its team. Of several joined keys, the first with room takes the call. */
+/**
+ * Applies the limits of the client key and its team. Of several joined keys, the first within its limits is charged.
+ */
 @Component
 public final class KeyLimitFilter implements CallFilter {
     private final KeyRateLimiter rateLimiter;
@@ -31,7 +33,7 @@ public final class KeyLimitFilter implements CallFilter {
         return admitAny(call, keysWithBudgetFirst(call)).then(next);
     }
 
-    /** A key whose budget is reserved would have to wait, so another one goes before it. */
+    /** Puts the keys whose budget is spent or fully reserved last, because the call would fail or wait with them. */
     private List<ClientKey> keysWithBudgetFirst(Call call) {
         return call.caller().keys().size() == 1
                 ? call.caller().keys()
@@ -45,7 +47,7 @@ public final class KeyLimitFilter implements CallFilter {
     private Mono<Void> admitAny(Call call, List<ClientKey> keys) {
         call.caller().chargeTo(keys.get(0));
         Mono<Void> admitted = admit(call);
-        // A refusal that waiting will cure is the more useful one.
+        // If every key refuses, a refusal that ends by waiting is more useful to the caller than a spent budget.
         return keys.size() == 1
                 ? admitted
                 : admitted.onErrorResume(
@@ -54,7 +56,7 @@ public final class KeyLimitFilter implements CallFilter {
                                 .onErrorMap(later -> first.kind() == FailureKind.BUDGET_SPENT ? later : first));
     }
 
-    /** The budget comes first, so that a call it refuses uses up no rate. */
+    /** Checks the budget first, so that a call which the budget refuses uses none of the rate limits. */
     private Mono<Void> admit(Call call) {
         Optional<CallFailure> spent = call.isFree()
                 ? Optional.empty()

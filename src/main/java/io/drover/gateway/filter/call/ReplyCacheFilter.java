@@ -24,7 +24,7 @@ import reactor.core.publisher.Mono;
 /** Answers a repeat of a request from the reply cache, and lets identical calls in flight share one upstream call. */
 @Component
 public final class ReplyCacheFilter implements CallFilter {
-    /** Each of these can change the answer. */
+    /** These headers are part of the cache key, because each of them can change the answer. */
     private static final List<String> CACHE_KEY_HEADERS = List.of(
             "anthropic-beta",
             "anthropic-version",
@@ -34,7 +34,9 @@ public final class ReplyCacheFilter implements CallFilter {
             "x-drover-deadline-ms",
             "x-drover-max-cost-usd",
             "x-drover-fallback");
-    /** Calls that waited for one that failed do not go on to queue behind each other for ever. */
+    /**
+     * Limits how often a call waits for an identical one, so that calls do not keep queueing behind others that fail.
+     */
     private static final int MAX_WAITS = 2;
 
     private static final int REPLAY_CHUNK_BYTES = 16 * 1024;
@@ -55,7 +57,7 @@ public final class ReplyCacheFilter implements CallFilter {
                 .headers()
                 .cachePreference()
                 .orElse(call.snapshot().settings().cache().enabled());
-        // State at a provider changes with every call that continues it.
+        // A call that continues a stored response is not cached, because every such call changes the provider's state.
         return enabled && call.summary().continuedId() == null ? lookUp(call, next, cacheKeyOf(call), MAX_WAITS) : next;
     }
 
@@ -78,7 +80,10 @@ public final class ReplyCacheFilter implements CallFilter {
         return next.then(Mono.fromRunnable(recorder::start));
     }
 
-    /** The cache may drop a reply that a slow caller still keeps in memory, so each caller is charged for it. */
+    /**
+     * Charges the reply to each caller's key, because a slow caller keeps it in memory even after the cache has evicted
+     * it.
+     */
     private Mono<Void> replay(Call call, CachedReply reply) {
         MemoryBudget.Hold hold = replyMemory.open(call.caller().keyId());
         call.scope().onClose(hold::close);
@@ -98,7 +103,7 @@ public final class ReplyCacheFilter implements CallFilter {
                         : new Reply.Whole(reply.body()));
     }
 
-    /** A few events at a time, as fast as the caller reads them. */
+    /** Parses a few events at a time, no faster than the caller reads them. */
     private static Flux<List<SseEvent>> parseInChunks(byte[] bytes) {
         SseReader reader = new SseReader(Long.MAX_VALUE);
         return Flux.range(0, (bytes.length + REPLAY_CHUNK_BYTES - 1) / REPLAY_CHUNK_BYTES)
@@ -124,7 +129,8 @@ public final class ReplyCacheFilter implements CallFilter {
                 .map(key -> key.policy().models() + " " + key.policy().providers())
                 .sorted()
                 .forEach(context::append);
-        // A call that began before a reload is answered by the old configuration, maybe after the cache was cleared.
+        // The key includes the configuration, because a call that began before a reload may end after the cache was
+        // cleared.
         context.append('\n').append(call.snapshot().file().digest());
         CACHE_KEY_HEADERS.forEach(name ->
                 context.append('\n').append(call.request().http().getHeaders().getOrEmpty(name)));

@@ -12,7 +12,7 @@ import io.drover.limits.MemoryBudget;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Copies the body to the heap, and outlines it. */
+/** Reads the request body into the heap, and scans it for its summary. */
 @Component
 public final class RequestBodyFilter implements CallFilter {
     private final RequestBodyReader bodyReader;
@@ -38,7 +38,10 @@ public final class RequestBodyFilter implements CallFilter {
         });
     }
 
-    /** A key whose replies fill its share would pay for one more that cannot be held, so its next call waits here. */
+    /**
+     * Delays the call while the key's share of reply memory is nearly full, so that the key does not pay for a reply
+     * that Drover cannot hold.
+     */
     private Mono<byte[]> awaitReplyMemoryThenRead(Call call) {
         String keyId = call.caller().keyId();
         long minFreeBytes = replyMemory.bounds().perKeyBytes() / 32;

@@ -10,13 +10,13 @@ import io.drover.routing.RoutingHints;
 import io.drover.routing.RoutingRequest;
 import java.util.List;
 
-/** Says what a request demands, for calls and for {@code /v1/route} alike. */
+/** Builds the {@link RoutingRequest} for a call or for {@code /v1/route}. */
 public final class RoutingRequests {
     private RoutingRequests() {}
 
     /**
-     * @param keys the one to be charged first
-     * @param payers those whose budgets apply
+     * @param keys the caller's keys, beginning with the one that is charged
+     * @param payers the payers whose budgets apply
      * @throws CallFailure if a header is out of range
      */
     public static RoutingRequest of(

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Asks the planner where the call may go. */
+/** Asks the {@link RoutePlanner} for the targets that the call may go to. */
 @Component
 public final class TargetSelectionFilter implements CallFilter {
     private final RoutePlanner planner;
@@ -50,7 +50,7 @@ public final class TargetSelectionFilter implements CallFilter {
         return next;
     }
 
-    /** With a spent budget, only the targets that cost nothing are left. */
+    /** Leaves only the free targets in the plan if a budget is spent. */
     private RoutePlan restrictToAffordable(RoutePlan plan, Call call) {
         Predicate<Target> free = target -> target.deployment().metadata().isFree();
         if (!call.hasBudget() || plan.targets().stream().noneMatch(free.and(target -> !target.isCanary()))) {

@@ -11,7 +11,7 @@ import io.drover.gateway.call.Reply;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Answers a request for a token count with an estimate, where no target counts or none could be reached. */
+/** Answers a token count request with an estimate if no target can count tokens or none could be reached. */
 @Component
 public final class TokenCountFallbackFilter implements CallFilter {
     @Override
