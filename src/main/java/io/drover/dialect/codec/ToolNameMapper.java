@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 /** Gives each tool a name that every provider accepts. {@link ToolNameResolver} maps the names back. */
 public final class ToolNameMapper {
     private static final Pattern VALID_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_-]{0,63}");
+    private static final Pattern INVALID_CHARACTER = Pattern.compile("[^A-Za-z0-9_-]");
     private static final int MAX_CHARS_BEFORE_HASH = 54;
 
     /** The default namespace of the Responses dialect, which a tool call may omit. */
@@ -45,9 +46,10 @@ public final class ToolNameMapper {
      * tool does.
      */
     private static String withHashSuffix(String joined, Tool.Name name) {
-        String tail = joined.substring(Math.max(0, joined.length() - MAX_CHARS_BEFORE_HASH))
-                .replaceAll("[^A-Za-z0-9_-]", "_");
-        return (tail.matches("[A-Za-z_].*") ? "" : "_") + tail + "_"
+        String tail = INVALID_CHARACTER
+                .matcher(joined.substring(Math.max(0, joined.length() - MAX_CHARS_BEFORE_HASH)))
+                .replaceAll("_");
+        return (VALID_NAME.matcher(tail).matches() ? "" : "_") + tail + "_"
                 + Digests.sha256Hex(name.namespace() + "\n" + name.local()).substring(0, 8);
     }
 }
