@@ -68,7 +68,10 @@ public final class CallExecution<S extends ReplySink> {
         });
     }
 
-    /** Releases everything. A call that has not finished by now is recorded as cancelled. Any thread may call this. */
+    /**
+     * Releases everything. A call that has not finished by now is recorded as cancelled, whether its caller hung up or a
+     * user's Gateway filter answered in its place. Any thread may call this.
+     */
     public void close() {
         call.scope().execute(() -> {
             sink.close();
@@ -76,7 +79,7 @@ public final class CallExecution<S extends ReplySink> {
                 unsentBytes.close();
             }
             if (!finished) {
-                call.response().fail(FailureKind.CANCELLED.because("The caller hung up."));
+                call.response().fail(FailureKind.CANCELLED.because("The reply was no longer wanted."));
                 finish();
             }
         });

@@ -14,6 +14,8 @@ import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
 import io.drover.testing.TestClient;
 import java.time.Duration;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -62,6 +64,24 @@ class ParseMemoryBudgetTest extends GatewayTest {
         assertThat(parseMemory.<Long>withMemoryForExport("key", 400_000, tokens -> parseMemory.heldBytes()))
                 .isEqualTo(3 << 20);
         assertThat(parseMemory.heldBytes()).isZero();
+    }
+
+    @Test
+    void theNamesOfRenamedToolsAreCountedWithTheirRequest() {
+        ScriptedProvider provider = serve("anthropic").next(Script.status(200).stall());
+        String tools = IntStream.range(0, 1000)
+                .mapToObj(index -> "{\"type\":\"function\",\"function\":{\"name\":\"files.read" + index + "\"}}")
+                .collect(Collectors.joining(","));
+
+        OpenStream call = client.open(
+                "/v1/chat/completions",
+                "{\"model\":\"m\",\"messages\":[{\"role\":\"user\",\"content\":\"Hi\"}],\"tools\":[" + tools + "]}");
+
+        long requestBytes = provider.request(0).body().length();
+        ParseMemoryBudget shared = drover.bean(ParseMemoryBudget.class);
+        assertThat(shared.heldBytes()).isGreaterThan(requestBytes + 1000 * "files.read".length());
+        call.hangUp();
+        await().until(() -> shared.heldBytes() == 0);
     }
 
     @ParameterizedTest

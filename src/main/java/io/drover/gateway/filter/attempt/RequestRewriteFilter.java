@@ -76,8 +76,9 @@ public final class RequestRewriteFilter implements AttemptFilter {
         if (operation.isEmbedding()) {
             EmbeddingsTranslation embeddings =
                     new EmbeddingsTranslation(endpoint, call.body().bytes(), profile.model(), profile.dropped());
-            setTranslatedRequest(
-                    attempt, profile, dialect, Operation.EMBED_BATCH, embeddings.providerRequest(), memory);
+            byte[] body = embeddings.providerRequest();
+            memory.shrinkTo(call.caller().keyId(), body.length);
+            setTranslatedRequest(attempt, profile, dialect, Operation.EMBED_BATCH, body);
             attempt.setTranslator(new EmbeddingsReplyTranslator(embeddings, attempt, parseMemory));
             return;
         }
@@ -88,7 +89,10 @@ public final class RequestRewriteFilter implements AttemptFilter {
                 profile,
                 call.summary().includeUsageEdit() == null,
                 reasoningState.storeFor(call.caller().keys()));
-        setTranslatedRequest(attempt, profile, dialect, operation, translation.takeRequest(operation), memory);
+        byte[] body = translation.takeRequest(operation);
+        // The translation keeps the names of renamed tools, which are charged with the reply once that has begun.
+        memory.shrinkTo(call.caller().keyId(), body.length + translation.retainedBytes());
+        setTranslatedRequest(attempt, profile, dialect, operation, body);
         attempt.setTranslator(new DialectReplyTranslator(translation, attempt, parseMemory));
     }
 
@@ -127,13 +131,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
     }
 
     private static void setTranslatedRequest(
-            Attempt attempt,
-            TargetProfile profile,
-            Dialect dialect,
-            Operation operation,
-            byte[] body,
-            ParseMemoryBudget.Hold memory) {
-        memory.shrinkTo(attempt.call().caller().keyId(), body.length);
+            Attempt attempt, TargetProfile profile, Dialect dialect, Operation operation, byte[] body) {
         String model = attempt.target().deployment().upstreamModel();
         boolean stream = attempt.call().summary().stream();
         attempt.setRequest(new ProviderRequest(
