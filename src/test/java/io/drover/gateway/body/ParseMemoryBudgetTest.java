@@ -79,7 +79,7 @@ class ParseMemoryBudgetTest extends GatewayTest {
 
         long requestBytes = provider.request(0).body().length();
         ParseMemoryBudget shared = drover.bean(ParseMemoryBudget.class);
-        assertThat(shared.heldBytes()).isGreaterThan(requestBytes + 1000 * "files.read".length());
+        assertThat(shared.heldBytes()).isGreaterThan(requestBytes + 1000L * "files.read".length());
         call.hangUp();
         await().until(() -> shared.heldBytes() == 0);
     }
