@@ -7,7 +7,7 @@ import io.drover.config.LiveConfig;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.scan.RequestScanner;
 import io.drover.gateway.call.CallHeaders;
-import io.drover.gateway.filter.call.RoutingRequests;
+import io.drover.gateway.filter.call.RoutingRequestFactory;
 import io.drover.routing.RoutePlanner;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -49,7 +49,7 @@ public final class DecisionTiming {
             for (int i = 0; i < 4 * CALLS; i++) {
                 long start = System.nanoTime();
                 var summary = RequestScanner.scan(Endpoint.CHAT, body);
-                var request = RoutingRequests.of(
+                var request = RoutingRequestFactory.of(
                         Operation.GENERATE,
                         summary,
                         body,

@@ -15,9 +15,9 @@ class InitialKeyGenerator implements ApplicationRunner {
     private static final Logger log = LoggerFactory.getLogger(InitialKeyGenerator.class);
 
     private final KeyRegistry keyRegistry;
-    private final KeyStore store;
+    private final IssuedKeyRepository store;
 
-    InitialKeyGenerator(KeyRegistry keyRegistry, KeyStore store) {
+    InitialKeyGenerator(KeyRegistry keyRegistry, IssuedKeyRepository store) {
         this.keyRegistry = keyRegistry;
         this.store = store;
     }

@@ -32,7 +32,7 @@ public final class KeyRegistry {
     private static final int MAX_JOINED_KEYS = 8;
     private static final Pattern PROVIDER_KEY = Pattern.compile("sk-.*|AIza.*");
 
-    private final KeyStore store;
+    private final IssuedKeyRepository store;
     private final AtomicInteger rotationCounter = new AtomicInteger();
     private volatile Map<String, ClientKey> configuredByHash = Map.of();
     private final Map<String, ClientKey> issuedByHash = new ConcurrentHashMap<>();
@@ -42,7 +42,11 @@ public final class KeyRegistry {
     private volatile boolean isAdminConfigured;
     private volatile long revision;
 
-    KeyRegistry(LiveConfig config, KeyStore store, PendingRevocations pendingRevocations, JumpTolerantClock clock) {
+    KeyRegistry(
+            LiveConfig config,
+            IssuedKeyRepository store,
+            PendingRevocations pendingRevocations,
+            JumpTolerantClock clock) {
         this.pendingRevocations = pendingRevocations;
         this.store = store;
         this.clock = clock;
@@ -125,7 +129,7 @@ public final class KeyRegistry {
     }
 
     /**
-     * Stores a change through {@link KeyStore#inNextRevision} and applies it in memory. The changed
+     * Stores a change through {@link IssuedKeyRepository#inNextRevision} and applies it in memory. The changed
      * rows are read in the same transaction, so that nothing can fail after the commit.
      */
     <T> T change(LongFunction<T> change) {

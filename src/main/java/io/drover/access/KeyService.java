@@ -17,12 +17,12 @@ import tools.jackson.databind.node.ObjectNode;
 public final class KeyService {
     public record Issued(StoredKey stored, String secret) {}
 
-    private final KeyStore store;
+    private final IssuedKeyRepository store;
     private final KeyRegistry keyRegistry;
     private final AuditTrail audit;
     private final PendingRevocations pending;
 
-    KeyService(KeyStore store, KeyRegistry keyRegistry, AuditTrail audit, PendingRevocations pending) {
+    KeyService(IssuedKeyRepository store, KeyRegistry keyRegistry, AuditTrail audit, PendingRevocations pending) {
         this.pending = pending;
         this.store = store;
         this.keyRegistry = keyRegistry;
@@ -82,8 +82,8 @@ public final class KeyService {
             if (stored.revokedAt() != null) {
                 throw FailureKind.BAD_REQUEST.because("This key is revoked, and cannot be changed. Issue a new one.");
             }
-            String policyJson =
-                    store.findPolicyJson(id).orElseThrow(() -> FailureKind.BAD_REQUEST.because(KeyStore.UNKNOWN_ROLE));
+            String policyJson = store.findPolicyJson(id)
+                    .orElseThrow(() -> FailureKind.BAD_REQUEST.because(IssuedKeyRepository.UNKNOWN_ROLE));
             store.update(
                     id,
                     StoredKeyPolicy.writeKeepingUnknown(

@@ -28,7 +28,7 @@ public final class RequestAuthenticator {
      * @throws CallFailure unless the keys are valid and may be used from the request's address
      */
     public List<ClientKey> authenticate(ServerHttpRequest request) {
-        List<ClientKey> keys = keyRegistry.identify(Credentials.of(request));
+        List<ClientKey> keys = keyRegistry.identify(ClientKeyExtractor.of(request));
         checkAddress(keys, request);
         return keys;
     }
@@ -48,7 +48,8 @@ public final class RequestAuthenticator {
      * browsers would record it.
      */
     public void requireAdmin(ServerHttpRequest request) {
-        if (!keyRegistry.identify(Credentials.inHeaders(request)).stream().allMatch(ClientKey::admin)) {
+        if (!keyRegistry.identify(ClientKeyExtractor.inHeaders(request)).stream()
+                .allMatch(ClientKey::admin)) {
             throw FailureKind.FORBIDDEN.because("This route needs the admin key.");
         }
     }

@@ -5,7 +5,7 @@ import static java.time.ZoneOffset.UTC;
 import io.drover.config.Budget;
 import io.drover.ledger.JumpTolerantClock;
 import io.drover.ledger.UsageDimension;
-import io.drover.ledger.UsageTotalsTable;
+import io.drover.ledger.UsageTotalsRepository;
 import io.drover.store.Database;
 import io.drover.store.Redis;
 import java.math.BigDecimal;
@@ -46,18 +46,23 @@ final class SpendReconciler implements SchedulingConfigurer {
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(300);
 
     private final BudgetService budgets;
-    private final UsageTotalsTable ledger;
+    private final UsageTotalsRepository ledger;
     private final Database database;
     private final Redis redis;
     private final JumpTolerantClock clock;
     private LocalDate day;
+    private long backwardStepsSeen;
     private long lastReadNanos = System.nanoTime();
     private long degradedUntilNanos = lastReadNanos;
     private long redisGapsSeen;
     private long redisGapsRestored;
 
     SpendReconciler(
-            BudgetService budgets, UsageTotalsTable ledger, Database database, Redis redis, JumpTolerantClock clock) {
+            BudgetService budgets,
+            UsageTotalsRepository ledger,
+            Database database,
+            Redis redis,
+            JumpTolerantClock clock) {
         this.budgets = budgets;
         this.ledger = ledger;
         this.database = database;
@@ -89,7 +94,9 @@ final class SpendReconciler implements SchedulingConfigurer {
         LocalDate today = LocalDate.ofInstant(clock.instant(), UTC);
         // Spend from the time when the clock was ahead is in the ledger under a later day, and
         // counts for today too.
-        boolean steppedBack = today.isBefore(day);
+        long backwardSteps = clock.backwardSteps();
+        boolean steppedBack = today.isBefore(day) || backwardSteps != backwardStepsSeen;
+        backwardStepsSeen = backwardSteps;
         day = today;
         if (steppedBack || (database.isShared() && (!redis.isUp() || redis.joinCount() != redisGapsSeen))) {
             redisGapsSeen = redis.joinCount();

@@ -6,9 +6,8 @@ import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.dialect.Endpoint;
+import io.drover.gateway.call.CallFailureMapper;
 import io.drover.gateway.call.RequestPaths;
-import io.drover.gateway.call.UnexpectedErrors;
-import io.drover.gateway.reply.ErrorReplyWriter;
 import java.util.regex.Pattern;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -37,7 +36,7 @@ class ApiErrorHandler implements WebExceptionHandler {
         ServerHttpRequest request = exchange.getRequest();
         CallFailure failure = error instanceof ResponseStatusException statusException
                 ? failureOf(statusException, request)
-                : UnexpectedErrors.of(error);
+                : CallFailureMapper.of(error);
         return ErrorReplyWriter.write(exchange.getResponse(), failure, dialectOf(request));
     }
 
@@ -58,7 +57,7 @@ class ApiErrorHandler implements WebExceptionHandler {
             return status < 500
                     ? FailureKind.BAD_REQUEST.because(
                             requireNonNullElse(statusException.getReason(), "The request is malformed."))
-                    : UnexpectedErrors.of(statusException);
+                    : CallFailureMapper.of(statusException);
         }
         // Codex falls back to HTTP at once on this status, and on no other.
         if ("websocket".equalsIgnoreCase(request.getHeaders().getUpgrade())) {

@@ -10,7 +10,7 @@ import io.drover.dialect.scan.RequestScanner;
 import io.drover.dialect.scan.RequestSummary;
 import io.drover.gateway.body.RequestBodyReader;
 import io.drover.gateway.call.CallHeaders;
-import io.drover.gateway.filter.call.RoutingRequests;
+import io.drover.gateway.filter.call.RoutingRequestFactory;
 import io.drover.routing.AutoRouter;
 import io.drover.routing.RouteExplanation;
 import io.drover.routing.RoutePlanner;
@@ -57,7 +57,7 @@ class RoutePreviewController {
             RequestSummary summary = RequestScanner.scan(Endpoint.CHAT, body, AutoRouter.NAME);
             return Mono.just(planner.explain(
                     snapshot,
-                    RoutingRequests.of(
+                    RoutingRequestFactory.of(
                             Operation.GENERATE,
                             summary,
                             body,

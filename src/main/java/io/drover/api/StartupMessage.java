@@ -24,7 +24,7 @@ class StartupMessage {
                 "Drover serves {} models from {} providers at {}, with Actuator on port {}",
                 snapshot.models().size(),
                 snapshot.providers().size(),
-                ServerUrl.of(environment, environment.getProperty("server.address", "")),
+                ServerUrlBuilder.of(environment, environment.getProperty("server.address", "")),
                 environment.getProperty("local.management.port"));
     }
 }

@@ -38,14 +38,14 @@ public final class ConfigFile {
     private final String name;
     private final @Nullable Path path;
     private final String digest;
-    private final List<YamlReader.Property> properties;
+    private final List<YamlPropertyFlattener.Property> properties;
     private final ReferencedFiles referencedFiles = new ReferencedFiles();
 
     private ConfigFile(String name, @Nullable Path path, byte[] content) {
         this.name = name;
         this.path = path;
         this.digest = HexFormat.of().formatHex(Digests.sha256(content));
-        this.properties = YamlReader.read(name, content);
+        this.properties = YamlPropertyFlattener.read(name, content);
     }
 
     /**
@@ -86,14 +86,14 @@ public final class ConfigFile {
 
     private static ConfigFile parse(String name, @Nullable Path path, byte[] yaml) {
         ConfigFile file = new ConfigFile(name, path, yaml);
-        for (YamlReader.Property property : file.properties) {
+        for (YamlPropertyFlattener.Property property : file.properties) {
             if (!property.text().isBlank() && !SECTIONS.contains(sectionOf(property.key()))) {
                 throw file.error(
                         property, "is outside the known sections. Indent it under a line that says \"drover:\".");
             }
         }
         Set<ConfigurationPropertyName> seen = new HashSet<>();
-        for (YamlReader.Property property : file.droverProperties()) {
+        for (YamlPropertyFlattener.Property property : file.droverProperties()) {
             // A second spelling, or a second YAML document, would otherwise replace a value silently.
             if (!property.key().equalsIgnoreCase(Settings.PREFIX)
                     && !seen.add(ConfigurationPropertyName.adapt(property.key(), '.'))) {
@@ -124,7 +124,7 @@ public final class ConfigFile {
     /** Returns the sections that belong to Spring, which reads them only at start-up. */
     PropertySource<?> springProperties(ConfigurableEnvironment environment) {
         Map<String, Object> spring = new LinkedHashMap<>();
-        for (YamlReader.Property property : properties) {
+        for (YamlPropertyFlattener.Property property : properties) {
             String section = sectionOf(property.key());
             if (section.equals(Settings.PREFIX) || property.text().isBlank()) {
                 continue;
@@ -145,7 +145,7 @@ public final class ConfigFile {
     }
 
     /** Returns all that is written under {@code drover:}, including the settings that were left blank. */
-    List<YamlReader.Property> droverProperties() {
+    List<YamlPropertyFlattener.Property> droverProperties() {
         return properties.stream()
                 .filter(property -> sectionOf(property.key()).equals(Settings.PREFIX))
                 .toList();
@@ -158,7 +158,7 @@ public final class ConfigFile {
         ConfigurationPropertyName wanted = ConfigurationPropertyName.adapt(key, '.');
         for (int size = wanted.getNumberOfElements(); size > 1; size--) {
             ConfigurationPropertyName ancestor = wanted.chop(size);
-            for (YamlReader.Property property : properties) {
+            for (YamlPropertyFlattener.Property property : properties) {
                 ConfigurationPropertyName propertyName = ConfigurationPropertyName.adapt(property.key(), '.');
                 if (ancestor.equals(propertyName) || ancestor.isAncestorOf(propertyName)) {
                     return error(property.line(), key, problem);
@@ -168,7 +168,7 @@ public final class ConfigFile {
         return new ConfigException(name + ": " + key + " " + problem);
     }
 
-    private ConfigException error(YamlReader.Property property, String problem) {
+    private ConfigException error(YamlPropertyFlattener.Property property, String problem) {
         return error(property.line(), property.key(), problem);
     }
 

@@ -34,11 +34,12 @@ final class PlaceholderResolver {
         if (BARE_VARIABLE.matcher(text).matches()) {
             throw new ConfigException("looks like a variable without its braces. Write it as ${NAME}.");
         }
-        if (!SecretSettings.holdsSecret(key)) {
+        if (!SecretSettingRules.holdsSecret(key)) {
             return replace(PLACEHOLDER, text, false, 0).strip();
         }
         if (PLACEHOLDER.matcher(text).replaceAll("").contains("${")) {
-            throw new ConfigException("has a ${ that is not closed, or that holds no name. " + SecretSettings.ADVICE);
+            throw new ConfigException(
+                    "has a ${ that is not closed, or that holds no name. " + SecretSettingRules.ADVICE);
         }
         return resolveSecret(text);
     }
@@ -62,7 +63,7 @@ final class PlaceholderResolver {
 
     private String resolveSecret(String text) {
         String value = replace(PLACEHOLDER, text, true, 0).strip();
-        SecretSettings.requireResolved(value);
+        SecretSettingRules.requireResolved(value);
         return value;
     }
 
@@ -89,14 +90,14 @@ final class PlaceholderResolver {
             return valueOf(rest, secret, depth);
         }
         if (name.isEmpty()) {
-            throw new ConfigException("has a ${ } that names no variable. " + SecretSettings.ADVICE);
+            throw new ConfigException("has a ${ } that names no variable. " + SecretSettingRules.ADVICE);
         }
         String value = rawVariable(name);
         boolean set = StringUtils.hasText(value);
         if (secret && rest != null && (name.matches("[a-z].*") || (!set && name.matches("(?i)file|env|vault")))) {
             throw new ConfigException(
                     "uses ${%s:...}, which Drover does not resolve. %s A variable with a default needs a name in capitals."
-                            .formatted(name, SecretSettings.ADVICE));
+                            .formatted(name, SecretSettingRules.ADVICE));
         }
         if (value != null && set) {
             return replace(PLACEHOLDER, value, secret, depth + 1);

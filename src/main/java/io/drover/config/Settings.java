@@ -9,7 +9,7 @@ import io.drover.model.Model;
 import io.drover.model.ModelMetadata;
 import io.drover.model.ResilienceSettings;
 import io.drover.pricing.Price;
-import io.drover.pricing.Rates;
+import io.drover.pricing.TokenRates;
 import io.drover.provider.ProviderType;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Max;
@@ -184,7 +184,7 @@ public record Settings(
             @Valid @Nullable LongContextPriceEntry longContext) {
 
         Price toPrice() {
-            Rates standard = new Rates(input, output, cacheRead, cacheWrite, cacheWrite1h);
+            TokenRates standard = new TokenRates(input, output, cacheRead, cacheWrite, cacheWrite1h);
             return new Price(standard, longContext == null ? null : longContext.toLongContext(), null, null);
         }
     }
@@ -205,7 +205,8 @@ public record Settings(
             BigDecimal cacheWrite1h) {
 
         Price.LongContext toLongContext() {
-            return new Price.LongContext(aboveTokens, new Rates(input, output, cacheRead, cacheWrite, cacheWrite1h));
+            return new Price.LongContext(
+                    aboveTokens, new TokenRates(input, output, cacheRead, cacheWrite, cacheWrite1h));
         }
     }
 

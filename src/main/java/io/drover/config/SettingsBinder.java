@@ -68,12 +68,12 @@ final class SettingsBinder {
 
     private Map<String, Object> withoutBlanks() {
         Map<String, Object> values = new LinkedHashMap<>();
-        for (YamlReader.Property property : file.droverProperties()) {
+        for (YamlPropertyFlattener.Property property : file.droverProperties()) {
             String key = property.key();
             boolean blank = isBlank(property);
             if (blank) {
-                BlankSettings.check(file, key);
-                if (BlankSettings.isQuota(key)) {
+                BlankSettingPolicy.check(file, key);
+                if (BlankSettingPolicy.isQuota(key)) {
                     warnings.accept(key + " is empty, so the deployment has no such limit.");
                 }
             }
@@ -86,7 +86,7 @@ final class SettingsBinder {
     }
 
     /** Returns whether a value is empty once resolved, which includes {@code ${NAME:}} when the variable is not set. */
-    private boolean isBlank(YamlReader.Property property) {
+    private boolean isBlank(YamlPropertyFlattener.Property property) {
         try {
             return placeholders.resolve(property.key(), property.text()).isEmpty();
         } catch (ConfigException e) {

@@ -29,7 +29,7 @@ final class SettingsSchema {
         file.droverProperties().forEach(property -> check(file, property));
     }
 
-    private static void check(ConfigFile file, YamlReader.Property property) {
+    private static void check(ConfigFile file, YamlPropertyFlattener.Property property) {
         ConfigurationPropertyName name = ConfigurationPropertyName.adapt(property.key(), '.');
         ResolvableType type = ResolvableType.forClass(Settings.class);
         for (int i = 1; i < name.getNumberOfElements(); i++) {

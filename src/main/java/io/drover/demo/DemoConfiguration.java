@@ -1,8 +1,8 @@
 package io.drover.demo;
 
 import io.drover.access.KeySecretGenerator;
-import io.drover.config.ConfigBootstrap;
 import io.drover.config.ConfigFile;
+import io.drover.config.ConfigFileEnvironmentPostProcessor;
 import io.drover.config.ConfigSource;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +18,7 @@ import org.springframework.util.FileSystemUtils;
  * as long as the process.
  */
 @Component
-@Profile(ConfigBootstrap.DEMO_PROFILE)
+@Profile(ConfigFileEnvironmentPostProcessor.DEMO_PROFILE)
 final class DemoConfiguration implements ConfigSource, AutoCloseable {
     private static final String MODELS = """
               resilience:

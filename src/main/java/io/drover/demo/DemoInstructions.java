@@ -1,7 +1,7 @@
 package io.drover.demo;
 
-import io.drover.api.ServerUrl;
-import io.drover.config.ConfigBootstrap;
+import io.drover.api.ServerUrlBuilder;
+import io.drover.config.ConfigFileEnvironmentPostProcessor;
 import java.util.Set;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.annotation.Profile;
@@ -13,7 +13,7 @@ import org.springframework.stereotype.Component;
  * Prints the commands with which to try the demo. The text holds keys, so it bypasses the logger.
  */
 @Component
-@Profile(ConfigBootstrap.DEMO_PROFILE)
+@Profile(ConfigFileEnvironmentPostProcessor.DEMO_PROFILE)
 final class DemoInstructions {
     private final DemoConfiguration demo;
 
@@ -24,7 +24,7 @@ final class DemoInstructions {
     @EventListener
     void print(ApplicationReadyEvent event) {
         Environment environment = event.getApplicationContext().getEnvironment();
-        String url = ServerUrl.of(environment, hostFor(environment.getProperty("server.address", "")));
+        String url = ServerUrlBuilder.of(environment, hostFor(environment.getProperty("server.address", "")));
         System.out.println("""
 
                 The Drover demo is running at %1$s. Its providers are simulated, and nothing is kept.

@@ -1,7 +1,7 @@
 package io.drover.demo;
 
 import io.drover.common.Dialect;
-import io.drover.config.ConfigBootstrap;
+import io.drover.config.ConfigFileEnvironmentPostProcessor;
 import io.drover.provider.ProviderType;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +16,7 @@ import reactor.netty.resources.LoopResources;
  * provider.
  */
 @Component
-@Profile(ConfigBootstrap.DEMO_PROFILE)
+@Profile(ConfigFileEnvironmentPostProcessor.DEMO_PROFILE)
 final class SimulatedProviderServer implements AutoCloseable {
     private static final String HOST = "127.0.0.1";
 

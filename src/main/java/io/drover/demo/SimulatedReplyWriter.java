@@ -12,10 +12,10 @@ import tools.jackson.databind.node.ObjectNode;
 interface SimulatedReplyWriter {
     static SimulatedReplyWriter of(Dialect dialect) {
         return switch (dialect) {
-            case CHAT -> new ChatReplyWriter();
-            case RESPONSES -> new ResponsesReplyWriter();
-            case MESSAGES -> new MessagesReplyWriter();
-            case GEMINI -> new GeminiReplyWriter();
+            case CHAT -> new SimulatedChatReplyWriter();
+            case RESPONSES -> new SimulatedResponsesReplyWriter();
+            case MESSAGES -> new SimulatedMessagesReplyWriter();
+            case GEMINI -> new SimulatedGeminiReplyWriter();
         };
     }
 

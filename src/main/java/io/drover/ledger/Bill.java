@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.drover.conversation.Usage;
 import io.drover.model.Deployment;
 import io.drover.pricing.Price;
-import io.drover.pricing.Rates;
+import io.drover.pricing.TokenRates;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -25,18 +25,18 @@ public record Bill(
         @Nullable BigDecimal usd,
         boolean estimated,
         boolean derivedRate,
-        @Nullable Rates rates) {
+        @Nullable TokenRates rates) {
     public static final Bill NOTHING = new Bill(Usage.NONE, BigDecimal.ZERO, false, false, null);
 
     private static final int MILLION_EXPONENT = 6;
 
     public static Bill of(Usage usage, boolean estimated, Deployment deployment, Instant at) {
         Price price = deployment.metadata().price();
-        Rates listedRates = price == null ? null : price.ratesFor(usage.totalInput(), at);
+        TokenRates listedRates = price == null ? null : price.ratesFor(usage.totalInput(), at);
         if (listedRates == null || (listedRates.output() == null && usage.output() > 0)) {
             return new Bill(usage, null, estimated, false, null);
         }
-        Rates rates = usage.totalInput() == usage.input()
+        TokenRates rates = usage.totalInput() == usage.input()
                 ? listedRates
                 : listedRates.withDefaultCacheRates(
                         deployment.provider().adapter().cacheRatios());

@@ -32,7 +32,7 @@ final class ClockStateFile implements AutoCloseable {
     private final Path file;
     private final JumpTolerantClock clock;
 
-    ClockStateFile(Clock systemClock, DataDirectory dataDirectory, Database database, CallTable calls) {
+    ClockStateFile(Clock systemClock, DataDirectory dataDirectory, Database database, CallRepository calls) {
         file = dataDirectory.resolve("clock");
         Instant systemTime = systemClock.instant();
         Checkpoint last = read().map(checkpoint -> advanceToLastCall(checkpoint, calls, systemTime))
@@ -80,7 +80,7 @@ final class ClockStateFile implements AutoCloseable {
     /**
      * Moves the checkpoint forward to the latest call, because other replicas may have run while this one was stopped.
      */
-    private static Checkpoint advanceToLastCall(Checkpoint checkpoint, CallTable calls, Instant systemTime) {
+    private static Checkpoint advanceToLastCall(Checkpoint checkpoint, CallRepository calls, Instant systemTime) {
         return calls.lastStartBefore(systemTime)
                 .filter(checkpoint.time()::isBefore)
                 .map(time -> new Checkpoint(time, checkpoint.lastStep(), checkpoint.steppedAt()))
@@ -92,7 +92,7 @@ final class ClockStateFile implements AutoCloseable {
      * and its database server contradict that. The time since the last call counts as a step, so that nothing is
      * deleted at once because of it.
      */
-    private static Checkpoint initialCheckpoint(Database database, CallTable calls, Instant systemTime) {
+    private static Checkpoint initialCheckpoint(Database database, CallRepository calls, Instant systemTime) {
         Instant lastCall = calls.lastStartBefore(TimeRange.ALL_TIME.to()).orElse(systemTime);
         Duration idle = Duration.between(lastCall, systemTime);
         if (database.isShared() && !JumpTolerantClock.isOrdinaryStep(idle)) {

@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -56,6 +57,7 @@ public final class JumpTolerantClock extends Clock {
 
     private final Clock systemClock;
     private final LongSupplier nanoTicker;
+    private final AtomicLong backwardSteps = new AtomicLong();
     private volatile State state;
 
     /** @param nanoTicker a source of nanoseconds, such as {@link System#nanoTime} */
@@ -101,6 +103,11 @@ public final class JumpTolerantClock extends Clock {
         return systemTime.isAfter(now) ? systemTime : now;
     }
 
+    /** Returns how often this clock has followed a step backwards, which a reader that only polls the time could miss. */
+    public long backwardSteps() {
+        return backwardSteps.get();
+    }
+
     @Override
     public ZoneId getZone() {
         return UTC;
@@ -131,6 +138,9 @@ public final class JumpTolerantClock extends Clock {
                 && isSameStep
                 && tick - pendingStep.firstSeenTick() >= confirmationDelay(step).toNanos();
         if (isOrdinaryStep(step) || undoesRecentStep || isConfirmed) {
+            if (step.isNegative()) {
+                backwardSteps.incrementAndGet();
+            }
             return followSystemClock(
                     new Checkpoint(systemTime, step.plus(last.recentStep(systemTime)), systemTime), tick);
         }

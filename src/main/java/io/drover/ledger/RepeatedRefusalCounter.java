@@ -54,7 +54,7 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
     private static final Set<String> UNSENT_OUTCOMES =
             Set.of(FailureKind.BUDGET_SPENT.label(), FailureKind.BUDGET_RESERVED.label());
 
-    private final UsageTotalsTable totalsTable;
+    private final UsageTotalsRepository totalsRepository;
     private final Database database;
     private final Clock clock;
     private final Map<RefusalKey, DailyRefusals> refusalsByKey = new LinkedHashMap<>(16, 0.75f, true) {
@@ -63,10 +63,10 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
             return size() > MAX_TRACKED_REFUSAL_KEYS;
         }
     };
-    private Map<UsageTotalsTable.RowKey, UsageTotals> unsaved = new HashMap<>();
+    private Map<UsageTotalsRepository.RowKey, UsageTotals> unsaved = new HashMap<>();
 
-    RepeatedRefusalCounter(UsageTotalsTable totalsTable, Database database, Clock clock) {
-        this.totalsTable = totalsTable;
+    RepeatedRefusalCounter(UsageTotalsRepository totalsRepository, Database database, Clock clock) {
+        this.totalsRepository = totalsRepository;
         this.database = database;
         this.clock = clock;
     }
@@ -98,7 +98,7 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
         // refusals includes it.
         long minute = TotalsGranularity.MINUTE.startOf(call.startedAt());
         long countedAt = minute == TotalsGranularity.MINUTE.startOf(now) ? refusals.lastRowAtMillis : minute;
-        UsageTotalsTable.tally(withBoundedNames(call, refusals), TotalsGranularity.MINUTE, countedAt, unsaved);
+        UsageTotalsRepository.tally(withBoundedNames(call, refusals), TotalsGranularity.MINUTE, countedAt, unsaved);
         return true;
     }
 
@@ -133,25 +133,25 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
 
     @Scheduled(fixedDelay = 500)
     void save() {
-        Map<UsageTotalsTable.RowKey, UsageTotals> taken = takeUnsaved();
+        Map<UsageTotalsRepository.RowKey, UsageTotals> taken = takeUnsaved();
         if (taken.isEmpty()) {
             return;
         }
         try {
-            database.inTransaction(() -> totalsTable.add(taken));
+            database.inTransaction(() -> totalsRepository.add(taken));
         } catch (DataAccessException | TransactionException e) {
             log.debug("The counts of refusals wait until the database takes them", e);
             restoreUnsaved(taken);
         }
     }
 
-    private synchronized Map<UsageTotalsTable.RowKey, UsageTotals> takeUnsaved() {
-        Map<UsageTotalsTable.RowKey, UsageTotals> taken = unsaved;
+    private synchronized Map<UsageTotalsRepository.RowKey, UsageTotals> takeUnsaved() {
+        Map<UsageTotalsRepository.RowKey, UsageTotals> taken = unsaved;
         unsaved = new HashMap<>();
         return taken;
     }
 
-    private synchronized void restoreUnsaved(Map<UsageTotalsTable.RowKey, UsageTotals> taken) {
+    private synchronized void restoreUnsaved(Map<UsageTotalsRepository.RowKey, UsageTotals> taken) {
         unsaved.forEach((key, sums) -> taken.merge(key, sums, UsageTotals::plus));
         unsaved = taken;
     }

@@ -18,14 +18,18 @@ final class RetentionJob {
     private static final Logger log = LoggerFactory.getLogger(RetentionJob.class);
     private static final int DELETE_BATCH_ROWS = 10_000;
 
-    private final CallTable callTable;
-    private final UsageTotalsTable totalsTable;
+    private final CallRepository callRepository;
+    private final UsageTotalsRepository totalsRepository;
     private final LiveConfig config;
     private final JumpTolerantClock clock;
 
-    RetentionJob(CallTable callTable, UsageTotalsTable totalsTable, LiveConfig config, JumpTolerantClock clock) {
-        this.callTable = callTable;
-        this.totalsTable = totalsTable;
+    RetentionJob(
+            CallRepository callRepository,
+            UsageTotalsRepository totalsRepository,
+            LiveConfig config,
+            JumpTolerantClock clock) {
+        this.callRepository = callRepository;
+        this.totalsRepository = totalsRepository;
         this.config = config;
         this.clock = clock;
     }
@@ -47,8 +51,8 @@ final class RetentionJob {
     synchronized void prune() {
         try {
             Instant cutoff = cutoffAt(clock.earliest());
-            callTable.deleteBefore(cutoff, DELETE_BATCH_ROWS);
-            totalsTable.deleteOldestHourBefore(cutoff);
+            callRepository.deleteBefore(cutoff, DELETE_BATCH_ROWS);
+            totalsRepository.deleteOldestHourBefore(cutoff);
         } catch (DataAccessException e) {
             log.debug("Old calls stay until the database answers", e);
         }

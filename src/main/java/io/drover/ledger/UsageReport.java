@@ -50,14 +50,18 @@ public final class UsageReport {
                     .reversed()
                     .thenComparing(row -> row.getKey().name());
 
-    private final UsageTotalsTable totalsTable;
-    private final CallTable callTable;
+    private final UsageTotalsRepository totalsRepository;
+    private final CallRepository callRepository;
     private final RetentionJob retentionJob;
     private final Clock clock;
 
-    UsageReport(UsageTotalsTable totalsTable, CallTable callTable, RetentionJob retentionJob, Clock clock) {
-        this.totalsTable = totalsTable;
-        this.callTable = callTable;
+    UsageReport(
+            UsageTotalsRepository totalsRepository,
+            CallRepository callRepository,
+            RetentionJob retentionJob,
+            Clock clock) {
+        this.totalsRepository = totalsRepository;
+        this.callRepository = callRepository;
         this.retentionJob = retentionJob;
         this.clock = clock;
     }
@@ -69,8 +73,8 @@ public final class UsageReport {
                 ? requested
                 : new TimeRange(requested.from(), TimeRange.ALL_TIME.to());
         TimeRange days = range.alignInward(TotalsGranularity.DAY);
-        List<UsageTotalsTable.Slice> slices =
-                new ArrayList<>(List.of(new UsageTotalsTable.Slice(TotalsGranularity.DAY, days)));
+        List<UsageTotalsRepository.Slice> slices =
+                new ArrayList<>(List.of(new UsageTotalsRepository.Slice(TotalsGranularity.DAY, days)));
         Map<Group, UsageTotals> groups = new HashMap<>();
         for (TimeRange partOfADay : range.minus(days)) {
             if (partOfADay.from().isBefore(retentionJob.cutoff())) {
@@ -78,11 +82,11 @@ public final class UsageReport {
                         "from and to must be dates where they lie further back than retention: only daily totals are kept that long.");
             }
             TimeRange hours = partOfADay.alignInward(TotalsGranularity.HOUR);
-            slices.add(new UsageTotalsTable.Slice(TotalsGranularity.HOUR, hours));
+            slices.add(new UsageTotalsRepository.Slice(TotalsGranularity.HOUR, hours));
             for (TimeRange rest : partOfADay.minus(hours)) {
                 TimeRange hour = TotalsGranularity.HOUR.containing(rest.from());
                 if (isQuickerToSubtract(rest, hour)) {
-                    slices.add(new UsageTotalsTable.Slice(TotalsGranularity.HOUR, hour));
+                    slices.add(new UsageTotalsRepository.Slice(TotalsGranularity.HOUR, hour));
                     hour.minus(rest)
                             .forEach(outside -> sumSingleCalls(dimension, outside, byDay)
                                     .forEach((group, sums) -> groups.merge(group, sums.negated(), UsageTotals::plus)));
@@ -94,10 +98,11 @@ public final class UsageReport {
         if (dimension == UsageDimension.SESSION) {
             Set<String> candidates = findCandidateSessions(slices, groups);
             groups.keySet().removeIf(group -> !candidates.contains(group.name()));
-            slices.forEach(slice -> mergeInto(groups, totalsTable.findSessions(slice, candidates)));
+            slices.forEach(slice -> mergeInto(groups, totalsRepository.findSessions(slice, candidates)));
             return toResult(groups, MAX_SESSIONS);
         }
-        slices.forEach(slice -> mergeInto(groups, totalsTable.findCostliest(dimension, slice, byDay, MAX_ROWS + 1)));
+        slices.forEach(
+                slice -> mergeInto(groups, totalsRepository.findCostliest(dimension, slice, byDay, MAX_ROWS + 1)));
         return toResult(groups, MAX_ROWS);
     }
 
@@ -114,12 +119,12 @@ public final class UsageReport {
      * sessions to add up all of them.
      */
     private Set<String> findCandidateSessions(
-            List<UsageTotalsTable.Slice> slices, Map<Group, UsageTotals> singleCallTotals) {
+            List<UsageTotalsRepository.Slice> slices, Map<Group, UsageTotals> singleCallTotals) {
         Map<String, Long> costMicrosBySession = new HashMap<>();
         singleCallTotals.forEach(
                 (group, sums) -> costMicrosBySession.put(group.name(), sums.get(UsageTotals.Sum.COST_MICROS)));
-        for (UsageTotalsTable.Slice slice : slices) {
-            totalsTable.forEachCostliestSession(
+        for (UsageTotalsRepository.Slice slice : slices) {
+            totalsRepository.forEachCostliestSession(
                     slice, SESSION_CANDIDATES, (name, cost) -> costMicrosBySession.merge(name, cost, Long::sum));
         }
         return costMicrosBySession.entrySet().stream()
@@ -141,9 +146,9 @@ public final class UsageReport {
 
     private Map<Group, UsageTotals> sumSingleCalls(UsageDimension dimension, TimeRange range, boolean byDay) {
         // Repeated refusals have no rows in the calls table, so they come from the totals of each minute.
-        Map<Group, UsageTotals> groups = totalsTable.findCostliest(
-                dimension, new UsageTotalsTable.Slice(TotalsGranularity.MINUTE, range), byDay, MAX_ROWS + 1);
-        callTable.forEachIn(range, call -> {
+        Map<Group, UsageTotals> groups = totalsRepository.findCostliest(
+                dimension, new UsageTotalsRepository.Slice(TotalsGranularity.MINUTE, range), byDay, MAX_ROWS + 1);
+        callRepository.forEachIn(range, call -> {
             if (groups.size() > MAX_GROUPS_IN_MEMORY) {
                 throw FailureKind.BAD_REQUEST.because(
                         "There are too many groups to add up part of an hour. Give from and to as whole hours.");

@@ -9,7 +9,7 @@ import java.util.Map;
 /** Enforces the rate and concurrency limits of many owners, with counters in this process. */
 final class LocalLimiter {
     private final Clock clock;
-    private final Map<String, LimitState> statesByCounterId = new HashMap<>();
+    private final Map<String, RateLimitState> statesByCounterId = new HashMap<>();
 
     LocalLimiter(Clock clock) {
         this.clock = clock;
@@ -17,9 +17,9 @@ final class LocalLimiter {
 
     /** Takes capacity under all of the limits, or under none. */
     synchronized LimitDecision tryAcquire(List<LimitSpec> specs, long inputTokens) {
-        List<LimitState> states = new ArrayList<>(specs.size());
+        List<RateLimitState> states = new ArrayList<>(specs.size());
         for (LimitSpec spec : specs) {
-            LimitState state = stateOf(spec);
+            RateLimitState state = stateOf(spec);
             LimitDecision.Refusal refusal =
                     spec.allowsOverdraft() ? state.checkTokenLimit(0) : state.checkAllLimits(inputTokens);
             if (refusal != null) {
@@ -37,9 +37,9 @@ final class LocalLimiter {
         return new LimitDecision.Lease(usedTokens -> leases.forEach(lease -> lease.release(usedTokens)));
     }
 
-    private LimitState stateOf(LimitSpec spec) {
+    private RateLimitState stateOf(LimitSpec spec) {
         return statesByCounterId
-                .computeIfAbsent(spec.counterId(), counterId -> new LimitState(clock))
+                .computeIfAbsent(spec.counterId(), counterId -> new RateLimitState(clock))
                 .applyLimits(spec.limits());
     }
 }

@@ -25,8 +25,7 @@ import reactor.core.scheduler.Schedulers;
  * Limits the bytes that calls hold in memory, in total and for each client key. A call that needs more than is free can
  * wait for it.
  *
- * <p>A hold is charged only for the bytes that it has, but it may grow only while the bytes that it still expects would fit
- * too. The hold that grew last can therefore always finish, and a caller who declares a large body and never sends it
+ * <p>A hold is charged only for the bytes that it has, but it may grow only if the budget could also fit the rest of its expected size. The hold that grew last can therefore always finish, and a caller who declares a large body and never sends it
  * delays nobody else.
  *
  * <p>{@link MemoryPools} does the counting, and {@link MemoryEvictionSelector} breaks deadlocks between unfinished holds.

@@ -1,6 +1,6 @@
 package io.drover.memory;
 
-import io.drover.common.ChatMessages;
+import io.drover.common.ChatMessageUtils;
 import io.drover.config.Settings;
 import io.drover.store.Database;
 import java.util.List;
@@ -28,10 +28,10 @@ public final class ConversationCompactor {
      */
     private static final long MIN_CHUNK_LIMIT_TOKENS = 100_000;
 
-    private final ConversationStore store;
+    private final ConversationRepository store;
     private final Database database;
 
-    ConversationCompactor(ConversationStore store, Database database) {
+    ConversationCompactor(ConversationRepository store, Database database) {
         this.store = store;
         this.database = database;
     }
@@ -50,18 +50,19 @@ public final class ConversationCompactor {
             Summarizer summarizer) {
         long thresholdTokens = settings.aboveTokens();
         if (conversation.context().stream()
-                                .mapToLong(CompactionBoundary::estimateTokens)
+                                .mapToLong(ConversationSummarySplitter::estimateTokens)
                                 .sum()
                         + newTurnTokens
                 <= thresholdTokens) {
             return Mono.just(conversation);
         }
         StoredConversation.Summary previous = conversation.summary();
-        int from =
-                previous == null ? ChatMessages.countLeadingSystemMessages(conversation.messages()) : previous.from();
+        int from = previous == null
+                ? ChatMessageUtils.countLeadingSystemMessages(conversation.messages())
+                : previous.from();
         List<JsonNode> turns =
                 conversation.messages().subList(from, conversation.messages().size());
-        int boundary = CompactionBoundary.countMessagesToSummarize(
+        int boundary = ConversationSummarySplitter.countMessagesToSummarize(
                 turns,
                 thresholdTokens / THRESHOLD_TO_RETAINED_RATIO,
                 Math.max(thresholdTokens, MIN_CHUNK_LIMIT_TOKENS));
@@ -86,8 +87,9 @@ public final class ConversationCompactor {
     }
 
     static String toTranscript(JsonNode message) {
-        StringBuilder transcript =
-                new StringBuilder(ChatMessages.roleOf(message)).append(": ").append(ChatMessages.textOf(message));
+        StringBuilder transcript = new StringBuilder(ChatMessageUtils.roleOf(message))
+                .append(": ")
+                .append(ChatMessageUtils.textOf(message));
         for (JsonNode call : message.path("tool_calls")) {
             transcript
                     .append("\n(calls ")

@@ -149,6 +149,6 @@ public final class StorageQuota {
     }
 
     private static long sizeOf(List<JsonNode> messages) {
-        return StoredMessages.bytesOf(messages) + (long) OVERHEAD_BYTES_PER_ROW * messages.size();
+        return StoredMessageJson.bytesOf(messages) + (long) OVERHEAD_BYTES_PER_ROW * messages.size();
     }
 }

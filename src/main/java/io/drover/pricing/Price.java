@@ -10,21 +10,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A model's rates, and the conditions under which others replace them. */
 public record Price(
-        Rates standard,
+        TokenRates standard,
         @Nullable LongContext longContext,
         @Nullable ScheduledChange scheduled,
         @Nullable OffPeak offPeak) {
 
     /** Rates that apply to the whole call once its input, cached or not, exceeds {@code aboveTokens}. */
-    public record LongContext(long aboveTokens, Rates rates) {}
+    public record LongContext(long aboveTokens, TokenRates rates) {}
 
     /** Announced rates, which apply from midnight UTC at the start of {@code from}. */
-    public record ScheduledChange(LocalDate from, Rates rates) {}
+    public record ScheduledChange(LocalDate from, TokenRates rates) {}
 
     /**
      * Rates that apply outside the {@code peakHours} (UTC) of the {@code peakDays}. Public holidays are not considered.
      */
-    public record OffPeak(Set<DayOfWeek> peakDays, Set<Integer> peakHours, Rates rates) {
+    public record OffPeak(Set<DayOfWeek> peakDays, Set<Integer> peakHours, TokenRates rates) {
 
         boolean appliesAt(Instant at) {
             OffsetDateTime utc = at.atOffset(ZoneOffset.UTC);
@@ -32,7 +32,7 @@ public record Price(
         }
     }
 
-    public Rates ratesFor(long allInputTokens, Instant at) {
+    public TokenRates ratesFor(long allInputTokens, Instant at) {
         if (longContext != null && allInputTokens > longContext.aboveTokens()) {
             return longContext.rates();
         }

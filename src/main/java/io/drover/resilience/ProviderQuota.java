@@ -2,8 +2,8 @@ package io.drover.resilience;
 
 import io.drover.common.RateLimits;
 import io.drover.limits.LimitDecision;
-import io.drover.limits.LimitState;
 import io.drover.limits.PriorityWaitQueue;
+import io.drover.limits.RateLimitState;
 import java.time.Clock;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -36,10 +36,10 @@ public final class ProviderQuota {
     private static final int MAX_PAUSE_DOUBLINGS = 3;
 
     private final Clock clock;
-    private final LimitState configured;
+    private final RateLimitState configured;
     private final PriorityWaitQueue queue;
-    private final ReportedLimit requests = new ReportedLimit();
-    private final ReportedLimit tokens = new ReportedLimit();
+    private final ProviderReportedLimit requests = new ProviderReportedLimit();
+    private final ProviderReportedLimit tokens = new ProviderReportedLimit();
     private long pausedUntil;
     private int consecutiveRefusals;
     private long sharedRefusalUntil;
@@ -47,7 +47,7 @@ public final class ProviderQuota {
 
     ProviderQuota(RateLimits limits, Clock clock, Scheduler timer) {
         this.clock = clock;
-        this.configured = new LimitState(clock).applyLimits(limits);
+        this.configured = new RateLimitState(clock).applyLimits(limits);
         this.queue = new PriorityWaitQueue(this::tryAcquire, timer);
     }
 
@@ -59,9 +59,9 @@ public final class ProviderQuota {
         return new SentTotals(requests.sentTotal(), tokens.sentTotal());
     }
 
-    public void onRateLimitHeaders(RateLimitHeaders headers, SentTotals sentTotals) {
-        RateLimitHeaders.Window requestWindow = headers.requests();
-        RateLimitHeaders.Window tokenWindow = headers.tokens();
+    public void onRateLimitHeaders(ProviderRateLimitParser headers, SentTotals sentTotals) {
+        ProviderRateLimitParser.Window requestWindow = headers.requests();
+        ProviderRateLimitParser.Window tokenWindow = headers.tokens();
         if (requestWindow == null && tokenWindow == null) {
             return;
         }
@@ -114,7 +114,7 @@ public final class ProviderQuota {
         int waiting = queue.size();
         synchronized (this) {
             long now = clock.millis();
-            LimitState.Remaining left = configured.remaining();
+            RateLimitState.Remaining left = configured.remaining();
             return new View(
                     tighter(left.requests(), requests.left(now)),
                     tighter(left.tokens(), tokens.left(now)),

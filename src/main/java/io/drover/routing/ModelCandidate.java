@@ -7,7 +7,7 @@ import io.drover.model.Deployment;
 import io.drover.model.Model;
 import io.drover.model.ModelMetadata;
 import io.drover.pricing.Price;
-import io.drover.pricing.Rates;
+import io.drover.pricing.TokenRates;
 import io.drover.resilience.DeploymentHealth;
 import io.drover.resilience.DeploymentRegistry;
 import java.math.BigDecimal;
@@ -73,7 +73,7 @@ record ModelCandidate(
     /** Estimates the cost of the prompt and of an answer that uses its whole output cap. */
     static @Nullable BigDecimal estimateCost(Deployment deployment, RoutingRequest request, Instant now) {
         Price price = deployment.metadata().price();
-        Rates rates = price == null ? null : price.ratesFor(request.inputTokens(), now);
+        TokenRates rates = price == null ? null : price.ratesFor(request.inputTokens(), now);
         if (rates == null || rates.output() == null) {
             return null;
         }

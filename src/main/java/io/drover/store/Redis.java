@@ -13,7 +13,7 @@ import reactor.core.publisher.Mono;
 
 /**
  * Runs scripts and holds leases in the Redis that replicas share, if {@code redis-url} is set. While Redis is down, every
- * result is empty, and each user of this class falls back on local state. {@link RedisSessionManager} keeps the connection.
+ * result is empty, and each user of this class falls back on local state. {@link RedisReplicaRegistrar} keeps the connection.
  */
 @Component
 public final class Redis implements SchedulingConfigurer, AutoCloseable {
@@ -44,7 +44,7 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
     }
 
     /** Within this time after a join, every other replica has noticed the same loss and has written its leases again. */
-    private static final Duration RESTORE_PERIOD = RedisSessionManager.HEARTBEAT_INTERVAL.multipliedBy(2);
+    private static final Duration RESTORE_PERIOD = RedisReplicaRegistrar.HEARTBEAT_INTERVAL.multipliedBy(2);
 
     /** This bounds the time that one call spends on a Redis that is emptied again and again. */
     private static final int MAX_RESTORE_WAITS = 2;
@@ -55,13 +55,13 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
     private static final RedisScript GET_AND_SET_SCRIPT = RedisScript.load("get-and-set");
 
     private final RedisLeaseTotals leaseTotals = new RedisLeaseTotals();
-    private final RedisSessionManager sessions;
+    private final RedisReplicaRegistrar sessions;
 
     public Redis(LiveConfig config, SslBundles bundles) {
         ConfigSnapshot snapshot = config.current();
         String url = snapshot.settings().redisUrl();
         RedisConnectionSettings settings = url == null ? null : RedisConnectionSettings.of(url, snapshot, bundles);
-        sessions = new RedisSessionManager(settings, leaseTotals);
+        sessions = new RedisReplicaRegistrar(settings, leaseTotals);
         sessions.heartbeat();
         if (settings != null && failureReason().matches("(?s).*(WRONGPASS|NOAUTH).*")) {
             settings.client().shutdown();
@@ -157,7 +157,7 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
     @Override
     public void configureTasks(ScheduledTaskRegistrar tasks) {
         if (isConfigured()) {
-            tasks.addFixedDelayTask(sessions::heartbeat, RedisSessionManager.HEARTBEAT_INTERVAL);
+            tasks.addFixedDelayTask(sessions::heartbeat, RedisReplicaRegistrar.HEARTBEAT_INTERVAL);
         }
     }
 
@@ -177,7 +177,7 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
             return Mono.delay(wait).flatMap(unused -> acquire(script, keys, arguments, waitsLeft - 1, joinsLeft));
         }
         return sessions.run(current, script, keys, arguments.get()).flatMap(result -> {
-            if (!result.values().equals(RedisSessionManager.UNKNOWN_REPLICA)) {
+            if (!result.values().equals(RedisReplicaRegistrar.UNKNOWN_REPLICA)) {
                 return Mono.just(result);
             }
             sessions.join(current, current.connection()).subscribe();

@@ -83,7 +83,7 @@ class IssuedKeysTest extends GatewayTest {
     @Test
     void aChangeThatIsRolledBackIsNotPutInForce() {
         IssuedKey key = drover.issueKey("'name': 'half-revoked'");
-        KeyStore store = drover.bean(KeyStore.class);
+        IssuedKeyRepository store = drover.bean(IssuedKeyRepository.class);
 
         assertThatThrownBy(() -> drover.bean(KeyRegistry.class).change(revision -> {
                     store.revoke(key.id(), NoonClock.now(), revision);

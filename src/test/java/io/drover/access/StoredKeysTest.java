@@ -114,7 +114,7 @@ class StoredKeysTest extends GatewayTest {
 
     /** Changes a row as another replica would, and makes this replica load the change. */
     private void storeAsAnotherReplica(IssuedKey key, String column, Object value) {
-        drover.bean(KeyStore.class)
+        drover.bean(IssuedKeyRepository.class)
                 .inNextRevision(revision -> database.jdbc()
                         .sql("UPDATE client_keys SET " + column + " = ?, revision = ? WHERE id = ?")
                         .params(value instanceof String text ? text.replace('\'', '"') : value, revision, key.id())

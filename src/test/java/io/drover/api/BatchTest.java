@@ -110,6 +110,21 @@ class BatchTest extends GatewayTest {
     }
 
     @Test
+    void anEntryThatFallsToAnotherKeyOfTheSameTeamRunsInTheBatchsTeamSlot() {
+        serve("openai", "teams: [{name: narrow, max-concurrent: 1}]");
+        IssuedKey first = drover.issueKey("'name': 'narrow-first', 'team': 'narrow', 'rpm': 1");
+        IssuedKey second = drover.issueKey("'name': 'narrow-second', 'team': 'narrow', 'rpm': 1");
+
+        ClientResponse batch = drover.anonymous()
+                .key(first.secret() + "," + second.secret())
+                .post("/v1/batch", copies("sequential", 2));
+
+        assertThat(batch.json().path("results"))
+                .map(result -> result.path("status").asInt())
+                .containsExactly(200, 200);
+    }
+
+    @Test
     void eachEntryIsBilledAsACallOfItsOwn() {
         serve("openai");
 

@@ -23,8 +23,8 @@ final class PastCalls {
 
     static List<CallRecord> record(RunningDrover drover, List<CallRecord> calls) {
         drover.bean(Database.class)
-                .inTransaction(() -> drover.bean(UsageTotalsTable.class)
-                        .add(drover.bean(CallTable.class).insertNew(calls)));
+                .inTransaction(() -> drover.bean(UsageTotalsRepository.class)
+                        .add(drover.bean(CallRepository.class).insertNew(calls)));
         return calls;
     }
 

@@ -25,9 +25,9 @@ class RetentionTest extends GatewayTest {
         assertThat(admin.get("/admin/usage?from=2010-01-01T09:00:00Z").toString())
                 .startsWith("400")
                 .contains("retention");
-        UsageTotalsTable.Slice hours = new UsageTotalsTable.Slice(
+        UsageTotalsRepository.Slice hours = new UsageTotalsRepository.Slice(
                 TotalsGranularity.HOUR, new TimeRange(Instant.EPOCH, Instant.parse("2011-01-01T00:00:00Z")));
-        await().until(() -> drover.bean(UsageTotalsTable.class)
+        await().until(() -> drover.bean(UsageTotalsRepository.class)
                 .findCostliest(UsageDimension.KEY, hours, false, 1)
                 .isEmpty());
     }

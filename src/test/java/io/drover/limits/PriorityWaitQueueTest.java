@@ -16,7 +16,7 @@ class PriorityWaitQueueTest {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final ManualTime time = new ManualTime();
-    private final LimitState state = new LimitState(time).applyLimits(new RateLimits(null, 60_000L, 1));
+    private final RateLimitState state = new RateLimitState(time).applyLimits(new RateLimits(null, 60_000L, 1));
     private final PriorityWaitQueue queue = new PriorityWaitQueue(state::tryAcquire, time);
     private final List<String> served = new ArrayList<>();
     private final Deque<LimitDecision.Lease> leases = new ArrayDeque<>();
@@ -87,7 +87,7 @@ class PriorityWaitQueueTest {
     void aCallInTwoQueuesIsServedOnceAndTakesNoCapacityInTheOther() {
         LimitDecision.Lease busy = (LimitDecision.Lease) queue.tryAcquire(0);
         PriorityWaitQueue.Ticket ticket = enqueue("here", 3, 0);
-        new PriorityWaitQueue(new LimitState(time)::tryAcquire, time).enqueue(ticket, lease -> served.add("there"));
+        new PriorityWaitQueue(new RateLimitState(time)::tryAcquire, time).enqueue(ticket, lease -> served.add("there"));
 
         busy.release(0);
 

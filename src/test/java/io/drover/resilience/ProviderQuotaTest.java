@@ -104,7 +104,7 @@ class ProviderQuotaTest {
                 Long.toString(limit),
                 "x-ratelimit-remaining-" + what,
                 Long.toString(remaining));
-        quota.onRateLimitHeaders(new RateLimitHeaders(headers::get, time.instant()), sentTotals);
+        quota.onRateLimitHeaders(new ProviderRateLimitParser(headers::get, time.instant()), sentTotals);
     }
 
     @Test

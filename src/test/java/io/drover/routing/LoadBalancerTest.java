@@ -3,7 +3,7 @@ package io.drover.routing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.drover.resilience.ProviderQuota;
-import io.drover.resilience.RateLimitHeaders;
+import io.drover.resilience.ProviderRateLimitParser;
 import io.drover.resilience.Target;
 import java.time.Instant;
 import java.util.List;
@@ -94,7 +94,7 @@ class LoadBalancerTest {
         Target home = replica.plan(PlannerFixture.call("session", null)).get(0);
         ProviderQuota quota = replica.deployments.quota(home);
         quota.onRateLimitHeaders(
-                new RateLimitHeaders(
+                new ProviderRateLimitParser(
                         Map.of("x-ratelimit-limit-tokens", "600", "x-ratelimit-remaining-tokens", "5")::get,
                         Instant.EPOCH),
                 quota.sentTotals());

@@ -1,6 +1,6 @@
 package io.drover.api.admin;
 
-import io.drover.config.ConfigBootstrap;
+import io.drover.config.ConfigFileEnvironmentPostProcessor;
 import org.springframework.core.env.Environment;
 import org.springframework.web.bind.annotation.GetMapping;
 
@@ -18,7 +18,7 @@ class AboutController {
     private final About about;
 
     AboutController(Environment environment) {
-        this.about = new About(environment.matchesProfiles(ConfigBootstrap.DEMO_PROFILE));
+        this.about = new About(environment.matchesProfiles(ConfigFileEnvironmentPostProcessor.DEMO_PROFILE));
     }
 
     @GetMapping("/admin/about")

@@ -5,7 +5,7 @@ import io.drover.conversation.Usage;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.Bill;
 import io.drover.ledger.CallRecord;
-import io.drover.pricing.Rates;
+import io.drover.pricing.TokenRates;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -68,7 +68,7 @@ record CallView(
             @JsonUnwrapped Cost cost,
             @Nullable AppliedRates rates) {
         static AttemptView of(AttemptRecord attempt) {
-            Rates rates = attempt.bill().rates();
+            TokenRates rates = attempt.bill().rates();
             return new AttemptView(
                     attempt.model(),
                     attempt.provider(),

@@ -8,7 +8,7 @@ import io.drover.common.FailureKind;
 import io.drover.gateway.call.CallHeaders;
 import io.drover.ledger.AuditTrail;
 import io.drover.ledger.CallQuery;
-import io.drover.ledger.CallTable;
+import io.drover.ledger.CallRepository;
 import io.drover.store.Database;
 import java.util.EnumMap;
 import java.util.Locale;
@@ -24,12 +24,12 @@ import reactor.core.publisher.Mono;
 @AdminController
 @RequestMapping("/admin")
 class CallsController {
-    private final CallTable calls;
+    private final CallRepository calls;
     private final AuditTrail audit;
     private final Database database;
     private final CsvWriter csv;
 
-    CallsController(CallTable calls, AuditTrail audit, Database database, CsvWriter csv) {
+    CallsController(CallRepository calls, AuditTrail audit, Database database, CsvWriter csv) {
         this.calls = calls;
         this.audit = audit;
         this.database = database;

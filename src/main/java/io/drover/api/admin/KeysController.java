@@ -36,7 +36,7 @@ class KeysController {
 
     private final KeyService keyService;
     private final KeyRevocationService revocations;
-    private final KeyListing listing;
+    private final KeyListService listing;
     private final JsonListWriter listWriter;
     private final KeyAndTeamViews views;
     private final RequestAuthenticator authenticator;
@@ -47,7 +47,7 @@ class KeysController {
     KeysController(
             KeyService keyService,
             KeyRevocationService revocations,
-            KeyListing listing,
+            KeyListService listing,
             JsonListWriter listWriter,
             KeyAndTeamViews views,
             RequestAuthenticator authenticator,
@@ -69,7 +69,7 @@ class KeysController {
     @GetMapping("/keys")
     Mono<Void> list(ServerHttpRequest request, ServerHttpResponse response) {
         QueryParameters query = new QueryParameters(request, "search", "revoked", "most_spent", "before", "limit");
-        KeyListing.Filter filter = new KeyListing.Filter(
+        KeyListService.Filter filter = new KeyListService.Filter(
                 query.text("search").orElse(""),
                 query.oneOf("revoked", List.of("true", "false")).equals("true"));
         String before = query.text("before").orElse("");

@@ -7,7 +7,7 @@ import io.drover.conversation.Tool;
 import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
 import io.drover.dialect.codec.ConversationBuilder;
-import io.drover.dialect.codec.MediaParts;
+import io.drover.dialect.codec.MediaPartFactory;
 import io.drover.dialect.codec.RequestFieldReader;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,14 +77,14 @@ final class ChatRequestReader {
             case "image_url" -> {
                 RequestFieldReader image = part.isText("image_url") ? part : part.object("image_url");
                 image.ignoreIfDefault("detail", "auto");
-                yield MediaParts.fromUrl(
+                yield MediaPartFactory.fromUrl(
                         Modality.IMAGE, image.requiredText(part.isText("image_url") ? "image_url" : "url"), "");
             }
-            case "input_audio" -> MediaParts.fromAudio(part.object("input_audio"));
+            case "input_audio" -> MediaPartFactory.fromAudio(part.object("input_audio"));
             case "file" -> {
                 RequestFieldReader file = part.object("file");
                 file.rejectIfPresent("file_id");
-                yield MediaParts.fromFileData(file.requiredText("file_data"), file.text("filename"));
+                yield MediaPartFactory.fromFileData(file.requiredText("file_data"), file.text("filename"));
             }
             default -> throw part.inexpressible("type");
         };

@@ -11,7 +11,7 @@ import io.drover.conversation.Tool;
 import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
 import io.drover.dialect.codec.JsonSchemaConverter;
-import io.drover.dialect.codec.MediaParts;
+import io.drover.dialect.codec.MediaPartFactory;
 import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.codec.ToolNameMapper;
 import io.drover.dialect.json.Json;
@@ -115,7 +115,7 @@ final class ChatRequestWriter {
         if (media.modality() == Modality.VIDEO
                 || media.base64().isEmpty()
                 || profile.chatVariant() == ChatVariant.DEEPSEEK) {
-            throw MediaParts.unsupported(media);
+            throw MediaPartFactory.unsupported(media);
         }
         if (media.modality() == Modality.AUDIO) {
             String format = media.mediaType().replaceFirst("audio/(x-)?", "").replace("mpeg", "mp3");
@@ -133,7 +133,7 @@ final class ChatRequestWriter {
     }
 
     private void writeAssistantTurn(Turn turn) {
-        MediaParts.requireNoMedia(turn);
+        MediaPartFactory.requireNoMedia(turn);
         String text = Part.textOf(turn.parts());
         ObjectNode message = addMessage("assistant").put("content", text.isEmpty() ? null : text);
         // The reasoning state is either the name of the field that the reasoning came in, or the JSON that came with

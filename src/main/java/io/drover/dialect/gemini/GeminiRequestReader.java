@@ -9,7 +9,7 @@ import io.drover.conversation.Tool;
 import io.drover.conversation.Turn;
 import io.drover.dialect.codec.ConversationBuilder;
 import io.drover.dialect.codec.JsonSchemaConverter;
-import io.drover.dialect.codec.MediaParts;
+import io.drover.dialect.codec.MediaPartFactory;
 import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.codec.RequestFieldReader;
 import java.util.ArrayList;
@@ -139,7 +139,7 @@ final class GeminiRequestReader {
         }
         if (Stream.of("executableCode", "codeExecutionResult", "toolCall", "toolResponse")
                 .anyMatch(part::has)) {
-            return List.of(MediaParts.hostedToolStepAsText(part));
+            return List.of(MediaPartFactory.hostedToolStepAsText(part));
         }
         if (part.has("inlineData") || part.has("fileData")) {
             return List.of(readMedia(part));
@@ -154,7 +154,7 @@ final class GeminiRequestReader {
     private static Part readMedia(RequestFieldReader part) {
         if (part.has("inlineData")) {
             RequestFieldReader inline = part.object("inlineData");
-            return MediaParts.fromBase64(
+            return MediaPartFactory.fromBase64(
                     inline.requiredText("mimeType"), inline.requiredText("data"), inline.text("displayName"));
         }
         RequestFieldReader file = part.object("fileData");

@@ -33,10 +33,10 @@ public final class Json {
     }
 
     public static byte[] toBytes(JsonNode node) {
-        return toBytes(node, RawStringIndex.NONE);
+        return toBytes(node, RequestStringOffsets.NONE);
     }
 
-    public static byte[] toBytes(JsonNode node, RawStringIndex rawStrings) {
+    public static byte[] toBytes(JsonNode node, RequestStringOffsets rawStrings) {
         return JsonTreeWriter.toBytes(node, rawStrings);
     }
 

@@ -13,14 +13,14 @@ import tools.jackson.databind.node.StringNode;
 /** Writes a tree as Jackson would, but without the cost of setting up a mapper for each event of a stream. */
 final class JsonTreeWriter {
     private final JsonGenerator json;
-    private final RawStringIndex rawStrings;
+    private final RequestStringOffsets rawStrings;
 
-    private JsonTreeWriter(JsonGenerator json, RawStringIndex rawStrings) {
+    private JsonTreeWriter(JsonGenerator json, RequestStringOffsets rawStrings) {
         this.json = json;
         this.rawStrings = rawStrings;
     }
 
-    static byte[] toBytes(JsonNode tree, RawStringIndex rawStrings) {
+    static byte[] toBytes(JsonNode tree, RequestStringOffsets rawStrings) {
         try (ByteArrayBuilder bytes = new ByteArrayBuilder(256)) {
             try (JsonGenerator json =
                     Json.MAPPER.tokenStreamFactory().createGenerator(ObjectWriteContext.empty(), bytes)) {

@@ -30,23 +30,23 @@ public final class JsonTrees {
      * does not need.
      */
     public static ObjectNode parseRequest(byte[] json) {
-        return parseRequest(json, RawStringIndex.NONE);
+        return parseRequest(json, RequestStringOffsets.NONE);
     }
 
-    public static ObjectNode parseRequest(byte[] json, RawStringIndex rawStrings) {
+    public static ObjectNode parseRequest(byte[] json, RequestStringOffsets rawStrings) {
         return parseObject(json, rawStrings)
                 .orElseThrow(() -> FailureKind.BAD_REQUEST.because("The body is not a JSON object in UTF-8."));
     }
 
     public static ObjectNode parseReply(byte[] json) {
-        return parseObject(json, RawStringIndex.NONE)
+        return parseObject(json, RequestStringOffsets.NONE)
                 .orElseThrow(() -> FailureKind.BAD_REPLY.because("The provider's reply is not a JSON object."));
     }
 
     /** Parses {@code json}, or returns the missing node if it is not JSON. */
     public static JsonNode parseOrMissing(String json) {
         try (JsonParser parser = Json.MAPPER.createParser(json)) {
-            return parseDocument(parser, RawStringIndex.NONE);
+            return parseDocument(parser, RequestStringOffsets.NONE);
         } catch (JacksonException e) {
             return NODES.missingNode();
         }
@@ -54,7 +54,7 @@ public final class JsonTrees {
 
     /** Parses all of the parser's input. The result is the missing node if that is empty or holds a second value. */
     public static JsonNode parse(JsonParser parser) {
-        return parseDocument(parser, RawStringIndex.NONE);
+        return parseDocument(parser, RequestStringOffsets.NONE);
     }
 
     public static ObjectNode parseArguments(String json) {
@@ -107,7 +107,7 @@ public final class JsonTrees {
         }
     }
 
-    private static Optional<ObjectNode> parseObject(byte[] json, RawStringIndex rawStrings) {
+    private static Optional<ObjectNode> parseObject(byte[] json, RequestStringOffsets rawStrings) {
         try (JsonParser parser = Json.MAPPER.createParser(json)) {
             return parseDocument(parser, rawStrings) instanceof ObjectNode object
                     ? Optional.of(object)
@@ -117,12 +117,12 @@ public final class JsonTrees {
         }
     }
 
-    private static JsonNode parseDocument(JsonParser parser, RawStringIndex rawStrings) {
+    private static JsonNode parseDocument(JsonParser parser, RequestStringOffsets rawStrings) {
         JsonNode tree = parser.nextToken() == null ? NODES.missingNode() : parseValue(parser, rawStrings);
         return parser.nextToken() == null ? tree : NODES.missingNode();
     }
 
-    private static JsonNode parseValue(JsonParser parser, RawStringIndex rawStrings) {
+    private static JsonNode parseValue(JsonParser parser, RequestStringOffsets rawStrings) {
         return switch (parser.currentToken()) {
             case START_OBJECT -> {
                 ObjectNode object = NODES.objectNode();

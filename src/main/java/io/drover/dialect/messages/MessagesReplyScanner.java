@@ -16,7 +16,7 @@ final class MessagesReplyScanner extends ReplyScanner {
     private static final int ESTIMATED_ADVISOR_OUTPUT_TOKENS = 2000;
 
     private String type = "";
-    private List<UsageIteration> iterations = List.of();
+    private List<MessagesUsageIteration> iterations = List.of();
     private int advisorRuns;
 
     @Override
@@ -70,8 +70,8 @@ final class MessagesReplyScanner extends ReplyScanner {
     @Override
     protected void readTokenCounts(JsonCursor json) {
         if (json.isArray()) {
-            List<UsageIteration> listed = new ArrayList<>();
-            json.forEachItem(() -> listed.add(UsageIteration.read(json)));
+            List<MessagesUsageIteration> listed = new ArrayList<>();
+            json.forEachItem(() -> listed.add(MessagesUsageIteration.read(json)));
             iterations = listed.isEmpty() ? iterations : listed;
         } else {
             super.readTokenCounts(json);
@@ -81,7 +81,7 @@ final class MessagesReplyScanner extends ReplyScanner {
     @Override
     protected Usage usage() {
         Usage usage = usageOf(this::tokenCount);
-        for (UsageIteration iteration : iterations) {
+        for (MessagesUsageIteration iteration : iterations) {
             usage = iteration.hasType("compaction") ? usage.plus(iteration.usage()) : usage;
         }
         return usage;
@@ -91,7 +91,7 @@ final class MessagesReplyScanner extends ReplyScanner {
     @Override
     public String model() {
         String model = super.model();
-        for (UsageIteration iteration : iterations) {
+        for (MessagesUsageIteration iteration : iterations) {
             model = iteration.hasType("fallback_message") && !iteration.model().isEmpty() ? iteration.model() : model;
         }
         return model;

@@ -11,7 +11,7 @@ import io.drover.conversation.Tool;
 import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
 import io.drover.dialect.codec.ConversationBuilder;
-import io.drover.dialect.codec.MediaParts;
+import io.drover.dialect.codec.MediaPartFactory;
 import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.codec.RequestFieldReader;
 import java.util.ArrayList;
@@ -129,7 +129,7 @@ final class MessagesRequestReader {
                 if (!HOSTED_STEP.matcher(type).matches()) {
                     throw block.inexpressible("type");
                 }
-                yield List.of(MediaParts.hostedToolStepAsText(block));
+                yield List.of(MediaPartFactory.hostedToolStepAsText(block));
             }
         };
     }
@@ -157,8 +157,9 @@ final class MessagesRequestReader {
     private static List<Part> readSource(RequestFieldReader source, Modality modality, String title) {
         return switch (source.requiredText("type")) {
             case "base64" ->
-                List.of(MediaParts.fromBase64(source.requiredText("media_type"), source.requiredText("data"), title));
-            case "url" -> List.of(MediaParts.fromUrl(modality, source.requiredText("url"), title));
+                List.of(MediaPartFactory.fromBase64(
+                        source.requiredText("media_type"), source.requiredText("data"), title));
+            case "url" -> List.of(MediaPartFactory.fromUrl(modality, source.requiredText("url"), title));
             case "text" -> {
                 source.ignore("media_type");
                 yield List.of(new Part.Text(title), new Part.Text(source.text("data")));

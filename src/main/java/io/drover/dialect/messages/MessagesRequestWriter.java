@@ -11,7 +11,7 @@ import io.drover.conversation.Tool;
 import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
 import io.drover.dialect.codec.JsonSchemaConverter;
-import io.drover.dialect.codec.MediaParts;
+import io.drover.dialect.codec.MediaPartFactory;
 import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.codec.ToolNameMapper;
 import io.drover.dialect.json.Json;
@@ -123,7 +123,7 @@ final class MessagesRequestWriter {
         ArrayNode messages = request.putArray("messages");
         for (Turn turn : turns.subList(hasSystem ? 1 : 0, turns.size())) {
             if (turn.role() == Turn.Role.ASSISTANT) {
-                MediaParts.requireNoMedia(turn);
+                MediaPartFactory.requireNoMedia(turn);
             }
             messages.addObject()
                     .put("role", turn.role().name().toLowerCase(Locale.ROOT))
@@ -182,7 +182,7 @@ final class MessagesRequestWriter {
         Part.Media media = (Part.Media) part;
         boolean image = media.modality() == Modality.IMAGE;
         if (!MEDIA_TYPES.matcher(media.mediaType()).matches()) {
-            throw MediaParts.unsupported(media);
+            throw MediaPartFactory.unsupported(media);
         }
         ObjectNode block = JsonTrees.objectOfType(image ? "image" : "document");
         JsonTrees.putUnlessEmpty(block, "title", image ? "" : media.fileName());

@@ -9,7 +9,7 @@ import io.drover.conversation.Turn;
 import io.drover.dialect.chat.OpenAiCommonJson;
 import io.drover.dialect.codec.ConversationBuilder;
 import io.drover.dialect.codec.JsonSchemaConverter;
-import io.drover.dialect.codec.MediaParts;
+import io.drover.dialect.codec.MediaPartFactory;
 import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.codec.RequestFieldReader;
 import java.util.ArrayList;
@@ -126,7 +126,7 @@ final class ResponsesRequestReader {
                 if (!HOSTED_STEP.matcher(type).matches()) {
                     throw item.inexpressible("type");
                 }
-                builder.addTurn(Turn.Role.ASSISTANT, List.of(MediaParts.hostedToolStepAsText(item)));
+                builder.addTurn(Turn.Role.ASSISTANT, List.of(MediaPartFactory.hostedToolStepAsText(item)));
             }
         }
     }
@@ -152,12 +152,13 @@ final class ResponsesRequestReader {
                     case "input_text", "output_text", "text" -> new Part.Text(part.requiredTextOrEmpty("text"));
                     case ResponsesCodec.ENCRYPTED_CONTENT_FIELD -> readAgentMessage(part);
                     case "refusal" -> new Part.Text(part.text("refusal"));
-                    case "input_image" -> MediaParts.fromUrl(Modality.IMAGE, part.requiredText("image_url"), "");
+                    case "input_image" -> MediaPartFactory.fromUrl(Modality.IMAGE, part.requiredText("image_url"), "");
                     case "input_file" ->
                         part.has("file_url")
-                                ? MediaParts.fromUrl(Modality.PDF, part.requiredText("file_url"), part.text("filename"))
-                                : MediaParts.fromFileData(part.requiredText("file_data"), part.text("filename"));
-                    case "input_audio" -> MediaParts.fromAudio(part.object("input_audio"));
+                                ? MediaPartFactory.fromUrl(
+                                        Modality.PDF, part.requiredText("file_url"), part.text("filename"))
+                                : MediaPartFactory.fromFileData(part.requiredText("file_data"), part.text("filename"));
+                    case "input_audio" -> MediaPartFactory.fromAudio(part.object("input_audio"));
                     default -> throw part.inexpressible("type");
                 });
     }

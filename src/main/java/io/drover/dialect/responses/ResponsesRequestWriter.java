@@ -14,7 +14,7 @@ import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
 import io.drover.dialect.chat.OpenAiCommonJson;
 import io.drover.dialect.codec.JsonSchemaConverter;
-import io.drover.dialect.codec.MediaParts;
+import io.drover.dialect.codec.MediaPartFactory;
 import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.codec.ToolNameMapper;
 import io.drover.dialect.json.Json;
@@ -94,7 +94,7 @@ final class ResponsesRequestWriter {
     private void writeTurn(Turn turn) {
         boolean assistant = turn.role() == Turn.Role.ASSISTANT;
         if (assistant) {
-            MediaParts.requireNoMedia(turn);
+            MediaPartFactory.requireNoMedia(turn);
         }
         ArrayNode content = null;
         for (Part part : turn.parts()) {
@@ -148,7 +148,7 @@ final class ResponsesRequestWriter {
                     .put("text", ((Part.Text) part).text());
         }
         if (media.modality() == Modality.AUDIO || media.modality() == Modality.VIDEO) {
-            throw MediaParts.unsupported(media);
+            throw MediaPartFactory.unsupported(media);
         }
         if (media.modality() == Modality.IMAGE) {
             return JsonTrees.objectOfType("input_image")

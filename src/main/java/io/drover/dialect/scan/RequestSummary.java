@@ -26,7 +26,7 @@ public record RequestSummary(
         Set<Modality> modalities,
         boolean hasTools,
         boolean hasHostedTools,
-        List<ExtraModel> extraModels,
+        List<SecondaryModel> extraModels,
         boolean hasForeignState,
         @Nullable String cacheKey,
         @Nullable String continuedId,

@@ -29,7 +29,7 @@ final class ToolScanner {
     }
 
     private final JsonCursor json;
-    private final List<ExtraModel> extraModels = new ArrayList<>(0);
+    private final List<SecondaryModel> extraModels = new ArrayList<>(0);
     private boolean hasTools;
     private boolean hasHostedTools;
 
@@ -51,7 +51,7 @@ final class ToolScanner {
         ToolEntry entry = scanEntry();
         if (entry.isProviderDefined) {
             hasHostedTools |= entry.isHosted;
-            add(ExtraModel.Role.TOOL, entry);
+            add(SecondaryModel.Role.TOOL, entry);
         }
     }
 
@@ -62,7 +62,7 @@ final class ToolScanner {
         hasHostedTools |= json.isObject();
         json.forEachItem(() -> {
             hasHostedTools = true;
-            add(ExtraModel.Role.TOOL, scanEntry());
+            add(SecondaryModel.Role.TOOL, scanEntry());
         });
     }
 
@@ -73,10 +73,10 @@ final class ToolScanner {
     void scanFallbacks() {
         if (json.isArray()) {
             json.forEachItem(() -> {
-                add(ExtraModel.Role.FALLBACK, scanFallback());
+                add(SecondaryModel.Role.FALLBACK, scanFallback());
             });
         } else if (!json.isNull()) {
-            add(new ExtraModel(ExtraModel.Role.FALLBACK, "", 0, 1));
+            add(new SecondaryModel(SecondaryModel.Role.FALLBACK, "", 0, 1));
         }
     }
 
@@ -88,7 +88,7 @@ final class ToolScanner {
         return hasHostedTools;
     }
 
-    List<ExtraModel> extraModels() {
+    List<SecondaryModel> extraModels() {
         return extraModels;
     }
 
@@ -143,12 +143,12 @@ final class ToolScanner {
         }
     }
 
-    private void add(ExtraModel.Role role, ToolEntry entry) {
-        long uses = role == ExtraModel.Role.FALLBACK ? 1 : entry.maxUses > 0 ? entry.maxUses : DEFAULT_MAX_USES;
-        entry.models.forEach(name -> add(new ExtraModel(role, name, entry.outputCap, uses)));
+    private void add(SecondaryModel.Role role, ToolEntry entry) {
+        long uses = role == SecondaryModel.Role.FALLBACK ? 1 : entry.maxUses > 0 ? entry.maxUses : DEFAULT_MAX_USES;
+        entry.models.forEach(name -> add(new SecondaryModel(role, name, entry.outputCap, uses)));
     }
 
-    private void add(ExtraModel model) {
+    private void add(SecondaryModel model) {
         if (extraModels.size() == MAX_EXTRA_MODELS) {
             throw FailureKind.BAD_REQUEST.because(
                     "The request names more than " + MAX_EXTRA_MODELS + " models in its tools and fallbacks.");

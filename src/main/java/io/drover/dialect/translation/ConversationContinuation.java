@@ -1,6 +1,6 @@
 package io.drover.dialect.translation;
 
-import io.drover.common.ChatMessages;
+import io.drover.common.ChatMessageUtils;
 import io.drover.common.ChatVariant;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
@@ -54,7 +54,7 @@ public final class ConversationContinuation {
                     turnsField + " must be a list of the turns to add to the stored conversation.");
         }
         List<JsonNode> turns = given.valueStream().toList();
-        int leading = ChatMessages.countLeadingSystemMessages(turns);
+        int leading = ChatMessageUtils.countLeadingSystemMessages(turns);
         this.newTurns = turns.subList(leading, turns.size());
         this.newSystemMessages = dialect == Dialect.CHAT
                 ? turns.subList(0, leading)
@@ -97,10 +97,10 @@ public final class ConversationContinuation {
         // can be answered after it anyway.
         if (dialect != Dialect.GEMINI
                 || newTurns.isEmpty()
-                || ChatMessages.roleOf(newTurns.get(0)).equals("model")) {
+                || ChatMessageUtils.roleOf(newTurns.get(0)).equals("model")) {
             return List.of();
         }
-        List<String> roles = earlier.stream().map(ChatMessages::roleOf).toList();
+        List<String> roles = earlier.stream().map(ChatMessageUtils::roleOf).toList();
         int from = roles.lastIndexOf("assistant");
         while (from > 0 && roles.get(from - 1).equals("assistant")) {
             from--;
@@ -115,12 +115,12 @@ public final class ConversationContinuation {
 
     /** Returns the system prompts and the earlier turns as a request in the caller's dialect. */
     private ObjectNode historyRequest(List<JsonNode> earlier) {
-        int leading = ChatMessages.countLeadingSystemMessages(earlier);
+        int leading = ChatMessageUtils.countLeadingSystemMessages(earlier);
         List<JsonNode> messages = new ArrayList<>(earlier.subList(0, leading));
         List<String> earlierPrompts =
-                messages.stream().map(ChatMessages::textOf).toList();
+                messages.stream().map(ChatMessageUtils::textOf).toList();
         newSystemMessages.stream()
-                .filter(message -> !earlierPrompts.contains(ChatMessages.textOf(message)))
+                .filter(message -> !earlierPrompts.contains(ChatMessageUtils.textOf(message)))
                 .forEach(messages::add);
         messages.addAll(earlier.subList(leading, earlier.size()));
         ObjectNode chat = Json.object();

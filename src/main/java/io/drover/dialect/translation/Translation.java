@@ -24,7 +24,7 @@ import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.codec.ToolNameResolver;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
-import io.drover.dialect.json.RawStringIndex;
+import io.drover.dialect.json.RequestStringOffsets;
 import io.drover.dialect.sse.SseEvent;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class Translation implements MemoryFootprint {
     private final ReplyEncoder encoder;
     private final ReplyDecoder decoder;
     private @Nullable ObjectNode request;
-    private RawStringIndex rawStrings;
+    private RequestStringOffsets rawStrings;
     private long replyBytes;
 
     /** @throws CallFailure if the request is malformed, or the target cannot express it */
@@ -57,7 +57,7 @@ public final class Translation implements MemoryFootprint {
         this.to = to;
         this.profile = profile;
         this.reasoningStore = reasoningStore;
-        this.rawStrings = new RawStringIndex(body);
+        this.rawStrings = new RequestStringOffsets(body);
         Conversation conversation =
                 prepareForTarget(readRequest(from, JsonTrees.parseRequest(body, rawStrings), profile.dropped()));
         this.request = codec(to).writeRequest(conversation, profile);
@@ -95,7 +95,7 @@ public final class Translation implements MemoryFootprint {
      */
     public static byte[] adaptWithinDialect(
             Dialect dialect, byte[] body, TargetProfile profile, boolean callerNamedModel) {
-        RawStringIndex rawStrings = new RawStringIndex(body);
+        RequestStringOffsets rawStrings = new RequestStringOffsets(body);
         ObjectNode original = JsonTrees.parseRequest(body, rawStrings);
         ObjectNode request = original.deepCopy();
         codec(dialect).stripReasoningState(request, profile);
@@ -115,7 +115,7 @@ public final class Translation implements MemoryFootprint {
                 operation == Operation.COUNT_TOKENS ? codec(to).toTokenCountRequest(taken, profile.model()) : taken,
                 rawStrings);
         request = null;
-        rawStrings = RawStringIndex.NONE;
+        rawStrings = RequestStringOffsets.NONE;
         return bytes;
     }
 

@@ -21,9 +21,11 @@ import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.SignalType;
 import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Schedulers;
 import reactor.netty.Connection;
 
 /**
@@ -82,7 +84,13 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
                         () -> fail(FailureKind.SLOW_UPLOAD.because("The body did not arrive within upload-timeout.")),
                         settings.uploadTimeout().toMillis(),
                         TimeUnit.MILLISECONDS);
-        request.getBody().subscribe(this);
+        Flux<DataBuffer> pieces = request.getBody();
+        if (request instanceof ServerHttpRequestDecorator) {
+            // A user's Gateway filter supplies this body, and may do so on any thread.
+            pieces = pieces.publishOn(Schedulers.fromExecutor(channel.eventLoop()), 1)
+                    .doOnDiscard(DataBuffer.class, DataBufferUtils::release);
+        }
+        pieces.subscribe(this);
         // No reference to the array is kept here, because it would hold the body in memory for the length of a stream.
         return arrived.asMono().then(Mono.fromSupplier(() -> RequestScanner.withoutBom(body.take())));
     }

@@ -167,7 +167,7 @@ public final class Attempt {
         try {
             return costCalculator().billOf(response.scanner(), complete);
         } catch (RuntimeException e) {
-            UnexpectedErrors.log(e);
+            CallFailureMapper.log(e);
             return costCalculator().inputEstimate();
         }
     }

@@ -31,7 +31,7 @@ public final class Call {
     private final CallScope scope;
     private final Caller caller;
     private final CallBody body;
-    private final HeldLimits heldLimits = new HeldLimits();
+    private final HeldKeyLimits heldLimits = new HeldKeyLimits();
     private final CallAttempts attempts = new CallAttempts();
     private final CallResponse response = new CallResponse();
     private @Nullable RoutePlan plan;
@@ -82,7 +82,7 @@ public final class Call {
         return body;
     }
 
-    public HeldLimits heldLimits() {
+    public HeldKeyLimits heldLimits() {
         return heldLimits;
     }
 

@@ -22,7 +22,7 @@ public final class Caller {
         this.payers = key().payers(accessRules);
     }
 
-    /** Makes another of several joined keys the one that is charged. */
+    /** Charges the call to {@code key}, which is one of the keys that the caller sent joined by commas. */
     public void chargeTo(ClientKey key) {
         if (!key.id().equals(keyId())) {
             setKeys(Stream.concat(Stream.of(key), keys.stream()).distinct().toList());

@@ -8,9 +8,9 @@ import io.drover.common.Operation;
 import io.drover.conversation.Usage;
 import io.drover.dialect.ModelUsage;
 import io.drover.dialect.ReplyScanner;
-import io.drover.dialect.scan.ExtraModel;
 import io.drover.dialect.scan.OutputLimit;
 import io.drover.dialect.scan.RequestSummary;
+import io.drover.dialect.scan.SecondaryModel;
 import io.drover.ledger.Bill;
 import io.drover.model.Deployment;
 import io.drover.model.ModelCatalog;
@@ -27,7 +27,7 @@ import java.util.function.Function;
 public final class CostCalculator {
 
     /** A model that the request names beside its own, with the deployment that gives its price and its limits. */
-    public record Extra(ExtraModel model, Deployment deployment) {}
+    public record Extra(SecondaryModel model, Deployment deployment) {}
 
     private static final int UNKNOWN_OUTPUT_CAP = 32_768;
     private static final int UNKNOWN_CONTEXT_WINDOW = 1_000_000;
@@ -71,7 +71,7 @@ public final class CostCalculator {
         long output = maxOutputTokens();
         BigDecimal usd = worstCaseUsd(deployment, input, output);
         for (Extra extra : extras) {
-            boolean isTool = extra.model().role() == ExtraModel.Role.TOOL;
+            boolean isTool = extra.model().role() == SecondaryModel.Role.TOOL;
             long maxOutput = isTool || extra.model().outputCap() > 0
                     ? maxOutputTokens(extra.deployment(), extra.model().outputCap())
                     : maxTokensPerAnswer(extra.deployment());
@@ -115,7 +115,7 @@ public final class CostCalculator {
                     other.model().isEmpty()
                             ? extras.stream()
                                     .filter(extra ->
-                                            other.estimated() && extra.model().role() == ExtraModel.Role.TOOL)
+                                            other.estimated() && extra.model().role() == SecondaryModel.Role.TOOL)
                                     .map(Extra::deployment)
                                     .findFirst()
                             : isNameOf(deployment, other.model())
@@ -140,7 +140,7 @@ public final class CostCalculator {
      * Providers name the model in a reply in their own ways, so that name is used only if the request had fallbacks.
      */
     private Optional<Deployment> answeringDeployment(String model) {
-        boolean mayFallBack = extras.stream().anyMatch(extra -> extra.model().role() == ExtraModel.Role.FALLBACK);
+        boolean mayFallBack = extras.stream().anyMatch(extra -> extra.model().role() == SecondaryModel.Role.FALLBACK);
         return !mayFallBack || model.isEmpty() || isNameOf(deployment, model)
                 ? Optional.of(deployment)
                 : deploymentByName.apply(model);

@@ -13,9 +13,9 @@ import io.drover.gateway.runner.CallRunner;
 import io.drover.limits.MemoryBudget;
 import io.drover.memory.ConversationCompactor;
 import io.drover.memory.ConversationId;
-import io.drover.memory.ConversationStore;
+import io.drover.memory.ConversationRepository;
 import io.drover.memory.StoredConversation;
-import io.drover.memory.StoredMessages;
+import io.drover.memory.StoredMessageJson;
 import io.drover.store.Database;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +29,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Puts a stored conversation before the call's own turns. A {@link TurnRecorder} then stores those turns and the reply.
+ * Puts a stored conversation before the call's own turns. A {@link ConversationTurnRecorder} then stores those turns and the reply.
  */
 @Component
 public final class ConversationMemoryFilter implements CallFilter {
@@ -42,10 +42,10 @@ public final class ConversationMemoryFilter implements CallFilter {
      * @param reservation null for a token count, which stores nothing
      */
     private record PreparedRequest(
-            byte[] body, byte[] turns, boolean isNew, TurnStorage.@Nullable Reservation reservation) {}
+            byte[] body, byte[] turns, boolean isNew, ConversationTurnStorage.@Nullable Reservation reservation) {}
 
-    private final ConversationStore store;
-    private final TurnStorage storage;
+    private final ConversationRepository store;
+    private final ConversationTurnStorage storage;
     private final ConversationCompactor compactor;
     private final Database database;
     private final MemoryBudget replyMemory;
@@ -53,8 +53,8 @@ public final class ConversationMemoryFilter implements CallFilter {
     private final CallRunner runner;
 
     ConversationMemoryFilter(
-            ConversationStore store,
-            TurnStorage storage,
+            ConversationRepository store,
+            ConversationTurnStorage storage,
             ConversationCompactor compactor,
             Database database,
             HeapBudgets heapBudgets,
@@ -101,7 +101,7 @@ public final class ConversationMemoryFilter implements CallFilter {
                     if (prepared.reservation() == null) {
                         return next;
                     }
-                    TurnRecorder recorder = new TurnRecorder(
+                    ConversationTurnRecorder recorder = new ConversationTurnRecorder(
                             call, prepared.reservation(), turns, prepared.isNew(), database, parseMemory, replyMemory);
                     return next.then(Mono.defer(recorder::record));
                 });
@@ -133,7 +133,7 @@ public final class ConversationMemoryFilter implements CallFilter {
                 .resume(database.call(() -> store.find(conversationId, false, reserveForTokens)))
                 .flatMap(found -> {
                     List<JsonNode> turns =
-                            explainRefusal(() -> StoredMessages.validate(request.turnsAfter(contextOf(found))));
+                            explainRefusal(() -> StoredMessageJson.validate(request.turnsAfter(contextOf(found))));
                     if (call.isFree()) {
                         return Mono.just(buildRequest(request, turns, found, null));
                     }
@@ -179,7 +179,7 @@ public final class ConversationMemoryFilter implements CallFilter {
             ConversationContinuation request,
             List<JsonNode> turns,
             Optional<StoredConversation> conversation,
-            TurnStorage.@Nullable Reservation reservation) {
+            ConversationTurnStorage.@Nullable Reservation reservation) {
         byte[] body = explainRefusal(() -> request.bodyAfter(contextOf(conversation)));
         ObjectNode ownMessages = Json.object();
         ownMessages.putArray("system").addAll(request.systemMessages());

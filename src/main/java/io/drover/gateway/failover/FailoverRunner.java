@@ -7,7 +7,7 @@ import io.drover.common.FailureKind;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallExchange;
-import io.drover.gateway.call.UnexpectedErrors;
+import io.drover.gateway.call.CallFailureMapper;
 import io.drover.limits.LimitDecision;
 import io.drover.model.Model;
 import io.drover.resilience.DeploymentRegistry;
@@ -117,7 +117,7 @@ final class FailoverRunner {
         chain.filter(CallExchange.of(attempt))
                 .subscribe(
                         null,
-                        error -> onAttemptFailed(attempt, UnexpectedErrors.of(error)),
+                        error -> onAttemptFailed(attempt, CallFailureMapper.of(error)),
                         () -> onAttemptSucceeded(attempt));
     }
 

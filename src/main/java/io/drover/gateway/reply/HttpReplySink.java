@@ -1,13 +1,17 @@
 package io.drover.gateway.reply;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.drover.common.CallFailure;
 import io.drover.dialect.sse.SseEvent;
+import io.drover.dialect.translation.ErrorReply;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.Reply;
 import io.drover.limits.MemoryBudget;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
@@ -23,18 +27,27 @@ public final class HttpReplySink implements ReplySink {
     private final ServerHttpResponse response;
     private final StreamWriter stream;
     private @Nullable Disposable readDeadline;
+    private final HttpHeaders preparedHeaders = new HttpHeaders();
     private byte[] errorBody = {};
 
     public HttpReplySink(Call call, ServerHttpResponse response, MemoryBudget replyMemory) {
         this.call = call;
         this.response = response;
         this.stream = new StreamWriter(call, response, replyMemory);
-        ReplyHeaders.setCallId(call, response.getHeaders());
+        ReplyHeaderWriter.setCallId(call, response.getHeaders());
     }
 
     /** Returns whether something else, such as a user's Gateway filter, has already answered the caller. */
     public boolean isPreempted() {
         return response.isCommitted() && !stream.isOpen();
+    }
+
+    /** Takes back the status and headers that {@link #prepare} set, because another call will answer instead. */
+    public void undoPrepare() {
+        if (!response.isCommitted()) {
+            response.setStatusCode(HttpStatus.OK);
+            preparedHeaders.headerNames().forEach(response.getHeaders()::remove);
+        }
     }
 
     @Override
@@ -48,18 +61,21 @@ public final class HttpReplySink implements ReplySink {
         if (response.isCommitted() || stream.isOpen()) {
             return;
         }
-        ReplyHeaders.setResult(call, response.getHeaders());
+        ReplyHeaderWriter.setResult(call, preparedHeaders);
         CallFailure failure = call.response().failure();
         if (failure != null) {
             stream.stopHeartbeats();
-            errorBody =
-                    ErrorReplyWriter.prepare(response, failure, call.endpoint().dialect());
+            ErrorReply error = ErrorReply.of(failure, call.endpoint().dialect());
+            response.setRawStatusCode(error.status());
+            error.headers().forEach(preparedHeaders::set);
+            errorBody = error.body().getBytes(UTF_8);
         } else if (call.response().reply() instanceof Reply.Streamed) {
             stream.prepare();
         } else {
-            ReplyHeaders.setCost(call, response.getHeaders());
-            response.getHeaders().set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE);
+            ReplyHeaderWriter.setCost(call, preparedHeaders);
+            preparedHeaders.set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE);
         }
+        response.getHeaders().putAll(preparedHeaders);
     }
 
     @Override

@@ -2,18 +2,18 @@ package io.drover.gateway.route;
 
 import io.drover.gateway.conversation.ConversationMemoryFilter;
 import io.drover.gateway.failover.FailoverFilter;
+import io.drover.gateway.filter.attempt.AttemptJournalFilter;
 import io.drover.gateway.filter.attempt.BudgetReservationFilter;
 import io.drover.gateway.filter.attempt.CircuitBreakerFilter;
 import io.drover.gateway.filter.attempt.ForwardingFilter;
 import io.drover.gateway.filter.attempt.HiddenInputLimitFilter;
-import io.drover.gateway.filter.attempt.MeteringFilter;
 import io.drover.gateway.filter.attempt.PricingFilter;
 import io.drover.gateway.filter.attempt.ProviderAuthFilter;
 import io.drover.gateway.filter.attempt.ProviderQuotaFilter;
 import io.drover.gateway.filter.attempt.RequestRewriteFilter;
 import io.drover.gateway.filter.call.AuthenticationFilter;
 import io.drover.gateway.filter.call.EmbeddingsSplitFilter;
-import io.drover.gateway.filter.call.KeyLimitFilter;
+import io.drover.gateway.filter.call.KeyAdmissionFilter;
 import io.drover.gateway.filter.call.ReasoningStateFetchFilter;
 import io.drover.gateway.filter.call.ReplyCacheFilter;
 import io.drover.gateway.filter.call.RequestBodyFilter;
@@ -34,7 +34,7 @@ final class CallPipeline implements GatewayFilterChain {
             // These run once for each call.
             AuthenticationFilter.class,
             RequestBodyFilter.class,
-            KeyLimitFilter.class,
+            KeyAdmissionFilter.class,
             ConversationMemoryFilter.class,
             ReplyCacheFilter.class,
             TargetSelectionFilter.class,
@@ -50,7 +50,7 @@ final class CallPipeline implements GatewayFilterChain {
             HiddenInputLimitFilter.class,
             BudgetReservationFilter.class,
             ProviderQuotaFilter.class,
-            MeteringFilter.class,
+            AttemptJournalFilter.class,
             ProviderAuthFilter.class,
             ForwardingFilter.class);
 

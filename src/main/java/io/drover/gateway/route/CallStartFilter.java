@@ -26,6 +26,7 @@ final class CallStartFilter implements GatewayFilter {
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
         PendingHttpReply reply = PendingHttpReply.of(exchange);
+        reply.discardEarlierCall();
         CallExecution<HttpReplySink> execution = runner.start(
                 CallRequest.external(CallRouteLocator.matchedEndpoint(exchange), exchange),
                 call -> new HttpReplySink(call, reply.response(), replyMemory));

@@ -35,7 +35,15 @@ final class PendingHttpReply {
         return response;
     }
 
-    /** Sets the call whose reply is sent. An earlier call, which a user's retry filter has given up, is closed. */
+    /** Closes an earlier call of this exchange, which exists only if a user's retry filter has given it up. */
+    void discardEarlierCall() {
+        CallExecution<HttpReplySink> earlier = execution;
+        if (earlier != null) {
+            earlier.sink().undoPrepare();
+            closer.update(null);
+        }
+    }
+
     void setExecution(CallExecution<HttpReplySink> started) {
         execution = started;
         closer.update(started::close);

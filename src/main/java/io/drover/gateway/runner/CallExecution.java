@@ -5,8 +5,8 @@ import io.drover.common.FailureKind;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallExchange;
+import io.drover.gateway.call.CallFailureMapper;
 import io.drover.gateway.call.Reply;
-import io.drover.gateway.call.UnexpectedErrors;
 import io.drover.gateway.recording.CallRecorder;
 import io.drover.gateway.recording.CallTracer;
 import io.drover.gateway.reply.ReplySink;
@@ -52,7 +52,7 @@ public final class CallExecution<S extends ReplySink> {
     public Mono<Void> awaitReply(GatewayFilterChain filters) {
         return call.scope()
                 .start(() -> filters.filter(CallExchange.of(call)))
-                .onErrorResume(error -> Mono.fromRunnable(() -> call.response().fail(UnexpectedErrors.of(error))))
+                .onErrorResume(error -> Mono.fromRunnable(() -> call.response().fail(CallFailureMapper.of(error))))
                 .then(Mono.fromRunnable(sink::prepare));
     }
 
@@ -97,7 +97,7 @@ public final class CallExecution<S extends ReplySink> {
                     chargeUntilSent(SseEvent.sizeOf(ending));
                     return finishThen(() -> sink.sendEnding(ending));
                 })
-                .onErrorResume(error -> deliverFailure(UnexpectedErrors.of(error)));
+                .onErrorResume(error -> deliverFailure(CallFailureMapper.of(error)));
     }
 
     private Mono<Void> deliverFailure(CallFailure failure) {

@@ -10,8 +10,8 @@ import io.drover.dialect.translation.Protocols;
 import io.drover.gateway.body.HeapBudgets;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptOutcome;
-import io.drover.gateway.call.UnexpectedErrors;
-import io.drover.resilience.RateLimitHeaders;
+import io.drover.gateway.call.CallFailureMapper;
+import io.drover.resilience.ProviderRateLimitParser;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -74,7 +74,10 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
 
     public ProviderExchange(Attempt attempt, MonoSink<Void> replyReady, Clock clock, HeapBudgets heapBudgets) {
         this.memory = new ReplyMemoryCharge(
-                heapBudgets, attempt.call(), () -> runGuarded(this::resume), error -> fail(UnexpectedErrors.of(error)));
+                heapBudgets,
+                attempt.call(),
+                () -> runGuarded(this::resume),
+                error -> fail(CallFailureMapper.of(error)));
         this.attempt = attempt;
         this.replyReady = replyReady;
         this.clock = clock;
@@ -189,7 +192,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
                         scanner,
                         status,
                         headers.getInt(HttpHeaderNames.CONTENT_LENGTH, -1),
-                        accepted ? null : new RateLimitHeaders(headers::get, clock.instant()).retryAfter());
+                        accepted ? null : new ProviderRateLimitParser(headers::get, clock.instant()).retryAfter());
         return body;
     }
 
@@ -225,7 +228,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
             disposeTimer.dispose();
         }
         if (mustCancelBackground && attempt.response().isChargeable()) {
-            BackgroundCanceller.logNotCancelled(
+            BackgroundResponseCanceller.logNotCancelled(
                     attempt.call().id(), attempt.target().provider());
         }
     }
@@ -238,7 +241,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         } catch (JacksonException e) {
             fail(FailureKind.BAD_REPLY.because("Its reply does not have the shape of its dialect."));
         } catch (RuntimeException e) {
-            fail(UnexpectedErrors.of(e));
+            fail(CallFailureMapper.of(e));
         }
     }
 
@@ -295,7 +298,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
             mustCancelBackground = false;
             requireNonNull(disposeTimer).dispose();
             dispose();
-            BackgroundCanceller.cancel(attempt, id, requireNonNull(client));
+            BackgroundResponseCanceller.cancel(attempt, id, requireNonNull(client));
         }
     }
 }

@@ -23,7 +23,7 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Journal implements AutoCloseable {
     /**
-     * Is told, on the journal's thread, whether the operating system has the entry. If so, the entry survives the end
+     * Receives the result of an append on the journal's thread: whether the entry was written to the file. If so, the entry survives the end
      * of this process. An entry that is refused at once is reported on the caller's thread.
      */
     public interface WriteListener {

@@ -1,9 +1,9 @@
 package io.drover.ledger.journal;
 
 import io.drover.config.ConfigException;
-import io.drover.ledger.CallTable;
+import io.drover.ledger.CallRepository;
 import io.drover.ledger.JumpTolerantClock;
-import io.drover.ledger.UsageTotalsTable;
+import io.drover.ledger.UsageTotalsRepository;
 import io.drover.store.DataDirectory;
 import io.drover.store.Database;
 import java.io.IOException;
@@ -31,9 +31,9 @@ public final class JournalImporter {
 
     private final JournalFiles files;
     private final Database database;
-    private final CallTable callTable;
-    private final UsageTotalsTable totalsTable;
-    private final OpenCallTable openCallTable;
+    private final CallRepository callRepository;
+    private final UsageTotalsRepository totalsRepository;
+    private final OpenCallRepository openCallRepository;
     private final JumpTolerantClock clock;
     private volatile String failureReason = "";
 
@@ -41,20 +41,20 @@ public final class JournalImporter {
     JournalImporter(
             JournalFiles files,
             Database database,
-            CallTable callTable,
-            UsageTotalsTable totalsTable,
+            CallRepository callRepository,
+            UsageTotalsRepository totalsRepository,
             DataDirectory dataDirectory,
             JumpTolerantClock clock)
             throws IOException {
         this.clock = clock;
         this.files = files;
         this.database = database;
-        this.callTable = callTable;
-        this.totalsTable = totalsTable;
-        this.openCallTable = new OpenCallTable(database, dataDirectory.replicaId());
+        this.callRepository = callRepository;
+        this.totalsRepository = totalsRepository;
+        this.openCallRepository = new OpenCallRepository(database, dataDirectory.replicaId());
         try {
             importClosedSegments();
-            List<JournalEntry> interrupted = openCallTable.findOwn().stream()
+            List<JournalEntry> interrupted = openCallRepository.findOwn().stream()
                     .map(entry -> JournalEntry.finalEntry(entry.call()))
                     .toList();
             if (!interrupted.isEmpty()) {
@@ -99,12 +99,12 @@ public final class JournalImporter {
     @Scheduled(fixedDelay = 1, initialDelay = 1, timeUnit = TimeUnit.MINUTES)
     synchronized void recordAbandonedCalls() {
         try {
-            List<JournalEntry> abandoned =
-                    openCallTable.findOfOtherReplicasBefore(clock.earliest().minus(Duration.ofDays(1)));
+            List<JournalEntry> abandoned = openCallRepository.findOfOtherReplicasBefore(
+                    clock.earliest().minus(Duration.ofDays(1)));
             importEntries(abandoned.stream()
                     .map(entry -> JournalEntry.finalEntry(entry.call()))
                     .toList());
-            openCallTable.delete(abandoned);
+            openCallRepository.delete(abandoned);
         } catch (DataAccessException | TransactionException e) {
             log.debug("Abandoned calls wait until the database answers", e);
         }
@@ -134,7 +134,7 @@ public final class JournalImporter {
     /** Records these calls from their open entries, because their final entries were lost and no other will come. */
     private void recordAsEstimates(Set<String> ids) {
         if (!ids.isEmpty()) {
-            importEntries(openCallTable.findOwn().stream()
+            importEntries(openCallRepository.findOwn().stream()
                     .filter(entry -> ids.contains(entry.call().id()))
                     .map(entry -> JournalEntry.finalEntry(entry.call()))
                     .toList());
@@ -156,11 +156,11 @@ public final class JournalImporter {
             return;
         }
         database.inTransaction(() -> {
-            totalsTable.add(callTable.insertNew(entries.stream()
+            totalsRepository.add(callRepository.insertNew(entries.stream()
                     .filter(JournalEntry::isFinal)
                     .map(JournalEntry::call)
                     .toList()));
-            openCallTable.update(entries);
+            openCallRepository.update(entries);
         });
     }
 }

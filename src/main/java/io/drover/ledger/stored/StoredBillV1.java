@@ -3,7 +3,7 @@ package io.drover.ledger.stored;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import io.drover.conversation.Usage;
 import io.drover.ledger.Bill;
-import io.drover.pricing.Rates;
+import io.drover.pricing.TokenRates;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
@@ -47,7 +47,7 @@ record StoredBillV1(
             @Nullable BigDecimal cacheWrite,
             @Nullable BigDecimal cacheWriteLong) {
 
-        static StoredRates from(Rates rates) {
+        static StoredRates from(TokenRates rates) {
             return new StoredRates(
                     rates.input(), rates.output(), rates.cacheRead(), rates.cacheWrite(), rates.cacheWrite1h());
         }
@@ -62,8 +62,8 @@ record StoredBillV1(
                     .writeEndArray();
         }
 
-        Rates toDomain() {
-            return new Rates(input, output, cacheRead, cacheWrite, cacheWriteLong);
+        TokenRates toDomain() {
+            return new TokenRates(input, output, cacheRead, cacheWrite, cacheWriteLong);
         }
     }
 

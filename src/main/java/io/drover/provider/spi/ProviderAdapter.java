@@ -101,7 +101,7 @@ public interface ProviderAdapter {
     CacheRatios cacheRatios();
 
     /**
-     * Classifies an error by wording that must be trusted from this provider only. Wording that a proxy may relay
+     * Classifies an error whose wording is reliable only when it comes from this provider. Wording that a proxy may relay
      * belongs in the rules that all providers share.
      *
      * @return null to leave the error to the shared rules

@@ -8,8 +8,14 @@ import java.util.List;
  * instruction.
  */
 final class ClauseSplitter {
-    private static final long NEGATABLE =
-            Cue.setOf(Cue.TRANSLATE, Cue.SUMMARISE, Cue.CALCULATE, Cue.PROGRAMMING, Cue.REPAIR, Cue.EDIT, Cue.EXPLAIN);
+    private static final long NEGATABLE = CuePhraseKind.setOf(
+            CuePhraseKind.TRANSLATE,
+            CuePhraseKind.SUMMARISE,
+            CuePhraseKind.CALCULATE,
+            CuePhraseKind.PROGRAMMING,
+            CuePhraseKind.REPAIR,
+            CuePhraseKind.EDIT,
+            CuePhraseKind.EXPLAIN);
 
     /** A negation covers about one verb. */
     private static final int NEGATION_RANGE_CHARS = 6;
@@ -20,9 +26,9 @@ final class ClauseSplitter {
     final boolean[] quoted;
 
     /** There is always at least one clause. */
-    final List<Clause> clauses = new ArrayList<>();
+    final List<PromptClause> clauses = new ArrayList<>();
 
-    final Clause instruction;
+    final PromptClause instruction;
 
     /**
      * The cues of the phrase that starts at each character, whether or not the phrase is quoted.
@@ -43,7 +49,7 @@ final class ClauseSplitter {
             }
         }
         if (clauses.isEmpty()) {
-            clauses.add(new Clause(0, length, 0, 0, ' '));
+            clauses.add(new PromptClause(0, length, 0, 0, ' '));
         }
         instruction = clauses.size() == 1 ? clauses.get(0) : likeliestInstruction();
     }
@@ -97,9 +103,9 @@ final class ClauseSplitter {
                 continue;
             }
             long found = i <= negatedUntil ? match.cues() & ~NEGATABLE : match.cues();
-            if (Cue.NEGATION.isIn(found)) {
+            if (CuePhraseKind.NEGATION.isIn(found)) {
                 negatedUntil = match.end() + (letter ? NEGATION_RANGE_CHARS : 1);
-            } else if (Cue.RETRACTION.isIn(found) && i - pendingEnd <= NEGATION_RANGE_CHARS) {
+            } else if (CuePhraseKind.RETRACTION.isIn(found) && i - pendingEnd <= NEGATION_RANGE_CHARS) {
                 pending = 0;
             }
             if ((found & NEGATABLE) != 0) {
@@ -110,7 +116,7 @@ final class ClauseSplitter {
             cues |= found & ~NEGATABLE;
         }
         if (hasWords) {
-            clauses.add(new Clause(start, end, cues | pending, cuesAt[start], text[end - 1]));
+            clauses.add(new PromptClause(start, end, cues | pending, cuesAt[start], text[end - 1]));
         }
     }
 
@@ -118,7 +124,7 @@ final class ClauseSplitter {
      * Returns whether the clause has a line to itself, as an instruction about a paragraph often
      * does.
      */
-    private boolean standsAlone(Clause clause) {
+    private boolean standsAlone(PromptClause clause) {
         return (clause.start() == 0 || text[clause.start() - 1] == '\n')
                 && (clause.end() == length || text[clause.end()] == '\n');
     }
@@ -127,11 +133,11 @@ final class ClauseSplitter {
      * Picks the instruction. It favours clauses near the ends, because people put an instruction
      * first or last, apart from a greeting or a word of thanks.
      */
-    private Clause likeliestInstruction() {
-        Clause best = clauses.get(0);
+    private PromptClause likeliestInstruction() {
+        PromptClause best = clauses.get(0);
         int bestScore = Integer.MIN_VALUE;
         for (int i = 0; i < clauses.size(); i++) {
-            Clause clause = clauses.get(i);
+            PromptClause clause = clauses.get(i);
             int depth = Math.min(i, clauses.size() - 1 - i);
             int score = clause.instructionScore() + (depth > 1 ? 0 : depth == 1 ? 1 : standsAlone(clause) ? 4 : 3);
             if (score > bestScore) {

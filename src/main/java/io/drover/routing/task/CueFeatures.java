@@ -5,7 +5,7 @@ import static io.drover.routing.task.FeatureExtractor.hash;
 import java.util.List;
 
 /**
- * Adds the features that generalize to unseen wording: which {@link Cue}s occur, where they occur,
+ * Adds the features that generalize to unseen wording: which {@link CuePhraseKind}s occur, where they occur,
  * and in which combinations.
  */
 record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
@@ -26,10 +26,17 @@ record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
     private static final int MAX_COUNT = 4;
     private static final int MAX_SEQUENCE_CHARS = 240;
 
-    private static final long CALCULATION_CUES = Cue.setOf(Cue.QUANTITY, Cue.ARITHMETIC, Cue.CALCULATE);
-    private static final long PASTED_TEXT_CUES = Cue.setOf(Cue.SYNTAX, Cue.NOTATION, Cue.QUANTITY);
-    private static final List<Cue> JARGON =
-            List.of(Cue.PROGRAMMING, Cue.TECHNICAL, Cue.SYNTAX, Cue.MATHEMATICS, Cue.ARITHMETIC, Cue.NOTATION);
+    private static final long CALCULATION_CUES =
+            CuePhraseKind.setOf(CuePhraseKind.QUANTITY, CuePhraseKind.ARITHMETIC, CuePhraseKind.CALCULATE);
+    private static final long PASTED_TEXT_CUES =
+            CuePhraseKind.setOf(CuePhraseKind.SYNTAX, CuePhraseKind.NOTATION, CuePhraseKind.QUANTITY);
+    private static final List<CuePhraseKind> JARGON = List.of(
+            CuePhraseKind.PROGRAMMING,
+            CuePhraseKind.TECHNICAL,
+            CuePhraseKind.SYNTAX,
+            CuePhraseKind.MATHEMATICS,
+            CuePhraseKind.ARITHMETIC,
+            CuePhraseKind.NOTATION);
 
     /**
      * @param restWeight the weight of the text outside the instruction
@@ -38,10 +45,10 @@ record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
         addEachCue(INSTRUCTION, splitter.instruction.cues());
         vector.endGroupWithValue(0.4f);
 
-        List<Clause> clauses = splitter.clauses;
+        List<PromptClause> clauses = splitter.clauses;
         long anywhere = 0;
         long requests = 0;
-        for (Clause clause : clauses) {
+        for (PromptClause clause : clauses) {
             anywhere |= clause.cues();
             requests |= clause.isRequestOrQuestion() ? clause.cues() : 0;
         }
@@ -63,7 +70,7 @@ record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
      * programming language asks for code.
      */
     private void addCombinations(long anywhere) {
-        Clause instruction = splitter.instruction;
+        PromptClause instruction = splitter.instruction;
         long pastedCues = 0;
         int numbers = 0;
         boolean quotes = false;
@@ -92,7 +99,7 @@ record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
     /** Adds features for repeated jargon. One technical term may be chance, but three are not. */
     private void addRepeats() {
         int role = hash(REPEATED, splitter.instruction.isInstructionAboutText() ? 1 : 0);
-        for (Cue cue : JARGON) {
+        for (CuePhraseKind cue : JARGON) {
             int count = 0;
             for (int i = 0; i < splitter.length && count < MAX_COUNT; i++) {
                 if (cue.isIn(splitter.cuesAt[i]) && ++count > 1) {

@@ -17,15 +17,15 @@ final class CueMatcher {
     private int fingerprint;
 
     /**
-     * @param cues the {@link Cue#bit}s of the matched phrase
+     * @param cues the {@link CuePhraseKind#bit}s of the matched phrase
      */
     record Match(long cues, int end) {}
 
     private CueMatcher() {
-        Cue cue = Cue.REQUEST;
+        CuePhraseKind cue = CuePhraseKind.REQUEST;
         for (String line : read().split("\n", -1)) {
             if (line.startsWith("[")) {
-                cue = Cue.valueOf(line.substring(1, line.indexOf(']')).toUpperCase(Locale.ROOT));
+                cue = CuePhraseKind.valueOf(line.substring(1, line.indexOf(']')).toUpperCase(Locale.ROOT));
             } else if (!line.isBlank() && !line.startsWith("# ")) {
                 for (String phrase : line.split(", ", -1)) {
                     add(phrase.strip(), cue);
@@ -65,7 +65,7 @@ final class CueMatcher {
         return cues == 0 ? null : new Match(cues, end);
     }
 
-    private void add(String phrase, Cue cue) {
+    private void add(String phrase, CuePhraseKind cue) {
         boolean stem = phrase.endsWith("~");
         Node node = root;
         for (int i = 0; i < phrase.length() - (stem ? 1 : 0); i++) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.drover.api.KeyView;
 import io.drover.api.Page;
 import io.drover.api.admin.AdminController;
-import io.drover.config.ConfigBootstrap;
+import io.drover.config.ConfigFileEnvironmentPostProcessor;
 import io.drover.testing.GatewayTest;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -171,7 +171,7 @@ class OpenApiTest extends GatewayTest {
      */
     private static Map<String, Method> handlers() {
         MockEnvironment demo = new MockEnvironment();
-        demo.setActiveProfiles(ConfigBootstrap.DEMO_PROFILE);
+        demo.setActiveProfiles(ConfigFileEnvironmentPostProcessor.DEMO_PROFILE);
         var scanner = new ClassPathScanningCandidateComponentProvider(false, demo);
         scanner.addIncludeFilter(new AnnotationTypeFilter(RestController.class));
         Map<String, Method> handlers = new TreeMap<>();

@@ -96,7 +96,9 @@ class ParseMemoryBudgetTest extends GatewayTest {
         try (OpenStream call = caller.open(
                 "/v1/chat/completions",
                 "{\"model\":\"m\",\"messages\":[{\"role\":\"user\",\"content\":\"" + LONG_TEXT + "\"}]}")) {
-            assertThat((long) provider.request(0).body().length()).isEqualTo(shared.heldBytes());
+            long requestBytes = provider.request(0).body().length();
+            // The translation itself keeps a few bytes beside the request.
+            assertThat(shared.heldBytes()).isBetween(requestBytes, requestBytes + 64);
             gate.open();
             assertThat(call.status()).isEqualTo(200);
         }

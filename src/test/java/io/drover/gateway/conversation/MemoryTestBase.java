@@ -2,7 +2,7 @@ package io.drover.gateway.conversation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.common.ChatMessages;
+import io.drover.common.ChatMessageUtils;
 import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.Sample;
@@ -48,7 +48,7 @@ abstract class MemoryTestBase extends GatewayTest {
 
     static List<String> lines(JsonNode messages) {
         return messages.valueStream()
-                .map(message -> ChatMessages.roleOf(message) + ": " + ChatMessages.textOf(message))
+                .map(message -> ChatMessageUtils.roleOf(message) + ": " + ChatMessageUtils.textOf(message))
                 .toList();
     }
 }

@@ -106,6 +106,7 @@ class SpringCloudGatewayTest {
         String settings = """
                 providers: [{name: p, type: openai, base-url: '%s', api-keys: [provider-secret]}]
                 models: [{name: m, deployments: [{provider: p}], price: {input: 2, output: 10}}]
+                resilience: {attempts: 1}
                 """.formatted(provider.url());
         String gateway = """
                 spring.cloud.gateway.server.webflux:
@@ -113,6 +114,7 @@ class SpringCloudGatewayTest {
                     - AddResponseHeader=x-site, berlin
                     - RemoveResponseHeader=x-drover-provider
                     - AddRequestHeader=x-drover-session, from-a-filter
+                    - {name: Retry, args: {retries: 1, methods: POST, statuses: BAD_GATEWAY}}
                   routes:
                     - id: other-service
                       uri: %s
@@ -201,6 +203,17 @@ class SpringCloudGatewayTest {
         assertThat(drover.client().header("x-test", "rewrite-reply").chat("m").body())
                 .contains("Howdy")
                 .doesNotContain("Hello");
+    }
+
+    @Test
+    void aCallThatTheStockRetryFilterRepeatsKeepsNothingOfItsFailure() {
+        provider.next(Script.status(404).send("{}"));
+
+        ClientResponse response = drover.client().chat("m");
+
+        assertThat(response.status()).isEqualTo(200);
+        assertThat(response.body()).contains("Hello");
+        assertThat(response.header("x-should-retry")).isNull();
     }
 
     @Test

@@ -7,8 +7,8 @@ import io.drover.conversation.Usage;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.Bill;
 import io.drover.ledger.CallRecord;
-import io.drover.ledger.CallTable;
-import io.drover.pricing.Rates;
+import io.drover.ledger.CallRepository;
+import io.drover.pricing.TokenRates;
 import io.drover.store.Database;
 import io.drover.testing.GatewayTest;
 import java.io.ByteArrayOutputStream;
@@ -68,7 +68,7 @@ class WrittenBytesTest extends GatewayTest {
     void theCallsTableGetsTheAttempts() {
         // One transaction keeps the retention job from deleting the row before it is read.
         database.inTransaction(() -> {
-            drover.bean(CallTable.class).insertNew(List.of(CALL));
+            drover.bean(CallRepository.class).insertNew(List.of(CALL));
 
             assertThat(takeColumn("calls", "attempts")).isEqualTo(STORED_ATTEMPTS);
         });
@@ -77,7 +77,7 @@ class WrittenBytesTest extends GatewayTest {
     @Test
     void theOpenCallsTableGetsTheWholeCall() {
         database.inTransaction(() -> {
-            new OpenCallTable(database, "replica_other").update(List.of(JournalEntry.openEntry(CALL)));
+            new OpenCallRepository(database, "replica_other").update(List.of(JournalEntry.openEntry(CALL)));
 
             assertThat(takeColumn("open_calls", "line")).isEqualTo(STORED_CALL);
         });
@@ -93,12 +93,12 @@ class WrittenBytesTest extends GatewayTest {
     }
 
     private static Bill billWithOneRate() {
-        Rates rates = new Rates(new BigDecimal("8"), null, null, null, null);
+        TokenRates rates = new TokenRates(new BigDecimal("8"), null, null, null, null);
         return new Bill(Usage.of(7, 0), new BigDecimal("1E+2"), false, false, rates);
     }
 
     private static Bill billWithEveryRate() {
-        Rates rates = new Rates(
+        TokenRates rates = new TokenRates(
                 new BigDecimal("1"),
                 new BigDecimal("2"),
                 new BigDecimal("0.30"),

@@ -3,8 +3,8 @@ package io.drover.gateway.filter.attempt;
 import io.drover.access.Payer;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
-import io.drover.dialect.scan.ExtraModel;
 import io.drover.dialect.scan.RequestSummary;
+import io.drover.dialect.scan.SecondaryModel;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.call.Call;
@@ -56,7 +56,7 @@ public final class PricingFilter implements AttemptFilter {
     }
 
     private static CostCalculator.Extra checkAndResolve(
-            ExtraModel extraModel, Attempt attempt, UpstreamModelResolver models) {
+            SecondaryModel extraModel, Attempt attempt, UpstreamModelResolver models) {
         Call call = attempt.call();
         Deployment attemptDeployment = attempt.target().deployment();
 

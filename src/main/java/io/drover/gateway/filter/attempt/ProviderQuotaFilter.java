@@ -11,7 +11,7 @@ import io.drover.limits.LimitSpec;
 import io.drover.limits.Limiter;
 import io.drover.resilience.DeploymentRegistry;
 import io.drover.resilience.ProviderQuota;
-import io.drover.resilience.RateLimitHeaders;
+import io.drover.resilience.ProviderRateLimitParser;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -52,8 +52,8 @@ public final class ProviderQuotaFilter implements AttemptFilter {
         }
         ProviderQuota.SentTotals totalsAtSend = quota.sentTotals();
         attempt.response()
-                .onHeaders(headers ->
-                        quota.onRateLimitHeaders(new RateLimitHeaders(headers::get, clock.instant()), totalsAtSend));
+                .onHeaders(headers -> quota.onRateLimitHeaders(
+                        new ProviderRateLimitParser(headers::get, clock.instant()), totalsAtSend));
         // This runs before the lease is released. Otherwise the next call in the queue would get the same 429.
         attempt.onEnd(outcome -> {
             CallFailure failure = outcome.failure();

@@ -1,6 +1,6 @@
 package io.drover.gateway.filter.call;
 
-import io.drover.access.Credentials;
+import io.drover.access.ClientKeyExtractor;
 import io.drover.access.KeyRegistry;
 import io.drover.access.RequestAuthenticator;
 import io.drover.gateway.call.Call;
@@ -29,7 +29,7 @@ public final class AuthenticationFilter implements CallFilter {
                 .setKeys(
                         internal == null
                                 ? keyRegistry.identify(
-                                        Credentials.of(call.request().http()))
+                                        ClientKeyExtractor.of(call.request().http()))
                                 : keyRegistry.revalidate(internal.keys()));
         authenticator.checkAddress(call.caller().keys(), call.request().http());
         return next;

@@ -27,8 +27,8 @@ public final class RequestBodyFilter implements CallFilter {
 
     @Override
     public Mono<Void> filter(Call call, Mono<Void> next) {
-        Mono<byte[]> read =
-                UploadSlots.acquireIfLarge(call, rateLimiter).then(Mono.defer(() -> awaitReplyMemoryThenRead(call)));
+        Mono<byte[]> read = UploadConcurrencySlots.acquireIfLarge(call, rateLimiter)
+                .then(Mono.defer(() -> awaitReplyMemoryThenRead(call)));
         return read.flatMap(body -> {
             call.body().set(body);
             if (call.request().internal() != null && call.summary().stream()) {

@@ -31,7 +31,7 @@ public final class TargetSelectionFilter implements CallFilter {
 
     @Override
     public Mono<Void> filter(Call call, Mono<Void> next) {
-        RoutingRequest request = RoutingRequests.of(
+        RoutingRequest request = RoutingRequestFactory.of(
                 call.endpoint().operation(),
                 call.summary(),
                 call.body().bytes(),

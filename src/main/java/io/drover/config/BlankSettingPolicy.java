@@ -1,0 +1,50 @@
+package io.drover.config;
+
+import io.drover.model.CanarySettings;
+import java.util.regex.Pattern;
+import org.springframework.core.ResolvableType;
+
+/**
+ * Decides what a setting with no value means. Most count as absent, but a blank limit is an error, so that no limit is
+ * lifted by accident.
+ */
+final class BlankSettingPolicy {
+    private static final Pattern ALLOW_LIST =
+            Pattern.compile("(?i)drover\\.keys\\[\\d+]\\.(models|providers|allowed.?ips)(\\[\\d+])?");
+    private static final Pattern LIMIT = Pattern.compile(
+            "(?i)drover\\.(keys|teams)\\[\\d+]\\.(team|rpm|tpm|max.?concurrent|best.?priority|budget(\\..+)?)");
+    private static final Pattern CANARY = Pattern.compile("(?i).*deployments\\[\\d+]\\.canary");
+    private static final Pattern QUOTA = Pattern.compile("(?i).*deployments\\[\\d+]\\.(rpm|tpm|max.?concurrent)");
+
+    private BlankSettingPolicy() {}
+
+    /**
+     * Checks a setting that was left blank.
+     *
+     * @throws ConfigException if treating it as absent would allow more than its author may have meant
+     */
+    static void check(ConfigFile file, String key) {
+        if (ALLOW_LIST.matcher(key).matches()) {
+            throw file.error(
+                    key, key.endsWith("]") ? "is empty; fill it in or remove it." : Settings.EMPTY_LIST_MESSAGE + ".");
+        }
+        if (LIMIT.matcher(key).matches()) {
+            throw file.error(key, "is empty, which would lift a limit. Give it a value, or leave it out to have none.");
+        }
+        if (CANARY.matcher(key).matches()) {
+            throw file.error(
+                    key,
+                    "is empty, which would give it a full share of calls. It must be "
+                            + SettingsSchema.describeExpectedValue(ResolvableType.forClass(CanarySettings.class))
+                            + ".");
+        }
+    }
+
+    /**
+     * Returns whether the setting is a deployment's quota. A blank quota gets only a warning, because the provider
+     * enforces its own in any case.
+     */
+    static boolean isQuota(String key) {
+        return QUOTA.matcher(key).matches();
+    }
+}

@@ -1,0 +1,111 @@
+package io.drover.gateway.filter.call;
+
+import io.drover.access.BudgetService;
+import io.drover.access.ClientKey;
+import io.drover.access.KeyRateLimiter;
+import io.drover.access.Payer;
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallFilter;
+import io.drover.gateway.call.CallRequest;
+import io.drover.routing.RoutePlanner;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/**
+ * Admits a call under the rate and concurrency limits of its key and team, and refuses it if a budget is spent. A caller may
+ * join several keys with commas, and then the first of them that is within its limits is charged.
+ */
+@Component
+public final class KeyAdmissionFilter implements CallFilter {
+    private final KeyRateLimiter rateLimiter;
+    private final BudgetService budgets;
+
+    KeyAdmissionFilter(KeyRateLimiter rateLimiter, BudgetService budgets) {
+        this.rateLimiter = rateLimiter;
+        this.budgets = budgets;
+    }
+
+    @Override
+    public Mono<Void> filter(Call call, Mono<Void> next) {
+        return admitAny(call, keysWithBudgetFirst(call)).then(next);
+    }
+
+    /** Puts the keys whose budget is spent or fully reserved last, because the call would fail or wait with them. */
+    private List<ClientKey> keysWithBudgetFirst(Call call) {
+        return call.caller().keys().size() == 1
+                ? call.caller().keys()
+                : call.caller().keys().stream()
+                        .sorted(Comparator.comparing(key -> budgets.findRefusal(
+                                        key.payers(call.snapshot().access()), call.day())
+                                .isPresent()))
+                        .toList();
+    }
+
+    private Mono<Void> admitAny(Call call, List<ClientKey> keys) {
+        call.caller().chargeTo(keys.get(0));
+        Mono<Void> admitted = admit(call);
+        // If every key refuses, a 429 is preferred to a spent budget, because the caller can retry after a 429.
+        return keys.size() == 1
+                ? admitted
+                : admitted.onErrorResume(
+                        CallFailure.class,
+                        first -> admitAny(call, keys.subList(1, keys.size()))
+                                .onErrorMap(later -> first.kind() == FailureKind.BUDGET_SPENT ? later : first));
+    }
+
+    /** Checks the budget first, so that a call which the budget refuses uses none of the rate limits. */
+    private Mono<Void> admit(Call call) {
+        Optional<CallFailure> spent = call.isFree()
+                ? Optional.empty()
+                : budgets.findRefusal(call.caller().payers(), call.day())
+                        .filter(refusal -> refusal.kind() == FailureKind.BUDGET_SPENT);
+        if (spent.isPresent()
+                && !RoutePlanner.mayCostNothing(call.snapshot(), call.summary().model())) {
+            return Mono.error(spent.get());
+        }
+        CallRequest.Internal internal = call.request().internal();
+        if (internal != null) {
+            return acquireMissingSlot(call, internal.keys().get(0))
+                    .then(Mono.defer(() -> acquire(call, KeyRateLimiter.Scope.RATE)));
+        }
+        if (call.heldLimits().hasSlotOf(call.caller().keyId())) {
+            return acquire(call, KeyRateLimiter.Scope.RATE);
+        }
+        // A slot that the upload took from another key is released first, because the two keys may share a team.
+        call.heldLimits().releaseSlot();
+        return acquire(call, KeyRateLimiter.Scope.ALL);
+    }
+
+    private Mono<Void> acquire(Call call, KeyRateLimiter.Scope scope) {
+        long tokens = call.summary().inputTokens();
+        return call.scope().acquire(rateLimiter.admit(call.caller().payers(), tokens, scope), lease -> {
+            call.heldLimits().addTokens(tokens);
+            call.scope()
+                    .onClose(() -> lease.release(call.attempts().bill().usage().rateLimitedTokens()));
+        });
+    }
+
+    /**
+     * An internal call runs in the slots that its enclosing request holds. If it is charged to another of the joined keys,
+     * it takes a slot of that key, and of that key's team if the team differs.
+     */
+    private Mono<Void> acquireMissingSlot(Call call, ClientKey enclosingKey) {
+        call.heldLimits().releaseSlot();
+        String keyId = call.caller().keyId();
+        if (keyId.equals(enclosingKey.id())) {
+            return Mono.empty();
+        }
+        List<Payer> missing = new ArrayList<>(call.caller().payers());
+        missing.removeAll(enclosingKey.payers(call.snapshot().access()));
+        return call.scope().acquire(rateLimiter.admit(missing, 0, KeyRateLimiter.Scope.SLOT), lease -> {
+            call.heldLimits().addSlot(keyId, lease);
+            call.scope().onClose(call.heldLimits()::releaseSlot);
+        });
+    }
+}

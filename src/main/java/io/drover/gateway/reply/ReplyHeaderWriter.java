@@ -1,0 +1,53 @@
+package io.drover.gateway.reply;
+
+import io.drover.common.ReplyOrigin;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallResponse;
+import java.math.BigDecimal;
+import org.springframework.http.HttpHeaders;
+
+/** Writes what is known of a call as Drover's {@code x-drover-*} reply headers. */
+final class ReplyHeaderWriter {
+    private ReplyHeaderWriter() {}
+
+    /** Sets the one header that is known from the start, which a stream that opens with a heartbeat has too. */
+    static void setCallId(Call call, HttpHeaders headers) {
+        headers.set("x-drover-call-id", call.id());
+    }
+
+    /** Sets the headers that say how the call was answered, with those of the provider that the caller may see. */
+    static void setResult(Call call, HttpHeaders headers) {
+        CallResponse response = call.response();
+        headers.set("x-drover-attempts", Integer.toString(call.attempts().sent().size()));
+        Attempt winner = call.attempts().winner();
+        if (winner != null) {
+            winner.response().forwardedHeaders().forEach(headers::set);
+        }
+        ReplyOrigin origin = response.origin();
+        if (origin != null) {
+            headers.set("x-drover-model", origin.model());
+            headers.set("x-drover-provider", origin.provider());
+            if (!origin.droppedFields().isEmpty()) {
+                headers.set("x-drover-dropped", origin.droppedFields());
+            }
+        }
+        if (response.task() != null) {
+            headers.set("x-drover-task", response.task().label());
+        }
+        if (response.cacheStatus() != null) {
+            headers.set("x-drover-cache", response.cacheStatus().label());
+        }
+        if (response.isCountEstimated()) {
+            headers.set("x-drover-estimated", "true");
+        }
+    }
+
+    /** Sets the cost, unless the price is unknown. A stream has no such header, because its cost is known only at its end. */
+    static void setCost(Call call, HttpHeaders headers) {
+        BigDecimal usd = call.attempts().bill().usd();
+        if (usd != null) {
+            headers.set("x-drover-cost-usd", usd.toPlainString());
+        }
+    }
+}

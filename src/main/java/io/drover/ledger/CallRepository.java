@@ -1,0 +1,200 @@
+package io.drover.ledger;
+
+import io.drover.common.Ids;
+import io.drover.ledger.stored.StoredRecordCodec;
+import io.drover.store.Database;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Reads and writes the {@code calls} table, which has one row for each call. Every method blocks. */
+@Component
+public final class CallRepository {
+    private static final String INSERT = """
+        INSERT INTO calls (id, started_at, key_id, key_name, team, client, session, request_id, trace_id, dialect,
+            stream, model, provider, task, cache, rescued, status, outcome, latency_ms, first_content_ms, cost_usd,
+            attempts)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING""";
+
+    private static final int SCAN_PAGE_ROWS = 2000;
+
+    private final Database database;
+
+    public CallRepository(Database database) {
+        this.database = database;
+    }
+
+    /** Inserts the calls that are not in the table yet, and returns those calls. */
+    public List<CallRecord> insertNew(List<CallRecord> calls) {
+        int[] inserted = database.batch(INSERT, calls, CallRepository::columnValuesOf);
+        return IntStream.range(0, calls.size())
+                .filter(i -> inserted[i] > 0)
+                .mapToObj(calls::get)
+                .toList();
+    }
+
+    public Optional<CallRecord> find(String id) {
+        return database.jdbc()
+                .sql("SELECT * FROM calls WHERE id = ?")
+                .param(id)
+                .query((row, number) -> readCall(row))
+                .optional();
+    }
+
+    /** Returns the calls that match, newest first. */
+    public List<CallRecord> findPage(CallQuery query, int limit) {
+        String end = lowestIdAt(query.range().to());
+        List<Object> values = new ArrayList<>(List.of(
+                lowestIdAt(query.range().from()),
+                query.beforeId() != null && query.beforeId().compareTo(end) < 0 ? query.beforeId() : end));
+        // The ids are found from an index alone, so that no row is read only to be skipped.
+        String ids = "SELECT id FROM calls WHERE id >= ? AND id < ?" + filterConditions(query, values)
+                + " ORDER BY id DESC LIMIT ?";
+        return database.jdbc()
+                .sql("SELECT * FROM calls WHERE id IN (" + ids + ") ORDER BY id DESC")
+                .params(values)
+                .param(limit)
+                .query((row, number) -> readCall(row))
+                .list();
+    }
+
+    /**
+     * Visits the calls in a range. They are read in pages, because PostgreSQL's driver holds a whole result in memory.
+     */
+    void forEachIn(TimeRange range, Consumer<CallRecord> action) {
+        String after = lowestIdAt(range.from());
+        while (true) {
+            List<CallRecord> page = database.jdbc()
+                    .sql("SELECT * FROM calls WHERE id > ? AND id < ? ORDER BY id LIMIT ?")
+                    .params(after, lowestIdAt(range.to()), SCAN_PAGE_ROWS)
+                    .query((row, number) -> readCall(row))
+                    .list();
+            page.forEach(action);
+            if (page.size() < SCAN_PAGE_ROWS) {
+                return;
+            }
+            after = page.get(page.size() - 1).id();
+        }
+    }
+
+    Optional<Instant> lastStartBefore(Instant time) {
+        return database.jdbc()
+                .sql("SELECT started_at FROM calls WHERE id < ? ORDER BY id DESC LIMIT 1")
+                .param(lowestIdAt(time))
+                .query((row, number) -> Instant.ofEpochMilli(row.getLong(1)))
+                .optional();
+    }
+
+    /** Deletes up to {@code maxRows} of the oldest calls, and returns how many were deleted. */
+    int deleteBefore(Instant time, int maxRows) {
+        String selectOldest = "SELECT id FROM calls WHERE id < ? ORDER BY id LIMIT ?";
+        // Reading first avoids taking the write lock when there is nothing to delete.
+        boolean hasExpired = !database.jdbc()
+                .sql(selectOldest)
+                .params(lowestIdAt(time), 1)
+                .query()
+                .listOfRows()
+                .isEmpty();
+        return hasExpired
+                ? database.jdbc()
+                        .sql("DELETE FROM calls WHERE id IN (" + selectOldest + ")")
+                        .params(lowestIdAt(time), maxRows)
+                        .update()
+                : 0;
+    }
+
+    /**
+     * Builds conditions that leave only the most selective index usable, because SQLite has no statistics to choose by.
+     * The other columns are wrapped in expressions, which hides their indexes. A partial index's own condition is
+     * repeated, because the index is not used otherwise.
+     */
+    private static String filterConditions(CallQuery query, List<Object> values) {
+        StringBuilder sql = new StringBuilder();
+        boolean usesStatusIndex = query.status() != null
+                && query.status() != 200
+                && query.filters().keySet().stream().noneMatch(field -> field.selective);
+        if (query.status() != null) {
+            sql.append(usesStatusIndex ? " AND status = ? AND status <> 200" : " AND status + 0 = ?");
+            values.add(query.status());
+        }
+        boolean indexChosen = usesStatusIndex;
+        for (Map.Entry<CallQuery.Field, String> filter : new TreeMap<>(query.filters()).entrySet()) {
+            sql.append(
+                    (indexChosen ? " AND @ || '' = ?" : " AND @ = ? AND @ <> ''").replace("@", filter.getKey().column));
+            values.add(filter.getValue());
+            indexChosen = true;
+        }
+        return sql.toString();
+    }
+
+    private static String lowestIdAt(Instant time) {
+        return Ids.lowestAt(CallRecord.ID_PREFIX, time);
+    }
+
+    private static List<?> columnValuesOf(CallRecord call) {
+        CallRecord.Caller caller = call.caller();
+        CallRecord.Route route = call.route();
+        BigDecimal usd = call.bill().usd();
+        return Arrays.<@Nullable Object>asList(
+                call.id(),
+                call.startedAt(),
+                caller.keyId(),
+                caller.key(),
+                caller.team(),
+                caller.client(),
+                caller.session(),
+                caller.requestId(),
+                caller.traceId(),
+                route.dialect(),
+                route.stream(),
+                route.model(),
+                route.provider(),
+                route.task(),
+                route.cache(),
+                route.rescued(),
+                call.status(),
+                call.outcome(),
+                call.latencyMs(),
+                call.firstContentMs(),
+                usd == null ? null : usd.toPlainString(),
+                StoredRecordCodec.encodeAttempts(call.attempts()));
+    }
+
+    private static CallRecord readCall(ResultSet row) throws SQLException {
+        return new CallRecord(
+                row.getString("id"),
+                row.getLong("started_at"),
+                new CallRecord.Caller(
+                        row.getString("key_id"),
+                        row.getString("key_name"),
+                        row.getString("team"),
+                        row.getString("client"),
+                        row.getString("session"),
+                        row.getString("request_id"),
+                        row.getString("trace_id")),
+                new CallRecord.Route(
+                        row.getString("dialect"),
+                        row.getBoolean("stream"),
+                        row.getString("model"),
+                        row.getString("provider"),
+                        row.getString("task"),
+                        row.getString("cache"),
+                        row.getBoolean("rescued")),
+                row.getInt("status"),
+                row.getString("outcome"),
+                row.getLong("latency_ms"),
+                row.getObject("first_content_ms") instanceof Number millis ? Long.valueOf(millis.longValue()) : null,
+                StoredRecordCodec.decodeAttempts(row.getString("attempts")));
+    }
+}

@@ -1,0 +1,68 @@
+package io.drover.resilience;
+
+import io.drover.model.CanarySettings;
+
+/**
+ * Sends a share of calls to a canary deployment, counts its errors, and rolls it back if it has too
+ * many.
+ */
+public final class CanaryTrialState {
+    public record View(String state, double percent, long calls, long errors) {}
+
+    private final CanarySettings settings;
+    private final Runnable onRollback;
+    private double credit;
+    private long calls;
+    private long errors;
+    private boolean rolledBack;
+
+    CanaryTrialState(CanarySettings settings, Runnable onRollback) {
+        this.settings = settings;
+        this.onRollback = onRollback;
+    }
+
+    /**
+     * Returns whether the next call goes to the canary. The canary's share is spread evenly, not
+     * drawn at random.
+     */
+    public synchronized boolean selectsNextCall() {
+        credit += settings.percent();
+        if (credit < 100) {
+            return false;
+        }
+        credit -= 100;
+        return !rolledBack;
+    }
+
+    /**
+     * Returns whether a session goes to the canary.
+     *
+     * @param sessionHash a number from 0 up to 1 that is fixed for the session
+     */
+    public synchronized boolean selectsSession(double sessionHash) {
+        return !rolledBack && sessionHash * 100 < settings.percent();
+    }
+
+    public synchronized void record(boolean failed) {
+        calls++;
+        errors += failed ? 1 : 0;
+        if (!rolledBack && calls >= settings.minCalls() && errors > settings.maxErrorRate() * calls) {
+            rolledBack = true;
+            onRollback.run();
+        }
+    }
+
+    public synchronized View view() {
+        return new View(rolledBack ? "rolled_back" : "running", settings.percent(), calls, errors);
+    }
+
+    synchronized void restart() {
+        calls = 0;
+        errors = 0;
+        rolledBack = false;
+    }
+
+    CanarySettings settings() {
+        return settings;
+    }
+}
