@@ -1,6 +1,6 @@
 package io.drover.cache;
 
-import io.drover.common.ReplyOrigin;
+import io.drover.common.ReplyAttribution;
 import io.drover.model.TaskType;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param body the whole body of a reply that was not streamed, or a stream's events before its closing ones
  * @param ending a stream's closing events, or no bytes if the reply was not streamed
  */
-public record CachedReply(ReplyOrigin origin, @Nullable TaskType task, byte[] body, byte[] ending) {
+public record CachedReply(
+        ReplyAttribution attribution, @Nullable TaskType task, byte[] body, byte[] ending) {
     private static final int OVERHEAD_BYTES = 600;
 
     int weight() {

@@ -19,7 +19,7 @@ public record AlertSettings(
      * Returns null if no webhook is configured. Like a provider, the webhook is reached through HTTPS_PROXY where that
      * applies.
      */
-    static @Nullable AlertSettings of(Entry entry, ConfigFile file, UrlResolver urlResolver) {
+    static @Nullable AlertSettings of(Entry entry, ConfigFile file, UrlAndProxyResolver urlResolver) {
         String sectionKey = "drover.alerts";
         if (entry.webhookUrl() == null) {
             if (entry.dailyCostUsd() != null) {
@@ -27,10 +27,10 @@ public record AlertSettings(
             }
             return null;
         }
-        URI url = UrlResolver.parse(entry.webhookUrl())
+        URI url = UrlAndProxyResolver.parse(entry.webhookUrl())
                 .orElseThrow(() -> file.error(sectionKey + ".webhook-url", "must be an http or https URL."));
         Provider.ConnectionSettings link = new Provider.ConnectionSettings(
-                "alerts", UrlResolver.isTls(url), null, urlResolver.proxyFor(url, null, sectionKey), 1);
+                "alerts", UrlAndProxyResolver.isTls(url), null, urlResolver.proxyFor(url, null, sectionKey), 1);
         return new AlertSettings(url, link, entry.dailyCostUsd());
     }
 

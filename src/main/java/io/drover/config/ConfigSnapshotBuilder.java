@@ -31,7 +31,7 @@ final class ConfigSnapshotBuilder {
     private final ConfigFile file;
     private final Settings settings;
     private final ModelCatalog catalog;
-    private final UrlResolver urlResolver;
+    private final UrlAndProxyResolver urlResolver;
     private final ProviderResolver providerResolver;
     private final ResilienceSettings resilience;
 
@@ -45,7 +45,7 @@ final class ConfigSnapshotBuilder {
         this.file = file;
         this.settings = new SettingsBinder(file, environment, warnings::add).bind();
         this.catalog = catalog;
-        this.urlResolver = new UrlResolver(file, environment);
+        this.urlResolver = new UrlAndProxyResolver(file, environment);
         this.providerResolver = new ProviderResolver(file, file.placeholders(environment), urlResolver);
         this.resilience = ResilienceSettings.DEFAULTS.withOverrides(settings.resilience());
     }

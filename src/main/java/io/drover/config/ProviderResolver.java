@@ -24,9 +24,9 @@ final class ProviderResolver {
 
     private final ConfigFile file;
     private final PlaceholderResolver placeholders;
-    private final UrlResolver urlResolver;
+    private final UrlAndProxyResolver urlResolver;
 
-    ProviderResolver(ConfigFile file, PlaceholderResolver placeholders, UrlResolver urlResolver) {
+    ProviderResolver(ConfigFile file, PlaceholderResolver placeholders, UrlAndProxyResolver urlResolver) {
         this.file = file;
         this.placeholders = placeholders;
         this.urlResolver = urlResolver;
@@ -61,14 +61,14 @@ final class ProviderResolver {
             throw file.error(
                     sectionKey + ".base-url", "is missing; a provider of type " + type.label() + " needs one.");
         }
-        URI base = UrlResolver.parse(configuredUrl)
+        URI base = UrlAndProxyResolver.parse(configuredUrl)
                 .filter(url -> url.getRawQuery() == null
                         && !url.getRawAuthority().contains("@")
                         && url.getRawFragment() == null)
                 .orElseThrow(() -> file.error(
                         sectionKey + ".base-url",
                         "must be an http or https URL with no query or password, such as http://localhost:11434/v1."));
-        boolean tls = UrlResolver.isTls(base);
+        boolean tls = UrlAndProxyResolver.isTls(base);
         if (entry.sslBundle() != null && !tls) {
             throw file.error(sectionKey + ".ssl-bundle", "has no effect unless base-url starts with https.");
         }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.drover.conversation.Modality;
 import io.drover.model.CanarySettings;
-import io.drover.model.CapabilitiesEntry;
+import io.drover.model.CapabilityOverrides;
 import io.drover.model.Model;
 import io.drover.model.ModelMetadata;
 import io.drover.model.ResilienceSettings;
@@ -139,7 +139,7 @@ public record Settings(
             @Positive @Nullable Integer maxOutputTokens,
             @Nullable Set<Modality> modalities,
             @DefaultValue("true") boolean tools,
-            @DefaultValue CapabilitiesEntry accepts,
+            @DefaultValue CapabilityOverrides accepts,
             @DefaultValue @Valid ResilienceSettings.Entry resilience) {
 
         /**

@@ -15,9 +15,9 @@ import org.springframework.stereotype.Component;
 @Component
 @Profile(ConfigFileEnvironmentPostProcessor.DEMO_PROFILE)
 final class DemoInstructions {
-    private final DemoConfiguration demo;
+    private final DemoConfigSource demo;
 
-    DemoInstructions(DemoConfiguration demo) {
+    DemoInstructions(DemoConfigSource demo) {
         this.demo = demo;
     }
 

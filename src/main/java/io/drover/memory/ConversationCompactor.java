@@ -50,7 +50,7 @@ public final class ConversationCompactor {
             Summarizer summarizer) {
         long thresholdTokens = settings.aboveTokens();
         if (conversation.context().stream()
-                                .mapToLong(ConversationSummarySplitter::estimateTokens)
+                                .mapToLong(SummaryCutoffFinder::estimateTokens)
                                 .sum()
                         + newTurnTokens
                 <= thresholdTokens) {
@@ -62,7 +62,7 @@ public final class ConversationCompactor {
                 : previous.from();
         List<JsonNode> turns =
                 conversation.messages().subList(from, conversation.messages().size());
-        int boundary = ConversationSummarySplitter.countMessagesToSummarize(
+        int boundary = SummaryCutoffFinder.countMessagesToSummarize(
                 turns,
                 thresholdTokens / THRESHOLD_TO_RETAINED_RATIO,
                 Math.max(thresholdTokens, MIN_CHUNK_LIMIT_TOKENS));

@@ -22,7 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
  *     family of models, under any other name
  */
 public record ModelCatalog(
-        LocalDate date, Map<String, CapabilitiesEntry> accepts, AutoDefaults auto, List<Entry> models) {
+        LocalDate date, Map<String, CapabilityOverrides> accepts, AutoDefaults auto, List<Entry> models) {
     /**
      * The models that come first in the default lists of {@code model: auto}.
      *

@@ -95,7 +95,7 @@ public final class DeploymentBreaker {
         }
     }
 
-    private final ConsecutiveFaults faults = new ConsecutiveFaults();
+    private final SingleCallerFaultTracker faults = new SingleCallerFaultTracker();
     private final ResilienceSettings.Breaker settings;
     private final Clock clock;
     private final CircuitBreaker breaker;

@@ -24,7 +24,7 @@ public final class DeploymentHealth {
     private final LatencyAverage firstContentLatency = new LatencyAverage();
     private final LatencyAverage wholeReplyLatency = new LatencyAverage();
     private volatile DeploymentBreaker breaker;
-    private volatile @Nullable CanaryTrialState canary;
+    private volatile @Nullable CanaryTrial canary;
     private volatile boolean disabled;
 
     DeploymentHealth(Deployment deployment, Clock clock, Consumer<Alert> alerts) {
@@ -53,11 +53,11 @@ public final class DeploymentHealth {
             breaker = newBreaker(deployment.breaker());
         }
         CanarySettings canarySettings = deployment.canary();
-        CanaryTrialState running = canary;
+        CanaryTrial running = canary;
         if (canarySettings == null) {
             canary = null;
         } else if (running == null || !running.settings().equals(canarySettings)) {
-            canary = new CanaryTrialState(
+            canary = new CanaryTrial(
                     canarySettings,
                     () -> alerts.accept(new Alert(
                             Alert.Kind.CANARY_ROLLED_BACK,
@@ -87,7 +87,7 @@ public final class DeploymentHealth {
         return breaker;
     }
 
-    public Optional<CanaryTrialState> canary() {
+    public Optional<CanaryTrial> canary() {
         return Optional.ofNullable(canary);
     }
 
@@ -101,7 +101,7 @@ public final class DeploymentHealth {
 
     void reset() {
         breaker.reset();
-        canary().ifPresent(CanaryTrialState::restart);
+        canary().ifPresent(CanaryTrial::restart);
     }
 
     /**

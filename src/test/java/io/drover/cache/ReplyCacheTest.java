@@ -2,7 +2,7 @@ package io.drover.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.common.ReplyOrigin;
+import io.drover.common.ReplyAttribution;
 import io.drover.config.ConfigFile;
 import io.drover.config.LiveConfig;
 import io.drover.limits.ManualTime;
@@ -62,6 +62,6 @@ class ReplyCacheTest {
     }
 
     private static CachedReply reply(int bytes) {
-        return new CachedReply(new ReplyOrigin("m", "p", ""), null, new byte[bytes], new byte[0]);
+        return new CachedReply(new ReplyAttribution("m", "p", ""), null, new byte[bytes], new byte[0]);
     }
 }

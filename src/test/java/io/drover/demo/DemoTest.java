@@ -38,7 +38,7 @@ class DemoTest {
     static Path real;
 
     private static ConfigurableApplicationContext drover;
-    private static DemoConfiguration demo;
+    private static DemoConfigSource demo;
 
     @BeforeAll
     static void start() throws IOException {
@@ -66,7 +66,7 @@ class DemoTest {
                         "--server.port=0",
                         "--management.server.port=0",
                         "--drover.data-dir=" + real.resolve("from-flag"));
-        demo = drover.getBean(DemoConfiguration.class);
+        demo = drover.getBean(DemoConfigSource.class);
     }
 
     @AfterAll

@@ -7,7 +7,7 @@ import io.drover.gateway.upstream.ProviderKeyChecker;
 import io.drover.model.Deployment;
 import io.drover.model.Model;
 import io.drover.provider.Provider;
-import io.drover.resilience.CanaryTrialState;
+import io.drover.resilience.CanaryTrial;
 import io.drover.resilience.DeploymentHealth;
 import io.drover.resilience.DeploymentRegistry;
 import io.drover.resilience.ProviderQuota;
@@ -50,7 +50,7 @@ class DeploymentsController {
             String breaker,
             @Nullable Long firstContentMs,
             @Nullable Long replyMs,
-            CanaryTrialState.@Nullable View canary,
+            CanaryTrial.@Nullable View canary,
             List<KeyView> keys) {}
 
     record ProviderTest(String provider, boolean ok, List<ProviderKeyChecker.Result> keys) {}
@@ -156,7 +156,7 @@ class DeploymentsController {
                 health.breaker().state(),
                 rounded(health.latencyMillis(true)),
                 rounded(health.latencyMillis(false)),
-                health.canary().map(CanaryTrialState::view).orElse(null),
+                health.canary().map(CanaryTrial::view).orElse(null),
                 keys);
     }
 

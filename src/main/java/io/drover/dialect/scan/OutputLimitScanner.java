@@ -40,7 +40,7 @@ final class OutputLimitScanner {
      * limit, but is never trusted to set one.
      */
     private boolean scanChatMember(String name) {
-        String lowerCaseName = MemberNameValidator.foldCase(name);
+        String lowerCaseName = JsonFieldNameValidator.foldCase(name);
         return switch (lowerCaseName) {
             case "max_tokens", "max_completion_tokens" -> {
                 capIsUncertain |= !name.equals(lowerCaseName);

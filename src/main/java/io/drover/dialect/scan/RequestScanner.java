@@ -130,13 +130,13 @@ public final class RequestScanner {
             }
             case "extra_body" ->
                 json.forEachMember(inner -> {
-                    MemberNameValidator.rejectIfHiddenInExtraBody(inner);
+                    JsonFieldNameValidator.rejectIfHiddenInExtraBody(inner);
                     inputScanner.scanSetting(inner);
                 });
             case "requests" -> json.forEachItem(this::scanInnerRequest);
             case "generateContentRequest", "generate_content_request" -> scanInnerRequest();
             default -> {
-                MemberNameValidator.rejectIfMiscased(name);
+                JsonFieldNameValidator.rejectIfMiscased(name);
                 if (!outputLimitScanner.scanMember(name)) {
                     inputScanner.scanMember(name);
                 }

@@ -25,7 +25,7 @@ public final class Attempt {
     private final BooleanSupplier hasAlternative;
     private final long startNanos;
     private final Map<String, String> providerHeaders = new LinkedHashMap<>();
-    private final AttemptResponse response = new AttemptResponse();
+    private final AttemptProgress progress = new AttemptProgress();
     private final CleanupStack endListeners = new CleanupStack();
     private @Nullable ProviderRequest request;
     private ReplyTranslator translator = ReplyTranslator.NONE;
@@ -107,8 +107,8 @@ public final class Attempt {
         this.costCalculator = costCalculator;
     }
 
-    public AttemptResponse response() {
-        return response;
+    public AttemptProgress progress() {
+        return progress;
     }
 
     /** Returns null while the attempt runs. */
@@ -148,13 +148,13 @@ public final class Attempt {
         if (isEnded()) {
             return;
         }
-        boolean billed = response.isChargeable() && !call.isFree();
+        boolean billed = progress.isChargeable() && !call.isFree();
         outcome = new AttemptOutcome(
                 failure,
                 billed ? billOfReply(failure == null) : Bill.NOTHING,
                 elapsedNanos(),
-                response.hasReply(),
-                billed ? response.scanner().storedId() : null);
+                progress.hasReply(),
+                billed ? progress.scanner().storedId() : null);
         endListeners.run();
         translator = ReplyTranslator.NONE;
         if (failure != null) {
@@ -165,7 +165,7 @@ public final class Attempt {
     /** A bug in pricing must not keep the attempt from ending, or its leases would never be released. */
     private Bill billOfReply(boolean complete) {
         try {
-            return costCalculator().billOf(response.scanner(), complete);
+            return costCalculator().billOf(progress.scanner(), complete);
         } catch (RuntimeException e) {
             CallFailureMapper.log(e);
             return costCalculator().inputEstimate();

@@ -5,7 +5,7 @@ import static java.time.ZoneOffset.UTC;
 import io.drover.access.Payer;
 import io.drover.common.Ids;
 import io.drover.common.Operation;
-import io.drover.common.ReplyOrigin;
+import io.drover.common.ReplyAttribution;
 import io.drover.config.ConfigSnapshot;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.scan.RequestSummary;
@@ -148,11 +148,11 @@ public final class Call {
     public void answer(Attempt winner) {
         attempts.setWinner(winner);
         Target target = winner.target();
-        response.setOrigin(new ReplyOrigin(
+        response.setAttribution(new ReplyAttribution(
                 target.model().name(),
                 target.provider().name(),
                 winner.request().droppedFields()));
-        answer(winner.response().reply());
+        answer(winner.progress().reply());
     }
 
     /** Answers the call. No other target is tried from here on, so the request's bytes are dropped. */

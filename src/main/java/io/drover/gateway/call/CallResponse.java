@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.common.CallFailure;
-import io.drover.common.ReplyOrigin;
+import io.drover.common.ReplyAttribution;
 import io.drover.model.TaskType;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,7 @@ public final class CallResponse {
     private Runnable delayListener = () -> {};
     private @Nullable Reply reply;
     private @Nullable CallFailure failure;
-    private @Nullable ReplyOrigin origin;
+    private @Nullable ReplyAttribution attribution;
     private @Nullable TaskType task;
     private @Nullable CacheStatus cacheStatus;
     private boolean countEstimated;
@@ -79,12 +79,12 @@ public final class CallResponse {
     }
 
     /** Returns null if no model has answered. */
-    public @Nullable ReplyOrigin origin() {
-        return origin;
+    public @Nullable ReplyAttribution attribution() {
+        return attribution;
     }
 
-    public void setOrigin(ReplyOrigin origin) {
-        this.origin = origin;
+    public void setAttribution(ReplyAttribution origin) {
+        this.attribution = origin;
     }
 
     /** Returns the task that {@code auto} chose the model for, or null if the caller named the model. */

@@ -3,7 +3,7 @@ package io.drover.gateway.recording;
 import io.drover.access.Payer;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
-import io.drover.common.ReplyOrigin;
+import io.drover.common.ReplyAttribution;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptOutcome;
 import io.drover.gateway.call.Call;
@@ -41,8 +41,8 @@ final class CallRecordMapper {
                 .map(Target::model)
                 .or(() -> Optional.ofNullable(call.plan()).map(RoutePlan::model))
                 // A reply from the cache has no plan.
-                .or(() -> Optional.ofNullable(call.response().origin())
-                        .map(ReplyOrigin::model)
+                .or(() -> Optional.ofNullable(call.response().attribution())
+                        .map(ReplyAttribution::model)
                         .flatMap(call.snapshot().modelNames()::find)
                         .map(ModelNameResolver.Match::model));
     }

@@ -1,6 +1,6 @@
 package io.drover.gateway.reply;
 
-import io.drover.common.ReplyOrigin;
+import io.drover.common.ReplyAttribution;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallResponse;
@@ -22,14 +22,14 @@ final class ReplyHeaderWriter {
         headers.set("x-drover-attempts", Integer.toString(call.attempts().sent().size()));
         Attempt winner = call.attempts().winner();
         if (winner != null) {
-            winner.response().forwardedHeaders().forEach(headers::set);
+            winner.progress().forwardedHeaders().forEach(headers::set);
         }
-        ReplyOrigin origin = response.origin();
-        if (origin != null) {
-            headers.set("x-drover-model", origin.model());
-            headers.set("x-drover-provider", origin.provider());
-            if (!origin.droppedFields().isEmpty()) {
-                headers.set("x-drover-dropped", origin.droppedFields());
+        ReplyAttribution attribution = response.attribution();
+        if (attribution != null) {
+            headers.set("x-drover-model", attribution.model());
+            headers.set("x-drover-provider", attribution.provider());
+            if (!attribution.droppedFields().isEmpty()) {
+                headers.set("x-drover-dropped", attribution.droppedFields());
             }
         }
         if (response.task() != null) {

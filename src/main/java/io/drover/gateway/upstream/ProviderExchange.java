@@ -88,7 +88,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
 
     public void start(HttpClient client) {
         this.client = client;
-        attempt.response().setScanner(scanner);
+        attempt.progress().setScanner(scanner);
         attempt.onEnd(this::close);
         timeouts.start();
         client.post()
@@ -162,7 +162,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         });
         connected = true;
         timeouts.onConnected();
-        attempt.response().setChargeable(true);
+        attempt.progress().setChargeable(true);
         request.requestHeaders().set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON);
         attempt.providerHeaders().forEach(request.requestHeaders()::set);
         return out.send(
@@ -181,8 +181,8 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         var headers = response.responseHeaders();
         int status = response.status().code();
         boolean accepted = status / 100 == 2;
-        attempt.response().receiveHeaders(headers);
-        attempt.response().setChargeable(accepted);
+        attempt.progress().receiveHeaders(headers);
+        attempt.progress().setChargeable(accepted);
 
         reader = accepted && attempt.call().summary().stream()
                 ? new StreamReplyReader(this, attempt, scanner, timeouts)
@@ -227,7 +227,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         if (disposeTimer != null) {
             disposeTimer.dispose();
         }
-        if (mustCancelBackground && attempt.response().isChargeable()) {
+        if (mustCancelBackground && attempt.progress().isChargeable()) {
             BackgroundResponseCanceller.logNotCancelled(
                     attempt.call().id(), attempt.target().provider());
         }
@@ -253,7 +253,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
             return FailureKind.UNREACHABLE.because(ConnectErrorMessages.describe(error));
         }
         if (reused && reader == null && attempt.elapsedNanos() < STALE_CONNECTION_WINDOW.toNanos()) {
-            attempt.response().setChargeable(false);
+            attempt.progress().setChargeable(false);
             return FailureKind.STALE_CONNECTION.because("It had closed the connection.");
         }
         return FailureKind.DROPPED.because("The connection to the provider was lost.");
@@ -268,7 +268,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         if (reader != null) {
             reader.abort(failure);
         }
-        if (!attempt.response().hasReply()) {
+        if (!attempt.progress().hasReply()) {
             replyReady.error(failure);
         }
     }
@@ -279,7 +279,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         if (outcome.failure() != null) {
             memory.release();
             mustCancelBackground = attempt.request().summary().background()
-                    && (attempt.response().isChargeable() || scanner.storedId() != null);
+                    && (attempt.progress().isChargeable() || scanner.storedId() != null);
             if (mustCancelBackground) {
                 disposeTimer = attempt.call().scope().schedule(RESPONSE_ID_TIMEOUT, this::dispose);
                 cancelBackgroundIfIdKnown();

@@ -136,7 +136,7 @@ final class StreamReplyReader implements ReplyReader {
                     return true;
                 }
                 case ERROR -> {
-                    attempt.response().setChargeable(replyPublished || !readyEvents.isEmpty());
+                    attempt.progress().setChargeable(replyPublished || !readyEvents.isEmpty());
                     if (replyPublished) {
                         emitReadyEvents();
                     }
@@ -196,7 +196,7 @@ final class StreamReplyReader implements ReplyReader {
     private void publishReply() {
         if (!replyPublished) {
             replyPublished = true;
-            attempt.response().setReply(new Reply.Streamed(output.asFlux().doOnRequest(this::onRequest), () -> ending));
+            attempt.progress().setReply(new Reply.Streamed(output.asFlux().doOnRequest(this::onRequest), () -> ending));
             exchange.signalReplyReady();
         }
     }

@@ -78,11 +78,11 @@ final class WholeReplyReader implements ReplyReader {
     private void handleBody(byte[] body) {
         // A provider charges for a model's reply even if it is truncated or empty, but not for a web page with status
         // 200.
-        attempt.response().setChargeable(status / 100 == 2 && !isMarkup(body));
+        attempt.progress().setChargeable(status / 100 == 2 && !isMarkup(body));
         if (status / 100 != 2 || !scanner.onWholeReply(body)) {
             // A reply can fail after the model has written some output. It is chargeable if its usage reports that
             // output.
-            attempt.response()
+            attempt.progress()
                     .setChargeable(scanner.reportedUsage()
                             .filter(usage -> usage.output() > 0)
                             .isPresent());
@@ -91,7 +91,7 @@ final class WholeReplyReader implements ReplyReader {
                     .classifyError(attempt.request().dialect(), status, new String(body, UTF_8), retryAfter);
         }
         exchange.withParseMemory(attempt.translator().heapBytesToTranslate(body), () -> {
-            attempt.response().setReply(new Reply.Whole(attempt.translator().translateWhole(body)));
+            attempt.progress().setReply(new Reply.Whole(attempt.translator().translateWhole(body)));
             attempt.end(null);
             exchange.signalReplyReady();
         });

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Splits a {@link PromptWindow} into clauses, and picks the clause that most resembles an
+ * Splits a {@link NormalizedPromptExcerpt} into clauses, and picks the clause that most resembles an
  * instruction.
  */
 final class ClauseSplitter {
@@ -35,7 +35,7 @@ final class ClauseSplitter {
      */
     final long[] cuesAt;
 
-    ClauseSplitter(PromptWindow window) {
+    ClauseSplitter(NormalizedPromptExcerpt window) {
         text = window.text;
         length = window.length;
         identifierJoints = window.identifierJoints;
@@ -66,7 +66,7 @@ final class ClauseSplitter {
         return switch (text[at]) {
             case '\n', '。', '？', '！', '：' -> true;
             case '.', '?', '!', ':' ->
-                text[at + 1] == ' ' || text[at + 1] == '\n' || PromptWindow.isSyllable(text[at + 1]);
+                text[at + 1] == ' ' || text[at + 1] == '\n' || NormalizedPromptExcerpt.isSyllable(text[at + 1]);
             default -> false;
         };
     }
@@ -88,9 +88,9 @@ final class ClauseSplitter {
         int matchedUntil = start;
         boolean hasWords = false;
         for (int i = start; i < end; i++) {
-            boolean letter = PromptWindow.isLetter(text[i]);
-            hasWords |= letter || text[i] == '0' || PromptWindow.isSyllable(text[i]);
-            if (letter && i > start && PromptWindow.isLetter(text[i - 1])) {
+            boolean letter = NormalizedPromptExcerpt.isLetter(text[i]);
+            hasWords |= letter || text[i] == '0' || NormalizedPromptExcerpt.isSyllable(text[i]);
+            if (letter && i > start && NormalizedPromptExcerpt.isLetter(text[i - 1])) {
                 continue;
             }
             CueMatcher.Match match = CueMatcher.getInstance().match(text, i, end);

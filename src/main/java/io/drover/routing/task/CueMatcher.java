@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the phrases of {@code cues.txt} in the normalized text of a {@link PromptWindow}. */
+/** Finds the phrases of {@code cues.txt} in the normalized text of a {@link NormalizedPromptExcerpt}. */
 final class CueMatcher {
     private static final CueMatcher INSTANCE = new CueMatcher();
 
@@ -53,9 +53,11 @@ final class CueMatcher {
         int end = start;
         Node node = root;
         for (int i = start; i < limit && (node = node.child(text[i])) != null; i++) {
-            boolean midWord = i + 1 < limit && PromptWindow.isLetter(text[i]) && PromptWindow.isLetter(text[i + 1]);
+            boolean midWord = i + 1 < limit
+                    && NormalizedPromptExcerpt.isLetter(text[i])
+                    && NormalizedPromptExcerpt.isLetter(text[i + 1]);
             // A stem still counts when a whole word that starts with it is listed under another cue.
-            stems = PromptWindow.isLetter(text[i]) ? stems | node.stems : 0;
+            stems = NormalizedPromptExcerpt.isLetter(text[i]) ? stems | node.stems : 0;
             long here = midWord ? node.stems : node.stems | node.words;
             if (here != 0) {
                 cues = here | stems;
@@ -69,7 +71,7 @@ final class CueMatcher {
         boolean stem = phrase.endsWith("~");
         Node node = root;
         for (int i = 0; i < phrase.length() - (stem ? 1 : 0); i++) {
-            node = node.getOrAddChild(PromptWindow.fold(phrase.charAt(i)));
+            node = node.getOrAddChild(NormalizedPromptExcerpt.fold(phrase.charAt(i)));
         }
         if (stem) {
             node.stems |= cue.bit();

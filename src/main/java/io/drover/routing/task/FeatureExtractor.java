@@ -24,7 +24,7 @@ final class FeatureExtractor {
     }
 
     static SparseVector extract(String prompt) {
-        ClauseSplitter splitter = new ClauseSplitter(new PromptWindow(prompt));
+        ClauseSplitter splitter = new ClauseSplitter(new NormalizedPromptExcerpt(prompt));
         SparseVector vector = new SparseVector(Math.min(256 + 4 * splitter.length, 1536));
         float restWeight = splitter.instruction.isInstructionAboutText() ? PASTED_TEXT_WEIGHT : 1;
         new CueFeatures(splitter, vector).add(restWeight);

@@ -28,7 +28,7 @@ record LabelledPrompt(String text, TaskType task, String language) {
         // Lines are decoded one by one, because a reader decodes ahead and would report the wrong
         // line.
         try (BufferedReader in =
-                Files.newBufferedReader(InputFileOpener.requireReadable(file), StandardCharsets.ISO_8859_1)) {
+                Files.newBufferedReader(ReadableFileCheck.requireReadable(file), StandardCharsets.ISO_8859_1)) {
             int number = 0;
             for (String bytes = in.readLine(); bytes != null; bytes = in.readLine()) {
                 String location = file + ", line " + ++number + ": ";

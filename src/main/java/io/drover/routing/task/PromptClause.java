@@ -1,7 +1,7 @@
 package io.drover.routing.task;
 
 /**
- * A sentence or line of a {@link PromptWindow}.
+ * A sentence or line of a {@link NormalizedPromptExcerpt}.
  *
  * @param cues the {@link CuePhraseKind#bit}s of the clause's phrases, except those that are quoted or negated
  * @param openingCues the cues of the phrase with which the clause starts

@@ -13,7 +13,7 @@ final class QuotedTextMarker {
      * Returns true for each quoted character. The opening mark stays unmarked, so that it
      * represents the quotation in its clause.
      */
-    static boolean[] mark(PromptWindow window) {
+    static boolean[] mark(NormalizedPromptExcerpt window) {
         char[] text = window.text;
         boolean[] quoted = new boolean[window.length];
         // If one apostrophe has no closing partner, later ones have none either, and searching
@@ -26,7 +26,9 @@ final class QuotedTextMarker {
                 end = fenceEnd(window, i);
             } else if (text[i] == '"') {
                 end = quoteEnd(window, i);
-            } else if (text[i] == '\'' && apostrophesPair && (i == 0 || !PromptWindow.isLetter(text[i - 1]))) {
+            } else if (text[i] == '\''
+                    && apostrophesPair
+                    && (i == 0 || !NormalizedPromptExcerpt.isLetter(text[i - 1]))) {
                 end = quoteEnd(window, i);
                 apostrophesPair = end > 0;
             }
@@ -41,18 +43,20 @@ final class QuotedTextMarker {
         return quoted;
     }
 
-    private static int quoteEnd(PromptWindow window, int start) {
+    private static int quoteEnd(NormalizedPromptExcerpt window, int start) {
         char mark = window.text[start];
         for (int i = start + 1; i < window.length; i++) {
             if (window.text[i] == mark
-                    && (mark == '"' || i + 1 == window.length || !PromptWindow.isLetter(window.text[i + 1]))) {
+                    && (mark == '"'
+                            || i + 1 == window.length
+                            || !NormalizedPromptExcerpt.isLetter(window.text[i + 1]))) {
                 return i + 1;
             }
         }
         return -1;
     }
 
-    private static int fenceEnd(PromptWindow window, int start) {
+    private static int fenceEnd(NormalizedPromptExcerpt window, int start) {
         for (int i = start + 3; i < window.length; i++) {
             if (isFence(window, i)) {
                 return i + 3;
@@ -61,7 +65,7 @@ final class QuotedTextMarker {
         return -1;
     }
 
-    private static boolean isFence(PromptWindow window, int at) {
+    private static boolean isFence(NormalizedPromptExcerpt window, int at) {
         char[] text = window.text;
         return (text[at] == '`' || text[at] == '"')
                 && at + 2 < window.length

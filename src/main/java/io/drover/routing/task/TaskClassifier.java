@@ -43,7 +43,7 @@ public final class TaskClassifier {
 
     /** @throws IOException with a message that names the file and says what is wrong with it */
     public static TaskClassifier load(Path weights) throws IOException {
-        try (InputStream in = Files.newInputStream(InputFileOpener.requireReadable(weights))) {
+        try (InputStream in = Files.newInputStream(ReadableFileCheck.requireReadable(weights))) {
             return new TaskClassifier(ClassifierWeights.read(in, weights.toString()));
         }
     }

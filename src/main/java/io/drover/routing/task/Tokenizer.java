@@ -12,8 +12,8 @@ final class Tokenizer {
 
     static int tokenEnd(char[] text, int start, int limit) {
         int end = start + 1;
-        if (PromptWindow.isLetter(text[start])) {
-            while (end < limit && PromptWindow.isLetter(text[end])) {
+        if (NormalizedPromptExcerpt.isLetter(text[start])) {
+            while (end < limit && NormalizedPromptExcerpt.isLetter(text[end])) {
                 end++;
             }
         }

@@ -3,14 +3,14 @@ package io.drover.gateway.filter.attempt;
 import io.drover.common.FailureKind;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptOutcome;
-import io.drover.resilience.CanaryTrialState;
+import io.drover.resilience.CanaryTrial;
 import io.drover.resilience.DeploymentHealth;
 import io.drover.resilience.DeploymentRegistry;
 import io.drover.resilience.RetryRule;
 import io.drover.resilience.Target;
 
 /** Decides whether one attempt at a canary deployment counts as a success, as an error, or not at all. */
-record CanaryEvaluator(Attempt attempt, CanaryTrialState trial, DeploymentRegistry deployments) {
+record CanaryEvaluator(Attempt attempt, CanaryTrial trial, DeploymentRegistry deployments) {
     /** Evaluates most outcomes when the call closes, because some failures can be judged only by how the call ended. */
     void evaluateOnEnd() {
         attempt.onEnd(outcome -> {

@@ -33,7 +33,7 @@ record DialectReplyTranslator(Translation translation, Attempt attempt, ParseMem
         return attempt.call().endpoint().operation() == Operation.COUNT_TOKENS
                 ? translation.translateTokenCount(body)
                 : translation.translateWholeReply(
-                        body, usage(), attempt.response().scanner().reasoningTokens());
+                        body, usage(), attempt.progress().scanner().reasoningTokens());
     }
 
     @Override
@@ -46,10 +46,10 @@ record DialectReplyTranslator(Translation translation, Attempt attempt, ParseMem
         return parseMemory.withMemoryForEvents(
                 events,
                 () -> translation.endStream(
-                        events, usage(), attempt.response().scanner().reasoningTokens()));
+                        events, usage(), attempt.progress().scanner().reasoningTokens()));
     }
 
     private Usage usage() {
-        return attempt.costCalculator().usageOf(attempt.response().scanner(), true);
+        return attempt.costCalculator().usageOf(attempt.progress().scanner(), true);
     }
 }

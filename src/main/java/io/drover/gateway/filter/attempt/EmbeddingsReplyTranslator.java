@@ -18,7 +18,7 @@ record EmbeddingsReplyTranslator(EmbeddingsTranslation translation, Attempt atte
     @Override
     public byte[] translateWhole(byte[] body) {
         long inputTokens = attempt.costCalculator()
-                .usageOf(attempt.response().scanner(), true)
+                .usageOf(attempt.progress().scanner(), true)
                 .totalInput();
         return translation.translateReply(body, inputTokens);
     }

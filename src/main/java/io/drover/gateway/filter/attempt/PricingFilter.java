@@ -14,7 +14,7 @@ import io.drover.model.Deployment;
 import io.drover.model.ModelMetadata;
 import io.drover.routing.StoredResponseIndex;
 import io.drover.routing.TargetEligibility;
-import io.drover.routing.UpstreamModelResolver;
+import io.drover.routing.UpstreamModelNameLookup;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,8 +38,8 @@ public final class PricingFilter implements AttemptFilter {
     public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
         Call call = attempt.call();
         RequestSummary sent = attempt.request().summary();
-        UpstreamModelResolver models =
-                new UpstreamModelResolver(call.snapshot(), attempt.target().provider());
+        UpstreamModelNameLookup models =
+                new UpstreamModelNameLookup(call.snapshot(), attempt.target().provider());
         List<CostCalculator.Extra> extras = new ArrayList<>(0);
         if (!call.isFree()) {
             sent.extraModels().forEach(extraModel -> extras.add(checkAndResolve(extraModel, attempt, models)));
@@ -56,7 +56,7 @@ public final class PricingFilter implements AttemptFilter {
     }
 
     private static CostCalculator.Extra checkAndResolve(
-            SecondaryModel extraModel, Attempt attempt, UpstreamModelResolver models) {
+            SecondaryModel extraModel, Attempt attempt, UpstreamModelNameLookup models) {
         Call call = attempt.call();
         Deployment attemptDeployment = attempt.target().deployment();
 

@@ -51,7 +51,7 @@ public final class ProviderQuotaFilter implements AttemptFilter {
             attempt.holdQuota((LimitDecision.Lease) decision);
         }
         ProviderQuota.SentTotals totalsAtSend = quota.sentTotals();
-        attempt.response()
+        attempt.progress()
                 .onHeaders(headers -> quota.onRateLimitHeaders(
                         new ProviderRateLimitParser(headers::get, clock.instant()), totalsAtSend));
         // This runs before the lease is released. Otherwise the next call in the queue would get the same 429.

@@ -110,7 +110,7 @@ final class CacheEntryRecorder {
 
     private CachedReply entryOf(byte[] body, byte[] ending) {
         return new CachedReply(
-                requireNonNull(call.response().origin()), call.response().task(), body, ending);
+                requireNonNull(call.response().attribution()), call.response().task(), body, ending);
     }
 
     private boolean isTruncated(byte[] reply) {

@@ -94,7 +94,7 @@ public final class ReplyCacheFilter implements CallFilter {
     }
 
     private static void answer(Call call, CachedReply reply) {
-        call.response().setOrigin(reply.origin());
+        call.response().setAttribution(reply.attribution());
         call.response().setTask(reply.task());
         call.response().setCacheStatus(CallResponse.CacheStatus.HIT);
         call.answer(

@@ -71,7 +71,7 @@ public final class TargetSelectionFilter implements CallFilter {
                     choice,
                     caller,
                     winner.target().model(),
-                    winner.response().scanner().storedId());
+                    winner.progress().scanner().storedId());
         }
     }
 }

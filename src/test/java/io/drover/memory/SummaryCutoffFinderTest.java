@@ -11,10 +11,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Checks where a conversation is divided for summarising. */
-class ConversationSummarySplitterTest {
+class SummaryCutoffFinderTest {
 
     private static final String WORDS = "word ".repeat(2000);
-    private static final long TOKENS_PER_MESSAGE = ConversationSummarySplitter.estimateTokens(message("u"));
+    private static final long TOKENS_PER_MESSAGE = SummaryCutoffFinder.estimateTokens(message("u"));
 
     /**
      * In each row, {@code u} is the user and {@code a} the model. {@code a12} calls tools 1 and 2, and {@code t1} is
@@ -37,10 +37,10 @@ class ConversationSummarySplitterTest {
         """)
     void cutsWhereBothSidesMakeSense(String turns, int keep, int most, int cut, String why) {
         List<JsonNode> messages = Stream.of(turns.split(" ", -1))
-                .map(ConversationSummarySplitterTest::message)
+                .map(SummaryCutoffFinderTest::message)
                 .toList();
 
-        assertThat(ConversationSummarySplitter.countMessagesToSummarize(
+        assertThat(SummaryCutoffFinder.countMessagesToSummarize(
                         messages,
                         keep * TOKENS_PER_MESSAGE + TOKENS_PER_MESSAGE / 2,
                         most * TOKENS_PER_MESSAGE + TOKENS_PER_MESSAGE / 2))

@@ -4,7 +4,7 @@ package io.drover.routing.task;
  * The beginning and end of a prompt, normalized to lower case and to one form each of digits,
  * spaces and quotation marks.
  */
-final class PromptWindow {
+final class NormalizedPromptExcerpt {
     static final int CHARS_PER_END = 400;
 
     /**
@@ -22,7 +22,7 @@ final class PromptWindow {
      */
     int identifierJoints;
 
-    PromptWindow(String prompt) {
+    NormalizedPromptExcerpt(String prompt) {
         int start = 0;
         int end = prompt.length();
         while (start < Math.min(end, MAX_PADDING_CHARS) && prompt.charAt(start) <= ' ') {

@@ -13,7 +13,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 @ConditionalOnProperty("spring.webflux.base-path")
-final class BasePathFilter implements HttpHandlerDecoratorFactory {
+final class BasePathMismatchHandler implements HttpHandlerDecoratorFactory {
     @Override
     public HttpHandler apply(HttpHandler next) {
         return (request, response) -> {

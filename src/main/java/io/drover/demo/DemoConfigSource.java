@@ -19,7 +19,7 @@ import org.springframework.util.FileSystemUtils;
  */
 @Component
 @Profile(ConfigFileEnvironmentPostProcessor.DEMO_PROFILE)
-final class DemoConfiguration implements ConfigSource, AutoCloseable {
+final class DemoConfigSource implements ConfigSource, AutoCloseable {
     private static final String MODELS = """
               resilience:
                 breaker: {failures: 3, open-for: 10s, half-open-calls: 1}
@@ -63,7 +63,7 @@ final class DemoConfiguration implements ConfigSource, AutoCloseable {
     private final SimulatedProviderServer simulator;
     private final Path dataDir;
 
-    DemoConfiguration(ConfigurableEnvironment environment, SimulatedProviderServer simulator) throws IOException {
+    DemoConfigSource(ConfigurableEnvironment environment, SimulatedProviderServer simulator) throws IOException {
         DemoSettingsIsolation.removeFrom(environment);
         this.simulator = simulator;
         this.dataDir = Files.createTempDirectory("drover-demo-");

@@ -9,11 +9,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Tests a canary's share of calls and its rollback. */
-class CanaryTrialStateTest {
+class CanaryTrialTest {
 
     private final AtomicInteger rollbacks = new AtomicInteger();
-    private final CanaryTrialState trial =
-            new CanaryTrialState(new CanarySettings(25, 0.2, 10), rollbacks::incrementAndGet);
+    private final CanaryTrial trial = new CanaryTrial(new CanarySettings(25, 0.2, 10), rollbacks::incrementAndGet);
 
     @Test
     void takesItsShareEvenly() {
@@ -48,7 +47,7 @@ class CanaryTrialStateTest {
 
         trial.restart();
 
-        assertThat(trial.view()).isEqualTo(new CanaryTrialState.View("running", 25, 0, 0));
+        assertThat(trial.view()).isEqualTo(new CanaryTrial.View("running", 25, 0, 0));
     }
 
     private List<Integer> selectedAmong(int calls) {

@@ -10,10 +10,10 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** Decides where a conversation is divided into the messages that are summarised and those that stay as they are. */
-final class ConversationSummarySplitter {
+final class SummaryCutoffFinder {
     private static final int TOKENS_PER_MEDIA_ITEM = 1500;
 
-    private ConversationSummarySplitter() {}
+    private SummaryCutoffFinder() {}
 
     static long estimateTokens(JsonNode message) {
         long mediaItems = message.path("content")
@@ -31,9 +31,8 @@ final class ConversationSummarySplitter {
      */
     static int countMessagesToSummarize(List<JsonNode> turns, long tokensToKeep, long maxTokensToSummarize) {
         int[] lastResultIndexes = lastResultIndexes(turns);
-        long remainingTokens = turns.stream()
-                .mapToLong(ConversationSummarySplitter::estimateTokens)
-                .sum();
+        long remainingTokens =
+                turns.stream().mapToLong(SummaryCutoffFinder::estimateTokens).sum();
         long summarizedTokens = 0;
         int lastPendingResultIndex = -1;
         int boundary = 0;

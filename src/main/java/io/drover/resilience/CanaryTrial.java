@@ -6,7 +6,7 @@ import io.drover.model.CanarySettings;
  * Sends a share of calls to a canary deployment, counts its errors, and rolls it back if it has too
  * many.
  */
-public final class CanaryTrialState {
+public final class CanaryTrial {
     public record View(String state, double percent, long calls, long errors) {}
 
     private final CanarySettings settings;
@@ -16,7 +16,7 @@ public final class CanaryTrialState {
     private long errors;
     private boolean rolledBack;
 
-    CanaryTrialState(CanarySettings settings, Runnable onRollback) {
+    CanaryTrial(CanarySettings settings, Runnable onRollback) {
         this.settings = settings;
         this.onRollback = onRollback;
     }

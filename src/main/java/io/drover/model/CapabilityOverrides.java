@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * An {@code accepts} section of the catalog or the configuration, which overrides some of a model's capabilities. A
  * null value is inherited.
  */
-public record CapabilitiesEntry(
+public record CapabilityOverrides(
         ModelCapabilities.@Nullable Thinking thinking,
         @Nullable Set<ReasoningEffort> efforts,
         @Nullable Boolean thinksByDefault,

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What has come back from the provider so far in one attempt. The attempt's outcome is made from it at the end. */
-public final class AttemptResponse {
+public final class AttemptProgress {
     private static final List<String> FORWARDED_HEADERS = List.of("request-id", "x-request-id", "x-codex-turn-state");
 
     private final Map<String, String> forwardedHeaders = new LinkedHashMap<>();
@@ -20,7 +20,7 @@ public final class AttemptResponse {
     private boolean chargeable;
     private @Nullable Reply reply;
 
-    AttemptResponse() {}
+    AttemptProgress() {}
 
     public void onHeaders(Consumer<HttpHeaders> listener) {
         headersListener = listener;

@@ -18,13 +18,13 @@ import org.springframework.web.util.UriComponentsBuilder;
 import org.springframework.web.util.UriUtils;
 
 /** Parses the URLs of providers and of the webhook, and chooses the proxy for each. */
-final class UrlResolver {
+final class UrlAndProxyResolver {
     private static final int MAX_PORT = 65_535;
 
     private final ConfigFile file;
     private final Environment environment;
 
-    UrlResolver(ConfigFile file, Environment environment) {
+    UrlAndProxyResolver(ConfigFile file, Environment environment) {
         this.file = file;
         this.environment = environment;
     }
@@ -62,7 +62,7 @@ final class UrlResolver {
         }
         return parse(proxyUrl.contains("://") ? proxyUrl : "http://" + proxyUrl)
                 .filter(proxy -> !isTls(proxy))
-                .map(UrlResolver::toProxy)
+                .map(UrlAndProxyResolver::toProxy)
                 .orElseThrow(() -> file.error(
                         sectionKey + ".proxy", "(or HTTPS_PROXY in its absence) must look like http://proxy:3128."));
     }

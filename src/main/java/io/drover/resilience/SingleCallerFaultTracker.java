@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * may be that caller's requests and not the deployment. This class is not thread-safe; {@link
  * DeploymentBreaker} synchronizes access to it.
  */
-final class ConsecutiveFaults {
+final class SingleCallerFaultTracker {
 
     private @Nullable String onlyCaller;
     private boolean isEmpty = true;

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** Rejects a request member that a server would obey, but whose spelling or position hides it from Drover's checks. */
-public final class MemberNameValidator {
+public final class JsonFieldNameValidator {
 
     private static final Set<String> CHECKED_MEMBERS = Set.of(
             "model",
@@ -21,7 +21,7 @@ public final class MemberNameValidator {
     private static final Set<String> OUTPUT_LIMIT_MEMBERS =
             Set.of("max_tokens", "max_completion_tokens", "max_output_tokens", "n", "best_of");
 
-    private MemberNameValidator() {}
+    private JsonFieldNameValidator() {}
 
     /** Returns the name as a server written in Go matches it. Going through upper case also folds the long s. */
     public static String foldCase(String name) {

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * Resolves a provider's own model name, such as one that is nested in a request or a reply, to
  * Drover's models and deployments.
  */
-public record UpstreamModelResolver(ConfigSnapshot snapshot, Provider provider) {
+public record UpstreamModelNameLookup(ConfigSnapshot snapshot, Provider provider) {
 
     /**
      * Returns the deployment that supplies the model's price: a configured one at this provider, or

@@ -8,8 +8,8 @@ import java.nio.file.Path;
  * Checks that an input file is readable and says why if it is not. The JDK's own exceptions give
  * only the path.
  */
-final class InputFileOpener {
-    private InputFileOpener() {}
+final class ReadableFileCheck {
+    private ReadableFileCheck() {}
 
     static Path requireReadable(Path file) throws IOException {
         if (!Files.exists(file)) {

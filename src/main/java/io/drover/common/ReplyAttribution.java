@@ -5,4 +5,4 @@ package io.drover.common;
  *
  * @param droppedFields the request's fields that did not reach the provider, joined by commas; empty if all did
  */
-public record ReplyOrigin(String model, String provider, String droppedFields) {}
+public record ReplyAttribution(String model, String provider, String droppedFields) {}
