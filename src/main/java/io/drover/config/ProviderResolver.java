@@ -37,18 +37,22 @@ final class ProviderResolver {
             return settings.providers();
         }
         List<Settings.ProviderEntry> found = new ArrayList<>();
+        List<String> variables = new ArrayList<>();
         for (ProviderType type : ProviderType.values()) {
             String variable = type.adapter().keyVariable();
-            String keys = variable == null ? "" : placeholders.resolveSecretVariable(variable);
+            if (variable == null) {
+                continue;
+            }
+            variables.add(variable);
+            String keys = placeholders.resolveSecretVariable(variable);
             if (!keys.isEmpty()) {
                 found.add(Settings.ProviderEntry.fromEnvironment(type, keys));
             }
         }
         if (found.isEmpty()) {
-            throw new ConfigException(
-                    "No provider is configured. Set OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY or"
-                            + " DEEPSEEK_API_KEY, or list drover.providers in a file given with --config=drover.yaml."
-                            + " To try Drover with simulated providers, start it with --demo.");
+            throw new ConfigException("No provider is configured. Set one of " + String.join(", ", variables)
+                    + ", or list drover.providers in a file given with --config=drover.yaml."
+                    + " To try Drover with simulated providers, start it with --demo.");
         }
         return found;
     }
