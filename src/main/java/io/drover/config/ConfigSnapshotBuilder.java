@@ -2,11 +2,12 @@ package io.drover.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.drover.common.ProviderApi;
 import io.drover.common.RateLimits;
 import io.drover.model.Deployment;
+import io.drover.model.DeploymentFactory;
 import io.drover.model.Model;
 import io.drover.model.ModelCatalog;
-import io.drover.model.ModelMetadata;
 import io.drover.model.ModelNameResolver;
 import io.drover.model.ResilienceSettings;
 import io.drover.provider.Provider;
@@ -15,10 +16,10 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.springframework.core.env.ConfigurableEnvironment;
 
@@ -34,6 +35,7 @@ final class ConfigSnapshotBuilder {
     private final UrlAndProxyResolver urlResolver;
     private final ProviderResolver providerResolver;
     private final ResilienceSettings resilience;
+    private final DeploymentFactory deploymentFactory;
 
     private final Map<String, Provider> providers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final List<Model> models = new ArrayList<>();
@@ -48,6 +50,7 @@ final class ConfigSnapshotBuilder {
         this.urlResolver = new UrlAndProxyResolver(file, environment);
         this.providerResolver = new ProviderResolver(file, file.placeholders(environment), urlResolver);
         this.resilience = ResilienceSettings.DEFAULTS.withOverrides(settings.resilience());
+        this.deploymentFactory = new DeploymentFactory(catalog, resilience);
     }
 
     ConfigSnapshot build() {
@@ -103,9 +106,9 @@ final class ConfigSnapshotBuilder {
 
     private List<Provider> addProviders() {
         List<Provider> catalogProviders = new ArrayList<>();
-        List<Settings.ProviderEntry> entries = providerResolver.entries(settings);
+        List<ProviderEntry> entries = providerResolver.entries(settings);
         for (int i = 0; i < entries.size(); i++) {
-            Settings.ProviderEntry entry = entries.get(i);
+            ProviderEntry entry = entries.get(i);
             String settingKey = "drover.providers[" + i + "]";
             Provider provider = providerResolver.resolve(entry, settingKey);
             if (providers.put(provider.name(), provider) != null) {
@@ -124,7 +127,7 @@ final class ConfigSnapshotBuilder {
         return catalogProviders;
     }
 
-    private Model buildModel(Settings.ModelEntry entry, String settingKey) {
+    private Model buildModel(ModelEntry entry, String settingKey) {
         reserveName(entry.name(), settingKey + ".name");
         entry.aliases().stream()
                 .filter(alias -> !alias.equalsIgnoreCase(entry.name()))
@@ -149,10 +152,7 @@ final class ConfigSnapshotBuilder {
     }
 
     private Deployment buildDeployment(
-            Settings.ModelEntry model,
-            Settings.DeploymentEntry entry,
-            ResilienceSettings modelResilience,
-            String settingKey) {
+            ModelEntry model, DeploymentEntry entry, ResilienceSettings modelResilience, String settingKey) {
         Provider provider = providers.get(entry.provider());
         if (provider == null) {
             throw file.error(
@@ -162,23 +162,30 @@ final class ConfigSnapshotBuilder {
         String upstream = provider.adapter().normalizeModelName(requireNonNullElse(entry.model(), model.name()));
         catalog.retirementNotice(upstream)
                 .ifPresent(notice -> warnings.add(notice + " " + model.name() + " still uses it."));
-        // An upstream name that the account's owner chose says nothing about the model, but the configured name may.
-        Optional<ModelCatalog.Entry> catalogEntry = catalog.find(upstream)
-                .or(() -> provider.adapter().hasCustomModelNames() ? catalog.find(model.name()) : Optional.empty());
-        ModelMetadata catalogMetadata =
-                catalogEntry.map(ModelCatalog.Entry::metadata).orElse(ModelMetadata.UNKNOWN);
-        ModelMetadata metadata = model.metadataFor(entry, catalogMetadata);
+        if (entry.api() != null && !provider.adapter().apis().contains(entry.api())) {
+            throw file.error(
+                    settingKey + ".api",
+                    "is not an API of type %s, which has %s."
+                            .formatted(
+                                    provider.type().label(),
+                                    provider.adapter().apis().stream()
+                                            .sorted()
+                                            .map(ProviderApi::label)
+                                            .collect(Collectors.joining(", "))));
+        }
+        DeploymentFactory.Known known = deploymentFactory.lookUp(provider, upstream, model.name());
         RateLimits limits = new RateLimits(entry.rpm(), entry.tpm(), entry.maxConcurrent());
         return new Deployment(
                 newDeploymentId(model.name(), provider),
                 provider,
                 upstream,
+                entry.api(),
                 entry.weight(),
                 limits,
                 entry.canary(),
                 modelResilience.breaker(),
-                metadata,
-                model.accepts().applyTo(catalog.capabilitiesOf(provider.type(), catalogEntry)));
+                model.metadataFor(entry, known.metadata()),
+                model.accepts().applyTo(known.capabilities()));
     }
 
     /**
@@ -191,16 +198,8 @@ final class ConfigSnapshotBuilder {
             for (ModelCatalog.Entry entry : catalog.servedBy(provider.type())) {
                 if (!takenNames.contains(entry.name())) {
                     byName.computeIfAbsent(entry.name(), name -> new ArrayList<>())
-                            .add(new Deployment(
-                                    newDeploymentId(entry.name(), provider),
-                                    provider,
-                                    entry.name(),
-                                    1,
-                                    RateLimits.NONE,
-                                    null,
-                                    resilience.breaker(),
-                                    entry.metadata(),
-                                    catalog.capabilitiesOf(provider.type(), Optional.of(entry))));
+                            .add(deploymentFactory.unconfigured(
+                                    newDeploymentId(entry.name(), provider), provider, entry.name()));
                 }
             }
         }

@@ -3,14 +3,12 @@ package io.drover.config;
 import io.drover.provider.Provider;
 import io.drover.provider.ProviderKey;
 import io.drover.provider.ProviderType;
-import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.springframework.util.StringUtils;
 
 /**
@@ -25,18 +23,20 @@ final class ProviderResolver {
     private final ConfigFile file;
     private final PlaceholderResolver placeholders;
     private final UrlAndProxyResolver urlResolver;
+    private final ProviderAddressResolver addressResolver;
 
     ProviderResolver(ConfigFile file, PlaceholderResolver placeholders, UrlAndProxyResolver urlResolver) {
         this.file = file;
         this.placeholders = placeholders;
         this.urlResolver = urlResolver;
+        this.addressResolver = new ProviderAddressResolver(file);
     }
 
-    List<Settings.ProviderEntry> entries(Settings settings) {
+    List<ProviderEntry> entries(Settings settings) {
         if (!settings.providers().isEmpty()) {
             return settings.providers();
         }
-        List<Settings.ProviderEntry> found = new ArrayList<>();
+        List<ProviderEntry> found = new ArrayList<>();
         List<String> variables = new ArrayList<>();
         for (ProviderType type : ProviderType.values()) {
             String variable = type.adapter().keyVariable();
@@ -46,7 +46,7 @@ final class ProviderResolver {
             variables.add(variable);
             String keys = placeholders.resolveSecretVariable(variable);
             if (!keys.isEmpty()) {
-                found.add(Settings.ProviderEntry.fromEnvironment(type, keys));
+                found.add(ProviderEntry.fromEnvironment(type, keys));
             }
         }
         if (found.isEmpty()) {
@@ -57,27 +57,12 @@ final class ProviderResolver {
         return found;
     }
 
-    Provider resolve(Settings.ProviderEntry entry, String sectionKey) {
-        ProviderType type = entry.type();
-        ProviderAdapter adapter = type.adapter();
-        String configuredUrl = entry.baseUrl() == null ? adapter.defaultBaseUrl() : entry.baseUrl();
-        if (configuredUrl == null) {
-            throw file.error(
-                    sectionKey + ".base-url", "is missing; a provider of type " + type.label() + " needs one.");
-        }
-        URI base = UrlAndProxyResolver.parse(configuredUrl)
-                .filter(url -> url.getRawQuery() == null
-                        && !url.getRawAuthority().contains("@")
-                        && url.getRawFragment() == null)
-                .orElseThrow(() -> file.error(
-                        sectionKey + ".base-url",
-                        "must be an http or https URL with no query or password, such as http://localhost:11434/v1."));
+    Provider resolve(ProviderEntry entry, String sectionKey) {
+        ProviderAddress address = addressResolver.resolve(entry, sectionKey);
+        URI base = URI.create(address.baseUrl());
         boolean tls = UrlAndProxyResolver.isTls(base);
         if (entry.sslBundle() != null && !tls) {
             throw file.error(sectionKey + ".ssl-bundle", "has no effect unless base-url starts with https.");
-        }
-        if (entry.apiVersion() != null && !adapter.acceptsApiVersion()) {
-            throw file.error(sectionKey + ".api-version", "is only for type " + typesWithApiVersion() + "; remove it.");
         }
         entry.headers().forEach((name, value) -> {
             if (!HEADER_NAME.matcher(name).matches()
@@ -87,8 +72,6 @@ final class ProviderResolver {
                         "must be a header's name with one line of ASCII as its value.");
             }
         });
-        String baseUrl = adapter.normalizeBaseUrl(
-                ((tls ? "https" : "http") + configuredUrl.substring(configuredUrl.indexOf(':'))).replaceAll("/+$", ""));
         Provider.ConnectionSettings connection = new Provider.ConnectionSettings(
                 entry.name(),
                 tls,
@@ -96,22 +79,10 @@ final class ProviderResolver {
                 urlResolver.proxyFor(base, entry.proxy(), sectionKey),
                 entry.maxConnections());
         return new Provider(
-                entry.name(),
-                type,
-                new ProviderAddress(baseUrl, entry.apiVersion()),
-                parseKeys(entry, sectionKey),
-                entry.headers(),
-                connection);
+                entry.name(), entry.type(), address, parseKeys(entry, sectionKey), entry.headers(), connection);
     }
 
-    private static String typesWithApiVersion() {
-        return Arrays.stream(ProviderType.values())
-                .filter(type -> type.adapter().acceptsApiVersion())
-                .map(ProviderType::label)
-                .collect(Collectors.joining(" or "));
-    }
-
-    private List<ProviderKey> parseKeys(Settings.ProviderEntry entry, String sectionKey) {
+    private List<ProviderKey> parseKeys(ProviderEntry entry, String sectionKey) {
         List<String> secrets = entry.apiKeys().stream()
                 .flatMap(joined -> Arrays.stream(StringUtils.tokenizeToStringArray(joined, ",")))
                 .map(secret -> secret.replaceAll("^[\"']|[\"']$", ""))

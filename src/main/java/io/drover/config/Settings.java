@@ -1,36 +1,20 @@
 package io.drover.config;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.drover.conversation.Modality;
-import io.drover.model.CanarySettings;
-import io.drover.model.CapabilityOverrides;
-import io.drover.model.Model;
-import io.drover.model.ModelMetadata;
 import io.drover.model.ResilienceSettings;
-import io.drover.pricing.Price;
-import io.drover.pricing.TokenRates;
-import io.drover.provider.ProviderType;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
-import jakarta.validation.constraints.NotEmpty;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;
 import jakarta.validation.constraints.Positive;
-import jakarta.validation.constraints.PositiveOrZero;
 import jakarta.validation.constraints.Size;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.hibernate.validator.constraints.time.DurationMin;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import org.springframework.boot.context.properties.bind.Name;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -94,121 +78,6 @@ public record Settings(
     static final String EMPTY_LIST_MESSAGE = "is empty, which would allow nothing; leave it out to allow all";
     private static final String SECRET_PATTERN = "[!-~&&[^,\"']]+";
     private static final String SECRET_MESSAGE = "must be ASCII with no space, comma or quote";
-
-    public record ProviderEntry(
-            @NotNull(message = REQUIRED_MESSAGE)
-            @Pattern(
-                    regexp = "[\\w.-]{1,64}",
-                    message = "must be 1 to 64 ASCII letters, digits, dots, dashes or underscores")
-            String name,
-
-            @NotNull(message = REQUIRED_MESSAGE) ProviderType type,
-            @Nullable String baseUrl,
-            @DefaultValue List<String> apiKeys,
-            @DefaultValue Map<String, String> headers,
-            @Nullable String sslBundle,
-            @Nullable String proxy,
-
-            @Pattern(regexp = "[\\w.-]+", message = "must look like 2025-04-01-preview") @Nullable
-            String apiVersion,
-
-            boolean serveCatalog,
-            @DefaultValue("10000") @Positive int maxConnections) {
-
-        static ProviderEntry fromEnvironment(ProviderType type, String keys) {
-            return new ProviderEntry(type.label(), type, null, List.of(keys), Map.of(), null, null, null, true, 10_000);
-        }
-    }
-
-    public record ModelEntry(
-            @NotNull(message = REQUIRED_MESSAGE) @Pattern(regexp = NAME_PATTERN, message = NAME_MESSAGE)
-            String name,
-
-            @DefaultValue
-            List<@Pattern(regexp = "[^*\\s]+\\*?|\\*", message = "may have a * only at its end, and no space") String>
-                    aliases,
-
-            @DefaultValue("weight") Model.Balance balance,
-
-            @DefaultValue @NotEmpty(message = "is missing; add one, such as [{provider: openai}]")
-            List<@Valid DeploymentEntry> deployments,
-
-            @DefaultValue List<String> fallbacks,
-            @Valid @Nullable PriceEntry price,
-            @Positive @Nullable Integer contextWindow,
-            @Positive @Nullable Integer maxOutputTokens,
-            @Nullable Set<Modality> modalities,
-            @DefaultValue("true") boolean tools,
-            @DefaultValue CapabilityOverrides accepts,
-            @DefaultValue @Valid ResilienceSettings.Entry resilience) {
-
-        /**
-         * Returns a deployment's metadata. The deployment's price overrides this model's, and both override the
-         * catalog.
-         */
-        ModelMetadata metadataFor(DeploymentEntry deployment, ModelMetadata fromCatalog) {
-            PriceEntry configuredPrice = deployment.price() == null ? price : deployment.price();
-            return new ModelMetadata(
-                    configuredPrice == null ? fromCatalog.price() : configuredPrice.toPrice(),
-                    contextWindow == null ? fromCatalog.contextWindow() : contextWindow,
-                    maxOutputTokens == null ? fromCatalog.maxOutputTokens() : maxOutputTokens,
-                    requireNonNullElse(modalities, fromCatalog.modalities()),
-                    modalities != null || fromCatalog.modalitiesComplete(),
-                    fromCatalog.embedding(),
-                    !tools);
-        }
-    }
-
-    public record DeploymentEntry(
-            @NotNull(message = REQUIRED_MESSAGE) String provider,
-            @Nullable String model,
-            @DefaultValue("1") @PositiveOrZero int weight,
-            @Positive @Nullable Integer rpm,
-            @Positive @Nullable Long tpm,
-            @Positive @Nullable Integer maxConcurrent,
-            @Valid @Nullable CanarySettings canary,
-            @Valid @Nullable PriceEntry price) {}
-
-    /** A model's price, in USD per million tokens. */
-    public record PriceEntry(
-            @NotNull(message = REQUIRED_MESSAGE) @PositiveOrZero
-            BigDecimal input,
-
-            @PositiveOrZero @Nullable BigDecimal output,
-            @PositiveOrZero @Nullable BigDecimal cacheRead,
-            @PositiveOrZero @Nullable BigDecimal cacheWrite,
-
-            @Name("cache-write-1h") @PositiveOrZero @Nullable
-            BigDecimal cacheWrite1h,
-
-            @Valid @Nullable LongContextPriceEntry longContext) {
-
-        Price toPrice() {
-            TokenRates standard = new TokenRates(input, output, cacheRead, cacheWrite, cacheWrite1h);
-            return new Price(standard, longContext == null ? null : longContext.toLongContext(), null, null);
-        }
-    }
-
-    public record LongContextPriceEntry(
-            @NotNull(message = REQUIRED_MESSAGE) @Positive Long aboveTokens,
-
-            @NotNull(message = REQUIRED_MESSAGE) @PositiveOrZero
-            BigDecimal input,
-
-            @NotNull(message = REQUIRED_MESSAGE) @PositiveOrZero
-            BigDecimal output,
-
-            @PositiveOrZero @Nullable BigDecimal cacheRead,
-            @PositiveOrZero @Nullable BigDecimal cacheWrite,
-
-            @Name("cache-write-1h") @PositiveOrZero @Nullable
-            BigDecimal cacheWrite1h) {
-
-        Price.LongContext toLongContext() {
-            return new Price.LongContext(
-                    aboveTokens, new TokenRates(input, output, cacheRead, cacheWrite, cacheWrite1h));
-        }
-    }
 
     public record KeyEntry(
             @NotNull(message = REQUIRED_MESSAGE) @Pattern(regexp = LABEL_PATTERN, message = LABEL_MESSAGE)

@@ -5,6 +5,7 @@ import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.provider.ProviderType;
+import io.drover.provider.spi.ProviderAddress;
 import java.util.List;
 import reactor.netty.http.server.HttpServerRequest;
 
@@ -43,7 +44,9 @@ final class SimulatedProvider {
 
     /** Returns the dialect of the provider's errors and of its list of models. */
     Dialect dialect() {
-        return type.adapter().dialectFor(Dialect.CHAT, Operation.GENERATE);
+        return type.adapter()
+                .apiFor(ProviderAddress.of(""), "", Dialect.CHAT, Operation.GENERATE)
+                .dialect();
     }
 
     boolean isUp() {

@@ -3,6 +3,7 @@ package io.drover.model;
 import io.drover.common.Dialect;
 import io.drover.common.ModelCapabilities;
 import io.drover.common.Operation;
+import io.drover.common.ProviderApi;
 import io.drover.common.RateLimits;
 import io.drover.provider.Provider;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +13,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id a unique name that is stable across reloads and safe in a URL path
  * @param upstreamModel the provider's name for the model
+ * @param api the API that the configuration names, or null to leave the choice to the provider's adapter
  * @param limits the quota of each of the provider's keys
  */
 public record Deployment(
         String id,
         Provider provider,
         String upstreamModel,
+        @Nullable ProviderApi api,
         int weight,
         RateLimits limits,
         @Nullable CanarySettings canary,
@@ -26,14 +29,20 @@ public record Deployment(
         ModelCapabilities capabilities) {
 
     /**
-     * Returns the dialect in which to send a call. This is the caller's own dialect wherever the model can serve the
-     * call in it.
+     * Returns the API through which to send a call. Unless one is configured, it speaks the caller's own dialect wherever
+     * the model can serve the call in it.
      */
-    public Dialect dialectFor(Dialect callerDialect, Operation operation, boolean hasTools) {
-        boolean needsResponses = hasTools && capabilities.toolsNeedResponses();
+    public ProviderApi apiFor(Dialect callerDialect, Operation operation, boolean hasTools) {
+        if (api != null && !operation.isEmbedding()) {
+            return api;
+        }
+        boolean needsResponses = hasTools && capabilities.toolsNeedResponses() && callerDialect == Dialect.CHAT;
         return provider.adapter()
-                .dialectFor(
-                        needsResponses && callerDialect == Dialect.CHAT ? Dialect.RESPONSES : callerDialect, operation);
+                .apiFor(
+                        provider.address(),
+                        upstreamModel,
+                        needsResponses ? Dialect.RESPONSES : callerDialect,
+                        operation);
     }
 
     /**

@@ -2,7 +2,6 @@ package io.drover.model;
 
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
-import io.drover.common.RateLimits;
 import io.drover.common.SpellingSuggestions;
 import io.drover.provider.Provider;
 import java.util.ArrayList;
@@ -33,6 +32,7 @@ public final class ModelNameResolver {
     private final Map<String, Provider> providers;
     private final ModelCatalog catalog;
     private final ResilienceSettings resilience;
+    private final DeploymentFactory deploymentFactory;
     private final Map<String, Model> modelsByName = new HashMap<>();
     private final List<Map.Entry<String, Model>> prefixesLongestFirst = new ArrayList<>();
     private final Map<String, Deployment> deploymentsByQualifiedName = new HashMap<>();
@@ -43,6 +43,7 @@ public final class ModelNameResolver {
         this.providers = providers;
         this.catalog = catalog;
         this.resilience = resilience;
+        this.deploymentFactory = new DeploymentFactory(catalog, resilience);
         for (Model model : models) {
             modelsByName.put(normalize(model.name()), model);
             for (String alias : model.aliases()) {
@@ -138,22 +139,10 @@ public final class ModelNameResolver {
         // A configured deployment keeps its price, limits and breaker under this name too.
         Deployment deployment = deploymentsByQualifiedName.get(normalize(name));
         if (deployment == null) {
-            Optional<ModelCatalog.Entry> catalogEntry = catalog.find(upstream);
-            if (catalogEntry.map(ModelCatalog.Entry::retired).isPresent()) {
+            if (catalog.retirementNotice(upstream).isPresent()) {
                 return Optional.empty();
             }
-            ModelMetadata metadata =
-                    catalogEntry.map(ModelCatalog.Entry::metadata).orElse(ModelMetadata.UNKNOWN);
-            deployment = new Deployment(
-                    provider.name() + "/" + upstream,
-                    provider,
-                    upstream,
-                    1,
-                    RateLimits.NONE,
-                    null,
-                    resilience.breaker(),
-                    metadata,
-                    catalog.capabilitiesOf(provider.type(), catalogEntry));
+            deployment = deploymentFactory.unconfigured(provider.name() + "/" + upstream, provider, upstream);
         }
         String resolved = provider.name() + "/" + deployment.upstreamModel();
         return Optional.of(new Model(

@@ -2,9 +2,9 @@ package io.drover.provider;
 
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
-import io.drover.common.Operation;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
+import io.drover.provider.spi.ProviderRoute;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -46,9 +46,9 @@ public record Provider(
         return type.adapter();
     }
 
-    /** Returns the URL to which an attempt is posted. The {@code model} is the provider's own name for the model. */
-    public String url(Dialect dialect, Operation operation, String model, boolean stream) {
-        return adapter().url(address, dialect, operation, model, stream);
+    /** Returns the URL to which an attempt is posted. */
+    public String url(ProviderRoute route) {
+        return adapter().url(address, route);
     }
 
     /** Returns the URL that cancels a background response. */
@@ -56,20 +56,24 @@ public record Provider(
         return adapter().cancelUrl(address, responseId);
     }
 
-    /** Returns the URL of the provider's list of models, which is free to read but needs a valid key. */
-    public String modelsUrl() {
+    /** Returns the URL of the provider's list of models, which is free to read but needs a valid key, if it has one. */
+    public @Nullable String modelsUrl() {
         return adapter().modelsUrl(address);
     }
 
-    /**
-     * Adds the key, the configured headers and the adapter's default headers to a request's headers. Configured betas
-     * are appended to the caller's, and any other configured header replaces the caller's.
-     */
-    public void addHeaders(ProviderKey key, Map<String, String> requestHeaders) {
+    /** Adds a key to a request's headers. A configured header of the same name replaces it. */
+    public void authenticate(ProviderKey key, Map<String, String> requestHeaders) {
         if (!key.isAbsent()) {
             Map.Entry<String, String> auth = adapter().authHeader(key.secret());
-            requestHeaders.put(auth.getKey(), auth.getValue());
+            requestHeaders.putIfAbsent(auth.getKey(), auth.getValue());
         }
+    }
+
+    /**
+     * Adds the configured headers and the adapter's default headers to a request's headers. Configured betas
+     * are appended to the caller's, and any other configured header replaces the caller's.
+     */
+    public void addHeaders(Map<String, String> requestHeaders) {
         headers.forEach((configuredName, value) -> {
             String name = configuredName.toLowerCase(Locale.ROOT);
             requestHeaders.merge(

@@ -3,11 +3,14 @@ package io.drover.provider;
 import io.drover.common.ChatVariant;
 import io.drover.pricing.CacheRatios;
 import io.drover.provider.anthropic.AnthropicAdapter;
+import io.drover.provider.azure.AzureAnthropicAdapter;
 import io.drover.provider.azure.AzureOpenAiAdapter;
+import io.drover.provider.bedrock.BedrockAdapter;
 import io.drover.provider.compatible.ChatCompatibleAdapter;
 import io.drover.provider.gemini.GeminiAdapter;
 import io.drover.provider.openai.OpenAiAdapter;
 import io.drover.provider.spi.ProviderAdapter;
+import io.drover.provider.vertex.VertexAdapter;
 import java.util.Locale;
 
 /**
@@ -25,7 +28,10 @@ public enum ProviderType {
             CacheRatios.of("0.02", "1", "1"))),
     AZURE_OPENAI(new AzureOpenAiAdapter()),
     ANTHROPIC(new AnthropicAdapter()),
-    GEMINI(new GeminiAdapter());
+    GEMINI(new GeminiAdapter()),
+    AZURE_ANTHROPIC(new AzureAnthropicAdapter()),
+    BEDROCK(new BedrockAdapter()),
+    VERTEX(new VertexAdapter());
 
     @SuppressWarnings("ImmutableEnumChecker") // The contract of ProviderAdapter requires an adapter to be immutable.
     private final ProviderAdapter adapter;

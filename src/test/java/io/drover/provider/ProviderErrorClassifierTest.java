@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
+import io.drover.common.Operation;
+import io.drover.provider.spi.ProviderAddress;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +98,10 @@ class ProviderErrorClassifierTest {
 
     private static ProviderType typeThatSpeaks(Dialect dialect) {
         return Stream.of(ProviderType.values())
-                .filter(type -> type.adapter().nativeDialect() == dialect)
+                .filter(type -> type.adapter()
+                                .apiFor(ProviderAddress.of(""), "", Dialect.MESSAGES, Operation.GENERATE)
+                                .dialect()
+                        == dialect)
                 .findFirst()
                 .orElseThrow();
     }

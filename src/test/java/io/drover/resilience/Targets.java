@@ -36,7 +36,7 @@ final class Targets {
         Provider provider = new Provider(
                 providerName,
                 ProviderType.OPENAI,
-                new ProviderAddress("http://127.0.0.1", null),
+                ProviderAddress.of("http://127.0.0.1"),
                 keys,
                 Map.of(),
                 new Provider.ConnectionSettings(providerName, false, null, null, 1));
@@ -44,6 +44,7 @@ final class Targets {
                 model + providerName,
                 provider,
                 model,
+                null,
                 1,
                 RateLimits.NONE,
                 providerName.equals("c") ? new CanarySettings(5, 0.01, 100) : null,

@@ -9,6 +9,7 @@ import io.drover.gateway.filter.attempt.ForwardingFilter;
 import io.drover.gateway.filter.attempt.HiddenInputLimitFilter;
 import io.drover.gateway.filter.attempt.PricingFilter;
 import io.drover.gateway.filter.attempt.ProviderAuthFilter;
+import io.drover.gateway.filter.attempt.ProviderHeadersFilter;
 import io.drover.gateway.filter.attempt.ProviderQuotaFilter;
 import io.drover.gateway.filter.attempt.RequestRewriteFilter;
 import io.drover.gateway.filter.call.AuthenticationFilter;
@@ -46,6 +47,7 @@ final class CallPipeline implements GatewayFilterChain {
             // both follow what is really sent, and because a target may be unable to express the request.
             CircuitBreakerFilter.class,
             RequestRewriteFilter.class,
+            ProviderHeadersFilter.class,
             PricingFilter.class,
             HiddenInputLimitFilter.class,
             BudgetReservationFilter.class,

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
-import io.drover.common.Operation;
 import io.drover.ledger.CallRecord;
 import io.drover.provider.Provider;
 import io.drover.provider.ProviderKey;
@@ -53,14 +52,20 @@ public final class ProviderKeyChecker {
     }
 
     private Mono<Result> check(Provider provider, ProviderKey key, EventLoop loop) {
+        String url = provider.modelsUrl();
+        if (url == null) {
+            return Mono.just(new Result(
+                    key.id(), true, "unchecked", "The provider has no free route with which to test a key.", 0));
+        }
         Map<String, String> headers = new HashMap<>();
-        provider.addHeaders(key, headers);
+        provider.addHeaders(headers);
+        provider.authenticate(key, headers);
         long start = System.nanoTime();
         LongSupplier elapsedMillis = () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         return clients.clientFor(provider, loop, true)
                 .headers(request -> headers.forEach(request::set))
                 .get()
-                .uri(provider.modelsUrl())
+                .uri(url)
                 .response((response, body) -> response.status().code() / 100 == 2
                         ? Mono.<CallFailure>empty()
                         : readFailure(provider, response, body))
@@ -88,10 +93,6 @@ public final class ProviderKeyChecker {
                 .takeUntil(piece -> text.append(piece).length() > MAX_ERROR_CHARS)
                 .then(Mono.fromSupplier(() -> status == 404
                         ? FailureKind.NOT_FOUND.because("It has no list of models at this address. Check base-url.")
-                        : provider.classifyError(
-                                provider.adapter().dialectFor(Dialect.CHAT, Operation.GENERATE),
-                                status,
-                                text.toString(),
-                                null)));
+                        : provider.classifyError(Dialect.CHAT, status, text.toString(), null)));
     }
 }

@@ -3,11 +3,14 @@ package io.drover.provider.anthropic;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
+import io.drover.common.ProviderApi;
 import io.drover.pricing.CacheRatios;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderError;
+import io.drover.provider.spi.ProviderRoute;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +25,7 @@ public final class AnthropicAdapter implements ProviderAdapter {
     private static final Pattern ACCOUNT_DISABLED = Pattern.compile("(?i)^This organization has been disabled");
 
     @Override
-    public String defaultBaseUrl() {
+    public String defaultBaseUrl(String region) {
         return "https://api.anthropic.com";
     }
 
@@ -42,13 +45,19 @@ public final class AnthropicAdapter implements ProviderAdapter {
     }
 
     @Override
-    public Dialect nativeDialect() {
-        return Dialect.MESSAGES;
+    public Set<ProviderApi> apis() {
+        return Set.of(ProviderApi.MESSAGES);
     }
 
     @Override
-    public String url(ProviderAddress address, Dialect dialect, Operation operation, String model, boolean stream) {
-        return address.baseUrl() + (operation == Operation.COUNT_TOKENS ? "/v1/messages/count_tokens" : "/v1/messages");
+    public ProviderApi apiFor(ProviderAddress address, String model, Dialect callerDialect, Operation operation) {
+        return ProviderApi.MESSAGES;
+    }
+
+    @Override
+    public String url(ProviderAddress address, ProviderRoute route) {
+        return address.baseUrl()
+                + (route.operation() == Operation.COUNT_TOKENS ? "/v1/messages/count_tokens" : "/v1/messages");
     }
 
     @Override

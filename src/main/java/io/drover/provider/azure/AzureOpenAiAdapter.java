@@ -5,12 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.drover.common.ChatVariant;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
+import io.drover.common.ProviderApi;
 import io.drover.pricing.CacheRatios;
 import io.drover.provider.openai.OpenAiAdapter;
 import io.drover.provider.openai.OpenAiPaths;
+import io.drover.provider.spi.AddressSetting;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
+import io.drover.provider.spi.ProviderRoute;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
 
@@ -20,9 +24,10 @@ import org.springframework.web.util.UriUtils;
  */
 public final class AzureOpenAiAdapter implements ProviderAdapter {
     private static final ProviderAdapter OPENAI = new OpenAiAdapter();
+    private static final String FIRST_VERSION_WITH_RESPONSES = "2025-03-01";
 
     @Override
-    public @Nullable String defaultBaseUrl() {
+    public @Nullable String defaultBaseUrl(String region) {
         return null;
     }
 
@@ -32,8 +37,8 @@ public final class AzureOpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public boolean acceptsApiVersion() {
-        return true;
+    public Set<AddressSetting> addressSettings() {
+        return Set.of(AddressSetting.API_VERSION);
     }
 
     @Override
@@ -53,13 +58,16 @@ public final class AzureOpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public Dialect nativeDialect() {
-        return OPENAI.nativeDialect();
+    public Set<ProviderApi> apis() {
+        return OPENAI.apis();
     }
 
     @Override
-    public Dialect dialectFor(Dialect callerDialect, Operation operation) {
-        return OPENAI.dialectFor(callerDialect, operation);
+    public ProviderApi apiFor(ProviderAddress address, String model, Dialect callerDialect, Operation operation) {
+        // Dated versions sort by date, and the undated ones, such as "preview", sort after all of them.
+        boolean hasResponses =
+                address.apiVersion() == null || address.apiVersion().compareTo(FIRST_VERSION_WITH_RESPONSES) >= 0;
+        return hasResponses ? OPENAI.apiFor(address, model, callerDialect, operation) : ProviderApi.CHAT;
     }
 
     @Override
@@ -68,8 +76,8 @@ public final class AzureOpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public String url(ProviderAddress address, Dialect dialect, Operation operation, String model, boolean stream) {
-        return resolve(address, OpenAiPaths.of(dialect, operation), dialect == Dialect.CHAT ? model : null);
+    public String url(ProviderAddress address, ProviderRoute route) {
+        return resolve(address, OpenAiPaths.of(route), route.api() == ProviderApi.CHAT ? route.model() : null);
     }
 
     @Override

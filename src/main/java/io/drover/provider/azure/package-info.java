@@ -1,4 +1,4 @@
-/** The adapter for Azure OpenAI. */
+/** The adapters for OpenAI's and Anthropic's models on Azure. */
 @NullMarked
 package io.drover.provider.azure;
 

@@ -3,10 +3,12 @@ package io.drover.provider.compatible;
 import io.drover.common.ChatVariant;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
+import io.drover.common.ProviderApi;
 import io.drover.pricing.CacheRatios;
 import io.drover.provider.openai.OpenAiPaths;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
+import io.drover.provider.spi.ProviderRoute;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param operations the operations for which the server has a route
  */
 public record ChatCompatibleAdapter(
-        @Nullable String defaultBaseUrl,
+        @Nullable String baseUrl,
         @Nullable String keyVariable,
         boolean requiresKey,
         Set<Operation> operations,
@@ -50,18 +52,28 @@ public record ChatCompatibleAdapter(
     }
 
     @Override
+    public @Nullable String defaultBaseUrl(String region) {
+        return baseUrl;
+    }
+
+    @Override
     public boolean offers(Operation operation) {
         return operations.contains(operation);
     }
 
     @Override
-    public Dialect nativeDialect() {
-        return Dialect.CHAT;
+    public Set<ProviderApi> apis() {
+        return Set.of(ProviderApi.CHAT);
     }
 
     @Override
-    public String url(ProviderAddress address, Dialect dialect, Operation operation, String model, boolean stream) {
-        return address.baseUrl() + OpenAiPaths.of(dialect, operation);
+    public ProviderApi apiFor(ProviderAddress address, String model, Dialect callerDialect, Operation operation) {
+        return ProviderApi.CHAT;
+    }
+
+    @Override
+    public String url(ProviderAddress address, ProviderRoute route) {
+        return address.baseUrl() + OpenAiPaths.of(route);
     }
 
     @Override

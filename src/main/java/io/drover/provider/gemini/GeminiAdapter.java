@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
+import io.drover.common.ProviderApi;
 import io.drover.pricing.CacheRatios;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
+import io.drover.provider.spi.ProviderRoute;
 import java.util.Map;
+import java.util.Set;
 import org.springframework.web.util.UriUtils;
 
 /** The adapter for Google's Gemini API, whose URLs name the model and say whether the reply is streamed. */
@@ -15,7 +18,7 @@ public final class GeminiAdapter implements ProviderAdapter {
     private static final CacheRatios CACHE_RATIOS = CacheRatios.of("0.1", "1", "1");
 
     @Override
-    public String defaultBaseUrl() {
+    public String defaultBaseUrl(String region) {
         return "https://generativelanguage.googleapis.com";
     }
 
@@ -41,19 +44,28 @@ public final class GeminiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public Dialect nativeDialect() {
-        return Dialect.GEMINI;
+    public Set<ProviderApi> apis() {
+        return Set.of(ProviderApi.GEMINI);
     }
 
     @Override
-    public String url(ProviderAddress address, Dialect dialect, Operation operation, String model, boolean stream) {
-        String method = switch (operation) {
-            case GENERATE -> stream ? ":streamGenerateContent?alt=sse" : ":generateContent";
+    public ProviderApi apiFor(ProviderAddress address, String model, Dialect callerDialect, Operation operation) {
+        return ProviderApi.GEMINI;
+    }
+
+    @Override
+    public String url(ProviderAddress address, ProviderRoute route) {
+        return address.baseUrl() + "/v1beta/models/" + UriUtils.encode(route.model(), UTF_8) + methodOf(route);
+    }
+
+    /** Returns what follows the model's name in a URL. */
+    public static String methodOf(ProviderRoute route) {
+        return switch (route.operation()) {
+            case GENERATE -> route.stream() ? ":streamGenerateContent?alt=sse" : ":generateContent";
             case COUNT_TOKENS -> ":countTokens";
             case EMBED -> ":embedContent";
             case EMBED_BATCH -> ":batchEmbedContents";
         };
-        return address.baseUrl() + "/v1beta/models/" + UriUtils.encode(model, UTF_8) + method;
     }
 
     @Override

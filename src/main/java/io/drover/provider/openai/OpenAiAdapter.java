@@ -3,17 +3,20 @@ package io.drover.provider.openai;
 import io.drover.common.ChatVariant;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
+import io.drover.common.ProviderApi;
 import io.drover.pricing.CacheRatios;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
+import io.drover.provider.spi.ProviderRoute;
 import java.util.Map;
+import java.util.Set;
 
 /** The adapter for OpenAI, which speaks both Responses and Chat. */
 public final class OpenAiAdapter implements ProviderAdapter {
     private static final CacheRatios CACHE_RATIOS = CacheRatios.of("0.1", "1.25", "2");
 
     @Override
-    public String defaultBaseUrl() {
+    public String defaultBaseUrl(String region) {
         return "https://api.openai.com/v1";
     }
 
@@ -28,13 +31,13 @@ public final class OpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public Dialect nativeDialect() {
-        return Dialect.RESPONSES;
+    public Set<ProviderApi> apis() {
+        return Set.of(ProviderApi.CHAT, ProviderApi.RESPONSES);
     }
 
     @Override
-    public Dialect dialectFor(Dialect callerDialect, Operation operation) {
-        return callerDialect == Dialect.CHAT || operation.isEmbedding() ? Dialect.CHAT : Dialect.RESPONSES;
+    public ProviderApi apiFor(ProviderAddress address, String model, Dialect callerDialect, Operation operation) {
+        return callerDialect == Dialect.CHAT || operation.isEmbedding() ? ProviderApi.CHAT : ProviderApi.RESPONSES;
     }
 
     @Override
@@ -43,8 +46,8 @@ public final class OpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public String url(ProviderAddress address, Dialect dialect, Operation operation, String model, boolean stream) {
-        return address.baseUrl() + OpenAiPaths.of(dialect, operation);
+    public String url(ProviderAddress address, ProviderRoute route) {
+        return address.baseUrl() + OpenAiPaths.of(route);
     }
 
     @Override

@@ -2,8 +2,9 @@ package io.drover.provider.openai;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.drover.common.Dialect;
 import io.drover.common.Operation;
+import io.drover.common.ProviderApi;
+import io.drover.provider.spi.ProviderRoute;
 import org.springframework.web.util.UriUtils;
 
 /** The paths of OpenAI's API below a base URL. Azure and the compatible servers use the same paths. */
@@ -13,8 +14,9 @@ public final class OpenAiPaths {
     private OpenAiPaths() {}
 
     /** Returns the path for an operation in Chat or Responses. */
-    public static String of(Dialect dialect, Operation operation) {
-        if (dialect == Dialect.RESPONSES) {
+    public static String of(ProviderRoute route) {
+        Operation operation = route.operation();
+        if (route.api() == ProviderApi.RESPONSES) {
             return operation == Operation.COUNT_TOKENS ? "/responses/input_tokens" : "/responses";
         }
         return operation.isEmbedding() ? "/embeddings" : "/chat/completions";

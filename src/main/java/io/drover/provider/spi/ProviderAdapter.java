@@ -4,8 +4,10 @@ import io.drover.common.ChatVariant;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
+import io.drover.common.ProviderApi;
 import io.drover.pricing.CacheRatios;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +18,13 @@ import org.jspecify.annotations.Nullable;
  */
 public interface ProviderAdapter {
 
-    /** Returns the base URL for a provider that configures none, or null if the configuration must give one. */
+    /**
+     * Returns the base URL for a provider that configures none, or null if the configuration must give one.
+     *
+     * @param region see {@link ProviderAddress#region}
+     */
     @Nullable
-    String defaultBaseUrl();
+    String defaultBaseUrl(String region);
 
     /**
      * Returns the environment variable whose key adds this provider when none is configured, or null if there is none.
@@ -31,9 +37,9 @@ public interface ProviderAdapter {
         return true;
     }
 
-    /** Returns whether the setting {@code api-version} applies to this provider. */
-    default boolean acceptsApiVersion() {
-        return false;
+    /** Returns the settings that this provider's address has beside {@code base-url}. */
+    default Set<AddressSetting> addressSettings() {
+        return Set.of();
     }
 
     /** Removes a trailing path that {@link #url} adds by itself, since people often paste it as part of a base URL. */
@@ -54,32 +60,28 @@ public interface ProviderAdapter {
     /** Returns whether the provider has a route for the operation. */
     boolean offers(Operation operation);
 
-    /** Returns the dialect that a call is translated to when the provider does not speak the caller's. */
-    Dialect nativeDialect();
+    /** Returns the APIs that a deployment's setting {@code api} may name. */
+    Set<ProviderApi> apis();
 
     /**
-     * Returns the dialect in which to send a call. This is the caller's own dialect wherever the provider speaks it.
+     * Returns the API for a deployment that names none. It speaks the caller's own dialect wherever the provider serves
+     * the model in that dialect.
      */
-    default Dialect dialectFor(Dialect callerDialect, Operation operation) {
-        return nativeDialect();
-    }
+    ProviderApi apiFor(ProviderAddress address, String model, Dialect callerDialect, Operation operation);
 
     /** Returns the variant of the Chat dialect that the provider speaks. */
     default ChatVariant chatVariant() {
         return ChatVariant.OTHER;
     }
 
-    /**
-     * Returns the URL to which an attempt is posted.
-     *
-     * @param dialect a dialect that {@link #dialectFor} returned
-     * @param model the provider's own name for the model
-     */
-    String url(ProviderAddress address, Dialect dialect, Operation operation, String model, boolean stream);
+    /** Returns the URL to which an attempt is posted. */
+    String url(ProviderAddress address, ProviderRoute route);
 
     /**
-     * Returns the URL of the provider's list of models. Reading it is free and needs a valid key, so it tests a key.
+     * Returns the URL of the provider's list of models, or null if it has none. Reading the list is free and needs a
+     * valid key, so it tests a key.
      */
+    @Nullable
     String modelsUrl(ProviderAddress address);
 
     /**

@@ -5,6 +5,7 @@ import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
+import io.drover.common.ProviderApi;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.codec.TargetProfile;
@@ -19,6 +20,7 @@ import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.ProviderRequest;
 import io.drover.model.Deployment;
+import io.drover.provider.spi.ProviderRoute;
 import io.drover.resilience.Target;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -66,10 +68,11 @@ public final class RequestRewriteFilter implements AttemptFilter {
         if (!deployment.provider().adapter().offers(operation)) {
             throw FailureKind.INEXPRESSIBLE.because("its provider has no such route");
         }
-        Dialect dialect = deployment.dialectFor(
-                endpoint.dialect(), operation, call.summary().hasTools());
+        ProviderApi api =
+                deployment.apiFor(endpoint.dialect(), operation, call.summary().hasTools());
+        Dialect dialect = api.dialect();
         if (dialect == endpoint.dialect()) {
-            rewriteWithinDialect(attempt, profile);
+            rewriteWithinDialect(attempt, profile, api);
             return;
         }
         ParseMemoryBudget.Hold memory = reserveParseMemory(attempt);
@@ -78,7 +81,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
                     new EmbeddingsTranslation(endpoint, call.body().bytes(), profile.model(), profile.dropped());
             byte[] body = embeddings.providerRequest();
             memory.shrinkTo(call.caller().keyId(), body.length);
-            setTranslatedRequest(attempt, profile, dialect, Operation.EMBED_BATCH, body);
+            setTranslatedRequest(attempt, profile, api, Operation.EMBED_BATCH, body);
             attempt.setTranslator(new EmbeddingsReplyTranslator(embeddings, attempt, parseMemory));
             return;
         }
@@ -92,11 +95,11 @@ public final class RequestRewriteFilter implements AttemptFilter {
         byte[] body = translation.takeRequest(operation);
         // The translation keeps the names of renamed tools, which are charged with the reply once that has begun.
         memory.shrinkTo(call.caller().keyId(), body.length + translation.retainedBytes());
-        setTranslatedRequest(attempt, profile, dialect, operation, body);
+        setTranslatedRequest(attempt, profile, api, operation, body);
         attempt.setTranslator(new DialectReplyTranslator(translation, attempt, parseMemory));
     }
 
-    private void rewriteWithinDialect(Attempt attempt, TargetProfile profile) {
+    private void rewriteWithinDialect(Attempt attempt, TargetProfile profile, ProviderApi api) {
         Call call = attempt.call();
         Endpoint endpoint = call.endpoint();
         Dialect dialect = endpoint.dialect();
@@ -110,11 +113,12 @@ public final class RequestRewriteFilter implements AttemptFilter {
             memory.shrinkTo(call.caller().keyId(), body.length);
             summary = RequestScanner.scan(endpoint, body);
         }
-        String url = attempt.target().provider().url(dialect, endpoint.operation(), profile.model(), summary.stream());
-        boolean beta = dialect == Dialect.MESSAGES
+        ProviderRoute route = new ProviderRoute(api, endpoint.operation(), profile.model(), summary.stream());
+        String url = attempt.target().provider().url(route);
+        boolean beta = api == ProviderApi.MESSAGES
                 && call.request().http().getQueryParams().containsKey("beta");
         attempt.setRequest(new ProviderRequest(
-                dialect,
+                route,
                 beta ? url + "?beta=true" : url,
                 BodyPatcher.forProvider(body, summary, dialect, profile.model()),
                 summary,
@@ -131,14 +135,15 @@ public final class RequestRewriteFilter implements AttemptFilter {
     }
 
     private static void setTranslatedRequest(
-            Attempt attempt, TargetProfile profile, Dialect dialect, Operation operation, byte[] body) {
+            Attempt attempt, TargetProfile profile, ProviderApi api, Operation operation, byte[] body) {
         String model = attempt.target().deployment().upstreamModel();
         boolean stream = attempt.call().summary().stream();
+        ProviderRoute route = new ProviderRoute(api, operation, model, stream);
         attempt.setRequest(new ProviderRequest(
-                dialect,
-                attempt.target().provider().url(dialect, operation, model, stream),
+                route,
+                attempt.target().provider().url(route),
                 List.of(ByteBuffer.wrap(body)),
-                RequestScanner.scan(new Endpoint(dialect, operation, model, stream), body),
+                RequestScanner.scan(new Endpoint(api.dialect(), operation, model, stream), body),
                 false,
                 profile.dropped().toHeaderValue()));
     }

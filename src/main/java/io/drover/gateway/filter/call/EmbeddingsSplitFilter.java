@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
+import io.drover.common.Operation;
+import io.drover.common.ProviderApi;
 import io.drover.dialect.translation.EmbeddingsTranslation;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.body.RequestBodyReader;
@@ -36,7 +38,8 @@ public final class EmbeddingsSplitFilter implements CallFilter {
         boolean mayReachGemini = call.endpoint().operation().isEmbedding()
                 && call.endpoint().dialect() == Dialect.CHAT
                 && requireNonNull(call.plan()).targets().stream()
-                        .anyMatch(target -> target.provider().adapter().nativeDialect() == Dialect.GEMINI);
+                        .anyMatch(target ->
+                                target.deployment().apiFor(Dialect.CHAT, Operation.EMBED, false) == ProviderApi.GEMINI);
         List<Supplier<byte[]>> slices = mayReachGemini ? split(call.body().bytes()) : List.of();
         if (slices.size() < 2) {
             return next;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.drover.cache.ReasoningStateCache;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
+import io.drover.common.ProviderApi;
 import io.drover.dialect.Endpoint;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
@@ -26,11 +27,11 @@ public final class ReasoningStateFetchFilter implements CallFilter {
                 && call.endpoint().equals(Endpoint.CHAT)
                 && requireNonNull(call.plan()).targets().stream()
                         .anyMatch(target -> target.deployment()
-                                        .dialectFor(
+                                        .apiFor(
                                                 Dialect.CHAT,
                                                 Operation.GENERATE,
                                                 call.summary().hasTools())
-                                != Dialect.CHAT);
+                                != ProviderApi.CHAT);
         return needed
                 ? call.scope()
                         .resume(reasoningState.prefetch(

@@ -1,0 +1,27 @@
+package io.drover.common;
+
+import java.util.Locale;
+
+/** An API through which a provider serves a model. These are the values of a deployment's setting {@code api}. */
+public enum ProviderApi {
+    CHAT(Dialect.CHAT),
+    RESPONSES(Dialect.RESPONSES),
+    MESSAGES(Dialect.MESSAGES),
+    GEMINI(Dialect.GEMINI),
+    /** Bedrock's InvokeModel, which takes Claude's Messages body at an address of its own. */
+    INVOKE(Dialect.MESSAGES);
+
+    private final Dialect dialect;
+
+    ProviderApi(Dialect dialect) {
+        this.dialect = dialect;
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,22 @@
+package io.drover.config;
+
+import io.drover.common.ProviderApi;
+import io.drover.model.CanarySettings;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Positive;
+import jakarta.validation.constraints.PositiveOrZero;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** One entry of a model's {@code deployments}, as it is written. */
+public record DeploymentEntry(
+        @NotNull(message = Settings.REQUIRED_MESSAGE) String provider,
+        @Nullable String model,
+        @Nullable ProviderApi api,
+        @DefaultValue("1") @PositiveOrZero int weight,
+        @Positive @Nullable Integer rpm,
+        @Positive @Nullable Long tpm,
+        @Positive @Nullable Integer maxConcurrent,
+        @Valid @Nullable CanarySettings canary,
+        @Valid @Nullable PriceEntry price) {}

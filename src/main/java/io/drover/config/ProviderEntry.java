@@ -1,0 +1,46 @@
+package io.drover.config;
+
+import io.drover.provider.ProviderType;
+import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Pattern;
+import jakarta.validation.constraints.Positive;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** One entry of {@code providers}, as it is written. */
+public record ProviderEntry(
+        @NotNull(message = Settings.REQUIRED_MESSAGE)
+        @Pattern(
+                regexp = "[\\w.-]{1,64}",
+                message = "must be 1 to 64 ASCII letters, digits, dots, dashes or underscores")
+        String name,
+
+        @NotNull(message = Settings.REQUIRED_MESSAGE) ProviderType type,
+        @Nullable String baseUrl,
+        @DefaultValue List<String> apiKeys,
+        @DefaultValue Map<String, String> headers,
+        @Nullable String sslBundle,
+        @Nullable String proxy,
+
+        @Pattern(regexp = "[\\w.-]+", message = "must look like 2025-04-01-preview") @Nullable
+        String apiVersion,
+
+        @Pattern(regexp = "(?i)[a-z]+(-[a-z]+)+-\\d+", message = "must look like us-east-1") @Nullable
+        String region,
+
+        @Pattern(regexp = "[\\w.:-]+", message = "must be a Google Cloud project's id or number") @Nullable
+        String project,
+
+        @Pattern(regexp = "(?i)[a-z][a-z\\d-]*", message = "must look like global, eu or us-east5") @Nullable
+        String location,
+
+        boolean serveCatalog,
+        @DefaultValue("10000") @Positive int maxConnections) {
+
+    static ProviderEntry fromEnvironment(ProviderType type, String keys) {
+        return new ProviderEntry(
+                type.label(), type, null, List.of(keys), Map.of(), null, null, null, null, null, null, true, 10_000);
+    }
+}

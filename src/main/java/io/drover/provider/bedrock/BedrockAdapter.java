@@ -1,0 +1,122 @@
+package io.drover.provider.bedrock;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.common.Dialect;
+import io.drover.common.Operation;
+import io.drover.common.ProviderApi;
+import io.drover.pricing.CacheRatios;
+import io.drover.provider.anthropic.AnthropicAdapter;
+import io.drover.provider.openai.OpenAiPaths;
+import io.drover.provider.spi.AddressSetting;
+import io.drover.provider.spi.ProviderAdapter;
+import io.drover.provider.spi.ProviderAddress;
+import io.drover.provider.spi.ProviderRoute;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.util.UriUtils;
+
+/**
+ * The adapter for Amazon Bedrock. It calls the runtime host of the provider's region, unless {@code base-url} names
+ * another, such as a mantle host.
+ */
+public final class BedrockAdapter implements ProviderAdapter {
+
+    private static final ProviderAdapter ANTHROPIC = new AnthropicAdapter();
+
+    @Override
+    public String defaultBaseUrl(String region) {
+        return "https://bedrock-runtime." + region + ".amazonaws.com";
+    }
+
+    @Override
+    public @Nullable String keyVariable() {
+        return null;
+    }
+
+    @Override
+    public Set<AddressSetting> addressSettings() {
+        return Set.of(AddressSetting.REGION);
+    }
+
+    @Override
+    public String normalizeBaseUrl(String baseUrl) {
+        return baseUrl.replaceFirst("(/anthropic|/openai)?(/v1)?$", "");
+    }
+
+    @Override
+    public boolean offers(Operation operation) {
+        return true;
+    }
+
+    @Override
+    public Set<ProviderApi> apis() {
+        return Set.of(ProviderApi.CHAT, ProviderApi.RESPONSES, ProviderApi.MESSAGES, ProviderApi.INVOKE);
+    }
+
+    @Override
+    public ProviderApi apiFor(ProviderAddress address, String model, Dialect callerDialect, Operation operation) {
+        BedrockModelId id = BedrockModelId.parse(model);
+        if (id.isClaude()) {
+            return isMantle(address) ? ProviderApi.MESSAGES : ProviderApi.INVOKE;
+        }
+        if (id.isClosedGpt()) {
+            return callerDialect == Dialect.CHAT ? ProviderApi.CHAT : ProviderApi.RESPONSES;
+        }
+        return ProviderApi.CHAT;
+    }
+
+    @Override
+    public String url(ProviderAddress address, ProviderRoute route) {
+        String baseUrl = baseUrlFor(address, route.model());
+        return switch (route.api()) {
+            case MESSAGES -> ANTHROPIC.url(ProviderAddress.of(baseUrl + "/anthropic"), route);
+            case INVOKE -> modelUrl(baseUrl, route, route.stream() ? "invoke-with-response-stream" : "invoke");
+            default -> baseUrl + openAiPrefix(address, route.model()) + OpenAiPaths.of(route);
+        };
+    }
+
+    @Override
+    public @Nullable String modelsUrl(ProviderAddress address) {
+        return isMantle(address) ? address.baseUrl() + "/v1" + OpenAiPaths.MODELS : null;
+    }
+
+    @Override
+    public String cancelUrl(ProviderAddress address, String responseId) {
+        return address.baseUrl() + "/openai/v1" + OpenAiPaths.cancel(responseId);
+    }
+
+    @Override
+    public Map.Entry<String, String> authHeader(String key) {
+        return Map.entry("authorization", "Bearer " + key);
+    }
+
+    @Override
+    public CacheRatios cacheRatios() {
+        return ANTHROPIC.cacheRatios();
+    }
+
+    /** Returns whether the address is one of Bedrock's mantle hosts, which have neither InvokeModel nor Converse. */
+    public static boolean isMantle(ProviderAddress address) {
+        return address.baseUrl().contains("bedrock-mantle.");
+    }
+
+    /** An ARN can be called only in its own region. */
+    private String baseUrlFor(ProviderAddress address, String model) {
+        String region = BedrockModelId.parse(model).region();
+        return !region.isEmpty() && address.baseUrl().equals(defaultBaseUrl(address.region()))
+                ? defaultBaseUrl(region)
+                : address.baseUrl();
+    }
+
+    private static String modelUrl(String baseUrl, ProviderRoute route, String action) {
+        return baseUrl + "/model/" + UriUtils.encode(route.model(), UTF_8) + "/"
+                + (route.operation() == Operation.COUNT_TOKENS ? "count-tokens" : action);
+    }
+
+    /** Mantle serves OpenAI's closed models below {@code /openai/v1}, and open-weight models below {@code /v1}. */
+    private static String openAiPrefix(ProviderAddress address, String model) {
+        return isMantle(address) && !BedrockModelId.parse(model).isClosedGpt() ? "/v1" : "/openai/v1";
+    }
+}

@@ -1,0 +1,112 @@
+package io.drover.provider.vertex;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.common.Dialect;
+import io.drover.common.Operation;
+import io.drover.common.ProviderApi;
+import io.drover.pricing.CacheRatios;
+import io.drover.provider.gemini.GeminiAdapter;
+import io.drover.provider.openai.OpenAiPaths;
+import io.drover.provider.spi.AddressSetting;
+import io.drover.provider.spi.ProviderAdapter;
+import io.drover.provider.spi.ProviderAddress;
+import io.drover.provider.spi.ProviderRoute;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.util.UriUtils;
+
+/**
+ * The adapter for Vertex AI, which serves Gemini and Claude each in its maker's dialect, and open-weight models in Chat.
+ * A provider with no project is in express mode.
+ */
+public final class VertexAdapter implements ProviderAdapter {
+
+    private static final ProviderAdapter GEMINI = new GeminiAdapter();
+
+    @Override
+    public String defaultBaseUrl(String location) {
+        return switch (location) {
+            case "global" -> "https://aiplatform.googleapis.com";
+            case "us", "eu" -> "https://aiplatform." + location + ".rep.googleapis.com";
+            default -> "https://" + location + "-aiplatform.googleapis.com";
+        };
+    }
+
+    @Override
+    public @Nullable String keyVariable() {
+        return null;
+    }
+
+    @Override
+    public Set<AddressSetting> addressSettings() {
+        return Set.of(AddressSetting.PROJECT, AddressSetting.LOCATION);
+    }
+
+    @Override
+    public String normalizeBaseUrl(String baseUrl) {
+        return baseUrl.replaceFirst("/v1(beta1)?$", "");
+    }
+
+    /** Google's console and SDKs put the publisher before a model's name. */
+    @Override
+    public String normalizeModelName(String model) {
+        return model.replaceFirst("^(publishers/)?(google(?=/models/|/gemini)|anthropic)/(models/)?|^models/", "");
+    }
+
+    @Override
+    public boolean offers(Operation operation) {
+        return true;
+    }
+
+    @Override
+    public Set<ProviderApi> apis() {
+        return Set.of(ProviderApi.GEMINI, ProviderApi.MESSAGES, ProviderApi.CHAT);
+    }
+
+    /** Only an open-weight model has its publisher in its name, as in {@code meta/llama-4-scout-17b-16e-instruct-maas}. */
+    @Override
+    public ProviderApi apiFor(ProviderAddress address, String model, Dialect callerDialect, Operation operation) {
+        if (model.startsWith("claude")) {
+            return ProviderApi.MESSAGES;
+        }
+        return model.contains("/") ? ProviderApi.CHAT : ProviderApi.GEMINI;
+    }
+
+    @Override
+    public String url(ProviderAddress address, ProviderRoute route) {
+        String parent =
+                address.project() == null ? "" : "/projects/" + address.project() + "/locations/" + address.region();
+        String model = UriUtils.encodePathSegment(route.model(), UTF_8);
+        return address.baseUrl()
+                + switch (route.api()) {
+                    case MESSAGES -> "/v1" + parent + "/publishers/anthropic/models/" + claudeMethod(route, model);
+                    case CHAT -> "/v1" + parent + "/endpoints/openapi" + OpenAiPaths.of(route);
+                    default ->
+                        "/v1beta1" + parent + "/publishers/google/models/" + model + GeminiAdapter.methodOf(route);
+                };
+    }
+
+    @Override
+    public @Nullable String modelsUrl(ProviderAddress address) {
+        return null;
+    }
+
+    @Override
+    public Map.Entry<String, String> authHeader(String key) {
+        return GEMINI.authHeader(key);
+    }
+
+    @Override
+    public CacheRatios cacheRatios() {
+        return GEMINI.cacheRatios();
+    }
+
+    private static String claudeMethod(ProviderRoute route, String model) {
+        if (route.operation() == Operation.COUNT_TOKENS) {
+            return "count-tokens:rawPredict";
+        }
+        return model + (route.stream() ? ":streamRawPredict" : ":rawPredict");
+    }
+}
