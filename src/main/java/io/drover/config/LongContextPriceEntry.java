@@ -26,6 +26,7 @@ public record LongContextPriceEntry(
         @Name("cache-write-1h") @PositiveOrZero @Nullable BigDecimal cacheWrite1h) {
 
     Price.LongContext toLongContext() {
-        return new Price.LongContext(aboveTokens, new TokenRates(input, output, cacheRead, cacheWrite, cacheWrite1h));
+        return new Price.LongContext(
+                aboveTokens, TokenRates.ofText(input, output, cacheRead, cacheWrite, cacheWrite1h));
     }
 }

@@ -1,19 +1,35 @@
 package io.drover.pricing;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.conversation.ServiceTier;
+import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A model's rates, and the conditions under which others replace them. */
+/**
+ * A model's rates, and the conditions under which others replace them.
+ *
+ * @param perWebSearch the fee in USD for one web search that the provider runs, or null if it is unknown
+ * @param tiers the factor on every token rate, by the service tier that a reply reports.
+ */
 public record Price(
         TokenRates standard,
         @Nullable LongContext longContext,
         @Nullable ScheduledChange scheduled,
-        @Nullable OffPeak offPeak) {
+        @Nullable OffPeak offPeak,
+        @Nullable BigDecimal perWebSearch,
+        Map<ServiceTier, BigDecimal> tiers) {
+
+    public Price {
+        tiers = Map.copyOf(requireNonNullElse(tiers, Map.of()));
+    }
 
     /** Rates that apply to the whole call once its input, cached or not, exceeds {@code aboveTokens}. */
     public record LongContext(long aboveTokens, TokenRates rates) {}
@@ -34,19 +50,20 @@ public record Price(
 
     public TokenRates ratesFor(long allInputTokens, Instant at) {
         if (longContext != null && allInputTokens > longContext.aboveTokens()) {
-            return longContext.rates();
+            return longContext.rates().withDefaultMediaRates(standard);
         }
         if (offPeak != null && offPeak.appliesAt(at)) {
-            return offPeak.rates();
+            return offPeak.rates().withDefaultMediaRates(standard);
         }
         if (scheduled != null && !LocalDate.ofInstant(at, ZoneOffset.UTC).isBefore(scheduled.from())) {
-            return scheduled.rates();
+            return scheduled.rates().withDefaultMediaRates(standard);
         }
         return standard;
     }
 
     public boolean isZero() {
         return standard.isZero()
+                && (perWebSearch == null || perWebSearch.signum() == 0)
                 && (longContext == null || longContext.rates().isZero())
                 && (scheduled == null || scheduled.rates().isZero())
                 && (offPeak == null || offPeak.rates().isZero());

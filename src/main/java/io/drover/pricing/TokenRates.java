@@ -4,16 +4,41 @@ import java.math.BigDecimal;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The price of each kind of token, in USD per million tokens. A null rate is unknown, not zero. */
+/**
+ * The price of each kind of token, in USD per million tokens. A null rate is unknown, not zero. Audio and image tokens
+ * with no rate of their own take the text rate.
+ */
 public record TokenRates(
         BigDecimal input,
         @Nullable BigDecimal output,
         @Nullable BigDecimal cacheRead,
         @Nullable BigDecimal cacheWrite,
-        @Nullable BigDecimal cacheWrite1h) {
+        @Nullable BigDecimal cacheWrite1h,
+        @Nullable BigDecimal audioInput,
+        @Nullable BigDecimal audioOutput,
+        @Nullable BigDecimal imageInput,
+        @Nullable BigDecimal imageOutput) {
+
+    public static TokenRates ofText(
+            BigDecimal input,
+            @Nullable BigDecimal output,
+            @Nullable BigDecimal cacheRead,
+            @Nullable BigDecimal cacheWrite,
+            @Nullable BigDecimal cacheWrite1h) {
+        return new TokenRates(input, output, cacheRead, cacheWrite, cacheWrite1h, null, null, null, null);
+    }
 
     boolean isZero() {
-        return Stream.<@Nullable BigDecimal>of(input, output, cacheRead, cacheWrite, cacheWrite1h)
+        return Stream.<@Nullable BigDecimal>of(
+                        input,
+                        output,
+                        cacheRead,
+                        cacheWrite,
+                        cacheWrite1h,
+                        audioInput,
+                        audioOutput,
+                        imageInput,
+                        imageOutput)
                 .allMatch(rate -> rate == null || rate.signum() == 0);
     }
 
@@ -24,6 +49,24 @@ public record TokenRates(
                 output,
                 cacheRead == null ? input.multiply(ratios.read()) : cacheRead,
                 cacheWrite == null ? input.multiply(ratios.write()) : cacheWrite,
-                cacheWrite1h == null ? input.multiply(ratios.write1h()) : cacheWrite1h);
+                cacheWrite1h == null ? input.multiply(ratios.write1h()) : cacheWrite1h,
+                audioInput,
+                audioOutput,
+                imageInput,
+                imageOutput);
+    }
+
+    /** Returns these rates, with each missing audio or image rate taken from {@code other}. */
+    TokenRates withDefaultMediaRates(TokenRates other) {
+        return new TokenRates(
+                input,
+                output,
+                cacheRead,
+                cacheWrite,
+                cacheWrite1h,
+                audioInput == null ? other.audioInput : audioInput,
+                audioOutput == null ? other.audioOutput : audioOutput,
+                imageInput == null ? other.imageInput : imageInput,
+                imageOutput == null ? other.imageOutput : imageOutput);
     }
 }

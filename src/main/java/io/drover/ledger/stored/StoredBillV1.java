@@ -63,7 +63,7 @@ record StoredBillV1(
         }
 
         TokenRates toDomain() {
-            return new TokenRates(input, output, cacheRead, cacheWrite, cacheWriteLong);
+            return TokenRates.ofText(input, output, cacheRead, cacheWrite, cacheWriteLong);
         }
     }
 

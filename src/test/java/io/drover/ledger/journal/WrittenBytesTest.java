@@ -93,12 +93,12 @@ class WrittenBytesTest extends GatewayTest {
     }
 
     private static Bill billWithOneRate() {
-        TokenRates rates = new TokenRates(new BigDecimal("8"), null, null, null, null);
+        TokenRates rates = TokenRates.ofText(new BigDecimal("8"), null, null, null, null);
         return new Bill(Usage.of(7, 0), new BigDecimal("1E+2"), false, false, rates);
     }
 
     private static Bill billWithEveryRate() {
-        TokenRates rates = new TokenRates(
+        TokenRates rates = TokenRates.ofText(
                 new BigDecimal("1"),
                 new BigDecimal("2"),
                 new BigDecimal("0.30"),
