@@ -31,7 +31,25 @@ public enum ProviderType {
     GEMINI(new GeminiAdapter()),
     AZURE_ANTHROPIC(new AzureAnthropicAdapter()),
     BEDROCK(new BedrockAdapter()),
-    VERTEX(new VertexAdapter());
+    VERTEX(new VertexAdapter()),
+    GROQ(ChatCompatibleAdapter.at("https://api.groq.com/openai/v1")),
+    MISTRAL(ChatCompatibleAdapter.at("https://api.mistral.ai/v1")),
+    XAI(ChatCompatibleAdapter.at("https://api.x.ai/v1")),
+    TOGETHER(ChatCompatibleAdapter.at("https://api.together.ai/v1")),
+    FIREWORKS(ChatCompatibleAdapter.at("https://api.fireworks.ai/inference/v1")),
+    OPENROUTER(ChatCompatibleAdapter.at("https://openrouter.ai/api/v1")),
+    CEREBRAS(ChatCompatibleAdapter.at("https://api.cerebras.ai/v1")),
+    MOONSHOT(ChatCompatibleAdapter.at("https://api.moonshot.ai/v1")),
+    ZAI(ChatCompatibleAdapter.at("https://api.z.ai/api/paas/v4")),
+    QWEN(ChatCompatibleAdapter.at("https://dashscope-intl.aliyuncs.com/compatible-mode/v1")),
+    MINIMAX(ChatCompatibleAdapter.at("https://api.minimax.io/v1")),
+    NVIDIA(ChatCompatibleAdapter.at("https://integrate.api.nvidia.com/v1")),
+    HUGGINGFACE(ChatCompatibleAdapter.at("https://router.huggingface.co/v1")),
+    COHERE(ChatCompatibleAdapter.at("https://api.cohere.ai/compatibility/v1")),
+    OLLAMA(ChatCompatibleAdapter.at("http://localhost:11434/v1")),
+    VLLM(ChatCompatibleAdapter.at("http://localhost:8000/v1")),
+    LMSTUDIO(ChatCompatibleAdapter.at("http://localhost:1234/v1")),
+    LLAMACPP(ChatCompatibleAdapter.at("http://localhost:8080/v1"));
 
     @SuppressWarnings("ImmutableEnumChecker") // The contract of ProviderAdapter requires an adapter to be immutable.
     private final ProviderAdapter adapter;

@@ -45,6 +45,17 @@ public record ChatCompatibleAdapter(
         return new ChatCompatibleAdapter(baseUrl, keyVariable, true, operations, variant, cacheRatios);
     }
 
+    /** Describes a server that has a usual address. */
+    public static ChatCompatibleAdapter at(String baseUrl) {
+        return new ChatCompatibleAdapter(
+                baseUrl,
+                null,
+                baseUrl.startsWith("https"),
+                CHAT_AND_EMBEDDINGS,
+                ChatVariant.OTHER,
+                CacheRatios.of("1", "1", "1"));
+    }
+
     /** Describes a server of which nothing is known. It needs a {@code base-url}, and may take no key. */
     public static ChatCompatibleAdapter generic() {
         return new ChatCompatibleAdapter(
