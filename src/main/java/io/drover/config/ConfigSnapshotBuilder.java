@@ -9,6 +9,7 @@ import io.drover.model.DeploymentFactory;
 import io.drover.model.Model;
 import io.drover.model.ModelCatalog;
 import io.drover.model.ModelNameResolver;
+import io.drover.model.RequestSettings;
 import io.drover.model.ResilienceSettings;
 import io.drover.provider.Provider;
 import java.util.ArrayList;
@@ -185,7 +186,8 @@ final class ConfigSnapshotBuilder {
                 entry.canary(),
                 modelResilience.breaker(),
                 model.metadataFor(entry, known.metadata()),
-                model.accepts().applyTo(known.capabilities()));
+                model.accepts().applyTo(known.capabilities()),
+                new RequestSettings(model.defaults(), model.fit(), entry.extraBody()));
     }
 
     /**

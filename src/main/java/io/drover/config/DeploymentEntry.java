@@ -8,12 +8,14 @@ import jakarta.validation.constraints.Positive;
 import jakarta.validation.constraints.PositiveOrZero;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One entry of a model's {@code deployments}, as it is written. */
 public record DeploymentEntry(
         @NotNull(message = Settings.REQUIRED_MESSAGE) String provider,
         @Nullable String model,
         @Nullable ProviderApi api,
+        @Nullable ObjectNode extraBody,
         @DefaultValue("1") @PositiveOrZero int weight,
         @Positive @Nullable Integer rpm,
         @Positive @Nullable Long tpm,

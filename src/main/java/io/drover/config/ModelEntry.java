@@ -3,6 +3,7 @@ package io.drover.config;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.conversation.Modality;
+import io.drover.conversation.RequestDefaults;
 import io.drover.model.CapabilityOverrides;
 import io.drover.model.Model;
 import io.drover.model.ModelMetadata;
@@ -39,6 +40,8 @@ public record ModelEntry(
         @Nullable Set<Modality> modalities,
         @DefaultValue("true") boolean tools,
         @DefaultValue CapabilityOverrides accepts,
+        @DefaultValue @Valid RequestDefaults defaults,
+        @Nullable Boolean fit,
         @DefaultValue @Valid ResilienceSettings.Entry resilience) {
 
     /**

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Locale;
 import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.boot.convert.DurationStyle;
-import org.springframework.core.convert.ConversionService;
+import org.springframework.core.convert.support.ConfigurableConversionService;
 import org.springframework.util.Assert;
 import org.springframework.util.StringUtils;
 import org.springframework.util.unit.DataSize;
@@ -19,7 +19,7 @@ final class QuantityParser {
 
     private QuantityParser() {}
 
-    static ConversionService conversionService() {
+    static ConfigurableConversionService conversionService() {
         ApplicationConversionService conversions = new ApplicationConversionService();
         conversions.addConverter(String.class, Duration.class, QuantityParser::parseDuration);
         conversions.addConverter(String.class, DataSize.class, QuantityParser::parseSize);

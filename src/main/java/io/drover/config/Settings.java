@@ -55,6 +55,7 @@ public record Settings(
 
         @DefaultValue List<@Valid ProviderEntry> providers,
         @DefaultValue List<@Valid ModelEntry> models,
+        boolean fit,
         @DefaultValue List<@Valid KeyEntry> keys,
         @DefaultValue List<@Valid Team> teams,
         @DefaultValue @Valid AlertSettings.Entry alerts,

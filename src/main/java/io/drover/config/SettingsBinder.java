@@ -27,8 +27,10 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.convert.support.ConfigurableConversionService;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Binds and validates {@link Settings}, and turns each failure into a {@link ConfigException} with a plain message. */
 final class SettingsBinder {
@@ -56,7 +58,9 @@ final class SettingsBinder {
         ConfigurationPropertySources.from(environment.getPropertySources()).forEach(sources::add);
         sources.add(fileSource);
         SettingResolver resolver = new SettingResolver();
-        Binder binder = new Binder(sources, resolver, QuantityParser.conversionService());
+        ConfigurableConversionService conversions = QuantityParser.conversionService();
+        conversions.addConverter(String.class, ObjectNode.class, ExtraBodyParser::parse);
+        Binder binder = new Binder(sources, resolver, conversions);
         // Kubernetes gives a pod variables such as DROVER_PORT, so only the file's keys must all be known.
         BindHandler strict = new NoUnboundElementsBindHandler(resolver, fileSource::equals);
         try {

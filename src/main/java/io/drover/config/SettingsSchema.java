@@ -111,7 +111,7 @@ final class SettingsSchema {
             case "Integer", "Long" -> "a whole number, with no separators";
             case "Double", "BigDecimal" -> "a number such as 1000 or 0.25, with no comma and no unit";
             case "Boolean" -> "true or false";
-            case "Map" -> "a section of names and values";
+            case "Map", "ObjectNode" -> "a section of names and values";
             default -> "a single piece of text";
         };
     }

@@ -108,7 +108,9 @@ final class YamlPropertyFlattener {
         if (!ancestors.add(node)) {
             throw syntaxError(fileName, node.getStartMark(), "found an alias inside its own anchor");
         }
-        if (node instanceof MappingNode section && !section.getValue().isEmpty()) {
+        if (node instanceof MappingNode section && ExtraBodyParser.isExtraBody(key)) {
+            addExtraBody(key, section);
+        } else if (node instanceof MappingNode section && !section.getValue().isEmpty()) {
             addSection(key, section);
         } else if (node instanceof SequenceNode list && !list.getValue().isEmpty()) {
             for (int i = 0; i < list.getValue().size(); i++) {
@@ -120,6 +122,26 @@ final class YamlPropertyFlattener {
                     new Property(key, text, numberOrBoolean, node.getStartMark().getLine() + 1));
         }
         ancestors.remove(node);
+    }
+
+    /** Checks the section as any other, and then replaces its properties by one. */
+    private void addExtraBody(String key, MappingNode section) {
+        int first = properties.size();
+        addSection(key, section);
+        List<Property> members = properties.subList(first, properties.size());
+        for (Property member : members) {
+            if (member.numberOrBoolean() && !ExtraBodyParser.isJsonLiteral(member.text())) {
+                throw new ConfigException(
+                        "%s, line %d: %s may or may not be text. Put it in quotes, or write it like true, false, 7 or 0.5."
+                                .formatted(fileName, member.line(), member.key()));
+            }
+        }
+        members.clear();
+        properties.add(new Property(
+                key,
+                ExtraBodyParser.toJson(section),
+                false,
+                section.getStartMark().getLine() + 1));
     }
 
     private void addSection(String path, MappingNode section) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id a unique name that is stable across reloads and safe in a URL path
  * @param upstreamModel the provider's name for the model
- * @param api the API that the configuration names, or null to leave the choice to the provider's adapter
+ * @param api the API that the configuration names for generating, or null to leave the choice to the provider's adapter
  * @param limits the quota of each of the provider's keys
  */
 public record Deployment(
@@ -26,14 +26,15 @@ public record Deployment(
         @Nullable CanarySettings canary,
         ResilienceSettings.Breaker breaker,
         ModelMetadata metadata,
-        ModelCapabilities capabilities) {
+        ModelCapabilities capabilities,
+        RequestSettings requestSettings) {
 
     /**
      * Returns the API through which to send a call. Unless one is configured, it speaks the caller's own dialect wherever
      * the model can serve the call in it.
      */
     public ProviderApi apiFor(Dialect callerDialect, Operation operation, boolean hasTools) {
-        if (api != null && !operation.isEmbedding()) {
+        if (api != null && operation == Operation.GENERATE) {
             return api;
         }
         boolean needsResponses = hasTools && capabilities.toolsNeedResponses() && callerDialect == Dialect.CHAT;

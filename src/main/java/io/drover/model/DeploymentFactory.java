@@ -42,6 +42,7 @@ public final class DeploymentFactory {
                 null,
                 resilience.breaker(),
                 known.metadata(),
-                known.capabilities());
+                known.capabilities(),
+                RequestSettings.NONE);
     }
 }

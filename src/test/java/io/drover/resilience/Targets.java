@@ -8,6 +8,7 @@ import io.drover.model.CanarySettings;
 import io.drover.model.Deployment;
 import io.drover.model.Model;
 import io.drover.model.ModelMetadata;
+import io.drover.model.RequestSettings;
 import io.drover.model.ResilienceSettings;
 import io.drover.provider.Provider;
 import io.drover.provider.ProviderKey;
@@ -50,7 +51,8 @@ final class Targets {
                 providerName.equals("c") ? new CanarySettings(5, 0.01, 100) : null,
                 ResilienceSettings.DEFAULTS.breaker(),
                 new ModelMetadata(null, null, null, Set.of(), false, false, false),
-                ModelCapabilities.BASELINE);
+                ModelCapabilities.BASELINE,
+                RequestSettings.NONE);
         return new Target(
                 new Model(
                         model,

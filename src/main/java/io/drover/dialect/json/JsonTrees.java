@@ -38,6 +38,15 @@ public final class JsonTrees {
                 .orElseThrow(() -> FailureKind.BAD_REQUEST.because("The body is not a JSON object in UTF-8."));
     }
 
+    /** Parses one value of a request, which may fail for the same reason. */
+    static JsonNode parseRequestMember(byte[] json) {
+        try (JsonParser parser = Json.MAPPER.createParser(json)) {
+            return parse(parser);
+        } catch (JacksonException e) {
+            throw FailureKind.BAD_REQUEST.because("The body is not a JSON object in UTF-8.");
+        }
+    }
+
     public static ObjectNode parseReply(byte[] json) {
         return parseObject(json, RequestStringOffsets.NONE)
                 .orElseThrow(() -> FailureKind.BAD_REPLY.because("The provider's reply is not a JSON object."));

@@ -4,6 +4,7 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
+import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
 import io.drover.limits.MemoryBudget;
 import java.util.List;
@@ -108,6 +109,14 @@ public final class ParseMemoryBudget {
      */
     public Hold reserveFor(byte[] json) {
         return json.length < MIN_CHARGED_JSON_BYTES ? new Hold() : reserveNow(costOf(json));
+    }
+
+    /** Does the same for an attempt's request. The hold is closed when the attempt ends or the call has a reply. */
+    public Hold reserveFor(Attempt attempt, byte[] json) {
+        Hold memory = reserveFor(json);
+        attempt.onEnd(outcome -> memory.close());
+        attempt.call().body().onDrop(memory::close);
+        return memory;
     }
 
     /**

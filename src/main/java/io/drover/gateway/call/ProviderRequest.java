@@ -1,8 +1,11 @@
 package io.drover.gateway.call;
 
 import io.drover.common.Dialect;
+import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.scan.RequestSummary;
 import io.drover.provider.spi.ProviderRoute;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.util.List;
 
@@ -11,7 +14,7 @@ import java.util.List;
  *
  * @param summary the summary of this body, not of the caller's
  * @param hidesUsageEvent whether Drover asked for a usage event that the caller did not ask for and must not get
- * @param droppedFields the caller's fields that this request leaves out, joined by commas
+ * @param dropped the caller's fields that this request leaves out
  */
 public record ProviderRequest(
         ProviderRoute route,
@@ -19,14 +22,28 @@ public record ProviderRequest(
         List<ByteBuffer> body,
         RequestSummary summary,
         boolean hidesUsageEvent,
-        String droppedFields) {
+        DroppedFields dropped) {
 
     /** Returns the dialect of this request, which may differ from the caller's. */
     public Dialect dialect() {
         return route.api().dialect();
     }
 
+    /** Returns the names of the dropped fields, joined by commas. */
+    public String droppedFields() {
+        return dropped.toHeaderValue();
+    }
+
+    /** Returns a copy of the body in one piece. */
+    public byte[] bodyBytes() {
+        return ByteBufUtil.getBytes(Unpooled.wrappedBuffer(body.toArray(ByteBuffer[]::new)));
+    }
+
+    public ProviderRequest withBody(byte[] newBody, RequestSummary newSummary) {
+        return new ProviderRequest(route, url, List.of(ByteBuffer.wrap(newBody)), newSummary, hidesUsageEvent, dropped);
+    }
+
     ProviderRequest withoutBody() {
-        return new ProviderRequest(route, url, List.of(), summary, hidesUsageEvent, droppedFields);
+        return new ProviderRequest(route, url, List.of(), summary, hidesUsageEvent, dropped);
     }
 }

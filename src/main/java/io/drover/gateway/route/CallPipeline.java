@@ -11,6 +11,7 @@ import io.drover.gateway.filter.attempt.PricingFilter;
 import io.drover.gateway.filter.attempt.ProviderAuthFilter;
 import io.drover.gateway.filter.attempt.ProviderHeadersFilter;
 import io.drover.gateway.filter.attempt.ProviderQuotaFilter;
+import io.drover.gateway.filter.attempt.RequestEditFilter;
 import io.drover.gateway.filter.attempt.RequestRewriteFilter;
 import io.drover.gateway.filter.call.AuthenticationFilter;
 import io.drover.gateway.filter.call.EmbeddingsSplitFilter;
@@ -48,6 +49,7 @@ final class CallPipeline implements GatewayFilterChain {
             CircuitBreakerFilter.class,
             RequestRewriteFilter.class,
             ProviderHeadersFilter.class,
+            RequestEditFilter.class,
             PricingFilter.class,
             HiddenInputLimitFilter.class,
             BudgetReservationFilter.class,

@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The adapter for Anthropic, which speaks Messages. */
 public final class AnthropicAdapter implements ProviderAdapter {
+    /** The value of {@code anthropic-version} for a request whose caller gave none. */
+    public static final String VERSION = "2023-06-01";
+
     private static final CacheRatios CACHE_RATIOS = CacheRatios.of("0.1", "1.25", "2");
-    private static final Map<String, String> DEFAULT_HEADERS = Map.of("anthropic-version", "2023-06-01");
+    private static final Map<String, String> DEFAULT_HEADERS = Map.of("anthropic-version", VERSION);
 
     // Both patterns are anchored, because a 400 may quote the caller, who must not be able to put a key in cooldown.
     private static final Pattern OUT_OF_MONEY =

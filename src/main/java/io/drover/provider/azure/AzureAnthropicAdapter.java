@@ -8,6 +8,7 @@ import io.drover.provider.anthropic.AnthropicAdapter;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderRoute;
+import io.drover.provider.spi.RequestEditor;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,12 @@ public final class AzureAnthropicAdapter implements ProviderAdapter {
     @Override
     public String url(ProviderAddress address, ProviderRoute route) {
         return ANTHROPIC.url(ProviderAddress.of(address.baseUrl() + "/anthropic"), route);
+    }
+
+    /** In Foundry, fast mode is a deployment of its own. */
+    @Override
+    public RequestEditor requestEditor(ProviderAddress address, ProviderRoute route) {
+        return request -> request.drop("speed");
     }
 
     @Override

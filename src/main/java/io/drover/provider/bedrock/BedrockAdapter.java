@@ -12,6 +12,7 @@ import io.drover.provider.spi.AddressSetting;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderRoute;
+import io.drover.provider.spi.RequestEditor;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +76,13 @@ public final class BedrockAdapter implements ProviderAdapter {
             case INVOKE -> modelUrl(baseUrl, route, route.stream() ? "invoke-with-response-stream" : "invoke");
             default -> baseUrl + openAiPrefix(address, route.model()) + OpenAiPaths.of(route);
         };
+    }
+
+    @Override
+    public @Nullable RequestEditor requestEditor(ProviderAddress address, ProviderRoute route) {
+        return route.api().dialect() == Dialect.MESSAGES && !route.operation().isEmbedding()
+                ? new BedrockRequestEditor(address, route)
+                : null;
     }
 
     @Override

@@ -77,6 +77,11 @@ public interface ProviderAdapter {
     /** Returns the URL to which an attempt is posted. */
     String url(ProviderAddress address, ProviderRoute route);
 
+    /** Returns what a route needs changed in its dialect's usual request, or null if it takes that as it is. */
+    default @Nullable RequestEditor requestEditor(ProviderAddress address, ProviderRoute route) {
+        return null;
+    }
+
     /**
      * Returns the URL of the provider's list of models, or null if it has none. Reading the list is free and needs a
      * valid key, so it tests a key.

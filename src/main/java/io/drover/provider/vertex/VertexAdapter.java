@@ -12,6 +12,7 @@ import io.drover.provider.spi.AddressSetting;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderRoute;
+import io.drover.provider.spi.RequestEditor;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -86,6 +87,15 @@ public final class VertexAdapter implements ProviderAdapter {
                     default ->
                         "/v1beta1" + parent + "/publishers/google/models/" + model + GeminiAdapter.methodOf(route);
                 };
+    }
+
+    @Override
+    public @Nullable RequestEditor requestEditor(ProviderAddress address, ProviderRoute route) {
+        return switch (route.api()) {
+            case MESSAGES -> new VertexClaudeEditor(route.operation());
+            case GEMINI -> route.operation().isEmbedding() ? null : new VertexGeminiEditor(route.operation());
+            default -> null;
+        };
     }
 
     @Override

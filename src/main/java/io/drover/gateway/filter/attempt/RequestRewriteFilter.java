@@ -1,11 +1,14 @@
 package io.drover.gateway.filter.attempt;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.drover.cache.ReasoningStateCache;
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
+import io.drover.conversation.RequestDefaults;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.codec.TargetProfile;
@@ -13,6 +16,7 @@ import io.drover.dialect.scan.BodyPatcher;
 import io.drover.dialect.scan.RequestScanner;
 import io.drover.dialect.scan.RequestSummary;
 import io.drover.dialect.translation.EmbeddingsTranslation;
+import io.drover.dialect.translation.RequestDefaultsWriter;
 import io.drover.dialect.translation.Translation;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.call.Attempt;
@@ -20,6 +24,7 @@ import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.ProviderRequest;
 import io.drover.model.Deployment;
+import io.drover.model.RequestSettings;
 import io.drover.provider.spi.ProviderRoute;
 import io.drover.resilience.Target;
 import java.nio.ByteBuffer;
@@ -47,16 +52,21 @@ public final class RequestRewriteFilter implements AttemptFilter {
         try {
             rewrite(attempt, profile);
         } catch (CallFailure failure) {
-            throw failure.kind() != FailureKind.INEXPRESSIBLE
-                    ? failure
-                    : failure.mapText(reason -> "The model %s cannot take this request: %s."
-                            .formatted(attempt.target().model().name(), reason));
+            throw namingModel(failure, attempt);
         }
 
         // Refused reasoning state is left out for one retry. A second refusal has another cause, and is not retried.
         return profile.reasoningStateRejected()
                 ? next.onErrorMap(CallFailure.class, RequestRewriteFilter::toNonRetryable)
                 : next;
+    }
+
+    /** Completes the reason why a request is inexpressible to a sentence. Any other failure is returned as it is. */
+    static CallFailure namingModel(CallFailure failure, Attempt attempt) {
+        return failure.kind() != FailureKind.INEXPRESSIBLE
+                ? failure
+                : failure.mapText(reason -> "The model %s cannot take this request: %s."
+                        .formatted(attempt.target().model().name(), reason));
     }
 
     /** Sets the attempt's request, and the translator of its reply. */
@@ -71,11 +81,22 @@ public final class RequestRewriteFilter implements AttemptFilter {
         ProviderApi api =
                 deployment.apiFor(endpoint.dialect(), operation, call.summary().hasTools());
         Dialect dialect = api.dialect();
+        RequestSettings settings = deployment.requestSettings();
+        byte[] request = call.body().bytes();
+        boolean fits = !attempt.target().namedByCaller()
+                || requireNonNullElse(settings.fit(), call.snapshot().settings().fit());
+        if (operation == Operation.GENERATE && !settings.defaults().equals(RequestDefaults.NONE)) {
+            try (RequestEdit edit = new RequestEdit(attempt, request, parseMemory)) {
+                fits |= new RequestDefaultsWriter(edit.body(), endpoint.dialect(), dialect, profile)
+                        .write(settings.defaults());
+                request = edit.finish();
+            }
+        }
         if (dialect == endpoint.dialect()) {
-            rewriteWithinDialect(attempt, profile, api);
+            rewriteWithinDialect(attempt, request, profile, api, fits);
             return;
         }
-        ParseMemoryBudget.Hold memory = reserveParseMemory(attempt);
+        ParseMemoryBudget.Hold memory = parseMemory.reserveFor(attempt, request);
         if (operation.isEmbedding()) {
             EmbeddingsTranslation embeddings =
                     new EmbeddingsTranslation(endpoint, call.body().bytes(), profile.model(), profile.dropped());
@@ -87,7 +108,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
         }
         Translation translation = new Translation(
                 endpoint.dialect(),
-                call.body().bytes(),
+                request,
                 dialect,
                 profile,
                 call.summary().includeUsageEdit() == null,
@@ -99,23 +120,27 @@ public final class RequestRewriteFilter implements AttemptFilter {
         attempt.setTranslator(new DialectReplyTranslator(translation, attempt, parseMemory));
     }
 
-    private void rewriteWithinDialect(Attempt attempt, TargetProfile profile, ProviderApi api) {
+    /** @param fits whether to drop what the model would refuse */
+    private void rewriteWithinDialect(
+            Attempt attempt, byte[] request, TargetProfile profile, ProviderApi api, boolean fits) {
         Call call = attempt.call();
         Endpoint endpoint = call.endpoint();
         Dialect dialect = endpoint.dialect();
-        byte[] body = call.body().bytes();
+        byte[] body = request;
         RequestSummary summary = call.summary();
-        boolean namedByCaller = attempt.target().namedByCaller();
         if (!endpoint.operation().isEmbedding()
-                && (!namedByCaller || summary.hasForeignState() || profile.reasoningStateRejected())) {
-            ParseMemoryBudget.Hold memory = reserveParseMemory(attempt);
-            body = Translation.adaptWithinDialect(dialect, body, profile, namedByCaller);
+                && (fits || summary.hasForeignState() || profile.reasoningStateRejected())) {
+            ParseMemoryBudget.Hold memory = parseMemory.reserveFor(attempt, body);
+            body = Translation.adaptWithinDialect(dialect, body, profile, !fits);
             memory.shrinkTo(call.caller().keyId(), body.length);
+        }
+        if (body != call.body().bytes()) {
             summary = RequestScanner.scan(endpoint, body);
         }
         ProviderRoute route = new ProviderRoute(api, endpoint.operation(), profile.model(), summary.stream());
         String url = attempt.target().provider().url(route);
-        boolean beta = api == ProviderApi.MESSAGES
+        // Only Anthropic's own paths take this parameter.
+        boolean beta = url.contains("/v1/messages")
                 && call.request().http().getQueryParams().containsKey("beta");
         attempt.setRequest(new ProviderRequest(
                 route,
@@ -123,15 +148,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
                 BodyPatcher.forProvider(body, summary, dialect, profile.model()),
                 summary,
                 summary.includeUsageEdit() != null,
-                profile.dropped().toHeaderValue()));
-    }
-
-    private ParseMemoryBudget.Hold reserveParseMemory(Attempt attempt) {
-        ParseMemoryBudget.Hold memory =
-                parseMemory.reserveFor(attempt.call().body().bytes());
-        attempt.onEnd(outcome -> memory.close());
-        attempt.call().body().onDrop(memory::close);
-        return memory;
+                profile.dropped()));
     }
 
     private static void setTranslatedRequest(
@@ -145,7 +162,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
                 List.of(ByteBuffer.wrap(body)),
                 RequestScanner.scan(new Endpoint(api.dialect(), operation, model, stream), body),
                 false,
-                profile.dropped().toHeaderValue()));
+                profile.dropped()));
     }
 
     private static TargetProfile profileOf(Attempt attempt) {
