@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Splits a byte stream into server-sent events. The events do not depend on how the bytes were divided into chunks. */
-public final class SseReader {
+/** Splits a byte stream into server-sent events. */
+public final class SseReader implements EventReader {
     private static final byte[] DATA_PREFIX = "data:".getBytes(US_ASCII);
     private static final byte[] EVENT_PREFIX = "event:".getBytes(US_ASCII);
     private static final byte[] BOM = "\uFEFF".getBytes(UTF_8);
@@ -27,12 +27,7 @@ public final class SseReader {
         this.maxEventBytes = maxEventBytes;
     }
 
-    /**
-     * Reads the next chunk and returns the events that it completes. The caller must not change {@code bytes}
-     * afterwards.
-     *
-     * @throws CallFailure if an event exceeds the size limit
-     */
+    @Override
     public List<SseEvent> read(byte[] bytes) {
         append(bytes);
         List<SseEvent> events = new ArrayList<>(2);
@@ -55,11 +50,13 @@ public final class SseReader {
         return events;
     }
 
+    @Override
     public int unfinishedBytes() {
         return size;
     }
 
     /** Returns the last event of a stream that ended without a blank line, after adding that blank line. */
+    @Override
     public List<SseEvent> finish() {
         return size == 0 ? List.of() : read("\n\n".getBytes(US_ASCII)).subList(0, 1);
     }

@@ -185,7 +185,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         attempt.progress().setChargeable(accepted);
 
         reader = accepted && attempt.call().summary().stream()
-                ? new StreamReplyReader(this, attempt, scanner, timeouts)
+                ? new StreamReplyReader(this, attempt, scanner, timeouts, headers.get(HttpHeaderNames.CONTENT_TYPE))
                 : new WholeReplyReader(
                         this,
                         attempt,

@@ -5,6 +5,8 @@ import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamEventKind;
+import io.drover.dialect.eventstream.EventStreamReader;
+import io.drover.dialect.sse.EventReader;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.sse.SseReader;
 import io.drover.gateway.call.Attempt;
@@ -12,6 +14,7 @@ import io.drover.gateway.call.Reply;
 import io.drover.gateway.call.ReplyTranslator;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Sinks;
 import reactor.util.concurrent.Queues;
 
@@ -33,7 +36,7 @@ final class StreamReplyReader implements ReplyReader {
     private final Dialect dialect;
     private final boolean hidesUsage;
     private final long maxBytes;
-    private final SseReader sse;
+    private final EventReader eventReader;
     private final Sinks.Many<List<SseEvent>> output = Sinks.unsafe()
             .many()
             .unicast()
@@ -48,7 +51,12 @@ final class StreamReplyReader implements ReplyReader {
     private long demand;
     private boolean paused;
 
-    StreamReplyReader(ProviderExchange exchange, Attempt attempt, ReplyScanner scanner, AttemptTimeouts timeouts) {
+    StreamReplyReader(
+            ProviderExchange exchange,
+            Attempt attempt,
+            ReplyScanner scanner,
+            AttemptTimeouts timeouts,
+            @Nullable String contentType) {
         this.exchange = exchange;
         this.attempt = attempt;
         this.scanner = scanner;
@@ -56,12 +64,13 @@ final class StreamReplyReader implements ReplyReader {
         this.dialect = attempt.request().dialect();
         this.hidesUsage = attempt.request().hidesUsageEvent();
         this.maxBytes = attempt.call().snapshot().settings().maxReplySize().toBytes();
-        this.sse = new SseReader(maxBytes);
+        this.eventReader =
+                EventStreamReader.reads(contentType) ? new EventStreamReader(maxBytes) : new SseReader(maxBytes);
     }
 
     @Override
     public void read(byte[] bytes) {
-        if (handleEvents(sse.read(bytes))) {
+        if (handleEvents(eventReader.read(bytes))) {
             return;
         }
         applyBackpressure();
@@ -75,7 +84,7 @@ final class StreamReplyReader implements ReplyReader {
     /** Keeps reading from the provider only while the caller keeps up and memory is available. */
     private void applyBackpressure() {
         // An unfinished event counts twice, because its buffer has spare capacity and is copied when the event ends.
-        long unfinishedEventBytes = 2L * sse.unfinishedBytes();
+        long unfinishedEventBytes = 2L * eventReader.unfinishedBytes();
         ReplyTranslator translator = attempt.translator();
         boolean hasMemory = exchange.chargeMemory(
                 unfinishedEventBytes + heldBytes + translator.retainedBytes(),
@@ -91,7 +100,7 @@ final class StreamReplyReader implements ReplyReader {
 
     @Override
     public void end() {
-        if (handleEvents(sse.finish())) {
+        if (handleEvents(eventReader.finish())) {
             return;
         }
         if (!scanner.canEndWithoutTerminalEvent()) {
@@ -108,7 +117,7 @@ final class StreamReplyReader implements ReplyReader {
     /** Passes the events to the reply scanner only, which may still find the id of a background response in them. */
     @Override
     public void scanAfterEnd(byte[] bytes) {
-        sse.read(bytes).forEach(scanner::onEvent);
+        eventReader.read(bytes).forEach(scanner::onEvent);
     }
 
     /** Forwards or holds back each event, and returns whether the stream is complete. */
