@@ -43,6 +43,7 @@ public record PriceEntry(
                 null,
                 null,
                 perWebSearch,
-                tiers == null ? Map.of() : tiers.toFactors());
+                tiers == null ? Map.of() : tiers.toFactors(),
+                true);
     }
 }

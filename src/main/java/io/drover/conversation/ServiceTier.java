@@ -1,5 +1,8 @@
 package io.drover.conversation;
 
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
 /** A way of serving a call that has a price of its own. A reply may report several, and their factors multiply. */
 public enum ServiceTier {
     FLEX,
@@ -9,5 +12,22 @@ public enum ServiceTier {
     FAST,
     ULTRAFAST,
     /** Inference in the United States only, which Anthropic reports as {@code inference_geo}. */
-    US
+    US;
+
+    /** Returns the tier that a provider means by {@code name}, or null for its standard tier and for an unknown one. */
+    public static @Nullable ServiceTier named(String name) {
+        return switch (name.toLowerCase(Locale.ROOT)) {
+            case "flex", "on_demand_flex" -> FLEX;
+            case "batch" -> BATCH;
+            case "priority", "on_demand_priority" -> PRIORITY;
+            case "fast" -> FAST;
+            case "ultrafast" -> ULTRAFAST;
+            case "us" -> US;
+            default -> null;
+        };
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 }

@@ -2,13 +2,18 @@ package io.drover.dialect;
 
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
+import io.drover.conversation.HostedTool;
+import io.drover.conversation.ServiceTier;
 import io.drover.conversation.Usage;
+import io.drover.conversation.UsageDetails;
 import io.drover.dialect.json.JsonCursor;
 import io.drover.dialect.sse.SseEvent;
-import java.util.HashMap;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
@@ -16,24 +21,33 @@ import tools.jackson.core.JacksonException;
 public abstract class ReplyScanner {
     private static final int TOKENS_PER_MEDIA_ITEM = 1500;
 
-    private final Map<String, Long> tokenCounts = new HashMap<>();
+    /** The members of a usage object in which Anthropic, Gemini and Vertex name a tier. */
+    private static final List<String> TIER_MEMBERS =
+            List.of("service_tier", "speed", "inference_geo", "serviceTier", "trafficType");
+
+    private final UsageFields usageFields = new UsageFields();
     private long outputBytes;
     private long outputEvents;
     private long unreadBytes;
     private boolean hasAnswer;
+    private boolean hasError;
     private String model = "";
     private @Nullable String storedId;
+    private String serviceTier = "";
+    private String finishReason = "";
 
     public StreamEventKind onEvent(SseEvent event) {
         if (!event.hasData()) {
             return StreamEventKind.FILLER;
         }
         if (event.name().equals("error")) {
+            hasError = true;
             return StreamEventKind.ERROR;
         }
         long before = outputBytes;
         try (JsonCursor json = event.cursor()) {
             StreamEventKind kind = read(json);
+            hasError |= kind == StreamEventKind.ERROR;
             outputEvents += outputBytes > before ? 1 : 0;
             return kind;
         } catch (JacksonException e) {
@@ -57,6 +71,7 @@ public abstract class ReplyScanner {
             throw FailureKind.BAD_REPLY.because("Its reply is cut short, or is not JSON.");
         }
         unreadBytes = 0;
+        hasError = kind == StreamEventKind.ERROR;
         if (kind != StreamEventKind.ERROR) {
             requireAnswer();
         }
@@ -87,14 +102,53 @@ public abstract class ReplyScanner {
         return false;
     }
 
-    /** Returns the counts that the provider has reported so far. */
-    public Optional<Usage> reportedUsage() {
-        return tokenCounts.isEmpty() ? Optional.empty() : Optional.of(usage());
+    /** Returns whether the provider has reported an error within a reply that began with status 200. */
+    public boolean hasError() {
+        return hasError;
     }
 
-    /** Returns how many of the output tokens were reasoning, whichever name the dialect uses for that count. */
+    /** Returns the counts that the provider has reported so far. */
+    public Optional<Usage> reportedUsage() {
+        return usageFields.isEmpty() ? Optional.empty() : Optional.of(usage());
+    }
+
+    /** Returns what the provider has reported so far, beside the counts, that bears on the cost. */
+    public UsageDetails usageDetails() {
+        Set<ServiceTier> tiers = EnumSet.noneOf(ServiceTier.class);
+        addTier(serviceTier, tiers);
+        for (String member : TIER_MEMBERS) {
+            addTier(usageFields.text(member), tiers);
+        }
+        Map<HostedTool, Long> toolUses = new EnumMap<>(HostedTool.class);
+        for (HostedTool tool : HostedTool.values()) {
+            long uses = usesOf(tool);
+            if (uses > 0) {
+                toolUses.put(tool, uses);
+            }
+        }
+        return new UsageDetails(mediaTokens(), tiers, toolUses, ReportedCost.of(usageFields));
+    }
+
+    private static void addTier(String name, Set<ServiceTier> tiers) {
+        ServiceTier tier = ServiceTier.named(name);
+        if (tier != null) {
+            tiers.add(tier);
+        }
+    }
+
+    /** Records the tier that a header or the reply names. A stream may first echo the tier that was asked for, so the last counts. */
+    public void onServiceTier(String name) {
+        serviceTier = name.isEmpty() ? serviceTier : name;
+    }
+
+    /** Returns the provider's own word for why the reply ended, or an empty string if it has given none. */
+    public String finishReason() {
+        return finishReason;
+    }
+
+    /** Returns how many of the output tokens were reasoning. */
     public long reasoningTokens() {
-        return tokenCount("reasoning_tokens") + tokenCount("thinking_tokens") + tokenCount("thoughtsTokenCount");
+        return 0;
     }
 
     /**
@@ -129,21 +183,26 @@ public abstract class ReplyScanner {
 
     protected abstract Usage usage();
 
-    protected long tokenCount(String name) {
-        return tokenCounts.getOrDefault(name, 0L);
+    protected UsageDetails.MediaTokens mediaTokens() {
+        return UsageDetails.MediaTokens.NONE;
     }
 
-    /**
-     * Reads the token counts under the cursor. Counts are running totals, so a later value replaces an earlier one.
-     * They are stored by name alone, because their names are unique at any depth.
-     */
+    /** Returns how often the provider has run a tool of its own. */
+    protected long usesOf(HostedTool tool) {
+        return 0;
+    }
+
+    protected UsageFields usageFields() {
+        return usageFields;
+    }
+
+    /** Reads the usage object under the cursor into {@link #usageFields}. */
     protected void readTokenCounts(JsonCursor json) {
-        json.forEachMember(name -> {
-            if (json.isNumber()) {
-                tokenCounts.put(name, json.asCount());
-            }
-            readTokenCounts(json);
-        });
+        usageFields.read(json);
+    }
+
+    protected void setFinishReason(String reason) {
+        finishReason = reason.isEmpty() ? finishReason : reason;
     }
 
     /** Counts the text under the cursor as output, and returns whether there was any. */
@@ -159,7 +218,8 @@ public abstract class ReplyScanner {
         return hasOutput[0];
     }
 
-    private boolean readOutput(String name, JsonCursor json) {
+    /** Counts the value of the member {@code name} as output, and returns whether there was any. */
+    protected boolean readOutput(String name, JsonCursor json) {
         if (json.isObject() && (name.equals("args") || name.equals("input") || name.equals("arguments"))) {
             // All of a tool call's arguments are output, including names and numbers, and none of them is media.
             int start = json.startOffset();

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A model's rates, and the conditions under which others replace them.
  *
  * @param perWebSearch the fee in USD for one web search that the provider runs, or null if it is unknown
+ * @param configured whether the configuration states this price, so that it wins over a cost that a provider reports
  * @param tiers the factor on every token rate, by the service tier that a reply reports.
  */
 public record Price(
@@ -25,7 +26,8 @@ public record Price(
         @Nullable ScheduledChange scheduled,
         @Nullable OffPeak offPeak,
         @Nullable BigDecimal perWebSearch,
-        Map<ServiceTier, BigDecimal> tiers) {
+        Map<ServiceTier, BigDecimal> tiers,
+        boolean configured) {
 
     public Price {
         tiers = Map.copyOf(requireNonNullElse(tiers, Map.of()));

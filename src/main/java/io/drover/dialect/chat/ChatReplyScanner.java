@@ -2,7 +2,10 @@ package io.drover.dialect.chat;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.drover.conversation.HostedTool;
 import io.drover.conversation.Usage;
+import io.drover.conversation.UsageDetails;
+import io.drover.dialect.OpenAiUsageShape;
 import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamEventKind;
 import io.drover.dialect.json.JsonCursor;
@@ -16,6 +19,7 @@ final class ChatReplyScanner extends ReplyScanner {
 
     private final Set<StreamEventKind> seenKinds = EnumSet.noneOf(StreamEventKind.class);
     private boolean hasChoices;
+    private boolean hasAnnotations;
 
     @Override
     public StreamEventKind onEvent(SseEvent event) {
@@ -35,6 +39,8 @@ final class ChatReplyScanner extends ReplyScanner {
                     addKindIf(StreamEventKind.USAGE, json.isObject());
                     readTokenCounts(json);
                 }
+                case "x_groq" -> json.onMember("usage", () -> readTokenCounts(json));
+                case "service_tier" -> onServiceTier(json.text());
                 case "error" -> addKindIf(StreamEventKind.ERROR, !json.isNull());
                 default -> {}
             }
@@ -58,11 +64,10 @@ final class ChatReplyScanner extends ReplyScanner {
         markAnswered();
         json.forEachMember(name -> {
             switch (name) {
-                case "delta", "message" ->
-                    json.forEachMember(
-                            part -> addKindIf(StreamEventKind.CONTENT, !part.equals("role") && readOutput(json)));
+                case "delta", "message" -> json.forEachMember(part -> readMessagePart(part, json));
                 case "finish_reason" -> {
                     String reason = json.text();
+                    setFinishReason(reason);
                     addKindIf(StreamEventKind.CLOSING, !reason.isEmpty());
                     addKindIf(
                             StreamEventKind.ERROR,
@@ -73,6 +78,12 @@ final class ChatReplyScanner extends ReplyScanner {
         });
     }
 
+    private void readMessagePart(String part, JsonCursor json) {
+        boolean hasOutput = !part.equals("role") && readOutput(json);
+        hasAnnotations |= hasOutput && part.equals("annotations");
+        addKindIf(StreamEventKind.CONTENT, hasOutput);
+    }
+
     private void addKindIf(StreamEventKind kind, boolean present) {
         if (present) {
             seenKinds.add(kind);
@@ -81,12 +92,24 @@ final class ChatReplyScanner extends ReplyScanner {
 
     @Override
     protected Usage usage() {
-        long prompt = tokenCount("prompt_tokens");
-        long read = Math.max(tokenCount("cached_tokens"), tokenCount("prompt_cache_hit_tokens"));
-        long written = tokenCount("cache_write_tokens");
-        long writtenLong = tokenCount("ttl_12h_tokens");
-        // Some compatible servers count reasoning tokens only in the total.
-        long output = Math.max(tokenCount("completion_tokens"), prompt == 0 ? 0 : tokenCount("total_tokens") - prompt);
-        return new Usage(prompt - read - written, output, read, written - writtenLong, writtenLong);
+        return OpenAiUsageShape.CHAT.usageOf(usageFields());
+    }
+
+    @Override
+    public long reasoningTokens() {
+        return OpenAiUsageShape.CHAT.reasoningTokensOf(usageFields());
+    }
+
+    @Override
+    protected UsageDetails.MediaTokens mediaTokens() {
+        return OpenAiUsageShape.CHAT.mediaTokensOf(usageFields());
+    }
+
+    /** OpenAI's search models count no searches. They charge for one in each call, and its citations are the sign of it. */
+    @Override
+    protected long usesOf(HostedTool tool) {
+        return tool == HostedTool.WEB_SEARCH
+                ? Math.max(OpenAiUsageShape.webSearchesOf(usageFields()), hasAnnotations ? 1 : 0)
+                : 0;
     }
 }

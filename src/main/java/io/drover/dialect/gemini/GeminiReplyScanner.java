@@ -1,16 +1,26 @@
 package io.drover.dialect.gemini;
 
+import io.drover.conversation.HostedTool;
 import io.drover.conversation.Usage;
+import io.drover.conversation.UsageDetails;
 import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamEventKind;
+import io.drover.dialect.UsageFields;
 import io.drover.dialect.json.JsonCursor;
+import java.util.HashSet;
+import java.util.Set;
 
 /** Scans a Gemini reply for its progress and its token counts. */
 final class GeminiReplyScanner extends ReplyScanner {
+    private static final int MAX_SEARCH_QUERIES = 1000;
+
     private int unfinishedCandidates;
     private boolean hasContent;
     private boolean hasUsage;
     private boolean failed;
+
+    /** Several chunks of a stream may list the same query. Only hashes are kept, since a query may be of any length. */
+    private final Set<Integer> searchQueries = new HashSet<>();
 
     GeminiReplyScanner(int candidates) {
         this.unfinishedCandidates = candidates;
@@ -31,6 +41,7 @@ final class GeminiReplyScanner extends ReplyScanner {
                 case "promptFeedback" ->
                     json.onMember("blockReason", () -> {
                         markAnswered();
+                        setFinishReason(json.text());
                         unfinishedCandidates = 0;
                     });
                 case "error" -> failed = !json.isNull();
@@ -58,7 +69,16 @@ final class GeminiReplyScanner extends ReplyScanner {
                     () -> json.forEachItem(() -> json.forEachMember(
                             part -> hasContent |= !part.equals("thoughtSignature") && readOutput(json))));
         } else if (member.equals("finishReason") && !json.text().isEmpty()) {
+            setFinishReason(json.text());
             unfinishedCandidates--;
+        } else if (member.equals("groundingMetadata")) {
+            json.onMember("webSearchQueries", () -> json.forEachItem(() -> addSearchQuery(json.text())));
+        }
+    }
+
+    private void addSearchQuery(String query) {
+        if (!query.isEmpty() && searchQueries.size() < MAX_SEARCH_QUERIES) {
+            searchQueries.add(query.hashCode());
         }
     }
 
@@ -69,12 +89,49 @@ final class GeminiReplyScanner extends ReplyScanner {
 
     @Override
     protected Usage usage() {
-        long read = tokenCount("cachedContentTokenCount");
+        UsageFields usage = usageFields();
+        long read = usage.count("cachedContentTokenCount");
         return new Usage(
-                tokenCount("promptTokenCount") + tokenCount("toolUsePromptTokenCount") - read,
-                tokenCount("candidatesTokenCount") + tokenCount("thoughtsTokenCount"),
+                usage.count("promptTokenCount") + usage.count("toolUsePromptTokenCount") - read,
+                usage.count("candidatesTokenCount") + reasoningTokens(),
                 read,
                 0,
                 0);
+    }
+
+    @Override
+    public long reasoningTokens() {
+        return usageFields().count("thoughtsTokenCount");
+    }
+
+    @Override
+    protected UsageDetails.MediaTokens mediaTokens() {
+        return new UsageDetails.MediaTokens(
+                uncachedInput("AUDIO"),
+                tokensIn("candidatesTokensDetails", "AUDIO"),
+                uncachedInput("IMAGE"),
+                tokensIn("candidatesTokensDetails", "IMAGE"));
+    }
+
+    /** A reply with embeddings spells the list's name in its own way. */
+    private long uncachedInput(String modality) {
+        return Math.max(
+                0,
+                tokensIn("promptTokensDetails", modality)
+                        + tokensIn("promptTokenDetails", modality)
+                        - tokensIn("cacheTokensDetails", modality));
+    }
+
+    private long tokensIn(String list, String modality) {
+        long tokens = 0;
+        for (UsageFields entry : usageFields().items(list)) {
+            tokens += entry.text("modality").equals(modality) ? entry.count("tokenCount") : 0;
+        }
+        return tokens;
+    }
+
+    @Override
+    protected long usesOf(HostedTool tool) {
+        return tool == HostedTool.WEB_SEARCH ? searchQueries.size() : 0;
     }
 }

@@ -1,14 +1,14 @@
 package io.drover.dialect.messages;
 
+import io.drover.conversation.HostedTool;
 import io.drover.conversation.Usage;
 import io.drover.dialect.ModelUsage;
 import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamEventKind;
+import io.drover.dialect.UsageFields;
 import io.drover.dialect.json.JsonCursor;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.ToLongFunction;
 
 /** Scans a Messages reply for its progress and its token counts, including those of advisor and fallback models. */
 final class MessagesReplyScanner extends ReplyScanner {
@@ -18,6 +18,7 @@ final class MessagesReplyScanner extends ReplyScanner {
     private String type = "";
     private List<MessagesUsageIteration> iterations = List.of();
     private int advisorRuns;
+    private int searchResults;
 
     @Override
     protected StreamEventKind read(JsonCursor json) {
@@ -34,13 +35,16 @@ final class MessagesReplyScanner extends ReplyScanner {
                 }
                 case "content_block" -> {
                     markAnswered();
-                    json.onMember("type", () -> advisorRuns += json.text().equals("advisor_tool_result") ? 1 : 0);
+                    json.onMember("type", () -> countBlock(json.text()));
                 }
+                case "stop_reason" -> setFinishReason(json.text());
                 case "input_tokens" -> markAnswered();
                 case "error" -> type = json.isNull() ? type : "error";
                 case "delta" ->
                     json.forEachMember(part -> {
-                        if (!part.equals("type") && !part.equals("signature")) {
+                        if (part.equals("stop_reason")) {
+                            setFinishReason(json.text());
+                        } else if (!part.equals("type") && !part.equals("signature")) {
                             readOutput(json);
                         }
                     });
@@ -57,11 +61,17 @@ final class MessagesReplyScanner extends ReplyScanner {
         };
     }
 
+    private void countBlock(String blockType) {
+        advisorRuns += blockType.equals("advisor_tool_result") ? 1 : 0;
+        searchResults += blockType.equals("web_search_tool_result") ? 1 : 0;
+    }
+
     private void readMessageStart(String member, JsonCursor json) {
         markAnswered();
         switch (member) {
             case "usage" -> readTokenCounts(json);
             case "model" -> readModel(json);
+            case "stop_reason" -> setFinishReason(json.text());
             default -> {}
         }
     }
@@ -69,18 +79,16 @@ final class MessagesReplyScanner extends ReplyScanner {
     /** Also reads the {@code iterations} list, which has the model runs that the totals leave out. */
     @Override
     protected void readTokenCounts(JsonCursor json) {
-        if (json.isArray()) {
-            List<MessagesUsageIteration> listed = new ArrayList<>();
-            json.forEachItem(() -> listed.add(MessagesUsageIteration.read(json)));
-            iterations = listed.isEmpty() ? iterations : listed;
-        } else {
-            super.readTokenCounts(json);
-        }
+        super.readTokenCounts(json);
+        List<UsageFields> listed = usageFields().items("iterations");
+        iterations = listed.isEmpty()
+                ? List.of()
+                : listed.stream().map(MessagesUsageIteration::of).toList();
     }
 
     @Override
     protected Usage usage() {
-        Usage usage = usageOf(this::tokenCount);
+        Usage usage = usageOf(usageFields());
         for (MessagesUsageIteration iteration : iterations) {
             usage = iteration.hasType("compaction") ? usage.plus(iteration.usage()) : usage;
         }
@@ -119,13 +127,30 @@ final class MessagesReplyScanner extends ReplyScanner {
                 .toList();
     }
 
-    static Usage usageOf(ToLongFunction<String> count) {
-        long writtenLong = count.applyAsLong("ephemeral_1h_input_tokens");
+    @Override
+    public long reasoningTokens() {
+        return usageFields().section("output_tokens_details").count("thinking_tokens");
+    }
+
+    /** The counts arrive with the stop reason, so the searches of an interrupted stream are counted by their results. */
+    @Override
+    protected long usesOf(HostedTool tool) {
+        UsageFields uses = usageFields().section("server_tool_use");
+        return switch (tool) {
+            case WEB_SEARCH ->
+                Math.max(uses.count("web_search_requests"), finishReason().isEmpty() ? searchResults : 0);
+            case CODE_EXECUTION -> uses.count("code_execution_requests");
+            case FILE_SEARCH, IMAGE_GENERATION -> 0;
+        };
+    }
+
+    static Usage usageOf(UsageFields usage) {
+        long writtenLong = usage.section("cache_creation").count("ephemeral_1h_input_tokens");
         return new Usage(
-                count.applyAsLong("input_tokens"),
-                count.applyAsLong("output_tokens"),
-                count.applyAsLong("cache_read_input_tokens"),
-                count.applyAsLong("cache_creation_input_tokens") - writtenLong,
+                usage.count("input_tokens"),
+                usage.count("output_tokens"),
+                usage.count("cache_read_input_tokens"),
+                usage.count("cache_creation_input_tokens") - writtenLong,
                 writtenLong);
     }
 }
