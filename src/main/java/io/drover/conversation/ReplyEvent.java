@@ -14,6 +14,19 @@ public sealed interface ReplyEvent {
 
     record Text(String delta) implements ReplyEvent {}
 
+    /**
+     * A web page that the reply cites. It may come before or after the text that it supports. The positions count the
+     * code points of all the reply's {@link Text}, and are equal if the provider names no passage.
+     *
+     * @param title empty if the provider gives none
+     */
+    record Citation(String url, String title, int start, int end) implements ReplyEvent {
+        /** Cites a page for the reply as a whole. */
+        public Citation(String url, String title) {
+            this(url, title, 0, 0);
+        }
+    }
+
     record Refusal(String delta) implements ReplyEvent {}
 
     record Reasoning(String delta) implements ReplyEvent {}

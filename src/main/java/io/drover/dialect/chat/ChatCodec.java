@@ -64,7 +64,7 @@ final class ChatCodec implements Codec {
 
     /**
      * Adds an empty reasoning field where one is missing, because DeepSeek requires the field on every assistant
-     * message.
+     * message. Details of reasoning are removed once the target has refused them, since another model issued them.
      */
     @Override
     public void stripReasoningState(ObjectNode request, TargetProfile profile) {
@@ -72,6 +72,9 @@ final class ChatCodec implements Codec {
             return;
         }
         for (ObjectNode message : JsonTrees.objectsIn(request.path("messages"))) {
+            if (profile.reasoningStateRejected()) {
+                message.remove(ReasoningDetails.FIELD);
+            }
             if (Json.text(message, "role").equals("assistant") && !message.hasNonNull(REASONING_FIELD)) {
                 message.put(REASONING_FIELD, "");
             }
@@ -143,7 +146,7 @@ final class ChatCodec implements Codec {
             profile.dropped().add("stop");
         }
         for (ObjectNode message : JsonTrees.objectsIn(request.path("messages"))) {
-            message.remove(REASONING_FIELD);
+            message.remove(List.of(REASONING_FIELD, ReasoningDetails.FIELD));
             shortenId(message, "tool_call_id");
             JsonTrees.objectsIn(message.path("tool_calls")).forEach(call -> shortenId(call, "id"));
         }

@@ -8,6 +8,7 @@ import io.drover.dialect.codec.ContentBlock;
 import io.drover.dialect.codec.EncoderContext;
 import io.drover.dialect.codec.ReplyEncoder;
 import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import io.drover.dialect.sse.SseEvent;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,10 @@ final class ChatReplyEncoder extends ReplyEncoder {
 
     @Override
     protected void onEnd(Ending ending) {
+        // The annotations go in one chunk, because OpenAI's SDKs keep only the last list that they are sent.
+        if (!citations().isEmpty()) {
+            writeChunk(withAnnotations(Json.object()), null);
+        }
         writeChunk(Json.object(), finishReason(ending));
         if (context.wantsUsage()) {
             ObjectNode last = envelope("chat.completion.chunk");
@@ -85,10 +90,18 @@ final class ChatReplyEncoder extends ReplyEncoder {
         reply.putArray("choices")
                 .addObject()
                 .put("index", 0)
-                .set("message", message)
+                .set("message", withAnnotations(message))
                 .putNull("logprobs")
                 .put("finish_reason", finishReason(ending));
         return reply.set("usage", usageJson(ending));
+    }
+
+    private ObjectNode withAnnotations(ObjectNode message) {
+        citations()
+                .forEach(citation -> message.withArrayProperty("annotations")
+                        .add(JsonTrees.objectOfType(UrlCitationJson.TYPE)
+                                .set(UrlCitationJson.TYPE, UrlCitationJson.write(Json.object(), citation))));
+        return message;
     }
 
     private static ObjectNode toolCallJson(ContentBlock block, String arguments) {

@@ -136,20 +136,6 @@ final class ChatRequestWriter {
         MediaPartFactory.requireNoMedia(turn);
         String text = Part.textOf(turn.parts());
         ObjectNode message = addMessage("assistant").put("content", text.isEmpty() ? null : text);
-        // The reasoning state is either the name of the field that the reasoning came in, or the JSON that came with
-        // the turn's first tool call.
-        JsonNode callState = null;
-        for (Part.Reasoning reasoningPart : turn.partsOfType(Part.Reasoning.class)) {
-            if (reasoningPart.state().startsWith("{")) {
-                callState = callState == null ? JsonTrees.parseOrMissing(reasoningPart.state()) : callState;
-            } else {
-                String field = reasoningPart.state().equals("reasoning") ? "reasoning" : ChatCodec.REASONING_FIELD;
-                message.put(field, Json.text(message, field) + reasoningPart.text());
-            }
-        }
-        if (profile.chatVariant() == ChatVariant.DEEPSEEK || profile.reasoningStateRejected()) {
-            message.put(ChatCodec.REASONING_FIELD, Json.text(message, ChatCodec.REASONING_FIELD));
-        }
         for (Part.ToolCall call : turn.partsOfType(Part.ToolCall.class)) {
             message.withArrayProperty("tool_calls")
                     .addObject()
@@ -159,8 +145,9 @@ final class ChatRequestWriter {
                     .put("name", toolNames.providerName(call.name()))
                     .put("arguments", call.arguments());
         }
-        if (callState instanceof ObjectNode state && message.path("tool_calls").path(0) instanceof ObjectNode first) {
-            first.set(ChatCodec.CALL_STATE_FIELD, state);
+        ChatReasoningState.write(message, turn.partsOfType(Part.Reasoning.class));
+        if (profile.chatVariant() == ChatVariant.DEEPSEEK || profile.reasoningStateRejected()) {
+            message.put(ChatCodec.REASONING_FIELD, Json.text(message, ChatCodec.REASONING_FIELD));
         }
     }
 

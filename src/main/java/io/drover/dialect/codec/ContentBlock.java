@@ -3,9 +3,12 @@ package io.drover.dialect.codec;
 import static java.util.Objects.requireNonNull;
 
 import io.drover.conversation.Part;
+import io.drover.conversation.ReplyEvent.Citation;
 import io.drover.conversation.Tool;
 import io.drover.dialect.codec.ToolNameResolver.ResolvedTool;
 import io.drover.dialect.json.JsonTrees;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -30,13 +33,21 @@ public final class ContentBlock {
     private final String callId;
     private final @Nullable ResolvedTool tool;
     private final CompressedTextBuffer text = new CompressedTextBuffer();
+    private final List<Citation> citations = new ArrayList<>(0);
+
+    /** The positions of this block within all of the reply's text, in code points. */
+    private final int textStart;
+
+    private int textEnd;
     private String reasoningState = "";
 
-    ContentBlock(Kind kind, int index, String callId, @Nullable ResolvedTool tool) {
+    ContentBlock(Kind kind, int index, String callId, @Nullable ResolvedTool tool, int textStart) {
         this.kind = kind;
         this.index = index;
         this.callId = callId;
         this.tool = tool;
+        this.textStart = textStart;
+        this.textEnd = textStart;
     }
 
     public Kind kind() {
@@ -81,6 +92,28 @@ public final class ContentBlock {
 
     public Part.Reasoning toReasoning(String issuer) {
         return new Part.Reasoning(issuer, text(), reasoningState);
+    }
+
+    /** Returns the web pages that this block cites, with positions that count from the start of the block. */
+    public List<Citation> citations() {
+        return citations;
+    }
+
+    void cite(Citation citation) {
+        citations.add(
+                new Citation(citation.url(), citation.title(), offsetOf(citation.start()), offsetOf(citation.end())));
+    }
+
+    private int offsetOf(int position) {
+        return Math.max(textStart, Math.min(position, textEnd)) - textStart;
+    }
+
+    int textEnd() {
+        return textEnd;
+    }
+
+    void countText(String delta) {
+        textEnd += delta.codePointCount(0, delta.length());
     }
 
     void append(String delta) {

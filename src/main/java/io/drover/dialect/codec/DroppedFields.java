@@ -20,6 +20,10 @@ public final class DroppedFields {
         }
     }
 
+    public boolean contains(String name) {
+        return names.contains(name);
+    }
+
     public String toHeaderValue() {
         return String.join(", ", names);
     }

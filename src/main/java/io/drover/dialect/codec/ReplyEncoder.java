@@ -23,11 +23,16 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
      */
     public record Ending(ReplyEvent.StopReason reason, String stopSequence, Usage usage, long reasoningTokens) {}
 
+    /** The most copies of a reply's content that any encoder holds while it ends a stream. */
+    public static final int MAX_COPIES = 5;
+
     protected final EncoderContext context;
     private final List<ContentBlock> blocks = new ArrayList<>();
+    private final ReplyCitations citations = new ReplyCitations();
     private List<SseEvent> pendingEvents = new ArrayList<>(2);
     private @Nullable String model;
     private @Nullable ContentBlock currentBlock;
+    private @Nullable ContentBlock lastTextBlock;
     private long closedBlocksRetainedBytes;
     private long closedBlocksUncompressedBytes;
     private ReplyEvent.Stop stop = new ReplyEvent.Stop(ReplyEvent.StopReason.END, "");
@@ -60,6 +65,8 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
             appendDelta(ContentBlock.Kind.TOOL_CALL, arguments.delta());
         } else if (event instanceof ReplyEvent.Stop given) {
             stop = given;
+        } else if (event instanceof ReplyEvent.Citation citation) {
+            citations.add(citation);
         }
     }
 
@@ -86,6 +93,7 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
     @Override
     public long retainedBytes() {
         return context.toolNames().retainedBytes()
+                + citations.bytes()
                 + closedBlocksRetainedBytes
                 + (currentBlock == null ? 0 : currentBlock.retainedBytes());
     }
@@ -96,8 +104,10 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
      */
     @Override
     public final long bytesNeededToFinish() {
-        return (repeatsText() ? 5 : 2)
-                * (closedBlocksUncompressedBytes + (currentBlock == null ? 0 : currentBlock.uncompressedBytes()));
+        return (repeatsText() ? MAX_COPIES : 2)
+                * (citations.bytes()
+                        + closedBlocksUncompressedBytes
+                        + (currentBlock == null ? 0 : currentBlock.uncompressedBytes()));
     }
 
     /**
@@ -124,6 +134,11 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
         return requireNonNull(model);
     }
 
+    /** Returns every web page that the reply cites, for a dialect that lists them apart from its blocks. */
+    protected final List<ReplyEvent.Citation> citations() {
+        return citations.all();
+    }
+
     protected final String reasoningEnvelopeOf(ContentBlock reasoningBlock) {
         return ReasoningEnvelope.wrap(List.of(reasoningBlock.toReasoning(context.issuer())));
     }
@@ -139,6 +154,10 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
     private Ending finish(Usage usage, long reasoningTokens) {
         beginOnce("");
         closeBlock();
+        if (lastTextBlock != null) {
+            // Some providers list their sources last, which may be after a tool call.
+            citations.placeIn(lastTextBlock);
+        }
         // Gemini and some Chat servers report a normal stop after tool calls.
         boolean hasToolCalls = blocks.stream().anyMatch(block -> block.kind() == ContentBlock.Kind.TOOL_CALL);
         boolean stoppedNormally =
@@ -159,6 +178,9 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
     private void appendDelta(ContentBlock.Kind kind, String delta) {
         if (!delta.isEmpty()) {
             ContentBlock block = currentOrNewBlock(kind);
+            if (kind == ContentBlock.Kind.TEXT) {
+                block.countText(delta);
+            }
             if (!context.stream()) {
                 block.append(delta);
             } else if (repeatsText() || kind == ContentBlock.Kind.REASONING || kind == ContentBlock.Kind.TOOL_CALL) {
@@ -178,8 +200,10 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
     private ContentBlock openBlock(ContentBlock.Kind kind, String callId, @Nullable ResolvedTool tool) {
         beginOnce("");
         closeBlock();
-        ContentBlock block = new ContentBlock(kind, blocks.size(), callId, tool);
+        int textStart = lastTextBlock == null ? 0 : lastTextBlock.textEnd();
+        ContentBlock block = new ContentBlock(kind, blocks.size(), callId, tool, textStart);
         blocks.add(block);
+        lastTextBlock = kind == ContentBlock.Kind.TEXT ? block : lastTextBlock;
         currentBlock = block;
         ifStreaming(() -> onBlockStart(block));
         return block;
@@ -189,6 +213,9 @@ public abstract class ReplyEncoder implements Consumer<ReplyEvent>, MemoryFootpr
         ContentBlock block = currentBlock;
         currentBlock = null;
         if (block != null) {
+            if (block.kind() == ContentBlock.Kind.TEXT) {
+                citations.placeIn(block);
+            }
             closedBlocksRetainedBytes += block.retainedBytes();
             closedBlocksUncompressedBytes += block.uncompressedBytes();
             ifStreaming(() -> onBlockEnd(block));

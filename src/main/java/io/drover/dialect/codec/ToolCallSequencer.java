@@ -149,6 +149,8 @@ public final class ToolCallSequencer implements MemoryFootprint {
             text = state.state();
         } else if (event instanceof ReplyEvent.ToolCall call) {
             text = call.name();
+        } else if (event instanceof ReplyEvent.Citation citation) {
+            text = citation.url() + citation.title();
         }
         return OVERHEAD_BYTES_PER_EVENT + 2L * text.length();
     }

@@ -10,14 +10,16 @@ import tools.jackson.databind.JsonNode;
 /** Decodes a provider's Gemini reply into neutral events. */
 final class GeminiReplyDecoder implements ReplyDecoder {
     private static final Pattern FILTERED_REASONS =
-            Pattern.compile(".*(SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII|LANGUAGE|ESCALATION)");
+            Pattern.compile(".*(SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII|LANGUAGE|ESCALATION|MODEL_ARMOR)");
     private static final Pattern ABORTED_REASONS =
             Pattern.compile("MALFORMED_RESPONSE|UNEXPECTED_TOOL_CALL|TOO_MANY_TOOL_CALLS|MISSING_THOUGHT_SIGNATURE");
 
     private final Consumer<ReplyEvent> sink;
+    private final GroundingReader grounding;
 
     GeminiReplyDecoder(Consumer<ReplyEvent> sink) {
         this.sink = sink;
+        this.grounding = new GroundingReader(sink);
     }
 
     @Override
@@ -30,6 +32,9 @@ final class GeminiReplyDecoder implements ReplyDecoder {
         sink.accept(new ReplyEvent.Begin(Json.text(reply, "modelVersion")));
         JsonNode candidate = reply.path("candidates").path(0);
         candidate.path("content").path("parts").forEach(this::decodePart);
+        if (candidate.has("groundingMetadata")) {
+            grounding.read(candidate.get("groundingMetadata"));
+        }
         String reason = Json.text(candidate, "finishReason");
         if (reason.equals("MAX_TOKENS") || reason.equals("CONTINUATION")) {
             sink.accept(new ReplyEvent.Stop(ReplyEvent.StopReason.LENGTH, ""));
@@ -43,6 +48,16 @@ final class GeminiReplyDecoder implements ReplyDecoder {
         } else if (ABORTED_REASONS.matcher(reason).matches()) {
             sink.accept(new ReplyEvent.Text("[The model's provider broke this reply off: " + reason + ".]"));
         }
+    }
+
+    @Override
+    public void end() {
+        grounding.end();
+    }
+
+    @Override
+    public long retainedBytes() {
+        return grounding.retainedBytes();
     }
 
     /**
@@ -63,12 +78,12 @@ final class GeminiReplyDecoder implements ReplyDecoder {
         } else if (media.isObject()) {
             sink.accept(new ReplyEvent.Text(
                     "![](data:%s;base64,%s)".formatted(Json.text(media, "mimeType"), Json.text(media, "data"))));
+        } else if (part.path("thought").booleanValue(false)) {
+            sink.accept(new ReplyEvent.Reasoning(Json.text(part, "text")));
         } else {
             String text = Json.text(part, "text");
-            sink.accept(
-                    part.path("thought").booleanValue(false)
-                            ? new ReplyEvent.Reasoning(text)
-                            : new ReplyEvent.Text(text));
+            grounding.onText(text);
+            sink.accept(new ReplyEvent.Text(text));
         }
     }
 }

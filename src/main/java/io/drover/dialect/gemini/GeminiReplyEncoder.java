@@ -20,10 +20,16 @@ import tools.jackson.databind.node.ObjectNode;
 final class GeminiReplyEncoder extends ReplyEncoder {
     private final String id = Ids.next("");
     private final List<ContentBlock> unsentReasoning = new ArrayList<>();
+    private final Utf8Offsets offsets = new Utf8Offsets();
     private boolean hasSentToolCall;
 
     GeminiReplyEncoder(EncoderContext context) {
         super(context);
+    }
+
+    @Override
+    public long retainedBytes() {
+        return super.retainedBytes() + offsets.retainedBytes();
     }
 
     @Override
@@ -61,6 +67,9 @@ final class GeminiReplyEncoder extends ReplyEncoder {
         boolean reasoning = block.kind() == ContentBlock.Kind.REASONING;
         if (block.kind() == ContentBlock.Kind.TOOL_CALL || text.isEmpty() || (reasoning && !context.wantsReasoning())) {
             return Optional.empty();
+        }
+        if (block.kind() == ContentBlock.Kind.TEXT) {
+            offsets.append(text);
         }
         ObjectNode part = Json.object().put("text", text);
         return Optional.of(reasoning ? part.put("thought", true) : part);
@@ -107,14 +116,17 @@ final class GeminiReplyEncoder extends ReplyEncoder {
             attachReasoning(end);
         }
         ObjectNode chunk = chunk(parts);
-        ((ObjectNode) chunk.path("candidates").path(0))
-                .put(
-                        "finishReason",
-                        switch (ending.reason()) {
-                            case END, TOOLS -> "STOP";
-                            case LENGTH -> "MAX_TOKENS";
-                            case FILTERED -> "SAFETY";
-                        });
+        ObjectNode candidate = (ObjectNode) chunk.path("candidates").path(0);
+        if (!citations().isEmpty()) {
+            candidate.set("groundingMetadata", GroundingWriter.write(citations(), offsets));
+        }
+        candidate.put(
+                "finishReason",
+                switch (ending.reason()) {
+                    case END, TOOLS -> "STOP";
+                    case LENGTH -> "MAX_TOKENS";
+                    case FILTERED -> "SAFETY";
+                });
         Usage used = ending.usage();
         chunk.putObject("usageMetadata")
                 .put("promptTokenCount", used.totalInput())

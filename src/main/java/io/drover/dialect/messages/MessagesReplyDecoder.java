@@ -3,6 +3,8 @@ package io.drover.dialect.messages;
 import io.drover.conversation.ReplyEvent;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.json.Json;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
@@ -14,8 +16,17 @@ final class MessagesReplyDecoder implements ReplyDecoder {
      */
     static final String REDACTED_PREFIX = "redacted:";
 
+    private static final int OVERHEAD_BYTES_PER_CITATION = 100;
+
     private final Consumer<ReplyEvent> sink;
     private final StringBuilder reasoningState = new StringBuilder();
+
+    /** The citations of the open block. Each supports the whole block, whose length is known only at its end. */
+    private final List<ReplyEvent.Citation> citations = new ArrayList<>();
+
+    private long citationBytes;
+    private int blockStart;
+    private int textLength;
     private boolean inToolCall;
 
     MessagesReplyDecoder(Consumer<ReplyEvent> sink) {
@@ -25,7 +36,8 @@ final class MessagesReplyDecoder implements ReplyDecoder {
     @Override
     public void decodeEvent(JsonNode event) {
         switch (Json.text(event, "type")) {
-            case "message_start" -> sink.accept(new ReplyEvent.Begin(Json.text(event.path("message"), "model")));
+            // The message is usually empty here, but a tool call that the model's own code makes comes whole in it.
+            case "message_start" -> decodeWhole(event.path("message"));
             case "content_block_start" -> startBlock(event.path("content_block"));
             case "content_block_delta" -> decodeDelta(event.path("delta"));
             case "content_block_stop" -> stopBlock();
@@ -46,7 +58,7 @@ final class MessagesReplyDecoder implements ReplyDecoder {
 
     @Override
     public long retainedBytes() {
-        return 2L * reasoningState.capacity();
+        return 2L * reasoningState.capacity() + citationBytes;
     }
 
     private void startBlock(JsonNode block) {
@@ -60,11 +72,17 @@ final class MessagesReplyDecoder implements ReplyDecoder {
             reasoningState.append(REDACTED_PREFIX).append(Json.text(block, "data"));
         } else {
             decodeDelta(block);
+            block.path("citations").forEach(this::addCitation);
         }
     }
 
     private void decodeDelta(JsonNode delta) {
-        sink.accept(new ReplyEvent.Text(Json.text(delta, "text")));
+        String text = Json.text(delta, "text");
+        textLength += text.codePointCount(0, text.length());
+        sink.accept(new ReplyEvent.Text(text));
+        if (delta.has("citation")) {
+            addCitation(delta.get("citation"));
+        }
         sink.accept(new ReplyEvent.Reasoning(Json.text(delta, "thinking")));
         reasoningState.append(Json.text(delta, "signature"));
         if (inToolCall) {
@@ -72,7 +90,19 @@ final class MessagesReplyDecoder implements ReplyDecoder {
         }
     }
 
+    private void addCitation(JsonNode citation) {
+        String url = Json.text(citation, "url");
+        String title = Json.text(citation, "title");
+        citations.add(new ReplyEvent.Citation(url, title));
+        citationBytes += OVERHEAD_BYTES_PER_CITATION + 2L * (url.length() + title.length());
+    }
+
     private void stopBlock() {
+        citations.forEach(
+                page -> sink.accept(new ReplyEvent.Citation(page.url(), page.title(), blockStart, textLength)));
+        citations.clear();
+        citationBytes = 0;
+        blockStart = textLength;
         if (!reasoningState.isEmpty()) {
             sink.accept(new ReplyEvent.ReasoningState(reasoningState.toString()));
             reasoningState.setLength(0);

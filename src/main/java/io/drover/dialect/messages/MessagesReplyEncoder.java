@@ -1,14 +1,20 @@
 package io.drover.dialect.messages;
 
 import io.drover.common.Ids;
+import io.drover.conversation.ReplyEvent;
 import io.drover.conversation.Usage;
 import io.drover.dialect.codec.ContentBlock;
 import io.drover.dialect.codec.EncoderContext;
+import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.codec.ReplyEncoder;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import io.drover.dialect.json.PartialJsonValidator;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Encodes neutral events as a Messages reply for the caller. */
@@ -74,6 +80,10 @@ final class MessagesReplyEncoder extends ReplyEncoder {
                     "partial_json",
                     JsonTrees.parseArguments(block.text()).toString());
         }
+        for (JsonNode citation : citationsJson(block)) {
+            send(blockEvent("content_block_delta", block)
+                    .set("delta", JsonTrees.objectOfType("citations_delta").set("citation", citation)));
+        }
         send(blockEvent("content_block_stop", block));
     }
 
@@ -106,7 +116,11 @@ final class MessagesReplyEncoder extends ReplyEncoder {
 
     private static ObjectNode contentJson(ContentBlock block, String signature) {
         return switch (block.kind()) {
-            case TEXT, REFUSAL -> JsonTrees.objectOfType("text").put("text", block.text());
+            case TEXT, REFUSAL -> {
+                ObjectNode text = JsonTrees.objectOfType("text").put("text", block.text());
+                JsonTrees.setUnlessEmpty(text, "citations", citationsJson(block));
+                yield text;
+            }
             case REASONING ->
                 JsonTrees.objectOfType("thinking").put("thinking", block.text()).put("signature", signature);
             case TOOL_CALL ->
@@ -115,6 +129,25 @@ final class MessagesReplyEncoder extends ReplyEncoder {
                         .put("name", block.tool().name().local())
                         .set("input", JsonTrees.parseArguments(block.text()));
         };
+    }
+
+    /**
+     * A citation here supports a whole block, so each page is listed once. Anthropic would refuse these citations in a
+     * later request, and their {@code encrypted_index} marks them for removal from it.
+     */
+    private static ArrayNode citationsJson(ContentBlock block) {
+        ArrayNode citations = Json.MAPPER.createArrayNode();
+        Set<String> urls = new HashSet<>();
+        for (ReplyEvent.Citation citation : block.citations()) {
+            if (urls.add(citation.url())) {
+                citations.add(JsonTrees.objectOfType("web_search_result_location")
+                        .put("url", citation.url())
+                        .put("title", citation.title())
+                        .put("cited_text", "")
+                        .put("encrypted_index", ReasoningEnvelope.PREFIX));
+            }
+        }
+        return citations;
     }
 
     private ObjectNode putStopReason(ObjectNode into, Ending ending) {

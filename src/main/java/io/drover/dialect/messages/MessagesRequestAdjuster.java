@@ -34,6 +34,9 @@ final class MessagesRequestAdjuster {
                 blocks.removeIf(
                         block -> isThinkingBlock(block) && profile.mustStripSignature(Json.text(block, "signature")));
                 stripped |= blocks.size() < before;
+                if (roleAt(messages, i).equals("assistant")) {
+                    ForeignTextRemover.removeFrom(blocks);
+                }
                 if (before > 0 && blocks.isEmpty()) {
                     messages.remove(i);
                 }

@@ -1,6 +1,7 @@
 package io.drover.dialect.responses;
 
 import io.drover.conversation.ReplyEvent;
+import io.drover.dialect.chat.UrlCitationJson;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ToolCallSequencer;
 import io.drover.dialect.json.Json;
@@ -13,6 +14,7 @@ import tools.jackson.databind.JsonNode;
 /** Decodes a provider's Responses reply into neutral events. */
 final class ResponsesReplyDecoder implements ReplyDecoder {
     private static final int BYTES_PER_STREAMED_ITEM = 64;
+    private static final String ITEM_SEPARATOR = "\n\n";
 
     private final Consumer<ReplyEvent> sink;
     private final ToolCallSequencer sequencer;
@@ -20,6 +22,12 @@ final class ResponsesReplyDecoder implements ReplyDecoder {
     private final Set<Integer> streamedItems = new HashSet<>();
 
     private int lastTextIndex = -1;
+
+    /** The position in the reply's text at which the item at {@link #lastTextIndex} starts, in code points. */
+    private int lastTextStart;
+
+    private int textLength;
+    private boolean hasFinishedItem;
 
     ResponsesReplyDecoder(Consumer<ReplyEvent> sink) {
         this.sink = sink;
@@ -47,7 +55,7 @@ final class ResponsesReplyDecoder implements ReplyDecoder {
                 emitDelta(index, new ReplyEvent.Reasoning(delta));
             case "response.reasoning_summary_part.added" ->
                 sequencer.onContent(new ReplyEvent.Reasoning(streamedItems.contains(index) ? "\n\n" : ""));
-            case "response.completed", "response.incomplete" -> decodeStopReason(event.path("response"));
+            case "response.completed", "response.incomplete" -> decodeFinishedResponse(event.path("response"));
             default -> {}
         }
     }
@@ -55,11 +63,7 @@ final class ResponsesReplyDecoder implements ReplyDecoder {
     @Override
     public void decodeWhole(JsonNode response) {
         sink.accept(new ReplyEvent.Begin(Json.text(response, "model")));
-        int index = 0;
-        for (JsonNode item : response.path("output")) {
-            decodeFinishedItem(index++, item);
-        }
-        decodeStopReason(response);
+        decodeFinishedResponse(response);
     }
 
     @Override
@@ -77,6 +81,17 @@ final class ResponsesReplyDecoder implements ReplyDecoder {
         return sequencer.bytesNeededToFinish();
     }
 
+    /** A stream from a server that sends no {@code output_item.done} has its items only here, as a whole reply does. */
+    private void decodeFinishedResponse(JsonNode response) {
+        if (!hasFinishedItem) {
+            int index = 0;
+            for (JsonNode item : response.path("output")) {
+                decodeFinishedItem(index++, item);
+            }
+        }
+        decodeStopReason(response);
+    }
+
     private void decodeToolCall(int index, JsonNode item, String arguments) {
         if (Json.text(item, "type").equals("function_call")) {
             sequencer.onCallFragment(index, Json.text(item, "call_id"), Json.text(item, "name"), arguments);
@@ -92,8 +107,13 @@ final class ResponsesReplyDecoder implements ReplyDecoder {
             return new ReplyEvent.Text(text);
         }
         boolean follows = lastTextIndex >= 0 && index != lastTextIndex;
+        if (follows) {
+            textLength += ITEM_SEPARATOR.length();
+            lastTextStart = textLength;
+        }
         lastTextIndex = index;
-        return new ReplyEvent.Text(follows ? "\n\n" + text : text);
+        textLength += text.codePointCount(0, text.length());
+        return new ReplyEvent.Text(follows ? ITEM_SEPARATOR + text : text);
     }
 
     private void emitDelta(int index, ReplyEvent event) {
@@ -102,6 +122,7 @@ final class ResponsesReplyDecoder implements ReplyDecoder {
     }
 
     private void decodeFinishedItem(int index, JsonNode item) {
+        hasFinishedItem = true;
         String type = Json.text(item, "type");
         boolean unsent = !streamedItems.contains(index);
         decodeToolCall(index, item, unsent ? Json.text(item, "arguments") : "");
@@ -116,12 +137,25 @@ final class ResponsesReplyDecoder implements ReplyDecoder {
                 sequencer.onContent(new ReplyEvent.Refusal(Json.text(part, "refusal")));
             }
         }
+        decodeCitations(item);
         String encrypted = Json.text(item, ResponsesCodec.ENCRYPTED_CONTENT_FIELD);
         if (type.equals("reasoning") && !encrypted.isEmpty()) {
             sequencer.onContent(new ReplyEvent.ReasoningState(Json.object()
                     .put("id", Json.text(item, "id"))
                     .put(ResponsesCodec.ENCRYPTED_CONTENT_FIELD, encrypted)
                     .toString()));
+        }
+    }
+
+    /** The indexes of an annotation count from the start of its own part. */
+    private void decodeCitations(JsonNode item) {
+        int partStart = lastTextStart;
+        for (JsonNode part : item.path("content")) {
+            for (JsonNode annotation : part.path("annotations")) {
+                sequencer.onContent(UrlCitationJson.read(annotation, partStart));
+            }
+            String text = Json.text(part, "text");
+            partStart += text.codePointCount(0, text.length());
         }
     }
 

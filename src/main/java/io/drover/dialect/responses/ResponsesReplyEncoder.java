@@ -4,6 +4,7 @@ import io.drover.common.Ids;
 import io.drover.conversation.ReplyEvent;
 import io.drover.conversation.Tool;
 import io.drover.conversation.Usage;
+import io.drover.dialect.chat.UrlCitationJson;
 import io.drover.dialect.codec.ContentBlock;
 import io.drover.dialect.codec.EncoderContext;
 import io.drover.dialect.codec.ReasoningEnvelope;
@@ -13,6 +14,8 @@ import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import java.time.Instant;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -55,6 +58,12 @@ final class ResponsesReplyEncoder extends ReplyEncoder {
 
     @Override
     protected void onBlockEnd(ContentBlock block) {
+        int index = 0;
+        for (JsonNode annotation : annotationsJson(block)) {
+            send(itemEvent("output_text.annotation.added", block)
+                    .put("annotation_index", index++)
+                    .set("annotation", annotation));
+        }
         if (block.kind() != ContentBlock.Kind.TOOL_CALL) {
             send(withLogprobs(
                     itemEvent(textEventType(block) + ".done", block)
@@ -159,8 +168,16 @@ final class ResponsesReplyEncoder extends ReplyEncoder {
             case REFUSAL -> JsonTrees.objectOfType("refusal").put("refusal", block.text());
             case TEXT, TOOL_CALL ->
                 withLogprobs(JsonTrees.objectOfType("output_text").put("text", block.text()), block)
-                        .set("annotations", Json.MAPPER.createArrayNode());
+                        .set("annotations", annotationsJson(block));
         };
+    }
+
+    private static ArrayNode annotationsJson(ContentBlock block) {
+        ArrayNode annotations = Json.MAPPER.createArrayNode();
+        block.citations()
+                .forEach(citation ->
+                        annotations.add(UrlCitationJson.write(JsonTrees.objectOfType(UrlCitationJson.TYPE), citation)));
+        return annotations;
     }
 
     private String idOf(ContentBlock block) {

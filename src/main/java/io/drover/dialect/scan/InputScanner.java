@@ -175,6 +175,11 @@ final class InputScanner {
                 reasoningBytes += inPrompt && json.isText() ? json.textBytes() : 0;
                 item.hasContent |= json.isText();
             }
+            case "encrypted_index" -> hasForeignState |= ReasoningEnvelope.isWrapped(json.text());
+            case "text" -> {
+                hasForeignState |= dialect == Dialect.MESSAGES && inPrompt && isWhiteSpace();
+                scanValue();
+            }
             case "id" -> {
                 hasForeignState |=
                         dialect == Dialect.RESPONSES && json.text().contains(ReasoningEnvelope.GENERATED_ID_MARKER);
@@ -262,6 +267,12 @@ final class InputScanner {
                     ESTIMATED_TOKENS_PER_ITEM,
                     Math.min(bytes / ESTIMATED_BYTES_PER_BINARY_TOKEN, MAX_ESTIMATED_TOKENS_PER_BINARY));
         }
+    }
+
+    /** Looks at the first character before it decodes the string, so that ordinary text is still skipped. */
+    private boolean isWhiteSpace() {
+        String first = json.textPrefix(1);
+        return !first.isEmpty() && first.isBlank() && json.text().isBlank();
     }
 
     private void scanStoredReference() {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param background whether the provider goes on generating after the connection has closed
  * @param hasHostedTools whether the provider may run its own tools and add their results to the input
- * @param hasForeignState whether the request holds reasoning state or ids that came from a translation
+ * @param hasForeignState whether the request holds reasoning state, ids, citations or blank text that may have come from a translation
  * @param cacheKey the caller's {@code prompt_cache_key}
  * @param continuedId the id of a response or conversation that is stored at a provider
  * @param modelRanges the places where the body names the model

@@ -35,17 +35,17 @@ public final class ReplyAccumulator implements MemoryFootprint {
     private long earlierCallsBytes;
 
     private boolean truncated;
+    private boolean hasAnswer;
 
     public ReplyAccumulator(Dialect dialect) {
         this(dialect, true);
     }
 
     private ReplyAccumulator(Dialect dialect, boolean keepsContent) {
-        decoder =
-                Protocols.of(dialect).codec().newReplyDecoder(keepsContent ? this::accumulate : this::recordStopReason);
+        decoder = Protocols.of(dialect).codec().newReplyDecoder(keepsContent ? this::accumulate : this::recordOutcome);
     }
 
-    /** Creates an accumulator that stores no content, and can tell only whether the reply was truncated. */
+    /** Creates an accumulator that stores no content, and can tell only whether the reply is a complete answer. */
     public static ReplyAccumulator withoutContent(Dialect dialect) {
         return new ReplyAccumulator(dialect, false);
     }
@@ -93,6 +93,11 @@ public final class ReplyAccumulator implements MemoryFootprint {
         return truncated;
     }
 
+    /** Returns whether the reply was not truncated, and holds a tool call or more text than white space. */
+    public boolean isCompleteAnswer() {
+        return hasAnswer && !truncated;
+    }
+
     public String text() {
         return text.toString();
     }
@@ -117,6 +122,7 @@ public final class ReplyAccumulator implements MemoryFootprint {
     }
 
     private void accumulate(ReplyEvent event) {
+        recordOutcome(event);
         if (event instanceof ReplyEvent.Text piece) {
             text.append(piece.delta());
         } else if (event instanceof ReplyEvent.Refusal piece) {
@@ -125,8 +131,6 @@ public final class ReplyAccumulator implements MemoryFootprint {
             startCall(call);
         } else if (event instanceof ReplyEvent.Arguments more && !calls.isEmpty()) {
             lastCall().arguments().append(more.delta());
-        } else {
-            recordStopReason(event);
         }
     }
 
@@ -143,10 +147,15 @@ public final class ReplyAccumulator implements MemoryFootprint {
         return calls.get(calls.size() - 1);
     }
 
-    private void recordStopReason(ReplyEvent event) {
+    private void recordOutcome(ReplyEvent event) {
         if (event instanceof ReplyEvent.Stop stop) {
             truncated =
                     stop.reason() == ReplyEvent.StopReason.LENGTH || stop.reason() == ReplyEvent.StopReason.FILTERED;
+        } else if (!hasAnswer) {
+            hasAnswer = event instanceof ReplyEvent.ToolCall
+                    || (event instanceof ReplyEvent.Text piece && !piece.delta().isBlank())
+                    || (event instanceof ReplyEvent.Refusal refusal
+                            && !refusal.delta().isBlank());
         }
     }
 }

@@ -8,6 +8,7 @@ import io.drover.common.Operation;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.OutputFormat;
 import io.drover.conversation.Part;
+import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
 import io.drover.conversation.Usage;
 import io.drover.dialect.codec.Codec;
@@ -41,6 +42,7 @@ public final class Translation implements MemoryFootprint {
     private final ReasoningStateStore reasoningStore;
     private final ReplyEncoder encoder;
     private final ReplyDecoder decoder;
+    private final @Nullable StopSequenceFilter stopFilter;
     private @Nullable ObjectNode request;
     private RequestStringOffsets rawStrings;
     private long replyBytes;
@@ -71,7 +73,11 @@ public final class Translation implements MemoryFootprint {
                         profile.stream(),
                         wantsUsage,
                         wantsReasoning));
-        this.decoder = codec(to).newReplyDecoder(encoder);
+        TuningParameter.Setting stop = conversation.tuningParameters().get(TuningParameter.STOP);
+        this.stopFilter = stop != null && profile.dropped().contains(stop.field())
+                ? new StopSequenceFilter(stop.value(), encoder)
+                : null;
+        this.decoder = codec(to).newReplyDecoder(stopFilter == null ? encoder : stopFilter);
     }
 
     public static Conversation readRequest(Dialect dialect, byte[] body, DroppedFields dropped) {
@@ -144,7 +150,7 @@ public final class Translation implements MemoryFootprint {
 
     public List<SseEvent> endStream(List<SseEvent> last, Usage usage, long reasoningTokens) {
         List<SseEvent> events = translateEvents(last);
-        decoder.end();
+        endDecoding();
         events.addAll(encoder.endStream(usage, reasoningTokens));
         storeReasoning();
         return events;
@@ -152,7 +158,7 @@ public final class Translation implements MemoryFootprint {
 
     public byte[] translateWholeReply(byte[] reply, Usage usage, long reasoningTokens) {
         decoder.decodeWhole(JsonTrees.parseReply(reply));
-        decoder.end();
+        endDecoding();
         ObjectNode wholeReply = encoder.endWholeReply(usage, reasoningTokens);
         storeReasoning();
         return Json.toBytes(wholeReply);
@@ -163,6 +169,13 @@ public final class Translation implements MemoryFootprint {
         return Json.toBytes(codec(from)
                 .tokenCountReply(counted.path(to == Dialect.GEMINI ? "totalTokens" : "input_tokens")
                         .asLong(0)));
+    }
+
+    private void endDecoding() {
+        decoder.end();
+        if (stopFilter != null) {
+            stopFilter.flush();
+        }
     }
 
     private Conversation prepareForTarget(Conversation original) {

@@ -50,8 +50,8 @@ final class CacheEntryRecorder {
         } else if (call.response().reply() instanceof Reply.Whole whole
                 && whole.body().length <= maxBytes
                 && call.attempts().winner() != null) {
-            boolean truncated = call.endpoint().operation() == Operation.GENERATE && isTruncated(whole.body());
-            entry = truncated ? null : entryOf(whole.body(), new byte[0]);
+            boolean cacheable = call.endpoint().operation() != Operation.GENERATE || isCompleteAnswer(whole.body());
+            entry = cacheable ? entryOf(whole.body(), new byte[0]) : null;
         }
     }
 
@@ -94,7 +94,7 @@ final class CacheEntryRecorder {
     }
 
     private List<SseEvent> onEnding(List<SseEvent> ending) {
-        if (tryAccept(ending) && !accumulator.isTruncated()) {
+        if (tryAccept(ending) && accumulator.isCompleteAnswer()) {
             byte[] body = events.take();
             ending.forEach(event -> events.add(ByteBuffer.wrap(event.raw())));
             entry = entryOf(body, events.take());
@@ -113,15 +113,16 @@ final class CacheEntryRecorder {
                 requireNonNull(call.response().attribution()), call.response().task(), body, ending);
     }
 
-    private boolean isTruncated(byte[] reply) {
+    /** A program asks again after an empty or truncated reply, and must not get the same one back. */
+    private boolean isCompleteAnswer(byte[] reply) {
         try {
             ParseMemoryBudget.Hold memory = parseMemory.reserveFor(reply);
             try (memory) {
                 return ReplyAccumulator.ofWholeReply(call.endpoint().dialect(), reply)
-                        .isTruncated();
+                        .isCompleteAnswer();
             }
         } catch (CallFailure unreadable) {
-            return true;
+            return false;
         }
     }
 }
