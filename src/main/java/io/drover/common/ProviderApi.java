@@ -21,6 +21,11 @@ public enum ProviderApi {
         return dialect;
     }
 
+    /** Returns whether a request for this API can be turned into a request for its token count. */
+    public boolean countsTokens() {
+        return this == RESPONSES || this == MESSAGES || this == GEMINI || this == INVOKE;
+    }
+
     public String label() {
         return name().toLowerCase(Locale.ROOT);
     }

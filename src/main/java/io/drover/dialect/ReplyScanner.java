@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
@@ -35,6 +36,9 @@ public abstract class ReplyScanner {
     private @Nullable String storedId;
     private String serviceTier = "";
     private String finishReason = "";
+
+    /** Reads what the reply's headers say of its usage. The function gives a header's value by its name. */
+    public void onHeaders(Function<String, @Nullable String> headers) {}
 
     public StreamEventKind onEvent(SseEvent event) {
         if (!event.hasData()) {

@@ -73,6 +73,17 @@ public final class JsonCursor implements AutoCloseable {
         }
     }
 
+    /** Calls {@code visitor} on each value at a path such as {@code data/*}, in which a star stands for a list's items. */
+    public void forEachAt(String path, Runnable visitor) {
+        String[] steps = path.split("/", 2);
+        Runnable rest = steps.length == 1 ? visitor : () -> forEachAt(steps[1], visitor);
+        if (steps[0].equals("*")) {
+            forEachItem(rest);
+        } else {
+            onMember(steps[0], rest);
+        }
+    }
+
     public boolean isObject() {
         return parser.hasToken(JsonToken.START_OBJECT);
     }

@@ -38,7 +38,8 @@ final class MessagesReplyScanner extends ReplyScanner {
                     json.onMember("type", () -> countBlock(json.text()));
                 }
                 case "stop_reason" -> setFinishReason(json.text());
-                case "input_tokens" -> markAnswered();
+                // These are the answers to a token count, at Anthropic and on Bedrock.
+                case "input_tokens", "inputTokens" -> markAnswered();
                 case "error" -> type = json.isNull() ? type : "error";
                 case "delta" ->
                     json.forEachMember(part -> {

@@ -31,7 +31,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Translates one request into another dialect, and translates its reply back. */
@@ -162,13 +161,6 @@ public final class Translation implements MemoryFootprint {
         ObjectNode wholeReply = encoder.endWholeReply(usage, reasoningTokens);
         storeReasoning();
         return Json.toBytes(wholeReply);
-    }
-
-    public byte[] translateTokenCount(byte[] reply) {
-        JsonNode counted = JsonTrees.parseReply(reply);
-        return Json.toBytes(codec(from)
-                .tokenCountReply(counted.path(to == Dialect.GEMINI ? "totalTokens" : "input_tokens")
-                        .asLong(0)));
     }
 
     private void endDecoding() {

@@ -6,11 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.dialect.ReplyScanner;
+import io.drover.dialect.embeddings.CloudEmbeddingsScanner;
+import io.drover.dialect.embeddings.EmbeddingsFormat;
 import io.drover.dialect.translation.Protocols;
 import io.drover.gateway.body.HeapBudgets;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptOutcome;
 import io.drover.gateway.call.CallFailureMapper;
+import io.drover.gateway.call.ProviderRequest;
 import io.drover.resilience.ProviderRateLimitParser;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -82,8 +85,21 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         this.replyReady = replyReady;
         this.clock = clock;
         this.timeouts = new AttemptTimeouts(attempt, this::fail);
-        this.scanner = Protocols.of(attempt.request().dialect())
-                .newReplyScanner(attempt.request().summary().output().choices());
+        this.scanner = scannerFor(attempt);
+    }
+
+    private static ReplyScanner scannerFor(Attempt attempt) {
+        ProviderRequest request = attempt.request();
+        EmbeddingsFormat format = request.route().operation().isEmbedding()
+                ? attempt.target()
+                        .provider()
+                        .adapter()
+                        .embeddingsFormat(request.route().model())
+                : null;
+        return format != null && format.isCloudOnly()
+                ? new CloudEmbeddingsScanner(format)
+                : Protocols.of(request.dialect())
+                        .newReplyScanner(request.summary().output().choices());
     }
 
     public void start(HttpClient client) {
@@ -182,6 +198,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         int status = response.status().code();
         boolean accepted = status / 100 == 2;
         attempt.progress().receiveHeaders(headers);
+        scanner.onHeaders(headers::get);
         attempt.progress().setChargeable(accepted);
 
         reader = accepted && attempt.call().summary().stream()

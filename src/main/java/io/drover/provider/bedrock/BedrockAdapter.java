@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
+import io.drover.dialect.embeddings.EmbeddingsFormat;
 import io.drover.pricing.CacheRatios;
 import io.drover.provider.anthropic.AnthropicAdapter;
 import io.drover.provider.openai.OpenAiPaths;
@@ -59,11 +60,17 @@ public final class BedrockAdapter implements ProviderAdapter {
     @Override
     public ProviderApi apiFor(ProviderAddress address, String model, Dialect callerDialect, Operation operation) {
         BedrockModelId id = BedrockModelId.parse(model);
+        if (operation.isEmbedding()) {
+            return ProviderApi.INVOKE;
+        }
         if (id.isClaude()) {
             return isMantle(address) ? ProviderApi.MESSAGES : ProviderApi.INVOKE;
         }
         if (id.isClosedGpt()) {
-            return callerDialect == Dialect.CHAT ? ProviderApi.CHAT : ProviderApi.RESPONSES;
+            // Bedrock's Responses route has no token counts.
+            return callerDialect == Dialect.CHAT || operation == Operation.COUNT_TOKENS
+                    ? ProviderApi.CHAT
+                    : ProviderApi.RESPONSES;
         }
         return ProviderApi.CHAT;
     }
@@ -76,6 +83,15 @@ public final class BedrockAdapter implements ProviderAdapter {
             case INVOKE -> modelUrl(baseUrl, route, route.stream() ? "invoke-with-response-stream" : "invoke");
             default -> baseUrl + openAiPrefix(address, route.model()) + OpenAiPaths.of(route);
         };
+    }
+
+    @Override
+    public EmbeddingsFormat embeddingsFormat(String model) {
+        BedrockModelId id = BedrockModelId.parse(model);
+        if (id.vendor().equals("cohere")) {
+            return EmbeddingsFormat.BEDROCK_COHERE;
+        }
+        return id.name().startsWith("nova") ? EmbeddingsFormat.BEDROCK_NOVA : EmbeddingsFormat.BEDROCK_TITAN;
     }
 
     @Override
@@ -119,8 +135,12 @@ public final class BedrockAdapter implements ProviderAdapter {
     }
 
     private static String modelUrl(String baseUrl, ProviderRoute route, String action) {
-        return baseUrl + "/model/" + UriUtils.encode(route.model(), UTF_8) + "/"
-                + (route.operation() == Operation.COUNT_TOKENS ? "count-tokens" : action);
+        if (route.operation() == Operation.COUNT_TOKENS) {
+            // Tokens are counted for a model, and not for one of its inference profiles.
+            BedrockModelId id = BedrockModelId.parse(route.model());
+            return baseUrl + "/model/" + UriUtils.encode(id.vendor() + "." + id.name(), UTF_8) + "/count-tokens";
+        }
+        return baseUrl + "/model/" + UriUtils.encode(route.model(), UTF_8) + "/" + action;
     }
 
     /** Mantle serves OpenAI's closed models below {@code /openai/v1}, and open-weight models below {@code /v1}. */

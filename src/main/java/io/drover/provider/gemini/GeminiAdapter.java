@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
+import io.drover.dialect.embeddings.EmbeddingsFormat;
 import io.drover.pricing.CacheRatios;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
@@ -66,6 +67,11 @@ public final class GeminiAdapter implements ProviderAdapter {
             case EMBED -> ":embedContent";
             case EMBED_BATCH -> ":batchEmbedContents";
         };
+    }
+
+    @Override
+    public EmbeddingsFormat embeddingsFormat(String model) {
+        return EmbeddingsFormat.GEMINI;
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
+import io.drover.dialect.embeddings.EmbeddingsFormat;
 import io.drover.pricing.CacheRatios;
 import java.util.Map;
 import java.util.Set;
@@ -76,6 +77,11 @@ public interface ProviderAdapter {
 
     /** Returns the URL to which an attempt is posted. */
     String url(ProviderAddress address, ProviderRoute route);
+
+    /** Returns the format in which the provider takes texts for a model's embeddings. */
+    default EmbeddingsFormat embeddingsFormat(String model) {
+        return EmbeddingsFormat.OPENAI;
+    }
 
     /** Returns what a route needs changed in its dialect's usual request, or null if it takes that as it is. */
     default @Nullable RequestEditor requestEditor(ProviderAddress address, ProviderRoute route) {

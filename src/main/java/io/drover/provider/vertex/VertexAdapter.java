@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
+import io.drover.dialect.embeddings.EmbeddingsFormat;
 import io.drover.pricing.CacheRatios;
 import io.drover.provider.gemini.GeminiAdapter;
 import io.drover.provider.openai.OpenAiPaths;
@@ -84,9 +85,19 @@ public final class VertexAdapter implements ProviderAdapter {
                 + switch (route.api()) {
                     case MESSAGES -> "/v1" + parent + "/publishers/anthropic/models/" + claudeMethod(route, model);
                     case CHAT -> "/v1" + parent + "/endpoints/openapi" + OpenAiPaths.of(route);
-                    default ->
-                        "/v1beta1" + parent + "/publishers/google/models/" + model + GeminiAdapter.methodOf(route);
+                    default -> "/v1beta1" + parent + "/publishers/google/models/" + model + googleMethod(route);
                 };
+    }
+
+    /** Only the first of Gemini's embedding models takes the format of Google's older ones. */
+    @Override
+    public EmbeddingsFormat embeddingsFormat(String model) {
+        if (model.contains("/")) {
+            return EmbeddingsFormat.OPENAI;
+        }
+        return model.startsWith("gemini-") && !model.endsWith("-001")
+                ? EmbeddingsFormat.VERTEX_EMBED_CONTENT
+                : EmbeddingsFormat.VERTEX_PREDICT;
     }
 
     @Override
@@ -111,6 +122,13 @@ public final class VertexAdapter implements ProviderAdapter {
     @Override
     public CacheRatios cacheRatios() {
         return GEMINI.cacheRatios();
+    }
+
+    private String googleMethod(ProviderRoute route) {
+        if (!route.operation().isEmbedding()) {
+            return GeminiAdapter.methodOf(route);
+        }
+        return embeddingsFormat(route.model()) == EmbeddingsFormat.VERTEX_PREDICT ? ":predict" : ":embedContent";
     }
 
     private static String claudeMethod(ProviderRoute route, String model) {

@@ -1,6 +1,5 @@
 package io.drover.gateway.filter.attempt;
 
-import io.drover.common.Operation;
 import io.drover.conversation.Usage;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.translation.Translation;
@@ -30,10 +29,8 @@ record DialectReplyTranslator(Translation translation, Attempt attempt, ParseMem
 
     @Override
     public byte[] translateWhole(byte[] body) {
-        return attempt.call().endpoint().operation() == Operation.COUNT_TOKENS
-                ? translation.translateTokenCount(body)
-                : translation.translateWholeReply(
-                        body, usage(), attempt.progress().scanner().reasoningTokens());
+        return translation.translateWholeReply(
+                body, usage(), attempt.progress().scanner().reasoningTokens());
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.drover.gateway.filter.attempt;
 
-import io.drover.dialect.translation.EmbeddingsTranslation;
+import io.drover.dialect.embeddings.EmbeddingsTranslation;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.ReplyTranslator;

@@ -12,10 +12,11 @@ import io.drover.conversation.RequestDefaults;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.codec.TargetProfile;
+import io.drover.dialect.embeddings.EmbeddingsFormat;
+import io.drover.dialect.embeddings.EmbeddingsTranslation;
 import io.drover.dialect.scan.BodyPatcher;
 import io.drover.dialect.scan.RequestScanner;
 import io.drover.dialect.scan.RequestSummary;
-import io.drover.dialect.translation.EmbeddingsTranslation;
 import io.drover.dialect.translation.RequestDefaultsWriter;
 import io.drover.dialect.translation.Translation;
 import io.drover.gateway.body.ParseMemoryBudget;
@@ -75,12 +76,17 @@ public final class RequestRewriteFilter implements AttemptFilter {
         Endpoint endpoint = call.endpoint();
         Operation operation = endpoint.operation();
         Deployment deployment = attempt.target().deployment();
-        if (!deployment.provider().adapter().offers(operation)) {
-            throw FailureKind.INEXPRESSIBLE.because("its provider has no such route");
-        }
+
         ProviderApi api =
                 deployment.apiFor(endpoint.dialect(), operation, call.summary().hasTools());
+        if (!deployment.provider().adapter().offers(operation) || (call.isFree() && !api.countsTokens())) {
+            throw FailureKind.INEXPRESSIBLE.because("its provider has no such route");
+        }
         Dialect dialect = api.dialect();
+        if (operation.isEmbedding()) {
+            rewriteEmbeddings(attempt, profile, api);
+            return;
+        }
         RequestSettings settings = deployment.requestSettings();
         byte[] request = call.body().bytes();
         boolean fits = !attempt.target().namedByCaller()
@@ -93,19 +99,21 @@ public final class RequestRewriteFilter implements AttemptFilter {
             }
         }
         if (dialect == endpoint.dialect()) {
-            rewriteWithinDialect(attempt, request, profile, api, fits);
-            return;
+            setPatchedRequest(attempt, profile, api, adaptWithinDialect(attempt, request, profile, fits));
+        } else {
+            translate(attempt, request, profile, api);
         }
+        if (operation == Operation.COUNT_TOKENS) {
+            attempt.setTranslator(new TokenCountReplyTranslator(endpoint.dialect(), dialect == endpoint.dialect()));
+        }
+    }
+
+    private void translate(Attempt attempt, byte[] request, TargetProfile profile, ProviderApi api) {
+        Call call = attempt.call();
+        Endpoint endpoint = call.endpoint();
+        Operation operation = endpoint.operation();
+        Dialect dialect = api.dialect();
         ParseMemoryBudget.Hold memory = parseMemory.reserveFor(attempt, request);
-        if (operation.isEmbedding()) {
-            EmbeddingsTranslation embeddings =
-                    new EmbeddingsTranslation(endpoint, call.body().bytes(), profile.model(), profile.dropped());
-            byte[] body = embeddings.providerRequest();
-            memory.shrinkTo(call.caller().keyId(), body.length);
-            setTranslatedRequest(attempt, profile, api, Operation.EMBED_BATCH, body);
-            attempt.setTranslator(new EmbeddingsReplyTranslator(embeddings, attempt, parseMemory));
-            return;
-        }
         Translation translation = new Translation(
                 endpoint.dialect(),
                 request,
@@ -116,27 +124,55 @@ public final class RequestRewriteFilter implements AttemptFilter {
         byte[] body = translation.takeRequest(operation);
         // The translation keeps the names of renamed tools, which are charged with the reply once that has begun.
         memory.shrinkTo(call.caller().keyId(), body.length + translation.retainedBytes());
-        setTranslatedRequest(attempt, profile, api, operation, body);
+        setTranslatedRequest(
+                attempt,
+                profile,
+                new ProviderRoute(api, operation, profile.model(), profile.stream()),
+                body,
+                RequestScanner.scan(new Endpoint(dialect, operation, profile.model(), profile.stream()), body));
         attempt.setTranslator(new DialectReplyTranslator(translation, attempt, parseMemory));
     }
 
+    private void rewriteEmbeddings(Attempt attempt, TargetProfile profile, ProviderApi api) {
+        Call call = attempt.call();
+        byte[] request = call.body().bytes();
+        EmbeddingsFormat format = attempt.target().provider().adapter().embeddingsFormat(profile.model());
+        if (format == EmbeddingsFormat.of(call.endpoint().dialect())) {
+            setPatchedRequest(attempt, profile, api, request);
+            return;
+        }
+        ParseMemoryBudget.Hold memory = parseMemory.reserveFor(attempt, request);
+        EmbeddingsTranslation translation =
+                new EmbeddingsTranslation(call.endpoint(), request, format, profile.model(), profile.dropped());
+        byte[] body = translation.providerRequest();
+        memory.shrinkTo(call.caller().keyId(), body.length);
+        // The texts are the same in any format, so the caller's summary holds for this request.
+        setTranslatedRequest(
+                attempt,
+                profile,
+                new ProviderRoute(api, Operation.EMBED_BATCH, profile.model(), false),
+                body,
+                call.summary());
+        attempt.setTranslator(new EmbeddingsReplyTranslator(translation, attempt, parseMemory));
+    }
+
     /** @param fits whether to drop what the model would refuse */
-    private void rewriteWithinDialect(
-            Attempt attempt, byte[] request, TargetProfile profile, ProviderApi api, boolean fits) {
+    private byte[] adaptWithinDialect(Attempt attempt, byte[] request, TargetProfile profile, boolean fits) {
+        Call call = attempt.call();
+        if (!fits && !call.summary().hasForeignState() && !profile.reasoningStateRejected()) {
+            return request;
+        }
+        ParseMemoryBudget.Hold memory = parseMemory.reserveFor(attempt, request);
+        byte[] body = Translation.adaptWithinDialect(call.endpoint().dialect(), request, profile, !fits);
+        memory.shrinkTo(call.caller().keyId(), body.length);
+        return body;
+    }
+
+    /** Sets a request in the caller's dialect, with the provider's name for the model spliced in. */
+    private static void setPatchedRequest(Attempt attempt, TargetProfile profile, ProviderApi api, byte[] body) {
         Call call = attempt.call();
         Endpoint endpoint = call.endpoint();
-        Dialect dialect = endpoint.dialect();
-        byte[] body = request;
-        RequestSummary summary = call.summary();
-        if (!endpoint.operation().isEmbedding()
-                && (fits || summary.hasForeignState() || profile.reasoningStateRejected())) {
-            ParseMemoryBudget.Hold memory = parseMemory.reserveFor(attempt, body);
-            body = Translation.adaptWithinDialect(dialect, body, profile, !fits);
-            memory.shrinkTo(call.caller().keyId(), body.length);
-        }
-        if (body != call.body().bytes()) {
-            summary = RequestScanner.scan(endpoint, body);
-        }
+        RequestSummary summary = body == call.body().bytes() ? call.summary() : RequestScanner.scan(endpoint, body);
         ProviderRoute route = new ProviderRoute(api, endpoint.operation(), profile.model(), summary.stream());
         String url = attempt.target().provider().url(route);
         // Only Anthropic's own paths take this parameter.
@@ -145,22 +181,19 @@ public final class RequestRewriteFilter implements AttemptFilter {
         attempt.setRequest(new ProviderRequest(
                 route,
                 beta ? url + "?beta=true" : url,
-                BodyPatcher.forProvider(body, summary, dialect, profile.model()),
+                BodyPatcher.forProvider(body, summary, endpoint.dialect(), profile.model()),
                 summary,
                 summary.includeUsageEdit() != null,
                 profile.dropped()));
     }
 
     private static void setTranslatedRequest(
-            Attempt attempt, TargetProfile profile, ProviderApi api, Operation operation, byte[] body) {
-        String model = attempt.target().deployment().upstreamModel();
-        boolean stream = attempt.call().summary().stream();
-        ProviderRoute route = new ProviderRoute(api, operation, model, stream);
+            Attempt attempt, TargetProfile profile, ProviderRoute route, byte[] body, RequestSummary summary) {
         attempt.setRequest(new ProviderRequest(
                 route,
                 attempt.target().provider().url(route),
                 List.of(ByteBuffer.wrap(body)),
-                RequestScanner.scan(new Endpoint(api.dialect(), operation, model, stream), body),
+                summary,
                 false,
                 profile.dropped()));
     }

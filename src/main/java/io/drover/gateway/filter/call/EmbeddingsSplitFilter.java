@@ -2,11 +2,10 @@ package io.drover.gateway.filter.call;
 
 import static java.util.Objects.requireNonNull;
 
-import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
-import io.drover.common.Operation;
-import io.drover.common.ProviderApi;
-import io.drover.dialect.translation.EmbeddingsTranslation;
+import io.drover.dialect.embeddings.EmbeddingsFormat;
+import io.drover.dialect.embeddings.EmbeddingsSplitter;
+import io.drover.dialect.embeddings.EmbeddingsTranslation;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.body.RequestBodyReader;
 import io.drover.gateway.call.Call;
@@ -20,7 +19,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Splits an embeddings request that has more texts than Gemini accepts. The parts are sent one after another, each with
+ * Splits an embeddings request that has more texts than one of its targets takes. The parts are sent one after another, each with
  * its own failover, and their replies are joined.
  */
 @Component
@@ -35,12 +34,8 @@ public final class EmbeddingsSplitFilter implements CallFilter {
 
     @Override
     public Mono<Void> filter(Call call, Mono<Void> next) {
-        boolean mayReachGemini = call.endpoint().operation().isEmbedding()
-                && call.endpoint().dialect() == Dialect.CHAT
-                && requireNonNull(call.plan()).targets().stream()
-                        .anyMatch(target ->
-                                target.deployment().apiFor(Dialect.CHAT, Operation.EMBED, false) == ProviderApi.GEMINI);
-        List<Supplier<byte[]>> slices = mayReachGemini ? split(call.body().bytes()) : List.of();
+        int maxTexts = call.endpoint().operation().isEmbedding() ? maxTextsOfTargets(call) : Integer.MAX_VALUE;
+        List<Supplier<byte[]>> slices = maxTexts < Integer.MAX_VALUE ? split(call, maxTexts) : List.of();
         if (slices.size() < 2) {
             return next;
         }
@@ -64,7 +59,8 @@ public final class EmbeddingsSplitFilter implements CallFilter {
                 .flatMap(replies -> parseMemory.withMemory(
                         call,
                         EmbeddingsTranslation.HEAP_BYTES_PER_REPLY_BYTE * totalReplyBytes.get(),
-                        memory -> Mono.fromRunnable(() -> call.answer(new Reply.Whole(EmbeddingsTranslation.join(
+                        memory -> Mono.fromRunnable(() -> call.answer(new Reply.Whole(EmbeddingsSplitter.join(
+                                call.endpoint(),
                                 replies,
                                 requireNonNull(call.attempts().winner())
                                         .target()
@@ -74,10 +70,24 @@ public final class EmbeddingsSplitFilter implements CallFilter {
                 .then();
     }
 
-    private List<Supplier<byte[]>> split(byte[] body) {
-        ParseMemoryBudget.Hold memory = parseMemory.reserveFor(body);
+    /** Gemini's own limit is left to Gemini for a caller who speaks its dialect, so that the request passes unchanged. */
+    private static int maxTextsOfTargets(Call call) {
+        EmbeddingsFormat callerFormat = EmbeddingsFormat.of(call.endpoint().dialect());
+        return requireNonNull(call.plan()).targets().stream()
+                .map(target -> target.provider()
+                        .adapter()
+                        .embeddingsFormat(target.deployment().upstreamModel()))
+                .filter(format -> format != callerFormat)
+                .mapToInt(EmbeddingsFormat::maxTexts)
+                .min()
+                .orElse(Integer.MAX_VALUE);
+    }
+
+    private List<Supplier<byte[]>> split(Call call, int maxTexts) {
+        ParseMemoryBudget.Hold memory = parseMemory.reserveFor(call.body().bytes());
         try (memory) {
-            return EmbeddingsTranslation.split(body);
+            return EmbeddingsSplitter.split(
+                    call.endpoint().dialect(), call.body().bytes(), maxTexts);
         }
     }
 }
