@@ -20,16 +20,27 @@ public final class CallFailure extends RuntimeException {
     private final FailureKind kind;
     private final @Nullable Duration retryAfter;
     private final transient @Nullable ProviderResponse providerResponse;
+    private final @Nullable String code;
 
     public CallFailure(
             FailureKind kind,
             String message,
             @Nullable Duration retryAfter,
             @Nullable ProviderResponse providerResponse) {
+        this(kind, message, retryAfter, providerResponse, null);
+    }
+
+    private CallFailure(
+            FailureKind kind,
+            String message,
+            @Nullable Duration retryAfter,
+            @Nullable ProviderResponse providerResponse,
+            @Nullable String code) {
         super(message, null, false, false);
         this.kind = kind;
         this.retryAfter = retryAfter;
         this.providerResponse = providerResponse;
+        this.code = code;
     }
 
     public FailureKind kind() {
@@ -60,12 +71,22 @@ public final class CallFailure extends RuntimeException {
         return providerResponse;
     }
 
+    /** Returns the error code that callers act on, if the provider gave one that says more than the kind. */
+    public @Nullable String code() {
+        return code;
+    }
+
+    /** Returns a copy with a {@link #code}. The message names it too, because some dialects have no member for it. */
+    public CallFailure withCode(String newCode) {
+        return new CallFailure(kind, newCode + ": " + getMessage(), retryAfter, providerResponse, newCode);
+    }
+
     /** Returns a copy in which {@code edit} has been applied to every text that the caller will see. */
     public CallFailure mapText(UnaryOperator<String> edit) {
         ProviderResponse edited = providerResponse == null
                 ? null
                 : new ProviderResponse(
                         providerResponse.dialect(), providerResponse.status(), edit.apply(providerResponse.body()));
-        return new CallFailure(kind, edit.apply(getMessage()), retryAfter, edited);
+        return new CallFailure(kind, edit.apply(getMessage()), retryAfter, edited, code);
     }
 }

@@ -32,6 +32,8 @@ public enum FailureKind {
     STATE_REFUSED(400),
     /** The request alone exceeds the provider's limit for one request or one minute, so waiting cannot help. */
     TOO_LARGE_FOR_PROVIDER(413),
+    /** The provider has no capacity in the service tier that the request asks for. Other requests may still pass. */
+    NO_CAPACITY(503),
 
     // Drover itself stopped the call or the attempt.
     NO_QUOTA(429),

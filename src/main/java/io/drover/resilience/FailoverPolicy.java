@@ -172,7 +172,7 @@ public final class FailoverPolicy {
         attemptsUsed += RetryRule.usesAttempt(kind) ? 1 : 0;
         selector.add(target, failure);
         switch (rule) {
-            case STOP -> fatal = failure;
+            case STOP -> fatal = selector.selectFinal(failure);
             case RECONNECT -> candidate.state = State.NEEDS_RECONNECT;
             case WAIT -> candidate.state = State.WAITING;
             case RETRY_LAST -> candidate.state = State.RETRYABLE;

@@ -65,6 +65,20 @@ final class FailureSelector {
     }
 
     /**
+     * Selects the failure for a call that {@code last} has ended. An earlier overflow is reported instead of a
+     * fallback's refusal, because the caller did not name the fallback and can act only on the overflow.
+     */
+    CallFailure selectFinal(CallFailure last) {
+        return last.kind() != FailureKind.BAD_REQUEST
+                ? last
+                : entries.stream()
+                        .map(Entry::failure)
+                        .filter(failure -> failure.kind() == FailureKind.PROMPT_TOO_LONG)
+                        .findFirst()
+                        .orElse(last);
+    }
+
+    /**
      * Returns the failure for a call whose targets will have quota again, but not within {@code
      * queue-timeout}.
      */

@@ -65,6 +65,31 @@ class ProviderErrorClassifierTest {
             400 | KEY_REFUSED     | [{"error":{"details":[{"reason":"API_KEY_INVALID"}]}}]
             403 | STATE_NOT_HELD  | {"error":{"message":"CachedContent not found"}}
             400 | PROMPT_TOO_LONG | {"error":{"message":"prompt is too long: 201000 tokens > 200000 maximum"}}
+            400 | KEY_REFUSED     | {"code":"invalid-argument","error":"Incorrect API key provided: ab***cd."}
+            400 | BAD_REQUEST     | {"error":{"message":"Unknown parameter: Incorrect API key provided"}}
+            422 | BAD_REQUEST     | {"error":{"message":"Invalid API key: Extra inputs are not permitted"}}
+            400 | BAD_REQUEST     | {"error":{"message":"Provider returned error","metadata":{"raw":"Invalid API key"}}}
+            400 | PROMPT_TOO_LONG | {"error":{"message":"Provider returned error","metadata":{"raw":"prompt is too long"}}}
+            429 | OUT_OF_MONEY    | {"error":{"code":"1113","message":"Insufficient balance. Please recharge."}}
+            429 | OUT_OF_MONEY    | {"error":{"type":"exceeded_current_quota_error"}}
+            200 | OUT_OF_MONEY    | {"base_resp":{"status_code":1008,"status_msg":"insufficient balance"}}
+            429 | RATE_LIMITED    | {"error":{"message":"Slow down, or reduce the length of the messages."}}
+            498 | NO_CAPACITY     | {"error":{"message":"The tier is full."}}
+            424 | SERVER_ERROR    | {"Message":"The model failed."}
+            400 | MODEL_MISSING   | {"type":"invalid_model","message":"No."}
+            400 | MODEL_MISSING   | {"error":"Model not found: m"}
+            400 | MODEL_MISSING   | {"error":{"message":"The model `m` does not exist"}}
+            400 | MODEL_MISSING   | [{"error":{"code":400,"message":"Publisher Model `m` is not servable in region r."}}]
+            400 | BAD_REQUEST     | {"error":{"message":"The tool t does not exist for this model."}}
+            400 | PROMPT_TOO_LONG | {"error":{"type":"too_many_prompt_tokens"}}
+            400 | PROMPT_TOO_LONG | {"error":{"message":"Range of input length should be [1, 100]"}}
+            400 | PROMPT_TOO_LONG | {"message":"Prompt contains 9 tokens, too large for model with 8"}
+            400 | PROMPT_TOO_LONG | {"error":{"message":"Prompt exceeds max length"}}
+            400 | PROMPT_TOO_LONG | {"error":{"message":"invalid params, context window exceeds limit"}}
+            500 | PROMPT_TOO_LONG | {"error":{"message":"Context size has been exceeded."}}
+            400 | STATE_REFUSED   | {"error":{"message":"thinking is enabled but reasoning_content is missing"}}
+            403 | BAD_REQUEST     | {"error":{"message":"Flagged.","metadata":{"flagged_input":"x"}}}
+            200 | INEXPRESSIBLE   | {"error":{"code":"content_filter"}}
             400 | BAD_REQUEST     | {"error":{"message":"Your credit balance is too low"}}
             400 | BAD_REQUEST     | {"error":{"message":"This organization has been disabled."}}
             """)
@@ -83,12 +108,28 @@ class ProviderErrorClassifierTest {
                  | PT20S    | {"error":{"message":"Please retry after 20 seconds."}}
                  | PT37S    | {"error":{"details":[{"retryDelay":"37s"}]}}
                  | PT1H     | {"error":{"details":[{"violations":[{"quotaId":"RequestsPerDay"}]},{"retryDelay":"3s"}]}}
+                 | PT1H     | {"message":"Too many tokens per day, please wait."}
                  |          | {"error":{"message":"Slow down."}}
             """)
     void theWaitComesFromTheHeaderOrElseTheBody(@Nullable Duration header, @Nullable Duration wait, String body) {
         assertThat(classify(ProviderType.OPENAI_COMPATIBLE, Dialect.CHAT, 429, body, header)
                         .retryAfter())
                 .isEqualTo(wait);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            true  | {"type":"error","error":{"type":"invalid_request_error","message":"Too hot."}}
+            false | [{"type":"error","error":{"type":"invalid_request_error","message":"Too hot."}}]
+            false | {"error":{"code":400,"status":"INVALID_ARGUMENT","message":"Too hot."}}
+            false | [{"error":{"code":400,"status":"INVALID_ARGUMENT","message":"Too hot."}}]
+            false | {"detail":[{"msg":"Too hot."}]}
+            """)
+    void anErrorIsRelayedUnchangedOnlyInTheEnvelopeOfItsDialect(boolean relayed, String body) {
+        CallFailure failure = classify(ProviderType.VERTEX, Dialect.MESSAGES, 400, body, null);
+
+        assertThat(failure.getMessage()).contains("Too hot.");
+        assertThat(failure.providerResponse() != null).isEqualTo(relayed);
     }
 
     private static CallFailure classify(

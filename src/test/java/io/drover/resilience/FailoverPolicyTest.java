@@ -40,6 +40,7 @@ class FailoverPolicyTest {
         Ax1 Ax2 Ay1         | POOL_FULL                         | Ax1 Ay1
         Ax1 Ax2 Ay1         | BAD_REPLY                         | Ax1 Ay1
         Ax1 Ax2 Ay1         | INEXPRESSIBLE                     | Ax1 Ay1
+        Ax1 Ax2 Ay1         | NO_CAPACITY                       | Ax1 Ay1
         Ax1 Ay1 Bx1         | PROMPT_TOO_LONG                   | Ax1 Bx1
         Ax1 Bx1             | STALE_CONNECTION DROPPED          | Ax1 *Ax1 Bx1
         # Another key would wait just as long, so it comes last.

@@ -2,6 +2,7 @@ package io.drover.resilience;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +46,17 @@ class FailureSelectorTest {
         add("Ax1", "PROMPT_TOO_LONG");
 
         assertThat(selector.select()).hasMessage("Its words.");
+    }
+
+    @Test
+    void anOverflowIsReportedInsteadOfAFallbacksRefusal() {
+        CallFailure refusal = Targets.failure("BAD_REQUEST");
+        assertThat(selector.selectFinal(refusal)).isSameAs(refusal);
+
+        add("Ax1", "PROMPT_TOO_LONG");
+
+        assertThat(selector.selectFinal(refusal).kind()).isEqualTo(FailureKind.PROMPT_TOO_LONG);
+        assertThat(selector.selectFinal(Targets.failure("DEADLINE")).kind()).isEqualTo(FailureKind.DEADLINE);
     }
 
     private void add(String target, String failure) {

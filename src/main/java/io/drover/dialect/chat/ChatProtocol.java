@@ -1,6 +1,7 @@
 package io.drover.dialect.chat;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNullElse;
 
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
@@ -62,7 +63,7 @@ public enum ChatProtocol implements Protocol {
                 .put("message", failure.getMessage())
                 .put("type", type)
                 .putNull("param")
-                .put("code", code);
+                .put("code", requireNonNullElse(failure.code(), code));
         return envelope;
     }
 }

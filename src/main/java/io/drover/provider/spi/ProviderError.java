@@ -18,24 +18,47 @@ public record ProviderError(String body, JsonNode json, String message, String c
     private static final int MAX_MESSAGE_CHARS = 2000;
 
     public static ProviderError parse(String body) {
-        JsonNode root = JsonTrees.parseOrMissing(body);
-        JsonNode envelope = root.isArray() ? root.path(0) : root.has("response") ? root.path("response") : root;
-        JsonNode json = envelope.path("error").isObject() ? envelope.path("error") : envelope;
-        String fullMessage = Stream.of("message", "error", "detail")
-                .map(name -> Json.text(json, name))
-                .filter(text -> !text.isEmpty())
-                .findFirst()
-                .orElse("");
-        String message = fullMessage.substring(0, Math.min(fullMessage.length(), MAX_MESSAGE_CHARS));
+        JsonNode json = errorObjectOf(JsonTrees.parseOrMissing(body));
+        String message = messageOf(json);
+        // OpenRouter's own message says only that a provider failed, and what that provider said is further down.
+        String relayed = Json.text(json.path("metadata"), "raw");
+        if (!relayed.isEmpty()) {
+            String inner = messageOf(errorObjectOf(JsonTrees.parseOrMissing(relayed)));
+            message += ": " + (inner.isEmpty() ? relayed : inner);
+        }
         String codes = String.join(
                 " ",
                 Json.text(json, "type"),
                 Json.text(json, "code"),
+                Json.text(json, "status_code"),
+                Json.text(json, "__type"),
+                Json.text(json.path("Output"), "__type"),
+                Json.text(json.path("innererror"), "code"),
                 Json.text(json.path("details"), "error_code"),
                 Json.text(json.path("metadata"), "reason"),
                 Json.text(json.path("metadata"), "limit_source"),
                 json.path("details").findValues("reason").toString());
-        return new ProviderError(body, json, message, codes);
+        return new ProviderError(
+                body, json, message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS)), codes);
+    }
+
+    /** Vertex may put its envelope in an array, Responses puts it in a response, and MiniMax calls it base_resp. */
+    private static JsonNode errorObjectOf(JsonNode root) {
+        JsonNode envelope = root.isArray() ? root.path(0) : root.has("response") ? root.path("response") : root;
+        return Stream.of("error", "base_resp")
+                .map(envelope::path)
+                .filter(JsonNode::isObject)
+                .findFirst()
+                .orElse(envelope);
+    }
+
+    /** A server that is built on FastAPI gives a list of complaints in place of a text. */
+    private static String messageOf(JsonNode error) {
+        return Stream.of("message", "Message", "error", "detail", "status_msg")
+                .map(name -> error.path(name).isContainer() ? error.path(name).toString() : Json.text(error, name))
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .orElse("");
     }
 
     /** Returns whether the pattern occurs in the error's codes or in its message. */
@@ -48,6 +71,15 @@ public record ProviderError(String body, JsonNode json, String message, String c
      */
     public boolean hasCode(Pattern pattern) {
         return pattern.matcher(codes).find();
+    }
+
+    /**
+     * Returns whether the message begins with the pattern. A rule that takes a key out of service must use this method,
+     * because the rest of a message may quote the caller.
+     */
+    public boolean beginsWith(Pattern pattern) {
+        // The error for an unknown field begins with the field's name, which the caller chooses.
+        return pattern.matcher(message).lookingAt() && !body.contains("Extra inputs");
     }
 
     /** Leaves the body out, because it may quote a prompt or a key. */
