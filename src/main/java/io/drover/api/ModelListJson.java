@@ -17,7 +17,7 @@ final class ModelListJson {
         ModelMetadata metadata = model.metadata();
         ObjectNode entry = Json.object();
         return switch (dialect) {
-            case CHAT, RESPONSES ->
+            case CHAT, RESPONSES, CONVERSE ->
                 entry.put("id", model.name())
                         .put("object", "model")
                         .put("created", 0)
@@ -49,7 +49,7 @@ final class ModelListJson {
         ObjectNode list = Json.object();
         list.putArray(dialect == Dialect.GEMINI ? "models" : "data").addAll(entries);
         return switch (dialect) {
-            case CHAT, RESPONSES -> list.put("object", "list");
+            case CHAT, RESPONSES, CONVERSE -> list.put("object", "list");
             case MESSAGES ->
                 list.put("has_more", false)
                         .put("first_id", entries.isEmpty() ? null : Json.text(entries.get(0), "id"))

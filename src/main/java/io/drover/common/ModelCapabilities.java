@@ -3,6 +3,7 @@ package io.drover.common;
 import io.drover.conversation.ReasoningEffort;
 import io.drover.conversation.ReasoningOptions;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The features that a model accepts in a request.
@@ -15,6 +16,7 @@ import java.util.Set;
  * @param systemTurns whether a system turn may come in the middle of a conversation
  * @param outputSchema whether the provider enforces an output schema
  * @param toolsNeedResponses whether a Chat call with tools must be sent as Responses
+ * @param converseFamily its family on Bedrock's Converse API, or null to tell that from its id
  * @param guessed whether its reasoning settings are only its provider's usual ones, in which case a caller who speaks
  *     its dialect may know better
  */
@@ -30,6 +32,7 @@ public record ModelCapabilities(
         boolean systemTurns,
         boolean outputSchema,
         boolean toolsNeedResponses,
+        @Nullable ConverseFamily converseFamily,
         boolean guessed) {
 
     /**
@@ -48,6 +51,7 @@ public record ModelCapabilities(
             false,
             true,
             false,
+            null,
             false);
 
     public ModelCapabilities asGuess() {
@@ -63,6 +67,7 @@ public record ModelCapabilities(
                 systemTurns,
                 outputSchema,
                 toolsNeedResponses,
+                converseFamily,
                 true);
     }
 

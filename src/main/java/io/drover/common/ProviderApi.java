@@ -9,7 +9,8 @@ public enum ProviderApi {
     MESSAGES(Dialect.MESSAGES),
     GEMINI(Dialect.GEMINI),
     /** Bedrock's InvokeModel, which takes Claude's Messages body at an address of its own. */
-    INVOKE(Dialect.MESSAGES);
+    INVOKE(Dialect.MESSAGES),
+    CONVERSE(Dialect.CONVERSE);
 
     private final Dialect dialect;
 

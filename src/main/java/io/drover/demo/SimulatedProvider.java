@@ -67,7 +67,7 @@ final class SimulatedProvider {
         }
         var headers = request.requestHeaders();
         boolean known = switch (dialect()) {
-            case CHAT, RESPONSES -> ("Bearer " + key).equals(headers.get("authorization"));
+            case CHAT, RESPONSES, CONVERSE -> ("Bearer " + key).equals(headers.get("authorization"));
             case MESSAGES -> key.equals(headers.get("x-api-key"));
             case GEMINI -> key.equals(headers.get("x-goog-api-key"));
         };

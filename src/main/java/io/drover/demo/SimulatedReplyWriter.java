@@ -16,6 +16,7 @@ interface SimulatedReplyWriter {
             case RESPONSES -> new SimulatedResponsesReplyWriter();
             case MESSAGES -> new SimulatedMessagesReplyWriter();
             case GEMINI -> new SimulatedGeminiReplyWriter();
+            case CONVERSE -> throw new IllegalArgumentException("No simulated provider speaks Converse");
         };
     }
 

@@ -5,14 +5,7 @@ import io.drover.dialect.codec.Codec;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The entry point to one dialect: it supplies the dialect's reply scanner, stream framer, codec and error body. */
-public interface Protocol {
-    /**
-     * Creates a scanner for one reply.
-     *
-     * @param choices how many answers the request asked for
-     */
-    ReplyScanner newReplyScanner(int choices);
-
+public interface Protocol extends ProviderProtocol {
     /**
      * Creates a framer for one caller's stream.
      *
@@ -20,6 +13,7 @@ public interface Protocol {
      */
     StreamFramer newStreamFramer(String model, boolean altSse);
 
+    @Override
     Codec codec();
 
     /** Returns the error body that makes this dialect's SDKs raise the right exception. */

@@ -2,6 +2,7 @@ package io.drover.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.drover.common.ConverseFamily;
 import io.drover.common.ModelCapabilities;
 import io.drover.conversation.ReasoningEffort;
 import java.util.Set;
@@ -22,7 +23,8 @@ public record CapabilityOverrides(
         @Nullable Boolean prefill,
         @Nullable Boolean systemTurns,
         @Nullable Boolean outputSchema,
-        @Nullable Boolean toolsNeedResponses) {
+        @Nullable Boolean toolsNeedResponses,
+        @Nullable ConverseFamily converseFamily) {
 
     public ModelCapabilities applyTo(ModelCapabilities base) {
         return new ModelCapabilities(
@@ -37,6 +39,7 @@ public record CapabilityOverrides(
                 requireNonNullElse(systemTurns, base.systemTurns()),
                 requireNonNullElse(outputSchema, base.outputSchema()),
                 requireNonNullElse(toolsNeedResponses, base.toolsNeedResponses()),
+                converseFamily != null ? converseFamily : base.converseFamily(),
                 base.guessed() && thinking == null && efforts == null);
     }
 }

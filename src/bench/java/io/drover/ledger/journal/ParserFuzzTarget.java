@@ -36,7 +36,7 @@ import java.util.Locale;
  */
 public final class ParserFuzzTarget {
     private static final String TARGET = System.getProperty("target");
-    private static final List<Dialect> DIALECTS = List.of(Dialect.values());
+    private static final List<Dialect> DIALECTS = Dialect.OF_CALLERS;
     private static final long MAX_BYTES = 1 << 20;
     private static final byte[] PLAIN_REQUEST = """
             {"model":"m","max_tokens":9,"input":"Hi","messages":[{"role":"user","content":"Hi"}],

@@ -1,16 +1,11 @@
 package io.drover.dialect.codec;
 
-import io.drover.conversation.Conversation;
-import io.drover.conversation.ReplyEvent;
 import io.drover.dialect.json.Json;
-import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Converts the requests and replies of one dialect to and from the neutral model. */
-public interface Codec {
+public interface Codec extends ProviderCodec {
     void readRequest(RequestFieldReader request, ConversationBuilder builder);
-
-    ObjectNode writeRequest(Conversation conversation, TargetProfile profile);
 
     /** Edits a request that stays in this dialect so that it holds no reasoning state that the target would reject. */
     void stripReasoningState(ObjectNode request, TargetProfile profile);
@@ -18,14 +13,7 @@ public interface Codec {
     /** Edits a request that stays in this dialect so that a model which the caller did not name accepts it. */
     void adaptToModel(ObjectNode request, TargetProfile profile);
 
-    ReplyDecoder newReplyDecoder(Consumer<ReplyEvent> sink);
-
     ReplyEncoder newReplyEncoder(EncoderContext context);
-
-    /** Turns a generation request into a request for its token count. */
-    default ObjectNode toTokenCountRequest(ObjectNode request, String model) {
-        return request;
-    }
 
     default ObjectNode tokenCountReply(long tokens) {
         return Json.object().put("input_tokens", tokens);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.drover.common.ModelCapabilities;
 import io.drover.conversation.ReasoningOptions;
 import io.drover.conversation.TuningParameter;
+import io.drover.dialect.codec.ClaudeThinkingWriter;
 import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
@@ -18,8 +19,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Applies Anthropic's rules on thinking and system turns to a request that is already in the Messages dialect. */
 final class MessagesRequestAdjuster {
-    private static final int MIN_BUDGET_TOKENS = 1024;
-
     private MessagesRequestAdjuster() {}
 
     static void stripReasoningState(ObjectNode request, TargetProfile profile) {
@@ -116,35 +115,9 @@ final class MessagesRequestAdjuster {
     /** Writes the thinking setting that is nearest to the requested one, and returns whether the model will think. */
     static boolean writeThinking(
             ObjectNode request, @Nullable ReasoningOptions requested, boolean forcesTool, TargetProfile profile) {
-        ReasoningOptions reasoning = profile.adaptReasoning(requested, forcesTool);
-        if (reasoning == null) {
-            return profile.willReason(null);
-        }
-        if (!reasoning.isEnabled()) {
-            request.set("thinking", JsonTrees.objectOfType("disabled"));
-            return false;
-        }
-        if (!profile.capabilities().usesThinkingBudget(reasoning)) {
-            request.set(
-                    "thinking",
-                    JsonTrees.objectOfType("adaptive").put("display", reasoning.visible() ? "summarized" : "omitted"));
-            if (reasoning.effort() != null) {
-                request.withObjectProperty("output_config")
-                        .put("effort", reasoning.effort().label());
-            }
-            return true;
-        }
-        // The budget must be below the output cap. A budget that Drover chooses leaves half of the cap for the answer.
         long cap = request.path("max_tokens").asLong(Integer.MAX_VALUE);
-        long budget = Math.max(
-                MIN_BUDGET_TOKENS,
-                Math.min(reasoning.budgetOrDefault(), reasoning.budgetTokens() == null ? cap / 2 : cap - 1));
-        if (budget >= cap || forbidsBudgetedThinking(request.path("messages"))) {
-            profile.dropped().add(reasoning.field());
-            return false;
-        }
-        request.set("thinking", JsonTrees.objectOfType("enabled").put("budget_tokens", budget));
-        return true;
+        return new ClaudeThinkingWriter(profile, cap, forbidsBudgetedThinking(request.path("messages")))
+                .write(request, requested, forcesTool);
     }
 
     /**

@@ -191,6 +191,23 @@ final class InputScanner {
                 // These members hold the caller's own JSON, in which "type": "image" does not mean an image.
             }
             case "role" -> item.hasContent = true;
+            default -> {
+                if (dialect == Dialect.CONVERSE) {
+                    scanConverseMember(name, item);
+                } else {
+                    scanValue();
+                }
+            }
+        }
+    }
+
+    /** A block of Converse has no type. The name of its only member says what it is. */
+    private void scanConverseMember(String name, MediaItem item) {
+        switch (name) {
+            case "image" -> scanSource(item, Modality.IMAGE);
+            case "document" -> scanSource(item, Modality.PDF);
+            case "video" -> scanSource(item, Modality.VIDEO);
+            case "bytes" -> scanPayload(item);
             default -> scanValue();
         }
     }

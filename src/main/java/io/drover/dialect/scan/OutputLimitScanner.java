@@ -28,6 +28,7 @@ final class OutputLimitScanner {
             case RESPONSES -> name.equals("max_output_tokens") && scanCap(name);
             case MESSAGES -> name.equals("max_tokens") && scanCap(name);
             case GEMINI -> (name.equals("generationConfig") || name.equals("generation_config")) && scanGeminiConfig();
+            case CONVERSE -> name.equals("inferenceConfig") && scanConverseConfig();
         };
     }
 
@@ -66,6 +67,11 @@ final class OutputLimitScanner {
                 default -> {}
             }
         });
+        return true;
+    }
+
+    private boolean scanConverseConfig() {
+        json.onMember("maxTokens", () -> scanCap("maxTokens"));
         return true;
     }
 

@@ -39,7 +39,7 @@ public final class ConversationContinuation {
         this.dialect = dialect;
         this.request = JsonTrees.parseRequest(body);
         this.turnsField = switch (dialect) {
-            case CHAT, MESSAGES -> "messages";
+            case CHAT, MESSAGES, CONVERSE -> "messages";
             case RESPONSES -> "input";
             case GEMINI -> "contents";
         };

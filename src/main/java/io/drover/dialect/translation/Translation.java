@@ -18,6 +18,7 @@ import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.codec.EncoderContext;
 import io.drover.dialect.codec.JsonSchemaConverter;
 import io.drover.dialect.codec.MemoryFootprint;
+import io.drover.dialect.codec.ProviderCodec;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;
 import io.drover.dialect.codec.RequestFieldReader;
@@ -61,7 +62,7 @@ public final class Translation implements MemoryFootprint {
         this.rawStrings = new RequestStringOffsets(body);
         Conversation conversation =
                 prepareForTarget(readRequest(from, JsonTrees.parseRequest(body, rawStrings), profile.dropped()));
-        this.request = codec(to).writeRequest(conversation, profile);
+        this.request = providerCodec().writeRequest(conversation, profile);
         boolean wantsReasoning =
                 conversation.reasoning() != null && conversation.reasoning().visible();
         this.encoder = codec(from)
@@ -76,7 +77,7 @@ public final class Translation implements MemoryFootprint {
         this.stopFilter = stop != null && profile.dropped().contains(stop.field())
                 ? new StopSequenceFilter(stop.value(), encoder)
                 : null;
-        this.decoder = codec(to).newReplyDecoder(stopFilter == null ? encoder : stopFilter);
+        this.decoder = providerCodec().newReplyDecoder(stopFilter == null ? encoder : stopFilter);
     }
 
     public static Conversation readRequest(Dialect dialect, byte[] body, DroppedFields dropped) {
@@ -117,7 +118,9 @@ public final class Translation implements MemoryFootprint {
     public byte[] takeRequest(Operation operation) {
         ObjectNode taken = requireNonNull(request);
         byte[] bytes = Json.toBytes(
-                operation == Operation.COUNT_TOKENS ? codec(to).toTokenCountRequest(taken, profile.model()) : taken,
+                operation == Operation.COUNT_TOKENS
+                        ? providerCodec().toTokenCountRequest(taken, profile.model())
+                        : taken,
                 rawStrings);
         request = null;
         rawStrings = RequestStringOffsets.NONE;
@@ -201,6 +204,7 @@ public final class Translation implements MemoryFootprint {
             throw FailureKind.BAD_REQUEST.because("The request has no message with any content.");
         }
         if (to != Dialect.MESSAGES
+                && to != Dialect.CONVERSE
                 && conversation.turns().stream()
                         .flatMap(turn -> turn.partsOfType(Part.Text.class).stream())
                         .anyMatch(text -> text.cacheControl() != null)) {
@@ -236,6 +240,10 @@ public final class Translation implements MemoryFootprint {
                         reasoningStore.save(call.callId(), reasoningParts);
                     }
                 });
+    }
+
+    private ProviderCodec providerCodec() {
+        return Protocols.ofProvider(to).codec();
     }
 
     private static Codec codec(Dialect dialect) {

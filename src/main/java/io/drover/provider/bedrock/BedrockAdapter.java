@@ -27,6 +27,9 @@ public final class BedrockAdapter implements ProviderAdapter {
 
     private static final ProviderAdapter ANTHROPIC = new AnthropicAdapter();
 
+    /** The vendors whose models the runtime host is known to serve on its Chat route. Converse serves nearly all. */
+    private static final Set<String> CHAT_VENDORS = Set.of("openai", "moonshotai");
+
     @Override
     public String defaultBaseUrl(String region) {
         return "https://bedrock-runtime." + region + ".amazonaws.com";
@@ -54,7 +57,12 @@ public final class BedrockAdapter implements ProviderAdapter {
 
     @Override
     public Set<ProviderApi> apis() {
-        return Set.of(ProviderApi.CHAT, ProviderApi.RESPONSES, ProviderApi.MESSAGES, ProviderApi.INVOKE);
+        return Set.of(
+                ProviderApi.CHAT,
+                ProviderApi.RESPONSES,
+                ProviderApi.MESSAGES,
+                ProviderApi.INVOKE,
+                ProviderApi.CONVERSE);
     }
 
     @Override
@@ -72,7 +80,7 @@ public final class BedrockAdapter implements ProviderAdapter {
                     ? ProviderApi.CHAT
                     : ProviderApi.RESPONSES;
         }
-        return ProviderApi.CHAT;
+        return isMantle(address) || CHAT_VENDORS.contains(id.vendor()) ? ProviderApi.CHAT : ProviderApi.CONVERSE;
     }
 
     @Override
@@ -81,6 +89,7 @@ public final class BedrockAdapter implements ProviderAdapter {
         return switch (route.api()) {
             case MESSAGES -> ANTHROPIC.url(ProviderAddress.of(baseUrl + "/anthropic"), route);
             case INVOKE -> modelUrl(baseUrl, route, route.stream() ? "invoke-with-response-stream" : "invoke");
+            case CONVERSE -> modelUrl(baseUrl, route, route.stream() ? "converse-stream" : "converse");
             default -> baseUrl + openAiPrefix(address, route.model()) + OpenAiPaths.of(route);
         };
     }

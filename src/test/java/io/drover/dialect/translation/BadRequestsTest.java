@@ -26,7 +26,7 @@ class BadRequestsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "CONVERSE", mode = EnumSource.Mode.EXCLUDE)
     void noOddValueInARequestThatIsOnlyAdaptedIsWorseThanA400(Dialect dialect) {
         for (String body : JsonMutations.of(FullRequests.of(dialect))) {
             passesOrIs400(

@@ -23,7 +23,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Tests with generated conversations that translation preserves content and produces stable bytes. */
 class ConversationPropertiesTest {
     @Property(seed = "1", tries = 200)
-    void aConversationSurvivesEachCodec(@ForAll("conversations") Conversation conversation, @ForAll Dialect dialect) {
+    void aConversationSurvivesEachCodec(
+            @ForAll("conversations") Conversation conversation, @ForAll("dialects") Dialect dialect) {
         Conversation read =
                 Translation.readRequest(dialect, written(conversation, dialect).getBytes(UTF_8), new DroppedFields());
 
@@ -76,6 +77,11 @@ class ConversationPropertiesTest {
     @Provide
     Arbitrary<Conversation> conversations() {
         return ConversationArbitraries.conversations();
+    }
+
+    @Provide
+    Arbitrary<Dialect> dialects() {
+        return Arbitraries.of(Dialect.OF_CALLERS);
     }
 
     @Provide

@@ -40,6 +40,7 @@ record DialectPair(Dialect from, Dialect to) {
             true,
             true,
             false,
+            null,
             false);
 
     private static final ReasoningStateStore NO_OP_STORE = new ReasoningStateStore() {
@@ -53,9 +54,9 @@ record DialectPair(Dialect from, Dialect to) {
     };
 
     static List<DialectPair> all() {
-        return Stream.of(Dialect.values())
+        return Dialect.OF_CALLERS.stream()
                 .flatMap(from ->
-                        Stream.of(Dialect.values()).filter(to -> to != from).map(to -> new DialectPair(from, to)))
+                        Dialect.OF_CALLERS.stream().filter(to -> to != from).map(to -> new DialectPair(from, to)))
                 .toList();
     }
 
@@ -75,7 +76,7 @@ record DialectPair(Dialect from, Dialect to) {
     /** Returns the name of the request member that holds the turns. */
     static String turnsField(Dialect dialect) {
         return switch (dialect) {
-            case CHAT, MESSAGES -> "messages";
+            case CHAT, MESSAGES, CONVERSE -> "messages";
             case RESPONSES -> "input";
             case GEMINI -> "contents";
         };

@@ -25,7 +25,7 @@ class ReplyPropertiesTest {
     private static final Usage USAGE = new Usage(11, 7, 5, 0, 0);
 
     @Property(seed = "1", tries = 200)
-    void aWholeReplySurvivesEachCodec(@ForAll("replies") ReplyContent content, @ForAll Dialect dialect) {
+    void aWholeReplySurvivesEachCodec(@ForAll("replies") ReplyContent content, @ForAll("dialects") Dialect dialect) {
         byte[] reply = Json.toBytes(content.encode(dialect, false, 3).endWholeReply(USAGE, 2));
         ReplyScanner scanner = Protocols.of(dialect).newReplyScanner(1);
 
@@ -38,7 +38,7 @@ class ReplyPropertiesTest {
     @Property(seed = "2", tries = 200)
     void aStreamedReplySurvivesEachCodec(
             @ForAll("replies") ReplyContent content,
-            @ForAll Dialect dialect,
+            @ForAll("dialects") Dialect dialect,
             @ForAll @IntRange(min = 1, max = 9) int pieceLength) {
         List<SseEvent> events = content.encode(dialect, true, pieceLength).endStream(USAGE, 2);
         ReplyScanner scanner = Protocols.of(dialect).newReplyScanner(1);
@@ -71,6 +71,11 @@ class ReplyPropertiesTest {
     @Provide
     Arbitrary<ReplyContent> replies() {
         return ConversationArbitraries.replies();
+    }
+
+    @Provide
+    Arbitrary<Dialect> dialects() {
+        return Arbitraries.of(Dialect.OF_CALLERS);
     }
 
     @Provide

@@ -1,0 +1,89 @@
+package io.drover.dialect.converse;
+
+import io.drover.common.ConverseFamily;
+import io.drover.common.ConverseFamily.Feature;
+import io.drover.conversation.Part;
+import io.drover.dialect.codec.DroppedFields;
+import io.drover.dialect.json.Json;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Places the cache points of one request. Bedrock caches only what comes before such a block. */
+final class ConverseCachePoints {
+    private static final int MAX_POINTS = 4;
+
+    private final ConverseFamily family;
+    private final DroppedFields dropped;
+    private int points;
+    private boolean hasShortPoint;
+
+    ConverseCachePoints(ConverseFamily family, DroppedFields dropped) {
+        this.family = family;
+        this.dropped = dropped;
+    }
+
+    /** Adds a point after the last of {@code blocks}, which was written from {@code part}, if the caller marked that. */
+    void addIfMarked(Part part, ArrayNode blocks) {
+        List<Part> marked = part instanceof Part.ToolResult result ? result.content() : List.of(part);
+        Part.ofType(marked, Part.Text.class).stream()
+                .filter(text -> text.cacheControl() != null)
+                .findFirst()
+                .map(Part.Text::cacheControl)
+                .ifPresent(mark -> addMarked(mark, blocks));
+    }
+
+    /**
+     * Adds two points if the caller set none. One ends the prefix that conversations share, and the other ends the
+     * history.
+     */
+    void addDefaults(ObjectNode request) {
+        if (points > 0) {
+            return;
+        }
+        JsonNode messages = request.path("messages");
+        JsonNode last = messages.path(messages.size() - 1);
+        addIfAllowed(request.has("system") ? request.path("system") : request.at("/toolConfig/tools"));
+        if (Json.text(last, "role").equals("user")) {
+            addIfAllowed(last.path("content"));
+        }
+    }
+
+    private void addIfAllowed(JsonNode list) {
+        if (list instanceof ArrayNode blocks && canFollow(blocks)) {
+            add(blocks);
+        }
+    }
+
+    private void addMarked(JsonNode mark, ArrayNode blocks) {
+        if (points == MAX_POINTS || !canFollow(blocks)) {
+            dropped.add(Part.Text.CACHE_CONTROL_FIELD);
+            return;
+        }
+        ObjectNode point = add(blocks);
+        boolean asksForLong = Json.text(mark, "ttl").equals("1h");
+        // Bedrock refuses a longer lifetime after a shorter one.
+        hasShortPoint |= !asksForLong || !family.has(Feature.LONG_CACHE);
+        if (!hasShortPoint) {
+            point.put("ttl", "1h");
+        } else if (asksForLong) {
+            dropped.add(Part.Text.CACHE_CONTROL_FIELD + ".ttl");
+        }
+    }
+
+    /** Even Claude refuses a point directly after a document that is not a PDF. */
+    private boolean canFollow(ArrayNode blocks) {
+        JsonNode last = blocks.path(blocks.size() - 1);
+        return last.has("text")
+                ? family.has(Feature.CACHE_AFTER_TEXT)
+                : family.has(Feature.CACHE_AFTER_ANY_BLOCK)
+                        && (!last.has("document")
+                                || Json.text(last.path("document"), "format").equals("pdf"));
+    }
+
+    private ObjectNode add(ArrayNode blocks) {
+        points++;
+        return blocks.addObject().putObject("cachePoint").put("type", "default");
+    }
+}

@@ -1,0 +1,22 @@
+package io.drover.dialect.converse;
+
+import io.drover.conversation.Conversation;
+import io.drover.conversation.ReplyEvent;
+import io.drover.dialect.codec.ProviderCodec;
+import io.drover.dialect.codec.ReplyDecoder;
+import io.drover.dialect.codec.TargetProfile;
+import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Writes Converse requests from the neutral model, and decodes Converse replies into it. */
+final class ConverseCodec implements ProviderCodec {
+    @Override
+    public ObjectNode writeRequest(Conversation conversation, TargetProfile profile) {
+        return new ConverseRequestWriter(conversation, profile).write();
+    }
+
+    @Override
+    public ReplyDecoder newReplyDecoder(Consumer<ReplyEvent> sink) {
+        return new ConverseReplyDecoder(sink);
+    }
+}

@@ -1,0 +1,150 @@
+package io.drover.dialect.converse;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import io.drover.common.ConverseFamily;
+import io.drover.common.ConverseFamily.Feature;
+import io.drover.common.FailureKind;
+import io.drover.conversation.Conversation;
+import io.drover.conversation.OutputFormat;
+import io.drover.conversation.Tool;
+import io.drover.conversation.Turn;
+import io.drover.dialect.codec.JsonSchemaConverter;
+import io.drover.dialect.codec.TargetProfile;
+import io.drover.dialect.codec.ToolNameMapper;
+import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Writes a conversation as a Converse request for one target. The model and streaming are in the URL. */
+final class ConverseRequestWriter {
+    private final Conversation conversation;
+    private final TargetProfile profile;
+    private final ConverseFamily family;
+    private final ToolNameMapper toolNames;
+    private final ConverseCachePoints cachePoints;
+    private final boolean enforcesSchemas;
+
+    /** Converse has no choice that forbids tool calls, so the tools are left out instead. */
+    private final boolean offersTools;
+
+    private final ObjectNode request = Json.object();
+
+    ConverseRequestWriter(Conversation conversation, TargetProfile profile) {
+        this.conversation = conversation;
+        this.profile = profile;
+        this.family = requireNonNullElseGet(
+                profile.capabilities().converseFamily(), () -> ConverseFamily.of(profile.model()));
+        this.toolNames = new ToolNameMapper(conversation.tools());
+        this.cachePoints = new ConverseCachePoints(family, profile.dropped());
+        this.enforcesSchemas =
+                family.has(Feature.OUTPUT_SCHEMA) && profile.capabilities().outputSchema();
+        Tool.Choice choice = conversation.toolChoice();
+        this.offersTools = !conversation.tools().isEmpty() && (choice == null || choice.mode() != Tool.Mode.NONE);
+    }
+
+    ObjectNode write() {
+        List<Turn> turns = new ConverseTurnArranger(family, toolNames, offersTools).arrange(conversation.turns());
+        writeTurns(turns);
+        ObjectNode outputSchema = writeOutputFormat();
+        boolean thinks = new ConverseSettingsWriter(conversation.withTurns(turns), profile, family).write(request);
+        if (offersTools) {
+            writeTools(outputSchema);
+            writeToolChoice(thinks);
+        }
+        cachePoints.addDefaults(request);
+        return request;
+    }
+
+    private void writeTurns(List<Turn> turns) {
+        ConverseBlockWriter blocks = new ConverseBlockWriter(family, toolNames, cachePoints);
+        for (Turn turn : turns) {
+            if (turn.role() == Turn.Role.SYSTEM) {
+                request.set("system", blocks.write(turn.parts()));
+            } else {
+                request.withArrayProperty("messages")
+                        .addObject()
+                        .put("role", turn.role().name().toLowerCase(Locale.ROOT))
+                        .set("content", blocks.write(turn.parts()));
+            }
+        }
+    }
+
+    /** Returns the schema if the provider will enforce it. */
+    private @Nullable ObjectNode writeOutputFormat() {
+        OutputFormat format = conversation.format();
+        // In these cases the translation has already put the format into the prompt.
+        if (format == null || format.schema() == null || !profile.capabilities().outputSchema()) {
+            return null;
+        }
+        ObjectNode schema = format.schema();
+        if (!enforcesSchemas) {
+            request.withArrayProperty("system")
+                    .addObject()
+                    .put("text", JsonSchemaConverter.toPromptInstruction(schema));
+            if (format.strict()) {
+                profile.dropped().add("format.strict");
+            }
+            return null;
+        }
+        if (!JsonSchemaConverter.isFinite(schema)) {
+            throw FailureKind.INEXPRESSIBLE.because(
+                    "its provider takes no output schema with a recursive or external $ref");
+        }
+        request.putObject("outputConfig")
+                .putObject("textFormat")
+                .put("type", "json_schema")
+                .putObject("structure")
+                .putObject("jsonSchema")
+                .put("name", format.name().isEmpty() ? "output" : format.name())
+                .put("schema", JsonSchemaConverter.forAnthropic(schema, true).toString());
+        return schema;
+    }
+
+    /** Bedrock enforces the same subset of JSON Schema as Anthropic does, for every model that has the feature. */
+    private void writeTools(@Nullable ObjectNode outputSchema) {
+        boolean enforceable = enforcesSchemas
+                && JsonSchemaConverter.isWithinAnthropicGrammarLimits(
+                        conversation.tools().stream()
+                                .filter(Tool::strict)
+                                .map(Tool::schema)
+                                .toList(),
+                        outputSchema);
+        ArrayNode tools = request.putObject("toolConfig").putArray("tools");
+        for (Tool tool : conversation.tools()) {
+            ObjectNode spec = tools.addObject().putObject("toolSpec").put("name", toolNames.providerName(tool.name()));
+            JsonTrees.putUnlessEmpty(spec, "description", tool.description());
+            boolean strict = profile.resolveStrict(tool, schema -> enforceable && JsonSchemaConverter.isFinite(schema));
+            spec.putObject("inputSchema")
+                    .set(
+                            "json",
+                            JsonSchemaConverter.forAnthropic(
+                                    JsonSchemaConverter.withoutRootCombinators(tool.schema()), strict));
+            if (strict) {
+                spec.put("strict", true);
+            }
+        }
+    }
+
+    /** The choice {@code auto} is the default, and is never written because some models refuse any choice. */
+    private void writeToolChoice(boolean thinks) {
+        Tool.Choice choice = profile.adaptToolChoice(conversation, thinks);
+        if (choice == null || choice.mode() != Tool.Mode.REQUIRED) {
+            return;
+        }
+        if (!family.has(Feature.FORCED_TOOLS)) {
+            profile.dropped().add(choice.field());
+            return;
+        }
+        ObjectNode written = request.withObjectProperty("toolConfig").putObject("toolChoice");
+        if (choice.forcedTool() == null) {
+            written.putObject("any");
+        } else {
+            written.putObject("tool").put("name", toolNames.providerName(choice.forcedTool()));
+        }
+    }
+}
