@@ -24,7 +24,7 @@ public enum ChatProtocol implements Protocol {
 
     @Override
     public ReplyScanner newReplyScanner(int choices) {
-        return new ChatReplyScanner();
+        return new ChatReplyScanner(choices);
     }
 
     @Override

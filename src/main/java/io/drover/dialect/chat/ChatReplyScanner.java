@@ -11,6 +11,7 @@ import io.drover.dialect.StreamEventKind;
 import io.drover.dialect.json.JsonCursor;
 import io.drover.dialect.sse.SseEvent;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Set;
 
 /** Scans a Chat or embeddings reply for its progress and its token counts. */
@@ -18,8 +19,25 @@ final class ChatReplyScanner extends ReplyScanner {
     private static final byte[] DONE = "[DONE]".getBytes(US_ASCII);
 
     private final Set<StreamEventKind> seenKinds = EnumSet.noneOf(StreamEventKind.class);
+
+    /** Some servers repeat a choice's finish reason, so the choices are told apart by index. */
+    private final Set<Long> finishedChoices = new HashSet<>();
+
+    private final int choices;
+    private long choiceIndex;
+    private boolean choiceFinished;
     private boolean hasChoices;
     private boolean hasAnnotations;
+
+    ChatReplyScanner(int choices) {
+        this.choices = choices;
+    }
+
+    /** Perplexity, MiniMax and others send no {@code [DONE]}. */
+    @Override
+    public boolean canEndWithoutTerminalEvent() {
+        return finishedChoices.size() >= choices;
+    }
 
     @Override
     public StreamEventKind onEvent(SseEvent event) {
@@ -42,6 +60,9 @@ final class ChatReplyScanner extends ReplyScanner {
                 case "x_groq" -> json.onMember("usage", () -> readTokenCounts(json));
                 case "service_tier" -> onServiceTier(json.text());
                 case "error" -> addKindIf(StreamEventKind.ERROR, !json.isNull());
+                // MiniMax reports its errors here, with status 200.
+                case "base_resp" ->
+                    json.onMember("status_code", () -> addKindIf(StreamEventKind.ERROR, json.asCount() != 0));
                 default -> {}
             }
         });
@@ -61,21 +82,28 @@ final class ChatReplyScanner extends ReplyScanner {
 
     private void readChoice(JsonCursor json) {
         hasChoices = true;
+        choiceIndex = 0;
+        choiceFinished = false;
         markAnswered();
         json.forEachMember(name -> {
             switch (name) {
                 case "delta", "message" -> json.forEachMember(part -> readMessagePart(part, json));
-                case "finish_reason" -> {
-                    String reason = json.text();
-                    setFinishReason(reason);
-                    addKindIf(StreamEventKind.CLOSING, !reason.isEmpty());
-                    addKindIf(
-                            StreamEventKind.ERROR,
-                            reason.equals("error") || reason.equals("insufficient_system_resource"));
-                }
+                case "index" -> choiceIndex = json.asCount();
+                case "finish_reason" -> readFinishReason(json.text());
                 default -> {}
             }
         });
+        if (choiceFinished) {
+            finishedChoices.add(Math.min(choiceIndex, choices - 1));
+        }
+    }
+
+    private void readFinishReason(String reason) {
+        if (!reason.isEmpty()) {
+            choiceFinished = true;
+            setFinishReason(reason);
+            seenKinds.add(ChatFinishReasons.isFailure(reason) ? StreamEventKind.ERROR : StreamEventKind.CLOSING);
+        }
     }
 
     private void readMessagePart(String part, JsonCursor json) {

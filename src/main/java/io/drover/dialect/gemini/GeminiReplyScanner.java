@@ -17,7 +17,11 @@ final class GeminiReplyScanner extends ReplyScanner {
     private int unfinishedCandidates;
     private boolean hasContent;
     private boolean hasUsage;
+    private boolean hasFinishReason;
     private boolean failed;
+
+    /** Gemini may send a finish reason after each round of a built-in tool, so only the end of the body is final. */
+    private boolean hasRunBuiltInTool;
 
     /** Several chunks of a stream may list the same query. Only hashes are kept, since a query may be of any length. */
     private final Set<Integer> searchQueries = new HashSet<>();
@@ -30,6 +34,7 @@ final class GeminiReplyScanner extends ReplyScanner {
     protected StreamEventKind read(JsonCursor json) {
         hasContent = false;
         hasUsage = false;
+        hasFinishReason = false;
         json.forEachMember(name -> {
             switch (name) {
                 case "candidates" ->
@@ -55,25 +60,31 @@ final class GeminiReplyScanner extends ReplyScanner {
         if (failed) {
             return StreamEventKind.ERROR;
         }
+        if (hasRunBuiltInTool && hasContent && !hasFinishReason) {
+            unfinishedCandidates = Math.max(1, unfinishedCandidates);
+        }
         if (canEndWithoutTerminalEvent()) {
             // The token counts may follow in a separate chunk.
-            return hasUsage ? StreamEventKind.TERMINAL : StreamEventKind.CLOSING;
+            return hasUsage && !hasRunBuiltInTool ? StreamEventKind.TERMINAL : StreamEventKind.CLOSING;
         }
         return hasContent ? StreamEventKind.CONTENT : StreamEventKind.FRAMING;
     }
 
     private void readCandidate(String member, JsonCursor json) {
         if (member.equals("content")) {
-            json.onMember(
-                    "parts",
-                    () -> json.forEachItem(() -> json.forEachMember(
-                            part -> hasContent |= !part.equals("thoughtSignature") && readOutput(json))));
+            json.onMember("parts", () -> json.forEachItem(() -> json.forEachMember(part -> readPart(part, json))));
         } else if (member.equals("finishReason") && !json.text().isEmpty()) {
             setFinishReason(json.text());
+            hasFinishReason = true;
             unfinishedCandidates--;
         } else if (member.equals("groundingMetadata")) {
             json.onMember("webSearchQueries", () -> json.forEachItem(() -> addSearchQuery(json.text())));
         }
+    }
+
+    private void readPart(String member, JsonCursor json) {
+        hasRunBuiltInTool |= member.equals("executableCode") || member.equals("toolCall");
+        hasContent |= !member.equals("thoughtSignature") && readOutput(json);
     }
 
     private void addSearchQuery(String query) {

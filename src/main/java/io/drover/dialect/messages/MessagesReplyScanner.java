@@ -73,6 +73,7 @@ final class MessagesReplyScanner extends ReplyScanner {
             case "usage" -> readTokenCounts(json);
             case "model" -> readModel(json);
             case "stop_reason" -> setFinishReason(json.text());
+            case "content" -> readOutput(json);
             default -> {}
         }
     }

@@ -143,6 +143,21 @@ class CacheTest extends GatewayTest {
         assertThat(client.stream(dialect, "m").readAll()).isEqualTo(dialect.stream());
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aReplyWithNothingInItIsNotCached(Sample dialect) {
+        serve(dialect.providerType(), ON)
+                .next(
+                        Script.ok(dialect.reply().replaceAll("Hello|wörld", "")),
+                        Script.stream(dialect.stream().replaceAll("Hello|wörld", "")));
+
+        assertThat(client.call(dialect, "m").body()).doesNotContain("Hello");
+        assertThat(client.stream(dialect, "m").readAll()).doesNotContain("Hello");
+
+        assertThat(client.call(dialect, "m").body()).isEqualTo(dialect.reply());
+        assertThat(client.stream(dialect, "m").readAll()).isEqualTo(dialect.stream());
+    }
+
     @Test
     void aReplyAboveAnEighthOfTheCacheIsDeliveredAndNotCached() {
         ScriptedProvider provider = serve("openai", "cache: {enabled: true, max-size: 16KB}");

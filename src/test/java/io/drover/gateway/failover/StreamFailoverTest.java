@@ -62,15 +62,30 @@ class StreamFailoverTest extends FailoverTestBase {
         assertThat(b.requests()).isEmpty();
     }
 
-    @ParameterizedTest
-    @CsvSource({"CHAT, finish_reason", "MESSAGES, stop_reason"})
-    void aStreamThatLacksOnlyItsTerminalEventNeverLooksFinished(Sample dialect, String finish) {
+    @Test
+    void aMessagesStreamThatLacksOnlyItsTerminalEventNeverLooksFinished() {
+        Sample dialect = Sample.MESSAGES;
         configureModels(dialect, M_ALONE, "");
         a.next(Script.stream(dialect.events().subList(0, dialect.events().size() - 1)));
 
         assertThat(client.stream(dialect, "m").readAll())
                 .contains("wörld", "\"error\"")
-                .doesNotContain(finish);
+                .doesNotContain("stop_reason");
+    }
+
+    @Test
+    void aGeminiStreamGoesOnAfterTheFinishReasonOfABuiltInTool() {
+        Sample dialect = Sample.GEMINI;
+        configureModels(dialect, M_ALONE, "");
+        String round = """
+                data: {"candidates":[{"content":{"parts":[{"executableCode":{"code":"print(1)"}}]},"finishReason":"STOP"}],\
+                "usageMetadata":{"promptTokenCount":10}}
+
+                """;
+        a.next(Script.stream(round, dialect.stream()), Script.stream(round).send(dialect.opening()));
+
+        assertThat(client.stream(dialect, "m").readAll()).isEqualTo(round + dialect.stream());
+        assertThat(client.stream(dialect, "m").readAll()).contains("Hello", "ended before it was complete");
     }
 
     @ParameterizedTest
