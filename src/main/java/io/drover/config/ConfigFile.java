@@ -3,6 +3,7 @@ package io.drover.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.common.Digests;
+import io.drover.model.PricesFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -40,6 +41,7 @@ public final class ConfigFile {
     private final String digest;
     private final List<YamlPropertyFlattener.Property> properties;
     private final ReferencedFiles referencedFiles = new ReferencedFiles();
+    private final PricesFileReader pricesReader = new PricesFileReader();
 
     private ConfigFile(String name, @Nullable Path path, byte[] content) {
         this.name = name;
@@ -109,12 +111,22 @@ public final class ConfigFile {
 
     /** Returns a digest of the content of this file and of the files that it references. */
     public String digest() {
-        return digest + referencedFiles.combinedDigest();
+        return digest + referencedFiles.combinedDigest() + pricesReader.digest();
     }
 
     /** Returns the digests of this file and of the files that its placeholders have read so far. */
     ConfigFileDigests fileDigests() {
-        return new ConfigFileDigests(Optional.ofNullable(path), digest, referencedFiles.digests());
+        return new ConfigFileDigests(
+                Optional.ofNullable(path), digest, referencedFiles.digests(), pricesReader.stamps());
+    }
+
+    /** Reads the {@code prices-file}, if one is set. From then on a change of it counts as a change of this file. */
+    PricesFile readPrices(@Nullable Path pricesFile) {
+        try {
+            return pricesFile == null ? PricesFile.NONE : pricesReader.read(pricesFile);
+        } catch (ConfigException e) {
+            throw error("drover.prices-file", String.valueOf(e.getMessage()));
+        }
     }
 
     PlaceholderResolver placeholders(ConfigurableEnvironment environment) {

@@ -14,8 +14,10 @@ import java.util.stream.Collectors;
  *
  * @param path the configuration file, if there is one
  * @param referencedFiles the digests of the files that the configuration names with {@code ${file:...}}
+ * @param pricesFile the stamp of the {@code prices-file}, if there is one
  */
-record ConfigFileDigests(Optional<Path> path, String digest, Map<Path, String> referencedFiles) {
+record ConfigFileDigests(
+        Optional<Path> path, String digest, Map<Path, String> referencedFiles, Map<Path, String> pricesFile) {
 
     /** Reads the same files again and returns their current digests. This method blocks. */
     ConfigFileDigests reread() {
@@ -23,7 +25,8 @@ record ConfigFileDigests(Optional<Path> path, String digest, Map<Path, String> r
                 path,
                 path.map(ConfigFileDigests::digestOf).orElse(digest),
                 referencedFiles.keySet().stream()
-                        .collect(Collectors.toMap(file -> file, ReferencedFiles::currentDigest)));
+                        .collect(Collectors.toMap(file -> file, ReferencedFiles::currentDigest)),
+                pricesFile.keySet().stream().collect(Collectors.toMap(file -> file, PricesFileReader::currentStamp)));
     }
 
     private static String digestOf(Path file) {

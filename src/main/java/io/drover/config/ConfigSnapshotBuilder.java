@@ -36,10 +36,12 @@ final class ConfigSnapshotBuilder {
     private final UrlAndProxyResolver urlResolver;
     private final ProviderResolver providerResolver;
     private final ResilienceSettings resilience;
+    private final List<Provider> catalogProviders;
     private final DeploymentFactory deploymentFactory;
 
     private final Map<String, Provider> providers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final List<Model> models = new ArrayList<>();
+    private final List<Model> unlistedModels = new ArrayList<>();
     private final Set<String> takenNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> deploymentIds = new HashSet<>();
     private final List<String> warnings = new ArrayList<>();
@@ -51,7 +53,9 @@ final class ConfigSnapshotBuilder {
         this.urlResolver = new UrlAndProxyResolver(file, environment);
         this.providerResolver = new ProviderResolver(file, file.placeholders(environment), urlResolver);
         this.resilience = ResilienceSettings.DEFAULTS.withOverrides(settings.resilience());
-        this.deploymentFactory = new DeploymentFactory(catalog, resilience);
+        this.catalogProviders = addProviders();
+        this.deploymentFactory =
+                new DeploymentFactory(catalog, file.readPrices(settings.pricesFile()), providers.values(), resilience);
     }
 
     ConfigSnapshot build() {
@@ -59,20 +63,20 @@ final class ConfigSnapshotBuilder {
         if (settings.redisSslBundle() != null && settings.redisUrl() == null) {
             throw file.error("drover.redis-ssl-bundle", "has no effect without redis-url.");
         }
-        List<Provider> catalogProviders = addProviders();
         for (int i = 0; i < settings.models().size(); i++) {
             models.add(buildModel(settings.models().get(i), "drover.models[" + i + "]"));
         }
-        addCatalogModels(catalogProviders);
+        addCatalogModels();
         if (models.isEmpty()) {
             warnings.add("No model is configured, so calls must name one as provider/model.");
         }
-        warnings.addAll(MissingPriceWarnings.of(settings, models));
         if (settings.retention().toDays() < 1) {
             warnings.add("drover.retention is less than a day, so calls are soon deleted. Its unit m means minutes.");
         }
-        ModelNameResolver modelNames = new ModelNameResolver(models, providers, catalog, resilience);
+        ModelNameResolver modelNames =
+                new ModelNameResolver(models, unlistedModels, providers, catalog, deploymentFactory, resilience);
         checkFallbacks(modelNames);
+        warnings.addAll(MissingPriceWarnings.of(settings, models, modelNames));
         if (settings.compaction() != null) {
             requireGenerativeModel(
                     "drover.compaction.model", settings.compaction().model(), modelNames);
@@ -105,8 +109,9 @@ final class ConfigSnapshotBuilder {
                 });
     }
 
+    /** Resolves the providers, and returns those that serve the catalog's models. */
     private List<Provider> addProviders() {
-        List<Provider> catalogProviders = new ArrayList<>();
+        List<Provider> servingCatalog = new ArrayList<>();
         List<ProviderEntry> entries = providerResolver.entries(settings);
         for (int i = 0; i < entries.size(); i++) {
             ProviderEntry entry = entries.get(i);
@@ -122,10 +127,10 @@ final class ConfigSnapshotBuilder {
                         "has no effect: the catalog has no models for this type. List them under models.");
             }
             if (entry.serveCatalog() || settings.models().isEmpty()) {
-                catalogProviders.add(provider);
+                servingCatalog.add(provider);
             }
         }
-        return catalogProviders;
+        return servingCatalog;
     }
 
     private Model buildModel(ModelEntry entry, String settingKey) {
@@ -161,7 +166,8 @@ final class ConfigSnapshotBuilder {
                     ModelNameResolver.describeUnknownProvider(entry.provider(), providers.keySet()));
         }
         String upstream = provider.adapter().normalizeModelName(requireNonNullElse(entry.model(), model.name()));
-        catalog.retirementNotice(upstream)
+        deploymentFactory
+                .retirementNotice(provider, upstream)
                 .ifPresent(notice -> warnings.add(notice + " " + model.name() + " still uses it."));
         if (entry.api() != null && !provider.adapter().apis().contains(entry.api())) {
             throw file.error(
@@ -174,12 +180,19 @@ final class ConfigSnapshotBuilder {
                                             .map(ProviderApi::label)
                                             .collect(Collectors.joining(", "))));
         }
-        DeploymentFactory.Known known = deploymentFactory.lookUp(provider, upstream, model.name());
+        DeploymentFactory.Known known = entry.baseModel() == null
+                ? deploymentFactory.lookUp(provider, upstream, model.name())
+                : deploymentFactory.lookUp(provider, entry.baseModel());
+        if (entry.baseModel() != null && known.isUnknown()) {
+            warnings.add("%s.base-model names %s, which the catalog does not know at %s."
+                    .formatted(settingKey, entry.baseModel(), provider.name()));
+        }
         RateLimits limits = new RateLimits(entry.rpm(), entry.tpm(), entry.maxConcurrent());
         return new Deployment(
                 newDeploymentId(model.name(), provider),
                 provider,
                 upstream,
+                requireNonNullElse(entry.baseModel(), upstream),
                 entry.api(),
                 entry.weight(),
                 limits,
@@ -192,9 +205,9 @@ final class ConfigSnapshotBuilder {
 
     /**
      * Adds the catalog's models, except those whose name is already configured. Providers of the same type become
-     * deployments of the same model.
+     * deployments of the same model. A retired model is left out of every list.
      */
-    private void addCatalogModels(List<Provider> catalogProviders) {
+    private void addCatalogModels() {
         Map<String, List<Deployment>> byName = new LinkedHashMap<>();
         for (Provider provider : catalogProviders) {
             for (ModelCatalog.Entry entry : catalog.servedBy(provider.type())) {
@@ -205,8 +218,9 @@ final class ConfigSnapshotBuilder {
                 }
             }
         }
-        byName.forEach((name, deployments) -> models.add(new Model(
-                name, name, List.of(), Model.Balance.WEIGHT, List.copyOf(deployments), List.of(), resilience)));
+        byName.forEach((name, deployments) -> (catalog.retirementNotice(name).isPresent() ? unlistedModels : models)
+                .add(new Model(
+                        name, name, List.of(), Model.Balance.WEIGHT, List.copyOf(deployments), List.of(), resilience)));
     }
 
     private void reserveName(String name, String settingKey) {

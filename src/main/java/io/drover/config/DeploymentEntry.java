@@ -14,6 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
 public record DeploymentEntry(
         @NotNull(message = Settings.REQUIRED_MESSAGE) String provider,
         @Nullable String model,
+        @Nullable String baseModel,
         @Nullable ProviderApi api,
         @Nullable ObjectNode extraBody,
         @DefaultValue("1") @PositiveOrZero int weight,

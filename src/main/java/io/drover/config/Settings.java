@@ -56,6 +56,7 @@ public record Settings(
         @DefaultValue List<@Valid ProviderEntry> providers,
         @DefaultValue List<@Valid ModelEntry> models,
         boolean fit,
+        @Nullable Path pricesFile,
         @DefaultValue List<@Valid KeyEntry> keys,
         @DefaultValue List<@Valid Team> teams,
         @DefaultValue @Valid AlertSettings.Entry alerts,

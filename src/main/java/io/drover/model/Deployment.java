@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id a unique name that is stable across reloads and safe in a URL path
  * @param upstreamModel the provider's name for the model
+ * @param baseModel the model behind an upstream name that hides it, or else the upstream name again
  * @param api the API that the configuration names for generating, or null to leave the choice to the provider's adapter
  * @param limits the quota of each of the provider's keys
  */
@@ -20,6 +21,7 @@ public record Deployment(
         String id,
         Provider provider,
         String upstreamModel,
+        String baseModel,
         @Nullable ProviderApi api,
         int weight,
         RateLimits limits,
@@ -39,11 +41,7 @@ public record Deployment(
         }
         boolean needsResponses = hasTools && capabilities.toolsNeedResponses() && callerDialect == Dialect.CHAT;
         return provider.adapter()
-                .apiFor(
-                        provider.address(),
-                        upstreamModel,
-                        needsResponses ? Dialect.RESPONSES : callerDialect,
-                        operation);
+                .apiFor(provider.address(), baseModel, needsResponses ? Dialect.RESPONSES : callerDialect, operation);
     }
 
     /**

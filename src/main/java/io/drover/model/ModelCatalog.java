@@ -1,13 +1,12 @@
 package io.drover.model;
 
-import static java.util.Objects.requireNonNull;
-
-import io.drover.common.ModelCapabilities;
+import io.drover.conversation.ServiceTier;
 import io.drover.provider.ProviderType;
-import java.time.LocalDate;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.DeserializationFeature;
@@ -16,13 +15,24 @@ import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * The built-in prices, limits and capabilities of well-known models, read from {@code catalog.json}.
+ * What is known of well-known models apart from their prices, read from {@code catalog.json}. The prices are in
+ * {@link BuiltInPrices}, and {@link ProviderCatalog} joins the two.
  *
- * @param accepts the usual capabilities at each type of provider, under the type's label, and the overrides for each
- *     family of models, under any other name
+ * @param accepts capabilities, under a provider type's label or a family's name. Under {@code type/maker} and
+ *     {@code type/family} is what differs at one type of provider.
+ * @param families the members of each family that are not in {@code models}, and so are not served by default
+ * @param makers the names that only one maker's models have, wherever they are served
+ * @param resellers the sellers at which a maker's model behaves as it does at its maker
+ * @param selfHosted the types of provider that run on their owner's machines, where no built-in price holds
  */
 public record ModelCatalog(
-        LocalDate date, Map<String, CapabilityOverrides> accepts, AutoDefaults auto, List<Entry> models) {
+        Map<String, CapabilityOverrides> accepts,
+        Map<String, List<String>> families,
+        Map<String, Pattern> makers,
+        Map<String, Reseller> resellers,
+        Set<ProviderType> selfHosted,
+        AutoDefaults auto,
+        List<Entry> models) {
     /**
      * The models that come first in the default lists of {@code model: auto}.
      *
@@ -32,28 +42,47 @@ public record ModelCatalog(
     public record AutoDefaults(List<String> hard, List<String> easy) {}
 
     /**
-     * One model in the catalog.
+     * How a reseller's prices differ from the makers' list prices.
+     *
+     * @param regional the factor outside the global endpoint, by maker
+     * @param tiers the factors that replace a model's own
+     */
+    public record Reseller(
+            @Nullable Map<String, BigDecimal> regional,
+            @Nullable Map<ServiceTier, BigDecimal> tiers) {}
+
+    /**
+     * One model that its maker's type of provider serves by default, or once did.
      *
      * @param accepts the name of the model's family in {@link ModelCatalog#accepts}
-     * @param retired when the provider stopped serving the model, worded to follow "was retired"
+     * @param retired when the maker stopped offering the model, worded to follow "was retired"
+     * @param callable whether a retired model may still answer, so that a call which names it is sent on
      */
     public record Entry(
             String name,
             ProviderType provider,
             @Nullable String accepts,
             ModelMetadata metadata,
-            @Nullable String retired) {}
+            @Nullable String retired,
+            boolean callable) {
 
-    private static final Pattern SNAPSHOT_SUFFIX = Pattern.compile("-(\\d{8}|\\d{4}-\\d{2}-\\d{2}|latest)$");
+        boolean isGone() {
+            return retired != null && !callable;
+        }
+    }
+
+    static final JsonMapper MAPPER = JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE)
+            .enumNamingStrategy(EnumNamingStrategies.KEBAB_CASE)
+            .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .build();
+
+    private static final Pattern SNAPSHOT_SUFFIX =
+            Pattern.compile("[-@](\\d{8}|\\d{4}-\\d{2}-\\d{2}|latest)$|@default$");
 
     public static ModelCatalog builtIn() {
-        JsonMapper mapper = JsonMapper.builder()
-                .propertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE)
-                .enumNamingStrategy(EnumNamingStrategies.KEBAB_CASE)
-                .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-                .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-                .build();
-        return mapper.readValue(ModelCatalog.class.getResourceAsStream("/catalog.json"), ModelCatalog.class);
+        return MAPPER.readValue(ModelCatalog.class.getResourceAsStream("/catalog.json"), ModelCatalog.class);
     }
 
     /**
@@ -74,24 +103,19 @@ public record ModelCatalog(
         return find(name).map(Entry::retired).map(when -> "The model " + name + " was retired " + when + ".");
     }
 
-    /**
-     * Returns a model's capabilities. A model that is not in the catalog gets its provider's usual ones, marked as a
-     * guess.
-     */
-    public ModelCapabilities capabilitiesOf(ProviderType type, Optional<Entry> catalogEntry) {
-        ModelCapabilities providerDefaults =
-                requireNonNull(accepts.get(type.label())).applyTo(ModelCapabilities.BASELINE);
-        return catalogEntry
-                .map(Entry::accepts)
-                .map(accepts::get)
-                .map(family -> family.applyTo(providerDefaults))
-                .orElse(catalogEntry.isPresent() ? providerDefaults : providerDefaults.asGuess());
-    }
-
+    /** Returns the models that a type of provider serves by default, including retired ones that are still callable. */
     public List<Entry> servedBy(ProviderType type) {
         return models.stream()
-                .filter(entry -> entry.provider() == type && entry.retired() == null)
+                .filter(entry -> entry.provider() == type && !entry.isGone())
                 .toList();
+    }
+
+    /** Returns the label of the maker whose models alone have such a name. */
+    Optional<String> makerOf(String name) {
+        return makers.entrySet().stream()
+                .filter(maker -> maker.getValue().matcher(name).matches())
+                .map(Map.Entry::getKey)
+                .findFirst();
     }
 
     private Optional<Entry> findExact(String name) {

@@ -1,5 +1,7 @@
 package io.drover.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.drover.common.Operation;
 import io.drover.conversation.Modality;
 import io.drover.pricing.Price;
@@ -23,6 +25,28 @@ public record ModelMetadata(
 
     public static final ModelMetadata UNKNOWN =
             new ModelMetadata(null, null, null, Set.of(Modality.TEXT), false, false, false);
+
+    public ModelMetadata {
+        modalities = requireNonNullElse(modalities, Set.of(Modality.TEXT));
+    }
+
+    /** Returns this metadata, with what it lacks taken from {@code other}. */
+    ModelMetadata orElse(ModelMetadata other) {
+        boolean knowsModalities = modalitiesComplete || modalities.size() > 1;
+        return new ModelMetadata(
+                price == null ? other.price : price,
+                contextWindow == null ? other.contextWindow : contextWindow,
+                maxOutputTokens == null ? other.maxOutputTokens : maxOutputTokens,
+                knowsModalities ? modalities : other.modalities,
+                knowsModalities ? modalitiesComplete : other.modalitiesComplete,
+                embedding || other.embedding,
+                refusesTools);
+    }
+
+    ModelMetadata withPrice(@Nullable Price newPrice) {
+        return new ModelMetadata(
+                newPrice, contextWindow, maxOutputTokens, modalities, modalitiesComplete, embedding, refusesTools);
+    }
 
     public boolean isPricedFor(Operation operation) {
         return price != null && (operation.isEmbedding() || price.standard().output() != null);

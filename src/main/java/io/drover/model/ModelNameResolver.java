@@ -37,13 +37,20 @@ public final class ModelNameResolver {
     private final List<Map.Entry<String, Model>> prefixesLongestFirst = new ArrayList<>();
     private final Map<String, Deployment> deploymentsByQualifiedName = new HashMap<>();
 
+    /** @param unlisted retired models that a name still reaches, but that are never suggested */
     public ModelNameResolver(
-            List<Model> models, Map<String, Provider> providers, ModelCatalog catalog, ResilienceSettings resilience) {
+            List<Model> models,
+            List<Model> unlisted,
+            Map<String, Provider> providers,
+            ModelCatalog catalog,
+            DeploymentFactory deploymentFactory,
+            ResilienceSettings resilience) {
         this.models = models;
         this.providers = providers;
         this.catalog = catalog;
         this.resilience = resilience;
-        this.deploymentFactory = new DeploymentFactory(catalog, resilience);
+        this.deploymentFactory = deploymentFactory;
+        unlisted.forEach(model -> modelsByName.put(normalize(model.name()), model));
         for (Model model : models) {
             modelsByName.put(normalize(model.name()), model);
             for (String alias : model.aliases()) {
@@ -139,7 +146,7 @@ public final class ModelNameResolver {
         // A configured deployment keeps its price, limits and breaker under this name too.
         Deployment deployment = deploymentsByQualifiedName.get(normalize(name));
         if (deployment == null) {
-            if (catalog.retirementNotice(upstream).isPresent()) {
+            if (deploymentFactory.isGone(provider, upstream)) {
                 return Optional.empty();
             }
             deployment = deploymentFactory.unconfigured(provider.name() + "/" + upstream, provider, upstream);

@@ -70,4 +70,31 @@ public record Price(
                 && (scheduled == null || scheduled.rates().isZero())
                 && (offPeak == null || offPeak.rates().isZero());
     }
+
+    /** Returns this price with every token rate multiplied. The fee for a search stays. */
+    public Price times(BigDecimal factor) {
+        return new Price(
+                standard.times(factor),
+                longContext == null
+                        ? null
+                        : new LongContext(
+                                longContext.aboveTokens(), longContext.rates().times(factor)),
+                scheduled == null
+                        ? null
+                        : new ScheduledChange(
+                                scheduled.from(), scheduled.rates().times(factor)),
+                offPeak == null
+                        ? null
+                        : new OffPeak(
+                                offPeak.peakDays(),
+                                offPeak.peakHours(),
+                                offPeak.rates().times(factor)),
+                perWebSearch,
+                tiers,
+                configured);
+    }
+
+    public Price withTiers(Map<ServiceTier, BigDecimal> factors) {
+        return new Price(standard, longContext, scheduled, offPeak, perWebSearch, factors, configured);
+    }
 }

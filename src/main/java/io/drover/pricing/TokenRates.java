@@ -1,6 +1,7 @@
 package io.drover.pricing;
 
 import java.math.BigDecimal;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,5 +69,19 @@ public record TokenRates(
                 audioOutput == null ? other.audioOutput : audioOutput,
                 imageInput == null ? other.imageInput : imageInput,
                 imageOutput == null ? other.imageOutput : imageOutput);
+    }
+
+    public TokenRates times(BigDecimal factor) {
+        UnaryOperator<@Nullable BigDecimal> scale = rate -> rate == null ? null : rate.multiply(factor);
+        return new TokenRates(
+                input.multiply(factor),
+                scale.apply(output),
+                scale.apply(cacheRead),
+                scale.apply(cacheWrite),
+                scale.apply(cacheWrite1h),
+                scale.apply(audioInput),
+                scale.apply(audioOutput),
+                scale.apply(imageInput),
+                scale.apply(imageOutput));
     }
 }

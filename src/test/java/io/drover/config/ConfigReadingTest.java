@@ -80,8 +80,8 @@ class ConfigReadingTest {
         assertThat(snapshot.providers().get(0).keys()).map(ProviderKey::secret).containsExactly("a1", "a2");
         assertThat(snapshot.models())
                 .map(Model::name)
-                .contains("claude-sonnet-4-5", "deepseek-flash")
-                .doesNotContain("gpt-4.1", "deepseek-chat");
+                .contains("claude-sonnet-5-6", "deepseek-flash")
+                .doesNotContain("gpt-4.1", "deepseek-chat", "claude-sonnet-4-5", "claude-3-haiku");
     }
 
     @ParameterizedTest

@@ -45,6 +45,7 @@ final class Targets {
                 model + providerName,
                 provider,
                 model,
+                model,
                 null,
                 1,
                 RateLimits.NONE,

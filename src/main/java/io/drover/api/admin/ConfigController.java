@@ -18,8 +18,14 @@ class ConfigController {
     private final LiveConfig config;
     private final AdminChangeAuditor auditor;
     private final UnknownTeamWarnings teamWarnings;
+    private final IssuedBudgetWarnings budgetWarnings;
 
-    ConfigController(LiveConfig config, AdminChangeAuditor auditor, UnknownTeamWarnings teamWarnings) {
+    ConfigController(
+            LiveConfig config,
+            AdminChangeAuditor auditor,
+            UnknownTeamWarnings teamWarnings,
+            IssuedBudgetWarnings budgetWarnings) {
+        this.budgetWarnings = budgetWarnings;
         this.teamWarnings = teamWarnings;
         this.auditor = auditor;
         this.config = config;
@@ -32,7 +38,8 @@ class ConfigController {
                 .map(next -> new Reloaded(
                         next.providers().size(),
                         next.models().size(),
-                        Stream.concat(next.warnings().stream(), teamWarnings.warningsFor(next).stream())
+                        Stream.of(next.warnings(), teamWarnings.warningsFor(next), budgetWarnings.warningsFor(next))
+                                .flatMap(List::stream)
                                 .toList()))
                 .flatMap(reloaded -> auditor.record(request, "config.reload", "", reloaded))
                 .cache()

@@ -1,0 +1,154 @@
+package io.drover.model;
+
+import io.drover.common.ModelCapabilities;
+import io.drover.pricing.Price;
+import io.drover.provider.Provider;
+import io.drover.provider.ProviderType;
+import io.drover.provider.bedrock.BedrockModelId;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the catalog and the {@code prices-file} know of the models at one provider. Making one reads files. A look-up
+ * reads none, since it runs on an event loop for a call that names {@code provider/model}.
+ */
+final class ProviderCatalog {
+    /** The types that people also point at other companies' servers. */
+    private static final Set<ProviderType> GENERAL_TYPES =
+            Set.of(ProviderType.OPENAI_COMPATIBLE, ProviderType.OPENAI, ProviderType.ANTHROPIC);
+
+    private static final String GLOBAL = "global";
+
+    private final ModelCatalog catalog;
+    private final Provider provider;
+    private final String seller;
+    private final ModelCatalog.@Nullable Reseller reseller;
+    private final PriceTable builtIn;
+    private final List<PriceTable> fromFile;
+    private final Map<String, List<PriceTable>> tablesByMaker = new HashMap<>();
+    private final Map<String, ModelCatalog.Entry> entriesByKey = new HashMap<>();
+    private final Map<String, String> familiesByKey = new HashMap<>();
+
+    ProviderCatalog(ModelCatalog catalog, PricesFile file, Provider provider) {
+        this.catalog = catalog;
+        this.provider = provider;
+        this.seller = sellerOf(provider);
+        this.reseller = catalog.resellers().get(seller);
+        this.builtIn = BuiltInPrices.of(seller);
+        this.fromFile = file.tablesFor(provider, seller);
+        catalog.families()
+                .forEach((family, names) -> names.forEach(name -> familiesByKey.put(PriceTable.keyOf(name), family)));
+        for (ModelCatalog.Entry entry : catalog.models()) {
+            entriesByKey.put(PriceTable.keyOf(entry.name()), entry);
+            tablesByMaker.computeIfAbsent(
+                    entry.provider().label(), maker -> List.of(file.of(maker), BuiltInPrices.of(maker)));
+        }
+    }
+
+    /**
+     * Returns whether the provider is a maker, or a server of an unknown company, which is taken to be a proxy for one. A
+     * maker's retirements hold only there, since clouds and resellers keep models for longer.
+     */
+    boolean reachesMaker() {
+        return seller.equals(ProviderType.OPENAI_COMPATIBLE.label()) || tablesByMaker.containsKey(seller);
+    }
+
+    /** @param name the provider's name for the model, or the name of the model behind that */
+    DeploymentFactory.Known lookUp(String name) {
+        BedrockModelId bedrockId = seller.equals(ProviderType.BEDROCK.label()) ? BedrockModelId.parse(name) : null;
+        String region = provider.address().region();
+        ModelSpellings spellings =
+                bedrockId == null ? ModelSpellings.of(name) : ModelSpellings.onBedrock(bedrockId, region);
+        boolean regional = bedrockId == null
+                ? !region.isEmpty() && !region.equals(GLOBAL)
+                : !bedrockId.geography().equals(GLOBAL);
+        String maker = makerOf(name, spellings);
+        ModelCatalog.Entry entry = maker == null ? null : first(entriesByKey, spellings);
+
+        List<ModelMetadata> rows = new ArrayList<>();
+        fromFile.forEach(table -> table.find(spellings.atSeller()).ifPresent(rows::add));
+        int fileRows = rows.size();
+        builtIn.find(spellings.atSeller()).map(row -> resold(row, null)).ifPresent(rows::add);
+        for (PriceTable table : tablesByMaker.getOrDefault(maker, List.of())) {
+            table.find(spellings.atMaker())
+                    .map(row -> resold(row, regional ? maker : null))
+                    .ifPresent(rows::add);
+        }
+        Price price = rows.isEmpty() ? null : rows.get(0).price();
+        // The file's price comes first, but its limits only fill gaps.
+        Collections.rotate(rows, -fileRows);
+        ModelMetadata metadata =
+                rows.stream().reduce(entry == null ? ModelMetadata.UNKNOWN : entry.metadata(), ModelMetadata::orElse);
+
+        String family = entry != null ? entry.accepts() : maker == null ? null : first(familiesByKey, spellings);
+        ModelCapabilities capabilities = capabilitiesOf(maker, family);
+        return new DeploymentFactory.Known(
+                metadata.withPrice(price), entry == null && family == null ? capabilities.asGuess() : capabilities);
+    }
+
+    /** A model with open weights has a price and habits of its own at each seller, so its maker's hold only at its maker. */
+    private @Nullable String makerOf(String name, ModelSpellings spellings) {
+        if (catalog.selfHosted().contains(provider.type())) {
+            return null;
+        }
+        return catalog.makerOf(spellings.makersName())
+                .or(() -> catalog.find(name)
+                        .filter(entry -> reachesMaker())
+                        .map(entry -> entry.provider().label()))
+                .orElse(null);
+    }
+
+    /** @param surchargedMaker the maker whose regional surcharge applies, or null for none */
+    private ModelMetadata resold(ModelMetadata row, @Nullable String surchargedMaker) {
+        Price price = row.price();
+        if (reseller == null || price == null) {
+            return row;
+        }
+        BigDecimal factor =
+                reseller.regional() == null ? null : reseller.regional().get(surchargedMaker);
+        Price here = factor == null ? price : price.times(factor);
+        return row.withPrice(reseller.tiers() == null ? here : here.withTiers(reseller.tiers()));
+    }
+
+    /** Applies the rows of {@link ModelCatalog#accepts} that concern a model, from the most general on. */
+    private ModelCapabilities capabilitiesOf(@Nullable String maker, @Nullable String family) {
+        String type = provider.type().label();
+        List<String> rows = new ArrayList<>(List.of(type));
+        if (reseller != null && maker != null) {
+            rows.addAll(List.of(maker, type + "/" + maker));
+        }
+        if (family != null) {
+            rows.addAll(List.of(family, type + "/" + family));
+        }
+        ModelCapabilities capabilities = ModelCapabilities.BASELINE;
+        for (String row : rows) {
+            CapabilityOverrides overrides = catalog.accepts().get(row);
+            capabilities = overrides == null ? capabilities : overrides.applyTo(capabilities);
+        }
+        return capabilities;
+    }
+
+    private static <T> @Nullable T first(Map<String, T> byKey, ModelSpellings spellings) {
+        return spellings.atMaker().stream()
+                .flatMap(key -> Stream.ofNullable(byKey.get(key)))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static String sellerOf(Provider provider) {
+        ProviderType type = provider.type();
+        if (type == ProviderType.AZURE_OPENAI || type == ProviderType.AZURE_ANTHROPIC) {
+            return PricesFile.AZURE;
+        }
+        return GENERAL_TYPES.contains(type)
+                ? BuiltInPrices.sellerAt(provider.address().baseUrl()).orElse(type.label())
+                : type.label();
+    }
+}
