@@ -35,11 +35,17 @@ final class GeminiReplyDecoder implements ReplyDecoder {
         if (candidate.has("groundingMetadata")) {
             grounding.read(candidate.get("groundingMetadata"));
         }
-        String reason = Json.text(candidate, "finishReason");
+        if (reply.path("promptFeedback").has("blockReason")) {
+            sink.accept(new ReplyEvent.Stop(ReplyEvent.StopReason.FILTERED, ""));
+        } else if (candidate.has("finishReason")) {
+            decodeFinishReason(Json.text(candidate, "finishReason"));
+        }
+    }
+
+    private void decodeFinishReason(String reason) {
         if (reason.equals("MAX_TOKENS") || reason.equals("CONTINUATION")) {
             sink.accept(new ReplyEvent.Stop(ReplyEvent.StopReason.LENGTH, ""));
-        } else if (FILTERED_REASONS.matcher(reason).matches()
-                || reply.path("promptFeedback").has("blockReason")) {
+        } else if (FILTERED_REASONS.matcher(reason).matches()) {
             sink.accept(new ReplyEvent.Stop(ReplyEvent.StopReason.FILTERED, ""));
         } else if (reason.equals("MALFORMED_FUNCTION_CALL")) {
             // Gemini withholds the malformed call. A normal stop without this text would make an agent end its work

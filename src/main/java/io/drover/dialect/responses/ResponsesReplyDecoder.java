@@ -81,9 +81,9 @@ final class ResponsesReplyDecoder implements ReplyDecoder {
         return sequencer.bytesNeededToFinish();
     }
 
-    /** A stream from a server that sends no {@code output_item.done} has its items only here, as a whole reply does. */
+    /** A stream that has sent no items has them only in its final event, as a whole reply does. */
     private void decodeFinishedResponse(JsonNode response) {
-        if (!hasFinishedItem) {
+        if (!hasFinishedItem && streamedItems.isEmpty()) {
             int index = 0;
             for (JsonNode item : response.path("output")) {
                 decodeFinishedItem(index++, item);

@@ -62,6 +62,17 @@ class ReplyMappingTest {
                 {"namespace":"shell","type":"custom_tool_call","name":"exec","input":"ls -l"}""");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"{}", "{\"type\":\"response.output_text.delta\",\"delta\":\"Hello\"}"})
+    void theFinalEventOfResponsesSuppliesTextOnlyIfNoneWasStreamed(String earlierEvent) {
+        var events = new DialectPair(Dialect.CHAT, Dialect.RESPONSES).translateStream(earlierEvent + """
+
+                {"type":"response.completed","response":{"output":[{"type":"reasoning"},\
+                {"type":"message","content":[{"text":"Hello"}]}]}}""");
+
+        assertThat(ReplyContent.fromStream(Dialect.CHAT, events).text()).isEqualTo("Hello");
+    }
+
     @Test
     void eachDeltaIsPassedOnAsItComes() {
         Translation translation = new DialectPair(Dialect.MESSAGES, Dialect.CHAT)
