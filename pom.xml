@@ -29,6 +29,9 @@
     <resilience4j.version>2.4.0</resilience4j.version>
     <commons-csv.version>1.14.1</commons-csv.version>
     <liblinear.version>2.44</liblinear.version>
+    <aws-sdk.version>2.59.7</aws-sdk.version>
+    <google-auth.version>1.58.0</google-auth.version>
+    <msal4j.version>1.26.1</msal4j.version>
     <uplot.version>1.6.30</uplot.version>
     <selenium.version>4.53.0</selenium.version>
     <archunit.version>1.5.1</archunit.version>
@@ -43,6 +46,7 @@
       -XX:+IgnoreUnrecognizedVMOptions -XX:+AllowRedefinitionToAddDeleteMethods
       -XX:TieredStopAtLevel=1 -Dio.netty.leakDetection.level=paranoid
       -Dio.netty.customResourceLeakDetector=io.drover.testing.LeakRecorder
+      -Daws.disableEc2Metadata=true
     </test.jvm-flags>
   </properties>
 
@@ -151,6 +155,49 @@
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
     </dependency>
+    <!-- The clouds' libraries fetch credentials through Drover's own HTTP client, so their large ones are left out. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sts</artifactId>
+      <version>${aws-sdk.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache-client</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache5-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- The SDK makes a client of its own for the role that a profile names. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>url-connection-client</artifactId>
+      <version>${aws-sdk.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.auth</groupId>
+      <artifactId>google-auth-library-oauth2-http</artifactId>
+      <version>${google-auth.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.httpcomponents</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.azure</groupId>
+      <artifactId>msal4j</artifactId>
+      <version>${msal4j.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>uplot</artifactId>
@@ -222,6 +269,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>${test.jvm-flags}</argLine>
+          <environmentVariables>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            <NO_GCE_CHECK>true</NO_GCE_CHECK>
+          </environmentVariables>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>
@@ -230,6 +281,10 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>${test.jvm-flags}</argLine>
+          <environmentVariables>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            <NO_GCE_CHECK>true</NO_GCE_CHECK>
+          </environmentVariables>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <!-- The default is the repackaged jar, whose classes a plain class path cannot load. -->
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>

@@ -34,6 +34,8 @@ spring:
       route-filter-cache-enabled: true
       metrics.enabled: false
       observability.enabled: false
+      # Google's auth library brings the gRPC API, which would switch this filter on without the rest of gRPC.
+      filter.json-to-grpc.enabled: false
 
 management:
   server:
@@ -65,3 +67,7 @@ logging.level:
   com.zaxxer.hikari: "off"
   org.postgresql: "off"
   io.lettuce: error
+  # Drover logs each failure to get credentials, without secrets. These would repeat it, and may quote a reply.
+  software.amazon.awssdk: "off"
+  com.google.auth: "off"
+  com.microsoft.aad.msal4j: "off"

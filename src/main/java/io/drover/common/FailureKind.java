@@ -41,6 +41,8 @@ public enum FailureKind {
     BREAKER_OPEN(503),
     /** The provider's key is in cooldown after an earlier failure. */
     KEY_SET_ASIDE(502),
+    /** The cloud's credentials for the provider could not be fetched. */
+    NO_CREDENTIALS(502),
     POOL_FULL(503),
     OVERLOADED(503),
     NOT_RECORDED(503),

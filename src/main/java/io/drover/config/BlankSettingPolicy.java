@@ -16,6 +16,9 @@ final class BlankSettingPolicy {
     private static final Pattern CANARY = Pattern.compile("(?i).*deployments\\[\\d+]\\.canary");
     private static final Pattern QUOTA = Pattern.compile("(?i).*deployments\\[\\d+]\\.(rpm|tpm|max.?concurrent)");
 
+    private static final Pattern CREDENTIAL =
+            Pattern.compile("(?i)drover\\.providers\\[\\d+]\\.credentials\\.(?!session).+");
+
     private BlankSettingPolicy() {}
 
     /**
@@ -30,6 +33,9 @@ final class BlankSettingPolicy {
         }
         if (LIMIT.matcher(key).matches()) {
             throw file.error(key, "is empty, which would lift a limit. Give it a value, or leave it out to have none.");
+        }
+        if (CREDENTIAL.matcher(key).matches()) {
+            throw file.error(key, "is empty, so Drover might act as another identity. Give it a value, or remove it.");
         }
         if (CANARY.matcher(key).matches()) {
             throw file.error(

@@ -121,7 +121,10 @@ final class ConfigSnapshotBuilder {
                 throw file.error(
                         settingKey + ".name", "repeats the name " + entry.name() + "; give each provider its own.");
             }
-            if (entry.serveCatalog() && catalog.servedBy(entry.type()).isEmpty()) {
+            boolean isConfigured = !settings.providers().isEmpty();
+            if (isConfigured
+                    && entry.serveCatalog()
+                    && catalog.servedBy(entry.type()).isEmpty()) {
                 throw file.error(
                         settingKey + ".serve-catalog",
                         "has no effect: the catalog has no models for this type. List them under models.");

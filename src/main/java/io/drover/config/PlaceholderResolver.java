@@ -56,6 +56,18 @@ final class PlaceholderResolver {
         }
     }
 
+    /** Returns the text of a file, as {@code ${file:...}} does. */
+    String fileText(Path path) {
+        return files.textOf(path);
+    }
+
+    /** Returns the value of an environment variable, or null if it is not set or is blank. */
+    @Nullable
+    String variable(String name) {
+        String value = rawVariable(name);
+        return value == null || value.isBlank() ? null : value.strip();
+    }
+
     /** Resolves only the two forms that Spring does not know, for the sections that Spring reads. */
     String resolveFileAndEnv(String text) {
         return replace(FILE_OR_ENV, text, false, 0);

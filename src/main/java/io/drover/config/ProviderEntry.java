@@ -1,6 +1,7 @@
 package io.drover.config;
 
 import io.drover.provider.ProviderType;
+import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;
 import jakarta.validation.constraints.Positive;
@@ -20,6 +21,7 @@ public record ProviderEntry(
         @NotNull(message = Settings.REQUIRED_MESSAGE) ProviderType type,
         @Nullable String baseUrl,
         @DefaultValue List<String> apiKeys,
+        @Valid @Nullable CredentialsEntry credentials,
         @DefaultValue Map<String, String> headers,
         @Nullable String sslBundle,
         @Nullable String proxy,
@@ -27,7 +29,7 @@ public record ProviderEntry(
         @Pattern(regexp = "[\\w.-]+", message = "must look like 2025-04-01-preview") @Nullable
         String apiVersion,
 
-        @Pattern(regexp = "(?i)[a-z]+(-[a-z]+)+-\\d+", message = "must look like us-east-1") @Nullable
+        @Pattern(regexp = REGION, message = "must look like us-east-1") @Nullable
         String region,
 
         @Pattern(regexp = "[\\w.:-]+", message = "must be a Google Cloud project's id or number") @Nullable
@@ -39,8 +41,23 @@ public record ProviderEntry(
         boolean serveCatalog,
         @DefaultValue("10000") @Positive int maxConnections) {
 
-    static ProviderEntry fromEnvironment(ProviderType type, String keys) {
+    static final String REGION = "(?i)[a-z]+(-[a-z]+)+-\\d+";
+
+    static ProviderEntry fromEnvironment(ProviderType type, String keys, @Nullable String region) {
         return new ProviderEntry(
-                type.label(), type, null, List.of(keys), Map.of(), null, null, null, null, null, null, true, 10_000);
+                type.label(),
+                type,
+                null,
+                List.of(keys),
+                null,
+                Map.of(),
+                null,
+                null,
+                null,
+                region,
+                null,
+                null,
+                true,
+                10_000);
     }
 }

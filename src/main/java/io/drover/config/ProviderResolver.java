@@ -1,14 +1,17 @@
 package io.drover.config;
 
+import io.drover.provider.CredentialSettings;
 import io.drover.provider.Provider;
 import io.drover.provider.ProviderKey;
 import io.drover.provider.ProviderType;
+import io.drover.provider.spi.AddressSetting;
 import io.drover.provider.spi.ProviderAddress;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /**
@@ -24,12 +27,14 @@ final class ProviderResolver {
     private final PlaceholderResolver placeholders;
     private final UrlAndProxyResolver urlResolver;
     private final ProviderAddressResolver addressResolver;
+    private final CredentialSettingsResolver credentialsResolver;
 
     ProviderResolver(ConfigFile file, PlaceholderResolver placeholders, UrlAndProxyResolver urlResolver) {
         this.file = file;
         this.placeholders = placeholders;
         this.urlResolver = urlResolver;
         this.addressResolver = new ProviderAddressResolver(file);
+        this.credentialsResolver = new CredentialSettingsResolver(file, placeholders, urlResolver);
     }
 
     List<ProviderEntry> entries(Settings settings) {
@@ -43,10 +48,12 @@ final class ProviderResolver {
             if (variable == null) {
                 continue;
             }
-            variables.add(variable);
+            boolean needsRegion = type.adapter().addressSettings().contains(AddressSetting.REGION);
+            variables.add(needsRegion ? variable + " with AWS_REGION" : variable);
             String keys = placeholders.resolveSecretVariable(variable);
-            if (!keys.isEmpty()) {
-                found.add(ProviderEntry.fromEnvironment(type, keys));
+            String region = needsRegion && !keys.isEmpty() ? awsRegion() : null;
+            if (!keys.isEmpty() && (region != null || !needsRegion)) {
+                found.add(ProviderEntry.fromEnvironment(type, keys, region));
             }
         }
         if (found.isEmpty()) {
@@ -61,7 +68,8 @@ final class ProviderResolver {
         ProviderAddress address = addressResolver.resolve(entry, sectionKey);
         URI base = URI.create(address.baseUrl());
         boolean tls = UrlAndProxyResolver.isTls(base);
-        if (entry.sslBundle() != null && !tls) {
+        CredentialSettings credentials = credentialsResolver.resolve(entry, address, sectionKey);
+        if (entry.sslBundle() != null && !tls && credentials == null) {
             throw file.error(sectionKey + ".ssl-bundle", "has no effect unless base-url starts with https.");
         }
         entry.headers().forEach((name, value) -> {
@@ -78,8 +86,21 @@ final class ProviderResolver {
                 entry.sslBundle(),
                 urlResolver.proxyFor(base, entry.proxy(), sectionKey),
                 entry.maxConnections());
-        return new Provider(
-                entry.name(), entry.type(), address, parseKeys(entry, sectionKey), entry.headers(), connection);
+        List<ProviderKey> keys = credentials == null ? parseKeys(entry, sectionKey) : List.of(credentials.key());
+        return new Provider(entry.name(), entry.type(), address, keys, credentials, entry.headers(), connection);
+    }
+
+    private @Nullable String awsRegion() {
+        for (String variable : List.of("AWS_REGION", "AWS_DEFAULT_REGION")) {
+            String region = placeholders.variable(variable);
+            if (region != null) {
+                if (!region.matches(ProviderEntry.REGION)) {
+                    throw new ConfigException("The environment variable " + variable + " must look like us-east-1.");
+                }
+                return region;
+            }
+        }
+        return null;
     }
 
     private List<ProviderKey> parseKeys(ProviderEntry entry, String sectionKey) {

@@ -11,7 +11,8 @@ final class SecretSettingRules {
 
     private static final Pattern SECRET_SETTING_KEY =
             Pattern.compile("(?i)drover\\.(admin.?key|database.?url|redis.?url"
-                    + "|alerts\\.webhook.?url|keys\\[\\d+]\\.secret|providers\\[\\d+]\\.(api.?keys|headers|proxy).*)");
+                    + "|alerts\\.webhook.?url|keys\\[\\d+]\\.secret|providers\\[\\d+]\\.(api.?keys|headers|proxy"
+                    + "|credentials\\.(access.?key|secret|session|client.?secret)).*)");
 
     /** A reference may be the whole value, follow "Bearer", be one of several keys, or be the password in a URL. */
     private static final Pattern FOREIGN_REFERENCE = Pattern.compile("""

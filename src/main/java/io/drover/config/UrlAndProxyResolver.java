@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.provider.Provider;
+import io.drover.provider.ProxyRule;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,12 +52,22 @@ final class UrlAndProxyResolver {
      * @param sectionKey the section of the configuration to name in an error
      */
     Provider.@Nullable Proxy proxyFor(URI target, @Nullable String configured, String sectionKey) {
-        String proxyUrl = configured;
-        if (proxyUrl == null
-                && isTls(target)
-                && !bypassesProxy(requireNonNull(hostAndPortOf(target).getHost()))) {
-            proxyUrl = variable("HTTPS_PROXY");
-        }
+        boolean usesVariable = isTls(target)
+                && !ProxyRule.bypasses(
+                        bypassedHosts(), requireNonNull(hostAndPortOf(target).getHost()));
+        return configured != null || usesVariable
+                ? ruleFor(configured, sectionKey).proxy()
+                : null;
+    }
+
+    /** Returns the same choice as {@link #proxyFor}, for https hosts that are not known yet. */
+    ProxyRule ruleFor(@Nullable String configured, String sectionKey) {
+        return configured == null
+                ? new ProxyRule(parseProxy(variable("HTTPS_PROXY"), sectionKey), bypassedHosts())
+                : new ProxyRule(parseProxy(configured, sectionKey), List.of());
+    }
+
+    private Provider.@Nullable Proxy parseProxy(String proxyUrl, String sectionKey) {
         if (!StringUtils.hasText(proxyUrl)) {
             return null;
         }
@@ -85,11 +96,8 @@ final class UrlAndProxyResolver {
                 login.length == 1 ? "" : UriUtils.decode(login[1], UTF_8));
     }
 
-    private boolean bypassesProxy(String host) {
-        String dotted = "." + host.toLowerCase(Locale.ROOT);
-        return Arrays.stream(
-                        StringUtils.tokenizeToStringArray(variable("NO_PROXY").toLowerCase(Locale.ROOT), ", "))
-                .anyMatch(rule -> rule.equals("*") || dotted.endsWith("." + rule.replaceAll("^\\*?\\.|:\\d+$", "")));
+    private List<String> bypassedHosts() {
+        return List.of(StringUtils.tokenizeToStringArray(variable("NO_PROXY").toLowerCase(Locale.ROOT), ", "));
     }
 
     private String variable(String name) {

@@ -2,6 +2,7 @@ package io.drover.provider;
 
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
+import io.drover.common.ProviderApi;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderRoute;
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * A configured provider. It combines its own settings with the adapter for its type, to address and authenticate
  * requests and to classify errors.
  *
- * @param keys at least one key; a server that takes none has one {@link ProviderKey#isAbsent() absent} key
+ * @param keys at least one key; a provider that takes none has one {@link ProviderKey#isAbsent() absent} key
+ * @param credentials null unless a cloud's credentials take the place of keys
  * @param headers the configured headers, which are sent with every request
  */
 public record Provider(
@@ -23,6 +25,7 @@ public record Provider(
         ProviderType type,
         ProviderAddress address,
         List<ProviderKey> keys,
+        @Nullable CredentialSettings credentials,
         Map<String, String> headers,
         ConnectionSettings connection) {
 
@@ -62,9 +65,9 @@ public record Provider(
     }
 
     /** Adds a key to a request's headers. A configured header of the same name replaces it. */
-    public void authenticate(ProviderKey key, Map<String, String> requestHeaders) {
+    public void authenticate(ProviderKey key, ProviderApi api, Map<String, String> requestHeaders) {
         if (!key.isAbsent()) {
-            Map.Entry<String, String> auth = adapter().authHeader(key.secret());
+            Map.Entry<String, String> auth = adapter().authHeader(key.secret(), api);
             requestHeaders.putIfAbsent(auth.getKey(), auth.getValue());
         }
     }

@@ -35,7 +35,7 @@ public enum RetryRule {
                     TOO_LARGE_FOR_PROVIDER,
                     CREDIT_RESERVED,
                     QUEUE_FULL -> NEXT_KEY;
-            case BREAKER_OPEN, POOL_FULL, INEXPRESSIBLE, NO_CAPACITY, BAD_REPLY -> NEXT_DEPLOYMENT;
+            case BREAKER_OPEN, NO_CREDENTIALS, POOL_FULL, INEXPRESSIBLE, NO_CAPACITY, BAD_REPLY -> NEXT_DEPLOYMENT;
             case PROMPT_TOO_LONG -> NEXT_MODEL;
             case BAD_REQUEST,
                     UNAUTHENTICATED,

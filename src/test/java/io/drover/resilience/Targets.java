@@ -39,6 +39,7 @@ final class Targets {
                 ProviderType.OPENAI,
                 ProviderAddress.of("http://127.0.0.1"),
                 keys,
+                null,
                 Map.of(),
                 new Provider.ConnectionSettings(providerName, false, null, null, 1));
         Deployment deployment = new Deployment(

@@ -6,6 +6,8 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.ledger.Bill;
 import io.drover.limits.LimitDecision;
+import io.drover.provider.credentials.Credential;
+import io.drover.provider.credentials.CredentialCache;
 import io.drover.resilience.Target;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -30,6 +32,8 @@ public final class Attempt {
     private @Nullable ProviderRequest request;
     private ReplyTranslator translator = ReplyTranslator.NONE;
     private @Nullable CostCalculator costCalculator;
+    private @Nullable CredentialCache credentials;
+    private @Nullable Credential credential;
     private boolean hasQuota;
     private @Nullable AttemptOutcome outcome;
 
@@ -89,6 +93,26 @@ public final class Attempt {
     /** Returns the headers to send to the provider, which filters add to. Their names are in lower case. */
     public Map<String, String> providerHeaders() {
         return providerHeaders;
+    }
+
+    /** Returns the cloud credentials with which the request was sent, or null if it was sent with a key. */
+    public @Nullable CredentialCache credentials() {
+        return credentials;
+    }
+
+    public void setCredential(Credential credential, CredentialCache origin) {
+        this.credential = credential;
+        this.credentials = origin;
+    }
+
+    /** Drops the cloud credential that the provider has refused. Returns whether the next attempt gets another. */
+    public boolean dropCredential() {
+        return credentials != null && credentials.drop(requireNonNull(credential));
+    }
+
+    /** Removes the provider's keys and this attempt's credential from a text of the provider's. */
+    public String redact(String text) {
+        return target.provider().redact(credential == null ? text : credential.redact(text));
     }
 
     public ReplyTranslator translator() {

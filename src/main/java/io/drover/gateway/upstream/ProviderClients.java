@@ -1,7 +1,6 @@
 package io.drover.gateway.upstream;
 
 import io.drover.common.FailureKind;
-import io.drover.config.ConfigFile;
 import io.drover.config.ConfigSnapshot;
 import io.drover.config.LiveConfig;
 import io.drover.config.TlsBundles;
@@ -15,8 +14,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -57,7 +54,9 @@ public final class ProviderClients implements AutoCloseable {
             ProviderPool existing = pools.get(settings);
             nextPools.put(
                     settings,
-                    existing != null ? existing : new ProviderPool(settings, bundleOf(provider, next.file())));
+                    existing != null
+                            ? existing
+                            : new ProviderPool(settings, TlsBundles.of(provider, bundles, next.file())));
         }
         Duration maxTotalTimeout = Stream.concat(
                         Stream.of(next.resilience()), next.models().stream().map(Model::resilience))
@@ -73,19 +72,6 @@ public final class ProviderClients implements AutoCloseable {
             pools = nextPools;
             maxCallDuration = maxTotalTimeout.compareTo(maxCallDuration) > 0 ? maxTotalTimeout : maxCallDuration;
         };
-    }
-
-    private @Nullable SslBundle bundleOf(Provider provider, ConfigFile file) {
-        String name = provider.connection().sslBundle();
-        if (name == null) {
-            return null;
-        }
-        return TlsBundles.find(
-                bundles,
-                name,
-                problem -> file.error(
-                        "drover.providers",
-                        "has %s, whose ssl-bundle %s %s".formatted(provider.name(), name, problem)));
     }
 
     /** Closes a pool after a delay, because calls that began under the old configuration may still start attempts. */

@@ -280,7 +280,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         if (attempt.isEnded()) {
             return;
         }
-        CallFailure failure = cause.mapText(attempt.target().provider()::redact);
+        CallFailure failure = cause.mapText(attempt::redact);
         attempt.end(failure);
         if (reader != null) {
             reader.abort(failure);

@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
+import io.drover.common.ProviderApi;
 import io.drover.ledger.CallRecord;
 import io.drover.provider.Provider;
 import io.drover.provider.ProviderKey;
+import io.drover.provider.credentials.CredentialCache;
+import io.drover.provider.credentials.OutgoingRequest;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.HashMap;
@@ -15,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpMethod;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -40,9 +45,11 @@ public final class ProviderKeyChecker {
     private static final int MAX_ERROR_CHARS = 64 * 1024;
 
     private final ProviderClients clients;
+    private final ProviderCredentials providerCredentials;
 
-    ProviderKeyChecker(ProviderClients clients) {
+    ProviderKeyChecker(ProviderClients clients, ProviderCredentials providerCredentials) {
         this.clients = clients;
+        this.providerCredentials = providerCredentials;
     }
 
     public Mono<List<Result>> check(Provider provider, EventLoop loop) {
@@ -53,15 +60,52 @@ public final class ProviderKeyChecker {
 
     private Mono<Result> check(Provider provider, ProviderKey key, EventLoop loop) {
         String url = provider.modelsUrl();
-        if (url == null) {
-            return Mono.just(new Result(
-                    key.id(), true, "unchecked", "The provider has no free route with which to test a key.", 0));
-        }
-        Map<String, String> headers = new HashMap<>();
-        provider.addHeaders(headers);
-        provider.authenticate(key, headers);
         long start = System.nanoTime();
         LongSupplier elapsedMillis = () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+        return findFailure(provider, key, url, loop)
+                .map(failure -> new Result(
+                        key.id(),
+                        false,
+                        failure.kind().label(),
+                        provider.redact(failure.getMessage()),
+                        elapsedMillis.getAsLong()))
+                .switchIfEmpty(Mono.fromSupplier(() -> url == null
+                        ? new Result(
+                                key.id(),
+                                true,
+                                "unchecked",
+                                "The provider has no free route with which to test a key.",
+                                0)
+                        : new Result(
+                                key.id(),
+                                true,
+                                CallRecord.OK,
+                                "The provider accepts this key.",
+                                elapsedMillis.getAsLong())));
+    }
+
+    /** A cloud's credentials are fetched even if there is no list of models, because that alone finds most faults. */
+    private Mono<CallFailure> findFailure(Provider provider, ProviderKey key, @Nullable String url, EventLoop loop) {
+        Map<String, String> headers = new HashMap<>();
+        provider.addHeaders(headers);
+        CredentialCache credentials = providerCredentials.of(provider);
+        if (credentials == null) {
+            provider.authenticate(key, ProviderApi.CHAT, headers);
+            return url == null ? Mono.empty() : listModels(provider, url, headers, loop);
+        }
+        return credentials
+                .get()
+                .flatMap(credential -> {
+                    if (url == null) {
+                        return Mono.empty();
+                    }
+                    headers.putAll(credential.headersFor(new OutgoingRequest(HttpMethod.GET, url, headers, List.of())));
+                    return listModels(provider, url, headers, loop).map(failure -> failure.mapText(credential::redact));
+                })
+                .onErrorResume(CallFailure.class, Mono::just);
+    }
+
+    private Mono<CallFailure> listModels(Provider provider, String url, Map<String, String> headers, EventLoop loop) {
         return clients.clientFor(provider, loop, true)
                 .headers(request -> headers.forEach(request::set))
                 .get()
@@ -75,15 +119,7 @@ public final class ProviderKeyChecker {
                         Mono.just(FailureKind.TIMEOUT.because(
                                 "It did not answer within " + TIMEOUT.toSeconds() + " seconds.")))
                 .onErrorResume(
-                        error -> Mono.just(FailureKind.UNREACHABLE.because(ConnectErrorMessages.describe(error))))
-                .map(failure -> new Result(
-                        key.id(),
-                        false,
-                        failure.kind().label(),
-                        provider.redact(failure.getMessage()),
-                        elapsedMillis.getAsLong()))
-                .switchIfEmpty(Mono.fromSupplier(() -> new Result(
-                        key.id(), true, CallRecord.OK, "The provider accepts this key.", elapsedMillis.getAsLong())));
+                        error -> Mono.just(FailureKind.UNREACHABLE.because(ConnectErrorMessages.describe(error))));
     }
 
     private static Mono<CallFailure> readFailure(Provider provider, HttpClientResponse response, ByteBufFlux body) {

@@ -5,6 +5,7 @@ import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.pricing.CacheRatios;
 import io.drover.provider.anthropic.AnthropicAdapter;
+import io.drover.provider.spi.IdentityService;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderRoute;
@@ -78,6 +79,11 @@ public final class AzureAnthropicAdapter implements ProviderAdapter {
     @Override
     public Map<String, String> defaultHeaders() {
         return ANTHROPIC.defaultHeaders();
+    }
+
+    @Override
+    public IdentityService identityService() {
+        return IdentityService.ENTRA_FOR_FOUNDRY;
     }
 
     @Override

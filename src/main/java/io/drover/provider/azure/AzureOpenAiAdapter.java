@@ -10,6 +10,7 @@ import io.drover.pricing.CacheRatios;
 import io.drover.provider.openai.OpenAiAdapter;
 import io.drover.provider.openai.OpenAiPaths;
 import io.drover.provider.spi.AddressSetting;
+import io.drover.provider.spi.IdentityService;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderRoute;
@@ -93,6 +94,11 @@ public final class AzureOpenAiAdapter implements ProviderAdapter {
     @Override
     public Map.Entry<String, String> authHeader(String key) {
         return Map.entry("api-key", key);
+    }
+
+    @Override
+    public IdentityService identityService() {
+        return IdentityService.ENTRA_FOR_AZURE_OPENAI;
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.drover.pricing.CacheRatios;
 import io.drover.provider.anthropic.AnthropicAdapter;
 import io.drover.provider.openai.OpenAiPaths;
 import io.drover.provider.spi.AddressSetting;
+import io.drover.provider.spi.IdentityService;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderRoute;
@@ -36,8 +37,8 @@ public final class BedrockAdapter implements ProviderAdapter {
     }
 
     @Override
-    public @Nullable String keyVariable() {
-        return null;
+    public String keyVariable() {
+        return "AWS_BEARER_TOKEN_BEDROCK";
     }
 
     @Override
@@ -123,6 +124,16 @@ public final class BedrockAdapter implements ProviderAdapter {
     @Override
     public Map.Entry<String, String> authHeader(String key) {
         return Map.entry("authorization", "Bearer " + key);
+    }
+
+    @Override
+    public Map.Entry<String, String> authHeader(String key, ProviderApi api) {
+        return api == ProviderApi.MESSAGES ? ANTHROPIC.authHeader(key) : authHeader(key);
+    }
+
+    @Override
+    public IdentityService identityService() {
+        return IdentityService.AWS;
     }
 
     @Override

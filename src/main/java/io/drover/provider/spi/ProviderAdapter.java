@@ -105,6 +105,16 @@ public interface ProviderAdapter {
     /** Returns the header that carries a key, with its name in lower case. */
     Map.Entry<String, String> authHeader(String key);
 
+    /** Returns the header that carries a key to one API, for a provider whose APIs differ in that. */
+    default Map.Entry<String, String> authHeader(String key, ProviderApi api) {
+        return authHeader(key);
+    }
+
+    /** Returns the service whose credentials the provider takes in place of a key, or null if it takes only keys. */
+    default @Nullable IdentityService identityService() {
+        return null;
+    }
+
     /** Returns the headers to send unless the caller or the configuration sets them, with their names in lower case. */
     default Map<String, String> defaultHeaders() {
         return Map.of();

@@ -10,6 +10,7 @@ import io.drover.pricing.CacheRatios;
 import io.drover.provider.gemini.GeminiAdapter;
 import io.drover.provider.openai.OpenAiPaths;
 import io.drover.provider.spi.AddressSetting;
+import io.drover.provider.spi.IdentityService;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderRoute;
@@ -117,6 +118,11 @@ public final class VertexAdapter implements ProviderAdapter {
     @Override
     public Map.Entry<String, String> authHeader(String key) {
         return GEMINI.authHeader(key);
+    }
+
+    @Override
+    public IdentityService identityService() {
+        return IdentityService.GOOGLE;
     }
 
     @Override

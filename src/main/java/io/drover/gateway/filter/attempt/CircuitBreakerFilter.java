@@ -69,6 +69,10 @@ public final class CircuitBreakerFilter implements AttemptFilter {
      */
     private void recordKeyFailure(Attempt attempt, AttemptOutcome outcome, String clientKeyId) {
         FailureKind failure = outcome.failureKind();
+        if ((failure == FailureKind.KEY_REFUSED || failure == FailureKind.KEY_FORBIDDEN) && attempt.dropCredential()) {
+            // A cooldown would keep the new credential from being tried.
+            return;
+        }
         Call call = attempt.call();
         if (failure == FailureKind.KEY_FORBIDDEN) {
             call.scope().onClose(() -> {
