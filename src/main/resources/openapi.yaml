@@ -533,7 +533,7 @@ components:
         cache_write_long_tokens: {type: integer, format: int64, description: Those of cache_write_tokens with the longer lifetime.}
         cost_usd: *numberOrNull
         estimated: {type: boolean, description: Some counts are Drover's and not the provider's.}
-        derived_rate: {type: boolean, description: A cache rate was derived from the input rate.}
+        derived_rate: {type: boolean, description: A cache rate or a second model's price is not known and was derived from the model's price.}
     Call:
       type: object
       description: A text that is not known is empty.
@@ -560,6 +560,19 @@ components:
         latency_ms: *count
         first_content_ms: &countOrNull {type: [integer, 'null'], format: int64}
         attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}}
+        requested_model: {type: string, description: The model's name as the caller typed it.}
+        finish_reason: {type: string, description: The provider's own word for why the reply ended.}
+        charges: {type: array, description: Their amounts add up to cost_usd., items: {$ref: '#/components/schemas/Charge'}}
+    Charge:
+      type: object
+      properties:
+        item: {type: string, description: 'A kind of token, such as input or audio_output; a hosted tool, such as web_search; a tier with no price; or provider_cost.'}
+        quantity: *count
+        rate: {type: [number, 'null'], description: 'USD per million for tokens, and otherwise USD for each.'}
+        usd: {type: [number, 'null'], description: Null if the price is unknown.}
+        tier: {type: string, description: 'The tiers whose factors are in the rate, such as flex or fast+us.'}
+        model: {type: string, description: 'The provider''s name for the model that ran, if it is not the attempt''s own.'}
+        attempt: {type: integer, description: 'The place of the attempt in attempts, counted from 1.'}
     Attempt:
       type: object
       allOf: [{$ref: '#/components/schemas/Cost'}]
@@ -574,6 +587,9 @@ components:
           type: [object, 'null']
           description: Per million tokens, as they were applied.
           properties: {input: *number, output: *numberOrNull, cache_read: *numberOrNull, cache_write: *numberOrNull, cache_write_long: *numberOrNull}
+        provider_status: {type: [integer, 'null'], description: Null if no reply began.}
+        provider_request_id: *text
+        provider_message: {type: string, description: The start of the provider's error. It may quote a prompt.}
     CallPage:
       type: object
       properties: {data: {type: array, items: {$ref: '#/components/schemas/Call'}}, next: *next}

@@ -27,6 +27,7 @@ export function timeline(call) {
         ' ',
         badge(toneOf(attempt.outcome), humanize(attempt.outcome)),
         small(`${attempt.model} · key ${attempt.provider_key || 'none'}`),
+        attempt.provider_status != null && small(answerOf(attempt)),
       ),
       h(
         'div',
@@ -49,7 +50,12 @@ export function timeline(call) {
             `; first content at ${duration(call.first_content_ms)}`,
         ),
       ),
+      attempt.provider_message && h('q', null, attempt.provider_message),
     ),
   );
   return h('ol', { class: 'timeline' }, rows);
+}
+
+function answerOf({ provider_status: status, provider_request_id: id }) {
+  return id ? `status ${status} · request ${id}` : `status ${status}`;
 }

@@ -45,6 +45,7 @@ public record Settings(
         @DefaultValue("90d") @DurationMin(millis = 1, message = ResilienceSettings.POSITIVE_DURATION_MESSAGE)
         Duration retention,
 
+        @DefaultValue("true") boolean keepProviderMessages,
         @DefaultValue List<String> trustedProxies,
         @DefaultValue("32MB") DataSize maxRequestSize,
         @DefaultValue("64MB") DataSize maxReplySize,

@@ -8,4 +8,11 @@ package io.drover.ledger;
  * @param startMs the time from the start of the call to the start of this attempt
  */
 public record AttemptRecord(
-        String model, String provider, String providerKey, String outcome, long startMs, long latencyMs, Bill bill) {}
+        String model,
+        String provider,
+        String providerKey,
+        String outcome,
+        long startMs,
+        long latencyMs,
+        Bill bill,
+        ProviderReply reply) {}

@@ -1,15 +1,11 @@
 package io.drover.ledger;
 
-import static java.util.Objects.requireNonNull;
-
 import io.drover.conversation.Usage;
-import io.drover.model.Deployment;
-import io.drover.pricing.Price;
 import io.drover.pricing.TokenRates;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,40 +13,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param usd the exact cost, or null if the price is unknown, which is not the same as free
  * @param estimated whether Drover estimated the counts, rather than the provider reporting them
- * @param derivedRate whether a cache rate that the price lacks was derived from its input rate
- * @param rates the rates that were applied, or null if the price is unknown or this bill is a sum
+ * @param derivedRate whether a rate that is not known was derived from another: a cache rate from the input rate, or a second model's rates from the first's
+ * @param rates the rates that were applied, or null if the price is unknown or this bill is a sum or a cost that the provider stated
+ * @param charges the lines of the bill, whose amounts add up to {@code usd}
  */
 public record Bill(
         Usage usage,
         @Nullable BigDecimal usd,
         boolean estimated,
         boolean derivedRate,
-        @Nullable TokenRates rates) {
-    public static final Bill NOTHING = new Bill(Usage.NONE, BigDecimal.ZERO, false, false, null);
-
-    private static final int MILLION_EXPONENT = 6;
-
-    public static Bill of(Usage usage, boolean estimated, Deployment deployment, Instant at) {
-        Price price = deployment.metadata().price();
-        TokenRates listedRates = price == null ? null : price.ratesFor(usage.totalInput(), at);
-        if (listedRates == null || (listedRates.output() == null && usage.output() > 0)) {
-            return new Bill(usage, null, estimated, false, null);
-        }
-        TokenRates rates = usage.totalInput() == usage.input()
-                ? listedRates
-                : listedRates.withDefaultCacheRates(
-                        deployment.provider().adapter().cacheRatios());
-        BigDecimal perMillion = costPerMillion(rates.input(), usage.input())
-                .add(costPerMillion(rates.output(), usage.output()))
-                .add(costPerMillion(rates.cacheRead(), usage.cacheRead()))
-                .add(costPerMillion(rates.cacheWrite(), usage.cacheWrite()))
-                .add(costPerMillion(rates.cacheWrite1h(), usage.cacheWriteLong()));
-        boolean derived = (listedRates.cacheRead() == null && usage.cacheRead() > 0)
-                || (listedRates.cacheWrite() == null && usage.cacheWrite() > 0)
-                || (listedRates.cacheWrite1h() == null && usage.cacheWriteLong() > 0);
-        return new Bill(
-                usage, perMillion.movePointLeft(MILLION_EXPONENT).stripTrailingZeros(), estimated, derived, rates);
-    }
+        @Nullable TokenRates rates,
+        List<Charge> charges) {
+    public static final Bill NOTHING = new Bill(Usage.NONE, BigDecimal.ZERO, false, false, null, List.of());
 
     /** Adds up the bills of the parts. The cost of the sum is unknown if the cost of any part is. */
     public static <T> Bill sum(List<T> parts, Function<T, Bill> billOf) {
@@ -63,12 +37,30 @@ public record Bill(
                     usd,
                     sum.estimated || next.estimated,
                     sum.derivedRate || next.derivedRate,
-                    null);
+                    null,
+                    join(sum.charges, next.charges));
         }
         return sum;
     }
 
-    private static BigDecimal costPerMillion(@Nullable BigDecimal rate, long tokens) {
-        return tokens == 0 ? BigDecimal.ZERO : requireNonNull(rate).multiply(BigDecimal.valueOf(tokens));
+    private static List<Charge> join(List<Charge> first, List<Charge> second) {
+        return first.isEmpty()
+                ? second
+                : Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    /**
+     * Returns this bill with its charges put down to a model other than the attempt's own.
+     *
+     * @param borrowedPrice whether that model has no known price, and was billed at that of the attempt's own model
+     */
+    public Bill forModel(String model, boolean borrowedPrice) {
+        return new Bill(
+                usage,
+                usd,
+                estimated,
+                derivedRate || borrowedPrice,
+                rates,
+                charges.stream().map(charge -> charge.withModel(model)).toList());
     }
 }

@@ -8,12 +8,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ledger's record of one call. It holds no prompt, reply or secret.
+ * The ledger's record of one call. It holds no prompt, reply or secret, but for what a provider's error may quote.
  *
  * @param startedAt the start of the call, in milliseconds since 1970
  * @param status the HTTP status. A stream that failed after its 200 has the status that the failure would have had.
  * @param outcome {@code ok}, {@code interrupted}, or a failure's label
  * @param firstContentMs the time to the first content of a stream, or null if there was none
+ * @param requestedModel the name of the model as the caller typed it, or an empty string if it is not known
  */
 public record CallRecord(
         String id,
@@ -24,7 +25,8 @@ public record CallRecord(
         String outcome,
         long latencyMs,
         @Nullable Long firstContentMs,
-        List<AttemptRecord> attempts) {
+        List<AttemptRecord> attempts,
+        String requestedModel) {
     public static final String OK = "ok";
     /** The outcome of a call that was with a provider when the process ended. */
     public static final String INTERRUPTED = "interrupted";
@@ -53,6 +55,15 @@ public record CallRecord(
 
     public Bill bill() {
         return Bill.sum(attempts, AttemptRecord::bill);
+    }
+
+    /** Returns the provider's word for why the reply ended, or an empty string if no attempt was answered. */
+    public String finishReason() {
+        String reason = "";
+        for (AttemptRecord attempt : attempts) {
+            reason = attempt.outcome().equals(OK) ? attempt.reply().finishReason() : reason;
+        }
+        return reason;
     }
 
     public LocalDate day() {

@@ -24,8 +24,8 @@ public final class CallRepository {
     private static final String INSERT = """
         INSERT INTO calls (id, started_at, key_id, key_name, team, client, session, request_id, trace_id, dialect,
             stream, model, provider, task, cache, rescued, status, outcome, latency_ms, first_content_ms, cost_usd,
-            attempts)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING""";
+            attempts, requested_model)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING""";
 
     private static final int SCAN_PAGE_ROWS = 2000;
 
@@ -168,7 +168,8 @@ public final class CallRepository {
                 call.latencyMs(),
                 call.firstContentMs(),
                 usd == null ? null : usd.toPlainString(),
-                StoredRecordCodec.encodeAttempts(call.attempts()));
+                StoredRecordCodec.encodeAttempts(call.attempts()),
+                call.requestedModel());
     }
 
     private static CallRecord readCall(ResultSet row) throws SQLException {
@@ -195,6 +196,7 @@ public final class CallRepository {
                 row.getString("outcome"),
                 row.getLong("latency_ms"),
                 row.getObject("first_content_ms") instanceof Number millis ? Long.valueOf(millis.longValue()) : null,
-                StoredRecordCodec.decodeAttempts(row.getString("attempts")));
+                StoredRecordCodec.decodeAttempts(row.getString("attempts")),
+                row.getString("requested_model"));
     }
 }

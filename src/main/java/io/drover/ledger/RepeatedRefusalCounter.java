@@ -128,7 +128,8 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
                 call.outcome(),
                 call.latencyMs(),
                 call.firstContentMs(),
-                call.attempts());
+                call.attempts(),
+                call.requestedModel());
     }
 
     @Scheduled(fixedDelay = 500)

@@ -152,7 +152,8 @@ class ExtraModelsTest extends GatewayTest {
         JsonNode call = drover.awaitRecord(post(client, "'fallbacks':'default'"));
 
         assertThat(call.path("cost_usd").asDouble()).isEqualTo(0.000035);
-        assertThat(call.path("estimated").asBoolean()).isTrue();
+        assertThat(call.path("derived_rate").asBoolean()).isTrue();
+        assertThat(call.at("/charges/0/model").asString()).startsWith("home-made");
     }
 
     private static ClientResponse post(TestClient caller, String fields) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.drover.config.ConfigSnapshots;
 import io.drover.conversation.Usage;
+import io.drover.conversation.UsageDetails;
 import io.drover.model.Deployment;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -22,7 +23,7 @@ class BillTest {
             input: 3, output: 15                                                     | 0.00010065 | true
             """)
     void eachKindOfTokenHasItsRateAndAMissingCacheRateIsDerived(String price, BigDecimal usd, boolean derived) {
-        Bill bill = Bill.of(new Usage(2, 3, 3, 5, 5), false, priced(price), NOW);
+        Bill bill = billOf(new Usage(2, 3, 3, 5, 5), priced(price), NOW);
 
         assertThat(bill.usd()).isEqualByComparingTo(usd);
         assertThat(bill.derivedRate()).isEqualTo(derived);
@@ -34,8 +35,7 @@ class BillTest {
         Deployment deployment = priced(
                 "input: 1, output: 2, cache-read: 0, long-context: {above-tokens: 1000, input: 2, output: 4, cache-read: 0}");
 
-        assertThat(Bill.of(new Usage(100, 10, cached, 0, 0), false, deployment, NOW)
-                        .usd())
+        assertThat(billOf(new Usage(100, 10, cached, 0, 0), deployment, NOW).usd())
                 .isEqualByComparingTo(usd);
     }
 
@@ -48,21 +48,20 @@ class BillTest {
         "deepseek-flash, 2026-12-20T03:00:00Z, 0.15"
     })
     void scheduledAndOffPeakRatesGoByTheTimeInUtc(String model, Instant at, BigDecimal usd) {
-        assertThat(Bill.of(Usage.of(1_000_000, 0), false, deployment("name: " + model), at)
+        assertThat(billOf(Usage.of(1_000_000, 0), deployment("name: " + model), at)
                         .usd())
                 .isEqualByComparingTo(usd);
     }
 
     @Test
     void anUnknownPriceIsNotZeroAndNeitherIsASumWithIt() {
-        Bill unknown = Bill.of(Usage.of(1, 1), false, deployment("name: home-made"), NOW);
-        Bill free = Bill.of(Usage.of(1, 1), false, priced("input: 0, output: 0"), NOW);
+        Bill unknown = billOf(Usage.of(1, 1), deployment("name: home-made"), NOW);
+        Bill free = billOf(Usage.of(1, 1), priced("input: 0, output: 0"), NOW);
 
         assertThat(unknown.usd()).isNull();
         assertThat(free.usd()).isZero();
         assertThat(Bill.sum(List.of(free, unknown), bill -> bill).usd()).isNull();
-        assertThat(Bill.of(Usage.of(1, 1), false, priced("input: 3"), NOW).usd())
-                .isNull();
+        assertThat(billOf(Usage.of(1, 1), priced("input: 3"), NOW).usd()).isNull();
     }
 
     private static Deployment priced(String price) {
@@ -79,5 +78,9 @@ class BillTest {
                 .get(0)
                 .deployments()
                 .get(0);
+    }
+
+    private static Bill billOf(Usage usage, Deployment deployment, Instant at) {
+        return BillCalculator.billOf(usage, UsageDetails.NONE, false, deployment, at);
     }
 }

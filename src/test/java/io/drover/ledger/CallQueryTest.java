@@ -76,10 +76,11 @@ class CallQueryTest extends GatewayTest {
                 .satisfiesExactly(
                         head -> assertThat(head)
                                 .startsWith("id,time,key_id,key,")
-                                .endsWith(",cost_usd,estimated,derived_rate,attempts"),
+                                .endsWith(
+                                        ",cost_usd,estimated,derived_rate,attempts,requested_model,finish_reason,charges"),
                         row -> assertThat(row)
                                 .startsWith(CALLS.get(4).id() + ",2022-01-03T10:00:00Z,id-worker,worker,")
-                                .endsWith(",1,false,false,1"));
+                                .endsWith(",1,false,false,1,small,,0"));
     }
 
     private ClientResponse calls(String query) {

@@ -36,7 +36,12 @@ final class PastCalls {
         int status = Integer.parseInt(cells[4]);
         long latency = Long.parseLong(cells[5]);
         Bill bill = new Bill(
-                new Usage(1, 2, 3, 4, 5), cells[6].equals("?") ? null : new BigDecimal(cells[6]), false, false, null);
+                new Usage(1, 2, 3, 4, 5),
+                cells[6].equals("?") ? null : new BigDecimal(cells[6]),
+                false,
+                false,
+                null,
+                List.of());
         return new CallRecord(
                 Ids.next(CallRecord.ID_PREFIX, time),
                 time.toEpochMilli(),
@@ -54,7 +59,9 @@ final class PastCalls {
                 latency,
                 null,
                 status == 200
-                        ? List.of(new AttemptRecord(model, "at-" + model, "k", "ok", 0, latency, bill))
-                        : List.of());
+                        ? List.of(new AttemptRecord(
+                                model, "at-" + model, "k", "ok", 0, latency, bill, ProviderReply.NONE))
+                        : List.of(),
+                model);
     }
 }

@@ -5,9 +5,12 @@ import io.drover.conversation.Usage;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.Bill;
 import io.drover.ledger.CallRecord;
+import io.drover.ledger.Charge;
+import io.drover.ledger.ProviderReply;
 import io.drover.pricing.TokenRates;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +25,10 @@ record CallView(
         long latencyMs,
         @Nullable Long firstContentMs,
         @JsonUnwrapped Cost cost,
-        List<AttemptView> attempts) {
+        List<AttemptView> attempts,
+        String requestedModel,
+        String finishReason,
+        List<ChargeView> charges) {
     /**
      * @param cacheWriteLongTokens the part of {@code cacheWriteTokens} that was written with the
      * longer lifetime
@@ -66,9 +72,13 @@ record CallView(
             long startMs,
             long latencyMs,
             @JsonUnwrapped Cost cost,
-            @Nullable AppliedRates rates) {
+            @Nullable AppliedRates rates,
+            @Nullable Integer providerStatus,
+            String providerRequestId,
+            String providerMessage) {
         static AttemptView of(AttemptRecord attempt) {
             TokenRates rates = attempt.bill().rates();
+            ProviderReply reply = attempt.reply();
             return new AttemptView(
                     attempt.model(),
                     attempt.provider(),
@@ -84,7 +94,23 @@ record CallView(
                                     rates.output(),
                                     rates.cacheRead(),
                                     rates.cacheWrite(),
-                                    rates.cacheWrite1h()));
+                                    rates.cacheWrite1h()),
+                    reply.status() == 0 ? null : reply.status(),
+                    reply.requestId(),
+                    reply.message());
+        }
+    }
+
+    /** @param attempt the place of the attempt that incurred the charge, counted from 1 */
+    record ChargeView(@JsonUnwrapped Charge charge, int attempt) {
+        static List<ChargeView> allOf(CallRecord call) {
+            List<ChargeView> views = new ArrayList<>();
+            for (int i = 0; i < call.attempts().size(); i++) {
+                for (Charge charge : call.attempts().get(i).bill().charges()) {
+                    views.add(new ChargeView(charge, i + 1));
+                }
+            }
+            return views;
         }
     }
 
@@ -99,6 +125,9 @@ record CallView(
                 call.latencyMs(),
                 call.firstContentMs(),
                 Cost.of(call.bill()),
-                call.attempts().stream().map(AttemptView::of).toList());
+                call.attempts().stream().map(AttemptView::of).toList(),
+                call.requestedModel(),
+                call.finishReason(),
+                ChargeView.allOf(call));
     }
 }

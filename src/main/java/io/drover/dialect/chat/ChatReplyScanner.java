@@ -57,7 +57,6 @@ final class ChatReplyScanner extends ReplyScanner {
                     addKindIf(StreamEventKind.USAGE, json.isObject());
                     readTokenCounts(json);
                 }
-                case "x_groq" -> json.onMember("usage", () -> readTokenCounts(json));
                 case "service_tier" -> onServiceTier(json.text());
                 case "error" -> addKindIf(StreamEventKind.ERROR, !json.isNull());
                 // MiniMax reports its errors here, with status 200.

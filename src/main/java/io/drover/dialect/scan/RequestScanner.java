@@ -6,13 +6,16 @@ import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
+import io.drover.conversation.ServiceTier;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.json.ByteRange;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonCursor;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.StreamConstraintsException;
@@ -32,6 +35,7 @@ public final class RequestScanner {
     private final OutputLimitScanner outputLimitScanner;
     private final ToolScanner toolScanner;
     private final InputScanner inputScanner;
+    private final Set<ServiceTier> requestedTiers = EnumSet.noneOf(ServiceTier.class);
     private @Nullable String model;
     private @Nullable Boolean stream;
 
@@ -104,6 +108,8 @@ public final class RequestScanner {
                 inputScanner.modalities(),
                 toolScanner.hasTools(),
                 toolScanner.hasHostedTools(),
+                toolScanner.maxWebSearches(),
+                requestedTiers,
                 toolScanner.extraModels(),
                 inputScanner.hasForeignState(),
                 cacheKey,
@@ -123,6 +129,10 @@ public final class RequestScanner {
                 toolScanner.scanFallbacks();
             case "mcp_servers", "web_search_options", "search_parameters", "plugins" ->
                 toolScanner.scanHostedToolSetting();
+            case "service_tier", "serviceTier", "speed", "inference_geo" -> {
+                readRequestedTier();
+                json.onMember("type", this::readRequestedTier);
+            }
             case "prompt_cache_key" -> cacheKey = textOrNull();
             case "previous_response_id", "conversation" -> {
                 readContinuedId();
@@ -165,6 +175,13 @@ public final class RequestScanner {
             throw badRequest("\"background\" must be true or false.");
         }
         background |= json.isTrue();
+    }
+
+    private void readRequestedTier() {
+        ServiceTier tier = ServiceTier.named(json.text());
+        if (tier != null) {
+            requestedTiers.add(tier);
+        }
     }
 
     /** An empty id does not replace an id that another member gave. */

@@ -1,6 +1,7 @@
 package io.drover.dialect.scan;
 
 import io.drover.conversation.Modality;
+import io.drover.conversation.ServiceTier;
 import io.drover.dialect.json.ByteRange;
 import java.util.List;
 import java.util.Set;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param background whether the provider goes on generating after the connection has closed
  * @param hasHostedTools whether the provider may run its own tools and add their results to the input
+ * @param maxWebSearches how many searches those tools are taken to run at most
  * @param hasForeignState whether the request holds reasoning state, ids, citations or blank text that may have come from a translation
  * @param cacheKey the caller's {@code prompt_cache_key}
  * @param continuedId the id of a response or conversation that is stored at a provider
@@ -26,6 +28,8 @@ public record RequestSummary(
         Set<Modality> modalities,
         boolean hasTools,
         boolean hasHostedTools,
+        long maxWebSearches,
+        Set<ServiceTier> requestedTiers,
         List<SecondaryModel> extraModels,
         boolean hasForeignState,
         @Nullable String cacheKey,

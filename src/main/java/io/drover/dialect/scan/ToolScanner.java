@@ -17,6 +17,9 @@ final class ToolScanner {
     /** This value is assumed when a request sets no {@code max_uses}, because no provider states a default. */
     private static final int DEFAULT_MAX_USES = 4;
 
+    /** This value is assumed for each tool that can search and sets no {@code max_uses}. */
+    private static final int DEFAULT_MAX_SEARCHES = 30;
+
     private static final int MAX_EXTRA_MODELS = 32;
     private static final Set<String> CLIENT_TOOL_TYPES = Set.of("", "function", "custom");
 
@@ -31,7 +34,7 @@ final class ToolScanner {
     private final JsonCursor json;
     private final List<SecondaryModel> extraModels = new ArrayList<>(0);
     private boolean hasTools;
-    private boolean hasHostedTools;
+    private long maxHostedToolUses;
 
     ToolScanner(JsonCursor json) {
         this.json = json;
@@ -50,7 +53,7 @@ final class ToolScanner {
         hasTools = true;
         ToolEntry entry = scanEntry();
         if (entry.isProviderDefined) {
-            hasHostedTools |= entry.isHosted;
+            addHostedToolIf(entry.isHosted, entry.maxUses);
             add(SecondaryModel.Role.TOOL, entry);
         }
     }
@@ -59,9 +62,9 @@ final class ToolScanner {
      * Scans a setting that turns on a hosted tool, such as {@code web_search_options} or OpenRouter's {@code plugins}.
      */
     void scanHostedToolSetting() {
-        hasHostedTools |= json.isObject();
+        addHostedToolIf(json.isObject(), 0);
         json.forEachItem(() -> {
-            hasHostedTools = true;
+            addHostedToolIf(true, 0);
             add(SecondaryModel.Role.TOOL, scanEntry());
         });
     }
@@ -85,7 +88,18 @@ final class ToolScanner {
     }
 
     boolean hasHostedTools() {
-        return hasHostedTools;
+        return maxHostedToolUses > 0;
+    }
+
+    /** Any hosted tool counts as one that can search, since providers name their search tools in many ways. */
+    long maxWebSearches() {
+        return maxHostedToolUses;
+    }
+
+    private void addHostedToolIf(boolean hosted, long maxUses) {
+        if (hosted) {
+            maxHostedToolUses += maxUses > 0 ? maxUses : DEFAULT_MAX_SEARCHES;
+        }
     }
 
     List<SecondaryModel> extraModels() {
@@ -116,8 +130,7 @@ final class ToolScanner {
                 case "parameters" -> json.forEachMember(parameter -> scanSetting(parameter, entry));
                 case "name", "description", "input_schema", "function" -> {}
                 default -> {
-                    hasHostedTools |=
-                            json.isObject() && HOSTED_TOOL.matcher(name).find();
+                    addHostedToolIf(json.isObject() && HOSTED_TOOL.matcher(name).find(), 0);
                     scanSetting(name, entry);
                 }
             }

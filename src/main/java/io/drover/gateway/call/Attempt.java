@@ -176,6 +176,7 @@ public final class Attempt {
         outcome = new AttemptOutcome(
                 failure,
                 billed ? billOfReply(failure == null) : Bill.NOTHING,
+                ProviderReplyMapper.of(this, failure),
                 elapsedNanos(),
                 progress.hasReply(),
                 billed ? progress.scanner().storedId() : null);

@@ -3,6 +3,7 @@ package io.drover.gateway.call;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.ledger.Bill;
+import io.drover.ledger.ProviderReply;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record AttemptOutcome(
         @Nullable CallFailure failure,
         Bill bill,
+        ProviderReply providerReply,
         long elapsedNanos,
         boolean hadContent,
         @Nullable String storedResponseId) {

@@ -14,9 +14,29 @@ import org.jspecify.annotations.Nullable;
 public final class AttemptProgress {
     private static final List<String> FORWARDED_HEADERS = List.of("request-id", "x-request-id", "x-codex-turn-state");
 
+    /** The headers in which providers give the id that their support asks for. A cloud's own id comes first. */
+    private static final List<String> REQUEST_ID_HEADERS = List.of(
+            "x-amzn-requestid",
+            "x-request-id",
+            "request-id",
+            "apim-request-id",
+            "x-ms-request-id",
+            "x-goog-request-id",
+            "x-generation-id",
+            "mistral-correlation-id",
+            "x-ds-trace-id",
+            "msh-request-id",
+            "nvcf-reqid",
+            "inference-id");
+
+    private static final List<String> SERVICE_TIER_HEADERS =
+            List.of("x-amzn-bedrock-service-tier", "x-gemini-service-tier");
+
     private final Map<String, String> forwardedHeaders = new LinkedHashMap<>();
     private Consumer<HttpHeaders> headersListener = headers -> {};
     private @Nullable ReplyScanner scanner;
+    private int status;
+    private String requestId = "";
     private boolean chargeable;
     private @Nullable Reply reply;
 
@@ -26,7 +46,10 @@ public final class AttemptProgress {
         headersListener = listener;
     }
 
-    public void receiveHeaders(HttpHeaders headers) {
+    public void receiveHeaders(int status, HttpHeaders headers) {
+        this.status = status;
+        this.requestId = firstOf(REQUEST_ID_HEADERS, headers);
+        scanner().onServiceTier(firstOf(SERVICE_TIER_HEADERS, headers));
         headersListener.accept(headers);
         for (String name : FORWARDED_HEADERS) {
             String value = headers.get(name);
@@ -34,6 +57,25 @@ public final class AttemptProgress {
                 forwardedHeaders.put(name, value);
             }
         }
+    }
+
+    private static String firstOf(List<String> names, HttpHeaders headers) {
+        for (String name : names) {
+            String value = headers.get(name);
+            if (value != null) {
+                return value;
+            }
+        }
+        return "";
+    }
+
+    /** Returns zero until the reply's headers have arrived. */
+    int status() {
+        return status;
+    }
+
+    String requestId() {
+        return requestId;
     }
 
     /** Returns the provider's headers that the caller gets if this attempt wins. */

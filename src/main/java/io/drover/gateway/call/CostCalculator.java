@@ -1,26 +1,31 @@
 package io.drover.gateway.call;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.common.ChatVariant;
 import io.drover.common.Operation;
+import io.drover.conversation.ServiceTier;
 import io.drover.conversation.Usage;
+import io.drover.conversation.UsageDetails;
 import io.drover.dialect.ModelUsage;
 import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.scan.OutputLimit;
 import io.drover.dialect.scan.RequestSummary;
 import io.drover.dialect.scan.SecondaryModel;
 import io.drover.ledger.Bill;
+import io.drover.ledger.BillCalculator;
 import io.drover.model.Deployment;
 import io.drover.model.ModelCatalog;
 import io.drover.model.ModelMetadata;
+import io.drover.pricing.Price;
 import io.drover.routing.StoredResponseSize;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Calculates the worst-case cost of one request to one deployment, and the actual cost of its reply. */
@@ -65,18 +70,23 @@ public final class CostCalculator {
         this.pricedAt = pricedAt;
     }
 
-    /** Returns the most that the request can cost. Every model that the request names must have a price. */
-    public BigDecimal worstCaseUsd() {
+    /**
+     * Returns the most that the request can cost. Every model that the request names must have a price.
+     *
+     * @param sentHeaders the headers for the provider, which may ask for a tier
+     */
+    public BigDecimal worstCaseUsd(Map<String, String> sentHeaders) {
+        DearestRates dearest = new DearestRates(request, sentHeaders, pricedAt);
         long input = maxInputTokens();
         long output = maxOutputTokens();
-        BigDecimal usd = worstCaseUsd(deployment, input, output);
+        BigDecimal usd = dearest.costOf(deployment, input, output).add(dearest.searchFees(deployment));
         for (Extra extra : extras) {
             boolean isTool = extra.model().role() == SecondaryModel.Role.TOOL;
             long maxOutput = isTool || extra.model().outputCap() > 0
                     ? maxOutputTokens(extra.deployment(), extra.model().outputCap())
                     : maxTokensPerAnswer(extra.deployment());
             // A model that is called as a tool also reads what the request's own model has written so far.
-            BigDecimal usdPerUse = worstCaseUsd(
+            BigDecimal usdPerUse = dearest.costOf(
                     extra.deployment(),
                     isTool ? input + output : input,
                     maxOutput * request.output().choices());
@@ -87,7 +97,7 @@ public final class CostCalculator {
 
     /** Returns the estimated cost of the input, which is billed if nothing is known about the reply. */
     public Bill inputEstimate() {
-        return Bill.of(estimatedInput(), true, deployment, pricedAt);
+        return BillCalculator.billOf(estimatedInput(), UsageDetails.NONE, true, deployment, pricedAt);
     }
 
     /**
@@ -101,49 +111,58 @@ public final class CostCalculator {
                 : usage.withOutput(Math.max(usage.output(), reply.estimatedOutputTokens(maxOutputTokens())));
     }
 
+    /** A cost that the provider states covers all that it did, and is used unless the price is configured. */
     public Bill billOf(ReplyScanner reply, boolean complete) {
-        Bill own = billOf(usageOf(reply, complete), !isExact(reply, complete), answeringDeployment(reply.model()));
+        UsageDetails details = reply.usageDetails();
+        Bill bill = computedBillOf(reply, details, complete);
+        Price price = deployment.metadata().price();
+        return details.reportedUsd() != null && complete && (price == null || !price.configured())
+                ? BillCalculator.reportedBillOf(bill.usage(), details.reportedUsd(), bill.estimated())
+                : bill;
+    }
+
+    private Bill computedBillOf(ReplyScanner reply, UsageDetails details, boolean complete) {
+        // Providers name the model in a reply in their own ways, so that name is used only if the request had
+        // fallbacks.
+        String answerer = firstExtra(SecondaryModel.Role.FALLBACK).isPresent() ? reply.model() : "";
+        Bill own = billOf(new ModelUsage(answerer, usageOf(reply, complete), !isExact(reply, complete)), details);
         List<ModelUsage> others = reply.extraUsage();
         if (others.isEmpty()) {
             return own;
         }
+        // Fast mode is for the model that answers, while the place of inference holds for every model.
+        UsageDetails shared =
+                UsageDetails.ofTiers(details.tiers().contains(ServiceTier.US) ? Set.of(ServiceTier.US) : Set.of());
         List<Bill> parts = new ArrayList<>(List.of(own));
-        for (ModelUsage other : others) {
-            parts.add(billOf(
-                    other.usage(),
-                    other.estimated(),
-                    other.model().isEmpty()
-                            ? extras.stream()
-                                    .filter(extra ->
-                                            other.estimated() && extra.model().role() == SecondaryModel.Role.TOOL)
-                                    .map(Extra::deployment)
-                                    .findFirst()
-                            : isNameOf(deployment, other.model())
-                                    ? Optional.of(deployment)
-                                    : deploymentByName.apply(other.model())));
-        }
+        others.forEach(other -> parts.add(billOf(withModelName(other), shared)));
         return Bill.sum(parts, part -> part);
     }
 
-    /**
-     * A model with no known price is billed at the price of the request's own model, as an estimate, so that it is
-     * never free.
-     */
-    private Bill billOf(Usage usage, boolean estimated, Optional<Deployment> pricedBy) {
-        return pricedBy.map(found -> Bill.of(usage, estimated, found, pricedAt))
-                .filter(bill -> bill.usd() != null || deployment.metadata().price() == null)
-                .orElseGet(() ->
-                        Bill.of(usage, estimated || !pricedBy.equals(Optional.of(deployment)), deployment, pricedAt));
+    /** The estimated run of an advisor has no name, and is taken to be of the model that the request names in a tool. */
+    private ModelUsage withModelName(ModelUsage run) {
+        return run.model().isEmpty() && run.estimated()
+                ? firstExtra(SecondaryModel.Role.TOOL)
+                        .map(extra -> new ModelUsage(extra.model().name(), run.usage(), true))
+                        .orElse(run)
+                : run;
     }
 
-    /**
-     * Providers name the model in a reply in their own ways, so that name is used only if the request had fallbacks.
-     */
-    private Optional<Deployment> answeringDeployment(String model) {
-        boolean mayFallBack = extras.stream().anyMatch(extra -> extra.model().role() == SecondaryModel.Role.FALLBACK);
-        return !mayFallBack || model.isEmpty() || isNameOf(deployment, model)
-                ? Optional.of(deployment)
-                : deploymentByName.apply(model);
+    private Optional<Extra> firstExtra(SecondaryModel.Role role) {
+        return extras.isEmpty()
+                ? Optional.empty()
+                : extras.stream().filter(extra -> extra.model().role() == role).findFirst();
+    }
+
+    /** Another model with no known price is billed at the price of the request's own model, so that it is never free. */
+    private Bill billOf(ModelUsage run, UsageDetails details) {
+        if (run.model().isEmpty() || isNameOf(deployment, run.model())) {
+            return BillCalculator.billOf(run.usage(), details, run.estimated(), deployment, pricedAt);
+        }
+        Optional<Deployment> priced = deploymentByName
+                .apply(run.model())
+                .filter(found -> found.metadata().isPricedFor(operation));
+        return BillCalculator.billOf(run.usage(), details, run.estimated(), priced.orElse(deployment), pricedAt)
+                .forModel(CallHeaders.sanitize(run.model()), priced.isEmpty());
     }
 
     private static boolean isNameOf(Deployment deployment, String model) {
@@ -201,15 +220,5 @@ public final class CostCalculator {
         long defaultCap = requireNonNullElse(metadata.maxOutputTokens(), UNKNOWN_OUTPUT_CAP);
         long contextWindow = requireNonNullElse(metadata.contextWindow(), UNKNOWN_CONTEXT_WINDOW);
         return cap > 0 ? Math.min(cap, Math.max(defaultCap, contextWindow)) : defaultCap;
-    }
-
-    /** Assumes that all of the input is written to the provider's cache, if that costs more than plain input. */
-    private BigDecimal worstCaseUsd(Deployment pricedBy, long input, long output) {
-        Usage withCacheWrite = request.input().asksForLongCache()
-                ? new Usage(0, output, 0, 0, input)
-                : new Usage(0, output, 0, input, 0);
-        return requireNonNull(Bill.of(withCacheWrite, true, pricedBy, pricedAt).usd())
-                .max(requireNonNull(Bill.of(Usage.of(input, output), true, pricedBy, pricedAt)
-                        .usd()));
     }
 }

@@ -1,5 +1,7 @@
 package io.drover.gateway.recording;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.drover.access.Payer;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
@@ -11,6 +13,7 @@ import io.drover.gateway.call.CallHeaders;
 import io.drover.gateway.call.CallResponse;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.CallRecord;
+import io.drover.ledger.ProviderReply;
 import io.drover.model.Model;
 import io.drover.model.ModelNameResolver;
 import io.drover.model.TaskType;
@@ -71,7 +74,16 @@ final class CallRecordMapper {
                 call.response().firstContentNanos() > 0
                         ? Long.valueOf(toMillis(call.response().firstContentNanos()))
                         : null,
-                attempts);
+                attempts,
+                requestedModelOf(call));
+    }
+
+    /** A call that is refused before its body has been read may still name its model in its path. */
+    private static String requestedModelOf(Call call) {
+        return CallHeaders.sanitize(
+                call.body().isRead()
+                        ? call.summary().model()
+                        : requireNonNullElse(call.endpoint().model(), ""));
     }
 
     private static AttemptRecord recordOf(Attempt attempt) {
@@ -84,7 +96,8 @@ final class CallRecordMapper {
                 outcome == null ? CallRecord.INTERRUPTED : outcomeOf(outcome.failure()),
                 toMillis(attempt.startNanos()),
                 toMillis(attempt.elapsedNanos()),
-                attempt.bill());
+                attempt.bill(),
+                outcome == null ? ProviderReply.NONE : outcome.providerReply());
     }
 
     private static CallRecord.Caller callerOf(Call call) {

@@ -197,7 +197,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         var headers = response.responseHeaders();
         int status = response.status().code();
         boolean accepted = status / 100 == 2;
-        attempt.progress().receiveHeaders(headers);
+        attempt.progress().receiveHeaders(status, headers);
         scanner.onHeaders(headers::get);
         attempt.progress().setChargeable(accepted);
 

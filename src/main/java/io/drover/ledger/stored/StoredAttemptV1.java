@@ -1,12 +1,22 @@
 package io.drover.ledger.stored;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import io.drover.ledger.AttemptRecord;
+import io.drover.ledger.ProviderReply;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
-/** Version 1 of the stored form of an {@link AttemptRecord}. The order of the components is the format. */
+/**
+ * Version 1 of the stored form of an {@link AttemptRecord}. The order of the components is the format.
+ *
+ * @param reply null in a record of an earlier release, which ends before it
+ */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
 record StoredAttemptV1(
         String model,
@@ -15,7 +25,8 @@ record StoredAttemptV1(
         String outcome,
         long startMs,
         long latencyMs,
-        StoredBillV1 bill) {
+        StoredBillV1 bill,
+        @JsonSetter(nulls = Nulls.SET) @Nullable StoredProviderReplyV1 reply) {
 
     static List<StoredAttemptV1> fromAll(List<AttemptRecord> attempts) {
         List<StoredAttemptV1> stored = new ArrayList<>(attempts.size());
@@ -49,7 +60,8 @@ record StoredAttemptV1(
                 attempt.outcome(),
                 attempt.startMs(),
                 attempt.latencyMs(),
-                StoredBillV1.from(attempt.bill()));
+                StoredBillV1.from(attempt.bill()),
+                StoredProviderReplyV1.from(attempt.reply()));
     }
 
     private void writeTo(JsonGenerator json) {
@@ -61,10 +73,19 @@ record StoredAttemptV1(
                 .writeNumber(startMs)
                 .writeNumber(latencyMs);
         bill.writeTo(json);
+        requireNonNull(reply).writeTo(json);
         json.writeEndArray();
     }
 
     private AttemptRecord toDomain() {
-        return new AttemptRecord(model, provider, providerKey, outcome, startMs, latencyMs, bill.toDomain());
+        return new AttemptRecord(
+                model,
+                provider,
+                providerKey,
+                outcome,
+                startMs,
+                latencyMs,
+                bill.toDomain(),
+                reply == null ? ProviderReply.NONE : reply.toDomain());
     }
 }

@@ -1,21 +1,33 @@
 package io.drover.ledger.stored;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import io.drover.conversation.Usage;
 import io.drover.ledger.Bill;
+import io.drover.ledger.BillCalculator;
 import io.drover.pricing.TokenRates;
 import java.math.BigDecimal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
-/** Version 1 of the stored form of a {@link Bill}. The order of the components is the format. */
+/**
+ * Version 1 of the stored form of a {@link Bill}. The order of the components is the format.
+ *
+ * @param charges null in a record of an earlier release, which ends before it
+ */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
 record StoredBillV1(
         StoredUsage usage,
         @Nullable BigDecimal usd,
         boolean estimated,
         boolean derivedRate,
-        @Nullable StoredRates rates) {
+        @JsonProperty(required = true) @Nullable StoredRates rates,
+        @JsonSetter(nulls = Nulls.SET) @Nullable List<StoredChargeV1> charges) {
 
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
     record StoredUsage(long input, long output, long cacheRead, long cacheWrite, long cacheWriteLong) {
@@ -45,7 +57,7 @@ record StoredBillV1(
             @Nullable BigDecimal output,
             @Nullable BigDecimal cacheRead,
             @Nullable BigDecimal cacheWrite,
-            @Nullable BigDecimal cacheWriteLong) {
+            @JsonProperty(required = true) @Nullable BigDecimal cacheWriteLong) {
 
         static StoredRates from(TokenRates rates) {
             return new StoredRates(
@@ -73,7 +85,8 @@ record StoredBillV1(
                 bill.usd(),
                 bill.estimated(),
                 bill.derivedRate(),
-                bill.rates() == null ? null : StoredRates.from(bill.rates()));
+                bill.rates() == null ? null : StoredRates.from(bill.rates()),
+                StoredChargeV1.fromAll(bill.charges()));
     }
 
     void writeTo(JsonGenerator json) {
@@ -85,10 +98,25 @@ record StoredBillV1(
         } else {
             rates.writeTo(json);
         }
+        json.writeStartArray();
+        for (StoredChargeV1 charge : requireNonNull(charges)) {
+            charge.writeTo(json);
+        }
+        json.writeEndArray();
         json.writeEndArray();
     }
 
     Bill toDomain() {
-        return new Bill(usage.toDomain(), usd, estimated, derivedRate, rates == null ? null : rates.toDomain());
+        Usage counts = usage.toDomain();
+        TokenRates applied = rates == null ? null : rates.toDomain();
+        return new Bill(
+                counts,
+                usd,
+                estimated,
+                derivedRate,
+                applied,
+                charges == null
+                        ? BillCalculator.chargesOf(counts, applied, usd)
+                        : charges.stream().map(StoredChargeV1::toDomain).toList());
     }
 }

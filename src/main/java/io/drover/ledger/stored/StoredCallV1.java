@@ -1,12 +1,20 @@
 package io.drover.ledger.stored;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import io.drover.ledger.CallRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
-/** Version 1 of the stored form of a {@link CallRecord}. The order of the components is the format. */
+/**
+ * Version 1 of the stored form of a {@link CallRecord}. The order of the components is the format.
+ *
+ * @param requestedModel null in a record of an earlier release, which ends before it
+ */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
 record StoredCallV1(
         String id,
@@ -17,7 +25,8 @@ record StoredCallV1(
         String outcome,
         long latencyMs,
         @Nullable Long firstContentMs,
-        List<StoredAttemptV1> attempts) {
+        List<StoredAttemptV1> attempts,
+        @JsonSetter(nulls = Nulls.SET) @Nullable String requestedModel) {
 
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
     record StoredCaller(
@@ -93,7 +102,8 @@ record StoredCallV1(
                 call.outcome(),
                 call.latencyMs(),
                 call.firstContentMs(),
-                StoredAttemptV1.fromAll(call.attempts()));
+                StoredAttemptV1.fromAll(call.attempts()),
+                call.requestedModel());
     }
 
     void writeTo(JsonGenerator json) {
@@ -107,7 +117,7 @@ record StoredCallV1(
             json.writeNumber(firstContentMs);
         }
         StoredAttemptV1.writeAll(attempts, json);
-        json.writeEndArray();
+        json.writeString(requestedModel).writeEndArray();
     }
 
     CallRecord toDomain() {
@@ -120,6 +130,7 @@ record StoredCallV1(
                 outcome,
                 latencyMs,
                 firstContentMs,
-                StoredAttemptV1.allToDomain(attempts));
+                StoredAttemptV1.allToDomain(attempts),
+                requireNonNullElse(requestedModel, ""));
     }
 }

@@ -24,7 +24,7 @@ import tools.jackson.databind.json.JsonMapper;
  * happens several times for each call and is faster than reflection.
  */
 public final class StoredRecordCodec {
-    private static final int INITIAL_BUFFER_SIZE = 400;
+    private static final int INITIAL_BUFFER_SIZE = 600;
     private static final JsonMapper MAPPER = createMapper();
     private static final ObjectReader CALL_READER = MAPPER.readerFor(StoredCallV1.class);
     private static final ObjectReader ATTEMPTS_READER = MAPPER.readerForListOf(StoredAttemptV1.class);
@@ -64,10 +64,10 @@ public final class StoredRecordCodec {
     private static JsonMapper createMapper() {
         JsonMapper.Builder builder = JsonMapper.builder()
                 .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
-                .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
                 // A later release may add elements at the end of any record.
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-                // An unexpected null counts as damage. If it were accepted, every import of its entry would fail.
+                // An unexpected null, or a record that ends too soon, counts as damage. If it were accepted, every
+                // import of its entry would fail.
                 .changeDefaultNullHandling(nulls -> JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL));
         for (Class<?> nullableType : List.of(Long.class, BigDecimal.class, StoredBillV1.StoredRates.class)) {
             builder.withConfigOverride(

@@ -223,6 +223,25 @@ class DashboardIT extends GatewayTest {
     }
 
     @Test
+    void aCallShowsItsChargesAndWhatEachProviderSaid() {
+        provider("a")
+                .next(Script.status(503, "{\"error\":{\"message\":\"" + HOSTILE + "\"}}")
+                        .header("x-request-id", "req_7"));
+        provider("b")
+                .next(Script.ok(Sample.CHAT.reply().replace("\"usage\":{", "\"usage\":{\"num_search_queries\":2,")));
+        String call = drover.awaitRecord(client.post("/v1/chat/completions", Sample.CHAT.request("m", false)))
+                .path("id")
+                .asString();
+
+        signIn("calls/" + call);
+
+        browser.awaitText(".detail-list", "Asked for", "Finish reason", "stop");
+        browser.awaitText(".timeline", "status 503", "req_7", HOSTILE);
+        browser.awaitText(".table", "Input", "$2 per million", "Web searches", "unknown");
+        browser.awaitText("main", "The total leaves out");
+    }
+
+    @Test
     void thePlaygroundStreamsAReplyAsTextAndThenShowsItsCost() {
         Gate gate = new Gate();
         provider("a")

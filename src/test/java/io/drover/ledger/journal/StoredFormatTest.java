@@ -3,11 +3,14 @@ package io.drover.ledger.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.drover.ledger.AttemptRecord;
+import io.drover.ledger.Charge;
 import io.drover.ledger.stored.StoredRecordCodec;
 import io.drover.testing.RunningDrover;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
@@ -16,8 +19,11 @@ import java.sql.Statement;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -35,18 +41,31 @@ class StoredFormatTest {
     private static final String FORMAT_2_ENTRY =
             "2 F call_01a000000000aaaaaaaaaaaaaaaa 6891429f " + FORMAT_1_ENTRY.substring(FORMAT_1_ENTRY.indexOf('['));
 
+    private static final String CALL_WITH_CHARGES = """
+        ["call_01a000000000aaaaaaaaaaaaaaaa",1786706395136,["key_1","web","crew","curl","s1","r1","t1"],\
+        ["chat",true,"m2","p2","code","miss",false],200,"ok",70,60,\
+        [["m2","p2","k2","ok",3,4,[[11,0,0,0,0],0.000011,false,false,[1,2,null,null,null],\
+        [["input",11,1,0.000011,"flex","m3"]]],[200,"req_1","stop",""]]],"asked"]""";
+
     private static final String CALL_IN_ADMIN_API = """
         {"id":"call_01a000000000aaaaaaaaaaaaaaaa","time":"2026-08-14T11:19:55.136Z","key_id":"key_1","key":"web","team":"crew",
          "client":"curl","session":"s1","request_id":"r1","trace_id":"t1","dialect":"chat","stream":true,"model":"m2",
          "provider":"p2","task":"code","cache":"miss","rescued":false,"status":200,"outcome":"ok","latency_ms":70,
          "first_content_ms":60,"input_tokens":11,"output_tokens":12,"cache_read_tokens":13,"cache_write_tokens":29,
-         "cache_write_long_tokens":15,"cost_usd":null,"estimated":true,"derived_rate":true,"attempts":[
+         "cache_write_long_tokens":15,"cost_usd":null,"estimated":true,"derived_rate":true,
+         "requested_model":"","finish_reason":"","charges":[
+          {"item":"input","quantity":11,"rate":1,"usd":0.000011,"tier":"","model":"","attempt":2},
+          {"item":"cache_read","quantity":13,"rate":0.3,"usd":0.0000039,"tier":"","model":"","attempt":2},
+          {"item":"cache_write","quantity":14,"rate":4,"usd":0.000056,"tier":"","model":"","attempt":2},
+          {"item":"cache_write_long","quantity":15,"rate":5,"usd":0.000075,"tier":"","model":"","attempt":2},
+          {"item":"output","quantity":12,"rate":2,"usd":0.000024,"tier":"","model":"","attempt":2}],
+         "attempts":[
           {"model":"m1","provider":"p1","provider_key":"k1","outcome":"timeout","start_ms":1,"latency_ms":2,"input_tokens":0,
            "output_tokens":0,"cache_read_tokens":0,"cache_write_tokens":0,"cache_write_long_tokens":0,"cost_usd":null,
-           "estimated":true,"derived_rate":false,"rates":null},
+           "estimated":true,"derived_rate":false,"rates":null,"provider_status":null,"provider_request_id":"","provider_message":""},
           {"model":"m2","provider":"p2","provider_key":"k2","outcome":"ok","start_ms":3,"latency_ms":4,"input_tokens":11,
            "output_tokens":12,"cache_read_tokens":13,"cache_write_tokens":29,"cache_write_long_tokens":15,"cost_usd":0.00000025,
-           "estimated":false,"derived_rate":true,
+           "estimated":false,"derived_rate":true,"provider_status":null,"provider_request_id":"","provider_message":"",
            "rates":{"input":1,"output":2,"cache_read":0.3,"cache_write":4,"cache_write_long":5}}]}""";
     private static final String KEY_POLICY = """
         {"name":"web","team":"crew","models":["m*"],"providers":["p2"],"rpm":1,"tpm":2,"max_concurrent":3,\
@@ -59,18 +78,40 @@ class StoredFormatTest {
 
             JournalEntryFormat.write(JournalEntryFormat.parse(stored.strip()).orElseThrow(), written);
 
-            assertThat(written.toString(UTF_8)).isEqualTo(FORMAT_2_ENTRY);
+            assertThat(written.toString(UTF_8)).startsWith("2 F ");
+            assertThat(JournalEntryFormat.parse(written.toString(UTF_8).strip()))
+                    .isEqualTo(JournalEntryFormat.parse(FORMAT_2_ENTRY.strip()));
         }
     }
 
     @Test
     void elementsThatALaterReleaseAddsToAnyRecordAreIgnored() {
-        String record = FORMAT_1_ENTRY.substring(FORMAT_1_ENTRY.indexOf('[')).strip();
-        // Every array but the list of attempts is a record.
-        String extended =
-                record.substring(0, record.length() - 2).replace("]", ",{\"new\":[1]},null]") + "],[\"new\"],7]";
+        JsonNode extended = JsonMapper.shared().readTree(CALL_WITH_CHARGES);
+        for (String record :
+                List.of("", "/2", "/3", "/8/0", "/8/0/6", "/8/0/6/0", "/8/0/6/4", "/8/0/6/5/0", "/8/0/7")) {
+            ((ArrayNode) extended.at(record)).addNull().addObject().put("new", 1);
+        }
 
-        assertThat(StoredRecordCodec.decodeCall(extended)).isPresent().isEqualTo(StoredRecordCodec.decodeCall(record));
+        assertThat(StoredRecordCodec.decodeCall(extended.toString()).orElseThrow())
+                .usingRecursiveComparison()
+                .withComparatorForType(BigDecimal::compareTo, BigDecimal.class)
+                .isEqualTo(StoredRecordCodec.decodeCall(CALL_WITH_CHARGES).orElseThrow());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {",\"t1\"", ",\"miss\",false", ",\"m3\"", ",\"stop\",\"\""})
+    void aRecordThatEndsTooSoonIsDamaged(String ending) {
+        assertThat(StoredRecordCodec.decodeCall(CALL_WITH_CHARGES.replace(ending + "]", "]")))
+                .isEmpty();
+    }
+
+    @Test
+    void anEarlierBillForSeveralModelsHasOneChargeWithItsTotal() {
+        List<AttemptRecord> attempts = StoredRecordCodec.decodeAttempts(
+                "[[\"m\",\"p\",\"k\",\"ok\",3,4,[[10,5,0,0,0],0.25,false,false,null]]]");
+
+        assertThat(attempts.get(0).bill().charges())
+                .containsExactly(new Charge("tokens", 15, null, new BigDecimal("0.25"), "", ""));
     }
 
     @Test

@@ -8,6 +8,8 @@ import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.Bill;
 import io.drover.ledger.CallRecord;
 import io.drover.ledger.CallRepository;
+import io.drover.ledger.Charge;
+import io.drover.ledger.ProviderReply;
 import io.drover.pricing.TokenRates;
 import io.drover.store.Database;
 import io.drover.testing.GatewayTest;
@@ -33,18 +35,45 @@ class WrittenBytesTest extends GatewayTest {
             70,
             null,
             List.of(
-                    new AttemptRecord("m1", "p1", "k1", "timeout", 1, 2, new Bill(Usage.NONE, null, true, false, null)),
-                    new AttemptRecord("m2", "p2", "k2", "cancelled", 3, 4, billWithOneRate()),
-                    new AttemptRecord("m3", "p3", "k3", "ok", 5, 6, billWithEveryRate())));
+                    new AttemptRecord(
+                            "m1",
+                            "p1",
+                            "k1",
+                            "timeout",
+                            1,
+                            2,
+                            new Bill(Usage.NONE, null, true, false, null, List.of()),
+                            ProviderReply.NONE),
+                    new AttemptRecord(
+                            "m2",
+                            "p2",
+                            "k2",
+                            "cancelled",
+                            3,
+                            4,
+                            billWithOneRate(),
+                            new ProviderReply(503, "req_2", "", "Later.")),
+                    new AttemptRecord(
+                            "m3",
+                            "p3",
+                            "k3",
+                            "ok",
+                            5,
+                            6,
+                            billWithEveryRate(),
+                            new ProviderReply(200, "req_3", "stop", ""))),
+            "asked");
 
     private static final String STORED_ATTEMPTS = """
-        [["m1","p1","k1","timeout",1,2,[[0,0,0,0,0],null,true,false,null]],\
-        ["m2","p2","k2","cancelled",3,4,[[7,0,0,0,0],100,false,false,[8,null,null,null,null]]],\
-        ["m3","p3","k3","ok",5,6,[[11,12,13,14,15],0.00000025,false,true,[1,2,0.30,4,5]]]]""";
+        [["m1","p1","k1","timeout",1,2,[[0,0,0,0,0],null,true,false,null,[]],[0,"","",""]],\
+        ["m2","p2","k2","cancelled",3,4,[[7,0,0,0,0],100,false,false,[8,null,null,null,null],[["web_search",2,null,null,"",""]]],\
+        [503,"req_2","","Later."]],\
+        ["m3","p3","k3","ok",5,6,[[11,12,13,14,15],0.00000025,false,true,[1,2,0.30,4,5],\
+        [["input",11,1,0.00000025,"flex","m4"]]],[200,"req_3","stop",""]]]""";
 
     private static final String STORED_CALL = """
         ["call_01a000000000dddddddddddddddd",1786706395136,["key_1","wéb","a \\"crew\\"","curl","s1","r1","t1"],\
-        ["chat",true,"m3","p3","code","miss",false],200,"ok",70,null,""" + STORED_ATTEMPTS + "]";
+        ["chat",true,"m3","p3","code","miss",false],200,"ok",70,null,""" + STORED_ATTEMPTS + ",\"asked\"]";
 
     private final Database database = drover.bean(Database.class);
 
@@ -57,7 +86,7 @@ class WrittenBytesTest extends GatewayTest {
 
         assertThat(written.toString(UTF_8))
                 .isEqualTo(
-                        "2 O " + ID + " 8b1ca683 " + STORED_CALL + "\n2 F " + ID + " 991396bc " + STORED_CALL + "\n");
+                        "2 O " + ID + " 95274dcc " + STORED_CALL + "\n2 F " + ID + " 9d2056e2 " + STORED_CALL + "\n");
         assertThat(JournalSegment.parse(written.toByteArray()).latestEntries())
                 .usingRecursiveComparison()
                 .withComparatorForType(BigDecimal::compareTo, BigDecimal.class)
@@ -94,7 +123,13 @@ class WrittenBytesTest extends GatewayTest {
 
     private static Bill billWithOneRate() {
         TokenRates rates = TokenRates.ofText(new BigDecimal("8"), null, null, null, null);
-        return new Bill(Usage.of(7, 0), new BigDecimal("1E+2"), false, false, rates);
+        return new Bill(
+                Usage.of(7, 0),
+                new BigDecimal("1E+2"),
+                false,
+                false,
+                rates,
+                List.of(new Charge("web_search", 2, null, null, "", "")));
     }
 
     private static Bill billWithEveryRate() {
@@ -104,6 +139,12 @@ class WrittenBytesTest extends GatewayTest {
                 new BigDecimal("0.30"),
                 new BigDecimal("4"),
                 new BigDecimal("5"));
-        return new Bill(new Usage(11, 12, 13, 14, 15), new BigDecimal("2.5E-7"), false, true, rates);
+        return new Bill(
+                new Usage(11, 12, 13, 14, 15),
+                new BigDecimal("2.5E-7"),
+                false,
+                true,
+                rates,
+                List.of(new Charge("input", 11, BigDecimal.ONE, new BigDecimal("2.5E-7"), "flex", "m4")));
     }
 }

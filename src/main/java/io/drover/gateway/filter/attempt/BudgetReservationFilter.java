@@ -28,7 +28,8 @@ public final class BudgetReservationFilter implements AttemptFilter {
         if (call.isFree()) {
             return next;
         }
-        BigDecimal worstCase = call.hasBudget() ? attempt.costCalculator().worstCaseUsd() : BigDecimal.ZERO;
+        BigDecimal worstCase =
+                call.hasBudget() ? attempt.costCalculator().worstCaseUsd(attempt.providerHeaders()) : BigDecimal.ZERO;
         // A call that can cost nothing needs no budget.
         List<Payer> payers = call.hasBudget() && worstCase.signum() == 0
                 ? call.caller().payers().stream().map(Payer::withoutBudget).toList()
