@@ -28,6 +28,12 @@ adminKey:
   existingSecret: ""
   key: admin-key
 
+# A ConfigMap that you create, with a price table in LiteLLM's format under the key. The chart mounts it and sets
+# prices-file. A ConfigMap holds at most 1MiB, so leave out the models that you do not use.
+pricesFile:
+  existingConfigMap: ""
+  key: prices.json
+
 # Each replica has its own volume. Kubernetes does not allow these values to change after the install.
 persistence:
   size: 10Gi

@@ -6,6 +6,10 @@ env:
     value: /etc/drover/drover.yaml
   - name: DROVER_DATA_DIR
     value: /var/lib/drover
+  {{- if (.Values.pricesFile).existingConfigMap }}
+  - name: DROVER_PRICES_FILE
+    value: {{ printf "/etc/drover-prices/%s" .Values.pricesFile.key | quote }}
+  {{- end }}
   # Variables override the configuration file, so the file cannot change the ports that the Services use.
   - name: SERVER_PORT
     value: "8080"
@@ -31,6 +35,11 @@ volumeMounts:
   - name: config
     mountPath: /etc/drover
     readOnly: true
+  {{- if (.Values.pricesFile).existingConfigMap }}
+  - name: prices
+    mountPath: /etc/drover-prices
+    readOnly: true
+  {{- end }}
   - name: data
     mountPath: /var/lib/drover
   - name: tmp

@@ -115,6 +115,9 @@ since a pod's environment is fixed at its start. Any other change reaches the po
 {{- if hasKey $config "admin-key" -}}
   {{- fail "config.drover.admin-key would be ignored. Put the key in a Secret, and name that in adminKey.existingSecret." -}}
 {{- end -}}
+{{- if and (.Values.pricesFile).existingConfigMap (hasKey $config "prices-file") -}}
+  {{- fail "config.drover.prices-file would be ignored, because pricesFile.existingConfigMap is set. Remove one of the two." -}}
+{{- end -}}
 {{- if hasKey $config "data-dir" -}}
   {{- fail "config.drover.data-dir would be ignored: each replica's volume is its data-dir. See persistence." -}}
 {{- end -}}

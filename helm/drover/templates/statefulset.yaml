@@ -92,6 +92,11 @@ spec:
         - name: config
           configMap:
             name: {{ include "drover.name" . }}
+        {{- with (.Values.pricesFile).existingConfigMap }}
+        - name: prices
+          configMap:
+            name: {{ . | quote }}
+        {{- end }}
         - name: tmp
           emptyDir: {}
         {{- with .Values.extraVolumes }}

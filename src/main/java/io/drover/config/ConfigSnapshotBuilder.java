@@ -93,7 +93,8 @@ final class ConfigSnapshotBuilder {
                 new TaskModelLists(
                         settings.routing().tasks(),
                         models,
-                        catalog,
+                        catalog.auto(),
+                        deploymentFactory,
                         (settingKey, name) -> requireGenerativeModel(settingKey, name, modelNames)),
                 AlertSettings.of(settings.alerts(), file, urlResolver),
                 List.copyOf(warnings));

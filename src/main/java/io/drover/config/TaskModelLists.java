@@ -1,5 +1,10 @@
 package io.drover.config;
 
+import static java.util.Objects.requireNonNull;
+
+import io.drover.common.Operation;
+import io.drover.model.Deployment;
+import io.drover.model.DeploymentFactory;
 import io.drover.model.Model;
 import io.drover.model.ModelCatalog;
 import io.drover.model.TaskType;
@@ -48,6 +53,30 @@ public final class TaskModelLists {
         }
     }
 
+    /**
+     * A model that a default list may hold.
+     *
+     * @param outputRate null if the model's price says nothing of its strength. The price tables hold many old models
+     *     that are both dear and weak, so only a configured price, or that of a model in the catalog's list, counts.
+     */
+    private record Candidate(
+            Model model,
+            @Nullable String catalogName,
+            @Nullable BigDecimal outputRate) {
+        static Candidate of(Model model, DeploymentFactory deployments) {
+            Deployment first = model.deployments().get(0);
+            String catalogName = deployments
+                    .lookUp(first.provider(), first.baseModel(), model.name())
+                    .catalogName();
+            Price price = model.metadata().price();
+            boolean comparable = price != null && (price.configured() || catalogName != null);
+            return new Candidate(
+                    model,
+                    catalogName,
+                    comparable ? requireNonNull(price).standard().output() : null);
+        }
+    }
+
     private final Map<TaskType, List<Model>> lists = new EnumMap<>(TaskType.class);
 
     /**
@@ -56,12 +85,21 @@ public final class TaskModelLists {
      * @param resolve takes a setting's key and a model's name, and returns the model or throws
      */
     TaskModelLists(
-            Tasks configured, List<Model> models, ModelCatalog catalog, BiFunction<String, String, Model> resolve) {
+            Tasks configured,
+            List<Model> models,
+            ModelCatalog.AutoDefaults defaults,
+            DeploymentFactory deployments,
+            BiFunction<String, String, Model> resolve) {
+        List<Candidate> candidates = models.stream()
+                .filter(model -> !model.metadata().embedding()
+                        && (model.metadata().price() == null || model.metadata().isPricedFor(Operation.GENERATE)))
+                .map(model -> Candidate.of(model, deployments))
+                .toList();
         for (TaskType task : TaskType.values()) {
             List<Model> named = configured.of(task).stream()
                     .map(name -> resolve.apply("drover.routing.tasks." + task.label(), name))
                     .toList();
-            lists.put(task, distinct(named.isEmpty() ? defaultList(task, models, catalog).stream() : named.stream()));
+            lists.put(task, distinct(named.isEmpty() ? defaultList(task, candidates, defaults) : named.stream()));
         }
     }
 
@@ -79,26 +117,18 @@ public final class TaskModelLists {
      * Orders the models for a task, with the catalog's preferred models first. The rest are ordered by price, which is
      * the only available measure of their strength.
      */
-    private static List<Model> defaultList(TaskType task, List<Model> models, ModelCatalog catalog) {
+    private static Stream<Model> defaultList(
+            TaskType task, List<Candidate> candidates, ModelCatalog.AutoDefaults defaults) {
         boolean hard = task == TaskType.CODE || task == TaskType.MATH || task == TaskType.MULTIMODAL;
-        List<String> preferred = hard ? catalog.auto().hard() : catalog.auto().easy();
+        List<String> preferred = hard ? defaults.hard() : defaults.easy();
         Comparator<BigDecimal> byPrice = hard ? Comparator.reverseOrder() : Comparator.naturalOrder();
-        return models.stream()
-                .filter(model -> !model.metadata().embedding()
-                        && (model.metadata().price() == null || outputRate(model) != null))
-                .sorted(Comparator.<Model>comparingInt(model -> {
-                            int rank = catalog.find(model.deployments().get(0).upstreamModel())
-                                    .map(entry -> preferred.indexOf(entry.name()))
-                                    .orElse(-1);
+        return candidates.stream()
+                .sorted(Comparator.<Candidate>comparingInt(candidate -> {
+                            int rank = preferred.indexOf(candidate.catalogName());
                             return rank < 0 ? preferred.size() : rank;
                         })
-                        .thenComparing(TaskModelLists::outputRate, Comparator.nullsLast(byPrice)))
-                .toList();
-    }
-
-    private static @Nullable BigDecimal outputRate(Model model) {
-        Price price = model.metadata().price();
-        return price == null ? null : price.standard().output();
+                        .thenComparing(Candidate::outputRate, Comparator.nullsLast(byPrice)))
+                .map(Candidate::model);
     }
 
     private static List<Model> distinct(Stream<Model> models) {

@@ -9,12 +9,17 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Makes deployments, and takes from the catalog what the configuration leaves out. */
 public final class DeploymentFactory {
 
-    /** What the catalog knows of a model at one provider. */
-    public record Known(ModelMetadata metadata, ModelCapabilities capabilities) {
+    /**
+     * What the catalog knows of a model at one provider.
+     *
+     * @param catalogName the model's name in {@link ModelCatalog#models}, if it is there
+     */
+    public record Known(@Nullable String catalogName, ModelMetadata metadata, ModelCapabilities capabilities) {
         public boolean isUnknown() {
             return metadata.price() == null && capabilities.guessed();
         }

@@ -4,16 +4,16 @@ import io.drover.common.ModelCapabilities;
 import io.drover.pricing.Price;
 import io.drover.provider.Provider;
 import io.drover.provider.ProviderType;
-import io.drover.provider.bedrock.BedrockModelId;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ConcurrentLruCache;
 
 /**
  * What the catalog and the {@code prices-file} know of the models at one provider. Making one reads files. A look-up
@@ -24,7 +24,7 @@ final class ProviderCatalog {
     private static final Set<ProviderType> GENERAL_TYPES =
             Set.of(ProviderType.OPENAI_COMPATIBLE, ProviderType.OPENAI, ProviderType.ANTHROPIC);
 
-    private static final String GLOBAL = "global";
+    private static final int MAX_RECENT_LOOK_UPS = 256;
 
     private final ModelCatalog catalog;
     private final Provider provider;
@@ -35,6 +35,8 @@ final class ProviderCatalog {
     private final Map<String, List<PriceTable>> tablesByMaker = new HashMap<>();
     private final Map<String, ModelCatalog.Entry> entriesByKey = new HashMap<>();
     private final Map<String, String> familiesByKey = new HashMap<>();
+    private final ConcurrentLruCache<String, DeploymentFactory.Known> recentLookUps =
+            new ConcurrentLruCache<>(MAX_RECENT_LOOK_UPS, this::resolve);
 
     ProviderCatalog(ModelCatalog catalog, PricesFile file, Provider provider) {
         this.catalog = catalog;
@@ -62,35 +64,38 @@ final class ProviderCatalog {
 
     /** @param name the provider's name for the model, or the name of the model behind that */
     DeploymentFactory.Known lookUp(String name) {
-        BedrockModelId bedrockId = seller.equals(ProviderType.BEDROCK.label()) ? BedrockModelId.parse(name) : null;
+        return recentLookUps.get(name);
+    }
+
+    private DeploymentFactory.Known resolve(String name) {
         String region = provider.address().region();
-        ModelSpellings spellings =
-                bedrockId == null ? ModelSpellings.of(name) : ModelSpellings.onBedrock(bedrockId, region);
-        boolean regional = bedrockId == null
-                ? !region.isEmpty() && !region.equals(GLOBAL)
-                : !bedrockId.geography().equals(GLOBAL);
+        ModelSpellings spellings = seller.equals(ProviderType.BEDROCK.label())
+                ? ModelSpellings.onBedrock(name, region)
+                : ModelSpellings.of(name, region);
         String maker = makerOf(name, spellings);
         ModelCatalog.Entry entry = maker == null ? null : first(entriesByKey, spellings);
-
-        List<ModelMetadata> rows = new ArrayList<>();
-        fromFile.forEach(table -> table.find(spellings.atSeller()).ifPresent(rows::add));
-        int fileRows = rows.size();
-        builtIn.find(spellings.atSeller()).map(row -> resold(row, null)).ifPresent(rows::add);
-        for (PriceTable table : tablesByMaker.getOrDefault(maker, List.of())) {
-            table.find(spellings.atMaker())
-                    .map(row -> resold(row, regional ? maker : null))
-                    .ifPresent(rows::add);
-        }
-        Price price = rows.isEmpty() ? null : rows.get(0).price();
-        // The file's price comes first, but its limits only fill gaps.
-        Collections.rotate(rows, -fileRows);
-        ModelMetadata metadata =
-                rows.stream().reduce(entry == null ? ModelMetadata.UNKNOWN : entry.metadata(), ModelMetadata::orElse);
-
         String family = entry != null ? entry.accepts() : maker == null ? null : first(familiesByKey, spellings);
         ModelCapabilities capabilities = capabilitiesOf(maker, family);
         return new DeploymentFactory.Known(
-                metadata.withPrice(price), entry == null && family == null ? capabilities.asGuess() : capabilities);
+                entry == null ? null : entry.name(),
+                metadataOf(spellings, maker, entry == null ? ModelMetadata.UNKNOWN : entry.metadata()),
+                entry == null && family == null ? capabilities.asGuess() : capabilities);
+    }
+
+    /** Takes the seller's own price before the maker's, and at each of them the file's before the built-in one. */
+    private ModelMetadata metadataOf(ModelSpellings spellings, @Nullable String maker, ModelMetadata curated) {
+        Optional<ModelMetadata> inFile = rowsIn(fromFile, spellings.atSeller()).findFirst();
+        ModelMetadata metadata = Stream.concat(
+                        builtIn.find(spellings.atSeller()).stream().map(row -> resold(row, null)),
+                        rowsIn(tablesByMaker.getOrDefault(maker, List.of()), spellings.atMaker())
+                                .map(row -> resold(row, spellings.regional() ? maker : null)))
+                .reduce(curated, ModelMetadata::orElse);
+        // The file's limits only fill gaps.
+        return inFile.map(row -> metadata.orElse(row).withPrice(row.price())).orElse(metadata);
+    }
+
+    private static Stream<ModelMetadata> rowsIn(List<PriceTable> tables, List<String> keys) {
+        return tables.stream().flatMap(table -> table.find(keys).stream());
     }
 
     /** A model with open weights has a price and habits of its own at each seller, so its maker's hold only at its maker. */

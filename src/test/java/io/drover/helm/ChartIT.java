@@ -166,6 +166,18 @@ class ChartIT {
     }
 
     @Test
+    void aPricesFileIsMountedWhereDroverLooksForIt() {
+        HelmRelease release = Helm.render("pricesFile: {existingConfigMap: our-prices, key: table.json}");
+
+        assertThat(release.container().path("env").toString())
+                .contains("DROVER_PRICES_FILE", "/etc/drover-prices/table.json");
+        assertThat(release.container().findValuesAsString("mountPath")).contains("/etc/drover-prices");
+        assertThat(release.podTemplate().findValues("configMap").toString()).contains("our-prices");
+        assertThat(Helm.renderError("{pricesFile: {existingConfigMap: a}, config: {drover: {prices-file: /b}}}"))
+                .contains("prices-file would be ignored");
+    }
+
+    @Test
     void theIngressLeadsToAServiceWithoutTheManagementPort() {
         String service = full.get("Ingress").findValue("service").path("name").asString();
         assertThat(full.get("Service", service).findValuesAsString("targetPort"))

@@ -77,7 +77,7 @@ class CatalogTest {
 
         assertThat(priceOf("type: openai-compatible, base-url: 'https://api.groq.com/openai/v1'", name))
                 .isEqualTo(priceOf("type: groq", name))
-                .isNotEqualTo(priceOf("type: openrouter", name));
+                .isNotEqualTo(priceOf("type: together", name));
     }
 
     @ParameterizedTest
@@ -182,6 +182,22 @@ class CatalogTest {
                 .isEmpty();
         assertThat(snapshot("type: vertex, project: a", "m", "").modelNames().find("p/gemini-2.5-flash"))
                 .isPresent();
+    }
+
+    @Test
+    void autoKnowsAModelOnACloudAndDoesNotTakeADearOldModelForAStrongOne() {
+        ConfigSnapshot snapshot = ConfigSnapshots.of("""
+                drover:
+                  providers: [{name: o, type: openai, api-keys: [k]}, {name: b, type: bedrock, region: us-east-1, api-keys: [k]}]
+                  models:
+                    - {name: gpt-4, deployments: [{provider: o}]}
+                    - {name: gpt-5.5, deployments: [{provider: o}]}
+                    - {name: sonnet, deployments: [{provider: b, model: us.anthropic.claude-sonnet-5-5}]}
+                """);
+
+        assertThat(snapshot.taskModels().of(TaskType.CODE))
+                .map(Model::name)
+                .containsExactly("sonnet", "gpt-5.5", "gpt-4");
     }
 
     @Test
