@@ -38,6 +38,7 @@ public record ProviderEntry(
         @Pattern(regexp = "(?i)[a-z][a-z\\d-]*", message = "must look like global, eu or us-east5") @Nullable
         String location,
 
+        @DefaultValue List<String> allowedBetas,
         boolean serveCatalog,
         @DefaultValue("10000") @Positive int maxConnections) {
 
@@ -57,6 +58,7 @@ public record ProviderEntry(
                 region,
                 null,
                 null,
+                List.of(),
                 true,
                 10_000);
     }

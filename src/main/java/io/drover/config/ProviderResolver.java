@@ -72,6 +72,13 @@ final class ProviderResolver {
         if (entry.sslBundle() != null && !tls && credentials == null) {
             throw file.error(sectionKey + ".ssl-bundle", "has no effect unless base-url starts with https.");
         }
+        if (!entry.allowedBetas().isEmpty()
+                && entry.type() != ProviderType.BEDROCK
+                && entry.type() != ProviderType.VERTEX) {
+            throw file.error(
+                    sectionKey + ".allowed-betas",
+                    "is only for type bedrock or vertex; other types are sent every beta.");
+        }
         entry.headers().forEach((name, value) -> {
             if (!HEADER_NAME.matcher(name).matches()
                     || !PRINTABLE.matcher(value).matches()) {
@@ -87,7 +94,15 @@ final class ProviderResolver {
                 urlResolver.proxyFor(base, entry.proxy(), sectionKey),
                 entry.maxConnections());
         List<ProviderKey> keys = credentials == null ? parseKeys(entry, sectionKey) : List.of(credentials.key());
-        return new Provider(entry.name(), entry.type(), address, keys, credentials, entry.headers(), connection);
+        return new Provider(
+                entry.name(),
+                entry.type(),
+                address,
+                keys,
+                credentials,
+                entry.headers(),
+                entry.allowedBetas(),
+                connection);
     }
 
     private @Nullable String awsRegion() {

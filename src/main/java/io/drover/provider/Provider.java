@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param keys at least one key; a provider that takes none has one {@link ProviderKey#isAbsent() absent} key
  * @param credentials null unless a cloud's credentials take the place of keys
  * @param headers the configured headers, which are sent with every request
+ * @param allowedBetas the betas that may pass to a cloud, beside those that it is known to take
  */
 public record Provider(
         String name,
@@ -27,6 +28,7 @@ public record Provider(
         List<ProviderKey> keys,
         @Nullable CredentialSettings credentials,
         Map<String, String> headers,
+        List<String> allowedBetas,
         ConnectionSettings connection) {
 
     /** The settings that affect a connection. A reload that leaves them equal keeps the connection pool. */

@@ -41,6 +41,7 @@ final class Targets {
                 keys,
                 null,
                 Map.of(),
+                List.of(),
                 new Provider.ConnectionSettings(providerName, false, null, null, 1));
         Deployment deployment = new Deployment(
                 model + providerName,

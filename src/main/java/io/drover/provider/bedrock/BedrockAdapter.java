@@ -106,9 +106,8 @@ public final class BedrockAdapter implements ProviderAdapter {
 
     @Override
     public @Nullable RequestEditor requestEditor(ProviderAddress address, ProviderRoute route) {
-        return route.api().dialect() == Dialect.MESSAGES && !route.operation().isEmbedding()
-                ? new BedrockRequestEditor(address, route)
-                : null;
+        boolean mayBeClaude = route.api().dialect() == Dialect.MESSAGES || route.api() == ProviderApi.CONVERSE;
+        return mayBeClaude && !route.operation().isEmbedding() ? new BedrockRequestEditor(address, route) : null;
     }
 
     @Override

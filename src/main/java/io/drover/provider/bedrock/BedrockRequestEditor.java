@@ -32,6 +32,10 @@ record BedrockRequestEditor(ProviderAddress address, ProviderRoute route) implem
 
     @Override
     public void edit(OutgoingRequest request) {
+        if (route.api() == ProviderApi.CONVERSE) {
+            moveBetasToConverseFields(request);
+            return;
+        }
         CLAUDE.edit(request);
         if (address.region().startsWith("us-gov")) {
             request.dropFrom(List.of(request.body().get("thinking")), "thinking", "display");
@@ -41,6 +45,15 @@ record BedrockRequestEditor(ProviderAddress address, ProviderRoute route) implem
             request.headers().putIfAbsent("anthropic-version", AnthropicAdapter.VERSION);
         } else {
             editForInvoke(request);
+        }
+    }
+
+    private void moveBetasToConverseFields(OutgoingRequest request) {
+        List<String> betas = BODY_BETAS.take(request);
+        if (!betas.isEmpty() && BedrockModelId.parse(route.model()).isClaude()) {
+            request.body()
+                    .withObject("additionalModelRequestFields")
+                    .putIfAbsent(BetaFilter.FIELD, JsonTrees.stringArray(betas));
         }
     }
 

@@ -11,6 +11,7 @@ import io.drover.testing.ScriptedProvider;
 import java.util.Base64;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
@@ -63,6 +64,18 @@ class CloudRequestsTest extends GatewayTest {
         client.header("anthropic-beta", BETAS).call(Sample.MESSAGES, "m");
 
         assertThat(bedrock.onlyRequest().header("anthropic-beta")).isEqualTo(PASSING_BETAS + ",brand-new-2027-02-01");
+    }
+
+    @ParameterizedTest
+    @CsvSource({CLAUDE + ", 2", "amazon.nova-2-lite-v1:0, 0"})
+    void converseGetsTheKnownBetasOnlyForClaude(String model, int betas) {
+        ScriptedProvider bedrock = serveAt("bedrock, region: us-east-1", model, "api: converse");
+
+        client.header("anthropic-beta", BETAS).call(Sample.MESSAGES, "m");
+
+        assertThat(bedrock.request(0).headers()).doesNotContainKey("anthropic-beta");
+        assertThat(bedrock.request(0).json().at("/additionalModelRequestFields/anthropic_beta"))
+                .hasSize(betas);
     }
 
     @Test
@@ -175,14 +188,14 @@ class CloudRequestsTest extends GatewayTest {
         client.post("/v1beta/models/m:generateContent", """
                 {"serviceTier":"flex","contents":[{"parts":[{"text":"Hi"}]},
                  {"role":"model","parts":[{"functionCall":{"id":"1","name":"f","args":{"id":7}}}]},
-                 {"role":"user","parts":[{"function_response":{"id":"1","name":"f","response":{}}}]}]}""");
+                 {"role":"user","parts":[{"functionResponse":{"id":"1","name":"f","response":{}}}]}]}""");
 
         assertThat(vertex.onlyRequest().header("x-vertex-ai-llm-shared-request-type"))
                 .isEqualTo("flex");
         assertThat(vertex.onlyRequest().body()).isEqualTo("""
                 {"contents":[{"parts":[{"text":"Hi"}],"role":"user"},\
                 {"role":"model","parts":[{"functionCall":{"name":"f","args":{"id":7}}}]},\
-                {"role":"user","parts":[{"function_response":{"name":"f","response":{}}}]}]}""");
+                {"role":"user","parts":[{"functionResponse":{"name":"f","response":{}}}]}]}""");
     }
 
     @Test

@@ -16,6 +16,7 @@ public final class ProviderHeadersFilter implements AttemptFilter {
     /** These headers enable features or keep a provider's cache warm. None of them identifies an account. */
     private static final Map<Dialect, Pattern> FORWARDED_HEADERS = Map.of(
             Dialect.MESSAGES, Pattern.compile("(?i)anthropic-(?!.*(key|organization|workspace|user-profile)).*"),
+            Dialect.CONVERSE, Pattern.compile("(?i)anthropic-beta"),
             Dialect.CHAT, Pattern.compile("(?i)openai-beta"),
             Dialect.RESPONSES,
                     Pattern.compile(
@@ -27,7 +28,9 @@ public final class ProviderHeadersFilter implements AttemptFilter {
         Dialect dialect = attempt.request().dialect();
         Map<String, String> headers = attempt.providerHeaders();
         Pattern forwarded = FORWARDED_HEADERS.get(dialect);
-        if (forwarded != null && dialect == call.endpoint().dialect()) {
+        // Converse carries the betas of a Messages caller to Claude.
+        Dialect sourceDialect = dialect == Dialect.CONVERSE ? Dialect.MESSAGES : dialect;
+        if (forwarded != null && sourceDialect == call.endpoint().dialect()) {
             call.request().http().getHeaders().forEach((name, values) -> {
                 if (forwarded.matcher(name).matches()) {
                     headers.put(name.toLowerCase(Locale.ROOT), String.join(",", values));

@@ -14,7 +14,6 @@ import io.drover.provider.Provider;
 import io.drover.provider.spi.OutgoingRequest;
 import io.drover.provider.spi.ProviderRoute;
 import io.drover.provider.spi.RequestEditor;
-import java.util.List;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.node.ObjectNode;
@@ -60,7 +59,7 @@ public final class RequestEditFilter implements AttemptFilter {
                         edit.body(),
                         attempt.providerHeaders(),
                         deployment.capabilities(),
-                        List.of(),
+                        provider.allowedBetas(),
                         request.dropped()));
             }
             attempt.setRequest(request.withBody(edit.finish(), summary));
