@@ -1,5 +1,7 @@
 package io.drover.dialect;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.conversation.HostedTool;
@@ -8,6 +10,7 @@ import io.drover.conversation.Usage;
 import io.drover.conversation.UsageDetails;
 import io.drover.dialect.json.JsonCursor;
 import io.drover.dialect.sse.SseEvent;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -25,6 +28,9 @@ public abstract class ReplyScanner {
     /** The members of a usage object in which Anthropic, Gemini and Vertex name a tier. */
     private static final List<String> TIER_MEMBERS =
             List.of("service_tier", "speed", "inference_geo", "serviceTier", "trafficType");
+
+    /** AWS answers a path that it lacks with status 200 and a body that begins like this, whatever the dialect. */
+    private static final byte[] AWS_ERROR_START = "{\"Output\":{\"__type\"".getBytes(US_ASCII);
 
     private final UsageFields usageFields = new UsageFields();
     private long outputBytes;
@@ -44,7 +50,7 @@ public abstract class ReplyScanner {
         if (!event.hasData()) {
             return StreamEventKind.FILLER;
         }
-        if (event.name().equals("error")) {
+        if (event.name().equals("error") || event.dataStartsWith(AWS_ERROR_START)) {
             hasError = true;
             return StreamEventKind.ERROR;
         }
@@ -70,7 +76,10 @@ public abstract class ReplyScanner {
             if (!json.isObject()) {
                 throw FailureKind.BAD_REPLY.because("Its reply is not a JSON object.");
             }
-            kind = read(json);
+            // The first difference is at the end of the prefix only if the body begins with all of it.
+            kind = Arrays.mismatch(body, AWS_ERROR_START) == AWS_ERROR_START.length
+                    ? StreamEventKind.ERROR
+                    : read(json);
         } catch (JacksonException e) {
             throw FailureKind.BAD_REPLY.because("Its reply is cut short, or is not JSON.");
         }

@@ -5,6 +5,7 @@ import io.drover.common.Dialect;
 import io.drover.common.ProviderApi;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
+import io.drover.provider.spi.ProviderError;
 import io.drover.provider.spi.ProviderRoute;
 import java.time.Duration;
 import java.util.List;
@@ -96,8 +97,8 @@ public record Provider(
      * @param status the HTTP status, which is 200 for an error inside a stream or a successful reply
      * @param retryAfter the wait that the response's headers ask for, if any
      */
-    public CallFailure classifyError(Dialect dialect, int status, String body, @Nullable Duration retryAfter) {
-        return ProviderErrorClassifier.classify(adapter(), dialect, status, body, retryAfter);
+    public CallFailure classifyError(Dialect dialect, int status, ProviderError error, @Nullable Duration retryAfter) {
+        return ProviderErrorClassifier.classify(adapter(), dialect, status, error, retryAfter);
     }
 
     /** Removes this provider's keys from a text, because providers quote a refused key in their errors. */

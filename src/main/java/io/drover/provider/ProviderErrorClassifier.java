@@ -24,7 +24,8 @@ import tools.jackson.databind.JsonNode;
  */
 public final class ProviderErrorClassifier {
     /** Inside a reply that began with status 200, these codes mean that the request was invalid. */
-    private static final Pattern INVALID_REQUEST_CODE = Pattern.compile("(?i)invalid_|image|_policy|data_residency");
+    private static final Pattern INVALID_REQUEST_CODE =
+            Pattern.compile("(?i)invalid_|image|_policy|data_residency|ValidationException");
 
     private static final Pattern CONTENT_FILTER_CODE =
             Pattern.compile("(?i)content_?filter|ResponsibleAIPolicyViolation|data_?inspection_?failed");
@@ -42,8 +43,8 @@ public final class ProviderErrorClassifier {
 
     /** Converts an error to a failure, as {@link Provider#classifyError} describes. */
     public static CallFailure classify(
-            ProviderAdapter adapter, Dialect dialect, int status, String body, @Nullable Duration retryAfter) {
-        return new ProviderErrorClassifier(adapter, ProviderError.parse(body)).toFailure(dialect, status, retryAfter);
+            ProviderAdapter adapter, Dialect dialect, int status, ProviderError error, @Nullable Duration retryAfter) {
+        return new ProviderErrorClassifier(adapter, error).toFailure(dialect, status, retryAfter);
     }
 
     private CallFailure toFailure(Dialect dialect, int status, @Nullable Duration retryAfter) {

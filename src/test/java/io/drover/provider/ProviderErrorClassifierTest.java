@@ -7,6 +7,7 @@ import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.provider.spi.ProviderAddress;
+import io.drover.provider.spi.ProviderError;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -134,7 +135,7 @@ class ProviderErrorClassifierTest {
 
     private static CallFailure classify(
             ProviderType type, Dialect dialect, int status, String body, @Nullable Duration retryAfter) {
-        return ProviderErrorClassifier.classify(type.adapter(), dialect, status, body, retryAfter);
+        return ProviderErrorClassifier.classify(type.adapter(), dialect, status, ProviderError.parse(body), retryAfter);
     }
 
     private static ProviderType typeThatSpeaks(Dialect dialect) {

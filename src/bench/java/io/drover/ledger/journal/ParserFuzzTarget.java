@@ -22,6 +22,7 @@ import io.drover.dialect.translation.ReplyAccumulator;
 import io.drover.dialect.translation.Translation;
 import io.drover.provider.ProviderErrorClassifier;
 import io.drover.provider.ProviderType;
+import io.drover.provider.spi.ProviderError;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -109,7 +110,7 @@ public final class ParserFuzzTarget {
                 ProviderType.ANTHROPIC.adapter(),
                 dialect,
                 input.length % 2 == 0 ? 400 : 429,
-                new String(input, StandardCharsets.UTF_8),
+                ProviderError.parse(new String(input, StandardCharsets.UTF_8)),
                 null);
     }
 

@@ -208,7 +208,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
                         attempt,
                         scanner,
                         status,
-                        headers.getInt(HttpHeaderNames.CONTENT_LENGTH, -1),
+                        headers,
                         accepted ? null : new ProviderRateLimitParser(headers::get, clock.instant()).retryAfter());
         return body;
     }

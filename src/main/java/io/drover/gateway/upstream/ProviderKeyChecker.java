@@ -11,6 +11,7 @@ import io.drover.provider.Provider;
 import io.drover.provider.ProviderKey;
 import io.drover.provider.credentials.CredentialCache;
 import io.drover.provider.credentials.OutgoingRequest;
+import io.drover.provider.spi.ProviderError;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.HashMap;
@@ -129,6 +130,6 @@ public final class ProviderKeyChecker {
                 .takeUntil(piece -> text.append(piece).length() > MAX_ERROR_CHARS)
                 .then(Mono.fromSupplier(() -> status == 404
                         ? FailureKind.NOT_FOUND.because("It has no list of models at this address. Check base-url.")
-                        : provider.classifyError(Dialect.CHAT, status, text.toString(), null)));
+                        : provider.classifyError(Dialect.CHAT, status, ProviderError.parse(text.toString()), null)));
     }
 }

@@ -12,6 +12,7 @@ import io.drover.dialect.sse.SseReader;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Reply;
 import io.drover.gateway.call.ReplyTranslator;
+import io.drover.provider.spi.ProviderError;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -149,7 +150,9 @@ final class StreamReplyReader implements ReplyReader {
                     if (replyPublished) {
                         emitReadyEvents();
                     }
-                    throw attempt.target().provider().classifyError(dialect, 200, event.data(), null);
+                    throw attempt.target()
+                            .provider()
+                            .classifyError(dialect, 200, ProviderError.parse(event.data()), null);
                 }
                 case PING, FILLER, FRAMING -> handleNonContent(event, kind);
             }

@@ -9,6 +9,9 @@ import io.drover.gateway.body.ByteAccumulator;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Reply;
 import io.drover.limits.MemoryBudget;
+import io.drover.provider.spi.ProviderError;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -26,22 +29,26 @@ final class WholeReplyReader implements ReplyReader {
     private final ReplyScanner scanner;
     private final int status;
     private final @Nullable Duration retryAfter;
+    private final String errorType;
+
+    /** The reply's {@code Content-Length}, or a negative number if it has none. */
     private final long declaredBytes;
+
     private final ByteAccumulator received = new ByteAccumulator();
 
-    /** @param declaredBytes the reply's {@code Content-Length}, or a negative number if it has none */
     WholeReplyReader(
             ProviderExchange exchange,
             Attempt attempt,
             ReplyScanner scanner,
             int status,
-            long declaredBytes,
+            HttpHeaders headers,
             @Nullable Duration retryAfter) {
         this.exchange = exchange;
         this.attempt = attempt;
         this.scanner = scanner;
         this.status = status;
-        this.declaredBytes = declaredBytes;
+        this.declaredBytes = headers.getInt(HttpHeaderNames.CONTENT_LENGTH, -1);
+        this.errorType = headers.get("x-amzn-errortype", "");
         this.retryAfter = retryAfter;
     }
 
@@ -86,9 +93,8 @@ final class WholeReplyReader implements ReplyReader {
                     .setChargeable(scanner.reportedUsage()
                             .filter(usage -> usage.output() > 0)
                             .isPresent());
-            throw attempt.target()
-                    .provider()
-                    .classifyError(attempt.request().dialect(), status, new String(body, UTF_8), retryAfter);
+            ProviderError error = ProviderError.parse(new String(body, UTF_8)).withCode(errorType);
+            throw attempt.target().provider().classifyError(attempt.request().dialect(), status, error, retryAfter);
         }
         exchange.withParseMemory(attempt.translator().heapBytesToTranslate(body), () -> {
             attempt.progress().setReply(new Reply.Whole(attempt.translator().translateWhole(body)));

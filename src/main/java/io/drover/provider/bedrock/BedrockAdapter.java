@@ -3,6 +3,7 @@ package io.drover.provider.bedrock;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.common.Dialect;
+import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.dialect.embeddings.EmbeddingsFormat;
@@ -13,6 +14,7 @@ import io.drover.provider.spi.AddressSetting;
 import io.drover.provider.spi.IdentityService;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
+import io.drover.provider.spi.ProviderError;
 import io.drover.provider.spi.ProviderRoute;
 import io.drover.provider.spi.RequestEditor;
 import java.util.Map;
@@ -138,6 +140,11 @@ public final class BedrockAdapter implements ProviderAdapter {
     @Override
     public CacheRatios cacheRatios() {
         return ANTHROPIC.cacheRatios();
+    }
+
+    @Override
+    public @Nullable FailureKind classifyOwnError(ProviderError error) {
+        return BedrockErrors.kindOf(error);
     }
 
     /** Returns whether the address is one of Bedrock's mantle hosts, which have neither InvokeModel nor Converse. */

@@ -42,6 +42,11 @@ public record ProviderError(String body, JsonNode json, String message, String c
                 body, json, message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS)), codes);
     }
 
+    /** Adds the code that a header gives, as AWS's {@code x-amzn-ErrorType} does. */
+    public ProviderError withCode(String code) {
+        return new ProviderError(body, json, message, codes + " " + code);
+    }
+
     /** Vertex may put its envelope in an array, Responses puts it in a response, and MiniMax calls it base_resp. */
     private static JsonNode errorObjectOf(JsonNode root) {
         JsonNode envelope = root.isArray() ? root.path(0) : root.has("response") ? root.path("response") : root;
@@ -58,7 +63,7 @@ public record ProviderError(String body, JsonNode json, String message, String c
                 .map(name -> error.path(name).isContainer() ? error.path(name).toString() : Json.text(error, name))
                 .filter(text -> !text.isEmpty())
                 .findFirst()
-                .orElse("");
+                .orElse(Json.text(error.path("Output"), "__type"));
     }
 
     /** Returns whether the pattern occurs in the error's codes or in its message. */

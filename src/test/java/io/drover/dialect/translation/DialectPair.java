@@ -61,16 +61,12 @@ record DialectPair(Dialect from, Dialect to) {
     }
 
     static TargetProfile targetProfile(boolean stream) {
+        return targetProfile("upstream", stream);
+    }
+
+    static TargetProfile targetProfile(String model, boolean stream) {
         return new TargetProfile(
-                "upstream",
-                ISSUER,
-                ChatVariant.OTHER,
-                CAPABILITIES,
-                4096,
-                stream,
-                false,
-                1_000_000,
-                new DroppedFields());
+                model, ISSUER, ChatVariant.OTHER, CAPABILITIES, 4096, stream, false, 1_000_000, new DroppedFields());
     }
 
     /** Returns the name of the request member that holds the turns. */
