@@ -116,6 +116,13 @@ grafanaDashboard:
   labels:
     grafana_dashboard: "1"
 
+# The pods' service account, to which a cloud's workload identity is bound: see docs/guides/workload-identity.md.
+serviceAccount:
+  create: false
+  # With create, the default is the StatefulSet's name. Without it, the default is the namespace's default account.
+  name: ""
+  annotations: {}
+
 podSecurityContext:
   runAsNonRoot: true
   runAsUser: 10001

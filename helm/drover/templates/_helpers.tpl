@@ -50,6 +50,11 @@ tolerations:
 {{- end }}
 {{- end }}
 
+{{/* The name of the pods' service account, which is empty for the namespace's default. */}}
+{{- define "drover.serviceAccount" -}}
+{{- with .Values.serviceAccount }}{{ .name | default (ternary (include "drover.name" $) "" (not (empty .create))) }}{{ end -}}
+{{- end }}
+
 {{- define "drover.adminSecret" -}}
 {{- .Values.adminKey.existingSecret | default (printf "%s-admin" (include "drover.name" .)) -}}
 {{- end }}
@@ -120,6 +125,9 @@ since a pod's environment is fixed at its start. Any other change reaches the po
 {{- end -}}
 {{- if hasKey $config "data-dir" -}}
   {{- fail "config.drover.data-dir would be ignored: each replica's volume is its data-dir. See persistence." -}}
+{{- end -}}
+{{- if and (.Values.serviceAccount).annotations (not (.Values.serviceAccount).create) -}}
+  {{- fail "serviceAccount.annotations would be ignored. Set serviceAccount.create, or annotate your own service account." -}}
 {{- end -}}
 {{- if and .Values.ingress.enabled (not .Values.ingress.host) -}}
   {{- fail "ingress.host is missing. Set it to the name by which callers reach Drover." -}}

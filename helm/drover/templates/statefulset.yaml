@@ -23,11 +23,18 @@ spec:
         {{- end }}
       annotations:
         checksum/restart: {{ include "drover.restartDigest" . | quote }}
+        {{- with (.Values.serviceAccount).annotations }}
+        # A cloud reads the service account's annotations only when a pod is created.
+        checksum/service-account: {{ toJson . | sha256sum | quote }}
+        {{- end }}
         {{- with .Values.podAnnotations }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
     spec:
       {{- include "drover.podSettings" . | nindent 6 }}
+      {{- with include "drover.serviceAccount" . }}
+      serviceAccountName: {{ . | quote }}
+      {{- end }}
       terminationGracePeriodSeconds: {{ include "drover.graceSeconds" . }}
       affinity:
         {{- with .Values.affinity }}

@@ -69,7 +69,9 @@ class ManualYamlTest {
 
     /** Sets each variable that the example names. The provider keys give providers to an example that lists none. */
     private static Map<String, Object> variablesFor(String yaml) {
-        Map<String, Object> variables = new HashMap<>();
+        // AKS sets these in a pod that has a workload identity.
+        Map<String, Object> variables = new HashMap<>(
+                Map.of("AZURE_TENANT_ID", "t", "AZURE_CLIENT_ID", "c", "AZURE_FEDERATED_TOKEN_FILE", "token"));
         Stream.concat(
                         Stream.of("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "DEEPSEEK_API_KEY"),
                         VARIABLE.matcher(yaml).results().map(variable -> variable.group(1)))

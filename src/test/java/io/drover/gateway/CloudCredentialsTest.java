@@ -1,9 +1,11 @@
 package io.drover.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.drover.common.Digests;
 import io.drover.testing.ClientResponse;
+import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.GoogleAccount;
 import io.drover.testing.OpenStream;
@@ -23,7 +25,9 @@ class CloudCredentialsTest extends GatewayTest {
     private static final String SESSION =
             "credentials: {access-key-id: AKID, secret-access-key: aws-secret, session-token: session/token}";
 
-    private final ScriptedProvider cloud = provider("cloud");
+    private final ScriptedProvider cloud = provider("cloud")
+            .always(request ->
+                    request.target().contains("/google/") ? Script.ok(Sample.GEMINI.reply()) : Sample.answer(request));
     private final ScriptedProvider tokens = provider("tokens");
 
     @TempDir
@@ -104,7 +108,7 @@ class CloudCredentialsTest extends GatewayTest {
     @Test
     void aRefusedTokenIsReplacedOnceHoweverManyCallsAreRefused() throws IOException {
         tokens.next(GoogleAccount.grant("revoked")).always(GoogleAccount.grant("fresh"));
-        cloud.next(Script.status(401)).next(Script.ok(Sample.GEMINI.reply())).always(Script.status(403));
+        cloud.next(Script.status(401), Script.ok(Sample.GEMINI.reply())).always(Script.status(403));
         serveVertex("one", "");
 
         assertThat(client.chat("m").status()).isEqualTo(502);
@@ -131,6 +135,24 @@ class CloudCredentialsTest extends GatewayTest {
         serveVertex("one", "fallbacks: [spare/m]");
         assertThat(client.chat("m").status()).isEqualTo(200);
         assertThat(cloud.requests()).isEmpty();
+    }
+
+    @Test
+    void aCallThatEndsWhileItWaitsForATokenIsNeverSent() throws IOException {
+        Gate granted = new Gate();
+        tokens.next(Script.stream().waitFor(granted).send("{\"access_token\":\"late\",\"expires_in\":3600}"));
+        serveVertex("one", "resilience: {total-timeout: 200ms}");
+        assertThat(client.chat("m").status()).isEqualTo(504);
+
+        serveVertex("one", "");
+        OpenStream abandoned = client.stream(Sample.CHAT, "m");
+        await().until(() -> drover.scrape().sum("drover_request_bytes_in_flight") > 0);
+        abandoned.hangUp();
+        awaitMetricIncrease(1, "drover_calls_total", "outcome=cancelled");
+        granted.open();
+
+        assertThat(client.chat("m").status()).isEqualTo(200);
+        assertThat(cloud.onlyRequest().header("authorization")).isEqualTo("Bearer late");
     }
 
     private void serveBedrock(String auth, String api) {

@@ -24,6 +24,8 @@ class ChartIT {
             serviceMonitor: {enabled: true}
             prometheusRule: {enabled: true}
             grafanaDashboard: {enabled: true}
+            serviceAccount: {create: true, annotations: {eks.amazonaws.com/role-arn: one}}
+            podLabels: {azure.workload.identity/use: "true"}
             """;
 
     private static HelmRelease plain;
@@ -71,6 +73,7 @@ class ChartIT {
             {config: {drover: {admin-key: x}}}                 | adminKey.existingSecret
             {config: {drover: {data-dir: /data}}}              | persistence
             {ingress: {enabled: true}}                         | ingress.host
+            {serviceAccount: {annotations: {a: b}}}            | serviceAccount.create
             """)
     void aValueThatWouldHaveNoEffectIsRefusedByName(String values, String named) {
         assertThat(Helm.renderError(values)).contains(named);
@@ -94,6 +97,37 @@ class ChartIT {
         assertThat(Helm.renderError(STORES + "moveToPostgres: true\nreplicaCount: 2"))
                 .contains("a single replica");
         assertThat(Helm.renderError("moveToPostgres: true")).contains("needs config.drover.database-url");
+    }
+
+    @Test
+    void aWorkloadIdentityReachesTheGatewaysPodsAndNotTheTestPod() {
+        assertThat(full.get("ServiceAccount")
+                        .at("/metadata/annotations/eks.amazonaws.com~1role-arn")
+                        .asString())
+                .isEqualTo("one");
+        assertThat(full.podTemplate().at("/spec/serviceAccountName").asString()).isEqualTo("drover");
+        assertThat(full.podTemplate()
+                        .at("/metadata/labels/azure.workload.identity~1use")
+                        .stringValue())
+                .isEqualTo("true");
+        assertThat(full.get("Pod", "drover-test").toString()).doesNotContain("serviceAccountName", "azure");
+    }
+
+    @Test
+    void anotherRoleReplacesThePods() {
+        assertThat(Helm.render(EVERYTHING.replace("role-arn: one", "role-arn: two"))
+                        .podTemplate())
+                .isNotEqualTo(full.podTemplate());
+    }
+
+    @Test
+    void anExistingServiceAccountIsUsedOnlyIfItIsNamed() {
+        HelmRelease named = Helm.render("serviceAccount: {name: mine}");
+
+        assertThat(named.kinds()).doesNotContain("ServiceAccount");
+        assertThat(named.podTemplate().at("/spec/serviceAccountName").asString())
+                .isEqualTo("mine");
+        assertThat(plain.podTemplate().path("spec").has("serviceAccountName")).isFalse();
     }
 
     @Test

@@ -8,13 +8,13 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Signal;
+import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
 
 /**
@@ -47,7 +47,7 @@ public final class CredentialCache {
     private final Clock clock;
 
     private @Nullable Entry entry;
-    private @Nullable CompletableFuture<Credential> fetch;
+    private @Nullable Mono<Credential> fetch;
     private @Nullable CallFailure lastFailure;
     private Instant nextFetch = Instant.MIN;
     private Instant nextDrop = Instant.MIN;
@@ -91,18 +91,21 @@ public final class CredentialCache {
         Instant now = clock.instant();
         Entry current = entry;
         boolean due = current == null || !now.isBefore(current.refreshAt());
-        CompletableFuture<Credential> started = due && fetch == null && !now.isBefore(nextFetch) ? startFetch() : null;
+        // After a failure only the call that tries again waits, so that the others fail over at once.
+        Mono<Credential> awaited = lastFailure == null ? fetch : null;
+        if (due && fetch == null && !now.isBefore(nextFetch)) {
+            awaited = startFetch();
+        }
         if (current != null && now.isBefore(current.usableUntil())) {
             return Mono.just(current.credential());
         }
-        // After a failure only the call that tries again waits, so that the others fail over at once.
-        CompletableFuture<Credential> awaited = started != null || lastFailure != null ? started : fetch;
-        return awaited == null ? Mono.error(requireNonNull(lastFailure)) : Mono.fromFuture(awaited, true);
+
+        return awaited == null ? Mono.error(requireNonNull(lastFailure)) : awaited;
     }
 
-    private CompletableFuture<Credential> startFetch() {
-        CompletableFuture<Credential> result = new CompletableFuture<>();
-        fetch = result;
+    private Mono<Credential> startFetch() {
+        Sinks.One<Credential> result = Sinks.one();
+        fetch = result.asMono();
         Mono.fromCallable(() -> entryOf(source.fetch()))
                 .subscribeOn(Schedulers.boundedElastic())
                 // An error that comes after the timeout would otherwise be logged by Reactor, with any secret in it.
@@ -110,9 +113,9 @@ public final class CredentialCache {
                 .timeout(fetchTimeout, Mono.fromSupplier(this::timedOut))
                 .<Entry>dematerialize()
                 .subscribe(
-                        fetched -> result.complete(store(fetched)),
-                        error -> result.completeExceptionally(storeFailure(error)));
-        return result;
+                        fetched -> result.emitValue(store(fetched), Sinks.EmitFailureHandler.FAIL_FAST),
+                        error -> result.emitError(storeFailure(error), Sinks.EmitFailureHandler.FAIL_FAST));
+        return result.asMono();
     }
 
     private Signal<Entry> timedOut() {

@@ -1,10 +1,12 @@
 package io.drover.gateway.filter.attempt;
 
+import io.drover.common.FailureKind;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.call.ProviderRequest;
 import io.drover.gateway.upstream.ProviderCredentials;
 import io.drover.provider.Provider;
+import io.drover.provider.credentials.Credential;
 import io.drover.provider.credentials.CredentialCache;
 import io.drover.provider.credentials.OutgoingRequest;
 import java.util.Map;
@@ -36,7 +38,13 @@ public final class ProviderAuthFilter implements AttemptFilter {
                     attempt.target().key(), attempt.request().route().api(), headers);
             return next;
         }
-        return attempt.call().scope().resume(credentials.get()).flatMap(credential -> {
+        Mono<Credential> inTime = credentials
+                .get()
+                .timeout(
+                        attempt.call().timeLeft(),
+                        Mono.error(() -> FailureKind.DEADLINE.because(
+                                "The provider's credentials did not arrive within total-timeout.")));
+        return attempt.call().scope().resume(inTime).flatMap(credential -> {
             ProviderRequest request = attempt.request();
             attempt.setCredential(credential, credentials);
             headers.putIfAbsent("content-type", MediaType.APPLICATION_JSON_VALUE);
