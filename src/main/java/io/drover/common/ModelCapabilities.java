@@ -33,7 +33,8 @@ public record ModelCapabilities(
         boolean outputSchema,
         boolean toolsNeedResponses,
         @Nullable ConverseFamily converseFamily,
-        boolean guessed) {
+        boolean guessed,
+        ChatHabits chatHabits) {
 
     /**
      * The capabilities that all others are derived from. Such a model does not reason, and accepts everything else
@@ -52,9 +53,18 @@ public record ModelCapabilities(
             true,
             false,
             null,
-            false);
+            false,
+            ChatHabits.NONE);
 
     public ModelCapabilities asGuess() {
+        return copyWith(true, chatHabits);
+    }
+
+    public ModelCapabilities withChatHabits(ChatHabits habits) {
+        return copyWith(guessed, habits);
+    }
+
+    private ModelCapabilities copyWith(boolean isGuess, ChatHabits habits) {
         return new ModelCapabilities(
                 thinking,
                 efforts,
@@ -68,7 +78,8 @@ public record ModelCapabilities(
                 outputSchema,
                 toolsNeedResponses,
                 converseFamily,
-                true);
+                isGuess,
+                habits);
     }
 
     /** How a request sets the amount of reasoning: as a budget of tokens, as a level of effort, or as either. */

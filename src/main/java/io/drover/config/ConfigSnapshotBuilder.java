@@ -113,7 +113,7 @@ final class ConfigSnapshotBuilder {
     /** Resolves the providers, and returns those that serve the catalog's models. */
     private List<Provider> addProviders() {
         List<Provider> servingCatalog = new ArrayList<>();
-        List<ProviderEntry> entries = providerResolver.entries(settings);
+        List<ProviderEntry> entries = providerResolver.entries(settings, warnings::add);
         for (int i = 0; i < entries.size(); i++) {
             ProviderEntry entry = entries.get(i);
             String settingKey = "drover.providers[" + i + "]";

@@ -44,11 +44,12 @@ public record ProviderEntry(
 
     static final String REGION = "(?i)[a-z]+(-[a-z]+)+-\\d+";
 
-    static ProviderEntry fromEnvironment(ProviderType type, String keys, @Nullable String region) {
+    static ProviderEntry fromEnvironment(
+            ProviderType type, @Nullable String baseUrl, String keys, @Nullable String region) {
         return new ProviderEntry(
                 type.label(),
                 type,
-                null,
+                baseUrl,
                 List.of(keys),
                 null,
                 Map.of(),

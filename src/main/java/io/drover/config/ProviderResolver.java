@@ -4,14 +4,12 @@ import io.drover.provider.CredentialSettings;
 import io.drover.provider.Provider;
 import io.drover.provider.ProviderKey;
 import io.drover.provider.ProviderType;
-import io.drover.provider.spi.AddressSetting;
 import io.drover.provider.spi.ProviderAddress;
 import java.net.URI;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /**
@@ -37,36 +35,19 @@ final class ProviderResolver {
         this.credentialsResolver = new CredentialSettingsResolver(file, placeholders, urlResolver);
     }
 
-    List<ProviderEntry> entries(Settings settings) {
-        if (!settings.providers().isEmpty()) {
-            return settings.providers();
-        }
-        List<ProviderEntry> found = new ArrayList<>();
-        List<String> variables = new ArrayList<>();
-        for (ProviderType type : ProviderType.values()) {
-            String variable = type.adapter().keyVariable();
-            if (variable == null) {
-                continue;
-            }
-            boolean needsRegion = type.adapter().addressSettings().contains(AddressSetting.REGION);
-            variables.add(needsRegion ? variable + " with AWS_REGION" : variable);
-            String keys = placeholders.resolveSecretVariable(variable);
-            String region = needsRegion && !keys.isEmpty() ? awsRegion() : null;
-            if (!keys.isEmpty() && (region != null || !needsRegion)) {
-                found.add(ProviderEntry.fromEnvironment(type, keys, region));
-            }
-        }
-        if (found.isEmpty()) {
-            throw new ConfigException("No provider is configured. Set one of " + String.join(", ", variables)
-                    + ", or list drover.providers in a file given with --config=drover.yaml."
-                    + " To try Drover with simulated providers, start it with --demo.");
-        }
-        return found;
+    List<ProviderEntry> entries(Settings settings, Consumer<String> warnings) {
+        return settings.providers().isEmpty()
+                ? new EnvironmentProviderFinder(placeholders, entry -> resolve(entry, entry.name())).find(warnings)
+                : settings.providers();
     }
 
     Provider resolve(ProviderEntry entry, String sectionKey) {
         ProviderAddress address = addressResolver.resolve(entry, sectionKey);
         URI base = URI.create(address.baseUrl());
+        if (entry.baseUrl() == null && urlResolver.isOwnAddress(base)) {
+            throw file.error(
+                    sectionKey + ".base-url", "is missing, and its default, " + base + ", is Drover's own address.");
+        }
         boolean tls = UrlAndProxyResolver.isTls(base);
         CredentialSettings credentials = credentialsResolver.resolve(entry, address, sectionKey);
         if (entry.sslBundle() != null && !tls && credentials == null) {
@@ -103,19 +84,6 @@ final class ProviderResolver {
                 entry.headers(),
                 entry.allowedBetas(),
                 connection);
-    }
-
-    private @Nullable String awsRegion() {
-        for (String variable : List.of("AWS_REGION", "AWS_DEFAULT_REGION")) {
-            String region = placeholders.variable(variable);
-            if (region != null) {
-                if (!region.matches(ProviderEntry.REGION)) {
-                    throw new ConfigException("The environment variable " + variable + " must look like us-east-1.");
-                }
-                return region;
-            }
-        }
-        return null;
     }
 
     private List<ProviderKey> parseKeys(ProviderEntry entry, String sectionKey) {

@@ -42,6 +42,11 @@ final class UrlAndProxyResolver {
         }
     }
 
+    boolean isOwnAddress(URI url) {
+        return "localhost".equals(url.getHost())
+                && Integer.toString(url.getPort()).equals(environment.getProperty("server.port"));
+    }
+
     static boolean isTls(URI url) {
         return url.getScheme().equalsIgnoreCase("https");
     }

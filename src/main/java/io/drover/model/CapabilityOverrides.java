@@ -40,6 +40,7 @@ public record CapabilityOverrides(
                 requireNonNullElse(outputSchema, base.outputSchema()),
                 requireNonNullElse(toolsNeedResponses, base.toolsNeedResponses()),
                 converseFamily != null ? converseFamily : base.converseFamily(),
-                base.guessed() && thinking == null && efforts == null);
+                base.guessed() && thinking == null && efforts == null,
+                base.chatHabits());
     }
 }

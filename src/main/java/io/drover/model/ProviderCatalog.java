@@ -28,6 +28,7 @@ final class ProviderCatalog {
 
     private final ModelCatalog catalog;
     private final Provider provider;
+    private final ProviderType knownType;
     private final String seller;
     private final ModelCatalog.@Nullable Reseller reseller;
     private final PriceTable builtIn;
@@ -41,6 +42,7 @@ final class ProviderCatalog {
     ProviderCatalog(ModelCatalog catalog, PricesFile file, Provider provider) {
         this.catalog = catalog;
         this.provider = provider;
+        this.knownType = provider.knownType();
         this.seller = sellerOf(provider);
         this.reseller = catalog.resellers().get(seller);
         this.builtIn = BuiltInPrices.of(seller);
@@ -75,7 +77,8 @@ final class ProviderCatalog {
         String maker = makerOf(name, spellings);
         ModelCatalog.Entry entry = maker == null ? null : first(entriesByKey, spellings);
         String family = entry != null ? entry.accepts() : maker == null ? null : first(familiesByKey, spellings);
-        ModelCapabilities capabilities = capabilitiesOf(maker, family);
+        ModelCapabilities capabilities = capabilitiesOf(maker, family)
+                .withChatHabits(ModelFamilyHabits.addTo(knownType.adapter().chatHabits(), name));
         return new DeploymentFactory.Known(
                 entry == null ? null : entry.name(),
                 metadataOf(spellings, maker, entry == null ? ModelMetadata.UNKNOWN : entry.metadata()),
@@ -124,7 +127,7 @@ final class ProviderCatalog {
 
     /** Applies the rows of {@link ModelCatalog#accepts} that concern a model, from the most general on. */
     private ModelCapabilities capabilitiesOf(@Nullable String maker, @Nullable String family) {
-        String type = provider.type().label();
+        String type = knownType.label();
         List<String> rows = new ArrayList<>(List.of(type));
         if (reseller != null && maker != null) {
             rows.addAll(List.of(maker, type + "/" + maker));

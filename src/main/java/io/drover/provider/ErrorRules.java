@@ -97,8 +97,7 @@ final class ErrorRules {
                             "too large for model with",
                             "is longer than the model",
                             "^too many tokens: ",
-                            "tokens \\+ .max_new_tokens. must be <=",
-                            "input .{0,30}is too large to process")),
+                            "tokens \\+ .max_new_tokens. must be <=")),
             new Rule(
                     FailureKind.STATE_REFUSED,
                     between(400, 499).and(NOT_A_RATE_LIMIT),
@@ -133,7 +132,8 @@ final class ErrorRules {
                             "not a valid model",
                             "^(invalid|unknown) model(:|,| name| id)",
                             "supported API model names",
-                            "^(the )?(requested )?model \\S+ (does not exist|(is |was )?not found)",
+                            "^the (requested )?model \\S+ does not exist",
+                            "^model \\S+ (is |was )?not found",
                             "^publisher model \\S+ (was not found|is not servable)",
                             "is not allowed to use publisher model")));
 

@@ -1,5 +1,7 @@
 package io.drover.provider;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.ProviderApi;
@@ -7,10 +9,12 @@ import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderError;
 import io.drover.provider.spi.ProviderRoute;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +54,21 @@ public record Provider(
 
     public ProviderAdapter adapter() {
         return type.adapter();
+    }
+
+    /**
+     * Returns the type whose habits, errors and models this provider has. For an {@code openai-compatible} provider,
+     * that is the type whose host is in its base URL, if there is one. Its routes remain those of its own type.
+     */
+    public ProviderType knownType() {
+        if (type != ProviderType.OPENAI_COMPATIBLE) {
+            return type;
+        }
+        String host = requireNonNullElse(URI.create(address.baseUrl()).getHost(), "");
+        return Stream.of(ProviderType.values())
+                .filter(known -> known.adapter().servesChatAt(host))
+                .findFirst()
+                .orElse(type);
     }
 
     /** Returns the URL to which an attempt is posted. */
@@ -98,7 +117,7 @@ public record Provider(
      * @param retryAfter the wait that the response's headers ask for, if any
      */
     public CallFailure classifyError(Dialect dialect, int status, ProviderError error, @Nullable Duration retryAfter) {
-        return ProviderErrorClassifier.classify(adapter(), dialect, status, error, retryAfter);
+        return ProviderErrorClassifier.classify(knownType().adapter(), dialect, status, error, retryAfter);
     }
 
     /** Removes this provider's keys from a text, because providers quote a refused key in their errors. */

@@ -133,6 +133,18 @@ class ProviderErrorClassifierTest {
         assertThat(failure.providerResponse() != null).isEqualTo(relayed);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            LLAMACPP   | 500 | PROMPT_TOO_LONG | {"error":{"message":"input (900 tokens) is too large to process."}}
+            OPENROUTER | 400 | MODEL_MISSING   | {"error":{"message":"Model a/b does not exist"}}
+            ZAI        | 400 | MODEL_MISSING   | {"error":{"code":"1211"}}
+            ZAI        | 400 | BAD_REQUEST     | {"error":{"code":"12110"}}
+            MINIMAX    | 200 | KEY_REFUSED     | {"base_resp":{"status_code":1004}}
+            """)
+    void aServersOwnCodesAndWordingAreUnderstood(ProviderType type, int status, FailureKind kind, String body) {
+        assertThat(classify(type, Dialect.CHAT, status, body, null).kind()).isEqualTo(kind);
+    }
+
     private static CallFailure classify(
             ProviderType type, Dialect dialect, int status, String body, @Nullable Duration retryAfter) {
         return ProviderErrorClassifier.classify(type.adapter(), dialect, status, ProviderError.parse(body), retryAfter);

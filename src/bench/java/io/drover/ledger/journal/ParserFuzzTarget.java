@@ -1,7 +1,6 @@
 package io.drover.ledger.journal;
 
 import io.drover.common.CallFailure;
-import io.drover.common.ChatVariant;
 import io.drover.common.Dialect;
 import io.drover.common.ModelCapabilities;
 import io.drover.common.Operation;
@@ -137,8 +136,8 @@ public final class ParserFuzzTarget {
         return new TargetProfile(
                 "m",
                 "issuer",
-                ChatVariant.OPENAI,
-                ModelCapabilities.BASELINE,
+                ModelCapabilities.BASELINE.withChatHabits(
+                        ProviderType.OPENAI.adapter().chatHabits()),
                 4096,
                 stream,
                 false,

@@ -1,6 +1,6 @@
 package io.drover.dialect.chat;
 
-import io.drover.common.ChatVariant;
+import io.drover.common.ChatHabit;
 import io.drover.common.ModelCapabilities;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.ReplyEvent;
@@ -13,7 +13,6 @@ import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;
 import io.drover.dialect.codec.RequestFieldReader;
 import io.drover.dialect.codec.TargetProfile;
-import io.drover.dialect.codec.ToolCallIds;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import java.util.List;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Converts between OpenAI's Chat Completions dialect and the neutral model, and adapts Chat requests to a target. */
@@ -62,27 +62,16 @@ final class ChatCodec implements Codec {
         return new ChatRequestWriter(conversation, profile).write();
     }
 
-    /**
-     * Adds an empty reasoning field where one is missing, because DeepSeek requires the field on every assistant
-     * message. Details of reasoning are removed once the target has refused them, since another model issued them.
-     */
     @Override
     public void stripReasoningState(ObjectNode request, TargetProfile profile) {
-        if (profile.chatVariant() != ChatVariant.DEEPSEEK && !profile.reasoningStateRejected()) {
-            return;
-        }
-        for (ObjectNode message : JsonTrees.objectsIn(request.path("messages"))) {
-            if (profile.reasoningStateRejected()) {
-                message.remove(ReasoningDetails.FIELD);
-            }
-            if (Json.text(message, "role").equals("assistant") && !message.hasNonNull(REASONING_FIELD)) {
-                message.put(REASONING_FIELD, "");
-            }
-        }
+        new ChatHabitAdapter(request, profile).adaptReasoningContent();
     }
 
     @Override
     public void adaptToModel(ObjectNode request, TargetProfile profile) {
+        if (!profile.has(ChatHabit.MISTRAL_FORMS)) {
+            MistralForms.toStandard(request, profile);
+        }
         boolean forcesTool = OpenAiCommonJson.forcesTool(request);
         boolean thinks =
                 OpenAiCommonJson.adaptEffort(request, "reasoning_effort", "reasoning_effort", forcesTool, profile);
@@ -92,15 +81,21 @@ final class ChatCodec implements Codec {
         profile.adaptParameters(request, TUNING_PARAMETERS, thinks);
         adaptTurns(JsonTrees.objectsIn(request.path("messages")), profile);
         adaptFormat(request, profile);
-        if (profile.chatVariant() == ChatVariant.OPENAI) {
+        if (profile.has(ChatHabit.OPENAI_VALIDATION)) {
             adaptForOpenAi(request, profile);
-        } else if (profile.chatVariant() == ChatVariant.DEEPSEEK) {
-            profile.drop(request, "store");
-            rename(request, "max_completion_tokens", "max_tokens");
-            ChatRequestWriter.applyDeepSeekThinkingSwitch(request);
-            JsonTrees.objectsIn(request.path("messages")).stream()
-                    .filter(message -> Json.text(message, "role").equals("developer"))
-                    .forEach(message -> message.put("role", "system"));
+        }
+        if (profile.has(ChatHabit.NO_STRICT_TOOLS)) {
+            removeStrict(request, profile);
+        }
+        new ChatHabitAdapter(request, profile).adapt();
+    }
+
+    private static void removeStrict(ObjectNode request, TargetProfile profile) {
+        for (JsonNode tool : request.path("tools")) {
+            if (tool.path("function") instanceof ObjectNode function
+                    && BooleanNode.TRUE.equals(function.remove("strict"))) {
+                profile.dropped().add("tools.strict");
+            }
         }
     }
 
@@ -130,10 +125,9 @@ final class ChatCodec implements Codec {
                 .forEach(part -> part.put("text", TargetProfile.wrapInSystemTags(Json.text(part, "text"))));
     }
 
-    /** Removes or shortens the fields, ids and lists that other Chat servers accept but OpenAI rejects. */
+    /** Removes or shortens the fields and lists that other Chat servers accept but OpenAI rejects. */
     private static void adaptForOpenAi(ObjectNode request, TargetProfile profile) {
-        profile.drop(request, "thinking");
-        profile.drop(request, "top_k");
+
         JsonTrees.objectsIn(request.at("/response_format/json_schema/schema")).forEach(JsonSchemaConverter::forOpenAi);
         for (ObjectNode tool : JsonTrees.objectsIn(request.path("tools"))) {
             JsonTrees.objectsIn(tool.at("/function/parameters")).forEach(JsonSchemaConverter::forOpenAi);
@@ -145,22 +139,11 @@ final class ChatCodec implements Codec {
                             .toList());
             profile.dropped().add("stop");
         }
-        for (ObjectNode message : JsonTrees.objectsIn(request.path("messages"))) {
-            message.remove(List.of(REASONING_FIELD, ReasoningDetails.FIELD));
-            shortenId(message, "tool_call_id");
-            JsonTrees.objectsIn(message.path("tool_calls")).forEach(call -> shortenId(call, "id"));
-        }
         if (profile.capabilities().thinking() == ModelCapabilities.Thinking.NONE) {
             profile.drop(request, "verbosity");
         } else {
-            rename(request, "max_tokens", "max_completion_tokens");
-            request.remove(request.path("n").asInt(0) == 1 ? List.of("n") : List.of());
-        }
-    }
 
-    private static void shortenId(ObjectNode holder, String name) {
-        if (Json.text(holder, name).length() > ToolCallIds.MAX_CHARS) {
-            holder.put(name, ToolCallIds.normalize(Json.text(holder, name)));
+            request.remove(request.path("n").asInt(0) == 1 ? List.of("n") : List.of());
         }
     }
 
@@ -180,13 +163,6 @@ final class ChatCodec implements Codec {
             } else {
                 request.set("response_format", JsonTrees.objectOfType("json_object"));
             }
-        }
-    }
-
-    private static void rename(ObjectNode request, String from, String to) {
-        JsonNode value = request.remove(from);
-        if (value != null && !request.hasNonNull(to)) {
-            request.set(to, value);
         }
     }
 

@@ -24,6 +24,8 @@ final class ChatRequestReader {
             throw request.inexpressible("n");
         }
         request.ignoreIfDefault("store", "false");
+        request.ignoreIfDefault("safe_prompt", "false");
+        MistralForms.toStandard(request.peek("messages"), request.peek("tools"));
         for (RequestFieldReader message : request.list("messages")) {
             readMessage(message, builder);
         }
@@ -39,6 +41,8 @@ final class ChatRequestReader {
                 Map.of(
                         "top_k",
                         TuningParameter.TOP_K,
+                        "random_seed",
+                        TuningParameter.SEED,
                         "prompt_cache_key",
                         TuningParameter.CACHE_KEY,
                         "verbosity",
@@ -75,14 +79,22 @@ final class ChatRequestReader {
                         part.has("cache_control") ? part.object("cache_control").takeAll() : null);
             case "refusal" -> new Part.Text(part.text("refusal"));
             case "image_url" -> {
-                RequestFieldReader image = part.isText("image_url") ? part : part.object("image_url");
+                RequestFieldReader image = part.object("image_url");
                 image.ignoreIfDefault("detail", "auto");
-                yield MediaPartFactory.fromUrl(
-                        Modality.IMAGE, image.requiredText(part.isText("image_url") ? "image_url" : "url"), "");
+                yield MediaPartFactory.fromUrl(Modality.IMAGE, image.requiredText("url"), "");
             }
-            case "input_audio" -> MediaPartFactory.fromAudio(part.object("input_audio"));
+            case "input_audio" ->
+                part.isText("input_audio")
+                        ? MediaPartFactory.fromUrl(Modality.AUDIO, part.text("input_audio"), "")
+                        : MediaPartFactory.fromAudio(part.object("input_audio"));
+            case "video_url" ->
+                MediaPartFactory.fromUrl(
+                        Modality.VIDEO, part.object("video_url").requiredText("url"), "");
+            case "document_url" ->
+                MediaPartFactory.fromUrl(Modality.PDF, part.requiredText("document_url"), part.text("document_name"));
             case "file" -> {
                 RequestFieldReader file = part.object("file");
+                part.rejectIfPresent("file_id");
                 file.rejectIfPresent("file_id");
                 yield MediaPartFactory.fromFileData(file.requiredText("file_data"), file.text("filename"));
             }

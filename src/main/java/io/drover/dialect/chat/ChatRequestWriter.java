@@ -1,11 +1,10 @@
 package io.drover.dialect.chat;
 
-import io.drover.common.ChatVariant;
+import io.drover.common.ChatHabit;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.Modality;
 import io.drover.conversation.OutputFormat;
 import io.drover.conversation.Part;
-import io.drover.conversation.ReasoningEffort;
 import io.drover.conversation.ReasoningOptions;
 import io.drover.conversation.Tool;
 import io.drover.conversation.TuningParameter;
@@ -39,16 +38,6 @@ final class ChatRequestWriter {
         this.messages = request.put("model", profile.model()).putArray("messages");
     }
 
-    /**
-     * Replaces an effort of {@code none}, which DeepSeek does not have, with DeepSeek's switch that disables thinking.
-     */
-    static void applyDeepSeekThinkingSwitch(ObjectNode request) {
-        if (Json.text(request, "reasoning_effort").equals(ReasoningEffort.NONE.label())) {
-            request.remove("reasoning_effort");
-            request.set("thinking", JsonTrees.objectOfType("disabled"));
-        }
-    }
-
     ObjectNode write() {
         for (Turn turn : conversation.turns()) {
             switch (turn.role()) {
@@ -65,9 +54,10 @@ final class ChatRequestWriter {
         if (reasoning != null && reasoning.effort() != null) {
             request.put("reasoning_effort", reasoning.effort().label());
         }
-        if (profile.chatVariant() == ChatVariant.DEEPSEEK) {
-            applyDeepSeekThinkingSwitch(request);
+        if (profile.has(ChatHabit.CACHE_MARKS)) {
+            addCacheMarks();
         }
+        new ChatHabitAdapter(request, profile).adapt();
         if (profile.stream()) {
             request.put("stream", true).putObject("stream_options").put("include_usage", true);
         }
@@ -75,10 +65,13 @@ final class ChatRequestWriter {
     }
 
     private boolean writeParameter(TuningParameter parameter, JsonNode value) {
-        if (parameter == TuningParameter.STOP && profile.chatVariant() != ChatVariant.DEEPSEEK) {
+        if (parameter == TuningParameter.STOP && !profile.has(ChatHabit.MANY_STOPS)) {
             return TargetProfile.writeStopSequences(request, "stop", value, MAX_STOP_SEQUENCES, stop -> true);
         }
-        return TargetProfile.writeParameter(request, ChatCodec.TUNING_PARAMETERS, parameter, value);
+        boolean refused = ChatCodec.TUNING_PARAMETERS.entrySet().stream()
+                .anyMatch(named -> named.getValue() == parameter
+                        && profile.capabilities().chatHabits().refuses(named.getKey()));
+        return !refused && TargetProfile.writeParameter(request, ChatCodec.TUNING_PARAMETERS, parameter, value);
     }
 
     /** A tool message can hold only text, so the media in tool results follows in a user message. */
@@ -112,9 +105,7 @@ final class ChatRequestWriter {
             return JsonTrees.objectOfType("image_url")
                     .set("image_url", Json.object().put("url", media.asUrl()));
         }
-        if (media.modality() == Modality.VIDEO
-                || media.base64().isEmpty()
-                || profile.chatVariant() == ChatVariant.DEEPSEEK) {
+        if (media.modality() == Modality.VIDEO || media.base64().isEmpty() || profile.has(ChatHabit.IMAGES_ONLY)) {
             throw MediaPartFactory.unsupported(media);
         }
         if (media.modality() == Modality.AUDIO) {
@@ -146,15 +137,15 @@ final class ChatRequestWriter {
                     .put("arguments", call.arguments());
         }
         ChatReasoningState.write(message, turn.partsOfType(Part.Reasoning.class));
-        if (profile.chatVariant() == ChatVariant.DEEPSEEK || profile.reasoningStateRejected()) {
-            message.put(ChatCodec.REASONING_FIELD, Json.text(message, ChatCodec.REASONING_FIELD));
-        }
     }
 
     private void writeTools(boolean thinks) {
         for (Tool tool : conversation.tools()) {
             ObjectNode function = OpenAiCommonJson.writeFunction(Json.object(), tool, toolNames, profile);
-            if (profile.resolveStrict(tool, JsonSchemaConverter::isStrictForOpenAi)) {
+            if (profile.resolveStrict(
+                    tool,
+                    schema ->
+                            !profile.has(ChatHabit.NO_STRICT_TOOLS) && JsonSchemaConverter.isStrictForOpenAi(schema))) {
                 function.put("strict", true);
             }
             request.withArrayProperty("tools")
@@ -183,6 +174,25 @@ final class ChatRequestWriter {
                                             Json.object(), format, format.schema(), profile)));
         } else if (format != null) {
             request.set("response_format", JsonTrees.objectOfType("json_object"));
+        }
+    }
+
+    /** One mark ends the system prompt, which conversations share, and the other ends the history. */
+    private void addCacheMarks() {
+        if (Json.text(messages.get(0), "role").equals("system")) {
+            addCacheMark((ObjectNode) messages.get(0));
+        }
+        addCacheMark((ObjectNode) messages.get(messages.size() - 1));
+    }
+
+    private static void addCacheMark(ObjectNode message) {
+        JsonNode content = message.path("content");
+        if (content.isString() && !content.stringValue().isEmpty()) {
+            content = message.putArray("content")
+                    .add(JsonTrees.objectOfType("text").set("text", content));
+        }
+        if (content.path(content.size() - 1) instanceof ObjectNode last) {
+            last.set("cache_control", JsonTrees.objectOfType("ephemeral"));
         }
     }
 

@@ -1,6 +1,6 @@
 package io.drover.dialect.chat;
 
-import io.drover.common.ChatVariant;
+import io.drover.common.ChatHabit;
 import io.drover.common.ModelCapabilities;
 import io.drover.conversation.OutputFormat;
 import io.drover.conversation.Part;
@@ -87,7 +87,7 @@ public final class OpenAiCommonJson {
     }
 
     private static ObjectNode adaptSchema(ObjectNode schema, TargetProfile profile) {
-        return profile.chatVariant() == ChatVariant.OPENAI ? JsonSchemaConverter.forOpenAi(schema) : schema;
+        return profile.has(ChatHabit.OPENAI_VALIDATION) ? JsonSchemaConverter.forOpenAi(schema) : schema;
     }
 
     /** Returns the text of a tool result. An error gets a prefix, because neither dialect has a flag for it. */
@@ -127,7 +127,7 @@ public final class OpenAiCommonJson {
     }
 
     private static String readToolName(RequestFieldReader tool) {
-        String type = ConversationBuilder.normalizeToolType(tool.text("type"));
+        String type = tool.has("type") ? ConversationBuilder.normalizeToolType(tool.text("type")) : "function";
         return tool.has(type) ? tool.object(type).requiredText("name") : tool.has("name") ? tool.text("name") : type;
     }
 
@@ -135,7 +135,8 @@ public final class OpenAiCommonJson {
         return switch (holder.text(name)) {
             case "auto" -> Tool.Mode.AUTO;
             case "none" -> Tool.Mode.NONE;
-            case "required" -> Tool.Mode.REQUIRED;
+            // Mistral calls this mode "any".
+            case "required", "any" -> Tool.Mode.REQUIRED;
             default -> throw holder.malformed(name, "must be auto, none or required");
         };
     }

@@ -31,7 +31,13 @@ public final class MediaPartFactory {
         }
         String guessed = MediaTypeFactory.getMediaType(url.split("[?#]", 2)[0])
                 .map(MediaType::toString)
-                .orElse(modality == Modality.IMAGE ? "image/jpeg" : "application/pdf");
+                .orElse(
+                        switch (modality) {
+                            case IMAGE -> "image/jpeg";
+                            case AUDIO -> "audio/mpeg";
+                            case VIDEO -> "video/mp4";
+                            default -> "application/pdf";
+                        });
         return new Part.Media(modality, guessed, "", url, fileName);
     }
 
@@ -52,7 +58,8 @@ public final class MediaPartFactory {
         // Gemini's Python SDK writes the URL-safe alphabet, which no other provider reads.
         String standard = base64.replace('-', '+').replace('_', '/');
         if (modality != Modality.TEXT) {
-            return new Part.Media(modality, mediaType, standard, "", fileName);
+            String type = modality == Modality.IMAGE ? MediaSignatures.imageTypeOf(standard, mediaType) : mediaType;
+            return new Part.Media(modality, type, standard, "", fileName);
         }
         try {
             return new Part.Text(new String(Base64.getMimeDecoder().decode(standard), UTF_8));

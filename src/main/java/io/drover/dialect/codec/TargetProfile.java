@@ -1,6 +1,6 @@
 package io.drover.dialect.codec;
 
-import io.drover.common.ChatVariant;
+import io.drover.common.ChatHabit;
 import io.drover.common.FailureKind;
 import io.drover.common.ModelCapabilities;
 import io.drover.conversation.Conversation;
@@ -33,7 +33,7 @@ import tools.jackson.databind.node.ObjectNode;
 public record TargetProfile(
         String model,
         String issuer,
-        ChatVariant chatVariant,
+
         ModelCapabilities capabilities,
         @Nullable Integer maxOutputTokens,
         boolean stream,
@@ -46,6 +46,10 @@ public record TargetProfile(
      */
     public static String wrapInSystemTags(String systemText) {
         return "<system>\n" + systemText + "\n</system>";
+    }
+
+    public boolean has(ChatHabit habit) {
+        return capabilities.chatHabits().has(habit);
     }
 
     public boolean acceptsReasoning(Part.Reasoning reasoningPart) {
@@ -176,7 +180,7 @@ public record TargetProfile(
      * objects.
      */
     public boolean lacksFormatFor(JsonNode schema) {
-        return chatVariant != ChatVariant.OTHER
+        return has(ChatHabit.OBJECT_FORMATS_ONLY)
                 && schema.path("type").isString()
                 && !Json.text(schema, "type").equals("object");
     }

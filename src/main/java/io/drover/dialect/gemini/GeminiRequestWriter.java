@@ -143,6 +143,10 @@ final class GeminiRequestWriter {
                 parts.add(textOrMediaJson(part));
             }
         }
+        // Gemini takes a turn with calls only after a turn of the user's.
+        if (!request.has("contents") && !toolNamesByCallId.isEmpty()) {
+            addContent("user", List.of(Json.object().put("text", "Begin.")));
+        }
         addContent("model", parts);
     }
 

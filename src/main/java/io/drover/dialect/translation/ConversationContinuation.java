@@ -1,7 +1,6 @@
 package io.drover.dialect.translation;
 
 import io.drover.common.ChatMessageUtils;
-import io.drover.common.ChatVariant;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.ModelCapabilities;
@@ -181,7 +180,6 @@ public final class ConversationContinuation {
 
     /** The real target's limits are applied later, as they are to any request. */
     private static TargetProfile permissiveProfile() {
-        return new TargetProfile(
-                "", "", ChatVariant.OTHER, ModelCapabilities.BASELINE, null, false, false, 0, new DroppedFields());
+        return new TargetProfile("", "", ModelCapabilities.BASELINE, null, false, false, 0, new DroppedFields());
     }
 }

@@ -1,6 +1,6 @@
 package io.drover.dialect.translation;
 
-import io.drover.common.ChatVariant;
+import io.drover.common.ChatHabit;
 import io.drover.common.Dialect;
 import io.drover.common.ModelCapabilities;
 import io.drover.conversation.ReasoningEffort;
@@ -82,7 +82,7 @@ public final class RequestDefaultsWriter {
      */
     public boolean write(RequestDefaults defaults) {
         if (defaults.maxOutputTokens() != null && paths.caps().stream().noneMatch(this::has)) {
-            boolean toOpenAiChat = dialect == Dialect.CHAT && profile.chatVariant() == ChatVariant.OPENAI;
+            boolean toOpenAiChat = dialect == Dialect.CHAT && profile.has(ChatHabit.COMPLETION_CAP);
             set(toOpenAiChat ? "max_completion_tokens" : paths.caps().get(0), IntNode.valueOf((int)
                     profile.clampOutputCap(defaults.maxOutputTokens())));
         }

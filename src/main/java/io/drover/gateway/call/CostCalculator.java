@@ -2,7 +2,7 @@ package io.drover.gateway.call;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.drover.common.ChatVariant;
+import io.drover.common.ChatHabit;
 import io.drover.common.Operation;
 import io.drover.conversation.ServiceTier;
 import io.drover.conversation.Usage;
@@ -209,7 +209,8 @@ public final class CostCalculator {
 
     private long obeyedCap() {
         OutputLimit limit = request.output();
-        return limit.onlyOpenAiObeysCap() && deployment.provider().adapter().chatVariant() != ChatVariant.OPENAI
+        return limit.onlyOpenAiObeysCap()
+                        && !deployment.capabilities().chatHabits().has(ChatHabit.COMPLETION_CAP)
                 ? 0
                 : limit.cap();
     }

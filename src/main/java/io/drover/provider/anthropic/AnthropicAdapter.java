@@ -5,10 +5,12 @@ import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.pricing.CacheRatios;
+import io.drover.provider.spi.KeyVariable;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderError;
 import io.drover.provider.spi.ProviderRoute;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -20,12 +22,11 @@ public final class AnthropicAdapter implements ProviderAdapter {
     public static final String VERSION = "2023-06-01";
 
     private static final CacheRatios CACHE_RATIOS = CacheRatios.of("0.1", "1.25", "2");
-    private static final Map<String, String> DEFAULT_HEADERS = Map.of("anthropic-version", VERSION);
+    public static final Map<String, String> DEFAULT_HEADERS = Map.of("anthropic-version", VERSION);
 
-    // Both patterns are anchored, because a 400 may quote the caller, who must not be able to put a key in cooldown.
     private static final Pattern OUT_OF_MONEY =
-            Pattern.compile("(?i)^[a-z ]{0,20}(credit balance is too low|reached your specified)");
-    private static final Pattern ACCOUNT_DISABLED = Pattern.compile("(?i)^This organization has been disabled");
+            Pattern.compile("(?i)[a-z ]{0,20}(credit balance is too low|reached your specified)");
+    private static final Pattern ACCOUNT_DISABLED = Pattern.compile("(?i)This organization has been disabled");
 
     @Override
     public String defaultBaseUrl(String region) {
@@ -33,8 +34,8 @@ public final class AnthropicAdapter implements ProviderAdapter {
     }
 
     @Override
-    public String keyVariable() {
-        return "ANTHROPIC_API_KEY";
+    public List<KeyVariable> keyVariables() {
+        return List.of(KeyVariable.primary("ANTHROPIC_API_KEY"));
     }
 
     @Override
@@ -86,13 +87,9 @@ public final class AnthropicAdapter implements ProviderAdapter {
     /** Anthropic reports an empty or disabled account as a plain 400, which only its message tells apart. */
     @Override
     public @Nullable FailureKind classifyOwnError(ProviderError error) {
-        // The error for an unknown field begins with the field's name, which the caller chooses.
-        if (error.body().contains("Extra inputs")) {
-            return null;
-        }
-        if (OUT_OF_MONEY.matcher(error.message()).find()) {
+        if (error.beginsWith(OUT_OF_MONEY)) {
             return FailureKind.OUT_OF_MONEY;
         }
-        return ACCOUNT_DISABLED.matcher(error.message()).find() ? FailureKind.KEY_REFUSED : null;
+        return error.beginsWith(ACCOUNT_DISABLED) ? FailureKind.KEY_REFUSED : null;
     }
 }

@@ -24,11 +24,6 @@ public final class AzureAnthropicAdapter implements ProviderAdapter {
         return null;
     }
 
-    @Override
-    public @Nullable String keyVariable() {
-        return null;
-    }
-
     /** Azure's portal shows the whole URL of the Messages route as a deployment's address. */
     @Override
     public String normalizeBaseUrl(String baseUrl) {

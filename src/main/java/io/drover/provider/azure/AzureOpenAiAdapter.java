@@ -2,7 +2,7 @@ package io.drover.provider.azure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.drover.common.ChatVariant;
+import io.drover.common.ChatHabits;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
@@ -29,11 +29,6 @@ public final class AzureOpenAiAdapter implements ProviderAdapter {
 
     @Override
     public @Nullable String defaultBaseUrl(String region) {
-        return null;
-    }
-
-    @Override
-    public @Nullable String keyVariable() {
         return null;
     }
 
@@ -72,8 +67,8 @@ public final class AzureOpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public ChatVariant chatVariant() {
-        return OPENAI.chatVariant();
+    public ChatHabits chatHabits() {
+        return OPENAI.chatHabits();
     }
 
     @Override

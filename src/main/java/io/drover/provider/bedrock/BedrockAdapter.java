@@ -12,11 +12,13 @@ import io.drover.provider.anthropic.AnthropicAdapter;
 import io.drover.provider.openai.OpenAiPaths;
 import io.drover.provider.spi.AddressSetting;
 import io.drover.provider.spi.IdentityService;
+import io.drover.provider.spi.KeyVariable;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderError;
 import io.drover.provider.spi.ProviderRoute;
 import io.drover.provider.spi.RequestEditor;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +41,8 @@ public final class BedrockAdapter implements ProviderAdapter {
     }
 
     @Override
-    public String keyVariable() {
-        return "AWS_BEARER_TOKEN_BEDROCK";
+    public List<KeyVariable> keyVariables() {
+        return List.of(KeyVariable.secondary("AWS_BEARER_TOKEN_BEDROCK"));
     }
 
     @Override

@@ -7,9 +7,11 @@ import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.dialect.embeddings.EmbeddingsFormat;
 import io.drover.pricing.CacheRatios;
+import io.drover.provider.spi.KeyVariable;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderRoute;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.springframework.web.util.UriUtils;
@@ -24,8 +26,8 @@ public final class GeminiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public String keyVariable() {
-        return "GEMINI_API_KEY";
+    public List<KeyVariable> keyVariables() {
+        return List.of(KeyVariable.primary("GEMINI_API_KEY"));
     }
 
     @Override

@@ -1,19 +1,31 @@
 package io.drover.provider.openai;
 
-import io.drover.common.ChatVariant;
+import io.drover.common.ChatHabit;
+import io.drover.common.ChatHabits;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.pricing.CacheRatios;
+import io.drover.provider.spi.KeyVariable;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderRoute;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The adapter for OpenAI, which speaks both Responses and Chat. */
 public final class OpenAiAdapter implements ProviderAdapter {
     private static final CacheRatios CACHE_RATIOS = CacheRatios.of("0.1", "1.25", "2");
+    private static final Pattern HOSTS = Pattern.compile("(?i)(.+\\.)?api\\.openai\\.com");
+    private static final ChatHabits CHAT_HABITS = ChatHabits.of(
+                    ChatHabit.OPENAI_FIELDS,
+                    ChatHabit.COMPLETION_CAP,
+                    ChatHabit.OPENAI_VALIDATION,
+                    ChatHabit.OBJECT_FORMATS_ONLY,
+                    ChatHabit.NO_REASONING_CONTENT)
+            .refusing("thinking", "top_k");
 
     @Override
     public String defaultBaseUrl(String region) {
@@ -21,8 +33,8 @@ public final class OpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public String keyVariable() {
-        return "OPENAI_API_KEY";
+    public List<KeyVariable> keyVariables() {
+        return List.of(KeyVariable.primary("OPENAI_API_KEY"));
     }
 
     @Override
@@ -41,8 +53,13 @@ public final class OpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public ChatVariant chatVariant() {
-        return ChatVariant.OPENAI;
+    public ChatHabits chatHabits() {
+        return CHAT_HABITS;
+    }
+
+    @Override
+    public boolean servesChatAt(String host) {
+        return HOSTS.matcher(host).matches();
     }
 
     @Override

@@ -1,12 +1,13 @@
 package io.drover.provider.spi;
 
-import io.drover.common.ChatVariant;
+import io.drover.common.ChatHabits;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.dialect.embeddings.EmbeddingsFormat;
 import io.drover.pricing.CacheRatios;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +28,15 @@ public interface ProviderAdapter {
     @Nullable
     String defaultBaseUrl(String region);
 
-    /**
-     * Returns the environment variable whose key adds this provider when none is configured, or null if there is none.
-     */
-    @Nullable
-    String keyVariable();
+    /** Returns whether an {@code openai-compatible} provider at this host is in fact of this type. */
+    default boolean servesChatAt(String host) {
+        return false;
+    }
+
+    /** Returns the environment variables that can add this provider. The first one that is set is used. */
+    default List<KeyVariable> keyVariables() {
+        return List.of();
+    }
 
     /** Returns whether the configuration must give a key, or else headers that may hold one. */
     default boolean requiresKey() {
@@ -70,9 +75,9 @@ public interface ProviderAdapter {
      */
     ProviderApi apiFor(ProviderAddress address, String model, Dialect callerDialect, Operation operation);
 
-    /** Returns the variant of the Chat dialect that the provider speaks. */
-    default ChatVariant chatVariant() {
-        return ChatVariant.OTHER;
+    /** Returns how the provider speaks Chat. */
+    default ChatHabits chatHabits() {
+        return ChatHabits.NONE;
     }
 
     /** Returns the URL to which an attempt is posted. */

@@ -38,11 +38,6 @@ public final class VertexAdapter implements ProviderAdapter {
     }
 
     @Override
-    public @Nullable String keyVariable() {
-        return null;
-    }
-
-    @Override
     public Set<AddressSetting> addressSettings() {
         return Set.of(AddressSetting.PROJECT, AddressSetting.LOCATION);
     }

@@ -2,7 +2,7 @@ package io.drover.dialect.translation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.drover.common.ChatVariant;
+import io.drover.common.ChatHabits;
 import io.drover.common.Dialect;
 import io.drover.common.ModelCapabilities;
 import io.drover.common.Operation;
@@ -41,7 +41,8 @@ record DialectPair(Dialect from, Dialect to) {
             true,
             false,
             null,
-            false);
+            false,
+            ChatHabits.NONE);
 
     private static final ReasoningStateStore NO_OP_STORE = new ReasoningStateStore() {
         @Override
@@ -65,8 +66,7 @@ record DialectPair(Dialect from, Dialect to) {
     }
 
     static TargetProfile targetProfile(String model, boolean stream) {
-        return new TargetProfile(
-                model, ISSUER, ChatVariant.OTHER, CAPABILITIES, 4096, stream, false, 1_000_000, new DroppedFields());
+        return new TargetProfile(model, ISSUER, CAPABILITIES, 4096, stream, false, 1_000_000, new DroppedFields());
     }
 
     /** Returns the name of the request member that holds the turns. */

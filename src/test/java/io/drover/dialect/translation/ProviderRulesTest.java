@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.drover.common.ChatVariant;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
 import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.json.JsonTrees;
+import io.drover.provider.ProviderType;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -138,8 +138,9 @@ class ProviderRulesTest {
         TargetProfile profile = new TargetProfile(
                 "upstream",
                 DialectPair.ISSUER,
-                ChatVariant.OPENAI,
-                DialectPair.targetProfile(false).capabilities(),
+                DialectPair.targetProfile(false)
+                        .capabilities()
+                        .withChatHabits(ProviderType.OPENAI.adapter().chatHabits()),
                 null,
                 false,
                 false,

@@ -208,7 +208,6 @@ public final class RequestRewriteFilter implements AttemptFilter {
         return new TargetProfile(
                 deployment.upstreamModel(),
                 deployment.reasoningIssuerId(),
-                target.provider().adapter().chatVariant(),
                 deployment.capabilities(),
                 deployment.metadata().maxOutputTokens(),
                 call.summary().stream(),
