@@ -3,6 +3,7 @@ package io.drover.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.OpenStream;
@@ -126,6 +127,43 @@ class ChargesTest extends GatewayTest {
         assertThat(key.me().at("/spend/reserved_usd").asDouble()).isCloseTo(usd, within(0.002));
         call.hangUp();
         key.revoke();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            headers: {X-Amzn-Bedrock-Service-Tier: priority} | weight: 1
+            headers: {x-site: a}                             | extra-body: {service_tier: priority}
+            """)
+    void aTierThatTheConfigurationAsksForIsReserved(String providerSetting, String deploymentSetting) {
+        configure("""
+                providers: [{name: p, type: openai, base-url: <p>, api-keys: [k], %s}]
+                models: [{name: m, deployments: [{provider: p, %s}], price: {input: 0, output: 10, tiers: {priority: 2}}}]
+                """.formatted(providerSetting, deploymentSetting));
+        provider.next(Script.status(200).stall());
+        IssuedKey key = drover.issueKey("'name': 'hurried', 'budget': {'usd': 10, 'period': 'total'}");
+
+        OpenStream call =
+                key.client().open("/v1/chat/completions", json("{'model':'m','max_tokens':1000,'messages':[]}"));
+        provider.request(0);
+
+        assertThat(key.me().at("/spend/reserved_usd").asDouble()).isEqualTo(0.02);
+        call.hangUp();
+        key.revoke();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            tiers: {priorty: 2} | Did you mean priority?
+            tiers: {flex: 0}    | tiers.flex must be greater than 0
+            per-web-search: -1  | per-web-search must be greater than or equal to 0
+            """)
+    void aDoubtfulPriceIsAFault(String setting, String message) {
+        ClientResponse reload = drover.reload("""
+                providers: [{name: p, type: openai, api-keys: [k]}]
+                models: [{name: m, deployments: [{provider: p}], price: {input: 1, output: 1, %s}}]
+                """.formatted(setting));
+
+        assertThat(reload.toString()).startsWith("400").contains(message);
     }
 
     @Test

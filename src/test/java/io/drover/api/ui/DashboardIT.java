@@ -237,7 +237,7 @@ class DashboardIT extends GatewayTest {
 
         browser.awaitText(".detail-list", "Asked for", "Finish reason", "stop");
         browser.awaitText(".timeline", "status 503", "req_7", HOSTILE);
-        browser.awaitText(".table", "Input", "$2 per million", "Web searches", "unknown");
+        browser.awaitText(".table", "Input", "$2.00 per million", "Web searches", "unknown");
         browser.awaitText("main", "The total leaves out");
     }
 

@@ -15,11 +15,14 @@ class StoredRecordCodecTest {
 
     @Test
     void elementsThatALaterReleaseAddsToAnAttemptAreIgnored() {
+        String current = """
+            [["m","p","k","ok",3,4,[[11,12,13,14,15],0.25,false,true,[1,2,0.3,4,5],[["fee",1,null,null,"",""]]],[200,"r","stop",""]]]""";
         String extended = """
-            [["m","p","k","ok",3,4,[[11,12,13,14,15,16],0.25,false,true,[1,2,0.3,4,5,null],[["fee",1]]],{"new":1},"x"]]""";
+            [["m","p","k","ok",3,4,[[11,12,13,14,15,16],0.25,false,true,[1,2,0.3,4,5,null],[["fee",1,null,null,"","",2]],[]],\
+            [200,"r","stop","",3],{"new":1},"x"]]""";
 
         assertThat(StoredRecordCodec.encodeAttempts(StoredRecordCodec.decodeAttempts(extended)))
-                .isEqualTo(ATTEMPTS);
+                .isEqualTo(current);
     }
 
     @ParameterizedTest
