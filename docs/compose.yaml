@@ -14,6 +14,22 @@ services:
       - ANTHROPIC_API_KEY
       - GEMINI_API_KEY
       - DEEPSEEK_API_KEY
+      - CEREBRAS_API_KEY
+      - COHERE_API_KEY
+      - DASHSCOPE_API_KEY
+      - FIREWORKS_API_KEY
+      - GROQ_API_KEY
+      - MINIMAX_API_KEY
+      - MISTRAL_API_KEY
+      - MOONSHOT_API_KEY
+      - NVIDIA_API_KEY
+      - OLLAMA_API_KEY
+      - OPENROUTER_API_KEY
+      - TOGETHER_API_KEY
+      - XAI_API_KEY
+      - ZAI_API_KEY
+      - ZHIPU_API_KEY
+      - HF_TOKEN
       - DROVER_ADMIN_KEY
     volumes:
       - data:/var/lib/drover

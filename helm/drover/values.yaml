@@ -9,8 +9,8 @@ image:
 replicaCount: 1
 
 # The name of a Secret that you create, or "" for none. Each entry becomes an environment variable, which the config can
-# use as ${NAME}. If the config lists no providers, OPENAI_API_KEY, ANTHROPIC_API_KEY, GEMINI_API_KEY and
-# DEEPSEEK_API_KEY each add one.
+# use as ${NAME}. If the config lists no providers, each provider's usual variable adds one, such as OPENAI_API_KEY,
+# ANTHROPIC_API_KEY or GROQ_API_KEY.
 existingSecret: drover-keys
 
 # Drover's configuration file, as docs/reference/configuration.md describes it. It is stored in a ConfigMap, so write secrets as
