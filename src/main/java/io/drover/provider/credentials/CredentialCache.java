@@ -49,6 +49,7 @@ public final class CredentialCache {
     private @Nullable Entry entry;
     private @Nullable Mono<Credential> fetch;
     private @Nullable CallFailure lastFailure;
+    private boolean lastFetchTimedOut;
     private Instant nextFetch = Instant.MIN;
     private Instant nextDrop = Instant.MIN;
 
@@ -91,8 +92,8 @@ public final class CredentialCache {
         Instant now = clock.instant();
         Entry current = entry;
         boolean due = current == null || !now.isBefore(current.refreshAt());
-        // After a failure only the call that tries again waits, so that the others fail over at once.
-        Mono<Credential> awaited = lastFailure == null ? fetch : null;
+        // While the source hangs, only the call that tries it again waits, and the others fail over at once.
+        Mono<Credential> awaited = lastFetchTimedOut ? null : fetch;
         if (due && fetch == null && !now.isBefore(nextFetch)) {
             awaited = startFetch();
         }
@@ -139,7 +140,7 @@ public final class CredentialCache {
     private synchronized Credential store(Entry fetched) {
         entry = fetched;
         fetch = null;
-        lastFailure = null;
+        lastFetchTimedOut = false;
         return fetched.credential();
     }
 
@@ -150,6 +151,7 @@ public final class CredentialCache {
         synchronized (this) {
             fetch = null;
             lastFailure = failure;
+            lastFetchTimedOut = error instanceof TimeoutException;
             nextFetch = clock.instant().plus(PAUSE_AFTER_FAILURE);
         }
         return failure;

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -60,7 +61,7 @@ class CredentialCacheTest {
     }
 
     @Test
-    void afterAFailureThereIsAPauseAndThenOnlyOneCallWaits() {
+    void afterAFailureThereIsAPauseAndThenAllCallsShareTheNextFetch() {
         refuse("down");
         assertThatThrownBy(cache.get()::block).hasMessageEndingWith("down");
         assertThatThrownBy(cache.get()::block).hasMessageEndingWith("down");
@@ -68,7 +69,21 @@ class CredentialCacheTest {
 
         setTime("00:00:05");
         CompletableFuture<Credential> retry = cache.get().toFuture();
-        assertThatThrownBy(cache.get()::block).hasMessageEndingWith("down");
+        CompletableFuture<Credential> other = cache.get().toFuture();
+        Credential token = grantUntil("01:00:00");
+        assertThat(List.of(retry.join(), other.join())).containsOnly(token);
+    }
+
+    @Test
+    void afterATimeoutOnlyOneCallWaits() {
+        answers.add(() -> {
+            throw new TimeoutException("slow");
+        });
+        assertThatThrownBy(cache.get()::block).hasMessageEndingWith("slow");
+
+        setTime("00:00:05");
+        CompletableFuture<Credential> retry = cache.get().toFuture();
+        assertThatThrownBy(cache.get()::block).hasMessageEndingWith("slow");
         Credential token = grantUntil("01:00:00");
         assertThat(retry.join()).isSameAs(token);
     }
