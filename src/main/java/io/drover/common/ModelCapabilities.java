@@ -57,14 +57,18 @@ public record ModelCapabilities(
             ChatHabits.NONE);
 
     public ModelCapabilities asGuess() {
-        return copyWith(true, chatHabits);
+        return copyWith(true, chatHabits, converseFamily);
     }
 
     public ModelCapabilities withChatHabits(ChatHabits habits) {
-        return copyWith(guessed, habits);
+        return copyWith(guessed, habits, converseFamily);
     }
 
-    private ModelCapabilities copyWith(boolean isGuess, ChatHabits habits) {
+    public ModelCapabilities withConverseFamily(ConverseFamily family) {
+        return copyWith(guessed, chatHabits, family);
+    }
+
+    private ModelCapabilities copyWith(boolean isGuess, ChatHabits habits, @Nullable ConverseFamily family) {
         return new ModelCapabilities(
                 thinking,
                 efforts,
@@ -77,7 +81,7 @@ public record ModelCapabilities(
                 systemTurns,
                 outputSchema,
                 toolsNeedResponses,
-                converseFamily,
+                family,
                 isGuess,
                 habits);
     }

@@ -1,5 +1,6 @@
 package io.drover.model;
 
+import io.drover.common.ConverseFamily;
 import io.drover.common.ModelCapabilities;
 import io.drover.pricing.Price;
 import io.drover.provider.Provider;
@@ -79,6 +80,9 @@ final class ProviderCatalog {
         String family = entry != null ? entry.accepts() : maker == null ? null : first(familiesByKey, spellings);
         ModelCapabilities capabilities = capabilitiesOf(maker, family)
                 .withChatHabits(ModelFamilyHabits.addTo(knownType.adapter().chatHabits(), name));
+        if (provider.type() == ProviderType.BEDROCK) {
+            capabilities = capabilities.withConverseFamily(ConverseFamily.of(name));
+        }
         return new DeploymentFactory.Known(
                 entry == null ? null : entry.name(),
                 metadataOf(spellings, maker, entry == null ? ModelMetadata.UNKNOWN : entry.metadata()),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.drover.common.ConverseFamily;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
@@ -94,7 +95,10 @@ class CatalogTest {
         Deployment here = deployment(provider, name);
         Deployment there = deployment("type: anthropic", atAnthropic);
 
-        assertThat(here.capabilities()).isEqualTo(there.capabilities());
+        assertThat(here.capabilities())
+                .usingRecursiveComparison()
+                .ignoringFields("chatHabits", "converseFamily")
+                .isEqualTo(there.capabilities());
         assertThat(here.metadata().maxOutputTokens()).isEqualTo(there.metadata().maxOutputTokens());
         assertThat(here.metadata().modalities()).isEqualTo(there.metadata().modalities());
     }
@@ -129,6 +133,7 @@ class CatalogTest {
         assertThat(hidden.upstreamModel()).isEqualTo(PROFILE);
         assertThat(hidden.metadata()).isEqualTo(named.metadata());
         assertThat(hidden.capabilities()).isEqualTo(named.capabilities());
+        assertThat(hidden.capabilities().converseFamily()).isEqualTo(ConverseFamily.of("anthropic.claude-sonnet-4-6"));
         assertThat(hidden.apiFor(Dialect.CHAT, Operation.GENERATE, false)).isEqualTo(ProviderApi.INVOKE);
         assertThat(snapshot(BEDROCK, PROFILE, ", base-model: cluade").warnings())
                 .singleElement()
