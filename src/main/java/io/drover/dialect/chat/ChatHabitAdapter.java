@@ -1,7 +1,6 @@
 package io.drover.dialect.chat;
 
 import io.drover.common.ChatHabit;
-import io.drover.common.Digests;
 import io.drover.common.ModelCapabilities;
 import io.drover.conversation.ReasoningEffort;
 import io.drover.dialect.codec.TargetProfile;
@@ -10,7 +9,6 @@ import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -18,8 +16,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Edits a Chat request, translated or not, to suit the {@link ChatHabit habits} of its target. */
 final class ChatHabitAdapter {
-    private static final Pattern SHORT_ID = Pattern.compile("[A-Za-z0-9]{9}");
-
     private final ObjectNode request;
     private final TargetProfile profile;
     private final List<ObjectNode> messages;
@@ -46,8 +42,7 @@ final class ChatHabitAdapter {
         }
         adaptReasoningContent();
         if (profile.has(ChatHabit.SHORT_CALL_IDS)) {
-            replaceCallIds(id ->
-                    SHORT_ID.matcher(id).matches() ? id : Digests.sha256Hex(id).substring(0, 9));
+            replaceCallIds(ToolCallIds::shorten);
         } else if (profile.has(ChatHabit.OPENAI_VALIDATION)) {
             replaceCallIds(id -> id.length() > ToolCallIds.MAX_CHARS ? ToolCallIds.normalize(id) : id);
         }

@@ -13,7 +13,14 @@ public final class ToolCallIds {
     /** A shorter id is not trusted to be unique, because some servers number their calls from zero in every reply. */
     private static final int MIN_UNIQUE_CHARS = 10;
 
+    private static final Pattern SHORT_ID = Pattern.compile("[A-Za-z0-9]{9}");
+
     private ToolCallIds() {}
+
+    /** Returns an id of nine letters or digits, the only form that Mistral's models take. */
+    public static String shorten(String id) {
+        return SHORT_ID.matcher(id).matches() ? id : Digests.sha256Hex(id).substring(0, 9);
+    }
 
     /** Replaces an invalid id with a hash of it. The same id always gives the same result. */
     public static String normalize(String id) {

@@ -4,10 +4,10 @@ import static java.util.Map.entry;
 
 import io.drover.common.ConverseFamily;
 import io.drover.common.ConverseFamily.Feature;
-import io.drover.common.Digests;
 import io.drover.conversation.Modality;
 import io.drover.conversation.Part;
 import io.drover.dialect.codec.MediaPartFactory;
+import io.drover.dialect.codec.ToolCallIds;
 import io.drover.dialect.codec.ToolNameMapper;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
@@ -128,7 +128,7 @@ final class ConverseBlockWriter {
     }
 
     private String callId(String id) {
-        return family.has(Feature.SHORT_CALL_IDS) ? Digests.sha256Hex(id).substring(0, 9) : id;
+        return family.has(Feature.SHORT_CALL_IDS) ? ToolCallIds.shorten(id) : id;
     }
 
     private static List<Part> withoutBlankText(List<Part> parts) {
