@@ -28,7 +28,7 @@ public final class ProviderErrorClassifier {
             Pattern.compile("(?i)invalid_|image|_policy|data_residency|ValidationException");
 
     private static final Pattern CONTENT_FILTER_CODE =
-            Pattern.compile("(?i)content_?filter|ResponsibleAIPolicyViolation|data_?inspection_?failed");
+            Pattern.compile("(?i)content_?filter\\b|ResponsibleAIPolicyViolation|data_?inspection_?failed");
 
     private static final Set<FailureKind> RELAYED_KINDS =
             Set.of(FailureKind.BAD_REQUEST, FailureKind.STATE_NOT_HELD, FailureKind.STATE_REFUSED);

@@ -91,6 +91,7 @@ class ProviderErrorClassifierTest {
             400 | STATE_REFUSED   | {"error":{"message":"thinking is enabled but reasoning_content is missing"}}
             403 | BAD_REQUEST     | {"error":{"message":"Flagged.","metadata":{"flagged_input":"x"}}}
             200 | INEXPRESSIBLE   | {"error":{"code":"content_filter"}}
+            500 | SERVER_ERROR    | {"error":{"code":"content_filter_error"}}
             400 | BAD_REQUEST     | {"error":{"message":"Your credit balance is too low"}}
             400 | BAD_REQUEST     | {"error":{"message":"This organization has been disabled."}}
             """)

@@ -170,11 +170,11 @@ public final class CompatibleServers {
 
     private CompatibleServers() {}
 
-    private static ChatCompatibleAdapter.Builder hosted(String baseUrl, String keyVariable) {
+    private static CompatibleServerBuilder hosted(String baseUrl, String keyVariable) {
         return at(baseUrl).hosts(Pattern.quote(URI.create(baseUrl).getHost())).key(KeyVariable.secondary(keyVariable));
     }
 
-    private static ChatCompatibleAdapter.Builder at(@Nullable String baseUrl) {
-        return new ChatCompatibleAdapter.Builder(baseUrl);
+    private static CompatibleServerBuilder at(@Nullable String baseUrl) {
+        return new CompatibleServerBuilder(baseUrl);
     }
 }
