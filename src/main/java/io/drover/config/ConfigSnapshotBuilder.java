@@ -73,8 +73,8 @@ final class ConfigSnapshotBuilder {
         if (settings.retention().toDays() < 1) {
             warnings.add("drover.retention is less than a day, so calls are soon deleted. Its unit m means minutes.");
         }
-        ModelNameResolver modelNames =
-                new ModelNameResolver(models, unlistedModels, providers, catalog, deploymentFactory, resilience);
+        ModelNameResolver modelNames = new ModelNameResolver(
+                models, unlistedModels, providers, catalogProviders, catalog, deploymentFactory, resilience);
         checkFallbacks(modelNames);
         warnings.addAll(MissingPriceWarnings.of(settings, models, modelNames));
         if (settings.compaction() != null) {

@@ -30,6 +30,7 @@ public final class ModelNameResolver {
 
     private final List<Model> models;
     private final Map<String, Provider> providers;
+    private final List<Provider> catalogProviders;
     private final ModelCatalog catalog;
     private final ResilienceSettings resilience;
     private final DeploymentFactory deploymentFactory;
@@ -37,16 +38,21 @@ public final class ModelNameResolver {
     private final List<Map.Entry<String, Model>> prefixesLongestFirst = new ArrayList<>();
     private final Map<String, Deployment> deploymentsByQualifiedName = new HashMap<>();
 
-    /** @param unlisted retired models that a name still reaches, but that are never suggested */
+    /**
+     * @param unlisted retired models that a name still reaches, but that are never suggested
+     * @param catalogProviders the providers that serve the catalog's models of their type
+     */
     public ModelNameResolver(
             List<Model> models,
             List<Model> unlisted,
             Map<String, Provider> providers,
+            List<Provider> catalogProviders,
             ModelCatalog catalog,
             DeploymentFactory deploymentFactory,
             ResilienceSettings resilience) {
         this.models = models;
         this.providers = providers;
+        this.catalogProviders = catalogProviders;
         this.catalog = catalog;
         this.resilience = resilience;
         this.deploymentFactory = deploymentFactory;
@@ -71,7 +77,7 @@ public final class ModelNameResolver {
 
     /**
      * Tries a configured name or exact alias first, then the longest {@code *} alias, then
-     * {@code provider/upstream-name}.
+     * {@code provider/upstream-name}, and last a maker's model that is only in the price tables.
      */
     public Optional<Match> find(String name) {
         String normalized = normalize(name);
@@ -84,7 +90,21 @@ public final class ModelNameResolver {
                 return Optional.of(new Match(prefix.getValue(), false));
             }
         }
-        return findByQualifiedName(name.strip()).map(model -> new Match(model, true));
+        return findByQualifiedName(name.strip())
+                .or(() -> findAtMaker(normalized))
+                .map(model -> new Match(model, true));
+    }
+
+    /** The model keeps its qualified name, so a key that may use only some models gains none by it. */
+    private Optional<Model> findAtMaker(String name) {
+        return Optional.of(name)
+                .filter(UPSTREAM_NAME.asMatchPredicate())
+                .flatMap(catalog::makerOf)
+                .flatMap(maker -> catalogProviders.stream()
+                        .filter(provider -> provider.type().label().equals(maker))
+                        .findFirst())
+                .flatMap(provider -> findByQualifiedName(provider.name() + "/" + name))
+                .filter(model -> model.metadata().price() != null);
     }
 
     /**

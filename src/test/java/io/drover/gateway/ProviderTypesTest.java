@@ -52,6 +52,16 @@ class ProviderTypesTest extends GatewayTest {
     }
 
     @Test
+    void aMakerThatServesTheCatalogAlsoServesItsModelsInThePriceTables() {
+        configure("providers: [{name: p, type: openai, base-url: <p>, api-keys: [k]}]");
+
+        assertThat(client.chat("GPT-4o").header("x-drover-model")).isEqualTo("p/gpt-4o");
+        assertThat(client.chat("gpt-4q").status()).isEqualTo(404);
+        assertThat(client.chat("claude-3-haiku").status()).isEqualTo(404);
+        assertThat(provider("p").onlyRequest().body()).contains("\"model\":\"gpt-4o\"");
+    }
+
+    @Test
     void aLocalServerWithNoKeyIsSentNone() {
         configure("providers: [{name: local, type: openai-compatible, base-url: <p>}]");
 
