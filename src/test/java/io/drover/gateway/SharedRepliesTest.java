@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -46,15 +46,18 @@ class SharedRepliesTest extends GatewayTest {
         await().untilAsserted(() -> assertThat(held()).isZero());
     }
 
+    /** Gemini's citations count bytes, so its stream keeps one bit for each byte of a text that is not all ASCII. */
     @ParameterizedTest
-    @EnumSource(names = {"MESSAGES", "GEMINI"})
-    void aTranslatedStreamKeepsNoTextThatItsDialectNeverRepeats(Sample caller) {
+    @CsvSource({"MESSAGES, 😀, 0", "GEMINI, q, 0", "GEMINI, 😀, 65536"})
+    void aTranslatedStreamKeepsNoTextThatItsDialectNeverRepeats(Sample caller, String character, int heldBytes) {
         serve("openai-compatible")
-                .next(Script.stream(delta(TEXT), delta("the end")).stall());
+                .next(Script.stream(delta(TEXT.replace("😀", character)), delta("the end"))
+                        .stall());
 
         try (OpenStream stream = client.stream(caller, "m")) {
             stream.readUntil("the end");
-            await().untilAsserted(() -> assertThat(held()).isZero());
+
+            await().untilAsserted(() -> assertThat(held()).isEqualTo(heldBytes));
         }
     }
 
