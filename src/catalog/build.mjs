@@ -74,5 +74,4 @@ for (const [name, seller] of Object.entries(SELLERS)) {
   write(name, lines);
   models += lines.length;
 }
-write('hosts', Object.entries(SELLERS).map(([name, seller]) => `${name}\t${seller.host.source}`));
 console.log(`Wrote the prices of ${models} models at ${Object.keys(SELLERS).length} sellers, as of ${today}.`);

@@ -1,17 +1,12 @@
 package io.drover.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.util.StringUtils;
 import tools.jackson.databind.ObjectReader;
@@ -32,33 +27,21 @@ final class BuiltInPrices {
         return TABLES.computeIfAbsent(seller, BuiltInPrices::read);
     }
 
-    /** Returns the seller that a base URL belongs to. This method blocks. */
-    static Optional<String> sellerAt(String baseUrl) {
-        String host = requireNonNullElse(URI.create(baseUrl).getHost(), "").toLowerCase(Locale.ROOT);
-        return rowsOf("hosts")
-                .filter(row -> host.matches(row.getValue()))
-                .map(Map.Entry::getKey)
-                .findFirst();
-    }
-
     private static PriceTable read(String seller) {
         Map<String, String> rows = new HashMap<>();
-        rowsOf(seller).forEach(row -> {
-            for (String name : StringUtils.tokenizeToStringArray(row.getKey(), " ")) {
-                rows.put(PriceTable.keyOf(name), row.getValue());
+        textOf(seller).lines().filter(line -> !line.startsWith("#")).forEach(line -> {
+            String[] cells = line.split("\t", 2);
+            for (String name : StringUtils.tokenizeToStringArray(cells[0], " ")) {
+                rows.put(PriceTable.keyOf(name), cells[1]);
             }
         });
         return key -> rows.containsKey(key) ? ROW_READER.readValue(rows.get(key)) : null;
     }
 
-    private static Stream<Map.Entry<String, String>> rowsOf(String file) {
-        ClassPathResource resource = new ClassPathResource("/prices/" + file + ".tsv", BuiltInPrices.class);
+    private static String textOf(String seller) {
+        ClassPathResource resource = new ClassPathResource("/prices/" + seller + ".tsv", BuiltInPrices.class);
         try {
-            return (resource.exists() ? resource.getContentAsString(UTF_8) : "")
-                    .lines()
-                    .filter(line -> !line.startsWith("#"))
-                    .map(line -> line.split("\t", 2))
-                    .map(cells -> Map.entry(cells[0], cells[1]));
+            return resource.exists() ? resource.getContentAsString(UTF_8) : "";
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -20,9 +20,6 @@ import tools.jackson.databind.ObjectReader;
 public final class PricesFile {
     public static final PricesFile NONE = new PricesFile();
 
-    /** The seller behind both Azure types. */
-    static final String AZURE = "azure";
-
     /** The seller of an entry that names none, whose price holds at every provider. */
     private static final String ANY = "";
 
@@ -30,8 +27,8 @@ public final class PricesFile {
 
     /** LiteLLM's names for sellers, where they differ from Drover's. */
     private static final Map<String, String> SELLERS = Map.ofEntries(
-            Map.entry("azure_ai", AZURE),
-            Map.entry("azure_text", AZURE),
+            Map.entry("azure_ai", "azure"),
+            Map.entry("azure_text", "azure"),
             Map.entry("bedrock_converse", "bedrock"),
             Map.entry("bedrock_mantle", "bedrock"),
             Map.entry("codestral", "mistral"),
@@ -93,7 +90,8 @@ public final class PricesFile {
     }
 
     /** Returns the tables that hold at a provider, the most particular first. */
-    List<PriceTable> tablesFor(Provider provider, String seller) {
+    List<PriceTable> tablesFor(Provider provider) {
+        String seller = provider.seller();
         Set<String> sellers =
                 new LinkedHashSet<>(List.of(seller, provider.type().label()));
         // LiteLLM knows more sellers than Drover does, and files any other compatible server under openai.

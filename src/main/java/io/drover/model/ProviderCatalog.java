@@ -21,10 +21,6 @@ import org.springframework.util.ConcurrentLruCache;
  * reads none, since it runs on an event loop for a call that names {@code provider/model}.
  */
 final class ProviderCatalog {
-    /** The types that people also point at other companies' servers. */
-    private static final Set<ProviderType> GENERAL_TYPES =
-            Set.of(ProviderType.OPENAI_COMPATIBLE, ProviderType.OPENAI, ProviderType.ANTHROPIC);
-
     private static final int MAX_RECENT_LOOK_UPS = 256;
 
     private final ModelCatalog catalog;
@@ -44,10 +40,10 @@ final class ProviderCatalog {
         this.catalog = catalog;
         this.provider = provider;
         this.knownType = provider.knownType();
-        this.seller = sellerOf(provider);
+        this.seller = provider.seller();
         this.reseller = catalog.resellers().get(seller);
         this.builtIn = BuiltInPrices.of(seller);
-        this.fromFile = file.tablesFor(provider, seller);
+        this.fromFile = file.tablesFor(provider);
         catalog.families()
                 .forEach((family, names) -> names.forEach(name -> familiesByKey.put(PriceTable.keyOf(name), family)));
         for (ModelCatalog.Entry entry : catalog.models()) {
@@ -152,15 +148,5 @@ final class ProviderCatalog {
                 .flatMap(key -> Stream.ofNullable(byKey.get(key)))
                 .findFirst()
                 .orElse(null);
-    }
-
-    private static String sellerOf(Provider provider) {
-        ProviderType type = provider.type();
-        if (type == ProviderType.AZURE_OPENAI || type == ProviderType.AZURE_ANTHROPIC) {
-            return PricesFile.AZURE;
-        }
-        return GENERAL_TYPES.contains(type)
-                ? BuiltInPrices.sellerAt(provider.address().baseUrl()).orElse(type.label())
-                : type.label();
     }
 }

@@ -1,7 +1,5 @@
 package io.drover.provider;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.ProviderApi;
@@ -9,12 +7,10 @@ import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderError;
 import io.drover.provider.spi.ProviderRoute;
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,14 +57,24 @@ public record Provider(
      * that is the type whose host is in its base URL, if there is one. Its routes remain those of its own type.
      */
     public ProviderType knownType() {
-        if (type != ProviderType.OPENAI_COMPATIBLE) {
-            return type;
-        }
-        String host = requireNonNullElse(URI.create(address.baseUrl()).getHost(), "");
-        return Stream.of(ProviderType.values())
-                .filter(known -> known.adapter().servesChatAt(host))
-                .findFirst()
-                .orElse(type);
+        return type == ProviderType.OPENAI_COMPATIBLE
+                ? KnownHosts.sellerAt(address.baseUrl())
+                        .map(KnownHosts.Seller::chatType)
+                        .orElse(type)
+                : type;
+    }
+
+    /** Returns the name of the company whose prices hold here. It is the type's label if no other is known. */
+    public String seller() {
+        return switch (type) {
+            case AZURE_OPENAI, AZURE_ANTHROPIC -> "azure";
+            // People also point these types at other companies' servers.
+            case OPENAI_COMPATIBLE, OPENAI, ANTHROPIC ->
+                KnownHosts.sellerAt(address.baseUrl())
+                        .map(KnownHosts.Seller::name)
+                        .orElse(type.label());
+            default -> type.label();
+        };
     }
 
     /** Returns the URL to which an attempt is posted. */

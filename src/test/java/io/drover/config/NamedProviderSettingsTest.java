@@ -1,5 +1,6 @@
 package io.drover.config;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Checks how the named types are configured, and how a known server is recognized. No provider is called. */
 class NamedProviderSettingsTest {
@@ -57,6 +59,18 @@ class NamedProviderSettingsTest {
                 .doesNotContain("huggingface", "vllm");
         assertThat(snapshot.warnings()).anyMatch(warning -> warning.startsWith("HF_TOKEN adds no provider."));
         assertThat(snapshot.warnings()).noneMatch(warning -> warning.contains("not a key"));
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            mode = EnumSource.Mode.MATCH_NONE,
+            names = {"OPENAI_COMPATIBLE|AZURE_.*|ANTHROPIC|GEMINI|BEDROCK|VERTEX", "OLLAMA|VLLM|LMSTUDIO|LLAMACPP"})
+    void aHostedChatServerIsKnownByItsDefaultAddress(ProviderType type) {
+        Provider provider = compatibleDeployment(requireNonNull(type.adapter().defaultBaseUrl("")))
+                .provider();
+
+        assertThat(provider.knownType()).isEqualTo(type);
+        assertThat(provider.seller()).isEqualTo(type.label());
     }
 
     @Test

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
+import org.springframework.core.io.Resource;
 import io.drover.common.ConverseFamily;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
@@ -217,8 +219,9 @@ class CatalogTest {
     @Test
     void everyRowOfEveryTableCanBeReadUnderEachOfItsNames() throws IOException {
         int rows = 0;
-        for (String seller : firstCellsOf("hosts")) {
-            for (String names : firstCellsOf(seller)) {
+        for (Resource table : new PathMatchingResourcePatternResolver().getResources("classpath:prices/*.tsv")) {
+            String seller = requireNonNull(table.getFilename()).replace(".tsv", "");
+            for (String names : firstCellsOf(table)) {
                 assertThat(names.split(" ", -1))
                         .allSatisfy(name -> assertThat(
                                         requireNonNull(BuiltInPrices.of(seller).get(PriceTable.keyOf(name)))
@@ -230,8 +233,8 @@ class CatalogTest {
         assertThat(rows).isGreaterThan(1000);
     }
 
-    private static List<String> firstCellsOf(String file) throws IOException {
-        return new ClassPathResource("prices/" + file + ".tsv")
+    private static List<String> firstCellsOf(Resource table) throws IOException {
+        return table
                 .getContentAsString(UTF_8)
                 .lines()
                 .skip(1)

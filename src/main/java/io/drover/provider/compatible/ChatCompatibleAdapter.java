@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 record ChatCompatibleAdapter(
         @Nullable String baseUrl,
-        List<Pattern> hosts,
         List<KeyVariable> keyVariables,
         boolean hasEmbeddings,
         Set<ProviderApi> apis,
@@ -44,11 +43,6 @@ record ChatCompatibleAdapter(
     @Override
     public @Nullable String defaultBaseUrl(String region) {
         return baseUrl;
-    }
-
-    @Override
-    public boolean servesChatAt(String host) {
-        return hosts.stream().anyMatch(known -> known.matcher(host).matches());
     }
 
     /** A server that people run themselves may take no key. */

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** Collects the facts about one server. Without any, it describes a server that has only Chat. */
 final class CompatibleServerBuilder {
     private final @Nullable String baseUrl;
-    private final List<Pattern> hosts = new ArrayList<>();
     private final List<KeyVariable> keyVariables = new ArrayList<>();
     private final Set<ProviderApi> apis = EnumSet.of(ProviderApi.CHAT);
     private final Set<ProviderApi> defaultApis = EnumSet.of(ProviderApi.CHAT);
@@ -31,12 +30,6 @@ final class CompatibleServerBuilder {
 
     CompatibleServerBuilder(@Nullable String baseUrl) {
         this.baseUrl = baseUrl;
-    }
-
-    /** Adds a regular expression for hosts by which an {@code openai-compatible} provider is known as this server. */
-    CompatibleServerBuilder hosts(String regex) {
-        hosts.add(Pattern.compile(regex, Pattern.CASE_INSENSITIVE));
-        return this;
     }
 
     CompatibleServerBuilder key(KeyVariable variable) {
@@ -99,7 +92,6 @@ final class CompatibleServerBuilder {
     ProviderAdapter build() {
         return new ChatCompatibleAdapter(
                 baseUrl,
-                List.copyOf(hosts),
                 List.copyOf(keyVariables),
                 hasEmbeddings,
                 Set.copyOf(apis),

@@ -19,8 +19,6 @@ import static io.drover.common.ProviderApi.RESPONSES;
 import io.drover.common.FailureKind;
 import io.drover.provider.spi.KeyVariable;
 import io.drover.provider.spi.ProviderAdapter;
-import java.net.URI;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The facts about each server that is compatible with Chat, one row for each. */
@@ -29,7 +27,6 @@ public final class CompatibleServers {
     public static final ProviderAdapter UNKNOWN = at(null).embeddings().build();
 
     public static final ProviderAdapter DEEPSEEK = at("https://api.deepseek.com")
-            .hosts("api\\.deepseek\\.com")
             .key(KeyVariable.primary("DEEPSEEK_API_KEY"))
             .habits(NEEDS_REASONING_CONTENT, THINKING_TYPE_FOR_OFF, MANY_STOPS, IMAGES_ONLY, OBJECT_FORMATS_ONLY)
             .cacheReadRatio("0.02")
@@ -42,7 +39,6 @@ public final class CompatibleServers {
             .build();
 
     public static final ProviderAdapter MISTRAL = hosted("https://api.mistral.ai/v1", "MISTRAL_API_KEY")
-            .hosts("codestral\\.mistral\\.ai")
             .embeddings()
             .habits(MISTRAL_FORMS, SHORT_CALL_IDS, NO_USER_AFTER_TOOL, NO_REASONING_CONTENT)
             .refuses(
@@ -57,13 +53,10 @@ public final class CompatibleServers {
                     "safety_identifier")
             .build();
 
-    public static final ProviderAdapter XAI = hosted("https://api.x.ai/v1", "XAI_API_KEY")
-            .hosts(".+\\.api\\.x\\.ai")
-            .speaks(RESPONSES)
-            .build();
+    public static final ProviderAdapter XAI =
+            hosted("https://api.x.ai/v1", "XAI_API_KEY").speaks(RESPONSES).build();
 
     public static final ProviderAdapter TOGETHER = hosted("https://api.together.ai/v1", "TOGETHER_API_KEY")
-            .hosts("api\\.together\\.xyz")
             .embeddings()
             .build();
 
@@ -74,7 +67,6 @@ public final class CompatibleServers {
             .build();
 
     public static final ProviderAdapter OPENROUTER = hosted("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY")
-            .hosts(".+\\.openrouter\\.ai")
             .embeddings()
             .speaks(RESPONSES, MESSAGES)
             .errorWording(FailureKind.MODEL_MISSING, "Model \\S+ does not exist")
@@ -86,7 +78,6 @@ public final class CompatibleServers {
             .build();
 
     public static final ProviderAdapter MOONSHOT = hosted("https://api.moonshot.ai/v1", "MOONSHOT_API_KEY")
-            .hosts("api\\.moonshot\\.cn")
             .speaks(RESPONSES, MESSAGES)
             .messagesAt("/v1", "/anthropic/v1/messages")
             .habits(NEEDS_REASONING_TEXT, THINKING_TYPE, NO_STRICT_TOOLS)
@@ -94,7 +85,6 @@ public final class CompatibleServers {
 
     public static final ProviderAdapter ZAI = hosted("https://api.z.ai/api/paas/v4", "ZAI_API_KEY")
             .key(KeyVariable.secondary("ZHIPU_API_KEY"))
-            .hosts("open\\.bigmodel\\.cn")
             .speaks(MESSAGES)
             .messagesAt("(/coding)?/paas/v4", "/anthropic/v1/messages")
             .habits(THINKING_TYPE)
@@ -106,7 +96,6 @@ public final class CompatibleServers {
     /** Qwen uses OpenAI's code for an empty account to report its limit of tokens per minute. */
     public static final ProviderAdapter QWEN = hosted(
                     "https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "DASHSCOPE_API_KEY")
-            .hosts("(.+\\.)?dashscope(-\\w+)?\\.aliyuncs\\.com|.+\\.maas\\.aliyuncs\\.com")
             .embeddings()
             .speaks(MESSAGES)
             .onRequest(RESPONSES)
@@ -116,7 +105,6 @@ public final class CompatibleServers {
             .build();
 
     public static final ProviderAdapter MINIMAX = hosted("https://api.minimax.io/v1", "MINIMAX_API_KEY")
-            .hosts("api\\.minimaxi\\.com")
             .speaks(RESPONSES, MESSAGES)
             .messagesAt("/v1", "/anthropic/v1/messages")
             .errorCodes(FailureKind.RATE_LIMITED, "1002")
@@ -136,14 +124,12 @@ public final class CompatibleServers {
             .build();
 
     public static final ProviderAdapter COHERE = hosted("https://api.cohere.ai/compatibility/v1", "COHERE_API_KEY")
-            .hosts("api\\.cohere\\.com")
             .embeddings()
             .refuses("parallel_tool_calls", "metadata", "logit_bias", "top_logprobs", "service_tier")
             .build();
 
     /** Only Ollama's cloud takes a key, so the variable is for that and not for a local server. */
     public static final ProviderAdapter OLLAMA = at("http://localhost:11434/v1")
-            .hosts("ollama\\.com")
             .key(new KeyVariable("OLLAMA_API_KEY", "https://ollama.com/v1", false))
             .embeddings()
             .speaks(RESPONSES, MESSAGES)
@@ -171,7 +157,7 @@ public final class CompatibleServers {
     private CompatibleServers() {}
 
     private static CompatibleServerBuilder hosted(String baseUrl, String keyVariable) {
-        return at(baseUrl).hosts(Pattern.quote(URI.create(baseUrl).getHost())).key(KeyVariable.secondary(keyVariable));
+        return at(baseUrl).key(KeyVariable.secondary(keyVariable));
     }
 
     private static CompatibleServerBuilder at(@Nullable String baseUrl) {

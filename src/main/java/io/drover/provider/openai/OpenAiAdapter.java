@@ -13,12 +13,10 @@ import io.drover.provider.spi.ProviderRoute;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** The adapter for OpenAI, which speaks both Responses and Chat. */
 public final class OpenAiAdapter implements ProviderAdapter {
     private static final CacheRatios CACHE_RATIOS = CacheRatios.of("0.1", "1.25", "2");
-    private static final Pattern HOSTS = Pattern.compile("(?i)(.+\\.)?api\\.openai\\.com");
     private static final ChatHabits CHAT_HABITS = ChatHabits.of(
                     ChatHabit.OPENAI_FIELDS,
                     ChatHabit.COMPLETION_CAP,
@@ -55,11 +53,6 @@ public final class OpenAiAdapter implements ProviderAdapter {
     @Override
     public ChatHabits chatHabits() {
         return CHAT_HABITS;
-    }
-
-    @Override
-    public boolean servesChatAt(String host) {
-        return HOSTS.matcher(host).matches();
     }
 
     @Override

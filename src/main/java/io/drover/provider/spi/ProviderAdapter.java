@@ -28,11 +28,6 @@ public interface ProviderAdapter {
     @Nullable
     String defaultBaseUrl(String region);
 
-    /** Returns whether an {@code openai-compatible} provider at this host is in fact of this type. */
-    default boolean servesChatAt(String host) {
-        return false;
-    }
-
     /** Returns the environment variables that can add this provider. The first one that is set is used. */
     default List<KeyVariable> keyVariables() {
         return List.of();
