@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
-import org.springframework.core.io.Resource;
 import io.drover.common.ConverseFamily;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
@@ -20,7 +18,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.springframework.core.io.ClassPathResource;
+import org.springframework.core.io.Resource;
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
 /** Checks what a deployment takes from the catalog. No provider is called. */
 class CatalogTest {
@@ -124,6 +123,16 @@ class CatalogTest {
                 .doesNotContainKey(ServiceTier.US);
         assertThat(requireNonNull(configured.metadata().price()).standard().input())
                 .isEqualByComparingTo("1");
+    }
+
+    @Test
+    void whatCostsMoreThanTextHasARateOfItsOwn() {
+        assertThat(priceOf("type: anthropic", "claude-fable-5-2").tiers())
+                .containsEntry(ServiceTier.FAST, new BigDecimal("2"));
+        assertThat(priceOf("type: openai", "gpt-4o-audio-preview").standard().audioOutput())
+                .isEqualByComparingTo("80");
+        assertThat(priceOf("type: openai", "gpt-4o-search-preview").perWebSearch())
+                .isEqualByComparingTo("0.025");
     }
 
     @Test
@@ -234,8 +243,7 @@ class CatalogTest {
     }
 
     private static List<String> firstCellsOf(Resource table) throws IOException {
-        return table
-                .getContentAsString(UTF_8)
+        return table.getContentAsString(UTF_8)
                 .lines()
                 .skip(1)
                 .map(line -> line.substring(0, line.indexOf('\t')))
