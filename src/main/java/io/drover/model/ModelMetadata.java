@@ -34,13 +34,22 @@ public record ModelMetadata(
     ModelMetadata orElse(ModelMetadata other) {
         boolean knowsModalities = modalitiesComplete || modalities.size() > 1;
         return new ModelMetadata(
-                price == null ? other.price : price,
+                priceOrElse(other),
                 contextWindow == null ? other.contextWindow : contextWindow,
                 maxOutputTokens == null ? other.maxOutputTokens : maxOutputTokens,
                 knowsModalities ? modalities : other.modalities,
                 knowsModalities ? modalitiesComplete : other.modalitiesComplete,
                 embedding || other.embedding,
                 refusesTools);
+    }
+
+    /** Sources often leave out the search fee or a tier, which must not make either of them free. */
+    @Nullable
+    Price priceOrElse(ModelMetadata other) {
+        if (price == null) {
+            return other.price;
+        }
+        return other.price == null ? price : price.withDefaultFeeAndTiers(other.price);
     }
 
     ModelMetadata withPrice(@Nullable Price newPrice) {

@@ -31,7 +31,6 @@ public final class PricesFile {
             Map.entry("azure_text", "azure"),
             Map.entry("bedrock_converse", "bedrock"),
             Map.entry("bedrock_mantle", "bedrock"),
-            Map.entry("codestral", "mistral"),
             Map.entry("cohere_chat", "cohere"),
             Map.entry("dashscope", "qwen"),
             Map.entry("fireworks_ai", "fireworks"),
@@ -110,6 +109,10 @@ public final class PricesFile {
             return;
         }
         String seller = sellerNamed(entry.path("litellm_provider").asString(ANY));
+        // LiteLLM writes zero for OpenRouter's routers, which cost what the model that they choose does.
+        if (row.isFree() && seller.equals(ProviderType.OPENROUTER.label()) && !name.matches(".*[:/]free")) {
+            return;
+        }
         int slash = name.indexOf('/');
         String prefix = slash > 0 ? sellerNamed(name.substring(0, slash)) : null;
         // A name may have a slash of its own, as openai/gpt-oss-120b has at Groq.

@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ConcurrentLruCache;
@@ -94,7 +93,8 @@ final class ProviderCatalog {
                                 .map(row -> resold(row, spellings.regional() ? maker : null)))
                 .reduce(curated, ModelMetadata::orElse);
         // The file's limits only fill gaps.
-        return inFile.map(row -> metadata.orElse(row).withPrice(row.price())).orElse(metadata);
+        return inFile.map(row -> metadata.orElse(row).withPrice(row.priceOrElse(metadata)))
+                .orElse(metadata);
     }
 
     private static Stream<ModelMetadata> rowsIn(List<PriceTable> tables, List<String> keys) {

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +93,14 @@ public record Price(
                 perWebSearch,
                 tiers,
                 configured);
+    }
+
+    /** Returns this price, with the search fee and the tiers that it lacks taken from another price of the same model. */
+    public Price withDefaultFeeAndTiers(Price other) {
+        Map<ServiceTier, BigDecimal> factors = new HashMap<>(other.tiers);
+        factors.putAll(tiers);
+        BigDecimal fee = perWebSearch == null ? other.perWebSearch : perWebSearch;
+        return new Price(standard, longContext, scheduled, offPeak, fee, factors, configured);
     }
 
     public Price withTiers(Map<ServiceTier, BigDecimal> factors) {

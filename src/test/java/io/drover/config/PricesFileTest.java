@@ -37,6 +37,11 @@ class PricesFileTest extends GatewayTest {
              "vertex_ai/claude-sonnet-4-6": {"litellm_provider": "vertex_ai-anthropic_models", "input_cost_per_token": 5e-6},
              "us.anthropic.claude-sonnet-4-6": {"litellm_provider": "bedrock_converse", "input_cost_per_token": 6e-6},
              "bedrock/us-east-1/acme.big-v1:0": {"litellm_provider": "bedrock", "input_cost_per_token": 7e-6},
+             "mistral/coder": {"litellm_provider": "mistral", "input_cost_per_token": 1e-6},
+             "text-completion-codestral/coder": {"litellm_provider": "text-completion-codestral", "input_cost_per_token": 0},
+             "openrouter/openrouter/auto": {"litellm_provider": "openrouter", "input_cost_per_token": 0},
+             "openrouter/acme/big:free": {"litellm_provider": "openrouter", "input_cost_per_token": 0},
+             "claude-opus-5-5": {"litellm_provider": "anthropic", "input_cost_per_token": 1e-6, "provider_specific_entry": {"us": 1.2}},
              "ollama/small": {"input_cost_per_token": 0},
              "deepinfra/big": {"litellm_provider": "deepinfra", "input_cost_per_token": "8e-6"},
              "ranged": {"tiered_pricing": [{"range": [0, 32000.0], "input_cost_per_token": 1e-6, "output_cost_per_token": 2e-6},
@@ -81,6 +86,9 @@ class PricesFileTest extends GatewayTest {
             type: bedrock, region: us-east-1 | us.anthropic.claude-sonnet-4-6 | 6
             type: bedrock, region: us-east-1 | global.anthropic.claude-sonnet-4-6 | 3
             type: bedrock, region: us-east-1 | acme.big-v1:0 | 7
+            type: mistral | coder | 1
+            type: openrouter | openrouter/auto |
+            type: openrouter | acme/big:free | 0
             type: ollama | small | 0
             type: ollama | gpt-4o |
             type: openai-compatible, base-url: 'http://host.example' | big | 8
@@ -94,6 +102,17 @@ class PricesFileTest extends GatewayTest {
         assertThat(price == null ? null : price.standard().input())
                 .usingComparator(Comparator.nullsFirst(Comparator.<BigDecimal>naturalOrder()))
                 .isEqualTo(input);
+    }
+
+    @Test
+    void theCatalogGivesTheSearchFeeAndTheTiersThatAnEntryLacks() throws IOException {
+        Price price = requireNonNull(
+                metadataOf(write(TABLE), "type: anthropic", "claude-opus-5-5").price());
+
+        assertThat(price.standard().input()).isEqualByComparingTo("1");
+        assertThat(price.perWebSearch()).isEqualByComparingTo("0.01");
+        assertThat(price.tiers().get(ServiceTier.FAST)).isEqualByComparingTo("2");
+        assertThat(price.tiers().get(ServiceTier.US)).isEqualByComparingTo("1.2");
     }
 
     @Test
