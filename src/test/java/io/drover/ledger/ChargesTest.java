@@ -106,6 +106,27 @@ class ChargesTest extends GatewayTest {
         assertThat(call.path("input_tokens").asInt()).isEqualTo(1000);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            200 | 'messages':[]
+            402 | 'messages':[],'plugins':[{'id':'web'}]
+            402 | 'messages':[{'role':'user','content':[{'type':'file','file':{'file_data':'data:application/pdf;base64,AAAA'}}]}]
+            """)
+    void aFreeModelNeedsABudgetForWhatItsProviderChargesFor(int status, String fields) {
+        configure("""
+                providers: [{name: p, type: openrouter, base-url: <p>, api-keys: [k]}]
+                models: [{name: m, deployments: [{provider: p, model: 'z-ai/glm-5.3:free'}]}]
+                """);
+        provider.always(chatReply("", TOKENS + ",'cost':0.02"));
+        IssuedKey key = drover.issueKey("'name': 'thrifty', 'budget': {'usd': 0.01, 'period': 'total'}");
+        drover.awaitRecord(key.client().chat("m"));
+
+        ClientResponse answer = key.client().post("/v1/chat/completions", json("{'model':'m'," + fields + "}"));
+
+        assertThat(answer.status()).isEqualTo(status);
+        key.revoke();
+    }
+
     /** Input is 10,000 tokens when it has no size, and otherwise too little to matter. Output is 10,000 at the audio rate. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """

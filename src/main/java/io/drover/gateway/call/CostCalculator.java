@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.drover.common.ChatHabit;
 import io.drover.common.Operation;
+import io.drover.conversation.Modality;
 import io.drover.conversation.ServiceTier;
 import io.drover.conversation.Usage;
 import io.drover.conversation.UsageDetails;
@@ -95,6 +96,15 @@ public final class CostCalculator {
         return usd;
     }
 
+    /**
+     * Returns whether the provider may state a cost although the model's rates are zero. OpenRouter does so for a hosted
+     * tool, and for reading a PDF.
+     */
+    public boolean mayIncurUnknownFees() {
+        return !hasConfiguredPrice()
+                && (request.hasHostedTools() || request.modalities().contains(Modality.PDF));
+    }
+
     /** Returns the estimated cost of the input, which is billed if nothing is known about the reply. */
     public Bill inputEstimate() {
         return BillCalculator.billOf(estimatedInput(), UsageDetails.NONE, true, deployment, pricedAt);
@@ -115,10 +125,14 @@ public final class CostCalculator {
     public Bill billOf(ReplyScanner reply, boolean complete) {
         UsageDetails details = reply.usageDetails();
         Bill bill = computedBillOf(reply, details, complete);
-        Price price = deployment.metadata().price();
-        return details.reportedUsd() != null && complete && (price == null || !price.configured())
+        return details.reportedUsd() != null && complete && !hasConfiguredPrice()
                 ? BillCalculator.reportedBillOf(bill.usage(), details.reportedUsd(), bill.estimated())
                 : bill;
+    }
+
+    private boolean hasConfiguredPrice() {
+        Price price = deployment.metadata().price();
+        return price != null && price.configured();
     }
 
     private Bill computedBillOf(ReplyScanner reply, UsageDetails details, boolean complete) {

@@ -31,7 +31,9 @@ public final class BudgetReservationFilter implements AttemptFilter {
         BigDecimal worstCase =
                 call.hasBudget() ? attempt.costCalculator().worstCaseUsd(attempt.providerHeaders()) : BigDecimal.ZERO;
         // A call that can cost nothing needs no budget.
-        List<Payer> payers = call.hasBudget() && worstCase.signum() == 0
+        List<Payer> payers = call.hasBudget()
+                        && worstCase.signum() == 0
+                        && !attempt.costCalculator().mayIncurUnknownFees()
                 ? call.caller().payers().stream().map(Payer::withoutBudget).toList()
                 : call.caller().payers();
         return call.scope()
