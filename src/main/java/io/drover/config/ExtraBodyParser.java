@@ -2,6 +2,7 @@ package io.drover.config;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -11,7 +12,9 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
@@ -64,11 +67,29 @@ final class ExtraBodyParser {
                 : StringNode.valueOf(text).toString();
     }
 
+    /** Replaces each string value on its own, so that a quote or a line break in its new text stays text. */
+    static String replaceStrings(String json, UnaryOperator<String> replace) {
+        return replaceStrings(MAPPER.readTree(json), replace).toString();
+    }
+
+    private static JsonNode replaceStrings(JsonNode node, UnaryOperator<String> replace) {
+        if (node instanceof ArrayNode list) {
+            return list.arrayNode()
+                    .addAll(list.valueStream()
+                            .map(item -> replaceStrings(item, replace))
+                            .toList());
+        }
+        node.properties().forEach(member -> member.setValue(replaceStrings(member.getValue(), replace)));
+        return node.isString() ? StringNode.valueOf(replace.apply(node.asString())) : node;
+    }
+
     static ObjectNode parse(String json) {
         ObjectNode body = MAPPER.readValue(json, ObjectNode.class);
-        RESERVED_MEMBERS.stream().filter(body::has).findFirst().ifPresent(name -> {
-            throw new ConfigException("cannot set " + name + ", which Drover sets itself.");
-        });
+        for (String name : body.propertyNames()) {
+            if (RESERVED_MEMBERS.contains(name.toLowerCase(Locale.ROOT))) {
+                throw new ConfigException("cannot set " + name + ", which Drover sets itself.");
+            }
+        }
         return body;
     }
 }

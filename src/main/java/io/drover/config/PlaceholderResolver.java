@@ -35,7 +35,7 @@ final class PlaceholderResolver {
             throw new ConfigException("looks like a variable without its braces. Write it as ${NAME}.");
         }
         if (!SecretSettingRules.holdsSecret(key)) {
-            return replace(PLACEHOLDER, text, false, 0).strip();
+            return resolveWithin(text).strip();
         }
         if (PLACEHOLDER.matcher(text).replaceAll("").contains("${")) {
             throw new ConfigException(
@@ -66,6 +66,11 @@ final class PlaceholderResolver {
     String variable(String name) {
         String value = rawVariable(name);
         return value == null || value.isBlank() ? null : value.strip();
+    }
+
+    /** Resolves the placeholders in a text that is no secret, and leaves all else in it as it is. */
+    String resolveWithin(String text) {
+        return replace(PLACEHOLDER, text, false, 0);
     }
 
     /** Resolves only the two forms that Spring does not know, for the sections that Spring reads. */

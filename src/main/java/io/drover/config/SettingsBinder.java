@@ -114,6 +114,9 @@ final class SettingsBinder {
 
         @Override
         public @Nullable Object resolvePlaceholders(@Nullable Object value) {
+            if (value instanceof String json && json.startsWith("{") && ExtraBodyParser.isExtraBody(key)) {
+                return ExtraBodyParser.replaceStrings(json, placeholders::resolveWithin);
+            }
             return value instanceof CharSequence text ? placeholders.resolve(key, text.toString()) : value;
         }
     }

@@ -16,4 +16,9 @@ public record RequestSettings(
         @Nullable ObjectNode extraBody) {
 
     public static final RequestSettings NONE = new RequestSettings(RequestDefaults.NONE, null, null);
+
+    /** An empty section counts as none, so that requests pass without being copied. */
+    public RequestSettings {
+        extraBody = extraBody == null || extraBody.isEmpty() ? null : extraBody;
+    }
 }

@@ -106,6 +106,16 @@ class RequestSettingsTest extends GatewayTest {
     }
 
     @Test
+    void anEmptyExtraBodyLeavesTheBytesAsTheyAre() {
+        ScriptedProvider server = serveAs("openai-compatible", "m", "", "extra-body: {}");
+        String request = "{ \"model\": \"m\", " + TURN + " }";
+
+        client.post("/v1/chat/completions", request);
+
+        assertThat(server.onlyRequest().body()).isEqualTo(request);
+    }
+
+    @Test
     void theReservationFollowsACapInExtraBody() {
         configure("""
                 providers: [{name: p, type: openai-compatible, base-url: <p>}]
