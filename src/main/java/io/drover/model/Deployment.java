@@ -5,6 +5,7 @@ import io.drover.common.ModelCapabilities;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.common.RateLimits;
+import io.drover.conversation.RequestDefaults;
 import io.drover.provider.Provider;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,23 @@ public record Deployment(
         boolean needsResponses = hasTools && capabilities.toolsNeedResponses() && callerDialect == Dialect.CHAT;
         return provider.adapter()
                 .apiFor(provider.address(), baseModel, needsResponses ? Dialect.RESPONSES : callerDialect, operation);
+    }
+
+    /** Returns this deployment as a call reaches it that names no configured model, and so gets no model's settings. */
+    Deployment withoutModelSettings() {
+        return new Deployment(
+                id,
+                provider,
+                upstreamModel,
+                baseModel,
+                api,
+                weight,
+                limits,
+                canary,
+                breaker,
+                metadata,
+                capabilities,
+                new RequestSettings(RequestDefaults.NONE, null, requestSettings.extraBody()));
     }
 
     /**

@@ -69,7 +69,8 @@ public final class ModelNameResolver {
             model.deployments().stream()
                     .filter(deployment -> deployment.canary() == null)
                     .forEach(deployment -> deploymentsByQualifiedName.putIfAbsent(
-                            normalize(deployment.provider().name() + "/" + deployment.upstreamModel()), deployment));
+                            normalize(deployment.provider().name() + "/" + deployment.upstreamModel()),
+                            deployment.withoutModelSettings()));
         }
         prefixesLongestFirst.sort(
                 Comparator.comparingInt(prefix -> -prefix.getKey().length()));

@@ -66,6 +66,16 @@ class RequestSettingsTest extends GatewayTest {
     }
 
     @Test
+    void theProvidersNameForTheModelGetsTheDeploymentsMembersButNotTheModelsDefaults() {
+        ScriptedProvider claude = serveAs(
+                "anthropic", "claude-sonnet-4-6", "defaults: {reasoning-effort: high}", "extra-body: {top_k: 5}");
+
+        client.post("/v1/messages", "{\"model\":\"p/claude-sonnet-4-6\"," + TURN + "}");
+
+        assertThat(claude.onlyRequest().json().propertyNames()).containsExactly("model", "messages", "top_k");
+    }
+
+    @Test
     void geminisSettingsAreFoundInSnakeCaseToo() {
         ScriptedProvider gemini =
                 serveAs("gemini", "gemini-2.5-flash", "defaults: {max-output-tokens: 8000, temperature: 0.2}", "");
