@@ -11,6 +11,7 @@ import static io.drover.common.ConverseFamily.Feature.NO_SAMPLING;
 import static io.drover.common.ConverseFamily.Feature.OUTPUT_SCHEMA;
 import static io.drover.common.ConverseFamily.Feature.RESULTS_ALONE;
 import static io.drover.common.ConverseFamily.Feature.RESULT_STATUS;
+import static io.drover.common.ConverseFamily.Feature.SERVICE_TIERS;
 import static io.drover.common.ConverseFamily.Feature.SHORT_CALL_IDS;
 import static io.drover.common.ConverseFamily.Feature.STOP_SEQUENCES;
 import static io.drover.common.ConverseFamily.Feature.VIDEO;
@@ -74,20 +75,22 @@ public enum ConverseFamily {
             RESULT_STATUS,
             IMAGES_IN_RESULTS,
             CACHE_AFTER_TEXT,
-            VIDEO),
-    GPT_OSS("openai\\.gpt-oss", Fields.FLAT_EFFORT, ALWAYS_REASONS),
+            VIDEO,
+            SERVICE_TIERS),
+    GPT_OSS("openai\\.gpt-oss", Fields.FLAT_EFFORT, ALWAYS_REASONS, SERVICE_TIERS),
     GPT("openai\\.", Fields.NESTED_EFFORT, FORCED_TOOLS, NO_SAMPLING),
     GROK("xai\\.", Fields.NESTED_EFFORT, FORCED_TOOLS, NO_SAMPLING, ALWAYS_REASONS),
-    KIMI("moonshot(ai)?\\.", Fields.FLAT_EFFORT, FORCED_TOOLS, OUTPUT_SCHEMA),
-    GLM("zai\\.", Fields.FLAT_EFFORT, FORCED_TOOLS, OUTPUT_SCHEMA),
-    QWEN("qwen\\.", Fields.QWEN, OUTPUT_SCHEMA),
-    DEEPSEEK("deepseek\\.v3", Fields.FLAT_EFFORT),
+    KIMI("moonshot(ai)?\\.", Fields.FLAT_EFFORT, FORCED_TOOLS, OUTPUT_SCHEMA, SERVICE_TIERS),
+    GLM("zai\\.", Fields.FLAT_EFFORT, FORCED_TOOLS, OUTPUT_SCHEMA, SERVICE_TIERS),
+    QWEN("qwen\\.", Fields.QWEN, OUTPUT_SCHEMA, SERVICE_TIERS),
+    DEEPSEEK("deepseek\\.v3", Fields.FLAT_EFFORT, SERVICE_TIERS),
     LLAMA("meta\\.", Fields.NONE, STOP_SEQUENCES, IMAGES_IN_RESULTS, DOCUMENTS_IN_RESULTS, RESULTS_ALONE),
     MISTRAL_3(
             "mistral\\.(devstral|magistral|ministral|mistral-large-3|voxtral)",
             Fields.NONE,
             SHORT_CALL_IDS,
-            RESULTS_ALONE),
+            RESULTS_ALONE,
+            SERVICE_TIERS),
     MISTRAL("mistral\\.", Fields.NONE, STOP_SEQUENCES, DOCUMENTS_IN_RESULTS, SHORT_CALL_IDS, RESULTS_ALONE),
     /** These models take nothing but turns, tools, a cap and sampling. */
     BASIC("(google|minimax|nvidia|writer)\\.", Fields.NONE, RESULTS_ALONE),
@@ -125,6 +128,8 @@ public enum ConverseFamily {
         LONG_CACHE,
         ALWAYS_REASONS,
         NO_SAMPLING,
+        /** It has the flex and priority tiers. */
+        SERVICE_TIERS,
         /** A message with tool results may hold nothing else. */
         RESULTS_ALONE,
         /** The id of a tool call must be nine letters or digits. */

@@ -109,4 +109,9 @@ public record ModelCapabilities(
     public boolean usesThinkingBudget(ReasoningOptions reasoning) {
         return thinking == Thinking.BUDGET || (thinking == Thinking.EITHER && reasoning.budgetTokens() != null);
     }
+
+    /** Returns the configured family, or else the one that the model's id shows. */
+    public ConverseFamily converseFamilyOf(String modelId) {
+        return converseFamily == null ? ConverseFamily.of(modelId) : converseFamily;
+    }
 }

@@ -15,7 +15,12 @@ public enum TuningParameter {
     STOP,
     PARALLEL_CALLS,
     CACHE_KEY,
-    VERBOSITY;
+    VERBOSITY,
+    SERVICE_TIER,
+    /** A {@code cache_control} value for the end of the tools. */
+    TOOLS_CACHE_MARK,
+    /** A {@code cache_control} value for the end of the history. */
+    HISTORY_CACHE_MARK;
 
     /**
      * The value that a caller gave for a parameter.

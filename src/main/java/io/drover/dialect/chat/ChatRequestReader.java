@@ -46,7 +46,9 @@ final class ChatRequestReader {
                         "prompt_cache_key",
                         TuningParameter.CACHE_KEY,
                         "verbosity",
-                        TuningParameter.VERBOSITY));
+                        TuningParameter.VERBOSITY,
+                        "service_tier",
+                        TuningParameter.SERVICE_TIER));
         if (request.has("reasoning_effort")) {
             builder.setReasoning(
                     new ReasoningOptions(request.effort("reasoning_effort"), null, true, "reasoning_effort"));

@@ -30,6 +30,7 @@ import tools.jackson.databind.node.StringNode;
 /** Collects the parts of a {@link Conversation} while a codec reads a request. */
 public final class ConversationBuilder {
     private final DroppedFields dropped;
+    private final boolean wantsCacheMarks;
     private final List<Turn> turns = new ArrayList<>();
     private final Map<Tool.Name, Tool> tools = new LinkedHashMap<>();
     private final Map<TuningParameter, TuningParameter.Setting> tuningParameters = new EnumMap<>(TuningParameter.class);
@@ -37,8 +38,14 @@ public final class ConversationBuilder {
     private @Nullable OutputFormat format;
     private @Nullable ReasoningOptions reasoning;
 
-    public ConversationBuilder(DroppedFields dropped) {
+    public ConversationBuilder(DroppedFields dropped, boolean wantsCacheMarks) {
         this.dropped = dropped;
+        this.wantsCacheMarks = wantsCacheMarks;
+    }
+
+    /** Returns whether the target can use cache marks. A mark that is left unread is reported under its own name. */
+    public boolean wantsCacheMarks() {
+        return wantsCacheMarks;
     }
 
     public void addTurn(Turn.Role role, List<Part> parts) {
@@ -138,7 +145,8 @@ public final class ConversationBuilder {
             case MAX_OUTPUT, TOP_K -> IntNode.valueOf(reader.integer(name, 0));
             case STOP -> JsonTrees.stringArray(reader.texts(name));
             case PARALLEL_CALLS -> BooleanNode.valueOf(reader.flag(name));
-            case CACHE_KEY, VERBOSITY -> StringNode.valueOf(reader.text(name));
+            case CACHE_KEY, VERBOSITY, SERVICE_TIER -> StringNode.valueOf(reader.text(name));
+            case TOOLS_CACHE_MARK, HISTORY_CACHE_MARK -> reader.object(name).takeAll();
             case TEMPERATURE, TOP_P, SEED, PRESENCE_PENALTY, FREQUENCY_PENALTY -> {
                 if (Double.isNaN(JsonTrees.numberOrNaN(reader.peek(name)))) {
                     throw reader.malformed(name, "must be a number");

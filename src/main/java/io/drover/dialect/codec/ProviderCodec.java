@@ -11,6 +11,11 @@ public interface ProviderCodec {
 
     ReplyDecoder newReplyDecoder(Consumer<ReplyEvent> sink);
 
+    /** Returns whether the request that is written for this target can hold a Messages caller's cache marks. */
+    default boolean takesCacheMarks(TargetProfile profile) {
+        return false;
+    }
+
     /** Turns a generation request into a request for its token count. */
     default ObjectNode toTokenCountRequest(ObjectNode request, String model) {
         return request;

@@ -3,9 +3,11 @@ package io.drover.dialect.converse;
 import io.drover.common.ConverseFamily;
 import io.drover.common.ConverseFamily.Feature;
 import io.drover.conversation.Part;
+import io.drover.conversation.TuningParameter;
 import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.json.Json;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -31,7 +33,25 @@ final class ConverseCachePoints {
                 .filter(text -> text.cacheControl() != null)
                 .findFirst()
                 .map(Part.Text::cacheControl)
-                .ifPresent(mark -> addMarked(mark, blocks));
+                .ifPresent(mark -> addMarked(mark, Part.Text.CACHE_CONTROL_FIELD, blocks));
+    }
+
+    /** Returns the point that follows the tools, if there is one. Call this first, because the tools begin the prompt. */
+    ArrayNode afterTools(TuningParameter.@Nullable Setting mark) {
+        ArrayNode point = Json.MAPPER.createArrayNode();
+        if (mark != null) {
+            addMarked(mark.value(), mark.field(), point);
+        }
+        return point;
+    }
+
+    /** Adds the point that the caller asked for at the end of the history, unless one is there already. */
+    void addAfterHistory(TuningParameter.@Nullable Setting mark, ObjectNode request) {
+        if (mark != null
+                && lastOf(request.path("messages")).path("content") instanceof ArrayNode blocks
+                && !lastOf(blocks).has("cachePoint")) {
+            addMarked(mark.value(), mark.field(), blocks);
+        }
     }
 
     /**
@@ -42,8 +62,7 @@ final class ConverseCachePoints {
         if (points > 0) {
             return;
         }
-        JsonNode messages = request.path("messages");
-        JsonNode last = messages.path(messages.size() - 1);
+        JsonNode last = lastOf(request.path("messages"));
         addIfAllowed(request.has("system") ? request.path("system") : request.at("/toolConfig/tools"));
         if (Json.text(last, "role").equals("user")) {
             addIfAllowed(last.path("content"));
@@ -56,9 +75,9 @@ final class ConverseCachePoints {
         }
     }
 
-    private void addMarked(JsonNode mark, ArrayNode blocks) {
+    private void addMarked(JsonNode mark, String field, ArrayNode blocks) {
         if (points == MAX_POINTS || !canFollow(blocks)) {
-            dropped.add(Part.Text.CACHE_CONTROL_FIELD);
+            dropped.add(field);
             return;
         }
         ObjectNode point = add(blocks);
@@ -68,16 +87,17 @@ final class ConverseCachePoints {
         if (!hasShortPoint) {
             point.put("ttl", "1h");
         } else if (asksForLong) {
-            dropped.add(Part.Text.CACHE_CONTROL_FIELD + ".ttl");
+            dropped.add(field + ".ttl");
         }
     }
 
-    /** Even Claude refuses a point directly after a document that is not a PDF. */
+    /** Even Claude refuses a point directly after reasoning, or after a document that is not a PDF. */
     private boolean canFollow(ArrayNode blocks) {
-        JsonNode last = blocks.path(blocks.size() - 1);
+        JsonNode last = lastOf(blocks);
         return last.has("text")
                 ? family.has(Feature.CACHE_AFTER_TEXT)
                 : family.has(Feature.CACHE_AFTER_ANY_BLOCK)
+                        && !last.has("reasoningContent")
                         && (!last.has("document")
                                 || Json.text(last.path("document"), "format").equals("pdf"));
     }
@@ -85,5 +105,9 @@ final class ConverseCachePoints {
     private ObjectNode add(ArrayNode blocks) {
         points++;
         return blocks.addObject().putObject("cachePoint").put("type", "default");
+    }
+
+    private static JsonNode lastOf(JsonNode list) {
+        return list.path(list.size() - 1);
     }
 }

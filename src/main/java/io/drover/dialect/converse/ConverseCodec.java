@@ -1,5 +1,6 @@
 package io.drover.dialect.converse;
 
+import io.drover.common.ConverseFamily;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.ReplyEvent;
 import io.drover.dialect.codec.ProviderCodec;
@@ -18,5 +19,10 @@ final class ConverseCodec implements ProviderCodec {
     @Override
     public ReplyDecoder newReplyDecoder(Consumer<ReplyEvent> sink) {
         return new ConverseReplyDecoder(sink);
+    }
+
+    @Override
+    public boolean takesCacheMarks(TargetProfile profile) {
+        return profile.capabilities().converseFamilyOf(profile.model()).has(ConverseFamily.Feature.CACHE_AFTER_TEXT);
     }
 }

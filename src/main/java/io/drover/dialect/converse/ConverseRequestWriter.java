@@ -1,13 +1,12 @@
 package io.drover.dialect.converse;
 
-import static java.util.Objects.requireNonNullElseGet;
-
 import io.drover.common.ConverseFamily;
 import io.drover.common.ConverseFamily.Feature;
 import io.drover.common.FailureKind;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.OutputFormat;
 import io.drover.conversation.Tool;
+import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
 import io.drover.dialect.codec.JsonSchemaConverter;
 import io.drover.dialect.codec.TargetProfile;
@@ -16,6 +15,7 @@ import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -37,8 +37,7 @@ final class ConverseRequestWriter {
     ConverseRequestWriter(Conversation conversation, TargetProfile profile) {
         this.conversation = conversation;
         this.profile = profile;
-        this.family = requireNonNullElseGet(
-                profile.capabilities().converseFamily(), () -> ConverseFamily.of(profile.model()));
+        this.family = profile.capabilities().converseFamilyOf(profile.model());
         this.toolNames = new ToolNameMapper(conversation.tools());
         this.cachePoints = new ConverseCachePoints(family, profile.dropped());
         this.enforcesSchemas =
@@ -49,13 +48,17 @@ final class ConverseRequestWriter {
 
     ObjectNode write() {
         List<Turn> turns = new ConverseTurnArranger(family, toolNames, offersTools).arrange(conversation.turns());
+        Map<TuningParameter, TuningParameter.Setting> parameters = conversation.tuningParameters();
+        ArrayNode afterTools =
+                cachePoints.afterTools(offersTools ? parameters.get(TuningParameter.TOOLS_CACHE_MARK) : null);
         writeTurns(turns);
         ObjectNode outputSchema = writeOutputFormat();
         boolean thinks = new ConverseSettingsWriter(conversation.withTurns(turns), profile, family).write(request);
         if (offersTools) {
-            writeTools(outputSchema);
+            writeTools(outputSchema).addAll(afterTools);
             writeToolChoice(thinks);
         }
+        cachePoints.addAfterHistory(parameters.get(TuningParameter.HISTORY_CACHE_MARK), request);
         cachePoints.addDefaults(request);
         return request;
     }
@@ -106,7 +109,7 @@ final class ConverseRequestWriter {
     }
 
     /** Bedrock enforces the same subset of JSON Schema as Anthropic does, for every model that has the feature. */
-    private void writeTools(@Nullable ObjectNode outputSchema) {
+    private ArrayNode writeTools(@Nullable ObjectNode outputSchema) {
         boolean enforceable = enforcesSchemas
                 && JsonSchemaConverter.isWithinAnthropicGrammarLimits(
                         conversation.tools().stream()
@@ -128,6 +131,7 @@ final class ConverseRequestWriter {
                 spec.put("strict", true);
             }
         }
+        return tools;
     }
 
     /** The choice {@code auto} is the default, and is never written because some models refuse any choice. */

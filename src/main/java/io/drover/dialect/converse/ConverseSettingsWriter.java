@@ -16,10 +16,12 @@ import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /**
  * Writes a request's reasoning and tuning parameters. Those that Converse has for all models go in
@@ -37,6 +39,7 @@ final class ConverseSettingsWriter {
     private final ConverseFamily family;
     private final ObjectNode config = Json.object();
     private final ObjectNode vendorFields = Json.object();
+    private final ObjectNode tier = Json.object();
 
     ConverseSettingsWriter(Conversation conversation, TargetProfile profile, ConverseFamily family) {
         this.conversation = conversation;
@@ -54,6 +57,7 @@ final class ConverseSettingsWriter {
         profile.writeParameters(conversation, thinks, this::writeParameter);
         JsonTrees.setUnlessEmpty(request, "inferenceConfig", config);
         JsonTrees.setUnlessEmpty(request, "additionalModelRequestFields", vendorFields);
+        JsonTrees.setUnlessEmpty(request, "serviceTier", tier);
         return thinks;
     }
 
@@ -143,6 +147,18 @@ final class ConverseSettingsWriter {
                 family.has(Feature.STOP_SEQUENCES)
                         && TargetProfile.writeStopSequences(
                                 config, "stopSequences", value, Integer.MAX_VALUE, stop -> !stop.isBlank());
+            case SERVICE_TIER -> writeTier(value.stringValue().toLowerCase(Locale.ROOT));
+            // ConverseCachePoints places these, or reports them.
+            case TOOLS_CACHE_MARK, HISTORY_CACHE_MARK -> true;
+            default -> false;
+        };
+    }
+
+    /** A request that names no tier gets the standard one. Reserved capacity is the operator's to hand out. */
+    private boolean writeTier(String name) {
+        return switch (name) {
+            case "auto", "default", "standard" -> true;
+            case "flex", "priority" -> family.has(Feature.SERVICE_TIERS) && set(tier, "type", StringNode.valueOf(name));
             default -> false;
         };
     }

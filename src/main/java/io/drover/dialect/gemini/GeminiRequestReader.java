@@ -6,6 +6,7 @@ import io.drover.conversation.Part;
 import io.drover.conversation.ReasoningEffort;
 import io.drover.conversation.ReasoningOptions;
 import io.drover.conversation.Tool;
+import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
 import io.drover.dialect.codec.ConversationBuilder;
 import io.drover.dialect.codec.JsonSchemaConverter;
@@ -15,6 +16,7 @@ import io.drover.dialect.codec.RequestFieldReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +66,7 @@ final class GeminiRequestReader {
         request.list("tools").forEach(this::readTool);
         readToolChoice(request.object("toolConfig").object("functionCallingConfig"));
         readGenerationConfig(request.object("generationConfig"));
+        builder.readParameters(request, Map.of("serviceTier", TuningParameter.SERVICE_TIER));
     }
 
     static @Nullable ReasoningOptions readReasoning(RequestFieldReader config) {

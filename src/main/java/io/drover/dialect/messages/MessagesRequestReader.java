@@ -41,13 +41,9 @@ final class MessagesRequestReader {
 
     static void read(RequestFieldReader request, ConversationBuilder builder) {
         request.rejectIfPresent("container");
+        MessagesCacheMarkReader marks = new MessagesCacheMarkReader(builder);
         builder.addTurn(
-                Turn.Role.SYSTEM,
-                request.parts(
-                        "system",
-                        block -> block.text("text").startsWith(BILLING_HEADER_PREFIX)
-                                ? withoutBillingHeader(block)
-                                : readBlock(block)));
+                Turn.Role.SYSTEM, request.parts("system", block -> marks.readOnBlock(block, readSystemBlock(block))));
         for (RequestFieldReader message : request.list("messages")) {
             Turn.Role role = switch (message.requiredText("role")) {
                 case "system" -> Turn.Role.SYSTEM;
@@ -55,9 +51,20 @@ final class MessagesRequestReader {
                 case "assistant" -> Turn.Role.ASSISTANT;
                 default -> throw message.inexpressible("role");
             };
-            builder.addTurn(role, message.parts("content", MessagesRequestReader::readBlock));
+            // A later system turn may be joined into one text, which would lose its marks.
+            builder.addTurn(
+                    role,
+                    message.parts(
+                            "content",
+                            block -> role == Turn.Role.SYSTEM
+                                    ? marks.readForHistory(block, readBlock(block))
+                                    : marks.readOnBlock(block, readBlock(block))));
         }
-        request.list("tools").forEach(tool -> readTool(tool, builder));
+        marks.readOnRequest(request);
+        for (RequestFieldReader tool : request.list("tools")) {
+            readTool(tool, builder);
+            marks.readOnTool(tool);
+        }
         readToolChoice(request.object("tool_choice"), builder);
         builder.readParameters(request, MessagesCodec.TUNING_PARAMETERS);
         builder.setReasoning(readReasoning(request));
@@ -85,9 +92,12 @@ final class MessagesRequestReader {
         };
     }
 
-    private static List<Part> withoutBillingHeader(RequestFieldReader block) {
-        block.ignore("type");
+    private static List<Part> readSystemBlock(RequestFieldReader block) {
         String text = block.text("text");
+        if (!text.startsWith(BILLING_HEADER_PREFIX)) {
+            return readBlock(block);
+        }
+        block.ignore("type");
         return List.of(new Part.Text(text.contains("\n") ? text.substring(text.indexOf('\n') + 1) : ""));
     }
 

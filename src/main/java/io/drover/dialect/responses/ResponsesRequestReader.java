@@ -67,6 +67,7 @@ final class ResponsesRequestReader {
         OpenAiCommonJson.readFormat(format, format, builder);
         builder.readParameters(text, Map.of("verbosity", TuningParameter.VERBOSITY));
         builder.readParameters(request, ResponsesCodec.TUNING_PARAMETERS);
+        builder.readParameters(request, Map.of("service_tier", TuningParameter.SERVICE_TIER));
         RequestFieldReader reasoning = request.object("reasoning");
         if (reasoning.has("effort") || reasoning.has("summary")) {
             builder.setReasoning(new ReasoningOptions(

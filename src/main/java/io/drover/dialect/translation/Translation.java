@@ -60,8 +60,11 @@ public final class Translation implements MemoryFootprint {
         this.profile = profile;
         this.reasoningStore = reasoningStore;
         this.rawStrings = new RequestStringOffsets(body);
-        Conversation conversation =
-                prepareForTarget(readRequest(from, JsonTrees.parseRequest(body, rawStrings), profile.dropped()));
+        Conversation conversation = prepareForTarget(readRequest(
+                from,
+                JsonTrees.parseRequest(body, rawStrings),
+                profile.dropped(),
+                providerCodec().takesCacheMarks(profile)));
         this.request = providerCodec().writeRequest(conversation, profile);
         boolean wantsReasoning =
                 conversation.reasoning() != null && conversation.reasoning().visible();
@@ -81,12 +84,13 @@ public final class Translation implements MemoryFootprint {
     }
 
     public static Conversation readRequest(Dialect dialect, byte[] body, DroppedFields dropped) {
-        return readRequest(dialect, JsonTrees.parseRequest(body), dropped);
+        return readRequest(dialect, JsonTrees.parseRequest(body), dropped, false);
     }
 
-    private static Conversation readRequest(Dialect dialect, ObjectNode request, DroppedFields dropped) {
+    private static Conversation readRequest(
+            Dialect dialect, ObjectNode request, DroppedFields dropped, boolean wantsCacheMarks) {
         RequestFieldReader fields = RequestFieldReader.root(request, dialect == Dialect.GEMINI);
-        ConversationBuilder builder = new ConversationBuilder(dropped);
+        ConversationBuilder builder = new ConversationBuilder(dropped, wantsCacheMarks);
         fields.ignore("model", "stream", "stream_options");
         codec(dialect).readRequest(fields, builder);
         fields.reportUnread(dropped);

@@ -19,6 +19,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Tests what each family of models is sent through Converse. JSON is written with single quotes. */
@@ -245,6 +246,61 @@ class ConverseRequestTest {
                 .isEqualTo("[{'text':'A'},{'cachePoint':{'type':'default','ttl':'1h'}},{'text':'B'}]");
         assertThat(send(NOVA, Dialect.CHAT, members).dropped()).isEqualTo("messages.content.cache_control.ttl");
         assertThat(send(LLAMA, Dialect.CHAT, members).dropped()).isEqualTo("messages.content.cache_control");
+    }
+
+    @Test
+    void aMessagesCallersMarksKeepTheirPlacesAndLifetimes() {
+        String hour = "'cache_control':{'type':'ephemeral','ttl':'1h'}";
+        String members = "'tools':[{'name':'f','input_schema':{'type':'object'}," + hour + "}],"
+                + "'system':[{'type':'text','text':'A'," + hour + "},{'type':'text','text':'B'}],"
+                + loop("", "'content':'Sunny','cache_control':{'type':'ephemeral'}");
+
+        Sent sent = send(CLAUDE, Dialect.MESSAGES, members);
+
+        String longPoint = "{'cachePoint':{'type':'default','ttl':'1h'}}";
+        assertThat(sent.at("/toolConfig/tools/1")).isEqualTo(longPoint);
+        assertThat(sent.at("/system")).isEqualTo("[{'text':'A'}," + longPoint + ",{'text':'B'}]");
+        assertThat(sent.at("/messages/2/content/1")).isEqualTo("{'cachePoint':{'type':'default'}}");
+        assertThat(sent.dropped()).isEmpty();
+        assertThat(send(NOVA, Dialect.MESSAGES, members).at("/toolConfig")).doesNotContain("cachePoint");
+        assertThat(send(LLAMA, Dialect.MESSAGES, members).dropped().split(", "))
+                .containsExactlyInAnyOrder(
+                        "tools.cache_control", "system.cache_control", "messages.content.cache_control");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "MARK,'messages':[{'role':'user','content':'A'}]",
+                "MARK,'messages':[{'role':'user','content':[{'type':'text','text':'A',MARK}]}]",
+                "'messages':[{'role':'user','content':[{'type':'image',MARK,'source':{'type':'base64','media_type':'image/png','data':'AAAA'}}]}]",
+                "'messages':[{'role':'user','content':'A'},{'role':'system','content':[{'type':'text','text':'B',MARK}]}]"
+            })
+    void aMarkThatIsOnNoTextEndsTheHistory(String members) {
+        Sent sent = send(
+                CLAUDE, Dialect.MESSAGES, members.replace("MARK", "'cache_control':{'type':'ephemeral','ttl':'1h'}"));
+
+        assertThat(sent.at("/messages"))
+                .containsOnlyOnce("cachePoint")
+                .endsWith("{'cachePoint':{'type':'default','ttl':'1h'}}]}]");
+        assertThat(sent.dropped()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            amazon.nova-2-lite-v1:0   | CHAT      | 'service_tier':'flex'     | {'type':'flex'}     | ""
+            qwen.qwen3-32b-v1:0       | RESPONSES | 'service_tier':'priority' | {'type':'priority'} | ""
+            amazon.nova-2-lite-v1:0   | GEMINI    | 'serviceTier':'FLEX'      | {'type':'flex'}     | ""
+            amazon.nova-2-lite-v1:0   | CHAT      | 'service_tier':'auto'     | ""                  | ""
+            amazon.nova-2-lite-v1:0   | CHAT      | 'service_tier':'reserved' | ""                  | service_tier
+            anthropic.claude-opus-5-6 | CHAT      | 'service_tier':'flex'     | ""                  | service_tier
+            """)
+    void aServiceTierIsSentToTheFamiliesThatHaveIt(
+            String model, Dialect from, String member, String tier, String dropped) {
+        Sent sent = send(model, from, member);
+
+        assertThat(sent.at("/serviceTier")).isEqualTo(tier);
+        assertThat(sent.dropped()).isEqualTo(dropped);
     }
 
     @Test
