@@ -141,6 +141,9 @@ class CredentialSettingsTest {
                 .containsExactly("https://bedrock-runtime.eu-west-1.amazonaws.com");
         assertThatThrownBy(() -> ConfigSnapshots.of("", Map.of("AWS_BEARER_TOKEN_BEDROCK", "k")))
                 .hasMessageContaining("AWS_BEARER_TOKEN_BEDROCK with AWS_REGION");
+        assertThat(ConfigSnapshots.of("", Map.of("AWS_BEARER_TOKEN_BEDROCK", "k", "OPENAI_API_KEY", "k"))
+                        .warnings())
+                .contains("AWS_BEARER_TOKEN_BEDROCK adds no provider. The environment variable AWS_REGION is not set.");
     }
 
     private static Provider provider(String type, String settings, Map<String, Object> variables) {

@@ -106,8 +106,8 @@ public final class Attempt {
     }
 
     /** Drops the cloud credential that the provider has refused. Returns whether the next attempt gets another. */
-    public boolean dropCredential() {
-        return credentials != null && credentials.drop(requireNonNull(credential));
+    public boolean dropCredential(FailureKind refusal) {
+        return credentials != null && credentials.drop(requireNonNull(credential), refusal);
     }
 
     /** Removes the provider's keys and this attempt's credential from a text of the provider's. */

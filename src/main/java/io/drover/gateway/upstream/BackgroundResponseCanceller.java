@@ -3,7 +3,7 @@ package io.drover.gateway.upstream;
 import io.drover.gateway.call.Attempt;
 import io.drover.provider.Provider;
 import io.drover.provider.credentials.CredentialCache;
-import io.drover.provider.credentials.OutgoingRequest;
+import io.drover.provider.credentials.SignableRequest;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -54,7 +54,7 @@ final class BackgroundResponseCanceller {
         }
         return credentials.get().map(credential -> {
             Map<String, String> headers = new HashMap<>(sent);
-            headers.putAll(credential.headersFor(new OutgoingRequest(HttpMethod.POST, url, sent, List.of())));
+            headers.putAll(credential.headersFor(new SignableRequest(HttpMethod.POST, url, sent, List.of())));
             return headers;
         });
     }

@@ -10,7 +10,7 @@ import io.drover.ledger.CallRecord;
 import io.drover.provider.Provider;
 import io.drover.provider.ProviderKey;
 import io.drover.provider.credentials.CredentialCache;
-import io.drover.provider.credentials.OutgoingRequest;
+import io.drover.provider.credentials.SignableRequest;
 import io.drover.provider.spi.ProviderError;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
@@ -100,7 +100,7 @@ public final class ProviderKeyChecker {
                     if (url == null) {
                         return Mono.empty();
                     }
-                    headers.putAll(credential.headersFor(new OutgoingRequest(HttpMethod.GET, url, headers, List.of())));
+                    headers.putAll(credential.headersFor(new SignableRequest(HttpMethod.GET, url, headers, List.of())));
                     return listModels(provider, url, headers, loop).map(failure -> failure.mapText(credential::redact));
                 })
                 .onErrorResume(CallFailure.class, Mono::just);

@@ -24,7 +24,7 @@ public final class BearerToken implements Credential {
     }
 
     @Override
-    public Map<String, String> headersFor(OutgoingRequest request) {
+    public Map<String, String> headersFor(SignableRequest request) {
         return headers;
     }
 

@@ -9,7 +9,7 @@ import java.util.Optional;
 public interface Credential {
 
     /** Returns the headers that authenticate the request, with their names in lower case. */
-    Map<String, String> headersFor(OutgoingRequest request);
+    Map<String, String> headersFor(SignableRequest request);
 
     /** Returns nothing if the credential's source does not say when it expires. */
     Optional<Instant> expiry();

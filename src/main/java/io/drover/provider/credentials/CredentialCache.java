@@ -47,6 +47,10 @@ public final class CredentialCache {
     private final Clock clock;
 
     private @Nullable Entry entry;
+
+    /** A dropped credential that is probably still valid. It serves if no other can be fetched. */
+    private @Nullable Entry fallback;
+
     private @Nullable Mono<Credential> fetch;
     private @Nullable CallFailure lastFailure;
     private boolean lastFetchTimedOut;
@@ -74,15 +78,22 @@ public final class CredentialCache {
     /**
      * Drops a credential that the provider has refused, unless one was dropped a moment ago.
      *
+     * @param refusal {@code KEY_FORBIDDEN} if the refusal may concern only one request or one model
      * @return whether the next call gets another credential
      */
-    public synchronized boolean drop(Credential refused) {
+    public synchronized boolean drop(Credential refused, FailureKind refusal) {
+        if (refusal == FailureKind.KEY_REFUSED
+                && fallback != null
+                && fallback.credential().equals(refused)) {
+            fallback = null;
+        }
         if (entry == null || !entry.credential().equals(refused)) {
             return true;
         }
         if (clock.instant().isBefore(nextDrop)) {
             return false;
         }
+        fallback = refusal == FailureKind.KEY_FORBIDDEN ? entry : null;
         entry = null;
         nextDrop = clock.instant().plus(MIN_DROP_INTERVAL);
         return true;
@@ -99,6 +110,9 @@ public final class CredentialCache {
         }
         if (current != null && now.isBefore(current.usableUntil())) {
             return Mono.just(current.credential());
+        }
+        if (fallback != null && now.isBefore(fallback.usableUntil())) {
+            return awaited == null ? Mono.just(fallback.credential()) : awaited.onErrorReturn(fallback.credential());
         }
 
         return awaited == null ? Mono.error(requireNonNull(lastFailure)) : awaited;
@@ -139,6 +153,7 @@ public final class CredentialCache {
 
     private synchronized Credential store(Entry fetched) {
         entry = fetched;
+        fallback = null;
         fetch = null;
         lastFetchTimedOut = false;
         return fetched.credential();

@@ -78,6 +78,58 @@ class CloudRequestsTest extends GatewayTest {
                 .hasSize(betas);
     }
 
+    @ParameterizedTest
+    @CsvSource({"claude, true", "nova, false"})
+    void aBetaFollowsTheConfiguredFamilyAndIsReportedIfItIsNotSent(String family, boolean sent) {
+        configure("""
+                providers: [{name: p, type: bedrock, region: us-east-1, base-url: <p>, api-keys: [k]}]
+                models: [{name: m, accepts: {converse-family: %s}, deployments: [{provider: p, model: hidden}]}]
+                """.formatted(family));
+        provider("p").always(Script.ok("""
+                {"output":{"message":{"content":[{"text":"Hi"}]}},"stopReason":"end_turn"}"""));
+
+        ClientResponse answer =
+                client.header("anthropic-beta", "effort-2025-11-24").call(Sample.MESSAGES, "m");
+
+        assertThat(provider("p").onlyRequest().body().contains("effort-2025-11-24"))
+                .isEqualTo(sent);
+        assertThat(String.valueOf(answer.header("x-drover-dropped")).contains("anthropic-beta.effort"))
+                .isEqualTo(!sent);
+    }
+
+    @Test
+    void theOlderNameOfTheOutputFormatBecomesTheOneThatNeedsNoBeta() {
+        ScriptedProvider bedrock = serveAt("bedrock, region: us-east-1", CLAUDE, "");
+
+        client.header("anthropic-beta", "structured-outputs-2025-11-13").post("/v1/messages", """
+                {"model":"m",%s,"output_format":{"type":"json_schema","schema":{"type":"object"}}}""".formatted(TURN));
+
+        assertThat(bedrock.onlyRequest().json().has("output_format")).isFalse();
+        assertThat(bedrock.onlyRequest().json().at("/output_config/format/schema"))
+                .hasToString("{\"type\":\"object\"}");
+    }
+
+    @Test
+    void aMessagesCallerGetsChatOnAnAzureVersionWithNoResponsesRoute() {
+        ScriptedProvider azure = serveAt("azure-openai, api-version: '2024-10-21'", "gpt-5.2", "")
+                .always(Script.ok(Sample.CHAT.reply()));
+
+        assertThat(client.call(Sample.MESSAGES, "m").status()).isEqualTo(200);
+        assertThat(azure.onlyRequest().target())
+                .isEqualTo("/openai/deployments/gpt-5.2/chat/completions?api-version=2024-10-21");
+    }
+
+    @Test
+    void geminiOnVertexLosesCallIdsInSnakeCaseToo() {
+        ScriptedProvider vertex = serveAt("vertex", "gemini-2.5-flash", "").always(Script.ok(Sample.GEMINI.reply()));
+
+        client.post("/v1beta/models/m:generateContent", """
+                {"contents":[{"role":"model","parts":[{"function_call":{"id":"1","name":"f"}}]},
+                 {"role":"user","parts":[{"function_response":{"id":"1","name":"f","response":{}}}]}]}""");
+
+        assertThat(vertex.onlyRequest().body()).contains("function_call").doesNotContain("\"id\"");
+    }
+
     @Test
     void whatOnlyAnthropicHasIsDroppedAndReported() {
         ScriptedProvider bedrock = serveAt("bedrock, region: us-east-1", CLAUDE, "");

@@ -3,7 +3,7 @@ package io.drover.gateway.upstream;
 import io.drover.common.CallFailure;
 import io.drover.config.ConfigFile;
 import io.drover.config.LiveConfig;
-import io.drover.provider.credentials.OutgoingRequest;
+import io.drover.provider.credentials.SignableRequest;
 import java.util.List;
 import java.util.Map;
 import org.springframework.boot.ssl.DefaultSslBundleRegistry;
@@ -34,7 +34,7 @@ final class CredentialProbe {
                     .of(config.current().providers().get(0))
                     .get()
                     .block()
-                    .headersFor(new OutgoingRequest(HttpMethod.GET, "http://127.0.0.1/", Map.of(), List.of()))
+                    .headersFor(new SignableRequest(HttpMethod.GET, "http://127.0.0.1/", Map.of(), List.of()))
                     .toString();
         } catch (CallFailure failure) {
             return failure.getMessage();

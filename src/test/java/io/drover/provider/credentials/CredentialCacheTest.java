@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.drover.common.FailureKind;
 import io.drover.testing.SettableClock;
 import java.io.IOException;
 import java.time.Duration;
@@ -94,13 +95,28 @@ class CredentialCacheTest {
         Credential second = grantUntil("01:00:00");
         cache.get().block();
 
-        assertThat(cache.drop(first)).isTrue();
+        assertThat(cache.drop(first, FailureKind.KEY_REFUSED)).isTrue();
         assertThat(cache.get().block()).isSameAs(second);
-        assertThat(cache.drop(second)).isFalse();
+        assertThat(cache.drop(second, FailureKind.KEY_REFUSED)).isFalse();
         setTime("00:01:00");
-        cache.drop(first);
+        cache.drop(first, FailureKind.KEY_REFUSED);
         assertThat(cache.get().block()).isSameAs(second);
-        assertThat(cache.drop(second)).isTrue();
+        assertThat(cache.drop(second, FailureKind.KEY_REFUSED)).isTrue();
+    }
+
+    @Test
+    void aCallersForbiddenRequestTakesNoCredentialFromOthersWhileTheSourceIsDown() {
+        Credential token = grantUntil("01:00:00");
+        cache.get().block();
+        refuse("down");
+
+        cache.drop(token, FailureKind.KEY_FORBIDDEN);
+        assertThat(cache.get().block()).isSameAs(token);
+        assertThat(cache.get().block()).isSameAs(token);
+        assertThat(fetches).hasValue(2);
+
+        cache.drop(token, FailureKind.KEY_REFUSED);
+        assertThatThrownBy(cache.get()::block).hasMessageEndingWith("down");
     }
 
     @Test

@@ -69,7 +69,8 @@ public final class CircuitBreakerFilter implements AttemptFilter {
      */
     private void recordKeyFailure(Attempt attempt, AttemptOutcome outcome, String clientKeyId) {
         FailureKind failure = outcome.failureKind();
-        if ((failure == FailureKind.KEY_REFUSED || failure == FailureKind.KEY_FORBIDDEN) && attempt.dropCredential()) {
+        if ((failure == FailureKind.KEY_REFUSED || failure == FailureKind.KEY_FORBIDDEN)
+                && attempt.dropCredential(failure)) {
             // A cooldown would keep the new credential from being tried.
             return;
         }

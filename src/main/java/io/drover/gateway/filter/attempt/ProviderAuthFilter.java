@@ -8,7 +8,7 @@ import io.drover.gateway.upstream.ProviderCredentials;
 import io.drover.provider.Provider;
 import io.drover.provider.credentials.Credential;
 import io.drover.provider.credentials.CredentialCache;
-import io.drover.provider.credentials.OutgoingRequest;
+import io.drover.provider.credentials.SignableRequest;
 import java.util.Map;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
@@ -49,7 +49,7 @@ public final class ProviderAuthFilter implements AttemptFilter {
             attempt.setCredential(credential, credentials);
             headers.putIfAbsent("content-type", MediaType.APPLICATION_JSON_VALUE);
             headers.putAll(credential.headersFor(
-                    new OutgoingRequest(HttpMethod.POST, request.url(), headers, request.body())));
+                    new SignableRequest(HttpMethod.POST, request.url(), headers, request.body())));
             return next;
         });
     }

@@ -2,7 +2,7 @@ package io.drover.provider.credentials.aws;
 
 import io.drover.provider.bedrock.SigningScope;
 import io.drover.provider.credentials.Credential;
-import io.drover.provider.credentials.OutgoingRequest;
+import io.drover.provider.credentials.SignableRequest;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
@@ -41,7 +41,7 @@ final class AwsSigner implements Credential {
 
     /** The result includes {@code host}, so that what is sent is what was signed. */
     @Override
-    public Map<String, String> headersFor(OutgoingRequest request) {
+    public Map<String, String> headersFor(SignableRequest request) {
         SigningScope scope = SigningScope.of(request.url(), region);
         Map<String, String> headers = new HashMap<>();
         SIGNER.sign(signing -> signing.identity(credentials)
@@ -68,7 +68,7 @@ final class AwsSigner implements Credential {
     }
 
     /** Takes only the headers that AWS wants signed, because a service mesh may rewrite others, such as a trace's. */
-    private static SdkHttpRequest toSdkRequest(OutgoingRequest request) {
+    private static SdkHttpRequest toSdkRequest(SignableRequest request) {
         UriComponents url = UriComponentsBuilder.fromUriString(request.url()).build();
         SdkHttpRequest.Builder builder = SdkHttpRequest.builder()
                 .method(SdkHttpMethod.fromValue(request.method().name()))

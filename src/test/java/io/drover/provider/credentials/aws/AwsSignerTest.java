@@ -3,7 +3,7 @@ package io.drover.provider.credentials.aws;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.provider.credentials.OutgoingRequest;
+import io.drover.provider.credentials.SignableRequest;
 import io.drover.testing.SettableClock;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -49,7 +49,7 @@ class AwsSignerTest {
     }
 
     private Map<String, String> sign(String url) {
-        return signer.headersFor(new OutgoingRequest(
+        return signer.headersFor(new SignableRequest(
                 HttpMethod.POST, url, Map.of("content-type", "application/json", "traceparent", "1"), body));
     }
 }

@@ -1,4 +1,4 @@
-package io.drover.gateway.clouds;
+package io.drover.gateway.cloud;
 
 import static io.drover.testing.EventStreamFrames.chunk;
 import static io.drover.testing.EventStreamFrames.event;
@@ -145,6 +145,7 @@ class BedrockRepliesTest extends GatewayTest {
             400 | ValidationException           | Invocation of model ID a.b with on-demand throughput isn’t supported. | model_missing
             400 | ValidationException           | Input is too long for requested model.                              | prompt_too_long
             400 | ValidationException           | The model returned the following errors: Input Tokens Exceeded: 9   | prompt_too_long
+            400 | ValidationException           | The provided service tier is not supported for this model.          | inexpressible
             403 | ExpiredTokenException         | Expired.                                                            | key_refused
             403 | AccessDeniedException         | Authentication failed: check your key.                              | key_refused
             403 | AccessDeniedException         | You have no access to this model.                                   | key_forbidden

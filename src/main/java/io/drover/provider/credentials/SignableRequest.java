@@ -10,4 +10,4 @@ import org.springframework.http.HttpMethod;
  *
  * @param url the URL, with its path already encoded
  */
-public record OutgoingRequest(HttpMethod method, String url, Map<String, String> headers, List<ByteBuffer> body) {}
+public record SignableRequest(HttpMethod method, String url, Map<String, String> headers, List<ByteBuffer> body) {}
