@@ -4,6 +4,7 @@ import io.drover.access.KeySecretGenerator;
 import io.drover.config.ConfigFile;
 import io.drover.config.ConfigFileEnvironmentPostProcessor;
 import io.drover.config.ConfigSource;
+import io.drover.provider.ProviderType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +42,9 @@ final class DemoConfigSource implements ConfigSource, AutoCloseable {
                   deployments: [{provider: sim-local}]
                   price: {input: 0.1, output: 0.5}
                 - name: demo-claude
-                  deployments: [{provider: sim-anthropic}]
+                  deployments:
+                    - {provider: sim-anthropic}
+                    - {provider: sim-bedrock, model: global.anthropic.demo-claude, api: messages, weight: 0}
                   fallbacks: [demo-gpt]
                   price: {input: 3, output: 15}
                 - name: demo-gemini
@@ -80,9 +83,13 @@ final class DemoConfigSource implements ConfigSource, AutoCloseable {
     @Override
     public ConfigFile read() {
         String providers = simulator.providers().stream()
-                .map(provider -> "{name: %s, type: %s, base-url: '%s', api-keys: [%s]}"
+                .map(provider -> "{name: %s, type: %s, base-url: '%s', api-keys: [%s]%s}"
                         .formatted(
-                                provider.name(), provider.type().label(), simulator.baseUrl(provider), provider.key()))
+                                provider.name(),
+                                provider.type().label(),
+                                simulator.baseUrl(provider),
+                                provider.key(),
+                                provider.type() == ProviderType.BEDROCK ? ", region: us-east-1" : ""))
                 .collect(Collectors.joining(", "));
         String own = """
                 drover:

@@ -50,7 +50,8 @@ final class SimulatedCall {
 
     private Mono<Void> answer(String text) {
         provider.checkRequest(request);
-        String path = request.fullPath().substring(provider.name().length() + 1);
+        // Bedrock serves Anthropic's API below a prefix.
+        String path = request.fullPath().substring(provider.name().length() + 1).replaceFirst("^/anthropic", "");
         if (path.equals("/v1/models") || path.equals("/v1beta/models")) {
             return send(SimulatedReplyWriter.of(provider.dialect())
                     .modelList(provider.models())

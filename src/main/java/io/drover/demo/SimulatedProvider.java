@@ -45,7 +45,7 @@ final class SimulatedProvider {
     /** Returns the dialect of the provider's errors and of its list of models. */
     Dialect dialect() {
         return type.adapter()
-                .apiFor(ProviderAddress.of(""), "", Dialect.CHAT, Operation.GENERATE)
+                .apiFor(ProviderAddress.of(""), models.get(0), Dialect.CHAT, Operation.GENERATE)
                 .dialect();
     }
 

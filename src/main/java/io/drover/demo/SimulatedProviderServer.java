@@ -25,6 +25,7 @@ final class SimulatedProviderServer implements AutoCloseable {
             new SimulatedProvider("sim-standby", ProviderType.OPENAI, "demo-gpt", "demo-embedding"),
             new SimulatedProvider("sim-local", ProviderType.OPENAI_COMPATIBLE, "demo-small"),
             new SimulatedProvider("sim-anthropic", ProviderType.ANTHROPIC, "demo-claude"),
+            new SimulatedProvider("sim-bedrock", ProviderType.BEDROCK, "global.anthropic.demo-claude"),
             new SimulatedProvider("sim-gemini", ProviderType.GEMINI, "demo-gemini", "demo-gemini-embedding"));
 
     /**

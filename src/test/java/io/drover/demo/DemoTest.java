@@ -162,15 +162,29 @@ class DemoTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-        sim-anthropic | /v1/messages | {"model":"demo-claude","messages":[{"role":"user","content":"Hi"}]} | /content/0/text
+        sim-anthropic sim-bedrock | /v1/messages | {"model":"demo-claude","messages":[{"role":"user","content":"Hi"}]} | /content/0/text
         sim-gemini | /v1beta/models/demo-gemini:generateContent | {"contents":[{"parts":[{"text":"Hi"}]}]} | /candidates/0/content/parts/0/text
         """)
-    void anOutageMovesOtherDialectsToDemoGpt(String provider, String path, String body, String text) throws Exception {
-        setProviderState(provider + "/down");
+    void anOutageMovesOtherDialectsToDemoGpt(String providers, String path, String body, String text) throws Exception {
+        for (String provider : providers.split(" ", -1)) {
+            setProviderState(provider + "/down");
+        }
         String reply = post(path, demo.clientKey(), body).body();
-        setProviderState(provider + "/up");
+        for (String provider : providers.split(" ", -1)) {
+            setProviderState(provider + "/up");
+        }
 
         assertThat(Json.MAPPER.readTree(reply).at(text).asString("")).as(reply).contains("from demo-gpt");
+    }
+
+    @Test
+    void anOutageAtAnthropicMovesClaudeToBedrock() throws Exception {
+        setProviderState("sim-anthropic/down");
+        String reply = post("/v1/messages", demo.clientKey(), "{\"model\":\"demo-claude\"}")
+                .body();
+        setProviderState("sim-anthropic/up");
+
+        assertThat(reply).contains("demo-claude at sim-bedrock");
     }
 
     @Test
