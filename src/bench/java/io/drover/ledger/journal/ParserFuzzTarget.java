@@ -9,9 +9,11 @@ import io.drover.conversation.Usage;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.codec.TargetProfile;
+import io.drover.dialect.eventstream.EventStreamReader;
 import io.drover.dialect.scan.BodyPatcher;
 import io.drover.dialect.scan.PromptExcerptScanner;
 import io.drover.dialect.scan.RequestScanner;
+import io.drover.dialect.sse.EventReader;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.sse.SseReader;
 import io.drover.dialect.translation.ConversationContinuation;
@@ -23,11 +25,14 @@ import io.drover.provider.ProviderErrorClassifier;
 import io.drover.provider.ProviderType;
 import io.drover.provider.spi.ProviderError;
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.zip.CRC32;
 
 /**
  * Feeds a fuzzer's bytes to one of Drover's parsers. A {@link CallFailure} is a clean refusal, and any other exception
@@ -37,6 +42,7 @@ import java.util.Locale;
 public final class ParserFuzzTarget {
     private static final String TARGET = System.getProperty("target");
     private static final List<Dialect> DIALECTS = Dialect.OF_CALLERS;
+    private static final List<Dialect> TARGET_DIALECTS = List.of(Dialect.values());
     private static final long MAX_BYTES = 1 << 20;
     private static final byte[] PLAIN_REQUEST = """
             {"model":"m","max_tokens":9,"input":"Hi","messages":[{"role":"user","content":"Hi"}],
@@ -55,17 +61,45 @@ public final class ParserFuzzTarget {
 
     public static void fuzzerTestOneInput(byte[] input) {
         switch (TARGET) {
-            case "sse" -> sse(input);
+            case "sse" -> checkSplits(() -> new SseReader(MAX_BYTES), input);
+            case "frames" -> frames(input);
             case "scanner" -> DIALECTS.forEach(dialect -> scan(dialect, input));
             case "journal" -> JournalSegment.parse(input).latestEntries().forEach(ParserFuzzTarget::journal);
-            default -> codec(Dialect.valueOf(TARGET.toUpperCase(Locale.ROOT)), input);
+            case "converse" -> reply(Dialect.CONVERSE, ProviderType.BEDROCK, input);
+            default -> {
+                Dialect dialect = Dialect.valueOf(TARGET.toUpperCase(Locale.ROOT));
+                request(dialect, input);
+                reply(dialect, ProviderType.ANTHROPIC, input);
+            }
         }
     }
 
+    /**
+     * Reads the input as it is, and then inside a frame with the right checksums, which a fuzzer would never find. The
+     * input's first byte is the length of the frame's headers.
+     */
+    private static void frames(byte[] input) {
+        Supplier<EventReader> readers = () -> new EventStreamReader(MAX_BYTES);
+        mayRefuse(() -> checkSplits(readers, input));
+        if (input.length > 0) {
+            ByteBuffer frame = ByteBuffer.allocate(input.length + 15);
+            putChecksum(frame.putInt(frame.capacity()).putInt(Byte.toUnsignedInt(input[0])));
+            putChecksum(frame.put(input, 1, input.length - 1));
+            mayRefuse(() -> checkSplits(readers, frame.array()));
+        }
+    }
+
+    private static void putChecksum(ByteBuffer frame) {
+        CRC32 checksum = new CRC32();
+        checksum.update(frame.slice(0, frame.position()));
+        frame.putInt((int) checksum.getValue());
+    }
+
     /** The events must not depend on where the bytes are split. */
-    private static void sse(byte[] input) {
-        List<String> whole = describe(events(input, Integer.MAX_VALUE));
-        if (!whole.equals(describe(events(input, 1))) || !whole.equals(describe(events(input, 7)))) {
+    private static void checkSplits(Supplier<EventReader> readers, byte[] input) {
+        List<String> whole = describe(events(readers.get(), input, Integer.MAX_VALUE));
+        if (!whole.equals(describe(events(readers.get(), input, 1)))
+                || !whole.equals(describe(events(readers.get(), input, 7)))) {
             throw new AssertionError("The events depend on the split");
         }
     }
@@ -83,9 +117,9 @@ public final class ParserFuzzTarget {
         entry.writeTo(new ByteArrayOutputStream());
     }
 
-    /** Parses the input as a request, as a stream, as a whole reply and as an error. */
-    private static void codec(Dialect dialect, byte[] input) {
-        Dialect other = DIALECTS.get(input.length % DIALECTS.size());
+    /** Parses the input as a request, and translates it into any dialect, Converse included. */
+    private static void request(Dialect dialect, byte[] input) {
+        Dialect other = TARGET_DIALECTS.get(input.length % TARGET_DIALECTS.size());
         mayRefuse(() -> {
             RequestScanner.scan(endpoint(dialect), input);
             mayRefuse(() -> Translation.adaptWithinDialect(dialect, input, profile(false), false));
@@ -93,28 +127,34 @@ public final class ParserFuzzTarget {
             new Translation(dialect, input, other, profile(false), true, NO_REASONING_STATE)
                     .takeRequest(Operation.GENERATE);
         });
+    }
+
+    /** Parses the input as a stream, as a whole reply and as an error. */
+    private static void reply(Dialect dialect, ProviderType provider, byte[] input) {
+        Dialect other = DIALECTS.get(input.length % DIALECTS.size());
         mayRefuse(() -> {
-            List<SseEvent> events = events(input, Integer.MAX_VALUE);
-            events.forEach(Protocols.of(dialect).newReplyScanner(1)::onEvent);
-            new ReplyAccumulator(dialect).onEvents(events);
+            List<SseEvent> events = events(new SseReader(MAX_BYTES), input, Integer.MAX_VALUE);
+            events.forEach(Protocols.ofProvider(dialect).newReplyScanner(1)::onEvent);
+            if (DIALECTS.contains(dialect)) {
+                new ReplyAccumulator(dialect).onEvents(events);
+            }
             new Translation(other, PLAIN_REQUEST, dialect, profile(true), true, NO_REASONING_STATE)
                     .endStream(events, Usage.NONE, 0);
         });
         mayRefuse(() -> {
-            Protocols.of(dialect).newReplyScanner(1).onWholeReply(input);
+            Protocols.ofProvider(dialect).newReplyScanner(1).onWholeReply(input);
             new Translation(other, PLAIN_REQUEST, dialect, profile(false), true, NO_REASONING_STATE)
                     .translateWholeReply(input, Usage.NONE, 0);
         });
         ProviderErrorClassifier.classify(
-                ProviderType.ANTHROPIC.adapter(),
+                provider.adapter(),
                 dialect,
                 input.length % 2 == 0 ? 400 : 429,
                 ProviderError.parse(new String(input, StandardCharsets.UTF_8)),
                 null);
     }
 
-    private static List<SseEvent> events(byte[] input, int pieceSize) {
-        SseReader reader = new SseReader(MAX_BYTES);
+    private static List<SseEvent> events(EventReader reader, byte[] input, int pieceSize) {
         List<SseEvent> events = new ArrayList<>();
         for (long from = 0; from < input.length; from += pieceSize) {
             events.addAll(
@@ -134,7 +174,7 @@ public final class ParserFuzzTarget {
 
     private static TargetProfile profile(boolean stream) {
         return new TargetProfile(
-                "m",
+                "anthropic.claude-m",
                 "issuer",
                 ModelCapabilities.BASELINE.withChatHabits(
                         ProviderType.OPENAI.adapter().chatHabits()),
