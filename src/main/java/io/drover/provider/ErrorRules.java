@@ -1,12 +1,15 @@
 package io.drover.provider;
 
+import static io.drover.provider.spi.ErrorMatchers.beginsWith;
+import static io.drover.provider.spi.ErrorMatchers.hasCode;
+import static io.drover.provider.spi.ErrorMatchers.mentions;
+
 import io.drover.common.FailureKind;
 import io.drover.provider.spi.ProviderError;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /**
  * The wordings and codes that say what an error means, where its status does not. They apply to every provider, even
@@ -152,24 +155,5 @@ final class ErrorRules {
 
     private static IntPredicate between(int lowest, int highest) {
         return status -> status >= lowest && status <= highest;
-    }
-
-    private static Predicate<ProviderError> mentions(String... wordings) {
-        Pattern pattern = anyOf(wordings);
-        return error -> error.mentions(pattern);
-    }
-
-    private static Predicate<ProviderError> hasCode(String... codes) {
-        Pattern pattern = anyOf(codes);
-        return error -> error.hasCode(pattern);
-    }
-
-    private static Predicate<ProviderError> beginsWith(String... wordings) {
-        Pattern pattern = anyOf(wordings);
-        return error -> error.beginsWith(pattern);
-    }
-
-    private static Pattern anyOf(String... alternatives) {
-        return Pattern.compile(String.join("|", alternatives), Pattern.CASE_INSENSITIVE);
     }
 }

@@ -45,6 +45,7 @@ public record HostedClaudeEditor(Pattern missingTools, List<String> missingSourc
                     "scope");
         }
         moveCacheControlToLastBlock(request.body());
+        renameOutputFormat(request.body());
         if (!request.capabilities().outputSchema()) {
             request.dropFrom(JsonTrees.objectsIn(request.body().getIfMentions("tools", "strict")), "tools", "strict");
             moveFormatToPrompt(request);
@@ -99,6 +100,14 @@ public record HostedClaudeEditor(Pattern missingTools, List<String> missingSourc
                     .filter(block -> !Json.text(block, "type").endsWith("thinking"))
                     .reduce((earlier, later) -> later)
                     .ifPresent(block -> block.putIfAbsent(CACHE_CONTROL, mark));
+        }
+    }
+
+    /** The older name of the output format needs a beta, which a cloud is not sent. */
+    private static void renameOutputFormat(LazyJsonObject body) {
+        if (body.get("output_format") instanceof ObjectNode format) {
+            body.remove("output_format");
+            body.withObject("output_config").putIfAbsent("format", format);
         }
     }
 

@@ -166,7 +166,8 @@ public final class BedrockAdapter implements ProviderAdapter {
         if (route.operation() == Operation.COUNT_TOKENS) {
             // Tokens are counted for a model, and not for one of its inference profiles.
             BedrockModelId id = BedrockModelId.parse(route.model());
-            return baseUrl + "/model/" + UriUtils.encode(id.vendor() + "." + id.name(), UTF_8) + "/count-tokens";
+            String model = id.vendor().isEmpty() ? route.model() : id.vendor() + "." + id.name();
+            return baseUrl + "/model/" + UriUtils.encode(model, UTF_8) + "/count-tokens";
         }
         return baseUrl + "/model/" + UriUtils.encode(route.model(), UTF_8) + "/" + action;
     }

@@ -1,10 +1,13 @@
 package io.drover.provider.bedrock;
 
+import static io.drover.provider.spi.ErrorMatchers.beginsWith;
+import static io.drover.provider.spi.ErrorMatchers.hasCode;
+import static io.drover.provider.spi.ErrorMatchers.mentions;
+
 import io.drover.common.FailureKind;
 import io.drover.provider.spi.ProviderError;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,12 +19,12 @@ final class BedrockErrors {
 
     /** The first rule that matches decides. */
     private static final List<Rule> RULES = List.of(
-            new Rule(FailureKind.RATE_LIMITED, hasType("ThrottlingException|ServiceQuotaExceeded")),
-            new Rule(FailureKind.NO_CAPACITY, hasType("ModelNotReady")),
-            new Rule(FailureKind.TIMEOUT, hasType("ModelTimeout")),
+            new Rule(FailureKind.RATE_LIMITED, hasCode("ThrottlingException|ServiceQuotaExceeded")),
+            new Rule(FailureKind.NO_CAPACITY, hasCode("ModelNotReady")),
+            new Rule(FailureKind.TIMEOUT, hasCode("ModelTimeout")),
             new Rule(
                     FailureKind.KEY_REFUSED,
-                    hasType(
+                    hasCode(
                             "UnrecognizedClient|ExpiredToken|(Invalid|Incomplete)Signature|MissingAuthenticationToken")),
             // Any other 403 may be about one model, so it does not take the key from other deployments.
             new Rule(
@@ -30,7 +33,7 @@ final class BedrockErrors {
                             + "|bearer token has expired|signature expired|the request signature we calculated"
                             + "|the security token included in the request is (invalid|expired)")),
             // These three say that the deployment's model cannot be reached by this id, route or account.
-            new Rule(FailureKind.MODEL_MISSING, hasType("UnknownOperation")),
+            new Rule(FailureKind.MODEL_MISSING, hasCode("UnknownOperation")),
             new Rule(
                     FailureKind.MODEL_MISSING,
                     beginsWith(
@@ -43,6 +46,7 @@ final class BedrockErrors {
             new Rule(
                     FailureKind.INEXPRESSIBLE,
                     mentions("(doesn.t|does not) support (counting tokens|token count|CountTokens)")),
+            new Rule(FailureKind.INEXPRESSIBLE, beginsWith("the provided service tier is not supported")),
             new Rule(FailureKind.PROMPT_TOO_LONG, mentions("input tokens exceeded|too many input tokens")),
             new Rule(FailureKind.STATE_REFUSED, mentions("doesn.t support (the )?reasoning ?content")));
 
@@ -55,20 +59,5 @@ final class BedrockErrors {
                 .map(Rule::kind)
                 .findFirst()
                 .orElse(null);
-    }
-
-    private static Predicate<ProviderError> hasType(String regex) {
-        Pattern pattern = Pattern.compile(regex, Pattern.CASE_INSENSITIVE);
-        return error -> error.hasCode(pattern);
-    }
-
-    private static Predicate<ProviderError> beginsWith(String regex) {
-        Pattern pattern = Pattern.compile(regex, Pattern.CASE_INSENSITIVE);
-        return error -> error.beginsWith(pattern);
-    }
-
-    private static Predicate<ProviderError> mentions(String regex) {
-        Pattern pattern = Pattern.compile(regex, Pattern.CASE_INSENSITIVE);
-        return error -> error.mentions(pattern);
     }
 }

@@ -16,7 +16,10 @@ import java.util.regex.Pattern;
  */
 public record BedrockModelId(String region, String geography, String vendor, String name) {
 
-    private static final Pattern FORM = Pattern.compile("(?s)(?:arn:[^:]*:[^:]*:([a-z\\d-]*):[^:]*:[^/]*/)?"
+    /** A caller can name an ARN, and its region goes into a host name, where {@code s3} would name anyone's bucket. */
+    static final String REGION = "[a-z]+(?:-[a-z]+)+-\\d+";
+
+    private static final Pattern FORM = Pattern.compile("(?s)(?:arn:[^:]*:[^:]*:(" + REGION + ")?:[^:]*:[^/]*/)?"
             + "(?:(global|apac|us-gov|[a-z]{2})\\.)?(?:([a-z][a-z\\d]*)\\.)?(.*)");
 
     public static BedrockModelId parse(String id) {

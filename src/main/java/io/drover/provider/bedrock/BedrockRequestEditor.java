@@ -1,5 +1,6 @@
 package io.drover.provider.bedrock;
 
+import io.drover.common.ConverseFamily;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.dialect.json.JsonTrees;
@@ -50,7 +51,9 @@ record BedrockRequestEditor(ProviderAddress address, ProviderRoute route) implem
 
     private void moveBetasToConverseFields(OutgoingRequest request) {
         List<String> betas = BODY_BETAS.take(request);
-        if (!betas.isEmpty() && BedrockModelId.parse(route.model()).isClaude()) {
+        if (request.capabilities().converseFamilyOf(route.model()).fields() != ConverseFamily.Fields.CLAUDE) {
+            betas.forEach(beta -> request.dropped().add(BetaFilter.HEADER + "." + beta));
+        } else if (!betas.isEmpty()) {
             request.body()
                     .withObject("additionalModelRequestFields")
                     .putIfAbsent(BetaFilter.FIELD, JsonTrees.stringArray(betas));

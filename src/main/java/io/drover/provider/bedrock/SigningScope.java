@@ -8,7 +8,7 @@ public record SigningScope(String service, String region) {
 
     /** Matches AWS's own hosts, including those of a VPC endpoint. */
     private static final Pattern HOST =
-            Pattern.compile("//(?:[^/]*\\.)?bedrock-(runtime|mantle)(?:-fips)?\\.([a-z]+(?:-[a-z]+)+-\\d+)?");
+            Pattern.compile("//(?:[^/]*\\.)?bedrock-(runtime|mantle)(?:-fips)?\\.(" + BedrockModelId.REGION + ")?");
 
     /** Prefers the region in the URL's host, because a model's ARN is called in its own region. */
     public static SigningScope of(String url, String providerRegion) {

@@ -44,7 +44,7 @@ record VertexGeminiEditor(Operation operation) implements RequestEditor {
         request.dropFrom(parts, "contents.parts", "partMetadata");
         for (ObjectNode part : parts) {
             for (String use : List.of("functionCall", "functionResponse")) {
-                if (part.path(use) instanceof ObjectNode holder) {
+                if (part.path(RequestFieldReader.actualName(part, use)) instanceof ObjectNode holder) {
                     holder.remove("id");
                 }
             }
