@@ -47,6 +47,14 @@ export function choice(name, options, chosen, onchange) {
 }
 
 /**
+ * Wraps a button's click handler so that the second click of a double click does nothing, and
+ * submits no form. By then the button may mean the opposite, as Enable does after Disable.
+ */
+export function singleClick(handler) {
+  return (event) => (event.detail > 1 ? event.preventDefault() : handler?.(event));
+}
+
+/**
  * Builds a button that waits for its work and reports a failure. The button is not disabled while
  * it waits, because it would lose focus.
  */
@@ -62,7 +70,7 @@ export function action(label, work, attributes) {
       button.removeAttribute('aria-busy');
     }
   }
-  return h('button', { type: 'button', onclick, ...attributes }, label);
+  return h('button', { type: 'button', onclick: singleClick(onclick), ...attributes }, label);
 }
 
 /** Builds the Newest and Older buttons for a list that is paged by `before`. */

@@ -1,4 +1,5 @@
 import { h, render } from '../lib/dom.js';
+import { singleClick } from './controls.js';
 import { notice } from './layout.js';
 
 /**
@@ -8,7 +9,7 @@ import { notice } from './layout.js';
  */
 export function dialog({ title, verb, danger, submit, signal }, ...content) {
   const problem = h('div');
-  const button = h('button', { class: danger ? 'danger' : 'primary' }, verb);
+  const button = h('button', { class: danger ? 'danger' : 'primary', onclick: singleClick() }, verb);
 
   async function onsubmit(event) {
     event.preventDefault();
