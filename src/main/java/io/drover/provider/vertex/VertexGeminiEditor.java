@@ -35,7 +35,10 @@ record VertexGeminiEditor(Operation operation) implements RequestEditor {
         moveTierToHeaders(request);
     }
 
-    /** Vertex pairs calls with their results by order, and has refused the ids that Google's SDKs give them. */
+    /**
+     * Vertex pairs calls with their results by order, and has refused the ids that Google's SDKs give them. It is known to
+     * have answered requests that have ids under the names in snake case, so those stay as the caller wrote them.
+     */
     private static void editContent(ObjectNode content, OutgoingRequest request) {
         if (Json.text(content, "role").isEmpty()) {
             content.put("role", "user");
@@ -44,7 +47,7 @@ record VertexGeminiEditor(Operation operation) implements RequestEditor {
         request.dropFrom(parts, "contents.parts", "partMetadata");
         for (ObjectNode part : parts) {
             for (String use : List.of("functionCall", "functionResponse")) {
-                if (part.path(RequestFieldReader.actualName(part, use)) instanceof ObjectNode holder) {
+                if (part.path(use) instanceof ObjectNode holder) {
                     holder.remove("id");
                 }
             }
