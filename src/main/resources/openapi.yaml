@@ -182,11 +182,14 @@ paths:
       operationId: getUsage
       tags: [Ledger]
       summary: Usage and cost over a span of time
-      description: Whole days and hours come from their totals and are fast. The rest is added up from single calls.
+      description: Whole days and hours come from their totals and are fast. The rest is added up from single calls. So is a report with several filters, or with one and a group_by other than that filter, total or day; it is refused beyond retention or 500,000 calls.
       parameters:
         - {name: group_by, in: query, schema: {type: string, enum: [model, provider, key, key_id, team, task, session, client, total, day], default: model}}
         - &from {name: from, in: query, description: A date or an instant in ISO 8601., schema: {type: string}}
         - &to {name: to, in: query, description: 'A date, which is included whole, or an instant.', schema: {type: string}}
+        - {name: model, in: query, description: 'Only the calls that ended on this model, and the cost of the attempts that ran on it.', schema: {type: string}}
+        - {name: team, in: query, description: 'Only this team, in any letter case.', schema: {type: string}}
+        - {name: key_id, in: query, description: Only this key., schema: {type: string}}
         - {name: daily, in: query, description: Splits each group by day. Not for sessions., schema: {type: boolean, default: false}}
         - &format {name: format, in: query, schema: {type: string, enum: [json, csv], default: json}}
       responses:
@@ -517,6 +520,9 @@ components:
         cache_misses: *count
         estimated_attempts: *count
         unpriced_attempts: {type: integer, format: int64, description: 'Attempts that are missing from the cost, because their price is unknown.'}
+        name: {type: string, description: 'By key_id, the present name of the key. Otherwise the same as group.'}
+        from: {type: [string, 'null'], description: 'The first day of the report, or its start as an instant.'}
+        to: {type: [string, 'null'], description: 'The last day of the report, or its end as an instant.'}
     HourList:
       type: object
       properties:

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
@@ -68,6 +69,16 @@ final class IssuedKeyRepository {
         return before == null
                 ? select("role <> 'admin' ORDER BY id DESC LIMIT ?", limit)
                 : select(NOT_ADMIN + "id < ? ORDER BY id DESC LIMIT ?", before, limit);
+    }
+
+    List<StoredKey> findClients(List<String> ids) {
+        List<StoredKey> found = new ArrayList<>();
+        for (int start = 0; start < ids.size(); start += PAGE_SIZE) {
+            List<String> page = ids.subList(start, Math.min(start + PAGE_SIZE, ids.size()));
+            String marks = String.join(", ", Collections.nCopies(page.size(), "?"));
+            found.addAll(select(NOT_ADMIN + "id IN (" + marks + ")", page.toArray()));
+        }
+        return found;
     }
 
     Optional<StoredKey> findClient(String id) {

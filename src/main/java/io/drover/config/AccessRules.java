@@ -6,6 +6,7 @@ import io.drover.common.SpellingSuggestions;
 import io.drover.model.ModelNameResolver;
 import java.text.Normalizer;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds the configured teams and trusted proxies, and validates the configured keys. */
 public final class AccessRules {
-    private final Map<String, Team> teams = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    /** Names that are equal in this order are one team. */
+    public static final Comparator<String> TEAM_NAME_ORDER =
+            Comparator.comparing(AccessRules::normalize, String.CASE_INSENSITIVE_ORDER);
+
+    private final Map<String, Team> teams = new TreeMap<>(TEAM_NAME_ORDER);
     private final IpRanges trustedProxies;
 
     /**
@@ -31,7 +36,7 @@ public final class AccessRules {
         trustedProxies = parseIpRanges(file, "drover.trusted-proxies", settings.trustedProxies());
         for (int i = 0; i < settings.teams().size(); i++) {
             Team team = settings.teams().get(i);
-            if (teams.put(normalize(team.name()), team) != null) {
+            if (teams.put(team.name(), team) != null) {
                 throw file.error(
                         "drover.teams[" + i + "].name",
                         "repeats the name " + team.name() + "; give each team its own.");
@@ -54,7 +59,7 @@ public final class AccessRules {
      * limits.
      */
     public Team team(String name) {
-        Team configured = teams.get(normalize(name));
+        Team configured = teams.get(name);
         return configured == null ? new Team(name, null, null, null, null) : configured;
     }
 
@@ -63,7 +68,7 @@ public final class AccessRules {
      * team may serve only to group usage.
      */
     public Optional<String> validateTeamName(String name) {
-        if (teams.containsKey(normalize(name))) {
+        if (teams.containsKey(name)) {
             return Optional.empty();
         }
         String suggestion = SpellingSuggestions.nearest(name, teams.keySet(), 1).stream()

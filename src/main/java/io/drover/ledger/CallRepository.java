@@ -70,14 +70,18 @@ public final class CallRepository {
     }
 
     /**
-     * Visits the calls in a range. They are read in pages, because PostgreSQL's driver holds a whole result in memory.
+     * Visits the calls in a range that may match the filter. They are read in pages, because PostgreSQL's driver holds a whole result in memory.
      */
-    void forEachIn(TimeRange range, Consumer<CallRecord> action) {
+    void forEachIn(TimeRange range, UsageFilter filter, Consumer<CallRecord> action) {
+        List<Object> values = new ArrayList<>();
+        String conditions = filter.sqlConditions(values);
         String after = lowestIdAt(range.from());
         while (true) {
             List<CallRecord> page = database.jdbc()
-                    .sql("SELECT * FROM calls WHERE id > ? AND id < ? ORDER BY id LIMIT ?")
-                    .params(after, lowestIdAt(range.to()), SCAN_PAGE_ROWS)
+                    .sql("SELECT * FROM calls WHERE id > ? AND id < ?" + conditions + " ORDER BY id LIMIT ?")
+                    .params(after, lowestIdAt(range.to()))
+                    .params(values)
+                    .param(SCAN_PAGE_ROWS)
                     .query((row, number) -> readCall(row))
                     .list();
             page.forEach(action);

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The time from {@code from} up to, and not including, {@code to}. */
 public record TimeRange(Instant from, Instant to) {
@@ -27,5 +28,20 @@ public record TimeRange(Instant from, Instant to) {
         return Stream.of(new TimeRange(from, inner.from), new TimeRange(inner.to, to))
                 .filter(rest -> rest.from.isBefore(rest.to))
                 .toList();
+    }
+
+    /** Returns {@code from} as a report takes it: a date if it is midnight, and null if the range has no start. */
+    public @Nullable String describeFrom() {
+        return from.equals(ALL_TIME.from) ? null : describe(from, 0);
+    }
+
+    /** Returns {@code to} as a report takes it: the last day if it is midnight, and null if the range has no end. */
+    public @Nullable String describeTo() {
+        return to.equals(ALL_TIME.to) ? null : describe(to, 1);
+    }
+
+    private static String describe(Instant time, int daysBack) {
+        LocalDate day = LocalDate.ofInstant(time, UTC);
+        return time.equals(startOf(day)) ? day.minusDays(daysBack).toString() : time.toString();
     }
 }

@@ -36,24 +36,29 @@ public enum UsageDimension {
     }
 
     /**
-     * Counts the call in its group. Each attempt is charged to the model and provider where it ran, so that the totals
+     * Returns the group that an attempt is charged to. That is the model and provider where it ran, so that the totals
      * match the providers' invoices.
      */
-    void tally(CallRecord call, Function<String, UsageTotals> totalsOf) {
+    String groupNameOf(CallRecord call, AttemptRecord attempt) {
+        return switch (this) {
+            case MODEL -> attempt.model();
+            case PROVIDER -> attempt.provider();
+            default -> groupNameOf(call);
+        };
+    }
+
+    /** Counts the call and charges its attempts, each in its group, as far as they match the filter. */
+    void tally(CallRecord call, UsageFilter filter, Function<String, UsageTotals> totalsOf) {
         String name = groupNameOf(call);
         if (this == SESSION && name.isEmpty()) {
             return;
         }
-        UsageTotals callTotals = totalsOf.apply(name);
-        callTotals.count(call);
+        if (filter.counts(call)) {
+            totalsOf.apply(name).count(call);
+        }
         for (AttemptRecord attempt : call.attempts()) {
-            if (!attempt.bill().usage().equals(Usage.NONE)) {
-                UsageTotals charged = switch (this) {
-                    case MODEL -> totalsOf.apply(attempt.model());
-                    case PROVIDER -> totalsOf.apply(attempt.provider());
-                    default -> callTotals;
-                };
-                charged.charge(attempt.bill());
+            if (!attempt.bill().usage().equals(Usage.NONE) && filter.charges(call, attempt)) {
+                totalsOf.apply(groupNameOf(call, attempt)).charge(attempt.bill());
             }
         }
     }

@@ -1,27 +1,24 @@
 package io.drover.ledger;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.common.FailureKind;
 import java.math.BigDecimal;
-import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.ArrayList;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/**
- * Generates reports of usage over a range of time. Whole days and hours come from their stored totals, and the rest is
- * summed from single calls. Generating a report blocks.
- */
+/** Generates reports of usage over a range of time. Generating a report blocks. */
 @Component
 public final class UsageReport {
     /**
@@ -36,13 +33,24 @@ public final class UsageReport {
      *
      * @param complete false if there were more groups than a report may hold
      */
-    public record Result(List<Map.Entry<Group, UsageTotals>> rows, boolean complete) {}
+    public record Result(List<Map.Entry<Group, UsageTotals>> rows, boolean complete) {
+        /** Returns the same rows, with each group named after its day. */
+        public Result namedByDay() {
+            return new Result(
+                    rows.stream()
+                            .map(row -> {
+                                LocalDate day = row.getKey().day();
+                                return Map.entry(new Group(String.valueOf(day), day), row.getValue());
+                            })
+                            .toList(),
+                    complete);
+        }
+    }
 
-    private static final int MAX_ROWS = 10_000;
+    static final int MAX_ROWS = 10_000;
     private static final int MAX_SESSIONS = 100;
-    private static final int SESSION_CANDIDATES = 300;
-    private static final int MAX_GROUPS_IN_MEMORY = 50_000;
-    private static final Duration SETTLING_PERIOD = Duration.ofHours(1);
+    private static final int MAX_SINGLE_CALLS = 500_000;
+
     private static final Comparator<Map.Entry<Group, UsageTotals>> COSTLIEST_FIRST =
             Comparator.<Map.Entry<Group, UsageTotals>, BigDecimal>comparing(
                             row -> row.getValue().usd())
@@ -50,60 +58,30 @@ public final class UsageReport {
                     .reversed()
                     .thenComparing(row -> row.getKey().name());
 
-    private final UsageTotalsRepository totalsRepository;
-    private final CallRepository callRepository;
+    private final UsageAggregator aggregator;
+    private final TeamSpellings teamSpellings;
     private final RetentionJob retentionJob;
-    private final Clock clock;
 
-    UsageReport(
-            UsageTotalsRepository totalsRepository,
-            CallRepository callRepository,
-            RetentionJob retentionJob,
-            Clock clock) {
-        this.totalsRepository = totalsRepository;
-        this.callRepository = callRepository;
+    UsageReport(UsageAggregator aggregator, TeamSpellings teamSpellings, RetentionJob retentionJob) {
+        this.aggregator = aggregator;
+        this.teamSpellings = teamSpellings;
         this.retentionJob = retentionJob;
-        this.clock = clock;
     }
 
-    /** Returns the rows in order of day, if the report has days, and then with the costliest first. */
-    public Result generate(UsageDimension dimension, TimeRange requested, boolean byDay) {
-        // No call lies in the future, so a range that reaches the present is extended, and can then use today's totals.
-        TimeRange range = requested.to().isBefore(clock.instant())
-                ? requested
-                : new TimeRange(requested.from(), TimeRange.ALL_TIME.to());
-        TimeRange days = range.alignInward(TotalsGranularity.DAY);
-        List<UsageTotalsRepository.Slice> slices =
-                new ArrayList<>(List.of(new UsageTotalsRepository.Slice(TotalsGranularity.DAY, days)));
-        Map<Group, UsageTotals> groups = new HashMap<>();
-        for (TimeRange partOfADay : range.minus(days)) {
-            if (partOfADay.from().isBefore(retentionJob.cutoff())) {
-                throw FailureKind.BAD_REQUEST.because(
-                        "from and to must be dates where they lie further back than retention: only daily totals are kept that long.");
-            }
-            TimeRange hours = partOfADay.alignInward(TotalsGranularity.HOUR);
-            slices.add(new UsageTotalsRepository.Slice(TotalsGranularity.HOUR, hours));
-            for (TimeRange rest : partOfADay.minus(hours)) {
-                TimeRange hour = TotalsGranularity.HOUR.containing(rest.from());
-                if (isQuickerToSubtract(rest, hour)) {
-                    slices.add(new UsageTotalsRepository.Slice(TotalsGranularity.HOUR, hour));
-                    hour.minus(rest)
-                            .forEach(outside -> sumSingleCalls(dimension, outside, byDay)
-                                    .forEach((group, sums) -> groups.merge(group, sums.negated(), UsageTotals::plus)));
-                } else {
-                    mergeInto(groups, sumSingleCalls(dimension, rest, byDay));
-                }
-            }
-        }
-        if (dimension == UsageDimension.SESSION) {
-            Set<String> candidates = findCandidateSessions(slices, groups);
-            groups.keySet().removeIf(group -> !candidates.contains(group.name()));
-            slices.forEach(slice -> mergeInto(groups, totalsRepository.findSessions(slice, candidates)));
-            return toResult(groups, MAX_SESSIONS);
-        }
-        slices.forEach(
-                slice -> mergeInto(groups, totalsRepository.findCostliest(dimension, slice, byDay, MAX_ROWS + 1)));
-        return toResult(groups, MAX_ROWS);
+    /**
+     * Returns the rows in order of day, if the report has days, and then with the costliest first.
+     *
+     * @param wanted the name that a call must have in some of {@link UsageFilter#DIMENSIONS}
+     */
+    public Result generate(
+            UsageDimension dimension, Map<UsageDimension, String> wanted, TimeRange range, boolean byDay) {
+        Map<UsageDimension, Set<String>> names = new EnumMap<>(UsageDimension.class);
+        wanted.forEach((filtered, name) ->
+                names.put(filtered, filtered == UsageDimension.TEAM ? teamSpellings.of(name, range) : Set.of(name)));
+        Map<Group, UsageTotals> groups = sum(dimension, new UsageFilter(names), range, byDay);
+        return toResult(
+                dimension == UsageDimension.TEAM ? regroup(groups, teamSpellings.preferredIn(range)) : groups,
+                dimension == UsageDimension.SESSION ? MAX_SESSIONS : MAX_ROWS);
     }
 
     /**
@@ -114,55 +92,55 @@ public final class UsageReport {
         return !time.isBefore(retentionJob.cutoff());
     }
 
-    /**
-     * Returns the sessions that cost most when only the costliest of each day or hour are counted. There are too many
-     * sessions to add up all of them.
-     */
-    private Set<String> findCandidateSessions(
-            List<UsageTotalsRepository.Slice> slices, Map<Group, UsageTotals> singleCallTotals) {
-        Map<String, Long> costMicrosBySession = new HashMap<>();
-        singleCallTotals.forEach(
-                (group, sums) -> costMicrosBySession.put(group.name(), sums.get(UsageTotals.Sum.COST_MICROS)));
-        for (UsageTotalsRepository.Slice slice : slices) {
-            totalsRepository.forEachCostliestSession(
-                    slice, SESSION_CANDIDATES, (name, cost) -> costMicrosBySession.merge(name, cost, Long::sum));
+    /** Uses the stored totals unless the report needs two dimensions at once, which only single calls have. */
+    private Map<Group, UsageTotals> sum(UsageDimension dimension, UsageFilter filter, TimeRange range, boolean byDay) {
+        Set<UsageDimension> filtered = filter.names().keySet();
+        if (filtered.isEmpty() || filtered.equals(Set.of(dimension))) {
+            return aggregator.sumTotals(dimension, filter, range, byDay);
         }
-        return costMicrosBySession.entrySet().stream()
-                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-                .limit(SESSION_CANDIDATES)
-                .map(Map.Entry::getKey)
-                .collect(Collectors.toSet());
+        if (filtered.size() == 1 && dimension == UsageDimension.TOTAL) {
+            return regroup(aggregator.sumTotals(filtered.iterator().next(), filter, range, byDay), name -> "");
+        }
+        requireReadableCalls(filter, range);
+        return aggregator.sumCalls(dimension, filter, range, byDay);
     }
 
     /**
-     * Returns whether to take the hour's totals and subtract the calls outside {@code part}. Totals and calls are not
-     * read together, so this is done only for an hour whose calls are no longer being added or deleted.
+     * Refuses a report whose calls may have been deleted, or are too many to read. A call must match every part of the
+     * filter, so the totals of any one part can show that neither is so.
      */
-    private boolean isQuickerToSubtract(TimeRange part, TimeRange hour) {
-        return Duration.between(part.from(), part.to()).toMinutes() > 30
-                && hour.from().isAfter(retentionJob.cutoff().plus(SETTLING_PERIOD))
-                && hour.to().isBefore(clock.instant().minus(SETTLING_PERIOD));
+    private void requireReadableCalls(UsageFilter filter, TimeRange range) {
+        Instant cutoff = retentionJob.cutoff();
+        boolean mayBeDeleted = range.from().isBefore(cutoff);
+        long mostCalls = Long.MAX_VALUE;
+        for (UsageDimension filtered : filter.names().keySet()) {
+            Map<Group, UsageTotals> days = aggregator.sumTotals(filtered, filter.only(filtered), range, true);
+            mayBeDeleted &= days.keySet().stream()
+                    .anyMatch(group ->
+                            TimeRange.startOf(requireNonNull(group.day())).isBefore(cutoff));
+            mostCalls = Math.min(
+                    mostCalls,
+                    days.values().stream()
+                            .mapToLong(day -> day.get(UsageTotals.Sum.CALLS))
+                            .sum());
+        }
+        if (mayBeDeleted) {
+            throw FailureKind.BAD_REQUEST.because(
+                    "from must be after %s: with this filter and group_by, the report is added up from single calls, which are kept only as long as retention says."
+                            .formatted(cutoff.truncatedTo(ChronoUnit.SECONDS)));
+        }
+        if (mostCalls > MAX_SINGLE_CALLS) {
+            throw FailureKind.BAD_REQUEST.because(
+                    "With this filter and group_by, the report is added up from single calls, and there are more than %d. Give a shorter period."
+                            .formatted(MAX_SINGLE_CALLS));
+        }
     }
 
-    private Map<Group, UsageTotals> sumSingleCalls(UsageDimension dimension, TimeRange range, boolean byDay) {
-        // Repeated refusals have no rows in the calls table, so they come from the totals of each minute.
-        Map<Group, UsageTotals> groups = totalsRepository.findCostliest(
-                dimension, new UsageTotalsRepository.Slice(TotalsGranularity.MINUTE, range), byDay, MAX_ROWS + 1);
-        callRepository.forEachIn(range, call -> {
-            if (groups.size() > MAX_GROUPS_IN_MEMORY) {
-                throw FailureKind.BAD_REQUEST.because(
-                        "There are too many groups to add up part of an hour. Give from and to as whole hours.");
-            }
-            dimension.tally(
-                    call,
-                    name -> groups.computeIfAbsent(
-                            new Group(name, byDay ? call.day() : null), group -> new UsageTotals()));
-        });
-        return groups;
-    }
-
-    private static void mergeInto(Map<Group, UsageTotals> groups, Map<Group, UsageTotals> more) {
-        more.forEach((group, sums) -> groups.merge(group, sums, UsageTotals::plus));
+    private static Map<Group, UsageTotals> regroup(Map<Group, UsageTotals> groups, UnaryOperator<String> newName) {
+        Map<Group, UsageTotals> merged = new HashMap<>();
+        groups.forEach((group, sums) ->
+                merged.merge(new Group(newName.apply(group.name()), group.day()), sums, UsageTotals::plus));
+        return merged;
     }
 
     private static Result toResult(Map<Group, UsageTotals> groups, int maxRows) {

@@ -66,6 +66,7 @@ public final class UsageTotalsRepository {
         for (UsageDimension dimension : DIMENSIONS) {
             dimension.tally(
                     call,
+                    UsageFilter.NONE,
                     name -> rows.computeIfAbsent(
                             new RowKey(dimension, granularity, startsAt, name), key -> new UsageTotals()));
         }
@@ -108,10 +109,18 @@ public final class UsageTotalsRepository {
      * Returns up to {@code maxRows} of the costliest groups. If {@code byDay} is set, each day of a name is a group.
      */
     Map<UsageReport.Group, UsageTotals> findCostliest(
-            UsageDimension dimension, Slice slice, boolean byDay, int maxRows) {
+            UsageDimension dimension, UsageFilter filter, Slice slice, boolean byDay, int maxRows) {
+        Set<String> names = filter.names().getOrDefault(dimension, Set.of());
+        String source = FROM_SLICE + (names.isEmpty() ? "" : " AND name IN (:names)");
         String sql = "SELECT name, %s, %s%s GROUP BY %s ORDER BY SUM(cost_micros) DESC LIMIT :most"
-                .formatted(byDay ? EPOCH_DAY : "NULL", forEachColumn("SUM(@)"), FROM_SLICE, byDay ? "2, 1" : "1");
-        return readGroups(select(sql, dimension, slice).param("most", maxRows));
+                .formatted(byDay ? EPOCH_DAY : "NULL", forEachColumn("SUM(@)"), source, byDay ? "2, 1" : "1");
+        return readGroups(select(sql, dimension, slice).param("names", names).param("most", maxRows));
+    }
+
+    List<String> findNames(UsageDimension dimension, Slice slice) {
+        return select("SELECT DISTINCT name" + FROM_SLICE, dimension, slice)
+                .query((row, number) -> row.getString(1))
+                .list();
     }
 
     /** Gives the consumer the name and cost of the {@code maxRows} costliest sessions of each day or hour. */

@@ -6,6 +6,7 @@ import io.drover.testing.ClientResponse;
 import io.drover.testing.GatewayTest;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -193,6 +194,61 @@ class ReportsTest extends GatewayTest {
 
         assertThat(usage("group_by=provider&from=2021-06-01&to=2021-06-01").rows("group", "calls", "cost_usd"))
                 .containsExactly("at-big 1 2", "at-small 0 0.5");
+        assertThat(usage("group_by=key&model=small&from=2021-06-01&to=2021-06-01")
+                        .rows("group", "calls", "cost_usd"))
+                .containsExactly("web 0 0.5");
+        assertThat(usage("group_by=key&model=big&from=2021-06-01&to=2021-06-01").rows("group", "calls", "cost_usd"))
+                .containsExactly("web 1 2");
+    }
+
+    @Test
+    void aCsvSaysItsPeriodInItsName() {
+        assertThat(usage("from=2021-07-01&to=2021-07-31&format=csv").header("content-disposition"))
+                .contains("\"usage-by-model-from-2021-07-01-to-2021-07-31.csv\"");
+        assertThat(admin.get("/admin/calls?from=2021-07-01T10:30:00Z&format=csv")
+                        .header("content-disposition"))
+                .contains("\"calls-from-2021-07-01T103000Z.csv\"");
+    }
+
+    @Test
+    void filtersNarrowAReport() {
+        PastCalls.record(drover, JANUARY.replace("2021-01", "2021-10"));
+        Function<String, List<String>> october =
+                query -> usage(query + "&from=2021-10-01&to=2021-10-31").rows("group", "calls", "cost_usd");
+
+        assertThat(october.apply("group_by=model&model=big")).containsExactly("big 2 0.3");
+        assertThat(october.apply("group_by=day&key_id=id-web")).containsExactly("2021-10-01 2 0.3");
+        assertThat(october.apply("group_by=key&model=small")).containsExactly("worker 3 0.000000000001");
+        assertThat(october.apply("group_by=session&team=TEAM-WEB")).containsExactly("s1 2 0.3");
+        assertThat(october.apply("group_by=day&team=team-web&key_id=id-web")).containsExactly("2021-10-01 2 0.3");
+        assertThat(october.apply("group_by=model&model=small&team=team-web")).isEmpty();
+        assertThat(october.apply("group_by=key&model=%25")).isEmpty();
+    }
+
+    @Test
+    void teamsThatDifferInLetterCaseAreOneRow() {
+        PastCalls.record(drover, """
+            2021-09-01T10:10Z études - big 200 1 1
+            2021-09-01T11:10Z Études - big 200 1 2
+            2021-09-02T10:10Z études - small 200 1 4
+            """);
+        String days = "&from=2021-09-01&to=2021-09-02";
+
+        assertThat(usage("group_by=team" + days).rows("group", "cost_usd")).containsExactly("team-Études 7");
+        assertThat(usage("group_by=team&daily=true" + days).rows("group", "cost_usd"))
+                .containsExactly("team-Études 3", "team-Études 4");
+        assertThat(admin.get("/admin/usage/hours?group_by=team&day=2021-09-01")
+                        .json()
+                        .findValuesAsString("group"))
+                .containsExactly("team-Études", "team-Études");
+        assertThat(usage("group_by=model&team=TEAM-%C3%89TUDES" + days).rows("group", "cost_usd"))
+                .containsExactly("small 4", "big 3");
+        assertThat(usage("group_by=total&team=team-%C3%A9tudes&from=2021-09-01T10:05:00Z&to=2021-09-01T11:20:00Z")
+                        .rows("cost_usd"))
+                .containsExactly("3");
+
+        serve("openai", "retention: 36500d\nteams: [{name: Team-études}]");
+        assertThat(usage("group_by=team" + days).rows("group", "cost_usd")).containsExactly("Team-études 7");
     }
 
     @Test
@@ -205,8 +261,8 @@ class ReportsTest extends GatewayTest {
         assertThat(csv.body().lines())
                 .containsExactly(
                         "group,day,calls,errors,rate_limited,input_tokens,output_tokens,cache_read_tokens,cache_write_tokens,cost_usd,"
-                                + "latency_avg_ms,latency_p95_ms,rescued,cache_hits,cache_misses,estimated_attempts,unpriced_attempts",
-                        "\"'=1+1,\"\"x\"\"\",,1,0,0,1,2,3,9,0.0000001,7,10,0,0,0,0,0");
+                                + "latency_avg_ms,latency_p95_ms,rescued,cache_hits,cache_misses,estimated_attempts,unpriced_attempts,name,from,to",
+                        "\"'=1+1,\"\"x\"\"\",,1,0,0,1,2,3,9,0.0000001,7,10,0,0,0,0,0,\"'=1+1,\"\"x\"\"\",2021-07-01,2021-07-01");
         assertThat(usage("from=2021-07-02&to=2021-07-02&format=csv").body()).hasLineCount(1);
     }
 

@@ -25,10 +25,17 @@ class RetentionTest extends GatewayTest {
         assertThat(admin.get("/admin/usage?from=2010-01-01T09:00:00Z").toString())
                 .startsWith("400")
                 .contains("retention");
+        assertThat(admin.get("/admin/usage?group_by=total&model=big&to=2010-01-01")
+                        .rows("cost_usd"))
+                .containsExactly("3");
+        assertThat(admin.get("/admin/usage?group_by=key&model=big").toString())
+                .startsWith("400")
+                .contains("from must be after", "retention");
+        assertThat(admin.get("/admin/usage?group_by=key&model=m").rows("calls")).isNotEmpty();
         UsageTotalsRepository.Slice hours = new UsageTotalsRepository.Slice(
                 TotalsGranularity.HOUR, new TimeRange(Instant.EPOCH, Instant.parse("2011-01-01T00:00:00Z")));
         await().until(() -> drover.bean(UsageTotalsRepository.class)
-                .findCostliest(UsageDimension.KEY, hours, false, 1)
+                .findCostliest(UsageDimension.KEY, UsageFilter.NONE, hours, false, 1)
                 .isEmpty());
     }
 

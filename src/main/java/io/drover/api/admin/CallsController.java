@@ -70,7 +70,7 @@ class CallsController {
                     limit,
                     CallView::id);
             return asCsv
-                    ? csv.downloadResponse("calls")
+                    ? csv.downloadResponse("calls", callQuery.range())
                             .header("x-drover-next", requireNonNullElse(page.next(), ""))
                             .body(csv.write(CallView.class, page.data()))
                     : ResponseEntity.ok(page);

@@ -2,6 +2,7 @@ package io.drover.api.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.drover.ledger.TimeRange;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
@@ -33,7 +35,11 @@ final class CsvWriter {
         this.json = json;
     }
 
-    ResponseEntity.BodyBuilder downloadResponse(String name) {
+    /** Begins a download whose file name says its period, such as {@code calls-from-2026-11-01-to-2026-11-30.csv}. */
+    ResponseEntity.BodyBuilder downloadResponse(String subject, TimeRange period) {
+        // Windows allows no colon in a file name.
+        String name = (subject + namePart("-from-", period.describeFrom()) + namePart("-to-", period.describeTo()))
+                .replace(":", "");
         return ResponseEntity.ok()
                 .contentType(new MediaType("text", "csv", UTF_8))
                 .header(
@@ -60,6 +66,10 @@ final class CsvWriter {
             throw new UncheckedIOException(e);
         }
         return text.toString();
+    }
+
+    private static String namePart(String prefix, @Nullable String value) {
+        return value == null ? "" : prefix + value;
     }
 
     private static Stream<String> columnsOf(Class<?> type) {

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -29,11 +30,13 @@ class HourlyUsageController {
             .toList();
 
     private final UsageReport report;
+    private final UsageRowMapper rowMapper;
     private final Database database;
     private final Clock clock;
 
-    HourlyUsageController(UsageReport report, Database database, Clock clock) {
+    HourlyUsageController(UsageReport report, UsageRowMapper rowMapper, Database database, Clock clock) {
         this.report = report;
+        this.rowMapper = rowMapper;
         this.database = database;
         this.clock = clock;
     }
@@ -57,8 +60,6 @@ class HourlyUsageController {
     }
 
     private List<UsageRow> usageRows(UsageDimension dimension, TimeRange range) {
-        return report.generate(dimension, range, false).rows().stream()
-                .map(row -> UsageRow.of(row.getKey().name(), null, row.getValue()))
-                .toList();
+        return rowMapper.rowsOf(report.generate(dimension, Map.of(), range, false), dimension, range);
     }
 }

@@ -4,10 +4,13 @@ import io.drover.api.QueryParameters;
 import io.drover.common.FailureKind;
 import io.drover.ledger.TimeRange;
 import io.drover.ledger.UsageDimension;
+import io.drover.ledger.UsageFilter;
 import io.drover.ledger.UsageReport;
 import io.drover.store.Database;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -28,19 +31,26 @@ class UsageController {
                     Stream.of(UsageDimension.values()).map(UsageDimension::label), Stream.of(DAY))
             .toList();
 
+    private static final String[] PARAMETERS = Stream.concat(
+                    Stream.of("group_by", "from", "to", "daily", "format"),
+                    UsageFilter.DIMENSIONS.stream().map(UsageDimension::label))
+            .toArray(String[]::new);
+
     private final UsageReport report;
+    private final UsageRowMapper rowMapper;
     private final Database database;
     private final CsvWriter csv;
 
-    UsageController(UsageReport report, Database database, CsvWriter csv) {
+    UsageController(UsageReport report, UsageRowMapper rowMapper, Database database, CsvWriter csv) {
         this.report = report;
+        this.rowMapper = rowMapper;
         this.database = database;
         this.csv = csv;
     }
 
     @GetMapping("/admin/usage")
     Mono<ResponseEntity<Object>> usage(ServerHttpRequest request) {
-        QueryParameters query = new QueryParameters(request, "group_by", "from", "to", "daily", "format");
+        QueryParameters query = new QueryParameters(request, PARAMETERS);
         String grouping = query.oneOf("group_by", GROUPINGS);
         boolean byDayAlone = grouping.equals(DAY);
         UsageDimension dimension =
@@ -49,20 +59,17 @@ class UsageController {
         if (daily && dimension == UsageDimension.SESSION) {
             throw FailureKind.BAD_REQUEST.because("daily cannot be used with group_by=session.");
         }
+        Map<UsageDimension, String> wanted = new EnumMap<>(UsageDimension.class);
+        for (UsageDimension filtered : UsageFilter.DIMENSIONS) {
+            query.text(filtered.label()).ifPresent(name -> wanted.put(filtered, name));
+        }
         TimeRange range = query.timeRange();
         boolean asCsv = query.wantsCsv();
         return database.call(() -> {
-            UsageReport.Result result = report.generate(dimension, range, daily);
-            List<UsageRow> rows = result.rows().stream()
-                    .map(row -> UsageRow.of(
-                            byDayAlone
-                                    ? String.valueOf(row.getKey().day())
-                                    : row.getKey().name(),
-                            row.getKey().day(),
-                            row.getValue()))
-                    .toList();
+            UsageReport.Result result = report.generate(dimension, wanted, range, daily);
+            List<UsageRow> rows = rowMapper.rowsOf(byDayAlone ? result.namedByDay() : result, dimension, range);
             return asCsv
-                    ? csv.downloadResponse("usage-by-" + grouping)
+                    ? csv.downloadResponse("usage-by-" + grouping, range)
                             .header("x-drover-complete", Boolean.toString(result.complete()))
                             .body(csv.write(UsageRow.class, rows))
                     : ResponseEntity.ok(new Report(rows, result.complete()));

@@ -1,5 +1,7 @@
 package io.drover.api.admin;
 
+import io.drover.ledger.TimeRange;
+import io.drover.ledger.UsageReport;
 import io.drover.ledger.UsageTotals;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param estimatedAttempts the attempts whose tokens Drover had to estimate
  * @param unpricedAttempts the attempts that are missing from the cost because their price is
  * unknown
+ * @param name the key's present name if the group is a key's id, and otherwise the same as {@code group}
+ * @param from the start of the report's period, or null if it has none
+ * @param to the end of the report's period, or null if it has none
  */
 record UsageRow(
         String group,
@@ -32,13 +37,16 @@ record UsageRow(
         long cacheHits,
         long cacheMisses,
         long estimatedAttempts,
-        long unpricedAttempts) {
+        long unpricedAttempts,
+        String name,
+        @Nullable String from,
+        @Nullable String to) {
 
-    static UsageRow of(String group, @Nullable LocalDate day, UsageTotals totals) {
+    static UsageRow of(UsageReport.Group group, String name, TimeRange period, UsageTotals totals) {
         boolean unknown = totals.usd().signum() == 0 && totals.get(UsageTotals.Sum.UNPRICED) > 0;
         return new UsageRow(
-                group,
-                day,
+                group.name(),
+                group.day(),
                 totals.get(UsageTotals.Sum.CALLS),
                 totals.get(UsageTotals.Sum.ERRORS),
                 totals.get(UsageTotals.Sum.RATE_LIMITED),
@@ -53,6 +61,9 @@ record UsageRow(
                 totals.get(UsageTotals.Sum.CACHE_HITS),
                 totals.get(UsageTotals.Sum.CACHE_MISSES),
                 totals.get(UsageTotals.Sum.ESTIMATED),
-                totals.get(UsageTotals.Sum.UNPRICED));
+                totals.get(UsageTotals.Sum.UNPRICED),
+                name,
+                period.describeFrom(),
+                period.describeTo());
     }
 }
