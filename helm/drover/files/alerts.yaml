@@ -35,6 +35,15 @@ groups:
         annotations:
           summary: Calls keep waiting for the quota of {{ $labels.deployment }}.
           description: Add a provider key, a deployment or a fallback.
+      - alert: DroverTeamBudgetLow
+        # Every replica reports the whole of a shared budget, and the lowest figure is the newest.
+        expr: |
+          min by (namespace, job, team, period) (drover_team_budget_left_usd{job="drover"} / drover_team_budget_usd{job="drover"}) < 0.1
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: The team {{ $labels.team }} has {{ $value | humanizePercentage }} of its budget left.
+          description: Once it is spent, the team's calls get 402 until it renews or is raised.
       - alert: DroverRedisDown
         expr: drover_redis_up{job="drover"} == 0
         for: 2m

@@ -39,6 +39,8 @@ public abstract class ReplyScanner {
     private boolean hasAnswer;
     private boolean hasError;
     private String model = "";
+    private boolean keepsResponseId;
+    private String responseId = "";
     private @Nullable String storedId;
     private String serviceTier = "";
     private String finishReason = "";
@@ -181,6 +183,16 @@ public abstract class ReplyScanner {
         return model;
     }
 
+    /** Makes the scanner read the reply's id, which only a trace needs. */
+    public void keepResponseId() {
+        keepsResponseId = true;
+    }
+
+    /** Returns the provider's id for the reply, or an empty string if it has given none or the id was not kept. */
+    public String responseId() {
+        return storedId == null ? responseId : storedId;
+    }
+
     /** Returns the usage of other models that ran within this reply. It is not included in {@link #reportedUsage}. */
     public List<ModelUsage> extraUsage() {
         return List.of();
@@ -250,6 +262,12 @@ public abstract class ReplyScanner {
     /** Reads the model's name. Every event of a stream may repeat the name, and only the first is used. */
     protected void readModel(JsonCursor json) {
         model = model.isEmpty() ? json.text() : model;
+    }
+
+    protected void readResponseId(JsonCursor json) {
+        if (keepsResponseId && responseId.isEmpty()) {
+            responseId = json.text();
+        }
     }
 
     private static boolean isMediaMember(String name) {

@@ -36,6 +36,7 @@ class RenderedPodIT {
             config:
               drover:
                 redis-url: redis://127.0.0.1:%d
+                teams: [{name: search, budget: {usd: 10, period: day}}]
                 providers: [{name: p, type: openai-compatible, base-url: '%s', api-keys: ['${PROVIDER_KEY}']}]
                 models:
                   - name: m

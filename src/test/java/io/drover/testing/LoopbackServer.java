@@ -10,10 +10,10 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
 
 /** A server on a loopback port that gives each connection a thread. Closing the server closes all its connections. */
 public final class LoopbackServer implements AutoCloseable {
@@ -24,6 +24,7 @@ public final class LoopbackServer implements AutoCloseable {
     private final ServerSocket server;
     private final Set<Socket> open = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final CompletableFuture<Void> accepting;
 
     public LoopbackServer(Handler handler) {
         try {
@@ -31,7 +32,7 @@ public final class LoopbackServer implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        threads.execute(() -> accept(handler));
+        accepting = CompletableFuture.runAsync(() -> accept(handler), threads);
     }
 
     public int port() {
@@ -58,6 +59,9 @@ public final class LoopbackServer implements AutoCloseable {
     @Override
     public void close() {
         close(server);
+        // The kernel goes on taking connections until the thread that is blocked in accept has left it. A caller would
+        // then see a dropped connection in place of a refused one.
+        accepting.join();
         closeConnections();
         threads.shutdownNow();
     }
@@ -69,8 +73,8 @@ public final class LoopbackServer implements AutoCloseable {
                 open.add(socket);
                 threads.execute(() -> serve(socket, handler));
             }
-        } catch (IOException | RejectedExecutionException closed) {
-            closeConnections();
+        } catch (IOException closed) {
+            // The server has been closed.
         }
     }
 

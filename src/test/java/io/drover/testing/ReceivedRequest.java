@@ -40,6 +40,10 @@ public final class ReceivedRequest {
         return new String(body, UTF_8);
     }
 
+    public byte[] bytes() {
+        return body.clone();
+    }
+
     public JsonNode json() {
         return JsonMapper.shared().readTree(body);
     }

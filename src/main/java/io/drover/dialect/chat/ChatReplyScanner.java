@@ -52,6 +52,7 @@ final class ChatReplyScanner extends ReplyScanner {
             switch (name) {
                 case "choices" -> json.forEachItem(() -> readChoice(json));
                 case "data" -> json.forEachItem(this::markAnswered);
+                case "id" -> readResponseId(json);
                 case "model" -> readModel(json);
                 case "usage" -> {
                     addKindIf(StreamEventKind.USAGE, json.isObject());

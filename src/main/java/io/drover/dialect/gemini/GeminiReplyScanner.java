@@ -49,6 +49,8 @@ final class GeminiReplyScanner extends ReplyScanner {
                         setFinishReason(json.text());
                         unfinishedCandidates = 0;
                     });
+                case "responseId" -> readResponseId(json);
+                case "modelVersion" -> readModel(json);
                 case "error" -> failed = !json.isNull();
                 case "usageMetadata" -> {
                     hasUsage = true;

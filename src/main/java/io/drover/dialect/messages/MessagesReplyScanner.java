@@ -27,6 +27,7 @@ final class MessagesReplyScanner extends ReplyScanner {
             switch (name) {
                 case "type" -> type = json.text();
                 case "usage" -> readTokenCounts(json);
+                case "id" -> readResponseId(json);
                 case "model" -> readModel(json);
                 case "message" -> json.forEachMember(member -> readMessageStart(member, json));
                 case "content" -> {
@@ -71,6 +72,7 @@ final class MessagesReplyScanner extends ReplyScanner {
         markAnswered();
         switch (member) {
             case "usage" -> readTokenCounts(json);
+            case "id" -> readResponseId(json);
             case "model" -> readModel(json);
             case "stop_reason" -> setFinishReason(json.text());
             case "content" -> readOutput(json);

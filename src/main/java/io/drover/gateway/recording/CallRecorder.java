@@ -1,5 +1,6 @@
 package io.drover.gateway.recording;
 
+import io.drover.access.TeamMetrics;
 import io.drover.common.FailureKind;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
@@ -20,12 +21,19 @@ public final class CallRecorder {
     private final Journal journal;
     private final RepeatedRefusalCounter refusals;
     private final CallMetrics metrics;
+    private final TeamMetrics teamMetrics;
     private final CallLogger callLogger;
 
-    CallRecorder(Journal journal, RepeatedRefusalCounter refusals, CallMetrics metrics, CallLogger callLogger) {
+    CallRecorder(
+            Journal journal,
+            RepeatedRefusalCounter refusals,
+            CallMetrics metrics,
+            TeamMetrics teamMetrics,
+            CallLogger callLogger) {
         this.journal = journal;
         this.refusals = refusals;
         this.metrics = metrics;
+        this.teamMetrics = teamMetrics;
         this.callLogger = callLogger;
     }
 
@@ -70,6 +78,7 @@ public final class CallRecorder {
                     attempt.target().model().metricLabel(),
                     attempt.target().provider().name(),
                     attempt.bill());
+            teamMetrics.charge(record.caller().team(), attempt.bill());
         }
         metrics.count(
                 CallRecordMapper.modelOf(call).map(Model::metricLabel).orElse(""),

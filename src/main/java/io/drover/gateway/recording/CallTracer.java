@@ -1,15 +1,10 @@
 package io.drover.gateway.recording;
 
-import io.drover.common.CallFailure;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallRequest;
-import io.drover.ledger.AttemptRecord;
-import io.drover.ledger.Bill;
-import io.drover.ledger.CallRecord;
 import io.micrometer.tracing.Span;
 import io.micrometer.tracing.propagation.Propagator;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.http.HttpHeaders;
@@ -17,7 +12,7 @@ import org.springframework.stereotype.Component;
 
 /**
  * Creates a span for each call if an OTLP endpoint is set. Otherwise the caller's {@code traceparent} is passed on as
- * is.
+ * is. The one span covers all of the call's attempts, because back ends add up the tokens of a trace's spans.
  */
 @Component
 public final class CallTracer {
@@ -25,13 +20,14 @@ public final class CallTracer {
     /**
      * The span of one call.
      *
-     * @param span null if no spans are exported
+     * @param span null if the call is not sampled, or no spans are exported
      * @param traceparent the value that providers are sent; empty if the call is not traced
      */
     public record CallSpan(@Nullable Span span, String traceparent) {
         public void end(Call call) {
             if (span != null) {
-                endSpan(span, call);
+                SpanAttributes.describe(call, span);
+                span.end();
             }
         }
     }
@@ -49,42 +45,11 @@ public final class CallTracer {
         }
         Span span = propagator
                 .extract(request.http().getHeaders(), HttpHeaders::getFirst)
-                .kind(Span.Kind.SERVER)
-                .name("drover.call")
+                .kind(Span.Kind.CLIENT)
                 .start();
+        boolean sampled = Boolean.TRUE.equals(span.context().sampled());
         return new CallSpan(
-                span,
-                "00-%s-%s-%s"
-                        .formatted(
-                                span.context().traceId(),
-                                span.context().spanId(),
-                                Boolean.TRUE.equals(span.context().sampled()) ? "01" : "00"));
-    }
-
-    private static void endSpan(Span span, Call call) {
-        CallRecord record = CallRecordMapper.of(call);
-        Bill bill = record.bill();
-        span.tag("drover.call_id", record.id())
-                .tag("drover.key", record.caller().key())
-                .tag("drover.outcome", record.outcome())
-                .tag("gen_ai.request.model", record.route().model())
-                .tag("gen_ai.provider.name", record.route().provider())
-                .tag("gen_ai.usage.input_tokens", bill.usage().totalInput())
-                .tag("gen_ai.usage.output_tokens", bill.usage().output());
-        if (bill.usd() != null) {
-            span.tag("drover.cost_usd", bill.usd().doubleValue());
-        }
-        for (AttemptRecord attempt : record.attempts()) {
-            span.event(
-                    attempt.model() + "@" + attempt.provider() + " " + attempt.outcome(),
-                    record.startedAt() + attempt.startMs() + attempt.latencyMs(),
-                    TimeUnit.MILLISECONDS);
-        }
-        CallFailure failure = call.response().failure();
-        if (failure != null && record.status() >= 500) {
-            // The span gets a new failure, because the original's message may quote a prompt.
-            span.error(failure.kind().because(record.outcome()));
-        }
-        span.end();
+                sampled ? span : null,
+                "00-%s-%s-%s".formatted(span.context().traceId(), span.context().spanId(), sampled ? "01" : "00"));
     }
 }

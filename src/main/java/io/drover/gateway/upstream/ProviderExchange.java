@@ -104,6 +104,9 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
 
     public void start(HttpClient client) {
         this.client = client;
+        if (!attempt.call().traceparent().isEmpty()) {
+            scanner.keepResponseId();
+        }
         attempt.progress().setScanner(scanner);
         attempt.onEnd(this::close);
         timeouts.start();
