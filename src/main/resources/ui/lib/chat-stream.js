@@ -1,5 +1,5 @@
-/** Yields each delta of a Chat Completions stream. Throws at an error event, or if the stream stops short. */
-export async function* deltasOf(response) {
+/** Yields each choice of a Chat Completions stream. Throws at an error event, or if the stream stops short. */
+export async function* choicesOf(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = '';
   let finished = false;
@@ -15,7 +15,7 @@ export async function* deltasOf(response) {
       if (chunk.error) throw new Error(chunk.error.message);
       const choice = chunk.choices?.[0];
       finished ||= Boolean(choice?.finish_reason);
-      if (choice?.delta) yield choice.delta;
+      if (choice) yield choice;
     }
   }
   if (!finished) throw new Error('The reply stopped before its end.');

@@ -1,12 +1,11 @@
 import { chatModels } from '../lib/api.js';
 import { h, render } from '../lib/dom.js';
-import { duration, exactUsd, percent, tokensOf, usd, whole } from '../lib/format.js';
 import { live } from '../lib/live.js';
-import { link, remember } from '../lib/route.js';
-import { field, select } from '../parts/controls.js';
-import { card, detailList, empty, heading, notice, small } from '../parts/layout.js';
-import { outcomeBadge } from '../parts/outcome.js';
-import { timeline } from '../parts/timeline.js';
+import { remember } from '../lib/route.js';
+import { savedDraft, saveDraft } from '../lib/session.js';
+import { field, select, singleClick } from '../parts/controls.js';
+import { card, empty, heading, small } from '../parts/layout.js';
+import { report } from './playground/report.js';
 import { runPrompt } from './playground/run.js';
 
 const PRIORITIES = [
@@ -22,25 +21,31 @@ export function playground({ params, signal }) {
   let running;
   let latest = 0;
 
+  const fieldsOf = (form) => Object.fromEntries(new FormData(form));
+  const show = (run) =>
+    render(
+      results,
+      report(run, () => running?.abort()),
+    );
+
   async function onsubmit(event) {
     event.preventDefault();
-    if (running) return running.abort();
+    if (running) return;
     const button = event.target.querySelector('button');
     const turn = ++latest;
     running = new AbortController();
-    button.textContent = 'Stop';
-    await runPrompt(
-      Object.fromEntries(new FormData(event.target)),
-      running.signal,
-      signal,
-      (run) => turn === latest && render(results, report(run)),
-    );
+    button.setAttribute('aria-busy', 'true');
+    await runPrompt(fieldsOf(event.target), running.signal, signal, (run) => {
+      if (turn !== latest) return;
+      show(run);
+      if (!run.streaming) saveDraft({ run: { ...run, searching: false } });
+    });
     running = undefined;
-    button.textContent = 'Send';
+    button.removeAttribute('aria-busy');
   }
 
   function onkeydown(event) {
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !running) event.currentTarget.requestSubmit();
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
   }
 
   function form(models) {
@@ -49,16 +54,12 @@ export function playground({ params, signal }) {
         {},
         empty('No model to talk to', 'Add one under ', h('code', null, 'models'), ' in the configuration.'),
       );
-    render(
-      results,
-      card(
-        {},
-        empty('The reply will stream here', 'With it come the reasons for its route, its latency and its cost.'),
-      ),
-    );
+    const draft = savedDraft();
+    if (draft.run) show(draft.run);
+    else render(results, placeholder());
     return h(
       'form',
-      { class: 'card', onsubmit, onkeydown },
+      { class: 'card', onsubmit, onkeydown, oninput: (event) => saveDraft(fieldsOf(event.currentTarget)) },
       h(
         'div',
         { class: 'fields' },
@@ -67,16 +68,17 @@ export function playground({ params, signal }) {
           select(
             'model',
             ['auto', ...models].map((name) => [name, name]),
-            params.model,
+            params.model ?? draft.model,
             { onchange: (event) => remember({ model: event.target.value }) },
           ),
         ),
-        field('Priority', select('priority', PRIORITIES, '3')),
+        field('Priority', select('priority', PRIORITIES, draft.priority ?? '3')),
       ),
       field(
         'Prompt',
         h('textarea', {
           name: 'prompt',
+          '.value': draft.prompt ?? '',
           rows: 6,
           required: true,
           placeholder: 'Write a Python function that merges two sorted lists.',
@@ -84,11 +86,16 @@ export function playground({ params, signal }) {
       ),
       h(
         'details',
-        null,
+        { open: Boolean(draft.system) },
         h('summary', null, 'System prompt'),
-        h('textarea', { name: 'system', rows: 3, 'aria-label': 'System prompt' }),
+        h('textarea', { name: 'system', '.value': draft.system ?? '', rows: 3, 'aria-label': 'System prompt' }),
       ),
-      h('div', { class: 'row' }, h('button', { class: 'primary' }, 'Send'), small('or Ctrl+Enter')),
+      h(
+        'div',
+        { class: 'row' },
+        h('button', { class: 'primary', onclick: singleClick() }, 'Send'),
+        small('or Ctrl+Enter'),
+      ),
     );
   }
 
@@ -99,50 +106,6 @@ export function playground({ params, signal }) {
   ];
 }
 
-function report({ text, reasoning, streaming, stopped, error, route, callId, call, searching }) {
-  return [
-    card(
-      { title: 'Reply', key: 'reply', tools: call && outcomeBadge(call) },
-      reasoning && h('p', { class: 'reply muted' }, reasoning),
-      (text || streaming) && h('p', { class: 'reply', 'aria-live': 'polite', 'aria-busy': String(streaming) }, text),
-      stopped && small('You stopped it.'),
-      error && notice('bad', error.message),
-    ),
-    route &&
-      card(
-        { title: 'Routing', key: 'routing' },
-        detailList([
-          ['First choice', route.model],
-          ['Task', `${route.task}, ${percent(route.confidence)} sure`],
-          ['Estimated cost', usd(route.estimated_cost_usd)],
-          ['Fallbacks', route.fallbacks.join(', ') || 'none'],
-        ]),
-        h(
-          'ul',
-          { class: 'reasons' },
-          route.reasons.map((reason) => h('li', null, reason)),
-        ),
-      ),
-    (call || callId) &&
-      !streaming &&
-      card(
-        {
-          title: 'What happened',
-          key: 'call',
-          tools: h('a', { href: link(`calls/${call?.id ?? callId}`) }, 'Open the call'),
-        },
-        call
-          ? [measures(call), timeline(call)]
-          : small(searching ? 'Waiting for the ledger…' : 'The call is not in the ledger yet.'),
-      ),
-  ];
-}
-
-function measures(call) {
-  return detailList([
-    ['Cost', exactUsd(call.cost_usd)],
-    ['Tokens', `${whole(tokensOf(call) - call.output_tokens)} in, ${whole(call.output_tokens)} out`],
-    ['First content', duration(call.first_content_ms)],
-    ['Latency', duration(call.latency_ms)],
-  ]);
+function placeholder() {
+  return card({}, empty('The reply will stream here', 'With it come the reasons for its route, its latency and its cost.'));
 }

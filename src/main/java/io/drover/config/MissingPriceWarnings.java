@@ -6,7 +6,6 @@ import io.drover.model.ModelNameResolver;
 import io.drover.pricing.Price;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
@@ -60,14 +59,6 @@ public final class MissingPriceWarnings {
 
     private static boolean lacksOutputPrice(Model model, Deployment deployment) {
         Price price = deployment.metadata().price();
-        return price != null && price.standard().output() == null && !isEmbeddingModel(model, deployment);
-    }
-
-    /** The catalog does not know every embedding model, but most say what they are in their name. */
-    private static boolean isEmbeddingModel(Model model, Deployment deployment) {
-        return deployment.metadata().embedding()
-                || (model.name() + " " + deployment.upstreamModel())
-                        .toLowerCase(Locale.ROOT)
-                        .contains("embed");
+        return price != null && price.standard().output() == null && !model.isEmbedding(deployment);
     }
 }

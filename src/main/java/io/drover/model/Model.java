@@ -1,6 +1,7 @@
 package io.drover.model;
 
 import java.util.List;
+import java.util.Locale;
 
 /**
  * A model that callers can ask for by name, with the deployments that serve it.
@@ -26,5 +27,16 @@ public record Model(
     /** Returns the metadata of the first deployment, which represents the model in lists. */
     public ModelMetadata metadata() {
         return deployments.get(0).metadata();
+    }
+
+    /**
+     * Returns whether the deployment is taken for an embedding model in lists and warnings. The catalog does not know
+     * every one, but most say what they are in their name.
+     */
+    public boolean isEmbedding(Deployment deployment) {
+        return deployment.metadata().embedding()
+                || (name + " " + deployment.upstreamModel())
+                        .toLowerCase(Locale.ROOT)
+                        .contains("embed");
     }
 }

@@ -1,16 +1,18 @@
 import { list, request } from '../../lib/api.js';
-import { deltasOf } from '../../lib/chat-stream.js';
+import { choicesOf } from '../../lib/chat-stream.js';
 import { sleep } from '../../lib/live.js';
 
 const MAX_POLLS = 12;
 const POLL_INTERVAL_MS = 400;
+const CLOCK_INTERVAL_MS = 1000;
 
 /**
- * Streams one prompt's reply, and calls `changed(run)` after each update. The promise resolves when
- * the reply ends or `stop` aborts. The call's record is fetched afterwards, unless `left` aborts.
+ * Streams one prompt's reply, and calls `changed(run)` after each update and once a second. The
+ * promise resolves when the reply ends or `stop` aborts. The call's record is fetched afterwards,
+ * unless `left` aborts.
  */
 export async function runPrompt({ model, priority, system, prompt }, stop, left, changed) {
-  const run = { text: '', reasoning: '', streaming: true, searching: true };
+  const run = { text: '', reasoning: '', streaming: true, searching: true, seconds: 0 };
   const update = (changes) => changed(Object.assign(run, changes));
   const body = {
     model,
@@ -20,6 +22,11 @@ export async function runPrompt({ model, priority, system, prompt }, stop, left,
   const requestId = `playground-${crypto.getRandomValues(new Uint32Array(2)).join('-')}`;
   const headers = { 'x-drover-priority': priority, 'x-request-id': requestId };
 
+  const start = performance.now();
+  const clock = setInterval(
+    () => update({ seconds: Math.round((performance.now() - start) / 1000) }),
+    CLOCK_INTERVAL_MS,
+  );
   update({});
   try {
     // The route is fetched first, because the call itself may change it by opening a breaker. A
@@ -35,15 +42,18 @@ export async function runPrompt({ model, priority, system, prompt }, stop, left,
       signal: stop,
     });
     update({ callId: response.headers.get('x-drover-call-id') });
-    for await (const delta of deltasOf(response)) {
+    for await (const { delta, finish_reason: finishReason } of choicesOf(response)) {
       update({
-        text: run.text + (delta.content ?? delta.refusal ?? ''),
-        reasoning: run.reasoning + (delta.reasoning_content ?? ''),
+        text: run.text + (delta?.content ?? '') + (delta?.refusal ?? ''),
+        reasoning: run.reasoning + (delta?.reasoning_content ?? ''),
+        // A model that refuses ends with an ordinary finish reason.
+        finishReason: delta?.refusal ? 'refusal' : run.finishReason || finishReason,
       });
     }
   } catch (error) {
-    update(stop.aborted ? { stopped: true } : { error, callId: run.callId ?? error.callId });
+    update(stop.aborted ? { stopped: true } : { error: error.message, callId: run.callId ?? error.callId });
   }
+  clearInterval(clock);
   update({ streaming: false });
   recordOf(requestId, left).then((call) => update({ call, searching: false }));
 }

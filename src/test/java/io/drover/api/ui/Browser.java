@@ -22,6 +22,7 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 import org.openqa.selenium.logging.LoggingPreferences;
@@ -103,6 +104,11 @@ final class Browser implements AutoCloseable {
 
     void click(String name) {
         eventually(() -> findByName("button, a, summary, label", name).click());
+    }
+
+    void doubleClick(String name) {
+        eventually(() ->
+                new Actions(driver).doubleClick(findByName("button", name)).perform());
     }
 
     void clickFirst(String selector) {

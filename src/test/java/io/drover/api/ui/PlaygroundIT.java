@@ -1,0 +1,103 @@
+package io.drover.api.ui;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drover.testing.GatewayTest;
+import io.drover.testing.RunningDrover;
+import io.drover.testing.Sample;
+import io.drover.testing.Script;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+
+/** Tests the playground in Chromium. */
+class PlaygroundIT extends GatewayTest {
+    @TempDir
+    static Path downloads;
+
+    private static Browser browser;
+
+    @BeforeAll
+    static void startBrowser() {
+        browser = new Browser(downloads);
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    @BeforeEach
+    void openThePlayground() {
+        configure("""
+                providers: [{name: p, type: openai-compatible, base-url: <p>, api-keys: [secret-p]}]
+                models:
+                  - {name: m, deployments: [{provider: p}], price: {input: 2, output: 10}}
+                  - {name: by-name, deployments: [{provider: p, model: local-embed-v2}]}
+                  - {name: by-price, deployments: [{provider: p}], price: {input: 1}}
+                """);
+        browser.open("http://127.0.0.1:" + drover.port() + "/ui/#/playground?model=m");
+        browser.type("Admin key", RunningDrover.ADMIN_KEY, Keys.ENTER);
+        browser.type("Prompt", "A private question");
+    }
+
+    @AfterEach
+    void theConsoleIsClean() {
+        assertThat(browser.takeConsoleMessages()).isEmpty();
+    }
+
+    @Test
+    void aHangingProviderShowsTheTimeAndADoubleClickNeitherStopsNorRepeatsTheCall() {
+        provider("p").next(Script.stream().stall());
+
+        browser.doubleClick("Send");
+        browser.eventually(() -> assertThat(browser.awaitText("[role=timer]", "Waiting for the provider"))
+                .containsPattern("[1-9]"));
+        assertThat(provider("p").requests()).hasSize(1);
+
+        browser.click("Stop");
+        browser.awaitText("[data-key=reply]", "You stopped it.", "499 cancelled");
+    }
+
+    @Test
+    void aReplyThatIsCutOffOrFilteredIsNotOk() {
+        provider("p").next(endingIn("length"), endingIn("content_filter"));
+
+        browser.click("Send");
+        browser.awaitText("[data-key=reply]", "cut off", "reached a limit");
+        browser.click("Send");
+        browser.awaitText("[data-key=reply]", "filtered", "withheld the reply");
+    }
+
+    @Test
+    void onlyChatModelsAreOfferedAndTheDraftLastsUntilSignOut() {
+        assertThat(browser.evaluate(
+                        "[...document.querySelector('[name=model]').options].map((option) => option.value)"))
+                .isEqualTo(List.of("auto", "m"));
+        browser.click("Send");
+        browser.awaitText("[data-key=call]", "Latency");
+        browser.click("Open the call");
+        browser.awaitText("main", "Asked for");
+
+        browser.evaluate("history.back()");
+
+        browser.awaitText(".reply", "Hello");
+        assertThat(browser.evaluate("document.querySelector('[name=prompt]').value"))
+                .isEqualTo("A private question");
+        assertThat(browser.evaluate("location.href")).asString().doesNotContain("private");
+        browser.click("Sign out");
+        assertThat(browser.evaluate("sessionStorage.length")).isEqualTo(0L);
+    }
+
+    private static Script endingIn(String finishReason) {
+        return Script.stream(Sample.CHAT.stream().replace("\"stop\"", "\"" + finishReason + "\""));
+    }
+}
