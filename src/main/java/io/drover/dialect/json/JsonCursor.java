@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
@@ -21,6 +22,7 @@ public final class JsonCursor implements AutoCloseable {
     private final byte[] bytes;
     private final int limit;
     private final boolean truncatesLongStrings;
+    private @Nullable MemberListener listener;
 
     public JsonCursor(byte[] bytes, int from, int length) {
         this(bytes, from, length, false);
@@ -43,9 +45,17 @@ public final class JsonCursor implements AutoCloseable {
         return new JsonCursor(bytes, from, length, true);
     }
 
+    public void setListener(@Nullable MemberListener listener) {
+        this.listener = listener;
+    }
+
     /** Calls {@code visitor} with the name of each member, while the cursor is on that member's value. */
     public void forEachMember(Consumer<String> visitor) {
         if (!isObject()) {
+            return;
+        }
+        if (listener != null) {
+            forEachMember(visitor, listener);
             return;
         }
         for (String name = parser.nextName(); name != null; name = parser.nextName()) {
@@ -53,6 +63,35 @@ public final class JsonCursor implements AutoCloseable {
             visitor.accept(name);
             parser.skipChildren();
         }
+    }
+
+    private void forEachMember(Consumer<String> visitor, MemberListener listener) {
+        int depth = parser.streamReadContext().getNestingDepth();
+        String name = parser.nextName();
+        while (name != null) {
+            parser.nextToken();
+            boolean wanted = listener.onMember(name, depth);
+            int from = wanted ? startOffset() : 0;
+            visitor.accept(name);
+            boolean walkedInto = parser.currentToken().isStructEnd();
+            parser.skipChildren();
+
+            String nextName = parser.nextName();
+            if (wanted && !walkedInto) {
+                listener.onValue(name, depth, from, endOfPreviousValue());
+            }
+            name = nextName;
+        }
+        listener.onObjectEnd(depth);
+    }
+
+    /** Steps back from the current token, because asking the parser where a string ends would decode that string. */
+    private int endOfPreviousValue() {
+        int end = startOffset();
+        while (bytes[end - 1] == ',' || Character.isWhitespace(bytes[end - 1])) {
+            end--;
+        }
+        return end;
     }
 
     public void onMember(String wanted, Runnable visitor) {

@@ -58,6 +58,8 @@ final class InputScanner {
     private int unsizedItems;
     private boolean refersToStored;
     private boolean asksForLongCache;
+    private boolean inHistory;
+    private boolean marksHistory;
     private boolean hasForeignState;
 
     InputScanner(JsonCursor json, Dialect dialect, ToolScanner toolScanner) {
@@ -74,6 +76,7 @@ final class InputScanner {
                 true;
             default -> false;
         };
+        inHistory = name.equals("messages") || isCacheMark(name);
         switch (name) {
             case "prompt", "container", "thread", "resumption", "continuationToken", "continuation_token" ->
                 scanStoredReference();
@@ -91,6 +94,7 @@ final class InputScanner {
     /** Scans a member as a setting, which is not part of the prompt whatever its name is. */
     void scanSetting(String name) {
         inPrompt = false;
+        inHistory = false;
         scanMember(name, new MediaItem());
     }
 
@@ -102,7 +106,15 @@ final class InputScanner {
                 textBytes + imageCount * MAX_TOKENS_PER_IMAGE,
                 unsizedItems,
                 refersToStored,
-                asksForLongCache);
+                asksForLongCache,
+                marksHistory);
+    }
+
+    static boolean isCacheMark(String name) {
+        return switch (name) {
+            case "cache_control", "cachePoint", "prompt_cache_breakpoint" -> true;
+            default -> false;
+        };
     }
 
     Set<Modality> modalities() {
@@ -192,6 +204,7 @@ final class InputScanner {
             }
             case "role" -> item.hasContent = true;
             default -> {
+                marksHistory |= inHistory && json.isObject() && isCacheMark(name);
                 if (dialect == Dialect.CONVERSE) {
                     scanConverseMember(name, item);
                 } else {

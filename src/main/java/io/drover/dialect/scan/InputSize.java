@@ -8,6 +8,12 @@ package io.drover.dialect.scan;
  * @param unsizedItems the number of documents, recordings and references whose size in tokens is unknown
  * @param refersToStored whether the request names a file, a cache or a conversation that one provider account holds
  * @param asksForLongCache whether the input may be written to the provider's cache at the price of the longer lifetime
+ * @param marksHistory whether a cache mark is on one of the messages, or on the request as a whole
  */
 public record InputSize(
-        long estimatedTokens, long maxTokens, int unsizedItems, boolean refersToStored, boolean asksForLongCache) {}
+        long estimatedTokens,
+        long maxTokens,
+        int unsizedItems,
+        boolean refersToStored,
+        boolean asksForLongCache,
+        boolean marksHistory) {}

@@ -65,7 +65,18 @@ public final class RequestScanner {
 
     /** @param defaultModel the model to use if the request names none */
     public static RequestSummary scan(Endpoint endpoint, byte[] body, String defaultModel) {
+        return scan(endpoint, body, defaultModel, null);
+    }
+
+    /** Also shows the request to {@code hasher}, in the same pass. */
+    public static RequestSummary scan(Endpoint endpoint, byte[] body, PromptHasher hasher) {
+        return scan(endpoint, body, "", hasher);
+    }
+
+    private static RequestSummary scan(
+            Endpoint endpoint, byte[] body, String defaultModel, @Nullable PromptHasher hasher) {
         try (JsonCursor json = JsonCursor.truncatingLongStrings(body, 0, body.length)) {
+            json.setListener(hasher);
             return new RequestScanner(endpoint, json).summarize(body, defaultModel);
         } catch (StreamConstraintsException e) {
             throw badRequest("The body is nested more than " + Json.MAX_DEPTH

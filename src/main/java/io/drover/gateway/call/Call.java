@@ -46,7 +46,7 @@ public final class Call {
         this.traceparent = traceparent;
         this.scope = new CallScope(request.channel().eventLoop());
         this.caller = new Caller(snapshot.access());
-        this.body = new CallBody(request.endpoint());
+        this.body = new CallBody(request.endpoint(), request.headers());
     }
 
     public String id() {

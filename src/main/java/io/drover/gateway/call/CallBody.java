@@ -3,7 +3,10 @@ package io.drover.gateway.call;
 import static java.util.Objects.requireNonNull;
 
 import io.drover.common.CallFailure;
+import io.drover.common.Operation;
 import io.drover.dialect.Endpoint;
+import io.drover.dialect.scan.PromptFingerprint;
+import io.drover.dialect.scan.PromptHasher;
 import io.drover.dialect.scan.RequestScanner;
 import io.drover.dialect.scan.RequestSummary;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +19,14 @@ public final class CallBody {
     private static final byte[] EMPTY = {};
 
     private final Endpoint endpoint;
+    private final CallHeaders headers;
     private final CleanupStack dropListeners = new CleanupStack();
     private byte[] bytes = EMPTY;
     private @Nullable RequestSummary summary;
+    private @Nullable PromptFingerprint fingerprint;
 
-    CallBody(Endpoint endpoint) {
+    CallBody(Endpoint endpoint, CallHeaders headers) {
+        this.headers = headers;
         this.endpoint = endpoint;
     }
 
@@ -30,8 +36,28 @@ public final class CallBody {
      * @throws CallFailure if they are not a valid request
      */
     public void set(byte[] bytes) {
-        this.summary = RequestScanner.scan(endpoint, bytes);
+        boolean generates = endpoint.operation() == Operation.GENERATE;
+        if (generates && !headers.sessionOr(null).isEmpty()) {
+            scanWithFingerprint(bytes);
+        } else {
+            summary = RequestScanner.scan(endpoint, bytes);
+            // Only a scan finds a session that the body names. A second scan spares all other calls the hashing.
+            if (generates && summary.cacheKey() != null) {
+                scanWithFingerprint(bytes);
+            }
+        }
         this.bytes = bytes;
+    }
+
+    private void scanWithFingerprint(byte[] bytes) {
+        PromptHasher hasher = new PromptHasher(bytes, endpoint.dialect());
+        summary = RequestScanner.scan(endpoint, bytes, hasher);
+        fingerprint = hasher.fingerprint();
+    }
+
+    /** Returns null unless the call sends messages in a session. */
+    public @Nullable PromptFingerprint fingerprint() {
+        return fingerprint;
     }
 
     public boolean isRead() {

@@ -17,8 +17,14 @@ import org.springframework.http.HttpHeaders;
 public final class CallHeaders {
     private static final int MAX_VALUE_LENGTH = 200;
     private static final int DEFAULT_PRIORITY = 3;
-    private static final List<String> SESSION_HEADERS =
-            List.of("x-drover-session", "x-claude-code-session-id", "session-id", "session_id", "thread-id");
+    private static final List<String> SESSION_HEADERS = List.of(
+            "x-drover-session",
+            "x-claude-code-session-id",
+            "session-id",
+            "session_id",
+            "thread-id",
+            "x-session-id",
+            "x-session-affinity");
     private static final Pattern UNSTORABLE_CHARACTERS = Pattern.compile("[\\p{Cc}\\p{Cs}]");
     private static final Pattern TRACEPARENT = Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
 

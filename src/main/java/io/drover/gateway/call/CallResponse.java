@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.drover.common.CallFailure;
 import io.drover.common.ReplyAttribution;
+import io.drover.ledger.CacheMiss;
 import io.drover.model.TaskType;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ public final class CallResponse {
     private Runnable delayListener = () -> {};
     private @Nullable Reply reply;
     private @Nullable CallFailure failure;
+    private @Nullable CacheMiss cacheMiss;
     private @Nullable ReplyAttribution attribution;
     private @Nullable TaskType task;
     private @Nullable CacheStatus cacheStatus;
@@ -112,5 +114,14 @@ public final class CallResponse {
 
     public void markCountEstimated() {
         countEstimated = true;
+    }
+
+    /** Returns null unless the call has ended, and missed the provider's prompt cache. */
+    public @Nullable CacheMiss cacheMiss() {
+        return cacheMiss;
+    }
+
+    public void setCacheMiss(CacheMiss cacheMiss) {
+        this.cacheMiss = cacheMiss;
     }
 }

@@ -21,6 +21,7 @@ import io.drover.gateway.filter.call.ReplyCacheFilter;
 import io.drover.gateway.filter.call.RequestBodyFilter;
 import io.drover.gateway.filter.call.TargetSelectionFilter;
 import io.drover.gateway.filter.call.TokenCountFallbackFilter;
+import io.drover.gateway.promptcache.CacheMissFilter;
 import java.util.List;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
@@ -41,6 +42,7 @@ final class CallPipeline implements GatewayFilterChain {
             ReplyCacheFilter.class,
             TargetSelectionFilter.class,
             ReasoningStateFetchFilter.class,
+            CacheMissFilter.class,
             TokenCountFallbackFilter.class,
             EmbeddingsSplitFilter.class,
             FailoverFilter.class,
