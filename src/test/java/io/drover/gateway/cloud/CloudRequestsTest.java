@@ -120,14 +120,14 @@ class CloudRequestsTest extends GatewayTest {
     }
 
     @Test
-    void geminiOnVertexLosesCallIdsInSnakeCaseToo() {
+    void geminiOnVertexKeepsCallIdsInSnakeCase() {
         ScriptedProvider vertex = serveAt("vertex", "gemini-2.5-flash", "").always(Script.ok(Sample.GEMINI.reply()));
 
         client.post("/v1beta/models/m:generateContent", """
                 {"contents":[{"role":"model","parts":[{"function_call":{"id":"1","name":"f"}}]},
                  {"role":"user","parts":[{"function_response":{"id":"1","name":"f","response":{}}}]}]}""");
 
-        assertThat(vertex.onlyRequest().body()).contains("function_call").doesNotContain("\"id\"");
+        assertThat(vertex.onlyRequest().json().findValuesAsString("id")).containsExactly("1", "1");
     }
 
     @Test
