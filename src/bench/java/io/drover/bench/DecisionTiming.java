@@ -8,6 +8,7 @@ import io.drover.dialect.Endpoint;
 import io.drover.dialect.scan.RequestScanner;
 import io.drover.gateway.call.CallHeaders;
 import io.drover.gateway.filter.call.RoutingRequestFactory;
+import io.drover.routing.RejectionListener;
 import io.drover.routing.RoutePlanner;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -56,7 +57,9 @@ public final class DecisionTiming {
                         headers,
                         keys,
                         keys.get(0).payers(snapshot.access()));
-                targets += planner.plan(snapshot, request).targets().size();
+                targets += planner.plan(snapshot, request, RejectionListener.NONE)
+                        .targets()
+                        .size();
                 nanos[i % CALLS] = System.nanoTime() - start;
             }
             Arrays.sort(nanos);

@@ -30,6 +30,7 @@ import org.springframework.util.StringUtils;
 public final class KeyRegistry {
     private static final Logger log = LoggerFactory.getLogger(KeyRegistry.class);
     private static final int MAX_JOINED_KEYS = 8;
+    private static final String SECRET_SEPARATORS = ",\"' \t";
     private static final Pattern PROVIDER_KEY = Pattern.compile("sk-.*|AIza.*");
 
     private final IssuedKeyRepository store;
@@ -37,6 +38,7 @@ public final class KeyRegistry {
     private volatile Map<String, ClientKey> configuredByHash = Map.of();
     private final Map<String, ClientKey> issuedByHash = new ConcurrentHashMap<>();
     private final Map<String, ClientKey> issuedClientsById = new ConcurrentHashMap<>();
+    private final Map<String, ClientKey> revokedByHash = new ConcurrentHashMap<>();
     private final PendingRevocations pendingRevocations;
     private final JumpTolerantClock clock;
     private volatile boolean isAdminConfigured;
@@ -63,7 +65,7 @@ public final class KeyRegistry {
      */
     public List<ClientKey> identify(List<String> credentials) {
         for (String credential : credentials) {
-            String[] secrets = StringUtils.tokenizeToStringArray(credential, ",\"' \t");
+            String[] secrets = StringUtils.tokenizeToStringArray(credential, SECRET_SEPARATORS);
             if (secrets.length > MAX_JOINED_KEYS) {
                 throw FailureKind.UNAUTHENTICATED.because(
                         "At most " + MAX_JOINED_KEYS + " keys may be joined by commas.");
@@ -95,6 +97,22 @@ public final class KeyRegistry {
                 .map(key -> Optional.ofNullable(find(key.secretHash()))
                         .orElseThrow(() -> FailureKind.UNAUTHENTICATED.because("The key has expired or been revoked.")))
                 .toList();
+    }
+
+    /** Finds a revoked or expired key among credentials that {@link #identify} has refused. */
+    public Optional<RetiredKey> findRetired(List<String> credentials) {
+        return credentials.stream()
+                .flatMap(credential -> Stream.of(StringUtils.tokenizeToStringArray(credential, SECRET_SEPARATORS))
+                        .limit(MAX_JOINED_KEYS))
+                .flatMap(secret -> findRetiredByHash(Digests.sha256Hex(secret)).stream())
+                .findFirst();
+    }
+
+    /** Finds the key that has made {@link #revalidate} fail. */
+    public Optional<RetiredKey> findRetiredAmong(List<ClientKey> keys) {
+        return keys.stream()
+                .flatMap(key -> findRetiredByHash(key.secretHash()).stream())
+                .findFirst();
     }
 
     /** Returns the client keys of the configuration file, in the file's order. */
@@ -160,6 +178,9 @@ public final class KeyRegistry {
                         stored.readError());
             }
             put(stored.key(), stored.revokedAt() == null && stored.readError() == null);
+            if (stored.revokedAt() != null) {
+                revokedByHash.put(stored.key().secretHash(), stored.key());
+            }
             revision = stored.revision();
         }
     }
@@ -186,6 +207,19 @@ public final class KeyRegistry {
         }
         key = issuedByHash.get(hash);
         return key != null && isValid(key) ? key : null;
+    }
+
+    private Optional<RetiredKey> findRetiredByHash(String hash) {
+        ClientKey key = issuedByHash.getOrDefault(hash, revokedByHash.get(hash));
+        if (key == null || key.admin() || find(hash) != null) {
+            return Optional.empty();
+        }
+        boolean revoked = revokedByHash.containsKey(hash) || pendingRevocations.find(key.id()) != null;
+        return Optional.of(new RetiredKey(
+                key,
+                revoked
+                        ? "The key has been revoked."
+                        : "The key expired at " + key.policy().expiresAt() + "."));
     }
 
     private boolean isValid(ClientKey issuedKey) {

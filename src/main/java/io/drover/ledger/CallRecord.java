@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param outcome {@code ok}, {@code interrupted}, or a failure's label
  * @param firstContentMs the time to the first content of a stream, or null if there was none
  * @param requestedModel the name of the model as the caller typed it, or an empty string if it is not known
+ * @param errorMessage what the caller was told of a failure, if the words are Drover's own, and otherwise an empty string
  */
 public record CallRecord(
         String id,
@@ -26,7 +27,9 @@ public record CallRecord(
         long latencyMs,
         @Nullable Long firstContentMs,
         List<AttemptRecord> attempts,
-        String requestedModel) {
+        String requestedModel,
+        String errorMessage,
+        List<SkippedTarget> skipped) {
     public static final String OK = "ok";
     /** The outcome of a call that was with a provider when the process ended. */
     public static final String INTERRUPTED = "interrupted";
@@ -38,8 +41,8 @@ public record CallRecord(
             String keyId, String key, String team, String client, String session, String requestId, String traceId) {}
 
     /**
-     * The model and provider that answered, or else those that were last tried or asked for. A value that is not known
-     * is an empty string.
+     * The model and provider that answered. If none did, they are the model that was asked for and the provider whose
+     * failure the caller got. A value that is not known is an empty string.
      *
      * @param cache {@code hit} or {@code miss} if the reply cache was used
      * @param rescued whether the call was answered after a target had failed or been out of service

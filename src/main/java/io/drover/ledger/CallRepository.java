@@ -10,11 +10,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -24,8 +23,10 @@ public final class CallRepository {
     private static final String INSERT = """
         INSERT INTO calls (id, started_at, key_id, key_name, team, client, session, request_id, trace_id, dialect,
             stream, model, provider, task, cache, rescued, status, outcome, latency_ms, first_content_ms, cost_usd,
-            attempts, requested_model)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING""";
+            attempts, requested_model, error_message, skipped)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING""";
+    private static final String INSERT_PROVIDER_REQUEST =
+            "INSERT INTO provider_requests (call_id, request_id) VALUES (?, ?) ON CONFLICT DO NOTHING";
 
     private static final int SCAN_PAGE_ROWS = 2000;
 
@@ -38,6 +39,10 @@ public final class CallRepository {
     /** Inserts the calls that are not in the table yet, and returns those calls. */
     public List<CallRecord> insertNew(List<CallRecord> calls) {
         int[] inserted = database.batch(INSERT, calls, CallRepository::columnValuesOf);
+        database.batch(
+                INSERT_PROVIDER_REQUEST,
+                calls.stream().flatMap(CallRepository::providerRequestsOf).toList(),
+                row -> row);
         return IntStream.range(0, calls.size())
                 .filter(i -> inserted[i] > 0)
                 .mapToObj(calls::get)
@@ -55,15 +60,14 @@ public final class CallRepository {
     /** Returns the calls that match, newest first. */
     public List<CallRecord> findPage(CallQuery query, int limit) {
         String end = lowestIdAt(query.range().to());
-        List<Object> values = new ArrayList<>(List.of(
-                lowestIdAt(query.range().from()),
-                query.beforeId() != null && query.beforeId().compareTo(end) < 0 ? query.beforeId() : end));
+        CallConditions conditions = new CallConditions(query);
         // The ids are found from an index alone, so that no row is read only to be skipped.
-        String ids = "SELECT id FROM calls WHERE id >= ? AND id < ?" + filterConditions(query, values)
-                + " ORDER BY id DESC LIMIT ?";
+        String ids = "SELECT id FROM calls WHERE id >= ? AND id < ?" + conditions.sql() + " ORDER BY id DESC LIMIT ?";
         return database.jdbc()
                 .sql("SELECT * FROM calls WHERE id IN (" + ids + ") ORDER BY id DESC")
-                .params(values)
+                .param(lowestIdAt(query.range().from()))
+                .param(query.beforeId() != null && query.beforeId().compareTo(end) < 0 ? query.beforeId() : end)
+                .params(conditions.values())
                 .param(limit)
                 .query((row, number) -> readCall(row))
                 .list();
@@ -110,36 +114,25 @@ public final class CallRepository {
                 .query()
                 .listOfRows()
                 .isEmpty();
-        return hasExpired
-                ? database.jdbc()
-                        .sql("DELETE FROM calls WHERE id IN (" + selectOldest + ")")
-                        .params(lowestIdAt(time), maxRows)
-                        .update()
-                : 0;
+        if (!hasExpired) {
+            return 0;
+        }
+        database.jdbc()
+                .sql("DELETE FROM provider_requests WHERE call_id <= (SELECT max(id) FROM (" + selectOldest
+                        + ") AS oldest)")
+                .params(lowestIdAt(time), maxRows)
+                .update();
+        return database.jdbc()
+                .sql("DELETE FROM calls WHERE id IN (" + selectOldest + ")")
+                .params(lowestIdAt(time), maxRows)
+                .update();
     }
 
-    /**
-     * Builds conditions that leave only the most selective index usable, because SQLite has no statistics to choose by.
-     * The other columns are wrapped in expressions, which hides their indexes. A partial index's own condition is
-     * repeated, because the index is not used otherwise.
-     */
-    private static String filterConditions(CallQuery query, List<Object> values) {
-        StringBuilder sql = new StringBuilder();
-        boolean usesStatusIndex = query.status() != null
-                && query.status() != 200
-                && query.filters().keySet().stream().noneMatch(field -> field.selective);
-        if (query.status() != null) {
-            sql.append(usesStatusIndex ? " AND status = ? AND status <> 200" : " AND status + 0 = ?");
-            values.add(query.status());
-        }
-        boolean indexChosen = usesStatusIndex;
-        for (Map.Entry<CallQuery.Field, String> filter : new TreeMap<>(query.filters()).entrySet()) {
-            sql.append(
-                    (indexChosen ? " AND @ || '' = ?" : " AND @ = ? AND @ <> ''").replace("@", filter.getKey().column));
-            values.add(filter.getValue());
-            indexChosen = true;
-        }
-        return sql.toString();
+    private static Stream<List<String>> providerRequestsOf(CallRecord call) {
+        return call.attempts().stream()
+                .map(attempt -> attempt.reply().requestId())
+                .filter(requestId -> !requestId.isEmpty())
+                .map(requestId -> List.of(call.id(), requestId));
     }
 
     private static String lowestIdAt(Instant time) {
@@ -173,7 +166,9 @@ public final class CallRepository {
                 call.firstContentMs(),
                 usd == null ? null : usd.toPlainString(),
                 StoredRecordCodec.encodeAttempts(call.attempts()),
-                call.requestedModel());
+                call.requestedModel(),
+                call.errorMessage(),
+                StoredRecordCodec.encodeSkipped(call.skipped()));
     }
 
     private static CallRecord readCall(ResultSet row) throws SQLException {
@@ -201,6 +196,8 @@ public final class CallRepository {
                 row.getLong("latency_ms"),
                 row.getObject("first_content_ms") instanceof Number millis ? Long.valueOf(millis.longValue()) : null,
                 StoredRecordCodec.decodeAttempts(row.getString("attempts")),
-                row.getString("requested_model"));
+                row.getString("requested_model"),
+                row.getString("error_message"),
+                StoredRecordCodec.decodeSkipped(row.getString("skipped")));
     }
 }

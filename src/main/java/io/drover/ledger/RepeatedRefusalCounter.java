@@ -43,6 +43,9 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
      * refusals go on.
      */
     private static final int MAX_ROWS_PER_DAY = 1000;
+
+    /** A revoked or expired key gets fewer rows, because its holder is no longer trusted. */
+    private static final int MAX_UNAUTHENTICATED_ROWS_PER_DAY = 100;
     /**
      * These pairs are limited because each client name and session name makes rows of totals that are never deleted.
      */
@@ -87,7 +90,10 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
         DailyRefusals refusals = refusalsByKey.compute(
                 new RefusalKey(call.caller().keyId(), call.status()),
                 (key, known) -> known != null && known.day == today ? known : new DailyRefusals(today));
-        if (refusals.rowsWritten < MAX_ROWS_PER_DAY
+        int maxRows = call.status() == FailureKind.UNAUTHENTICATED.status()
+                ? MAX_UNAUTHENTICATED_ROWS_PER_DAY
+                : MAX_ROWS_PER_DAY;
+        if (refusals.rowsWritten < maxRows
                 || TotalsGranularity.MINUTE.startOf(now)
                         != TotalsGranularity.MINUTE.startOf(refusals.lastRowAtMillis)) {
             refusals.rowsWritten++;
@@ -129,7 +135,9 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
                 call.latencyMs(),
                 call.firstContentMs(),
                 call.attempts(),
-                call.requestedModel());
+                call.requestedModel(),
+                call.errorMessage(),
+                call.skipped());
     }
 
     @Scheduled(fixedDelay = 500)

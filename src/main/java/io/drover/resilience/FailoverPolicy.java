@@ -27,7 +27,8 @@ public final class FailoverPolicy {
 
     public record Queue(List<Target> targets, Instant since, Instant until) implements Step {}
 
-    public record GiveUp(CallFailure failure) implements Step {}
+    /** @param target the target whose failure the caller gets */
+    public record GiveUp(CallFailure failure, Target target) implements Step {}
 
     /**
      * The state of a candidate. The order of the constants is the order in which candidates are
@@ -81,7 +82,7 @@ public final class FailoverPolicy {
     private int attemptsUsed;
     private int retries;
     private @Nullable Instant waitingSince;
-    private @Nullable CallFailure fatal;
+    private @Nullable GiveUp fatal;
 
     /**
      * @param jitter supplies random numbers from 0 up to 1
@@ -94,7 +95,7 @@ public final class FailoverPolicy {
 
     public Step next(Instant now) {
         if (fatal != null || attemptsUsed >= settings.attempts()) {
-            return new GiveUp(fatal == null ? selector.select() : fatal);
+            return fatal == null ? selector.select() : fatal;
         }
         Candidate ready = candidates.stream()
                 .filter(candidate -> candidate.state.compareTo(State.WAITING) < 0)
@@ -124,7 +125,7 @@ public final class FailoverPolicy {
         if (retryable != null) {
             return begin(retryable, backoffFor(retryable, now));
         }
-        return new GiveUp(shortestWait == null ? selector.select() : selector.quotaFailure(shortestWait));
+        return shortestWait == null ? selector.select() : selector.quotaFailure(shortestWait);
     }
 
     /** Returns the untried targets on other deployments of the same model. */
@@ -172,7 +173,7 @@ public final class FailoverPolicy {
         attemptsUsed += RetryRule.usesAttempt(kind) ? 1 : 0;
         selector.add(target, failure);
         switch (rule) {
-            case STOP -> fatal = selector.selectFinal(failure);
+            case STOP -> fatal = selector.selectFinal(target, failure);
             case RECONNECT -> candidate.state = State.NEEDS_RECONNECT;
             case WAIT -> candidate.state = State.WAITING;
             case RETRY_LAST -> candidate.state = State.RETRYABLE;

@@ -53,7 +53,7 @@ final class FailureSelector {
      * failure, and returns that model's last one. Among open breakers it selects the one that
      * admits a probe soonest.
      */
-    CallFailure select() {
+    FailoverPolicy.GiveUp select() {
         Entry first = Collections.min(entries, Comparator.comparingInt(Entry::rank));
         Stream<Entry> peers = entries.stream().filter(entry -> entry.rank() == first.rank());
         Optional<Entry> chosen = first.failure().kind() == FailureKind.BREAKER_OPEN
@@ -61,30 +61,31 @@ final class FailureSelector {
                         entry -> entry.failure().retryAfterSeconds().orElse(1)))
                 : peers.filter(entry -> entry.target().sharesModelWith(first.target()))
                         .reduce((earlier, later) -> later);
-        return chosen.orElseThrow().toCallerFailure();
+        return chosen.map(entry -> new FailoverPolicy.GiveUp(entry.toCallerFailure(), entry.target()))
+                .orElseThrow();
     }
 
     /**
      * Selects the failure for a call that {@code last} has ended. An earlier overflow is reported instead of a
      * fallback's refusal, because the caller did not name the fallback and can act only on the overflow.
      */
-    CallFailure selectFinal(CallFailure last) {
-        return last.kind() != FailureKind.BAD_REQUEST
-                ? last
-                : entries.stream()
-                        .map(Entry::failure)
-                        .filter(failure -> failure.kind() == FailureKind.PROMPT_TOO_LONG)
-                        .findFirst()
-                        .orElse(last);
+    FailoverPolicy.GiveUp selectFinal(Target target, CallFailure last) {
+        return entries.stream()
+                .filter(entry -> last.kind() == FailureKind.BAD_REQUEST
+                        && entry.failure().kind() == FailureKind.PROMPT_TOO_LONG)
+                .findFirst()
+                .map(entry -> new FailoverPolicy.GiveUp(entry.failure(), entry.target()))
+                .orElseGet(() -> new FailoverPolicy.GiveUp(last, target));
     }
 
     /**
      * Returns the failure for a call whose targets will have quota again, but not within {@code
      * queue-timeout}.
      */
-    CallFailure quotaFailure(Duration wait) {
+    FailoverPolicy.GiveUp quotaFailure(Duration wait) {
         Entry limited =
                 entries.stream().filter(entry -> entry.rank() == 1).findFirst().orElseThrow();
-        return limited.failure().kind().because(limited.toCallerFailure().getMessage(), wait);
+        return new FailoverPolicy.GiveUp(
+                limited.failure().kind().because(limited.toCallerFailure().getMessage(), wait), limited.target());
     }
 }

@@ -3,6 +3,7 @@ package io.drover.routing;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.config.ConfigSnapshot;
+import io.drover.model.Deployment;
 import io.drover.model.Model;
 import io.drover.model.ModelNameResolver;
 import io.drover.resilience.Target;
@@ -42,8 +43,8 @@ public final class RoutePlanner {
      * @throws CallFailure if the model is unknown or not allowed, or no deployment can take the
      * request
      */
-    public RoutePlan plan(ConfigSnapshot snapshot, RoutingRequest request) {
-        return plan(snapshot, request, true);
+    public RoutePlan plan(ConfigSnapshot snapshot, RoutingRequest request, RejectionListener rejections) {
+        return plan(snapshot, request, true, rejections);
     }
 
     /**
@@ -65,7 +66,7 @@ public final class RoutePlanner {
 
     /** Plans the call and explains the plan, without advancing the rotation of deployments. */
     public RouteExplanation explain(ConfigSnapshot snapshot, RoutingRequest request) {
-        RoutePlan plan = plan(snapshot, request, false);
+        RoutePlan plan = plan(snapshot, request, false, RejectionListener.NONE);
         AutoChoice choice = plan.choice();
         List<String> reasons = new ArrayList<>(choice == null ? List.of() : choice.reasons());
         TaskClassifier.Prediction prediction = choice == null
@@ -87,7 +88,8 @@ public final class RoutePlanner {
                 reasons);
     }
 
-    private RoutePlan plan(ConfigSnapshot snapshot, RoutingRequest request, boolean advanceRotation) {
+    private RoutePlan plan(
+            ConfigSnapshot snapshot, RoutingRequest request, boolean advanceRotation, RejectionListener rejections) {
         Optional<ModelNameResolver.Match> match = snapshot.modelNames().find(request.model());
         if (match.isEmpty() && !request.model().strip().equalsIgnoreCase(AutoRouter.NAME)) {
             throw snapshot.modelNames().unknownModelFailure(request.model(), request.allowsModel());
@@ -99,7 +101,10 @@ public final class RoutePlanner {
         AutoChoice choice = match.isEmpty() ? autoRouter.choose(snapshot, request) : null;
         Model model = choice == null ? match.get().model() : choice.models().get(0);
         List<Target> targets = retainEligible(
-                balancer.orderTargets(model, choice == null && match.get().exact(), advanceRotation, request), request);
+                model,
+                balancer.orderTargets(model, choice == null && match.get().exact(), advanceRotation, request),
+                request,
+                rejections);
         if (request.needsPrice() && lacksPrice(model, request)) {
             throw TargetEligibility.rejectionOf(model, request);
         }
@@ -109,8 +114,8 @@ public final class RoutePlanner {
             for (Model fallback : choice == null
                     ? snapshot.fallbacksOf(model)
                     : choice.models().subList(1, choice.models().size())) {
-                List<Target> fallbackTargets =
-                        retainEligible(balancer.orderTargets(fallback, false, false, request), request);
+                List<Target> fallbackTargets = retainEligible(
+                        fallback, balancer.orderTargets(fallback, false, false, request), request, rejections);
                 fallbackTargets.removeIf(target -> targets.stream().anyMatch(target::sharesDeploymentWith));
                 targets.addAll(fallbackTargets);
             }
@@ -125,9 +130,14 @@ public final class RoutePlanner {
                 choice);
     }
 
-    private static List<Target> retainEligible(List<Target> targets, RoutingRequest request) {
-        targets.removeIf(target -> TargetEligibility.findRejection(target.model(), target.deployment(), request)
-                .isPresent());
+    private static List<Target> retainEligible(
+            Model model, List<Target> targets, RoutingRequest request, RejectionListener rejections) {
+        for (Deployment deployment : model.deployments()) {
+            TargetEligibility.findRejection(model, deployment, request).ifPresent(rejection -> {
+                targets.removeIf(target -> target.deployment().id().equals(deployment.id()));
+                rejections.onRejected(model, deployment, rejection);
+            });
+        }
         return targets;
     }
 

@@ -36,7 +36,14 @@ public final class TargetEligibility {
             return forbidden("This key may not use the model " + model.name() + ".");
         }
         if (!request.allowsProvider().test(deployment.provider().name())) {
-            return forbidden("This key may not use any provider of the model " + model.name() + ".");
+            return forbidden(
+                    model.deployments().stream()
+                                    .anyMatch(other -> other.canary() == null
+                                            && request.allowsProvider()
+                                                    .test(other.provider().name()))
+                            ? "This key may not use the provider "
+                                    + deployment.provider().name() + "."
+                            : "This key may not use any provider of the model " + model.name() + ".");
         }
         if (request.needsPrice() && !metadata.isPricedFor(request.operation())) {
             return Optional.of(noPriceFailure(requireNonNull(request.budgetOwner()), model.name(), metadata));

@@ -43,6 +43,14 @@ class CallQueryTest extends GatewayTest {
         "key=web&model=big, 4 1",
         "key=web&model=big&status=429, 4",
         "session=s1&status=429&key=worker, 3",
+        "key_id=id-worker, 5 3",
+        "team=TEAM-Web, 4 2 1",
+        "team=team-web&model=big&outcome=ok, 1",
+        "outcome=failed, 4 3",
+        "outcome=Failed&key=web, 4",
+        "outcome=timeout, ''",
+        "min_latency_ms=4, 5 4",
+        "min_latency_ms=1000, ''",
         "key=nobody, ''"
     })
     void filtersNarrowTheCallsNewestFirst(String filters, String found) {
@@ -77,10 +85,10 @@ class CallQueryTest extends GatewayTest {
                         head -> assertThat(head)
                                 .startsWith("id,time,key_id,key,")
                                 .endsWith(
-                                        ",cost_usd,estimated,derived_rate,attempts,requested_model,finish_reason,charges"),
+                                        ",cost_usd,estimated,derived_rate,attempts,requested_model,finish_reason,charges,error_message,skipped"),
                         row -> assertThat(row)
                                 .startsWith(CALLS.get(4).id() + ",2022-01-03T10:00:00Z,id-worker,worker,")
-                                .endsWith(",1,false,false,1,small,,0"));
+                                .endsWith(",1,false,false,1,small,,0,,0"));
     }
 
     private ClientResponse calls(String query) {

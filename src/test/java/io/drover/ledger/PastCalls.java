@@ -62,6 +62,8 @@ final class PastCalls {
                         ? List.of(new AttemptRecord(
                                 model, "at-" + model, "k", "ok", 0, latency, bill, ProviderReply.NONE))
                         : List.of(),
-                model);
+                model,
+                "",
+                List.of());
     }
 }

@@ -190,7 +190,9 @@ class ReportsTest extends GatewayTest {
                         1,
                         null,
                         List.of(lost, won.attempts().get(0)),
-                        "big")));
+                        "big",
+                        "",
+                        List.of())));
 
         assertThat(usage("group_by=provider&from=2021-06-01&to=2021-06-01").rows("group", "calls", "cost_usd"))
                 .containsExactly("at-big 1 2", "at-small 0 0.5");

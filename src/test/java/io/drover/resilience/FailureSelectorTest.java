@@ -29,7 +29,7 @@ class FailureSelectorTest {
         add(first, firstFailure);
         add(second, secondFailure);
 
-        assertThat(selector.select().kind()).isEqualTo(expected);
+        assertThat(selector.select().failure().kind()).isEqualTo(expected);
     }
 
     @Test
@@ -37,26 +37,31 @@ class FailureSelectorTest {
         add("Ax1", "BREAKER_OPEN:50");
         add("By1", "BREAKER_OPEN:7");
 
-        assertThat(selector.select().retryAfter()).hasSeconds(7);
-        assertThat(selector.select()).hasMessage("B at y could not answer. Its words.");
+        assertThat(selector.select().failure().retryAfter()).hasSeconds(7);
+        assertThat(selector.select().failure()).hasMessage("B at y could not answer. Its words.");
     }
 
     @Test
     void aBadRequestKeepsTheProvidersMessage() {
         add("Ax1", "PROMPT_TOO_LONG");
 
-        assertThat(selector.select()).hasMessage("Its words.");
+        assertThat(selector.select().failure()).hasMessage("Its words.");
     }
 
     @Test
     void anOverflowIsReportedInsteadOfAFallbacksRefusal() {
         CallFailure refusal = Targets.failure("BAD_REQUEST");
-        assertThat(selector.selectFinal(refusal)).isSameAs(refusal);
+        assertThat(selector.selectFinal(Targets.named("Ax1"), refusal).failure())
+                .isSameAs(refusal);
 
         add("Ax1", "PROMPT_TOO_LONG");
 
-        assertThat(selector.selectFinal(refusal).kind()).isEqualTo(FailureKind.PROMPT_TOO_LONG);
-        assertThat(selector.selectFinal(Targets.failure("DEADLINE")).kind()).isEqualTo(FailureKind.DEADLINE);
+        assertThat(selector.selectFinal(Targets.named("Ax1"), refusal).failure().kind())
+                .isEqualTo(FailureKind.PROMPT_TOO_LONG);
+        assertThat(selector.selectFinal(Targets.named("Ax1"), Targets.failure("DEADLINE"))
+                        .failure()
+                        .kind())
+                .isEqualTo(FailureKind.DEADLINE);
     }
 
     private void add(String target, String failure) {

@@ -82,7 +82,8 @@ final class PlannerFixture {
     }
 
     List<Target> plan(RoutingRequest request) {
-        List<Target> targets = planner.plan(snapshot, request).targets();
+        List<Target> targets =
+                planner.plan(snapshot, request, RejectionListener.NONE).targets();
         balancer.onUsed(targets.get(0));
         return targets;
     }

@@ -7,6 +7,7 @@ import io.drover.ledger.Bill;
 import io.drover.ledger.CallRecord;
 import io.drover.ledger.Charge;
 import io.drover.ledger.ProviderReply;
+import io.drover.ledger.SkippedTarget;
 import io.drover.pricing.TokenRates;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -28,7 +29,9 @@ record CallView(
         List<AttemptView> attempts,
         String requestedModel,
         String finishReason,
-        List<ChargeView> charges) {
+        List<ChargeView> charges,
+        String errorMessage,
+        List<SkippedTarget> skipped) {
     /**
      * @param cacheWriteLongTokens the part of {@code cacheWriteTokens} that was written with the
      * longer lifetime
@@ -128,6 +131,8 @@ record CallView(
                 call.attempts().stream().map(AttemptView::of).toList(),
                 call.requestedModel(),
                 call.finishReason(),
-                ChargeView.allOf(call));
+                ChargeView.allOf(call),
+                call.errorMessage(),
+                call.skipped());
     }
 }

@@ -8,11 +8,16 @@ import io.drover.common.FailureKind;
 import io.drover.gateway.call.CallHeaders;
 import io.drover.ledger.AuditTrail;
 import io.drover.ledger.CallQuery;
+import io.drover.ledger.CallRecord;
 import io.drover.ledger.CallRepository;
+import io.drover.ledger.TeamSpellings;
 import io.drover.store.Database;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -24,13 +29,22 @@ import reactor.core.publisher.Mono;
 @AdminController
 @RequestMapping("/admin")
 class CallsController {
+    private static final List<String> OUTCOMES = Stream.concat(
+                    Stream.of(CallRecord.OK, CallQuery.FAILED, CallRecord.INTERRUPTED),
+                    Stream.of(FailureKind.values()).map(FailureKind::label))
+            .toList();
+    private static final int MAX_LATENCY_MILLIS = 86_400_000;
+
     private final CallRepository calls;
+    private final TeamSpellings teamSpellings;
     private final AuditTrail audit;
     private final Database database;
     private final CsvWriter csv;
 
-    CallsController(CallRepository calls, AuditTrail audit, Database database, CsvWriter csv) {
+    CallsController(
+            CallRepository calls, TeamSpellings teamSpellings, AuditTrail audit, Database database, CsvWriter csv) {
         this.calls = calls;
+        this.teamSpellings = teamSpellings;
         this.audit = audit;
         this.database = database;
         this.csv = csv;
@@ -41,30 +55,39 @@ class CallsController {
         QueryParameters query = new QueryParameters(
                 request,
                 "key",
+                "key_id",
+                "team",
                 "model",
                 "status",
+                "outcome",
+                "min_latency_ms",
                 "session",
                 "request_id",
+                "provider_request_id",
                 "trace_id",
                 "from",
                 "to",
                 "before",
                 "limit",
                 "format");
-        Map<CallQuery.Field, String> exactMatches = new EnumMap<>(CallQuery.Field.class);
+        Map<CallQuery.Field, Set<String>> exactMatches = new EnumMap<>(CallQuery.Field.class);
         for (CallQuery.Field field : CallQuery.Field.values()) {
-            query.text(field.name().toLowerCase(Locale.ROOT)).ifPresent(value -> exactMatches.put(field, value));
+            query.text(field.name().toLowerCase(Locale.ROOT))
+                    .ifPresent(value -> exactMatches.put(field, Set.of(value)));
         }
         CallQuery callQuery = new CallQuery(
                 exactMatches,
                 query.number("status", 100, 599).orElse(null),
+                query.text("outcome").isPresent() ? query.oneOf("outcome", OUTCOMES) : null,
+                query.number("min_latency_ms", 0, MAX_LATENCY_MILLIS).orElse(null),
+                query.text("provider_request_id").orElse(null),
                 query.timeRange(),
                 query.text("before").orElse(null));
         int limit = query.limit();
         boolean asCsv = query.wantsCsv();
         return database.call(() -> {
             Page<CallView> page = Page.of(
-                    calls.findPage(callQuery, limit + 1).stream()
+                    calls.findPage(callQuery.withEverySpelling(teamSpellings), limit + 1).stream()
                             .map(CallView::of)
                             .toList(),
                     limit,

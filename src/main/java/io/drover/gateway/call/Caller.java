@@ -2,15 +2,18 @@ package io.drover.gateway.call;
 
 import io.drover.access.ClientKey;
 import io.drover.access.Payer;
+import io.drover.access.RetiredKey;
 import io.drover.config.AccessRules;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The client keys of a call, and who pays for it. Both lists are empty until the call has been authenticated. */
 public final class Caller {
     private final AccessRules accessRules;
     private List<ClientKey> keys = List.of();
     private List<Payer> payers = List.of();
+    private @Nullable RetiredKey retiredKey;
 
     Caller(AccessRules accessRules) {
         this.accessRules = accessRules;
@@ -46,5 +49,14 @@ public final class Caller {
     /** Returns the key that is charged, followed by its team if it has one. */
     public List<Payer> payers() {
         return payers;
+    }
+
+    /** Returns the revoked or expired key for which the call was refused, or null if it had none. */
+    public @Nullable RetiredKey retiredKey() {
+        return retiredKey;
+    }
+
+    public void setRetiredKey(RetiredKey key) {
+        retiredKey = key;
     }
 }

@@ -69,6 +69,7 @@ final class FailoverRunner {
         }
         FailoverPolicy.Step step = policy.next(clock.instant());
         if (step instanceof FailoverPolicy.GiveUp giveUp) {
+            call.attempts().setFailedTarget(giveUp.target());
             giveUp(giveUp.failure());
         } else if (call.timeLeft().isNegative()) {
             giveUp(FailureKind.DEADLINE.because("The call was not answered within total-timeout."));
@@ -168,6 +169,14 @@ final class FailoverRunner {
 
     private void onTargetFailed(Target target, CallFailure failure) {
         policy.onFailure(target, failure, clock.instant());
+        if (!call.attempts().wasSentTo(target)) {
+            call.attempts()
+                    .skips()
+                    .addHeldBack(
+                            target,
+                            failure,
+                            deployments.health(target.deployment()).isDisabled());
+        }
         if ((failure.kind().status() >= 500 && failure.kind() != FailureKind.STALE_CONNECTION)
                 || failure.kind() == FailureKind.RATE_LIMITED) {
             call.attempts().markTargetLost();

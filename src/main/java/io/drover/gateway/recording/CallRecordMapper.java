@@ -1,8 +1,10 @@
 package io.drover.gateway.recording;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.access.Payer;
+import io.drover.access.RetiredKey;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.common.ReplyAttribution;
@@ -14,6 +16,7 @@ import io.drover.gateway.call.CallResponse;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.CallRecord;
 import io.drover.ledger.ProviderReply;
+import io.drover.ledger.SkippedTarget;
 import io.drover.model.Model;
 import io.drover.model.ModelNameResolver;
 import io.drover.model.TaskType;
@@ -38,10 +41,10 @@ final class CallRecordMapper {
         return record(call, FailureKind.INTERNAL.status(), CallRecord.INTERRUPTED);
     }
 
-    /** Returns the model that answered, or else the model that was last tried, or else the one that was asked for. */
+    /** Returns the model that answered, or else the one that was asked for. */
     static Optional<Model> modelOf(Call call) {
-        return lastTarget(call)
-                .map(Target::model)
+        return Optional.ofNullable(call.attempts().winner())
+                .map(winner -> winner.target().model())
                 .or(() -> Optional.ofNullable(call.plan()).map(RoutePlan::model))
                 // A reply from the cache has no plan.
                 .or(() -> Optional.ofNullable(call.response().attribution())
@@ -59,7 +62,9 @@ final class CallRecordMapper {
                 call.endpoint().dialect().label(),
                 call.body().isRead() && call.summary().stream(),
                 modelOf(call).map(Model::name).orElse(""),
-                lastTarget(call).map(target -> target.provider().name()).orElse(""),
+                decisiveAttempt(call)
+                        .map(attempt -> attempt.target().provider().name())
+                        .orElse(""),
                 task == null ? "" : task.label(),
                 cacheStatus == null ? "" : cacheStatus.label(),
                 status == 200 && call.attempts().hasLostTarget());
@@ -75,7 +80,9 @@ final class CallRecordMapper {
                         ? Long.valueOf(toMillis(call.response().firstContentNanos()))
                         : null,
                 attempts,
-                requestedModelOf(call));
+                requestedModelOf(call),
+                errorMessageOf(call),
+                skippedOf(call));
     }
 
     /** A call that is refused before its body has been read may still name its model in its path. */
@@ -101,24 +108,62 @@ final class CallRecordMapper {
     }
 
     private static CallRecord.Caller callerOf(Call call) {
-        List<Payer> payers = call.caller().payers();
+        RetiredKey retired = call.caller().retiredKey();
+        List<Payer> payers = retired == null
+                ? call.caller().payers()
+                : retired.key().payers(call.snapshot().access());
         CallHeaders headers = call.request().headers();
         String traceId = headers.traceId();
+        // Each client and session makes totals that are never deleted, so the holder of a retired key may name none.
         return new CallRecord.Caller(
                 payers.isEmpty() ? "" : payers.get(0).id(),
                 payers.isEmpty() ? "" : payers.get(0).name(),
                 payers.size() < 2 ? "" : payers.get(1).id(),
-                headers.client(),
-                call.session(),
+                retired == null ? headers.client() : "",
+                retired == null ? call.session() : "",
                 headers.requestId(),
                 traceId.isEmpty() ? CallHeaders.traceIdIn(call.traceparent()) : traceId);
     }
 
-    private static Optional<Target> lastTarget(Call call) {
-        List<Attempt> attempts = call.attempts().sent();
+    /** A provider's words are kept with its attempt. Those of a bad request are not kept, because they quote it. */
+    private static String errorMessageOf(Call call) {
+        RetiredKey retired = call.caller().retiredKey();
+        if (retired != null) {
+            return retired.reason();
+        }
+        CallFailure failure = call.response().failure();
+        if (failure == null || failure.kind() == FailureKind.BAD_REQUEST) {
+            return "";
+        }
+        boolean inProvidersWords = decisiveAttempt(call)
+                .map(Attempt::outcome)
+                .filter(outcome -> !outcome.providerReply().message().isEmpty())
+                .isPresent();
+        return inProvidersWords ? "" : storedMessage(call, failure.getMessage());
+    }
+
+    /** A fallback that the call could not have used is of no interest if the model that was asked for answered. */
+    private static List<SkippedTarget> skippedOf(Call call) {
         Attempt winner = call.attempts().winner();
-        Attempt last = winner != null || attempts.isEmpty() ? winner : attempts.get(attempts.size() - 1);
-        return Optional.ofNullable(last).map(Attempt::target);
+        return call.attempts()
+                .skips()
+                .list(
+                        model -> winner == null
+                                || model.equals(askedModelName(call))
+                                || !winner.target().model().name().equals(askedModelName(call)),
+                        message -> storedMessage(call, message));
+    }
+
+    private static String askedModelName(Call call) {
+        return requireNonNull(call.plan()).model().name();
+    }
+
+    private static String storedMessage(Call call, String message) {
+        return call.snapshot().settings().keepProviderMessages() ? CallHeaders.sanitize(message) : "";
+    }
+
+    private static Optional<Attempt> decisiveAttempt(Call call) {
+        return call.attempts().decisive(call.response().failure());
     }
 
     private static String outcomeOf(@Nullable CallFailure failure) {

@@ -59,9 +59,10 @@ public final class CallRecorder {
     public Mono<Void> recordEnd(Call call) {
         Sinks.Empty<Void> journaled = Sinks.unsafe().empty();
         CallRecord record = CallRecordMapper.of(call);
-        // Calls without a key are not journaled, because anyone could fill the disk with them. Token counts are still
+        // Calls without a known key are not journaled, because anyone could fill the disk with them. Token counts are
+        // still
         // served while the journal is full, so they are not journaled during that time.
-        if (call.caller().keys().isEmpty()
+        if (record.caller().keyId().isEmpty()
                 || (call.isFree() && !journal.failureReason().isEmpty())
                 || refusals.tryCount(record)) {
             journaled.tryEmitEmpty();

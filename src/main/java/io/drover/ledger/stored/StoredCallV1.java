@@ -1,5 +1,6 @@
 package io.drover.ledger.stored;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
@@ -13,7 +14,8 @@ import tools.jackson.core.JsonGenerator;
 /**
  * Version 1 of the stored form of a {@link CallRecord}. The order of the components is the format.
  *
- * @param requestedModel null in a record of an earlier release, which ends before it
+ * @param requestedModel null in a record of an earlier release, which ends before it. The same holds for the
+ *     components after it.
  */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
 record StoredCallV1(
@@ -26,7 +28,9 @@ record StoredCallV1(
         long latencyMs,
         @Nullable Long firstContentMs,
         List<StoredAttemptV1> attempts,
-        @JsonSetter(nulls = Nulls.SET) @Nullable String requestedModel) {
+        @JsonSetter(nulls = Nulls.SET) @Nullable String requestedModel,
+        @JsonSetter(nulls = Nulls.SET) @Nullable String errorMessage,
+        @JsonSetter(nulls = Nulls.SET) @Nullable List<StoredSkippedTargetV1> skipped) {
 
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
     record StoredCaller(
@@ -103,7 +107,9 @@ record StoredCallV1(
                 call.latencyMs(),
                 call.firstContentMs(),
                 StoredAttemptV1.fromAll(call.attempts()),
-                call.requestedModel());
+                call.requestedModel(),
+                call.errorMessage(),
+                StoredSkippedTargetV1.fromAll(call.skipped()));
     }
 
     void writeTo(JsonGenerator json) {
@@ -117,7 +123,9 @@ record StoredCallV1(
             json.writeNumber(firstContentMs);
         }
         StoredAttemptV1.writeAll(attempts, json);
-        json.writeString(requestedModel).writeEndArray();
+        json.writeString(requestedModel).writeString(errorMessage);
+        StoredSkippedTargetV1.writeAll(requireNonNull(skipped), json);
+        json.writeEndArray();
     }
 
     CallRecord toDomain() {
@@ -131,6 +139,8 @@ record StoredCallV1(
                 latencyMs,
                 firstContentMs,
                 StoredAttemptV1.allToDomain(attempts),
-                requireNonNullElse(requestedModel, ""));
+                requireNonNullElse(requestedModel, ""),
+                requireNonNullElse(errorMessage, ""),
+                skipped == null ? List.of() : StoredSkippedTargetV1.allToDomain(skipped));
     }
 }

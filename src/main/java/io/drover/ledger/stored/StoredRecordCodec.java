@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.CallRecord;
+import io.drover.ledger.SkippedTarget;
 import java.io.ByteArrayOutputStream;
 import java.io.StringWriter;
 import java.math.BigDecimal;
@@ -28,6 +29,7 @@ public final class StoredRecordCodec {
     private static final JsonMapper MAPPER = createMapper();
     private static final ObjectReader CALL_READER = MAPPER.readerFor(StoredCallV1.class);
     private static final ObjectReader ATTEMPTS_READER = MAPPER.readerForListOf(StoredAttemptV1.class);
+    private static final ObjectReader SKIPPED_READER = MAPPER.readerForListOf(StoredSkippedTargetV1.class);
 
     private StoredRecordCodec() {}
 
@@ -59,6 +61,14 @@ public final class StoredRecordCodec {
 
     public static List<AttemptRecord> decodeAttempts(String json) {
         return StoredAttemptV1.allToDomain(ATTEMPTS_READER.readValue(json));
+    }
+
+    public static String encodeSkipped(List<SkippedTarget> skipped) {
+        return skipped.isEmpty() ? "[]" : MAPPER.writeValueAsString(StoredSkippedTargetV1.fromAll(skipped));
+    }
+
+    public static List<SkippedTarget> decodeSkipped(String json) {
+        return StoredSkippedTargetV1.allToDomain(SKIPPED_READER.readValue(json));
     }
 
     private static JsonMapper createMapper() {

@@ -45,7 +45,7 @@ class StoredFormatTest {
         ["call_01a000000000aaaaaaaaaaaaaaaa",1786706395136,["key_1","web","crew","curl","s1","r1","t1"],\
         ["chat",true,"m2","p2","code","miss",false],200,"ok",70,60,\
         [["m2","p2","k2","ok",3,4,[[11,0,0,0,0],0.000011,false,false,[1,2,null,null,null],\
-        [["input",11,1,0.000011,"flex","m3"]]],[200,"req_1","stop",""]]],"asked"]""";
+        [["input",11,1,0.000011,"flex","m3"]]],[200,"req_1","stop",""]]],"asked","",[["m0","p0","","breaker",""]]]""";
 
     private static final String CALL_IN_ADMIN_API = """
         {"id":"call_01a000000000aaaaaaaaaaaaaaaa","time":"2026-08-14T11:19:55.136Z","key_id":"key_1","key":"web","team":"crew",
@@ -53,7 +53,7 @@ class StoredFormatTest {
          "provider":"p2","task":"code","cache":"miss","rescued":false,"status":200,"outcome":"ok","latency_ms":70,
          "first_content_ms":60,"input_tokens":11,"output_tokens":12,"cache_read_tokens":13,"cache_write_tokens":29,
          "cache_write_long_tokens":15,"cost_usd":null,"estimated":true,"derived_rate":true,
-         "requested_model":"","finish_reason":"","charges":[
+         "requested_model":"","error_message":"","skipped":[],"finish_reason":"","charges":[
           {"item":"input","quantity":11,"rate":1,"usd":0.000011,"tier":"","model":"","attempt":2},
           {"item":"cache_read","quantity":13,"rate":0.3,"usd":0.0000039,"tier":"","model":"","attempt":2},
           {"item":"cache_write","quantity":14,"rate":4,"usd":0.000056,"tier":"","model":"","attempt":2},
@@ -88,7 +88,7 @@ class StoredFormatTest {
     void elementsThatALaterReleaseAddsToAnyRecordAreIgnored() {
         JsonNode extended = JsonMapper.shared().readTree(CALL_WITH_CHARGES);
         for (String record :
-                List.of("", "/2", "/3", "/8/0", "/8/0/6", "/8/0/6/0", "/8/0/6/4", "/8/0/6/5/0", "/8/0/7")) {
+                List.of("", "/2", "/3", "/8/0", "/8/0/6", "/8/0/6/0", "/8/0/6/4", "/8/0/6/5/0", "/8/0/7", "/11/0")) {
             ((ArrayNode) extended.at(record)).addNull().addObject().put("new", 1);
         }
 

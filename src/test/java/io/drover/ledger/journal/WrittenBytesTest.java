@@ -10,6 +10,7 @@ import io.drover.ledger.CallRecord;
 import io.drover.ledger.CallRepository;
 import io.drover.ledger.Charge;
 import io.drover.ledger.ProviderReply;
+import io.drover.ledger.SkippedTarget;
 import io.drover.pricing.TokenRates;
 import io.drover.store.Database;
 import io.drover.testing.GatewayTest;
@@ -62,7 +63,9 @@ class WrittenBytesTest extends GatewayTest {
                             6,
                             billWithEveryRate(),
                             new ProviderReply(200, "req_3", "stop", ""))),
-            "asked");
+            "asked",
+            "Why.",
+            List.of(new SkippedTarget("m0", "p0", "k0", "quota", "No room.")));
 
     private static final String STORED_ATTEMPTS = """
         [["m1","p1","k1","timeout",1,2,[[0,0,0,0,0],null,true,false,null,[]],[0,"","",""]],\
@@ -71,9 +74,11 @@ class WrittenBytesTest extends GatewayTest {
         ["m3","p3","k3","ok",5,6,[[11,12,13,14,15],0.00000025,false,true,[1,2,0.30,4,5],\
         [["input",11,1,0.00000025,"flex","m4"]]],[200,"req_3","stop",""]]]""";
 
+    private static final String STORED_SKIPPED = """
+        [["m0","p0","k0","quota","No room."]]""";
     private static final String STORED_CALL = """
         ["call_01a000000000dddddddddddddddd",1786706395136,["key_1","wéb","a \\"crew\\"","curl","s1","r1","t1"],\
-        ["chat",true,"m3","p3","code","miss",false],200,"ok",70,null,""" + STORED_ATTEMPTS + ",\"asked\"]";
+        ["chat",true,"m3","p3","code","miss",false],200,"ok",70,null,""" + STORED_ATTEMPTS + ",\"asked\",\"Why.\"," + STORED_SKIPPED + "]";
 
     private final Database database = drover.bean(Database.class);
 
@@ -86,7 +91,7 @@ class WrittenBytesTest extends GatewayTest {
 
         assertThat(written.toString(UTF_8))
                 .isEqualTo(
-                        "2 O " + ID + " 95274dcc " + STORED_CALL + "\n2 F " + ID + " 9d2056e2 " + STORED_CALL + "\n");
+                        "2 O " + ID + " 27aa9696 " + STORED_CALL + "\n2 F " + ID + " 13109708 " + STORED_CALL + "\n");
         assertThat(JournalSegment.parse(written.toByteArray()).latestEntries())
                 .usingRecursiveComparison()
                 .withComparatorForType(BigDecimal::compareTo, BigDecimal.class)
@@ -100,6 +105,15 @@ class WrittenBytesTest extends GatewayTest {
             drover.bean(CallRepository.class).insertNew(List.of(CALL));
 
             assertThat(takeColumn("calls", "attempts")).isEqualTo(STORED_ATTEMPTS);
+        });
+    }
+
+    @Test
+    void theCallsTableGetsTheSkippedTargets() {
+        database.inTransaction(() -> {
+            drover.bean(CallRepository.class).insertNew(List.of(CALL));
+
+            assertThat(takeColumn("calls", "skipped")).isEqualTo(STORED_SKIPPED);
         });
     }
 

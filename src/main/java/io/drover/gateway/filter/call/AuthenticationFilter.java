@@ -1,11 +1,14 @@
 package io.drover.gateway.filter.call;
 
+import io.drover.access.ClientKey;
 import io.drover.access.ClientKeyExtractor;
 import io.drover.access.KeyRegistry;
 import io.drover.access.RequestAuthenticator;
+import io.drover.common.CallFailure;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
 import io.drover.gateway.call.CallRequest;
+import java.util.List;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -22,16 +25,23 @@ public final class AuthenticationFilter implements CallFilter {
 
     @Override
     public Mono<Void> filter(Call call, Mono<Void> next) {
-        CallRequest.Internal internal = call.request().internal();
         // The keys are set before the address is checked, so that a call from a wrong address is recorded under its
         // key.
-        call.caller()
-                .setKeys(
-                        internal == null
-                                ? keyRegistry.identify(
-                                        ClientKeyExtractor.of(call.request().http()))
-                                : keyRegistry.revalidate(internal.keys()));
+        call.caller().setKeys(identify(call));
         authenticator.checkAddress(call.caller().keys(), call.request().http());
         return next;
+    }
+
+    private List<ClientKey> identify(Call call) {
+        CallRequest.Internal internal = call.request().internal();
+        List<String> credentials =
+                internal == null ? ClientKeyExtractor.of(call.request().http()) : List.of();
+        try {
+            return internal == null ? keyRegistry.identify(credentials) : keyRegistry.revalidate(internal.keys());
+        } catch (CallFailure refusal) {
+            (internal == null ? keyRegistry.findRetired(credentials) : keyRegistry.findRetiredAmong(internal.keys()))
+                    .ifPresent(call.caller()::setRetiredKey);
+            throw refusal;
+        }
     }
 }

@@ -38,7 +38,8 @@ public final class TargetSelectionFilter implements CallFilter {
                 call.request().headers(),
                 call.caller().keys(),
                 call.isFree() ? List.of() : call.caller().payers());
-        RoutePlan plan = restrictToAffordable(planner.plan(call.snapshot(), request), call);
+        RoutePlan plan = restrictToAffordable(
+                planner.plan(call.snapshot(), request, call.attempts().skips()::addIneligible), call);
         call.setPlan(plan, request.hints().priority());
         call.response().expectDelay();
         AutoChoice choice = plan.choice();
