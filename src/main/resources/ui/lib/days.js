@@ -7,6 +7,7 @@ export const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
 export const today = () => dayOf(Date.now());
 export const firstOfMonth = () => `${today().slice(0, 8)}01`;
 export const addDays = (day, days) => dayOf(Date.parse(day) + days * DAY);
-export const isDay = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
+// Some browsers parse 31 November as 1 December, so a day must come back as it was written.
+export const isDay = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.slice(0, 10) === text;
 export const lengthOf = ({ from, to }) => (Date.parse(to) - Date.parse(from)) / DAY + 1;
 export const daysIn = (span) => Array.from({ length: lengthOf(span) }, (_, index) => addDays(span.from, index));

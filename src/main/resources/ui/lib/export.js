@@ -8,25 +8,30 @@ export const MAX_ROWS = PAGE_SIZE * MAX_PAGES;
 export async function exportCalls(query) {
   const pages = [];
   let before;
+  let response;
   do {
-    const response = await request('GET', '/admin/calls', {
+    response = await request('GET', '/admin/calls', {
       query: { ...query, before, limit: PAGE_SIZE, format: 'csv' },
     });
     const text = await response.text();
     pages.push(pages.length === 0 ? text : text.slice(text.indexOf('\n') + 1));
     before = response.headers.get('x-drover-next');
   } while (before && pages.length < MAX_PAGES);
-  save('calls.csv', pages);
+  save(response, pages);
   return !before;
 }
 
 export async function exportUsage(query) {
   const response = await request('GET', '/admin/usage', { query: { ...query, format: 'csv' } });
-  save(`usage-by-${query.group_by}.csv`, [await response.text()]);
+  save(response, [await response.text()]);
 }
 
-/** Saves fetched text as a download. A plain link to the API could not carry the admin key. */
-function save(name, parts) {
+/**
+ * Saves fetched text under the name that the response gives, which says its period. A plain link to
+ * the API could not carry the admin key.
+ */
+function save(response, parts) {
+  const [, name] = response.headers.get('content-disposition').match(/filename="(.*?)"/);
   const href = URL.createObjectURL(new Blob(parts, { type: 'text/csv' }));
   Object.assign(document.createElement('a'), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

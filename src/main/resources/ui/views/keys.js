@@ -3,9 +3,10 @@ import { firstOfMonth } from '../lib/days.js';
 import { h } from '../lib/dom.js';
 import { count, longDay, plural, tokensOf, usd } from '../lib/format.js';
 import { live } from '../lib/live.js';
-import { link } from '../lib/route.js';
+import { remember } from '../lib/route.js';
 import { budgetBar } from '../parts/budget.js';
 import { checkbox, input, pager } from '../parts/controls.js';
+import { blockedBadge, callsOfKey, keyNamer } from '../parts/key.js';
 import { badge, card, empty, heading, small } from '../parts/layout.js';
 import { table } from '../parts/table.js';
 import { createKey, editKey, revokeKey } from './keys/dialogs.js';
@@ -13,10 +14,10 @@ import { createKey, editKey, revokeKey } from './keys/dialogs.js';
 const PAGE_SIZE = 200;
 const TYPING_PAUSE_MS = 250;
 
-export function keys({ signal }) {
-  let wanted = '';
-  let withRevoked = false;
-  let before = '';
+export function keys({ params, signal }) {
+  let wanted = params.search ?? '';
+  let withRevoked = params.revoked === 'true';
+  let before = params.before ?? '';
   let typing;
   // A key that is revoked here stays listed until the search or page changes, so that the user sees
   // the result.
@@ -35,15 +36,16 @@ export function keys({ signal }) {
   }
 
   function draw({ found, next, teams }) {
+    const nameOf = keyNamer(found);
     return [
       card(
         { key: 'keys' },
         found.length > 0
           ? table(
               [
-                { name: 'Key', kind: 'wide', cell: keyCell },
+                { name: 'Key', kind: 'wide', cell: (key) => keyCell(key, nameOf(key)) },
                 ...USAGE,
-                { name: 'Actions', kind: 'actions', cell: actionsCell },
+                { name: 'Actions', kind: 'actions', cell: (key) => actionsCell(key, nameOf(key)) },
               ],
               found,
               (key) => key.id,
@@ -74,15 +76,16 @@ export function keys({ signal }) {
     ];
   }
 
-  function actionsCell(key) {
+  function actionsCell(key, name) {
     if (key.source === 'config') return small('Set in the configuration');
     const button = (label, open) =>
-      h('button', { class: 'slim', 'aria-label': `${label} ${key.name}`, onclick: () => open(key, context) }, label);
+      h('button', { class: 'slim', 'aria-label': `${label} ${name}`, onclick: () => open(key, context) }, label);
     return key.status !== 'revoked' && [button('Edit', editKey), button('Revoke', revokeKey)];
   }
 
   function goToPage(place) {
     before = place;
+    remember({ search: wanted, revoked: withRevoked ? 'true' : '', before });
     revokedHere.clear();
     listing.reload();
   }
@@ -104,6 +107,8 @@ export function keys({ signal }) {
   }
 
   const listing = live({ load, draw, every: 10_000, signal });
+  // A search that is still waiting would write itself into the next view's address.
+  signal.addEventListener('abort', () => clearTimeout(typing));
   const context = { signal, changed: listing.refresh, revoked };
   return [
     heading(
@@ -114,13 +119,13 @@ export function keys({ signal }) {
     h(
       'div',
       { class: 'row' },
-      input('search', '', {
+      input('search', wanted, {
         type: 'search',
         placeholder: 'Name or team',
         'aria-label': 'Search by name or team',
         oninput: search,
       }),
-      checkbox('Show revoked', false, showRevoked),
+      checkbox('Show revoked', withRevoked, showRevoked),
     ),
     listing.element,
   ];
@@ -145,7 +150,7 @@ function withUsage(payers, rows, field) {
     .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
 }
 
-function keyCell(key) {
+function keyCell(key, name) {
   const policyDetails = [
     key.team && `team ${key.team}`,
     key.models?.join(', '),
@@ -155,7 +160,8 @@ function keyCell(key) {
     key.expires_at && `until ${longDay(key.expires_at)}`,
   ];
   return [
-    h('a', { class: 'name', href: link('calls', { key: key.name }) }, key.name),
+    h('a', { class: 'name', href: callsOfKey(key) }, name),
+    key.blocked_by && [' ', blockedBadge(key)],
     key.status !== 'active' && [' ', badge('plain', key.status)],
     small(policyDetails.filter(Boolean).join(' · ')),
     key.warnings.map((warning) => h('small', { class: 'warning' }, warning)),

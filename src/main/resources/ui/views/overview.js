@@ -10,7 +10,7 @@ import { breakdown, GROUPINGS } from './overview/breakdown.js';
 import { budgets, TOP_SPENDERS_QUERY } from './overview/budgets.js';
 import { loadHistory } from './overview/history.js';
 import { METRICS } from './overview/metrics.js';
-import { periodPicker, spanOf } from './overview/period.js';
+import { periodPicker, problemWith, spanOf } from './overview/period.js';
 import { tasks } from './overview/tasks.js';
 import { tiles } from './overview/tiles.js';
 import { impairmentOf } from './providers/health.js';
@@ -20,13 +20,15 @@ export function overview({ params, about, signal }) {
 
   async function loadUsage() {
     const span = spanOf(params);
+    const problem = problemWith(span);
+    if (problem) return { problem };
     const grouping = GROUPINGS.find(({ id }) => id === params.by) ?? GROUPINGS[0];
     const report = (group_by, more) => get('/admin/usage', { group_by, ...span, ...more }, signal);
     const [total, earlier, groups, history, byTask, latest, deployments, simulated] = await Promise.all([
       report('total'),
       report('total', { from: addDays(span.from, -lengthOf(span)), to: addDays(span.from, -1) }),
-      report(grouping.id),
-      loadHistory(span, grouping.id, signal),
+      report(grouping.by),
+      loadHistory(span, grouping.by, signal),
       report('task'),
       latestCalls(signal),
       list('/admin/deployments', {}, signal),
@@ -47,6 +49,7 @@ export function overview({ params, about, signal }) {
   }
 
   function drawUsage(data) {
+    if (data.problem) return notice('bad', data.problem);
     const metric = METRICS.find(({ id }) => id === params.metric) ?? METRICS[0];
     return [
       demoPanel(data.simulated, usage.refresh),

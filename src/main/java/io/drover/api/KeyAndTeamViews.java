@@ -9,7 +9,9 @@ import io.drover.access.StoredKey;
 import io.drover.config.ConfigSnapshot;
 import io.drover.config.LiveConfig;
 import io.drover.config.Team;
+import io.drover.ledger.UsageDimension;
 import io.drover.model.ModelNameResolver;
+import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -91,7 +93,20 @@ public final class KeyAndTeamViews {
                         warningsFor("providers ", key.policy().providers(), names::validateProviderName))
                 .flatMap(Function.identity())
                 .toList();
-        return new KeyView(key.id(), key.policy(), source, status, createdAt, revokedAt, spendOf(key), warnings, null);
+        String blockedBy = status.equals("active") ? findSpentPayer(key.payers(snapshot.access())) : null;
+        return new KeyView(
+                key.id(), key.policy(), source, status, createdAt, revokedAt, spendOf(key), blockedBy, warnings, null);
+    }
+
+    private @Nullable String findSpentPayer(List<Payer> payers) {
+        for (Payer payer : payers) {
+            BigDecimal left =
+                    payer.budget() == null ? null : budgets.spendOf(payer).budgetLeftUsd();
+            if (left != null && left.signum() == 0) {
+                return payer.dimension() == UsageDimension.TEAM ? "team" : "key";
+            }
+        }
+        return null;
     }
 
     private static Stream<String> warningsFor(

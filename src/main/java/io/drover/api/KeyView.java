@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source {@code config} or {@code issued}
  * @param status {@code active}, {@code expired}, {@code revoked} or {@code unreadable}
+ * @param blockedBy {@code key} or {@code team} if the key is active but that one's budget is spent
  * @param warnings what an administrator should know, such as names in the key's policy that the
  * configuration does not have
  * @param secret present only in the reply to the request that issued the key
@@ -26,15 +27,16 @@ public record KeyView(
         @Nullable Instant createdAt,
         @Nullable Instant revokedAt,
         Spend spend,
+        @Nullable String blockedBy,
         List<String> warnings,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String secret) {
 
     KeyView withWarning(String newStatus, String warning) {
         List<String> all = Stream.concat(Stream.of(warning), warnings.stream()).toList();
-        return new KeyView(id, policy, source, newStatus, createdAt, revokedAt, spend, all, secret);
+        return new KeyView(id, policy, source, newStatus, createdAt, revokedAt, spend, blockedBy, all, secret);
     }
 
     public KeyView withSecret(String newSecret) {
-        return new KeyView(id, policy, source, status, createdAt, revokedAt, spend, warnings, newSecret);
+        return new KeyView(id, policy, source, status, createdAt, revokedAt, spend, blockedBy, warnings, newSecret);
     }
 }

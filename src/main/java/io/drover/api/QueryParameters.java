@@ -71,12 +71,16 @@ public final class QueryParameters {
 
     /** Reads {@code from} and {@code to}. A date in {@code to} includes that whole day. */
     public TimeRange timeRange() {
+        Optional<DateOrInstant> to = text("to").map(text -> DateOrInstant.parse("to", text));
         TimeRange range = new TimeRange(
                 text("from")
                         .map(text -> DateOrInstant.parse("from", text).start())
                         .orElse(TimeRange.ALL_TIME.from()),
-                text("to").map(text -> DateOrInstant.parse("to", text).end()).orElse(TimeRange.ALL_TIME.to()));
-        if (range.to().isBefore(range.from())) {
+                to.map(DateOrInstant::end).orElse(TimeRange.ALL_TIME.to()));
+        // The day before from ends just where the range starts, so its start tells it from an empty range of instants.
+        boolean startsEarlier =
+                to.filter(end -> end.start().isBefore(range.from())).isPresent();
+        if (startsEarlier && !range.to().isAfter(range.from())) {
             throw invalidParameter("to", "must not be before from");
         }
         return range;

@@ -9,7 +9,7 @@ import org.springframework.context.event.EventListener;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
-/** Logs Drover's address and the configuration's warnings once start-up is complete. */
+/** Logs the addresses of Drover and its dashboard, and the configuration's warnings once start-up is complete. */
 @Component
 class StartupMessage {
     private static final Logger log = LoggerFactory.getLogger(StartupMessage.class);
@@ -26,5 +26,6 @@ class StartupMessage {
                 snapshot.providers().size(),
                 ServerUrlBuilder.of(environment, environment.getProperty("server.address", "")),
                 environment.getProperty("local.management.port"));
+        log.info("The dashboard is at {}/ui", ServerUrlBuilder.reachable(environment));
     }
 }

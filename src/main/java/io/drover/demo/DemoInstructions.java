@@ -2,7 +2,6 @@ package io.drover.demo;
 
 import io.drover.api.ServerUrlBuilder;
 import io.drover.config.ConfigFileEnvironmentPostProcessor;
-import java.util.Set;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.annotation.Profile;
 import org.springframework.context.event.EventListener;
@@ -24,7 +23,7 @@ final class DemoInstructions {
     @EventListener
     void print(ApplicationReadyEvent event) {
         Environment environment = event.getApplicationContext().getEnvironment();
-        String url = ServerUrlBuilder.of(environment, hostFor(environment.getProperty("server.address", "")));
+        String url = ServerUrlBuilder.reachable(environment);
         System.out.println("""
 
                 The Drover demo is running at %1$s. Its providers are simulated, and nothing is kept.
@@ -41,9 +40,5 @@ final class DemoInstructions {
 
                   curl -X POST %1$s/admin/demo/providers/sim-openai/down -H "Authorization: Bearer $DEMO_ADMIN_KEY"
                 """.formatted(url, demo.clientKey(), demo.adminKey()));
-    }
-
-    private static String hostFor(String address) {
-        return Set.of("", "0.0.0.0", "::").contains(address) ? "localhost" : address;
     }
 }

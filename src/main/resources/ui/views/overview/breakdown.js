@@ -4,17 +4,21 @@ import { count } from '../../lib/format.js';
 import { link } from '../../lib/route.js';
 import { chart, swatch } from '../../parts/chart.js';
 import { action, choice } from '../../parts/controls.js';
+import { callsOfKey, keyNamer } from '../../parts/key.js';
 import { card, small } from '../../parts/layout.js';
 import { table } from '../../parts/table.js';
 import { METRICS } from './metrics.js';
 
-/** The ways to group usage. A `searchable` grouping is also a filter of the Calls view. */
+const keyOf = (row) => ({ id: row.group, name: row.name });
+const callsWith = (filter) => (row, span) => link('calls', { [filter]: row.group, ...span });
+
+/** The ways to group usage. `by` is the report's `group_by`, and `callsOf` links a row to its calls. */
 export const GROUPINGS = [
-  { id: 'model', label: 'Model', searchable: true },
-  { id: 'provider', label: 'Provider' },
-  { id: 'team', label: 'Team' },
-  { id: 'key', label: 'Key', searchable: true },
-  { id: 'client', label: 'Client' },
+  { id: 'model', by: 'model', label: 'Model', callsOf: callsWith('model') },
+  { id: 'provider', by: 'provider', label: 'Provider' },
+  { id: 'team', by: 'team', label: 'Team', callsOf: callsWith('team') },
+  { id: 'key', by: 'key_id', label: 'Key', callsOf: (row, span) => callsOfKey(keyOf(row), span) },
+  { id: 'client', by: 'client', label: 'Client' },
 ];
 
 const MAX_SERIES = 5;
@@ -25,12 +29,12 @@ const colourAt = (rank) => (rank < MAX_SERIES ? `series-${rank + 1}` : 'series-r
 export function breakdown({ span, grouping, groups, history }, metric, groupBy) {
   const ranked = groups.data.toSorted((a, b) => metric.of(b) - metric.of(a));
   const title = `${metric.label} by ${grouping.id}`;
-  const nameOf = ({ group }) => group || `no ${grouping.id}`;
+  // Only keys can share a name, so every other group keeps its own.
+  const distinctName = keyNamer(ranked.map(keyOf));
+  const nameOf = (row) => (row.group ? distinctName(keyOf(row)) : `no ${grouping.id}`);
   const nameCell = (row) => [
     swatch(colourAt(ranked.indexOf(row))),
-    grouping.searchable && row.group
-      ? h('a', { href: link('calls', { [grouping.id]: row.group, ...span }) }, row.group)
-      : nameOf(row),
+    grouping.callsOf && row.group ? h('a', { href: grouping.callsOf(row, span) }, nameOf(row)) : nameOf(row),
   ];
   const columns = METRICS.map((each) => ({
     name: each.label,
@@ -49,7 +53,7 @@ export function breakdown({ span, grouping, groups, history }, metric, groupBy) 
           grouping.id,
           groupBy,
         ),
-        action('CSV', () => exportUsage({ group_by: grouping.id, ...span }), { 'aria-label': 'Export as CSV' }),
+        action('CSV', () => exportUsage({ group_by: grouping.by, ...span }), { 'aria-label': 'Export as CSV' }),
       ],
     },
     history.slots.length > 0 &&

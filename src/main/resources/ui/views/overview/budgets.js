@@ -1,6 +1,7 @@
 import { h } from '../../lib/dom.js';
 import { link } from '../../lib/route.js';
 import { budgetBar, shareSpent } from '../../parts/budget.js';
+import { blockedBadge, keyNamer } from '../../parts/key.js';
 import { card, empty, small } from '../../parts/layout.js';
 
 const MAX_SHOWN_BUDGETS = 9;
@@ -13,9 +14,10 @@ export const TOP_SPENDERS_QUERY = { most_spent: true, limit: MAX_SHOWN_BUDGETS +
  * overview's.
  */
 export function budgets(keys, teams) {
+  const nameOf = keyNamer(keys);
   const payers = [
     ...teams.map((team) => ({ ...team, kind: 'team' })),
-    ...keys.filter((key) => key.status === 'active').map((key) => ({ ...key, kind: 'key' })),
+    ...keys.filter((key) => key.status === 'active').map((key) => ({ ...key, name: nameOf(key), kind: 'key' })),
   ]
     .filter((payer) => payer.budget)
     .sort((a, b) => shareSpent(b) - shareSpent(a));
@@ -34,7 +36,12 @@ export function budgets(keys, teams) {
           payers
             .slice(0, MAX_SHOWN_BUDGETS)
             .map((payer) =>
-              h('li', null, h('div', { class: 'row' }, h('b', null, payer.name), small(payer.kind)), budgetBar(payer)),
+              h(
+                'li',
+                null,
+                h('div', { class: 'row' }, h('b', null, payer.name), small(payer.kind), blockedBadge(payer)),
+                budgetBar(payer),
+              ),
             ),
         ),
   );

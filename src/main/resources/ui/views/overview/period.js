@@ -13,11 +13,17 @@ const PERIODS = new Map([
   ['dates', { label: 'Dates', span: ({ from, to }) => ({ from, to }) }],
 ]);
 
-const isSpan = (span) => isDay(span.from) && isDay(span.to) && lengthOf(span) >= 1 && lengthOf(span) <= MAX_DAYS;
-
 function periodOf(params) {
-  if (isSpan(params)) return 'dates';
-  return PERIODS.has(params.period) && params.period !== 'dates' ? params.period : '7d';
+  if (params.from || params.to) return 'dates';
+  return PERIODS.has(params.period) ? params.period : '7d';
+}
+
+/** Says why a span cannot be shown, or returns nothing if it can. */
+export function problemWith(span) {
+  if (!isDay(span.from)) return 'The first day is incomplete, or is not in the calendar.';
+  if (!isDay(span.to)) return 'The last day is incomplete, or is not in the calendar.';
+  if (lengthOf(span) < 1) return 'The last day is before the first.';
+  if (lengthOf(span) > MAX_DAYS) return 'A period can be ten years long at most.';
 }
 
 export const spanOf = (params) => PERIODS.get(periodOf(params)).span(params);
@@ -27,7 +33,7 @@ export function periodPicker(params, changed) {
     ['from', 'First day'],
     ['to', 'Last day'],
   ].map(([name, label]) =>
-    input(name, spanOf(params)[name], {
+    input(name, isDay(spanOf(params)[name]) && spanOf(params)[name], {
       type: 'date',
       required: true,
       'aria-label': label,
@@ -39,13 +45,12 @@ export function periodPicker(params, changed) {
   function pick(period) {
     dates.hidden = period !== 'dates';
     const span = PERIODS.get(period).span({ from: from.value, to: to.value });
-    to.setCustomValidity(isSpan(span) ? '' : 'The last day must follow the first, by ten years at most.');
-    if (period !== 'dates') {
+    if (period === 'dates') {
+      changed({ period, ...span });
+    } else {
       from.value = span.from;
       to.value = span.to;
       changed({ period, from: '', to: '' });
-    } else if (isSpan(span)) {
-      changed({ period: '', ...span });
     }
   }
 

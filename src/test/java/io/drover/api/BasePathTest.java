@@ -35,6 +35,9 @@ class BasePathTest {
             assertThat(client.get("/v1/models").rows("id")).contains("m");
             assertThat(anonymous.get("/admin/keys").status()).isEqualTo(401);
             assertThat(anonymous.get("/ui").status()).isEqualTo(200);
+            assertThat(anonymous.get("/").header("location")).isEqualTo("./ui");
+            assertThat(anonymous.get("").header("location")).isEqualTo("./llm/ui");
+            assertThat(output.awaitLine("The dashboard is at")).contains(drover.port() + "/llm/ui");
             assertThat(drover.client().chat("m").status()).isEqualTo(404);
             assertThat(client.get("v1/models").status()).isEqualTo(404);
             assertThat(drover.management().get("/actuator/health/liveness").status())

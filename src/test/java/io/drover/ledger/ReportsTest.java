@@ -196,6 +196,9 @@ class ReportsTest extends GatewayTest {
 
         assertThat(usage("group_by=provider&from=2021-06-01&to=2021-06-01").rows("group", "calls", "cost_usd"))
                 .containsExactly("at-big 1 2", "at-small 0 0.5");
+        assertThat(admin.get("/admin/calls?from=2021-06-01&to=2021-06-01")
+                        .rows("model", "cost_usd", "model_cost_usd", "other_model_costs"))
+                .containsExactly("big 2.5 2 small=0.5");
         assertThat(usage("group_by=key&model=small&from=2021-06-01&to=2021-06-01")
                         .rows("group", "calls", "cost_usd"))
                 .containsExactly("web 0 0.5");

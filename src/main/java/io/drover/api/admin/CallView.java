@@ -31,7 +31,8 @@ record CallView(
         String finishReason,
         List<ChargeView> charges,
         String errorMessage,
-        List<SkippedTarget> skipped) {
+        List<SkippedTarget> skipped,
+        @JsonUnwrapped CostByModel costByModel) {
     /**
      * @param cacheWriteLongTokens the part of {@code cacheWriteTokens} that was written with the
      * longer lifetime
@@ -133,6 +134,7 @@ record CallView(
                 call.finishReason(),
                 ChargeView.allOf(call),
                 call.errorMessage(),
-                call.skipped());
+                call.skipped(),
+                CostByModel.of(call));
     }
 }

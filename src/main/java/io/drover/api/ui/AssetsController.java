@@ -2,8 +2,11 @@ package io.drover.api.ui;
 
 import io.drover.common.FailureKind;
 import java.util.Map;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.util.StringUtils;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
@@ -19,6 +22,16 @@ class AssetsController {
     private final Mono<Map<String, Asset>> assets = Mono.fromCallable(AssetLoader::load)
             .subscribeOn(Schedulers.boundedElastic())
             .cache();
+
+    /** The location is relative, so that it is right below a base path and behind a proxy that adds a path. */
+    @GetMapping({"", "/"})
+    ResponseEntity<Void> root(ServerHttpRequest request) {
+        String lastSegment = StringUtils.getFilename(request.getPath().value());
+        String location = StringUtils.hasLength(lastSegment) ? "./" + lastSegment + "/ui" : "./ui";
+        return ResponseEntity.status(HttpStatus.FOUND)
+                .header(HttpHeaders.LOCATION, location)
+                .build();
+    }
 
     @GetMapping({"/ui/**", "/openapi.json"})
     Mono<ResponseEntity<byte[]>> file(ServerHttpRequest request) {

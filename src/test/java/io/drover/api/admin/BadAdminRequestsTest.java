@@ -84,6 +84,8 @@ class BadAdminRequestsTest extends GatewayTest {
         "usage?group_by=session&daily=true, daily",
         "usage?from=yesterday, from",
         "usage?from=2027-02-03&to=2027-02-01, to",
+        "usage?from=2027-02-02&to=2027-02-01, to",
+        "usage?from=2027-11-01&to=2027-11-31, to",
         "usage?format=xml, format",
         "calls?from=1970-01-01T00:00:00%2B05:00, from",
         "calls?status=ok, status",
