@@ -244,6 +244,23 @@ paths:
       responses:
         '200': {description: The call., content: {application/json: {schema: {$ref: '#/components/schemas/Call'}}}}
         default: *error
+  /admin/calls/{id}/content:
+    parameters: *id
+    get:
+      operationId: getCallContent
+      tags: [Ledger]
+      summary: A captured call's request and reply
+      description: Each reading is audited. If no content is kept, the 404's message says why.
+      responses:
+        '200': {description: The content., content: {application/json: {schema: {$ref: '#/components/schemas/CallContent'}}}}
+        default: *error
+    delete:
+      operationId: eraseCallContent
+      tags: [Ledger]
+      summary: Erase a captured call's request and reply
+      responses:
+        '204': {description: Erased. The call stays in the ledger.}
+        default: *error
   /admin/audit:
     get:
       operationId: listChanges
@@ -459,6 +476,7 @@ components:
         allowed_ips: {type: [array, 'null'], minItems: 1, items: *text, description: Addresses or CIDR ranges.}
         best_priority: {type: integer, minimum: 1, maximum: 5, description: The most urgent x-drover-priority that it may claim.}
         expires_at: *instantOrNull
+        capture: {type: [boolean, 'null'], description: Whether prompts and replies are kept. Null follows the team and then capture.enabled.}
     Key:
       type: object
       allOf: [{$ref: '#/components/schemas/KeyTerms'}]
@@ -482,7 +500,14 @@ components:
         rpm: *bound
         tpm: *bound
         max_concurrent: *bound
+        capture: {type: [boolean, 'null'], description: The default for the team's keys.}
         spend: {$ref: '#/components/schemas/Spend'}
+    CallContent:
+      type: object
+      properties:
+        request: {type: object, additionalProperties: true, description: The body in the caller's dialect.}
+        reply: {type: object, additionalProperties: true, description: 'A whole reply, also for a stream, or the error if the call failed before any content.'}
+        error: {type: object, additionalProperties: true, description: The error body. Present only if the call failed.}
     TeamList:
       type: object
       properties: {data: {type: array, items: {$ref: '#/components/schemas/Team'}}, next: *next}

@@ -24,7 +24,7 @@ class ArchitectureTest {
 
     private static final String CONFIGURATION = "pricing provider model config";
     private static final String BELOW_GATEWAY =
-            CONFIGURATION + " dialect store alerts limits ledger resilience access routing cache memory";
+            CONFIGURATION + " dialect store alerts limits ledger resilience access routing cache memory capture";
 
     private static final Map<String, String> MAY_USE = Map.ofEntries(
             Map.entry("conversation", ""),
@@ -43,6 +43,7 @@ class ArchitectureTest {
             Map.entry("routing", CONFIGURATION + " resilience"),
             Map.entry("cache", CONFIGURATION + " dialect store access"),
             Map.entry("memory", "model config store"),
+            Map.entry("capture", "config dialect store limits ledger"),
             Map.entry("gateway", BELOW_GATEWAY),
             Map.entry("api", BELOW_GATEWAY + " gateway"),
             Map.entry("demo", BELOW_GATEWAY + " gateway api"));

@@ -2,6 +2,7 @@ package io.drover.access;
 
 import io.drover.common.RateLimits;
 import io.drover.config.AccessRules;
+import io.drover.config.ConfigSnapshot;
 import io.drover.ledger.UsageDimension;
 import java.time.Instant;
 import java.util.List;
@@ -38,6 +39,15 @@ public record ClientKey(String id, String secretHash, boolean admin, KeyPolicy p
 
     public boolean allowsProvider(String provider) {
         return policy.providers() == null || policy.providers().stream().anyMatch(provider::equalsIgnoreCase);
+    }
+
+    /** Returns whether the key's prompts and replies are kept. The key's setting overrides its team's. */
+    public boolean isCaptured(ConfigSnapshot snapshot) {
+        Boolean capture = policy.capture();
+        if (capture == null && policy.team() != null) {
+            capture = snapshot.access().team(policy.team()).capture();
+        }
+        return capture == null ? snapshot.settings().capture().enabled() : capture;
     }
 
     public boolean isExpiredAt(Instant now) {

@@ -89,11 +89,11 @@ final class IssuedKeyRepository {
      * Returns a client key's stored policy, or nothing if this release does not know the key's
      * role.
      */
-    Optional<String> findPolicyJson(String id) {
+    Optional<StoredKeyPolicy> findPolicy(String id) {
         return database.jdbc()
-                .sql("SELECT terms FROM client_keys WHERE role = 'client' AND id = ?")
+                .sql("SELECT terms, later_terms FROM client_keys WHERE role = 'client' AND id = ?")
                 .param(id)
-                .query((row, number) -> row.getString(1))
+                .query((row, number) -> policyOf(row))
                 .optional();
     }
 
@@ -115,24 +115,26 @@ final class IssuedKeyRepository {
     String insert(KeyPolicy policy, boolean admin, String secret, long revision) {
         Instant now = clock.instant();
         String id = Ids.next("key_", now);
+        StoredKeyPolicy stored = StoredKeyPolicy.of(policy);
         database.jdbc()
                 .sql(
-                        "INSERT INTO client_keys (id, role, secret_hash, terms, created_at, revision) VALUES (?, ?, ?, ?, ?, ?)")
+                        "INSERT INTO client_keys (id, role, secret_hash, terms, later_terms, created_at, revision) VALUES (?, ?, ?, ?, ?, ?, ?)")
                 .params(
                         id,
                         admin ? "admin" : "client",
                         Digests.sha256Hex(secret),
-                        StoredKeyPolicy.write(policy),
+                        stored.terms(),
+                        stored.laterTerms(),
                         now.toEpochMilli(),
                         revision)
                 .update();
         return id;
     }
 
-    void update(String id, String policyJson, long revision) {
+    void update(String id, StoredKeyPolicy policy, long revision) {
         database.jdbc()
-                .sql("UPDATE client_keys SET terms = ?, revision = ? WHERE id = ?")
-                .params(policyJson, revision, id)
+                .sql("UPDATE client_keys SET terms = ?, later_terms = ?, revision = ? WHERE id = ?")
+                .params(policy.terms(), policy.laterTerms(), revision, id)
                 .update();
     }
 
@@ -154,10 +156,15 @@ final class IssuedKeyRepository {
                 > 0;
     }
 
+    private static StoredKeyPolicy policyOf(ResultSet row) throws SQLException {
+        return new StoredKeyPolicy(row.getString("terms"), row.getString("later_terms"));
+    }
+
     private List<StoredKey> select(String condition, Object... values) {
         return database.jdbc()
-                .sql("SELECT id, role, secret_hash, terms, created_at, revoked_at, revision FROM client_keys WHERE "
-                        + condition)
+                .sql(
+                        "SELECT id, role, secret_hash, terms, later_terms, created_at, revoked_at, revision FROM client_keys WHERE "
+                                + condition)
                 .params(values)
                 .query((row, number) -> mapRow(row))
                 .list();
@@ -170,17 +177,17 @@ final class IssuedKeyRepository {
     private static StoredKey mapRow(ResultSet row) throws SQLException {
         String id = row.getString("id");
         String hash = row.getString("secret_hash");
-        String policyJson = row.getString("terms");
+        StoredKeyPolicy policy = policyOf(row);
         ClientKey key;
         String readError = null;
         try {
             key = switch (row.getString("role")) {
                 case "admin" -> ClientKey.admin(hash);
-                case "client" -> new ClientKey(id, hash, false, StoredKeyPolicy.read(policyJson));
+                case "client" -> new ClientKey(id, hash, false, policy.read());
                 default -> throw FailureKind.BAD_REQUEST.because(UNKNOWN_ROLE);
             };
         } catch (CallFailure | JacksonException e) {
-            key = new ClientKey(id, hash, false, KeyPolicy.unrestricted(StoredKeyPolicy.readName(policyJson, id)));
+            key = new ClientKey(id, hash, false, KeyPolicy.unrestricted(policy.readName(id)));
             readError =
                     e instanceof CallFailure refusal ? refusal.getMessage() : "A term has a value of the wrong type.";
         }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param models name patterns, in which {@code *} stands for any text
  * @param bestPriority the most urgent priority that the key may ask for
+ * @param capture whether prompts and replies are kept, or null to follow the team and the configuration
  */
 public record KeyPolicy(
         String name,
@@ -25,9 +26,10 @@ public record KeyPolicy(
         @Nullable Budget budget,
         @Nullable IpRanges allowedIps,
         int bestPriority,
-        @Nullable Instant expiresAt) {
+        @Nullable Instant expiresAt,
+        @Nullable Boolean capture) {
     static KeyPolicy unrestricted(String name) {
-        return new KeyPolicy(name, null, null, null, null, null, null, null, null, 1, null);
+        return new KeyPolicy(name, null, null, null, null, null, null, null, null, 1, null, null);
     }
 
     static KeyPolicy of(Settings.KeyEntry entry) {
@@ -42,6 +44,7 @@ public record KeyPolicy(
                 entry.budget(),
                 entry.allowedIps() == null ? null : new IpRanges(entry.allowedIps()),
                 entry.bestPriority(),
-                null);
+                null,
+                entry.capture());
     }
 }

@@ -34,7 +34,8 @@ public final class KeyPolicyJson {
             "budget",
             "allowed_ips",
             "best_priority",
-            "expires_at");
+            "expires_at",
+            "capture");
     static final List<String> BUDGET_FIELDS = List.of("usd", "period");
     private static final int MAX_LIST_SIZE = 1000;
     private static final BigDecimal BUDGET_CEILING_USD = BigDecimal.TEN.pow(9);
@@ -66,7 +67,8 @@ public final class KeyPolicyJson {
                 readField(json, "allowed_ips", KeyPolicyJson::readIpRanges),
                 requireNonNullElse(
                         readField(json, "best_priority", (path, value) -> (int) readCount(path, value, 5)), 1),
-                readField(json, "expires_at", KeyPolicyJson::readTime));
+                readField(json, "expires_at", KeyPolicyJson::readTime),
+                readField(json, "capture", KeyPolicyJson::readBoolean));
     }
 
     static ObjectNode write(KeyPolicy policy) {
@@ -142,6 +144,13 @@ public final class KeyPolicyJson {
         } catch (IllegalArgumentException e) {
             throw invalidField(path, IpRanges.FORMAT_MESSAGE);
         }
+    }
+
+    private static boolean readBoolean(String path, JsonNode value) {
+        if (!value.isBoolean()) {
+            throw invalidField(path, "must be true, false or null");
+        }
+        return value.booleanValue();
     }
 
     private static Instant readTime(String path, JsonNode value) {

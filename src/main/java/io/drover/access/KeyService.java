@@ -82,13 +82,9 @@ public final class KeyService {
             if (stored.revokedAt() != null) {
                 throw FailureKind.BAD_REQUEST.because("This key is revoked, and cannot be changed. Issue a new one.");
             }
-            String policyJson = store.findPolicyJson(id)
+            StoredKeyPolicy policy = store.findPolicy(id)
                     .orElseThrow(() -> FailureKind.BAD_REQUEST.because(IssuedKeyRepository.UNKNOWN_ROLE));
-            store.update(
-                    id,
-                    StoredKeyPolicy.writeKeepingUnknown(
-                            policyJson, requireAllowedName(StoredKeyPolicy.withChanges(policyJson, changes))),
-                    revision);
+            store.update(id, policy.replacedBy(requireAllowedName(policy.withChanges(changes))), revision);
             audit.record(address, "key.change", id, changes);
             return id;
         });

@@ -11,15 +11,17 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Reads and writes the key policy in the column {@code client_keys.terms}. A later release may have
+ * A key policy as the two JSON columns of {@code client_keys} hold it. A later release may have
  * written members that this one does not know. They are ignored when a key is read, and preserved
  * when it is changed.
  *
- * <p>The first release stops loading changes to any key once it meets a member that it does not
- * know. A new policy field must therefore be stored elsewhere for as long as that release may share
- * the database.
+ * @param terms the fields that the first release knows. That release stops loading changes to any
+ * key once it meets another member here, and it may share the database during an upgrade.
+ * @param laterTerms the fields that were added after the first release
  */
-final class StoredKeyPolicy {
+record StoredKeyPolicy(String terms, String laterTerms) {
+    private static final List<String> LATER_FIELDS = List.of("capture");
+
     /**
      * Equal values are interned, because every valid key is held in memory and most keys have the
      * same few teams, models and budgets.
@@ -30,14 +32,12 @@ final class StoredKeyPolicy {
     private static final Cache<List<String>, IpRanges> INTERNED_IP_RANGES =
             Caffeine.newBuilder().maximumSize(500).executor(Runnable::run).build();
 
-    private StoredKeyPolicy() {}
-
     /**
      * @throws CallFailure if the text is not a JSON object, or a known member has a value that
      * cannot be enforced
      */
-    static KeyPolicy read(String stored) {
-        KeyPolicy policy = KeyPolicyJson.read(retainKnownMembers(parse(stored)));
+    KeyPolicy read() {
+        KeyPolicy policy = KeyPolicyJson.read(knownMembers());
         IpRanges ipRanges = policy.allowedIps();
         return new KeyPolicy(
                 policy.name(),
@@ -50,11 +50,12 @@ final class StoredKeyPolicy {
                 intern(policy.budget()),
                 ipRanges == null ? null : INTERNED_IP_RANGES.get(ipRanges.entries(), written -> ipRanges),
                 policy.bestPriority(),
-                policy.expiresAt());
+                policy.expiresAt(),
+                policy.capture());
     }
 
-    static String write(KeyPolicy policy) {
-        return KeyPolicyJson.write(policy).toString();
+    static StoredKeyPolicy of(KeyPolicy policy) {
+        return new StoredKeyPolicy("{}", "{}").replacedBy(policy);
     }
 
     /**
@@ -63,30 +64,32 @@ final class StoredKeyPolicy {
      *
      * @throws CallFailure if a changed field is unknown or invalid
      */
-    static KeyPolicy withChanges(String stored, ObjectNode changes) {
-        return KeyPolicyJson.read(retainKnownMembers(parse(stored)).setAll(changes));
+    KeyPolicy withChanges(ObjectNode changes) {
+        return KeyPolicyJson.read(knownMembers().setAll(changes));
     }
 
     /**
-     * Returns {@code policy} as JSON, together with the members of {@code stored} that this release
+     * Returns {@code policy} in stored form, together with the members that this release
      * does not know.
      */
-    static String writeKeepingUnknown(String stored, KeyPolicy policy) {
-        ObjectNode whole = parse(stored);
+    StoredKeyPolicy replacedBy(KeyPolicy policy) {
+        ObjectNode whole = parse(terms);
         ObjectNode known = KeyPolicyJson.write(policy);
         if (whole.get("budget") instanceof ObjectNode before && known.get("budget") instanceof ObjectNode after) {
             known.set("budget", before.setAll(after));
         }
-        return whole.setAll(known).toString();
+        ObjectNode later = parse(laterTerms);
+        LATER_FIELDS.forEach(field -> later.set(field, known.remove(field)));
+        return new StoredKeyPolicy(whole.setAll(known).toString(), later.toString());
     }
 
     /**
      * Reads only the name, so that a key can be listed even if the rest of its policy is
      * unreadable. Returns {@code fallback} if the name is unreadable too.
      */
-    static String readName(String stored, String fallback) {
+    String readName(String fallback) {
         try {
-            return KeyPolicyJson.read(parse(stored).retain("name")).name();
+            return KeyPolicyJson.read(parse(terms).retain("name")).name();
         } catch (CallFailure unreadable) {
             return fallback;
         }
@@ -97,7 +100,8 @@ final class StoredKeyPolicy {
         return value == null ? null : (T) INTERNED_VALUES.get(value, first -> first);
     }
 
-    private static ObjectNode retainKnownMembers(ObjectNode json) {
+    private ObjectNode knownMembers() {
+        ObjectNode json = parse(terms).setAll(parse(laterTerms));
         if (json.get("budget") instanceof ObjectNode budget) {
             budget.retain(KeyPolicyJson.BUDGET_FIELDS);
         }

@@ -63,6 +63,7 @@ public record Settings(
         @DefaultValue @Valid AlertSettings.Entry alerts,
         @DefaultValue TaskModelLists.Entry routing,
         @DefaultValue @Valid CacheEntry cache,
+        @DefaultValue @Valid CaptureEntry capture,
         @Valid @Nullable CompactionEntry compaction,
         @DefaultValue @Valid ResilienceSettings.Entry resilience) {
 
@@ -106,7 +107,8 @@ public record Settings(
             @Size(min = 1, message = EMPTY_LIST_MESSAGE) @Nullable
             List<String> allowedIps,
 
-            @DefaultValue("1") @Min(1) @Max(5) int bestPriority) {}
+            @DefaultValue("1") @Min(1) @Max(5) int bestPriority,
+            @Nullable Boolean capture) {}
 
     public record CacheEntry(
             boolean enabled,
@@ -115,6 +117,16 @@ public record Settings(
             Duration ttl,
 
             @DefaultValue("32MB") DataSize maxSize) {}
+
+    /** @param enabled whether calls are captured if neither their key nor its team says */
+    public record CaptureEntry(
+            boolean enabled,
+
+            @DefaultValue("7d") @DurationMin(millis = 1, message = ResilienceSettings.POSITIVE_DURATION_MESSAGE)
+            Duration retention,
+
+            @DefaultValue("16MB") DataSize maxCallSize,
+            @DefaultValue("2GB") DataSize maxSize) {}
 
     public record CompactionEntry(
             @NotNull(message = REQUIRED_MESSAGE) String model,

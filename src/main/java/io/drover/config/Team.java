@@ -7,7 +7,7 @@ import jakarta.validation.constraints.Pattern;
 import jakarta.validation.constraints.Positive;
 import org.jspecify.annotations.Nullable;
 
-/** The budget and rate limits that all the keys of a team share. */
+/** The budget and rate limits that all the keys of a team share, and their default for {@code capture}. */
 public record Team(
         @NotNull(message = Settings.REQUIRED_MESSAGE)
         @Pattern(regexp = Settings.LABEL_PATTERN, message = Settings.LABEL_MESSAGE)
@@ -16,7 +16,8 @@ public record Team(
         @Valid @Nullable Budget budget,
         @Positive @Nullable Integer rpm,
         @Positive @Nullable Long tpm,
-        @Positive @Nullable Integer maxConcurrent) {
+        @Positive @Nullable Integer maxConcurrent,
+        @Nullable Boolean capture) {
 
     public RateLimits limits() {
         return new RateLimits(rpm, tpm, maxConcurrent);

@@ -68,6 +68,11 @@ public final class DataDirectory implements AutoCloseable {
                         .formatted(path, NestedExceptionUtils.getMostSpecificCause(cause)));
     }
 
+    /** Returns the bytes that can still be written to this folder's disk. */
+    public long freeBytes() {
+        return resolve("").toFile().getUsableSpace();
+    }
+
     @Override
     public void close() throws IOException {
         lock.close();

@@ -146,6 +146,13 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** Removes the old versions of deleted rows that SQLite's log still holds. This method blocks. */
+    public void truncateWriteAheadLog() {
+        if (!shared) {
+            template.execute("PRAGMA wal_checkpoint(TRUNCATE)");
+        }
+    }
+
     private static boolean isReadOnly(Throwable error) {
         return error instanceof SQLException sqlError && READ_ONLY_SQL_STATE.equals(sqlError.getSQLState());
     }

@@ -34,7 +34,10 @@ public final class MoveToPostgresCommand {
             "usage_totals",
             "memories",
             "memory_messages",
-            "storage_reservations");
+            "storage_reservations",
+            "captured_calls",
+            "captured_pieces",
+            "captured_bytes");
     private static final int BATCH_ROWS = 200;
 
     private MoveToPostgresCommand() {}

@@ -104,8 +104,8 @@ class StoredKeysTest extends GatewayTest {
         String policy = """
                 {"name":"%s","models":["m"],"budget":{"usd":1,"period":"day"},"allowed_ips":["10.0.0.0/8"]}""";
 
-        KeyPolicy one = StoredKeyPolicy.read(policy.formatted("one"));
-        KeyPolicy other = StoredKeyPolicy.read(policy.formatted("other"));
+        KeyPolicy one = new StoredKeyPolicy(policy.formatted("one"), "{}").read();
+        KeyPolicy other = new StoredKeyPolicy(policy.formatted("other"), "{}").read();
 
         assertThat(other.models()).isSameAs(one.models());
         assertThat(other.budget()).isSameAs(one.budget());

@@ -2,7 +2,9 @@ package io.drover.gateway.call;
 
 import static java.time.ZoneOffset.UTC;
 
+import io.drover.access.ClientKey;
 import io.drover.access.Payer;
+import io.drover.capture.CallContent;
 import io.drover.common.Ids;
 import io.drover.common.Operation;
 import io.drover.common.ReplyAttribution;
@@ -17,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * One request of a caller, from its first byte to its last. A call brings together its immutable {@link CallRequest}, its
@@ -36,6 +39,7 @@ public final class Call {
     private final CallResponse response = new CallResponse();
     private @Nullable RoutePlan plan;
     private int priority;
+    private Mono<CallContent> content = Mono.empty();
 
     /** @param traceparent the value that providers are sent; empty if the call is not traced */
     public Call(CallRequest request, ConfigSnapshot snapshot, Instant startedAt, String traceparent) {
@@ -110,6 +114,28 @@ public final class Call {
     /** Returns whether the call only counts tokens, for which providers charge nothing. */
     public boolean isFree() {
         return endpoint().operation() == Operation.COUNT_TOKENS;
+    }
+
+    /**
+     * Returns whether the call's prompt and reply may be kept. Of joined keys, one that captures is enough, so that a
+     * caller cannot avoid capture by adding another key.
+     */
+    public boolean isCaptured() {
+        for (ClientKey key : caller.keys()) {
+            if (key.isCaptured(snapshot)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Emits the captured content after the call has ended, on any thread. It is empty if none is kept. */
+    public Mono<CallContent> content() {
+        return content;
+    }
+
+    public void setContent(Mono<CallContent> content) {
+        this.content = content;
     }
 
     public boolean hasBudget() {

@@ -14,6 +14,7 @@ import io.drover.gateway.filter.attempt.ProviderQuotaFilter;
 import io.drover.gateway.filter.attempt.RequestEditFilter;
 import io.drover.gateway.filter.attempt.RequestRewriteFilter;
 import io.drover.gateway.filter.call.AuthenticationFilter;
+import io.drover.gateway.filter.call.CaptureFilter;
 import io.drover.gateway.filter.call.EmbeddingsSplitFilter;
 import io.drover.gateway.filter.call.KeyAdmissionFilter;
 import io.drover.gateway.filter.call.ReasoningStateFetchFilter;
@@ -39,6 +40,7 @@ final class CallPipeline implements GatewayFilterChain {
             RequestBodyFilter.class,
             KeyAdmissionFilter.class,
             ConversationMemoryFilter.class,
+            CaptureFilter.class,
             ReplyCacheFilter.class,
             TargetSelectionFilter.class,
             ReasoningStateFetchFilter.class,

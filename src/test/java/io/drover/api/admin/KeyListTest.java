@@ -38,7 +38,7 @@ class KeyListTest {
         Database database = drover.bean(Database.class);
         database.inTransaction(() -> {
             database.batch(
-                    "INSERT INTO client_keys VALUES (?, 'client', ?, ?, 1, NULLIF(?, 0), 1)",
+                    "INSERT INTO client_keys VALUES (?, 'client', ?, ?, 1, NULLIF(?, 0), 1, '{}')",
                     IntStream.range(0, KEYS).boxed().toList(),
                     n -> List.of(
                             idOf(n), Digests.sha256Hex("drv-" + n), "{\"name\":\"n" + n + "\"}", n % 10 == 0 ? 1 : 0));

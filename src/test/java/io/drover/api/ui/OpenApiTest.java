@@ -33,6 +33,8 @@ import tools.jackson.databind.JsonNode;
  * replies.
  */
 class OpenApiTest extends GatewayTest {
+    private record CallContent(JsonNode request, JsonNode reply, JsonNode error) {}
+
     private static final Set<String> NOT_DESCRIBED = Set.of("ModelsController", "AssetsController");
 
     /**
@@ -44,6 +46,8 @@ class OpenApiTest extends GatewayTest {
             ResolvableType.forClassWithGenerics(Page.class, KeyView.class),
             "get /admin/usage",
             ResolvableType.forClass(classNamed("io.drover.api.admin.UsageController$Report")),
+            "get /admin/calls/{id}/content",
+            ResolvableType.forClass(CallContent.class),
             "get /admin/calls",
             ResolvableType.forClassWithGenerics(Page.class, classNamed("io.drover.api.admin.CallView")));
 

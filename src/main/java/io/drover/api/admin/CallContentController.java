@@ -1,0 +1,89 @@
+package io.drover.api.admin;
+
+import io.drover.access.RequestAuthenticator;
+import io.drover.capture.CaptureRepository;
+import io.drover.capture.CaptureRepository.StoredCall;
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.dialect.json.Json;
+import io.drover.gateway.body.ControllerReplyMemoryLimiter;
+import io.drover.gateway.call.CallHeaders;
+import io.drover.ledger.AuditTrail;
+import io.drover.store.Database;
+import org.springframework.http.CacheControl;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import reactor.core.publisher.Mono;
+
+/** Serves and erases the captured content of a call. Content is shown only once its reading is in the audit trail. */
+@AdminController
+@RequestMapping("/admin/calls/{id}/content")
+class CallContentController {
+    private static final String MEMORY_OWNER = "captured content";
+
+    private final CaptureRepository contents;
+    private final AuditTrail audit;
+    private final Database database;
+    private final RequestAuthenticator authenticator;
+    private final ControllerReplyMemoryLimiter replyMemory;
+
+    CallContentController(
+            CaptureRepository contents,
+            AuditTrail audit,
+            Database database,
+            RequestAuthenticator authenticator,
+            ControllerReplyMemoryLimiter replyMemory) {
+        this.contents = contents;
+        this.audit = audit;
+        this.database = database;
+        this.authenticator = authenticator;
+        this.replyMemory = replyMemory;
+    }
+
+    @GetMapping
+    Mono<ResponseEntity<byte[]>> read(@PathVariable String id, ServerHttpRequest request) {
+        String address = authenticator.addressOf(request);
+        return database.call(() -> {
+            StoredCall call = findKept(id);
+            byte[] content = contents.read(call).orElseThrow(CallContentController::notCaptured);
+            replyMemory.admit(request, MEMORY_OWNER, content.length);
+            audit.record(address, "content.read", call.id(), Json.object());
+            return ResponseEntity.ok()
+                    .contentType(MediaType.APPLICATION_JSON)
+                    .cacheControl(CacheControl.noStore())
+                    .body(content);
+        });
+    }
+
+    @DeleteMapping
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    Mono<Void> erase(@PathVariable String id, ServerHttpRequest request) {
+        String address = authenticator.addressOf(request);
+        return database.call(() -> {
+                    StoredCall call = findKept(id);
+                    contents.erase(call, () -> audit.record(address, "content.erase", call.id(), Json.object()));
+                    return call;
+                })
+                .then();
+    }
+
+    private StoredCall findKept(String id) {
+        StoredCall call = contents.find(CallHeaders.sanitize(id)).orElseThrow(CallContentController::notCaptured);
+        if (call.root() == null) {
+            throw FailureKind.NOT_FOUND.because(call.state().explanation());
+        }
+        return call;
+    }
+
+    private static CallFailure notCaptured() {
+        return FailureKind.NOT_FOUND.because(
+                "No content is kept for this call. It is kept only if capture is on for the call's key or team and the key's limits let the call in, from about a second after its end until capture.retention has passed.");
+    }
+}
