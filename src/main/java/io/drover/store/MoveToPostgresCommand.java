@@ -30,6 +30,7 @@ public final class MoveToPostgresCommand {
             "key_revision",
             "audit",
             "calls",
+            "provider_requests",
             "open_calls",
             "usage_totals",
             "memories",
