@@ -284,7 +284,7 @@ paths:
     get:
       operationId: listDeployments
       tags: [Operations]
-      summary: Each deployment's breaker, quota, latency and canary
+      summary: Each deployment's state, last error, breaker, quota, latency and canary
       responses:
         '200': {description: The whole list., content: {application/json: {schema: {$ref: '#/components/schemas/DeploymentList'}}}}
         default: *error
@@ -309,7 +309,7 @@ paths:
     post:
       operationId: resetDeployment
       tags: [Operations]
-      summary: Close its breaker, restart its canary and let its keys try again
+      summary: Close its breaker, restart its canary, forget its recent calls, and end its keys' cooldowns and pauses
       responses: *deployment
   /admin/providers/{name}/test:
     parameters: &name [{name: name, in: path, required: true, schema: {type: string}}]
@@ -646,12 +646,20 @@ components:
     Deployment:
       type: object
       properties:
-        id: {type: string, description: 'model@provider, with ~2 for a second one at the same provider.'}
+        id: {type: string, description: 'model@provider. Several at one provider add ~ and the upstream model, and if need be ~ and a digest of their settings.'}
         model: *text
         provider: *text
         upstream_model: *text
         weight: *count
         enabled: *flag
+        state: {type: string, enum: [healthy, idle, degraded, failing, disabled]}
+        state_reason: {type: string, description: A sentence for people to read.}
+        last_error:
+          type: [object, 'null']
+          properties:
+            kind: *text
+            message: {type: [string, 'null'], description: Null if the words are the provider's and keep-provider-messages is false.}
+            time: *instant
         breaker: {type: string, enum: [closed, open, half_open]}
         first_content_ms: {type: [integer, 'null'], description: A moving average over streams.}
         reply_ms: {type: [integer, 'null'], description: A moving average over whole replies.}
@@ -664,6 +672,7 @@ components:
             type: object
             properties:
               id: *fingerprint
+              source: &keySource {type: [string, 'null'], description: 'Where the file lists the key, such as entry 2 of api-keys.'}
               set_aside: {type: [string, 'null'], description: 'Why the key is sitting out, if it is.'}
               quota:
                 type: object
@@ -677,11 +686,18 @@ components:
       properties:
         provider: *text
         ok: *flag
+        time: *instant
         keys:
           type: array
           items:
             type: object
-            properties: {key: *fingerprint, ok: *flag, problem: *text, message: *text, latency_ms: *count}
+            properties:
+              key: *fingerprint
+              source: *keySource
+              ok: {type: boolean, description: Whether no fault was found.}
+              problem: {type: string, description: 'ok, unchecked if the key may still be wrong, or the name of a failure.'}
+              message: *text
+              latency_ms: *count
     Cleared:
       type: object
       properties: {removed: *count}

@@ -6,6 +6,9 @@ import { savedKey, saveKey, signOut } from './session.js';
  */
 export const GATEWAY = new URL('../..', import.meta.url).href.replace(/\/$/, '');
 
+/** A read is given up after this long, so that a connection that hangs does not end a view's polling. */
+const READ_TIMEOUT_MILLIS = 60_000;
+
 /** Returns the response if it is a success, and otherwise throws an Error with its `status` and `callId`. */
 export async function request(method, path, { query = {}, body, headers, signal, key = savedKey() } = {}) {
   const search = queryString(query);
@@ -28,7 +31,13 @@ export async function request(method, path, { query = {}, body, headers, signal,
 }
 
 export async function get(path, query, signal) {
-  return (await request('GET', path, { query, signal })).json();
+  const timeout = AbortSignal.timeout(READ_TIMEOUT_MILLIS);
+  try {
+    const either = AbortSignal.any([timeout, signal].filter(Boolean));
+    return await (await request('GET', path, { query, signal: either })).json();
+  } catch (error) {
+    throw timeout.aborted ? new Error('Drover did not answer within a minute.') : error;
+  }
 }
 
 export async function list(path, query, signal) {

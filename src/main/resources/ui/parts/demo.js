@@ -31,7 +31,7 @@ export async function simulatedProviders(about, signal) {
   return about.demo ? list('/admin/demo/providers', {}, signal) : [];
 }
 
-export function demoPanel(simulated, changed) {
+export function demoPanel(simulated, deployments, changed) {
   const main = simulated.find(({ name }) => name === MAIN_PROVIDER);
   if (!main) return null;
   return h(
@@ -41,9 +41,7 @@ export function demoPanel(simulated, changed) {
       'p',
       null,
       h('b', null, 'This is the demo, and its providers are simulated. '),
-      main.up
-        ? 'Take one down, then send traffic, to watch failover.'
-        : `${main.name} is down. Send traffic: its standby answers, and its breaker opens.`,
+      nextStep(main, deployments),
     ),
     h(
       'div',
@@ -52,6 +50,17 @@ export function demoPanel(simulated, changed) {
       outageButton(main, changed, main.up ? `Take ${main.name} down` : `Bring ${main.name} back`),
     ),
   );
+}
+
+function nextStep({ name, up }, deployments) {
+  if (!up) return `${name} is down. Send traffic: its standby answers, and its breaker opens.`;
+  const recovering = deployments.some(
+    ({ provider, state }) => provider === name && ['failing', 'degraded'].includes(state),
+  );
+  return recovering
+    ? `${name} is back, and only calls can show that. Its breaker lets one through ten seconds after it opened: ` +
+        'send traffic then, and it turns healthy.'
+    : 'Take one down, then send traffic, to watch failover.';
 }
 
 export function outageButton({ name, up }, changed, label, attributes) {

@@ -88,7 +88,7 @@ export function calls({ params, signal }) {
     heading(
       'Calls',
       'Newest first. Prompts and replies are not recorded.',
-      checkbox('Live', following, (checked) => (following = checked)),
+      checkbox(results.status, following, (checked) => (following = checked)),
       action('Export CSV', exportAll),
     ),
     searchForm(params, search, signal),

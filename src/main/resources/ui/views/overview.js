@@ -13,7 +13,7 @@ import { METRICS } from './overview/metrics.js';
 import { periodPicker, problemWith, spanOf } from './overview/period.js';
 import { tasks } from './overview/tasks.js';
 import { tiles } from './overview/tiles.js';
-import { impairmentOf } from './providers/health.js';
+import { impairmentNotice } from './providers/health.js';
 
 export function overview({ params, about, signal }) {
   const every = about.demo ? 2000 : 15_000;
@@ -52,7 +52,7 @@ export function overview({ params, about, signal }) {
     if (data.problem) return notice('bad', data.problem);
     const metric = METRICS.find(({ id }) => id === params.metric) ?? METRICS[0];
     return [
-      demoPanel(data.simulated, usage.refresh),
+      demoPanel(data.simulated, data.deployments, usage.refresh),
       impairmentNotice(data.deployments),
       // In the demo, the latest calls appear next to the buttons that send traffic.
       about.demo && pulse(data.latest),
@@ -88,21 +88,6 @@ export function overview({ params, about, signal }) {
     usage.element,
     payers.element,
   ];
-}
-
-function impairmentNotice(deployments) {
-  const impaired = deployments.filter(impairmentOf);
-  const named = impaired.slice(0, 3).map((each) => `${each.id} (${impairmentOf(each)})`);
-  const more = impaired.length > named.length ? ` and ${impaired.length - named.length} more` : '';
-  return (
-    impaired.length > 0 &&
-    notice(
-      'warn',
-      h('b', null, 'Needs a look: '),
-      `${named.join(', ')}${more}. `,
-      h('a', { href: link('providers') }, 'See the providers'),
-    )
-  );
 }
 
 function noCalls(hasHadCalls) {

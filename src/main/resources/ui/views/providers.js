@@ -1,13 +1,15 @@
 import { list, send } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { duration, plural } from '../lib/format.js';
+import { duration } from '../lib/format.js';
 import { live } from '../lib/live.js';
 import { action } from '../parts/controls.js';
 import { demoPanel, outageButton, simulatedProviders } from '../parts/demo.js';
-import { badge, card, empty, heading, notice } from '../parts/layout.js';
+import { badge, card, empty, heading, notice, time } from '../parts/layout.js';
 import { latestCalls, pulse } from '../parts/pulse.js';
 import { deploymentsTable } from './providers/deployments.js';
-import { impairmentOf } from './providers/health.js';
+import { impairmentBadges } from './providers/health.js';
+
+const VERDICTS = { ok: ['good', 'Passed'], unchecked: ['warn', 'Not checked'] };
 
 export function providers({ about, signal }) {
   const tests = new Map();
@@ -19,24 +21,19 @@ export function providers({ about, signal }) {
     liveView.redraw();
   }
 
-  function providerCard(name, deployments, simulated) {
-    const impaired = deployments.filter(impairmentOf).length;
+  function providerCard(name, deployments, all, simulated) {
     return card(
       {
         key: name,
-        title: [
-          name,
-          impaired > 0 && badge('warn', `${impaired} of ${plural(deployments.length, 'deployment')} impaired`),
-          simulated?.up === false && badge('bad', 'simulated outage'),
-        ],
+        title: [name, impairmentBadges(deployments), simulated?.up === false && badge('bad', 'simulated outage')],
         tools: [
           simulated &&
             outageButton(simulated, liveView.refresh, simulated.up ? 'Take down' : 'Bring back', { class: 'slim' }),
           action('Test connection', () => test(name), { class: 'slim', 'aria-label': `Test connection to ${name}` }),
         ],
       },
-      h('div', { role: 'status', class: 'stack tight' }, tests.get(name)?.keys.map(testResult)),
-      h('div', { class: 'deployments' }, deploymentsTable(deployments, liveView.refresh)),
+      h('div', { role: 'status', class: 'stack tight' }, testResults(tests.get(name))),
+      h('div', { class: 'deployments' }, deploymentsTable(deployments, all, liveView.refresh, signal)),
     );
   }
 
@@ -49,7 +46,7 @@ export function providers({ about, signal }) {
         about.demo ? latestCalls(signal) : [],
       ]),
     draw: ([deployments, simulated, latest]) => [
-      demoPanel(simulated, liveView.refresh),
+      demoPanel(simulated, deployments, liveView.refresh),
       pulse(latest),
       deployments.length === 0 &&
         card(
@@ -65,6 +62,7 @@ export function providers({ about, signal }) {
         providerCard(
           name,
           own,
+          deployments,
           simulated.find((each) => each.name === name),
         ),
       ),
@@ -72,9 +70,19 @@ export function providers({ about, signal }) {
     every: 1500,
     signal,
   });
-  return [heading('Providers', 'Each deployment, live, as this Drover process sees it.'), liveView.element];
+  return [heading('Providers', 'Each deployment as this Drover process sees it.', liveView.status), liveView.element];
 }
 
-function testResult({ key, ok, message, latency_ms: millis }) {
-  return notice(ok ? 'good' : 'bad', key && [h('code', null, key), ' '], `${message} (${duration(millis)})`);
+function testResults(test) {
+  return test?.keys.map(({ key, source, problem, message, latency_ms: millis }) => {
+    const [tone, verdict] = VERDICTS[problem] ?? ['bad', 'Failed'];
+    return notice(
+      tone,
+      h('b', null, verdict),
+      source && [' for ', source, ' (', h('code', null, key), ')'],
+      ', ',
+      time(test.time),
+      `, in ${duration(millis)}. ${message}`,
+    );
+  });
 }

@@ -13,7 +13,6 @@ import io.drover.model.RequestSettings;
 import io.drover.model.ResilienceSettings;
 import io.drover.provider.Provider;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,13 +42,14 @@ final class ConfigSnapshotBuilder {
     private final List<Model> models = new ArrayList<>();
     private final List<Model> unlistedModels = new ArrayList<>();
     private final Set<String> takenNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    private final Set<String> deploymentIds = new HashSet<>();
+    private final DeploymentIds deploymentIds;
     private final List<String> warnings = new ArrayList<>();
 
     ConfigSnapshotBuilder(ConfigFile file, ConfigurableEnvironment environment, ModelCatalog catalog) {
         this.file = file;
         this.settings = new SettingsBinder(file, environment, warnings::add).bind();
         this.catalog = catalog;
+        this.deploymentIds = new DeploymentIds(settings.models());
         this.urlResolver = new UrlAndProxyResolver(file, environment);
         this.providerResolver = new ProviderResolver(file, file.placeholders(environment), urlResolver);
         this.resilience = ResilienceSettings.DEFAULTS.withOverrides(settings.resilience());
@@ -193,7 +193,7 @@ final class ConfigSnapshotBuilder {
         }
         RateLimits limits = new RateLimits(entry.rpm(), entry.tpm(), entry.maxConcurrent());
         return new Deployment(
-                newDeploymentId(model.name(), provider),
+                deploymentIds.ofConfigured(model.name(), entry, provider.name()),
                 provider,
                 upstream,
                 requireNonNullElse(entry.baseModel(), upstream),
@@ -218,7 +218,9 @@ final class ConfigSnapshotBuilder {
                 if (!takenNames.contains(entry.name())) {
                     byName.computeIfAbsent(entry.name(), name -> new ArrayList<>())
                             .add(deploymentFactory.unconfigured(
-                                    newDeploymentId(entry.name(), provider), provider, entry.name()));
+                                    deploymentIds.ofCatalogModel(entry.name(), provider.name()),
+                                    provider,
+                                    entry.name()));
                 }
             }
         }
@@ -237,15 +239,6 @@ final class ConfigSnapshotBuilder {
                     "repeats " + name
                             + ", which already names a model. For one model in several places, list several deployments.");
         }
-    }
-
-    private String newDeploymentId(String model, Provider provider) {
-        String stem = model.replaceAll("[^\\w.-]", "_") + "@" + provider.name();
-        String id = stem;
-        for (int n = 2; !deploymentIds.add(id); n++) {
-            id = stem + "~" + n;
-        }
-        return id;
     }
 
     private void checkFallbacks(ModelNameResolver modelNames) {

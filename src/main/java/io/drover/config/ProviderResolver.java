@@ -6,8 +6,9 @@ import io.drover.provider.ProviderKey;
 import io.drover.provider.ProviderType;
 import io.drover.provider.spi.ProviderAddress;
 import java.net.URI;
-import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.springframework.util.StringUtils;
@@ -87,22 +88,26 @@ final class ProviderResolver {
     }
 
     private List<ProviderKey> parseKeys(ProviderEntry entry, String sectionKey) {
-        List<String> secrets = entry.apiKeys().stream()
-                .flatMap(joined -> Arrays.stream(StringUtils.tokenizeToStringArray(joined, ",")))
-                .map(secret -> secret.replaceAll("^[\"']|[\"']$", ""))
-                .distinct()
-                .toList();
-        if (secrets.stream().anyMatch(secret -> !secret.matches("[!-~]+"))) {
+        Map<String, ProviderKey> keys = new LinkedHashMap<>();
+        for (int i = 0; i < entry.apiKeys().size(); i++) {
+            String[] joined = StringUtils.tokenizeToStringArray(entry.apiKeys().get(i), ",");
+            for (int j = 0; j < joined.length; j++) {
+                String secret = joined[j].replaceAll("^[\"']|[\"']$", "");
+                String place =
+                        (joined.length > 1 ? "key " + (j + 1) + " in " : "") + "entry " + (i + 1) + " of api-keys";
+                keys.putIfAbsent(secret, ProviderKey.of(secret).listedAt(place));
+            }
+        }
+        if (keys.keySet().stream().anyMatch(secret -> !secret.matches("[!-~]+"))) {
             throw file.error(
                     sectionKey + ".api-keys",
                     "holds a key with a space or a character outside ASCII. Separate keys with commas.");
         }
-        if (secrets.isEmpty()
+        if (keys.isEmpty()
                 && entry.type().adapter().requiresKey()
                 && entry.headers().isEmpty()) {
             throw file.error(sectionKey + ".api-keys", "is missing; add the provider's key, such as [\"${MY_KEY}\"].");
         }
-        return (secrets.isEmpty() ? List.of("") : secrets)
-                .stream().map(ProviderKey::of).toList();
+        return keys.isEmpty() ? List.of(ProviderKey.of("")) : List.copyOf(keys.values());
     }
 }

@@ -65,4 +65,8 @@ public final class CanaryTrial {
     CanarySettings settings() {
         return settings;
     }
+
+    synchronized boolean isRolledBack() {
+        return rolledBack;
+    }
 }

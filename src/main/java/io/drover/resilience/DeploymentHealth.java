@@ -12,17 +12,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds one deployment's circuit breaker, canary trial and latency averages. This state survives a
- * reload of the configuration.
+ * Holds one deployment's circuit breaker, canary trial, recent calls and latency averages. This state
+ * survives a reload of the configuration.
  */
 public final class DeploymentHealth {
 
     private final Clock clock;
     private final Consumer<Alert> alerts;
-    private final String id;
-    private final String upstreamModel;
+    private final RecentCalls recentCalls;
     private final LatencyAverage firstContentLatency = new LatencyAverage();
     private final LatencyAverage wholeReplyLatency = new LatencyAverage();
+    private volatile String id;
     private volatile DeploymentBreaker breaker;
     private volatile @Nullable CanaryTrial canary;
     private volatile boolean disabled;
@@ -31,17 +31,9 @@ public final class DeploymentHealth {
         this.clock = clock;
         this.alerts = alerts;
         this.id = deployment.id();
-        this.upstreamModel = deployment.upstreamModel();
+        this.recentCalls = new RecentCalls(clock);
         this.breaker = newBreaker(deployment.breaker());
         applySettings(deployment);
-    }
-
-    /**
-     * Returns whether this state still belongs to the deployment. Ids follow the order of the file,
-     * so after a reload an id may name another deployment.
-     */
-    boolean matches(Deployment deployment) {
-        return upstreamModel.equals(deployment.upstreamModel());
     }
 
     /**
@@ -49,6 +41,7 @@ public final class DeploymentHealth {
      * otherwise.
      */
     synchronized void applySettings(Deployment deployment) {
+        id = deployment.id();
         if (!breaker.settings().equals(deployment.breaker())) {
             breaker = newBreaker(deployment.breaker());
         }
@@ -91,6 +84,10 @@ public final class DeploymentHealth {
         return Optional.ofNullable(canary);
     }
 
+    public RecentCalls recentCalls() {
+        return recentCalls;
+    }
+
     public boolean isDisabled() {
         return disabled;
     }
@@ -101,6 +98,7 @@ public final class DeploymentHealth {
 
     void reset() {
         breaker.reset();
+        recentCalls.clear();
         canary().ifPresent(CanaryTrial::restart);
     }
 

@@ -1,5 +1,7 @@
 package io.drover.resilience;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.drover.alerts.Alert;
@@ -55,6 +57,7 @@ public final class DeploymentRegistry {
     private final Cache<String, DeploymentHealth> unconfiguredHealth = newBoundedCache();
     private final Cache<QuotaKey, ProviderQuota> unconfiguredQuotas = newBoundedCache();
     private final Cache<String, HedgeBudget> hedgeBudgets = newBoundedCache();
+    private volatile List<DeploymentIdentity> identities = List.of();
     private volatile Map<String, DeploymentHealth> health = Map.of();
     private volatile Map<QuotaKey, ProviderQuota> quotas = Map.of();
 
@@ -129,27 +132,31 @@ public final class DeploymentRegistry {
     }
 
     /**
-     * Closes the breaker, restarts the canary trial, and ends the cooldown of the deployment's
-     * keys.
+     * Closes the breaker, restarts the canary trial, forgets the recent calls, and ends the cooldowns
+     * and pauses of the deployment's keys.
      */
     public void reset(Model model, Deployment deployment) {
         health(deployment).reset();
-        deployment.provider().keys().forEach(key -> keyCooldown.clear(new Target(model, deployment, key, true)));
+        for (ProviderKey key : deployment.provider().keys()) {
+            keyCooldown.clear(new Target(model, deployment, key, true));
+            quota(deployment, key).resume();
+        }
     }
 
     private void applyConfig(ConfigSnapshot next) {
+        List<DeploymentIdentity> nextIdentities = next.models().stream()
+                .flatMap(model -> model.deployments().stream().map(each -> DeploymentIdentity.of(model, each)))
+                .toList();
+        Map<String, String> earlierIds = DeploymentIdentity.earlierIds(identities, nextIdentities);
         Map<String, DeploymentHealth> nextHealth = new HashMap<>();
         Map<QuotaKey, ProviderQuota> nextQuotas = new HashMap<>();
         for (Model model : next.models()) {
             for (Deployment deployment : model.deployments()) {
-                DeploymentHealth existing = health.get(deployment.id());
-                nextHealth
-                        .computeIfAbsent(
-                                deployment.id(),
-                                id -> existing != null && existing.matches(deployment)
-                                        ? existing
-                                        : newHealth(deployment))
-                        .applySettings(deployment);
+                String earlierId = earlierIds.get(deployment.id());
+                DeploymentHealth state =
+                        earlierId == null ? newHealth(deployment) : requireNonNull(health.get(earlierId));
+                state.applySettings(deployment);
+                nextHealth.put(deployment.id(), state);
                 for (ProviderKey key : deployment.provider().keys()) {
                     nextQuotas.computeIfAbsent(
                             QuotaKey.of(deployment, key),
@@ -157,6 +164,7 @@ public final class DeploymentRegistry {
                 }
             }
         }
+        identities = nextIdentities;
         health = nextHealth;
         quotas = nextQuotas;
     }

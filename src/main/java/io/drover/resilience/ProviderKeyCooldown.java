@@ -104,6 +104,12 @@ public final class ProviderKeyCooldown {
                 .findFirst();
     }
 
+    boolean appliesToEveryCaller(Target target) {
+        return scopesOf(target).stream()
+                .map(cooldowns::getIfPresent)
+                .anyMatch(cooldown -> cooldown != null && cooldown.onlyCaller() == null);
+    }
+
     void clear(Target target) {
         cooldowns.invalidateAll(scopesOf(target));
     }

@@ -29,7 +29,13 @@ public final class ProviderQuota {
             @Nullable Long tokensLeft,
             @Nullable Integer concurrentLeft,
             long pausedForMs,
-            int waiting) {}
+            int waiting) {
+        boolean isSpent() {
+            return pausedForMs > 0
+                    || (requestsLeft != null && requestsLeft <= 0)
+                    || (tokensLeft != null && tokensLeft <= 0);
+        }
+    }
 
     private static final long MIN_PAUSE_MILLIS = 100;
     private static final long MAX_PAUSE_MILLIS = 600_000;
@@ -95,6 +101,17 @@ public final class ProviderQuota {
     public synchronized void onSharedQuotaRefused(long inputTokens, Duration wait) {
         sharedRefusalTokens = inputTokens;
         sharedRefusalUntil = clock.millis() + Math.max(MIN_PAUSE_MILLIS, wait.toMillis());
+    }
+
+    /** Ends a pause, and forgets the limits that the provider reported. Configured limits still hold. */
+    void resume() {
+        synchronized (this) {
+            pausedUntil = 0;
+            consecutiveRefusals = 0;
+            requests.forget();
+            tokens.forget();
+        }
+        queue.serveWaiters();
     }
 
     public synchronized void onAccepted() {

@@ -68,6 +68,11 @@ final class ProviderReportedLimit {
         return now < exhaustedUntil || (amount > 0 && waitMillisFor(amount, now) > 0);
     }
 
+    void forget() {
+        bucket = null;
+        exhaustedUntil = 0;
+    }
+
     @Nullable
     Long left(long now) {
         return bucket == null ? null : bucket.remaining(now);

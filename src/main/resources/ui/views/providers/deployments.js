@@ -2,45 +2,59 @@ import { send } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
 import { count, duration, humanize, NONE, plural } from '../../lib/format.js';
 import { action } from '../../parts/controls.js';
-import { badge, small } from '../../parts/layout.js';
+import { dialog } from '../../parts/dialog.js';
+import { badge, small, time } from '../../parts/layout.js';
 import { table } from '../../parts/table.js';
 import { toast } from '../../parts/toast.js';
+import { stateBadge } from './health.js';
 
-const BREAKERS = {
-  closed: ['good', 'taking calls'],
-  half_open: ['warn', 'trying a few calls'],
-  open: ['bad', 'calls go elsewhere'],
-};
 const DONE = {
   disable: 'is out of service until it is enabled or Drover restarts',
   enable: 'is back in service',
   reset: 'is reset',
 };
 
-export function deploymentsTable(deployments, changed) {
-  const button = ({ id }, label) =>
-    action(
-      label,
-      async () => {
-        const verb = label.toLowerCase();
-        await send('POST', `/admin/deployments/${encodeURIComponent(id)}/${verb}`);
-        toast('good', `${id} ${DONE[verb]}.`);
-        await changed();
-      },
-      { class: 'slim', 'aria-label': `${label} ${id}` },
+/** `all` has the deployments of every provider, which show whether a model has another. */
+export function deploymentsTable(deployments, all, changed, signal) {
+  async function apply(verb, { id }) {
+    await send('POST', `/admin/deployments/${encodeURIComponent(id)}/${verb}`);
+    toast('good', `${id} ${DONE[verb]}.`);
+    await changed();
+  }
+
+  function disable(deployment) {
+    const { id, model } = deployment;
+    const others = all.filter((each) => each.model === model && each.id !== id && each.enabled);
+    if (others.some(canTakeOver)) return apply('disable', deployment);
+    return dialog(
+      { title: `Disable ${id}?`, verb: 'Disable', danger: true, submit: () => apply('disable', deployment), signal },
+      h(
+        'p',
+        null,
+        `It is the last ${others.length > 0 ? 'working' : 'enabled'} deployment of ${model}. `,
+        'Calls for that model will go to its fallbacks, or fail if it has none.',
+      ),
     );
+  }
+
+  const button = (label, { id }, work) => action(label, work, { class: 'slim', 'aria-label': `${label} ${id}` });
 
   return table(
     [
       { name: 'Model', kind: 'wide', cell: modelCell },
-      { name: 'Breaker', cell: breakerCell },
+      { name: 'State', kind: 'wide', cell: stateCell },
       { name: 'Quota left', cell: ({ keys }) => keys.map((key) => quotaLine(key, keys.length > 1)) },
       { name: 'Latency', cell: latencyCell },
       { name: 'Canary', cell: canaryCell },
       {
         name: 'Actions',
         kind: 'actions',
-        cell: (each) => [button(each, each.enabled ? 'Disable' : 'Enable'), button(each, 'Reset')],
+        cell: (each) => [
+          each.enabled
+            ? button('Disable', each, () => disable(each))
+            : button('Enable', each, () => apply('enable', each)),
+          button('Reset', each, () => apply('reset', each)),
+        ],
       },
     ],
     deployments,
@@ -48,19 +62,31 @@ export function deploymentsTable(deployments, changed) {
   );
 }
 
-function modelCell({ model, upstream_model: upstream, weight }) {
+/** A canary takes only its share of the calls. */
+const canTakeOver = ({ state, canary }) => state !== 'failing' && !canary;
+
+function modelCell({ id, model, upstream_model: upstream, weight }) {
   const notes = [upstream !== model && `as ${upstream}`, weight === 0 && 'standby', weight > 1 && `weight ${weight}`];
-  return [h('b', null, model), small(notes.filter(Boolean).join(' · '))];
+  return [h('b', null, model), small(notes.filter(Boolean).join(' · ')), id.includes('~') && small(id)];
 }
 
-function breakerCell({ enabled, breaker }) {
-  const [tone, meaning] = BREAKERS[breaker];
-  return enabled
-    ? [badge(tone, humanize(breaker)), small(meaning)]
-    : [badge('plain', 'disabled'), small(`breaker ${humanize(breaker)}`)];
+function stateCell(deployment) {
+  const { state_reason: reason, breaker, last_error: error } = deployment;
+  return [
+    h('div', null, stateBadge(deployment), ' ', reason),
+    breaker !== 'closed' && small(`Breaker ${humanize(breaker)}`),
+    error &&
+      small(
+        'Last error: ',
+        h('b', null, humanize(error.kind)),
+        ', ',
+        time(error.time),
+        error.message && `. ${error.message}`,
+      ),
+  ];
 }
 
-function quotaLine({ id, set_aside: cooldownReason, quota }, named) {
+function quotaLine({ id, source, set_aside: cooldownReason, quota }, named) {
   const left = [
     [quota.requests_left, 'request'],
     [quota.tokens_left, 'token'],
@@ -71,7 +97,7 @@ function quotaLine({ id, set_aside: cooldownReason, quota }, named) {
   return h(
     'div',
     { class: 'quota' },
-    named && h('code', null, id),
+    named && small(source, ' ', h('code', null, id)),
     left.length > 0 ? h('span', null, left.join(', ')) : h('span', { class: 'muted' }, 'no known limit'),
     cooldownReason && badge('bad', humanize(cooldownReason)),
     quota.paused_for_ms > 0 && badge('warn', `paused for ${duration(quota.paused_for_ms)}`),

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.drover.config.ConfigFile;
 import io.drover.config.LiveConfig;
 import io.drover.limits.ManualTime;
+import io.drover.model.Deployment;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.core.env.StandardEnvironment;
 
@@ -31,6 +33,36 @@ class DeploymentRegistryTest {
     }
 
     @Test
+    void disablingFollowsADeploymentWhileItsIdGrowsAndShrinks() {
+        reloadWith("{provider: p, model: old}");
+        assertThat(ids(false)).containsExactly("m@p");
+        first().setDisabled(true);
+
+        reloadWith("{provider: P, model: a/b}, {provider: p, model: old}");
+        assertThat(ids(false)).containsExactly("m@p~a_b");
+        assertThat(ids(true)).containsExactly("m@p~old");
+
+        reloadWith("{provider: p, model: old, api: responses}, {provider: p, model: old}");
+        List<String> disabled = ids(true);
+        assertThat(first().isDisabled()).isFalse();
+        assertThat(disabled).singleElement().asString().matches("m@p~old~[0-9a-f]{6}");
+        reloadWith("{provider: p, model: old}, {provider: p, model: old, api: responses}");
+        assertThat(first().isDisabled()).isTrue();
+        assertThat(ids(true)).isEqualTo(disabled);
+
+        reloadWith("{provider: p, model: old}");
+        reloadWith("{provider: p, model: old, weight: 3}");
+        assertThat(ids(true)).containsExactly("m@p");
+    }
+
+    @Test
+    void entriesThatAreAlikeInEverythingStillHaveIdsOfTheirOwn() {
+        reloadWith("{provider: p}, {provider: p}");
+
+        assertThat(ids(false)).hasSize(2).doesNotHaveDuplicates();
+    }
+
+    @Test
     void anOldLatencyIsStillShownButIsNotRecentAndIsNotAveragedIn() {
         first().recordLatency(true, 9000);
         time.advance(299_000);
@@ -47,6 +79,13 @@ class DeploymentRegistryTest {
     private void reloadWith(String next) {
         deployments = next;
         config.reload();
+    }
+
+    private List<String> ids(boolean disabled) {
+        return config.current().models().get(0).deployments().stream()
+                .filter(each -> deploymentRegistry.health(each).isDisabled() == disabled)
+                .map(Deployment::id)
+                .toList();
     }
 
     private DeploymentHealth first() {

@@ -7,17 +7,13 @@ import io.drover.gateway.upstream.ProviderKeyChecker;
 import io.drover.model.Deployment;
 import io.drover.model.Model;
 import io.drover.provider.Provider;
-import io.drover.resilience.CanaryTrial;
-import io.drover.resilience.DeploymentHealth;
 import io.drover.resilience.DeploymentRegistry;
-import io.drover.resilience.ProviderQuota;
-import io.drover.resilience.Target;
 import io.netty.channel.EventLoop;
+import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
-import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -31,29 +27,7 @@ import reactor.netty.Connection;
 @AdminController
 @RequestMapping("/admin")
 class DeploymentsController {
-    /**
-     * @param setAside why the key is in cooldown, or null if it is not
-     */
-    record KeyView(String id, @Nullable String setAside, ProviderQuota.View quota) {}
-
-    /**
-     * @param firstContentMs the moving average of the time to a stream's first content
-     * @param replyMs the moving average of the time to a whole reply
-     */
-    record View(
-            String id,
-            String model,
-            String provider,
-            String upstreamModel,
-            int weight,
-            boolean enabled,
-            String breaker,
-            @Nullable Long firstContentMs,
-            @Nullable Long replyMs,
-            CanaryTrial.@Nullable View canary,
-            List<KeyView> keys) {}
-
-    record ProviderTest(String provider, boolean ok, List<ProviderKeyChecker.Result> keys) {}
+    record ProviderTest(String provider, boolean ok, Instant time, List<ProviderKeyChecker.Result> keys) {}
 
     private record ModelDeployment(Model model, Deployment deployment) {}
 
@@ -61,25 +35,28 @@ class DeploymentsController {
     private final DeploymentRegistry deployments;
     private final ProviderKeyChecker keyChecker;
     private final AdminChangeAuditor auditor;
+    private final Clock clock;
 
     DeploymentsController(
             LiveConfig config,
             DeploymentRegistry deployments,
             ProviderKeyChecker keyChecker,
-            AdminChangeAuditor auditor) {
+            AdminChangeAuditor auditor,
+            Clock clock) {
         this.auditor = auditor;
         this.config = config;
         this.deployments = deployments;
         this.keyChecker = keyChecker;
+        this.clock = clock;
     }
 
     @GetMapping("/deployments")
-    Page<View> list() {
+    Page<DeploymentView> list() {
         return Page.whole(allDeployments().map(this::viewOf).toList());
     }
 
     @PostMapping("/deployments/{id}/disable")
-    Mono<View> disable(@PathVariable String id, ServerHttpRequest request) {
+    Mono<DeploymentView> disable(@PathVariable String id, ServerHttpRequest request) {
         return change(
                 request,
                 "deployment.disable",
@@ -88,7 +65,7 @@ class DeploymentsController {
     }
 
     @PostMapping("/deployments/{id}/enable")
-    Mono<View> enable(@PathVariable String id, ServerHttpRequest request) {
+    Mono<DeploymentView> enable(@PathVariable String id, ServerHttpRequest request) {
         return change(
                 request,
                 "deployment.enable",
@@ -97,7 +74,7 @@ class DeploymentsController {
     }
 
     @PostMapping("/deployments/{id}/reset")
-    Mono<View> reset(@PathVariable String id, ServerHttpRequest request) {
+    Mono<DeploymentView> reset(@PathVariable String id, ServerHttpRequest request) {
         return change(request, "deployment.reset", id, entry -> deployments.reset(entry.model(), entry.deployment()));
     }
 
@@ -112,11 +89,12 @@ class DeploymentsController {
                 .eventLoop();
         return keyChecker
                 .check(provider, loop)
-                .map(keys ->
-                        new ProviderTest(provider.name(), keys.stream().allMatch(ProviderKeyChecker.Result::ok), keys));
+                .map(keys -> new ProviderTest(
+                        provider.name(), keys.stream().allMatch(ProviderKeyChecker.Result::ok), clock.instant(), keys));
     }
 
-    private Mono<View> change(ServerHttpRequest request, String action, String id, Consumer<ModelDeployment> change) {
+    private Mono<DeploymentView> change(
+            ServerHttpRequest request, String action, String id, Consumer<ModelDeployment> change) {
         ModelDeployment entry = allDeployments()
                 .filter(each -> each.deployment().id().equalsIgnoreCase(id))
                 .findFirst()
@@ -132,35 +110,11 @@ class DeploymentsController {
                         model.deployments().stream().map(deployment -> new ModelDeployment(model, deployment)));
     }
 
-    private View viewOf(ModelDeployment entry) {
-        Deployment deployment = entry.deployment();
-        DeploymentHealth health = deployments.health(deployment);
-        List<KeyView> keys = deployment.provider().keys().stream()
-                .map(key -> new Target(entry.model(), deployment, key, true))
-                .map(target -> new KeyView(
-                        target.key().id(),
-                        deployments
-                                .keyCooldown()
-                                .reasonFor(target)
-                                .map(FailureKind::label)
-                                .orElse(null),
-                        deployments.quota(target).view()))
-                .toList();
-        return new View(
-                deployment.id(),
-                entry.model().name(),
-                deployment.provider().name(),
-                deployment.upstreamModel(),
-                deployment.weight(),
-                !health.isDisabled(),
-                health.breaker().state(),
-                rounded(health.latencyMillis(true)),
-                rounded(health.latencyMillis(false)),
-                health.canary().map(CanaryTrial::view).orElse(null),
-                keys);
-    }
-
-    private static @Nullable Long rounded(OptionalDouble millis) {
-        return millis.isPresent() ? Math.round(millis.getAsDouble()) : null;
+    private DeploymentView viewOf(ModelDeployment entry) {
+        return DeploymentView.of(
+                entry.model(),
+                entry.deployment(),
+                deployments,
+                config.current().settings().keepProviderMessages());
     }
 }

@@ -74,7 +74,7 @@ class DashboardIT extends GatewayTest {
         browser.type("Admin key", RunningDrover.ADMIN_KEY, Keys.ENTER);
         browser.awaitText("h1", "Providers");
         browser.reload();
-        browser.awaitText("main", "Providers", "taking calls");
+        browser.awaitText("main", "Providers", "idle");
         assertThat(browser.evaluate(
                         "JSON.stringify([location.href, localStorage, document.cookie, performance.getEntries()])"))
                 .asString()
@@ -176,23 +176,22 @@ class DashboardIT extends GatewayTest {
     void aBreakerOpensWithoutAReloadAndIsReset() {
         signIn("providers");
         browser.click("Test connection to b");
-        browser.awaitText("[data-key=b]", "accepts this key");
-        browser.awaitText("[data-key='m@a']", "closed");
+        browser.awaitText("[data-key='m@a']", "idle");
 
         provider("a").always(Script.status(500, "{}"));
         client.chat("m");
         ClientResponse rescued = client.chat("m");
-        browser.awaitText("[data-key='m@a']", "open", "calls go elsewhere");
+        browser.awaitText("[data-key='m@a']", "failing", "Breaker open");
         assertThat(browser.evaluate("document.activeElement.ariaLabel"))
                 .as("the focus, after a refresh")
                 .isEqualTo("Test connection to b");
 
         browser.click("Reset m@a");
-        browser.awaitText("[data-key='m@a']", "closed");
+        browser.awaitText("[data-key='m@a']", "idle");
         browser.click("Disable m@a");
         browser.awaitText("[data-key='m@a']", "disabled");
         browser.click("Enable m@a");
-        browser.awaitText("[data-key='m@a']", "taking calls");
+        browser.awaitText("[data-key='m@a']", "idle");
 
         drover.awaitRecord(rescued);
         browser.click("Calls");
@@ -327,7 +326,10 @@ class DashboardIT extends GatewayTest {
             browser.click("Send some traffic");
 
             browser.awaitText("#toasts", "All 12 calls were answered");
-            browser.awaitText("main", "rescued by failover", "demo-gpt@sim-openai (breaker ", "translation");
+            browser.awaitText("main", "rescued by failover", "demo-gpt@sim-openai (server error)", "translation");
+
+            browser.click("Bring sim-openai back");
+            browser.awaitText(".demo", "sim-openai is back", "send traffic then");
             browser.click("Sign out");
         }
     }

@@ -66,7 +66,7 @@ class ProviderKeysTest extends FailoverTestBase {
     void theProviderTestSaysWhatIsWrongWithEachKeyWithoutShowingIt() {
         configureModels(M_POOLED, "");
         pool.always(request -> keyOf(request).equals("1")
-                ? Script.ok("{}")
+                ? Script.ok("{\"data\":[]}")
                 : Script.status(401, "{\"error\":{\"message\":\"Bad key " + secret + "-2\"}}"));
         b.close();
 

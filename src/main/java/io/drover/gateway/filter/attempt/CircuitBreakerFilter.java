@@ -10,6 +10,7 @@ import io.drover.resilience.DeploymentBreaker;
 import io.drover.resilience.DeploymentHealth;
 import io.drover.resilience.DeploymentRegistry;
 import io.drover.resilience.Target;
+import java.time.Clock;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -20,9 +21,11 @@ import reactor.core.publisher.Mono;
 @Component
 public final class CircuitBreakerFilter implements AttemptFilter {
     private final DeploymentRegistry deployments;
+    private final Clock clock;
 
-    CircuitBreakerFilter(DeploymentRegistry deployments) {
+    CircuitBreakerFilter(DeploymentRegistry deployments, Clock clock) {
         this.deployments = deployments;
+        this.clock = clock;
     }
 
     @Override
@@ -42,7 +45,10 @@ public final class CircuitBreakerFilter implements AttemptFilter {
             recordLatencyIfAbandoned(attempt, outcome, health);
         });
         deployments.keyCooldown().admit(target, clientKeyId);
+        RecentCallReporter reporter = new RecentCallReporter(attempt, health.recentCalls(), clock);
+        attempt.onEnd(reporter::onEnd);
         return next.doOnSuccess(firstContent -> {
+            reporter.onFirstContent();
             // The success is recorded now, because the key may have stopped working by the time a long stream ends.
             deployments.keyCooldown().record(target, clientKeyId, null);
             // A probe must not keep the breaker half open for as long as its stream lasts.
