@@ -50,7 +50,7 @@ export function audit({ params, signal }) {
   }
 
   const trail = live({ load, draw, signal });
-  return [heading('Audit', 'What was changed with the admin key, newest first.'), trail.element];
+  return [heading('Audit', 'What was changed with the admin key, and each reading of captured content, newest first.'), trail.element];
 }
 
 /**

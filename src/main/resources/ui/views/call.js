@@ -7,12 +7,14 @@ import { charges } from '../parts/charges.js';
 import { card, detailList, heading } from '../parts/layout.js';
 import { outcomeBadge } from '../parts/outcome.js';
 import { timeline } from '../parts/timeline.js';
+import { contentCard } from './call/content.js';
 
 export function call({ id, signal }) {
   const details = live({
     load: () => get(`/admin/calls/${encodeURIComponent(id)}`, {}, signal),
     draw: (found) => [
       card({}, summary(found)),
+      contentCard(found, signal),
       card({ title: 'Attempts' }, timeline(found)),
       card({ title: 'Cost' }, charges(found)),
     ],

@@ -5,6 +5,7 @@ import { remember } from '../lib/route.js';
 import { savedDraft, saveDraft } from '../lib/session.js';
 import { field, select, singleClick } from '../parts/controls.js';
 import { card, empty, heading, small } from '../parts/layout.js';
+import { compare } from './playground/compare.js';
 import { report } from './playground/report.js';
 import { runPrompt } from './playground/run.js';
 
@@ -17,6 +18,7 @@ const PRIORITIES = [
 ];
 
 export function playground({ params, signal }) {
+  if (params.call) return compare(params.call, signal);
   const results = h('div', { class: 'stack' });
   let running;
   let latest = 0;

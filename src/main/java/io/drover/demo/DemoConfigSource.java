@@ -32,6 +32,7 @@ final class DemoConfigSource implements ConfigSource, AutoCloseable {
                   qa: [demo-small, demo-gemini]
                   translation: [demo-gemini, demo-small]
                   multimodal: [demo-gemini, demo-claude]
+              capture: {enabled: true}
               compaction: {model: demo-small, above-tokens: 500}
               models:
                 - name: demo-gpt

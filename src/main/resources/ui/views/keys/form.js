@@ -13,6 +13,11 @@ const PRIORITIES = [
   ['4', '4'],
   ['5', '5 (least urgent)'],
 ];
+const CAPTURE = [
+  ['', 'as its team or the default says'],
+  ['true', 'on'],
+  ['false', 'off'],
+];
 const COUNT = { type: 'number', min: 1, step: 1, placeholder: 'unlimited' };
 
 /** Converts a key's policy to the values of the form's fields. */
@@ -30,6 +35,7 @@ export function textsOf(key) {
     allowed_ips: key.allowed_ips?.join(', ') ?? '',
     best_priority: String(key.best_priority ?? 1),
     expires_at: key.expires_at?.slice(0, 16) ?? '',
+    capture: String(key.capture ?? ''),
   };
 }
 
@@ -58,6 +64,7 @@ export function policyOf(texts) {
     allowed_ips: items(texts.allowed_ips),
     best_priority: number(texts.best_priority),
     expires_at: texts.expires_at ? `${texts.expires_at}:00Z` : null,
+    capture: texts.capture === '' ? null : texts.capture === 'true',
   };
 }
 
@@ -76,6 +83,11 @@ export function keyFields(texts) {
       field('Budget period', select('period', PERIODS, texts.period)),
     ),
     text('Models', 'models', { placeholder: 'all' }, 'Separated by commas. A * stands for any text, as in claude-*.'),
+    field(
+      'Capture',
+      select('capture', CAPTURE, texts.capture),
+      'Keeps its prompts and replies, which anyone with the admin key can read.',
+    ),
     h(
       'details',
       { open: hasMore },

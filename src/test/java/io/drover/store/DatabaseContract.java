@@ -23,6 +23,36 @@ interface DatabaseContract {
     Installation gateway();
 
     @Test
+    default void capturedContentIsSharedReadAndErasedEverywhere() {
+        String key = gateway().issueKey("{\"name\":\"captured\",\"capture\":true}");
+        List<String> ids = IntStream.range(0, 6)
+                .mapToObj(turn -> gateway().caller(turn, key).chat("m").header("x-drover-call-id"))
+                .toList();
+        ids.forEach(gateway().first()::awaitCapture);
+
+        for (int turn = 0; turn < ids.size(); turn++) {
+            String path = "/admin/calls/" + ids.get(turn) + "/content";
+            assertThat(gateway().replicaFor(turn + 1).admin().get(path).body()).contains("Say hello", "Hello wörld");
+            assertThat(gateway()
+                            .replicaFor(turn)
+                            .admin()
+                            .send("DELETE", path, "")
+                            .status())
+                    .isEqualTo(204);
+            assertThat(gateway().replicaFor(turn + 1).admin().get(path).status())
+                    .isEqualTo(404);
+        }
+        assertThat(gateway()
+                        .first()
+                        .bean(Database.class)
+                        .jdbc()
+                        .sql("SELECT hash FROM captured_pieces")
+                        .query()
+                        .listOfRows())
+                .isEmpty();
+    }
+
+    @Test
     default void aKeyIsChangedAndRevokedEverywhereAndOnRecord() {
         String key = gateway().issueKey("{\"name\":\"passing 열쇠\"}");
         String id = gateway().caller(0, key).get("/v1/me").json().get("id").asString();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.drover.DroverApplication;
+import io.drover.capture.CaptureRepository;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -147,6 +148,12 @@ public final class RunningDrover implements AutoCloseable {
 
     public JsonNode awaitRecord(ClientResponse response) {
         return awaitRecord(response.header("x-drover-call-id"));
+    }
+
+    /** Waits until a captured call's content, or the reason for its absence, is stored. This is not an audited reading. */
+    public void awaitCapture(String callId) {
+        await("the capture of " + callId)
+                .until(() -> bean(CaptureRepository.class).find(callId).isPresent());
     }
 
     public int port() {

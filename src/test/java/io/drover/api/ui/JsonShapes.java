@@ -81,7 +81,7 @@ final class JsonShapes {
                             case "String", "Instant", "LocalDate" -> "string";
                             case "int", "Integer", "long", "Long" -> "integer";
                             case "double", "BigDecimal" -> "number";
-                            case "boolean" -> "boolean";
+                            case "boolean", "Boolean" -> "boolean";
                             case "List", "IpRanges" -> "array";
                             case "JsonNode" -> ANY;
                             default -> throw new AssertionError("Say here what JSON this makes: " + type);

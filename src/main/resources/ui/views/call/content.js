@@ -1,0 +1,58 @@
+import { get, request } from '../../lib/api.js';
+import { asksForAnswer } from '../../lib/conversation.js';
+import { h, render } from '../../lib/dom.js';
+import { link } from '../../lib/route.js';
+import { codeBlock } from '../../parts/code.js';
+import { action } from '../../parts/controls.js';
+import { replyView, requestView } from '../../parts/conversation.js';
+import { dialog } from '../../parts/dialog.js';
+import { card, notice, small } from '../../parts/layout.js';
+
+/** Builds the card of a call's captured content. Each reading is audited, so the content is loaded only on a click. */
+export function contentCard({ id, dialect }, signal) {
+  const path = `/admin/calls/${encodeURIComponent(id)}/content`;
+  const element = h('div', { class: 'captured' });
+  const draw = (tools, ...content) => render(element, card({ title: 'Prompt and reply', tools }, content));
+  const offer = (note) => draw(action('Show', show), note);
+
+  async function show() {
+    let content;
+    try {
+      content = await get(path, {}, signal);
+    } catch (error) {
+      if (error.status !== 404) throw error;
+      return offer(notice('info', error.message));
+    }
+    draw(
+      [
+        asksForAnswer(dialect, content.request) &&
+          h('a', { href: link('playground', { call: id }) }, 'Compare in the Playground'),
+        h('button', { type: 'button', onclick: confirmErase }, 'Erase'),
+      ],
+      requestView(dialect, content.request),
+      replyView(dialect, content),
+      asJson(content),
+    );
+  }
+
+  function confirmErase() {
+    async function submit() {
+      await request('DELETE', path);
+      draw(null, notice('info', 'The content was erased.'));
+    }
+    dialog(
+      { title: 'Erase this prompt and reply?', verb: 'Erase', danger: true, submit, signal },
+      h('p', null, 'Later calls that sent the same turns again keep their copies. This cannot be undone.'),
+    );
+  }
+
+  offer(small('They are kept only where capture is on. Each reading is listed in the audit trail.'));
+  return element;
+}
+
+/** The JSON may be megabytes long, so it is put on the page only when it is asked for. */
+function asJson(content) {
+  const block = h('div');
+  const ontoggle = () => render(block, codeBlock('JSON', JSON.stringify(content, null, 2)));
+  return h('details', { ontoggle }, h('summary', null, 'As JSON, with tools and settings'), block);
+}
