@@ -95,6 +95,8 @@ def fill(file, calls):
     db = sqlite3.connect(file)
     db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000")
     sum_names = [column[1] for column in db.execute("PRAGMA table_info(usage_totals)")][4:]
+    # The columns after these take their defaults.
+    call_columns = [column[1] for column in db.execute("PRAGMA table_info(calls)")][:22]
     indexes = db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = 'calls'").fetchall()
     for name, _ in indexes:
         db.execute(f"DROP INDEX {name}")
@@ -119,7 +121,7 @@ def fill(file, calls):
         of_day = collections.Counter()
         for n, hour in its_hours:
             rows, totals = hour_of_calls(rng, hour, so_far[n + 1] - so_far[n], callers, exchanges)
-            db.executemany(f"INSERT INTO calls VALUES (?{', ?' * 21})", rows)
+            db.executemany(f"INSERT INTO calls ({', '.join(call_columns)}) VALUES (?{', ?' * 21})", rows)
             write("hour", hour, totals)
             of_day.update(totals)
         write("day", day, of_day)

@@ -487,6 +487,7 @@ components:
         created_at: *instantOrNull
         revoked_at: *instantOrNull
         spend: {$ref: '#/components/schemas/Spend'}
+        blocked_by: {type: [string, 'null'], enum: [key, team, null], description: 'Whose budget is spent, if the key is active.'}
         warnings: {type: array, items: *text, description: 'Names in its terms that the configuration does not have, why it cannot be read, or that its revocation waits for the database.'}
         secret: {type: string, description: Only in the answer to its issue.}
     KeyList:
@@ -593,6 +594,8 @@ components:
         attempts: {type: array, items: {$ref: '#/components/schemas/Attempt'}}
         requested_model: {type: string, description: The model's name as the caller typed it.}
         finish_reason: {type: string, description: The provider's own word for why the reply ended.}
+        model_cost_usd: {type: [number, 'null'], description: 'The part of the cost that a report by model charges to model.'}
+        other_model_costs: {type: string, description: 'The parts that it charges to other models, such as small=0.5; tiny=unknown.'}
         charges: {type: array, description: Their amounts add up to cost_usd., items: {$ref: '#/components/schemas/Charge'}}
     Charge:
       type: object
