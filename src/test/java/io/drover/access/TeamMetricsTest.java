@@ -2,8 +2,14 @@ package io.drover.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.drover.config.LiveConfig;
+import io.drover.conversation.Usage;
+import io.drover.ledger.Bill;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.MetricsScrape;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.math.BigDecimal;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Tests the metrics of a team's cost and budget. A call to {@code m} costs $0.00007. */
@@ -40,5 +46,24 @@ class TeamMetricsTest extends GatewayTest {
 
         serve("openai");
         assertThat(drover.scrape().series(LEFT, "team=gauged")).isEmpty();
+    }
+
+    @Test
+    void teamsPastTheLimitAreCountedTogether() {
+        SimpleMeterRegistry registry = new SimpleMeterRegistry();
+        TeamMetrics metrics =
+                new TeamMetrics(registry, drover.bean(BudgetService.class), drover.bean(LiveConfig.class));
+        Bill dollar = new Bill(Usage.of(1, 1), BigDecimal.ONE, false, false, null, List.of());
+
+        for (int i = 0; i < TeamMetrics.MAX_TEAMS + 3; i++) {
+            metrics.charge("team-" + i, dollar);
+        }
+        metrics.charge("Team-0", dollar);
+
+        assertThat(registry.get("drover.team.cost.usd").counters()).hasSize(TeamMetrics.MAX_TEAMS + 1);
+        assertThat(registry.counter("drover.team.cost.usd", "team", "OTHER").count())
+                .isEqualTo(3);
+        assertThat(registry.counter("drover.team.cost.usd", "team", "team-0").count())
+                .isEqualTo(2);
     }
 }

@@ -11,6 +11,7 @@ import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
+import io.drover.testing.TestClient;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,6 +22,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Tests the span of a call, as a collector receives it over OTLP. */
 class TracesTest {
@@ -30,6 +33,7 @@ class TracesTest {
     private static final ScriptedProvider provider = new ScriptedProvider();
     private static final ScriptedProvider collector = new ScriptedProvider().always(Script.status(200));
     private static RunningDrover drover;
+    private static TestClient captured;
 
     @BeforeAll
     static void start(@TempDir Path folder) {
@@ -50,6 +54,7 @@ class TracesTest {
                     headers: {Authorization: Basic abc, x-langfuse-ingestion-version: "4"}
                   schedule-delay: 20ms
                 """.formatted(collector.url()));
+        captured = drover.issueKey("'name': 'captured', 'capture': true").client();
     }
 
     @AfterAll
@@ -184,6 +189,81 @@ class TracesTest {
         assertThat(span.attributes())
                 .containsEntry("error.type", "unknown_model")
                 .containsEntry("drover.requested_model", "typo");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"CHAT, gpt", "RESPONSES, gpt", "MESSAGES, claude", "GEMINI, gemini", "CHAT, claude"})
+    void aCapturedCallHasItsMessages(Sample dialect, String model) {
+        for (boolean streamed : List.of(false, true)) {
+            ExportedSpan span = spanOf(captured.post(dialect.path(model, streamed), dialect.request(model, streamed)));
+
+            assertThat(jsonOf(span, "gen_ai.input.messages"))
+                    .isEqualTo(json("[{'role':'user','parts':[{'type':'text','content':'Say hello'}]}]"));
+            assertThat(jsonOf(span, "gen_ai.output.messages")).isEqualTo(json("""
+                    [{'role':'assistant','parts':[{'type':'text','content':'Hello wörld'}],'finish_reason':'stop'}]"""));
+            assertThat(span.attributes()).doesNotContainKeys("gen_ai.system_instructions", "drover.content_truncated");
+        }
+    }
+
+    @Test
+    void toolsAndTheSystemPromptAreInTheConventionsFormWithoutInlineMedia() {
+        provider.next(Script.ok(json("""
+                {'content':[{'type':'tool_use','id':'t2','name':'read','input':{'page':2}}],'stop_reason':'tool_use'}""").toString()));
+
+        ExportedSpan span = spanOf(captured.post("/v1/messages", json("""
+                {'model':'claude','max_tokens':9,'container':'c','system':'Be brief','messages':[
+                 {'role':'user','content':[{'type':'image','source':{'type':'base64','media_type':'image/png','data':'AAAA'}}]},
+                 {'role':'assistant','content':[{'type':'tool_use','id':'t1','name':'read','input':{'page':1}}]},
+                 {'role':'user','content':[{'type':'tool_result','tool_use_id':'t1','content':'One'},{'type':'text','text':'More'}]}]}
+                """).toString()));
+
+        assertThat(jsonOf(span, "gen_ai.system_instructions"))
+                .isEqualTo(json("[{'type':'text','content':'Be brief'}]"));
+        assertThat(jsonOf(span, "gen_ai.input.messages")).isEqualTo(json("""
+                [{'role':'user','parts':[{'type':'text','content':'[image]'}]},
+                 {'role':'assistant','parts':[{'type':'tool_call','id':'t1','name':'read','arguments':{'page':1}}]},
+                 {'role':'tool','parts':[{'type':'tool_call_response','id':'t1','response':'One'}]},
+                 {'role':'user','parts':[{'type':'text','content':'More'}]}]"""));
+        assertThat(jsonOf(span, "gen_ai.output.messages")).isEqualTo(json("""
+                [{'role':'assistant','finish_reason':'tool_call',
+                  'parts':[{'type':'tool_call','id':'t2','name':'read','arguments':{'page':2}}]}]"""));
+    }
+
+    @Test
+    void aLongConversationKeepsItsNewestTurnsAsValidJson() {
+        ExportedSpan span = spanOf(captured.post(
+                "/v1/chat/completions", json("""
+                {'model':'gpt','messages':[{'role':'user','content':'Oldest'},{'role':'assistant','content':'%s'},
+                 {'role':'user','content':'Newest!'}]}""".formatted("😀".repeat(50_000))).toString()));
+
+        JsonNode messages = jsonOf(span, "gen_ai.input.messages");
+        assertThat(messages.findValuesAsString("content")).hasSize(2).endsWith("Newest!");
+        assertThat(messages.at("/0/parts/0/content").asString()).endsWith("😀…").hasSizeLessThan(16_000);
+        assertThat(span.attributes()).containsEntry("drover.content_truncated", true);
+    }
+
+    @Test
+    void aCapturedCallThatFailsHasItsPromptAndNoOutput() {
+        provider.next(Script.status(400, "{\"error\":{\"message\":\"No.\"}}"));
+
+        assertThat(spanOf(captured.chat("gemini")).attributes())
+                .containsKeys("error.type", "gen_ai.input.messages")
+                .doesNotContainKey("gen_ai.output.messages");
+    }
+
+    @Test
+    void aCapturedCallThatCannotBeReadStillHasItsSpan() {
+        assertThat(spanOf(captured.post("/v1/chat/completions", "{")).attributes())
+                .containsEntry("error.type", "bad_request")
+                .doesNotContainKey("gen_ai.input.messages");
+    }
+
+    private static JsonNode json(String singleQuoted) {
+        return JsonMapper.shared().readTree(singleQuoted.replace('\'', '"'));
+    }
+
+    private static JsonNode jsonOf(ExportedSpan span, String attribute) {
+        return JsonMapper.shared().readTree(String.valueOf(span.attributes().get(attribute)));
     }
 
     private static String withGeminiId(String reply) {

@@ -22,7 +22,7 @@ public final class CallFailureMapper {
     }
 
     /** Logs the stack trace of a bug, but not its message, which may quote a prompt. */
-    static void log(Throwable thrown) {
+    public static void log(Throwable thrown) {
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(thrown);
         Throwable withoutMessage = new Throwable(cause.getClass().getName());
         withoutMessage.setStackTrace(cause.getStackTrace());

@@ -1,14 +1,22 @@
 package io.drover.gateway.recording;
 
+import io.drover.capture.CallContent;
+import io.drover.common.Operation;
 import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallFailureMapper;
 import io.drover.gateway.call.CallRequest;
 import io.micrometer.tracing.Span;
 import io.micrometer.tracing.propagation.Propagator;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * Creates a span for each call if an OTLP endpoint is set. Otherwise the caller's {@code traceparent} is passed on as
@@ -25,8 +33,13 @@ public final class CallTracer {
      */
     public record CallSpan(@Nullable Span span, String traceparent) {
         public void end(Call call) {
-            if (span != null) {
-                SpanAttributes.describe(call, span);
+            if (span == null) {
+                return;
+            }
+            SpanAttributes.describe(call, span);
+            if (call.isCaptured() && call.endpoint().operation() == Operation.GENERATE) {
+                endWithContent(span, call.content());
+            } else {
                 span.end();
             }
         }
@@ -51,5 +64,15 @@ public final class CallTracer {
         return new CallSpan(
                 sampled ? span : null,
                 "00-%s-%s-%s".formatted(span.context().traceId(), span.context().spanId(), sampled ? "01" : "00"));
+    }
+
+    /** The span is exported once its content has been captured, but it ends at the time when the call did. */
+    private static void endWithContent(Span span, Mono<CallContent> content) {
+        long endMicros = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+        // Content that is ready by now is emitted on the subscribing thread, which must not be the event loop.
+        content.subscribeOn(Schedulers.boundedElastic())
+                .doOnNext(captured -> SpanContent.describe(captured, span))
+                .doFinally(signal -> span.end(endMicros, TimeUnit.MICROSECONDS))
+                .subscribe(null, CallFailureMapper::log);
     }
 }
