@@ -5,8 +5,8 @@ ALTER TABLE calls ADD COLUMN skipped TEXT NOT NULL DEFAULT '[]';
 CREATE INDEX calls_by_key_id ON calls (key_id, id, model, status);
 CREATE INDEX calls_by_team ON calls (team, id, model, status) WHERE team <> '';
 -- These two begin with id, so a new call is appended, and a search reads them newest first without sorting.
-CREATE INDEX failed_calls ON calls (id, outcome, latency_ms, key_name, team, model) WHERE outcome <> 'ok';
-CREATE INDEX slow_calls ON calls (id, latency_ms, key_name, team, model, status) WHERE latency_ms >= 1000;
+CREATE INDEX failed_calls ON calls (id, outcome, latency_ms, key_id, key_name, team, model) WHERE outcome <> 'ok';
+CREATE INDEX slow_calls ON calls (id, latency_ms, key_id, key_name, team, model, status, outcome) WHERE latency_ms >= 1000;
 
 -- The ids that providers gave to a call's attempts.
 CREATE TABLE provider_requests (

@@ -3,11 +3,40 @@ import { duration, humanize } from '../lib/format.js';
 import { badge, empty, small } from './layout.js';
 import { toneOf } from './outcome.js';
 
+const SKIP_REASONS = {
+  breaker: 'breaker open',
+  cooldown: 'key set aside',
+  quota: 'no quota',
+  ineligible: 'not allowed',
+  inexpressible: 'cannot take the request',
+};
+
+/** Shows the targets that a call was sent to, and then those that it skipped. */
+export function timeline(call) {
+  return [attempts(call), call.skipped.length > 0 && h('ul', { class: 'timeline skipped' }, call.skipped.map(skipped))];
+}
+
+function skipped({ model, provider, provider_key: key, reason, message }) {
+  return h(
+    'li',
+    null,
+    h(
+      'div',
+      null,
+      h('b', null, provider),
+      ' ',
+      badge('plain', `skipped: ${SKIP_REASONS[reason] ?? humanize(reason)}`),
+      small(key ? `${model} · key ${key}` : model),
+    ),
+    small(message),
+  );
+}
+
 /**
  * Shows each of a call's attempts as a bar from its start to its end. A gap is time spent in a
  * queue or backing off.
  */
-export function timeline(call) {
+function attempts(call) {
   if (call.attempts.length === 0) {
     return empty(
       'No provider was called',

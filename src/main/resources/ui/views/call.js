@@ -4,6 +4,7 @@ import { duration, exactUsd, longMoment } from '../lib/format.js';
 import { live } from '../lib/live.js';
 import { link } from '../lib/route.js';
 import { charges } from '../parts/charges.js';
+import { failedAt, failureNotice } from '../parts/failure.js';
 import { card, detailList, heading } from '../parts/layout.js';
 import { outcomeBadge } from '../parts/outcome.js';
 import { timeline } from '../parts/timeline.js';
@@ -13,7 +14,7 @@ export function call({ id, signal }) {
   const details = live({
     load: () => get(`/admin/calls/${encodeURIComponent(id)}`, {}, signal),
     draw: (found) => [
-      card({}, summary(found)),
+      card({}, failureNotice(found), summary(found)),
       contentCard(found, signal),
       card({ title: 'Attempts' }, timeline(found)),
       card({ title: 'Cost' }, charges(found)),
@@ -32,10 +33,10 @@ function summary(call) {
     ['Cost', exactUsd(call.cost_usd)],
     ['Asked for', call.requested_model],
     ['Model', search('model', call.model)],
-    ['Provider', call.provider],
+    call.outcome === 'ok' ? ['Provider', call.provider] : ['Failed at', failedAt(call)],
     ['Finish reason', call.finish_reason],
-    ['Key', search('key', call.key)],
-    ['Team', call.team],
+    ['Key', call.key && h('a', { href: link('calls', { key_id: call.key_id, key_name: call.key }) }, call.key)],
+    ['Team', search('team', call.team)],
     ['Dialect', `${call.dialect}${call.stream ? ', streamed' : ''}`],
     ['Task', call.task],
     ['Cache', call.cache],
