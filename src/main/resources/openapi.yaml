@@ -184,7 +184,7 @@ paths:
       summary: Usage and cost over a span of time
       description: Whole days and hours come from their totals and are fast. The rest is added up from single calls. So is a report with several filters, or with one and a group_by other than that filter, total or day; it is refused beyond retention or 500,000 calls.
       parameters:
-        - {name: group_by, in: query, schema: {type: string, enum: [model, provider, key, key_id, team, task, session, client, total, day], default: model}}
+        - {name: group_by, in: query, schema: {type: string, enum: [model, provider, key, key_id, team, task, session, client, total, cache_miss, day], default: model}}
         - &from {name: from, in: query, description: A date or an instant in ISO 8601., schema: {type: string}}
         - &to {name: to, in: query, description: 'A date, which is included whole, or an instant.', schema: {type: string}}
         - {name: model, in: query, description: 'Only the calls that ended on this model, and the cost of the attempts that ran on it.', schema: {type: string}}
@@ -549,6 +549,8 @@ components:
         name: {type: string, description: 'By key_id, the present name of the key. Otherwise the same as group.'}
         from: {type: [string, 'null'], description: 'The first day of the report, or its start as an instant.'}
         to: {type: [string, 'null'], description: 'The last day of the report, or its end as an instant.'}
+        prompt_cache_misses: {type: integer, format: int64, description: Calls that missed a provider's prompt cache.}
+        wasted_usd: {type: number, description: 'What those misses cost, as far as their price is known.'}
     HourList:
       type: object
       properties:
@@ -597,6 +599,12 @@ components:
         model_cost_usd: {type: [number, 'null'], description: 'The part of the cost that a report by model charges to model.'}
         other_model_costs: {type: string, description: 'The parts that it charges to other models, such as small=0.5; tiny=unknown.'}
         charges: {type: array, description: Their amounts add up to cost_usd., items: {$ref: '#/components/schemas/Charge'}}
+        cache_miss:
+          type: [object, 'null']
+          description: Null unless the call sent a session's history again and the provider's prompt cache did not serve it.
+          properties:
+            cause: {type: string, enum: [tools_changed, system_changed, history_changed, moved, expired, unmarked, unknown]}
+            wasted_usd: {type: [number, 'null'], description: What the call cost beyond a hit. Null if the price is unknown.}
     Charge:
       type: object
       properties:

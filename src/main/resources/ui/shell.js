@@ -12,6 +12,7 @@ import { keys } from './views/keys.js';
 import { overview } from './views/overview.js';
 import { playground } from './views/playground.js';
 import { providers } from './views/providers.js';
+import { session } from './views/session.js';
 
 /**
  * The views by name. A view takes `{ id, params, about, signal }` and returns its elements.
@@ -21,11 +22,16 @@ const VIEWS = new Map([
   ['overview', { title: 'Overview', view: overview }],
   ['providers', { title: 'Providers', view: providers }],
   ['keys', { title: 'Keys', view: keys }],
-  ['calls', { title: 'Calls', view: (context) => (context.id ? call(context) : calls(context)) }],
+  ['calls', { title: 'Calls', view: callsView }],
   ['playground', { title: 'Playground', view: playground }],
   ['connect', { title: 'Connect', view: connect }],
   ['audit', { title: 'Audit', view: audit }],
 ]);
+
+function callsView(context) {
+  if (context.id === 'session') return session(context);
+  return context.id ? call(context) : calls(context);
+}
 
 const MISSING = {
   title: 'Not found',

@@ -2,6 +2,7 @@ import { list, request, send } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { sleep } from '../lib/live.js';
 import { action } from './controls.js';
+import { runAgentSession } from './demo-session.js';
 import { toast } from './toast.js';
 
 /** This provider is the first choice for demo-gpt, and has a standby. */
@@ -47,6 +48,7 @@ export function demoPanel(simulated, deployments, changed) {
       'div',
       { class: 'row' },
       action('Send some traffic', () => sendTraffic().then(changed), { class: 'primary' }),
+      action('Run an agent session', runAgentSession),
       outageButton(main, changed, main.up ? `Take ${main.name} down` : `Bring ${main.name} back`),
     ),
   );

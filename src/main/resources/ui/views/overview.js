@@ -13,6 +13,7 @@ import { METRICS } from './overview/metrics.js';
 import { periodPicker, problemWith, spanOf } from './overview/period.js';
 import { tasks } from './overview/tasks.js';
 import { tiles } from './overview/tiles.js';
+import { waste, wasteGroupingOf } from './overview/waste.js';
 import { impairmentNotice } from './providers/health.js';
 
 export function overview({ params, about, signal }) {
@@ -24,12 +25,14 @@ export function overview({ params, about, signal }) {
     if (problem) return { problem };
     const grouping = GROUPINGS.find(({ id }) => id === params.by) ?? GROUPINGS[0];
     const report = (group_by, more) => get('/admin/usage', { group_by, ...span, ...more }, signal);
-    const [total, earlier, groups, history, byTask, latest, deployments, simulated] = await Promise.all([
+    const wasteGrouping = wasteGroupingOf(params);
+    const [total, earlier, groups, history, byTask, wasted, latest, deployments, simulated] = await Promise.all([
       report('total'),
       report('total', { from: addDays(span.from, -lengthOf(span)), to: addDays(span.from, -1) }),
       report(grouping.by),
       loadHistory(span, grouping.by, signal),
       report('task'),
+      report(wasteGrouping),
       latestCalls(signal),
       list('/admin/deployments', {}, signal),
       simulatedProviders(about, signal),
@@ -42,6 +45,7 @@ export function overview({ params, about, signal }) {
       groups,
       history,
       byTask,
+      waste: { grouping: wasteGrouping, rows: wasted.data },
       latest,
       deployments,
       simulated,
@@ -60,6 +64,7 @@ export function overview({ params, about, signal }) {
         ? [
             tiles(data, metric, (id) => change({ metric: id }, usage.redraw)),
             breakdown(data, metric, (by) => change({ by }, usage.reload)),
+            waste(data.total, data.waste, (by) => change({ waste: by }, usage.reload)),
           ]
         : noCalls(data.latest.length > 0),
       !about.demo && pulse(data.latest),

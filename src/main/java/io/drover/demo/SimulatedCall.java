@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
-import io.drover.conversation.Usage;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
@@ -63,7 +62,7 @@ final class SimulatedCall {
         SimulatedReply simulatedReply = new SimulatedReply(
                 provider.name(),
                 requireNonNullElse(endpoint.model(), Json.text(body, "model")),
-                Usage.estimateTokens(text.length()));
+                provider.promptCache().inputOf(endpoint, text));
         SimulatedReplyWriter writer = SimulatedReplyWriter.of(endpoint.dialect());
         return switch (endpoint.operation()) {
             case GENERATE ->

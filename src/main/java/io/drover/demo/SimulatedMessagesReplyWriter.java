@@ -62,7 +62,9 @@ final class SimulatedMessagesReplyWriter implements SimulatedReplyWriter {
         message.putNull("stop_reason")
                 .putNull("stop_sequence")
                 .putObject("usage")
-                .put("input_tokens", reply.inputTokens())
+                .put("input_tokens", reply.input().input())
+                .put("cache_read_input_tokens", reply.input().cacheRead())
+                .put("cache_creation_input_tokens", reply.input().cacheWrite())
                 .put("output_tokens", outputTokens);
         return message;
     }

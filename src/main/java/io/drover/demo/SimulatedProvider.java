@@ -15,6 +15,7 @@ final class SimulatedProvider {
     private final ProviderType type;
     private final List<String> models;
     private final String key = KeySecretGenerator.next();
+    private final SimulatedPromptCache promptCache = new SimulatedPromptCache();
     private volatile boolean up = true;
 
     /**
@@ -47,6 +48,10 @@ final class SimulatedProvider {
         return type.adapter()
                 .apiFor(ProviderAddress.of(""), models.get(0), Dialect.CHAT, Operation.GENERATE)
                 .dialect();
+    }
+
+    SimulatedPromptCache promptCache() {
+        return promptCache;
     }
 
     boolean isUp() {

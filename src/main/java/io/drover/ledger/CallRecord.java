@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param firstContentMs the time to the first content of a stream, or null if there was none
  * @param requestedModel the name of the model as the caller typed it, or an empty string if it is not known
  * @param errorMessage what the caller was told of a failure, if the words are Drover's own, and otherwise an empty string
+ * @param cacheMiss null unless the call missed the provider's prompt cache
  */
 public record CallRecord(
         String id,
@@ -29,7 +30,8 @@ public record CallRecord(
         List<AttemptRecord> attempts,
         String requestedModel,
         String errorMessage,
-        List<SkippedTarget> skipped) {
+        List<SkippedTarget> skipped,
+        @Nullable CacheMiss cacheMiss) {
     public static final String OK = "ok";
     /** The outcome of a call that was with a provider when the process ended. */
     public static final String INTERRUPTED = "interrupted";

@@ -23,8 +23,9 @@ public final class CallRepository {
     private static final String INSERT = """
         INSERT INTO calls (id, started_at, key_id, key_name, team, client, session, request_id, trace_id, dialect,
             stream, model, provider, task, cache, rescued, status, outcome, latency_ms, first_content_ms, cost_usd,
-            attempts, requested_model, error_message, skipped)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING""";
+            attempts, requested_model, error_message, skipped, cache_miss, wasted_usd)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ON CONFLICT (id) DO NOTHING""";
     private static final String INSERT_PROVIDER_REQUEST =
             "INSERT INTO provider_requests (call_id, request_id) VALUES (?, ?) ON CONFLICT DO NOTHING";
 
@@ -142,7 +143,7 @@ public final class CallRepository {
     private static List<?> columnValuesOf(CallRecord call) {
         CallRecord.Caller caller = call.caller();
         CallRecord.Route route = call.route();
-        BigDecimal usd = call.bill().usd();
+        CacheMiss miss = call.cacheMiss();
         return Arrays.<@Nullable Object>asList(
                 call.id(),
                 call.startedAt(),
@@ -164,11 +165,17 @@ public final class CallRepository {
                 call.outcome(),
                 call.latencyMs(),
                 call.firstContentMs(),
-                usd == null ? null : usd.toPlainString(),
+                textOf(call.bill().usd()),
                 StoredRecordCodec.encodeAttempts(call.attempts()),
                 call.requestedModel(),
                 call.errorMessage(),
-                StoredRecordCodec.encodeSkipped(call.skipped()));
+                StoredRecordCodec.encodeSkipped(call.skipped()),
+                miss == null ? "" : miss.cause(),
+                miss == null ? null : textOf(miss.wastedUsd()));
+    }
+
+    private static @Nullable String textOf(@Nullable BigDecimal usd) {
+        return usd == null ? null : usd.toPlainString();
     }
 
     private static CallRecord readCall(ResultSet row) throws SQLException {
@@ -198,6 +205,13 @@ public final class CallRepository {
                 StoredRecordCodec.decodeAttempts(row.getString("attempts")),
                 row.getString("requested_model"),
                 row.getString("error_message"),
-                StoredRecordCodec.decodeSkipped(row.getString("skipped")));
+                StoredRecordCodec.decodeSkipped(row.getString("skipped")),
+                readCacheMiss(row));
+    }
+
+    private static @Nullable CacheMiss readCacheMiss(ResultSet row) throws SQLException {
+        String cause = row.getString("cache_miss");
+        String wasted = row.getString("wasted_usd");
+        return cause.isEmpty() ? null : new CacheMiss(cause, wasted == null ? null : new BigDecimal(wasted));
     }
 }

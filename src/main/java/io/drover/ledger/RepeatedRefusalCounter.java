@@ -137,7 +137,8 @@ public final class RepeatedRefusalCounter implements AutoCloseable {
                 call.attempts(),
                 call.requestedModel(),
                 call.errorMessage(),
-                call.skipped());
+                call.skipped(),
+                null);
     }
 
     @Scheduled(fixedDelay = 500)

@@ -15,7 +15,9 @@ public enum UsageDimension {
     SESSION,
     CLIENT,
     /** All calls, in one group whose name is empty. */
-    TOTAL;
+    TOTAL,
+    /** The cause of a miss of the provider's prompt cache. */
+    CACHE_MISS;
 
     public String label() {
         return name().toLowerCase(Locale.ROOT);
@@ -32,6 +34,7 @@ public enum UsageDimension {
             case SESSION -> call.caller().session();
             case CLIENT -> call.caller().client();
             case TOTAL -> "";
+            case CACHE_MISS -> call.cacheMiss() == null ? "" : call.cacheMiss().cause();
         };
     }
 
@@ -50,7 +53,7 @@ public enum UsageDimension {
     /** Counts the call and charges its attempts, each in its group, as far as they match the filter. */
     void tally(CallRecord call, UsageFilter filter, Function<String, UsageTotals> totalsOf) {
         String name = groupNameOf(call);
-        if (this == SESSION && name.isEmpty()) {
+        if ((this == SESSION || this == CACHE_MISS) && name.isEmpty()) {
             return;
         }
         if (filter.counts(call)) {

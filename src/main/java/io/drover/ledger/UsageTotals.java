@@ -1,5 +1,7 @@
 package io.drover.ledger;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.drover.common.FailureKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -33,7 +35,10 @@ public final class UsageTotals {
         CACHE_WRITE_TOKENS,
         COST_MICROS,
         COST_PICOS,
-        LATENCY_MS
+        LATENCY_MS,
+        PROMPT_CACHE_MISSES,
+        WASTED_MICROS,
+        WASTED_PICOS
     }
 
     /** The upper bounds of the latency histogram. The last bucket also counts every slower call. */
@@ -74,6 +79,11 @@ public final class UsageTotals {
         return usd(get(Sum.COST_MICROS), get(Sum.COST_PICOS));
     }
 
+    /** Returns what the misses of providers' prompt caches wasted, as far as their price is known. */
+    public BigDecimal wastedUsd() {
+        return usd(get(Sum.WASTED_MICROS), get(Sum.WASTED_PICOS));
+    }
+
     public long averageLatencyMillis() {
         long timed = timedCalls();
         return timed == 0 ? 0 : Math.round((double) get(Sum.LATENCY_MS) / timed);
@@ -100,6 +110,12 @@ public final class UsageTotals {
         add(Sum.RESCUED, call.route().rescued() ? 1 : 0);
         add(Sum.CACHE_HITS, call.route().cache().equals("hit") ? 1 : 0);
         add(Sum.CACHE_MISSES, call.route().cache().equals("miss") ? 1 : 0);
+        CacheMiss miss = call.cacheMiss();
+        if (miss != null) {
+            add(Sum.PROMPT_CACHE_MISSES, 1);
+            addUsd(Sum.WASTED_MICROS, Sum.WASTED_PICOS, requireNonNullElse(miss.wastedUsd(), BigDecimal.ZERO));
+        }
+
         // An interrupted call has no latency, because the time at which its process died is not known.
         if (!call.outcome().equals(CallRecord.INTERRUPTED)) {
             add(Sum.LATENCY_MS, call.latencyMs());
@@ -118,11 +134,15 @@ public final class UsageTotals {
             add(Sum.UNPRICED, 1);
             return;
         }
-        BigDecimal micros = bill.usd().movePointRight(6);
+        addUsd(Sum.COST_MICROS, Sum.COST_PICOS, bill.usd());
+    }
+
+    private void addUsd(Sum microsSum, Sum picosSum, BigDecimal usd) {
+        BigDecimal micros = usd.movePointRight(6);
         long whole = micros.longValue();
-        add(Sum.COST_MICROS, whole);
+        add(microsSum, whole);
         add(
-                Sum.COST_PICOS,
+                picosSum,
                 micros.subtract(BigDecimal.valueOf(whole))
                         .movePointRight(6)
                         .setScale(0, RoundingMode.HALF_EVEN)

@@ -64,6 +64,7 @@ final class PastCalls {
                         : List.of(),
                 model,
                 "",
-                List.of());
+                List.of(),
+                null);
     }
 }

@@ -192,7 +192,8 @@ class ReportsTest extends GatewayTest {
                         List.of(lost, won.attempts().get(0)),
                         "big",
                         "",
-                        List.of())));
+                        List.of(),
+                        null)));
 
         assertThat(usage("group_by=provider&from=2021-06-01&to=2021-06-01").rows("group", "calls", "cost_usd"))
                 .containsExactly("at-big 1 2", "at-small 0 0.5");
@@ -266,8 +267,8 @@ class ReportsTest extends GatewayTest {
         assertThat(csv.body().lines())
                 .containsExactly(
                         "group,day,calls,errors,rate_limited,input_tokens,output_tokens,cache_read_tokens,cache_write_tokens,cost_usd,"
-                                + "latency_avg_ms,latency_p95_ms,rescued,cache_hits,cache_misses,estimated_attempts,unpriced_attempts,name,from,to",
-                        "\"'=1+1,\"\"x\"\"\",,1,0,0,1,2,3,9,0.0000001,7,10,0,0,0,0,0,\"'=1+1,\"\"x\"\"\",2021-07-01,2021-07-01");
+                                + "latency_avg_ms,latency_p95_ms,rescued,cache_hits,cache_misses,estimated_attempts,unpriced_attempts,name,from,to,prompt_cache_misses,wasted_usd",
+                        "\"'=1+1,\"\"x\"\"\",,1,0,0,1,2,3,9,0.0000001,7,10,0,0,0,0,0,\"'=1+1,\"\"x\"\"\",2021-07-01,2021-07-01,0,0");
         assertThat(usage("from=2021-07-02&to=2021-07-02&format=csv").body()).hasLineCount(1);
     }
 

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.drover.ledger.JumpTolerantClock;
 import io.drover.ledger.journal.JournalImporter;
+import io.drover.testing.AgentTurn;
 import io.drover.testing.Gate;
 import io.drover.testing.NoonClock;
 import io.drover.testing.OpenStream;
@@ -101,6 +102,32 @@ class TwoReplicasIT implements LimitsContract, DatabaseContract {
                                         .decimalValue()))
                         .allSatisfy(usd -> assertThat(usd).isEqualByComparingTo("0.00035")));
         assertThat(gateway.statuses(2, key, "m")).containsExactly(402, 402);
+    }
+
+    @Test
+    void aCacheMissIsFoundWhenTheTurnsGoToDifferentReplicas() {
+        gateway.provider().next(AgentTurn.WRITTEN, AgentTurn.WRITTEN);
+        List<String> causes = IntStream.of(1, 2)
+                .mapToObj(turn -> gateway.replicaFor(turn)
+                        .client()
+                        .header("x-drover-session", "shared")
+                        .post(
+                                "/v1/messages",
+                                AgentTurn.request(turn)
+                                        .replace("\"m\"", "\"claude-sonnet-4-5\"")
+                                        .replace("TOOL", "tool" + turn)))
+                .map(response -> gateway.first()
+                        .awaitRecord(response)
+                        .at("/cache_miss/cause")
+                        .asString(""))
+                .toList();
+
+        assertThat(causes).containsExactly("", "tools_changed");
+        assertThat(gateway.first()
+                        .admin()
+                        .get("/admin/usage?group_by=cache_miss")
+                        .rows("group", "wasted_usd"))
+                .containsExactly("tools_changed 0.0345");
     }
 
     @Test

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.drover.conversation.Usage;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.Bill;
+import io.drover.ledger.CacheMiss;
 import io.drover.ledger.CallRecord;
 import io.drover.ledger.Charge;
 import io.drover.ledger.ProviderReply;
@@ -32,7 +33,8 @@ record CallView(
         List<ChargeView> charges,
         String errorMessage,
         List<SkippedTarget> skipped,
-        @JsonUnwrapped CostByModel costByModel) {
+        @JsonUnwrapped CostByModel costByModel,
+        @Nullable CacheMiss cacheMiss) {
     /**
      * @param cacheWriteLongTokens the part of {@code cacheWriteTokens} that was written with the
      * longer lifetime
@@ -135,6 +137,7 @@ record CallView(
                 ChargeView.allOf(call),
                 call.errorMessage(),
                 call.skipped(),
-                CostByModel.of(call));
+                CostByModel.of(call),
+                call.cacheMiss());
     }
 }

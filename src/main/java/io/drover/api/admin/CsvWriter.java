@@ -2,6 +2,7 @@ package io.drover.api.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.drover.ledger.TimeRange;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -54,13 +55,14 @@ final class CsvWriter {
      * Writes the rows. The header row comes from {@code type}, so that an empty report has one too.
      */
     <T> String write(Class<T> type, List<T> rows) {
-        List<String> columns = columnsOf(type).toList();
+        List<String> columns = columnsOf(type, "").toList();
         StringBuilder text = new StringBuilder();
         try (CSVPrinter printer = new CSVPrinter(text, CSVFormat.RFC4180)) {
-            printer.printRecord(columns);
+            printer.printRecord(
+                    columns.stream().map(column -> column.substring(1).replace('/', '_')));
             for (T row : rows) {
                 JsonNode fields = json.valueToTree(row);
-                printer.printRecord(columns.stream().map(column -> cell(fields.path(column))));
+                printer.printRecord(columns.stream().map(column -> cell(fields.at(column))));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -72,19 +74,23 @@ final class CsvWriter {
         return value == null ? "" : prefix + value;
     }
 
-    private static Stream<String> columnsOf(Class<?> type) {
-        return Stream.of(type.getRecordComponents())
-                .flatMap(component -> component.getType().isRecord()
-                        ? columnsOf(component.getType())
-                        : Stream.of(
-                                component.getName().replaceAll("(?=[A-Z])", "_").toLowerCase(Locale.ROOT)));
+    /** Returns the JSON pointer of each column. A record that is not unwrapped gives a column for each of its members. */
+    private static Stream<String> columnsOf(Class<?> type, String parent) {
+        return Stream.of(type.getRecordComponents()).flatMap(component -> {
+            String own = parent + "/"
+                    + component.getName().replaceAll("(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
+            boolean unwrapped = component.getAccessor().isAnnotationPresent(JsonUnwrapped.class);
+            return component.getType().isRecord()
+                    ? columnsOf(component.getType(), unwrapped ? parent : own)
+                    : Stream.of(own);
+        });
     }
 
     private static String cell(JsonNode value) {
         if (value.isNumber()) {
             return value.decimalValue().toPlainString();
         }
-        String text = value.isArray() ? Integer.toString(value.size()) : value.isNull() ? "" : value.asString();
+        String text = value.isArray() ? Integer.toString(value.size()) : value.isNull() ? "" : value.asString("");
         return FORMULA.matcher(text).matches() ? "'" + text : text;
     }
 }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the key's present name if the group is a key's id, and otherwise the same as {@code group}
  * @param from the start of the report's period, or null if it has none
  * @param to the end of the report's period, or null if it has none
+ * @param promptCacheMisses the calls that missed a provider's prompt cache. {@code cacheMisses} is of the reply cache.
  */
 record UsageRow(
         String group,
@@ -40,7 +41,9 @@ record UsageRow(
         long unpricedAttempts,
         String name,
         @Nullable String from,
-        @Nullable String to) {
+        @Nullable String to,
+        long promptCacheMisses,
+        BigDecimal wastedUsd) {
 
     static UsageRow of(UsageReport.Group group, String name, TimeRange period, UsageTotals totals) {
         boolean unknown = totals.usd().signum() == 0 && totals.get(UsageTotals.Sum.UNPRICED) > 0;
@@ -64,6 +67,8 @@ record UsageRow(
                 totals.get(UsageTotals.Sum.UNPRICED),
                 name,
                 period.describeFrom(),
-                period.describeTo());
+                period.describeTo(),
+                totals.get(UsageTotals.Sum.PROMPT_CACHE_MISSES),
+                totals.wastedUsd());
     }
 }

@@ -82,7 +82,8 @@ final class CallRecordMapper {
                 attempts,
                 requestedModelOf(call),
                 errorMessageOf(call),
-                skippedOf(call));
+                skippedOf(call),
+                call.response().cacheMiss());
     }
 
     /** A call that is refused before its body has been read may still name its model in its path. */

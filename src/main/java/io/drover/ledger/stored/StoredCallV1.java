@@ -30,7 +30,8 @@ record StoredCallV1(
         List<StoredAttemptV1> attempts,
         @JsonSetter(nulls = Nulls.SET) @Nullable String requestedModel,
         @JsonSetter(nulls = Nulls.SET) @Nullable String errorMessage,
-        @JsonSetter(nulls = Nulls.SET) @Nullable List<StoredSkippedTargetV1> skipped) {
+        @JsonSetter(nulls = Nulls.SET) @Nullable List<StoredSkippedTargetV1> skipped,
+        @JsonSetter(nulls = Nulls.SET) @Nullable StoredCacheMissV1 cacheMiss) {
 
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
     record StoredCaller(
@@ -109,7 +110,8 @@ record StoredCallV1(
                 StoredAttemptV1.fromAll(call.attempts()),
                 call.requestedModel(),
                 call.errorMessage(),
-                StoredSkippedTargetV1.fromAll(call.skipped()));
+                StoredSkippedTargetV1.fromAll(call.skipped()),
+                StoredCacheMissV1.from(call.cacheMiss()));
     }
 
     void writeTo(JsonGenerator json) {
@@ -125,6 +127,7 @@ record StoredCallV1(
         StoredAttemptV1.writeAll(attempts, json);
         json.writeString(requestedModel).writeString(errorMessage);
         StoredSkippedTargetV1.writeAll(requireNonNull(skipped), json);
+        StoredCacheMissV1.write(cacheMiss, json);
         json.writeEndArray();
     }
 
@@ -141,6 +144,7 @@ record StoredCallV1(
                 StoredAttemptV1.allToDomain(attempts),
                 requireNonNullElse(requestedModel, ""),
                 requireNonNullElse(errorMessage, ""),
-                skipped == null ? List.of() : StoredSkippedTargetV1.allToDomain(skipped));
+                skipped == null ? List.of() : StoredSkippedTargetV1.allToDomain(skipped),
+                cacheMiss == null ? null : cacheMiss.toDomain());
     }
 }
