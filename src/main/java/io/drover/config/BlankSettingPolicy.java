@@ -13,6 +13,7 @@ final class BlankSettingPolicy {
             Pattern.compile("(?i)drover\\.keys\\[\\d+]\\.(models|providers|allowed.?ips)(\\[\\d+])?");
     private static final Pattern LIMIT = Pattern.compile(
             "(?i)drover\\.(keys|teams)\\[\\d+]\\.(team|rpm|tpm|max.?concurrent|best.?priority|budget(\\..+)?)");
+    private static final Pattern CAPTURE = Pattern.compile("(?i)drover\\.(keys|teams)\\[\\d+]\\.capture");
     private static final Pattern CANARY = Pattern.compile("(?i).*deployments\\[\\d+]\\.canary");
     private static final Pattern QUOTA = Pattern.compile("(?i).*deployments\\[\\d+]\\.(rpm|tpm|max.?concurrent)");
 
@@ -33,6 +34,10 @@ final class BlankSettingPolicy {
         }
         if (LIMIT.matcher(key).matches()) {
             throw file.error(key, "is empty, which would lift a limit. Give it a value, or leave it out to have none.");
+        }
+        if (CAPTURE.matcher(key).matches()) {
+            throw file.error(
+                    key, "is empty, so prompts might be kept against your wish. Write true or false, or remove it.");
         }
         if (CREDENTIAL.matcher(key).matches()) {
             throw file.error(key, "is empty, so Drover might act as another identity. Give it a value, or remove it.");

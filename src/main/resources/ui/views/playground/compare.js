@@ -87,5 +87,5 @@ function otherModel(call, models, captured, signal) {
 }
 
 function measures(id, millis, usd) {
-  return small(`${duration(millis)} · ${exactUsd(usd)} · `, h('a', { href: link(`calls/${id}`) }, 'Open the call'));
+  return small(`Latency ${duration(millis)} · Cost ${exactUsd(usd)} · `, h('a', { href: link(`calls/${id}`) }, 'Open the call'));
 }

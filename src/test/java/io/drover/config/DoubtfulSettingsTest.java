@@ -20,7 +20,7 @@ class DoubtfulSettingsTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "~", "null", "''", "' '", "{}", "[]", "'${UNSET:}'", "'${env:UNSET:-}'"})
     void aBlankLimitIsAnError(String blank) {
-        for (String limit : List.of("budget", "rpm", "tpm", "max-concurrent")) {
+        for (String limit : List.of("budget", "rpm", "tpm", "max-concurrent", "capture")) {
             assertRefused("keys: [{name: a, secret: s, %s: %s}]".formatted(limit, blank), "drover.keys[0]." + limit);
             assertRefused("teams: [{name: a, %s: %s}]".formatted(limit, blank), "drover.teams[0]." + limit);
         }
@@ -29,6 +29,13 @@ class DoubtfulSettingsTest {
         }
         assertRefused("keys: [{name: a, secret: s, models: [%s ]}]".formatted(blank), "drover.keys[0].models");
         assertRefused("teams: [{name: a, budget: {usd: %s, period: }}]".formatted(blank), "drover.teams[0].budget.usd");
+    }
+
+    @Test
+    void captureIsNeverGuessed() {
+        assertRefused("capture: true", "drover.capture");
+        assertRefused("capture: {retention: 0s}", "drover.capture.retention");
+        assertRefused("teams: [{name: a, capture: sometimes}]", "drover.teams[0].capture");
     }
 
     @Test
