@@ -31,8 +31,10 @@ export function deploymentsTable(deployments, all, changed, signal) {
       h(
         'p',
         null,
-        `It is the last ${others.length > 0 ? 'working' : 'enabled'} deployment of ${model}. `,
-        'Calls for that model will go to its fallbacks, or fail if it has none.',
+        others.length > 0
+          ? `Every other enabled deployment of ${model} is failing or is a canary. `
+          : `It is the last enabled deployment of ${model}. `,
+        'Calls for that model may then go to its fallbacks, or fail if it has none.',
       ),
     );
   }

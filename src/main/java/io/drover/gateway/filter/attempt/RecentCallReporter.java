@@ -39,6 +39,7 @@ final class RecentCallReporter {
 
     void onFirstContent() {
         entry.stopWaiting();
+        // The filters also complete without an error for an attempt that was given up before it was sent.
         if (counts && !attempt.failedWith(kind -> true)) {
             entry.succeed();
         }
