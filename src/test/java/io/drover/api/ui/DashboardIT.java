@@ -213,7 +213,7 @@ class DashboardIT extends GatewayTest {
         for (String view : List.of("overview?by=team&metric=calls", "keys", "calls", "calls/" + call, "audit")) {
             visit(view, HOSTILE);
         }
-        visit("providers", "taking calls", " requests", "standby");
+        visit("providers", "healthy", " requests", "standby");
         visit("playground", "The reply will stream here");
         visit("connect?client=codex", "base_url = \"" + url("/v1") + "\"", "codex -m m");
         visit("calls?key=nobody", "No call matches");
