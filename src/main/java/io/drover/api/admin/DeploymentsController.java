@@ -12,10 +12,14 @@ import io.netty.channel.EventLoop;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import org.springframework.util.StringUtils;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -30,6 +34,8 @@ class DeploymentsController {
     record ProviderTest(String provider, boolean ok, Instant time, List<ProviderKeyChecker.Result> keys) {}
 
     private record ModelDeployment(Model model, Deployment deployment) {}
+
+    private static final Pattern POSITIONAL_ID = Pattern.compile("([^~]+)(?:~([1-9]\\d{0,3}))?");
 
     private final LiveConfig config;
     private final DeploymentRegistry deployments;
@@ -98,10 +104,24 @@ class DeploymentsController {
         ModelDeployment entry = allDeployments()
                 .filter(each -> each.deployment().id().equalsIgnoreCase(id))
                 .findFirst()
+                .or(() -> findByPosition(id))
                 .orElseThrow(() -> FailureKind.NOT_FOUND.because(
                         "There is no deployment with that id. GET /admin/deployments lists them."));
         change.accept(entry);
         return auditor.record(request, action, entry.deployment().id(), viewOf(entry));
+    }
+
+    /** Programs may still name a model's deployments at one provider by their order, as {@code m@p} and {@code m@p~2}. */
+    private Optional<ModelDeployment> findByPosition(String id) {
+        Matcher parts = POSITIONAL_ID.matcher(id);
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        return allDeployments()
+                .filter(each ->
+                        StringUtils.startsWithIgnoreCase(each.deployment().id(), parts.group(1) + "~"))
+                .skip(parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2)) - 1)
+                .findFirst();
     }
 
     private Stream<ModelDeployment> allDeployments() {
