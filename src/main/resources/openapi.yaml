@@ -216,11 +216,16 @@ paths:
       operationId: listCalls
       tags: [Ledger]
       summary: Single calls, newest first
-      description: Each filter must match exactly. A call shows within 2 seconds of its end.
+      description: Names and ids must match exactly. A call shows within 2 seconds of its end.
       parameters:
         - {name: key, in: query, description: A key's name., schema: {type: string}}
+        - {name: key_id, in: query, schema: {type: string}}
+        - {name: team, in: query, description: In any letter case., schema: {type: string}}
         - {name: model, in: query, schema: {type: string}}
         - {name: status, in: query, schema: {type: integer, minimum: 100, maximum: 599}}
+        - {name: outcome, in: query, description: 'An outcome, or failed for every outcome but ok.', schema: {type: string}}
+        - {name: min_latency_ms, in: query, description: Only calls that took at least this long., schema: {type: integer, minimum: 0, maximum: 86400000}}
+        - {name: provider_request_id, in: query, description: That of any attempt., schema: {type: string}}
         - {name: session, in: query, schema: {type: string}}
         - {name: request_id, in: query, schema: {type: string}}
         - {name: trace_id, in: query, schema: {type: string}}
@@ -605,6 +610,17 @@ components:
           properties:
             cause: {type: string, enum: [tools_changed, system_changed, history_changed, moved, expired, unmarked, unknown]}
             wasted_usd: {type: [number, 'null'], description: What the call cost beyond a hit. Null if the price is unknown.}
+        error_message: {type: string, description: 'Why the call failed, in Drover''s words. A provider''s words are in its attempt.'}
+        skipped: {type: array, maxItems: 10, items: {$ref: '#/components/schemas/SkippedTarget'}}
+    SkippedTarget:
+      type: object
+      description: A target that the call was not sent to.
+      properties:
+        model: *text
+        provider: *text
+        provider_key: {type: string, description: Empty if the reason holds for all the deployment's keys.}
+        reason: {type: string, description: 'breaker, cooldown, disabled, quota, ineligible, inexpressible, or the name of another failure.'}
+        message: *text
     Charge:
       type: object
       properties:

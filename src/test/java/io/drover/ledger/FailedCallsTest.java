@@ -106,6 +106,23 @@ class FailedCallsTest extends GatewayTest {
     }
 
     @Test
+    void aPaidTargetIsListedWhenASpentBudgetKeepsItFromStandingIn() {
+        configure("""
+                providers: [{name: a, type: openai-compatible, base-url: <a>, api-keys: [one, two]}]
+                models:
+                  - {name: m, deployments: [{provider: a}], fallbacks: [f], price: {input: 0, output: 0}}
+                  - {name: f, deployments: [{provider: a}], price: {input: 2, output: 10}}
+                """);
+        IssuedKey key = drover.issueKey("'name': 'free-only', 'budget': {'usd': 0, 'period': 'total'}");
+
+        assertThat(skipped(key.client().chat("m"))).isEmpty();
+
+        provider("a").always(OVERLOADED);
+
+        assertThat(skipped(key.client().chat("m"))).containsExactly("f a budget_spent");
+    }
+
+    @Test
     void tenSkippedTargetsAreListedAtMost() {
         configure("""
                 providers:

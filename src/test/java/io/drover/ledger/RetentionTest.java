@@ -3,9 +3,14 @@ package io.drover.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.drover.store.Database;
 import io.drover.testing.GatewayTest;
+import io.drover.testing.Sample;
+import io.drover.testing.Script;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Checks which calls and totals are deleted after the retention period. */
 class RetentionTest extends GatewayTest {
@@ -37,6 +42,26 @@ class RetentionTest extends GatewayTest {
         await().until(() -> drover.bean(UsageTotalsRepository.class)
                 .findCostliest(UsageDimension.KEY, UsageFilter.NONE, hours, false, 1)
                 .isEmpty());
+    }
+
+    @Test
+    void theProvidersRequestIdsGoWithTheirCall() {
+        serve("openai").next(Script.ok(Sample.CHAT.reply()).header("x-request-id", "req-recent"));
+        drover.awaitRecord(client.chat("m"));
+        JdbcClient jdbc = drover.bean(Database.class).jdbc();
+        CallRecord old = PastCalls.call("2010-06-01T10:00Z web - small 200 1 0");
+        jdbc.sql("INSERT INTO provider_requests VALUES (?, 'req-old')")
+                .param(old.id())
+                .update();
+        PastCalls.record(drover, List.of(old));
+
+        drover.bean(RetentionJob.class).prune();
+
+        assertThat(jdbc.sql("SELECT request_id FROM provider_requests")
+                        .query(String.class)
+                        .list())
+                .contains("req-recent")
+                .doesNotContain("req-old");
     }
 
     @Test

@@ -81,6 +81,28 @@ interface DatabaseContract {
     }
 
     @Test
+    default void everyFilterOfCallsWorksAloneAndWithOthers() {
+        String key = gateway().issueKey("{\"name\":\"sought\",\"team\":\"Seekers\"}");
+        gateway().first().awaitRecord(gateway().caller(0, key).chat("m"));
+        gateway().first().awaitRecord(gateway().caller(1, key).chat("absent"));
+
+        Map.of(
+                        "", List.of("404", "200"),
+                        "outcome=failed", List.of("404"),
+                        "outcome=ok&min_latency_ms=0&key=sought", List.of("200"),
+                        "outcome=unknown_model&status=404", List.of("404"),
+                        "min_latency_ms=600000", List.<String>of(),
+                        "provider_request_id=none", List.<String>of())
+                .forEach((filters, statuses) -> assertThat(gateway()
+                                .second()
+                                .admin()
+                                .get("/admin/calls?team=seekers&" + filters)
+                                .rows("status"))
+                        .as(filters)
+                        .isEqualTo(statuses));
+    }
+
+    @Test
     default void callsAddUpExactlyUnderEveryGrouping() {
         String key = gateway().issueKey("{\"name\":\"counted\",\"team\":\"counters\"}");
         IntStream.range(0, 6)

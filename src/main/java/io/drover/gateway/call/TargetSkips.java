@@ -28,9 +28,12 @@ public final class TargetSkips {
 
     TargetSkips() {}
 
-    /** Adds a deployment that the planner left out. */
+    /** Adds a deployment that was left out of the plan. */
     public void addIneligible(Model model, Deployment deployment, CallFailure rejection) {
-        ineligible.add(new Skip(model.name(), deployment, "", reasonFor(rejection, false), rejection.getMessage()));
+        Skip skip = new Skip(model.name(), deployment, "", reasonFor(rejection, false), rejection.getMessage());
+        if (!ineligible.contains(skip)) {
+            ineligible.add(skip);
+        }
     }
 
     /** Adds a target whose attempt was stopped before it was sent. Only its first reason is kept. */

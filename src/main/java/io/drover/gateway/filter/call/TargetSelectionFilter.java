@@ -1,6 +1,7 @@
 package io.drover.gateway.filter.call;
 
 import io.drover.access.BudgetService;
+import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
@@ -57,12 +58,15 @@ public final class TargetSelectionFilter implements CallFilter {
         if (!call.hasBudget() || plan.targets().stream().noneMatch(free.and(target -> !target.isCanary()))) {
             return plan;
         }
-        return budgets.findRefusal(call.caller().payers(), call.day())
-                        .filter(refusal -> refusal.kind() == FailureKind.BUDGET_SPENT)
-                        .isPresent()
-                ? new RoutePlan(
-                        plan.model(), plan.targets().stream().filter(free).toList(), plan.choice())
-                : plan;
+        CallFailure refusal =
+                budgets.findRefusal(call.caller().payers(), call.day()).orElse(null);
+        if (refusal == null || refusal.kind() != FailureKind.BUDGET_SPENT) {
+            return plan;
+        }
+        plan.targets().stream()
+                .filter(free.negate())
+                .forEach(target -> call.attempts().skips().addIneligible(target.model(), target.deployment(), refusal));
+        return new RoutePlan(plan.model(), plan.targets().stream().filter(free).toList(), plan.choice());
     }
 
     private void reportAutoChoice(Call call, AutoChoice choice, String caller) {
