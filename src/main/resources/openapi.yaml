@@ -555,7 +555,7 @@ components:
         from: {type: [string, 'null'], description: 'The first day of the report, or its start as an instant.'}
         to: {type: [string, 'null'], description: 'The last day of the report, or its end as an instant.'}
         prompt_cache_misses: {type: integer, format: int64, description: Calls that missed a provider's prompt cache.}
-        wasted_usd: {type: number, description: 'What those misses cost, as far as their price is known.'}
+        wasted_usd: {type: [number, 'null'], description: 'What those misses cost, as far as their price is known. Null if none has a price.'}
     HourList:
       type: object
       properties:

@@ -3,6 +3,7 @@ import { h } from '../lib/dom.js';
 import { duration, exactUsd, longMoment } from '../lib/format.js';
 import { live } from '../lib/live.js';
 import { link } from '../lib/route.js';
+import { cacheMissNotice, sessionLink } from '../parts/cache-miss.js';
 import { charges } from '../parts/charges.js';
 import { failedAt, failureNotice } from '../parts/failure.js';
 import { card, detailList, heading } from '../parts/layout.js';
@@ -14,6 +15,7 @@ export function call({ id, signal }) {
   const details = live({
     load: () => get(`/admin/calls/${encodeURIComponent(id)}`, {}, signal),
     draw: (found) => [
+      cacheMissNotice(found),
       card({}, failureNotice(found), summary(found)),
       contentCard(found, signal),
       card({ title: 'Attempts' }, timeline(found)),
@@ -41,7 +43,7 @@ function summary(call) {
     ['Task', call.task],
     ['Cache', call.cache],
     ['Client', call.client],
-    ['Session', search('id', call.session)],
+    ['Session', call.session && h('a', { href: sessionLink(call) }, call.session)],
     ['Trace id', search('id', call.trace_id)],
     ['Request id', search('id', call.request_id)],
   ]);

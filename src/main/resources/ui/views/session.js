@@ -22,7 +22,8 @@ const COLUMNS = [
   {
     name: 'Outcome',
     kind: 'mark',
-    cell: (turn) => (turn.cache_miss ? causeBadge(turn.cache_miss.cause) : outcomeBadge(turn)),
+    cell: (turn) =>
+      turn.cache_miss && turn.outcome === 'ok' ? causeBadge(turn.cache_miss.cause) : outcomeBadge(turn),
   },
   { name: 'Model', kind: 'text', cell: (turn) => [turn.model || NONE, small(turn.provider)] },
   { name: 'Since last', kind: 'number', cell: (turn) => duration(turn.sinceLast) },
@@ -34,10 +35,10 @@ const COLUMNS = [
 
 /** Shows the calls of one session in order, with how much of each prompt the provider's cache served. */
 export function session({ params, signal }) {
-  const load = () =>
-    params.id
-      ? get('/admin/calls', { session: params.id, key_id: params.key_id, before: params.before, limit: PAGE_SIZE }, signal)
-      : Promise.resolve({ data: [] });
+  async function load() {
+    const { id, key_id, before } = params;
+    return id ? get('/admin/calls', { session: id, key_id, before, limit: PAGE_SIZE }, signal) : { data: [] };
+  }
 
   function draw(page) {
     if (page.data.length === 0) {

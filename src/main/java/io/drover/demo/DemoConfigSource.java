@@ -47,7 +47,7 @@ final class DemoConfigSource implements ConfigSource, AutoCloseable {
                     - {provider: sim-anthropic}
                     - {provider: sim-bedrock, model: global.anthropic.demo-claude, api: messages, weight: 0}
                   fallbacks: [demo-gpt]
-                  price: {input: 3, output: 15}
+                  price: {input: 3, output: 15, cache-read: 0.3, cache-write: 3.75}
                 - name: demo-gemini
                   deployments: [{provider: sim-gemini}]
                   fallbacks: [demo-gpt]

@@ -24,7 +24,7 @@ export function waste(total, { grouping, rows }, groupBy) {
       'p',
       null,
       h('b', null, usd(total.wasted_usd)),
-      total.cost_usd > 0 && `, or ${percent(total.wasted_usd / total.cost_usd)} of spend,`,
+      total.wasted_usd > 0 && `, or ${percent(total.wasted_usd / total.cost_usd)} of spend,`,
       ` in ${plural(total.prompt_cache_misses, 'call')} whose history the provider’s prompt cache did not serve.`,
     ),
     h(

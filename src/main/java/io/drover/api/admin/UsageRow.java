@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param from the start of the report's period, or null if it has none
  * @param to the end of the report's period, or null if it has none
  * @param promptCacheMisses the calls that missed a provider's prompt cache. {@code cacheMisses} is of the reply cache.
+ * @param wastedUsd null if all of those misses were at an unknown price
  */
 record UsageRow(
         String group,
@@ -43,10 +44,11 @@ record UsageRow(
         @Nullable String from,
         @Nullable String to,
         long promptCacheMisses,
-        BigDecimal wastedUsd) {
+        @Nullable BigDecimal wastedUsd) {
 
     static UsageRow of(UsageReport.Group group, String name, TimeRange period, UsageTotals totals) {
         boolean unknown = totals.usd().signum() == 0 && totals.get(UsageTotals.Sum.UNPRICED) > 0;
+        long misses = totals.get(UsageTotals.Sum.PROMPT_CACHE_MISSES);
         return new UsageRow(
                 group.name(),
                 group.day(),
@@ -68,7 +70,7 @@ record UsageRow(
                 name,
                 period.describeFrom(),
                 period.describeTo(),
-                totals.get(UsageTotals.Sum.PROMPT_CACHE_MISSES),
-                totals.wastedUsd());
+                misses,
+                misses > 0 && totals.wastedUsd().signum() == 0 ? null : totals.wastedUsd());
     }
 }

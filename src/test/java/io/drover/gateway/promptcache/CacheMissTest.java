@@ -14,8 +14,11 @@ import io.drover.testing.GatewayTest;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Script;
 import io.drover.testing.TestClient;
+import java.util.List;
 import java.util.UUID;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +84,28 @@ class CacheMissTest extends GatewayTest {
 
         configure(AgentTurn.SETTINGS.replace(", cache-read: 0.3, cache-write: 3.75", ""));
         assertThat(missOf(request(4).replace(MARK, ""), UNCACHED)).isEmpty();
+    }
+
+    @Test
+    void aProviderThatCachesUnaskedNeedsNoMarkAndAMissWithNoPriceIsNotFree() {
+        configure("""
+                providers: [{name: p, type: openai-compatible, base-url: <p>}]
+                models: [{name: m, deployments: [{provider: p}]}]
+                """);
+        IntFunction<Script> reading = tokens -> Script.ok("""
+                {"choices":[{"message":{"role":"assistant","content":"Done."},"finish_reason":"stop"}],
+                 "usage":{"prompt_tokens":9000,"completion_tokens":5,"prompt_tokens_details":{"cached_tokens":%d}}}""".formatted(tokens));
+        TestClient caller = session.header("user-agent", sessionId);
+        provider("p").next(reading.apply(0), reading.apply(8960), reading.apply(0));
+
+        List<String> misses = IntStream.of(1, 2, 3)
+                .mapToObj(turn -> caller.post("/v1/messages", request(turn).replace(MARK, "")))
+                .map(response -> drover.awaitRecord(response).get("cache_miss").toString())
+                .toList();
+
+        assertThat(misses).containsExactly("null", "null", "{\"cause\":\"unknown\",\"wasted_usd\":null}");
+        assertThat(admin.get("/admin/usage?group_by=client").rows("group", "prompt_cache_misses", "wasted_usd"))
+                .contains(sessionId + " 1 null");
     }
 
     @Test
