@@ -1,7 +1,7 @@
 import { h } from '../lib/dom.js';
 import { duration, humanize } from '../lib/format.js';
 import { badge, empty, small } from './layout.js';
-import { toneOf } from './outcome.js';
+import { shortfallOf, toneOf } from './outcome.js';
 
 const SKIP_REASONS = {
   breaker: 'breaker open',
@@ -54,7 +54,7 @@ function attempts(call) {
         null,
         h('b', null, attempt.provider),
         ' ',
-        badge(toneOf(attempt.outcome), humanize(attempt.outcome)),
+        attemptBadge(attempt, call),
         small(`${attempt.model} · key ${attempt.provider_key || 'none'}`),
         attempt.provider_status != null && small(answerOf(attempt)),
       ),
@@ -83,6 +83,11 @@ function attempts(call) {
     ),
   );
   return h('ol', { class: 'timeline' }, rows);
+}
+
+function attemptBadge({ outcome }, call) {
+  const shortfall = outcome === 'ok' && shortfallOf(call.finish_reason);
+  return shortfall ? badge('warn', shortfall.text) : badge(toneOf(outcome), humanize(outcome));
 }
 
 function answerOf({ provider_status: status, provider_request_id: id }) {

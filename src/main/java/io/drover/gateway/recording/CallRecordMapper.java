@@ -1,6 +1,5 @@
 package io.drover.gateway.recording;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.access.Payer;
@@ -16,7 +15,6 @@ import io.drover.gateway.call.CallResponse;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.CallRecord;
 import io.drover.ledger.ProviderReply;
-import io.drover.ledger.SkippedTarget;
 import io.drover.model.Model;
 import io.drover.model.ModelNameResolver;
 import io.drover.model.TaskType;
@@ -62,7 +60,8 @@ final class CallRecordMapper {
                 call.endpoint().dialect().label(),
                 call.body().isRead() && call.summary().stream(),
                 modelOf(call).map(Model::name).orElse(""),
-                decisiveAttempt(call)
+                call.attempts()
+                        .decisive(call.response().failure())
                         .map(attempt -> attempt.target().provider().name())
                         .orElse(""),
                 task == null ? "" : task.label(),
@@ -81,8 +80,8 @@ final class CallRecordMapper {
                         : null,
                 attempts,
                 requestedModelOf(call),
-                errorMessageOf(call),
-                skippedOf(call),
+                FailureDetailsMapper.errorMessageOf(call),
+                FailureDetailsMapper.skippedOf(call),
                 call.response().cacheMiss());
     }
 
@@ -124,47 +123,6 @@ final class CallRecordMapper {
                 retired == null ? call.session() : "",
                 headers.requestId(),
                 traceId.isEmpty() ? CallHeaders.traceIdIn(call.traceparent()) : traceId);
-    }
-
-    /** A provider's words are kept with its attempt. Those of a bad request are not kept, because they quote it. */
-    private static String errorMessageOf(Call call) {
-        RetiredKey retired = call.caller().retiredKey();
-        if (retired != null) {
-            return retired.reason();
-        }
-        CallFailure failure = call.response().failure();
-        if (failure == null || failure.kind() == FailureKind.BAD_REQUEST) {
-            return "";
-        }
-        boolean inProvidersWords = decisiveAttempt(call)
-                .map(Attempt::outcome)
-                .filter(outcome -> !outcome.providerReply().message().isEmpty())
-                .isPresent();
-        return inProvidersWords ? "" : storedMessage(call, failure.getMessage());
-    }
-
-    /** A fallback that the call could not have used is of no interest if the model that was asked for answered. */
-    private static List<SkippedTarget> skippedOf(Call call) {
-        Attempt winner = call.attempts().winner();
-        return call.attempts()
-                .skips()
-                .list(
-                        model -> winner == null
-                                || model.equals(askedModelName(call))
-                                || !winner.target().model().name().equals(askedModelName(call)),
-                        message -> storedMessage(call, message));
-    }
-
-    private static String askedModelName(Call call) {
-        return requireNonNull(call.plan()).model().name();
-    }
-
-    private static String storedMessage(Call call, String message) {
-        return call.snapshot().settings().keepProviderMessages() ? CallHeaders.sanitize(message) : "";
-    }
-
-    private static Optional<Attempt> decisiveAttempt(Call call) {
-        return call.attempts().decisive(call.response().failure());
     }
 
     private static String outcomeOf(@Nullable CallFailure failure) {

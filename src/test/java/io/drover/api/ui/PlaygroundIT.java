@@ -75,6 +75,7 @@ class PlaygroundIT extends GatewayTest {
         browser.awaitText("[data-key=reply]", "cut off", "reached a limit");
         browser.click("Send");
         browser.awaitText("[data-key=reply]", "filtered", "withheld the reply");
+        browser.awaitText(".timeline", "p filtered");
     }
 
     @Test
