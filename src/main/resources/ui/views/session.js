@@ -65,10 +65,8 @@ export function session({ params, signal }) {
   }
 
   const details = live({ load, draw, every: 2000, paused: () => params.before, signal });
-  return [
-    heading('Session', h('code', null, params.id), h('a', { href: link('calls') }, 'All calls')),
-    details.element,
-  ];
+  const name = h('code', { style: { overflowWrap: 'anywhere' } }, params.id);
+  return [heading('Session', name, h('a', { href: link('calls') }, 'All calls')), details.element];
 }
 
 function summary(turns) {
