@@ -136,6 +136,19 @@ interface DatabaseContract {
     }
 
     @Test
+    default void aReportIsFilteredAndNamesItsKeys() {
+        String key = gateway().issueKey("{\"name\":\"filtered\",\"team\":\"Filtered\"}");
+        gateway().caller(0, key).chat("m");
+        TestClient admin = gateway().second().admin();
+
+        await().untilAsserted(() -> assertThat(admin.get("/admin/usage?group_by=key_id&team=FILTERED&model=m")
+                        .rows("name", "calls"))
+                .containsExactly("filtered 1"));
+        assertThat(admin.get("/admin/usage?group_by=team&team=filtered").rows("group", "calls"))
+                .containsExactly("Filtered 1");
+    }
+
+    @Test
     default void callsAreFoundAndPaged() {
         String key = gateway().issueKey("{\"name\":\"paged\"}");
         List<String> ids = IntStream.range(0, 3)
