@@ -9,7 +9,7 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.util.StringUtils;
 
 /**
- * Extracts Drover keys from a request: from three headers, and from the {@code key} query
+ * Extracts Drover keys from a request: from four headers, and from the {@code key} query
  * parameter.
  */
 public final class ClientKeyExtractor {
@@ -35,6 +35,7 @@ public final class ClientKeyExtractor {
                         : authorization);
         addIfPresent(found, request.getHeaders().getFirst("x-api-key"));
         addIfPresent(found, request.getHeaders().getFirst("x-goog-api-key"));
+        addIfPresent(found, request.getHeaders().getFirst("api-key"));
         return found;
     }
 

@@ -24,6 +24,9 @@ public final class BodyPatcher {
                 .toString();
         List<Edit> edits = new ArrayList<>();
         summary.modelRanges().forEach(span -> edits.add(new Edit(span, name)));
+        if (edits.isEmpty() && dialect != Dialect.GEMINI) {
+            edits.add(firstMember(body, "\"model\":" + name));
+        }
         if (summary.includeUsageEdit() != null) {
             edits.add(summary.includeUsageEdit());
             edits.sort(Comparator.comparingInt(edit -> edit.range().from()));
@@ -37,5 +40,20 @@ public final class BodyPatcher {
         }
         pieces.add(ByteBuffer.wrap(body, position, body.length - position));
         return pieces;
+    }
+
+    /** Adds a member to a JSON object. A caller that names the model in the path may leave it out of the body. */
+    private static Edit firstMember(byte[] body, String member) {
+        int inside = afterWhitespace(body, 0) + 1;
+        boolean isEmpty = body[afterWhitespace(body, inside)] == '}';
+        return new Edit(new ByteRange(inside, inside), isEmpty ? member : member + ",");
+    }
+
+    private static int afterWhitespace(byte[] body, int from) {
+        int position = from;
+        while (Character.isWhitespace(body[position])) {
+            position++;
+        }
+        return position;
     }
 }

@@ -71,7 +71,7 @@ final class CallRouteLocator implements RouteLocator {
 
     /** Returns the endpoint that the request matched, even if a filter has rewritten its path since. */
     static Endpoint matchedEndpoint(ServerWebExchange exchange) {
-        return exchange.getRequiredAttribute(ENDPOINT_ATTRIBUTE);
+        return AzurePathFilter.withDeployment(exchange.getRequiredAttribute(ENDPOINT_ATTRIBUTE), exchange);
     }
 
     private static RouteDefinition definitionOf(Dialect dialect) {

@@ -6,7 +6,6 @@ import io.drover.cache.ReasoningStateCache;
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
-import io.drover.dialect.Endpoint;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
 import org.springframework.stereotype.Component;
@@ -24,7 +23,8 @@ public final class ReasoningStateFetchFilter implements CallFilter {
     @Override
     public Mono<Void> filter(Call call, Mono<Void> next) {
         boolean needed = reasoningState.isShared()
-                && call.endpoint().equals(Endpoint.CHAT)
+                && call.endpoint().dialect() == Dialect.CHAT
+                && call.endpoint().operation() == Operation.GENERATE
                 && requireNonNull(call.plan()).targets().stream()
                         .anyMatch(target -> target.deployment()
                                         .apiFor(
