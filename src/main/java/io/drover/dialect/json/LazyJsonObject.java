@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
@@ -25,8 +26,13 @@ public final class LazyJsonObject {
     private final byte[] source;
     private final Consumer<byte[]> beforeParsing;
 
-    /** Each value is either a {@link ByteRange} of the source or a {@link JsonNode}. */
+    /** Each value is a {@link ByteRange} of the source, other bytes, or a {@link JsonNode}. */
     private final Map<String, Object> members = new LinkedHashMap<>();
+
+    /** Creates an object whose members are read as bytes or as text, so that no memory has to be reserved. */
+    public LazyJsonObject(byte[] source) {
+        this(source, member -> {});
+    }
 
     /**
      * @param source an object that is known to be valid JSON
@@ -46,12 +52,26 @@ public final class LazyJsonObject {
 
     /** Returns a member, or the missing node. Changes to the tree are changes to this object. */
     public JsonNode get(String name) {
-        if (members.get(name) instanceof ByteRange range) {
-            byte[] bytes = Arrays.copyOfRange(source, range.from(), range.to());
+        if (has(name) && !(members.get(name) instanceof JsonNode)) {
+            byte[] bytes = getBytes(name);
             beforeParsing.accept(bytes);
             members.put(name, JsonTrees.parseRequestMember(bytes));
         }
         return (JsonNode) members.getOrDefault(name, MissingNode.getInstance());
+    }
+
+    /** Returns a member as JSON, without parsing it. An absent member is {@code null} in JSON. */
+    public byte[] getBytes(String name) {
+        Object value = members.getOrDefault(name, NullNode.getInstance());
+        return ByteBufUtil.getBytes(Unpooled.wrappedBuffer(bytesOf(value)));
+    }
+
+    /** Returns a member that is a string, or else an empty string. No tree is built of any other value. */
+    public String getText(String name) {
+        byte[] bytes = getBytes(name);
+        try (JsonCursor json = JsonCursor.truncatingLongStrings(bytes, 0, bytes.length)) {
+            return json.text();
+        }
     }
 
     /**
@@ -73,6 +93,11 @@ public final class LazyJsonObject {
 
     public void set(String name, JsonNode value) {
         members.put(name, value);
+    }
+
+    /** @param json a value that is known to be valid JSON */
+    public void setBytes(String name, byte[] json) {
+        members.put(name, json);
     }
 
     /** Returns whether there was such a member. */
@@ -100,13 +125,17 @@ public final class LazyJsonObject {
         List<ByteBuffer> pieces = new ArrayList<>();
         members.forEach((name, value) -> {
             pieces.add(UTF_8.encode((pieces.isEmpty() ? "{" : ",") + StringNode.valueOf(name) + ":"));
-            pieces.add(
-                    value instanceof ByteRange range
-                            ? ByteBuffer.wrap(source, range.from(), range.to() - range.from())
-                            : ByteBuffer.wrap(Json.toBytes((JsonNode) value)));
+            pieces.add(bytesOf(value));
         });
         pieces.add(UTF_8.encode(pieces.isEmpty() ? "{}" : "}"));
         return ByteBufUtil.getBytes(Unpooled.wrappedBuffer(pieces.toArray(ByteBuffer[]::new)));
+    }
+
+    private ByteBuffer bytesOf(Object value) {
+        if (value instanceof ByteRange range) {
+            return ByteBuffer.wrap(source, range.from(), range.to() - range.from());
+        }
+        return ByteBuffer.wrap(value instanceof JsonNode tree ? Json.toBytes(tree) : (byte[]) value);
     }
 
     private boolean contains(ByteRange range, String text) {
