@@ -1,6 +1,7 @@
 package io.drover.api;
 
 import io.drover.config.LiveConfig;
+import io.drover.gateway.socket.OpenSockets;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -25,10 +26,12 @@ final class GracefulShutdown {
 
     private final ApplicationContext context;
     private final LiveConfig config;
+    private final OpenSockets sockets;
 
-    GracefulShutdown(ApplicationContext context, LiveConfig config) {
+    GracefulShutdown(ApplicationContext context, LiveConfig config, OpenSockets sockets) {
         this.context = context;
         this.config = config;
+        this.sockets = sockets;
     }
 
     /**
@@ -46,6 +49,7 @@ final class GracefulShutdown {
         Duration timeout = config.current().settings().drainTimeout();
         CountDownLatch idle = new CountDownLatch(1);
         web.getWebServer().shutDownGracefully(result -> idle.countDown());
+        sockets.drain();
         if (!idle.await(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
             log.warn("Calls that were still open after drain-timeout are cut, and billed as estimates");
         }

@@ -64,6 +64,7 @@ public record Settings(
         @DefaultValue TaskModelLists.Entry routing,
         @DefaultValue @Valid CacheEntry cache,
         @DefaultValue @Valid CaptureEntry capture,
+        @DefaultValue @Valid WebSocketsEntry websockets,
         @Valid @Nullable CompactionEntry compaction,
         @DefaultValue @Valid ResilienceSettings.Entry resilience) {
 
@@ -127,6 +128,13 @@ public record Settings(
 
             @DefaultValue("16MB") DataSize maxCallSize,
             @DefaultValue("2GB") DataSize maxSize) {}
+
+    /** @param maxPerKey how many sockets one key may have open on each replica */
+    public record WebSocketsEntry(
+            @DefaultValue("10m") @DurationMin(millis = 1, message = ResilienceSettings.POSITIVE_DURATION_MESSAGE)
+            Duration idleTimeout,
+
+            @DefaultValue("256") @Positive int maxPerKey) {}
 
     public record CompactionEntry(
             @NotNull(message = REQUIRED_MESSAGE) String model,

@@ -9,6 +9,7 @@ import io.drover.common.FailureKind;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
+import io.drover.dialect.responses.SummaryCompaction;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.translation.ErrorReply;
 import java.time.Duration;
@@ -69,6 +70,9 @@ final class SimulatedCall {
                 endpoint.stream() || body.path("stream").booleanValue(false)
                         ? stream(writer.streamEvents(simulatedReply, body))
                         : send(writer.wholeReply(simulatedReply).toString());
+            case COMPACT ->
+                send(SummaryCompaction.toReply(writer.wholeReply(simulatedReply), List.of())
+                        .toString());
             case COUNT_TOKENS ->
                 send(writer.tokenCount(simulatedReply).put("simulated", true).toString());
             case EMBED ->

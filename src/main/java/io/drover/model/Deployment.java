@@ -37,12 +37,18 @@ public record Deployment(
      * the model can serve the call in it.
      */
     public ProviderApi apiFor(Dialect callerDialect, Operation operation, boolean hasTools) {
-        if (api != null && operation == Operation.GENERATE) {
+        if (api != null && operation.isGenerative()) {
             return api;
         }
         boolean needsResponses = hasTools && capabilities.toolsNeedResponses() && callerDialect == Dialect.CHAT;
         return provider.adapter()
                 .apiFor(provider.address(), baseModel, needsResponses ? Dialect.RESPONSES : callerDialect, operation);
+    }
+
+    /** Returns whether a compaction can be passed to the provider as it is. */
+    public boolean compactsResponses() {
+        return provider.adapter().compactsResponses()
+                && apiFor(Dialect.RESPONSES, Operation.COMPACT, false) == ProviderApi.RESPONSES;
     }
 
     /** Returns this deployment as a call reaches it that names no configured model, and so gets no model's settings. */

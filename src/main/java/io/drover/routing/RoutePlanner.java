@@ -1,7 +1,6 @@
 package io.drover.routing;
 
 import io.drover.common.FailureKind;
-import io.drover.common.Operation;
 import io.drover.config.ConfigSnapshot;
 import io.drover.model.Deployment;
 import io.drover.model.Model;
@@ -110,7 +109,7 @@ public final class RoutePlanner {
         }
         // Only generation falls back, because the embeddings and token counts of two models are not
         // interchangeable.
-        if (request.allowsFallbacks() && request.operation() == Operation.GENERATE) {
+        if (request.allowsFallbacks() && request.operation().isGenerative()) {
             for (Model fallback : choice == null
                     ? snapshot.fallbacksOf(model)
                     : choice.models().subList(1, choice.models().size())) {
@@ -154,7 +153,7 @@ public final class RoutePlanner {
     private static boolean isContextTooSmall(Target target, RoutingRequest request) {
         Integer window = target.deployment().metadata().contextWindow();
         return window != null
-                && request.operation() == Operation.GENERATE
+                && request.operation().isGenerative()
                 && request.inputTokens() > (long) window * CONTEXT_OVERFLOW_FACTOR;
     }
 }

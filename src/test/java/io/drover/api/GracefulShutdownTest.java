@@ -11,6 +11,7 @@ import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
 import io.drover.testing.TestClient;
+import io.drover.testing.TestSocket;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -49,6 +50,27 @@ class GracefulShutdownTest {
         closed.join();
         assertThat(folder.resolve("data/journal")).isEmptyDirectory();
         assertThat(recorded(id).get("outcome").asString()).isEqualTo("ok");
+    }
+
+    @Test
+    void aWebSocketClosesOnceItsRunningTurnHasFinished() {
+        Gate gate = new Gate();
+        provider.next(Script.stream(Sample.CHAT.opening()).waitFor(gate).send(Sample.CHAT.rest()));
+        RunningDrover drover = start("1m");
+        try (TestSocket idle = new TestSocket(drover, "/v1/responses", RunningDrover.CLIENT_KEY);
+                TestSocket busy = new TestSocket(drover, "/v1/responses", RunningDrover.CLIENT_KEY)) {
+            busy.create("'input':'Running'").create("'input':'Queued'").next();
+
+            CompletableFuture<Void> closed =
+                    CompletableFuture.runAsync(drover::close, task -> new Thread(task).start());
+            assertThat(idle.next().get("code").asInt()).isEqualTo(1001);
+            gate.open();
+
+            busy.completedId();
+            assertThat(busy.next().get("status").asInt()).isEqualTo(503);
+            assertThat(busy.next().get("code").asInt()).isEqualTo(1001);
+            closed.join();
+        }
     }
 
     @Test

@@ -73,6 +73,7 @@ final class ResponsesCodec implements Codec {
      */
     private static void stripInputItems(ObjectNode request, boolean allState) {
         if (request.path("input") instanceof ArrayNode input) {
+            SummaryCompaction.expandSummaries(input);
             input.removeIf(item -> Json.text(item, "type").equals("reasoning")
                     && (allState
                             || ReasoningEnvelope.isWrapped(Json.text(item, ENCRYPTED_CONTENT_FIELD))

@@ -117,6 +117,12 @@ final class ResponsesRequestReader {
                 item.ignore("role");
                 readTools(item, "", builder);
             }
+            case SummaryCompaction.ITEM_TYPE ->
+                builder.addTurn(
+                        Turn.Role.USER,
+                        List.of(new Part.Text(SummaryCompaction.textOf(
+                                        item.text(ResponsesCodec.ENCRYPTED_CONTENT_FIELD))
+                                .orElseThrow(() -> item.inexpressible(ResponsesCodec.ENCRYPTED_CONTENT_FIELD)))));
             case "reasoning" -> {
                 item.ignore("summary", "content");
                 builder.addTurn(

@@ -30,6 +30,8 @@ public final class HeapBudgets {
             "Drover is reading too many admin requests. Try again shortly.",
             () -> new Bounds(4 * MB, 4 * MB, 0, 0, waitTimeout()));
 
+    private final MemoryBudget socketHistories = new MemoryBudget(refusalMessage("history"), this::historyBounds);
+
     HeapBudgets(LiveConfig config, MeterRegistry meters) {
         this.config = config;
         Gauge.builder("drover.request.bytes.in.flight", () -> requests.heldBytes() + admin.heldBytes())
@@ -37,6 +39,9 @@ public final class HeapBudgets {
                 .register(meters);
         Gauge.builder("drover.reply.bytes.in.flight", replies::heldBytes)
                 .description("Replies, batch results and recalled conversations held in memory")
+                .register(meters);
+        Gauge.builder("drover.websocket.history.bytes", socketHistories::heldBytes)
+                .description("Earlier turns that open WebSockets hold in memory")
                 .register(meters);
     }
 
@@ -56,6 +61,16 @@ public final class HeapBudgets {
     /** Returns the budget for the bodies of admin requests, which must be readable however much memory callers hold. */
     public MemoryBudget admin() {
         return admin;
+    }
+
+    /** Returns the budget for the earlier turns of WebSockets. It is apart, so that idle sockets never delay a call. */
+    public MemoryBudget socketHistories() {
+        return socketHistories;
+    }
+
+    private Bounds historyBounds() {
+        long totalBytes = config.current().settings().bytesInFlightLimit() / 4;
+        return new Bounds(totalBytes, totalBytes / 2, 0, 0, Duration.ZERO);
     }
 
     private Bounds requestBounds() {

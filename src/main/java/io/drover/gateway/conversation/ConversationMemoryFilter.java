@@ -2,6 +2,7 @@ package io.drover.gateway.conversation;
 
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
+import io.drover.common.Operation;
 import io.drover.config.Settings;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.translation.ConversationContinuation;
@@ -77,9 +78,10 @@ public final class ConversationMemoryFilter implements CallFilter {
         }
         if (call.caller().keys().size() > 1
                 || call.endpoint().operation().isEmbedding()
+                || call.endpoint().operation() == Operation.COMPACT
                 || call.summary().continuedId() != null) {
             throw FailureKind.BAD_REQUEST.because(
-                    HEADER + " cannot be used with joined keys, embeddings or previous_response_id.");
+                    HEADER + " cannot be used with joined keys, embeddings, compaction or previous_response_id.");
         }
         ConversationId conversationId = ConversationId.of(call.caller().keyId(), id, HEADER);
         call.response().expectDelay();

@@ -61,6 +61,7 @@ final class SpanAttributes {
         return switch (endpoint.operation()) {
             case GENERATE -> endpoint.dialect() == Dialect.GEMINI ? "generate_content" : "chat";
             case EMBED, EMBED_BATCH -> "embeddings";
+            case COMPACT -> "compact";
             case COUNT_TOKENS -> "count_tokens";
         };
     }

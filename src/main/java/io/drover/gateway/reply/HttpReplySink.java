@@ -33,7 +33,8 @@ public final class HttpReplySink implements ReplySink {
     public HttpReplySink(Call call, ServerHttpResponse response, MemoryBudget replyMemory) {
         this.call = call;
         this.response = response;
-        this.stream = new StreamWriter(call, response, replyMemory);
+        this.stream = new StreamWriter(
+                call, new HttpStreamOutlet(response, call.request().channel()), replyMemory);
         ReplyHeaderWriter.setCallId(call, response.getHeaders());
     }
 

@@ -12,26 +12,21 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
-import io.netty.handler.codec.http.DefaultHttpContent;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.server.reactive.ServerHttpResponse;
-import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.netty.http.server.HttpServerResponse;
 
 /**
  * Writes a stream to its caller, with heartbeats while there are no events. It writes directly to the channel, because
  * WebFlux would fetch 128 groups of events ahead of a caller who has stopped reading.
  */
-final class StreamWriter {
+public final class StreamWriter {
     /** What a paused stream holds besides its last write: Netty's queue, and the events of one read from the provider. */
     private static final long BYTES_HELD_WHILE_PAUSED = 48 * 1024;
 
@@ -39,7 +34,7 @@ final class StreamWriter {
     private static final Duration LOW_MEMORY_READ_TIMEOUT = Duration.ofSeconds(2);
 
     private final Call call;
-    private final ServerHttpResponse response;
+    private final StreamOutlet outlet;
     private final Channel channel;
     private final MemoryBudget replyMemory;
     private @Nullable StreamFramer framer;
@@ -49,22 +44,22 @@ final class StreamWriter {
     private long lastWriteNanos;
     private boolean opened;
 
-    StreamWriter(Call call, ServerHttpResponse response, MemoryBudget replyMemory) {
+    public StreamWriter(Call call, StreamOutlet outlet, MemoryBudget replyMemory) {
         this.call = call;
-        this.response = response;
+        this.outlet = outlet;
         this.channel = call.request().channel();
         this.replyMemory = replyMemory;
     }
 
     /** Returns whether the status and headers have been sent. */
-    boolean isOpen() {
+    public boolean isOpen() {
         return opened;
     }
 
     /**
      * Starts the heartbeats. A later call restarts them, because the planned model may have its own heartbeat interval.
      */
-    void keepAlive() {
+    public void keepAlive() {
         if (call.summary().stream()) {
             stopHeartbeats();
             call.scope().onClose(() -> {
@@ -82,7 +77,7 @@ final class StreamWriter {
     }
 
     /** Writes the events. The result completes when all but the ending have been written. */
-    Mono<Void> send(Flux<List<SseEvent>> groups) {
+    public Mono<Void> send(Flux<List<SseEvent>> groups) {
         StreamFramer streamFramer = open();
         return Mono.create(done -> {
             BaseSubscriber<List<SseEvent>> writer = new BaseSubscriber<>() {
@@ -120,7 +115,7 @@ final class StreamWriter {
      * Writes the ending. The result completes once the socket has all of it, so that a caller who never reads the end
      * still times out and is charged for the memory.
      */
-    Mono<Void> finish(List<SseEvent> ending) {
+    public Mono<Void> finish(List<SseEvent> ending) {
         StreamFramer streamFramer = open();
         write(Unpooled.wrappedBuffer(encode(streamFramer, ending), Unpooled.wrappedBuffer(streamFramer.end())));
         if (requireNonNull(lastWrite).isDone()) {
@@ -130,7 +125,7 @@ final class StreamWriter {
         return Mono.create(done -> awaitReader(0, done::success));
     }
 
-    void fail(CallFailure failure) {
+    public void fail(CallFailure failure) {
         write(Unpooled.wrappedBuffer(open().failure(failure)));
     }
 
@@ -157,10 +152,7 @@ final class StreamWriter {
             framer = Protocols.of(call.endpoint().dialect())
                     .newStreamFramer(call.summary().model(), altSse);
 
-            response.getHeaders().set(HttpHeaders.CONTENT_TYPE, framer.contentType());
-            response.getHeaders().set(HttpHeaders.CACHE_CONTROL, "no-cache");
-            // Without this header, an nginx in front of Drover would buffer the events.
-            response.getHeaders().set("x-accel-buffering", "no");
+            outlet.prepare(framer.contentType());
         }
         return framer;
     }
@@ -170,11 +162,7 @@ final class StreamWriter {
         StreamFramer streamFramer = prepare();
         if (!opened) {
             opened = true;
-            HttpServerResponse netty = ServerHttpResponseDecorator.getNativeResponse(response);
-            response.setComplete()
-                    .then(netty.sendHeaders().then())
-                    .onErrorComplete()
-                    .subscribe();
+            outlet.open();
         }
         return streamFramer;
     }
@@ -190,7 +178,7 @@ final class StreamWriter {
         if (bytes.isReadable()) {
             lastWriteNanos = call.scope().elapsedNanos();
         }
-        lastWrite = channel.writeAndFlush(new DefaultHttpContent(bytes));
+        lastWrite = outlet.write(bytes);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
@@ -207,7 +195,7 @@ final class StreamWriter {
         });
     }
 
-    void stopWaitingForReader() {
+    public void stopWaitingForReader() {
         if (readerWait != null) {
             readerWait.dispose();
         }

@@ -55,12 +55,17 @@ public final class CallRunner {
 
     /** Runs a call that Drover makes itself through the same filters as any other, and returns its reply. */
     public Mono<InternalCallResult> runInMemory(CallRequest request) {
+        return run(request, InMemoryReplySink::new).map(InMemoryReplySink::result);
+    }
+
+    /** Runs a call that no Gateway route carries, and returns its sink once that has the whole reply. */
+    public <S extends ReplySink> Mono<S> run(CallRequest request, Function<Call, S> sinkFactory) {
         return Mono.using(
-                () -> start(request, InMemoryReplySink::new),
+                () -> start(request, sinkFactory),
                 execution -> execution
                         .awaitReply(pipeline.getObject())
                         .then(Mono.defer(execution::deliver))
-                        .then(Mono.fromSupplier(execution.sink()::result)),
+                        .thenReturn(execution.sink()),
                 CallExecution::close);
     }
 }

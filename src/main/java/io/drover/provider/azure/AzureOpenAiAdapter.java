@@ -54,6 +54,11 @@ public final class AzureOpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
+    public boolean compactsResponses() {
+        return true;
+    }
+
+    @Override
     public Set<ProviderApi> apis() {
         return OPENAI.apis();
     }

@@ -64,7 +64,7 @@ public final class GeminiAdapter implements ProviderAdapter {
     /** Returns what follows the model's name in a URL. */
     public static String methodOf(ProviderRoute route) {
         return switch (route.operation()) {
-            case GENERATE -> route.stream() ? ":streamGenerateContent?alt=sse" : ":generateContent";
+            case GENERATE, COMPACT -> route.stream() ? ":streamGenerateContent?alt=sse" : ":generateContent";
             case COUNT_TOKENS -> ":countTokens";
             case EMBED -> ":embedContent";
             case EMBED_BATCH -> ":batchEmbedContents";

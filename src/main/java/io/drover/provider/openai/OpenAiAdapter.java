@@ -41,6 +41,11 @@ public final class OpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
+    public boolean compactsResponses() {
+        return true;
+    }
+
+    @Override
     public Set<ProviderApi> apis() {
         return Set.of(ProviderApi.CHAT, ProviderApi.RESPONSES);
     }

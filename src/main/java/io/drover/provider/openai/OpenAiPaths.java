@@ -17,7 +17,11 @@ public final class OpenAiPaths {
     public static String of(ProviderRoute route) {
         Operation operation = route.operation();
         if (route.api() == ProviderApi.RESPONSES) {
-            return operation == Operation.COUNT_TOKENS ? "/responses/input_tokens" : "/responses";
+            return switch (operation) {
+                case COUNT_TOKENS -> "/responses/input_tokens";
+                case COMPACT -> "/responses/compact";
+                default -> "/responses";
+            };
         }
         return operation.isEmbedding() ? "/embeddings" : "/chat/completions";
     }

@@ -61,6 +61,11 @@ public interface ProviderAdapter {
     /** Returns whether the provider has a route for the operation. */
     boolean offers(Operation operation);
 
+    /** Returns whether the provider's Responses API has a route for compaction. Elsewhere the model writes a summary. */
+    default boolean compactsResponses() {
+        return false;
+    }
+
     /** Returns the APIs that a deployment's setting {@code api} may name. */
     Set<ProviderApi> apis();
 

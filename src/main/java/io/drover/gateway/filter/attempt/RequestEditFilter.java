@@ -37,8 +37,9 @@ public final class RequestEditFilter implements AttemptFilter {
         ProviderRoute route = request.route();
         Deployment deployment = attempt.target().deployment();
         Provider provider = deployment.provider();
-        ObjectNode extraBody =
-                attempt.call().isFree() ? null : deployment.requestSettings().extraBody();
+        ObjectNode extraBody = attempt.call().isFree() || route.operation() == Operation.COMPACT
+                ? null
+                : deployment.requestSettings().extraBody();
         RequestEditor editor = provider.adapter().requestEditor(provider.address(), route);
         if (extraBody == null && editor == null) {
             return next;

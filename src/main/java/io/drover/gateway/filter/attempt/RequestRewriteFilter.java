@@ -14,6 +14,7 @@ import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.embeddings.EmbeddingsFormat;
 import io.drover.dialect.embeddings.EmbeddingsTranslation;
+import io.drover.dialect.responses.SummaryCompaction;
 import io.drover.dialect.scan.BodyPatcher;
 import io.drover.dialect.scan.RequestScanner;
 import io.drover.dialect.scan.RequestSummary;
@@ -32,6 +33,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Builds the request for the provider. If the provider speaks the caller's dialect, it gets the caller's bytes with its
@@ -73,7 +75,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
     /** Sets the attempt's request, and the translator of its reply. */
     private void rewrite(Attempt attempt, TargetProfile profile) {
         Call call = attempt.call();
-        Endpoint endpoint = call.endpoint();
+        Endpoint endpoint = endpointOf(attempt);
         Operation operation = endpoint.operation();
         Deployment deployment = attempt.target().deployment();
 
@@ -89,6 +91,14 @@ public final class RequestRewriteFilter implements AttemptFilter {
         }
         RequestSettings settings = deployment.requestSettings();
         byte[] request = call.body().bytes();
+        List<ObjectNode> keptByCompaction = null;
+        if (operation != call.endpoint().operation()) {
+            try (RequestEdit edit = new RequestEdit(attempt, request, parseMemory)) {
+                keptByCompaction = SummaryCompaction.toSummaryRequest(
+                        edit.body(), call.summary().hasTools());
+                request = edit.finish();
+            }
+        }
         boolean fits = !attempt.target().namedByCaller()
                 || requireNonNullElse(settings.fit(), call.snapshot().settings().fit());
         if (operation == Operation.GENERATE && !settings.defaults().equals(RequestDefaults.NONE)) {
@@ -105,12 +115,23 @@ public final class RequestRewriteFilter implements AttemptFilter {
         }
         if (operation == Operation.COUNT_TOKENS) {
             attempt.setTranslator(new TokenCountReplyTranslator(endpoint.dialect(), dialect == endpoint.dialect()));
+        } else if (keptByCompaction != null) {
+            attempt.setTranslator(new CompactionReplyTranslator(attempt.translator(), keptByCompaction, parseMemory));
         }
+    }
+
+    /** Returns what the attempt asks for, which is a summary in place of a compaction that its provider has no route for. */
+    private static Endpoint endpointOf(Attempt attempt) {
+        Endpoint asked = attempt.call().endpoint();
+        return asked.operation() == Operation.COMPACT
+                        && !attempt.target().deployment().compactsResponses()
+                ? new Endpoint(asked.dialect(), Operation.GENERATE, asked.model(), false)
+                : asked;
     }
 
     private void translate(Attempt attempt, byte[] request, TargetProfile profile, ProviderApi api) {
         Call call = attempt.call();
-        Endpoint endpoint = call.endpoint();
+        Endpoint endpoint = endpointOf(attempt);
         Operation operation = endpoint.operation();
         Dialect dialect = api.dialect();
         ParseMemoryBudget.Hold memory = parseMemory.reserveFor(attempt, request);
@@ -171,7 +192,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
     /** Sets a request in the caller's dialect, with the provider's name for the model spliced in. */
     private static void setPatchedRequest(Attempt attempt, TargetProfile profile, ProviderApi api, byte[] body) {
         Call call = attempt.call();
-        Endpoint endpoint = call.endpoint();
+        Endpoint endpoint = endpointOf(attempt);
         RequestSummary summary = body == call.body().bytes() ? call.summary() : RequestScanner.scan(endpoint, body);
         ProviderRoute route = new ProviderRoute(api, endpoint.operation(), profile.model(), summary.stream());
         String url = attempt.target().provider().url(route);

@@ -1,0 +1,62 @@
+package io.drover.gateway.route;
+
+import java.net.URI;
+import java.util.List;
+import java.util.function.Predicate;
+import org.springframework.cloud.gateway.config.GatewayProperties;
+import org.springframework.cloud.gateway.filter.GatewayFilter;
+import org.springframework.cloud.gateway.filter.factory.GatewayFilterFactory;
+import org.springframework.cloud.gateway.route.Route;
+import org.springframework.cloud.gateway.route.RouteDefinition;
+import org.springframework.cloud.gateway.route.RouteDefinitionRouteLocator;
+import org.springframework.cloud.gateway.support.ConfigurationService;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Builds the Gateway routes that Drover answers with filters of its own, after the user's {@code default-filters}. */
+@Component
+final class OwnRoutes {
+
+    /** Gateway's own routing filters pass over a route that has this scheme. */
+    private static final URI NO_PROXYING = URI.create("no://op");
+
+    /** A user's route has the order 0 unless it sets one, so it cannot take calls by accident. */
+    private static final int ROUTE_ORDER = -1;
+
+    private final GatewayProperties properties;
+    private final ConfigurationService configurationService;
+    private final List<GatewayFilterFactory<?>> filterFactories;
+
+    OwnRoutes(
+            GatewayProperties properties,
+            ConfigurationService configurationService,
+            List<GatewayFilterFactory<?>> filterFactories) {
+        this.properties = properties;
+        this.configurationService = configurationService;
+        this.filterFactories = filterFactories;
+    }
+
+    Flux<Route> routeOf(String name, Predicate<ServerWebExchange> matches, List<GatewayFilter> ownFilters) {
+        RouteDefinition definition = new RouteDefinition();
+        definition.setId("drover-" + name);
+        definition.setUri(NO_PROXYING);
+        // Only a route that is built from a definition gets the default filters.
+        return new RouteDefinitionRouteLocator(
+                        () -> Flux.just(definition),
+                        List.of(),
+                        List.copyOf(filterFactories),
+                        properties,
+                        configurationService)
+                .getRoutes()
+                .map(withDefaultFilters -> Route.async()
+                        .id(withDefaultFilters.getId())
+                        .uri(NO_PROXYING)
+                        .order(ROUTE_ORDER)
+                        .asyncPredicate(exchange -> Mono.just(matches.test(exchange)))
+                        .filters(withDefaultFilters.getFilters())
+                        .filters(ownFilters)
+                        .build());
+    }
+}

@@ -1,0 +1,111 @@
+package io.drover.gateway.socket.responses;
+
+import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.gateway.call.CallFailureMapper;
+import io.drover.gateway.socket.CallerSocket;
+import io.drover.gateway.socket.SocketHandler;
+import io.drover.gateway.socket.SocketMessage;
+import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.publisher.Mono;
+
+/** Queues the turns of one socket. Turns with the same {@code stream_id} run in order, and the others side by side. */
+final class ResponsesSession implements SocketHandler {
+
+    static final int MAX_UNFINISHED_TURNS = 16;
+
+    private record QueuedTurn(SocketMessage source, TurnMessage message, Disposable.Swap run) {}
+
+    private final ServerWebExchange upgrade;
+    private final CallerSocket socket;
+    private final SocketHistory history;
+    private final TurnRunner runner;
+
+    /** The turns in the order of their arrival. The first of each {@code stream_id} is running. */
+    private final List<QueuedTurn> turns = new ArrayList<>();
+
+    ResponsesSession(ServerWebExchange upgrade, CallerSocket socket, SocketHistory history, TurnRunner runner) {
+        this.upgrade = upgrade;
+        this.socket = socket;
+        this.history = history;
+        this.runner = runner;
+    }
+
+    @Override
+    public void onMessage(SocketMessage source) {
+        String streamId = "";
+        try {
+            TurnMessage message = new TurnMessage(source.bytes());
+            streamId = message.streamId();
+            message.validate();
+            if (turns.size() == MAX_UNFINISHED_TURNS) {
+                throw FailureKind.QUEUE_FULL.because(
+                        "This socket has " + MAX_UNFINISHED_TURNS + " unfinished turns. Wait for one to end.");
+            }
+            boolean mustWait = firstOf(streamId).isPresent();
+            QueuedTurn turn = new QueuedTurn(source, message, Disposables.swap());
+            turns.add(turn);
+            if (!mustWait) {
+                start(turn);
+            }
+        } catch (CallFailure refusal) {
+            refuse(refusal, streamId);
+            source.close();
+        }
+    }
+
+    @Override
+    public void onUnreadable(CallFailure failure) {
+        refuse(failure, "");
+    }
+
+    @Override
+    public void onClose() {
+        List<QueuedTurn> unfinished = List.copyOf(turns);
+        turns.clear();
+        for (QueuedTurn turn : unfinished) {
+            turn.run().dispose();
+            turn.source().close();
+        }
+        history.close();
+    }
+
+    private void start(QueuedTurn turn) {
+        Mono<Void> run = socket.isDraining()
+                ? Mono.error(FailureKind.OVERLOADED.because("Drover is shutting down. Connect again."))
+                : Mono.defer(() -> runner.run(upgrade, socket, new SocketTurn(turn.message(), history)));
+        turn.run()
+                .update(run.subscribe(
+                        null,
+                        error -> {
+                            refuse(CallFailureMapper.of(error), turn.message().streamId());
+                            end(turn);
+                        },
+                        () -> end(turn)));
+    }
+
+    private void end(QueuedTurn turn) {
+        turns.remove(turn);
+        firstOf(turn.message().streamId()).ifPresent(this::start);
+        turn.source().close();
+    }
+
+    private Optional<QueuedTurn> firstOf(String streamId) {
+        return turns.stream()
+                .filter(turn -> turn.message().streamId().equals(streamId))
+                .findFirst();
+    }
+
+    private void refuse(CallFailure failure, String streamId) {
+        socket.sendNotice(SocketEvents.inStream(SocketEvents.error(failure), streamId));
+        if (failure.kind() == FailureKind.UNAUTHENTICATED) {
+            socket.close(WebSocketCloseStatus.POLICY_VIOLATION, "The key is no longer valid.");
+        }
+    }
+}
