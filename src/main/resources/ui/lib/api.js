@@ -24,7 +24,8 @@ export async function request(method, path, { query = {}, body, headers, signal,
 
   if (response.status === 401 && key === savedKey()) signOut('Drover no longer takes that key. Sign in again.');
   const reply = await response.json().catch(() => null);
-  throw Object.assign(new Error(reply?.error?.message ?? `The request was answered with status ${response.status}.`), {
+  const message = (reply?.error ?? reply)?.message ?? `The request was answered with status ${response.status}.`;
+  throw Object.assign(new Error(message), {
     status: response.status,
     callId: response.headers.get('x-drover-call-id'),
   });

@@ -75,6 +75,21 @@ function geminiTurn(content, role = content.role ?? 'user') {
   return turn(role, parts);
 }
 
+/** Reads Converse's blocks, in which the name of the only member says what a block is. */
+function converseBlocks(content) {
+  return listOf(content).flatMap((block) => {
+    const { toolUse, toolResult, reasoningContent, citationsContent } = block;
+    const kind = ['image', 'video', 'audio', 'document'].find((name) => block[name]);
+    if (block.cachePoint) return [];
+    if (block.text != null || block.json != null) return part('text', block.text ?? block.json);
+    if (citationsContent) return converseBlocks(citationsContent.content);
+    if (reasoningContent) return part('reasoning', reasoningContent.reasoningText?.text);
+    if (toolUse) return part('call', toolUse.input, toolUse.name);
+    if (toolResult) return part('result', plain(converseBlocks(toolResult.content)), toolResult.toolUseId);
+    return kind ? media(kind, block[kind].source?.s3Location?.uri) : part('other', block);
+  });
+}
+
 const DIALECTS = {
   chat: {
     request: (body) => [...listOf(body.messages).map(chatTurn), turn('input', blocks(body.input))],
@@ -98,6 +113,13 @@ const DIALECTS = {
     ],
     reply: (body) => listOf(body.candidates).map((candidate) => geminiTurn(candidate.content ?? {}, 'assistant')),
   },
+  converse: {
+    request: (body) => [
+      turn('system', converseBlocks(body.system)),
+      ...listOf(body.messages).map((message) => turn(message.role, converseBlocks(message.content))),
+    ],
+    reply: (body) => [turn('assistant', converseBlocks(body.output?.message?.content))],
+  },
 };
 
 const spoken = (turns) => turns.filter((each) => each.parts.length > 0);
@@ -112,6 +134,7 @@ export function asksForAnswer(dialect, body) {
 
 /** Returns the path and the body with which another model gets the same request, for a whole reply. */
 export function resendTo(model, dialect, request) {
+  if (dialect === 'converse') return { path: `/model/${encodeURIComponent(model)}/converse`, body: request };
   if (dialect === 'gemini') {
     const { model: _, ...body } = request;
     return { path: `/v1beta/models/${model.split('/').map(encodeURIComponent).join('/')}:generateContent`, body };

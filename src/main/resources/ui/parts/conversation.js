@@ -20,7 +20,8 @@ export function requestView(dialect, request) {
 /** Shows a reply, and the error that ended it or took its place. */
 export function replyView(dialect, { reply, error }) {
   const turns = replyTurns(dialect, reply);
-  const message = typeof error?.error?.message === 'string' ? error.error.message : JSON.stringify(error);
+  const stated = (error?.error ?? error)?.message;
+  const message = typeof stated === 'string' ? stated : JSON.stringify(error);
   return [
     turnList(turns),
     error && notice('bad', turns.length > 0 ? 'The reply ended here. ' : 'The call failed. ', message),

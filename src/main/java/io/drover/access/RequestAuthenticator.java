@@ -1,5 +1,6 @@
 package io.drover.access;
 
+import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.config.IpRanges;
 import io.drover.config.LiveConfig;
@@ -28,9 +29,21 @@ public final class RequestAuthenticator {
      * @throws CallFailure unless the keys are valid and may be used from the request's address
      */
     public List<ClientKey> authenticate(ServerHttpRequest request) {
-        List<ClientKey> keys = keyRegistry.identify(ClientKeyExtractor.of(request));
+        List<ClientKey> keys = identify(request);
         checkAddress(keys, request);
         return keys;
+    }
+
+    private List<ClientKey> identify(ServerHttpRequest request) {
+        try {
+            return keyRegistry.identify(ClientKeyExtractor.of(request));
+        } catch (CallFailure failure) {
+            throw StringUtils.startsWithIgnoreCase(request.getHeaders().getFirst("authorization"), "AWS4-")
+                    ? FailureKind.UNAUTHENTICATED.because(
+                            "Drover cannot check an AWS signature (SigV4). Send a Drover key as a Bearer token: for"
+                                    + " AWS's SDKs, set AWS_BEARER_TOKEN_BEDROCK to the key.")
+                    : failure;
+        }
     }
 
     /** Authenticates a request to a route that concerns a single key, and refuses joined keys. */

@@ -24,8 +24,7 @@ import reactor.core.publisher.Mono;
 @Component
 @Order(-2)
 class ApiErrorHandler implements WebExceptionHandler {
-    private static final Pattern CLOUD_ROUTE =
-            Pattern.compile("/model/.+/(invoke|converse).*|.*/projects/.+/locations/.*");
+    private static final Pattern VERTEX_ROUTE = Pattern.compile(".*/projects/.+/locations/.*");
     private static final Pattern MEDIA_ROUTE = Pattern.compile(".*/(images|audio|videos|realtime)(/.*)?");
 
     @Override
@@ -42,6 +41,12 @@ class ApiErrorHandler implements WebExceptionHandler {
 
     static Dialect dialectOf(ServerHttpRequest request) {
         String path = RequestPaths.of(request);
+        if (path.startsWith("/model/")
+                || Endpoint.fromPath(path)
+                        .filter(found -> found.errorDialect() == Dialect.CONVERSE)
+                        .isPresent()) {
+            return Dialect.CONVERSE;
+        }
         if (request.getHeaders().containsHeader("anthropic-version") || path.contains("/v1/messages")) {
             return Dialect.MESSAGES;
         }
@@ -69,9 +74,9 @@ class ApiErrorHandler implements WebExceptionHandler {
         if (status == 405) {
             return FailureKind.WRONG_METHOD.because("This route does not take " + request.getMethod() + ".");
         }
-        if (CLOUD_ROUTE.matcher(path).matches()) {
+        if (VERTEX_ROUTE.matcher(path).matches()) {
             return FailureKind.NOT_FOUND.because(
-                    "Drover does not serve Bedrock or Vertex routes. Use /v1/messages or /v1beta/models.");
+                    "Drover does not serve Vertex routes. Use /v1/messages or /v1beta/models.");
         }
         if (MEDIA_ROUTE.matcher(path).matches()) {
             return FailureKind.NOT_FOUND.because(
@@ -79,6 +84,6 @@ class ApiErrorHandler implements WebExceptionHandler {
         }
         return FailureKind.NOT_FOUND.because(
                 "Drover does not serve this route. It serves /v1/chat/completions, /v1/responses, /v1/embeddings,"
-                        + " /v1/messages, /v1beta/models and /v1/models; not Bedrock, Vertex, image or audio routes.");
+                        + " /v1/messages, /v1beta/models and /v1/models; not Vertex, image or audio routes.");
     }
 }

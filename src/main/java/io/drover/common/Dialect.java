@@ -1,6 +1,5 @@
 package io.drover.common;
 
-import java.util.List;
 import java.util.Locale;
 
 /** An API format that callers and providers speak. OpenAI's embeddings API counts as {@link #CHAT}. */
@@ -9,11 +8,8 @@ public enum Dialect {
     RESPONSES,
     MESSAGES,
     GEMINI,
-    /** Bedrock's Converse, which only providers speak. */
+    /** Bedrock's Converse. */
     CONVERSE;
-
-    /** The dialects in which Drover takes calls. */
-    public static final List<Dialect> OF_CALLERS = List.of(CHAT, RESPONSES, MESSAGES, GEMINI);
 
     private final String label = name().toLowerCase(Locale.ROOT);
 

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The dialect and the operation that a request path selects.
  *
- * @param model the model named in a Gemini path; null for the other dialects, which name it in the body
- * @param stream whether a Gemini path asks for a stream; the other dialects ask in the body
+ * @param model the model that the path names; null if the body names it
+ * @param stream whether the path asks for a stream, as Gemini's and Bedrock's can
  */
 public record Endpoint(
         Dialect dialect, Operation operation, @Nullable String model, boolean stream) {
@@ -29,6 +29,9 @@ public record Endpoint(
     private static final Pattern GEMINI_PATH = Pattern.compile("(?:/v1beta)?/models/(.+)"
             + "(:generateContent|/generate|:streamGenerateContent|:countTokens|:embedContent|:batchEmbedContents)");
 
+    private static final Pattern BEDROCK_PATH =
+            Pattern.compile("/model/(.+)/(converse|converse-stream|invoke|invoke-with-response-stream)");
+
     /**
      * Returns the endpoint of an already decoded path. An extra or missing {@code /v1} and a trailing slash are
      * tolerated, because base URLs often have these mistakes.
@@ -38,6 +41,12 @@ public record Endpoint(
         Endpoint fixed = FIXED_PATHS.get(rest);
         if (fixed != null) {
             return Optional.of(fixed);
+        }
+        Matcher bedrock = BEDROCK_PATH.matcher(rest);
+        if (bedrock.matches()) {
+            String action = bedrock.group(2);
+            Dialect dialect = action.startsWith("converse") ? Dialect.CONVERSE : Dialect.MESSAGES;
+            return Optional.of(new Endpoint(dialect, Operation.GENERATE, bedrock.group(1), action.endsWith("-stream")));
         }
         Matcher gemini = GEMINI_PATH.matcher(rest);
         if (!gemini.matches()) {
@@ -51,6 +60,16 @@ public record Endpoint(
         };
         return Optional.of(new Endpoint(
                 Dialect.GEMINI, operation, gemini.group(1), gemini.group(2).startsWith(":stream")));
+    }
+
+    /** Returns whether this is Bedrock's InvokeModel, which carries Messages in AWS's frames. */
+    public boolean isInvokeModel() {
+        return dialect == Dialect.MESSAGES && model != null;
+    }
+
+    /** Returns the dialect in whose form a caller gets errors. All of Bedrock's routes have the same form. */
+    public Dialect errorDialect() {
+        return isInvokeModel() ? Dialect.CONVERSE : dialect;
     }
 
     private static String withoutSpareSlashes(String path) {

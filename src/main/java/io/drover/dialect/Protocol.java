@@ -5,7 +5,14 @@ import io.drover.dialect.codec.Codec;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The entry point to one dialect: it supplies the dialect's reply scanner, stream framer, codec and error body. */
-public interface Protocol extends ProviderProtocol {
+public interface Protocol {
+    /**
+     * Creates a scanner for one reply.
+     *
+     * @param choices how many answers the request asked for
+     */
+    ReplyScanner newReplyScanner(int choices);
+
     /**
      * Creates a framer for one caller's stream.
      *
@@ -13,7 +20,6 @@ public interface Protocol extends ProviderProtocol {
      */
     StreamFramer newStreamFramer(String model, boolean altSse);
 
-    @Override
     Codec codec();
 
     /** Returns the error body that makes this dialect's SDKs raise the right exception. */

@@ -31,7 +31,7 @@ class BasePathTest {
                 assertThat(client.call(sample, "m").status()).as(sample.name()).isEqualTo(200);
             }
             assertThat(client.get("/v1/chat/completions").error()).contains("takes POST");
-            assertThat(client.post("/model/claude/invoke", "{}").error()).contains("Bedrock or Vertex routes");
+            assertThat(client.post("/model/m/invoke", "{}").body()).contains("On InvokeModel");
             assertThat(client.get("/v1/models").rows("id")).contains("m");
             assertThat(anonymous.get("/admin/keys").status()).isEqualTo(401);
             assertThat(anonymous.get("/ui").status()).isEqualTo(200);

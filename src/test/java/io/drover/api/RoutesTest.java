@@ -42,7 +42,7 @@ class RoutesTest extends GatewayTest {
             GET  | /admin/reload          | 405 | does not take GET
             POST | /v1/completions        | 404 | It serves /v1/chat/completions
             POST | /v1/images/generations | 404 | image, audio or video
-            POST | /model/claude/invoke   | 404 | Bedrock or Vertex
+            POST | /v1/projects/p/locations/l/x | 404 | Vertex
             GET  | /actuator/prometheus   | 404 | does not serve this route
             """)
     void aRouteThatIsNotServedSaysWhatIs(String method, String path, int status, String words) {

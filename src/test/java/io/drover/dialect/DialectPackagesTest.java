@@ -26,7 +26,7 @@ class DialectPackagesTest {
     @Test
     void onlyProtocolsUsesADialectsPackageFromOutsideTheDialects() {
         String[] dialectPackages = Stream.of(Dialect.values())
-                .map(dialect -> Protocols.ofProvider(dialect).getClass().getPackageName())
+                .map(dialect -> Protocols.of(dialect).getClass().getPackageName())
                 .toArray(String[]::new);
 
         noClasses()

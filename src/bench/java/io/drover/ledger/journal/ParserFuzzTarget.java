@@ -41,11 +41,10 @@ import java.util.zip.CRC32;
  */
 public final class ParserFuzzTarget {
     private static final String TARGET = System.getProperty("target");
-    private static final List<Dialect> DIALECTS = Dialect.OF_CALLERS;
-    private static final List<Dialect> TARGET_DIALECTS = List.of(Dialect.values());
+    private static final List<Dialect> DIALECTS = List.of(Dialect.values());
     private static final long MAX_BYTES = 1 << 20;
     private static final byte[] PLAIN_REQUEST = """
-            {"model":"m","max_tokens":9,"input":"Hi","messages":[{"role":"user","content":"Hi"}],
+            {"model":"m","max_tokens":9,"input":"Hi","messages":[{"role":"user","content":[{"type":"text","text":"Hi"}]}],
             "contents":[{"parts":[{"text":"Hi"}]}]}""".getBytes(StandardCharsets.UTF_8);
     private static final ReasoningStateStore NO_REASONING_STATE = new ReasoningStateStore() {
         @Override
@@ -65,11 +64,10 @@ public final class ParserFuzzTarget {
             case "frames" -> frames(input);
             case "scanner" -> DIALECTS.forEach(dialect -> scan(dialect, input));
             case "journal" -> JournalSegment.parse(input).latestEntries().forEach(ParserFuzzTarget::journal);
-            case "converse" -> reply(Dialect.CONVERSE, ProviderType.BEDROCK, input);
             default -> {
                 Dialect dialect = Dialect.valueOf(TARGET.toUpperCase(Locale.ROOT));
                 request(dialect, input);
-                reply(dialect, ProviderType.ANTHROPIC, input);
+                reply(dialect, dialect == Dialect.CONVERSE ? ProviderType.BEDROCK : ProviderType.ANTHROPIC, input);
             }
         }
     }
@@ -117,9 +115,9 @@ public final class ParserFuzzTarget {
         entry.writeTo(new ByteArrayOutputStream());
     }
 
-    /** Parses the input as a request, and translates it into any dialect, Converse included. */
+    /** Parses the input as a request, and translates it into any dialect. */
     private static void request(Dialect dialect, byte[] input) {
-        Dialect other = TARGET_DIALECTS.get(input.length % TARGET_DIALECTS.size());
+        Dialect other = DIALECTS.get(input.length % DIALECTS.size());
         mayRefuse(() -> {
             RequestScanner.scan(endpoint(dialect), input);
             mayRefuse(() -> Translation.adaptWithinDialect(dialect, input, profile(false), false));
@@ -134,15 +132,13 @@ public final class ParserFuzzTarget {
         Dialect other = DIALECTS.get(input.length % DIALECTS.size());
         mayRefuse(() -> {
             List<SseEvent> events = events(new SseReader(MAX_BYTES), input, Integer.MAX_VALUE);
-            events.forEach(Protocols.ofProvider(dialect).newReplyScanner(1)::onEvent);
-            if (DIALECTS.contains(dialect)) {
-                new ReplyAccumulator(dialect).onEvents(events);
-            }
+            events.forEach(Protocols.of(dialect).newReplyScanner(1)::onEvent);
+            new ReplyAccumulator(dialect).onEvents(events);
             new Translation(other, PLAIN_REQUEST, dialect, profile(true), true, NO_REASONING_STATE)
                     .endStream(events, Usage.NONE, 0);
         });
         mayRefuse(() -> {
-            Protocols.ofProvider(dialect).newReplyScanner(1).onWholeReply(input);
+            Protocols.of(dialect).newReplyScanner(1).onWholeReply(input);
             new Translation(other, PLAIN_REQUEST, dialect, profile(false), true, NO_REASONING_STATE)
                     .translateWholeReply(input, Usage.NONE, 0);
         });
@@ -169,7 +165,7 @@ public final class ParserFuzzTarget {
     }
 
     private static Endpoint endpoint(Dialect dialect) {
-        return new Endpoint(dialect, Operation.GENERATE, dialect == Dialect.GEMINI ? "m" : null, false);
+        return new Endpoint(dialect, Operation.GENERATE, "m", false);
     }
 
     private static TargetProfile profile(boolean stream) {

@@ -1,10 +1,27 @@
 package io.drover.dialect.codec;
 
+import io.drover.conversation.Conversation;
+import io.drover.conversation.ReplyEvent;
 import io.drover.dialect.json.Json;
+import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Converts the requests and replies of one dialect to and from the neutral model. */
-public interface Codec extends ProviderCodec {
+public interface Codec {
+    ObjectNode writeRequest(Conversation conversation, TargetProfile profile);
+
+    ReplyDecoder newReplyDecoder(Consumer<ReplyEvent> sink);
+
+    /** Returns whether the request that is written for this target can hold the caller's cache marks. */
+    default boolean takesCacheMarks(TargetProfile profile) {
+        return false;
+    }
+
+    /** Turns a generation request into a request for its token count. */
+    default ObjectNode toTokenCountRequest(ObjectNode request, String model) {
+        return request;
+    }
+
     void readRequest(RequestFieldReader request, ConversationBuilder builder);
 
     /** Edits a request that stays in this dialect so that it holds no reasoning state that the target would reject. */

@@ -1,7 +1,5 @@
 package io.drover.dialect.converse;
 
-import static java.util.Map.entry;
-
 import io.drover.common.ConverseFamily;
 import io.drover.common.ConverseFamily.Feature;
 import io.drover.conversation.Modality;
@@ -12,33 +10,12 @@ import io.drover.dialect.codec.ToolNameMapper;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes the parts of one request's turns as Converse's content blocks. */
 final class ConverseBlockWriter {
-    private static final Map<String, String> FORMATS = Map.ofEntries(
-            entry("image/png", "png"),
-            entry("image/jpeg", "jpeg"),
-            entry("image/jpg", "jpeg"),
-            entry("image/gif", "gif"),
-            entry("image/webp", "webp"),
-            entry("application/pdf", "pdf"),
-            entry("application/msword", "doc"),
-            entry("application/vnd.openxmlformats-officedocument.wordprocessingml.document", "docx"),
-            entry("application/vnd.ms-excel", "xls"),
-            entry("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx"),
-            entry("video/mp4", "mp4"),
-            entry("video/mpeg", "mpeg"),
-            entry("video/quicktime", "mov"),
-            entry("video/webm", "webm"),
-            entry("video/x-matroska", "mkv"),
-            entry("video/x-flv", "flv"),
-            entry("video/x-ms-wmv", "wmv"),
-            entry("video/3gpp", "three_gp"));
-
     private static final Pattern NOT_IN_DOCUMENT_NAME = Pattern.compile("[^A-Za-z0-9()\\[\\]-]+");
     private static final int MAX_FILE_NAME_CHARS = 100;
 
@@ -105,7 +82,7 @@ final class ConverseBlockWriter {
 
     /** An address in S3 is refused like any other URL, since Bedrock would read it with Drover's own rights. */
     private void writeMedia(Part.Media media, ObjectNode block) {
-        String format = FORMATS.get(media.mediaType());
+        String format = ConverseMediaFormats.formatOf(media.mediaType());
         if (format == null
                 || !media.url().isEmpty()
                 || (media.modality() == Modality.VIDEO && !family.has(Feature.VIDEO))) {

@@ -69,6 +69,21 @@ final class ConverseCachePoints {
         }
     }
 
+    /** Keeps, of the points that a Converse caller put in a list, those that the family takes. */
+    void refit(JsonNode list, String field) {
+        if (list instanceof ArrayNode blocks) {
+            List<JsonNode> given = blocks.valueStream().toList();
+            blocks.removeAll();
+            for (JsonNode block : given) {
+                if (block.has("cachePoint")) {
+                    addMarked(block.path("cachePoint"), field, blocks);
+                } else {
+                    blocks.add(block);
+                }
+            }
+        }
+    }
+
     private void addIfAllowed(JsonNode list) {
         if (list instanceof ArrayNode blocks && canFollow(blocks)) {
             add(blocks);

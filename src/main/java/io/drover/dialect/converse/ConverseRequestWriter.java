@@ -5,6 +5,7 @@ import io.drover.common.ConverseFamily.Feature;
 import io.drover.common.FailureKind;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.OutputFormat;
+import io.drover.conversation.Part;
 import io.drover.conversation.Tool;
 import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
@@ -53,7 +54,9 @@ final class ConverseRequestWriter {
                 cachePoints.afterTools(offersTools ? parameters.get(TuningParameter.TOOLS_CACHE_MARK) : null);
         writeTurns(turns);
         ObjectNode outputSchema = writeOutputFormat();
-        boolean thinks = new ConverseSettingsWriter(conversation.withTurns(turns), profile, family).write(request);
+        boolean thinks = new ConverseSettingsWriter(
+                        conversation, profile, family, forbidsBudgetedThinking(conversation.withTurns(turns)))
+                .write(request);
         if (offersTools) {
             writeTools(outputSchema).addAll(afterTools);
             writeToolChoice(thinks);
@@ -61,6 +64,17 @@ final class ConverseRequestWriter {
         cachePoints.addAfterHistory(parameters.get(TuningParameter.HISTORY_CACHE_MARK), request);
         cachePoints.addDefaults(request);
         return request;
+    }
+
+    private static boolean forbidsBudgetedThinking(Conversation conversation) {
+        List<Part> lastAnswer = conversation.turns().stream()
+                .filter(turn -> turn.role() == Turn.Role.ASSISTANT)
+                .reduce((earlier, later) -> later)
+                .map(Turn::parts)
+                .orElse(List.of());
+        return conversation.endsInPrefill()
+                || (lastAnswer.stream().anyMatch(Part.ToolCall.class::isInstance)
+                        && !(lastAnswer.get(0) instanceof Part.Reasoning));
     }
 
     private void writeTurns(List<Turn> turns) {

@@ -6,16 +6,13 @@ import io.drover.common.ConverseFamily;
 import io.drover.common.ConverseFamily.Feature;
 import io.drover.common.ConverseFamily.Fields;
 import io.drover.conversation.Conversation;
-import io.drover.conversation.Part;
 import io.drover.conversation.ReasoningEffort;
 import io.drover.conversation.ReasoningOptions;
 import io.drover.conversation.TuningParameter;
-import io.drover.conversation.Turn;
 import io.drover.dialect.codec.ClaudeThinkingWriter;
 import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
@@ -37,11 +34,15 @@ final class ConverseSettingsWriter {
     private final Conversation conversation;
     private final TargetProfile profile;
     private final ConverseFamily family;
+    private final boolean budgetForbidden;
     private final ObjectNode config = Json.object();
     private final ObjectNode vendorFields = Json.object();
     private final ObjectNode tier = Json.object();
 
-    ConverseSettingsWriter(Conversation conversation, TargetProfile profile, ConverseFamily family) {
+    /** @param budgetForbidden see {@link ClaudeThinkingWriter} */
+    ConverseSettingsWriter(
+            Conversation conversation, TargetProfile profile, ConverseFamily family, boolean budgetForbidden) {
+        this.budgetForbidden = budgetForbidden;
         this.conversation = conversation;
         this.profile = profile;
         this.family = family;
@@ -56,7 +57,7 @@ final class ConverseSettingsWriter {
         };
         profile.writeParameters(conversation, thinks, this::writeParameter);
         JsonTrees.setUnlessEmpty(request, "inferenceConfig", config);
-        JsonTrees.setUnlessEmpty(request, "additionalModelRequestFields", vendorFields);
+        JsonTrees.setUnlessEmpty(request, ConverseSettingsReader.VENDOR_FIELDS, vendorFields);
         JsonTrees.setUnlessEmpty(request, "serviceTier", tier);
         return thinks;
     }
@@ -76,23 +77,12 @@ final class ConverseSettingsWriter {
                 given != null
                         ? given.value().intValue()
                         : requireNonNullElse(profile.maxOutputTokens(), DEFAULT_THINKING_CAP));
-        boolean thinks = new ClaudeThinkingWriter(profile, cap, forbidsBudgetedThinking())
+        boolean thinks = new ClaudeThinkingWriter(profile, cap, budgetForbidden)
                 .write(vendorFields, conversation.reasoning(), conversation.forcesTool());
         if (vendorFields.path("thinking").has("budget_tokens")) {
             config.put("maxTokens", cap);
         }
         return thinks;
-    }
-
-    private boolean forbidsBudgetedThinking() {
-        List<Part> lastAnswer = conversation.turns().stream()
-                .filter(turn -> turn.role() == Turn.Role.ASSISTANT)
-                .reduce((earlier, later) -> later)
-                .map(Turn::parts)
-                .orElse(List.of());
-        return conversation.endsInPrefill()
-                || (lastAnswer.stream().anyMatch(Part.ToolCall.class::isInstance)
-                        && !(lastAnswer.get(0) instanceof Part.Reasoning));
     }
 
     private boolean writeEffort() {

@@ -1,4 +1,4 @@
-/** Amazon Bedrock's Converse dialect, which Drover speaks to providers but does not take from callers. */
+/** Amazon Bedrock's Converse dialect. */
 @NullMarked
 package io.drover.dialect.converse;
 

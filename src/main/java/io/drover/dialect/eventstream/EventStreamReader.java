@@ -24,7 +24,7 @@ import tools.jackson.core.JacksonException;
  * </ul>
  */
 public final class EventStreamReader implements EventReader {
-    private static final String CONTENT_TYPE = "application/vnd.amazon.eventstream";
+    static final String CONTENT_TYPE = "application/vnd.amazon.eventstream";
     private static final Pattern EVENT_NAME = Pattern.compile("[\\w.-]{1,100}");
 
     private final FrameReader frames;

@@ -18,13 +18,13 @@ import java.util.zip.CRC32;
  * checksum of all three. The prelude is the frame's length, the headers' length, and the checksum of both.
  */
 final class FrameReader {
-    private static final int CHECKSUM_BYTES = 4;
-    private static final int PRELUDE_BYTES = 12;
+    static final int CHECKSUM_BYTES = 4;
+    static final int PRELUDE_BYTES = 12;
 
     /** This is the limit that the format itself sets. */
     private static final int MAX_HEADER_BYTES = 128 * 1024;
 
-    private static final int STRING_TYPE = 7;
+    static final int STRING_TYPE = 7;
 
     private final long maxFrameBytes;
     private byte[] buffer = new byte[PRELUDE_BYTES];

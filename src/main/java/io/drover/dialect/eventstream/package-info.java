@@ -1,4 +1,4 @@
-/** Reads AWS's binary event streams, in which Bedrock sends the streamed replies of InvokeModel and Converse. */
+/** What InvokeModel and Converse share on the wire: AWS's binary event streams, and Bedrock's exceptions. */
 @NullMarked
 package io.drover.dialect.eventstream;
 

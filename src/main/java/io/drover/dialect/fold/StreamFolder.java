@@ -10,7 +10,11 @@ import tools.jackson.databind.node.ObjectNode;
  * model, so that ids, hosted tools and unknown members stay, and a stream that was cut gets no finish reason.
  */
 public abstract sealed class StreamFolder
-        permits ChatStreamFolder, ResponsesStreamFolder, MessagesStreamFolder, GeminiStreamFolder {
+        permits ChatStreamFolder,
+                ResponsesStreamFolder,
+                MessagesStreamFolder,
+                GeminiStreamFolder,
+                ConverseStreamFolder {
 
     /** Folds the events, which need not be a complete stream. */
     public static ObjectNode fold(Dialect dialect, List<SseEvent> events) {
@@ -19,7 +23,7 @@ public abstract sealed class StreamFolder
             case RESPONSES -> new ResponsesStreamFolder();
             case MESSAGES -> new MessagesStreamFolder();
             case GEMINI -> new GeminiStreamFolder();
-            case CONVERSE -> throw new IllegalArgumentException("Only providers speak Converse");
+            case CONVERSE -> new ConverseStreamFolder();
         };
         for (SseEvent event : events) {
             if (event.hasData() && event.dataAsTree() instanceof ObjectNode data) {

@@ -29,6 +29,8 @@ public final class LazyJsonObject {
     /** Each value is a {@link ByteRange} of the source, other bytes, or a {@link JsonNode}. */
     private final Map<String, Object> members = new LinkedHashMap<>();
 
+    private boolean mayBeEdited;
+
     /** Creates an object whose members are read as bytes or as text, so that no memory has to be reserved. */
     public LazyJsonObject(byte[] source) {
         this(source, member -> {});
@@ -55,7 +57,7 @@ public final class LazyJsonObject {
         if (has(name) && !(members.get(name) instanceof JsonNode)) {
             byte[] bytes = getBytes(name);
             beforeParsing.accept(bytes);
-            members.put(name, JsonTrees.parseRequestMember(bytes));
+            set(name, JsonTrees.parseRequestMember(bytes));
         }
         return (JsonNode) members.getOrDefault(name, MissingNode.getInstance());
     }
@@ -92,6 +94,7 @@ public final class LazyJsonObject {
     }
 
     public void set(String name, JsonNode value) {
+        mayBeEdited = true;
         members.put(name, value);
     }
 
@@ -102,12 +105,13 @@ public final class LazyJsonObject {
 
     /** Returns whether there was such a member. */
     public boolean remove(String name) {
+        mayBeEdited |= has(name);
         return members.remove(name) != null;
     }
 
     /** Removes every member but these. */
     public void retain(String... names) {
-        members.keySet().retainAll(List.of(names));
+        mayBeEdited |= members.keySet().retainAll(List.of(names));
     }
 
     /** Applies a JSON merge patch (RFC 7396): objects are merged, a null removes a member, and all else replaces it. */
@@ -122,6 +126,9 @@ public final class LazyJsonObject {
     }
 
     public byte[] toBytes() {
+        if (!mayBeEdited) {
+            return source;
+        }
         List<ByteBuffer> pieces = new ArrayList<>();
         members.forEach((name, value) -> {
             pieces.add(UTF_8.encode((pieces.isEmpty() ? "{" : ",") + StringNode.valueOf(name) + ":"));

@@ -63,4 +63,9 @@ final class MessagesCodec implements Codec {
     public ObjectNode toTokenCountRequest(ObjectNode request, String model) {
         return request.retain("model", "messages", "system", "tools", "tool_choice", "thinking", "output_config");
     }
+
+    @Override
+    public boolean takesCacheMarks(TargetProfile profile) {
+        return true;
+    }
 }

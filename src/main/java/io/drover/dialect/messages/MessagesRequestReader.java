@@ -1,7 +1,5 @@
 package io.drover.dialect.messages;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.drover.conversation.Modality;
 import io.drover.conversation.OutputFormat;
 import io.drover.conversation.Part;
@@ -10,6 +8,7 @@ import io.drover.conversation.ReasoningOptions;
 import io.drover.conversation.Tool;
 import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
+import io.drover.dialect.codec.ClaudeThinkingReader;
 import io.drover.dialect.codec.ConversationBuilder;
 import io.drover.dialect.codec.MediaPartFactory;
 import io.drover.dialect.codec.ReasoningEnvelope;
@@ -79,17 +78,10 @@ final class MessagesRequestReader {
     static @Nullable ReasoningOptions readReasoning(RequestFieldReader request) {
         RequestFieldReader thinking = request.object("thinking");
         ReasoningEffort effort = request.object("output_config").effort("effort");
-        boolean visible = !thinking.text("display").equals("omitted");
-        return switch (thinking.text("type")) {
-            case "" -> effort == null ? null : new ReasoningOptions(effort, null, false, "output_config.effort");
-            case "disabled" -> new ReasoningOptions(ReasoningEffort.NONE, null, false, "thinking");
-            case "enabled" -> {
-                long budget = Math.max(1, thinking.integer("budget_tokens", ReasoningEffort.MEDIUM.budgetTokens()));
-                yield new ReasoningOptions(
-                        requireNonNullElse(effort, ReasoningEffort.ofBudget(budget)), budget, visible, "thinking");
-            }
-            default -> new ReasoningOptions(effort, null, visible, "thinking");
-        };
+        if (thinking.text("type").isEmpty()) {
+            return effort == null ? null : new ReasoningOptions(effort, null, false, "output_config.effort");
+        }
+        return ClaudeThinkingReader.read(thinking, effort, "thinking");
     }
 
     private static List<Part> readSystemBlock(RequestFieldReader block) {

@@ -89,6 +89,9 @@ final class MessagesRequestWriter {
     private boolean writeParameter(TuningParameter parameter, JsonNode value) {
         return switch (parameter) {
             case MAX_OUTPUT -> true;
+            case TOOLS_CACHE_MARK ->
+                addBreakpoint(request.path("tools").path(conversation.tools().size() - 1), value);
+            case HISTORY_CACHE_MARK -> addBreakpoint(request, value);
             case PARALLEL_CALLS -> {
                 ObjectNode choice = request.withObjectProperty("tool_choice");
                 choice.putIfAbsent("type", StringNode.valueOf("auto"));
@@ -112,6 +115,15 @@ final class MessagesRequestWriter {
                         && TargetProfile.writeParameter(request, MessagesCodec.TUNING_PARAMETERS, parameter, value);
             default -> TargetProfile.writeParameter(request, MessagesCodec.TUNING_PARAMETERS, parameter, value);
         };
+    }
+
+    private boolean addBreakpoint(JsonNode holder, JsonNode mark) {
+        if (callerBreakpoints < MAX_CACHE_BREAKPOINTS && holder instanceof ObjectNode object) {
+            callerBreakpoints++;
+            object.set("cache_control", mark);
+            return true;
+        }
+        return false;
     }
 
     private void writeTurns() {

@@ -24,7 +24,7 @@ public final class BodyPatcher {
                 .toString();
         List<Edit> edits = new ArrayList<>();
         summary.modelRanges().forEach(span -> edits.add(new Edit(span, name)));
-        if (edits.isEmpty() && dialect != Dialect.GEMINI) {
+        if (edits.isEmpty() && dialect != Dialect.GEMINI && dialect != Dialect.CONVERSE) {
             edits.add(firstMember(body, "\"model\":" + name));
         }
         if (summary.includeUsageEdit() != null) {

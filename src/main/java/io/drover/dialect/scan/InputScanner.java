@@ -106,7 +106,7 @@ final class InputScanner {
                 textBytes + imageCount * MAX_TOKENS_PER_IMAGE,
                 unsizedItems,
                 refersToStored,
-                asksForLongCache,
+                asksForLongCache || toolScanner.asksForLongCache(),
                 marksHistory);
     }
 
@@ -218,7 +218,20 @@ final class InputScanner {
     private void scanConverseMember(String name, MediaItem item) {
         switch (name) {
             case "image" -> scanSource(item, Modality.IMAGE);
-            case "document" -> scanSource(item, Modality.PDF);
+            case "document" -> {
+                item.type = inPrompt ? name : item.type;
+                scanSource(item);
+            }
+            case "format" -> {
+                item.mediaType = json.text().matches("txt|md|csv|html") ? "text/plain" : item.mediaType;
+                scanValue();
+            }
+            case "audio" -> scanSource(item, Modality.AUDIO);
+            case "s3Location" -> item.isLinked = true;
+            case "redactedContent" -> reasoningBytes += inPrompt && json.isText() ? json.textBytes() : 0;
+            case "json" -> {
+                // This is a tool's own result, in which no name means media.
+            }
             case "video" -> scanSource(item, Modality.VIDEO);
             case "bytes" -> scanPayload(item);
             default -> scanValue();

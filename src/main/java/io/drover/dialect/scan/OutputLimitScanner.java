@@ -4,9 +4,13 @@ import io.drover.common.Dialect;
 import io.drover.dialect.json.JsonCursor;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Scans a request for its {@link OutputLimit}. A cap that a provider might not obey counts as no cap. */
 final class OutputLimitScanner {
+
+    /** Matches the vendors' names for a cap, such as {@code max_gen_len} and {@code maxTokenCount}, in lower case. */
+    private static final Pattern VENDOR_CAP = Pattern.compile("max.*(token|len).*");
 
     private final JsonCursor json;
     private final Dialect dialect;
@@ -29,6 +33,26 @@ final class OutputLimitScanner {
             case MESSAGES -> name.equals("max_tokens") && scanCap(name);
             case GEMINI -> (name.equals("generationConfig") || name.equals("generation_config")) && scanGeminiConfig();
             case CONVERSE -> name.equals("inferenceConfig") && scanConverseConfig();
+        };
+    }
+
+    /**
+     * Scans a member of Converse's {@code additionalModelRequestFields} if it may limit the output, and returns whether it
+     * may. Whether the model obeys such a cap or Converse's own is not known, so it can only raise the worst case.
+     */
+    boolean scanVendorField(String lowerCaseName) {
+        if (VENDOR_CAP.matcher(lowerCaseName).matches()) {
+            capIsUncertain |= !json.isNull();
+            cap = Math.max(cap, number());
+            return true;
+        }
+        return switch (lowerCaseName) {
+            case "n", "best_of", "num_generations", "numresults" -> scanChoices();
+            case "inferenceconfig", "textgenerationconfig", "parameters" -> {
+                json.forEachMember(name -> scanVendorField(JsonFieldNameValidator.foldCase(name)));
+                yield true;
+            }
+            default -> false;
         };
     }
 
@@ -71,6 +95,7 @@ final class OutputLimitScanner {
     }
 
     private boolean scanConverseConfig() {
+        distrustCapIfRepeated("inferenceConfig");
         json.onMember("maxTokens", () -> scanCap("maxTokens"));
         return true;
     }

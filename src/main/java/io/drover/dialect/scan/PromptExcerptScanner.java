@@ -105,7 +105,7 @@ public final class PromptExcerptScanner {
             switch (name) {
                 case "text" -> scanText(item);
                 case "type" -> item.hasToolResult |= json.text().equals("tool_result");
-                case "functionResponse", "function_response" -> item.hasToolResult = true;
+                case "functionResponse", "function_response", "toolResult" -> item.hasToolResult = true;
                 default -> {}
             }
         });

@@ -106,9 +106,10 @@ public final class PromptHasher implements MemberListener {
         }
     }
 
-    private static Section sectionOf(String name) {
+    private Section sectionOf(String name) {
         return switch (name) {
             case "tools", "functions" -> Section.TOOLS;
+            case "toolConfig" -> dialect == Dialect.CONVERSE ? Section.TOOLS : Section.OTHER;
             case "system", "instructions", "systemInstruction", "system_instruction" -> Section.SYSTEM;
             case "messages", "input", "contents" -> Section.HISTORY;
             default -> Section.OTHER;

@@ -99,7 +99,8 @@ public final class RequestScanner {
         if (modelName.isBlank()) {
             throw badRequest("The request names no model. Set \"model\".");
         }
-        boolean streams = endpoint.dialect() == Dialect.GEMINI
+        boolean streamIsInPath = endpoint.dialect() == Dialect.GEMINI || endpoint.dialect() == Dialect.CONVERSE;
+        boolean streams = streamIsInPath
                 ? endpoint.stream()
                 : endpoint.operation() == Operation.GENERATE && Boolean.TRUE.equals(stream);
         // The provider would answer at once and do the work later, where Drover could neither see nor bill it.
@@ -154,12 +155,38 @@ public final class RequestScanner {
                     JsonFieldNameValidator.rejectIfHiddenInExtraBody(inner);
                     inputScanner.scanSetting(inner);
                 });
+            case "additionalModelRequestFields" -> json.forEachMember(this::scanVendorField);
             case "requests" -> json.forEachItem(this::scanInnerRequest);
             case "generateContentRequest", "generate_content_request" -> scanInnerRequest();
             default -> {
                 JsonFieldNameValidator.rejectIfMiscased(name);
                 if (!outputLimitScanner.scanMember(name)) {
                     inputScanner.scanMember(name);
+                }
+            }
+        }
+    }
+
+    /** Converse hands these members to the model's own API, where they count as they would at the top of a request. */
+    private void scanVendorField(String name) {
+        String folded = JsonFieldNameValidator.foldCase(name);
+        switch (folded) {
+            case "model", "modelid", "stream", "background", "previous_response_id", "conversation", "extra_body" ->
+                throw badRequest("\"additionalModelRequestFields\" may not hold \"" + folded + "\".");
+            case "tools",
+                    "functions",
+                    "fallbacks",
+                    "models",
+                    "mcp_servers",
+                    "web_search_options",
+                    "search_parameters",
+                    "service_tier",
+                    "speed",
+                    "inference_geo" -> scanTopLevelMember(folded);
+            case "servicetier" -> scanTopLevelMember("serviceTier");
+            default -> {
+                if (!outputLimitScanner.scanVendorField(folded)) {
+                    inputScanner.scanSetting(name);
                 }
             }
         }

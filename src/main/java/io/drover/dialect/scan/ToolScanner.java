@@ -34,6 +34,7 @@ final class ToolScanner {
     private final JsonCursor json;
     private final List<SecondaryModel> extraModels = new ArrayList<>(0);
     private boolean hasTools;
+    private boolean asksForLongCache;
     private long maxHostedToolUses;
 
     ToolScanner(JsonCursor json) {
@@ -87,6 +88,10 @@ final class ToolScanner {
         return hasTools;
     }
 
+    boolean asksForLongCache() {
+        return asksForLongCache;
+    }
+
     boolean hasHostedTools() {
         return maxHostedToolUses > 0;
     }
@@ -129,6 +134,9 @@ final class ToolScanner {
                 }
                 case "parameters" -> json.forEachMember(parameter -> scanSetting(parameter, entry));
                 case "name", "description", "input_schema", "function" -> {}
+                case "systemTool" -> addHostedToolIf(json.isObject(), 0);
+                case "cache_control", "cachePoint" ->
+                    json.onMember("ttl", () -> asksForLongCache |= json.text().equals("1h"));
                 default -> {
                     addHostedToolIf(json.isObject() && HOSTED_TOOL.matcher(name).find(), 0);
                     scanSetting(name, entry);

@@ -6,6 +6,7 @@ import io.drover.common.FailureKind;
 import io.drover.common.ModelCapabilities;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.Part;
+import io.drover.conversation.Tool;
 import io.drover.conversation.Turn;
 import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.codec.TargetProfile;
@@ -26,6 +27,9 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ConversationContinuation {
     private static final List<String> SYSTEM_FIELDS =
             List.of("system", "instructions", "systemInstruction", "system_instruction");
+
+    private static final Tool PLACEHOLDER_TOOL =
+            new Tool(Tool.Name.of("placeholder"), "", JsonTrees.objectOfType("object"), false, Tool.Kind.FUNCTION);
 
     private final Dialect dialect;
     private final ObjectNode request;
@@ -133,7 +137,11 @@ public final class ConversationContinuation {
                 Translation.readRequest(Dialect.CHAT, Json.toBytes(chat), new DroppedFields())
                         .turns(),
                 permissiveProfile());
-        turns.add(new Turn(Turn.Role.USER, List.of(new Part.Text("."))));
+        // Converse's writer would join a user's placeholder to a user's turn.
+        boolean wouldJoin = dialect == Dialect.CONVERSE
+                && !turns.isEmpty()
+                && turns.get(turns.size() - 1).role() == Turn.Role.USER;
+        turns.add(new Turn(wouldJoin ? Turn.Role.ASSISTANT : Turn.Role.USER, List.of(new Part.Text("."))));
         ObjectNode history = write(dialect, turns);
         ArrayNode written = history.withArrayProperty(turnsField);
         written.remove(written.size() - 1);
@@ -173,9 +181,11 @@ public final class ConversationContinuation {
     }
 
     private static ObjectNode write(Dialect dialect, List<Turn> turns) {
+        // Without any tool, Converse's writer would turn tool calls into text. Only the turns of the result are used.
+        List<Tool> tools = dialect == Dialect.CONVERSE ? List.of(PLACEHOLDER_TOOL) : List.of();
         return Protocols.of(dialect)
                 .codec()
-                .writeRequest(new Conversation(turns, List.of(), null, null, null, Map.of()), permissiveProfile());
+                .writeRequest(new Conversation(turns, tools, null, null, null, Map.of()), permissiveProfile());
     }
 
     /** The real target's limits are applied later, as they are to any request. */

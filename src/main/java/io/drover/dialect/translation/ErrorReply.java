@@ -2,6 +2,7 @@ package io.drover.dialect.translation;
 
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
+import io.drover.dialect.eventstream.BedrockExceptions;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -15,11 +16,15 @@ public record ErrorReply(int status, Map<String, String> headers, String body) {
             headers.put("x-should-retry", "false");
         }
         CallFailure.ProviderResponse original = failure.providerResponse();
-        return original != null && original.dialect() == dialect
-                ? new ErrorReply(original.status(), headers, original.body())
-                : new ErrorReply(
-                        failure.kind().status(),
-                        headers,
-                        Protocols.of(dialect).errorBody(failure).toString());
+        if (dialect == Dialect.CONVERSE) {
+            headers.put(
+                    "x-amzn-errortype", BedrockExceptions.nameOf(failure.kind().status()));
+        } else if (original != null && original.dialect() == dialect) {
+            return new ErrorReply(original.status(), headers, original.body());
+        }
+        return new ErrorReply(
+                failure.kind().status(),
+                headers,
+                Protocols.of(dialect).errorBody(failure).toString());
     }
 }

@@ -1,10 +1,12 @@
 package io.drover.dialect.translation;
 
 import io.drover.common.Dialect;
+import io.drover.dialect.Endpoint;
 import io.drover.dialect.Protocol;
-import io.drover.dialect.ProviderProtocol;
+import io.drover.dialect.StreamFramer;
 import io.drover.dialect.chat.ChatProtocol;
 import io.drover.dialect.converse.ConverseProtocol;
+import io.drover.dialect.eventstream.EventStreamFramer;
 import io.drover.dialect.gemini.GeminiProtocol;
 import io.drover.dialect.messages.MessagesProtocol;
 import io.drover.dialect.responses.ResponsesProtocol;
@@ -13,18 +15,20 @@ import io.drover.dialect.responses.ResponsesProtocol;
 public final class Protocols {
     private Protocols() {}
 
-    /** @param dialect one of {@link Dialect#OF_CALLERS} */
     public static Protocol of(Dialect dialect) {
         return switch (dialect) {
             case CHAT -> ChatProtocol.INSTANCE;
             case RESPONSES -> ResponsesProtocol.INSTANCE;
             case MESSAGES -> MessagesProtocol.INSTANCE;
             case GEMINI -> GeminiProtocol.INSTANCE;
-            case CONVERSE -> throw new IllegalArgumentException("Only providers speak Converse");
+            case CONVERSE -> ConverseProtocol.INSTANCE;
         };
     }
 
-    public static ProviderProtocol ofProvider(Dialect dialect) {
-        return dialect == Dialect.CONVERSE ? ConverseProtocol.INSTANCE : of(dialect);
+    /** Creates the framer of a stream to a caller at this endpoint. */
+    public static StreamFramer newStreamFramer(Endpoint endpoint, String model, boolean altSse) {
+        return endpoint.isInvokeModel()
+                ? EventStreamFramer.INVOKE_MODEL
+                : of(endpoint.dialect()).newStreamFramer(model, altSse);
     }
 }

@@ -52,6 +52,21 @@ public final class RequestDefaultsWriter {
             List.of("generationConfig.thinkingConfig.thinkingLevel", "generationConfig.thinkingConfig.thinkingBudget"),
             List.of());
 
+    /** An effort is written in one vendor's form, and adapting the request to the model gives it the right one. */
+    private static final Paths CONVERSE = new Paths(
+            List.of("inferenceConfig.maxTokens"),
+            "inferenceConfig.temperature",
+            "inferenceConfig.topP",
+            List.of(
+                    "additionalModelRequestFields.reasoning_effort",
+                    "additionalModelRequestFields.reasoning.effort",
+                    "additionalModelRequestFields.reasoning_config",
+                    "additionalModelRequestFields.reasoningConfig.maxReasoningEffort",
+                    "additionalModelRequestFields.output_config.effort",
+                    "additionalModelRequestFields.thinking.budget_tokens",
+                    "outputConfig.effort"),
+            List.of("additionalModelRequestFields.thinking.type", "additionalModelRequestFields.reasoningConfig.type"));
+
     private static final Set<String> REASONING_OFF = Set.of("none", "disabled", "false", "0");
 
     private final LazyJsonObject request;
@@ -70,7 +85,8 @@ public final class RequestDefaultsWriter {
             case RESPONSES -> RESPONSES;
             case MESSAGES -> MESSAGES;
             case GEMINI -> GEMINI;
-            default -> CHAT;
+            case CONVERSE -> CONVERSE;
+            case CHAT -> CHAT;
         };
     }
 
@@ -89,7 +105,8 @@ public final class RequestDefaultsWriter {
         ReasoningEffort effort = defaults.reasoningEffort();
         boolean writesEffort = effort != null && writeEffort(effort);
         // Claude takes either a temperature or top_p, and a default must not displace the caller's choice.
-        boolean hasSampling = has(paths.temperature()) || (targetDialect == Dialect.MESSAGES && has(paths.topP()));
+        boolean hasSampling = has(paths.temperature())
+                || ((targetDialect == Dialect.MESSAGES || targetDialect == Dialect.CONVERSE) && has(paths.topP()));
         if (defaults.temperature() != null
                 && !hasSampling
                 && profile.supports(TuningParameter.TEMPERATURE, willReason())) {

@@ -18,7 +18,6 @@ import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.codec.EncoderContext;
 import io.drover.dialect.codec.JsonSchemaConverter;
 import io.drover.dialect.codec.MemoryFootprint;
-import io.drover.dialect.codec.ProviderCodec;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;
 import io.drover.dialect.codec.RequestFieldReader;
@@ -64,8 +63,8 @@ public final class Translation implements MemoryFootprint {
                 from,
                 JsonTrees.parseRequest(body, rawStrings),
                 profile.dropped(),
-                providerCodec().takesCacheMarks(profile)));
-        this.request = providerCodec().writeRequest(conversation, profile);
+                codec(to).takesCacheMarks(profile)));
+        this.request = codec(to).writeRequest(conversation, profile);
         boolean wantsReasoning =
                 conversation.reasoning() != null && conversation.reasoning().visible();
         this.encoder = codec(from)
@@ -80,7 +79,7 @@ public final class Translation implements MemoryFootprint {
         this.stopFilter = stop != null && profile.dropped().contains(stop.field())
                 ? new StopSequenceFilter(stop.value(), encoder)
                 : null;
-        this.decoder = providerCodec().newReplyDecoder(stopFilter == null ? encoder : stopFilter);
+        this.decoder = codec(to).newReplyDecoder(stopFilter == null ? encoder : stopFilter);
     }
 
     public static Conversation readRequest(Dialect dialect, byte[] body, DroppedFields dropped) {
@@ -122,9 +121,7 @@ public final class Translation implements MemoryFootprint {
     public byte[] takeRequest(Operation operation) {
         ObjectNode taken = requireNonNull(request);
         byte[] bytes = Json.toBytes(
-                operation == Operation.COUNT_TOKENS
-                        ? providerCodec().toTokenCountRequest(taken, profile.model())
-                        : taken,
+                operation == Operation.COUNT_TOKENS ? codec(to).toTokenCountRequest(taken, profile.model()) : taken,
                 rawStrings);
         request = null;
         rawStrings = RequestStringOffsets.NONE;
@@ -244,10 +241,6 @@ public final class Translation implements MemoryFootprint {
                         reasoningStore.save(call.callId(), reasoningParts);
                     }
                 });
-    }
-
-    private ProviderCodec providerCodec() {
-        return Protocols.ofProvider(to).codec();
     }
 
     private static Codec codec(Dialect dialect) {

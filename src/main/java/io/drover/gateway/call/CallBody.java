@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.drover.common.CallFailure;
 import io.drover.common.Operation;
 import io.drover.dialect.Endpoint;
+import io.drover.dialect.scan.InvokeModelRequest;
 import io.drover.dialect.scan.PromptFingerprint;
 import io.drover.dialect.scan.PromptHasher;
 import io.drover.dialect.scan.RequestScanner;
 import io.drover.dialect.scan.RequestSummary;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,7 @@ public final class CallBody {
     private final CallHeaders headers;
     private final CleanupStack dropListeners = new CleanupStack();
     private byte[] bytes = EMPTY;
+    private List<String> betas = List.of();
     private @Nullable RequestSummary summary;
     private @Nullable PromptFingerprint fingerprint;
 
@@ -47,6 +50,22 @@ public final class CallBody {
             }
         }
         this.bytes = bytes;
+    }
+
+    /** Sets the body as it arrived from the caller. One for InvokeModel becomes the Messages request that it stands for. */
+    public void setReceived(byte[] received) {
+        if (endpoint.isInvokeModel()) {
+            InvokeModelRequest request = InvokeModelRequest.read(endpoint, received);
+            betas = request.betas();
+            set(request.body());
+        } else {
+            set(received);
+        }
+    }
+
+    /** Returns the betas that a caller of InvokeModel listed in its body. */
+    public List<String> betas() {
+        return betas;
     }
 
     private void scanWithFingerprint(byte[] bytes) {

@@ -1,6 +1,8 @@
 package io.drover.gateway.reply;
 
+import io.drover.common.Dialect;
 import io.drover.common.ReplyAttribution;
+import io.drover.conversation.Usage;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallResponse;
@@ -14,6 +16,9 @@ final class ReplyHeaderWriter {
     /** Sets the one header that is known from the start, which a stream that opens with a heartbeat has too. */
     static void setCallId(Call call, HttpHeaders headers) {
         headers.set("x-drover-call-id", call.id());
+        if (call.endpoint().errorDialect() == Dialect.CONVERSE) {
+            headers.set("x-amzn-requestid", call.id());
+        }
     }
 
     /** Sets the headers that say how the call was answered, with those of the provider that the caller may see. */
@@ -45,6 +50,12 @@ final class ReplyHeaderWriter {
 
     /** Sets the cost, unless the price is unknown. A stream has no such header, because its cost is known only at its end. */
     static void setCost(Call call, HttpHeaders headers) {
+        if (call.endpoint().isInvokeModel()) {
+            // LangChain reads InvokeModel's usage from these headers.
+            Usage usage = call.attempts().bill().usage();
+            headers.set("x-amzn-bedrock-input-token-count", Long.toString(usage.input()));
+            headers.set("x-amzn-bedrock-output-token-count", Long.toString(usage.output()));
+        }
         BigDecimal usd = call.attempts().bill().usd();
         if (usd != null) {
             headers.set("x-drover-cost-usd", usd.toPlainString());

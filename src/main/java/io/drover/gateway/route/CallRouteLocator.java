@@ -27,7 +27,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Defines one Spring Cloud Gateway route for each of the callers' dialects. Drover's filters take the two places that Gateway's own
+ * Defines one Spring Cloud Gateway route for each dialect. Drover's filters take the two places that Gateway's own
  * proxying has: the reply is written around all ordinary filters, and the call is made after them. The user's
  * {@code default-filters} and global filters therefore see the request before Drover does, and the response before it is sent.
  */
@@ -57,7 +57,7 @@ final class CallRouteLocator implements RouteLocator {
                 .forEach(filter -> ownFilters.add(new OrderedGatewayFilter(filter, Ordered.LOWEST_PRECEDENCE)));
         // Only a route that is built from a definition gets the default filters.
         this.routesWithDefaultFilters = new RouteDefinitionRouteLocator(
-                () -> Flux.fromIterable(Dialect.OF_CALLERS).map(CallRouteLocator::definitionOf),
+                () -> Flux.fromArray(Dialect.values()).map(CallRouteLocator::definitionOf),
                 List.of(),
                 List.copyOf(filterFactories),
                 properties,
@@ -66,7 +66,7 @@ final class CallRouteLocator implements RouteLocator {
 
     @Override
     public Flux<Route> getRoutes() {
-        return Flux.fromIterable(Dialect.OF_CALLERS).zipWith(routesWithDefaultFilters.getRoutes(), this::routeOf);
+        return Flux.fromArray(Dialect.values()).zipWith(routesWithDefaultFilters.getRoutes(), this::routeOf);
     }
 
     /** Returns the endpoint that the request matched, even if a filter has rewritten its path since. */

@@ -98,7 +98,7 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
                 : null;
         return format != null && format.isCloudOnly()
                 ? new CloudEmbeddingsScanner(format)
-                : Protocols.ofProvider(request.dialect())
+                : Protocols.of(request.dialect())
                         .newReplyScanner(request.summary().output().choices());
     }
 

@@ -45,6 +45,14 @@ public final class BetaFilter {
         this.alsoKnown = Set.of(alsoKnown);
     }
 
+    /** Returns Anthropic's own name for a beta that a caller wrote for a cloud. */
+    public static String nameAtAnthropic(String beta) {
+        return RENAMED.keySet().stream()
+                .filter(name -> beta.equals(RENAMED.get(name)))
+                .findFirst()
+                .orElse(beta);
+    }
+
     /** Takes all betas out of the request, reports those that the cloud would refuse, and returns the others. */
     public List<String> take(OutgoingRequest request) {
         List<String> betas = new ArrayList<>(

@@ -76,6 +76,9 @@ public final class BedrockAdapter implements ProviderAdapter {
         if (operation.isEmbedding()) {
             return ProviderApi.INVOKE;
         }
+        if (callerDialect == Dialect.CONVERSE && !isMantle(address)) {
+            return ProviderApi.CONVERSE;
+        }
         if (id.isClaude()) {
             return isMantle(address) ? ProviderApi.MESSAGES : ProviderApi.INVOKE;
         }

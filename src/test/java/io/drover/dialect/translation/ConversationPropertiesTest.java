@@ -81,7 +81,7 @@ class ConversationPropertiesTest {
 
     @Provide
     Arbitrary<Dialect> dialects() {
-        return Arbitraries.of(Dialect.OF_CALLERS);
+        return Arbitraries.of(DialectPair.DIALECTS);
     }
 
     @Provide

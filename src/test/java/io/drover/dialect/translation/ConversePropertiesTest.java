@@ -31,7 +31,7 @@ class ConversePropertiesTest {
                 conversation.reasoning(),
                 conversation.tuningParameters());
 
-        JsonNode request = Protocols.ofProvider(Dialect.CONVERSE).codec().writeRequest(given, profile);
+        JsonNode request = Protocols.of(Dialect.CONVERSE).codec().writeRequest(given, profile);
 
         List<String> calls = List.of();
         JsonNode messages = request.path("messages");

@@ -26,6 +26,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Translates calls from one dialect to an ordinary reasoning model of another dialect, without sockets. */
 record DialectPair(Dialect from, Dialect to) {
+    /** Converse is left to tests of its own, because what it can hold depends on the model's family. */
+    static final List<Dialect> DIALECTS = List.of(Dialect.CHAT, Dialect.RESPONSES, Dialect.MESSAGES, Dialect.GEMINI);
+
     static final String ISSUER = "issuer";
 
     private static final ModelCapabilities CAPABILITIES = new ModelCapabilities(
@@ -44,7 +47,7 @@ record DialectPair(Dialect from, Dialect to) {
             false,
             ChatHabits.NONE);
 
-    private static final ReasoningStateStore NO_OP_STORE = new ReasoningStateStore() {
+    static final ReasoningStateStore NO_OP_STORE = new ReasoningStateStore() {
         @Override
         public void save(String callId, List<Part> reasoningParts) {}
 
@@ -55,9 +58,8 @@ record DialectPair(Dialect from, Dialect to) {
     };
 
     static List<DialectPair> all() {
-        return Dialect.OF_CALLERS.stream()
-                .flatMap(from ->
-                        Dialect.OF_CALLERS.stream().filter(to -> to != from).map(to -> new DialectPair(from, to)))
+        return DIALECTS.stream()
+                .flatMap(from -> DIALECTS.stream().filter(to -> to != from).map(to -> new DialectPair(from, to)))
                 .toList();
     }
 

@@ -75,7 +75,7 @@ class ReplyPropertiesTest {
 
     @Provide
     Arbitrary<Dialect> dialects() {
-        return Arbitraries.of(Dialect.OF_CALLERS);
+        return Arbitraries.of(Dialect.values());
     }
 
     @Provide

@@ -29,6 +29,9 @@ public final class ReplyCacheFilter implements CallFilter {
             "anthropic-beta",
             "anthropic-version",
             "openai-beta",
+            "x-amzn-bedrock-guardrailidentifier",
+            "x-amzn-bedrock-guardrailversion",
+            "x-amzn-bedrock-trace",
             "x-drover-task",
             "x-drover-priority",
             "x-drover-deadline-ms",
@@ -124,7 +127,8 @@ public final class ReplyCacheFilter implements CallFilter {
         StringBuilder context = new StringBuilder(
                         ClientKey.callerIdOf(call.caller().keys()))
                 .append('\n')
-                .append(call.endpoint());
+                .append(call.endpoint())
+                .append(call.body().betas());
         call.caller().keys().stream()
                 .map(key -> key.policy().models() + " " + key.policy().providers())
                 .sorted()

@@ -30,7 +30,7 @@ public final class RequestBodyFilter implements CallFilter {
         Mono<byte[]> read = UploadConcurrencySlots.acquireIfLarge(call, rateLimiter)
                 .then(Mono.defer(() -> awaitReplyMemoryThenRead(call)));
         return read.flatMap(body -> {
-            call.body().set(body);
+            call.body().setReceived(body);
             if (call.request().internal() != null && call.summary().stream()) {
                 throw FailureKind.BAD_REQUEST.because("An entry of a batch cannot be streamed. Remove \"stream\".");
             }
