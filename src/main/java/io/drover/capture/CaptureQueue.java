@@ -31,6 +31,7 @@ public final class CaptureQueue {
     private final Queue<Entry> entries = new ConcurrentLinkedQueue<>();
     private final AtomicInteger size = new AtomicInteger();
     private final ConcurrentHashMap<String, Integer> sizeByKey = new ConcurrentHashMap<>();
+    private volatile Runnable onAdded = () -> {};
 
     CaptureQueue(CaptureMetrics metrics, MeterRegistry meters) {
         long totalBytes = Runtime.getRuntime().maxMemory() / 12;
@@ -59,6 +60,16 @@ public final class CaptureQueue {
         }
         count(keyId, 1);
         entries.add(new Entry(callId, keyId, draft));
+        onAdded.run();
+    }
+
+    /** The listener runs on the call's event loop, once its entry can be taken. */
+    void onAdded(Runnable listener) {
+        onAdded = listener;
+    }
+
+    boolean isEmpty() {
+        return entries.isEmpty();
     }
 
     /** Takes as many entries as one short transaction can write. */

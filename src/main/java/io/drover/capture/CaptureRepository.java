@@ -33,6 +33,7 @@ public final class CaptureRepository {
     record Usage(String largestKeyId, long largestKeyBytes, long totalBytes) {}
 
     private static final int BYTES_PER_CALL_ROW = 250;
+    private static final String UNKNOWN_KEY = "";
 
     private final Database database;
     private final PieceRepository pieces;
@@ -51,19 +52,35 @@ public final class CaptureRepository {
         return Optional.ofNullable(call.root()).flatMap(root -> pieces.read(call.keyId(), root));
     }
 
-    /** Erases a call's content. {@code audit} runs in the same transaction. */
-    public void erase(StoredCall call, Runnable audit) {
-        database.inTransaction(() -> {
-            removeContent(call, CaptureState.ERASED);
-            audit.run();
+    /**
+     * Erases a call's content. If the call has no row yet, some replica may still have its content in memory, so the call
+     * gets a row that keeps that content out.
+     *
+     * @param audit runs in the same transaction
+     * @return false if the content is already known to be gone
+     */
+    public boolean erase(String id, Runnable audit) {
+        boolean erased = database.fromTransaction(() -> {
+            boolean changed = insertRow(new NewCall(id, UNKNOWN_KEY, CaptureState.ERASED, null))
+                    || find(id).filter(call -> removeContent(call, CaptureState.ERASED) > 0)
+                            .isPresent();
+            if (changed) {
+                audit.run();
+            }
+            return changed;
         });
         database.truncateWriteAheadLog();
+        return erased;
     }
 
-    void insert(List<NewCall> calls) {
-        // Replicas lock keys in the same order, so that they cannot deadlock.
-        database.inTransaction(() ->
-                calls.stream().sorted(Comparator.comparing(NewCall::keyId)).forEach(this::insert));
+    /** Stores the calls that were not erased meanwhile, and returns those. */
+    List<NewCall> insert(List<NewCall> calls) {
+        return database.fromTransaction(() -> {
+            List<NewCall> inserted = calls.stream().filter(this::insertRow).toList();
+            // Replicas lock keys in the same order, so that they cannot deadlock.
+            inserted.stream().sorted(Comparator.comparing(NewCall::keyId)).forEach(this::storeContent);
+            return inserted;
+        });
     }
 
     /** Removes the content of a key's oldest calls until {@code bytes} are freed, and returns from how many calls. */
@@ -107,17 +124,23 @@ public final class CaptureRepository {
                 .orElse(new Usage("", 0, 0));
     }
 
-    private void insert(NewCall call) {
+    /** Returns false if the call has a row already. */
+    private boolean insertRow(NewCall call) {
+        Piece root = call.root();
+        int inserted = database.jdbc()
+                .sql("INSERT INTO captured_calls (id, key_id, state, root) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING")
+                .params(call.id(), call.keyId(), call.state().label())
+                .param(root == null ? null : root.hash())
+                .update();
+        return inserted > 0;
+    }
+
+    private void storeContent(NewCall call) {
         Piece root = call.root();
         if (root != null) {
             addBytes(call.keyId(), BYTES_PER_CALL_ROW);
             addBytes(call.keyId(), pieces.retain(call.keyId(), root));
         }
-        database.jdbc()
-                .sql("INSERT INTO captured_calls (id, key_id, state, root) VALUES (?, ?, ?, ?)")
-                .params(call.id(), call.keyId(), call.state().label())
-                .param(root == null ? null : root.hash())
-                .update();
     }
 
     /** Returns the bytes that were freed. */

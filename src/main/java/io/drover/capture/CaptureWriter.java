@@ -8,8 +8,10 @@ import io.drover.store.DataDirectory;
 import io.drover.store.Database;
 import jakarta.annotation.PreDestroy;
 import java.util.List;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
@@ -24,7 +26,10 @@ import org.springframework.stereotype.Component;
 @Component
 final class CaptureWriter {
     private static final Logger log = LoggerFactory.getLogger(CaptureWriter.class);
-    private static final long WRITE_INTERVAL_MILLIS = 200;
+
+    /** Calls that end within this time of each other share a transaction. */
+    private static final long WRITE_DELAY_MILLIS = 200;
+
     private static final long PRUNE_INTERVAL_MILLIS = 5000;
     private static final long SHUTDOWN_SECONDS = 5;
 
@@ -37,8 +42,12 @@ final class CaptureWriter {
     private final CaptureMetrics metrics;
     private final Database database;
     private final DataDirectory dataDirectory;
-    private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("capture-"));
+
+    /** A call may still end after shutdown, and must not fail for that. */
+    private final ScheduledExecutorService thread = new ScheduledThreadPoolExecutor(
+            1, new CustomizableThreadFactory("capture-"), new ThreadPoolExecutor.DiscardPolicy());
+
+    private final AtomicBoolean writeScheduled = new AtomicBoolean();
     private boolean failing;
 
     @SuppressWarnings("FutureReturnValueIgnored")
@@ -55,7 +64,7 @@ final class CaptureWriter {
         this.metrics = metrics;
         this.database = database;
         this.dataDirectory = dataDirectory;
-        thread.scheduleWithFixedDelay(this::writeQueued, WRITE_INTERVAL_MILLIS, WRITE_INTERVAL_MILLIS, MILLISECONDS);
+        queue.onAdded(this::scheduleWrite);
         thread.scheduleWithFixedDelay(this::prune, PRUNE_INTERVAL_MILLIS, PRUNE_INTERVAL_MILLIS, MILLISECONDS);
     }
 
@@ -69,8 +78,19 @@ final class CaptureWriter {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void scheduleWrite() {
+        if (writeScheduled.compareAndSet(false, true)) {
+            thread.schedule(this::writeQueued, WRITE_DELAY_MILLIS, MILLISECONDS);
+        }
+    }
+
     private void writeQueued() {
+        writeScheduled.set(false);
         repeat(this::writeBatch);
+        if (!queue.isEmpty()) {
+            scheduleWrite();
+        }
     }
 
     private void prune() {
@@ -113,8 +133,7 @@ final class CaptureWriter {
     private void write(List<CaptureQueue.Entry> batch) {
         try {
             List<NewCall> calls = batch.stream().map(this::prepare).toList();
-            repository.insert(calls);
-            calls.forEach(call -> metrics.count(call.state(), 1));
+            repository.insert(calls).forEach(call -> metrics.count(call.state(), 1));
         } catch (RuntimeException e) {
             metrics.count(CaptureState.FAILED, batch.size());
             throw e;

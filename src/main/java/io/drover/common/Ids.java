@@ -4,6 +4,7 @@ import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
 
 /** Generates unique ids that sort by their time of creation. The ids are not secret. */
 public final class Ids {
@@ -34,5 +35,10 @@ public final class Ids {
     /** Returns a bound that sorts after every id made before {@code time}, and before every id made at or after it. */
     public static String lowestAt(String prefix, Instant time) {
         return prefix + HEX.toHexDigits(time.toEpochMilli(), 12);
+    }
+
+    /** Returns whether the text has the form of an id with this prefix. */
+    public static boolean isWellFormed(String prefix, String text) {
+        return text.matches(Pattern.quote(prefix) + "[0-9a-f]{28}");
     }
 }

@@ -7,6 +7,8 @@ import io.drover.config.Settings;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.unit.DataSize;
@@ -42,6 +44,17 @@ class CaptureQueueTest {
                         .counter()
                         .count())
                 .isEqualTo(10);
+    }
+
+    @Test
+    void theWriterIsCalledOnceAnEntryCanBeTaken() {
+        List<CaptureQueue.Entry> taken = new ArrayList<>();
+        queue.onAdded(() -> taken.addAll(queue.takeBatch()));
+
+        add("only", new byte[1]);
+
+        assertThat(taken).extracting(CaptureQueue.Entry::keyId).containsExactly("only");
+        assertThat(queue.isEmpty()).isTrue();
     }
 
     private CaptureState add(String keyId, byte[] request) {

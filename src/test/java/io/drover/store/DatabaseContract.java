@@ -3,19 +3,25 @@ package io.drover.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.drover.common.Ids;
+import io.drover.ledger.CallRecord;
 import io.drover.testing.NoonClock;
 import io.drover.testing.OpenStream;
 import io.drover.testing.Sample;
+import io.drover.testing.Script;
 import io.drover.testing.TestClient;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
 /** Tests of keys, the ledger, the audit trail and conversations that must pass on both SQLite and PostgreSQL. */
@@ -42,14 +48,60 @@ interface DatabaseContract {
             assertThat(gateway().replicaFor(turn + 1).admin().get(path).status())
                     .isEqualTo(404);
         }
-        assertThat(gateway()
-                        .first()
-                        .bean(Database.class)
-                        .jdbc()
-                        .sql("SELECT hash FROM captured_pieces")
-                        .query()
-                        .listOfRows())
-                .isEmpty();
+        assertThat(capturedPieces()).isEmpty();
+    }
+
+    @Test
+    default void contentThatIsErasedBeforeItIsWrittenIsNeverStored() {
+        String key = gateway().issueKey("{\"name\":\"hasty\",\"capture\":true}");
+        TestClient admin = gateway().second().admin();
+        gateway().provider().next(Script.stream(Sample.CHAT.opening()).stall());
+        OpenStream stream = gateway().caller(0, key).stream(Sample.CHAT, "m");
+        stream.readUntil("Hello");
+        String path = "/admin/calls/" + stream.header("x-drover-call-id") + "/content";
+
+        assertThat(admin.send("DELETE", path, "").status()).isEqualTo(204);
+        stream.hangUp();
+
+        await().until(() -> gateway().first().scrape().sum("drover_capture_bytes_in_flight") == 0);
+        assertThat(admin.get(path).error()).contains("erased");
+        assertThat(capturedPieces()).isEmpty();
+        assertThat(List.of(path, "/admin/calls/call_0/content"))
+                .allMatch(gone -> admin.send("DELETE", gone, "").status() == 404);
+    }
+
+    @Test
+    default void capturedContentIsEvictedAndExpires() {
+        String key = gateway().issueKey("{\"name\":\"verbose\",\"capture\":true}");
+        List<String> ids = IntStream.range(0, 3)
+                .mapToObj(turn -> {
+                    String prompt = Stream.generate(() -> UUID.randomUUID().toString())
+                            .limit(6000)
+                            .collect(Collectors.joining());
+                    String request = Sample.CHAT.request("m", false).replace("Say hello", prompt);
+                    return gateway()
+                            .caller(turn, key)
+                            .post("/v1/chat/completions", request)
+                            .header("x-drover-call-id");
+                })
+                .toList();
+        ids.forEach(gateway().first()::awaitCapture);
+        TestClient admin = gateway().second().admin();
+
+        await().until(() ->
+                admin.get("/admin/calls/" + ids.get(0) + "/content").body().contains("make room"));
+        assertThat(admin.get("/admin/calls/" + ids.get(2) + "/content").status())
+                .isEqualTo(200);
+
+        // A call's age is read from its id.
+        ids.forEach(id -> jdbc().sql("UPDATE captured_calls SET id = ? WHERE id = ?")
+                .params(Ids.next(CallRecord.ID_PREFIX, Instant.EPOCH), id)
+                .update());
+        await().atMost(Duration.ofSeconds(30)).until(() -> capturedPieces().isEmpty());
+        assertThat(jdbc().sql("SELECT bytes FROM captured_bytes")
+                        .query(Long.class)
+                        .list())
+                .containsOnly(0L);
     }
 
     @Test
@@ -244,5 +296,13 @@ interface DatabaseContract {
                         .at("/data/0/messages")
                         .asInt())
                 .isEqualTo(13);
+    }
+
+    private List<?> capturedPieces() {
+        return jdbc().sql("SELECT hash FROM captured_pieces").query().listOfRows();
+    }
+
+    private JdbcClient jdbc() {
+        return gateway().first().bean(Database.class).jdbc();
     }
 }

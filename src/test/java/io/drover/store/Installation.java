@@ -64,6 +64,7 @@ record Installation(RunningDrover first, RunningDrover second, ScriptedProvider 
           - {name: claude-sonnet-4-5, deployments: [{provider: a}]}
         teams: [{name: tight, rpm: 1}]
         max-storage-per-key: 1MB
+        capture: {max-size: 1MB}
         alerts: {webhook-url: '%2$s'}
         """.formatted(provider.url(), webhook.url()) + more);
     }

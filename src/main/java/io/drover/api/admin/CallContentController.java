@@ -2,13 +2,13 @@ package io.drover.api.admin;
 
 import io.drover.access.RequestAuthenticator;
 import io.drover.capture.CaptureRepository;
-import io.drover.capture.CaptureRepository.StoredCall;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
+import io.drover.common.Ids;
 import io.drover.dialect.json.Json;
 import io.drover.gateway.body.ControllerReplyMemoryLimiter;
-import io.drover.gateway.call.CallHeaders;
 import io.drover.ledger.AuditTrail;
+import io.drover.ledger.CallRecord;
 import io.drover.store.Database;
 import org.springframework.http.CacheControl;
 import org.springframework.http.HttpStatus;
@@ -51,10 +51,9 @@ class CallContentController {
     Mono<ResponseEntity<byte[]>> read(@PathVariable String id, ServerHttpRequest request) {
         String address = authenticator.addressOf(request);
         return database.call(() -> {
-            StoredCall call = findKept(id);
-            byte[] content = contents.read(call).orElseThrow(CallContentController::notCaptured);
+            byte[] content = contents.find(checked(id)).flatMap(contents::read).orElseThrow(() -> notKept(id));
             replyMemory.admit(request, MEMORY_OWNER, content.length);
-            audit.record(address, "content.read", call.id(), Json.object());
+            audit.record(address, "content.read", id, Json.object());
             return ResponseEntity.ok()
                     .contentType(MediaType.APPLICATION_JSON)
                     .cacheControl(CacheControl.noStore())
@@ -66,20 +65,28 @@ class CallContentController {
     @ResponseStatus(HttpStatus.NO_CONTENT)
     Mono<Void> erase(@PathVariable String id, ServerHttpRequest request) {
         String address = authenticator.addressOf(request);
+        Runnable record = () -> audit.record(address, "content.erase", id, Json.object());
         return database.call(() -> {
-                    StoredCall call = findKept(id);
-                    contents.erase(call, () -> audit.record(address, "content.erase", call.id(), Json.object()));
-                    return call;
+                    if (!contents.erase(checked(id), record)) {
+                        throw notKept(id);
+                    }
+                    return id;
                 })
                 .then();
     }
 
-    private StoredCall findKept(String id) {
-        StoredCall call = contents.find(CallHeaders.sanitize(id)).orElseThrow(CallContentController::notCaptured);
-        if (call.root() == null) {
-            throw FailureKind.NOT_FOUND.because(call.state().explanation());
+    private static String checked(String id) {
+        if (!Ids.isWellFormed(CallRecord.ID_PREFIX, id)) {
+            throw notCaptured();
         }
-        return call;
+        return id;
+    }
+
+    private CallFailure notKept(String id) {
+        return contents.find(id)
+                .filter(call -> call.root() == null)
+                .map(call -> FailureKind.NOT_FOUND.because(call.state().explanation()))
+                .orElseGet(CallContentController::notCaptured);
     }
 
     private static CallFailure notCaptured() {
