@@ -66,7 +66,7 @@ public final class HttpReplySink implements ReplySink {
         CallFailure failure = call.response().failure();
         if (failure != null) {
             stream.stopHeartbeats();
-            ErrorReply error = ErrorReply.of(failure, call.endpoint().dialect());
+            ErrorReply error = ErrorReply.of(failure, call.endpoint().errorDialect());
             response.setRawStatusCode(error.status());
             error.headers().forEach(preparedHeaders::set);
             errorBody = error.body().getBytes(UTF_8);

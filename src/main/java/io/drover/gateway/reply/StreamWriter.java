@@ -149,8 +149,7 @@ public final class StreamWriter {
         if (framer == null) {
             boolean altSse = call.request().http().getURI().getRawQuery() != null
                     && "sse".equals(call.request().http().getQueryParams().getFirst("alt"));
-            framer = Protocols.of(call.endpoint().dialect())
-                    .newStreamFramer(call.summary().model(), altSse);
+            framer = Protocols.newStreamFramer(call.endpoint(), call.summary().model(), altSse);
 
             outlet.prepare(framer.contentType());
         }
