@@ -32,6 +32,7 @@
     <aws-sdk.version>2.59.7</aws-sdk.version>
     <google-auth.version>1.58.0</google-auth.version>
     <msal4j.version>1.26.1</msal4j.version>
+    <zstd-jni.version>1.5.7-9</zstd-jni.version>
     <uplot.version>1.6.30</uplot.version>
     <selenium.version>4.53.0</selenium.version>
     <archunit.version>1.5.1</archunit.version>
@@ -154,6 +155,11 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>${zstd-jni.version}</version>
     </dependency>
     <!-- The clouds' libraries fetch credentials through Drover's own HTTP client, so their large ones are left out. -->
     <dependency>

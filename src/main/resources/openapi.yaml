@@ -17,6 +17,16 @@ tags:
   - {name: Demo, description: Only with --demo.}
 
 paths:
+  /health:
+    get:
+      operationId: getHealth
+      tags: [Operations]
+      summary: Whether a load balancer should send calls here
+      description: It needs no key, and ignores the state of providers.
+      security: [{}]
+      responses:
+        '200': {description: Ready., content: &health {application/json: {schema: {type: object, required: [status], properties: {status: {type: string, enum: [up, down]}}}}}}
+        '503': {description: Starting or draining., content: *health}
   /v1/me:
     get:
       operationId: getMe

@@ -8,7 +8,6 @@ import io.drover.common.FailureKind;
 import io.drover.dialect.Endpoint;
 import io.drover.gateway.call.CallFailureMapper;
 import io.drover.gateway.call.RequestPaths;
-import java.util.regex.Pattern;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
@@ -24,8 +23,11 @@ import reactor.core.publisher.Mono;
 @Component
 @Order(-2)
 class ApiErrorHandler implements WebExceptionHandler {
-    private static final Pattern VERTEX_ROUTE = Pattern.compile(".*/projects/.+/locations/.*");
-    private static final Pattern MEDIA_ROUTE = Pattern.compile(".*/(images|audio|videos|realtime)(/.*)?");
+    private final ServedRoutes routes;
+
+    ApiErrorHandler(ServedRoutes routes) {
+        this.routes = routes;
+    }
 
     @Override
     public Mono<Void> handle(ServerWebExchange exchange, Throwable error) {
@@ -55,7 +57,7 @@ class ApiErrorHandler implements WebExceptionHandler {
                 : Dialect.CHAT;
     }
 
-    private static CallFailure failureOf(ResponseStatusException statusException, ServerHttpRequest request) {
+    private CallFailure failureOf(ResponseStatusException statusException, ServerHttpRequest request) {
         String path = RequestPaths.of(request);
         int status = statusException.getStatusCode().value();
         if (status != 404 && status != 405) {
@@ -66,24 +68,14 @@ class ApiErrorHandler implements WebExceptionHandler {
         }
         // Codex falls back to HTTP at once on this status, and on no other.
         if ("websocket".equalsIgnoreCase(request.getHeaders().getUpgrade())) {
-            return FailureKind.UPGRADE_REFUSED.because("Drover does not serve WebSockets. Use POST.");
+            return FailureKind.UPGRADE_REFUSED.because("Drover serves no WebSocket on this route. Use POST.");
         }
         if (Endpoint.fromPath(path).isPresent()) {
             return FailureKind.WRONG_METHOD.because("This route takes POST.");
         }
-        if (status == 405) {
-            return FailureKind.WRONG_METHOD.because("This route does not take " + request.getMethod() + ".");
-        }
-        if (VERTEX_ROUTE.matcher(path).matches()) {
-            return FailureKind.NOT_FOUND.because(
-                    "Drover does not serve Vertex routes. Use /v1/messages or /v1beta/models.");
-        }
-        if (MEDIA_ROUTE.matcher(path).matches()) {
-            return FailureKind.NOT_FOUND.because(
-                    "Drover does not serve image, audio or video routes. Media inside a chat request is passed on.");
-        }
-        return FailureKind.NOT_FOUND.because(
-                "Drover does not serve this route. It serves /v1/chat/completions, /v1/responses, /v1/embeddings,"
-                        + " /v1/messages, /v1beta/models and /v1/models; not Vertex, image or audio routes.");
+        String nearest = " The nearest routes are " + String.join(", ", routes.nearest(path)) + ".";
+        return status == 405
+                ? FailureKind.WRONG_METHOD.because("This route does not take " + request.getMethod() + "." + nearest)
+                : FailureKind.NOT_FOUND.because("Drover does not serve this route." + nearest);
     }
 }

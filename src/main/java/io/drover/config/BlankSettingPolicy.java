@@ -9,8 +9,8 @@ import org.springframework.core.ResolvableType;
  * lifted by accident.
  */
 final class BlankSettingPolicy {
-    private static final Pattern ALLOW_LIST =
-            Pattern.compile("(?i)drover\\.keys\\[\\d+]\\.(models|providers|allowed.?ips)(\\[\\d+])?");
+    private static final Pattern ALLOW_LIST = Pattern.compile(
+            "(?i)drover\\.(keys\\[\\d+]\\.(models|providers|allowed.?ips)|cors\\.allowed.?origins)(\\[\\d+])?");
     private static final Pattern LIMIT = Pattern.compile(
             "(?i)drover\\.(keys|teams)\\[\\d+]\\.(team|rpm|tpm|max.?concurrent|best.?priority|budget(\\..+)?)");
     private static final Pattern CAPTURE = Pattern.compile("(?i)drover\\.(keys|teams)\\[\\d+]\\.capture");

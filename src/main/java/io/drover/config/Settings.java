@@ -47,6 +47,7 @@ public record Settings(
 
         @DefaultValue("true") boolean keepProviderMessages,
         @DefaultValue List<String> trustedProxies,
+        @DefaultValue @Valid CorsEntry cors,
         @DefaultValue("32MB") DataSize maxRequestSize,
         @DefaultValue("64MB") DataSize maxReplySize,
         @Nullable DataSize maxBytesInFlight,
@@ -81,6 +82,13 @@ public record Settings(
 
     static final String REQUIRED_MESSAGE = "is missing; add it";
     static final String EMPTY_LIST_MESSAGE = "is empty, which would allow nothing; leave it out to allow all";
+    /** A browser leaves the default port out of an origin, so an entry that has it would never match. */
+    private static final String ORIGIN_PATTERN =
+            "(?i)\\*|(?!https://.*:443/?$|http://.*:80/?$)[a-z][a-z\\d+.-]*://[\\w.:\\[\\]-]+/?";
+
+    private static final String ORIGIN_MESSAGE =
+            "must look like https://app.example.com, with no path, wildcard or default port";
+
     private static final String SECRET_PATTERN = "[!-~&&[^,\"']]+";
     private static final String SECRET_MESSAGE = "must be ASCII with no space, comma or quote";
 
@@ -110,6 +118,11 @@ public record Settings(
 
             @DefaultValue("1") @Min(1) @Max(5) int bestPriority,
             @Nullable Boolean capture) {}
+
+    /** @param allowedOrigins null if any origin is allowed */
+    public record CorsEntry(
+            @Size(min = 1, message = EMPTY_LIST_MESSAGE) @Nullable
+            List<@Pattern(regexp = ORIGIN_PATTERN, message = ORIGIN_MESSAGE) String> allowedOrigins) {}
 
     public record CacheEntry(
             boolean enabled,

@@ -2,10 +2,12 @@ package io.drover.dialect;
 
 import io.drover.common.Dialect;
 import io.drover.common.Operation;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,11 +28,17 @@ public record Endpoint(
             "/messages", of(Dialect.MESSAGES, Operation.GENERATE),
             "/messages/count_tokens", of(Dialect.MESSAGES, Operation.COUNT_TOKENS));
 
-    private static final Pattern GEMINI_PATH = Pattern.compile("(?:/v1beta)?/models/(.+)"
-            + "(:generateContent|/generate|:streamGenerateContent|:countTokens|:embedContent|:batchEmbedContents)");
+    private static final List<String> GEMINI_METHODS = List.of(
+            ":generateContent", ":streamGenerateContent", ":countTokens", ":embedContent", ":batchEmbedContents");
+
+    private static final Pattern GEMINI_PATH =
+            Pattern.compile("(?:/v1beta)?/models/(.+)(/generate|" + String.join("|", GEMINI_METHODS) + ")");
+
+    private static final List<String> BEDROCK_ACTIONS =
+            List.of("converse", "converse-stream", "invoke", "invoke-with-response-stream");
 
     private static final Pattern BEDROCK_PATH =
-            Pattern.compile("/model/(.+)/(converse|converse-stream|invoke|invoke-with-response-stream)");
+            Pattern.compile("/model/(.+)/(" + String.join("|", BEDROCK_ACTIONS) + ")");
 
     /**
      * Returns the endpoint of an already decoded path. An extra or missing {@code /v1} and a trailing slash are
@@ -70,6 +78,16 @@ public record Endpoint(
     /** Returns the dialect in whose form a caller gets errors. All of Bedrock's routes have the same form. */
     public Dialect errorDialect() {
         return isInvokeModel() ? Dialect.CONVERSE : dialect;
+    }
+
+    /** Returns the usual path of each endpoint, for telling a caller what is served. */
+    public static List<String> paths() {
+        return Stream.of(
+                        FIXED_PATHS.keySet().stream().map(path -> "/v1" + path),
+                        GEMINI_METHODS.stream().map(method -> "/v1beta/models/{model}" + method),
+                        BEDROCK_ACTIONS.stream().map(action -> "/model/{model}/" + action))
+                .flatMap(paths -> paths)
+                .toList();
     }
 
     private static String withoutSpareSlashes(String path) {

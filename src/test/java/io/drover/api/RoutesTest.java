@@ -15,6 +15,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.availability.ApplicationAvailabilityBean;
+import org.springframework.boot.availability.AvailabilityChangeEvent;
+import org.springframework.boot.availability.ReadinessState;
 
 /** Tests the paths that Drover serves, and its errors for those that it does not. */
 class RoutesTest extends GatewayTest {
@@ -40,9 +43,11 @@ class RoutesTest extends GatewayTest {
     @CsvSource(delimiter = '|', textBlock = """
             GET  | /v1/chat/completions   | 405 | takes POST
             GET  | /admin/reload          | 405 | does not take GET
-            POST | /v1/completions        | 404 | It serves /v1/chat/completions
-            POST | /v1/images/generations | 404 | image, audio or video
-            POST | /v1/projects/p/locations/l/x | 404 | Vertex
+            POST | /v1/completions        | 404 | nearest routes are POST /v1/chat/completions
+            POST | /api/v1/messages       | 404 | nearest routes are POST /v1/messages,
+            GET  | /v1/model              | 404 | nearest routes are GET /v1/models,
+            GET  | /admin/key             | 404 | nearest routes are GET or POST /admin/keys,
+            POST | /v1beta/models/m:generateContents | 405 | POST /v1beta/models/{model}:generateContent
             GET  | /actuator/prometheus   | 404 | does not serve this route
             """)
     void aRouteThatIsNotServedSaysWhatIs(String method, String path, int status, String words) {
@@ -53,11 +58,11 @@ class RoutesTest extends GatewayTest {
     }
 
     @Test
-    void aWebSocketUpgradeGets426() throws IOException {
+    void aWebSocketUpgradeOnAnotherRouteGets426() throws IOException {
         try (Socket caller = new Socket(InetAddress.getLoopbackAddress(), drover.port())) {
             caller.getOutputStream()
                     .write(
-                            "GET /v1/responses HTTP/1.1\r\nhost: drover\r\nconnection: Upgrade\r\nupgrade: websocket\r\n\r\n"
+                            "GET /v1/chat/completions HTTP/1.1\r\nhost: drover\r\nconnection: Upgrade\r\nupgrade: websocket\r\n\r\n"
                                     .getBytes(US_ASCII));
 
             assertThat(LoopbackServer.readHead(caller.getInputStream()).get(0)).contains("426");
@@ -72,5 +77,20 @@ class RoutesTest extends GatewayTest {
 
         assertThat(drover.management().get("/actuator/health/" + probe).status())
                 .isEqualTo(200);
+    }
+
+    @Test
+    void healthNeedsNoKeyAndFollowsReadinessAlone() {
+        serve("openai", "resilience: {attempts: 1, breaker: {failures: 1}}").close();
+        client.chat("m");
+        assertThat(drover.anonymous().get("/health")).hasToString("200 {\"status\":\"up\"}");
+
+        ApplicationAvailabilityBean availability = drover.bean(ApplicationAvailabilityBean.class);
+        availability.onApplicationEvent(new AvailabilityChangeEvent<>(this, ReadinessState.REFUSING_TRAFFIC));
+        try {
+            assertThat(drover.anonymous().get("/health").status()).isEqualTo(503);
+        } finally {
+            availability.onApplicationEvent(new AvailabilityChangeEvent<>(this, ReadinessState.ACCEPTING_TRAFFIC));
+        }
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.drover.common.Ids;
 import io.drover.conversation.Usage;
+import io.drover.dialect.BodyForm;
 import io.drover.dialect.codec.ContentBlock;
 import io.drover.dialect.codec.EncoderContext;
 import io.drover.dialect.codec.ReplyEncoder;
@@ -104,12 +105,16 @@ final class ChatReplyEncoder extends ReplyEncoder {
         return message;
     }
 
-    private static ObjectNode toolCallJson(ContentBlock block, String arguments) {
+    private ObjectNode toolCallJson(ContentBlock block, String arguments) {
         ObjectNode call = Json.object().put("id", block.callId());
         ObjectNode inner = Json.object().put("name", block.tool().name().local());
-        return block.isStreamable()
-                ? call.put("type", "function").set("function", inner.put("arguments", arguments))
-                : call.put("type", "custom").set("custom", inner.put("input", block.freeTextInput()));
+        if (block.isStreamable()) {
+            return call.put("type", "function").set("function", inner.put("arguments", arguments));
+        }
+        String input = block.freeTextInput();
+        call.put("type", "custom").set("custom", inner.deepCopy().put("input", input));
+        // Cursor looks for every call under "function", and takes a custom tool's plain text from its arguments.
+        return context.requestForm() == BodyForm.STANDARD ? call : call.set("function", inner.put("arguments", input));
     }
 
     private static String fieldOf(ContentBlock block) {

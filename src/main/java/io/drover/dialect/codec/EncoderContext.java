@@ -1,5 +1,7 @@
 package io.drover.dialect.codec;
 
+import io.drover.dialect.BodyForm;
+
 /**
  * The details of a call that a {@link ReplyEncoder} needs.
  *
@@ -12,4 +14,5 @@ public record EncoderContext(
         ToolNameResolver toolNames,
         boolean stream,
         boolean wantsUsage,
-        boolean wantsReasoning) {}
+        boolean wantsReasoning,
+        BodyForm requestForm) {}

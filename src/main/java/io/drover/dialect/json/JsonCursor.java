@@ -131,6 +131,17 @@ public final class JsonCursor implements AutoCloseable {
         return parser.hasToken(JsonToken.START_ARRAY);
     }
 
+    public boolean isEmptyArray() {
+        if (!isArray()) {
+            return false;
+        }
+        int next = startOffset() + 1;
+        while (next < limit && Character.isWhitespace(bytes[next])) {
+            next++;
+        }
+        return next < limit && bytes[next] == ']';
+    }
+
     public boolean isText() {
         return parser.hasToken(JsonToken.VALUE_STRING);
     }

@@ -7,6 +7,7 @@ import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.conversation.ServiceTier;
+import io.drover.dialect.BodyForm;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.json.ByteRange;
 import io.drover.dialect.json.Json;
@@ -40,6 +41,9 @@ public final class RequestScanner {
     private @Nullable Boolean stream;
 
     private boolean background;
+    private boolean hasMessages;
+    private boolean hasInput;
+    private long maxOutputTokens;
     private @Nullable String cacheKey;
     private @Nullable String continuedId;
     private @Nullable ByteRange streamOptions;
@@ -111,11 +115,15 @@ public final class RequestScanner {
 
         BodyPatcher.Edit includeUsageEdit =
                 streams && endpoint.dialect() == Dialect.CHAT ? includeUsageEdit(body, closingBrace) : null;
+        BodyForm form = endpoint.dialect() == Dialect.CHAT && endpoint.operation() == Operation.GENERATE
+                ? BodyForm.onChatRoute(hasMessages, hasInput, toolScanner.hasFlatTools())
+                : BodyForm.STANDARD;
         return new RequestSummary(
                 modelName,
                 streams,
+                form,
                 background && endpoint.dialect() == Dialect.RESPONSES,
-                outputLimitScanner.limit(),
+                outputLimit(form),
                 inputScanner.size(body.length),
                 inputScanner.modalities(),
                 toolScanner.hasTools(),
@@ -128,6 +136,14 @@ public final class RequestScanner {
                 continuedId,
                 modelRanges,
                 includeUsageEdit);
+    }
+
+    /** On the Chat route, the cap of Responses counts only in a Responses body, since a provider would ignore it in any other. */
+    private OutputLimit outputLimit(BodyForm form) {
+        OutputLimit limit = outputLimitScanner.limit();
+        return form == BodyForm.RESPONSES && limit.largestRequestedCap() == 0
+                ? new OutputLimit(maxOutputTokens, maxOutputTokens, false, 1)
+                : limit;
     }
 
     private void scanTopLevelMember(String name) {
@@ -160,6 +176,7 @@ public final class RequestScanner {
             case "generateContentRequest", "generate_content_request" -> scanInnerRequest();
             default -> {
                 JsonFieldNameValidator.rejectIfMiscased(name);
+                noteForm(name);
                 if (!outputLimitScanner.scanMember(name)) {
                     inputScanner.scanMember(name);
                 }
@@ -189,6 +206,16 @@ public final class RequestScanner {
                     inputScanner.scanSetting(name);
                 }
             }
+        }
+    }
+
+    /** Notes what tells a Responses body from a Chat body, without moving the cursor. */
+    private void noteForm(String name) {
+        switch (name) {
+            case "messages" -> hasMessages |= !json.isNull() && !json.isEmptyArray();
+            case "input" -> hasInput |= !json.isNull();
+            case "max_output_tokens" -> maxOutputTokens = json.asCount();
+            default -> {}
         }
     }
 

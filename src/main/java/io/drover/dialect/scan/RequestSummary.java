@@ -2,6 +2,7 @@ package io.drover.dialect.scan;
 
 import io.drover.conversation.Modality;
 import io.drover.conversation.ServiceTier;
+import io.drover.dialect.BodyForm;
 import io.drover.dialect.json.ByteRange;
 import java.util.List;
 import java.util.Set;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The properties of a request that routing and metering need.
  *
+ * @param form whether the body is in the dialect of its route
  * @param background whether the provider goes on generating after the connection has closed
  * @param hasHostedTools whether the provider may run its own tools and add their results to the input
  * @param maxWebSearches how many searches those tools are taken to run at most
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record RequestSummary(
         String model,
         boolean stream,
+        BodyForm form,
         boolean background,
         OutputLimit output,
         InputSize input,

@@ -27,6 +27,9 @@ final class ToolScanner {
         final List<String> models = new ArrayList<>(0);
         boolean isProviderDefined;
         boolean isHosted;
+        boolean isClients;
+        boolean isNamed;
+        boolean isNested;
         long outputCap;
         long maxUses;
     }
@@ -34,6 +37,7 @@ final class ToolScanner {
     private final JsonCursor json;
     private final List<SecondaryModel> extraModels = new ArrayList<>(0);
     private boolean hasTools;
+    private boolean hasFlatTools;
     private boolean asksForLongCache;
     private long maxHostedToolUses;
 
@@ -53,6 +57,7 @@ final class ToolScanner {
         }
         hasTools = true;
         ToolEntry entry = scanEntry();
+        hasFlatTools |= entry.isClients && entry.isNamed && !entry.isNested;
         if (entry.isProviderDefined) {
             addHostedToolIf(entry.isHosted, entry.maxUses);
             add(SecondaryModel.Role.TOOL, entry);
@@ -92,6 +97,11 @@ final class ToolScanner {
         return asksForLongCache;
     }
 
+    /** Returns whether a function or a custom tool has its name beside its type, as in Responses. */
+    boolean hasFlatTools() {
+        return hasFlatTools;
+    }
+
     boolean hasHostedTools() {
         return maxHostedToolUses > 0;
     }
@@ -125,10 +135,13 @@ final class ToolScanner {
     private ToolEntry scanEntry() {
         ToolEntry entry = new ToolEntry();
         json.forEachMember(name -> {
+            entry.isNamed |= name.equals("name");
+            entry.isNested |= name.equals("function") || name.equals("custom");
             switch (name) {
                 case "type" -> {
                     // A member may be given twice, and providers differ in which of the two they obey.
                     entry.isProviderDefined |= !CLIENT_TOOL_TYPES.contains(json.text());
+                    entry.isClients = !entry.isProviderDefined && !json.text().isEmpty();
                     entry.isHosted |= entry.isProviderDefined
                             && HOSTED_TOOL.matcher(json.text()).find();
                 }

@@ -11,6 +11,8 @@ import io.drover.conversation.Part;
 import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
 import io.drover.conversation.Usage;
+import io.drover.dialect.BodyForm;
+import io.drover.dialect.chat.CursorForms;
 import io.drover.dialect.codec.Codec;
 import io.drover.dialect.codec.ContentBlock;
 import io.drover.dialect.codec.ConversationBuilder;
@@ -59,11 +61,15 @@ public final class Translation implements MemoryFootprint {
         this.profile = profile;
         this.reasoningStore = reasoningStore;
         this.rawStrings = new RequestStringOffsets(body);
-        Conversation conversation = prepareForTarget(readRequest(
-                from,
-                JsonTrees.parseRequest(body, rawStrings),
-                profile.dropped(),
-                codec(to).takesCacheMarks(profile)));
+        ObjectNode parsed = JsonTrees.parseRequest(body, rawStrings);
+        BodyForm form = toStandardForm(from, parsed);
+        Conversation conversation = prepareForTarget(
+                form,
+                readRequest(
+                        form.dialectOn(from),
+                        parsed,
+                        profile.dropped(),
+                        codec(to).takesCacheMarks(profile)));
         this.request = codec(to).writeRequest(conversation, profile);
         boolean wantsReasoning =
                 conversation.reasoning() != null && conversation.reasoning().visible();
@@ -74,7 +80,8 @@ public final class Translation implements MemoryFootprint {
                         new ToolNameResolver(conversation.tools()),
                         profile.stream(),
                         wantsUsage,
-                        wantsReasoning));
+                        wantsReasoning,
+                        form));
         TuningParameter.Setting stop = conversation.tuningParameters().get(TuningParameter.STOP);
         this.stopFilter = stop != null && profile.dropped().contains(stop.field())
                 ? new StopSequenceFilter(stop.value(), encoder)
@@ -83,7 +90,12 @@ public final class Translation implements MemoryFootprint {
     }
 
     public static Conversation readRequest(Dialect dialect, byte[] body, DroppedFields dropped) {
-        return readRequest(dialect, JsonTrees.parseRequest(body), dropped, false);
+        ObjectNode request = JsonTrees.parseRequest(body);
+        return readRequest(toStandardForm(dialect, request).dialectOn(dialect), request, dropped, false);
+    }
+
+    private static BodyForm toStandardForm(Dialect dialect, ObjectNode request) {
+        return dialect == Dialect.CHAT ? CursorForms.toStandard(request) : BodyForm.STANDARD;
     }
 
     private static Conversation readRequest(
@@ -174,13 +186,14 @@ public final class Translation implements MemoryFootprint {
         }
     }
 
-    private Conversation prepareForTarget(Conversation original) {
+    private Conversation prepareForTarget(BodyForm form, Conversation original) {
+        // Responses splits a model's turn into items, and its stored reasoning must go before the first of them.
+        List<Turn> given =
+                form == BodyForm.RESPONSES ? TurnNormalizer.mergeAdjacent(original.turns(), profile) : original.turns();
         List<Turn> turns = new ArrayList<>(
                 from == Dialect.CHAT
-                        ? original.turns().stream()
-                                .map(this::withStoredReasoning)
-                                .toList()
-                        : original.turns());
+                        ? given.stream().map(this::withStoredReasoning).toList()
+                        : given);
         OutputFormat format = original.format();
         boolean wrongShape = format != null && format.schema() != null && profile.lacksFormatFor(format.schema());
         // The format is also stated in the prompt. OpenAI's JSON mode rejects a prompt that does not mention JSON, and

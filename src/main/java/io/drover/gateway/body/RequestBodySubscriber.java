@@ -9,13 +9,13 @@ import io.netty.channel.Channel;
 import io.netty.handler.codec.http2.DefaultHttp2WindowUpdateFrame;
 import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.util.AttributeKey;
+import java.nio.ByteBuffer;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import reactor.core.Disposable;
@@ -25,6 +25,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.SignalType;
 import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 import reactor.netty.Connection;
 
@@ -42,10 +43,14 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
     private final MemoryBudget.Hold hold;
     private final Settings settings;
     private final long routeMaxBytes;
+    private final ContentEncoding encoding;
     private final long declaredBytes;
     private final ByteAccumulator body = new ByteAccumulator();
     private final Sinks.Empty<Void> arrived = Sinks.unsafe().empty();
-    private final Disposable.Swap memoryWait = Disposables.swap();
+
+    /** The wait for memory, or the inflating of the body. */
+    private final Disposable.Swap pendingStep = Disposables.swap();
+
     private @Nullable Future<?> deadline;
     private @Nullable DataBuffer pendingBuffer;
     private boolean evictable;
@@ -57,7 +62,8 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
         this.request = request;
         this.channel =
                 ServerHttpRequestDecorator.<Connection>getNativeRequest(request).channel();
-        this.declaredBytes = request.getHeaders().getContentLength();
+        this.encoding = ContentEncoding.of(request.getHeaders());
+        this.declaredBytes = ContentEncoding.declaredSize(request.getHeaders());
         this.routeMaxBytes = routeMaxBytes;
         this.settings = settings;
         this.budget = budget;
@@ -71,14 +77,9 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
         runOnEventLoop(this::discard);
     }
 
-    /** Starts to read the body, and returns its bytes once all of them have arrived. */
+    /** Starts to read the body, and returns its bytes, inflated if need be, once all of them have arrived. */
     public Mono<byte[]> read() {
-        String encoding = request.getHeaders().getFirst(HttpHeaders.CONTENT_ENCODING);
-        if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
-            throw FailureKind.BAD_REQUEST.because(
-                    "Compressed request bodies are not read. Send it without Content-Encoding.");
-        }
-        checkSize(declaredBytes);
+        checkSize(request.getHeaders().getContentLength());
         deadline = channel.eventLoop()
                 .schedule(
                         () -> fail(FailureKind.SLOW_UPLOAD.because("The body did not arrive within upload-timeout.")),
@@ -124,7 +125,7 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
         }
         pendingBuffer = DataBufferUtils.retain(buffer);
         widenHttp2Window();
-        memoryWait.replace(hold.resize(size, expected, channel.eventLoop()).subscribe(null, this::fail, this::resume));
+        pendingStep.replace(hold.resize(size, expected, channel.eventLoop()).subscribe(null, this::fail, this::resume));
     }
 
     @Override
@@ -168,6 +169,28 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
     }
 
     private void finish() {
+        if (encoding == ContentEncoding.IDENTITY) {
+            deliver();
+        } else {
+            pendingStep.replace(
+                    inflate().subscribe(bytes -> body.add(ByteBuffer.wrap(bytes)), this::fail, this::deliver));
+        }
+    }
+
+    /** The hold can still be evicted meanwhile, so that compressed bodies cannot all wait for each other's memory. */
+    private Mono<byte[]> inflate() {
+        CompressedBody compressed = new CompressedBody(encoding, body.take());
+        Scheduler loop = Schedulers.fromExecutor(channel.eventLoop());
+        return compressed
+                .measure(maxBytes())
+                .publishOn(loop)
+                .doOnNext(this::checkSize)
+                .flatMap(size -> hold.resize(Math.max(size, compressed.bytes().length), 0, channel.eventLoop())
+                        .then(compressed.inflate(size)))
+                .publishOn(loop);
+    }
+
+    private void deliver() {
         if (evictable) {
             hold.markFinished();
         }
@@ -181,7 +204,7 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
     }
 
     private void discard() {
-        memoryWait.dispose();
+        pendingStep.dispose();
         body.clear();
         if (pendingBuffer != null) {
             DataBufferUtils.release(pendingBuffer);

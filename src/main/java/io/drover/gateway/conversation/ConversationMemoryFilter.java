@@ -130,7 +130,8 @@ public final class ConversationMemoryFilter implements CallFilter {
     private Mono<PreparedRequest> loadAndPrepare(
             Call call, ConversationId conversationId, LongConsumer reserveForTokens) {
         ConversationContinuation request = new ConversationContinuation(
-                call.endpoint().dialect(), call.body().bytes());
+                call.summary().form().dialectOn(call.endpoint().dialect()),
+                call.body().bytes());
         return call.scope()
                 .resume(database.call(() -> store.find(conversationId, false, reserveForTokens)))
                 .flatMap(found -> {

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.drover.dialect.Endpoint;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 import org.springframework.http.server.RequestPath;
 import org.springframework.stereotype.Component;
 import org.springframework.util.StringUtils;
@@ -18,6 +20,7 @@ import reactor.core.publisher.Mono;
  * Other paths under {@code /openai} are left to the user's own Gateway routes.
  */
 @Component
+@Order(Ordered.HIGHEST_PRECEDENCE)
 public final class AzurePathFilter implements WebFilter {
 
     private static final String DEPLOYMENT_ATTRIBUTE = AzurePathFilter.class.getName() + ".deployment";

@@ -4,6 +4,7 @@ import io.drover.common.Dialect;
 import io.drover.conversation.Part;
 import io.drover.conversation.ReplyEvent;
 import io.drover.conversation.Tool;
+import io.drover.dialect.BodyForm;
 import io.drover.dialect.codec.EncoderContext;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;
@@ -40,7 +41,13 @@ record ReplyContent(String reasoning, String text, List<Part.ToolCall> calls, Re
         ReplyEncoder encoder = Protocols.of(dialect)
                 .codec()
                 .newReplyEncoder(new EncoderContext(
-                        "m", DialectPair.ISSUER, new ToolNameResolver(List.of()), stream, true, true));
+                        "m",
+                        DialectPair.ISSUER,
+                        new ToolNameResolver(List.of()),
+                        stream,
+                        true,
+                        true,
+                        BodyForm.STANDARD));
         encoder.accept(new ReplyEvent.Begin("upstream"));
         pieces(reasoning, pieceLength).map(ReplyEvent.Reasoning::new).forEach(encoder);
         pieces(text, pieceLength).map(ReplyEvent.Text::new).forEach(encoder);

@@ -9,6 +9,7 @@ import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.conversation.RequestDefaults;
+import io.drover.dialect.BodyForm;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.codec.TargetProfile;
@@ -90,6 +91,7 @@ public final class RequestRewriteFilter implements AttemptFilter {
             return;
         }
         RequestSettings settings = deployment.requestSettings();
+        BodyForm form = call.summary().form();
         byte[] request = call.body().bytes();
         List<ObjectNode> keptByCompaction = null;
         if (operation != call.endpoint().operation()) {
@@ -103,12 +105,12 @@ public final class RequestRewriteFilter implements AttemptFilter {
                 || requireNonNullElse(settings.fit(), call.snapshot().settings().fit());
         if (operation == Operation.GENERATE && !settings.defaults().equals(RequestDefaults.NONE)) {
             try (RequestEdit edit = new RequestEdit(attempt, request, parseMemory)) {
-                fits |= new RequestDefaultsWriter(edit.body(), endpoint.dialect(), dialect, profile)
+                fits |= new RequestDefaultsWriter(edit.body(), form.dialectOn(endpoint.dialect()), dialect, profile)
                         .write(settings.defaults());
                 request = edit.finish();
             }
         }
-        if (dialect == endpoint.dialect()) {
+        if (dialect == endpoint.dialect() && form == BodyForm.STANDARD) {
             setPatchedRequest(attempt, profile, api, adaptWithinDialect(attempt, request, profile, fits));
         } else {
             translate(attempt, request, profile, api);

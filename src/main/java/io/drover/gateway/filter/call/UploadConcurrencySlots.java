@@ -3,6 +3,7 @@ package io.drover.gateway.filter.call;
 import io.drover.access.ClientKey;
 import io.drover.access.KeyRateLimiter;
 import io.drover.common.CallFailure;
+import io.drover.gateway.body.ContentEncoding;
 import io.drover.gateway.call.Call;
 import java.util.List;
 import reactor.core.publisher.Mono;
@@ -19,7 +20,7 @@ final class UploadConcurrencySlots {
 
     /** If the caller sent several keys, the call is charged to the first one that has a free slot. */
     static Mono<Void> acquireIfLarge(Call call, KeyRateLimiter limiter) {
-        long declaredBytes = call.request().http().getHeaders().getContentLength();
+        long declaredBytes = ContentEncoding.declaredSize(call.request().http().getHeaders());
         return call.request().internal() != null || (declaredBytes >= 0 && declaredBytes <= MAX_SMALL_BODY_BYTES)
                 ? Mono.empty()
                 : acquireFromAny(call, call.caller().keys(), limiter);
