@@ -68,7 +68,7 @@ ingress:
   # The path prefixes to expose. Use [/v1, /v1beta] to keep /admin and /ui inside the cluster.
   paths: [/]
   # These annotations make ingress-nginx forward each event at once, wait longer than total-timeout, and leave the size
-  # limit to Drover.
+  # limit to Drover. WebSockets need no more, as long as the timeouts are also above websockets.idle-timeout.
   annotations:
     nginx.ingress.kubernetes.io/proxy-buffering: "off"
     nginx.ingress.kubernetes.io/proxy-request-buffering: "off"

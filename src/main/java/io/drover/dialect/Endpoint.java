@@ -19,14 +19,23 @@ import org.jspecify.annotations.Nullable;
 public record Endpoint(
         Dialect dialect, Operation operation, @Nullable String model, boolean stream) {
     public static final Endpoint CHAT = of(Dialect.CHAT, Operation.GENERATE);
+    public static final Endpoint RESPONSES = of(Dialect.RESPONSES, Operation.GENERATE);
 
     private static final Map<String, Endpoint> FIXED_PATHS = Map.of(
-            "/chat/completions", CHAT,
-            "/embeddings", of(Dialect.CHAT, Operation.EMBED),
-            "/responses", of(Dialect.RESPONSES, Operation.GENERATE),
-            "/responses/input_tokens", of(Dialect.RESPONSES, Operation.COUNT_TOKENS),
-            "/messages", of(Dialect.MESSAGES, Operation.GENERATE),
-            "/messages/count_tokens", of(Dialect.MESSAGES, Operation.COUNT_TOKENS));
+            "/chat/completions",
+            CHAT,
+            "/embeddings",
+            of(Dialect.CHAT, Operation.EMBED),
+            "/responses",
+            RESPONSES,
+            "/responses/compact",
+            of(Dialect.RESPONSES, Operation.COMPACT),
+            "/responses/input_tokens",
+            of(Dialect.RESPONSES, Operation.COUNT_TOKENS),
+            "/messages",
+            of(Dialect.MESSAGES, Operation.GENERATE),
+            "/messages/count_tokens",
+            of(Dialect.MESSAGES, Operation.COUNT_TOKENS));
 
     private static final List<String> GEMINI_METHODS = List.of(
             ":generateContent", ":streamGenerateContent", ":countTokens", ":embedContent", ":batchEmbedContents");

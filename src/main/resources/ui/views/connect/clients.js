@@ -55,6 +55,7 @@ export const CLIENTS = [
           `base_url = "${url}/v1"`,
           'env_key = "DROVER_KEY"',
           'wire_api = "responses"',
+          'supports_websockets = true',
         ),
       ],
       ['Shell', `codex -m ${shell(model)}`],

@@ -7,6 +7,7 @@ import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.ScriptedProvider;
 import io.drover.testing.TestClient;
+import io.drover.testing.TestSocket;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +30,9 @@ class BasePathTest {
 
             for (Sample sample : Sample.values()) {
                 assertThat(client.call(sample, "m").status()).as(sample.name()).isEqualTo(200);
+            }
+            try (TestSocket socket = new TestSocket(drover, "/llm/v1/responses", RunningDrover.CLIENT_KEY)) {
+                socket.create("'input':'Hi'").completedId();
             }
             assertThat(client.get("/v1/chat/completions").error()).contains("takes POST");
             assertThat(client.post("/model/m/invoke", "{}").body()).contains("On InvokeModel");

@@ -69,7 +69,8 @@ class ResponsesSocketTest extends GatewayTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/responses", "/v1/v1/responses/", "/openai/v1/responses"})
+    @ValueSource(
+            strings = {"/responses", "/v1/v1/responses/", "/openai/v1/responses", "/openai/deployments/m/responses"})
     void otherSpellingsOfThePathUpgrade(String path) {
         serve("anthropic");
         try (TestSocket socket = new TestSocket(drover, path, RunningDrover.CLIENT_KEY)) {
@@ -94,6 +95,18 @@ class ResponsesSocketTest extends GatewayTest {
         assertThat(provider.request(0).body()).contains("reasoning.encrypted_content");
         assertThat(provider.request(1).body()).contains(reasoning, "\"novel\":1.50", "\"n\":7");
         assertThat(provider.request(1).json().get("input")).hasSize(3);
+    }
+
+    @Test
+    void aHeaderThatCodexPutsInTheMessageReachesTheProviderAsAHeader() {
+        ScriptedProvider provider = serve("openai");
+
+        open().create(
+                        "'input':'Hi','client_metadata':{'ws_request_header_x_openai_internal_codex_responses_lite':'true'}")
+                .completedId();
+
+        assertThat(provider.onlyRequest().header("x-openai-internal-codex-responses-lite"))
+                .isEqualTo("true");
     }
 
     @Test

@@ -63,7 +63,9 @@ public final class SummaryCompaction {
                 "reasoning",
                 "service_tier",
                 "prompt_cache_key",
-                "previous_response_id");
+                "previous_response_id",
+                "conversation",
+                "prompt");
         request.set("input", input.add(userMessage(INSTRUCTION)));
         request.set("store", BooleanNode.FALSE);
         if (hasTools) {

@@ -3,6 +3,7 @@ package io.drover.gateway.socket.responses;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.gateway.call.CallFailureMapper;
+import io.drover.gateway.call.CallRequest;
 import io.drover.gateway.socket.CallerSocket;
 import io.drover.gateway.socket.SocketHandler;
 import io.drover.gateway.socket.SocketMessage;
@@ -10,7 +11,6 @@ import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.springframework.web.server.ServerWebExchange;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
@@ -18,11 +18,11 @@ import reactor.core.publisher.Mono;
 /** Queues the turns of one socket. Turns with the same {@code stream_id} run in order, and the others side by side. */
 final class ResponsesSession implements SocketHandler {
 
-    static final int MAX_UNFINISHED_TURNS = 16;
+    private static final int MAX_UNFINISHED_TURNS = 16;
 
     private record QueuedTurn(SocketMessage source, TurnMessage message, Disposable.Swap run) {}
 
-    private final ServerWebExchange upgrade;
+    private final CallRequest upgrade;
     private final CallerSocket socket;
     private final SocketHistory history;
     private final TurnRunner runner;
@@ -30,7 +30,7 @@ final class ResponsesSession implements SocketHandler {
     /** The turns in the order of their arrival. The first of each {@code stream_id} is running. */
     private final List<QueuedTurn> turns = new ArrayList<>();
 
-    ResponsesSession(ServerWebExchange upgrade, CallerSocket socket, SocketHistory history, TurnRunner runner) {
+    ResponsesSession(CallRequest upgrade, CallerSocket socket, SocketHistory history, TurnRunner runner) {
         this.upgrade = upgrade;
         this.socket = socket;
         this.history = history;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class SocketHistory {
 
     /** These latest responses can be continued, and so can every response that led to one of them. */
-    static final int MAX_LATEST_RESPONSES = 16;
+    private static final int MAX_LATEST_RESPONSES = 16;
 
     private static final int OVERHEAD_BYTES_PER_ENTRY = 1024;
 

@@ -46,6 +46,7 @@ final class TurnMessage {
     private boolean hasConversation;
     private boolean hasInclude;
     private boolean setsReasoning;
+    private boolean codexLite;
 
     /** @throws CallFailure if the message is not a JSON object, or a member that the socket reads is malformed */
     TurnMessage(byte[] bytes) {
@@ -84,6 +85,11 @@ final class TurnMessage {
 
     boolean isWarmUp() {
         return warmUp;
+    }
+
+    /** Returns whether Codex marks the turn as having its tools among the input, which over HTTP it does in a header. */
+    boolean isCodexLite() {
+        return codexLite;
     }
 
     boolean hasCacheKey() {
@@ -146,6 +152,10 @@ final class TurnMessage {
             }
             case "prompt_cache_key" -> hasCacheKey = !json.text().isEmpty();
             case "conversation" -> hasConversation = !json.isNull();
+            case "client_metadata" ->
+                json.onMember(
+                        "ws_request_header_x_openai_internal_codex_responses_lite",
+                        () -> codexLite = json.text().equals("true"));
             case "include" -> hasInclude = true;
             case "reasoning" -> setsReasoning = json.isObject();
             default -> {}

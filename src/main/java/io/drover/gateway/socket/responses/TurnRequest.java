@@ -31,6 +31,9 @@ final class TurnRequest extends ServerHttpRequestDecorator {
                 .toList();
         headers.remove(BETA_HEADER);
         betas.forEach(beta -> headers.add(BETA_HEADER, beta));
+        if (turn.message().isCodexLite()) {
+            headers.set("x-openai-internal-codex-responses-lite", "true");
+        }
 
         // A session keeps its turns with the model and the account that can read their reasoning state.
         if (!turn.message().hasCacheKey()

@@ -2,7 +2,6 @@ package io.drover.gateway.socket.responses;
 
 import io.drover.access.RequestAuthenticator;
 import io.drover.common.Ids;
-import io.drover.dialect.Endpoint;
 import io.drover.gateway.body.HeapBudgets;
 import io.drover.gateway.call.CallRequest;
 import io.drover.gateway.runner.CallRunner;
@@ -18,8 +17,6 @@ import reactor.core.publisher.Mono;
 @Component
 final class TurnRunner {
 
-    static final Endpoint RESPONSES = Endpoint.fromPath("/responses").orElseThrow();
-
     private final CallRunner calls;
     private final RequestAuthenticator authenticator;
     private final MemoryBudget replyMemory;
@@ -31,15 +28,16 @@ final class TurnRunner {
     }
 
     /** The result fails if the turn is refused before any of its events has been sent. */
-    Mono<Void> run(ServerWebExchange upgrade, CallerSocket socket, SocketTurn turn) {
+    Mono<Void> run(CallRequest upgrade, CallerSocket socket, SocketTurn turn) {
         if (turn.message().isWarmUp()) {
-            return Mono.fromRunnable(() -> warmUp(upgrade.getRequest(), socket, turn));
+            return Mono.fromRunnable(() -> warmUp(upgrade.http(), socket, turn));
         }
-        ServerWebExchange exchange = upgrade.mutate()
-                .request(new TurnRequest(upgrade.getRequest(), turn))
+        ServerWebExchange exchange = upgrade.exchange()
+                .mutate()
+                .request(new TurnRequest(upgrade.http(), turn))
                 .build();
         return calls.run(
-                        CallRequest.external(RESPONSES, exchange),
+                        CallRequest.external(upgrade.endpoint(), exchange),
                         call -> new SocketReplySink(call, socket, turn, replyMemory))
                 .then();
     }
