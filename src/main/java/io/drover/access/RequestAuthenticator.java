@@ -34,7 +34,8 @@ public final class RequestAuthenticator {
         return keys;
     }
 
-    private List<ClientKey> identify(ServerHttpRequest request) {
+    /** Returns the request's keys, without checking its address. */
+    public List<ClientKey> identify(ServerHttpRequest request) {
         try {
             return keyRegistry.identify(ClientKeyExtractor.of(request));
         } catch (CallFailure failure) {

@@ -187,7 +187,7 @@ class BedrockCallersTest extends GatewayTest {
 
     @Test
     void aVendorsFieldCannotNameAModelThatTheKeyMayNotUse() {
-        ScriptedProvider bedrock = serveOnBedrock("keys: [{name: only-m, key: secret-for-only-m, models: [m]}]");
+        ScriptedProvider bedrock = serveOnBedrock("keys: [{name: only-m, secret: secret-for-only-m, models: [m]}]");
         String body = "{'messages':[],'additionalModelRequestFields':{'fallbacks':[{'model':'dear'}]}}";
 
         assertError(

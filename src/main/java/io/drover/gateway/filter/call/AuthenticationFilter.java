@@ -34,12 +34,16 @@ public final class AuthenticationFilter implements CallFilter {
 
     private List<ClientKey> identify(Call call) {
         CallRequest.Internal internal = call.request().internal();
-        List<String> credentials =
-                internal == null ? ClientKeyExtractor.of(call.request().http()) : List.of();
+
         try {
-            return internal == null ? keyRegistry.identify(credentials) : keyRegistry.revalidate(internal.keys());
+            return internal == null
+                    ? authenticator.identify(call.request().http())
+                    : keyRegistry.revalidate(internal.keys());
         } catch (CallFailure refusal) {
-            (internal == null ? keyRegistry.findRetired(credentials) : keyRegistry.findRetiredAmong(internal.keys()))
+            (internal == null
+                            ? keyRegistry.findRetired(
+                                    ClientKeyExtractor.of(call.request().http()))
+                            : keyRegistry.findRetiredAmong(internal.keys()))
                     .ifPresent(call.caller()::setRetiredKey);
             throw refusal;
         }
