@@ -65,7 +65,9 @@ class ManualCommandsIT {
     @Test
     void everyGuideThatNeedsNoClusterHasCommandsToRun() {
         List<ManualPage> guides = ManualPage.all().stream()
-                .filter(page -> page.path().startsWith(GUIDES) && !page.path().endsWith("deploy-on-kubernetes.md"))
+                .filter(page -> page.path().startsWith(GUIDES))
+                .filter(page -> Stream.of("deploy-on-kubernetes.md", "workload-identity.md")
+                        .noneMatch(page.path()::endsWith))
                 .toList();
 
         assertThat(guides).isNotEmpty().allMatch(guide -> !stepsOf(guide).isEmpty());
