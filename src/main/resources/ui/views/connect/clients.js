@@ -1,8 +1,9 @@
 // Keep these in step with docs/guides/connect-a-client.md.
 
-const quoted = JSON.stringify;
-const shell = (text) => (/^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
-const lines = (...each) => each.join('\n');
+import { APPS } from './apps.js';
+import { LIBRARIES } from './libraries.js';
+import { lines, quoted, shell } from './text.js';
+
 const HELLO = [{ role: 'user', content: 'Hello' }];
 const RETRIES =
   'This SDK repeats a failed call twice, each time through all of Drover’s attempts. Setting its retries to 0 leaves that to Drover.';
@@ -77,6 +78,7 @@ export const CLIENTS = [
     ],
     note: 'Gemini CLI wants an https URL, unless Drover is on localhost.',
   },
+  ...APPS,
   {
     id: 'openai',
     name: 'OpenAI SDK',
@@ -173,6 +175,7 @@ export const CLIENTS = [
       ],
     ],
   },
+  ...LIBRARIES,
   {
     id: 'java',
     name: 'Java',
