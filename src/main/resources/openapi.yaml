@@ -11,6 +11,7 @@ servers: [{url: ., description: The gateway that serves this document}]
 security: [{adminKey: []}]
 tags:
   - {name: Client, description: For the holder of any key.}
+  - {name: Responses, description: OpenAI's stored responses and conversations. Another key's id gets 404.}
   - {name: Keys, description: Client keys and teams.}
   - {name: Ledger, description: 'Usage, single calls and the audit trail.'}
   - {name: Operations, description: The process that answers. Replicas do not share these.}
@@ -126,6 +127,105 @@ paths:
       responses:
         '204': {description: Deleted.}
         default: *error
+
+  /v1/responses/{id}:
+    parameters: *id
+    get:
+      operationId: getResponse
+      tags: [Responses]
+      summary: Read a stored response
+      security: *client
+      responses: &openai
+        '200': {description: The object that OpenAI's route gives., content: {application/json: {schema: {type: object}}}}
+        default: *error
+    delete:
+      operationId: deleteResponse
+      tags: [Responses]
+      summary: Delete a stored response
+      security: *client
+      responses: *openai
+  /v1/responses/{id}/input_items:
+    parameters: *id
+    get:
+      operationId: listInputItems
+      tags: [Responses]
+      summary: List a response's input
+      security: *client
+      parameters: &paging
+        - {name: order, in: query, schema: {type: string, enum: [desc, asc], default: desc}}
+        - {name: after, in: query, description: The last_id of the page before., schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 20}}
+      responses: *openai
+  /v1/responses/{id}/cancel:
+    parameters: *id
+    post:
+      operationId: cancelResponse
+      tags: [Responses]
+      summary: Cancel a background response
+      security: *client
+      responses: *openai
+  /v1/conversations:
+    post:
+      operationId: createConversation
+      tags: [Responses]
+      summary: Make a conversation
+      security: *client
+      parameters: [{name: x-drover-model, in: header, description: The model whose provider is to hold it., schema: {type: string}}]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {metadata: {type: object}, items: {type: array, maxItems: 1000, items: {type: object}}}}}}}
+      responses: *openai
+  /v1/conversations/{id}:
+    parameters: *id
+    get:
+      operationId: getConversation
+      tags: [Responses]
+      summary: Read a conversation
+      security: *client
+      responses: *openai
+    post:
+      operationId: updateConversation
+      tags: [Responses]
+      summary: Replace a conversation's metadata
+      security: *client
+      requestBody: {content: {application/json: {schema: {type: object, properties: {metadata: {type: object}}}}}}
+      responses: *openai
+    delete:
+      operationId: deleteConversation
+      tags: [Responses]
+      summary: Delete a conversation
+      security: *client
+      responses: *openai
+  /v1/conversations/{id}/items:
+    parameters: *id
+    get:
+      operationId: listConversationItems
+      tags: [Responses]
+      summary: List a conversation's items
+      security: *client
+      parameters: *paging
+      responses: *openai
+    post:
+      operationId: addConversationItems
+      tags: [Responses]
+      summary: Add items to a conversation
+      security: *client
+      requestBody: {content: {application/json: {schema: {type: object, properties: {items: {type: array, maxItems: 1000, items: {type: object}}}}}}}
+      responses: *openai
+  /v1/conversations/{id}/items/{item}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+      - {name: item, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: getConversationItem
+      tags: [Responses]
+      summary: Read an item
+      security: *client
+      responses: *openai
+    delete:
+      operationId: deleteConversationItem
+      tags: [Responses]
+      summary: Delete an item
+      security: *client
+      responses: *openai
 
   /admin/keys:
     get:

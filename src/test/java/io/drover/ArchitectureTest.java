@@ -23,8 +23,8 @@ class ArchitectureTest {
     private static final String SHARED = "conversation common";
 
     private static final String CONFIGURATION = "pricing provider model config";
-    private static final String BELOW_GATEWAY =
-            CONFIGURATION + " dialect store alerts limits ledger resilience access routing cache memory capture";
+    private static final String BELOW_GATEWAY = CONFIGURATION
+            + " dialect store alerts limits ledger resilience access routing cache memory capture ownership responses";
 
     private static final Map<String, String> MAY_USE = Map.ofEntries(
             Map.entry("conversation", ""),
@@ -44,6 +44,8 @@ class ArchitectureTest {
             Map.entry("cache", CONFIGURATION + " dialect store access"),
             Map.entry("memory", "model config store"),
             Map.entry("capture", "config dialect store limits ledger"),
+            Map.entry("ownership", "store ledger access"),
+            Map.entry("responses", "config dialect store access capture ownership"),
             Map.entry("gateway", BELOW_GATEWAY),
             Map.entry("api", BELOW_GATEWAY + " gateway"),
             Map.entry("demo", BELOW_GATEWAY + " gateway api"));

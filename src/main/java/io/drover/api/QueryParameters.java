@@ -8,7 +8,9 @@ import io.drover.ledger.TimeRange;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.util.LinkedMultiValueMap;
 import org.springframework.util.MultiValueMap;
 import org.springframework.util.StringUtils;
 
@@ -33,6 +35,12 @@ public final class QueryParameters {
                 throw invalidParameter(name, "must be given once");
             }
         });
+    }
+
+    /** Reads the parameters that {@code wanted} accepts and ignores all others, such as those that an SDK adds. */
+    QueryParameters(ServerHttpRequest request, Predicate<String> wanted) {
+        parameters = new LinkedMultiValueMap<>(request.getQueryParams());
+        parameters.keySet().removeIf(wanted.negate());
     }
 
     public Optional<String> text(String name) {

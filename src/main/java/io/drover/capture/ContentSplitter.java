@@ -13,7 +13,7 @@ import java.util.Set;
  * is shared wherever it appears: with or without a cache mark beside it, in a reply and in the history that repeats it.
  * The pieces, joined, are the original bytes.
  */
-final class ContentSplitter {
+public final class ContentSplitter {
     /** A smaller piece would cost more as a row than sharing it saves. */
     private static final int MIN_PIECE_BYTES = 512;
 
@@ -45,10 +45,19 @@ final class ContentSplitter {
         return Piece.treeOf(members);
     }
 
+    /** Returns the tree of one JSON object. */
+    public static Piece split(byte[] json) {
+        return Piece.treeOf(piecesOf(json));
+    }
+
     private static void addMember(List<Piece> members, String opening, byte[] json) {
         members.add(Piece.ofText(opening.getBytes(UTF_8)));
+        members.addAll(piecesOf(json));
+    }
+
+    private static List<Piece> piecesOf(byte[] json) {
         try (JsonCursor cursor = new JsonCursor(json, 0, json.length)) {
-            members.addAll(new ContentSplitter(json, cursor).splitBody());
+            return new ContentSplitter(json, cursor).splitBody();
         }
     }
 

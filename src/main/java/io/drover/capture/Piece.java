@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
  *
  * @param body the text, or the hashes of the children joined by commas
  */
-record Piece(String hash, byte[] body, List<Piece> children) {
+public record Piece(String hash, byte[] body, List<Piece> children) {
     private static final String TEXT_PREFIX = "t";
     private static final String LIST_PREFIX = "l";
     private static final int HASH_BYTES = 16;
@@ -44,11 +44,11 @@ record Piece(String hash, byte[] body, List<Piece> children) {
         return treeOf(lists);
     }
 
-    static boolean isList(String hash) {
+    public static boolean isList(String hash) {
         return hash.startsWith(LIST_PREFIX);
     }
 
-    static List<String> hashesIn(byte[] listBody) {
+    public static List<String> hashesIn(byte[] listBody) {
         return List.of(new String(listBody, US_ASCII).split(",", -1));
     }
 

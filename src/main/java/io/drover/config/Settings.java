@@ -66,6 +66,7 @@ public record Settings(
         @DefaultValue @Valid CacheEntry cache,
         @DefaultValue @Valid CaptureEntry capture,
         @DefaultValue @Valid WebSocketsEntry websockets,
+        @DefaultValue @Valid ResponsesEntry responses,
         @Valid @Nullable CompactionEntry compaction,
         @DefaultValue @Valid ResilienceSettings.Entry resilience) {
 
@@ -148,6 +149,19 @@ public record Settings(
             Duration idleTimeout,
 
             @DefaultValue("256") @Positive int maxPerKey) {}
+
+    /**
+     * @param enabled whether Drover keeps responses and conversations itself
+     * @param durable whether it keeps them in the database, and not in Redis or in memory
+     */
+    public record ResponsesEntry(
+            @DefaultValue("true") boolean enabled,
+
+            @DefaultValue("6h") @DurationMin(millis = 1, message = ResilienceSettings.POSITIVE_DURATION_MESSAGE)
+            Duration ttl,
+
+            boolean durable,
+            @DefaultValue("256MB") DataSize maxSize) {}
 
     public record CompactionEntry(
             @NotNull(message = REQUIRED_MESSAGE) String model,

@@ -3,6 +3,7 @@ package io.drover.provider;
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.ProviderApi;
+import io.drover.provider.openai.OpenAiPaths;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderError;
@@ -84,7 +85,12 @@ public record Provider(
 
     /** Returns the URL that cancels a background response. */
     public String cancelUrl(String responseId) {
-        return adapter().cancelUrl(address, responseId);
+        return objectUrl(OpenAiPaths.cancel(responseId));
+    }
+
+    /** Returns the URL of a stored object, given its path below OpenAI's base URL. */
+    public String objectUrl(String path) {
+        return adapter().objectUrl(address, path);
     }
 
     /** Returns the URL of the provider's list of models, which is free to read but needs a valid key, if it has one. */

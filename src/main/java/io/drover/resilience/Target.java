@@ -3,6 +3,7 @@ package io.drover.resilience;
 import io.drover.model.Deployment;
 import io.drover.model.Model;
 import io.drover.provider.Provider;
+import io.drover.provider.ProviderAccount;
 import io.drover.provider.ProviderKey;
 
 /**
@@ -30,6 +31,6 @@ public record Target(Model model, Deployment deployment, ProviderKey key, boolea
 
     /** Identifies the provider account, which is what owns stored responses. */
     public String account() {
-        return provider().name() + "/" + key.id();
+        return new ProviderAccount(provider(), key).name();
     }
 }

@@ -27,13 +27,11 @@ public final class RoutePlanner {
     private static final int CONTEXT_OVERFLOW_FACTOR = 2;
 
     private final LoadBalancer balancer;
-    private final StoredResponseIndex storedResponses;
     private final AutoRouter autoRouter;
     private final Clock clock;
 
-    RoutePlanner(LoadBalancer balancer, StoredResponseIndex storedResponses, AutoRouter autoRouter, Clock clock) {
+    RoutePlanner(LoadBalancer balancer, AutoRouter autoRouter, Clock clock) {
         this.balancer = balancer;
-        this.storedResponses = storedResponses;
         this.autoRouter = autoRouter;
         this.clock = clock;
     }
@@ -123,10 +121,7 @@ public final class RoutePlanner {
             throw TargetEligibility.rejectionOf(model, request);
         }
         targets.sort(Comparator.comparing(target -> isContextTooSmall(target, request)));
-        return new RoutePlan(
-                model,
-                request.continuedId() == null ? targets : storedResponses.holdersOf(request.continuedId(), targets),
-                choice);
+        return new RoutePlan(model, targets, choice);
     }
 
     private static List<Target> retainEligible(

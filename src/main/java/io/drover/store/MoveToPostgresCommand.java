@@ -38,7 +38,9 @@ public final class MoveToPostgresCommand {
             "storage_reservations",
             "captured_calls",
             "captured_pieces",
-            "captured_bytes");
+            "captured_bytes",
+            "owned_ids",
+            "response_state");
     private static final int BATCH_ROWS = 200;
 
     private MoveToPostgresCommand() {}

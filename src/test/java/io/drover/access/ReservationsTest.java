@@ -129,7 +129,7 @@ class ReservationsTest extends GatewayTest {
             RESPONSES | 'conversation':'conv_1','previous_response_id':''                         | 300000
             CHAT      | 'extra_body':{'google':{'cached_content':'cachedContents/1'}}             | 300000
             RESPONSES | 'prompt':{'id':'pmpt_1'}                                                  | 300000
-            RESPONSES | 'input':[{'id':'msg_1'}]                                                  | 300000
+            RESPONSES | 'input':[{'id':'msg_unseen'}]                                             | 300000
             RESPONSES | 'tools':[{'type':'file_search'}]                                          | 300000
             RESPONSES | 'tools':[{'type':'function','name':'web_search'},{'type':'tool_search'}]  | 1000
             MESSAGES  | 'tools':[{'type':'web_fetch_20250910','name':'web_fetch'}]                | 300000
@@ -153,7 +153,7 @@ class ReservationsTest extends GatewayTest {
         provider("p")
                 .next(Script.ok(
                         Sample.RESPONSES.reply().replace("resp_1", "resp_known").replace(":10,", ":70000,")));
-        client.call(Sample.RESPONSES, "m");
+        drover.issueKey("'name': 'colleague', 'team': 'reserving'").client().call(Sample.RESPONSES, "m");
 
         assertThat(reservedFor(
                         Sample.RESPONSES,
@@ -250,7 +250,8 @@ class ReservationsTest extends GatewayTest {
     private double reservedFor(Sample sample, String body) {
         int earlier =
                 provider("p").always(Script.status(200).stall()).requests().size();
-        IssuedKey key = drover.issueKey("'name': 'capped', 'budget': {'usd': 1, 'period': 'total'}");
+        IssuedKey key =
+                drover.issueKey("'name': 'capped', 'team': 'reserving', 'budget': {'usd': 1, 'period': 'total'}");
         try (OpenStream call = key.client().open(sample.path("m", false), body)) {
             provider("p").request(earlier);
             assertThat(call.hasHead()).isFalse();

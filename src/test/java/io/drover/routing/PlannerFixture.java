@@ -35,7 +35,6 @@ final class PlannerFixture {
               models:
             """;
 
-    final StoredResponseIndex storedResponses = new StoredResponseIndex();
     final DeploymentRegistry deployments;
     private final ConfigSnapshot snapshot;
     private final LoadBalancer balancer;
@@ -48,8 +47,7 @@ final class PlannerFixture {
         snapshot = config.current();
         deployments = new DeploymentRegistry(config, new ManualTime(), event -> {});
         balancer = new LoadBalancer(deployments);
-        planner = new RoutePlanner(
-                balancer, storedResponses, new AutoRouter(config, deployments, new ManualTime()), new ManualTime());
+        planner = new RoutePlanner(balancer, new AutoRouter(config, deployments, new ManualTime()), new ManualTime());
     }
 
     static RoutingRequest call(@Nullable String session, @Nullable String continuedId) {

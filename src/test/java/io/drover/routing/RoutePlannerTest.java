@@ -47,25 +47,11 @@ class RoutePlannerTest {
     }
 
     @Test
-    void aStoredResponseIsContinuedOnlyAtTheKeyThatHoldsIt() {
-        replica.storedResponses.remember(
-                "resp_1", replica.plan(PlannerFixture.call(null, null)).get(1), StoredResponseSize.UNKNOWN);
-
-        assertThat(replica.keys(PlannerFixture.call(null, "resp_1"))).containsExactly("a2");
-        assertThat(replica.keys(PlannerFixture.call(null, "resp_elsewhere")))
-                .containsExactlyInAnyOrder("a1", "a2", "b1", "c1");
-    }
-
-    @Test
-    void aResponseMadeByACanaryIsContinuedThereOutOfTurn() {
+    void aCallThatContinuesAResponseCanReachACanaryOutOfTurn() {
         PlannerFixture trial =
                 new PlannerFixture("{name: m, deployments: [{provider: b}, {provider: c, canary: {percent: 25}}]}");
-        trial.firstKeys(3, i -> null);
-        trial.storedResponses.remember(
-                "resp_1", trial.plan(PlannerFixture.call(null, null)).get(0), StoredResponseSize.UNKNOWN);
 
-        assertThat(trial.keys(PlannerFixture.call(null, "resp_1"))).containsExactly("c1", "b1");
-        assertThat(trial.keys(PlannerFixture.call(null, "resp_elsewhere"))).containsExactly("b1", "c1");
+        assertThat(trial.keys(PlannerFixture.call(null, "resp_1"))).containsExactly("b1", "c1");
     }
 
     @Test

@@ -100,6 +100,7 @@ public final class LazyJsonObject {
 
     /** @param json a value that is known to be valid JSON */
     public void setBytes(String name, byte[] json) {
+        mayBeEdited = true;
         members.put(name, json);
     }
 

@@ -41,7 +41,7 @@ final class InputScanner {
 
     private static final int MAX_ESTIMATED_TOKENS_PER_BINARY = 100_000;
 
-    private static final Set<String> REFERENCE_TYPES = Set.of("", "item_reference", "reasoning");
+    private static final Set<String> REFERENCE_TYPES = Set.of("", "reasoning");
 
     private static final Pattern DATA_URL_TYPE = Pattern.compile("(?i)data:(text/|audio/|video/|application/pdf)");
     private static final int DATA_URL_TYPE_CHARS = "data:application/pdf".length();
@@ -128,7 +128,8 @@ final class InputScanner {
     /** In Responses, an item that has only an id refers to an item that the provider has stored. */
     private void scanInputItem() {
         MediaItem item = scanObject();
-        if (item.hasId && !item.hasContent && REFERENCE_TYPES.contains(item.type)) {
+        if (item.type.equals("item_reference")
+                || (item.hasId && !item.hasContent && REFERENCE_TYPES.contains(item.type))) {
             markStoredReference();
         }
     }

@@ -41,6 +41,7 @@ public final class RequestScanner {
     private @Nullable Boolean stream;
 
     private boolean background;
+    private boolean store = true;
     private boolean hasMessages;
     private boolean hasInput;
     private long maxOutputTokens;
@@ -109,8 +110,7 @@ public final class RequestScanner {
                 : endpoint.operation() == Operation.GENERATE && Boolean.TRUE.equals(stream);
         // The provider would answer at once and do the work later, where Drover could neither see nor bill it.
         if (background && !streams && endpoint.dialect() == Dialect.RESPONSES) {
-            throw badRequest(
-                    "\"background\" needs \"stream\": true, since a stored response cannot be fetched through Drover.");
+            throw badRequest("\"background\" needs \"stream\": true, since Drover bills a response from its stream.");
         }
 
         BodyPatcher.Edit includeUsageEdit =
@@ -123,6 +123,7 @@ public final class RequestScanner {
                 streams,
                 form,
                 background && endpoint.dialect() == Dialect.RESPONSES,
+                store && endpoint.dialect() == Dialect.RESPONSES,
                 outputLimit(form),
                 inputScanner.size(body.length),
                 inputScanner.modalities(),
@@ -151,6 +152,7 @@ public final class RequestScanner {
             case "model" -> readModel();
             case "stream" -> readStream();
             case "background" -> readBackground();
+            case "store" -> store = json.isTrue() || !json.isBoolean();
             case "stream_options" -> streamOptions = currentRange();
             case "tools", "functions" -> toolScanner.scanTools();
             case "fallbacks", "models", "context_window_fallbacks", "content_policy_fallbacks" ->

@@ -13,11 +13,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param form whether the body is in the dialect of its route
  * @param background whether the provider goes on generating after the connection has closed
+ * @param store whether a Responses request wants its response stored, as it does unless it says otherwise
  * @param hasHostedTools whether the provider may run its own tools and add their results to the input
  * @param maxWebSearches how many searches those tools are taken to run at most
  * @param hasForeignState whether the request holds reasoning state, ids, citations or blank text that may have come from a translation
  * @param cacheKey the caller's {@code prompt_cache_key}
- * @param continuedId the id of a response or conversation that is stored at a provider
+ * @param continuedId the id of a response or conversation that the request continues
  * @param modelRanges the places where the body names the model
  * @param includeUsageEdit the edit that makes a Chat stream report its usage, if the caller did not ask for that
  */
@@ -26,6 +27,7 @@ public record RequestSummary(
         boolean stream,
         BodyForm form,
         boolean background,
+        boolean store,
         OutputLimit output,
         InputSize input,
         Set<Modality> modalities,
@@ -43,5 +45,27 @@ public record RequestSummary(
     /** Returns the estimated number of input tokens. */
     public long inputTokens() {
         return input.estimatedTokens();
+    }
+
+    public RequestSummary withContinuedId(@Nullable String id) {
+        return new RequestSummary(
+                model,
+                stream,
+                form,
+                background,
+                store,
+                output,
+                input,
+                modalities,
+                hasTools,
+                hasHostedTools,
+                maxWebSearches,
+                requestedTiers,
+                extraModels,
+                hasForeignState,
+                cacheKey,
+                id,
+                modelRanges,
+                includeUsageEdit);
     }
 }

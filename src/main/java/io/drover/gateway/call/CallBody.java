@@ -10,6 +10,7 @@ import io.drover.dialect.scan.PromptFingerprint;
 import io.drover.dialect.scan.PromptHasher;
 import io.drover.dialect.scan.RequestScanner;
 import io.drover.dialect.scan.RequestSummary;
+import io.drover.resilience.Target;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,8 @@ public final class CallBody {
     private final CleanupStack dropListeners = new CleanupStack();
     private byte[] bytes = EMPTY;
     private List<String> betas = List.of();
+    private byte[] bytesForHolder = EMPTY;
+    private @Nullable Continuation continuation;
     private @Nullable RequestSummary summary;
     private @Nullable PromptFingerprint fingerprint;
 
@@ -68,6 +71,30 @@ public final class CallBody {
         return betas;
     }
 
+    /**
+     * Makes a request with stored history in it the body. The summary still names what the caller continues, and the
+     * provider account that holds that state still gets the caller's own bytes.
+     */
+    public void continueWith(Continuation continued, byte[] withHistory) {
+        continuation = continued;
+        bytesForHolder = continued.isExpanded() ? bytes : withHistory;
+        if (withHistory != bytes) {
+            String continuedId = summary().continuedId();
+            set(withHistory);
+            summary = summary().withContinuedId(continuedId);
+        }
+    }
+
+    /** Returns null unless the call continues stored state. */
+    public @Nullable Continuation continuation() {
+        return continuation;
+    }
+
+    /** Returns the bytes for a target that speaks the caller's dialect. */
+    public byte[] bytesFor(Target target) {
+        return continuation != null && continuation.isHeldBy(target) ? bytesForHolder : bytes;
+    }
+
     private void scanWithFingerprint(byte[] bytes) {
         PromptHasher hasher = new PromptHasher(bytes, endpoint.dialect());
         summary = RequestScanner.scan(endpoint, bytes, hasher);
@@ -98,6 +125,7 @@ public final class CallBody {
 
     void drop() {
         bytes = EMPTY;
+        bytesForHolder = EMPTY;
         dropListeners.run();
     }
 }

@@ -19,7 +19,6 @@ import io.drover.model.Deployment;
 import io.drover.model.ModelCatalog;
 import io.drover.model.ModelMetadata;
 import io.drover.pricing.Price;
-import io.drover.routing.StoredResponseSize;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -23,6 +23,8 @@ import io.drover.gateway.filter.call.RequestBodyFilter;
 import io.drover.gateway.filter.call.TargetSelectionFilter;
 import io.drover.gateway.filter.call.TokenCountFallbackFilter;
 import io.drover.gateway.promptcache.CacheMissFilter;
+import io.drover.gateway.responses.StateHolderFilter;
+import io.drover.gateway.responses.StoredResponseFilter;
 import java.util.List;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
@@ -40,9 +42,11 @@ final class CallPipeline implements GatewayFilterChain {
             RequestBodyFilter.class,
             KeyAdmissionFilter.class,
             ConversationMemoryFilter.class,
+            StoredResponseFilter.class,
             CaptureFilter.class,
             ReplyCacheFilter.class,
             TargetSelectionFilter.class,
+            StateHolderFilter.class,
             ReasoningStateFetchFilter.class,
             CacheMissFilter.class,
             TokenCountFallbackFilter.class,

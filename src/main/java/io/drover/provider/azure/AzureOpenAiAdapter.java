@@ -87,8 +87,13 @@ public final class AzureOpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public String cancelUrl(ProviderAddress address, String responseId) {
-        return resolve(address, OpenAiPaths.cancel(responseId), null);
+    public boolean storesResponses() {
+        return true;
+    }
+
+    @Override
+    public String objectUrl(ProviderAddress address, String path) {
+        return resolve(address, path, null);
     }
 
     @Override

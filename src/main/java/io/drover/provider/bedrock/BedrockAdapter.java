@@ -123,8 +123,13 @@ public final class BedrockAdapter implements ProviderAdapter {
     }
 
     @Override
-    public String cancelUrl(ProviderAddress address, String responseId) {
-        return address.baseUrl() + "/openai/v1" + OpenAiPaths.cancel(responseId);
+    public boolean storesResponses() {
+        return true;
+    }
+
+    @Override
+    public String objectUrl(ProviderAddress address, String path) {
+        return address.baseUrl() + "/openai/v1" + path;
     }
 
     @Override

@@ -28,6 +28,7 @@ record ChatCompatibleAdapter(
         @Nullable String baseUrl,
         List<KeyVariable> keyVariables,
         boolean hasEmbeddings,
+        boolean storesResponses,
         Set<ProviderApi> apis,
         Set<ProviderApi> defaultApis,
         MessagesRoute messages,
@@ -81,8 +82,8 @@ record ChatCompatibleAdapter(
     }
 
     @Override
-    public String cancelUrl(ProviderAddress address, String responseId) {
-        return address.baseUrl() + OpenAiPaths.cancel(responseId);
+    public String objectUrl(ProviderAddress address, String path) {
+        return address.baseUrl() + path;
     }
 
     @Override

@@ -24,6 +24,7 @@ final class CompatibleServerBuilder {
     private final Set<ProviderApi> defaultApis = EnumSet.of(ProviderApi.CHAT);
     private final List<ErrorRule> errorRules = new ArrayList<>();
     private boolean hasEmbeddings;
+    private boolean storesResponses;
     private MessagesRoute messages = new MessagesRoute(Pattern.compile("$"), "/messages");
     private ChatHabits chatHabits = ChatHabits.NONE;
     private CacheRatios cacheRatios = CacheRatios.of("1", "1", "1");
@@ -39,6 +40,11 @@ final class CompatibleServerBuilder {
 
     CompatibleServerBuilder embeddings() {
         hasEmbeddings = true;
+        return this;
+    }
+
+    CompatibleServerBuilder storesResponses() {
+        storesResponses = true;
         return this;
     }
 
@@ -94,6 +100,7 @@ final class CompatibleServerBuilder {
                 baseUrl,
                 List.copyOf(keyVariables),
                 hasEmbeddings,
+                storesResponses,
                 Set.copyOf(apis),
                 Set.copyOf(defaultApis),
                 messages,

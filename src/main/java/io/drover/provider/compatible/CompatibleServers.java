@@ -53,8 +53,10 @@ public final class CompatibleServers {
                     "safety_identifier")
             .build();
 
-    public static final ProviderAdapter XAI =
-            hosted("https://api.x.ai/v1", "XAI_API_KEY").speaks(RESPONSES).build();
+    public static final ProviderAdapter XAI = hosted("https://api.x.ai/v1", "XAI_API_KEY")
+            .speaks(RESPONSES)
+            .storesResponses()
+            .build();
 
     public static final ProviderAdapter TOGETHER = hosted("https://api.together.ai/v1", "TOGETHER_API_KEY")
             .embeddings()

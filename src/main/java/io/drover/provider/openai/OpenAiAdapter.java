@@ -71,8 +71,13 @@ public final class OpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public String cancelUrl(ProviderAddress address, String responseId) {
-        return address.baseUrl() + OpenAiPaths.cancel(responseId);
+    public boolean storesResponses() {
+        return true;
+    }
+
+    @Override
+    public String objectUrl(ProviderAddress address, String path) {
+        return address.baseUrl() + path;
     }
 
     @Override

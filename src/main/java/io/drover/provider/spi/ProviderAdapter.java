@@ -100,11 +100,17 @@ public interface ProviderAdapter {
     @Nullable
     String modelsUrl(ProviderAddress address);
 
+    /** Returns whether the provider stores responses, so that a later call can continue one by its id. */
+    default boolean storesResponses() {
+        return false;
+    }
+
     /**
-     * Returns the URL that cancels a background response. An adapter that speaks Responses must override this method.
+     * Returns the URL of a stored object, given its path below OpenAI's base URL. An adapter that speaks Responses must
+     * override this method.
      */
-    default String cancelUrl(ProviderAddress address, String responseId) {
-        throw new UnsupportedOperationException("Only the Responses dialect has background responses");
+    default String objectUrl(ProviderAddress address, String path) {
+        throw new UnsupportedOperationException("Only the Responses dialect has stored objects");
     }
 
     /** Returns the header that carries a key, with its name in lower case. */

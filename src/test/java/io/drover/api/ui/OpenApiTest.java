@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
 import org.springframework.core.ResolvableType;
@@ -36,6 +37,9 @@ class OpenApiTest extends GatewayTest {
     private record CallContent(JsonNode request, JsonNode reply, JsonNode error) {}
 
     private static final Set<String> NOT_DESCRIBED = Set.of("ModelsController", "AssetsController");
+
+    /** These routes take and give what OpenAI's do, so the document has no schemas of its own for them. */
+    private static final Pattern OPENAI_ROUTE = Pattern.compile("\\w+ /v1/(responses|conversations).*");
 
     /**
      * The reply types of the handlers whose signatures do not show them, because they may answer in
@@ -103,7 +107,7 @@ class OpenApiTest extends GatewayTest {
             }
 
             assertThat(response.isObject()).as("the status of %s", route).isTrue();
-            if (reply.toClass() != Void.class) {
+            if (reply.toClass() != Void.class && !OPENAI_ROUTE.matcher(route).matches()) {
                 Map<String, String> made = JsonShapes.of(reply);
                 Map<String, String> described =
                         JsonShapes.of(response.at("/content/application~1json/schema"), document);
@@ -127,7 +131,7 @@ class OpenApiTest extends GatewayTest {
     @Test
     void queryParametersAreThoseThatEachRouteTakes() {
         for (String route : HANDLERS.keySet()) {
-            if (route.startsWith("get ")) {
+            if (route.startsWith("get ") && !OPENAI_ROUTE.matcher(route).matches()) {
                 List<String> described = operation(route)
                         .path("parameters")
                         .valueStream()
@@ -195,7 +199,7 @@ class OpenApiTest extends GatewayTest {
     }
 
     private static String firstPath(RequestMapping mapping) {
-        return mapping == null || mapping.path().length == 0 ? "" : mapping.path()[0];
+        return mapping == null || mapping.path().length == 0 ? "" : mapping.path()[0].replaceAll(":[^}]*", "");
     }
 
     private static Class<?> classNamed(String name) {

@@ -8,8 +8,8 @@ import io.drover.dialect.scan.RequestSummary;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.call.Call;
-import io.drover.routing.StoredResponseIndex;
-import io.drover.routing.StoredResponseSize;
+import io.drover.gateway.call.Continuation;
+import io.drover.gateway.call.StoredResponseSize;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -31,17 +31,15 @@ public final class HiddenInputLimitFilter implements AttemptFilter {
     private static final long TOLERANCE_TOKENS = 100;
 
     private final KeyRateLimiter rateLimiter;
-    private final StoredResponseIndex storedResponses;
 
-    HiddenInputLimitFilter(KeyRateLimiter rateLimiter, StoredResponseIndex storedResponses) {
+    HiddenInputLimitFilter(KeyRateLimiter rateLimiter) {
         this.rateLimiter = rateLimiter;
-        this.storedResponses = storedResponses;
     }
 
     @Override
     public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
         Call call = attempt.call();
-        long tokens = call.isFree() ? 0 : hiddenTokens(call, attempt.request().summary());
+        long tokens = call.isFree() ? 0 : hiddenTokens(attempt);
         return tokens <= TOLERANCE_TOKENS + call.heldLimits().tokens() / 4
                 ? next
                 : call.scope()
@@ -52,7 +50,9 @@ public final class HiddenInputLimitFilter implements AttemptFilter {
                         .then(AttemptFilter.unlessEnded(attempt, next));
     }
 
-    private long hiddenTokens(Call call, RequestSummary request) {
+    private static long hiddenTokens(Attempt attempt) {
+        Call call = attempt.call();
+        RequestSummary request = attempt.request().summary();
         long lowestTpm = Long.MAX_VALUE;
         for (Payer payer : call.caller().payers()) {
             lowestTpm = Math.min(lowestTpm, requireNonNullElse(payer.limits().tpm(), Long.MAX_VALUE));
@@ -60,7 +60,7 @@ public final class HiddenInputLimitFilter implements AttemptFilter {
         if (lowestTpm == Long.MAX_VALUE) {
             return 0;
         }
-        StoredResponseSize history = storedResponses.sizeOf(request.continuedId());
+        StoredResponseSize history = Continuation.hiddenInputOf(attempt);
         long unknownTokens = request.input().unsizedItems() > 0 || !history.exact() ? TOKENS_OF_UNKNOWN_INPUT : 0;
         // Taking more than the limit would block no more calls, and would only make their Retry-After too long.
         return Math.min(request.inputTokens() + history.tokens() + unknownTokens, lowestTpm)

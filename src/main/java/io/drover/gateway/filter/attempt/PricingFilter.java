@@ -9,10 +9,10 @@ import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.call.Continuation;
 import io.drover.gateway.call.CostCalculator;
 import io.drover.model.Deployment;
 import io.drover.model.ModelMetadata;
-import io.drover.routing.StoredResponseIndex;
 import io.drover.routing.TargetEligibility;
 import io.drover.routing.UpstreamModelNameLookup;
 import java.util.ArrayList;
@@ -27,12 +27,6 @@ import reactor.core.publisher.Mono;
  */
 @Component
 public final class PricingFilter implements AttemptFilter {
-
-    private final StoredResponseIndex storedResponses;
-
-    PricingFilter(StoredResponseIndex storedResponses) {
-        this.storedResponses = storedResponses;
-    }
 
     @Override
     public Mono<Void> filter(Attempt attempt, Mono<Void> next) {
@@ -49,7 +43,7 @@ public final class PricingFilter implements AttemptFilter {
                 call.endpoint().operation(),
                 attempt.target().deployment(),
                 extras,
-                storedResponses.sizeOf(sent.continuedId()),
+                Continuation.hiddenInputOf(attempt),
                 models::deploymentOf,
                 call.startedAt()));
         return next;

@@ -92,7 +92,9 @@ public final class RequestRewriteFilter implements AttemptFilter {
         }
         RequestSettings settings = deployment.requestSettings();
         BodyForm form = call.summary().form();
-        byte[] request = call.body().bytes();
+        byte[] request = dialect == call.endpoint().dialect()
+                ? call.body().bytesFor(attempt.target())
+                : call.body().bytes();
         List<ObjectNode> keptByCompaction = null;
         if (operation != call.endpoint().operation()) {
             try (RequestEdit edit = new RequestEdit(attempt, request, parseMemory)) {

@@ -1,4 +1,4 @@
-package io.drover.routing;
+package io.drover.gateway.call;
 
 /**
  * The size of a stored response's input and output, both of which are input to a call that continues the response.

@@ -1,0 +1,189 @@
+package io.drover.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drover.access.ClientKey;
+import io.drover.access.RequestAuthenticator;
+import io.drover.config.LiveConfig;
+import io.drover.dialect.json.Json;
+import io.drover.gateway.body.ControllerReplyMemoryLimiter;
+import io.drover.gateway.body.ParseMemoryBudget;
+import io.drover.gateway.body.RequestBodyReader;
+import io.drover.gateway.upstream.ProviderObjectClient;
+import io.drover.ownership.OwnedId;
+import io.drover.provider.ProviderAccount;
+import io.drover.responses.Document;
+import io.drover.responses.StoredObject;
+import io.drover.responses.StoredObjectRepository;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
+import org.springframework.stereotype.Component;
+import org.springframework.web.util.UriComponentsBuilder;
+import org.springframework.web.util.UriUtils;
+import reactor.core.publisher.Mono;
+import reactor.netty.Connection;
+
+/** Does what all requests for a stored response or conversation have in common. */
+@Component
+final class StoredObjectRequests {
+    /** One authenticated request. */
+    final class Context {
+        private final ServerHttpRequest request;
+        private final List<ClientKey> keys;
+
+        private Context(ServerHttpRequest request, List<ClientKey> keys) {
+            this.request = request;
+            this.keys = keys;
+        }
+
+        ClientKey key() {
+            return keys.get(0);
+        }
+
+        /** Finds an object, and fails with a 404 unless it is the caller's own. */
+        Mono<StoredObject> find(OwnedId.Kind kind, String id) {
+            return repository.findOwn(kind, id, keys);
+        }
+
+        /** Fails with a 404 if the id is that of another key's item. An id that Drover never saw passes. */
+        Mono<Void> refuseIfForeign(String id) {
+            return repository
+                    .find(List.of(id))
+                    .mapNotNull(found -> found.get(id))
+                    .filter(object -> !object.owner().belongsTo(keys))
+                    .flatMap(object -> Mono.error(StoredObject.notFound(OwnedId.Kind.ITEM, id)));
+        }
+
+        /** Returns the provider account that holds the object, if there is one that the caller may still use. */
+        Optional<ProviderAccount> holderOf(StoredObject object) {
+            return ProviderAccount.named(
+                            object.owner().account(), config.current().providers())
+                    .filter(account -> keys.stream()
+                            .anyMatch(
+                                    key -> key.allowsProvider(account.provider().name())));
+        }
+
+        /** Sends the request to a provider, with its method and the parameters that these routes have. */
+        Mono<byte[]> forward(ProviderAccount account, byte[] body, String... pathSegments) {
+            UriComponentsBuilder path = UriComponentsBuilder.newInstance();
+            Stream.of(pathSegments).forEach(segment -> path.pathSegment(encodeSegment(segment)));
+            request.getQueryParams().forEach((name, values) -> {
+                if (FORWARDED_PARAMETERS.contains(name)) {
+                    values.stream()
+                            .filter(Objects::nonNull)
+                            .forEach(value ->
+                                    path.queryParam(UriUtils.encode(name, UTF_8), UriUtils.encode(value, UTF_8)));
+                }
+            });
+            return providers.send(
+                    account,
+                    new ProviderObjectClient.Request(
+                            request.getMethod(), path.build().toUriString(), body),
+                    key().id(),
+                    ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
+                            .channel()
+                            .eventLoop());
+        }
+
+        /** Reads one of an object's documents, and fails with a 404 if Drover no longer has it. */
+        Mono<byte[]> read(StoredObject object, Document.@Nullable Reference document) {
+            reserveFor(document);
+            return Mono.justOrEmpty(document)
+                    .flatMap(repository::read)
+                    .switchIfEmpty(Mono.error(() -> StoredObject.notFound(
+                            object.owner().kind(), object.owner().id())));
+        }
+
+        /** Charges the key for the memory in which a document is read or changed. */
+        void reserveFor(Document.@Nullable Reference document) {
+            if (document != null) {
+                admitIfLarge(COPIES_OF_A_DOCUMENT * document.bytes());
+            }
+        }
+
+        /** Reads the body, which is a JSON object that {@code handler} gets as bytes. No body is an empty object. */
+        Mono<byte[]> withBody(Function<byte[], Mono<byte[]>> handler) {
+            return bodyReader.read(request, key().id(), body -> {
+                byte[] json = body.length == 0 ? "{}".getBytes(UTF_8) : body;
+                ParseMemoryBudget.Hold memory = parseMemory.reserveFor(json);
+                try (memory) {
+                    JsonBodyReader.parse(json);
+                }
+                return handler.apply(json);
+            });
+        }
+
+        private void admitIfLarge(long bytes) {
+            if (bytes > MAX_UNCHARGED_BYTES) {
+                replyMemory.admit(request, key().id(), bytes);
+            }
+        }
+    }
+
+    static final byte[] NO_BODY = {};
+
+    private static final Set<String> FORWARDED_PARAMETERS = Set.of("after", "limit", "order", "include", "include[]");
+    private static final int COPIES_OF_A_DOCUMENT = 4;
+    private static final int MAX_UNCHARGED_BYTES = 16 * 1024;
+
+    private final LiveConfig config;
+    private final RequestAuthenticator authenticator;
+    private final ControllerRateLimiter rateLimiter;
+    private final RequestBodyReader bodyReader;
+    private final ParseMemoryBudget parseMemory;
+    private final ControllerReplyMemoryLimiter replyMemory;
+    private final StoredObjectRepository repository;
+    private final ProviderObjectClient providers;
+
+    StoredObjectRequests(
+            LiveConfig config,
+            RequestAuthenticator authenticator,
+            ControllerRateLimiter rateLimiter,
+            RequestBodyReader bodyReader,
+            ParseMemoryBudget parseMemory,
+            ControllerReplyMemoryLimiter replyMemory,
+            StoredObjectRepository repository,
+            ProviderObjectClient providers) {
+        this.config = config;
+        this.authenticator = authenticator;
+        this.rateLimiter = rateLimiter;
+        this.bodyReader = bodyReader;
+        this.parseMemory = parseMemory;
+        this.replyMemory = replyMemory;
+        this.repository = repository;
+        this.providers = providers;
+    }
+
+    /** Authenticates the request, applies its key's limits, and answers with the JSON that {@code work} gives. */
+    Mono<ResponseEntity<byte[]>> serve(ServerHttpRequest request, Function<Context, Mono<byte[]>> work) {
+        Context context = new Context(request, authenticator.authenticate(request));
+        return rateLimiter
+                .runWithinLimits(request, context.keys, () -> work.apply(context))
+                .doOnNext(json -> context.admitIfLarge(json.length))
+                .map(json -> ResponseEntity.ok()
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .body(json));
+    }
+
+    static byte[] deletion(String id, String objectType) {
+        return Json.toBytes(
+                Json.object().put("id", id).put("object", objectType).put("deleted", true));
+    }
+
+    /** An id of dots would lead to another of the provider's routes. */
+    private static String encodeSegment(String segment) {
+        if (!segment.matches("[\\w:=+-][\\w.:=+-]*")) {
+            throw StoredObject.notFound(OwnedId.Kind.ITEM, segment);
+        }
+        return UriUtils.encode(segment, UTF_8);
+    }
+}

@@ -1,0 +1,204 @@
+package io.drover.gateway.responses;
+
+import static java.util.Objects.requireNonNull;
+
+import io.drover.common.CallFailure;
+import io.drover.common.Dialect;
+import io.drover.dialect.json.LazyJsonObject;
+import io.drover.dialect.responses.ResponsesItems;
+import io.drover.gateway.call.Attempt;
+import io.drover.gateway.call.AttemptOutcome;
+import io.drover.gateway.call.Call;
+import io.drover.gateway.call.Continuation;
+import io.drover.ledger.Bill;
+import io.drover.ownership.OwnedId;
+import io.drover.ownership.OwnershipRegistry;
+import io.drover.resilience.Target;
+import io.drover.responses.Document;
+import io.drover.responses.StoredObject;
+import io.drover.responses.StoredObjectRepository;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.BooleanNode;
+import tools.jackson.databind.node.StringNode;
+
+/**
+ * Stores one call's request and response, and records whose they are. A reply that has been paid for is delivered even if it
+ * cannot be stored. Continuing it then fails as it would after its expiry.
+ */
+final class ResponseRecording {
+    private static final Logger log = LoggerFactory.getLogger(ResponseRecording.class);
+
+    /** A translated response repeats the metadata of its request, unless that is larger than OpenAI allows. */
+    private static final int MAX_METADATA_BYTES = 16 * 1024;
+
+    private final Call call;
+    private final StoredObjectRepository repository;
+    private final OwnershipRegistry ownership;
+    private final boolean keepsCopy;
+    private final boolean continuesConversation;
+    private final @Nullable String continuedId;
+    private byte @Nullable [] request;
+    private Document.@Nullable Reference storedRequest;
+    private byte @Nullable [] metadata;
+    private boolean isFinished;
+
+    ResponseRecording(Call call, StoredObjectRepository repository, OwnershipRegistry ownership) {
+        this.call = call;
+        this.repository = repository;
+        this.ownership = ownership;
+        Continuation continuation = call.body().continuation();
+        this.keepsCopy = repository.isEnabled() && call.summary().store();
+        this.continuesConversation = continuation != null && continuation.isConversation();
+        this.continuedId = call.summary().continuedId();
+        this.request = keepsCopy && (continuation == null || continuation.isExpanded())
+                ? call.body().bytes()
+                : null;
+    }
+
+    /** Stores the request as soon as the call has a reply, so that a long stream does not keep it in memory. */
+    Mono<Void> begin() {
+        byte[] json = request;
+        request = null;
+        if (call.summary().background()) {
+            // The caller may cancel the response while it runs.
+            recordOwners();
+        }
+        Mono<Void> shared = call.summary().background() ? ownership.share() : Mono.empty();
+        if (json == null || json.length > repository.maxDocumentBytes()) {
+            return shared;
+        }
+        return Mono.defer(() -> {
+                    if (isTranslated(winner())) {
+                        byte[] given = new LazyJsonObject(json).getBytes("metadata");
+                        metadata = given[0] == '{' && given.length <= MAX_METADATA_BYTES ? given : null;
+                    }
+                    Document document = new Document(call.caller().keyId(), json);
+                    storedRequest = document.reference();
+                    return repository.save(call.caller().keyId(), List.of(document), List.of());
+                })
+                .onErrorResume(this::logNotStored)
+                .then(shared);
+    }
+
+    /** Stores the response and its items, and returns the response as the caller is to get it. */
+    Mono<byte[]> finish(byte[] reply) {
+        return Mono.defer(() -> {
+                    byte[] response = keepsCopy && isTranslated(winner()) ? withStoredMembers(reply) : reply;
+                    return store(response).thenReturn(response);
+                })
+                .onErrorResume(error -> logNotStored(error).thenReturn(reply));
+    }
+
+    /** Records the responses that never finished. A provider stores those too, and a later call can continue them. */
+    void recordOwners() {
+        for (Attempt attempt : call.attempts().sent()) {
+            AttemptOutcome outcome = attempt.outcome();
+            String id = outcome != null
+                    ? outcome.storedResponseId()
+                    : attempt.progress().hasReply()
+                            ? attempt.progress().scanner().storedId()
+                            : null;
+            if (id != null && !isFinished && !isTranslated(attempt)) {
+                ownership.record(ownerOf(id, attempt, accountOf(attempt)));
+            }
+        }
+    }
+
+    private Mono<Void> store(byte[] json) {
+        Attempt winner = winner();
+        LazyJsonObject response = new LazyJsonObject(json);
+        String id = response.getText("id");
+        if (!OwnedId.isRecordable(id)
+                || !(call.summary().store() || call.summary().background())) {
+            isFinished = true;
+            return Mono.empty();
+        }
+        // An organization with zero data retention is answered with store: false, whatever it has asked for.
+        String account = response.getBytes("store")[0] == 'f' ? null : accountOf(winner);
+        boolean copies = keepsCopy && json.length <= repository.maxDocumentBytes();
+        Map<OwnedId, byte[]> contents = new LinkedHashMap<>();
+        contents.put(ownerOf(id, winner, account), json);
+        for (byte[] item : ResponsesItems.outputOf(response)) {
+            String itemId = ResponsesItems.idOf(item);
+            if (OwnedId.isRecordable(itemId)) {
+                contents.put(OwnedId.of(itemId, OwnedId.Kind.ITEM, call.caller().key(), account), item);
+            }
+        }
+        isFinished = true;
+        Mono<Void> shared = Mono.empty();
+        if (!isTranslated(winner)) {
+            contents.keySet().forEach(ownership::record);
+            // Other replicas learn the owner from a shared copy, and otherwise only from the database.
+            shared = copies && repository.isShared() ? shared : ownership.share();
+        }
+        return copies ? saveCopies(contents).then(shared) : shared;
+    }
+
+    private Mono<Void> saveCopies(Map<OwnedId, byte[]> contents) {
+        List<Document> documents = new ArrayList<>();
+        List<StoredObject> objects = new ArrayList<>();
+        contents.forEach((owner, json) -> {
+            Document document = new Document(owner.keyId(), json);
+            documents.add(document);
+            objects.add(new StoredObject(
+                    owner, document.reference(), owner.kind() == OwnedId.Kind.RESPONSE ? storedRequest : null));
+        });
+        return repository.save(call.caller().keyId(), documents, objects);
+    }
+
+    /** A translation knows nothing of stored state, so these members are filled in here. */
+    private byte[] withStoredMembers(byte[] reply) {
+        LazyJsonObject response = new LazyJsonObject(reply);
+        response.set("store", BooleanNode.TRUE);
+        if (continuesConversation) {
+            response.withObject("conversation").put("id", continuedId);
+        } else if (continuedId != null) {
+            response.set("previous_response_id", StringNode.valueOf(continuedId));
+        }
+        if (metadata != null) {
+            response.setBytes("metadata", metadata);
+        }
+        return response.toBytes();
+    }
+
+    /** A later call that continues a stored response pays for all of that response as input. */
+    private OwnedId ownerOf(String id, Attempt attempt, @Nullable String account) {
+        Bill bill = attempt.bill();
+        return OwnedId.of(id, OwnedId.Kind.RESPONSE, call.caller().key(), account)
+                .withTokens(bill.usage().totalInput() + bill.usage().output(), !bill.estimated());
+    }
+
+    /** If Drover keeps nothing, any server that speaks Responses is left to continue its own responses if it can. */
+    private @Nullable String accountOf(Attempt attempt) {
+        Target target = attempt.target();
+        boolean holds = !keepsCopy
+                || call.summary().background()
+                || target.provider().knownType().adapter().storesResponses();
+        return holds && !isTranslated(attempt) ? target.account() : null;
+    }
+
+    private Attempt winner() {
+        return requireNonNull(call.attempts().winner());
+    }
+
+    private static boolean isTranslated(Attempt attempt) {
+        return attempt.request().dialect() != Dialect.RESPONSES;
+    }
+
+    private Mono<Void> logNotStored(Throwable error) {
+        log.warn(
+                "The response of the call {} was not stored: {}",
+                call.id(),
+                error instanceof CallFailure failure
+                        ? failure.kind().label()
+                        : error.getClass().getName());
+        return Mono.empty();
+    }
+}

@@ -1,0 +1,74 @@
+-- Writes stored responses. KEYS[2] is the prefix of their keys, and ARGV[2] the id of the client key that they belong to.
+-- Below that prefix, "owners" has each client key's bytes, "expiry:<key>" when each of its values expires, and
+-- "sizes:<key>" the bytes of each.
+-- ARGV[3] is the operation, ARGV[4] the time to live in milliseconds, and ARGV[5] the most bytes in all.
+local prefix, owner, operation = KEYS[2], ARGV[2], ARGV[3]
+local expiry, maxBytes = whole(now + ARGV[4]), tonumber(ARGV[5])
+local owners = prefix .. 'owners'
+
+-- Returns how many bytes this has freed.
+local function remove(key, name)
+  local size = tonumber(redis.call('HGET', prefix .. 'sizes:' .. key, name) or 0)
+  redis.call('DEL', prefix .. name)
+  redis.call('HDEL', prefix .. 'sizes:' .. key, name)
+  redis.call('ZREM', prefix .. 'expiry:' .. key, name)
+  if tonumber(redis.call('ZINCRBY', owners, whole(-size), key)) <= 0 then
+    redis.call('ZREM', owners, key)
+  end
+  return size
+end
+
+-- ARGV[6..] are names. Returns those that have no value.
+if operation == 'renew' then
+  local missing = {}
+  for i = 6, #ARGV do
+    if redis.call('PEXPIREAT', prefix .. ARGV[i], expiry) == 1 then
+      redis.call('ZADD', prefix .. 'expiry:' .. owner, expiry, ARGV[i])
+    else
+      missing[#missing + 1] = ARGV[i]
+    end
+  end
+  return missing
+end
+
+if operation == 'remove' then
+  for i = 6, #ARGV do
+    remove(owner, ARGV[i])
+  end
+  return {}
+end
+
+-- Nothing is put unless the name ARGV[6] is empty or has the value ARGV[7]. ARGV[8..] are names, sizes and values.
+if ARGV[6] ~= '' and redis.call('GET', prefix .. ARGV[6]) ~= ARGV[7] then
+  return {}
+end
+for _, name in ipairs(redis.call('ZRANGEBYSCORE', prefix .. 'expiry:' .. owner, 0, whole(now), 'LIMIT', 0, 100)) do
+  remove(owner, name)
+end
+for i = 8, #ARGV, 3 do
+  remove(owner, ARGV[i])
+  redis.call('SET', prefix .. ARGV[i], ARGV[i + 2], 'PX', ARGV[4])
+  redis.call('HSET', prefix .. 'sizes:' .. owner, ARGV[i], ARGV[i + 1])
+  redis.call('ZADD', prefix .. 'expiry:' .. owner, expiry, ARGV[i])
+  redis.call('ZINCRBY', owners, ARGV[i + 1], owner)
+end
+
+local total = 0
+local sizes = redis.call('ZRANGE', owners, 0, -1, 'WITHSCORES')
+for i = 2, #sizes, 2 do
+  total = total + sizes[i]
+end
+while true do
+  local largest = redis.call('ZRANGE', owners, -1, -1, 'WITHSCORES')
+  if not largest[1] or (total <= maxBytes and tonumber(largest[2]) <= maxBytes / 2) then
+    return {'put'}
+  end
+  local oldest = redis.call('ZRANGE', prefix .. 'expiry:' .. largest[1], 0, 0)[1]
+  if oldest then
+    total = total - remove(largest[1], oldest)
+  else
+    -- Redis itself has evicted this key's index.
+    redis.call('ZREM', owners, largest[1])
+    total = total - largest[2]
+  end
+end
