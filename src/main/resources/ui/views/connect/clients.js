@@ -43,6 +43,21 @@ export const CLIENTS = [
     note: 'For a model that Claude Code does not know, set CLAUDE_CODE_MAX_CONTEXT_TOKENS to its context window.',
   },
   {
+    id: 'claude-code-bedrock',
+    name: 'Claude Code (Bedrock mode)',
+    steps: (url, model) => [
+      [
+        'Shell',
+        lines(
+          'export CLAUDE_CODE_USE_BEDROCK=1 CLAUDE_CODE_SKIP_BEDROCK_AUTH=1 AWS_REGION=us-east-1',
+          `export ANTHROPIC_BEDROCK_BASE_URL=${shell(url)}`,
+          'export ANTHROPIC_AUTH_TOKEN=$DROVER_KEY',
+          `claude --model ${shell(model)}`,
+        ),
+      ],
+    ],
+  },
+  {
     id: 'codex',
     name: 'Codex',
     steps: (url, model) => [
@@ -176,6 +191,36 @@ export const CLIENTS = [
     ],
   },
   ...LIBRARIES,
+  {
+    id: 'aws',
+    name: 'AWS SDK',
+    steps: (url, model) => [
+      ['Shell', 'export AWS_BEARER_TOKEN_BEDROCK=$DROVER_KEY'],
+      [
+        'Node',
+        lines(
+          'import { BedrockRuntimeClient, ConverseCommand } from "@aws-sdk/client-bedrock-runtime";',
+          '',
+          `const client = new BedrockRuntimeClient({ endpoint: "${url}", region: "us-east-1" });`,
+          'const messages = [{ role: "user", content: [{ text: "Hello" }] }];',
+          `const reply = await client.send(new ConverseCommand({ modelId: ${quoted(model)}, messages }));`,
+          'console.log(reply.output.message.content);',
+        ),
+      ],
+      [
+        'Python',
+        lines(
+          'import boto3',
+          '',
+          `client = boto3.client("bedrock-runtime", endpoint_url="${url}", region_name="us-east-1")`,
+          'messages = [{"role": "user", "content": [{"text": "Hello"}]}]',
+          `reply = client.converse(modelId=${quoted(model)}, messages=messages)`,
+          'print(reply["output"]["message"]["content"])',
+        ),
+      ],
+    ],
+    note: 'Drover takes its key as a Bearer token, and cannot check a request that is signed with AWS credentials.',
+  },
   {
     id: 'java',
     name: 'Java',
