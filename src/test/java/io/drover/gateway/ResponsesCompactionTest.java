@@ -74,6 +74,17 @@ class ResponsesCompactionTest extends GatewayTest {
     }
 
     @Test
+    void aStoredResponseCanBeCompacted() {
+        ScriptedProvider provider = serve("anthropic");
+        String stored = client.call(Sample.RESPONSES, "m").json().get("id").asString();
+
+        ClientResponse reply = client.send("POST", PATH, "{'model':'m','previous_response_id':'" + stored + "'}");
+
+        assertThat(reply.json().at("/output/0/content/0/text").asString()).isEqualTo("Say hello");
+        assertThat(provider.request(1).body()).containsSubsequence("Say hello", "Hello wörld", "Write a summary");
+    }
+
+    @Test
     void longUserMessagesAreLeftToTheSummary() {
         serve("anthropic");
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.LoopbackServer;
@@ -163,6 +164,20 @@ class ResponsesSocketTest extends GatewayTest {
         socket.create("'input':'Hi'").completedId();
 
         assertThat(provider("b").requests()).hasSize(1);
+    }
+
+    @Test
+    void aSlowProviderIsCoveredByKeepAliveEvents() {
+        Gate gate = new Gate();
+        serve("openai", "resilience: {heartbeat: 50ms}")
+                .next(Script.stream().waitFor(gate).send(Sample.RESPONSES.events()));
+        TestSocket socket = open().create("'input':'Hi'");
+
+        assertThat(socket.next().get("type").asString()).isEqualTo("response.created");
+        assertThat(socket.next().get("type").asString()).isEqualTo("keepalive");
+        gate.open();
+
+        socket.completedId();
     }
 
     @Test
