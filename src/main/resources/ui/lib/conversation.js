@@ -94,10 +94,12 @@ const DIALECTS = {
   chat: {
     request: (body) => [...listOf(body.messages).map(chatTurn), turn('input', blocks(body.input))],
     reply: (body) => listOf(body.choices).map((choice) => chatTurn({ role: 'assistant', ...choice.message })),
+    finishReason: (body) => body.choices?.[0]?.finish_reason,
   },
   responses: {
     request: (body) => [turn('system', blocks(body.instructions)), ...listOf(body.input).map(responsesTurn)],
     reply: (body) => listOf(body.output).map(responsesTurn),
+    finishReason: (body) => body.incomplete_details?.reason,
   },
   messages: {
     request: (body) => [
@@ -105,6 +107,7 @@ const DIALECTS = {
       ...listOf(body.messages).map((message) => turn(message.role, blocks(message.content))),
     ],
     reply: (body) => [turn('assistant', blocks(body.content))],
+    finishReason: (body) => body.stop_reason,
   },
   gemini: {
     request: (body) => [
@@ -112,6 +115,7 @@ const DIALECTS = {
       ...listOf(body.contents ?? body.content).map((content) => geminiTurn(content)),
     ],
     reply: (body) => listOf(body.candidates).map((candidate) => geminiTurn(candidate.content ?? {}, 'assistant')),
+    finishReason: (body) => body.candidates?.[0]?.finishReason ?? body.promptFeedback?.blockReason,
   },
   converse: {
     request: (body) => [
@@ -126,6 +130,7 @@ const spoken = (turns) => turns.filter((each) => each.parts.length > 0);
 
 export const requestTurns = (dialect, body) => spoken(DIALECTS[dialect].request(body));
 export const replyTurns = (dialect, body) => spoken(DIALECTS[dialect].reply(body));
+export const finishReasonOf = (dialect, body) => textOf(DIALECTS[dialect].finishReason(body));
 
 /** Returns whether the request asks a model for an answer, as a request for embeddings does not. */
 export function asksForAnswer(dialect, body) {

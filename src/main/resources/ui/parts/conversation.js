@@ -1,7 +1,8 @@
-import { replyTurns, requestTurns } from '../lib/conversation.js';
+import { finishReasonOf, replyTurns, requestTurns } from '../lib/conversation.js';
 import { h } from '../lib/dom.js';
 import { whole } from '../lib/format.js';
 import { notice, small } from './layout.js';
+import { shortfallOf } from './outcome.js';
 
 const OPEN_TURNS = 6;
 const TITLES = { reasoning: 'Reasoning', call: 'Tool call', result: 'Tool result', media: 'Not loaded', other: 'Other' };
@@ -17,13 +18,15 @@ export function requestView(dialect, request) {
   ];
 }
 
-/** Shows a reply, and the error that ended it or took its place. */
+/** Shows a reply, and why it fell short, or the error that ended it or took its place. */
 export function replyView(dialect, { reply, error }) {
   const turns = replyTurns(dialect, reply);
   const stated = (error?.error ?? error)?.message;
   const message = typeof stated === 'string' ? stated : JSON.stringify(error);
+  const shortfall = shortfallOf(finishReasonOf(dialect, reply));
   return [
     turnList(turns),
+    shortfall && notice('warn', shortfall.explanation),
     error && notice('bad', turns.length > 0 ? 'The reply ended here. ' : 'The call failed. ', message),
     !error && turns.length === 0 && small('The reply has no text and no tool call.'),
   ];

@@ -17,11 +17,16 @@ const COLUMNS = [
   { name: 'Outcome', kind: 'mark', cell: outcomeBadge },
   { name: 'Key', kind: 'text', cell: (call) => call.key || NONE },
   { name: 'Model', kind: 'text', cell: (call) => [call.model || call.requested_model || NONE, small(call.provider)] },
-  { name: 'Attempts', kind: 'number', cell: (call) => call.attempts.length },
+  { name: 'Attempts', kind: 'number', cell: attemptsCell },
   { name: 'Tokens', kind: 'number', cell: (call) => count(tokensOf(call)) },
   { name: 'Latency', kind: 'number', cell: (call) => duration(call.latency_ms) },
   { name: 'Cost', kind: 'number', cell: (call) => [call.estimated && call.cost_usd > 0 && '≈ ', usd(call.cost_usd)] },
 ];
+
+/** A call that only skipped a target is rescued too, and its one attempt would not show why. */
+function attemptsCell({ attempts, skipped }) {
+  return [attempts.length, skipped.length > 0 && small(`${skipped.length} skipped`)];
+}
 
 export function calls({ params, signal }) {
   let following = true;

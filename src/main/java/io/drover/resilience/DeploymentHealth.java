@@ -16,12 +16,18 @@ import org.jspecify.annotations.Nullable;
  * survives a reload of the configuration.
  */
 public final class DeploymentHealth {
+    /** Routing goes by every wait, answered or not. Operators are shown how long the answers took. */
+    private record Latency(LatencyAverage ofWaits, LatencyAverage ofAnswers) {
+        Latency() {
+            this(new LatencyAverage(), new LatencyAverage());
+        }
+    }
 
     private final Clock clock;
     private final Consumer<Alert> alerts;
     private final RecentCalls recentCalls;
-    private final LatencyAverage firstContentLatency = new LatencyAverage();
-    private final LatencyAverage wholeReplyLatency = new LatencyAverage();
+    private final Latency firstContentLatency = new Latency();
+    private final Latency wholeReplyLatency = new Latency();
     private volatile String id;
     private volatile DeploymentBreaker breaker;
     private volatile @Nullable CanaryTrial canary;
@@ -107,11 +113,24 @@ public final class DeploymentHealth {
      * comparable, so each has its own average.
      */
     public void recordLatency(boolean stream, double millis) {
-        latency(stream).add(millis, clock.millis());
+        long now = clock.millis();
+        latency(stream).ofWaits().add(millis, now);
+        latency(stream).ofAnswers().add(millis, now);
+    }
+
+    /** An answer would have taken at least as long as this wait, so the wait can only raise the average. */
+    public void recordAbandonedWait(boolean stream, double millis) {
+        if (millis > latencyMillis(stream).orElse(0)) {
+            latency(stream).ofWaits().add(millis, clock.millis());
+        }
+    }
+
+    public OptionalDouble answerLatencyMillis(boolean stream) {
+        return latency(stream).ofAnswers().average();
     }
 
     public OptionalDouble latencyMillis(boolean stream) {
-        return latency(stream).average();
+        return latency(stream).ofWaits().average();
     }
 
     /**
@@ -119,10 +138,10 @@ public final class DeploymentHealth {
      * therefore does not keep calls away forever.
      */
     public OptionalDouble recentLatencyMillis(boolean stream) {
-        return latency(stream).recentAverage(clock.millis());
+        return latency(stream).ofWaits().recentAverage(clock.millis());
     }
 
-    private LatencyAverage latency(boolean stream) {
+    private Latency latency(boolean stream) {
         return stream ? firstContentLatency : wholeReplyLatency;
     }
 

@@ -30,6 +30,7 @@ export function contentCard({ id, dialect }, signal) {
         h('button', { type: 'button', onclick: confirmErase }, 'Erase'),
       ],
       requestView(dialect, content.request),
+      h('h3', null, 'Reply'),
       replyView(dialect, content),
       asJson(content),
     );

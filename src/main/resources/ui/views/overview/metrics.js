@@ -52,7 +52,7 @@ export const METRICS = [
   { id: 'rescued', label: 'Rescued', of: (row) => row.rescued, ...COUNT_METRIC, note: () => 'answered by failover' },
   {
     id: 'cache',
-    label: 'Cache hit rate',
+    label: 'Reply cache hits',
     of: (row) => (lookups(row) > 0 ? row.cache_hits / lookups(row) : null),
     format: percent,
     tick: percent,

@@ -23,7 +23,7 @@ export function compare(id, signal) {
       'div',
       { class: 'comparison' },
       card(
-        { title: `Captured from ${call.model ?? call.requested_model}` },
+        { title: `Captured from ${call.model || call.requested_model}` },
         replyView(call.dialect, content),
         measures(id, call.latency_ms, call.cost_usd),
       ),

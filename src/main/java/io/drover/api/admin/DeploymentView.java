@@ -75,8 +75,8 @@ record DeploymentView(
                 status.reason(),
                 error == null ? null : ErrorView.of(error, showProviderMessage),
                 health.breaker().state(),
-                rounded(health.latencyMillis(true)),
-                rounded(health.latencyMillis(false)),
+                rounded(health.answerLatencyMillis(true)),
+                rounded(health.answerLatencyMillis(false)),
                 health.canary().map(CanaryTrial::view).orElse(null),
                 deployment.provider().keys().stream()
                         .map(key -> ProviderKeyView.of(new Target(model, deployment, key, true), registry))

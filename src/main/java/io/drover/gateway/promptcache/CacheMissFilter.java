@@ -1,6 +1,7 @@
 package io.drover.gateway.promptcache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.drover.access.ClientKey;
 import io.drover.common.Digests;
@@ -10,6 +11,7 @@ import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallFilter;
 import io.drover.ledger.CacheMiss;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -25,6 +27,10 @@ public final class CacheMissFilter implements CallFilter {
     CacheMissFilter(PastTurnStore store, MeterRegistry meters) {
         this.store = store;
         this.meters = meters;
+        // A series that begins above zero hides its first miss from a rate.
+        for (CacheMiss.Cause cause : CacheMiss.Cause.values()) {
+            count(cause.label(), 0, BigDecimal.ZERO);
+        }
     }
 
     @Override
@@ -71,10 +77,11 @@ public final class CacheMissFilter implements CallFilter {
 
     private void note(Call call, CacheMiss miss) {
         call.response().setCacheMiss(miss);
-        meters.counter("drover.prompt.cache.misses", "cause", miss.cause()).increment();
-        if (miss.wastedUsd() != null) {
-            meters.counter("drover.prompt.cache.wasted.usd", "cause", miss.cause())
-                    .increment(miss.wastedUsd().doubleValue());
-        }
+        count(miss.cause(), 1, requireNonNullElse(miss.wastedUsd(), BigDecimal.ZERO));
+    }
+
+    private void count(String cause, int misses, BigDecimal wastedUsd) {
+        meters.counter("drover.prompt.cache.misses", "cause", cause).increment(misses);
+        meters.counter("drover.prompt.cache.wasted.usd", "cause", cause).increment(wastedUsd.doubleValue());
     }
 }

@@ -33,6 +33,7 @@ class CacheMissesPageIT {
             browser.awaitText("[data-key=summary]", "Turns\n8");
 
             browser.click("Overview");
+            browser.awaitText("main", "Reply cache hits");
             browser.awaitText("[data-key=waste]", "in 3 calls", "tools changed", "same tools in the same order");
             browser.clickFirst("[data-key=waste] .choice > :last-child");
             browser.awaitText("[data-key=waste]", "no team", "3 calls");

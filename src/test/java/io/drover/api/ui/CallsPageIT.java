@@ -2,41 +2,17 @@ package io.drover.api.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
-import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 /** Tests the search for calls, and what a call's page says about a failure, in Chromium. */
-class CallsPageIT extends GatewayTest {
-    @TempDir
-    static Path downloads;
-
-    private static Browser browser;
-
-    @BeforeAll
-    static void startBrowser() {
-        browser = new Browser(downloads);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
+class CallsPageIT extends BrowserTest {
     @BeforeEach
     void aModelWithAFallback() {
         configure("""
@@ -50,11 +26,6 @@ class CallsPageIT extends GatewayTest {
                 """);
     }
 
-    @AfterEach
-    void theConsoleIsClean() {
-        assertThat(browser.takeConsoleMessages()).isEmpty();
-    }
-
     @Test
     void aFailedCallIsFoundByTheProvidersRequestIdAndSaysWhyItFailed() {
         admin.post("/admin/deployments/wanted@first/disable", "");
@@ -66,6 +37,7 @@ class CallsPageIT extends GatewayTest {
         signIn("calls");
         browser.type("Call, trace, request or session id", "req-on-the-page", Keys.ENTER);
         awaitKeys("tester");
+        browser.awaitText("tbody", "1 skipped");
         browser.clickFirst("tbody a");
 
         browser.awaitText("[role=alert]", "second: ", "Not <b>that</b>.");
@@ -115,22 +87,17 @@ class CallsPageIT extends GatewayTest {
 
     @Test
     void aLinkFromAKeyFindsItsCallsUnderEveryNameUntilAnotherIsTyped() {
-        IssuedKey key = drover.issueKey("'name': 'old-name'");
+        IssuedKey key = drover.issueKey("'name': 'earlier-name'");
         drover.awaitRecord(key.client().chat("wanted"));
-        key.patch("'name': 'new-name'");
+        key.patch("'name': 'later-name'");
         drover.awaitRecord(key.client().chat("wanted"));
 
-        signIn("calls?key_name=new-name&key_id=" + key.id());
+        signIn("calls?key_name=later-name&key_id=" + key.id());
         browser.type("Model", "wanted", Keys.ENTER);
-        awaitKeys("new-name", "old-name");
+        awaitKeys("later-name", "earlier-name");
 
-        browser.type("Key", "old-name", Keys.ENTER);
-        awaitKeys("old-name");
-    }
-
-    private void signIn(String view) {
-        browser.open("http://127.0.0.1:" + drover.port() + "/ui/#/" + view);
-        browser.type("Admin key", RunningDrover.ADMIN_KEY, Keys.ENTER);
+        browser.type("Key", "earlier-name", Keys.ENTER);
+        awaitKeys("earlier-name");
     }
 
     private static void awaitKeys(String... names) {

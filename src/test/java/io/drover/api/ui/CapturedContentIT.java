@@ -2,44 +2,18 @@ package io.drover.api.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.GatewayTest;
-import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import io.drover.testing.ScriptedProvider;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.openqa.selenium.Keys;
 
 /** Tests how the dashboard shows, compares and erases captured content. */
-class CapturedContentIT extends GatewayTest {
+class CapturedContentIT extends BrowserTest {
     private static final String HOSTILE = "<img src=x onerror=alert(1)>";
     private static final String IMAGE = "http://127.0.0.1:1/ewe.png";
-
-    private static Browser browser;
-
-    @BeforeAll
-    static void startBrowser(@TempDir Path downloads) {
-        browser = new Browser(downloads);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
-    @AfterEach
-    void theConsoleIsClean() {
-        assertThat(browser.takeConsoleMessages()).isEmpty();
-    }
 
     @ParameterizedTest
     @EnumSource(Sample.class)
@@ -62,6 +36,23 @@ class CapturedContentIT extends GatewayTest {
         browser.awaitText(".comparison > :last-child", "Answered by other", "Hello wörld");
         browser.awaitText(".comparison > :first-child", "Captured from m", "Hello wörld");
         assertThat(provider.request(1).json().toString()).contains("Be brief", "north", "41 ewes");
+    }
+
+    @Test
+    void aComparedReplyThatWasCutOffSaysSo() {
+        serveTwoModels(Sample.CHAT)
+                .next(
+                        Script.ok(Sample.CHAT.reply()),
+                        Script.ok(Sample.CHAT.reply().replace("\"stop\"", "\"length\"")));
+        openCall(client.chat("m").header("x-drover-call-id"));
+        browser.click("Show");
+        browser.awaitText(".captured h3", "Reply");
+        browser.click("Compare in the Playground");
+        browser.click("Send");
+
+        browser.awaitText(".comparison > :last-child", "reached a limit");
+        assertThat(browser.awaitText(".comparison > :first-child", "Hello wörld"))
+                .doesNotContain("reached a limit");
     }
 
     @Test
@@ -106,11 +97,6 @@ class CapturedContentIT extends GatewayTest {
         drover.awaitRecord(id);
         drover.awaitCapture(id);
         signIn("calls/" + id);
-    }
-
-    private void signIn(String view) {
-        browser.open("http://127.0.0.1:" + drover.port() + "/ui/#/" + view);
-        browser.type("Admin key", RunningDrover.ADMIN_KEY, Keys.ENTER);
     }
 
     private long readingsOf(String id) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.drover.testing.ClientResponse;
 import io.drover.testing.Gate;
-import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.NoonClock;
 import io.drover.testing.RunningDrover;
@@ -17,34 +16,14 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 /** Tests the dashboard in Chromium. Any error or warning in the console fails a test, unless the test expects it. */
-class DashboardIT extends GatewayTest {
+class DashboardIT extends BrowserTest {
     private static final String HOSTILE = "<img src=x onerror=alert(1)>";
-
-    @TempDir
-    static Path downloads;
-
-    private static Browser browser;
-
-    @BeforeAll
-    static void startBrowser() {
-        browser = new Browser(downloads);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
 
     @BeforeEach
     void twoDeployments() {
@@ -55,11 +34,6 @@ class DashboardIT extends GatewayTest {
                 models: [{name: m, deployments: [{provider: a, rpm: 500}, {provider: b, weight: 0}], price: {input: 2, output: 10}}]
                 resilience: {breaker: {failures: 2, open-for: 5m}}
                 """);
-    }
-
-    @AfterEach
-    void theConsoleIsClean() {
-        assertThat(browser.takeConsoleMessages()).isEmpty();
     }
 
     @Test
@@ -332,12 +306,6 @@ class DashboardIT extends GatewayTest {
             browser.awaitText(".demo", "sim-openai is back", "send traffic then");
             browser.click("Sign out");
         }
-    }
-
-    private void signIn(String view) {
-        browser.open(url("/ui/#/" + view));
-        browser.type("Admin key", RunningDrover.ADMIN_KEY, Keys.ENTER);
-        browser.awaitText("nav", "Overview");
     }
 
     private void visit(String view, String... texts) {

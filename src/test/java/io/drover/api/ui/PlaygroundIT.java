@@ -2,39 +2,14 @@ package io.drover.api.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.GatewayTest;
-import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
-import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.openqa.selenium.Keys;
 
 /** Tests the playground in Chromium. */
-class PlaygroundIT extends GatewayTest {
-    @TempDir
-    static Path downloads;
-
-    private static Browser browser;
-
-    @BeforeAll
-    static void startBrowser() {
-        browser = new Browser(downloads);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
+class PlaygroundIT extends BrowserTest {
     @BeforeEach
     void openThePlayground() {
         configure("""
@@ -44,14 +19,8 @@ class PlaygroundIT extends GatewayTest {
                   - {name: by-name, deployments: [{provider: p, model: local-embed-v2}]}
                   - {name: by-price, deployments: [{provider: p}], price: {input: 1}}
                 """);
-        browser.open("http://127.0.0.1:" + drover.port() + "/ui/#/playground?model=m");
-        browser.type("Admin key", RunningDrover.ADMIN_KEY, Keys.ENTER);
+        signIn("playground?model=m");
         browser.type("Prompt", "A private question");
-    }
-
-    @AfterEach
-    void theConsoleIsClean() {
-        assertThat(browser.takeConsoleMessages()).isEmpty();
     }
 
     @Test

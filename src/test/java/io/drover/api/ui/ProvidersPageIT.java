@@ -2,9 +2,7 @@ package io.drover.api.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.GatewayTest;
 import io.drover.testing.GoogleAccount;
-import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import java.io.IOException;
@@ -13,44 +11,18 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.openqa.selenium.Keys;
 
 /** Tests what the dashboard says of providers that are broken in various ways. */
-class ProvidersPageIT extends GatewayTest {
+class ProvidersPageIT extends BrowserTest {
     private static final Script MODEL_LIST = Script.ok("{\"object\":\"list\",\"data\":[]}");
-
-    @TempDir
-    static Path folder;
-
-    private static Browser browser;
 
     /** A provider key's cooldown survives a reload, so each test has a key of its own. */
     private final String secret = UUID.randomUUID().toString();
 
-    @BeforeAll
-    static void startBrowser() {
-        browser = new Browser(folder);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
-    @AfterEach
-    void theConsoleIsClean() {
-        assertThat(browser.takeConsoleMessages()).isEmpty();
-    }
-
     @Test
-    void eachWayOfFailingShowsWithItsErrorAndOverviewCountsThem() throws IOException {
+    void eachWayOfFailingShowsWithItsErrorAndOverviewCountsThem(@TempDir Path folder) throws IOException {
         List<String> names = List.of("missing", "forbidden", "refused", "empty", "limited", "hung", "picky", "cloud");
         provider("missing").always(error(404, "No such <b>model</b>."));
         provider("forbidden").always(error(403, "Not in your region."));
@@ -85,9 +57,9 @@ class ProvidersPageIT extends GatewayTest {
                 .doesNotContain(secret);
         awaitRow("empty@empty", "failing", "out of money", "Add credit.");
         awaitRow("limited@limited", "failing", "rate limited", "paused for");
-        awaitRow("hung@hung", "failing", "timeout");
+        assertThat(awaitRow("hung@hung", "failing", "timeout")).doesNotContain("whole reply");
         awaitRow("cloud@cloud", "failing", "no credentials", "invalid_grant");
-        assertThat(awaitRow("picky@picky", "healthy")).doesNotContain("Last error");
+        assertThat(awaitRow("picky@picky", "healthy", "whole reply")).doesNotContain("Last error");
         browser.awaitText("[data-key='empty@empty'] time", ":");
 
         provider("limited").always(Sample::answer);
@@ -203,11 +175,5 @@ class ProvidersPageIT extends GatewayTest {
         browser.click("Test connection to " + provider);
         browser.awaitText("[data-key=" + provider + "] [role=status]", texts);
         browser.awaitText("[data-key=" + provider + "] [role=status] time", ":");
-    }
-
-    private void signIn(String view) {
-        browser.open("http://127.0.0.1:" + drover.port() + "/ui/#/" + view);
-        browser.type("Admin key", RunningDrover.ADMIN_KEY, Keys.ENTER);
-        browser.awaitText("nav", "Overview");
     }
 }

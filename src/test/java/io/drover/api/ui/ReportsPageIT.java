@@ -2,45 +2,15 @@ package io.drover.api.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.NoonClock;
-import io.drover.testing.RunningDrover;
 import io.drover.testing.Script;
-import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.openqa.selenium.Keys;
 
 /** Tests in Chromium what Overview and Keys say about periods, teams and keys. */
-class ReportsPageIT extends GatewayTest {
-    @TempDir
-    static Path downloads;
-
-    private static Browser browser;
-
-    @BeforeAll
-    static void startBrowser() {
-        browser = new Browser(downloads);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
-    @AfterEach
-    void theConsoleIsClean() {
-        assertThat(browser.takeConsoleMessages()).isEmpty();
-    }
-
+class ReportsPageIT extends BrowserTest {
     @Test
     void theRootLeadsToTheDashboard() {
         browser.open("http://127.0.0.1:" + drover.port() + "/");
@@ -177,11 +147,5 @@ class ReportsPageIT extends GatewayTest {
 
     private static String labelOf(IssuedKey twin) {
         return "twin (…" + twin.id().substring(twin.id().length() - 6) + ")";
-    }
-
-    private void signIn(String view) {
-        browser.open("http://127.0.0.1:" + drover.port() + "/ui/#/" + view);
-        browser.type("Admin key", RunningDrover.ADMIN_KEY, Keys.ENTER);
-        browser.awaitText("nav", "Overview");
     }
 }

@@ -98,13 +98,10 @@ public final class CircuitBreakerFilter implements AttemptFilter {
 
     /** An attempt that timed out or lost a hedge was at least this slow, and would otherwise never be measured. */
     private static void recordLatencyIfAbandoned(Attempt attempt, AttemptOutcome outcome, DeploymentHealth health) {
-        boolean stream = attempt.call().summary().stream();
         boolean abandoned =
                 outcome.failureKind() == FailureKind.TIMEOUT || outcome.failureKind() == FailureKind.CANCELLED;
-        if (abandoned
-                && !outcome.hadContent()
-                && elapsedMillis(attempt) > health.latencyMillis(stream).orElse(0)) {
-            health.recordLatency(stream, elapsedMillis(attempt));
+        if (abandoned && !outcome.hadContent()) {
+            health.recordAbandonedWait(attempt.call().summary().stream(), elapsedMillis(attempt));
         }
     }
 
