@@ -123,6 +123,7 @@ const DIALECTS = {
       ...listOf(body.messages).map((message) => turn(message.role, converseBlocks(message.content))),
     ],
     reply: (body) => [turn('assistant', converseBlocks(body.output?.message?.content))],
+    finishReason: (body) => body.stopReason,
   },
 };
 
