@@ -8,6 +8,7 @@ import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.ScriptedProvider;
 import io.drover.testing.TestClient;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -67,5 +68,21 @@ class AzurePathsTest extends GatewayTest {
         serve("openai");
 
         assertThat(azure.get(path).json().findValuesAsString("id")).contains("m");
+    }
+
+    @Test
+    void aStoredResponseIsFetchedUnderTheSamePrefix() {
+        serve("anthropic");
+        String id = azure.post("/openai/responses", Sample.RESPONSES.request("m", false))
+                .json()
+                .path("id")
+                .asString();
+
+        assertThat(azure.get("/openai/responses/" + id + "?api-version=preview")
+                        .json()
+                        .path("id")
+                        .asString())
+                .isEqualTo(id)
+                .isNotEmpty();
     }
 }

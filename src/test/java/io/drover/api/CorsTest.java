@@ -29,6 +29,9 @@ class CorsTest extends GatewayTest {
                 "/v1beta/models/m:generateContent",
                 "/v1/models",
                 "/v1/memories/a",
+                "/v1/conversations/a/items",
+                "/openai/responses/resp_1",
+                "/model/m/converse",
                 "/openai/deployments/m/embeddings"
             })
     void aPreflightOfACallersRoutePassesWithNoKey(String path) {
