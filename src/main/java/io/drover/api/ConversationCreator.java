@@ -11,6 +11,7 @@ import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.config.ConfigSnapshot;
 import io.drover.config.LiveConfig;
+import io.drover.config.ProviderEntry;
 import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
@@ -26,6 +27,7 @@ import io.drover.responses.ConversationService;
 import io.drover.responses.StoredObjectRepository;
 import io.drover.routing.AutoRouter;
 import java.time.Clock;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -58,7 +60,7 @@ final class ConversationCreator {
         byte[] metadata = metadataIn(body);
         Optional<ProviderAccount> account = providersFor(context.key(), model)
                 .findFirst()
-                .filter(provider -> provider.knownType().adapter().storesResponses())
+                .filter(provider -> provider.knownType().adapter().storesConversations())
                 .map(provider -> new ProviderAccount(provider, provider.keys().get(0)));
         return itemsIn(context, body)
                 .flatMap(items -> Mono.justOrEmpty(account)
@@ -104,8 +106,9 @@ final class ConversationCreator {
             // A provider of which the key may use no model could never continue the conversation.
             return snapshot.providers().stream()
                     .filter(allowed)
-                    .filter(provider -> provider.knownType().adapter().storesResponses())
-                    .filter(provider -> key.policy().models() == null || servesKey(provider, key, snapshot));
+                    .filter(provider -> provider.knownType().adapter().storesConversations())
+                    .filter(provider -> key.policy().models() == null || servesKey(provider, key, snapshot))
+                    .sorted(Comparator.comparingInt(provider -> positionInFile(provider, snapshot)));
         }
         Model model = snapshot.modelNames()
                 .find(modelName)
@@ -122,6 +125,13 @@ final class ConversationCreator {
                 .filter(allowed);
     }
 
+    private static int positionInFile(Provider provider, ConfigSnapshot snapshot) {
+        return snapshot.settings().providers().stream()
+                .map(ProviderEntry::name)
+                .toList()
+                .indexOf(provider.name());
+    }
+
     private static boolean servesKey(Provider provider, ClientKey key, ConfigSnapshot snapshot) {
         return snapshot.models().stream()
                 .filter(model -> key.allowsModel(model.name()))
@@ -129,7 +139,7 @@ final class ConversationCreator {
                 .anyMatch(deployment -> deployment.provider().name().equals(provider.name()));
     }
 
-    /** The result is empty if the provider has no such route, as some that store responses do not. */
+    /** The result is empty if the provider has no such route, as a proxy or an older API version may not. */
     private Mono<byte[]> createAt(
             ProviderAccount holder, StoredObjectRequests.Context context, byte[] body, List<byte[]> items) {
         return context.forward(holder, body, ConversationsController.CONVERSATIONS)

@@ -101,6 +101,7 @@ class ResponsesController {
                 .flatMapIterable(json -> ResponsesItems.outputOf(new LazyJsonObject(json)))
                 .map(ResponsesItems::idOf)
                 .concatWithValues(owner.id())
+                .concatWith(Mono.justOrEmpty(response.otherId()))
                 .collectList()
                 .flatMap(ids -> repository.remove(owner.keyId(), ids));
     }

@@ -56,6 +56,8 @@ final class SimulatedResponsesReplyWriter implements SimulatedReplyWriter {
                 .put("created_at", created)
                 .put("status", status)
                 .put("model", reply.model())
+                // The simulated providers keep nothing, so Drover keeps the response.
+                .put("store", false)
                 .putNull("error")
                 .putNull("incomplete_details");
         response.putArray("output");

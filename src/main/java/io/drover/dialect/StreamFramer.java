@@ -2,6 +2,7 @@ package io.drover.dialect;
 
 import io.drover.common.CallFailure;
 import io.drover.dialect.sse.SseEvent;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns one caller's stream into bytes, and supplies the heartbeats and errors that Drover itself adds to the stream.
@@ -25,5 +26,10 @@ public interface StreamFramer {
     /** Returns the last bytes of a stream that is complete. */
     default byte[] end() {
         return NO_BYTES;
+    }
+
+    /** Returns the id that this framer gave the reply in an opening event of its own, before any provider had answered. */
+    default @Nullable String announcedId() {
+        return null;
     }
 }

@@ -42,7 +42,7 @@ public final class ConversationService {
         Mono<Void> saved = Mono.defer(() -> {
             Document content = documentOf(owner, ResponsesItems.withInput(conversation, asListed(items)));
             return repository.save(
-                    owner.keyId(), List.of(content), List.of(new StoredObject(owner, content.reference(), null)));
+                    owner.keyId(), List.of(content), List.of(StoredObject.of(owner, content.reference())));
         });
         if (owner.account() == null) {
             return saved;

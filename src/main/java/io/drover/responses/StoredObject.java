@@ -13,8 +13,18 @@ import org.springframework.util.StringUtils;
  *
  * @param content the object itself, or null if Drover has no copy. A conversation has its items in {@code input}.
  * @param request for a response, the request with the whole history as its input, or null if Drover has no copy
+ * @param otherId the second id of a response whose stream was opened under one id, and ended under another
  */
-public record StoredObject(OwnedId owner, Document.@Nullable Reference content, Document.@Nullable Reference request) {
+public record StoredObject(
+        OwnedId owner,
+        Document.@Nullable Reference content,
+        Document.@Nullable Reference request,
+        @Nullable String otherId) {
+
+    /** Describes an item, a conversation, or an object of which only the owner is known. */
+    public static StoredObject of(OwnedId owner, Document.@Nullable Reference content) {
+        return new StoredObject(owner, content, null, null);
+    }
 
     /** Returns the failure for an id that does not exist. Another key's id gets the same. */
     public static CallFailure notFound(OwnedId.Kind kind, String id) {

@@ -79,8 +79,7 @@ public final class StoredObjectRepository {
                     .find(valid.stream()
                             .filter(id -> !found.containsKey(id) && !isGenerated(id))
                             .toList())
-                    .doOnNext(owners ->
-                            owners.forEach(owner -> found.put(owner.id(), new StoredObject(owner, null, null))))
+                    .doOnNext(owners -> owners.forEach(owner -> found.put(owner.id(), StoredObject.of(owner, null))))
                     .thenReturn(found);
         });
     }
@@ -114,7 +113,7 @@ public final class StoredObjectRepository {
         return write(
                 owner.keyId(),
                 List.of(content),
-                List.of(new StoredObject(owner, content.reference(), null)),
+                List.of(StoredObject.of(owner, content.reference())),
                 new StateStore.Unchanged(nameOf(owner.id()), Json.MAPPER.writeValueAsBytes(found)));
     }
 

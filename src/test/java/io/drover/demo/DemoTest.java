@@ -15,6 +15,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -130,6 +131,23 @@ class DemoTest {
                         .path(field)
                         .asLong())
                 .isPositive();
+    }
+
+    @Test
+    void responsesAndConversationsAreStored() throws Exception {
+        String conversation = Json.text(
+                Json.MAPPER.readTree(
+                        post("/v1/conversations", demo.clientKey(), "{}").body()),
+                "id");
+        String call = "{\"model\":\"demo-gpt\",\"input\":\"Hi\",\"conversation\":\"" + conversation + "\"}";
+        String response = Json.text(
+                Json.MAPPER.readTree(
+                        post("/v1/responses", demo.clientKey(), call).body()),
+                "id");
+
+        for (String path : List.of("/v1/responses/" + response, "/v1/conversations/" + conversation + "/items")) {
+            assertThat(send(request(url(path), demo.clientKey())).body()).contains("simulated reply from demo-gpt");
+        }
     }
 
     @Test

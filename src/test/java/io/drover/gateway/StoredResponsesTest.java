@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.drover.common.Ids;
 import io.drover.testing.ClientResponse;
+import io.drover.testing.Gate;
 import io.drover.testing.GatewayTest;
 import io.drover.testing.IssuedKey;
 import io.drover.testing.OpenStream;
@@ -16,6 +17,7 @@ import io.drover.testing.ScriptedProvider;
 import io.drover.testing.TestClient;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +49,61 @@ class StoredResponsesTest extends GatewayTest {
         assertThat(claude.request(2).body())
                 .containsSubsequence("One", "sealed", "Hello", "Two", "Hello", "Three")
                 .doesNotContain("Only now");
+    }
+
+    @Test
+    void aStreamThatWasOpenedByAHeartbeatAnswersToBothItsIds() {
+        Gate opened = new Gate();
+        ScriptedProvider claude = serve("anthropic", "resilience: {heartbeat: 20ms}")
+                .next(Script.stream().waitFor(opened).send(Sample.MESSAGES.events()));
+        OpenStream stream = client.open("/v1/responses", body("m", "'stream':true,'input':'One'"));
+        stream.readUntil("keepalive");
+        opened.open();
+        List<String> ids = Pattern.compile("resp_\\w+")
+                .matcher(stream.readAll())
+                .results()
+                .map(id -> id.group())
+                .distinct()
+                .toList();
+
+        respond(client, "'input':'Two'," + after(ids.get(0)));
+        client.send("DELETE", "/v1/responses/" + ids.get(1), "");
+
+        assertThat(claude.request(1).body()).containsSubsequence("One", "Hello", "Two");
+        assertThat(client.get("/v1/responses/" + ids.get(0)).status()).isEqualTo(404);
+    }
+
+    @Test
+    void aCanaryThatMadeAResponseContinuesItOutOfTurn() {
+        configure("""
+                providers:
+                  - {name: usual, type: openai, base-url: <usual>, api-keys: [first-secret]}
+                  - {name: trial, type: openai, base-url: <trial>, api-keys: [second-secret]}
+                models: [{name: m, deployments: [{provider: usual}, {provider: trial, canary: {percent: 25}}]}]
+                """);
+        ScriptedProvider trial = provider("trial").always(this::answer);
+        String id = await().until(() -> idOf(respond(client, "'input':'One'")), made -> made.contains(idPrefix));
+
+        respond(client, "'input':'Two'," + after(id));
+
+        assertThat(trial.request(1).body()).contains(id);
+    }
+
+    @Test
+    void theItemsOfAStreamAreKeptEvenIfItsLastEventLeavesThemOut() {
+        ScriptedProvider server = serve("openrouter").next(Script.stream("""
+                event: response.output_item.done
+                data: {"type":"response.output_item.done","item":{"type":"message","role":"assistant","content":"Kept"}}
+
+                event: response.completed
+                data: {"type":"response.completed","response":{"id":"resp_bare","status":"completed","output":[]}}
+
+                """));
+        client.open("/v1/responses", body("m", "'stream':true,'input':'One'")).readAll();
+
+        respond(client, "'input':'Two'," + after("resp_bare"));
+
+        assertThat(server.request(1).body()).containsSubsequence("One", "Kept", "Two");
     }
 
     @Test
@@ -234,7 +291,7 @@ class StoredResponsesTest extends GatewayTest {
                 .containsSubsequence("Zero", "One", "Hello", "Two")
                 .doesNotContain("Gone");
         assertThat(client.get(path + "/items?order=asc").json().findValuesAsString("text"))
-                .containsExactly("Zero", "One", "Hello", "Two", "Hello");
+                .containsExactly("Zero", "One", "Hello wörld", "Two", "Hello wörld");
         assertThat(drover.issueKey("'name': 'outsider'").client().get(path).status())
                 .isEqualTo(404);
         assertThat(client.send("DELETE", path, "").status()).isEqualTo(200);

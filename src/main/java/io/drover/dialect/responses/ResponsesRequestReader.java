@@ -46,7 +46,8 @@ final class ResponsesRequestReader {
         if (request.flag("background")) {
             throw request.inexpressible("background");
         }
-        request.ignoreIfDefault("store", "false");
+        // The gateway stores the response, not the target, and the reply says whether it has.
+        request.ignore("store");
         request.ignoreIfDefault("truncation", "disabled");
         if (request.has("include")
                 && request.peek("include")

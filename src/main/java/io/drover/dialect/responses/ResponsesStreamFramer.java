@@ -6,6 +6,7 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.common.Ids;
 import io.drover.dialect.StreamFramer;
+import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
 import java.time.Instant;
@@ -22,6 +23,7 @@ final class ResponsesStreamFramer implements StreamFramer {
     private final String model;
     private @Nullable ObjectNode response;
     private @Nullable SseEvent lastEvent;
+    private @Nullable String announcedId;
     private long sequence;
 
     ResponsesStreamFramer(String model) {
@@ -71,14 +73,20 @@ final class ResponsesStreamFramer implements StreamFramer {
         return (opening + formatEvent("response.failed", failed)).getBytes(UTF_8);
     }
 
+    @Override
+    public @Nullable String announcedId() {
+        return announcedId;
+    }
+
     private String openingEventIfNeeded() {
         return response == null && lastEvent == null ? formatEvent("response.created", currentResponse()) : "";
     }
 
     private ObjectNode currentResponse() {
         if (response == null) {
+            announcedId = Ids.next("resp" + ReasoningEnvelope.GENERATED_ID_MARKER);
             response = Json.object()
-                    .put("id", Ids.next("resp_"))
+                    .put("id", announcedId)
                     .put("object", "response")
                     .put("created_at", Instant.now().getEpochSecond())
                     .put("status", "in_progress")

@@ -177,6 +177,13 @@ public final class ParseMemoryBudget {
                 MemoryBudget.Hold::close);
     }
 
+    /** Does the same for work that copies JSON of this size a few times, and builds no tree. Small JSON is not charged. */
+    public <T> Mono<T> withMemoryForCopies(Call call, long bytes, Supplier<Mono<T>> work) {
+        return bytes < MIN_CHARGED_JSON_BYTES
+                ? Mono.defer(work)
+                : withMemory(call, costOf(bytes, 0), memory -> work.get());
+    }
+
     /**
      * Does the same as {@link #withMemory} for work that finds out how many JSON tokens it will parse only after it has
      * started, and then reports that number. If the extra memory is not available at that point, the work releases what

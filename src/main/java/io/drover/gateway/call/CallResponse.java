@@ -38,6 +38,8 @@ public final class CallResponse {
     private @Nullable ReplyAttribution attribution;
     private @Nullable TaskType task;
     private @Nullable CacheStatus cacheStatus;
+    private @Nullable String announcedId;
+    private @Nullable String storedId;
     private boolean countEstimated;
     private long firstContentNanos;
 
@@ -123,5 +125,23 @@ public final class CallResponse {
 
     public void setCacheMiss(CacheMiss cacheMiss) {
         this.cacheMiss = cacheMiss;
+    }
+
+    /** Returns the id under which a stream was opened before a provider had answered, or null if it was not. */
+    public @Nullable String announcedId() {
+        return announcedId;
+    }
+
+    public void setAnnouncedId(@Nullable String id) {
+        announcedId = id;
+    }
+
+    /** Returns the id by which a later call can continue the reply, or null if it is not stored. */
+    public @Nullable String storedId() {
+        return storedId;
+    }
+
+    public void setStoredId(String id) {
+        storedId = id;
     }
 }

@@ -138,6 +138,7 @@ public final class StreamWriter {
             // 429.
             if (isOpen() ? channel.isWritable() : !call.attempts().isQueued()) {
                 write(Unpooled.wrappedBuffer(open().heartbeat()));
+                call.response().setAnnouncedId(prepare().announcedId());
             }
             untilNext = isOpen() ? period : period.dividedBy(10);
         }

@@ -7,12 +7,14 @@ import io.drover.common.Dialect;
 import io.drover.dialect.json.LazyJsonObject;
 import io.drover.dialect.responses.ResponsesItems;
 import io.drover.dialect.sse.SseEvent;
+import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.Reply;
 import io.drover.limits.MemoryBudget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -20,7 +22,10 @@ import reactor.core.publisher.Mono;
 final class ResponseInterceptor {
     private static final String ITEM_DONE = "response.output_item.done";
 
+    private final Call call;
+    private final ParseMemoryBudget parseMemory;
     private final Function<byte[], Mono<byte[]>> step;
+    private final boolean isRequired;
     private final MemoryBudget.Hold memory;
 
     /** Some servers leave the items out of the last event. These are the events that had them. */
@@ -29,31 +34,49 @@ final class ResponseInterceptor {
     private final List<SseEvent> ending = new ArrayList<>();
     private long itemBytes;
 
-    private ResponseInterceptor(Function<byte[], Mono<byte[]>> step, MemoryBudget.Hold memory) {
+    /** @param isRequired whether the call fails if the step does, or if there is no memory for it */
+    ResponseInterceptor(
+            Call call,
+            MemoryBudget replyMemory,
+            ParseMemoryBudget parseMemory,
+            Function<byte[], Mono<byte[]>> step,
+            boolean isRequired) {
+        this.call = call;
+        this.memory = replyMemory.open(call.caller().keyId());
+        this.parseMemory = parseMemory;
         this.step = step;
-        this.memory = memory;
+        this.isRequired = isRequired;
+        call.scope().onClose(memory::close);
     }
 
     /** Runs the step on a whole reply now, or wraps a stream so that it runs at the end. The call must have its reply. */
-    static Mono<Void> intercept(Call call, MemoryBudget replyMemory, Function<byte[], Mono<byte[]>> step) {
+    Mono<Void> intercept() {
         if (!(call.response().reply() instanceof Reply.Streamed stream)) {
-            return step.apply(((Reply.Whole) call.response().reply()).body())
-                    .doOnNext(response -> call.response().replaceReply(new Reply.Whole(response)))
-                    .then();
+            byte[] reply = ((Reply.Whole) call.response().reply()).body();
+            return run(
+                    reply.length,
+                    () -> step.apply(reply)
+                            .doOnNext(response -> call.response().replaceReply(new Reply.Whole(response)))
+                            .then());
         }
-        ResponseInterceptor interceptor =
-                new ResponseInterceptor(step, replyMemory.open(call.caller().keyId()));
-        call.scope().onClose(interceptor.memory::close);
         boolean isTranslated =
                 requireNonNull(call.attempts().winner()).request().dialect() != Dialect.RESPONSES;
         long maxItemBytes =
                 isTranslated ? 0 : call.snapshot().settings().maxReplySize().toBytes();
         Flux<List<SseEvent>> events = stream.events()
-                .doOnNext(group -> interceptor.keepItems(group, maxItemBytes))
-                .concatWith(
-                        Mono.defer(() -> interceptor.end(stream.ending().get())).then(Mono.empty()));
-        call.response().replaceReply(new Reply.Streamed(events, () -> interceptor.ending));
+                .doOnNext(group -> keepItems(group, maxItemBytes))
+                .concatWith(Mono.defer(() -> {
+                    ending.addAll(stream.ending().get());
+                    return run(Math.max(itemBytes, SseEvent.sizeOf(ending)), this::endStream)
+                            .then(Mono.empty());
+                }));
+        call.response().replaceReply(new Reply.Streamed(events, () -> ending));
         return Mono.empty();
+    }
+
+    private Mono<Void> run(long responseBytes, Supplier<Mono<Void>> work) {
+        return Mono.defer(() -> parseMemory.withMemoryForCopies(call, responseBytes, work))
+                .onErrorComplete(error -> !isRequired);
     }
 
     private void keepItems(List<SseEvent> events, long maxBytes) {
@@ -66,12 +89,8 @@ final class ResponseInterceptor {
         }
     }
 
-    private Mono<Void> end(List<SseEvent> events) {
-        ending.addAll(events);
-        SseEvent last = events.isEmpty() ? null : events.get(events.size() - 1);
-        if (last == null) {
-            return Mono.empty();
-        }
+    private Mono<Void> endStream() {
+        SseEvent last = ending.get(ending.size() - 1);
         LazyJsonObject event = dataOf(last);
         byte[] sent = event.getBytes("response");
         byte[] response = withItems(sent);

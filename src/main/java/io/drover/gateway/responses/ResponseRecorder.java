@@ -7,6 +7,7 @@ import io.drover.common.Operation;
 import io.drover.dialect.json.LazyJsonObject;
 import io.drover.dialect.responses.ResponsesItems;
 import io.drover.gateway.body.HeapBudgets;
+import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
 import io.drover.limits.MemoryBudget;
@@ -28,16 +29,19 @@ final class ResponseRecorder {
     private final ConversationService conversations;
     private final OwnershipRegistry ownership;
     private final MemoryBudget replyMemory;
+    private final ParseMemoryBudget parseMemory;
 
     ResponseRecorder(
             StoredObjectRepository repository,
             ConversationService conversations,
             OwnershipRegistry ownership,
-            HeapBudgets heapBudgets) {
+            HeapBudgets heapBudgets,
+            ParseMemoryBudget parseMemory) {
         this.repository = repository;
         this.conversations = conversations;
         this.ownership = ownership;
         this.replyMemory = heapBudgets.replies();
+        this.parseMemory = parseMemory;
     }
 
     /**
@@ -50,7 +54,7 @@ final class ResponseRecorder {
         if (!keepsSomething || call.endpoint().operation() != Operation.GENERATE) {
             return next;
         }
-        ResponseRecording recording = new ResponseRecording(call, repository, ownership);
+        ResponseRecording recording = new ResponseRecording(call, repository, ownership, parseMemory);
         MemoryBudget.Hold turnMemory = replyMemory.open(call.caller().keyId());
         turnMemory.forceResize(turn.stream().mapToLong(item -> item.length).sum());
         call.scope().onClose(turnMemory::close);
@@ -62,12 +66,15 @@ final class ResponseRecorder {
                         .flatMap(stored -> conversation == null
                                 ? Mono.just(stored)
                                 : addTurn(call, conversation, turn, stored).thenReturn(stored)));
-        // A reply from the cache has no attempt, and was stored by the call that got it first.
-        return next.then(Mono.defer(() -> call.attempts().winner() == null
-                ? Mono.empty()
-                : call.scope()
-                        .resume(recording.begin())
-                        .then(Mono.defer(() -> ResponseInterceptor.intercept(call, replyMemory, store)))));
+        return next.then(Mono.defer(() -> {
+            // A reply from the cache has no attempt, and was stored by the call that got it first.
+            if (call.attempts().winner() == null) {
+                return Mono.empty();
+            }
+            recording.begin();
+            // A conversation that silently lacked a turn would mislead every later call, so that failure is reported.
+            return new ResponseInterceptor(call, replyMemory, parseMemory, store, conversation != null).intercept();
+        }));
     }
 
     /** A provider's conversation becomes Drover's own once another provider has answered a turn of it. */

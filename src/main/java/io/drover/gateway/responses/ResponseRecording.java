@@ -6,6 +6,7 @@ import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.dialect.json.LazyJsonObject;
 import io.drover.dialect.responses.ResponsesItems;
+import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptOutcome;
 import io.drover.gateway.call.Call;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.StringNode;
 
@@ -41,15 +43,19 @@ final class ResponseRecording {
     private final Call call;
     private final StoredObjectRepository repository;
     private final OwnershipRegistry ownership;
+    private final ParseMemoryBudget parseMemory;
     private final boolean keepsCopy;
     private final boolean continuesConversation;
     private final @Nullable String continuedId;
     private byte @Nullable [] request;
     private Document.@Nullable Reference storedRequest;
     private byte @Nullable [] metadata;
+    private Mono<Void> requestSaved = Mono.empty();
     private boolean isFinished;
 
-    ResponseRecording(Call call, StoredObjectRepository repository, OwnershipRegistry ownership) {
+    ResponseRecording(
+            Call call, StoredObjectRepository repository, OwnershipRegistry ownership, ParseMemoryBudget parseMemory) {
+        this.parseMemory = parseMemory;
         this.call = call;
         this.repository = repository;
         this.ownership = ownership;
@@ -62,37 +68,41 @@ final class ResponseRecording {
                 : null;
     }
 
-    /** Stores the request as soon as the call has a reply, so that a long stream does not keep it in memory. */
-    Mono<Void> begin() {
+    /** Starts to store the request as soon as the call has a reply, so that a long stream does not keep it in memory. */
+    void begin() {
         byte[] json = request;
         request = null;
         if (call.summary().background()) {
             // The caller may cancel the response while it runs.
             recordOwners();
         }
-        Mono<Void> shared = call.summary().background() ? ownership.share() : Mono.empty();
         if (json == null || json.length > repository.maxDocumentBytes()) {
-            return shared;
+            return;
         }
-        return Mono.defer(() -> {
-                    if (isTranslated(winner())) {
-                        byte[] given = new LazyJsonObject(json).getBytes("metadata");
-                        metadata = given[0] == '{' && given.length <= MAX_METADATA_BYTES ? given : null;
-                    }
+        if (isTranslated(winner())) {
+            byte[] given = new LazyJsonObject(json).getBytes("metadata");
+            metadata = given[0] == '{' && given.length <= MAX_METADATA_BYTES ? given : null;
+        }
+        Sinks.Empty<Void> saved = Sinks.empty();
+        requestSaved = saved.asMono();
+        parseMemory
+                .withMemoryForCopies(call, json.length, () -> {
                     Document document = new Document(call.caller().keyId(), json);
                     storedRequest = document.reference();
                     return repository.save(call.caller().keyId(), List.of(document), List.of());
                 })
                 .onErrorResume(this::logNotStored)
-                .then(shared);
+                .subscribe(null, null, saved::tryEmitEmpty);
     }
 
     /** Stores the response and its items, and returns the response as the caller is to get it. */
     Mono<byte[]> finish(byte[] reply) {
-        return Mono.defer(() -> {
+        return call.scope()
+                .resume(requestSaved)
+                .then(Mono.defer(() -> {
                     byte[] response = keepsCopy && isTranslated(winner()) ? withStoredMembers(reply) : reply;
                     return store(response).thenReturn(response);
-                })
+                }))
                 .onErrorResume(error -> logNotStored(error).thenReturn(reply));
     }
 
@@ -122,6 +132,7 @@ final class ResponseRecording {
         }
         // An organization with zero data retention is answered with store: false, whatever it has asked for.
         String account = response.getBytes("store")[0] == 'f' ? null : accountOf(winner);
+        call.response().setStoredId(id);
         boolean copies = keepsCopy && json.length <= repository.maxDocumentBytes();
         Map<OwnedId, byte[]> contents = new LinkedHashMap<>();
         contents.put(ownerOf(id, winner, account), json);
@@ -147,8 +158,18 @@ final class ResponseRecording {
         contents.forEach((owner, json) -> {
             Document document = new Document(owner.keyId(), json);
             documents.add(document);
-            objects.add(new StoredObject(
-                    owner, document.reference(), owner.kind() == OwnedId.Kind.RESPONSE ? storedRequest : null));
+            if (owner.kind() != OwnedId.Kind.RESPONSE) {
+                objects.add(StoredObject.of(owner, document.reference()));
+                return;
+            }
+            // Some clients take the id from the first event of a stream, and others from the last.
+            String announcedId = call.response().announcedId();
+            objects.add(new StoredObject(owner, document.reference(), storedRequest, announcedId));
+            if (announcedId != null) {
+                OwnedId announced =
+                        OwnedId.of(announcedId, owner.kind(), call.caller().key(), null);
+                objects.add(new StoredObject(announced, document.reference(), storedRequest, owner.id()));
+            }
         });
         return repository.save(call.caller().keyId(), documents, objects);
     }

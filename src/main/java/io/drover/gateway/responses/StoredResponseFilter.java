@@ -23,9 +23,6 @@ import reactor.core.publisher.Mono;
  */
 @Component
 public final class StoredResponseFilter implements CallFilter {
-    /** The pieces, the joined documents, their items and the new request are all in memory for a moment. */
-    private static final int COPIES_WHILE_EXPANDING = 4;
-
     private final StoredObjectRepository repository;
     private final ConversationService conversations;
     private final ResponseRecorder recorder;
@@ -92,10 +89,10 @@ public final class StoredResponseFilter implements CallFilter {
             }
         }
         List<Document.Reference> documents = wanted;
-        return parseMemory.withMemory(
+        return parseMemory.withMemoryForCopies(
                 call,
-                documents.isEmpty() ? 0 : COPIES_WHILE_EXPANDING * (sizeOf(documents) + request.length),
-                memory -> call.scope()
+                documents.isEmpty() ? 0 : sizeOf(documents) + request.length,
+                () -> call.scope()
                         .resume(repository.read(documents))
                         .map(found -> new HistoryExpander(references, objects, found, room).expand(request)));
     }

@@ -92,6 +92,11 @@ public final class AzureOpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
+    public boolean storesConversations() {
+        return true;
+    }
+
+    @Override
     public String objectUrl(ProviderAddress address, String path) {
         return resolve(address, path, null);
     }

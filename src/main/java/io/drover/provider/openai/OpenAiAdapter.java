@@ -76,6 +76,11 @@ public final class OpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
+    public boolean storesConversations() {
+        return true;
+    }
+
+    @Override
     public String objectUrl(ProviderAddress address, String path) {
         return address.baseUrl() + path;
     }

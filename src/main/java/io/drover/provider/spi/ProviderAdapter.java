@@ -105,6 +105,11 @@ public interface ProviderAdapter {
         return false;
     }
 
+    /** Returns whether the provider has OpenAI's routes for conversations. */
+    default boolean storesConversations() {
+        return false;
+    }
+
     /**
      * Returns the URL of a stored object, given its path below OpenAI's base URL. An adapter that speaks Responses must
      * override this method.

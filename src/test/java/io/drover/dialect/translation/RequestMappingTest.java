@@ -46,7 +46,7 @@ class RequestMappingTest {
             MESSAGES  | RESPONSES | "stop_sequences":["a"],"top_k":5                 | top_k stop_sequences
             MESSAGES  | GEMINI    | "tools":[{"name":"f","strict":true}]             | tools.strict
             MESSAGES  | RESPONSES | "output_config":{"format":{"type":"json_schema","schema":{"type":"object"}}} | format.strict
-            RESPONSES | MESSAGES  | "tools":[{"type":"web_search"}],"store":true     | tools.web_search store
+            RESPONSES | MESSAGES  | "tools":[{"type":"web_search"}],"store":true     | tools.web_search
             GEMINI    | CHAT      | "tools":[{"googleSearch":{}}],"odd\\r\\nname":1  | tools.googleSearch odd__name
             """)
     void whatIsLeftOutIsReported(Dialect from, Dialect to, String members, String names) {

@@ -73,10 +73,7 @@ public final class TargetSelectionFilter implements CallFilter {
         Attempt winner = call.attempts().winner();
         if (winner != null && !call.isFree()) {
             autoRouter.onAnswered(
-                    choice,
-                    caller,
-                    winner.target().model(),
-                    winner.progress().scanner().storedId());
+                    choice, caller, winner.target().model(), call.response().storedId());
         }
     }
 }
