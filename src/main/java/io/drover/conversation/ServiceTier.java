@@ -8,7 +8,7 @@ public enum ServiceTier {
     FLEX,
     BATCH,
     PRIORITY,
-    /** Anthropic's fast mode. OpenAI also takes this name in a request, and reports it as {@link #PRIORITY}. */
+    /** Anthropic's fast mode, and Bedrock's optimized latency. OpenAI also takes this name in a request, and reports it as {@link #PRIORITY}. */
     FAST,
     ULTRAFAST,
     /** Inference in the United States only, which Anthropic reports as {@code inference_geo}. */
@@ -20,7 +20,7 @@ public enum ServiceTier {
             case "flex", "on_demand_flex" -> FLEX;
             case "batch" -> BATCH;
             case "priority", "on_demand_priority" -> PRIORITY;
-            case "fast" -> FAST;
+            case "fast", "optimized" -> FAST;
             case "ultrafast" -> ULTRAFAST;
             case "us" -> US;
             default -> null;

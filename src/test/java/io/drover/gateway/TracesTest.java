@@ -206,6 +206,17 @@ class TracesTest {
     }
 
     @Test
+    void aCapturedConverseStreamHasItsMessages() {
+        ExportedSpan span = spanOf(captured.send(
+                "POST", "/model/claude/converse-stream", "{'messages':[{'role':'user','content':[{'text':'Hi'}]}]}"));
+
+        assertThat(jsonOf(span, "gen_ai.input.messages").findValuesAsString("content"))
+                .containsExactly("Hi");
+        assertThat(jsonOf(span, "gen_ai.output.messages").findValuesAsString("content"))
+                .containsExactly("Hello wörld");
+    }
+
+    @Test
     void toolsAndTheSystemPromptAreInTheConventionsFormWithoutInlineMedia() {
         provider.next(Script.ok(json("""
                 {'content':[{'type':'tool_use','id':'t2','name':'read','input':{'page':2}}],'stop_reason':'tool_use'}""").toString()));

@@ -1,10 +1,15 @@
 package io.drover.dialect.converse;
 
+import io.drover.conversation.ServiceTier;
 import io.drover.conversation.Usage;
+import io.drover.conversation.UsageDetails;
 import io.drover.dialect.ReplyScanner;
 import io.drover.dialect.StreamEventKind;
 import io.drover.dialect.UsageFields;
 import io.drover.dialect.json.JsonCursor;
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Scans a Converse reply for its progress and its token counts. A stream has no terminal event of its own: it is
@@ -14,6 +19,7 @@ final class ConverseReplyScanner extends ReplyScanner {
     private StreamEventKind kind = StreamEventKind.FRAMING;
     private boolean stopped;
     private boolean hasMetadata;
+    private @Nullable ServiceTier latencyTier;
 
     @Override
     protected StreamEventKind read(JsonCursor json) {
@@ -60,10 +66,22 @@ final class ConverseReplyScanner extends ReplyScanner {
     private void readEnding(String name, JsonCursor json) {
         switch (name) {
             case "stopReason" -> setFinishReason(json.text());
+            case "performanceConfig" -> json.onMember("latency", () -> latencyTier = ServiceTier.named(json.text()));
             case "usage" -> readTokenCounts(json);
             case "serviceTier" -> json.onMember("type", () -> onServiceTier(json.text()));
             default -> {}
         }
+    }
+
+    @Override
+    public UsageDetails usageDetails() {
+        UsageDetails details = super.usageDetails();
+        if (latencyTier == null) {
+            return details;
+        }
+        Set<ServiceTier> tiers = EnumSet.of(latencyTier);
+        tiers.addAll(details.tiers());
+        return new UsageDetails(details.media(), tiers, details.toolUses(), details.reportedUsd());
     }
 
     /** Converse counts the tokens that were read from or written to the cache outside {@code inputTokens}. */

@@ -163,6 +163,7 @@ public final class RequestScanner {
                 readRequestedTier();
                 json.onMember("type", this::readRequestedTier);
             }
+            case "performanceConfig" -> json.onMember("latency", this::readRequestedTier);
             case "prompt_cache_key" -> cacheKey = textOrNull();
             case "previous_response_id", "conversation" -> {
                 readContinuedId();

@@ -56,6 +56,25 @@ class CapturedContentIT extends BrowserTest {
     }
 
     @Test
+    void aStreamedConverseCallIsShownAndSentToAnotherModel() {
+        serveTwoModels(Sample.MESSAGES).always(Sample::answer);
+        openCall(admin.send("POST", "/model/m/converse-stream", """
+                {'system':[{'text':'Be brief'},{'cachePoint':{'type':'default'}}],'messages':[
+                 {'role':'user','content':[{'text':'How many?'}]},
+                 {'role':'assistant','content':[{'toolUse':{'toolUseId':'c','name':'count','input':{'field':'north'}}}]},
+                 {'role':'user','content':[{'toolResult':{'toolUseId':'c','content':[{'text':'41 ewes'}]}}]}]}""").header("x-drover-call-id"));
+
+        browser.awaitText(".captured", "audit trail");
+        browser.click("Show");
+        assertThat(browser.awaitText(".captured", "Hello wörld"))
+                .containsSubsequence("Be brief", "How many?", "Tool call: count", "north", "Tool result", "41 ewes");
+
+        browser.click("Compare in the Playground");
+        browser.click("Send");
+        browser.awaitText(".comparison > :last-child", "Answered by other", "Hello wörld");
+    }
+
+    @Test
     void aFailedCallShowsItsErrorAndIsErased() {
         serveTwoModels(Sample.CHAT).always(Script.status(400, "{\"error\":{\"message\":\"No sheep allowed\"}}"));
         openCall(client.chat("m").header("x-drover-call-id"));

@@ -31,7 +31,7 @@ class ConverseReplyTest {
               {'citationsContent':{'content':[{'text':'Sunny'}],'citations':[
                 {'title':'T','location':{'web':{'url':'https://a.example'}}},{'location':{'documentPage':{'start':1}}}]}},
               {'toolUse':{'toolUseId':'c','name':'f','input':{'a':1.50}}}]}},
-             'stopReason':'tool_use','serviceTier':{'type':'flex'},
+             'stopReason':'tool_use','serviceTier':{'type':'flex'},'performanceConfig':{'latency':'optimized'},
              'usage':{'inputTokens':10,'outputTokens':5,'cacheReadInputTokens':100,'cacheWriteInputTokens':50,
                'cacheDetails':[{'ttl':'1h','inputTokens':30},{'ttl':'5m','inputTokens':20}]}}""";
 
@@ -102,7 +102,7 @@ class ConverseReplyTest {
         assertThat(scanner.onWholeReply(bytes(WHOLE))).isTrue();
 
         assertThat(scanner.reportedUsage()).contains(new Usage(10, 5, 100, 20, 30));
-        assertThat(scanner.usageDetails().tiers()).map(Enum::name).containsExactly("FLEX");
+        assertThat(scanner.usageDetails().tiers()).map(Enum::name).containsExactly("FLEX", "FAST");
         assertThat(scanner.finishReason()).isEqualTo("tool_use");
     }
 

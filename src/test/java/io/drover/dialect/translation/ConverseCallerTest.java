@@ -132,6 +132,8 @@ class ConverseCallerTest {
                 scan(withVendorFields("'speed':'fast','tools':[{'type':'web_search_20250305','max_uses':2}]"));
 
         assertThat(summary.requestedTiers()).containsExactly(ServiceTier.FAST);
+        assertThat(scan("{'performanceConfig':{'latency':'optimized'}}").requestedTiers())
+                .containsExactly(ServiceTier.FAST);
         assertThat(summary.maxWebSearches()).isEqualTo(2);
         assertThatThrownBy(() -> scan(withVendorFields("'Model':'dear'"))).hasMessageContaining("may not hold");
     }

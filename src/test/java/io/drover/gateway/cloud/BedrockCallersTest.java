@@ -12,6 +12,7 @@ import io.drover.dialect.sse.SseEvent;
 import io.drover.testing.ClientResponse;
 import io.drover.testing.EventStreamFrames;
 import io.drover.testing.GatewayTest;
+import io.drover.testing.OpenStream;
 import io.drover.testing.ReceivedRequest;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
@@ -163,6 +164,16 @@ class BedrockCallersTest extends GatewayTest {
                     .doesNotContain("messageStop", "message_stop")
                     .endsWith("error");
             assertThat(events.get(events.size() - 1).data()).contains("modelStreamErrorException");
+        }
+    }
+
+    @Test
+    void aHeartbeatIsAFrameOfItsOwnType() {
+        serve("anthropic", "resilience: {heartbeat: 50ms}")
+                .always(Script.status(200).stall());
+
+        try (OpenStream reply = client.open("/model/m/converse-stream", CONVERSE.replace('\'', '"'))) {
+            assertThat(reply.readUntil("{}")).containsSubsequence(":event-type", "ping", ":message-type", "event");
         }
     }
 
