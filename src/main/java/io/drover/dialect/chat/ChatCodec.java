@@ -1,5 +1,6 @@
 package io.drover.dialect.chat;
 
+import io.drover.common.BodyForm;
 import io.drover.common.ChatHabit;
 import io.drover.common.ModelCapabilities;
 import io.drover.conversation.Conversation;
@@ -51,6 +52,11 @@ final class ChatCodec implements Codec {
      * The field in which Gemini's own Chat endpoint puts the signature of a tool call. Gemini needs the signature back.
      */
     static final String CALL_STATE_FIELD = "extra_content";
+
+    @Override
+    public BodyForm toStandardForm(ObjectNode request) {
+        return CursorForms.toStandard(request);
+    }
 
     @Override
     public void readRequest(RequestFieldReader request, ConversationBuilder builder) {

@@ -2,9 +2,9 @@ package io.drover.dialect.chat;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.drover.common.BodyForm;
 import io.drover.common.Ids;
 import io.drover.conversation.Usage;
-import io.drover.dialect.BodyForm;
 import io.drover.dialect.codec.ContentBlock;
 import io.drover.dialect.codec.EncoderContext;
 import io.drover.dialect.codec.ReplyEncoder;

@@ -1,6 +1,6 @@
 package io.drover.dialect.chat;
 
-import io.drover.dialect.BodyForm;
+import io.drover.common.BodyForm;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import java.util.List;
@@ -10,14 +10,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Rewrites the mixtures of Chat and Responses that Cursor sends to the Chat route, so that one of the two readers takes them. */
-public final class CursorForms {
+final class CursorForms {
 
     private static final Set<String> CLIENT_TOOL_TYPES = Set.of("function", "custom");
 
     private CursorForms() {}
 
     /** Rewrites the request in place if it is such a mixture, and returns the form that it had. */
-    public static BodyForm toStandard(ObjectNode request) {
+    static BodyForm toStandard(ObjectNode request) {
         List<ObjectNode> tools = JsonTrees.objectsIn(request.path("tools"));
         BodyForm form = BodyForm.onChatRoute(
                 !request.path("messages").isEmpty(),

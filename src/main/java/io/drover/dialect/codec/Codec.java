@@ -1,5 +1,6 @@
 package io.drover.dialect.codec;
 
+import io.drover.common.BodyForm;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.ReplyEvent;
 import io.drover.dialect.json.Json;
@@ -20,6 +21,11 @@ public interface Codec {
     /** Turns a generation request into a request for its token count. */
     default ObjectNode toTokenCountRequest(ObjectNode request, String model) {
         return request;
+    }
+
+    /** Rewrites a request in place if it mixes in another dialect's forms, and returns the form that it had. */
+    default BodyForm toStandardForm(ObjectNode request) {
+        return BodyForm.STANDARD;
     }
 
     void readRequest(RequestFieldReader request, ConversationBuilder builder);

@@ -1,6 +1,6 @@
 package io.drover.dialect.codec;
 
-import io.drover.dialect.BodyForm;
+import io.drover.common.BodyForm;
 
 /**
  * The details of a call that a {@link ReplyEncoder} needs.

@@ -2,12 +2,12 @@ package io.drover.dialect.scan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.drover.common.BodyForm;
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.conversation.ServiceTier;
-import io.drover.dialect.BodyForm;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.json.ByteRange;
 import io.drover.dialect.json.Json;

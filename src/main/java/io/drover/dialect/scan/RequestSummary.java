@@ -1,8 +1,8 @@
 package io.drover.dialect.scan;
 
+import io.drover.common.BodyForm;
 import io.drover.conversation.Modality;
 import io.drover.conversation.ServiceTier;
-import io.drover.dialect.BodyForm;
 import io.drover.dialect.json.ByteRange;
 import java.util.List;
 import java.util.Set;

@@ -2,6 +2,7 @@ package io.drover.dialect.translation;
 
 import static java.util.Objects.requireNonNull;
 
+import io.drover.common.BodyForm;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
@@ -11,8 +12,6 @@ import io.drover.conversation.Part;
 import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
 import io.drover.conversation.Usage;
-import io.drover.dialect.BodyForm;
-import io.drover.dialect.chat.CursorForms;
 import io.drover.dialect.codec.Codec;
 import io.drover.dialect.codec.ContentBlock;
 import io.drover.dialect.codec.ConversationBuilder;
@@ -62,7 +61,7 @@ public final class Translation implements MemoryFootprint {
         this.reasoningStore = reasoningStore;
         this.rawStrings = new RequestStringOffsets(body);
         ObjectNode parsed = JsonTrees.parseRequest(body, rawStrings);
-        BodyForm form = toStandardForm(from, parsed);
+        BodyForm form = codec(from).toStandardForm(parsed);
         Conversation conversation = prepareForTarget(
                 form,
                 readRequest(
@@ -91,11 +90,7 @@ public final class Translation implements MemoryFootprint {
 
     public static Conversation readRequest(Dialect dialect, byte[] body, DroppedFields dropped) {
         ObjectNode request = JsonTrees.parseRequest(body);
-        return readRequest(toStandardForm(dialect, request).dialectOn(dialect), request, dropped, false);
-    }
-
-    private static BodyForm toStandardForm(Dialect dialect, ObjectNode request) {
-        return dialect == Dialect.CHAT ? CursorForms.toStandard(request) : BodyForm.STANDARD;
+        return readRequest(codec(dialect).toStandardForm(request).dialectOn(dialect), request, dropped, false);
     }
 
     private static Conversation readRequest(

@@ -1,10 +1,10 @@
 package io.drover.dialect.translation;
 
+import io.drover.common.BodyForm;
 import io.drover.common.Dialect;
 import io.drover.conversation.Part;
 import io.drover.conversation.ReplyEvent;
 import io.drover.conversation.Tool;
-import io.drover.dialect.BodyForm;
 import io.drover.dialect.codec.EncoderContext;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.codec.ReplyEncoder;

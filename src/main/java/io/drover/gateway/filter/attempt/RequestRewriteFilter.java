@@ -3,13 +3,13 @@ package io.drover.gateway.filter.attempt;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.cache.ReasoningStateCache;
+import io.drover.common.BodyForm;
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.conversation.RequestDefaults;
-import io.drover.dialect.BodyForm;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.codec.TargetProfile;

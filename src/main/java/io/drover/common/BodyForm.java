@@ -1,6 +1,4 @@
-package io.drover.dialect;
-
-import io.drover.common.Dialect;
+package io.drover.common;
 
 /** How a request's body is written. Cursor sends the last two forms to the Chat route, and no provider takes them there. */
 public enum BodyForm {
