@@ -71,7 +71,7 @@ final class FullRequests {
                  "generationConfig":{"maxOutputTokens":9000,"temperature":0.5,"stopSequences":["x"],"candidateCount":1,
                    "responseMimeType":"application/json","responseSchema":SCHEMA,
                    "thinkingConfig":{"includeThoughts":true,"thinkingBudget":8000}}}""";
-            case CONVERSE -> throw new IllegalArgumentException("Only providers speak Converse");
+            case CONVERSE -> throw new IllegalArgumentException("Converse has tests of its own");
         };
         return request.replace("SCHEMA", SCHEMA);
     }
