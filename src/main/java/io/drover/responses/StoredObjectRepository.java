@@ -110,11 +110,18 @@ public final class StoredObjectRepository {
 
     /** Gives an object a new owner's record and content, unless it has changed since it was found. Returns whether it did. */
     Mono<Boolean> replace(StoredObject found, OwnedId owner, Document content) {
-        return write(
-                owner.keyId(),
-                List.of(content),
-                List.of(StoredObject.of(owner, content.reference())),
-                new StateStore.Unchanged(nameOf(owner.id()), Json.MAPPER.writeValueAsBytes(found)));
+        String name = nameOf(owner.id());
+        // The condition needs the bytes as they are stored, since another release may have written other members.
+        return store().get(List.of(name))
+                .mapNotNull(values -> values.get(name))
+                .filter(value ->
+                        Json.MAPPER.readValue(value, StoredObject.class).equals(found))
+                .flatMap(value -> write(
+                        owner.keyId(),
+                        List.of(content),
+                        List.of(StoredObject.of(owner, content.reference())),
+                        new StateStore.Unchanged(name, value)))
+                .defaultIfEmpty(false);
     }
 
     /** Removes the objects. Their pieces may be part of others, and stay until they expire. */

@@ -251,6 +251,30 @@ class StoredResponsesTest extends GatewayTest {
     }
 
     @Test
+    void aHistoryThatTheCallerSendsWholeIsNotChanged() {
+        String reasoning = "{'type':'reasoning','id':'rs_plain','summary':[]}";
+        ScriptedProvider server = serve("openrouter")
+                .next(Script.ok(json("{'id':'resp_plain','status':'completed','output':[" + reasoning + "]}")));
+        respond(client, "'input':'One'");
+
+        respond(client, "'input':[" + reasoning + "]");
+
+        assertThat(server.request(1).body()).contains(json(reasoning));
+    }
+
+    @Test
+    void aReplyFromTheCacheIsStoredAgain() {
+        ScriptedProvider claude = serve("anthropic", "cache: {enabled: true}");
+        String path = "/v1/responses/" + idOf(respond(client, "'input':'One'"));
+        client.send("DELETE", path, "");
+
+        respond(client, "'input':'One'");
+
+        assertThat(claude.requests()).hasSize(1);
+        assertThat(client.get(path + "/input_items").body()).contains("One");
+    }
+
+    @Test
     void theHistoryCountsAgainstABudget() {
         ScriptedProvider claude = serve("anthropic");
         String id = idOf(respond(

@@ -54,7 +54,7 @@ final class HistoryExpander {
     /** @throws CallFailure if the request needs state that neither Drover nor a provider can have */
     Expansion expand(byte[] request) {
         List<String> needed = references.kinds().keySet().stream()
-                .filter(id -> !references.optionalIds().contains(id) || hasCopy(id) || accountOf(id) != null)
+                .filter(id -> !references.optionalIds().contains(id) || hasReasoningState(id))
                 .toList();
         if (needed.isEmpty()) {
             return new Expansion(request, null, null, List.of());
@@ -129,9 +129,7 @@ final class HistoryExpander {
     }
 
     private List<byte[]> historyOf(String id) {
-        List<byte[]> parts = requireNonNull(objects.get(id)).history().stream()
-                .map(documents::get)
-                .toList();
+        List<byte[]> parts = documentsOf(id);
         // A request can name one large item many times.
         bytesLeft -= parts.stream().mapToLong(part -> part.length).sum();
         if (bytesLeft < 0) {
@@ -145,6 +143,21 @@ final class HistoryExpander {
             items.addAll(ResponsesItems.outputOf(new LazyJsonObject(parts.get(1))));
         }
         return ResponsesItems.selfContained(items);
+    }
+
+    /** A reasoning item that never had any state stays as the caller sent it. */
+    private boolean hasReasoningState(String id) {
+        return accountOf(id) != null
+                || (hasCopy(id)
+                        && !new LazyJsonObject(documentsOf(id).get(0))
+                                .getText("encrypted_content")
+                                .isEmpty());
+    }
+
+    private List<byte[]> documentsOf(String id) {
+        return requireNonNull(objects.get(id)).history().stream()
+                .map(documents::get)
+                .toList();
     }
 
     private boolean hasCopy(String id) {

@@ -1,13 +1,13 @@
 package io.drover.gateway.responses;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.drover.common.Dialect;
 import io.drover.dialect.json.LazyJsonObject;
 import io.drover.dialect.responses.ResponsesItems;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.gateway.body.ParseMemoryBudget;
+import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.Reply;
 import io.drover.limits.MemoryBudget;
@@ -59,10 +59,10 @@ final class ResponseInterceptor {
                             .doOnNext(response -> call.response().replaceReply(new Reply.Whole(response)))
                             .then());
         }
-        boolean isTranslated =
-                requireNonNull(call.attempts().winner()).request().dialect() != Dialect.RESPONSES;
+        Attempt winner = call.attempts().winner();
+        boolean mayLackItems = winner != null && winner.request().dialect() == Dialect.RESPONSES;
         long maxItemBytes =
-                isTranslated ? 0 : call.snapshot().settings().maxReplySize().toBytes();
+                mayLackItems ? call.snapshot().settings().maxReplySize().toBytes() : 0;
         Flux<List<SseEvent>> events = stream.events()
                 .doOnNext(group -> keepItems(group, maxItemBytes))
                 .concatWith(Mono.defer(() -> {

@@ -67,10 +67,6 @@ final class ResponseRecorder {
                                 ? Mono.just(stored)
                                 : addTurn(call, conversation, turn, stored).thenReturn(stored)));
         return next.then(Mono.defer(() -> {
-            // A reply from the cache has no attempt, and was stored by the call that got it first.
-            if (call.attempts().winner() == null) {
-                return Mono.empty();
-            }
             recording.begin();
             // A conversation that silently lacked a turn would mislead every later call, so that failure is reported.
             return new ResponseInterceptor(call, replyMemory, parseMemory, store, conversation != null).intercept();

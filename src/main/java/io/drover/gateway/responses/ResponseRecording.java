@@ -1,7 +1,5 @@
 package io.drover.gateway.responses;
 
-import static java.util.Objects.requireNonNull;
-
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.dialect.json.LazyJsonObject;
@@ -79,7 +77,7 @@ final class ResponseRecording {
         if (json == null || json.length > repository.maxDocumentBytes()) {
             return;
         }
-        if (isTranslated(winner())) {
+        if (nativeAttempt() == null) {
             byte[] given = new LazyJsonObject(json).getBytes("metadata");
             metadata = given[0] == '{' && given.length <= MAX_METADATA_BYTES ? given : null;
         }
@@ -100,7 +98,12 @@ final class ResponseRecording {
         return call.scope()
                 .resume(requestSaved)
                 .then(Mono.defer(() -> {
-                    byte[] response = keepsCopy && isTranslated(winner()) ? withStoredMembers(reply) : reply;
+                    boolean isDrovers = StoredObjectRepository.isGenerated(new LazyJsonObject(reply).getText("id"));
+                    // A provider's response that comes from the reply cache was recorded by the call that got it first.
+                    if (!isDrovers && nativeAttempt() == null) {
+                        return Mono.just(reply);
+                    }
+                    byte[] response = keepsCopy && isDrovers ? withStoredMembers(reply) : reply;
                     return store(response).thenReturn(response);
                 }))
                 .onErrorResume(error -> logNotStored(error).thenReturn(reply));
@@ -116,13 +119,13 @@ final class ResponseRecording {
                             ? attempt.progress().scanner().storedId()
                             : null;
             if (id != null && !isFinished && !isTranslated(attempt)) {
-                ownership.record(ownerOf(id, attempt, accountOf(attempt)));
+                ownership.record(ownerOf(id, attempt.bill(), accountOf(attempt)));
             }
         }
     }
 
     private Mono<Void> store(byte[] json) {
-        Attempt winner = winner();
+        Attempt winner = nativeAttempt();
         LazyJsonObject response = new LazyJsonObject(json);
         String id = response.getText("id");
         if (!OwnedId.isRecordable(id)
@@ -131,11 +134,11 @@ final class ResponseRecording {
             return Mono.empty();
         }
         // An organization with zero data retention is answered with store: false, whatever it has asked for.
-        String account = response.getBytes("store")[0] == 'f' ? null : accountOf(winner);
+        String account = winner == null || response.getBytes("store")[0] == 'f' ? null : accountOf(winner);
         call.response().setStoredId(id);
         boolean copies = keepsCopy && json.length <= repository.maxDocumentBytes();
         Map<OwnedId, byte[]> contents = new LinkedHashMap<>();
-        contents.put(ownerOf(id, winner, account), json);
+        contents.put(ownerOf(id, winner == null ? Bill.NOTHING : winner.bill(), account), json);
         for (byte[] item : ResponsesItems.outputOf(response)) {
             String itemId = ResponsesItems.idOf(item);
             if (OwnedId.isRecordable(itemId)) {
@@ -144,7 +147,7 @@ final class ResponseRecording {
         }
         isFinished = true;
         Mono<Void> shared = Mono.empty();
-        if (!isTranslated(winner)) {
+        if (winner != null) {
             contents.keySet().forEach(ownership::record);
             // Other replicas learn the owner from a shared copy, and otherwise only from the database.
             shared = copies && repository.isShared() ? shared : ownership.share();
@@ -190,8 +193,7 @@ final class ResponseRecording {
     }
 
     /** A later call that continues a stored response pays for all of that response as input. */
-    private OwnedId ownerOf(String id, Attempt attempt, @Nullable String account) {
-        Bill bill = attempt.bill();
+    private OwnedId ownerOf(String id, Bill bill, @Nullable String account) {
         return OwnedId.of(id, OwnedId.Kind.RESPONSE, call.caller().key(), account)
                 .withTokens(bill.usage().totalInput() + bill.usage().output(), !bill.estimated());
     }
@@ -202,11 +204,13 @@ final class ResponseRecording {
         boolean holds = !keepsCopy
                 || call.summary().background()
                 || target.provider().knownType().adapter().storesResponses();
-        return holds && !isTranslated(attempt) ? target.account() : null;
+        return holds ? target.account() : null;
     }
 
-    private Attempt winner() {
-        return requireNonNull(call.attempts().winner());
+    /** Returns the attempt whose provider wrote the response, or null if that was translated or came from the reply cache. */
+    private @Nullable Attempt nativeAttempt() {
+        Attempt winner = call.attempts().winner();
+        return winner == null || isTranslated(winner) ? null : winner;
     }
 
     private static boolean isTranslated(Attempt attempt) {

@@ -69,10 +69,10 @@ class RefusalsTest extends GatewayTest {
         serve("anthropic");
 
         ClientResponse answer =
-                client.post("/v1/responses", "{\"model\":\"m\",\"input\":\"Go\",\"conversation\":\"conv_1\"}");
+                client.post("/v1/responses", "{\"model\":\"m\",\"input\":\"Go\",\"prompt\":\"pmpt_1\"}");
 
         assertThat(answer.status()).isEqualTo(400);
-        assertThat(answer.error()).contains("model m ", "conversation");
+        assertThat(answer.error()).contains("model m ", "prompt");
     }
 
     @Test
