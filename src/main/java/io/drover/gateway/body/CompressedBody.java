@@ -9,16 +9,17 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
 import java.util.zip.GZIPInputStream;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Scheduler;
-import reactor.core.scheduler.Schedulers;
 
 /**
  * A whole request body in gzip or zstd. It is inflated twice: first only to measure it, so that a body that is too large
  * takes no memory, and again once its memory has been charged. Both run off the event loops.
  */
-record CompressedBody(ContentEncoding encoding, byte[] bytes) {
+record CompressedBody(String keyId, ContentEncoding encoding, byte[] bytes) {
 
     /** A window of 8 MB is the most that HTTP allows a zstd sender (RFC 9659). */
     private static final int MAX_ZSTD_WINDOW_LOG = 23;
@@ -26,12 +27,8 @@ record CompressedBody(ContentEncoding encoding, byte[] bytes) {
     private static final int BUFFER_BYTES = 16 * 1024;
 
     /** A decoder lives only within one task, so the number of threads also bounds the windows, which are off the heap. */
-    private static final Scheduler THREADS = Schedulers.newBoundedElastic(
-            Runtime.getRuntime().availableProcessors(),
-            Schedulers.DEFAULT_BOUNDED_ELASTIC_QUEUESIZE,
-            "inflate",
-            60,
-            true);
+    private static final FairTaskRunner TASKS = new FairTaskRunner(
+            Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), daemonThreads()));
 
     @FunctionalInterface
     private interface Reader<T> {
@@ -60,17 +57,22 @@ record CompressedBody(ContentEncoding encoding, byte[] bytes) {
     }
 
     private <T> Mono<T> read(Reader<T> reader) {
-        return Mono.fromCallable(() -> {
-                    try (InputStream inflated = encoding == ContentEncoding.GZIP ? openGzip() : Zstd.open(bytes)) {
-                        return reader.read(inflated);
-                    } catch (IOException e) {
-                        throw invalid(requireNonNullElse(e.getMessage(), "it is cut short"));
-                    } catch (StackOverflowError e) {
-                        // The JDK's gzip reader calls itself for each member that is empty.
-                        throw invalid("it has too many empty members");
-                    }
-                })
-                .subscribeOn(THREADS);
+        return TASKS.run(keyId, () -> {
+            try (InputStream inflated = encoding == ContentEncoding.GZIP ? openGzip() : Zstd.open(bytes)) {
+                return reader.read(inflated);
+            } catch (IOException e) {
+                throw invalid(requireNonNullElse(e.getMessage(), "it is cut short"));
+            } catch (StackOverflowError e) {
+                // The JDK's gzip reader calls itself for each member that is empty.
+                throw invalid("it has too many empty members");
+            }
+        });
+    }
+
+    private static ThreadFactory daemonThreads() {
+        CustomizableThreadFactory threads = new CustomizableThreadFactory("inflate-");
+        threads.setDaemon(true);
+        return threads;
     }
 
     private InputStream openGzip() throws IOException {

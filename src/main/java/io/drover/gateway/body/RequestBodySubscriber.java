@@ -38,6 +38,7 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
             AttributeKey.valueOf(RequestBodySubscriber.class, "widened");
 
     private final ServerHttpRequest request;
+    private final String keyId;
     private final Channel channel;
     private final MemoryBudget budget;
     private final MemoryBudget.Hold hold;
@@ -60,6 +61,7 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
     RequestBodySubscriber(
             ServerHttpRequest request, String keyId, Settings settings, long routeMaxBytes, MemoryBudget budget) {
         this.request = request;
+        this.keyId = keyId;
         this.channel =
                 ServerHttpRequestDecorator.<Connection>getNativeRequest(request).channel();
         this.encoding = ContentEncoding.of(request.getHeaders());
@@ -179,7 +181,7 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
 
     /** The hold can still be evicted meanwhile, so that compressed bodies cannot all wait for each other's memory. */
     private Mono<byte[]> inflate() {
-        CompressedBody compressed = new CompressedBody(encoding, body.take());
+        CompressedBody compressed = new CompressedBody(keyId, encoding, body.take());
         Scheduler loop = Schedulers.fromExecutor(channel.eventLoop());
         return compressed
                 .measure(maxBytes())
