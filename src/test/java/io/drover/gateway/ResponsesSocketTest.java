@@ -99,6 +99,66 @@ class ResponsesSocketTest extends GatewayTest {
     }
 
     @Test
+    void reasoningStateIsAskedForOnceBesideWhatTheCallerIncludes() {
+        ScriptedProvider provider = serve("openai");
+        TestSocket socket = open();
+
+        for (String include : List.of("[ ]", "['other']", "['other','reasoning.encrypted_content']")) {
+            socket.create("'include':" + include + ",'reasoning':{},'input':'Hi'")
+                    .completedId();
+        }
+
+        assertThat(provider.requests())
+                .map(request -> request.json().get("include").toString().replace("\"", ""))
+                .containsExactly(
+                        "[reasoning.encrypted_content]",
+                        "[other,reasoning.encrypted_content]",
+                        "[other,reasoning.encrypted_content]");
+    }
+
+    @Test
+    void reasoningThatIsNeitherStoredNorEncryptedIsNotSentBack() {
+        ScriptedProvider provider = serve("openai")
+                .next(Script.stream(Sample.RESPONSES.opening())
+                        .send("data: {'type':'response.output_item.done','item':{'type':'reasoning','id':'rs_1'}}\n\n"
+                                .replace('\'', '"'))
+                        .send(Sample.RESPONSES.rest()));
+        TestSocket socket = open();
+
+        String first = socket.create("'store':false,'input':'First?'").completedId();
+        socket.create(after(first) + "'input':'Second?'").completedId();
+
+        assertThat(provider.request(1).body())
+                .containsSubsequence("First?", "Hello wörld", "Second?")
+                .doesNotContain("rs_1");
+    }
+
+    @Test
+    void aTurnThatCanNeverFitBesideItsMessageIsRefusedForItsSize() {
+        serve("anthropic", "max-request-size: 64KB", "max-bytes-in-flight: 128KB");
+        TestSocket socket = open();
+
+        assertRefused(socket.create("'input':'" + "a".repeat(40_000) + "'").ending(), 413);
+
+        socket.create("'input':'" + "a".repeat(30_000) + "'").completedId();
+    }
+
+    @Test
+    void aChainOutlivesTheLatestResponsesAndAnAbandonedBranchDoesNot() {
+        serve("anthropic");
+        TestSocket socket = open();
+        String root = socket.create("'generate':false").completedId();
+        String branch = socket.create(after(root) + "'generate':false").completedId();
+        String last = root;
+        for (int i = 0; i < 20; i++) {
+            last = socket.create(after(last) + "'generate':false").completedId();
+        }
+
+        socket.create(after(root) + "'input':'And?'").completedId();
+        assertRefused(socket.create(after(branch) + "'input':'And?'").ending(), 400);
+    }
+
+    @Test
     void aHeaderThatCodexPutsInTheMessageReachesTheProviderAsAHeader() {
         ScriptedProvider provider = serve("openai");
 

@@ -4,9 +4,7 @@ import io.drover.limits.MemoryBudget;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,17 +32,25 @@ final class SocketHistory {
         final @Nullable Entry previous;
         final byte[] items;
 
+        /** Counts the kept entries that continue this one, and its own place among the latest. */
+        private int references;
+
         Entry(String responseId, Chain chain, @Nullable Entry previous, byte[] items) {
             this.responseId = responseId;
             this.chain = chain;
             this.previous = previous;
             this.items = items;
         }
+
+        private long bytes() {
+            return (long) OVERHEAD_BYTES_PER_ENTRY + responseId.length() + items.length;
+        }
     }
 
     private final MemoryBudget.Hold hold;
     private final Deque<Entry> latest = new ArrayDeque<>();
-    private Map<String, Entry> entriesById = Map.of();
+    private final Map<String, Entry> entriesById = new HashMap<>();
+    private long keptBytes;
 
     SocketHistory(MemoryBudget.Hold hold) {
         this.hold = hold;
@@ -58,31 +64,33 @@ final class SocketHistory {
     /** Adds a response, and forgets the oldest ones until the rest fit in the key's share of memory. */
     void add(Entry entry) {
         latest.addFirst(entry);
-        while (latest.size() > MAX_LATEST_RESPONSES || !tryRetainLatest()) {
-            latest.removeLast();
+        retain(entry);
+        while (latest.size() > MAX_LATEST_RESPONSES || !hold.tryResize(keptBytes, 0)) {
+            release(latest.removeLast());
         }
     }
 
     void close() {
         latest.clear();
-        entriesById = Map.of();
+        entriesById.clear();
+        keptBytes = 0;
         hold.close();
     }
 
-    private boolean tryRetainLatest() {
-        Set<Entry> retained = new HashSet<>();
-        Map<String, Entry> byId = new HashMap<>();
-        long bytes = 0;
-        for (Entry last : latest) {
-            for (Entry entry = last; entry != null && retained.add(entry); entry = entry.previous) {
-                byId.putIfAbsent(entry.responseId, entry);
-                bytes += OVERHEAD_BYTES_PER_ENTRY + entry.responseId.length() + entry.items.length;
-            }
+    /** Stops at the first entry that is kept already, so that a turn takes no longer at the end of a long chain. */
+    private void retain(Entry last) {
+        for (Entry entry = last; entry != null && entry.references++ == 0; entry = entry.previous) {
+            entriesById.putIfAbsent(entry.responseId, entry);
+            keptBytes += entry.bytes();
         }
-        if (!hold.tryResize(bytes, 0)) {
-            return false;
+        // Some servers give every response the same id, which then stands for the latest.
+        entriesById.put(last.responseId, last);
+    }
+
+    private void release(Entry last) {
+        for (Entry entry = last; entry != null && --entry.references == 0; entry = entry.previous) {
+            entriesById.remove(entry.responseId, entry);
+            keptBytes -= entry.bytes();
         }
-        entriesById = byId;
-        return true;
     }
 }

@@ -3,6 +3,7 @@ package io.drover.gateway.socket.responses;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.common.Ids;
+import io.drover.dialect.responses.ResponsesItems;
 import io.drover.gateway.body.ByteAccumulator;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -52,12 +53,18 @@ final class SocketTurn {
         }
         ByteAccumulator items = new ByteAccumulator();
         items.add(message.inputItems());
-        for (byte[] item : outputItems) {
+        for (byte[] item : replayable(outputItems)) {
             if (items.size() > 0) {
                 items.add(UTF_8.encode(","));
             }
             items.add(ByteBuffer.wrap(item));
         }
         history.add(new SocketHistory.Entry(responseId, chain, previous, items.take()));
+    }
+
+    /** OpenAI refuses reasoning that it has neither stored nor returned the state of. Any other output keeps its bytes. */
+    private List<byte[]> replayable(List<byte[]> outputItems) {
+        List<byte[]> usable = message.isStored() ? outputItems : ResponsesItems.selfContained(outputItems);
+        return usable.size() < outputItems.size() ? usable : outputItems;
     }
 }

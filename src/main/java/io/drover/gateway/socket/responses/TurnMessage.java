@@ -25,7 +25,9 @@ final class TurnMessage {
 
     /** These members are about the socket or the history, so they are left out of the request or written anew. */
     private static final Set<String> REPLACED_MEMBERS =
-            Set.of("type", "generate", "stream", "stream_id", "background", "previous_response_id", "input");
+            Set.of("type", "generate", "stream", "stream_id", "background", "previous_response_id", "input", "include");
+
+    private static final String REASONING_STATE = "reasoning.encrypted_content";
 
     private final byte[] bytes;
     private final Set<String> replaced = new HashSet<>();
@@ -41,10 +43,12 @@ final class TurnMessage {
     private String streamId = "";
     private String previousId = "";
     private ByteBuffer inputItems = ByteBuffer.allocate(0);
+    private ByteBuffer includeItems = ByteBuffer.allocate(0);
+    private boolean stored = true;
     private boolean warmUp;
     private boolean hasCacheKey;
     private boolean hasConversation;
-    private boolean hasInclude;
+    private boolean includesReasoningState;
     private boolean setsReasoning;
     private boolean codexLite;
 
@@ -70,6 +74,10 @@ final class TurnMessage {
         require(type.equals("response.create"), "The only \"type\" of message that Drover takes is response.create.");
     }
 
+    int size() {
+        return bytes.length;
+    }
+
     String model() {
         return model;
     }
@@ -81,6 +89,10 @@ final class TurnMessage {
 
     String previousId() {
         return previousId;
+    }
+
+    boolean isStored() {
+        return stored;
     }
 
     boolean isWarmUp() {
@@ -114,21 +126,13 @@ final class TurnMessage {
     List<ByteBuffer> toRequest(List<ByteBuffer> items, String storedId) {
         ObjectNode added = Json.object().put("stream", true);
         JsonTrees.putUnlessEmpty(added, "previous_response_id", storedId);
-        // Later turns need the reasoning state, which OpenAI returns only on request, and only for a model that
-        // reasons.
-        if (setsReasoning && !hasInclude) {
-            added.putArray("include").add("reasoning.encrypted_content");
-        }
         String head = added.toString();
-        List<ByteBuffer> pieces = new ArrayList<>();
-        pieces.add(UTF_8.encode(head.substring(0, head.length() - 1) + ",\"input\":["));
-        for (ByteBuffer run : items) {
-            if (pieces.size() > 1) {
-                pieces.add(UTF_8.encode(","));
-            }
-            pieces.add(run);
+        List<ByteBuffer> pieces = new ArrayList<>(List.of(UTF_8.encode(head.substring(0, head.length() - 1))));
+        addList(pieces, "input", items);
+        List<ByteBuffer> include = include();
+        if (!include.isEmpty()) {
+            addList(pieces, "include", include);
         }
-        pieces.add(UTF_8.encode("]"));
         for (ByteRange run : keptRuns) {
             if (run.from() == firstMemberOffset) {
                 pieces.add(UTF_8.encode(","));
@@ -137,6 +141,29 @@ final class TurnMessage {
         }
         pieces.add(UTF_8.encode("}"));
         return pieces;
+    }
+
+    /** Later turns need the reasoning state, which OpenAI returns only on request, and only for a model that reasons. */
+    private List<ByteBuffer> include() {
+        List<ByteBuffer> runs = new ArrayList<>();
+        if (includeItems.hasRemaining()) {
+            runs.add(includeItems.duplicate());
+        }
+        if (setsReasoning && !includesReasoningState) {
+            runs.add(UTF_8.encode('"' + REASONING_STATE + '"'));
+        }
+        return runs;
+    }
+
+    private static void addList(List<ByteBuffer> pieces, String name, List<ByteBuffer> runs) {
+        pieces.add(UTF_8.encode(",\"" + name + "\":["));
+        for (int i = 0; i < runs.size(); i++) {
+            if (i > 0) {
+                pieces.add(UTF_8.encode(","));
+            }
+            pieces.add(runs.get(i));
+        }
+        pieces.add(UTF_8.encode("]"));
     }
 
     private void read(String name, JsonCursor json) {
@@ -156,7 +183,8 @@ final class TurnMessage {
                 json.onMember(
                         "ws_request_header_x_openai_internal_codex_responses_lite",
                         () -> codexLite = json.text().equals("true"));
-            case "include" -> hasInclude = true;
+            case "include" -> readInclude(json);
+            case "store" -> stored = json.isTrue() || !json.isBoolean();
             case "reasoning" -> setsReasoning = json.isObject();
             default -> {}
         }
@@ -171,12 +199,25 @@ final class TurnMessage {
                     slice(from, json.skipToEnd()),
                     UTF_8.encode("}"))));
         } else if (json.isArray()) {
-            int to = json.skipToEnd() - 1;
-            do {
-                from++;
-            } while (Character.isWhitespace(bytes[from]));
-            inputItems = slice(from, to);
+            inputItems = itemsOfList(from, json.skipToEnd());
         }
+    }
+
+    private void readInclude(JsonCursor json) {
+        require(json.isArray() || json.isNull(), "\"include\" must be a list.");
+        if (json.isArray()) {
+            int from = json.startOffset();
+            json.forEachItem(() -> includesReasoningState |= json.text().equals(REASONING_STATE));
+            includeItems = itemsOfList(from, json.skipToEnd());
+        }
+    }
+
+    private ByteBuffer itemsOfList(int from, int to) {
+        int first = from + 1;
+        while (Character.isWhitespace(bytes[first])) {
+            first++;
+        }
+        return slice(first, to - 1);
     }
 
     private void endMember(String name, int end) {

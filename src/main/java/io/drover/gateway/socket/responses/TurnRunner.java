@@ -1,6 +1,7 @@
 package io.drover.gateway.socket.responses;
 
 import io.drover.access.RequestAuthenticator;
+import io.drover.common.FailureKind;
 import io.drover.common.Ids;
 import io.drover.gateway.body.HeapBudgets;
 import io.drover.gateway.call.CallRequest;
@@ -19,11 +20,13 @@ final class TurnRunner {
 
     private final CallRunner calls;
     private final RequestAuthenticator authenticator;
+    private final MemoryBudget requestMemory;
     private final MemoryBudget replyMemory;
 
     TurnRunner(CallRunner calls, RequestAuthenticator authenticator, HeapBudgets heap) {
         this.calls = calls;
         this.authenticator = authenticator;
+        this.requestMemory = heap.requests();
         this.replyMemory = heap.replies();
     }
 
@@ -32,14 +35,24 @@ final class TurnRunner {
         if (turn.message().isWarmUp()) {
             return Mono.fromRunnable(() -> warmUp(upgrade.http(), socket, turn));
         }
-        ServerWebExchange exchange = upgrade.exchange()
-                .mutate()
-                .request(new TurnRequest(upgrade.http(), turn))
-                .build();
+        TurnRequest request = new TurnRequest(upgrade.http(), turn);
+        checkSize(turn.message().size() + request.getHeaders().getContentLength());
+        ServerWebExchange exchange =
+                upgrade.exchange().mutate().request(request).build();
         return calls.run(
                         CallRequest.external(upgrade.endpoint(), exchange),
                         call -> new SocketReplySink(call, socket, turn, replyMemory))
                 .then();
+    }
+
+    /** The message stays in memory beside its request, which would otherwise wait for memory that its own turn holds. */
+    private void checkSize(long bytes) {
+        long maxBytes = requestMemory.bounds().perKeyBytes();
+        if (bytes > maxBytes) {
+            throw FailureKind.TOO_LARGE.because(
+                    "This message and the request made from it take more than a key's share of max-bytes-in-flight,"
+                            + " which is " + maxBytes + " bytes. Send the turn over HTTP.");
+        }
     }
 
     private void warmUp(ServerHttpRequest upgrade, CallerSocket socket, SocketTurn turn) {
