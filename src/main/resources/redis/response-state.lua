@@ -1,6 +1,6 @@
 -- Writes stored responses. KEYS[2] is the prefix of their keys, and ARGV[2] the id of the client key that they belong to.
--- Below that prefix, "owners" has each client key's bytes, "expiry:<key>" when each of its values expires, and
--- "sizes:<key>" the bytes of each.
+-- Below that prefix, "owners" has each client key's bytes, "last-expiry" when its newest value expires, "expiry:<key>" when
+-- each of its values expires, and "sizes:<key>" the bytes of each.
 -- ARGV[3] is the operation, ARGV[4] the time to live in milliseconds, and ARGV[5] the most bytes in all.
 local prefix, owner, operation = KEYS[2], ARGV[2], ARGV[3]
 local expiry, maxBytes = whole(now + ARGV[4]), tonumber(ARGV[5])
@@ -41,6 +41,15 @@ end
 -- Nothing is put unless the name ARGV[6] is empty or has the value ARGV[7]. ARGV[8..] are names, sizes and values.
 if ARGV[6] ~= '' and redis.call('GET', prefix .. ARGV[6]) ~= ARGV[7] then
   return {}
+end
+
+-- A key that has stopped writing never removes its own expired names, which would count against the limit for ever.
+local lastExpiry = prefix .. 'last-expiry'
+redis.call('ZADD', lastExpiry, expiry, owner)
+for _, idle in ipairs(redis.call('ZRANGEBYSCORE', lastExpiry, 0, whole(now), 'LIMIT', 0, 20)) do
+  redis.call('DEL', prefix .. 'expiry:' .. idle, prefix .. 'sizes:' .. idle)
+  redis.call('ZREM', owners, idle)
+  redis.call('ZREM', lastExpiry, idle)
 end
 for _, name in ipairs(redis.call('ZRANGEBYSCORE', prefix .. 'expiry:' .. owner, 0, whole(now), 'LIMIT', 0, 100)) do
   remove(owner, name)

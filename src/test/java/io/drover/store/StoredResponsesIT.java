@@ -95,12 +95,29 @@ class StoredResponsesIT {
     void aKeyOverItsShareLosesItsOldestResponses(boolean durable) throws IOException {
         configure("{max-size: 200KB, durable: " + durable + "}");
         List<String> paths = IntStream.range(0, 5)
-                .mapToObj(turn -> respond(turn, key, "m", (turn + " word").repeat(5000), ""))
-                .map(made -> "/v1/responses/" + made.json().path("id").asString() + "/input_items")
+                .mapToObj(turn -> storeLongInput(turn, key))
                 .toList();
 
         await().until(() -> gateway.caller(0, key).get(paths.get(0)).status() == 404);
         assertThat(gateway.caller(1, key).get(paths.get(4)).status()).isEqualTo(200);
+    }
+
+    @Test
+    void whatHasExpiredInRedisTakesNoRoomFromAnotherKey() throws IOException {
+        configure("{max-size: 200KB, ttl: 1s}");
+        List<String> idleKeys = IntStream.range(0, 7)
+                .mapToObj(number -> gateway.issueKey("{\"name\":\"idle" + number + "\"}"))
+                .toList();
+        List<String> expiring =
+                idleKeys.stream().map(idle -> storeLongInput(0, idle)).toList();
+        await().until(() ->
+                gateway.caller(0, idleKeys.get(6)).get(expiring.get(6)).status() == 404);
+        configure("{max-size: 200KB}");
+
+        String first = storeLongInput(0, key);
+        storeLongInput(1, key);
+
+        assertThat(gateway.caller(0, key).get(first).status()).isEqualTo(200);
     }
 
     @Test
@@ -139,6 +156,12 @@ class StoredResponsesIT {
                         "/v1/responses",
                         "{\"model\":\"%s\",\"input\":\"%s\",\"previous_response_id\":%s}"
                                 .formatted(model, input, previous));
+    }
+
+    /** Stores 30 KB, and returns the path at which they are listed. */
+    private static String storeLongInput(int turn, String secret) {
+        ClientResponse made = respond(turn, secret, "m", (turn + " word").repeat(5000), "");
+        return "/v1/responses/" + made.json().path("id").asString() + "/input_items";
     }
 
     private static ReceivedRequest lastRequest() {
