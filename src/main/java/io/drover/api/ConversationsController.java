@@ -1,5 +1,7 @@
 package io.drover.api;
 
+import static io.drover.ownership.OwnedId.Kind.CONVERSATION;
+
 import io.drover.dialect.json.LazyJsonObject;
 import io.drover.dialect.responses.ResponsesItems;
 import io.drover.ownership.OwnedId;
@@ -9,7 +11,6 @@ import io.drover.responses.StoredObject;
 import io.drover.responses.StoredObjectRepository;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.springframework.http.ResponseEntity;
@@ -56,18 +57,18 @@ class ConversationsController {
 
     @GetMapping("/{id}")
     Mono<ResponseEntity<byte[]>> get(@PathVariable String id, ServerHttpRequest request) {
-        return serve(
+        return requests.serve(
                 request,
+                CONVERSATION,
                 id,
-                (context, found) -> context.holderOf(found)
-                        .map(holder -> context.forward(holder, StoredObjectRequests.NO_BODY, CONVERSATIONS, id))
-                        .orElseGet(() -> withoutItems(context, id)));
+                (context, found) -> context.forwardOrElse(found, () -> withoutItems(context, id), CONVERSATIONS, id));
     }
 
     @PostMapping("/{id}")
     Mono<ResponseEntity<byte[]>> update(@PathVariable String id, ServerHttpRequest request) {
-        return serve(
+        return requests.serve(
                 request,
+                CONVERSATION,
                 id,
                 (context, found) -> context.withBody(body -> {
                     byte[] metadata = ConversationCreator.metadataIn(body);
@@ -82,68 +83,61 @@ class ConversationsController {
 
     @DeleteMapping("/{id}")
     Mono<ResponseEntity<byte[]>> delete(@PathVariable String id, ServerHttpRequest request) {
-        return serve(request, id, (context, found) -> {
-            Optional<ProviderAccount> holder = context.holderOf(found);
-            if (holder.isEmpty() && found.content() == null) {
-                throw StoredObject.notFound(OwnedId.Kind.CONVERSATION, id);
-            }
-            return repository
-                    .remove(found.owner().keyId(), List.of(id))
-                    .then(holder.map(account ->
-                                    context.forward(account, StoredObjectRequests.NO_BODY, CONVERSATIONS, id))
-                            .orElseGet(() -> Mono.just(StoredObjectRequests.deletion(id, "conversation.deleted"))));
-        });
+        return requests.serve(
+                request,
+                CONVERSATION,
+                id,
+                (context, found) -> context.delete(
+                        found,
+                        Mono.defer(() -> repository.remove(found.owner().keyId(), List.of(id))),
+                        CONVERSATIONS,
+                        "conversation.deleted"));
     }
 
     @GetMapping("/{id}/items")
     Mono<ResponseEntity<byte[]>> listItems(@PathVariable String id, ServerHttpRequest request) {
-        return serve(
+        return requests.serve(
                 request,
+                CONVERSATION,
                 id,
-                (context, found) -> context.holderOf(found)
-                        .map(holder -> context.forward(holder, StoredObjectRequests.NO_BODY, CONVERSATIONS, id, ITEMS))
-                        .orElseGet(() -> itemsOf(context, found).map(items -> ItemList.page(items, request))));
+                (context, found) -> context.forwardOrElse(
+                        found,
+                        () -> itemsOf(context, found).map(items -> ItemList.page(items, request)),
+                        CONVERSATIONS,
+                        id,
+                        ITEMS));
     }
 
     @PostMapping("/{id}/items")
     Mono<ResponseEntity<byte[]>> addItems(@PathVariable String id, ServerHttpRequest request) {
-        return serve(
+        return requests.serve(
                 request,
+                CONVERSATION,
                 id,
-                (context, found) -> context.withBody(body -> {
-                    context.reserveFor(found.content());
-                    return ConversationCreator.itemsIn(context, body)
-                            .flatMap(given -> context.holderOf(found)
-                                    .map(holder -> context.forward(holder, body, CONVERSATIONS, id, ITEMS)
-                                            .delayUntil(list -> conversations.append(
-                                                    found.owner(),
-                                                    ResponsesItems.split(new LazyJsonObject(list).getBytes("data")))))
-                                    .orElseGet(() -> {
-                                        List<byte[]> items = ConversationService.asListed(given);
-                                        return conversations
-                                                .append(found.owner().withoutAccount(), items)
-                                                .thenReturn(ItemList.of(items, false));
-                                    }));
-                }));
+                (context, found) -> context.withBody(body -> ConversationCreator.itemsIn(context, body)
+                        .flatMap(given -> append(context, found, body, given))));
     }
 
     @GetMapping("/{id}/items/{item}")
     Mono<ResponseEntity<byte[]>> getItem(
             @PathVariable String id, @PathVariable String item, ServerHttpRequest request) {
-        return serve(
+        return requests.serve(
                 request,
+                CONVERSATION,
                 id,
-                (context, found) -> context.holderOf(found)
-                        .map(holder ->
-                                context.forward(holder, StoredObjectRequests.NO_BODY, CONVERSATIONS, id, ITEMS, item))
-                        .orElseGet(
-                                () -> itemsOf(context, found).map(items -> items.get(ItemList.indexOf(item, items)))));
+                (context, found) -> context.forwardOrElse(
+                        found,
+                        () -> itemsOf(context, found).map(items -> items.get(ItemList.indexOf(item, items))),
+                        CONVERSATIONS,
+                        id,
+                        ITEMS,
+                        item));
     }
 
     @DeleteMapping("/{id}/items/{item}")
     Mono<ResponseEntity<byte[]>> deleteItem(
             @PathVariable String id, @PathVariable String item, ServerHttpRequest request) {
-        return serve(request, id, (context, found) -> {
+        return requests.serve(request, CONVERSATION, id, (context, found) -> {
             context.reserveFor(found.content());
             return change(
                     context,
@@ -153,6 +147,21 @@ class ConversationsController {
                     ITEMS,
                     item);
         });
+    }
+
+    /** A holder gives the items their ids, so Drover's copy takes them from its answer. */
+    private Mono<byte[]> append(
+            StoredObjectRequests.Context context, StoredObject found, byte[] body, List<byte[]> given) {
+        context.reserveFor(found.content());
+        OwnedId owner = found.owner();
+        Optional<ProviderAccount> holder = context.holderOf(found);
+        if (holder.isPresent()) {
+            return context.forward(holder.get(), body, CONVERSATIONS, owner.id(), ITEMS)
+                    .delayUntil(list -> conversations.append(
+                            owner, ResponsesItems.split(new LazyJsonObject(list).getBytes("data"))));
+        }
+        List<byte[]> items = ConversationService.asListed(given);
+        return conversations.append(owner.withoutAccount(), items).thenReturn(ItemList.of(items, false));
     }
 
     /** Makes a change that is answered with the conversation. */
@@ -172,7 +181,7 @@ class ConversationsController {
     }
 
     private static Mono<byte[]> withoutItems(StoredObjectRequests.Context context, String id) {
-        return context.find(OwnedId.Kind.CONVERSATION, id)
+        return context.find(CONVERSATION, id)
                 .flatMap(found -> context.read(found, found.content()))
                 .map(json -> {
                     LazyJsonObject conversation = new LazyJsonObject(json);
@@ -183,14 +192,5 @@ class ConversationsController {
 
     private static Mono<List<byte[]>> itemsOf(StoredObjectRequests.Context context, StoredObject found) {
         return context.read(found, found.content()).map(json -> ResponsesItems.inputOf(new LazyJsonObject(json)));
-    }
-
-    private Mono<ResponseEntity<byte[]>> serve(
-            ServerHttpRequest request,
-            String id,
-            BiFunction<StoredObjectRequests.Context, StoredObject, Mono<byte[]>> work) {
-        return requests.serve(
-                request,
-                context -> context.find(OwnedId.Kind.CONVERSATION, id).flatMap(found -> work.apply(context, found)));
     }
 }

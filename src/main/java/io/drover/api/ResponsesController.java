@@ -1,15 +1,15 @@
 package io.drover.api;
 
+import static io.drover.ownership.OwnedId.Kind.RESPONSE;
+
 import io.drover.common.Digests;
 import io.drover.common.FailureKind;
 import io.drover.dialect.json.LazyJsonObject;
 import io.drover.dialect.responses.ResponsesItems;
 import io.drover.ownership.OwnedId;
-import io.drover.provider.ProviderAccount;
 import io.drover.responses.StoredObject;
 import io.drover.responses.StoredObjectRepository;
-import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.List;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -39,59 +39,58 @@ class ResponsesController {
 
     @GetMapping(ID)
     Mono<ResponseEntity<byte[]>> get(@PathVariable String id, ServerHttpRequest request) {
-        return serve(request, id, (context, response) -> {
+        return requests.serve(request, RESPONSE, id, (context, response) -> {
             if ("true".equalsIgnoreCase(request.getQueryParams().getFirst("stream"))) {
                 throw FailureKind.BAD_REQUEST.because(
                         "Drover does not resume a stream. Read the response without stream.");
             }
-            return context.holderOf(response)
-                    .map(holder -> context.forward(holder, StoredObjectRequests.NO_BODY, RESPONSES, id))
-                    .orElseGet(() -> context.read(response, response.content()));
+            return context.forwardOrElse(response, () -> context.read(response, response.content()), RESPONSES, id);
         });
     }
 
     @GetMapping("/{id}/input_items")
     Mono<ResponseEntity<byte[]>> listInput(@PathVariable String id, ServerHttpRequest request) {
-        return serve(
+        return requests.serve(
                 request,
+                RESPONSE,
                 id,
-                (context, response) -> context.holderOf(response)
-                        .map(holder ->
-                                context.forward(holder, StoredObjectRequests.NO_BODY, RESPONSES, id, "input_items"))
-                        .orElseGet(() -> context.read(response, response.request())
-                                .map(json -> {
-                                    String seed = Digests.sha256Hex(id).substring(0, 24);
-                                    return ItemList.page(
-                                            ResponsesItems.asListed(
-                                                    ResponsesItems.inputOf(new LazyJsonObject(json)), seed),
-                                            request);
-                                })));
+                (context, response) -> context.forwardOrElse(
+                        response,
+                        () -> context.read(response, response.request())
+                                .map(json -> ItemList.page(inputItemsOf(id, json), request)),
+                        RESPONSES,
+                        id,
+                        "input_items"));
     }
 
     @PostMapping("/{id}/cancel")
     Mono<ResponseEntity<byte[]>> cancel(@PathVariable String id, ServerHttpRequest request) {
-        return serve(
+        return requests.serve(
                 request,
+                RESPONSE,
                 id,
-                (context, response) -> context.holderOf(response)
-                        .map(holder -> context.forward(holder, StoredObjectRequests.NO_BODY, RESPONSES, id, "cancel"))
-                        .orElseThrow(
-                                () -> FailureKind.BAD_REQUEST.because("Only a background response can be cancelled.")));
+                (context, response) -> context.forwardOrElse(
+                        response,
+                        () -> Mono.error(
+                                FailureKind.BAD_REQUEST.because("Only a background response can be cancelled.")),
+                        RESPONSES,
+                        id,
+                        "cancel"));
     }
 
-    /** Drover's copy goes first, so that it is gone even if the provider then fails. */
     @DeleteMapping(ID)
     Mono<ResponseEntity<byte[]>> delete(@PathVariable String id, ServerHttpRequest request) {
-        return serve(request, id, (context, response) -> {
-            Optional<ProviderAccount> holder = context.holderOf(response);
-            if (holder.isEmpty() && response.content() == null) {
-                throw StoredObject.notFound(OwnedId.Kind.RESPONSE, id);
-            }
+        return requests.serve(request, RESPONSE, id, (context, response) -> {
             context.reserveFor(response.content());
-            return deleteCopy(response)
-                    .then(holder.map(account -> context.forward(account, StoredObjectRequests.NO_BODY, RESPONSES, id))
-                            .orElseGet(() -> Mono.just(StoredObjectRequests.deletion(id, "response"))));
+            return context.delete(response, deleteCopy(response), RESPONSES, "response");
         });
+    }
+
+    /** The ids that are added follow from the response's, so that they are the same on every page. */
+    private static List<byte[]> inputItemsOf(String id, byte[] request) {
+        return ResponsesItems.asListed(
+                ResponsesItems.inputOf(new LazyJsonObject(request)),
+                Digests.sha256Hex(id).substring(0, 24));
     }
 
     private Mono<Void> deleteCopy(StoredObject response) {
@@ -104,14 +103,5 @@ class ResponsesController {
                 .concatWith(Mono.justOrEmpty(response.otherId()))
                 .collectList()
                 .flatMap(ids -> repository.remove(owner.keyId(), ids));
-    }
-
-    private Mono<ResponseEntity<byte[]>> serve(
-            ServerHttpRequest request,
-            String id,
-            BiFunction<StoredObjectRequests.Context, StoredObject, Mono<byte[]>> work) {
-        return requests.serve(
-                request,
-                context -> context.find(OwnedId.Kind.RESPONSE, id).flatMap(response -> work.apply(context, response)));
     }
 }

@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
@@ -92,6 +94,24 @@ final class StoredObjectRequests {
                     ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
                             .channel()
                             .eventLoop());
+        }
+
+        /** Passes a request without a body on to the object's holder, or else answers it from Drover's copy. */
+        Mono<byte[]> forwardOrElse(StoredObject object, Supplier<Mono<byte[]>> fromCopy, String... pathSegments) {
+            return holderOf(object)
+                    .map(holder -> forward(holder, NO_BODY, pathSegments))
+                    .orElseGet(fromCopy);
+        }
+
+        /** Deletes Drover's copy first, so that it is gone even if the holder then fails. */
+        Mono<byte[]> delete(StoredObject object, Mono<Void> deleteCopy, String route, String replyType) {
+            String id = object.owner().id();
+            if (holderOf(object).isEmpty() && object.content() == null) {
+                throw StoredObject.notFound(object.owner().kind(), id);
+            }
+            byte[] reply = Json.toBytes(
+                    Json.object().put("id", id).put("object", replyType).put("deleted", true));
+            return deleteCopy.then(Mono.defer(() -> forwardOrElse(object, () -> Mono.just(reply), route, id)));
         }
 
         /** Reads one of an object's documents, and fails with a 404 if Drover no longer has it. */
@@ -174,9 +194,13 @@ final class StoredObjectRequests {
                         .body(json));
     }
 
-    static byte[] deletion(String id, String objectType) {
-        return Json.toBytes(
-                Json.object().put("id", id).put("object", objectType).put("deleted", true));
+    /** Serves a request for one object, which must be the caller's own. */
+    Mono<ResponseEntity<byte[]>> serve(
+            ServerHttpRequest request,
+            OwnedId.Kind kind,
+            String id,
+            BiFunction<Context, StoredObject, Mono<byte[]>> work) {
+        return serve(request, context -> context.find(kind, id).flatMap(found -> work.apply(context, found)));
     }
 
     /** An id of dots would lead to another of the provider's routes. */
