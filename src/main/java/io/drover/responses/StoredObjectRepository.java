@@ -66,7 +66,7 @@ public final class StoredObjectRepository {
     public Mono<Map<String, StoredObject>> find(Collection<String> ids) {
         List<String> valid =
                 ids.stream().filter(OwnedId::isRecordable).distinct().toList();
-        Mono<Map<String, byte[]>> stored = isEnabled()
+        Mono<Map<String, byte[]>> stored = isEnabled() && !valid.isEmpty()
                 ? store().get(valid.stream().map(StoredObjectRepository::nameOf).toList())
                 : Mono.just(Map.of());
         return stored.flatMap(values -> {
