@@ -25,8 +25,6 @@ final class InputScanner {
 
         long payloadBytes;
         boolean isLinked;
-        boolean hasId;
-        boolean hasContent;
     }
 
     private static final int ESTIMATED_TOKENS_PER_ITEM = 1500;
@@ -40,8 +38,6 @@ final class InputScanner {
     private static final int ESTIMATED_BYTES_PER_BINARY_TOKEN = 16;
 
     private static final int MAX_ESTIMATED_TOKENS_PER_BINARY = 100_000;
-
-    private static final Set<String> REFERENCE_TYPES = Set.of("", "reasoning");
 
     private static final Pattern DATA_URL_TYPE = Pattern.compile("(?i)data:(text/|audio/|video/|application/pdf)");
     private static final int DATA_URL_TYPE_CHARS = "data:application/pdf".length();
@@ -127,9 +123,14 @@ final class InputScanner {
 
     /** In Responses, an item that has only an id refers to an item that the provider has stored. */
     private void scanInputItem() {
-        MediaItem item = scanObject();
-        if (item.type.equals("item_reference")
-                || (item.hasId && !item.hasContent && REFERENCE_TYPES.contains(item.type))) {
+        MediaItem item = new MediaItem();
+        ItemReferenceDetector detector = new ItemReferenceDetector();
+        json.forEachMember(name -> {
+            detector.onMember(name, json);
+            scanMember(name, item);
+        });
+        count(item);
+        if (detector.isReference()) {
             markStoredReference();
         }
     }
@@ -142,16 +143,19 @@ final class InputScanner {
         }
     }
 
-    private MediaItem scanObject() {
+    private void scanObject() {
         MediaItem item = new MediaItem();
         json.forEachMember(name -> scanMember(name, item));
+        count(item);
+    }
+
+    private void count(MediaItem item) {
         Modality modality = modalityOf(item);
         if (modality != null) {
             countMedia(modality, item);
         } else if (item.isLinked) {
             unsizedItems++;
         }
-        return item;
     }
 
     private void scanMember(String name, MediaItem item) {
@@ -186,24 +190,20 @@ final class InputScanner {
             case "signature", "encrypted_content", "thoughtSignature", "thought_signature" -> {
                 hasForeignState |= ReasoningEnvelope.isWrapped(json.text());
                 reasoningBytes += inPrompt && json.isText() ? json.textBytes() : 0;
-                item.hasContent |= json.isText();
             }
             case "encrypted_index" -> hasForeignState |= ReasoningEnvelope.isWrapped(json.text());
             case "text" -> {
                 hasForeignState |= dialect == Dialect.MESSAGES && inPrompt && isWhiteSpace();
                 scanValue();
             }
-            case "id" -> {
+            case "id" ->
                 hasForeignState |=
                         dialect == Dialect.RESPONSES && json.text().contains(ReasoningEnvelope.GENERATED_ID_MARKER);
-                item.hasId = true;
-            }
             case "tools" -> toolScanner.scanTools();
             case "definition" -> toolScanner.scanTool();
             case "input", "args", "arguments", "response", "schema", "json_schema" -> {
                 // These members hold the caller's own JSON, in which "type": "image" does not mean an image.
             }
-            case "role" -> item.hasContent = true;
             default -> {
                 marksHistory |= inHistory && json.isObject() && isCacheMark(name);
                 if (dialect == Dialect.CONVERSE) {

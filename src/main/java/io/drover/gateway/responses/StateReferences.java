@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.dialect.json.JsonCursor;
+import io.drover.dialect.scan.ItemReferenceDetector;
 import io.drover.ownership.OwnedId;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -78,26 +79,17 @@ public record StateReferences(Map<String, OwnedId.Kind> kinds, Set<String> optio
     }
 
     private void addItem(JsonCursor json) {
-        List<String> ids = new ArrayList<>(1);
-        Set<String> types = new HashSet<>();
-        Set<String> contents = new HashSet<>();
+        Set<String> ids = new LinkedHashSet<>();
+        ItemReferenceDetector detector = new ItemReferenceDetector();
         json.forEachMember(name -> {
-            switch (name) {
-                case "id" -> ids.add(json.text());
-                case "type" -> types.add(json.text());
-                case "role", "encrypted_content" -> {
-                    if (json.isText()) {
-                        contents.add(name);
-                    }
-                }
-                default -> {}
+            detector.onMember(name, json);
+            if (name.equals("id") && ids.size() <= MAX_IDS) {
+                ids.add(json.text());
             }
         });
-        types.remove("");
-        if (types.contains("item_reference")
-                || (contents.isEmpty() && (types.isEmpty() || types.contains("reasoning")))) {
+        if (detector.isReference()) {
             ids.forEach(id -> add(id, OwnedId.Kind.ITEM));
-            if (types.contains("reasoning")) {
+            if (detector.isReasoningWithoutState()) {
                 optionalIds.addAll(ids);
             }
         }
