@@ -51,6 +51,17 @@ class StoredResponsesTest extends GatewayTest {
                 .doesNotContain("Only now");
     }
 
+    @ParameterizedTest
+    @CsvSource({"true", "false"})
+    void everyEventOfATranslatedStreamSaysWhetherItIsStored(boolean store) {
+        serve("anthropic");
+
+        String events = client.open("/v1/responses", body("m", "'stream':true,'input':'One','store':" + store))
+                .readAll();
+
+        assertThat(events).contains("\"store\":" + store).doesNotContain("\"store\":" + !store);
+    }
+
     @Test
     void aStreamThatWasOpenedByAHeartbeatAnswersToBothItsIds() {
         Gate opened = new Gate();
@@ -97,6 +108,8 @@ class StoredResponsesTest extends GatewayTest {
 
                 event: response.completed
                 data: {"type":"response.completed","response":{"id":"resp_bare","status":"completed","output":[]}}
+
+                data: [DONE]
 
                 """));
         client.open("/v1/responses", body("m", "'stream':true,'input':'One'")).readAll();
@@ -195,6 +208,11 @@ class StoredResponsesTest extends GatewayTest {
                         respond(stranger, "'input':'Two'," + after(idOf(made)) + "," + after("resp_unseen")),
                         respond(stranger, "'input':[" + reference(item) + "]"),
                         respond(stranger, "'input':[{'id':'" + item + "'}]"),
+                        respond(stranger, "'input':[{'id':'" + item + "','role':null}]"),
+                        respond(stranger, "'input':[{'id':'" + item + "','signature':'s','file':{'role':'user'}}]"),
+                        respond(stranger, "'input':[{'id':'" + item + "','type':'item_reference','type':'message'}]"),
+                        respond(stranger, "'input':[{'id':'" + item + "','type':'reasoning','encrypted_content':''}]"),
+                        respond(stranger, "'input':[{'id':'" + item + "','type':'reasoning','role':'user'}]"),
                         stranger.post("/v1/conversations", json("{'items':[" + reference(item) + "]}"))))
                 .map(ClientResponse::status)
                 .containsOnly(404);

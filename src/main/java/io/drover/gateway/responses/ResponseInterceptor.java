@@ -13,14 +13,17 @@ import io.drover.gateway.call.Reply;
 import io.drover.limits.MemoryBudget;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Shows a call's finished response to a step that may change it, and holds back the end of the reply until that is done. */
 final class ResponseInterceptor {
     private static final String ITEM_DONE = "response.output_item.done";
+    private static final Set<String> OPENING_EVENTS = Set.of("response.created", "response.in_progress");
 
     private final Call call;
     private final ParseMemoryBudget parseMemory;
@@ -49,8 +52,12 @@ final class ResponseInterceptor {
         call.scope().onClose(memory::close);
     }
 
-    /** Runs the step on a whole reply now, or wraps a stream so that it runs at the end. The call must have its reply. */
-    Mono<Void> intercept() {
+    /**
+     * Runs the step on a whole reply now, or wraps a stream so that it runs at the end. The call must have its reply.
+     *
+     * @param openingEdit changes the response in the opening events of a stream that is translated or comes from the reply cache
+     */
+    Mono<Void> intercept(UnaryOperator<byte[]> openingEdit) {
         if (!(call.response().reply() instanceof Reply.Streamed stream)) {
             byte[] reply = ((Reply.Whole) call.response().reply()).body();
             return run(
@@ -60,11 +67,12 @@ final class ResponseInterceptor {
                             .then());
         }
         Attempt winner = call.attempts().winner();
-        boolean mayLackItems = winner != null && winner.request().dialect() == Dialect.RESPONSES;
+        boolean isProviders = winner != null && winner.request().dialect() == Dialect.RESPONSES;
         long maxItemBytes =
-                mayLackItems ? call.snapshot().settings().maxReplySize().toBytes() : 0;
+                isProviders ? call.snapshot().settings().maxReplySize().toBytes() : 0;
         Flux<List<SseEvent>> events = stream.events()
                 .doOnNext(group -> keepItems(group, maxItemBytes))
+                .map(group -> isProviders ? group : editOpening(group, openingEdit))
                 .concatWith(Mono.defer(() -> {
                     ending.addAll(stream.ending().get());
                     return run(Math.max(itemBytes, SseEvent.sizeOf(ending)), this::endStream)
@@ -89,17 +97,20 @@ final class ResponseInterceptor {
         }
     }
 
+    private static List<SseEvent> editOpening(List<SseEvent> events, UnaryOperator<byte[]> edit) {
+        return events.stream()
+                .map(event -> OPENING_EVENTS.contains(event.name())
+                        ? withResponse(event, edit.apply(dataOf(event).getBytes("response")))
+                        : event)
+                .toList();
+    }
+
     private Mono<Void> endStream() {
         SseEvent last = ending.get(ending.size() - 1);
-        LazyJsonObject event = dataOf(last);
-        byte[] sent = event.getBytes("response");
-        byte[] response = withItems(sent);
+        byte[] response = withItems(dataOf(last).getBytes("response"));
         return step.apply(response)
                 .filter(changed -> changed != response)
-                .doOnNext(changed -> {
-                    event.setBytes("response", changed);
-                    ending.set(ending.size() - 1, SseEvent.of(last.name(), event.toBytes()));
-                })
+                .doOnNext(changed -> ending.set(ending.size() - 1, withResponse(last, changed)))
                 .then();
     }
 
@@ -114,6 +125,12 @@ final class ResponseInterceptor {
                         .map(event -> dataOf(event).getBytes("item"))
                         .toList()));
         return edited.toBytes();
+    }
+
+    private static SseEvent withResponse(SseEvent event, byte[] response) {
+        LazyJsonObject data = dataOf(event);
+        data.setBytes("response", response);
+        return SseEvent.of(event.name(), data.toBytes());
     }
 
     private static LazyJsonObject dataOf(SseEvent event) {

@@ -69,7 +69,8 @@ final class ResponseRecorder {
         return next.then(Mono.defer(() -> {
             recording.begin();
             // A conversation that silently lacked a turn would mislead every later call, so that failure is reported.
-            return new ResponseInterceptor(call, replyMemory, parseMemory, store, conversation != null).intercept();
+            return new ResponseInterceptor(call, replyMemory, parseMemory, store, conversation != null)
+                    .intercept(recording::withStoredMembers);
         }));
     }
 

@@ -98,12 +98,11 @@ final class ResponseRecording {
         return call.scope()
                 .resume(requestSaved)
                 .then(Mono.defer(() -> {
-                    boolean isDrovers = StoredObjectRepository.isGenerated(new LazyJsonObject(reply).getText("id"));
                     // A provider's response that comes from the reply cache was recorded by the call that got it first.
-                    if (!isDrovers && nativeAttempt() == null) {
+                    if (nativeAttempt() == null && !isDrovers(new LazyJsonObject(reply))) {
                         return Mono.just(reply);
                     }
-                    byte[] response = keepsCopy && isDrovers ? withStoredMembers(reply) : reply;
+                    byte[] response = withStoredMembers(reply);
                     return store(response).thenReturn(response);
                 }))
                 .onErrorResume(error -> logNotStored(error).thenReturn(reply));
@@ -178,8 +177,11 @@ final class ResponseRecording {
     }
 
     /** A translation knows nothing of stored state, so these members are filled in here. */
-    private byte[] withStoredMembers(byte[] reply) {
+    byte[] withStoredMembers(byte[] reply) {
         LazyJsonObject response = new LazyJsonObject(reply);
+        if (!keepsCopy || !isDrovers(response)) {
+            return reply;
+        }
         response.set("store", BooleanNode.TRUE);
         if (continuesConversation) {
             response.withObject("conversation").put("id", continuedId);
@@ -211,6 +213,10 @@ final class ResponseRecording {
     private @Nullable Attempt nativeAttempt() {
         Attempt winner = call.attempts().winner();
         return winner == null || isTranslated(winner) ? null : winner;
+    }
+
+    private static boolean isDrovers(LazyJsonObject response) {
+        return StoredObjectRepository.isGenerated(response.getText("id"));
     }
 
     private static boolean isTranslated(Attempt attempt) {
