@@ -21,6 +21,8 @@ config:
     drain-timeout: 5m
     # database-url: jdbc:postgresql://postgres/drover?user=drover&password=${PGPASSWORD}
     # redis-url: redis://:${REDIS_PASSWORD}@redis:6379
+    # Stored responses may take this much of Redis, or of the database if they are durable.
+    # responses: {max-size: 256MB, durable: false}
 
 # Without existingSecret, the chart generates an admin key at install and keeps it across upgrades. Set existingSecret
 # if you render the chart without a cluster, as Argo CD does, because each rendering would generate a new key.
