@@ -142,7 +142,7 @@ final class ConversationCreator {
     /** The result is empty if the provider has no such route, as a proxy or an older API version may not. */
     private Mono<byte[]> createAt(
             ProviderAccount holder, StoredObjectRequests.Context context, byte[] body, List<byte[]> items) {
-        return context.forward(holder, body, ConversationsController.CONVERSATIONS)
+        return context.forward(holder, body, StoredObjectRequests.CONVERSATIONS)
                 .onErrorComplete(
                         error -> error instanceof CallFailure failure && failure.kind() == FailureKind.NOT_FOUND)
                 .delayUntil(conversation -> {

@@ -12,7 +12,6 @@ import io.drover.responses.StoredObjectRepository;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -30,7 +29,6 @@ import reactor.core.publisher.Mono;
 @RestController
 @RequestMapping({"/v1/conversations", "/conversations", "/v1/v1/conversations"})
 class ConversationsController {
-    static final String CONVERSATIONS = "conversations";
     private static final String ITEMS = "items";
 
     private final StoredObjectRequests requests;
@@ -57,11 +55,8 @@ class ConversationsController {
 
     @GetMapping("/{id}")
     Mono<ResponseEntity<byte[]>> get(@PathVariable String id, ServerHttpRequest request) {
-        return requests.serve(
-                request,
-                CONVERSATION,
-                id,
-                (context, found) -> context.forwardOrElse(found, () -> withoutItems(context, id), CONVERSATIONS, id));
+        return requests.forwardOrServe(
+                request, CONVERSATION, id, List.of(), (context, found) -> withoutItems(context, id));
     }
 
     @PostMapping("/{id}")
@@ -90,22 +85,17 @@ class ConversationsController {
                 (context, found) -> context.delete(
                         found,
                         Mono.defer(() -> repository.remove(found.owner().keyId(), List.of(id))),
-                        CONVERSATIONS,
                         "conversation.deleted"));
     }
 
     @GetMapping("/{id}/items")
     Mono<ResponseEntity<byte[]>> listItems(@PathVariable String id, ServerHttpRequest request) {
-        return requests.serve(
+        return requests.forwardOrServe(
                 request,
                 CONVERSATION,
                 id,
-                (context, found) -> context.forwardOrElse(
-                        found,
-                        () -> itemsOf(context, found).map(items -> ItemList.page(items, request)),
-                        CONVERSATIONS,
-                        id,
-                        ITEMS));
+                List.of(ITEMS),
+                (context, found) -> itemsOf(context, found).map(items -> ItemList.page(items, request)));
     }
 
     @PostMapping("/{id}/items")
@@ -121,17 +111,12 @@ class ConversationsController {
     @GetMapping("/{id}/items/{item}")
     Mono<ResponseEntity<byte[]>> getItem(
             @PathVariable String id, @PathVariable String item, ServerHttpRequest request) {
-        return requests.serve(
+        return requests.forwardOrServe(
                 request,
                 CONVERSATION,
                 id,
-                (context, found) -> context.forwardOrElse(
-                        found,
-                        () -> itemsOf(context, found).map(items -> items.get(ItemList.indexOf(item, items))),
-                        CONVERSATIONS,
-                        id,
-                        ITEMS,
-                        item));
+                List.of(ITEMS, item),
+                (context, found) -> itemsOf(context, found).map(items -> items.get(ItemList.indexOf(item, items))));
     }
 
     @DeleteMapping("/{id}/items/{item}")
@@ -156,7 +141,7 @@ class ConversationsController {
         OwnedId owner = found.owner();
         Optional<ProviderAccount> holder = context.holderOf(found);
         if (holder.isPresent()) {
-            return context.forward(holder.get(), body, CONVERSATIONS, owner.id(), ITEMS)
+            return context.forward(holder.get(), body, owner, List.of(ITEMS))
                     .delayUntil(list -> conversations.append(
                             owner, ResponsesItems.split(new LazyJsonObject(list).getBytes("data"))));
         }
@@ -172,10 +157,9 @@ class ConversationsController {
             Function<OwnedId, Mono<Void>> edit,
             String... path) {
         OwnedId owner = found.owner();
-        String[] segments = Stream.concat(Stream.of(CONVERSATIONS, owner.id()), Stream.of(path))
-                .toArray(String[]::new);
         return context.holderOf(found)
-                .map(holder -> context.forward(holder, body, segments).delayUntil(reply -> edit.apply(owner)))
+                .map(holder ->
+                        context.forward(holder, body, owner, List.of(path)).delayUntil(reply -> edit.apply(owner)))
                 .orElseGet(() ->
                         edit.apply(owner.withoutAccount()).then(Mono.defer(() -> withoutItems(context, owner.id()))));
     }

@@ -24,8 +24,6 @@ import reactor.core.publisher.Mono;
 @RestController
 @RequestMapping({"/v1/responses", "/responses", "/v1/v1/responses"})
 class ResponsesController {
-    private static final String RESPONSES = "responses";
-
     /** The routes of calls are left out, so that a wrong method on one of them is still reported as that. */
     private static final String ID = "/{id:(?!input_tokens$|compact$).+}";
 
@@ -44,45 +42,37 @@ class ResponsesController {
                 throw FailureKind.BAD_REQUEST.because(
                         "Drover does not resume a stream. Read the response without stream.");
             }
-            return context.forwardOrElse(response, () -> context.read(response, response.content()), RESPONSES, id);
+            return context.forwardOrElse(response, List.of(), () -> context.read(response, response.content()));
         });
     }
 
     @GetMapping("/{id}/input_items")
     Mono<ResponseEntity<byte[]>> listInput(@PathVariable String id, ServerHttpRequest request) {
-        return requests.serve(
+        return requests.forwardOrServe(
                 request,
                 RESPONSE,
                 id,
-                (context, response) -> context.forwardOrElse(
-                        response,
-                        () -> context.read(response, response.request())
-                                .map(json -> ItemList.page(inputItemsOf(id, json), request)),
-                        RESPONSES,
-                        id,
-                        "input_items"));
+                List.of("input_items"),
+                (context, response) -> context.read(response, response.request())
+                        .map(json -> ItemList.page(inputItemsOf(id, json), request)));
     }
 
     @PostMapping("/{id}/cancel")
     Mono<ResponseEntity<byte[]>> cancel(@PathVariable String id, ServerHttpRequest request) {
-        return requests.serve(
+        return requests.forwardOrServe(
                 request,
                 RESPONSE,
                 id,
-                (context, response) -> context.forwardOrElse(
-                        response,
-                        () -> Mono.error(
-                                FailureKind.BAD_REQUEST.because("Only a background response can be cancelled.")),
-                        RESPONSES,
-                        id,
-                        "cancel"));
+                List.of("cancel"),
+                (context, response) ->
+                        Mono.error(FailureKind.BAD_REQUEST.because("Only a background response can be cancelled.")));
     }
 
     @DeleteMapping(ID)
     Mono<ResponseEntity<byte[]>> delete(@PathVariable String id, ServerHttpRequest request) {
         return requests.serve(request, RESPONSE, id, (context, response) -> {
             context.reserveFor(response.content());
-            return context.delete(response, deleteCopy(response), RESPONSES, "response");
+            return context.delete(response, deleteCopy(response), "response");
         });
     }
 

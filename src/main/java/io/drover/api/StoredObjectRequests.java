@@ -96,22 +96,32 @@ final class StoredObjectRequests {
                             .eventLoop());
         }
 
+        /** Sends the request to a path below that of a response or a conversation. */
+        Mono<byte[]> forward(ProviderAccount account, byte[] body, OwnedId object, List<String> subPath) {
+            String route = object.kind() == OwnedId.Kind.RESPONSE ? "responses" : CONVERSATIONS;
+            return forward(
+                    account,
+                    body,
+                    Stream.concat(Stream.of(route, object.id()), subPath.stream())
+                            .toArray(String[]::new));
+        }
+
         /** Passes a request without a body on to the object's holder, or else answers it from Drover's copy. */
-        Mono<byte[]> forwardOrElse(StoredObject object, Supplier<Mono<byte[]>> fromCopy, String... pathSegments) {
+        Mono<byte[]> forwardOrElse(StoredObject object, List<String> subPath, Supplier<Mono<byte[]>> fromCopy) {
             return holderOf(object)
-                    .map(holder -> forward(holder, NO_BODY, pathSegments))
+                    .map(holder -> forward(holder, NO_BODY, object.owner(), subPath))
                     .orElseGet(fromCopy);
         }
 
         /** Deletes Drover's copy first, so that it is gone even if the holder then fails. */
-        Mono<byte[]> delete(StoredObject object, Mono<Void> deleteCopy, String route, String replyType) {
+        Mono<byte[]> delete(StoredObject object, Mono<Void> deleteCopy, String replyType) {
             String id = object.owner().id();
             if (holderOf(object).isEmpty() && object.content() == null) {
                 throw StoredObject.notFound(object.owner().kind(), id);
             }
             byte[] reply = Json.toBytes(
                     Json.object().put("id", id).put("object", replyType).put("deleted", true));
-            return deleteCopy.then(Mono.defer(() -> forwardOrElse(object, () -> Mono.just(reply), route, id)));
+            return deleteCopy.then(Mono.defer(() -> forwardOrElse(object, List.of(), () -> Mono.just(reply))));
         }
 
         /** Reads one of an object's documents, and fails with a 404 if Drover no longer has it. */
@@ -149,6 +159,7 @@ final class StoredObjectRequests {
         }
     }
 
+    static final String CONVERSATIONS = "conversations";
     static final byte[] NO_BODY = {};
 
     private static final Set<String> FORWARDED_PARAMETERS = Set.of("after", "limit", "order", "include", "include[]");
@@ -201,6 +212,20 @@ final class StoredObjectRequests {
             String id,
             BiFunction<Context, StoredObject, Mono<byte[]>> work) {
         return serve(request, context -> context.find(kind, id).flatMap(found -> work.apply(context, found)));
+    }
+
+    /** Serves a request without a body, which goes to the object's holder if there is one. */
+    Mono<ResponseEntity<byte[]>> forwardOrServe(
+            ServerHttpRequest request,
+            OwnedId.Kind kind,
+            String id,
+            List<String> subPath,
+            BiFunction<Context, StoredObject, Mono<byte[]>> fromCopy) {
+        return serve(
+                request,
+                kind,
+                id,
+                (context, found) -> context.forwardOrElse(found, subPath, () -> fromCopy.apply(context, found)));
     }
 
     /** An id of dots would lead to another of the provider's routes. */
