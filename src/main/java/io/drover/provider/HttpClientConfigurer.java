@@ -26,7 +26,8 @@ public final class HttpClientConfigurer {
             HttpClient baseClient, Provider.ConnectionSettings connection, @Nullable SslBundle bundle) {
         HttpClient client = baseClient
                 .compress(true)
-                .doOnConnected(ReplyDecompressor::install)
+                // An HTTP/2 stream gets its own handlers only after it has been reported as connected.
+                .doOnRequest((request, channel) -> ReplyDecompressor.install(channel))
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
                 .option(ChannelOption.SO_KEEPALIVE, true)
                 .option(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 2048, MAX_READ_BYTES))

@@ -106,7 +106,12 @@ class TwoReplicasIT implements LimitsContract, DatabaseContract {
 
     @Test
     void aCacheMissIsFoundWhenTheTurnsGoToDifferentReplicas() {
-        gateway.provider().next(AgentTurn.WRITTEN, AgentTurn.WRITTEN);
+        // A replica fetches the session's earlier turns while the provider answers, and no real provider answers at
+        // once.
+        gateway.provider()
+                .next(
+                        AgentTurn.WRITTEN,
+                        Script.status(200).pause(Duration.ofSeconds(1)).send(AgentTurn.replyBody(10, 0, 10_000)));
         List<String> causes = IntStream.of(1, 2)
                 .mapToObj(turn -> gateway.replicaFor(turn)
                         .client()

@@ -32,9 +32,13 @@ public final class AgentTurn {
     }
 
     public static Script reply(int input, int read, int written) {
-        return Script.ok("""
+        return Script.ok(replyBody(input, read, written));
+    }
+
+    public static String replyBody(int input, int read, int written) {
+        return """
                 {"id":"msg_1","type":"message","role":"assistant","model":"m","content":[{"type":"text","text":"Done."}],
                  "stop_reason":"end_turn","usage":{"input_tokens":%d,"cache_read_input_tokens":%d,
-                 "cache_creation_input_tokens":%d,"output_tokens":10}}""".formatted(input, read, written));
+                 "cache_creation_input_tokens":%d,"output_tokens":10}}""".formatted(input, read, written);
     }
 }
