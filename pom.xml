@@ -42,6 +42,8 @@
     <nullaway.version>0.14.4</nullaway.version>
     <spotless.version>3.11.0</spotless.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
+    <!-- Many tests wait on sockets and timers, so Surefire and Failsafe each run two JVMs. -->
+    <forkCount>2</forkCount>
     <!-- The first two flags are for BlockHound, which rewrites the JDK's blocking methods. -->
     <test.jvm-flags>
       -XX:+IgnoreUnrecognizedVMOptions -XX:+AllowRedefinitionToAddDeleteMethods
