@@ -29,6 +29,15 @@ public record Conversation(
         return toolChoice != null && toolChoice.mode() == Tool.Mode.REQUIRED && !tools.isEmpty();
     }
 
+    /** Returns whether the first turn is a system prompt. A system turn that no turn follows is the model's only input. */
+    public boolean hasSystemPrompt() {
+        return turns.size() > 1 && turns.get(0).role() == Turn.Role.SYSTEM;
+    }
+
+    public List<Turn> turnsAfterSystemPrompt() {
+        return hasSystemPrompt() ? turns.subList(1, turns.size()) : turns;
+    }
+
     /** Returns whether the last turn is an assistant turn that the model is asked to continue. */
     public boolean endsInPrefill() {
         return !turns.isEmpty() && turns.get(turns.size() - 1).role() == Turn.Role.ASSISTANT;

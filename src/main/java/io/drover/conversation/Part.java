@@ -40,7 +40,18 @@ public sealed interface Part {
      *
      * @param state the data that the issuer needs back with the text, such as a signature; empty if there is none
      */
-    record Reasoning(String issuer, String text, String state) implements Part {}
+    record Reasoning(String issuer, String text, String state) implements Part {
+        /**
+         * Begins the state of redacted reasoning, which has opaque data in place of text and a signature. No signature
+         * begins with it, because base64 has no colon.
+         */
+        public static final String REDACTED_PREFIX = "redacted:";
+
+        /** Returns null unless the reasoning is redacted. */
+        public @Nullable String redactedData() {
+            return state.startsWith(REDACTED_PREFIX) ? state.substring(REDACTED_PREFIX.length()) : null;
+        }
+    }
 
     /**
      * A model's call of a tool.
@@ -50,6 +61,10 @@ public sealed interface Part {
     record ToolCall(String id, Tool.Name name, String arguments) implements Part {}
 
     record ToolResult(String callId, List<Part> content, boolean error) implements Part {}
+
+    default boolean isBlankText() {
+        return this instanceof Text text && text.text().isBlank();
+    }
 
     static <P extends Part> List<P> ofType(List<Part> parts, Class<P> type) {
         List<P> found = new ArrayList<>();

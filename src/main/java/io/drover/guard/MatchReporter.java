@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Reports what guardrails match, and ends the call if the guardrail blocks. */
-public record MatchReporter(Consumer<GuardrailMatch> listener) {
+record MatchReporter(Consumer<GuardrailMatch> listener) {
 
     /**
      * @param countsByKind how often each kind was matched; nothing is done if this is empty

@@ -5,11 +5,11 @@ import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
+import io.drover.provider.spi.ErrorRule;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderError;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +19,8 @@ import tools.jackson.databind.JsonNode;
  * Decides what a provider's error means, from its body as well as its status. The status alone is not enough: an
  * account with no credit is reported as 400, 402 or 429.
  *
- * <p>The rules of the provider's own {@link ProviderAdapter#classifyOwnError adapter} come first, then the shared
- * {@link ErrorRules}, and then the status.
+ * <p>The rules of the provider's own {@link ProviderAdapter#errorRules adapter} come first, then the shared
+ * {@link SharedErrorRules}, and then the status.
  */
 public final class ProviderErrorClassifier {
     /** Inside a reply that began with status 200, these codes mean that the request was invalid. */
@@ -79,8 +79,8 @@ public final class ProviderErrorClassifier {
     }
 
     private FailureKind kindOf(int status) {
-        return Optional.ofNullable(adapter.classifyOwnError(error))
-                .or(() -> ErrorRules.kindOf(status, error))
+        return adapter.errorRules().stream().filter(rule -> rule.matches().test(error)).map(ErrorRule::kind).findFirst()
+                .or(() -> SharedErrorRules.kindOf(status, error))
                 .orElseGet(() -> kindOfStatus(status));
     }
 

@@ -147,10 +147,7 @@ final class ChatCodec implements Codec {
         }
         if (profile.capabilities().thinking() == ModelCapabilities.Thinking.NONE) {
             profile.drop(request, "verbosity");
-        } else {
-
-            request.remove(request.path("n").asInt(0) == 1 ? List.of("n") : List.of());
-        }
+        } else if (request.path("n").asInt(0) == 1) { request.remove("n"); }
     }
 
     private static void adaptFormat(ObjectNode request, TargetProfile profile) {

@@ -33,12 +33,12 @@ final class ChatHabitAdapter {
                 .forEach(field -> profile.drop(request, field));
         if (!profile.has(ChatHabit.OPENAI_FIELDS)) {
             profile.drop(request, "store");
-            rename(request, "max_completion_tokens", "max_tokens");
+            JsonTrees.rename(request, "max_completion_tokens", "max_tokens");
             messagesOf("developer").forEach(message -> message.put("role", "system"));
         }
         if (profile.has(ChatHabit.COMPLETION_CAP)
                 && profile.capabilities().thinking() != ModelCapabilities.Thinking.NONE) {
-            rename(request, "max_tokens", "max_completion_tokens");
+            JsonTrees.rename(request, "max_tokens", "max_completion_tokens");
         }
         adaptReasoningContent();
         if (profile.has(ChatHabit.SHORT_CALL_IDS)) {
@@ -73,12 +73,7 @@ final class ChatHabitAdapter {
         }
     }
 
-    static void rename(ObjectNode holder, String from, String to) {
-        JsonNode value = holder.remove(from);
-        if (value != null && !holder.hasNonNull(to)) {
-            holder.set(to, value);
-        }
-    }
+    
 
     private void adaptReasoningSwitch() {
         String effort = Json.text(request, "reasoning_effort");

@@ -1,7 +1,5 @@
 package io.drover.dialect.chat;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.drover.common.BodyForm;
 import io.drover.common.Ids;
 import io.drover.conversation.Usage;
@@ -70,7 +68,7 @@ final class ChatReplyEncoder extends ReplyEncoder {
             last.putArray("choices");
             write("", last.set("usage", usageJson(ending)));
         }
-        write(SseEvent.of("", "[DONE]".getBytes(US_ASCII)));
+        write(SseEvent.done());
     }
 
     @Override

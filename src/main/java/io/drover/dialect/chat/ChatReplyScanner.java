@@ -1,7 +1,5 @@
 package io.drover.dialect.chat;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.drover.conversation.HostedTool;
 import io.drover.conversation.Usage;
 import io.drover.conversation.UsageDetails;
@@ -16,7 +14,7 @@ import java.util.Set;
 
 /** Scans a Chat, completions or embeddings reply for its progress and its token counts. */
 final class ChatReplyScanner extends ReplyScanner {
-    private static final byte[] DONE = "[DONE]".getBytes(US_ASCII);
+    
 
     private final Set<StreamEventKind> seenKinds = EnumSet.noneOf(StreamEventKind.class);
 
@@ -44,7 +42,7 @@ final class ChatReplyScanner extends ReplyScanner {
 
     @Override
     public StreamEventKind onEvent(SseEvent event) {
-        return event.dataStartsWith(DONE) ? StreamEventKind.TERMINAL : super.onEvent(event);
+        return event.isDone() ? StreamEventKind.TERMINAL : super.onEvent(event);
     }
 
     @Override

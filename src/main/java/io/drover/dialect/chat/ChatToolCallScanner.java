@@ -4,7 +4,7 @@ import io.drover.dialect.json.JsonCursor;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds the tool calls in a Chat request without building a JSON tree. */
+/** Finds the tool calls in a request to the Chat route without building a JSON tree. */
 public final class ChatToolCallScanner {
     private ChatToolCallScanner() {}
 

@@ -67,7 +67,7 @@ final class CursorForms {
             for (ObjectNode call : JsonTrees.objectsIn(message.path("tool_calls"))) {
                 if (call.path("function") instanceof ObjectNode function
                         && customTools.contains(Json.text(function, "name"))) {
-                    ChatHabitAdapter.rename(function, "arguments", "input");
+                    JsonTrees.rename(function, "arguments", "input");
                     call.remove("function");
                     call.put("type", "custom").set("custom", function);
                 }
@@ -78,7 +78,7 @@ final class CursorForms {
     private static void restoreCustomItems(JsonNode input, Set<String> customTools) {
         for (ObjectNode item : JsonTrees.objectsIn(input)) {
             if (Json.text(item, "type").equals("function_call") && customTools.contains(Json.text(item, "name"))) {
-                ChatHabitAdapter.rename(item.put("type", "custom_tool_call"), "arguments", "input");
+                JsonTrees.rename(item.put("type", "custom_tool_call"), "arguments", "input");
             }
         }
     }

@@ -15,7 +15,7 @@ final class MistralForms {
 
     /** Rewrites a request that one of Mistral's clients may have sent, for a server that is not Mistral. */
     static void toStandard(ObjectNode request, TargetProfile profile) {
-        ChatHabitAdapter.rename(request, "random_seed", "seed");
+        JsonTrees.rename(request, "random_seed", "seed");
         profile.drop(request, "safe_prompt");
         profile.drop(request, "prompt_mode");
         if (Json.text(request, "tool_choice").equals("any")) {
@@ -51,7 +51,7 @@ final class MistralForms {
 
     /** Rewrites what Mistral refuses in a standard request. */
     static void fromStandard(ObjectNode request) {
-        ChatHabitAdapter.rename(request, "seed", "random_seed");
+        JsonTrees.rename(request, "seed", "random_seed");
         List<ObjectNode> messages = JsonTrees.objectsIn(request.path("messages"));
         for (ObjectNode message : messages) {
             if (!Json.text(message, "role").equals("tool")) {

@@ -1,4 +1,4 @@
-/** OpenAI's Chat Completions dialect, which includes its embeddings. */
+/** OpenAI's Chat Completions dialect, and the JSON that it shares with Responses. */
 @NullMarked
 package io.drover.dialect.chat;
 

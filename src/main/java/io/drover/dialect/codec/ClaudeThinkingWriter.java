@@ -1,6 +1,10 @@
 package io.drover.dialect.codec;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.drover.conversation.Conversation;
 import io.drover.conversation.ReasoningOptions;
+import io.drover.conversation.TuningParameter;
 import io.drover.dialect.json.JsonTrees;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -14,6 +18,13 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record ClaudeThinkingWriter(TargetProfile profile, long outputCap, boolean budgetForbidden) {
     private static final int MIN_BUDGET_TOKENS = 1024;
+    private static final int DEFAULT_OUTPUT_CAP = 16_384;
+
+    /** Returns the cap for a request that must have one: the caller's, or else the model's own limit if that is known. */
+    public static long outputCapOf(Conversation conversation, TargetProfile profile) {
+        TuningParameter.Setting given = conversation.tuningParameters().get(TuningParameter.MAX_OUTPUT);
+        return profile.clampOutputCap(given != null ? given.value().intValue() : requireNonNullElse(profile.maxOutputTokens(), DEFAULT_OUTPUT_CAP));
+    }
 
     /** Writes the thinking setting that is nearest to the requested one, and returns whether the model will think. */
     public boolean write(ObjectNode into, @Nullable ReasoningOptions requested, boolean forcesTool) {

@@ -2,13 +2,10 @@ package io.drover.dialect.codec;
 
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,18 +23,7 @@ public final class JsonSchemaConverter {
             List.of("properties", "patternProperties", "$defs", "definitions");
     private static final List<String> COUNT_KEYWORDS =
             List.of("minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties");
-    private static final Pattern ANTHROPIC_KEYWORDS = Pattern.compile(
-            "type|title|description|default|enum|const|pattern|properties|required|additionalProperties|items"
-                    + "|anyOf|allOf|\\$ref|\\$defs|definitions");
-    private static final Pattern ANTHROPIC_FORMATS =
-            Pattern.compile("date-time|time|date|duration|email|hostname|uri|ipv4|ipv6|uuid");
-
-    /** Limits how many references are followed. */
-    private static final int MAX_REFERENCES = 500;
-
-    private static final int MAX_STRICT_TOOLS = 20;
-    private static final int MAX_OPTIONAL_PROPERTIES = 24;
-    private static final int MAX_UNIONS = 16;
+    
 
     private JsonSchemaConverter() {}
 
@@ -109,79 +95,7 @@ public final class JsonSchemaConverter {
         return schema;
     }
 
-    /**
-     * Adapts a schema to Anthropic.
-     *
-     * @param enforced true for a strict tool or an output schema, where Anthropic accepts only keywords that it can
-     *     enforce
-     */
-    public static ObjectNode forAnthropic(ObjectNode schema, boolean enforced) {
-        walk(schema, subschema -> {
-            replaceVendorKeywords(subschema);
-            if (enforced) {
-                if (allowsType(subschema, "object") || subschema.has("properties")) {
-                    if (subschema.path("additionalProperties").isObject()) {
-                        moveToDescription(subschema, List.of("additionalProperties"));
-                    }
-                    subschema.put("additionalProperties", false);
-                }
-                if (subschema.has("oneOf") && !subschema.has("anyOf")) {
-                    subschema.set("anyOf", subschema.remove("oneOf"));
-                }
-                subschema.remove("$schema");
-                moveToDescription(
-                        subschema,
-                        subschema.propertyNames().stream()
-                                .filter(keyword -> !anthropicEnforces(subschema, keyword))
-                                .toList());
-            }
-        });
-        return schema;
-    }
-
-    /**
-     * Returns whether a schema refers neither to itself nor to another document. Anthropic can enforce only such a
-     * schema.
-     */
-    public static boolean isFinite(ObjectNode schema) {
-        return isFinite(schema, schema, new HashMap<>());
-    }
-
-    /** @param seen maps each reference found so far to whether it has been followed to its end */
-    private static boolean isFinite(ObjectNode root, ObjectNode schema, Map<String, Boolean> seen) {
-        List<String> references = new ArrayList<>();
-        walk(schema, subschema -> references.add(Json.text(subschema, "$ref")));
-        references.removeIf(String::isEmpty);
-        for (String reference : references) {
-            Boolean ended = seen.putIfAbsent(reference, false);
-            boolean finite = ended != null
-                    ? ended
-                    : seen.size() <= MAX_REFERENCES
-                            && reference.startsWith("#/")
-                            && root.at(reference.substring(1)) instanceof ObjectNode target
-                            && isFinite(root, target, seen);
-            if (!finite) {
-                return false;
-            }
-            seen.put(reference, true);
-        }
-        return true;
-    }
-
-    /** Anthropic compiles all the strict schemas of a request into one grammar, and limits the size of that grammar. */
-    public static boolean isWithinAnthropicGrammarLimits(List<ObjectNode> tools, @Nullable ObjectNode output) {
-        List<ObjectNode> all = new ArrayList<>();
-        Stream.concat(tools.stream(), Stream.ofNullable(output)).forEach(schema -> walk(schema, all::add));
-        int optional = all.stream()
-                .mapToInt(subschema -> subschema.path("properties").size()
-                        - subschema.path("required").size())
-                .sum();
-        long unions = all.stream()
-                .filter(subschema ->
-                        subschema.path("type").isArray() || subschema.has("anyOf") || subschema.has("oneOf"))
-                .count();
-        return tools.size() <= MAX_STRICT_TOOLS && optional <= MAX_OPTIONAL_PROPERTIES && unions <= MAX_UNIONS;
-    }
+    
 
     /** Returns whether OpenAI can enforce the schema unchanged. */
     public static boolean isStrictForOpenAi(ObjectNode schema) {
@@ -203,7 +117,7 @@ public final class JsonSchemaConverter {
                 + (schema == null ? "" : " It must match this JSON schema:\n" + schema);
     }
 
-    private static boolean allowsType(ObjectNode schema, String type) {
+    static boolean allowsType(ObjectNode schema, String type) {
         return Json.text(schema, "type").equals(type)
                 || schema.path("type").valueStream().anyMatch(StringNode.valueOf(type)::equals);
     }
@@ -215,7 +129,7 @@ public final class JsonSchemaConverter {
         }
     }
 
-    private static void replaceVendorKeywords(ObjectNode schema) {
+    static void replaceVendorKeywords(ObjectNode schema) {
         if (schema.path("nullable").booleanValue(false)) {
             if (schema.path("type").isString()) {
                 schema.set(
@@ -232,16 +146,9 @@ public final class JsonSchemaConverter {
         schema.remove(List.of("nullable", "propertyOrdering", "property_ordering", "encrypted"));
     }
 
-    private static boolean anthropicEnforces(ObjectNode schema, String keyword) {
-        return switch (keyword) {
-            case "format" ->
-                ANTHROPIC_FORMATS.matcher(Json.text(schema, keyword)).matches();
-            case "minItems" -> JsonTrees.numberOrNaN(schema.path(keyword)) <= 1;
-            default -> ANTHROPIC_KEYWORDS.matcher(keyword).matches();
-        };
-    }
+    
 
-    private static void moveToDescription(ObjectNode schema, List<String> keywords) {
+    static void moveToDescription(ObjectNode schema, List<String> keywords) {
         String rules = keywords.stream()
                 .filter(schema::has)
                 .map(keyword -> " (" + keyword + ": " + schema.get(keyword) + ")")
@@ -253,7 +160,7 @@ public final class JsonSchemaConverter {
     }
 
     /** Visits a schema and its subschemas. A property that is named like a keyword is not mistaken for that keyword. */
-    private static void walk(ObjectNode schema, Consumer<ObjectNode> visitor) {
+    static void walk(ObjectNode schema, Consumer<ObjectNode> visitor) {
         visitor.accept(schema);
         for (Map.Entry<String, JsonNode> member : schema.properties()) {
             if (SUBSCHEMA_KEYWORDS.contains(member.getKey())) {

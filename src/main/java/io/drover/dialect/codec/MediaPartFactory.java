@@ -8,14 +8,11 @@ import io.drover.conversation.Modality;
 import io.drover.conversation.Part;
 import io.drover.conversation.Turn;
 import java.util.Base64;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.http.MediaType;
 import org.springframework.http.MediaTypeFactory;
 import org.springframework.util.StringUtils;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Creates conversation parts from the media in a request. It never fetches a URL. */
 public final class MediaPartFactory {
@@ -68,14 +65,7 @@ public final class MediaPartFactory {
         }
     }
 
-    /** Turns what a hosted tool did in an earlier turn into text that any model can read. */
-    public static Part hostedToolStepAsText(RequestFieldReader step) {
-        JsonNode whole = step.takeAll();
-        for (String state : List.of("encrypted_content", "thoughtSignature", "thought_signature")) {
-            whole.findParents(state).forEach(parent -> ((ObjectNode) parent).remove(state));
-        }
-        return new Part.Text(whole.toString());
-    }
+    
 
     public static void requireNoMedia(Turn assistant) {
         if (!assistant.partsOfType(Part.Media.class).isEmpty()) {

@@ -4,6 +4,7 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.conversation.Part;
 import io.drover.conversation.ReasoningEffort;
+import io.drover.conversation.Turn;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import java.util.ArrayList;
@@ -152,6 +153,16 @@ public final class RequestFieldReader {
             readNames.removeIf(resolveName(name)::equals);
         }
         return effort;
+    }
+
+    /** Reads the role of a message, in a dialect whose names for the roles are the neutral model's. */
+    public Turn.Role role() {
+        return switch (requiredText("role")) {
+            case "system" -> Turn.Role.SYSTEM;
+            case "user" -> Turn.Role.USER;
+            case "assistant" -> Turn.Role.ASSISTANT;
+            default -> throw inexpressible("role");
+        };
     }
 
     /** Reads a list of strings, which is empty if the member is absent. A single string counts as a list of one. */

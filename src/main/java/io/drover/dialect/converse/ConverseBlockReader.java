@@ -2,6 +2,7 @@ package io.drover.dialect.converse;
 
 import io.drover.conversation.Part;
 import io.drover.conversation.Tool;
+import io.drover.dialect.codec.HostedToolSteps;
 import io.drover.dialect.codec.MediaPartFactory;
 import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.codec.RequestFieldReader;
@@ -21,7 +22,7 @@ final class ConverseBlockReader {
             RequestFieldReader use = block.object("toolUse");
             return List.of(
                     isHostedStep(use)
-                            ? MediaPartFactory.hostedToolStepAsText(use)
+                            ? HostedToolSteps.asText(use)
                             : new Part.ToolCall(
                                     use.requiredText("toolUseId"),
                                     Tool.Name.of(use.requiredText("name")),
@@ -31,7 +32,7 @@ final class ConverseBlockReader {
             RequestFieldReader result = block.object("toolResult");
             return List.of(
                     isHostedStep(result)
-                            ? MediaPartFactory.hostedToolStepAsText(result)
+                            ? HostedToolSteps.asText(result)
                             : new Part.ToolResult(
                                     result.requiredText("toolUseId"),
                                     result.parts("content", ConverseBlockReader::readContent),

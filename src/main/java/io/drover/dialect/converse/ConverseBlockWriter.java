@@ -72,11 +72,9 @@ final class ConverseBlockWriter {
     }
 
     private static void writeReasoning(Part.Reasoning reasoning, ObjectNode into) {
-        String state = reasoning.state();
-        if (state.startsWith(ConverseReplyDecoder.REDACTED_PREFIX)) {
-            into.put("redactedContent", state.substring(ConverseReplyDecoder.REDACTED_PREFIX.length()));
+        String redacted = reasoning.redactedData(); if (redacted != null) { into.put("redactedContent", redacted);
         } else {
-            into.putObject("reasoningText").put("text", reasoning.text()).put("signature", state);
+            into.putObject("reasoningText").put("text", reasoning.text()).put("signature", reasoning.state());
         }
     }
 
@@ -110,7 +108,7 @@ final class ConverseBlockWriter {
 
     private static List<Part> withoutBlankText(List<Part> parts) {
         return parts.stream()
-                .filter(part -> !(part instanceof Part.Text text && text.text().isBlank()))
+                .filter(part -> !part.isBlankText())
                 .toList();
     }
 }

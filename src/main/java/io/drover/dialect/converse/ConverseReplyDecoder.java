@@ -1,5 +1,6 @@
 package io.drover.dialect.converse;
 
+import io.drover.conversation.Part;
 import io.drover.conversation.ReplyEvent;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.json.Json;
@@ -11,8 +12,7 @@ import tools.jackson.databind.JsonNode;
  * event may be missing, so a block also ends when an event has another index.
  */
 final class ConverseReplyDecoder implements ReplyDecoder {
-    /** Marks the state of redacted reasoning. No signature starts with this prefix, because base64 has no colon. */
-    static final String REDACTED_PREFIX = "redacted:";
+    
 
     private final Consumer<ReplyEvent> sink;
     private final StringBuilder signature = new StringBuilder();
@@ -103,7 +103,7 @@ final class ConverseReplyDecoder implements ReplyDecoder {
         signature.append(Json.text(reasoning, "signature"));
         String redacted = Json.text(content, "redactedContent");
         if (!redacted.isEmpty()) {
-            sink.accept(new ReplyEvent.ReasoningState(REDACTED_PREFIX + redacted));
+            sink.accept(new ReplyEvent.ReasoningState(Part.Reasoning.REDACTED_PREFIX + redacted));
         }
     }
 

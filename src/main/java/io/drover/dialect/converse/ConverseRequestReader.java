@@ -35,12 +35,7 @@ final class ConverseRequestReader {
         }
         builder.addTurn(Turn.Role.SYSTEM, readBlocks(request.list("system"), true));
         for (RequestFieldReader message : request.list("messages")) {
-            Turn.Role role = switch (message.requiredText("role")) {
-                case "system" -> Turn.Role.SYSTEM;
-                case "user" -> Turn.Role.USER;
-                case "assistant" -> Turn.Role.ASSISTANT;
-                default -> throw message.inexpressible("role");
-            };
+            Turn.Role role = message.role();
             // A later system turn may be joined into one text, which would lose its marks.
             builder.addTurn(role, readBlocks(message.list("content"), role != Turn.Role.SYSTEM));
         }

@@ -2,20 +2,19 @@ package io.drover.dialect.converse;
 
 import io.drover.common.ConverseFamily;
 import io.drover.common.ConverseFamily.Feature;
-import io.drover.common.FailureKind;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.OutputFormat;
 import io.drover.conversation.Part;
 import io.drover.conversation.Tool;
 import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
+import io.drover.dialect.codec.ClaudeSchemas;
 import io.drover.dialect.codec.JsonSchemaConverter;
 import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.codec.ToolNameMapper;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
@@ -48,7 +47,7 @@ final class ConverseRequestWriter {
     }
 
     ObjectNode write() {
-        List<Turn> turns = new ConverseTurnArranger(family, toolNames, offersTools).arrange(conversation.turns());
+        List<Turn> turns = new ConverseTurnArranger(family, toolNames, offersTools).arrange(conversation);
         Map<TuningParameter, TuningParameter.Setting> parameters = conversation.tuningParameters();
         ArrayNode afterTools =
                 cachePoints.afterTools(offersTools ? parameters.get(TuningParameter.TOOLS_CACHE_MARK) : null);
@@ -85,7 +84,7 @@ final class ConverseRequestWriter {
             } else {
                 request.withArrayProperty("messages")
                         .addObject()
-                        .put("role", turn.role().name().toLowerCase(Locale.ROOT))
+                        .put("role", turn.role().label())
                         .set("content", blocks.write(turn.parts()));
             }
         }
@@ -108,39 +107,31 @@ final class ConverseRequestWriter {
             }
             return null;
         }
-        if (!JsonSchemaConverter.isFinite(schema)) {
-            throw FailureKind.INEXPRESSIBLE.because(
-                    "its provider takes no output schema with a recursive or external $ref");
-        }
+        
         request.putObject("outputConfig")
                 .putObject("textFormat")
                 .put("type", "json_schema")
                 .putObject("structure")
                 .putObject("jsonSchema")
                 .put("name", format.name().isEmpty() ? "output" : format.name())
-                .put("schema", JsonSchemaConverter.forAnthropic(schema, true).toString());
+                .put("schema", ClaudeSchemas.forOutput(schema).toString());
         return schema;
     }
 
-    /** Bedrock enforces the same subset of JSON Schema as Anthropic does, for every model that has the feature. */
+    
     private ArrayNode writeTools(@Nullable ObjectNode outputSchema) {
         boolean enforceable = enforcesSchemas
-                && JsonSchemaConverter.isWithinAnthropicGrammarLimits(
-                        conversation.tools().stream()
-                                .filter(Tool::strict)
-                                .map(Tool::schema)
-                                .toList(),
+                && ClaudeSchemas.isWithinGrammarLimits(conversation.tools(),
                         outputSchema);
         ArrayNode tools = request.putObject("toolConfig").putArray("tools");
         for (Tool tool : conversation.tools()) {
             ObjectNode spec = tools.addObject().putObject("toolSpec").put("name", toolNames.providerName(tool.name()));
             JsonTrees.putUnlessEmpty(spec, "description", tool.description());
-            boolean strict = profile.resolveStrict(tool, schema -> enforceable && JsonSchemaConverter.isFinite(schema));
+            boolean strict = profile.resolveStrict(tool, schema -> enforceable && ClaudeSchemas.isFinite(schema));
             spec.putObject("inputSchema")
                     .set(
                             "json",
-                            JsonSchemaConverter.forAnthropic(
-                                    JsonSchemaConverter.withoutRootCombinators(tool.schema()), strict));
+                            ClaudeSchemas.forTool(tool, strict));
             if (strict) {
                 spec.put("strict", true);
             }

@@ -25,8 +25,7 @@ import tools.jackson.databind.node.StringNode;
  * {@code inferenceConfig}, and the rest in {@code additionalModelRequestFields}, in the form of the model's vendor.
  */
 final class ConverseSettingsWriter {
-    /** Claude needs a cap above its thinking budget. This value is used when the model's own limit is not known. */
-    private static final int DEFAULT_THINKING_CAP = 16_384;
+    
 
     private static final Set<ReasoningEffort> USUAL_EFFORTS =
             Set.of(ReasoningEffort.LOW, ReasoningEffort.MEDIUM, ReasoningEffort.HIGH);
@@ -72,11 +71,7 @@ final class ConverseSettingsWriter {
 
     /** No cap is added unless a budget needs one, because Bedrock takes the whole cap from the quota in advance. */
     private boolean writeClaudeThinking() {
-        TuningParameter.Setting given = conversation.tuningParameters().get(TuningParameter.MAX_OUTPUT);
-        long cap = profile.clampOutputCap(
-                given != null
-                        ? given.value().intValue()
-                        : requireNonNullElse(profile.maxOutputTokens(), DEFAULT_THINKING_CAP));
+        long cap = ClaudeThinkingWriter.outputCapOf(conversation, profile);
         boolean thinks = new ClaudeThinkingWriter(profile, cap, budgetForbidden)
                 .write(vendorFields, conversation.reasoning(), conversation.forcesTool());
         if (vendorFields.path("thinking").has("budget_tokens")) {

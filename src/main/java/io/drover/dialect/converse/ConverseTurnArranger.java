@@ -2,6 +2,7 @@ package io.drover.dialect.converse;
 
 import io.drover.common.ConverseFamily;
 import io.drover.common.ConverseFamily.Feature;
+import io.drover.conversation.Conversation;
 import io.drover.conversation.Modality;
 import io.drover.conversation.Part;
 import io.drover.conversation.Turn;
@@ -33,9 +34,7 @@ final class ConverseTurnArranger {
         this.offersTools = offersTools;
     }
 
-    List<Turn> arrange(List<Turn> turns) {
-        boolean hasSystem = turns.size() > 1 && turns.get(0).role() == Turn.Role.SYSTEM;
-        List<Turn> messages = turns.subList(hasSystem ? 1 : 0, turns.size());
+    List<Turn> arrange(Conversation conversation) { List<Turn> messages = conversation.turnsAfterSystemPrompt();
         if (messages.get(0).role() == Turn.Role.ASSISTANT) {
             add(Turn.Role.USER, List.of(OPENING));
         }
@@ -51,8 +50,7 @@ final class ConverseTurnArranger {
             }
         }
         trimPrefill();
-        if (hasSystem) {
-            arranged.add(0, turns.get(0));
+        if (conversation.hasSystemPrompt()) { arranged.add(0, conversation.turns().get(0));
         }
         return arranged;
     }

@@ -9,6 +9,7 @@ import io.drover.conversation.Tool;
 import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
 import io.drover.dialect.codec.ConversationBuilder;
+import io.drover.dialect.codec.HostedToolSteps;
 import io.drover.dialect.codec.JsonSchemaConverter;
 import io.drover.dialect.codec.MediaPartFactory;
 import io.drover.dialect.codec.ReasoningEnvelope;
@@ -142,7 +143,7 @@ final class GeminiRequestReader {
         }
         if (Stream.of("executableCode", "codeExecutionResult", "toolCall", "toolResponse")
                 .anyMatch(part::has)) {
-            return List.of(MediaPartFactory.hostedToolStepAsText(part));
+            return List.of(HostedToolSteps.asText(part));
         }
         if (part.has("inlineData") || part.has("fileData")) {
             return List.of(readMedia(part));

@@ -55,16 +55,14 @@ final class GeminiRequestWriter {
     }
 
     ObjectNode write() {
-        List<Turn> turns = conversation.turns();
-        boolean hasSystem = turns.size() > 1 && turns.get(0).role() == Turn.Role.SYSTEM;
-        if (hasSystem) {
+        if (conversation.hasSystemPrompt()) {
             request.putObject("systemInstruction")
                     .putArray("parts")
-                    .addAll(turns.get(0).parts().stream()
+                    .addAll(conversation.turns().get(0).parts().stream()
                             .map(GeminiRequestWriter::textOrMediaJson)
                             .toList());
         }
-        for (Turn turn : turns.subList(hasSystem ? 1 : 0, turns.size())) {
+        for (Turn turn : conversation.turnsAfterSystemPrompt()) {
             if (turn.role() == Turn.Role.ASSISTANT) {
                 writeModelTurn(turn);
             } else {

@@ -4,8 +4,6 @@ import java.util.function.Consumer;
 import org.springframework.util.StringUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamFactory;
@@ -55,53 +53,18 @@ public final class Json {
         }
     }
 
+    /** Returns the text as it is written between the quotes of a JSON string. */
+    public static String escape(String text) {
+        StringBuilder escaped = new StringBuilder(text.length());
+        JsonStringEncoder.getInstance().quoteAsString(text, escaped);
+        return escaped.toString();
+    }
+
     /** Returns the text as a JSON string. */
     public static String quote(String text) {
         StringBuilder json = new StringBuilder(text.length() + 2).append('"');
         JsonStringEncoder.getInstance().quoteAsString(text, json);
         return json.append('"').toString();
-    }
-
-    /** Counts the names, values and brackets in {@code json}, up to the first syntax error. */
-    public static long countJsonTokens(byte[] json) {
-        long tokens = 0;
-        try (JsonParser parser = MAPPER.createParser(json)) {
-            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                tokens++;
-                // A tool call's arguments are JSON inside a string, and a translation parses them too.
-                if (token == JsonToken.VALUE_STRING && "arguments".equals(parser.currentName())) {
-                    tokens += countDelimiters(
-                            json, (int) parser.currentTokenLocation().getByteOffset());
-                }
-            }
-            return tokens;
-        } catch (JacksonException e) {
-            return tokens;
-        }
-    }
-
-    /** Each name or value follows a delimiter, so the tokens in a string can be counted without decoding it. */
-    private static long countDelimiters(byte[] json, int openingQuote) {
-        long count = 0;
-        for (int at = openingQuote + 1; at < json.length && json[at] != '"'; at += json[at] == '\\' ? 2 : 1) {
-            if (json[at] == '{' || json[at] == '[' || json[at] == ',' || json[at] == ':') {
-                count++;
-            }
-        }
-        return count;
-    }
-
-    /** Counts the remaining tokens, and closes the parser. */
-    public static long countJsonTokens(JsonParser parser) {
-        long tokens = 0;
-        try (parser) {
-            while (parser.nextToken() != null) {
-                tokens++;
-            }
-            return tokens;
-        } catch (JacksonException e) {
-            return tokens;
-        }
     }
 
     /** Describes a syntax error, without Jackson's advice about features that a caller cannot switch on. */

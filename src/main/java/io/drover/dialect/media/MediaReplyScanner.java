@@ -1,6 +1,5 @@
 package io.drover.dialect.media;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.conversation.Usage;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class MediaReplyScanner extends ReplyScanner {
 
-    private static final byte[] DONE = "[DONE]".getBytes(US_ASCII);
+    
 
     private boolean isJson;
     private String type = "";
@@ -39,7 +38,7 @@ public abstract class MediaReplyScanner extends ReplyScanner {
 
     @Override
     public StreamEventKind onEvent(SseEvent event) {
-        return event.dataStartsWith(DONE) ? StreamEventKind.TERMINAL : super.onEvent(event);
+        return event.isDone() ? StreamEventKind.TERMINAL : super.onEvent(event);
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** Scans the replies of the routes for images, audio and reranking. */
+/** Measures the requests and replies of the routes for images, audio, moderation and reranking, and translates some of them. */
 @NullMarked
 package io.drover.dialect.media;
 

@@ -1,5 +1,6 @@
 package io.drover.dialect.messages;
 
+import io.drover.conversation.Part;
 import io.drover.conversation.ReplyEvent;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.json.Json;
@@ -10,11 +11,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Decodes a provider's Messages reply into neutral events. */
 final class MessagesReplyDecoder implements ReplyDecoder {
-    /**
-     * Marks the state of redacted reasoning, which has opaque data instead of text and a signature. No signature starts
-     * with this prefix, because base64 has no colon.
-     */
-    static final String REDACTED_PREFIX = "redacted:";
+    
 
     private static final int OVERHEAD_BYTES_PER_CITATION = 100;
 
@@ -69,7 +66,7 @@ final class MessagesReplyDecoder implements ReplyDecoder {
             sink.accept(new ReplyEvent.Arguments(
                     block.path("input").isEmpty() ? "" : block.path("input").toString()));
         } else if (type.equals("redacted_thinking")) {
-            reasoningState.append(REDACTED_PREFIX).append(Json.text(block, "data"));
+            reasoningState.append(Part.Reasoning.REDACTED_PREFIX).append(Json.text(block, "data"));
         } else {
             decodeDelta(block);
             block.path("citations").forEach(this::addCitation);

@@ -10,6 +10,7 @@ import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
 import io.drover.dialect.codec.ClaudeThinkingReader;
 import io.drover.dialect.codec.ConversationBuilder;
+import io.drover.dialect.codec.HostedToolSteps;
 import io.drover.dialect.codec.MediaPartFactory;
 import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.codec.RequestFieldReader;
@@ -44,12 +45,7 @@ final class MessagesRequestReader {
         builder.addTurn(
                 Turn.Role.SYSTEM, request.parts("system", block -> marks.readOnBlock(block, readSystemBlock(block))));
         for (RequestFieldReader message : request.list("messages")) {
-            Turn.Role role = switch (message.requiredText("role")) {
-                case "system" -> Turn.Role.SYSTEM;
-                case "user" -> Turn.Role.USER;
-                case "assistant" -> Turn.Role.ASSISTANT;
-                default -> throw message.inexpressible("role");
-            };
+            Turn.Role role = message.role();
             // A later system turn may be joined into one text, which would lose its marks.
             builder.addTurn(
                     role,
@@ -131,7 +127,7 @@ final class MessagesRequestReader {
                 if (!HOSTED_STEP.matcher(type).matches()) {
                     throw block.inexpressible("type");
                 }
-                yield List.of(MediaPartFactory.hostedToolStepAsText(block));
+                yield List.of(HostedToolSteps.asText(block));
             }
         };
     }

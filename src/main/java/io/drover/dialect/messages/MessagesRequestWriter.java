@@ -1,8 +1,5 @@
 package io.drover.dialect.messages;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.drover.common.FailureKind;
 import io.drover.conversation.Conversation;
 import io.drover.conversation.Modality;
 import io.drover.conversation.OutputFormat;
@@ -10,14 +7,14 @@ import io.drover.conversation.Part;
 import io.drover.conversation.Tool;
 import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
-import io.drover.dialect.codec.JsonSchemaConverter;
+import io.drover.dialect.codec.ClaudeSchemas;
+import io.drover.dialect.codec.ClaudeThinkingWriter;
 import io.drover.dialect.codec.MediaPartFactory;
 import io.drover.dialect.codec.TargetProfile;
 import io.drover.dialect.codec.ToolNameMapper;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -27,8 +24,7 @@ import tools.jackson.databind.node.StringNode;
 
 /** Writes a conversation as a Messages request for one target. */
 final class MessagesRequestWriter {
-    /** Anthropic requires an output cap. This value is used when the model's own limit is not known. */
-    private static final int DEFAULT_OUTPUT_CAP = 16_384;
+    
 
     private static final int MAX_CACHE_BREAKPOINTS = 4;
     private static final Pattern MEDIA_TYPES = Pattern.compile("image/(jpe?g|png|gif|webp)|application/pdf");
@@ -46,14 +42,7 @@ final class MessagesRequestWriter {
     }
 
     ObjectNode write() {
-        TuningParameter.Setting cap = conversation.tuningParameters().get(TuningParameter.MAX_OUTPUT);
-        request.put("model", profile.model())
-                .put(
-                        "max_tokens",
-                        profile.clampOutputCap(
-                                cap != null
-                                        ? cap.value().intValue()
-                                        : requireNonNullElse(profile.maxOutputTokens(), DEFAULT_OUTPUT_CAP)));
+        request.put("model", profile.model()).put("max_tokens", ClaudeThinkingWriter.outputCapOf(conversation, profile));
         writeTurns();
         writeTools();
         boolean thinks = MessagesRequestAdjuster.writeThinking(
@@ -71,15 +60,12 @@ final class MessagesRequestWriter {
         }
         OutputFormat format = conversation.format();
         if (format != null && format.schema() != null && profile.capabilities().outputSchema()) {
-            if (!JsonSchemaConverter.isFinite(format.schema())) {
-                throw FailureKind.INEXPRESSIBLE.because(
-                        "its provider takes no output schema with a recursive or external $ref");
-            }
+            
             request.withObjectProperty("output_config")
                     .set(
                             "format",
                             JsonTrees.objectOfType("json_schema")
-                                    .set("schema", JsonSchemaConverter.forAnthropic(format.schema(), true)));
+                                    .set("schema", ClaudeSchemas.forOutput(format.schema())));
         }
         profile.writeParameters(conversation, thinks, this::writeParameter);
         addCacheBreakpoints();
@@ -127,18 +113,16 @@ final class MessagesRequestWriter {
     }
 
     private void writeTurns() {
-        List<Turn> turns = conversation.turns();
-        boolean hasSystem = turns.size() > 1 && turns.get(0).role() == Turn.Role.SYSTEM;
-        if (hasSystem) {
-            request.set("system", blocksJson(turns.get(0).parts()));
+        if (conversation.hasSystemPrompt()) {
+            request.set("system", blocksJson(conversation.turns().get(0).parts()));
         }
         ArrayNode messages = request.putArray("messages");
-        for (Turn turn : turns.subList(hasSystem ? 1 : 0, turns.size())) {
+        for (Turn turn : conversation.turnsAfterSystemPrompt()) {
             if (turn.role() == Turn.Role.ASSISTANT) {
                 MediaPartFactory.requireNoMedia(turn);
             }
             messages.addObject()
-                    .put("role", turn.role().name().toLowerCase(Locale.ROOT))
+                    .put("role", turn.role().label())
                     .set("content", blocksJson(turn.parts()));
         }
         MessagesRequestAdjuster.convertMisplacedSystemTurns(
@@ -154,7 +138,7 @@ final class MessagesRequestWriter {
     private ArrayNode blocksJson(List<Part> parts) {
         ArrayNode blocks = Json.MAPPER.createArrayNode();
         parts.stream()
-                .filter(part -> !(part instanceof Part.Text text && text.text().isBlank()))
+                .filter(part -> !part.isBlankText())
                 .forEach(part -> blocks.add(blockJson(part)));
         return blocks;
     }
@@ -184,9 +168,7 @@ final class MessagesRequestWriter {
             return result.error() ? block.put("is_error", true) : block;
         }
         if (part instanceof Part.Reasoning reasoningPart) {
-            return reasoningPart.state().startsWith(MessagesReplyDecoder.REDACTED_PREFIX)
-                    ? JsonTrees.objectOfType("redacted_thinking")
-                            .put("data", reasoningPart.state().substring(MessagesReplyDecoder.REDACTED_PREFIX.length()))
+            String redacted = reasoningPart.redactedData(); return redacted != null ? JsonTrees.objectOfType("redacted_thinking").put("data", redacted)
                     : JsonTrees.objectOfType("thinking")
                             .put("thinking", reasoningPart.text())
                             .put("signature", reasoningPart.state());
@@ -209,11 +191,7 @@ final class MessagesRequestWriter {
 
     private void writeTools() {
         OutputFormat format = conversation.format();
-        boolean enforceable = JsonSchemaConverter.isWithinAnthropicGrammarLimits(
-                conversation.tools().stream()
-                        .filter(Tool::strict)
-                        .map(Tool::schema)
-                        .toList(),
+        boolean enforceable = ClaudeSchemas.isWithinGrammarLimits(conversation.tools(),
                 format != null && profile.capabilities().outputSchema() ? format.schema() : null);
         conversation.tools().forEach(tool -> request.withArrayProperty("tools").add(toolJson(tool, enforceable)));
     }
@@ -221,10 +199,10 @@ final class MessagesRequestWriter {
     private ObjectNode toolJson(Tool tool, boolean enforceable) {
         ObjectNode written = Json.object().put("name", toolNames.providerName(tool.name()));
         JsonTrees.putUnlessEmpty(written, "description", tool.description());
-        boolean strict = profile.resolveStrict(tool, schema -> enforceable && JsonSchemaConverter.isFinite(schema));
+        boolean strict = profile.resolveStrict(tool, schema -> enforceable && ClaudeSchemas.isFinite(schema));
         written.set(
                 "input_schema",
-                JsonSchemaConverter.forAnthropic(JsonSchemaConverter.withoutRootCombinators(tool.schema()), strict));
+                ClaudeSchemas.forTool(tool, strict));
         return strict ? written.put("strict", true) : written;
     }
 

@@ -1,5 +1,6 @@
 package io.drover.dialect.replytext;
 
+import io.drover.dialect.json.Json;
 import io.drover.spi.TextFilter;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -68,6 +69,6 @@ final class ArgumentsFilter implements TextFilter {
         }
         TextFilter filter = filters.get();
         String filtered = filter.next(value) + filter.end();
-        return filtered.equals(value) ? written : '"' + JsonStringFilter.escape(filtered) + '"';
+        return filtered.equals(value) ? written : Json.quote(filtered);
     }
 }

@@ -1,10 +1,10 @@
 package io.drover.dialect.replytext;
 
+import io.drover.dialect.json.Json;
 import io.drover.spi.TextFilter;
 import java.util.HexFormat;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.io.JsonStringEncoder;
 
 /** Filters the content of one JSON string that arrives in pieces. Until the filter changes it, it keeps its own escapes. */
 final class JsonStringFilter {
@@ -24,11 +24,7 @@ final class JsonStringFilter {
         this.filters = filters;
     }
 
-    static String escape(String text) {
-        StringBuilder escaped = new StringBuilder();
-        JsonStringEncoder.getInstance().quoteAsString(text, escaped);
-        return escaped.toString();
-    }
+    
 
     /** Reads up to the closing quote or the end of the piece, and returns that position. */
     int read(String piece, int from, StringBuilder released) {
@@ -61,7 +57,7 @@ final class JsonStringFilter {
             changed = length == 0 || decode(end, length) != text.charAt(index);
             end += length;
         }
-        String encoded = changed ? escape(text) : written.substring(0, end);
+        String encoded = changed ? Json.escape(text) : written.substring(0, end);
         int used = changed ? decodedEnd : end;
         written.delete(0, used);
         decodedEnd -= used;

@@ -86,7 +86,7 @@ public final class ReplyTexts {
     private void filterEvent(SseEvent event, List<SseEvent> filtered) {
         editor.beginEvent(event.name());
         if (!event.hasData() || !(event.dataAsTree() instanceof ObjectNode tree)) {
-            if (event.data().startsWith("[DONE]")) {
+            if (event.isDone()) {
                 editor.finishAll();
                 addHeldText(filtered);
             }

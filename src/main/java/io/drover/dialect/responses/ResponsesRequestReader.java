@@ -8,6 +8,7 @@ import io.drover.conversation.TuningParameter;
 import io.drover.conversation.Turn;
 import io.drover.dialect.chat.OpenAiCommonJson;
 import io.drover.dialect.codec.ConversationBuilder;
+import io.drover.dialect.codec.HostedToolSteps;
 import io.drover.dialect.codec.JsonSchemaConverter;
 import io.drover.dialect.codec.MediaPartFactory;
 import io.drover.dialect.codec.ReasoningEnvelope;
@@ -134,7 +135,7 @@ final class ResponsesRequestReader {
                 if (!HOSTED_STEP.matcher(type).matches()) {
                     throw item.inexpressible("type");
                 }
-                builder.addTurn(Turn.Role.ASSISTANT, List.of(MediaPartFactory.hostedToolStepAsText(item)));
+                builder.addTurn(Turn.Role.ASSISTANT, List.of(HostedToolSteps.asText(item)));
             }
         }
     }

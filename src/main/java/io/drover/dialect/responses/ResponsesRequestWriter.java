@@ -20,7 +20,6 @@ import io.drover.dialect.codec.ToolNameMapper;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonTrees;
 import java.util.List;
-import java.util.Locale;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.IntNode;
@@ -102,7 +101,7 @@ final class ResponsesRequestWriter {
                 if (content == null) {
                     content = input.addObject()
                             .put("type", "message")
-                            .put("role", turn.role().name().toLowerCase(Locale.ROOT))
+                            .put("role", turn.role().label())
                             .putArray("content");
                 }
                 content.add(contentJson(part, assistant));

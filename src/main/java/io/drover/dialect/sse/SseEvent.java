@@ -15,6 +15,7 @@ import tools.jackson.databind.JsonNode;
 /** One server-sent event, together with its original bytes. A comment or a blank line is an event without data. */
 public final class SseEvent {
     private static final byte[] ARRAY_START = {'['};
+    private static final byte[] DONE = "[DONE]".getBytes(UTF_8);
 
     private final byte[] raw;
     private final String name;
@@ -43,6 +44,11 @@ public final class SseEvent {
         Arrays.fill(raw, raw.length - 2, raw.length, (byte) '\n');
         return new SseEvent(raw, name, raw, head.length, data.length);
     }
+
+    /** Creates the event with which a Chat stream ends. */
+    public static SseEvent done() { return of("", DONE); }
+
+    public boolean isDone() { return dataStartsWith(DONE); }
 
     public byte[] raw() {
         return raw;

@@ -7,6 +7,7 @@ import io.drover.conversation.Part;
 import io.drover.dialect.codec.ReasoningEnvelope;
 import io.drover.dialect.json.ByteRange;
 import io.drover.dialect.json.Json;
+import io.drover.dialect.responses.SummaryCompaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -206,7 +207,7 @@ final class RequestTextScanner {
         List<Part> wrapped = ReasoningEnvelope.unwrap(value);
         if (!wrapped.isEmpty()
                 && wrapped.get(0) instanceof Part.Reasoning summary
-                && summary.issuer().equals("compaction")) {
+                && summary.issuer().equals(SummaryCompaction.ITEM_TYPE)) {
             addEncoded(
                     (int) parser.currentLocation().getByteOffset(),
                     summary.text(),

@@ -39,9 +39,7 @@ sealed interface TextField {
                 int from = skip(json, position, edit.start() - chars);
                 position = skip(json, from, edit.end() - edit.start());
                 chars = edit.end();
-                String quoted = quote(edit.replacement());
-                patches.add(
-                        new BodyPatcher.Edit(new ByteRange(from, position), quoted.substring(1, quoted.length() - 1)));
+                patches.add(new BodyPatcher.Edit(new ByteRange(from, position), Json.escape(edit.replacement())));
             }
             return patches;
         }
@@ -119,11 +117,9 @@ sealed interface TextField {
                 position = edit.end();
             }
             edited.append(text, position, text.length());
-            return List.of(new BodyPatcher.Edit(token, quote(encoder.apply(edited.toString()))));
+            return List.of(new BodyPatcher.Edit(token, Json.quote(encoder.apply(edited.toString()))));
         }
     }
 
-    private static String quote(String text) {
-        return Json.MAPPER.writeValueAsString(text);
-    }
+    
 }

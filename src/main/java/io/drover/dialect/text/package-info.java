@@ -1,4 +1,4 @@
-/** Finds and replaces the texts in requests and replies of every dialect, and leaves all their other bytes as they are. */
+/** Finds and replaces the texts in the requests of every dialect, and leaves all their other bytes as they are. */
 @NullMarked
 package io.drover.dialect.text;
 

@@ -99,7 +99,7 @@ final class TurnNormalizer {
                 assistantParts.add(part);
             }
         }
-        if (assistantParts.stream().anyMatch(part -> !(part instanceof Part.Reasoning) && !isBlank(part))) {
+        if (assistantParts.stream().anyMatch(part -> !(part instanceof Part.Reasoning) && !part.isBlankText())) {
             add(Turn.Role.ASSISTANT, assistantParts);
         }
         add(Turn.Role.USER, results);
@@ -145,7 +145,7 @@ final class TurnNormalizer {
 
     private void add(Turn.Role role, List<Part> parts) {
         List<Part> nonBlank = new ArrayList<>(parts);
-        nonBlank.removeIf(TurnNormalizer::isBlank);
+        nonBlank.removeIf(Part::isBlankText);
         if (nonBlank.isEmpty()) {
             return;
         }
@@ -165,7 +165,5 @@ final class TurnNormalizer {
         }
     }
 
-    private static boolean isBlank(Part part) {
-        return part instanceof Part.Text text && text.text().isBlank();
-    }
+    
 }

@@ -2,7 +2,7 @@ package io.drover.gateway.body;
 
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
-import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTokenCounter;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
@@ -99,7 +99,7 @@ public final class ParseMemoryBudget {
     }
 
     public static long costOf(byte[] json) {
-        return costOf(json.length, Json.countJsonTokens(json));
+        return costOf(json.length, JsonTokenCounter.count(json));
     }
 
     /**
@@ -147,7 +147,7 @@ public final class ParseMemoryBudget {
         long cost = 0;
         for (SseEvent event : events) {
             if (event.raw().length >= MIN_CHARGED_JSON_BYTES) {
-                cost = Math.max(cost, costOf(event.raw().length, Json.countJsonTokens(event.parser())));
+                cost = Math.max(cost, costOf(event.raw().length, JsonTokenCounter.count(event.parser())));
             }
         }
         if (cost == 0) {

@@ -9,6 +9,7 @@ import io.drover.conversation.Turn;
 import io.drover.dialect.codec.DroppedFields;
 import io.drover.dialect.codec.ReplyDecoder;
 import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTokenCounter;
 import io.drover.dialect.json.JsonTrees;
 import io.drover.dialect.translation.Protocols;
 import io.drover.dialect.translation.Translation;
@@ -51,7 +52,7 @@ final class SpanContent {
     }
 
     private void ifReadable(byte[] json, Runnable describe) {
-        if (Json.countJsonTokens(json) > MAX_JSON_TOKENS) {
+        if (JsonTokenCounter.count(json) > MAX_JSON_TOKENS) {
             span.tag(TRUNCATED, true);
             return;
         }

@@ -1,20 +1,20 @@
 package io.drover.provider.anthropic;
 
+import static io.drover.provider.spi.ErrorMatchers.beginsWith;
+
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.pricing.CacheRatios;
+import io.drover.provider.spi.ErrorRule;
 import io.drover.provider.spi.KeyVariable;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
-import io.drover.provider.spi.ProviderError;
 import io.drover.provider.spi.ProviderRoute;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The adapter for Anthropic, which speaks Messages. */
 public final class AnthropicAdapter implements ProviderAdapter {
@@ -24,9 +24,11 @@ public final class AnthropicAdapter implements ProviderAdapter {
     private static final CacheRatios CACHE_RATIOS = CacheRatios.of("0.1", "1.25", "2");
     public static final Map<String, String> DEFAULT_HEADERS = Map.of("anthropic-version", VERSION);
 
-    private static final Pattern OUT_OF_MONEY =
-            Pattern.compile("(?i)[a-z ]{0,20}(credit balance is too low|reached your specified)");
-    private static final Pattern ACCOUNT_DISABLED = Pattern.compile("(?i)This organization has been disabled");
+    
+    /** Anthropic reports an empty or disabled account as a plain 400, which only its message tells apart. */
+    private static final List<ErrorRule> ERROR_RULES = List.of(
+      new ErrorRule(FailureKind.OUT_OF_MONEY, beginsWith("[a-z ]{0,20}(credit balance is too low|reached your specified)")),
+      new ErrorRule(FailureKind.KEY_REFUSED, beginsWith("This organization has been disabled")));
 
     @Override
     public String defaultBaseUrl(String region) {
@@ -80,7 +82,7 @@ public final class AnthropicAdapter implements ProviderAdapter {
     }
 
     @Override
-    public Map.Entry<String, String> authHeader(String key) {
+    public Map.Entry<String, String> authHeader(String key, ProviderApi api) {
         return Map.entry("x-api-key", key);
     }
 
@@ -94,12 +96,6 @@ public final class AnthropicAdapter implements ProviderAdapter {
         return CACHE_RATIOS;
     }
 
-    /** Anthropic reports an empty or disabled account as a plain 400, which only its message tells apart. */
-    @Override
-    public @Nullable FailureKind classifyOwnError(ProviderError error) {
-        if (error.beginsWith(OUT_OF_MONEY)) {
-            return FailureKind.OUT_OF_MONEY;
-        }
-        return error.beginsWith(ACCOUNT_DISABLED) ? FailureKind.KEY_REFUSED : null;
+    @Override public List<ErrorRule> errorRules() { return ERROR_RULES;
     }
 }

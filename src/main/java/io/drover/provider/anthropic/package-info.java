@@ -1,4 +1,4 @@
-/** The adapter for Anthropic. */
+/** The adapter for Anthropic, and the edits that Claude's requests need at a cloud. */
 @NullMarked
 package io.drover.provider.anthropic;
 

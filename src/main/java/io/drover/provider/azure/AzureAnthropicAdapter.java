@@ -77,8 +77,8 @@ public final class AzureAnthropicAdapter implements ProviderAdapter {
     }
 
     @Override
-    public Map.Entry<String, String> authHeader(String key) {
-        return ANTHROPIC.authHeader(key);
+    public Map.Entry<String, String> authHeader(String key, ProviderApi api) {
+        return ANTHROPIC.authHeader(key, api);
     }
 
     @Override

@@ -110,7 +110,7 @@ public final class AzureOpenAiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public Map.Entry<String, String> authHeader(String key) {
+    public Map.Entry<String, String> authHeader(String key, ProviderApi api) {
         return Map.entry("api-key", key);
     }
 

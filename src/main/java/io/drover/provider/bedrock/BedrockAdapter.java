@@ -3,7 +3,6 @@ package io.drover.provider.bedrock;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.common.Dialect;
-import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.dialect.embeddings.EmbeddingsFormat;
@@ -11,11 +10,11 @@ import io.drover.pricing.CacheRatios;
 import io.drover.provider.anthropic.AnthropicAdapter;
 import io.drover.provider.openai.OpenAiPaths;
 import io.drover.provider.spi.AddressSetting;
+import io.drover.provider.spi.ErrorRule;
 import io.drover.provider.spi.IdentityService;
 import io.drover.provider.spi.KeyVariable;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
-import io.drover.provider.spi.ProviderError;
 import io.drover.provider.spi.ProviderRoute;
 import io.drover.provider.spi.RequestEditor;
 import java.util.List;
@@ -132,14 +131,11 @@ public final class BedrockAdapter implements ProviderAdapter {
         return address.baseUrl() + "/openai/v1" + path;
     }
 
-    @Override
-    public Map.Entry<String, String> authHeader(String key) {
-        return Map.entry("authorization", "Bearer " + key);
-    }
+    
 
     @Override
     public Map.Entry<String, String> authHeader(String key, ProviderApi api) {
-        return api == ProviderApi.MESSAGES ? ANTHROPIC.authHeader(key) : authHeader(key);
+        return api == ProviderApi.MESSAGES ? ANTHROPIC.authHeader(key, api) : ProviderAdapter.super.authHeader(key, api);
     }
 
     @Override
@@ -153,12 +149,11 @@ public final class BedrockAdapter implements ProviderAdapter {
     }
 
     @Override
-    public @Nullable FailureKind classifyOwnError(ProviderError error) {
-        return BedrockErrors.kindOf(error);
+    public List<ErrorRule> errorRules() { return BedrockErrors.RULES;
     }
 
     /** Returns whether the address is one of Bedrock's mantle hosts, which have neither InvokeModel nor Converse. */
-    public static boolean isMantle(ProviderAddress address) {
+    private static boolean isMantle(ProviderAddress address) {
         return address.baseUrl().contains("bedrock-mantle.");
     }
 

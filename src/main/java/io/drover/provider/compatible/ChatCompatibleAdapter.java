@@ -2,22 +2,20 @@ package io.drover.provider.compatible;
 
 import io.drover.common.ChatHabits;
 import io.drover.common.Dialect;
-import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.dialect.media.RerankFormat;
 import io.drover.pricing.CacheRatios;
 import io.drover.provider.anthropic.AnthropicAdapter;
 import io.drover.provider.openai.OpenAiPaths;
+import io.drover.provider.spi.ErrorRule;
 import io.drover.provider.spi.KeyVariable;
 import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
-import io.drover.provider.spi.ProviderError;
 import io.drover.provider.spi.ProviderRoute;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +45,7 @@ record ChatCompatibleAdapter(
         }
     }
 
-    record ErrorRule(FailureKind kind, Predicate<ProviderError> matches) {}
+    
 
     @Override
     public @Nullable String defaultBaseUrl(String region) {
@@ -107,22 +105,12 @@ record ChatCompatibleAdapter(
         return address.baseUrl() + path;
     }
 
-    @Override
-    public Map.Entry<String, String> authHeader(String key) {
-        return Map.entry("authorization", "Bearer " + key);
-    }
+    
 
     @Override
     public Map<String, String> defaultHeaders() {
         return apis.contains(ProviderApi.MESSAGES) ? AnthropicAdapter.DEFAULT_HEADERS : Map.of();
     }
 
-    @Override
-    public @Nullable FailureKind classifyOwnError(ProviderError error) {
-        return errorRules.stream()
-                .filter(rule -> rule.matches().test(error))
-                .map(ErrorRule::kind)
-                .findFirst()
-                .orElse(null);
-    }
+    
 }

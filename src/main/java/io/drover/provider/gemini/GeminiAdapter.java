@@ -86,7 +86,7 @@ public final class GeminiAdapter implements ProviderAdapter {
     }
 
     @Override
-    public Map.Entry<String, String> authHeader(String key) {
+    public Map.Entry<String, String> authHeader(String key, ProviderApi api) {
         return Map.entry("x-goog-api-key", key);
     }
 

@@ -11,7 +11,6 @@ import io.drover.provider.spi.ProviderAdapter;
 import io.drover.provider.spi.ProviderAddress;
 import io.drover.provider.spi.ProviderRoute;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** The adapter for OpenAI, which speaks both Responses and Chat. */
@@ -92,10 +91,7 @@ public final class OpenAiAdapter implements ProviderAdapter {
         return address.baseUrl() + path;
     }
 
-    @Override
-    public Map.Entry<String, String> authHeader(String key) {
-        return Map.entry("authorization", "Bearer " + key);
-    }
+    
 
     @Override
     public CacheRatios cacheRatios() {

@@ -2,7 +2,6 @@ package io.drover.provider.spi;
 
 import io.drover.common.ChatHabits;
 import io.drover.common.Dialect;
-import io.drover.common.FailureKind;
 import io.drover.common.Operation;
 import io.drover.common.ProviderApi;
 import io.drover.dialect.embeddings.EmbeddingsFormat;
@@ -142,12 +141,9 @@ public interface ProviderAdapter {
         throw new UnsupportedOperationException("This provider has no stored objects");
     }
 
-    /** Returns the header that carries a key, with its name in lower case. */
-    Map.Entry<String, String> authHeader(String key);
-
-    /** Returns the header that carries a key to one API, for a provider whose APIs differ in that. */
+    /** Returns the header that carries a key to one of the provider's APIs, with its name in lower case. */
     default Map.Entry<String, String> authHeader(String key, ProviderApi api) {
-        return authHeader(key);
+        return Map.entry("authorization", "Bearer " + key);
     }
 
     /** Returns the service whose credentials the provider takes in place of a key, or null if it takes only keys. */
@@ -164,12 +160,10 @@ public interface ProviderAdapter {
     CacheRatios cacheRatios();
 
     /**
-     * Classifies an error whose wording is reliable only when it comes from this provider. Wording that a proxy may relay
-     * belongs in the rules that all providers share.
-     *
-     * @return null to leave the error to the shared rules
+     * Returns the rules for wording that is reliable only when it comes from this provider. The first that matches
+     * decides. Wording that a proxy may relay belongs in the rules that all providers share.
      */
-    default @Nullable FailureKind classifyOwnError(ProviderError error) {
-        return null;
+    default List<ErrorRule> errorRules() {
+        return List.of();
     }
 }

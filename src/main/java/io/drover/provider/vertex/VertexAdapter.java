@@ -116,8 +116,8 @@ public final class VertexAdapter implements ProviderAdapter {
     }
 
     @Override
-    public Map.Entry<String, String> authHeader(String key) {
-        return GEMINI.authHeader(key);
+    public Map.Entry<String, String> authHeader(String key, ProviderApi api) {
+        return GEMINI.authHeader(key, api);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.common.FailureKind;
 import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTokenCounter;
 import io.drover.dialect.json.JsonTrees;
 import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.sse.SseReader;
@@ -124,7 +125,7 @@ final class MessageReader implements AutoCloseable {
 
     private Mono<ObjectNode> parse(int bytes, Supplier<JsonParser> json) {
         buffer.markFinished();
-        return limits.reserveTree(tree, ParseMemoryBudget.costOf(bytes, Json.countJsonTokens(json.get())))
+        return limits.reserveTree(tree, ParseMemoryBudget.costOf(bytes, JsonTokenCounter.count(json.get())))
                 .then(Mono.fromSupplier(() -> parseOrMissing(json.get())))
                 .ofType(ObjectNode.class)
                 .filter(message -> message.has("method") || JsonRpc.isResponse(message));

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
  * The wordings and codes that say what an error means, where its status does not. They apply to every provider, even
  * where they match one vendor's wording, because a compatible server may be a proxy that relays any vendor's errors.
  */
-final class ErrorRules {
+final class SharedErrorRules {
     private record Rule(FailureKind kind, IntPredicate status, Predicate<ProviderError> matches) {}
 
     private static final IntPredicate ANY_STATUS = between(400, 599);
@@ -140,7 +140,7 @@ final class ErrorRules {
                             "^publisher model \\S+ (was not found|is not servable)",
                             "is not allowed to use publisher model")));
 
-    private ErrorRules() {}
+    private SharedErrorRules() {}
 
     static Optional<FailureKind> kindOf(int status, ProviderError error) {
         return RULES.stream()
