@@ -12,8 +12,8 @@ import io.drover.gateway.body.RequestBodyReader;
 import io.drover.gateway.call.CallHeaders;
 import io.drover.gateway.filter.call.RoutingRequestFactory;
 import io.drover.routing.AutoRouter;
+import io.drover.routing.RouteExplainer;
 import io.drover.routing.RouteExplanation;
-import io.drover.routing.RoutePlanner;
 import java.util.List;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -29,19 +29,19 @@ class RoutePreviewController {
     private final RequestAuthenticator authenticator;
     private final ControllerRateLimiter rateLimiter;
     private final RequestBodyReader bodyReader;
-    private final RoutePlanner planner;
+    private final RouteExplainer explainer;
     private final LiveConfig config;
 
     RoutePreviewController(
             RequestAuthenticator authenticator,
             ControllerRateLimiter rateLimiter,
             RequestBodyReader bodyReader,
-            RoutePlanner planner,
+            RouteExplainer explainer,
             LiveConfig config) {
         this.authenticator = authenticator;
         this.rateLimiter = rateLimiter;
         this.bodyReader = bodyReader;
-        this.planner = planner;
+        this.explainer = explainer;
         this.config = config;
     }
 
@@ -55,7 +55,7 @@ class RoutePreviewController {
         return bodyReader.read(request, keys.get(0).id(), body -> {
             ConfigSnapshot snapshot = config.current();
             RequestSummary summary = RequestScanner.scan(Endpoint.CHAT, body, () -> AutoRouter.NAME);
-            return Mono.just(planner.explain(
+            return Mono.just(explainer.explain(
                     snapshot,
                     RoutingRequestFactory.of(
                             Operation.GENERATE,

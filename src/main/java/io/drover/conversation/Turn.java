@@ -10,7 +10,10 @@ public record Turn(Role role, List<Part> parts) {
         USER,
         ASSISTANT;
 
- public String label() { return name().toLowerCase(Locale.ROOT); } }
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
 
     public <P extends Part> List<P> partsOfType(Class<P> type) {
         return Part.ofType(parts, type);

@@ -136,15 +136,15 @@ public final class JobBill {
                 .filter(part -> part.upstreamModel().equals(name))
                 .findFirst()
                 .or(() -> parts.stream()
-                        .filter(part -> isSameModel(part.upstreamModel(), name))
+                        .filter(part -> ModelCatalog.isSameModel(part.upstreamModel(), name))
                         .findFirst());
     }
 
     /** A model that a request names in a tool or as a fallback has its own price. Any other takes the part's. */
     private Bill billOf(JobTerms.Part part, ModelUsage run, UsageDetails details) {
         return job.terms().otherPrices().entrySet().stream()
-                .filter(other ->
-                        isSameModel(other.getKey(), run.model()) && !isSameModel(part.upstreamModel(), run.model()))
+                .filter(other -> ModelCatalog.isSameModel(other.getKey(), run.model())
+                        && !ModelCatalog.isSameModel(part.upstreamModel(), run.model()))
                 .findFirst()
                 .map(other -> priced(run.usage(), details, run.estimated(), other.getValue())
                         .forModel(other.getKey(), false))
@@ -185,9 +185,5 @@ public final class JobBill {
         BigDecimal usd = first.usd() == null ? null : first.usd().add(requireNonNull(second.usd()));
         return new Charge(
                 first.item(), first.quantity() + second.quantity(), first.rate(), usd, first.tier(), first.model());
-    }
-
-    private static boolean isSameModel(String one, String other) {
-        return ModelCatalog.familyOf(one).equalsIgnoreCase(ModelCatalog.familyOf(other));
     }
 }

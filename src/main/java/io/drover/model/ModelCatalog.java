@@ -92,15 +92,20 @@ public record ModelCatalog(
     }
 
     /**
-     * Finds a model by name. A dated version, such as {@code claude-sonnet-4-5-20250929}, falls back to its family's
-     * entry.
+     * Finds a model by name. A dated version, such as {@code claude-sonnet-4-5-20250929}, falls back to the entry
+     * without the date.
      */
     public Optional<Entry> find(String name) {
-        return findExact(name).or(() -> findExact(familyOf(name)));
+        return findExact(name).or(() -> findExact(withoutSnapshot(name)));
+    }
+
+    /** Returns whether two names differ only in letter case and in the snapshot that they name. */
+    public static boolean isSameModel(String one, String other) {
+        return withoutSnapshot(one).equalsIgnoreCase(withoutSnapshot(other));
     }
 
     /** Returns a model's name without a trailing date or {@code -latest}. */
-    public static String familyOf(String name) {
+    static String withoutSnapshot(String name) {
         return SNAPSHOT_SUFFIX.matcher(name).replaceFirst("");
     }
 

@@ -51,7 +51,9 @@ record ModelSpellings(List<String> atSeller, String makersName, List<String> atM
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .flatMap(name -> Stream.of(
                         name,
-                        GOOGLE_REVISION.matcher(ModelCatalog.familyOf(name)).replaceFirst("")))
+                        GOOGLE_REVISION
+                                .matcher(ModelCatalog.withoutSnapshot(name))
+                                .replaceFirst("")))
                 .map(PriceTable::keyOf)
                 .distinct()
                 .toList();

@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
  * Decides what a provider's error means, from its body as well as its status. The status alone is not enough: an
  * account with no credit is reported as 400, 402 or 429.
  *
- * <p>The rules of the provider's own {@link ProviderAdapter#errorRules adapter} come first, then the shared
+ * <p>The rules of the provider's own {@link ProviderAdapter#errorRules adapter} come first, then the
  * {@link SharedErrorRules}, and then the status.
  */
 public final class ProviderErrorClassifier {
@@ -79,7 +79,10 @@ public final class ProviderErrorClassifier {
     }
 
     private FailureKind kindOf(int status) {
-        return adapter.errorRules().stream().filter(rule -> rule.matches().test(error)).map(ErrorRule::kind).findFirst()
+        return adapter.errorRules().stream()
+                .filter(rule -> rule.matches().test(error))
+                .map(ErrorRule::kind)
+                .findFirst()
                 .or(() -> SharedErrorRules.kindOf(status, error))
                 .orElseGet(() -> kindOfStatus(status));
     }

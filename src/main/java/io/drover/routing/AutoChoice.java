@@ -8,10 +8,8 @@ import java.util.List;
  * The models that {@code auto} chose for a call, and its reasons.
  *
  * @param models the chosen model, followed by its fallbacks
- * @param affinityKey identifies later calls of the same session or tool loop, or is empty if there
- * will be none
- * @param keptByAffinity whether the chosen model is the one with which the session or tool loop
- * began
+ * @param affinityKey identifies later calls of the same session or tool loop, or is empty if there will be none
+ * @param keptByAffinity whether the chosen model is the one with which the session or tool loop began
  */
 public record AutoChoice(
         TaskType task,

@@ -45,8 +45,8 @@ public final class AutoRouter {
     }
 
     /**
-     * Determines the task. The caller's hint decides first, then any media in the request, and then
-     * the text of the prompt.
+     * Determines the task. The caller's hint decides first, then any media in the request, and then the text of the
+     * prompt.
      */
     public TaskClassifier.Prediction taskOf(RoutingRequest request, PromptExcerpt excerpt, List<String> reasons) {
         TaskType hint = request.hints().task();
@@ -66,8 +66,7 @@ public final class AutoRouter {
     }
 
     /**
-     * Remembers the model that answered, so that later calls of the same session or tool loop stay
-     * on it.
+     * Remembers the model that answered, so that later calls of the same session or tool loop stay on it.
      *
      * @param storedId the id under which the provider stored the reply, if it did
      */
@@ -136,10 +135,7 @@ public final class AutoRouter {
         return candidates;
     }
 
-    /**
-     * Selects the rejection to report. A problem with the request is preferred to a restriction on
-     * the key.
-     */
+    /** Selects the rejection to report. A problem with the request is preferred to a restriction on the key. */
     private static CallFailure noModelFailure(List<CallFailure> rejections) {
         return rejections.stream()
                 .min(Comparator.comparingInt(rejection -> rejection.kind().status()))

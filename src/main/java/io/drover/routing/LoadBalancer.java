@@ -30,8 +30,8 @@ import org.springframework.stereotype.Component;
 @Component
 public final class LoadBalancer {
     /**
-     * With {@code balance: latency}, one call in this many goes to a slower deployment, so that its
-     * latency stays measured.
+     * With {@code balance: latency}, one call in this many goes to a slower deployment, so that its latency stays
+     * measured.
      */
     private static final int EXPLORATION_INTERVAL_CALLS = 20;
 
@@ -45,8 +45,8 @@ public final class LoadBalancer {
     }
 
     /**
-     * Advances the provider's key rotation. The rotation advances when a key is used and not when
-     * it is planned, because unused fallbacks would otherwise skip keys.
+     * Advances the provider's key rotation. The rotation advances when a key is used and not when it is planned,
+     * because unused fallbacks would otherwise skip keys.
      */
     public void onUsed(Target target) {
         List<ProviderKey> keys = target.provider().keys();
@@ -58,8 +58,8 @@ public final class LoadBalancer {
     /**
      * Returns the model's targets in the order in which to try them.
      *
-     * @param firstChoice false for a fallback, which does not advance the rotation because it is
-     * planned far more often than it is used
+     * @param firstChoice false for a fallback, which does not advance the rotation because it is planned far more often
+     *     than it is used
      */
     List<Target> orderTargets(Model model, boolean namedByCaller, boolean firstChoice, RoutingRequest request) {
         List<Target> targets = new ArrayList<>();
@@ -69,8 +69,7 @@ public final class LoadBalancer {
             }
         }
         if (targets.size() > 1) {
-            // Most of a session's prompt is in the provider's cache, and does not count against the
-            // key's quota.
+            // Most of a session's prompt is in the provider's cache, and does not count against the key's quota.
             long needed = request.session() == null ? request.inputTokens() : 0;
             Set<Target> shortOfQuota = Collections.newSetFromMap(new IdentityHashMap<>());
             targets.stream()
@@ -121,8 +120,8 @@ public final class LoadBalancer {
                 canaryIsFirst = true;
             } else if (request.continuedId() != null
                     && order.stream().noneMatch(other -> other.provider().equals(canary.provider()))) {
-                // The canary may have stored the response that this call continues, in which case
-                // no other provider has it.
+                // The canary may have stored the response that this call continues, in which case no other provider has
+                // it.
                 order.add(canary);
             }
         }
@@ -138,10 +137,7 @@ public final class LoadBalancer {
                 .isPresent();
     }
 
-    /**
-     * Sorts the fastest deployment first. An unmeasured deployment counts as the fastest, so that
-     * it gets measured.
-     */
+    /** Sorts the fastest deployment first. An unmeasured deployment counts as the fastest, so that it gets measured. */
     private void sortByLatency(List<Deployment> order, boolean stream) {
         Map<String, Double> millis = new HashMap<>();
         order.forEach(deployment -> millis.put(
@@ -151,10 +147,7 @@ public final class LoadBalancer {
                 .thenComparingDouble(deployment -> millis.getOrDefault(deployment.id(), 0.0)));
     }
 
-    /**
-     * Occasionally moves a slower deployment to the front. Standbys stay at the end of {@code
-     * order}.
-     */
+    /** Occasionally moves a slower deployment to the front. Standbys stay at the end of {@code order}. */
     private static void explore(List<Deployment> order, long call) {
         long slower =
                 order.stream().filter(deployment -> deployment.weight() > 0).count() - 1;

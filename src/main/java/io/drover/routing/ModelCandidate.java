@@ -22,21 +22,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A model that {@code auto} could choose for one call, with the figures by which it is ranked.
  *
- * @param costUsd the estimated cost at the model's most expensive deployment, or null if the price
- * is unknown
+ * @param costUsd the estimated cost at the model's most expensive deployment, or null if the price is unknown
  * @param latencyMillis the measured latency, or null if the model has had no such call lately
- * @param concerns reasons why the model may fail this call, each worded to follow its name. A model
- * with no concerns is ranked first.
+ * @param concerns reasons why the model may fail this call, each worded to follow its name. A model with no concerns is
+ *     ranked first.
  */
 record ModelCandidate(
         Model model, @Nullable BigDecimal costUsd, @Nullable Double latencyMillis, List<String> concerns) {
     /** The output that is assumed for a request that sets no cap. */
     private static final int DEFAULT_OUTPUT_TOKENS = 1000;
 
-    /**
-     * @param usable the model's deployments that could take the call, of which there is at least
-     * one
-     */
+    /** @param usable the model's deployments that could take the call, of which there is at least one */
     static ModelCandidate of(
             Model model, List<Deployment> usable, RoutingRequest request, DeploymentRegistry deployments, Instant now) {
         List<DeploymentHealth> serving = usable.stream()
@@ -95,10 +91,7 @@ record ModelCandidate(
         return maxCost == null || (costUsd != null && costUsd.compareTo(maxCost) <= 0);
     }
 
-    /**
-     * Returns how far the model's latency exceeds the deadline. An unmeasured model counts as fast
-     * enough.
-     */
+    /** Returns how far the model's latency exceeds the deadline. An unmeasured model counts as fast enough. */
     double millisOver(@Nullable Long deadline) {
         return deadline == null || latencyMillis == null ? 0 : Math.max(0, latencyMillis - deadline);
     }

@@ -9,23 +9,16 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Sorts the candidate models into the order in which {@code auto} tries them, and explains the
- * order.
- */
+/** Sorts the candidate models into the order in which {@code auto} tries them, and explains the order. */
 final class ModelRanking {
-    /**
-     * Bounds the chosen model and its fallbacks. A call has few attempts, so further models would
-     * never be reached.
-     */
+    /** Bounds the chosen model and its fallbacks. A call has few attempts, so further models would never be reached. */
     private static final int MAX_MODELS = 6;
 
     private ModelRanking() {}
 
     /**
      * @param listed the candidates in the order of the task's list, of which there is at least one
-     * @param affinityModel the model with which the session or tool loop began, which need not be
-     * listed
+     * @param affinityModel the model with which the session or tool loop began, which need not be listed
      * @throws CallFailure if no model is within the cost bound
      */
     static List<ModelCandidate> rank(
@@ -46,8 +39,8 @@ final class ModelRanking {
         if (order.isEmpty()) {
             throw costBoundFailure(preferred);
         }
-        // The deadline never moves a conversation to another model, because losing the prompt cache
-        // would cost more time than the move saves.
+        // The deadline never moves a conversation to another model, because losing the prompt cache would cost more
+        // time than the move saves.
         order.sort(Comparator.<ModelCandidate>comparingInt(
                         candidate -> candidate.concerns().size())
                 .thenComparingDouble(candidate ->

@@ -6,47 +6,36 @@ import io.drover.model.Deployment;
 import io.drover.model.Model;
 import io.drover.model.ModelNameResolver;
 import io.drover.resilience.Target;
-import io.drover.routing.task.TaskClassifier;
-import java.time.Clock;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /**
- * Resolves a requested model name to an ordered list of targets: first a deployment's keys, then
- * the model's other deployments, and then its fallback models.
+ * Resolves a requested model name to an ordered list of targets: first a deployment's keys, then the model's other
+ * deployments, and then its fallback models.
  */
 @Component
 public final class RoutePlanner {
-    /**
-     * A model is tried last if the estimated prompt is more than this many times its context
-     * window.
-     */
+    /** A model is tried last if the estimated prompt is more than this many times its context window. */
     private static final int CONTEXT_OVERFLOW_FACTOR = 2;
 
     private final LoadBalancer balancer;
     private final AutoRouter autoRouter;
-    private final Clock clock;
 
-    RoutePlanner(LoadBalancer balancer, AutoRouter autoRouter, Clock clock) {
+    RoutePlanner(LoadBalancer balancer, AutoRouter autoRouter) {
         this.balancer = balancer;
         this.autoRouter = autoRouter;
-        this.clock = clock;
     }
 
-    /**
-     * @throws CallFailure if the model is unknown or not allowed, or no deployment can take the
-     * request
-     */
+    /** @throws CallFailure if the model is unknown or not allowed, or no deployment can take the request */
     public RoutePlan plan(ConfigSnapshot snapshot, RoutingRequest request, RejectionListener rejections) {
         return plan(snapshot, request, true, rejections);
     }
 
     /**
-     * Returns whether the name leads to a deployment that is priced at zero, which a key may use
-     * even after spending its budget.
+     * Returns whether the name leads to a deployment that is priced at zero, which a key may use even after spending
+     * its budget.
      */
     public static boolean mayCostNothing(ConfigSnapshot snapshot, String name) {
         List<Model> models = snapshot.modelNames()
@@ -61,28 +50,9 @@ public final class RoutePlanner {
                 .anyMatch(deployment -> deployment.metadata().isFree());
     }
 
-    /** Plans the call and explains the plan, without advancing the rotation of deployments. */
-    public RouteExplanation explain(ConfigSnapshot snapshot, RoutingRequest request) {
-        RoutePlan plan = plan(snapshot, request, false, RejectionListener.NONE);
-        AutoChoice choice = plan.choice();
-        List<String> reasons = new ArrayList<>(choice == null ? List.of() : choice.reasons());
-        TaskClassifier.Prediction prediction = choice == null
-                ? autoRouter.taskOf(request, request.excerpt().get(), reasons)
-                : new TaskClassifier.Prediction(choice.task(), choice.confidence());
-        if (choice == null) {
-            reasons.add("The request names " + plan.model().name() + ", so the task has no say.");
-        }
-        List<String> models = plan.targets().stream()
-                .map(target -> target.model().name())
-                .distinct()
-                .toList();
-        return new RouteExplanation(
-                prediction.task(),
-                Math.round(prediction.confidence() * 1000) / 1000.0,
-                models.get(0),
-                models.subList(1, models.size()),
-                ModelCandidate.estimateCost(plan.targets().get(0).deployment(), request, clock.instant()),
-                reasons);
+    /** Plans a call that will not be made, and so does not advance the rotation of deployments. */
+    RoutePlan preview(ConfigSnapshot snapshot, RoutingRequest request) {
+        return plan(snapshot, request, false, RejectionListener.NONE);
     }
 
     private RoutePlan plan(
@@ -144,8 +114,8 @@ public final class RoutePlanner {
     }
 
     /**
-     * Returns whether no regular deployment of the model has a price. A fallback must not hide that
-     * error, or nobody would learn that the model is never used.
+     * Returns whether no regular deployment of the model has a price. A fallback must not hide that error, or nobody
+     * would learn that the model is never used.
      */
     private static boolean lacksPrice(Model model, RoutingRequest request) {
         return model.deployments().stream()

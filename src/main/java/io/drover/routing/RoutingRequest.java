@@ -12,14 +12,13 @@ import org.jspecify.annotations.Nullable;
  * Everything that {@link RoutePlanner} needs to know about a call.
  *
  * @param outputCap zero if the caller set no cap
- * @param session the session id, which keeps a conversation on the target that has its prompt
- * cached
+ * @param session the session id, which keeps a conversation on the target that has its prompt cached
  * @param continuedId the id of the state at a provider that the call continues
  * @param caller separates one key's sessions from another's
  * @param allowsModel tests whether the client key may use a model
  * @param allowsProvider tests whether the client key may use a provider
- * @param budgetOwner the key or team whose budget applies, worded as the subject of a sentence, or
- * null if no budget applies
+ * @param budgetOwner the key or team whose budget applies, worded as the subject of a sentence, or null if no budget
+ *     applies
  * @param excerpt is evaluated only if the task has to be determined
  */
 public record RoutingRequest(

@@ -9,9 +9,8 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * Remembers, on this replica, the model with which each session and tool loop began. Another
- * replica, or this one after a restart, classifies the same text and therefore chooses the same
- * model, unless health or limits have changed.
+ * Remembers, on this replica, the model with which each session and tool loop began. Another replica, or this one after
+ * a restart, classifies the same text and therefore chooses the same model, unless health or limits have changed.
  */
 final class SessionAffinity {
     private final Cache<String, String> models = Caffeine.newBuilder()
@@ -21,8 +20,8 @@ final class SessionAffinity {
             .build();
 
     /**
-     * Returns the key of the call's session or tool loop, or an empty string if no later call will
-     * belong with this one.
+     * Returns the key of the call's session or tool loop, or an empty string if no later call will belong with this
+     * one.
      */
     static String keyOf(RoutingRequest request, PromptExcerpt excerpt) {
         if (request.session() != null) {

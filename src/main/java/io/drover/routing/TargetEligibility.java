@@ -12,16 +12,13 @@ import io.drover.model.ModelMetadata;
 import java.util.Comparator;
 import java.util.Optional;
 
-/**
- * Checks whether a call is allowed to use a deployment, and whether the deployment supports the
- * request.
- */
+/** Checks whether a call is allowed to use a deployment, and whether the deployment supports the request. */
 public final class TargetEligibility {
     private TargetEligibility() {}
 
     /**
-     * Returns the failure for a model that has no eligible deployment. A problem with the request
-     * is preferred to a restriction on the key.
+     * Returns the failure for a model that has no eligible deployment. A problem with the request is preferred to a
+     * restriction on the key.
      */
     static CallFailure rejectionOf(Model model, RoutingRequest request) {
         return model.deployments().stream()
@@ -73,9 +70,7 @@ public final class TargetEligibility {
         return Optional.empty();
     }
 
-    /**
-     * @param budgetOwner the key or team that has the budget, worded as the subject of a sentence
-     */
+    /** @param budgetOwner the key or team that has the budget, worded as the subject of a sentence */
     public static CallFailure noPriceFailure(String budgetOwner, String model, ModelMetadata metadata) {
         return FailureKind.FORBIDDEN.because(
                 "%s has a budget, and the model %s has no price%s. Give it one in the configuration."

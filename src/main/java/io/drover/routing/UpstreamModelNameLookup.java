@@ -9,14 +9,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Resolves a provider's own model name, such as one that is nested in a request or a reply, to
- * Drover's models and deployments.
+ * Resolves a provider's own model name, such as one that is nested in a request or a reply, to Drover's models and
+ * deployments.
  */
 public record UpstreamModelNameLookup(ConfigSnapshot snapshot, Provider provider) {
 
     /**
-     * Returns the deployment that supplies the model's price: a configured one at this provider, or
-     * else one built from the catalog.
+     * Returns the deployment that supplies the model's price: a configured one at this provider, or else one built from
+     * the catalog.
      */
     public Optional<Deployment> deploymentOf(String name) {
         Optional<Deployment> configured = snapshot.models().stream()
@@ -29,8 +29,8 @@ public record UpstreamModelNameLookup(ConfigSnapshot snapshot, Provider provider
     }
 
     /**
-     * Returns the names under which a caller could ask Drover for the same model. A key must be
-     * allowed to use one of them.
+     * Returns the names under which a caller could ask Drover for the same model. A key must be allowed to use one of
+     * them.
      */
     public Stream<String> namesOf(String name) {
         return Stream.concat(
@@ -45,6 +45,6 @@ public record UpstreamModelNameLookup(ConfigSnapshot snapshot, Provider provider
     }
 
     private static boolean serves(Deployment deployment, String name) {
-        return ModelCatalog.familyOf(deployment.upstreamModel()).equalsIgnoreCase(ModelCatalog.familyOf(name));
+        return ModelCatalog.isSameModel(deployment.upstreamModel(), name);
     }
 }

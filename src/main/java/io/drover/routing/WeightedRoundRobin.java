@@ -19,8 +19,8 @@ final class WeightedRoundRobin {
     }
 
     /**
-     * Sorts by smooth weighted round robin, as nginx does. A deployment with a weight of zero is a
-     * standby, and comes last.
+     * Sorts by smooth weighted round robin, as nginx does. A deployment with a weight of zero is a standby, and comes
+     * last.
      */
     synchronized void sortByWeight(List<Deployment> order, Predicate<Deployment> inService) {
         long total = 0;

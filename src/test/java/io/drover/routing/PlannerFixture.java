@@ -47,7 +47,7 @@ final class PlannerFixture {
         snapshot = config.current();
         deployments = new DeploymentRegistry(config, new ManualTime(), event -> {});
         balancer = new LoadBalancer(deployments);
-        planner = new RoutePlanner(balancer, new AutoRouter(config, deployments, new ManualTime()), new ManualTime());
+        planner = new RoutePlanner(balancer, new AutoRouter(config, deployments, new ManualTime()));
     }
 
     static RoutingRequest call(@Nullable String session, @Nullable String continuedId) {

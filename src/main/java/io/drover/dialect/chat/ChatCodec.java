@@ -147,7 +147,9 @@ final class ChatCodec implements Codec {
         }
         if (profile.capabilities().thinking() == ModelCapabilities.Thinking.NONE) {
             profile.drop(request, "verbosity");
-        } else if (request.path("n").asInt(0) == 1) { request.remove("n"); }
+        } else if (request.path("n").asInt(0) == 1) {
+            request.remove("n");
+        }
     }
 
     private static void adaptFormat(ObjectNode request, TargetProfile profile) {

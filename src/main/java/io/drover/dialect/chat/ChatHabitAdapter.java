@@ -73,8 +73,6 @@ final class ChatHabitAdapter {
         }
     }
 
-    
-
     private void adaptReasoningSwitch() {
         String effort = Json.text(request, "reasoning_effort");
         if (effort.isEmpty()) {

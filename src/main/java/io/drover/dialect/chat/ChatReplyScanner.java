@@ -14,8 +14,6 @@ import java.util.Set;
 
 /** Scans a Chat, completions or embeddings reply for its progress and its token counts. */
 final class ChatReplyScanner extends ReplyScanner {
-    
-
     private final Set<StreamEventKind> seenKinds = EnumSet.noneOf(StreamEventKind.class);
 
     /** Some servers repeat a choice's finish reason, so the choices are told apart by index. */

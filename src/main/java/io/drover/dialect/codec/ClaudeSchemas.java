@@ -22,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
  * that has the feature.
  */
 public final class ClaudeSchemas {
-private static final Pattern ENFORCED_KEYWORDS = Pattern.compile(
+    private static final Pattern ENFORCED_KEYWORDS = Pattern.compile(
             "type|title|description|default|enum|const|pattern|properties|required|additionalProperties|items"
                     + "|anyOf|allOf|\\$ref|\\$defs|definitions");
     private static final Pattern ENFORCED_FORMATS =
@@ -80,10 +80,10 @@ private static final Pattern ENFORCED_KEYWORDS = Pattern.compile(
         return true;
     }
 
-    
     /** All the strict schemas of a request are compiled into one grammar, whose size is limited. */
     public static boolean isWithinGrammarLimits(List<Tool> tools, @Nullable ObjectNode output) {
-        List<ObjectNode> strict = tools.stream().filter(Tool::strict).map(Tool::schema).toList();
+        List<ObjectNode> strict =
+                tools.stream().filter(Tool::strict).map(Tool::schema).toList();
         List<ObjectNode> all = new ArrayList<>();
         Stream.concat(strict.stream(), Stream.ofNullable(output)).forEach(schema -> walk(schema, all::add));
         int optional = all.stream()
@@ -109,7 +109,11 @@ private static final Pattern ENFORCED_KEYWORDS = Pattern.compile(
             schema.set("anyOf", schema.remove("oneOf"));
         }
         schema.remove("$schema");
-        moveToDescription(schema, schema.propertyNames().stream().filter(keyword -> !isEnforced(schema, keyword)).toList());
+        moveToDescription(
+                schema,
+                schema.propertyNames().stream()
+                        .filter(keyword -> !isEnforced(schema, keyword))
+                        .toList());
     }
 
     private static boolean isEnforced(ObjectNode schema, String keyword) {

@@ -23,7 +23,10 @@ public record ClaudeThinkingWriter(TargetProfile profile, long outputCap, boolea
     /** Returns the cap for a request that must have one: the caller's, or else the model's own limit if that is known. */
     public static long outputCapOf(Conversation conversation, TargetProfile profile) {
         TuningParameter.Setting given = conversation.tuningParameters().get(TuningParameter.MAX_OUTPUT);
-        return profile.clampOutputCap(given != null ? given.value().intValue() : requireNonNullElse(profile.maxOutputTokens(), DEFAULT_OUTPUT_CAP));
+        return profile.clampOutputCap(
+                given != null
+                        ? given.value().intValue()
+                        : requireNonNullElse(profile.maxOutputTokens(), DEFAULT_OUTPUT_CAP));
     }
 
     /** Writes the thinking setting that is nearest to the requested one, and returns whether the model will think. */

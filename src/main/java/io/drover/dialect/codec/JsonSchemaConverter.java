@@ -23,7 +23,6 @@ public final class JsonSchemaConverter {
             List.of("properties", "patternProperties", "$defs", "definitions");
     private static final List<String> COUNT_KEYWORDS =
             List.of("minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties");
-    
 
     private JsonSchemaConverter() {}
 
@@ -95,8 +94,6 @@ public final class JsonSchemaConverter {
         return schema;
     }
 
-    
-
     /** Returns whether OpenAI can enforce the schema unchanged. */
     public static boolean isStrictForOpenAi(ObjectNode schema) {
         boolean[] strict = {Json.text(schema, "type").equals("object")};
@@ -145,8 +142,6 @@ public final class JsonSchemaConverter {
         }
         schema.remove(List.of("nullable", "propertyOrdering", "property_ordering", "encrypted"));
     }
-
-    
 
     static void moveToDescription(ObjectNode schema, List<String> keywords) {
         String rules = keywords.stream()

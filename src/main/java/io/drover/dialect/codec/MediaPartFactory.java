@@ -65,8 +65,6 @@ public final class MediaPartFactory {
         }
     }
 
-    
-
     public static void requireNoMedia(Turn assistant) {
         if (!assistant.partsOfType(Part.Media.class).isEmpty()) {
             throw FailureKind.INEXPRESSIBLE.because("its provider takes no media in an assistant turn");

@@ -72,7 +72,9 @@ final class ConverseBlockWriter {
     }
 
     private static void writeReasoning(Part.Reasoning reasoning, ObjectNode into) {
-        String redacted = reasoning.redactedData(); if (redacted != null) { into.put("redactedContent", redacted);
+        String redacted = reasoning.redactedData();
+        if (redacted != null) {
+            into.put("redactedContent", redacted);
         } else {
             into.putObject("reasoningText").put("text", reasoning.text()).put("signature", reasoning.state());
         }
@@ -107,8 +109,6 @@ final class ConverseBlockWriter {
     }
 
     private static List<Part> withoutBlankText(List<Part> parts) {
-        return parts.stream()
-                .filter(part -> !part.isBlankText())
-                .toList();
+        return parts.stream().filter(part -> !part.isBlankText()).toList();
     }
 }

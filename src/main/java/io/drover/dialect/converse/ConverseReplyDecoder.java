@@ -12,8 +12,6 @@ import tools.jackson.databind.JsonNode;
  * event may be missing, so a block also ends when an event has another index.
  */
 final class ConverseReplyDecoder implements ReplyDecoder {
-    
-
     private final Consumer<ReplyEvent> sink;
     private final StringBuilder signature = new StringBuilder();
     private int blockIndex;

@@ -107,7 +107,6 @@ final class ConverseRequestWriter {
             }
             return null;
         }
-        
         request.putObject("outputConfig")
                 .putObject("textFormat")
                 .put("type", "json_schema")
@@ -118,20 +117,15 @@ final class ConverseRequestWriter {
         return schema;
     }
 
-    
     private ArrayNode writeTools(@Nullable ObjectNode outputSchema) {
-        boolean enforceable = enforcesSchemas
-                && ClaudeSchemas.isWithinGrammarLimits(conversation.tools(),
-                        outputSchema);
+        boolean enforceable =
+                enforcesSchemas && ClaudeSchemas.isWithinGrammarLimits(conversation.tools(), outputSchema);
         ArrayNode tools = request.putObject("toolConfig").putArray("tools");
         for (Tool tool : conversation.tools()) {
             ObjectNode spec = tools.addObject().putObject("toolSpec").put("name", toolNames.providerName(tool.name()));
             JsonTrees.putUnlessEmpty(spec, "description", tool.description());
             boolean strict = profile.resolveStrict(tool, schema -> enforceable && ClaudeSchemas.isFinite(schema));
-            spec.putObject("inputSchema")
-                    .set(
-                            "json",
-                            ClaudeSchemas.forTool(tool, strict));
+            spec.putObject("inputSchema").set("json", ClaudeSchemas.forTool(tool, strict));
             if (strict) {
                 spec.put("strict", true);
             }

@@ -25,8 +25,6 @@ import tools.jackson.databind.node.StringNode;
  * {@code inferenceConfig}, and the rest in {@code additionalModelRequestFields}, in the form of the model's vendor.
  */
 final class ConverseSettingsWriter {
-    
-
     private static final Set<ReasoningEffort> USUAL_EFFORTS =
             Set.of(ReasoningEffort.LOW, ReasoningEffort.MEDIUM, ReasoningEffort.HIGH);
 

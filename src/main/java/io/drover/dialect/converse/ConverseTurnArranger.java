@@ -34,7 +34,8 @@ final class ConverseTurnArranger {
         this.offersTools = offersTools;
     }
 
-    List<Turn> arrange(Conversation conversation) { List<Turn> messages = conversation.turnsAfterSystemPrompt();
+    List<Turn> arrange(Conversation conversation) {
+        List<Turn> messages = conversation.turnsAfterSystemPrompt();
         if (messages.get(0).role() == Turn.Role.ASSISTANT) {
             add(Turn.Role.USER, List.of(OPENING));
         }
@@ -50,7 +51,8 @@ final class ConverseTurnArranger {
             }
         }
         trimPrefill();
-        if (conversation.hasSystemPrompt()) { arranged.add(0, conversation.turns().get(0));
+        if (conversation.hasSystemPrompt()) {
+            arranged.add(0, conversation.turns().get(0));
         }
         return arranged;
     }

@@ -6,9 +6,9 @@ import tools.jackson.core.JsonToken;
 
 /** Counts the tokens of JSON, which tell how much memory its tree would take. */
 public final class JsonTokenCounter {
- private JsonTokenCounter() {}
+    private JsonTokenCounter() {}
 
-/** Counts the names, values and brackets in {@code json}, up to the first syntax error. */
+    /** Counts the names, values and brackets in {@code json}, up to the first syntax error. */
     public static long count(byte[] json) {
         long tokens = 0;
         try (JsonParser parser = Json.MAPPER.createParser(json)) {
@@ -49,5 +49,4 @@ public final class JsonTokenCounter {
             return tokens;
         }
     }
-
-    }
+}

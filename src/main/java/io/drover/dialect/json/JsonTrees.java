@@ -125,14 +125,14 @@ public final class JsonTrees {
     }
 
     /** Gives a member another name. If that name has a value already, the member is only removed. */
-public static void rename(ObjectNode holder, String from, String to) {
+    public static void rename(ObjectNode holder, String from, String to) {
         JsonNode value = holder.remove(from);
         if (value != null && !holder.hasNonNull(to)) {
             holder.set(to, value);
         }
     }
 
-private static Optional<ObjectNode> parseObject(byte[] json, RequestStringOffsets rawStrings) {
+    private static Optional<ObjectNode> parseObject(byte[] json, RequestStringOffsets rawStrings) {
         try (JsonParser parser = Json.MAPPER.createParser(json)) {
             return parseDocument(parser, rawStrings) instanceof ObjectNode object
                     ? Optional.of(object)

@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class MediaReplyScanner extends ReplyScanner {
 
-    
-
     private boolean isJson;
     private String type = "";
     private boolean failed;

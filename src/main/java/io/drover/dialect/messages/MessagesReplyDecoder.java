@@ -11,8 +11,6 @@ import tools.jackson.databind.JsonNode;
 
 /** Decodes a provider's Messages reply into neutral events. */
 final class MessagesReplyDecoder implements ReplyDecoder {
-    
-
     private static final int OVERHEAD_BYTES_PER_CITATION = 100;
 
     private final Consumer<ReplyEvent> sink;

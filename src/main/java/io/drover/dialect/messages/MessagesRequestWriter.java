@@ -24,8 +24,6 @@ import tools.jackson.databind.node.StringNode;
 
 /** Writes a conversation as a Messages request for one target. */
 final class MessagesRequestWriter {
-    
-
     private static final int MAX_CACHE_BREAKPOINTS = 4;
     private static final Pattern MEDIA_TYPES = Pattern.compile("image/(jpe?g|png|gif|webp)|application/pdf");
 
@@ -42,7 +40,8 @@ final class MessagesRequestWriter {
     }
 
     ObjectNode write() {
-        request.put("model", profile.model()).put("max_tokens", ClaudeThinkingWriter.outputCapOf(conversation, profile));
+        request.put("model", profile.model())
+                .put("max_tokens", ClaudeThinkingWriter.outputCapOf(conversation, profile));
         writeTurns();
         writeTools();
         boolean thinks = MessagesRequestAdjuster.writeThinking(
@@ -60,7 +59,6 @@ final class MessagesRequestWriter {
         }
         OutputFormat format = conversation.format();
         if (format != null && format.schema() != null && profile.capabilities().outputSchema()) {
-            
             request.withObjectProperty("output_config")
                     .set(
                             "format",
@@ -121,9 +119,7 @@ final class MessagesRequestWriter {
             if (turn.role() == Turn.Role.ASSISTANT) {
                 MediaPartFactory.requireNoMedia(turn);
             }
-            messages.addObject()
-                    .put("role", turn.role().label())
-                    .set("content", blocksJson(turn.parts()));
+            messages.addObject().put("role", turn.role().label()).set("content", blocksJson(turn.parts()));
         }
         MessagesRequestAdjuster.convertMisplacedSystemTurns(
                 messages, profile.capabilities().systemTurns(), profile);
@@ -137,9 +133,7 @@ final class MessagesRequestWriter {
 
     private ArrayNode blocksJson(List<Part> parts) {
         ArrayNode blocks = Json.MAPPER.createArrayNode();
-        parts.stream()
-                .filter(part -> !part.isBlankText())
-                .forEach(part -> blocks.add(blockJson(part)));
+        parts.stream().filter(part -> !part.isBlankText()).forEach(part -> blocks.add(blockJson(part)));
         return blocks;
     }
 
@@ -168,7 +162,9 @@ final class MessagesRequestWriter {
             return result.error() ? block.put("is_error", true) : block;
         }
         if (part instanceof Part.Reasoning reasoningPart) {
-            String redacted = reasoningPart.redactedData(); return redacted != null ? JsonTrees.objectOfType("redacted_thinking").put("data", redacted)
+            String redacted = reasoningPart.redactedData();
+            return redacted != null
+                    ? JsonTrees.objectOfType("redacted_thinking").put("data", redacted)
                     : JsonTrees.objectOfType("thinking")
                             .put("thinking", reasoningPart.text())
                             .put("signature", reasoningPart.state());
@@ -191,8 +187,8 @@ final class MessagesRequestWriter {
 
     private void writeTools() {
         OutputFormat format = conversation.format();
-        boolean enforceable = ClaudeSchemas.isWithinGrammarLimits(conversation.tools(),
-                format != null && profile.capabilities().outputSchema() ? format.schema() : null);
+        boolean enforceable = ClaudeSchemas.isWithinGrammarLimits(
+                conversation.tools(), format != null && profile.capabilities().outputSchema() ? format.schema() : null);
         conversation.tools().forEach(tool -> request.withArrayProperty("tools").add(toolJson(tool, enforceable)));
     }
 
@@ -200,9 +196,7 @@ final class MessagesRequestWriter {
         ObjectNode written = Json.object().put("name", toolNames.providerName(tool.name()));
         JsonTrees.putUnlessEmpty(written, "description", tool.description());
         boolean strict = profile.resolveStrict(tool, schema -> enforceable && ClaudeSchemas.isFinite(schema));
-        written.set(
-                "input_schema",
-                ClaudeSchemas.forTool(tool, strict));
+        written.set("input_schema", ClaudeSchemas.forTool(tool, strict));
         return strict ? written.put("strict", true) : written;
     }
 

@@ -24,8 +24,6 @@ final class JsonStringFilter {
         this.filters = filters;
     }
 
-    
-
     /** Reads up to the closing quote or the end of the piece, and returns that position. */
     int read(String piece, int from, StringBuilder released) {
         StringBuilder decoded = new StringBuilder();

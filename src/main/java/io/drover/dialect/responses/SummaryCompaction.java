@@ -26,7 +26,7 @@ import tools.jackson.databind.node.StringNode;
 public final class SummaryCompaction {
 
     /** The type of the item, which is also the issuer in the envelope that holds the summary. */
-public static final String ITEM_TYPE = "compaction";
+    public static final String ITEM_TYPE = "compaction";
 
     /** Older user messages are left to the summary, or a history of long ones would never shrink. */
     private static final int MAX_KEPT_USER_BYTES = 32 * 1024;

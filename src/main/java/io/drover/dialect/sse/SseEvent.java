@@ -46,9 +46,13 @@ public final class SseEvent {
     }
 
     /** Creates the event with which a Chat stream ends. */
-    public static SseEvent done() { return of("", DONE); }
+    public static SseEvent done() {
+        return of("", DONE);
+    }
 
-    public boolean isDone() { return dataStartsWith(DONE); }
+    public boolean isDone() {
+        return dataStartsWith(DONE);
+    }
 
     public byte[] raw() {
         return raw;

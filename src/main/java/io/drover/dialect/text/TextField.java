@@ -120,6 +120,4 @@ sealed interface TextField {
             return List.of(new BodyPatcher.Edit(token, Json.quote(encoder.apply(edited.toString()))));
         }
     }
-
-    
 }

@@ -11,7 +11,7 @@ import io.drover.dialect.gemini.GeminiProtocol;
 import io.drover.dialect.messages.MessagesProtocol;
 import io.drover.dialect.responses.ResponsesProtocol;
 
-/** Looks up the {@link Protocol} of a dialect.  */
+/** Looks up the {@link Protocol} of a dialect. */
 public final class Protocols {
     private Protocols() {}
 

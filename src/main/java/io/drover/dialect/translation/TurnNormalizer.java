@@ -164,6 +164,4 @@ final class TurnNormalizer {
             normalized.add(new Turn(role, nonBlank));
         }
     }
-
-    
 }

@@ -179,7 +179,7 @@ public final class CostCalculator {
     }
 
     private static boolean isNameOf(Deployment deployment, String model) {
-        return ModelCatalog.familyOf(model).equalsIgnoreCase(ModelCatalog.familyOf(deployment.upstreamModel()));
+        return ModelCatalog.isSameModel(model, deployment.upstreamModel());
     }
 
     private static boolean isExact(ReplyScanner reply, boolean complete) {

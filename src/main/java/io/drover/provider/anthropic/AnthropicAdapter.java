@@ -24,11 +24,12 @@ public final class AnthropicAdapter implements ProviderAdapter {
     private static final CacheRatios CACHE_RATIOS = CacheRatios.of("0.1", "1.25", "2");
     public static final Map<String, String> DEFAULT_HEADERS = Map.of("anthropic-version", VERSION);
 
-    
     /** Anthropic reports an empty or disabled account as a plain 400, which only its message tells apart. */
     private static final List<ErrorRule> ERROR_RULES = List.of(
-      new ErrorRule(FailureKind.OUT_OF_MONEY, beginsWith("[a-z ]{0,20}(credit balance is too low|reached your specified)")),
-      new ErrorRule(FailureKind.KEY_REFUSED, beginsWith("This organization has been disabled")));
+            new ErrorRule(
+                    FailureKind.OUT_OF_MONEY,
+                    beginsWith("[a-z ]{0,20}(credit balance is too low|reached your specified)")),
+            new ErrorRule(FailureKind.KEY_REFUSED, beginsWith("This organization has been disabled")));
 
     @Override
     public String defaultBaseUrl(String region) {
@@ -96,6 +97,8 @@ public final class AnthropicAdapter implements ProviderAdapter {
         return CACHE_RATIOS;
     }
 
-    @Override public List<ErrorRule> errorRules() { return ERROR_RULES;
+    @Override
+    public List<ErrorRule> errorRules() {
+        return ERROR_RULES;
     }
 }

@@ -131,11 +131,11 @@ public final class BedrockAdapter implements ProviderAdapter {
         return address.baseUrl() + "/openai/v1" + path;
     }
 
-    
-
     @Override
     public Map.Entry<String, String> authHeader(String key, ProviderApi api) {
-        return api == ProviderApi.MESSAGES ? ANTHROPIC.authHeader(key, api) : ProviderAdapter.super.authHeader(key, api);
+        return api == ProviderApi.MESSAGES
+                ? ANTHROPIC.authHeader(key, api)
+                : ProviderAdapter.super.authHeader(key, api);
     }
 
     @Override
@@ -149,7 +149,8 @@ public final class BedrockAdapter implements ProviderAdapter {
     }
 
     @Override
-    public List<ErrorRule> errorRules() { return BedrockErrors.RULES;
+    public List<ErrorRule> errorRules() {
+        return BedrockErrors.RULES;
     }
 
     /** Returns whether the address is one of Bedrock's mantle hosts, which have neither InvokeModel nor Converse. */

@@ -13,7 +13,6 @@ import java.util.List;
  * begins with a capital in a header, and with a small letter in a stream.
  */
 final class BedrockErrors {
-    
     static final List<ErrorRule> RULES = List.of(
             new ErrorRule(FailureKind.RATE_LIMITED, hasCode("ThrottlingException|ServiceQuotaExceeded")),
             new ErrorRule(FailureKind.NO_CAPACITY, hasCode("ModelNotReady")),
@@ -47,6 +46,4 @@ final class BedrockErrors {
             new ErrorRule(FailureKind.STATE_REFUSED, mentions("doesn.t support (the )?reasoning ?content")));
 
     private BedrockErrors() {}
-
-    
 }

@@ -45,8 +45,6 @@ record ChatCompatibleAdapter(
         }
     }
 
-    
-
     @Override
     public @Nullable String defaultBaseUrl(String region) {
         return baseUrl;
@@ -105,12 +103,8 @@ record ChatCompatibleAdapter(
         return address.baseUrl() + path;
     }
 
-    
-
     @Override
     public Map<String, String> defaultHeaders() {
         return apis.contains(ProviderApi.MESSAGES) ? AnthropicAdapter.DEFAULT_HEADERS : Map.of();
     }
-
-    
 }

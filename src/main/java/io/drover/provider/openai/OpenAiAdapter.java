@@ -91,8 +91,6 @@ public final class OpenAiAdapter implements ProviderAdapter {
         return address.baseUrl() + path;
     }
 
-    
-
     @Override
     public CacheRatios cacheRatios() {
         return CACHE_RATIOS;

@@ -48,10 +48,7 @@ final class ClassifierScores {
             }
         }
 
-        /**
-         * Formats one row of the table. A task with no examples has no recall, so it is left out of
-         * the mean.
-         */
+        /** Formats one row of the table. A task with no examples has no recall, so it is left out of the mean. */
         String row(String name) {
             double macro = IntStream.range(0, TASK_COUNT)
                     .filter(task -> labelCounts[task] > 0)

@@ -17,18 +17,15 @@ import java.util.function.ToIntFunction;
 /**
  * Trains the classifier's weights with liblinear, fitting each task against the rest.
  *
- * <p>It fits two models and averages them. The model that sees all features memorizes the examples'
- * words and underweights the cues, so the second model sees only the cues.
+ * <p>It fits two models and averages them. The model that sees all features memorizes the examples' words and
+ * underweights the cues, so the second model sees only the cues.
  */
 final class ClassifierTrainer {
     private static final double FULL_MODEL_COST = 0.8;
     private static final double CUE_MODEL_COST = 0.3;
     private static final double TOLERANCE = 0.1;
 
-    /**
-     * Scales the scores up, because the raw margins are about 1, which a softmax would turn into
-     * low confidence.
-     */
+    /** Scales the scores up, because the raw margins are about 1, which a softmax would turn into low confidence. */
     private static final double SCORE_SCALE = 2.5;
 
     /** The bias of a task that has no examples, which must never be predicted. */
@@ -63,8 +60,8 @@ final class ClassifierTrainer {
     }
 
     /**
-     * Fits a model to the first {@code featureCount} features of each vector, and returns its
-     * weights with the bias last.
+     * Fits a model to the first {@code featureCount} features of each vector, and returns its weights with the bias
+     * last.
      */
     private static double[] fit(
             List<SparseVector> vectors, double[] labels, ToIntFunction<SparseVector> featureCount, double cost) {
@@ -85,9 +82,7 @@ final class ClassifierTrainer {
         return Arrays.stream(fitted, 0, problem.n).map(weight -> sign * weight).toArray();
     }
 
-    /**
-     * Converts a vector for liblinear, which needs indices that ascend from 1, with the bias last.
-     */
+    /** Converts a vector for liblinear, which needs indices that ascend from 1, with the bias last. */
     private static Feature[] row(SparseVector vector, int featureCount) {
         Feature[] row = new Feature[featureCount + 1];
         for (int i = 0; i < featureCount; i++) {

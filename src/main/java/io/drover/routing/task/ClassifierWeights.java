@@ -14,10 +14,7 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
 
-/**
- * Holds the classifier's weights, one byte for each feature bucket and task, and reads and writes
- * the weights file.
- */
+/** Holds the classifier's weights, one byte for each feature bucket and task, and reads and writes the weights file. */
 final class ClassifierWeights {
     /** The order of the scores, and of a bucket's weights in the file. */
     static final List<TaskType> TASKS =
@@ -31,8 +28,8 @@ final class ClassifierWeights {
     private final float scale;
 
     /**
-     * The weights, stored as signed square roots. Most weights are near zero, and a linear scale
-     * would round them to zero.
+     * The weights, stored as signed square roots. Most weights are near zero, and a linear scale would round them to
+     * zero.
      */
     private final byte[] roots;
 

@@ -3,10 +3,7 @@ package io.drover.routing.task;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Splits a {@link NormalizedPromptExcerpt} into clauses, and picks the clause that most resembles an
- * instruction.
- */
+/** Splits a {@link NormalizedPromptExcerpt} into clauses, and picks the clause that most resembles an instruction. */
 final class ClauseSplitter {
     private static final long NEGATABLE = CuePhraseKind.setOf(
             CuePhraseKind.TRANSLATE,
@@ -30,16 +27,14 @@ final class ClauseSplitter {
 
     final PromptClause instruction;
 
-    /**
-     * The cues of the phrase that starts at each character, whether or not the phrase is quoted.
-     */
+    /** The cues of the phrase that starts at each character, whether or not the phrase is quoted. */
     final long[] cuesAt;
 
-    ClauseSplitter(NormalizedPromptExcerpt window) {
-        text = window.text;
-        length = window.length;
-        identifierJoints = window.identifierJoints;
-        quoted = QuotedTextMarker.mark(window);
+    ClauseSplitter(NormalizedPromptExcerpt excerpt) {
+        text = excerpt.text;
+        length = excerpt.length;
+        identifierJoints = excerpt.identifierJoints;
+        quoted = QuotedTextMarker.mark(excerpt);
         cuesAt = new long[length];
         int start = 0;
         for (int i = 0; i < length; i++) {
@@ -120,18 +115,15 @@ final class ClauseSplitter {
         }
     }
 
-    /**
-     * Returns whether the clause has a line to itself, as an instruction about a paragraph often
-     * does.
-     */
+    /** Returns whether the clause has a line to itself, as an instruction about a paragraph often does. */
     private boolean standsAlone(PromptClause clause) {
         return (clause.start() == 0 || text[clause.start() - 1] == '\n')
                 && (clause.end() == length || text[clause.end()] == '\n');
     }
 
     /**
-     * Picks the instruction. It favours clauses near the ends, because people put an instruction
-     * first or last, apart from a greeting or a word of thanks.
+     * Picks the instruction. It favours clauses near the ends, because people put an instruction first or last, apart
+     * from a greeting or a word of thanks.
      */
     private PromptClause likeliestInstruction() {
         PromptClause best = clauses.get(0);

@@ -5,8 +5,8 @@ import static io.drover.routing.task.FeatureExtractor.hash;
 import java.util.List;
 
 /**
- * Adds the features that generalize to unseen wording: which {@link CuePhraseKind}s occur, where they occur,
- * and in which combinations.
+ * Adds the features that generalize to unseen wording: which {@link CuePhraseKind}s occur, where they occur, and in
+ * which combinations.
  */
 record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
     // Each role is a hash seed, so the same cue is a different feature in each role.
@@ -38,9 +38,7 @@ record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
             CuePhraseKind.ARITHMETIC,
             CuePhraseKind.NOTATION);
 
-    /**
-     * @param restWeight the weight of the text outside the instruction
-     */
+    /** @param restWeight the weight of the text outside the instruction */
     void add(float restWeight) {
         addEachCue(INSTRUCTION, splitter.instruction.cues());
         vector.endGroupWithValue(0.4f);
@@ -66,8 +64,8 @@ record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
     }
 
     /**
-     * Adds combinations of cues. A linear model cannot learn by itself that "translate" beside a
-     * programming language asks for code.
+     * Adds combinations of cues. A linear model cannot learn by itself that "translate" beside a programming language
+     * asks for code.
      */
     private void addCombinations(long anywhere) {
         PromptClause instruction = splitter.instruction;
@@ -109,10 +107,7 @@ record CueFeatures(ClauseSplitter splitter, SparseVector vector) {
         }
     }
 
-    /**
-     * Adds each cue paired with its neighbours, so that an example with "into French" also teaches
-     * "into Thai".
-     */
+    /** Adds each cue paired with its neighbours, so that an example with "into French" also teaches "into Thai". */
     private void addSequence() {
         int previousCue = 0;
         int previous = 0;

@@ -16,9 +16,7 @@ final class CueMatcher {
     private final Node root = new Node();
     private int fingerprint;
 
-    /**
-     * @param cues the {@link CuePhraseKind#bit}s of the matched phrase
-     */
+    /** @param cues the {@link CuePhraseKind#bit}s of the matched phrase */
     record Match(long cues, int end) {}
 
     private CueMatcher() {
@@ -43,8 +41,7 @@ final class CueMatcher {
     }
 
     /**
-     * Returns the longest phrase at {@code start}, so that "machine translation" can have other
-     * cues than "machine".
+     * Returns the longest phrase at {@code start}, so that "machine translation" can have other cues than "machine".
      */
     @Nullable
     Match match(char[] text, int start, int limit) {

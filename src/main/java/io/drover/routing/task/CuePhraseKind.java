@@ -1,8 +1,8 @@
 package io.drover.routing.task;
 
 /**
- * A kind of phrase that hints at a prompt's task. The phrases are listed in {@code cues.txt}, and
- * training decides what each kind says about the task.
+ * A kind of phrase that hints at a prompt's task. The phrases are listed in {@code cues.txt}, and training decides what
+ * each kind says about the task.
  */
 enum CuePhraseKind {
     REQUEST,

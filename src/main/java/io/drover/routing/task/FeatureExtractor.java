@@ -5,16 +5,10 @@ final class FeatureExtractor {
     static final int BUCKET_BITS = 18;
     static final int BUCKETS = 1 << BUCKET_BITS;
 
-    /**
-     * Increase this version whenever feature extraction changes, so that older weights files are
-     * refused.
-     */
+    /** Increase this version whenever feature extraction changes, so that older weights files are refused. */
     private static final int VERSION = 2;
 
-    /**
-     * When a prompt has a clear instruction, the rest of it counts as pasted text and has this
-     * weight.
-     */
+    /** When a prompt has a clear instruction, the rest of it counts as pasted text and has this weight. */
     private static final float PASTED_TEXT_WEIGHT = 0.4f;
 
     private FeatureExtractor() {}

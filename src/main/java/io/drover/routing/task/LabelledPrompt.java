@@ -20,13 +20,10 @@ import tools.jackson.databind.json.JsonMapper;
  * @param language used only to group the scores, and empty if the line gives none
  */
 record LabelledPrompt(String text, TaskType task, String language) {
-    /**
-     * @throws IOException with the number of the first invalid line
-     */
+    /** @throws IOException with the number of the first invalid line */
     static List<LabelledPrompt> readAll(Path file) throws IOException {
         List<LabelledPrompt> examples = new ArrayList<>();
-        // Lines are decoded one by one, because a reader decodes ahead and would report the wrong
-        // line.
+        // Lines are decoded one by one, because a reader decodes ahead and would report the wrong line.
         try (BufferedReader in =
                 Files.newBufferedReader(ReadableFileCheck.requireReadable(file), StandardCharsets.ISO_8859_1)) {
             int number = 0;

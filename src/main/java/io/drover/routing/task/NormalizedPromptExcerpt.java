@@ -1,25 +1,19 @@
 package io.drover.routing.task;
 
 /**
- * The beginning and end of a prompt, normalized to lower case and to one form each of digits,
- * spaces and quotation marks.
+ * The beginning and end of a prompt, normalized to lower case and to one form each of digits, spaces and quotation
+ * marks.
  */
 final class NormalizedPromptExcerpt {
     static final int CHARS_PER_END = 400;
 
-    /**
-     * Bounds the leading and trailing white space that is skipped, so that the time does not grow
-     * with the prompt.
-     */
+    /** Bounds the leading and trailing white space that is skipped, so that the time does not grow with the prompt. */
     private static final int MAX_PADDING_CHARS = 2_000;
 
     final char[] text;
     final int length;
 
-    /**
-     * The number of word boundaries inside camelCase and snake_case names, counted before
-     * normalization hides them.
-     */
+    /** The number of word boundaries inside camelCase and snake_case names, counted before normalization hides them. */
     int identifierJoints;
 
     NormalizedPromptExcerpt(String prompt) {
@@ -73,18 +67,14 @@ final class NormalizedPromptExcerpt {
             case '“', '”', '「', '」', '『', '』', '«', '»' -> '"';
             case '‘', '’' -> '\'';
             case '\u00A0', '\u3000', '\uFEFF' -> ' ';
-            // No space follows these marks, so they must stay distinct from their ASCII
-            // equivalents.
+            // No space follows these marks, so they must stay distinct from their ASCII equivalents.
             case '？', '！', '：' -> c;
             default ->
                 c >= '！' && c <= '～' ? fold((char) (c - '！' + '!')) : isSyllable(c) ? c : Character.toLowerCase(c);
         };
     }
 
-    /**
-     * Returns whether the character is Han, kana or Hangul, in which spaces do not separate the
-     * units of meaning.
-     */
+    /** Returns whether the character is Han, kana or Hangul, in which spaces do not separate the units of meaning. */
     static boolean isSyllable(char c) {
         return (c >= 0x3040 && c <= 0x9FFF) || (c >= 0xAC00 && c <= 0xD7A3);
     }

@@ -30,10 +30,7 @@ record PromptClause(int start, int end, long cues, long openingCues, char lastCh
                 || (isRequestOrQuestion() && (CuePhraseKind.POINTER.isIn(cues) || endsWithColon()));
     }
 
-    /**
-     * Scores how much the clause resembles an instruction. The score only ranks the clauses of one
-     * prompt.
-     */
+    /** Scores how much the clause resembles an instruction. The score only ranks the clauses of one prompt. */
     int instructionScore() {
         // A bare "please" closes a prompt without saying what it is for.
         if (cues == CuePhraseKind.REQUEST.bit() && end - start < 8) {

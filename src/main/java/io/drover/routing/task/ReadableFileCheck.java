@@ -4,10 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/**
- * Checks that an input file is readable and says why if it is not. The JDK's own exceptions give
- * only the path.
- */
+/** Checks that an input file is readable and says why if it is not. The JDK's own exceptions give only the path. */
 final class ReadableFileCheck {
     private ReadableFileCheck() {}
 

@@ -2,10 +2,7 @@ package io.drover.routing.task;
 
 import java.util.Arrays;
 
-/**
- * Holds the features of one prompt, which are added in groups. A feature counts once however often
- * it occurs.
- */
+/** Holds the features of one prompt, which are added in groups. A feature counts once however often it occurs. */
 final class SparseVector {
     /** Keeps a group of two or three features from weighing as much as a full one. */
     private static final int SMOOTHING = 8;
@@ -14,8 +11,7 @@ final class SparseVector {
     private final float[] values;
 
     /**
-     * An open-addressing hash table over {@link #buckets}. Each slot holds an index plus one, or
-     * zero if it is free.
+     * An open-addressing hash table over {@link #buckets}. Each slot holds an index plus one, or zero if it is free.
      */
     private final short[] slots;
 

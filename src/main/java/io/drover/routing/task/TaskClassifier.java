@@ -9,8 +9,8 @@ import java.nio.file.Path;
 import java.util.Objects;
 
 /**
- * Predicts a prompt's task with a linear model over the prompt's beginning and end. The factory
- * methods read files. {@link #classify} never blocks and is thread-safe.
+ * Predicts a prompt's task with a linear model over the prompt's beginning and end. The factory methods read files.
+ * {@link #classify} never blocks and is thread-safe.
  */
 public final class TaskClassifier {
     private static final String BUILT_IN = "built-in.weights";
@@ -29,10 +29,7 @@ public final class TaskClassifier {
         CueMatcher.getInstance();
     }
 
-    /**
-     * Loads the built-in classifier. Each call reads the weights again, so callers should keep the
-     * result.
-     */
+    /** Loads the built-in classifier. Each call reads the weights again, so callers should keep the result. */
     public static TaskClassifier builtIn() {
         try (InputStream in = Objects.requireNonNull(TaskClassifier.class.getResourceAsStream(BUILT_IN), BUILT_IN)) {
             return new TaskClassifier(ClassifierWeights.read(in, BUILT_IN));

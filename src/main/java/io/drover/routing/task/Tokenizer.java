@@ -1,8 +1,7 @@
 package io.drover.routing.task;
 
 /**
- * Splits text into tokens. A token is a word, or else one syllable or symbol, so Korean and Chinese
- * need no dictionary.
+ * Splits text into tokens. A token is a word, or else one syllable or symbol, so Korean and Chinese need no dictionary.
  */
 final class Tokenizer {
     /** A word's first letters stand in for its stem. */

@@ -123,9 +123,7 @@ public final class TrainCommand implements Callable<Integer> {
         }
     }
 
-    /**
-     * Writes a temporary file and renames it, so that a running gateway never reads a partial file.
-     */
+    /** Writes a temporary file and renames it, so that a running gateway never reads a partial file. */
     private static void save(ClassifierWeights weights, Path target) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         weights.write(bytes);

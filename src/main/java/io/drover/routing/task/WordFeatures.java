@@ -2,24 +2,16 @@ package io.drover.routing.task;
 
 import static io.drover.routing.task.FeatureExtractor.hash;
 
-/**
- * Adds tokens and token pairs as features, once for the instruction and separately for the whole
- * window.
- */
+/** Adds tokens and token pairs as features, once for the instruction and separately for the whole excerpt. */
 record WordFeatures(ClauseSplitter splitter, SparseVector vector) {
     // These roles are negative, so that they differ from the roles in CueFeatures.
     private static final int INSTRUCTION = -1;
     private static final int ANYWHERE = -2;
 
-    /**
-     * Only this many characters are read from each end of a long instruction, which may run on into
-     * pasted text.
-     */
+    /** Only this many characters are read from each end of a long instruction, which may run on into pasted text. */
     private static final int CHARS_PER_END = 60;
 
-    /**
-     * @param restWeight the weight of the text outside the instruction
-     */
+    /** @param restWeight the weight of the text outside the instruction */
     void add(float restWeight) {
         int start = splitter.instruction.start();
         int end = splitter.instruction.end();
