@@ -7,7 +7,7 @@ import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.LazyJsonObject;
-import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.call.StorableText;
 import io.drover.ownership.FileEntry;
 import io.drover.ownership.FileQuery;
 import io.drover.ownership.FileRepository;
@@ -72,7 +72,7 @@ final class FileLister {
                 .flatMap(name -> request.getQueryParams().getOrDefault(name, List.of()).stream())
                 .filter(Objects::nonNull)
                 .flatMap(value -> Stream.of(value.split(",")))
-                .map(CallHeaders::sanitize)
+                .map(StorableText::of)
                 .distinct()
                 .toList();
         if (ids.size() > MAX_IDS) {

@@ -3,7 +3,7 @@ package io.drover.api;
 import io.drover.common.CallFailure;
 import io.drover.common.DateOrInstant;
 import io.drover.common.FailureKind;
-import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.call.StorableText;
 import io.drover.ledger.TimeRange;
 import java.util.List;
 import java.util.Locale;
@@ -45,7 +45,7 @@ public final class QueryParameters {
 
     public Optional<String> text(String name) {
         return Optional.ofNullable(parameters.getFirst(name))
-                .map(CallHeaders::sanitize)
+                .map(StorableText::of)
                 .map(String::strip)
                 .filter(text -> !text.isEmpty());
     }

@@ -3,6 +3,7 @@ package io.drover.litellm;
 import static org.springframework.util.PatternMatchUtils.simpleMatch;
 
 import io.drover.model.ModelCatalog;
+import io.drover.model.ModelNameResolver;
 import io.drover.provider.ProviderType;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -71,7 +72,7 @@ final class ModelLookup {
                 .flatMap(wildcard -> models.nameOf(wildcard).stream())
                 .findFirst()
                 .or(() -> providers()
-                        .sorted(Comparator.comparingInt(provider -> -longestPattern(provider, name)))
+                        .sorted(Comparator.comparingInt(provider -> -patternLength(provider, name)))
                         .flatMap(provider -> nameAt(provider, name).stream())
                         // A name that Drover knows as it stands comes before one that a pattern passes on.
                         .min(Comparator.comparing(found -> !found.equals(name))));
@@ -110,8 +111,8 @@ final class ModelLookup {
         // A name that only serve-names reaches is provider/name in a key's list.
         Stream<String> qualified = patterns.stream()
                 .flatMap(kept -> providers()
-                        .filter(provider -> longestPattern(provider, kept) > 0)
-                        .max(Comparator.comparingInt(provider -> longestPattern(provider, kept)))
+                        .filter(provider -> patternLength(provider, kept) > 0)
+                        .max(Comparator.comparingInt(provider -> patternLength(provider, kept)))
                         .map(provider -> provider.get("name") + "/" + kept)
                         .stream());
         return Stream.concat(Stream.concat(patterns.stream(), qualified).map(Variables::literal), names);
@@ -144,7 +145,7 @@ final class ModelLookup {
                 .filter(maker -> maker.equals(provider.get("type")))
                 .isPresent();
         return Optional.of(prefix + name)
-                .filter(any -> longestPattern(provider, name) > 0 || (servesCatalog && isMakers));
+                .filter(any -> patternLength(provider, name) > 0 || (servesCatalog && isMakers));
     }
 
     private Stream<String> wildcards() {
@@ -156,12 +157,11 @@ final class ModelLookup {
     }
 
     /** Returns the length of the provider's longest entry in {@code serve-names} that matches, or zero if none does. */
-    private static int longestPattern(Section provider, String name) {
-        return provider.list("serve-names").stream()
-                .map(String::valueOf)
-                .filter(pattern -> simpleMatch(pattern, name))
-                .mapToInt(String::length)
-                .max()
+    private static int patternLength(Section provider, String name) {
+        List<String> patterns =
+                provider.list("serve-names").stream().map(String::valueOf).toList();
+        return ModelNameResolver.longestPattern(patterns, name)
+                .map(String::length)
                 .orElse(0);
     }
 }

@@ -7,6 +7,7 @@ import io.drover.common.FailureKind;
 import io.drover.common.SpellingSuggestions;
 import io.drover.provider.Provider;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -103,12 +104,18 @@ public final class ModelNameResolver {
                 .map(model -> new Match(model, true));
     }
 
-    /** The longest pattern wins, and none takes {@code auto}. The model keeps its qualified name. */
+    /** Returns the entry of {@code serve-names} that takes a name. The longest wins, case is ignored, and none takes {@code auto}. */
+    public static Optional<String> longestPattern(Collection<String> patterns, String name) {
+        return patterns.stream()
+                .filter(pattern -> !name.equalsIgnoreCase("auto") && simpleMatchIgnoreCase(pattern, name))
+                .max(Comparator.comparingInt(String::length));
+    }
+
+    /** The model keeps its qualified name. */
     private Optional<Model> findByPattern(String name) {
-        return providersByPattern.entrySet().stream()
-                .filter(pattern -> !name.equalsIgnoreCase("auto") && simpleMatchIgnoreCase(pattern.getKey(), name))
-                .max(Comparator.comparingInt(pattern -> pattern.getKey().length()))
-                .flatMap(pattern -> findByQualifiedName(pattern.getValue().name() + "/" + name));
+        return longestPattern(providersByPattern.keySet(), name)
+                .map(providersByPattern::get)
+                .flatMap(provider -> findByQualifiedName(provider.name() + "/" + name));
     }
 
     /** The model keeps its qualified name, so a key that may use only some models gains none by it. */

@@ -95,13 +95,19 @@ class KeyImporterTest extends GatewayTest {
                 """);
         Path keys = Files.writeString(
                 folder.resolve("keys.csv"),
-                "token,models\n%s,\"{llama,claude-new,claude-haiku-4-5,claude-o*}\"".formatted("0".repeat(64)));
+                "token,models\n%s,\"{llama,claude-new,Claude-Next,claude-haiku-4-5,claude-o*}\""
+                        .formatted("0".repeat(64)));
 
         String yaml = LiteLlmImporter.convert(file, keys).yaml();
 
         assertThat(ConfigSnapshots.of(yaml).settings().keys().get(0).models())
                 .containsExactly(
-                        "groq/llama", "anthropic/claude-new", "claude-haiku-4-5", "claude-o*", "anthropic/claude-o*");
+                        "groq/llama",
+                        "anthropic/claude-new",
+                        "anthropic/Claude-Next",
+                        "claude-haiku-4-5",
+                        "claude-o*",
+                        "anthropic/claude-o*");
     }
 
     @Test

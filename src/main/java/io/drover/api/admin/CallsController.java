@@ -6,7 +6,7 @@ import io.drover.access.Principal;
 import io.drover.api.Page;
 import io.drover.api.QueryParameters;
 import io.drover.common.FailureKind;
-import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.call.StorableText;
 import io.drover.ledger.AuditTrail;
 import io.drover.ledger.CallQuery;
 import io.drover.ledger.CallRecord;
@@ -109,7 +109,7 @@ class CallsController {
     @GetMapping("/calls/{id}")
     Mono<CallView> get(@PathVariable String id, Principal principal) {
         return database.call(
-                () -> calls.find(CallHeaders.sanitize(id))
+                () -> calls.find(StorableText.of(id))
                         .filter(principal.visibility()::includes)
                         .map(call -> CallView.of(call, principal.readsContentOf(call)))
                         .orElseThrow(

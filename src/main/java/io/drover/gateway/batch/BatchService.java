@@ -11,6 +11,7 @@ import io.drover.config.LiveConfig;
 import io.drover.dialect.translation.ErrorReply;
 import io.drover.gateway.body.HeapBudgets;
 import io.drover.gateway.call.CallRequest;
+import io.drover.gateway.call.RequestChannels;
 import io.drover.gateway.reply.InternalCallResult;
 import io.drover.gateway.runner.CallRunner;
 import io.drover.limits.LimitDecision;
@@ -20,12 +21,10 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
-import reactor.netty.Connection;
 
 /** Runs the entries of a batch, each as a call of its own, within one of the key's concurrency slots. */
 @Component
@@ -55,7 +54,8 @@ public final class BatchService {
     public Mono<Void> withConcurrencySlot(
             ServerWebExchange exchange, List<ClientKey> keys, Function<List<ClientKey>, Mono<Void>> work) {
         Mono<Slot> granted = acquireSlotFromAny(keys, config.current()).cache();
-        return granted.publishOn(Schedulers.fromExecutor(channelOf(exchange).eventLoop()))
+        return granted.publishOn(Schedulers.fromExecutor(
+                        RequestChannels.of(exchange.getRequest()).eventLoop()))
                 .flatMap(slot -> Mono.defer(() -> work.apply(slot.keys()))
                         .doOnTerminate(() -> slot.lease().release(0)))
                 // The slot may be granted after the caller has disconnected, and must still be released.
@@ -69,7 +69,7 @@ public final class BatchService {
         ConfigSnapshot snapshot = config.current();
         AtomicLong resultBytesLeft =
                 new AtomicLong(snapshot.settings().maxReplySize().toBytes());
-        Channel channel = channelOf(exchange);
+        Channel channel = RequestChannels.of(exchange.getRequest());
         BatchResponseWriter response = new BatchResponseWriter(
                 exchange.getResponse(), channel, snapshot.resilience().idleTimeout());
         return BatchScheduler.run(
@@ -80,11 +80,6 @@ public final class BatchService {
                         heapBudgets.replies().open(keys.get(0).id()),
                         channel.eventLoop())
                 .then(Mono.defer(response::end));
-    }
-
-    private static Channel channelOf(ServerWebExchange exchange) {
-        return ServerHttpRequestDecorator.<Connection>getNativeRequest(exchange.getRequest())
-                .channel();
     }
 
     private Mono<Slot> acquireSlotFromAny(List<ClientKey> keys, ConfigSnapshot snapshot) {

@@ -4,15 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.drover.common.CallFailure;
+import io.drover.common.DaemonThreads;
 import io.drover.common.FailureKind;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadFactory;
 import java.util.zip.GZIPInputStream;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import reactor.core.publisher.Mono;
 
 /**
@@ -28,7 +26,7 @@ record CompressedBody(String keyId, ContentEncoding encoding, byte[] bytes) {
 
     /** A decoder lives only within one task, so the number of threads also bounds the windows, which are off the heap. */
     private static final FairTaskRunner TASKS = new FairTaskRunner(
-            Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), daemonThreads()));
+            DaemonThreads.fixedPool("inflate-", Runtime.getRuntime().availableProcessors()));
 
     @FunctionalInterface
     private interface Reader<T> {
@@ -67,12 +65,6 @@ record CompressedBody(String keyId, ContentEncoding encoding, byte[] bytes) {
                 throw invalid("it has too many empty members");
             }
         });
-    }
-
-    private static ThreadFactory daemonThreads() {
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("inflate-");
-        threads.setDaemon(true);
-        return threads;
     }
 
     private InputStream openGzip() throws IOException {

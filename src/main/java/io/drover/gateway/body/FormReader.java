@@ -4,6 +4,7 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.config.LiveConfig;
 import io.drover.config.Settings;
+import io.drover.gateway.call.RequestChannels;
 import io.drover.gateway.upload.Form;
 import io.drover.gateway.upload.FormParser;
 import io.drover.gateway.upload.Spool;
@@ -20,12 +21,10 @@ import java.util.function.Supplier;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.server.reactive.ServerHttpRequest;
-import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
-import reactor.netty.Connection;
 
 /** Reads multipart forms and other large request bodies into spools, no faster than the disk takes them. */
 @Component
@@ -81,9 +80,7 @@ public final class FormReader {
             this.request = request;
             this.keyId = keyId;
             this.spool = storage.open(keyId);
-            this.loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
-                    .channel()
-                    .eventLoop();
+            this.loop = RequestChannels.of(request).eventLoop();
             this.hold = requestMemory.open(keyId);
         }
 

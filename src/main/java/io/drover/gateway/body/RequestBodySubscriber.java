@@ -4,11 +4,9 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.config.Settings;
 import io.drover.dialect.scan.RequestScanner;
+import io.drover.gateway.call.RequestChannels;
 import io.drover.limits.MemoryBudget;
 import io.netty.channel.Channel;
-import io.netty.handler.codec.http2.DefaultHttp2WindowUpdateFrame;
-import io.netty.handler.codec.http2.Http2StreamChannel;
-import io.netty.util.AttributeKey;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
@@ -28,23 +26,20 @@ import reactor.core.publisher.SignalType;
 import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
-import reactor.netty.Connection;
 
 /**
  * Receives one request body and charges its bytes to a memory budget as they arrive. Reading from the caller pauses
  * while no memory is available.
  */
 public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
-    private static final AttributeKey<Boolean> WINDOW_WIDENED =
-            AttributeKey.valueOf(RequestBodySubscriber.class, "widened");
 
     /**
-     * Room for all of a body saves joining its pieces. It is not charged before the bytes arrive, so only a few bodies of
-     * moderate size may have it at once.
+     * An array for all of a body saves joining its pieces. It is not charged before the bytes arrive, so only a few bodies of
+     * moderate size may have one at once.
      */
-    private static final Semaphore EARLY_ROOMS = new Semaphore(32);
+    private static final Semaphore PREALLOCATION_PERMITS = new Semaphore(32);
 
-    private static final long MAX_EARLY_ROOM_BYTES = 256 * 1024;
+    private static final long MAX_PREALLOCATED_BYTES = 256 * 1024;
 
     private final ServerHttpRequest request;
     private final String keyId;
@@ -64,7 +59,7 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
     private @Nullable Future<?> deadline;
     private @Nullable DataBuffer pendingBuffer;
     private boolean evictable;
-    private boolean hasEarlyRoom;
+    private boolean hasPreallocationPermit;
     private boolean complete;
 
     /** @param routeMaxBytes the route's own limit, which applies if it is below {@code max-request-size} */
@@ -72,8 +67,7 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
             ServerHttpRequest request, String keyId, Settings settings, long routeMaxBytes, MemoryBudget budget) {
         this.request = request;
         this.keyId = keyId;
-        this.channel =
-                ServerHttpRequestDecorator.<Connection>getNativeRequest(request).channel();
+        this.channel = RequestChannels.of(request);
         this.encoding = ContentEncoding.of(request.getHeaders());
         this.declaredBytes = ContentEncoding.declaredSize(request.getHeaders());
         this.routeMaxBytes = routeMaxBytes;
@@ -136,7 +130,7 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
             return;
         }
         pendingBuffer = DataBufferUtils.retain(buffer);
-        widenHttp2Window();
+        Http2Windows.widenFor(channel);
         pendingStep.replace(hold.resize(size, expected, channel.eventLoop()).subscribe(null, this::fail, this::resume));
     }
 
@@ -176,11 +170,11 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
 
     private void append(DataBuffer buffer) {
         long size = body.size() + buffer.readableByteCount();
-        if (!hasEarlyRoom
+        if (!hasPreallocationPermit
                 && size < declaredBytes
-                && declaredBytes <= MAX_EARLY_ROOM_BYTES
-                && EARLY_ROOMS.tryAcquire()) {
-            hasEarlyRoom = true;
+                && declaredBytes <= MAX_PREALLOCATED_BYTES
+                && PREALLOCATION_PERMITS.tryAcquire()) {
+            hasPreallocationPermit = true;
             body.makeRoomFor((int) declaredBytes);
         }
         try (DataBuffer.ByteBufferIterator parts = buffer.readableByteBuffers()) {
@@ -188,15 +182,15 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
         }
     }
 
-    private void releaseEarlyRoom() {
-        if (hasEarlyRoom) {
-            hasEarlyRoom = false;
-            EARLY_ROOMS.release();
+    private void releasePreallocationPermit() {
+        if (hasPreallocationPermit) {
+            hasPreallocationPermit = false;
+            PREALLOCATION_PERMITS.release();
         }
     }
 
     private void finish() {
-        releaseEarlyRoom();
+        releasePreallocationPermit();
         if (encoding == ContentEncoding.IDENTITY) {
             deliver();
         } else {
@@ -234,21 +228,10 @@ public final class RequestBodySubscriber extends BaseSubscriber<DataBuffer> {
     private void discard() {
         pendingStep.dispose();
         body.clear();
-        releaseEarlyRoom();
+        releasePreallocationPermit();
         if (pendingBuffer != null) {
             DataBufferUtils.release(pendingBuffer);
             pendingBuffer = null;
-        }
-    }
-
-    /**
-     * An HTTP/2 connection's window starts as small as one stream's, so one paused upload would block all the others.
-     */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    private void widenHttp2Window() {
-        if (channel instanceof Http2StreamChannel
-                && channel.parent().attr(WINDOW_WIDENED).getAndSet(true) == null) {
-            channel.parent().writeAndFlush(new DefaultHttp2WindowUpdateFrame(1 << 30));
         }
     }
 

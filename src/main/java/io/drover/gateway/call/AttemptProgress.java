@@ -74,6 +74,11 @@ public final class AttemptProgress {
         return status;
     }
 
+    /** Returns whether the provider has answered with an error. Any other failure, such as a timeout, is in Drover's own words. */
+    public boolean hasProviderError() {
+        return status != 0 && (status / 100 != 2 || scanner().hasError());
+    }
+
     String requestId() {
         return requestId;
     }

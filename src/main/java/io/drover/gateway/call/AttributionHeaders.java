@@ -49,14 +49,14 @@ public final class AttributionHeaders {
             user = user.isEmpty() ? textOf(name) : user;
         }
         user = user.isEmpty() && inBody != null ? inBody.strip() : user;
-        return user.isEmpty() ? user : CallHeaders.sanitize(user).strip();
+        return user.isEmpty() ? user : StorableText.of(user).strip();
     }
 
     /** Returns the call's own tags. A call that is refused for its tags has none. */
     public List<String> tags() {
         List<String> given = givenTags();
         return !given.isEmpty() && isWithinLimits(given)
-                ? given.stream().map(CallHeaders::sanitize).toList()
+                ? given.stream().map(StorableText::of).toList()
                 : List.of();
     }
 

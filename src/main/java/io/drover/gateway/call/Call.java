@@ -1,6 +1,7 @@
 package io.drover.gateway.call;
 
 import static java.time.ZoneOffset.UTC;
+import static java.util.Objects.requireNonNull;
 
 import io.drover.access.ClientKey;
 import io.drover.access.Payer;
@@ -17,6 +18,7 @@ import io.drover.routing.RoutePlan;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -180,6 +182,12 @@ public final class Call {
     public void setPlan(RoutePlan plan, int priority) {
         this.plan = plan;
         this.priority = priority;
+    }
+
+    /** Replaces the targets of the plan, which the call must have. */
+    public void setTargets(List<Target> targets) {
+        RoutePlan planned = requireNonNull(plan);
+        plan = new RoutePlan(planned.model(), targets, planned.choice());
     }
 
     /** Returns the settings of the model that was asked for, which bound the whole call with its fallbacks. */

@@ -21,11 +21,15 @@ public final class CallFailureMapper {
         return FailureKind.INTERNAL.because("Drover failed to handle this call. Its log has the details.");
     }
 
-    /** Logs the stack trace of a bug, but not its message, which may quote a prompt. */
+    /** Logs the stack trace of a bug. */
     public static void log(Throwable thrown) {
-        Throwable cause = NestedExceptionUtils.getMostSpecificCause(thrown);
-        Throwable withoutMessage = new Throwable(cause.getClass().getName());
-        withoutMessage.setStackTrace(cause.getStackTrace());
-        log.error("A call failed inside Drover", withoutMessage);
+        log.error("A call failed inside Drover", withoutMessage(NestedExceptionUtils.getMostSpecificCause(thrown)));
+    }
+
+    /** Returns the type and the stack trace for the log. The message is left out, because it may quote a prompt. */
+    public static Throwable withoutMessage(Throwable thrown) {
+        Throwable copy = new Throwable(thrown.getClass().getName());
+        copy.setStackTrace(thrown.getStackTrace());
+        return copy;
     }
 }

@@ -15,7 +15,6 @@ import org.springframework.http.HttpHeaders;
  * recorded.
  */
 public final class CallHeaders {
-    private static final int MAX_VALUE_LENGTH = 200;
     private static final int DEFAULT_PRIORITY = 3;
     private static final List<String> SESSION_HEADERS = List.of(
             "x-drover-session",
@@ -25,7 +24,6 @@ public final class CallHeaders {
             "thread-id",
             "x-session-id",
             "x-session-affinity");
-    private static final Pattern UNSTORABLE_CHARACTERS = Pattern.compile("[\\p{Cc}\\p{Cs}]");
     private static final Pattern TRACEPARENT = Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
 
     private final HttpHeaders headers;
@@ -107,7 +105,7 @@ public final class CallHeaders {
         if (!namedSession.isEmpty()) {
             return namedSession;
         }
-        return cacheKey == null ? conversationId() : sanitize(cacheKey);
+        return cacheKey == null ? conversationId() : StorableText.of(cacheKey);
     }
 
     /** Returns the first product in {@code User-Agent}, without its version. */
@@ -136,21 +134,6 @@ public final class CallHeaders {
         return traceparent.isEmpty() ? "" : traceparent.substring(3, 35);
     }
 
-    /** Truncates text and replaces what a database may refuse: control characters and unpaired surrogates. */
-    public static String sanitize(String text) {
-        String cut = text.length() > MAX_VALUE_LENGTH ? text.substring(0, MAX_VALUE_LENGTH) : text;
-        return isPrintableAscii(cut) ? cut : UNSTORABLE_CHARACTERS.matcher(cut).replaceAll("?");
-    }
-
-    private static boolean isPrintableAscii(String text) {
-        for (int index = 0; index < text.length(); index++) {
-            if (text.charAt(index) < ' ' || text.charAt(index) > '~') {
-                return false;
-            }
-        }
-        return true;
-    }
-
     private String firstOf(List<String> names) {
         for (String name : names) {
             String value = valueOf(name);
@@ -172,6 +155,6 @@ public final class CallHeaders {
 
     private String valueOf(String name) {
         String value = headers.getFirst(name);
-        return value == null ? "" : sanitize(value.strip());
+        return value == null ? "" : StorableText.of(value.strip());
     }
 }

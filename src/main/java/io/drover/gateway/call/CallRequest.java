@@ -9,7 +9,6 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.web.server.ServerWebExchange;
-import reactor.netty.Connection;
 
 /**
  * What a caller asked for, as Drover's filters first see it. The body is not part of it, because the body is read only
@@ -97,6 +96,6 @@ public record CallRequest(
 
     /** Returns the caller's connection, whose event loop runs the call. */
     public Channel channel() {
-        return ServerHttpRequestDecorator.<Connection>getNativeRequest(http()).channel();
+        return RequestChannels.of(http());
     }
 }

@@ -103,8 +103,8 @@ public final class CallResponse {
         return attribution;
     }
 
-    public void setAttribution(ReplyAttribution origin) {
-        this.attribution = origin;
+    public void setAttribution(ReplyAttribution attribution) {
+        this.attribution = attribution;
     }
 
     /** Returns the task that {@code auto} chose the model for, or null if the caller named the model. */

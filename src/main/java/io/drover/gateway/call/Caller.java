@@ -52,7 +52,7 @@ public final class Caller {
         return key().id();
     }
 
-    /** Returns the key that is charged, followed by its team if it has one. */
+    /** Returns the key that is charged, followed by the others whose limits and budgets apply, such as its team. */
     public List<Payer> payers() {
         return payers;
     }

@@ -76,17 +76,17 @@ public final class CostCalculator {
      * @param sentHeaders the headers for the provider, which may ask for a tier
      */
     public BigDecimal worstCaseUsd(Map<String, String> sentHeaders) {
-        DearestRates dearest = new DearestRates(request, sentHeaders, pricedAt);
+        WorstCaseRates rates = new WorstCaseRates(request, sentHeaders, pricedAt);
         long input = maxInputTokens();
         long output = maxOutputTokens();
-        BigDecimal usd = dearest.costOf(deployment, input, output).add(dearest.searchFees(deployment));
+        BigDecimal usd = rates.costOf(deployment, input, output).add(rates.searchFees(deployment));
         for (Extra extra : extras) {
             boolean isTool = extra.model().role() == SecondaryModel.Role.TOOL;
             long maxOutput = isTool || extra.model().outputCap() > 0
                     ? maxOutputTokens(extra.deployment(), extra.model().outputCap())
                     : maxTokensPerAnswer(extra.deployment());
             // A model that is called as a tool also reads what the request's own model has written so far.
-            BigDecimal usdPerUse = dearest.costOf(
+            BigDecimal usdPerUse = rates.costOf(
                     extra.deployment(),
                     isTool ? input + output : input,
                     maxOutput * request.output().choices());
@@ -175,7 +175,7 @@ public final class CostCalculator {
                 .apply(run.model())
                 .filter(found -> found.metadata().isPricedFor(operation));
         return BillCalculator.billOf(run.usage(), details, run.estimated(), priced.orElse(deployment), pricedAt)
-                .forModel(CallHeaders.sanitize(run.model()), priced.isEmpty());
+                .forModel(StorableText.of(run.model()), priced.isEmpty());
     }
 
     private static boolean isNameOf(Deployment deployment, String model) {

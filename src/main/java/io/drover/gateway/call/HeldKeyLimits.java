@@ -33,8 +33,8 @@ public final class HeldKeyLimits {
     }
 
     /**
-     * Continues with {@code next} once the key's limits are taken, or fails with their refusal. A filter must go through this
-     * before it waits, or does work that a refused call should not cause.
+     * Continues with {@code next} once the key's limits are taken, or fails with their refusal. A filter that the pipeline
+     * lets run before them goes through this before it answers the call, or does work that a refused call should not cause.
      */
     public Mono<Void> whenAdmitted(Supplier<Mono<Void>> next) {
         return deferredResult == null ? next.get() : deferredResult.then(Mono.defer(next));

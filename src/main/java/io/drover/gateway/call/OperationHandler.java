@@ -14,7 +14,7 @@ public interface OperationHandler {
     Set<Operation> operations();
 
     /** Returns the filter that reads the body and gives the call its summary. It runs right after authentication. */
-    Class<? extends CallFilter> bodyReader();
+    Class<? extends CallFilter> bodyReader(Operation operation);
 
     /** Returns the filters that these calls pass beside those that every call does. The pipeline gives them their order. */
     default Set<Class<? extends GatewayFilter>> optionalFilters() {

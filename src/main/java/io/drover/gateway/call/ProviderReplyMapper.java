@@ -20,19 +20,17 @@ final class ProviderReplyMapper {
         if (progress.status() == 0) {
             return ProviderReply.NONE;
         }
-        // Any other failure, such as a timeout, is in Drover's own words.
-        boolean providerFailed =
-                progress.status() / 100 != 2 || progress.scanner().hasError();
+
         String message = failure != null
-                        && providerFailed
+                        && progress.hasProviderError()
                         && attempt.call().snapshot().settings().keepProviderMessages()
-                ? CallHeaders.sanitize(withoutSecrets(failure.getMessage(), attempt.providerHeaders())
+                ? StorableText.of(withoutSecrets(failure.getMessage(), attempt.providerHeaders())
                         .replace('\n', ' '))
                 : "";
         return new ProviderReply(
                 progress.status(),
-                CallHeaders.sanitize(progress.requestId()),
-                CallHeaders.sanitize(progress.scanner().finishReason()),
+                StorableText.of(progress.requestId()),
+                StorableText.of(progress.scanner().finishReason()),
                 message);
     }
 

@@ -25,7 +25,7 @@ public record SecondaryModelResolver(UpstreamModelNameLookup models, AllowLists 
     }
 
     private CostCalculator.Extra resolve(SecondaryModel extraModel, Deployment own) {
-        String displayName = CallHeaders.sanitize(extraModel.name());
+        String displayName = StorableText.of(extraModel.name());
         if (models.namesOf(extraModel.name()).noneMatch(lists::allowsModel)) {
             throw FailureKind.FORBIDDEN.because(
                     displayName.isEmpty()

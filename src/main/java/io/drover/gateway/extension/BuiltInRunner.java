@@ -1,20 +1,20 @@
 package io.drover.gateway.extension;
 
+import io.drover.common.DaemonThreads;
 import io.drover.gateway.body.FairTaskRunner;
 import io.drover.gateway.call.Call;
 import io.drover.spi.Extension;
 import io.drover.spi.Refusal;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Supplier;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import reactor.core.publisher.Mono;
 
 /** Runs a built-in extension on the call's event loop, unless a large request would keep the loop from its other calls. */
 record BuiltInRunner(Extension extension, int maxBytesOnLoop) implements ExtensionRunner {
 
-    static final ThreadPoolExecutor LARGE_REQUEST_THREADS = newThreads();
+    static final ThreadPoolExecutor LARGE_REQUEST_THREADS =
+            DaemonThreads.fixedPool("large-request-check-", Runtime.getRuntime().availableProcessors());
 
     private static final FairTaskRunner LARGE_REQUESTS = new FairTaskRunner(LARGE_REQUEST_THREADS);
 
@@ -34,12 +34,5 @@ record BuiltInRunner(Extension extension, int maxBytesOnLoop) implements Extensi
     @Override
     public <T> Mono<T> run(Call call, Supplier<T> work) {
         return Mono.fromSupplier(work).onErrorMap(Refusal.class, this::failureFor);
-    }
-
-    private static ThreadPoolExecutor newThreads() {
-        CustomizableThreadFactory factory = new CustomizableThreadFactory("large-request-check-");
-        factory.setDaemon(true);
-        return (ThreadPoolExecutor)
-                Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors(), factory);
     }
 }

@@ -1,5 +1,6 @@
 package io.drover.gateway.extension;
 
+import io.drover.common.DaemonThreads;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -7,11 +8,11 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import reactor.core.publisher.Mono;
 
 /** A bounded pool of threads for code that Drover cannot vouch for. A thread that is idle for a minute ends. */
@@ -32,8 +33,7 @@ final class ExtensionThreads {
     private final ThreadPoolExecutor executor;
 
     ExtensionThreads(String name, int threads, ClassLoader classLoader) {
-        CustomizableThreadFactory factory = new CustomizableThreadFactory(name + "-");
-        factory.setDaemon(true);
+        ThreadFactory factory = DaemonThreads.factory(name + "-");
         executor = new ThreadPoolExecutor(
                 threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(MAX_WAITING_TASKS), task -> {
                     Thread thread = factory.newThread(task);

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.drover.common.CallFailure;
 import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallFailureMapper;
 import io.drover.spi.Extension;
 import io.drover.spi.FinishedCall;
 import io.drover.spi.Refusal;
@@ -86,10 +87,12 @@ final class IsolatedRunner implements ExtensionRunner {
             // Only Drover's own code throws these, as when it cannot read the request's texts.
             return ofDrover;
         }
-        // The exception's message is left out, because it may quote a prompt.
-        Throwable withoutMessage = new Throwable(thrown.getClass().getName());
-        withoutMessage.setStackTrace(thrown.getStackTrace());
-        log.error("In {}: The extension \"{}\" threw an exception", callId, name, withoutMessage);
+
+        log.error(
+                "In {}: The extension \"{}\" threw an exception",
+                callId,
+                name,
+                CallFailureMapper.withoutMessage(thrown));
         return failure("threw " + thrown.getClass().getName() + ". Drover's log has the stack trace");
     }
 

@@ -4,6 +4,7 @@ import io.drover.access.ClientKey;
 import io.drover.config.LiveConfig;
 import io.drover.gateway.body.FormReader;
 import io.drover.gateway.body.HeapBudgets;
+import io.drover.gateway.call.RequestChannels;
 import io.drover.gateway.guard.ForwardedTextGuard;
 import io.drover.gateway.upload.Spool;
 import io.drover.gateway.upload.UploadStorage;
@@ -15,12 +16,10 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.springframework.http.server.reactive.ServerHttpRequest;
-import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
-import reactor.netty.Connection;
 
 /**
  * Checks and rewrites the input of a batch from one temporary file into another. Only a block and the request that it ends
@@ -88,10 +87,8 @@ public final class BatchInputReader {
         return Mono.using(
                 () -> storage.open(keyId),
                 spool -> spool.write(rewritten)
-                        .publishOn(
-                                Schedulers.fromExecutor(ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
-                                        .channel()
-                                        .eventLoop()))
+                        .publishOn(Schedulers.fromExecutor(
+                                RequestChannels.of(request).eventLoop()))
                         .flatMap(content -> use.apply(new CheckedBatch(checker.accounts(), checker.total(), content))),
                 Spool::close);
     }

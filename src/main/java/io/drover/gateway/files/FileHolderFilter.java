@@ -47,6 +47,6 @@ public final class FileHolderFilter implements CallFilter {
                                     + " model %1$s to this key. Upload the file again with the header x-drover-model: %1$s.")
                             .formatted(plan.model().name()));
         }
-        call.setPlan(new RoutePlan(plan.model(), holders, plan.choice()), call.priority());
+        call.setTargets(holders);
     }
 }

@@ -11,7 +11,7 @@ import io.drover.config.ConfigSnapshot;
 import io.drover.config.LiveConfig;
 import io.drover.dialect.Endpoint;
 import io.drover.dialect.json.LazyJsonObject;
-import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.call.StorableText;
 import io.drover.jobs.Job;
 import io.drover.jobs.JobKind;
 import io.drover.model.Deployment;
@@ -69,7 +69,7 @@ public final class BatchStarter {
             if (new UpstreamModelNameLookup(snapshot, batch.account().provider())
                     .namesOf(name)
                     .noneMatch(batch.key().allowLists(snapshot.access())::allowsModel)) {
-                throw FailureKind.FORBIDDEN.because("This key may not use the model " + CallHeaders.sanitize(name)
+                throw FailureKind.FORBIDDEN.because("This key may not use the model " + StorableText.of(name)
                         + ", which the batch names in a tool or as a fallback.");
             }
             draft.addOtherModel(name);

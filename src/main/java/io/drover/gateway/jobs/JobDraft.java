@@ -9,6 +9,7 @@ import io.drover.dialect.Endpoint;
 import io.drover.dialect.scan.RequestSummary;
 import io.drover.gateway.call.AttributionHeaders;
 import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.call.StorableText;
 import io.drover.gateway.recording.CallRecordMapper;
 import io.drover.jobs.Job;
 import io.drover.jobs.JobKind;
@@ -129,7 +130,7 @@ final class JobDraft {
         new UpstreamModelNameLookup(snapshot, account.provider())
                 .deploymentOf(name)
                 .map(deployment -> deployment.metadata().price())
-                .ifPresent(price -> otherPrices.put(CallHeaders.sanitize(name), price.withDefaultBatchTier()));
+                .ifPresent(price -> otherPrices.put(StorableText.of(name), price.withDefaultBatchTier()));
     }
 
     Job toJob(String url, String inputFileId, Instant now) {

@@ -25,7 +25,7 @@ abstract class FormOperationHandler extends JsonOperationHandler {
     }
 
     @Override
-    public Class<? extends CallFilter> bodyReader() {
+    public Class<? extends CallFilter> bodyReader(Operation operation) {
         return FormBodyFilter.class;
     }
 

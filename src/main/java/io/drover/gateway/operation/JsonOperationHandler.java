@@ -27,7 +27,7 @@ abstract class JsonOperationHandler implements OperationHandler {
     }
 
     @Override
-    public Class<? extends CallFilter> bodyReader() {
+    public Class<? extends CallFilter> bodyReader(Operation operation) {
         return RequestBodyFilter.class;
     }
 

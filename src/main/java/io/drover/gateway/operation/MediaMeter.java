@@ -14,7 +14,7 @@ import io.drover.dialect.media.MediaUsage;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptMeter;
 import io.drover.gateway.call.Call;
-import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.call.StorableText;
 import io.drover.ledger.Bill;
 import io.drover.ledger.BillCalculator;
 import io.drover.model.Deployment;
@@ -108,7 +108,7 @@ final class MediaMeter implements AttemptMeter {
         Bill bill = BillCalculator.billOf(run.usage(), details, false, priced.orElse(deployment), call.startedAt());
         // An unknown fee must not make the whole bill unknown.
         return new Bill(bill.usage(), usdOf(bill), bill.estimated(), bill.derivedRate(), bill.rates(), bill.charges())
-                .forModel(CallHeaders.sanitize(run.model()), priced.isEmpty());
+                .forModel(StorableText.of(run.model()), priced.isEmpty());
     }
 
     private Bill billOf(Usage tokens, UsageDetails details, boolean estimated) {

@@ -15,6 +15,7 @@ import io.drover.gateway.call.AttemptOutcome;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallHeaders;
 import io.drover.gateway.call.CallResponse;
+import io.drover.gateway.call.StorableText;
 import io.drover.gateway.call.ToolUse;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.Attribution;
@@ -116,7 +117,7 @@ public final class CallRecordMapper {
                 call.response().cacheMiss(),
                 attributionOf(call),
                 call.response().guardrailMatches().all(),
-                tool == null ? "" : CallHeaders.sanitize(tool.name()));
+                tool == null ? "" : StorableText.of(tool.name()));
     }
 
     /** The routes for media have one form each and belong to no dialect, so the kind of their models names them. */
@@ -134,7 +135,7 @@ public final class CallRecordMapper {
         String model = call.target().model().name();
         String provider = call.target().provider().name();
         long latencyMs = toMillis(call.elapsedNanos());
-        ProviderReply reply = new ProviderReply(200, "", CallHeaders.sanitize(call.finishReason()), "");
+        ProviderReply reply = new ProviderReply(200, "", StorableText.of(call.finishReason()), "");
         return new CallRecord(
                 call.id(),
                 call.startedAt().toEpochMilli(),
@@ -159,7 +160,7 @@ public final class CallRecordMapper {
 
     /** A call that is refused before its body has been read may still name its model in its path. */
     private static String requestedModelOf(Call call) {
-        return CallHeaders.sanitize(
+        return StorableText.of(
                 call.body().isRead()
                         ? call.summary().model()
                         : requireNonNullElse(call.endpoint().model(), ""));

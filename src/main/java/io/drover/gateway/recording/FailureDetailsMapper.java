@@ -7,7 +7,7 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
-import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.call.StorableText;
 import io.drover.ledger.SkippedTarget;
 import java.util.List;
 
@@ -51,6 +51,6 @@ final class FailureDetailsMapper {
     }
 
     private static String storedMessage(Call call, String message) {
-        return call.snapshot().settings().keepProviderMessages() ? CallHeaders.sanitize(message) : "";
+        return call.snapshot().settings().keepProviderMessages() ? StorableText.of(message) : "";
     }
 }

@@ -8,7 +8,7 @@ import io.drover.dialect.Endpoint;
 import io.drover.dialect.ReplyScanner;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.Call;
-import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.call.StorableText;
 import io.drover.ledger.AttemptRecord;
 import io.drover.ledger.Bill;
 import io.drover.ledger.CallRecord;
@@ -98,8 +98,8 @@ final class SpanAttributes {
         Attempt winner = call.attempts().winner();
         if (winner != null) {
             ReplyScanner reply = winner.progress().scanner();
-            tagIfKnown(span, "gen_ai.response.id", CallHeaders.sanitize(reply.responseId()));
-            tagIfKnown(span, "gen_ai.response.model", CallHeaders.sanitize(reply.model()));
+            tagIfKnown(span, "gen_ai.response.id", StorableText.of(reply.responseId()));
+            tagIfKnown(span, "gen_ai.response.model", StorableText.of(reply.model()));
         }
         if (!record.finishReason().isEmpty()) {
             span.tagOfStrings("gen_ai.response.finish_reasons", List.of(record.finishReason()));

@@ -3,16 +3,13 @@ package io.drover.gateway.reply;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.common.CallFailure;
-import io.drover.dialect.sse.SseEvent;
 import io.drover.dialect.translation.ErrorReply;
 import io.drover.gateway.call.Call;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Keeps the reply to an internal call in memory. Internal calls are never streamed. */
-public final class InMemoryReplySink implements ReplySink {
+public final class InMemoryReplySink implements WholeReplySink {
     private final Call call;
     private int status = 200;
     private byte[] body = {};
@@ -25,16 +22,6 @@ public final class InMemoryReplySink implements ReplySink {
     public Mono<Void> sendWhole(byte[] body) {
         this.body = body;
         return Mono.empty();
-    }
-
-    @Override
-    public Mono<Void> sendEvents(Flux<List<SseEvent>> events) {
-        return Mono.error(new UnsupportedOperationException("An internal call cannot be streamed"));
-    }
-
-    @Override
-    public Mono<Void> sendEnding(List<SseEvent> ending) {
-        return sendEvents(Flux.just(ending));
     }
 
     @Override

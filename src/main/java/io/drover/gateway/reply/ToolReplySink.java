@@ -3,17 +3,14 @@ package io.drover.gateway.reply;
 import static java.util.Objects.requireNonNull;
 
 import io.drover.common.CallFailure;
-import io.drover.dialect.sse.SseEvent;
 import io.drover.gateway.call.Call;
-import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.server.reactive.ServerHttpResponse;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Keeps the response to a tool call for the MCP endpoint, which writes it, and sets the call's headers while it can. */
-public final class ToolReplySink implements ReplySink {
+public final class ToolReplySink implements WholeReplySink {
 
     private final Call call;
     private byte @Nullable [] body;
@@ -32,16 +29,6 @@ public final class ToolReplySink implements ReplySink {
     public Mono<Void> sendWhole(byte[] body) {
         this.body = body;
         return Mono.empty();
-    }
-
-    @Override
-    public Mono<Void> sendEvents(Flux<List<SseEvent>> events) {
-        return Mono.error(new UnsupportedOperationException("A tool's result is never streamed"));
-    }
-
-    @Override
-    public Mono<Void> sendEnding(List<SseEvent> ending) {
-        return sendEvents(Flux.just(ending));
     }
 
     /** The endpoint turns the failure into a JSON-RPC error. */

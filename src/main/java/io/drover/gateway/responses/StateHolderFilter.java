@@ -24,9 +24,7 @@ public final class StateHolderFilter implements CallFilter {
     public Mono<Void> filter(Call call, Mono<Void> next) {
         Continuation continuation = call.body().continuation();
         if (continuation != null) {
-            RoutePlan plan = requireNonNull(call.plan());
-            call.setPlan(
-                    new RoutePlan(plan.model(), targetsFor(call, plan, continuation), plan.choice()), call.priority());
+            call.setTargets(targetsFor(call, requireNonNull(call.plan()), continuation));
         }
         return next;
     }

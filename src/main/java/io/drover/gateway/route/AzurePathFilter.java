@@ -3,6 +3,7 @@ package io.drover.gateway.route;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.dialect.Endpoint;
+import io.drover.gateway.call.CallRequest;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.core.Ordered;
@@ -21,7 +22,7 @@ import reactor.core.publisher.Mono;
  */
 @Component
 @Order(Ordered.HIGHEST_PRECEDENCE)
-public final class AzurePathFilter implements WebFilter {
+final class AzurePathFilter implements WebFilter {
 
     private static final String DEPLOYMENT_ATTRIBUTE = AzurePathFilter.class.getName() + ".deployment";
 
@@ -50,11 +51,12 @@ public final class AzurePathFilter implements WebFilter {
                 exchange.mutate().request(request -> request.path(openAiPath)).build());
     }
 
-    /** Returns the endpoint with the model that an Azure path has named, which wins over the model in the body. */
-    public static Endpoint withDeployment(Endpoint endpoint, ServerWebExchange exchange) {
+    /** Describes the call of a request. A model that an Azure path has named wins over the model in the body. */
+    static CallRequest callRequestOf(Endpoint matched, ServerWebExchange exchange) {
         String deployment = exchange.getAttribute(DEPLOYMENT_ATTRIBUTE);
-        return deployment == null
-                ? endpoint
-                : new Endpoint(endpoint.dialect(), endpoint.operation(), deployment, endpoint.stream());
+        Endpoint endpoint = deployment == null
+                ? matched
+                : new Endpoint(matched.dialect(), matched.operation(), deployment, matched.stream());
+        return CallRequest.external(endpoint, exchange);
     }
 }

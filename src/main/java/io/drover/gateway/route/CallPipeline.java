@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.drover.common.Operation;
 import io.drover.gateway.call.CallExchange;
+import io.drover.gateway.call.FilterChains;
 import io.drover.gateway.call.OperationHandler;
 import io.drover.gateway.call.OperationHandlers;
 import io.drover.gateway.conversation.ConversationMemoryFilter;
@@ -34,6 +35,7 @@ import io.drover.gateway.jobs.BackgroundResponseFilter;
 import io.drover.gateway.promptcache.CacheMissFilter;
 import io.drover.gateway.responses.StateHolderFilter;
 import io.drover.gateway.responses.StoredResponseFilter;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +63,7 @@ final class CallPipeline implements GatewayFilterChain {
     private static final List<Step> STEPS = List.of(
             // These run once for each call.
             always(AuthenticationFilter.class),
-            (operation, handler) -> handler.bodyReader(),
+            (operation, handler) -> handler.bodyReader(operation),
             always(KeyAdmissionFilter.class),
             always(ConversationMemoryFilter.class),
             optional(StoredResponseFilter.class),
@@ -86,6 +88,7 @@ final class CallPipeline implements GatewayFilterChain {
             always(PricingFilter.class),
             optional(HiddenInputLimitFilter.class),
             optional(BackgroundResponseFilter.class),
+            // Nothing may stand between these two, because with Redis the second sends what the first has asked for.
             unlessFree(BudgetReservationFilter.class),
             always(ProviderQuotaFilter.class),
             always(AttemptJournalFilter.class),
@@ -106,16 +109,22 @@ final class CallPipeline implements GatewayFilterChain {
     }
 
     private static GatewayFilterChain chainOf(Operation operation, OperationHandler handler, BeanFactory beans) {
-        GatewayFilterChain chain = exchange -> Mono.empty();
-        for (int index = STEPS.size() - 1; index >= 0; index--) {
-            Class<? extends GatewayFilter> type = STEPS.get(index).filterFor(operation, handler);
+        List<GatewayFilter> filters = new ArrayList<>();
+        for (Class<? extends GatewayFilter> type : KeyLimitWaitFilter.insertInto(filtersFor(operation, handler))) {
+            filters.add(beans.getBean(type));
+        }
+        return FilterChains.of(filters);
+    }
+
+    private static List<Class<? extends GatewayFilter>> filtersFor(Operation operation, OperationHandler handler) {
+        List<Class<? extends GatewayFilter>> types = new ArrayList<>();
+        for (Step step : STEPS) {
+            Class<? extends GatewayFilter> type = step.filterFor(operation, handler);
             if (type != null) {
-                GatewayFilter filter = beans.getBean(type);
-                GatewayFilterChain rest = chain;
-                chain = exchange -> Mono.defer(() -> filter.filter(exchange, rest));
+                types.add(type);
             }
         }
-        return chain;
+        return types;
     }
 
     private static Step always(Class<? extends GatewayFilter> filter) {

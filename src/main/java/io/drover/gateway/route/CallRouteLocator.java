@@ -30,8 +30,11 @@ final class CallRouteLocator implements RouteLocator {
     private final List<GatewayFilter> ownFilters;
     private final OwnRoutes routes;
 
-    CallRouteLocator(OwnRoutes routes, CallStartFilter callStart) {
+    CallRouteLocator(OwnRoutes routes, HttpCallStarter starter) {
         this.routes = routes;
+        // The endpoint is the one that the request matched, even if a filter has rewritten its path since.
+        GatewayFilter callStart =
+                (exchange, chain) -> starter.awaitReply(exchange.getRequiredAttribute(ENDPOINT_ATTRIBUTE), exchange);
         this.ownFilters = List.of(
                 new OrderedGatewayFilter(new ReplyWriteFilter(), NettyWriteResponseFilter.WRITE_RESPONSE_FILTER_ORDER),
                 // Gateway's sort is stable, so this stays behind any other filter of the same order.
@@ -49,11 +52,6 @@ final class CallRouteLocator implements RouteLocator {
         Predicate<Endpoint> isServed = endpoint ->
                 endpoint.dialect() == dialect && OwnRoutes.Precedence.of(endpoint.operation()) == precedence;
         return routes.routeOf(name, precedence, exchange -> matches(exchange, isServed), ownFilters);
-    }
-
-    /** Returns the endpoint that the request matched, even if a filter has rewritten its path since. */
-    static Endpoint matchedEndpoint(ServerWebExchange exchange) {
-        return AzurePathFilter.withDeployment(exchange.getRequiredAttribute(ENDPOINT_ATTRIBUTE), exchange);
     }
 
     static Optional<Endpoint> endpointOf(ServerHttpRequest request) {

@@ -1,11 +1,6 @@
 package io.drover.gateway.route;
 
 import io.drover.dialect.Endpoint;
-import io.drover.gateway.body.HeapBudgets;
-import io.drover.gateway.call.CallRequest;
-import io.drover.gateway.reply.HttpReplySink;
-import io.drover.gateway.runner.CallRunner;
-import io.drover.limits.MemoryBudget;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,24 +34,18 @@ final class DirectCallDispatcher implements ApplicationListener<RefreshRoutesRes
             "RouteToRequestUrlFilter",
             "WebsocketRoutingFilter");
 
-    private final CallRunner runner;
-    private final CallPipeline pipeline;
-    private final MemoryBudget replyMemory;
+    private final HttpCallStarter starter;
     private final RouteLocator routes;
     private final boolean hasUserFilters;
     private volatile boolean active;
 
     DirectCallDispatcher(
-            CallRunner runner,
-            CallPipeline pipeline,
-            HeapBudgets heap,
+            HttpCallStarter starter,
             RouteLocator routes,
             List<GlobalFilter> globalFilters,
             GatewayProperties gateway,
             GlobalCorsProperties cors) {
-        this.runner = runner;
-        this.pipeline = pipeline;
-        this.replyMemory = heap.replies();
+        this.starter = starter;
         this.routes = routes;
         this.hasUserFilters = !gateway.getDefaultFilters().isEmpty()
                 || !cors.getCorsConfigurations().isEmpty()
@@ -79,14 +68,7 @@ final class DirectCallDispatcher implements ApplicationListener<RefreshRoutesRes
     Mono<Void> dispatch(ServerWebExchange exchange, WebFilterChain otherwise) {
         Optional<Endpoint> endpoint =
                 isActive() ? CallRouteLocator.endpointOf(exchange.getRequest()) : Optional.empty();
-        if (endpoint.isEmpty()) {
-            return otherwise.filter(exchange);
-        }
-        return runner.run(
-                        CallRequest.external(AzurePathFilter.withDeployment(endpoint.get(), exchange), exchange),
-                        call -> new HttpReplySink(call, exchange.getResponse(), replyMemory),
-                        pipeline)
-                .then();
+        return endpoint.isEmpty() ? otherwise.filter(exchange) : starter.run(endpoint.get(), exchange);
     }
 
     private static boolean isForProxying(GlobalFilter filter) {

@@ -9,7 +9,7 @@ import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
 
-/** Hands a call from the {@link CallStartFilter}, which starts it, to the {@link ReplyWriteFilter}, which ends it. */
+/** Hands a call from the {@link HttpCallStarter}, which starts it, to the {@link ReplyWriteFilter}, which ends it. */
 final class PendingHttpReply {
     private static final String ATTRIBUTE = PendingHttpReply.class.getName();
 

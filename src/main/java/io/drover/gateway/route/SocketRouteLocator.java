@@ -53,8 +53,7 @@ final class SocketRouteLocator implements RouteLocator {
             Predicate<ServerHttpRequest> matches,
             Endpoint endpoint,
             Function<CallRequest, Mono<Void>> service) {
-        GatewayFilter serve = (exchange, chain) ->
-                service.apply(CallRequest.external(AzurePathFilter.withDeployment(endpoint, exchange), exchange));
+        GatewayFilter serve = (exchange, chain) -> service.apply(AzurePathFilter.callRequestOf(endpoint, exchange));
         return routes.routeOf(
                 name,
                 OwnRoutes.Precedence.of(endpoint.operation()),

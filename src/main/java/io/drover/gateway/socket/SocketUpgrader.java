@@ -5,6 +5,7 @@ import io.drover.common.FailureKind;
 import io.drover.config.LiveConfig;
 import io.drover.config.Settings;
 import io.drover.gateway.body.HeapBudgets;
+import io.drover.gateway.call.RequestChannels;
 import io.drover.limits.MemoryBudget;
 import io.netty.channel.Channel;
 import java.util.function.Function;
@@ -12,13 +13,11 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.server.reactive.ServerHttpRequest;
-import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
-import reactor.netty.Connection;
 import reactor.netty.http.server.HttpServerResponse;
 import reactor.netty.http.server.WebsocketServerSpec;
 
@@ -83,8 +82,7 @@ public final class SocketUpgrader {
             String keyId,
             Settings settings,
             Function<CallerSocket, SocketHandler> handlers) {
-        Channel channel = ServerHttpRequestDecorator.<Connection>getNativeRequest(exchange.getRequest())
-                .channel();
+        Channel channel = RequestChannels.of(exchange.getRequest());
         HttpServerResponse response = ServerHttpResponseDecorator.getNativeResponse(exchange.getResponse());
         Sinks.Empty<Void> closed = Sinks.empty();
         channel.closeFuture().addListener(done -> closed.tryEmitEmpty());

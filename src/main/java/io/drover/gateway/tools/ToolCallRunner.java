@@ -5,10 +5,9 @@ import io.drover.access.McpAccess;
 import io.drover.common.FailureKind;
 import io.drover.config.McpServer;
 import io.drover.dialect.Endpoint;
-import io.drover.gateway.call.Call;
-import io.drover.gateway.call.CallExchange;
 import io.drover.gateway.call.CallFilter;
 import io.drover.gateway.call.CallRequest;
+import io.drover.gateway.call.FilterChains;
 import io.drover.gateway.call.ToolUse;
 import io.drover.gateway.extension.ExtensionFilter;
 import io.drover.gateway.extension.ReplyHooksFilter;
@@ -21,6 +20,7 @@ import io.drover.gateway.runner.CallRunner;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
@@ -35,7 +35,10 @@ public final class ToolCallRunner {
     private final CallRecorder recorder;
     private final KeyWatcher keyWatcher;
     private final AuthenticationFilter authentication;
-    private final List<CallFilter> sharedFilters;
+    private final KeyAdmissionFilter admission;
+    private final ExtensionFilter extensions;
+    private final CaptureFilter capture;
+    private final ReplyHooksFilter replyHooks;
 
     ToolCallRunner(
             CallRunner runner,
@@ -50,7 +53,10 @@ public final class ToolCallRunner {
         this.recorder = recorder;
         this.keyWatcher = keyWatcher;
         this.authentication = authentication;
-        this.sharedFilters = List.of(admission, extensions, capture, replyHooks);
+        this.admission = admission;
+        this.extensions = extensions;
+        this.capture = capture;
+        this.replyHooks = replyHooks;
     }
 
     /**
@@ -79,27 +85,27 @@ public final class ToolCallRunner {
             Mono<ObjectNode> response = runner.run(
                             CallRequest.external(Endpoint.ofTools(server.name()), exchange),
                             ToolReplySink::new,
-                            filtered -> filter(CallExchange.callIn(filtered), isAllowed, toolExchange))
+                            filtersFor(isAllowed, toolExchange))
                     .map(sink -> toolExchange.responseOf(sink.body()));
             return toolExchange.messagesEndingIn(response);
         });
     }
 
-    private Mono<Void> filter(Call call, Predicate<McpAccess> isAllowed, ToolExchange toolExchange) {
-        call.setToolUse(toolExchange.use());
-        Mono<Void> chain =
-                Mono.defer(() -> recorder.recordAttemptStart(call)).then(Mono.defer(() -> toolExchange.send(call)));
-        for (int index = sharedFilters.size() - 1; index >= 0; index--) {
-            CallFilter filter = sharedFilters.get(index);
-            Mono<Void> next = chain;
-            chain = Mono.defer(() -> filter.filter(call, next));
-        }
-        Mono<Void> read = Mono.fromRunnable(() -> {
+    private GatewayFilterChain filtersFor(Predicate<McpAccess> isAllowed, ToolExchange toolExchange) {
+        CallFilter nameTool = (call, next) -> {
+            call.setToolUse(toolExchange.use());
+            return next;
+        };
+        CallFilter readBody = (call, next) -> {
             if (!isAllowed.test(McpAccess.of(call.caller().keys(), call.snapshot()))) {
                 throw FailureKind.NOT_FOUND.because("This key has no tool of that name.");
             }
             call.body().set(toolExchange.body());
-        });
-        return authentication.filter(call, read.then(chain));
+            return next;
+        };
+        CallFilter send =
+                (call, next) -> recorder.recordAttemptStart(call).then(Mono.defer(() -> toolExchange.send(call)));
+        return FilterChains.of(
+                List.of(nameTool, authentication, readBody, admission, extensions, capture, replyHooks, send));
     }
 }

@@ -1,5 +1,6 @@
 package io.drover.gateway.upload;
 
+import io.drover.common.DaemonThreads;
 import io.drover.common.FailureKind;
 import io.drover.config.LiveConfig;
 import io.drover.config.Settings;
@@ -8,8 +9,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
 
 /** Opens spools, and keeps their files within {@code max-upload-storage}, of which one key may use half. */
@@ -19,7 +18,7 @@ public final class UploadStorage {
     private static final int DISK_THREADS = 4;
 
     /** Reactor's schedulers interrupt a task that is cancelled, which would close a file that another attempt reads. */
-    private static final ExecutorService DISK = newDiskThreads();
+    private static final ExecutorService DISK = DaemonThreads.fixedPool("upload-", DISK_THREADS);
 
     private final LiveConfig config;
     private final Map<String, Long> bytesByKey = new HashMap<>();
@@ -63,11 +62,5 @@ public final class UploadStorage {
 
     private synchronized long totalBytes() {
         return totalBytes;
-    }
-
-    private static ExecutorService newDiskThreads() {
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("upload-");
-        threads.setDaemon(true);
-        return Executors.newFixedThreadPool(DISK_THREADS, threads);
     }
 }

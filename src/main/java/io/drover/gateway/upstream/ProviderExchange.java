@@ -7,6 +7,7 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.dialect.ReplyScanner;
 import io.drover.gateway.body.HeapBudgets;
+import io.drover.gateway.body.Http2Windows;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptOutcome;
 import io.drover.gateway.call.CallFailureMapper;
@@ -18,8 +19,6 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
-import io.netty.handler.codec.http2.DefaultHttp2WindowUpdateFrame;
-import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.util.AttributeKey;
 import java.nio.ByteBuffer;
 import java.time.Clock;
@@ -158,8 +157,8 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
             channel = connection.channel();
             Channel socket = requireNonNullElse(connection.channel().parent(), connection.channel());
             reused = socket.attr(CONNECTION_USED).getAndSet(true) != null;
-            if (!reused && channel instanceof Http2StreamChannel) {
-                widenHttp2Window(socket);
+            if (!reused) {
+                Http2Windows.widenFor(connection.channel());
             }
         });
         connected = true;
@@ -186,14 +185,6 @@ public final class ProviderExchange extends BaseSubscriber<ByteBuf> {
         }
         return out.send(
                 Mono.just(Unpooled.wrappedBuffer(attempt.request().body().toArray(ByteBuffer[]::new))));
-    }
-
-    /**
-     * An HTTP/2 connection's window starts as small as one stream's, so one paused stream would block all the others.
-     */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    private static void widenHttp2Window(Channel socket) {
-        socket.writeAndFlush(new DefaultHttp2WindowUpdateFrame(1 << 30));
     }
 
     private Publisher<ByteBuf> receive(HttpClientResponse response, ByteBufFlux body) {

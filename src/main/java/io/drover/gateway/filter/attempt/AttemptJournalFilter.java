@@ -8,7 +8,7 @@ import io.drover.routing.LoadBalancer;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Journals an attempt before it is sent. */
+/** Counts an attempt as sent, for its call and for the load balancer, and journals it before it goes out. */
 @Component
 public final class AttemptJournalFilter implements AttemptFilter {
     private final CallRecorder recorder;

@@ -22,7 +22,8 @@ import reactor.core.publisher.Mono;
 
 /**
  * Acquires quota of the provider key for the attempt, and learns from the reply how much is left. This filter never
- * waits. It refuses the attempt, and the failover filter queues the call.
+ * waits for quota. It refuses the attempt, and the failover filter queues the call. With Redis, it also sends the steps that
+ * earlier filters have put off.
  */
 @Component
 public final class ProviderQuotaFilter implements AttemptFilter {

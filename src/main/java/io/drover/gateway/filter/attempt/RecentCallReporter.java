@@ -63,9 +63,7 @@ final class RecentCallReporter {
 
     /** The provider's words are taken as the ledger keeps them: short, without secrets, and only if that is allowed. */
     private LastError errorOf(CallFailure failure, AttemptOutcome outcome) {
-        int status = outcome.providerReply().status();
-        boolean quotesProvider = status != 0
-                && (status / 100 != 2 || attempt.progress().scanner().hasError());
+        boolean quotesProvider = attempt.progress().hasProviderError();
         String message = quotesProvider ? outcome.providerReply().message() : failure.getMessage();
         return new LastError(failure.kind(), message.isEmpty() ? null : message, quotesProvider, clock.instant());
     }

@@ -11,6 +11,7 @@ import io.drover.gateway.call.AttemptFilter;
 import io.drover.gateway.call.Call;
 import io.drover.gateway.call.CallExchange;
 import io.drover.gateway.call.CallFilter;
+import io.drover.gateway.call.FilterChains;
 import io.drover.gateway.call.ProviderRequest;
 import io.drover.gateway.extension.ExtensionFilter;
 import io.drover.gateway.failover.FailoverFilter;
@@ -29,10 +30,10 @@ import io.drover.provider.spi.ProviderRoute;
 import io.drover.resilience.Target;
 import io.drover.routing.LoadBalancer;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cloud.gateway.filter.GatewayFilter;
-import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -78,14 +79,11 @@ final class RealtimeOpener {
         Sinks.One<ProviderSocket> winner = Sinks.unsafe().one();
         AttemptFilter connect = (attempt, next) -> AttemptFilter.unlessEnded(
                 attempt, connect(attempt).doOnNext(winner::tryEmitValue).then());
-        GatewayFilterChain chain = exchange -> connect.filter(exchange, end -> Mono.empty());
-        for (int index = filters.size() - 1; index >= 0; index--) {
-            GatewayFilter filter = filters.get(index);
-            GatewayFilterChain rest = chain;
-            chain = exchange -> Mono.defer(() -> filter.filter(exchange, rest));
-        }
-        Mono<Void> answered = chain.filter(CallExchange.of(call));
-        return call.scope().start(() -> answered).then(winner.asMono());
+        List<GatewayFilter> all = new ArrayList<>(filters);
+        all.add(connect);
+        return call.scope()
+                .start(() -> FilterChains.of(all).filter(CallExchange.of(call)))
+                .then(winner.asMono());
     }
 
     private static Mono<Void> readQuery(Call call, Mono<Void> next) {

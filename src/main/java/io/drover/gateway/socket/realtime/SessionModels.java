@@ -7,7 +7,7 @@ import io.drover.common.Operation;
 import io.drover.config.ConfigSnapshot;
 import io.drover.dialect.realtime.RealtimeEvent;
 import io.drover.gateway.call.Attempt;
-import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.call.StorableText;
 import io.drover.model.Model;
 import io.drover.model.ModelNameResolver;
 import io.drover.resilience.Target;
@@ -82,7 +82,7 @@ final class SessionModels {
         if (!isOwn) {
             throw FailureKind.FORBIDDEN.because(
                     "This session is for the model %s. To use %s, connect again with that in ?model=."
-                            .formatted(requested.name(), CallHeaders.sanitize(name)));
+                            .formatted(requested.name(), StorableText.of(name)));
         }
         return target;
     }

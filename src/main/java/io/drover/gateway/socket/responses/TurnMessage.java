@@ -7,7 +7,7 @@ import io.drover.dialect.json.ByteRange;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.JsonCursor;
 import io.drover.dialect.json.JsonTrees;
-import io.drover.gateway.call.CallHeaders;
+import io.drover.gateway.call.StorableText;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
@@ -169,7 +169,7 @@ final class TurnMessage {
     private void read(String name, JsonCursor json) {
         switch (name) {
             case "type" -> type = json.text();
-            case "model" -> model = CallHeaders.sanitize(json.text());
+            case "model" -> model = StorableText.of(json.text());
             case "stream_id" -> streamId = readId(name, json);
             case "previous_response_id" -> previousId = readId(name, json);
             case "input" -> readInput(json);

@@ -8,23 +8,32 @@ import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.call.Attempt;
 import io.drover.gateway.call.AttemptMeter;
 import io.drover.gateway.call.Call;
+import io.drover.gateway.call.CallFilter;
+import io.drover.gateway.filter.call.FormBodyFilter;
+import io.drover.gateway.filter.call.RequestBodyFilter;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 
-/** Handles the calls that make images from other images and a prompt. */
+/** Handles the calls that make images from a prompt, and from other images too if they edit. */
 @Component
-final class ImageEditHandler extends FormOperationHandler {
+final class ImageHandler extends FormOperationHandler {
+    private static final String DEFAULT_MODEL = "gpt-image-2";
 
     private final ParseMemoryBudget parseMemory;
 
-    ImageEditHandler(ParseMemoryBudget parseMemory) {
-        super(Set.of(Operation.EDIT_IMAGE));
+    ImageHandler(ParseMemoryBudget parseMemory) {
+        super(Set.of(Operation.GENERATE_IMAGE, Operation.EDIT_IMAGE));
         this.parseMemory = parseMemory;
     }
 
     @Override
+    public Class<? extends CallFilter> bodyReader(Operation operation) {
+        return operation == Operation.EDIT_IMAGE ? FormBodyFilter.class : RequestBodyFilter.class;
+    }
+
+    @Override
     public String defaultModel(Call call) {
-        return DefaultModels.firstOfKind(call, ImageGenerationHandler.DEFAULT_MODEL);
+        return DefaultModels.firstOfKind(call, DEFAULT_MODEL);
     }
 
     @Override
@@ -41,7 +50,10 @@ final class ImageEditHandler extends FormOperationHandler {
         if (GeminiImageTranslator.isNeededBy(attempt)) {
             return GeminiImageTranslator.meter(attempt);
         }
-        ImageRequest request = ImageRequest.ofEdit(sentAsJson(attempt));
+        byte[] body = sentAsJson(attempt);
+        ImageRequest request = attempt.call().endpoint().operation() == Operation.EDIT_IMAGE
+                ? ImageRequest.ofEdit(body)
+                : ImageRequest.ofJson(body, body.length, 0);
         return new MediaMeter(attempt, new ImageReplyScanner(request.count()), request);
     }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param request the summary of the request as it is sent to the provider
  * @param sentHeaders the headers that are sent with it
  */
-record DearestRates(RequestSummary request, Map<String, String> sentHeaders, Instant at) {
+record WorstCaseRates(RequestSummary request, Map<String, String> sentHeaders, Instant at) {
     /** The headers with which a request asks Bedrock or Vertex for a tier. */
     private static final List<String> TIER_HEADERS =
             List.of("x-amzn-bedrock-service-tier", "x-vertex-ai-llm-shared-request-type");
