@@ -4,27 +4,19 @@ import static io.drover.fuzz.Fuzzing.bytesOf;
 import static io.drover.fuzz.Fuzzing.mayRefuse;
 import static io.drover.fuzz.Fuzzing.require;
 import static io.drover.fuzz.Fuzzing.requireSameAtEverySplit;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.drover.fuzz.Fuzzing;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.springframework.http.HttpHeaders;
 
 /** A form has the same parts wherever its bytes are split, and the body that Drover writes of it has those parts again. */
 public final class FormFuzzTarget {
     private static final String TYPE = "multipart/form-data; boundary=b";
 
-    /** Spring's parser takes such a malformed last boundary or refuses it, depending on the split. Either is safe. */
-    private static final Pattern MALFORMED_END = Pattern.compile("--b[\r-]{4}");
-
     private FormFuzzTarget() {}
 
     public static void fuzzerTestOneInput(byte[] input) {
-        if (MALFORMED_END.matcher(new String(input, ISO_8859_1)).find()) {
-            return;
-        }
         Object parts = requireSameAtEverySplit(input, pieces -> describe(parse(TYPE, pieces)));
         if (!parts.equals(Fuzzing.REFUSED)) {
             Form form = parse(TYPE, List.of(input));

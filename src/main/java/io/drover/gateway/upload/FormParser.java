@@ -43,6 +43,9 @@ public final class FormParser {
 
     private static final int MAX_BYTES_BESIDE_FILES = 3 * 1024 * 1024;
 
+    /** A boundary has up to 70 characters, all of which may be hyphens. Two more come before it, and two after the last. */
+    private static final int MAX_HELD_BACK_BYTES = 74;
+
     /** These buffers are on the heap and need no release. The parser searches them three times as fast as Spring's own. */
     private static final NettyDataBufferFactory BUFFERS =
             new NettyDataBufferFactory(new UnpooledByteBufAllocator(false, true));
@@ -124,15 +127,16 @@ public final class FormParser {
     }
 
     /**
-     * Spring's parser fails on a buffer that ends one byte after a boundary. That byte is a CR or a hyphen, so the last
-     * few of those wait for the next piece.
+     * Spring's parser fails on a buffer that ends one byte after a boundary. That byte is a CR or a hyphen, so a run of
+     * those at the end waits for the next piece, unless it is too long to end there.
      */
     private static int safeLength(ByteBuffer bytes) {
-        int length = bytes.limit();
-        while (length > Math.max(0, bytes.limit() - 3) && "\r-".indexOf(bytes.get(length - 1)) >= 0) {
-            length--;
+        for (int length = bytes.limit(); bytes.limit() - length <= MAX_HELD_BACK_BYTES; length--) {
+            if (length == 0 || "\r-".indexOf(bytes.get(length - 1)) < 0) {
+                return length;
+            }
         }
-        return length;
+        return bytes.limit();
     }
 
     /** After the last boundary the reader has left, and what still comes is dropped. */

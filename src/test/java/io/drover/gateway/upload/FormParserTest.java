@@ -54,6 +54,19 @@ class FormParserTest {
         }
     }
 
+    @Test
+    void hyphensAfterTheLastBoundaryAreIgnoredHoweverTheFormIsSplit() {
+        byte[] form =
+                new TestForm().file("a", "a", "-".repeat(200).getBytes(UTF_8)).bytes();
+        byte[] sent = (new String(form, UTF_8).stripTrailing() + "---").getBytes(UTF_8);
+
+        for (int pieceBytes = 1; pieceBytes <= sent.length; pieceBytes++) {
+            assertThat(written(parse(sent, pieceBytes)))
+                    .as("pieces of %d bytes", pieceBytes)
+                    .isEqualTo(form);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {8192, 50_001, 1_000_000})
     void filesThatLieAcrossTheDiskAndMemoryCanBeWrittenTwice(int pieceBytes) {
