@@ -44,7 +44,7 @@ function call(deadlineMs = DEADLINE_MS) {
       });
     });
     const deadline = setTimeout(() => (end('late'), sent.destroy()), deadlineMs);
-    sent.on('error', (error) => end(error.code)).end(body);
+    sent.on('error', (error) => end(`${error.message} on a ${sent.reusedSocket ? 'used' : 'new'} connection`)).end(body);
   });
 }
 

@@ -9,6 +9,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -24,17 +25,23 @@ import reactor.netty.resources.LoopResources;
 
 /**
  * Passes callers' requests through the {@link StartQueue} of their event loop, before they are authenticated, routed or read.
- * Probes and the admin API never wait there. It follows the CORS filter, so that a web page can read a refusal.
+ * It also keeps the requests that have started within what the heap can hold. Probes and the admin API pass at once. It
+ * follows the CORS filter, so that a web page can read a refusal.
  */
 @Component
 @Order(CallerCorsFilter.ORDER + 1)
 final class OverloadFilter implements WebFilter {
+
+    private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
 
     /** An estimate of the objects of one request. */
     private static final long REQUEST_BYTES = 4 * 1024;
 
     /** Netty reads at most this much of a body along with the headers, and no more until the request starts. */
     private static final long MAX_READ_AHEAD_BYTES = 64 * 1024;
+
+    /** An open stream keeps about two thirds of this, and the rest is left for Drover itself and for the collector. */
+    private static final long HEAP_BYTES_PER_OPEN_REQUEST = 40 * 1024;
 
     private final class WaitingRequest implements StartQueue.Request {
 
@@ -66,7 +73,6 @@ final class OverloadFilter implements WebFilter {
 
         @Override
         public void refuse() {
-            refused.increment();
             mayStart.success(false);
         }
 
@@ -79,18 +85,20 @@ final class OverloadFilter implements WebFilter {
 
     private final ServedRoutes routes;
     private final long maxBytesPerLoop;
+    private final Semaphore openSlots;
     private final Counter refused;
     private final Counter dropped;
     private final Map<EventLoop, StartScheduler> schedulers = new ConcurrentHashMap<>();
 
     @Autowired
     OverloadFilter(ServedRoutes routes, MeterRegistry registry) {
-        this(routes, registry, Runtime.getRuntime().maxMemory() / 4 / LoopResources.DEFAULT_IO_WORKER_COUNT);
+        this(routes, registry, HEAP_BYTES / 4 / LoopResources.DEFAULT_IO_WORKER_COUNT, (int) (HEAP_BYTES / HEAP_BYTES_PER_OPEN_REQUEST));
     }
 
-    OverloadFilter(ServedRoutes routes, MeterRegistry registry, long maxBytesPerLoop) {
+    OverloadFilter(ServedRoutes routes, MeterRegistry registry, long maxBytesPerLoop, int maxOpenRequests) {
         this.routes = routes;
         this.maxBytesPerLoop = maxBytesPerLoop;
+        this.openSlots = new Semaphore(maxOpenRequests);
         this.refused = registry.counter("drover.requests.shed", "reason", "overloaded");
         this.dropped = registry.counter("drover.requests.shed", "reason", "caller_left");
     }
@@ -102,12 +110,18 @@ final class OverloadFilter implements WebFilter {
                 || !routes.isForCallers(request)) {
             return chain.filter(exchange);
         }
-        return awaitTurn(request).flatMap(mayStart -> mayStart ? chain.filter(exchange) : refuse(exchange));
+        return awaitTurn(request).flatMap(mayStart -> mayStart ? start(exchange, chain) : refuse(exchange, "Drover is getting more calls than it can serve."));
     }
 
-    private static Mono<Void> refuse(ServerWebExchange exchange) {
-        CallFailure failure =
-                FailureKind.OVERLOADED.because("Drover is getting more calls than it can serve. Try again shortly.");
+    private Mono<Void> start(ServerWebExchange exchange, WebFilterChain chain) {
+        return openSlots.tryAcquire()
+                ? chain.filter(exchange).doFinally(signal -> openSlots.release())
+                : refuse(exchange, "Drover has as many calls open as its heap allows.");
+    }
+
+    private Mono<Void> refuse(ServerWebExchange exchange, String reason) {
+        refused.increment();
+        CallFailure failure = FailureKind.OVERLOADED.because(reason + " Try again shortly.");
         return ErrorReplyWriter.write(
                 exchange.getResponse(), failure, ApiErrorHandler.dialectOf(exchange.getRequest()));
     }

@@ -1,5 +1,6 @@
 package io.drover.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -28,7 +29,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.springframework.http.client.ReactorResourceFactory;
 import org.springframework.http.server.reactive.ReactorHttpHandlerAdapter;
+import org.springframework.web.server.WebHandler;
 import org.springframework.web.server.adapter.WebHttpHandlerBuilder;
+import reactor.core.publisher.Mono;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 
@@ -63,14 +66,9 @@ class OverloadTest extends GatewayTest {
     @Test
     void aRefusalIsInTheCallersDialectAndSparesProbesAndTheAdminApi() {
         MeterRegistry registry = new SimpleMeterRegistry();
-        OverloadFilter alwaysFull = new OverloadFilter(drover.bean(ServedRoutes.class), registry, 0);
-        DisposableServer server = HttpServer.create()
-                .host("127.0.0.1")
-                .handle(new ReactorHttpHandlerAdapter(WebHttpHandlerBuilder.webHandler(
-                                exchange -> exchange.getResponse().setComplete())
-                        .filter(alwaysFull)
-                        .build()))
-                .bindNow();
+        DisposableServer server = serveBehind(
+                new OverloadFilter(drover.bean(ServedRoutes.class), registry, 0, 100),
+                exchange -> exchange.getResponse().setComplete());
         try {
             TestClient caller = new TestClient("http://127.0.0.1:" + server.port());
             ClientResponse chat = caller.post("/v1/chat/completions", "{}");
@@ -85,6 +83,32 @@ class OverloadTest extends GatewayTest {
             assertThat(registry.counter("drover.requests.shed", "reason", "overloaded")
                             .count())
                     .isEqualTo(2);
+        } finally {
+            server.disposeNow();
+        }
+    }
+
+    @Test
+    void aRequestBeyondWhatTheHeapHoldsIsRefusedUntilAnotherEnds() throws IOException {
+        AtomicBoolean holding = new AtomicBoolean();
+        DisposableServer server = serveBehind(
+                new OverloadFilter(drover.bean(ServedRoutes.class), new SimpleMeterRegistry(), Long.MAX_VALUE, 1),
+                exchange -> holding.getAndSet(true) ? exchange.getResponse().setComplete() : Mono.never());
+        try {
+            TestClient caller = new TestClient("http://127.0.0.1:" + server.port());
+            try (Socket first = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+                first.getOutputStream().write("GET /v1/models HTTP/1.1\r\nhost: drover\r\n\r\n".getBytes(UTF_8));
+                await().untilTrue(holding);
+
+                ClientResponse refused = caller.get("/v1/models");
+
+                assertThat(refused.status()).isEqualTo(503);
+                assertThat(refused.json().at("/error/message").asString()).contains("heap");
+                assertThat(caller.get("/health").status()).isEqualTo(200);
+            }
+            // The first slot comes back after a hang-up, and the second after an answer.
+            await().until(() -> caller.get("/v1/models").status() == 200);
+            await().until(() -> caller.get("/v1/models").status() == 200);
         } finally {
             server.disposeNow();
         }
@@ -125,6 +149,14 @@ class OverloadTest extends GatewayTest {
         } finally {
             server.disposeNow();
         }
+    }
+
+    private static DisposableServer serveBehind(OverloadFilter filter, WebHandler handler) {
+        return HttpServer.create()
+                .host("127.0.0.1")
+                .handle(new ReactorHttpHandlerAdapter(
+                        WebHttpHandlerBuilder.webHandler(handler).filter(filter).build()))
+                .bindNow();
     }
 
     private RawCaller call() {
