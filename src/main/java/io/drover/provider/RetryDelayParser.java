@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
 /** Reads the wait that the body of an error asks for. */
 final class RetryDelayParser {
     private static final Pattern RETRY_DELAY =
-            Pattern.compile("(?i)(?:retry|try again) (?:in|after) (?:(\\d{1,4})m)?(\\d{1,6}(?:\\.\\d{1,12})?) ?(ms|s)");
+            Pattern.compile("(?i)(?:retry|try again) (?:in|after) (?:(\\d{1,2})h)?(?:(\\d{1,4})m)?(\\d{1,6}(?:\\.\\d{1,12})?) ?(ms|s)");
     private static final Pattern DAILY_QUOTA_ID = Pattern.compile("(?i)\"quotaId\":\"[^\"]*(PerDay|Daily)");
     private static final Pattern DAILY_QUOTA_MESSAGE = Pattern.compile("(?i)too many tokens per day");
 
@@ -30,8 +30,9 @@ final class RetryDelayParser {
         if (!wait.find()) {
             return null;
         }
-        double millis = Double.parseDouble(wait.group(2)) * (wait.group(3).length() == 1 ? 1000 : 1);
-        return Duration.ofMinutes(wait.group(1) == null ? 0 : Long.parseLong(wait.group(1)))
+        double millis = Double.parseDouble(wait.group(3)) * (wait.group(4).length() == 1 ? 1000 : 1);
+        return Duration.ofHours(wait.group(1) == null ? 0 : Long.parseLong(wait.group(1)))
+                .plusMinutes(wait.group(2) == null ? 0 : Long.parseLong(wait.group(2)))
                 .plusMillis((long) Math.ceil(millis));
     }
 }

@@ -107,6 +107,7 @@ class ProviderErrorClassifierTest {
                  | PT1.5S   | {"error":{"message":"Please try again in 1.5s."}}
                  | PT0.02S  | {"error":{"message":"Please try again in 20ms."}}
                  | PT7M12S  | {"error":{"message":"Please try again in 7m12s."}}
+                 | PT1H2M3S | {"error":{"message":"Please try again in 1h2m3s."}}
                  | PT20S    | {"error":{"message":"Please retry after 20 seconds."}}
                  | PT37S    | {"error":{"details":[{"retryDelay":"37s"}]}}
                  | PT1H     | {"error":{"details":[{"violations":[{"quotaId":"RequestsPerDay"}]},{"retryDelay":"3s"}]}}

@@ -1,11 +1,13 @@
 package io.drover.gateway.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.dialect.json.JsonCursor;
-import io.drover.dialect.scan.RequestScanner;
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +24,7 @@ final class RequestListFraming implements BatchFraming {
     private static final int REQUEST_DEPTH = 2;
 
     private final long maxRequestBytes;
+    private final ByteBuffer possibleBom = UTF_8.encode("\uFEFF");
     private final ByteArrayOutputStream outline = new ByteArrayOutputStream();
     private ByteArrayOutputStream request = new ByteArrayOutputStream();
     private long requests;
@@ -43,7 +46,7 @@ final class RequestListFraming implements BatchFraming {
 
     @Override
     public List<Piece> read(byte[] received) {
-        byte[] bytes = outline.size() == 0 ? RequestScanner.withoutBom(received) : received;
+        byte[] bytes = withoutBom(received);
         List<Piece> pieces = new ArrayList<>();
         int from = 0;
         for (int index = 0; index < bytes.length; index++) {
@@ -104,6 +107,19 @@ final class RequestListFraming implements BatchFraming {
     @Override
     public String placeOf(long number) {
         return "Request " + number;
+    }
+
+    /** A byte order mark may arrive in pieces, like anything else. */
+    private byte[] withoutBom(byte[] received) {
+        int from = 0;
+        while (from < received.length && possibleBom.hasRemaining()) {
+            if (received[from] == possibleBom.get()) {
+                from++;
+            } else {
+                possibleBom.limit(0);
+            }
+        }
+        return from == 0 ? received : Arrays.copyOfRange(received, from, received.length);
     }
 
     private void follow(byte character) {
