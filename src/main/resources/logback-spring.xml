@@ -10,7 +10,7 @@
     <appender-ref ref="CONSOLE"/>
   </appender>
 
-  <!-- One line of JSON for each call. CallLog has a queue and a thread of its own. -->
+  <!-- One line of JSON for each call. CallLogger has a queue and a thread of its own. -->
   <appender name="CALLS" class="ch.qos.logback.core.ConsoleAppender">
     <encoder>
       <pattern>%msg%n</pattern>

@@ -92,7 +92,8 @@ final class OverloadFilter implements WebFilter {
 
     @Autowired
     OverloadFilter(ServedRoutes routes, MeterRegistry registry) {
-        this(routes, registry, HEAP_BYTES / 4 / LoopResources.DEFAULT_IO_WORKER_COUNT, (int) (HEAP_BYTES / HEAP_BYTES_PER_OPEN_REQUEST));
+        this(routes, registry, HEAP_BYTES / 4 / LoopResources.DEFAULT_IO_WORKER_COUNT, (int)
+                (HEAP_BYTES / HEAP_BYTES_PER_OPEN_REQUEST));
     }
 
     OverloadFilter(ServedRoutes routes, MeterRegistry registry, long maxBytesPerLoop, int maxOpenRequests) {
@@ -110,7 +111,10 @@ final class OverloadFilter implements WebFilter {
                 || !routes.isForCallers(request)) {
             return chain.filter(exchange);
         }
-        return awaitTurn(request).flatMap(mayStart -> mayStart ? start(exchange, chain) : refuse(exchange, "Drover is getting more calls than it can serve."));
+        return awaitTurn(request)
+                .flatMap(mayStart -> mayStart
+                        ? start(exchange, chain)
+                        : refuse(exchange, "Drover is getting more calls than it can serve."));
     }
 
     private Mono<Void> start(ServerWebExchange exchange, WebFilterChain chain) {

@@ -24,8 +24,12 @@ public final class CallLogger implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(CallLogger.class);
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+            .rootValueSeparator(System.lineSeparator())
             .build();
     private static final int MAX_QUEUED_CALLS = 10_000;
+
+    /** Each message to the logger costs a system call, so the lines of a busy replica share one. */
+    private static final int MAX_LINES_PER_MESSAGE = 50;
 
     private final Queue<CallRecord> queue = new ConcurrentLinkedQueue<>();
     private final AtomicInteger queued = new AtomicInteger();
@@ -42,9 +46,8 @@ public final class CallLogger implements AutoCloseable {
 
     @Scheduled(fixedDelay = 100)
     void flush() {
-        for (CallRecord call = queue.poll(); call != null; call = queue.poll()) {
-            queued.decrementAndGet();
-            callLog.info(toJson(call));
+        for (String lines = takeLines(); !lines.isEmpty(); lines = takeLines()) {
+            callLog.info(lines);
         }
         int missed = dropped.getAndSet(0);
         if (missed > 0) {
@@ -57,40 +60,51 @@ public final class CallLogger implements AutoCloseable {
         flush();
     }
 
-    private static String toJson(CallRecord call) {
-        StringWriter line = new StringWriter(512);
-        Bill bill = call.bill();
-        try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), line)) {
-            json.writeStartObject()
-                    .writeStringProperty(
-                            "time", Instant.ofEpochMilli(call.startedAt()).toString())
-                    .writeStringProperty("call_id", call.id())
-                    .writeStringProperty("trace_id", call.caller().traceId())
-                    .writeStringProperty("request_id", call.caller().requestId())
-                    .writeStringProperty("key", call.caller().key())
-                    .writeStringProperty("model", call.route().model())
-                    .writeStringProperty("provider", call.route().provider())
-                    .writeBooleanProperty("stream", call.route().stream())
-                    .writeNumberProperty("status", call.status())
-                    .writeStringProperty("outcome", call.outcome())
-                    .writeNumberProperty("latency_ms", call.latencyMs())
-                    .writeNumberProperty("input_tokens", bill.usage().input())
-                    .writeNumberProperty("output_tokens", bill.usage().output())
-                    .writeNumberProperty("cache_read_tokens", bill.usage().cacheRead())
-                    .writeNumberProperty("cache_write_tokens", bill.usage().totalCacheWrites())
-                    .writeNumberProperty("cost_usd", bill.usd())
-                    .writeBooleanProperty("estimated", bill.estimated())
-                    .writeBooleanProperty("derived_rate", bill.derivedRate())
-                    .writeArrayPropertyStart("attempts");
-            call.attempts()
-                    .forEach(attempt ->
-                            json.writeString(attempt.model() + "@" + attempt.provider() + " " + attempt.outcome()));
-            json.writeEndArray();
-            if (!call.tool().isEmpty()) {
-                json.writeStringProperty("tool", call.tool());
+    private String takeLines() {
+        StringWriter lines = new StringWriter();
+        try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), lines)) {
+            for (int count = 0; count < MAX_LINES_PER_MESSAGE; count++) {
+                CallRecord call = queue.poll();
+                if (call == null) {
+                    break;
+                }
+                queued.decrementAndGet();
+                write(call, json);
             }
-            json.writeEndObject();
         }
-        return line.toString();
+        return lines.toString();
+    }
+
+    private static void write(CallRecord call, JsonGenerator json) {
+        Bill bill = call.bill();
+        json.writeStartObject()
+                .writeStringProperty(
+                        "time", Instant.ofEpochMilli(call.startedAt()).toString())
+                .writeStringProperty("call_id", call.id())
+                .writeStringProperty("trace_id", call.caller().traceId())
+                .writeStringProperty("request_id", call.caller().requestId())
+                .writeStringProperty("key", call.caller().key())
+                .writeStringProperty("model", call.route().model())
+                .writeStringProperty("provider", call.route().provider())
+                .writeBooleanProperty("stream", call.route().stream())
+                .writeNumberProperty("status", call.status())
+                .writeStringProperty("outcome", call.outcome())
+                .writeNumberProperty("latency_ms", call.latencyMs())
+                .writeNumberProperty("input_tokens", bill.usage().input())
+                .writeNumberProperty("output_tokens", bill.usage().output())
+                .writeNumberProperty("cache_read_tokens", bill.usage().cacheRead())
+                .writeNumberProperty("cache_write_tokens", bill.usage().totalCacheWrites())
+                .writeNumberProperty("cost_usd", bill.usd())
+                .writeBooleanProperty("estimated", bill.estimated())
+                .writeBooleanProperty("derived_rate", bill.derivedRate())
+                .writeArrayPropertyStart("attempts");
+        call.attempts()
+                .forEach(attempt ->
+                        json.writeString(attempt.model() + "@" + attempt.provider() + " " + attempt.outcome()));
+        json.writeEndArray();
+        if (!call.tool().isEmpty()) {
+            json.writeStringProperty("tool", call.tool());
+        }
+        json.writeEndObject();
     }
 }

@@ -9,8 +9,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Reads the wait that the body of an error asks for. */
 final class RetryDelayParser {
-    private static final Pattern RETRY_DELAY =
-            Pattern.compile("(?i)(?:retry|try again) (?:in|after) (?:(\\d{1,2})h)?(?:(\\d{1,4})m)?(\\d{1,6}(?:\\.\\d{1,12})?) ?(ms|s)");
+    private static final Pattern RETRY_DELAY = Pattern.compile(
+            "(?i)(?:retry|try again) (?:in|after) (?:(\\d{1,2})h)?(?:(\\d{1,4})m)?(\\d{1,6}(?:\\.\\d{1,12})?) ?(ms|s)");
     private static final Pattern DAILY_QUOTA_ID = Pattern.compile("(?i)\"quotaId\":\"[^\"]*(PerDay|Daily)");
     private static final Pattern DAILY_QUOTA_MESSAGE = Pattern.compile("(?i)too many tokens per day");
 

@@ -38,8 +38,8 @@ public final class Journal implements AutoCloseable {
      * delay before a call shows in reports.
      */
     private static final long ROLL_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
-    /** A segment's size is limited because it is read into memory whole when it is imported. */
-    private static final long MAX_SEGMENT_BYTES = 4L << 20;
+    /** A segment's entries stay in memory until it is imported, and each garbage collection meanwhile copies them. */
+    private static final long MAX_SEGMENT_BYTES = 2L << 20;
 
     private static final int MAX_BATCH_ENTRIES = 1000;
     private static final int MAX_QUEUED_ENTRIES = 100_000;

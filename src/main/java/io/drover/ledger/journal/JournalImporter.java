@@ -82,7 +82,7 @@ public final class JournalImporter {
         return failureReason;
     }
 
-    @Scheduled(fixedDelay = 200)
+    @Scheduled(fixedDelay = 100)
     synchronized void importPending() {
         try {
             importClosedSegments();

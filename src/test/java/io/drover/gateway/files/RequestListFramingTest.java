@@ -20,7 +20,11 @@ class RequestListFramingTest {
         }
         pieces.addAll(framing.finish());
 
-        assertThat(String.join("", pieces.stream().map(piece -> new String(piece.bytes(), UTF_8)).toList()))
+        assertThat(String.join(
+                        "",
+                        pieces.stream()
+                                .map(piece -> new String(piece.bytes(), UTF_8))
+                                .toList()))
                 .isEqualTo(body);
     }
 }
