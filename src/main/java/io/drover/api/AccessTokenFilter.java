@@ -7,20 +7,19 @@ import io.drover.access.TokenCheck;
 import io.drover.access.TokenVerifier;
 import io.drover.config.LiveConfig;
 import io.drover.config.SignInEntry;
+import io.drover.gateway.call.RequestChannels;
 import io.drover.gateway.call.RequestPaths;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.springframework.http.server.reactive.ServerHttpRequest;
-import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
-import reactor.netty.Connection;
 
 /**
  * Checks a JWT that a caller sends as a key, and leaves the result on the request for {@code RequestAuthenticator}. The
@@ -66,9 +65,7 @@ final class AccessTokenFilter implements WebFilter {
             RequestTokens.keepCheck(request, token, check.join());
             return chain.filter(exchange);
         }
-        Executor loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
-                .channel()
-                .eventLoop();
+        Executor loop = RequestChannels.of(request).eventLoop();
         // Other requests may share the check, so a caller who hangs up must not cancel it.
         return Mono.fromFuture(check, true)
                 .publishOn(Schedulers.fromExecutor(loop))

@@ -3,23 +3,22 @@ package io.drover.api;
 import io.drover.access.ClientKey;
 import io.drover.access.KeyRateLimiter;
 import io.drover.config.LiveConfig;
+import io.drover.gateway.call.RequestChannels;
 import io.drover.limits.LimitDecision;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.springframework.http.server.reactive.ServerHttpRequest;
-import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
-import reactor.netty.Connection;
 
 /**
  * Applies the limits of a key and its team to a request that a controller serves. The request
  * counts as a call that uses no tokens.
  */
 @Component
-final class ControllerRateLimiter {
+public final class ControllerRateLimiter {
     private final KeyRateLimiter limits;
     private final LiveConfig config;
 
@@ -32,10 +31,8 @@ final class ControllerRateLimiter {
      * Starts {@code work} on the request's event loop if one of the keys is within its limits, and
      * holds that key's concurrency slot until the work ends.
      */
-    <T> Mono<T> runWithinLimits(ServerHttpRequest request, List<ClientKey> keys, Supplier<Mono<T>> work) {
-        Executor loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
-                .channel()
-                .eventLoop();
+    public <T> Mono<T> runWithinLimits(ServerHttpRequest request, List<ClientKey> keys, Supplier<Mono<T>> work) {
+        Executor loop = RequestChannels.of(request).eventLoop();
         return Mono.defer(() -> {
             // Redis may grant the slot after the caller has disconnected, so the result is cached
             // for the release below.

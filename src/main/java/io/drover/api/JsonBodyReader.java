@@ -13,16 +13,22 @@ import tools.jackson.databind.node.ObjectNode;
  * because curl labels a body as a form by default.
  */
 public final class JsonBodyReader {
-    private static final ObjectReader READER = Json.MAPPER
+    /** Refuses a repeated member, which another reader might take otherwise, and rounds no number. */
+    public static final ObjectReader STRICT_READER = Json.MAPPER
             .reader()
             .with(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
 
     private JsonBodyReader() {}
 
+    /** Parses a body that may be left out, and then counts as an empty object. */
+    public static ObjectNode parseOptional(byte[] bytes) {
+        return bytes.length == 0 ? Json.object() : parse(bytes);
+    }
+
     public static ObjectNode parse(byte[] bytes) {
         try {
-            if (READER.readTree(bytes) instanceof ObjectNode object) {
+            if (STRICT_READER.readTree(bytes) instanceof ObjectNode object) {
                 return object;
             }
             throw FailureKind.BAD_REQUEST.because("The body must be a JSON object.");

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param source {@code config} or {@code issued}
  * @param status {@code active}, {@code expired}, {@code revoked} or {@code unreadable}
  * @param previousSecretExpiresAt the end of a rotation's grace, or null if none is running
- * @param blockedBy {@code key} or {@code team} if the key is active but that one's budget is spent
+ * @param blockedBy whose budget is spent, such as {@code key} or {@code team}, if the key is otherwise active
  * @param warnings what an administrator should know, such as names in the key's policy that the
  * configuration does not have
  * @param secret present only in the reply to the request that generated it
@@ -36,15 +36,19 @@ public record KeyView(
 
     KeyView withWarning(String newStatus, String warning) {
         List<String> all = Stream.concat(Stream.of(warning), warnings.stream()).toList();
-        return with(newStatus, all);
+        return with(newStatus, all, secret);
     }
 
     /** Members get no warnings, because those name models, providers and teams that may not be theirs to know. */
     public KeyView shownTo(Principal principal) {
-        return principal.seesEverything() ? this : with(status, List.of());
+        return principal.seesEverything() ? this : with(status, List.of(), secret);
     }
 
-    private KeyView with(String newStatus, List<String> newWarnings) {
+    public KeyView withSecret(@Nullable String newSecret) {
+        return with(status, warnings, newSecret);
+    }
+
+    private KeyView with(String newStatus, List<String> newWarnings, @Nullable String newSecret) {
         return new KeyView(
                 id,
                 policy,
@@ -56,21 +60,6 @@ public record KeyView(
                 spend,
                 blockedBy,
                 newWarnings,
-                secret);
-    }
-
-    public KeyView withSecret(@Nullable String newSecret) {
-        return new KeyView(
-                id,
-                policy,
-                source,
-                status,
-                createdAt,
-                revokedAt,
-                previousSecretExpiresAt,
-                spend,
-                blockedBy,
-                warnings,
                 newSecret);
     }
 }

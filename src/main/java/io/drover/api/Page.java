@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One page of a list, in the JSON that all of Drover's own routes use.
  *
  * @param next the cursor for the next page, or null on the last page. The caller sends it as {@code
- * before}, or as {@code after} for conversations.
+ * before}, or as {@code after} for conversations and users.
  */
 public record Page<T>(
         List<T> data,

@@ -38,7 +38,7 @@ public final class QueryParameters {
     }
 
     /** Reads the parameters that {@code wanted} accepts and ignores all others, such as those that an SDK adds. */
-    QueryParameters(ServerHttpRequest request, Predicate<String> wanted) {
+    public QueryParameters(ServerHttpRequest request, Predicate<String> wanted) {
         parameters = new LinkedMultiValueMap<>(request.getQueryParams());
         parameters.keySet().removeIf(wanted.negate());
     }

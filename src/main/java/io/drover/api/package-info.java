@@ -1,6 +1,4 @@
-/**
- * The routes that Drover serves without calling a provider, and the settings of its HTTP server.
- */
+/** The callers' routes that are not calls to a model, the web filters, and the settings of the HTTP server. */
 @NullMarked
 package io.drover.api;
 

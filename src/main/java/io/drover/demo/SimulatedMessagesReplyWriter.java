@@ -1,5 +1,7 @@
 package io.drover.demo;
 
+import static io.drover.dialect.json.JsonTrees.objectOfType;
+
 import io.drover.common.Ids;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.sse.SseEvent;
@@ -14,27 +16,27 @@ final class SimulatedMessagesReplyWriter implements SimulatedReplyWriter {
     @Override
     public ObjectNode wholeReply(SimulatedReply reply) {
         ObjectNode message = message(reply, reply.outputTokens()).put("stop_reason", "end_turn");
-        message.putArray("content").add(typed("text").put("text", reply.text()));
+        message.putArray("content").add(objectOfType("text").put("text", reply.text()));
         return message;
     }
 
     @Override
     public List<SseEvent> streamEvents(SimulatedReply reply, JsonNode request) {
         List<ObjectNode> events = new ArrayList<>();
-        events.add(typed("message_start").set("message", message(reply, 1)));
-        events.add(typed("content_block_start")
+        events.add(objectOfType("message_start").set("message", message(reply, 1)));
+        events.add(objectOfType("content_block_start")
                 .put("index", 0)
-                .set("content_block", typed("text").put("text", "")));
+                .set("content_block", objectOfType("text").put("text", "")));
         for (String word : reply.words()) {
-            events.add(typed("content_block_delta")
+            events.add(objectOfType("content_block_delta")
                     .put("index", 0)
-                    .set("delta", typed("text_delta").put("text", word)));
+                    .set("delta", objectOfType("text_delta").put("text", word)));
         }
-        events.add(typed("content_block_stop").put("index", 0));
-        events.add(typed("message_delta")
+        events.add(objectOfType("content_block_stop").put("index", 0));
+        events.add(objectOfType("message_delta")
                 .set("delta", Json.object().put("stop_reason", "end_turn").putNull("stop_sequence"))
                 .set("usage", Json.object().put("output_tokens", reply.outputTokens())));
-        events.add(typed("message_stop"));
+        events.add(objectOfType("message_stop"));
         return events.stream()
                 .map(event -> SseEvent.of(Json.text(event, "type"), Json.toBytes(event)))
                 .toList();
@@ -49,12 +51,13 @@ final class SimulatedMessagesReplyWriter implements SimulatedReplyWriter {
     public ObjectNode modelList(List<String> names) {
         ObjectNode list = Json.object().put("has_more", false);
         ArrayNode data = list.putArray("data");
-        names.forEach(name -> data.add(typed("model").put("id", name).put("display_name", name + " (simulated)")));
+        names.forEach(
+                name -> data.add(objectOfType("model").put("id", name).put("display_name", name + " (simulated)")));
         return list;
     }
 
     private static ObjectNode message(SimulatedReply reply, long outputTokens) {
-        ObjectNode message = typed("message")
+        ObjectNode message = objectOfType("message")
                 .put("id", Ids.next("msg_simulated_"))
                 .put("role", "assistant")
                 .put("model", reply.model());
@@ -67,9 +70,5 @@ final class SimulatedMessagesReplyWriter implements SimulatedReplyWriter {
                 .put("cache_creation_input_tokens", reply.input().cacheWrite())
                 .put("output_tokens", outputTokens);
         return message;
-    }
-
-    private static ObjectNode typed(String type) {
-        return Json.object().put("type", type);
     }
 }

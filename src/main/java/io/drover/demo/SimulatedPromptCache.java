@@ -43,11 +43,13 @@ final class SimulatedPromptCache {
             return Usage.of(tokens, 0);
         }
 
-        long read = IntStream.rangeClosed(Math.max(1, prompt.length() - LOOKBACK_MESSAGES), prompt.length())
+        long cached = IntStream.rangeClosed(Math.max(1, prompt.length() - LOOKBACK_MESSAGES), prompt.length())
                 .mapToLong(length -> requireNonNullElse(tokensByPrefix.getIfPresent(Prefix.of(prompt, length)), 0L))
                 .max()
                 .orElse(0);
         tokensByPrefix.put(Prefix.of(prompt, prompt.length()), tokens);
+        // Tokens are estimated from the whole body, so the same prompt may have had more with other settings.
+        long read = Math.min(cached, tokens);
         return new Usage(0, 0, read, tokens - read, 0);
     }
 

@@ -77,11 +77,10 @@ public final class ConversationCompactor {
                 .summarize(settings.model(), INSTRUCTION, text)
                 .map(summary -> new StoredConversation.Summary(
                         summary, from, (previous == null ? from : previous.to()) + boundary))
-                .flatMap(summary -> database.call(() -> {
-                            store.saveSummary(conversationId, conversation.generation(), summary);
-                            return summary;
-                        })
-                        .onErrorReturn(summary))
+                .flatMap(summary -> database.run(
+                                () -> store.saveSummary(conversationId, conversation.generation(), summary))
+                        .onErrorComplete()
+                        .thenReturn(summary))
                 .map(conversation::withSummary)
                 .defaultIfEmpty(conversation);
     }

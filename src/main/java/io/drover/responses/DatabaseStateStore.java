@@ -106,7 +106,10 @@ final class DatabaseStateStore implements StateStore {
 
     @Override
     public Mono<Void> remove(String keyId, List<String> names) {
-        return inTransaction(() -> database.batch("DELETE FROM response_state WHERE name = ?", names, List::of))
+        return inTransaction(() -> database.batch(
+                        "DELETE FROM response_state WHERE name = ?",
+                        names.stream().sorted().toList(),
+                        List::of))
                 .then();
     }
 

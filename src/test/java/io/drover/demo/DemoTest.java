@@ -30,6 +30,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import tools.jackson.databind.JsonNode;
 
 /** Runs the demo as a user would, in a shell that is full of a real installation's settings. */
 class DemoTest {
@@ -133,6 +134,22 @@ class DemoTest {
                         .path(field)
                         .asLong())
                 .isPositive();
+    }
+
+    @Test
+    void aCachedPromptIsReadInFullWhenItComesAgainInAShorterRequest() throws Exception {
+        String body = """
+        {%s"model":"demo-claude","messages":[{"role":"user","content":[
+        {"type":"text","text":"Keep this.","cache_control":{"type":"ephemeral"}}]}]}""";
+        post("/v1/messages", demo.clientKey(), body.formatted("\"max_tokens\":1000,\"temperature\":0.5,"));
+
+        JsonNode usage = Json.MAPPER
+                .readTree(post("/v1/messages", demo.clientKey(), body.formatted(""))
+                        .body())
+                .path("usage");
+
+        assertThat(usage.path("cache_read_input_tokens").asLong()).isPositive();
+        assertThat(usage.path("cache_creation_input_tokens").asLong()).isZero();
     }
 
     @Test

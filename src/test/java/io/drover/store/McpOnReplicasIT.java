@@ -26,6 +26,9 @@ class McpOnReplicasIT {
 
     private static final String CALL = "{'name':'search'}";
 
+    /** A double would round this. */
+    private static final String EXACT_NUMBER = "1234567890.123456789012";
+
     @RegisterExtension
     static final StartedResources STARTED = new StartedResources();
 
@@ -51,9 +54,10 @@ class McpOnReplicasIT {
 
         try (OpenStream call = callers.get(0).open("tools/call", CALL)) {
             JsonNode id = McpCaller.awaitMessage(call, "elicitation/create").get("id");
-            callers.get(1).post("{'id':%s,'result':{'action':'accept'}}".formatted(id));
+            callers.get(1)
+                    .post("{'id':%s,'result':{'action':'accept','content':{'amount':%s}}}".formatted(id, EXACT_NUMBER));
 
-            assertThat(McpCaller.lastIn(call.readAll()).toString()).contains("accept");
+            assertThat(McpCaller.lastIn(call.readAll()).toString()).contains("accept", EXACT_NUMBER);
         }
     }
 

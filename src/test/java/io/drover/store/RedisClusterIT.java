@@ -3,6 +3,8 @@ package io.drover.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.drover.testing.ClientResponse;
+import io.drover.testing.TestClient;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -142,6 +144,23 @@ class RedisClusterIT implements LimitsContract, RedisFailoverContract {
                         .status())
                 .isEqualTo(200);
         assertThat(gateway.provider().request(sent).body()).contains("heron");
+    }
+
+    @Test
+    void aCachedReplyServesBothReplicasUntilTheCacheIsCleared() {
+        String key = gateway.issueKey("{\"name\":\"repeating\"}");
+        TestClient first = gateway.caller(0, key).header("x-drover-cache", "on");
+        TestClient second = gateway.caller(1, key).header("x-drover-cache", "on");
+
+        assertThat(first.chat("m").header("x-drover-cache")).isEqualTo("miss");
+        // The first replica reads after it has written, so its hit shows that the reply has arrived.
+        assertThat(first.chat("m").header("x-drover-cache")).isEqualTo("hit");
+        assertThat(second.chat("m").header("x-drover-cache")).isEqualTo("hit");
+
+        ClientResponse cleared = gateway.second().admin().send("DELETE", "/admin/cache", "");
+
+        assertThat(cleared.json().path("removed").asInt()).isOne();
+        assertThat(first.chat("m").header("x-drover-cache")).isEqualTo("miss");
     }
 
     /** Returns the hash tags of the keys that match. The standby answers for the first shard, whose primary may be dead. */

@@ -10,7 +10,6 @@ import io.drover.ledger.AuditTrail;
 import io.drover.ledger.CallRecord;
 import io.drover.ledger.CallRepository;
 import io.drover.store.Database;
-import org.springframework.http.CacheControl;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -56,10 +55,7 @@ class CallContentController {
             byte[] content = contents.find(checked(id)).flatMap(contents::read).orElseThrow(() -> notKept(id));
             replyMemory.admit(request, MEMORY_OWNER, content.length);
             audit.record(principal.actor(), "content.read", id);
-            return ResponseEntity.ok()
-                    .contentType(MediaType.APPLICATION_JSON)
-                    .cacheControl(CacheControl.noStore())
-                    .body(content);
+            return ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON).body(content);
         });
     }
 
@@ -67,17 +63,15 @@ class CallContentController {
     @ResponseStatus(HttpStatus.NO_CONTENT)
     Mono<Void> erase(@PathVariable String id, Principal principal) {
         Runnable record = () -> audit.record(principal.actor(), "content.erase", id);
-        return database.call(() -> {
-                    if (!principal.isAdmin()) {
-                        visibleCall(id, principal);
-                        throw FailureKind.FORBIDDEN.because("Only an admin may erase a call's content.");
-                    }
-                    if (!contents.erase(checked(id), record)) {
-                        throw notKept(id);
-                    }
-                    return id;
-                })
-                .then();
+        return database.run(() -> {
+            if (!principal.isAdmin()) {
+                visibleCall(id, principal);
+                throw FailureKind.FORBIDDEN.because("Only an admin may erase a call's content.");
+            }
+            if (!contents.erase(checked(id), record)) {
+                throw notKept(id);
+            }
+        });
     }
 
     /** Another's call is refused like one that has no content. */

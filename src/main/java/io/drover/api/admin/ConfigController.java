@@ -20,18 +20,12 @@ class ConfigController {
 
     private final LiveConfig config;
     private final ReloadAuditor auditor;
-    private final UnknownTeamWarnings teamWarnings;
-    private final UnknownGuardrailWarnings guardrailWarnings;
+    private final IssuedKeyWarnings keyWarnings;
 
-    ConfigController(
-            LiveConfig config,
-            ReloadAuditor auditor,
-            UnknownTeamWarnings teamWarnings,
-            UnknownGuardrailWarnings guardrailWarnings) {
-        this.guardrailWarnings = guardrailWarnings;
-        this.teamWarnings = teamWarnings;
-        this.auditor = auditor;
+    ConfigController(LiveConfig config, ReloadAuditor auditor, IssuedKeyWarnings keyWarnings) {
         this.config = config;
+        this.auditor = auditor;
+        this.keyWarnings = keyWarnings;
     }
 
     @PostMapping("/admin/reload")
@@ -53,8 +47,7 @@ class ConfigController {
                 next.models().size(),
                 reload.changes(),
                 reload.moreChanges(),
-                Stream.of(next.warnings(), teamWarnings.warningsFor(next), guardrailWarnings.warningsFor(next))
-                        .flatMap(List::stream)
+                Stream.concat(next.warnings().stream(), keyWarnings.warningsFor(next).stream())
                         .toList());
     }
 }

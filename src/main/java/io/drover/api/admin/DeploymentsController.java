@@ -5,6 +5,7 @@ import io.drover.api.Page;
 import io.drover.common.FailureKind;
 import io.drover.config.LiveConfig;
 import io.drover.dialect.json.Json;
+import io.drover.gateway.call.RequestChannels;
 import io.drover.gateway.upstream.ProviderKeyChecker;
 import io.drover.model.Deployment;
 import io.drover.model.Model;
@@ -22,14 +23,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.http.server.reactive.ServerHttpRequest;
-import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.util.StringUtils;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import reactor.core.publisher.Mono;
-import reactor.netty.Connection;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Lets administrators list, disable, enable and reset deployments, and test a provider's keys. */
@@ -96,9 +95,7 @@ class DeploymentsController {
                 .filter(each -> each.name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> FailureKind.NOT_FOUND.because("There is no provider of that name."));
-        EventLoop loop = ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
-                .channel()
-                .eventLoop();
+        EventLoop loop = RequestChannels.of(request).eventLoop();
         return keyChecker
                 .check(provider, loop)
                 .map(keys -> new ProviderTest(

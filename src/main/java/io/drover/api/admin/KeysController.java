@@ -12,7 +12,6 @@ import io.drover.api.KeyView;
 import io.drover.api.Page;
 import io.drover.api.QueryParameters;
 import io.drover.common.FailureKind;
-import io.drover.dialect.json.Json;
 import io.drover.gateway.body.RequestBodyReader;
 import io.drover.store.Database;
 import java.util.List;
@@ -113,11 +112,7 @@ class KeysController {
     @PostMapping("/keys/{id}/rotate")
     Mono<KeyView> rotate(@PathVariable String id, ServerHttpRequest request, Principal principal) {
         return bodyReader
-                .read(
-                        request,
-                        MAX_BODY_BYTES,
-                        body -> Mono.just(
-                                KeyRotation.read(body.length == 0 ? Json.object() : JsonBodyReader.parse(body))))
+                .read(request, MAX_BODY_BYTES, body -> Mono.just(KeyRotation.read(JsonBodyReader.parseOptional(body))))
                 .flatMap(rotation -> database.call(() -> keyService.rotate(id, rotation, principal)))
                 .flatMap(rotated ->
                         listing.toView(rotated.stored(), principal).map(view -> view.withSecret(rotated.secret())));

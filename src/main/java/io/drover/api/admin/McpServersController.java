@@ -7,7 +7,6 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.config.LiveConfig;
 import io.drover.config.McpServer;
-import io.drover.dialect.json.Json;
 import io.drover.gateway.body.RequestBodyReader;
 import io.drover.mcp.catalog.ToolApprovalService;
 import io.drover.mcp.catalog.ToolCatalog;
@@ -108,7 +107,7 @@ class McpServersController {
 
     /** Returns the digests by the tools' names, or null if the body names no tools. */
     private static @Nullable Map<String, String> shownIn(byte[] bytes) {
-        ObjectNode body = bytes.length == 0 ? Json.object() : JsonBodyReader.parse(bytes);
+        ObjectNode body = JsonBodyReader.parseOptional(bytes);
         if (body.isEmpty()) {
             return null;
         }

@@ -1,5 +1,6 @@
 package io.drover.api.mcp;
 
+import io.drover.api.JsonBodyReader;
 import io.drover.dialect.json.Json;
 import io.drover.mcp.protocol.Era;
 import io.drover.mcp.protocol.JsonRpc;
@@ -11,21 +12,13 @@ import io.drover.mcp.relay.McpRefusal;
 import java.util.List;
 import org.springframework.http.HttpHeaders;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.ObjectReader;
-import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
 /** Parses the body of a POST, checks that it is one well-formed message, and finds its client's era. */
 final class McpMessageReader {
-
-    private static final ObjectReader READER = Json.MAPPER
-            .reader()
-            .with(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-            .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
 
     private static final List<String> ENVELOPE_MEMBERS = List.of("jsonrpc", "id", "method", "params");
     private static final List<String> DECIDING_PARAMS = List.of("name", "arguments", "inputResponses", "task", "_meta");
@@ -36,7 +29,7 @@ final class McpMessageReader {
     static ObjectNode parse(byte[] body) {
         JsonNode parsed;
         try {
-            parsed = READER.readTree(body);
+            parsed = JsonBodyReader.STRICT_READER.readTree(body);
         } catch (JacksonException e) {
             throw new McpRefusal(JsonRpc.PARSE_ERROR, "The body is not valid JSON: " + Json.describeError(e));
         } catch (NumberFormatException e) {

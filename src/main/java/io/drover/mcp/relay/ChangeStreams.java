@@ -31,19 +31,19 @@ public final class ChangeStreams {
             Retry.backoff(Long.MAX_VALUE, Duration.ofSeconds(1)).maxBackoff(Duration.ofSeconds(15));
 
     private final Sinks.One<Boolean> draining = Sinks.one();
-    private final Introductions introductions;
+    private final HandshakeResponder handshakes;
     private final RequestForwarder forwarder;
     private final ClientSettingsStore settingsStore;
     private final LegacyClientInput legacyInput;
     private final KeyWatcher keyWatcher;
 
     ChangeStreams(
-            Introductions introductions,
+            HandshakeResponder handshakes,
             RequestForwarder forwarder,
             ClientSettingsStore settingsStore,
             LegacyClientInput legacyInput,
             KeyWatcher keyWatcher) {
-        this.introductions = introductions;
+        this.handshakes = handshakes;
         this.forwarder = forwarder;
         this.settingsStore = settingsStore;
         this.legacyInput = legacyInput;
@@ -56,7 +56,7 @@ public final class ChangeStreams {
     }
 
     Flux<ObjectNode> listen(McpRequest request) {
-        return introductions.describe(request).flatMapMany(description -> {
+        return handshakes.describe(request).flatMapMany(description -> {
             ChangeFilter filter =
                     ChangeFilter.granted(request.params().path("notifications"), description.capabilities());
             List<Mono<Void>> opened = new ArrayList<>();
@@ -86,7 +86,7 @@ public final class ChangeStreams {
 
     Flux<ObjectNode> legacyStream(McpRequest request) {
         // Unlike a switch, this listens with the new settings before it stops, so a legacy server's stream stays open.
-        Flux<ObjectNode> messages = introductions
+        Flux<ObjectNode> messages = handshakes
                 .describe(request)
                 .flatMapMany(description -> settingsStore
                         .watch(request)

@@ -17,12 +17,12 @@ import tools.jackson.databind.node.ObjectNode;
 @Component
 final class LegacySettingsRelay {
 
-    private final Introductions introductions;
+    private final HandshakeResponder handshakes;
     private final RequestForwarder forwarder;
     private final ClientSettingsStore store;
 
-    LegacySettingsRelay(Introductions introductions, RequestForwarder forwarder, ClientSettingsStore store) {
-        this.introductions = introductions;
+    LegacySettingsRelay(HandshakeResponder handshakes, RequestForwarder forwarder, ClientSettingsStore store) {
+        this.handshakes = handshakes;
         this.forwarder = forwarder;
         this.store = store;
     }
@@ -36,14 +36,14 @@ final class LegacySettingsRelay {
     }
 
     Mono<ObjectNode> unsubscribe(McpRequest request) {
-        return introductions
+        return handshakes
                 .require(request, "resources")
                 .flatMap(description -> store.setSubscribed(request, false))
                 .then(request.answer(Json.object()));
     }
 
     private Flux<ObjectNode> relay(McpRequest request, String capability, Mono<Void> save) {
-        return introductions
+        return handshakes
                 .require(request, capability)
                 .flatMapMany(description -> description.era() == Era.LEGACY
                         ? forwarder.send(request, requireNonNull(request.server()))

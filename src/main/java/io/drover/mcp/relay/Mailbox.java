@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.common.Digests;
 import io.drover.dialect.json.Json;
+import io.drover.dialect.json.JsonTrees;
 import io.drover.store.Redis;
 import java.time.Duration;
 import java.util.Arrays;
@@ -67,7 +68,7 @@ final class Mailbox {
                 .filter(value -> value.startsWith("{"))
                 .repeatWhen(polls -> polls.delayElements(POLL_INTERVAL))
                 .next()
-                .map(value -> (ObjectNode) Json.MAPPER.readTree(value))
+                .map(value -> JsonTrees.parseReply(value.getBytes(UTF_8)))
                 .doFinally(signal -> redis.getAndSet(address, "", TTL).subscribe());
     }
 

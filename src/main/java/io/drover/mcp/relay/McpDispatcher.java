@@ -25,7 +25,7 @@ public final class McpDispatcher {
     /** A method that Drover does not know must not be another way to a tool or to its result. */
     private static final Pattern NEVER_PASSED = Pattern.compile("(?is)(tools|tasks)/.*|.*[^!-~].*");
 
-    private final Introductions introductions;
+    private final HandshakeResponder handshakes;
     private final ServerLists lists;
     private final NamedRequestRelay named;
     private final RequestForwarder forwarder;
@@ -37,7 +37,7 @@ public final class McpDispatcher {
     private final OpenRequests openRequests;
 
     McpDispatcher(
-            Introductions introductions,
+            HandshakeResponder handshakes,
             ServerLists lists,
             NamedRequestRelay named,
             RequestForwarder forwarder,
@@ -47,7 +47,7 @@ public final class McpDispatcher {
             ChangeStreams streams,
             Mailbox mailbox,
             OpenRequests openRequests) {
-        this.introductions = introductions;
+        this.handshakes = handshakes;
         this.lists = lists;
         this.named = named;
         this.forwarder = forwarder;
@@ -100,10 +100,10 @@ public final class McpDispatcher {
         }
         boolean merged = request.server() == null;
         return switch (request.method()) {
-            case "initialize" -> introductions.initialize(request);
-            case "server/discover" -> introductions.discover(request);
+            case "initialize" -> handshakes.initialize(request);
+            case "server/discover" -> handshakes.discover(request);
             case "ping" -> request.answer(Json.object());
-            case "tools/list" -> introductions.require(request, "tools").then(lists.answer(request, ListKind.TOOLS));
+            case "tools/list" -> handshakes.require(request, "tools").then(lists.answer(request, ListKind.TOOLS));
             case "tools/call" -> named.callTool(request);
             case "prompts/list" -> merged ? lists.answer(request, ListKind.PROMPTS) : forward(request);
             case "prompts/get" -> named.getPrompt(request);

@@ -1,8 +1,7 @@
 package io.drover.mcp.relay;
 
 import io.drover.common.FailureKind;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import io.drover.mcp.upstream.PerKeyLimit;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 
@@ -12,15 +11,12 @@ final class OpenRequests {
 
     private static final int MAX_PER_KEY = 1024;
 
-    private final Map<String, Integer> countByKey = new ConcurrentHashMap<>();
+    private final PerKeyLimit limit = new PerKeyLimit(
+            MAX_PER_KEY,
+            () -> FailureKind.KEY_LIMIT.because(
+                    "This key has %d MCP requests open, which is the most.".formatted(MAX_PER_KEY)));
 
     <T> Flux<T> counted(String keyId, Flux<T> work) {
-        return Flux.using(
-                () -> countByKey.merge(keyId, 1, Integer::sum),
-                open -> open <= MAX_PER_KEY
-                        ? work
-                        : Flux.error(FailureKind.KEY_LIMIT.because(
-                                "This key has %d MCP requests open, which is the most.".formatted(MAX_PER_KEY))),
-                unused -> countByKey.computeIfPresent(keyId, (key, open) -> open == 1 ? null : open - 1));
+        return limit.within(keyId, work);
     }
 }

@@ -5,6 +5,7 @@ import io.drover.config.LiveConfig;
 import io.drover.config.McpServer;
 import io.drover.gateway.body.HeapBudgets;
 import io.drover.mcp.upstream.http.HttpTransport;
+import io.drover.mcp.upstream.stdio.StdioTransport;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

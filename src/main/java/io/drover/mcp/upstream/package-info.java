@@ -1,4 +1,4 @@
-/** Drover as a client of MCP servers of either era: their sessions, their credentials and Streamable HTTP. */
+/** Drover as a client of MCP servers of either era: their handshakes, sessions, retries and timeouts. */
 @NullMarked
 package io.drover.mcp.upstream;
 

@@ -8,6 +8,7 @@ import io.drover.mcp.protocol.JsonRpc;
 import io.drover.mcp.protocol.McpHeaders;
 import io.drover.mcp.upstream.McpConnection;
 import io.drover.mcp.upstream.NotAcceptedException;
+import io.drover.mcp.upstream.PerKeyLimit;
 import io.drover.mcp.upstream.ReplyLimits;
 import io.drover.mcp.upstream.http.HttpTransport.Request;
 import io.netty.handler.codec.http.HttpMethod;
@@ -33,11 +34,11 @@ final class HttpConnection implements McpConnection {
     private static final Duration DRAIN_TIME = Duration.ofMillis(50);
 
     private final HttpTransport transport;
-    private final ConnectionShares shares;
+    private final PerKeyLimit shares;
     private final ReplyLimits limits;
     private final Map<String, String> sessionHeaders = new ConcurrentHashMap<>();
 
-    HttpConnection(HttpTransport transport, ConnectionShares shares, ReplyLimits limits) {
+    HttpConnection(HttpTransport transport, PerKeyLimit shares, ReplyLimits limits) {
         this.shares = shares;
         this.transport = transport;
         this.limits = limits;

@@ -7,6 +7,7 @@ import io.drover.gateway.upstream.ConnectErrorMessages;
 import io.drover.mcp.upstream.McpConnection;
 import io.drover.mcp.upstream.McpTransport;
 import io.drover.mcp.upstream.NotAcceptedException;
+import io.drover.mcp.upstream.PerKeyLimit;
 import io.drover.mcp.upstream.ReplyLimits;
 import io.drover.provider.HttpClientConfigurer;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -44,7 +45,7 @@ public final class HttpTransport implements McpTransport {
     private final ReplyLimits limits;
     private final ServerCredentials credentials;
     private final ConnectionProvider connections;
-    private final ConnectionShares shares;
+    private final PerKeyLimit shares;
     private final HttpClient pooled;
     private final HttpClient unpooled;
 
@@ -61,7 +62,11 @@ public final class HttpTransport implements McpTransport {
                 .evictInBackground(MAX_IDLE_TIME.multipliedBy(10))
                 .lifo()
                 .build();
-        this.shares = new ConnectionShares(settings.connection().maxConnections() / 2);
+        // No key may take all the connections to the server.
+        int maxPerKey = settings.connection().maxConnections() / 2;
+        this.shares = new PerKeyLimit(
+                maxPerKey,
+                () -> FailureKind.POOL_FULL.because("This key already has " + maxPerKey + " requests running there."));
         // Reactor Netty would otherwise send a request again when a used connection is reset.
         this.pooled = HttpClientConfigurer.configure(HttpClient.create(connections), settings.connection(), null)
                 .disableRetry(true);

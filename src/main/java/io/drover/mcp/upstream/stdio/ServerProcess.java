@@ -1,4 +1,4 @@
-package io.drover.mcp.upstream;
+package io.drover.mcp.upstream.stdio;
 
 import io.drover.config.McpServer;
 import io.drover.dialect.json.Json;

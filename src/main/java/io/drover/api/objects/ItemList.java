@@ -1,5 +1,6 @@
-package io.drover.api;
+package io.drover.api.objects;
 
+import io.drover.api.QueryParameters;
 import io.drover.dialect.json.Json;
 import io.drover.dialect.json.LazyJsonObject;
 import io.drover.dialect.responses.ResponsesItems;

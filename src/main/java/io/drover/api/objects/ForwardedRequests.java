@@ -1,4 +1,4 @@
-package io.drover.api;
+package io.drover.api.objects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;

@@ -1,15 +1,18 @@
-package io.drover.api;
+package io.drover.api.objects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.access.ClientKey;
 import io.drover.access.RequestAuthenticator;
+import io.drover.api.ControllerRateLimiter;
+import io.drover.api.JsonBodyReader;
 import io.drover.config.Guardrail;
 import io.drover.config.LiveConfig;
 import io.drover.dialect.json.Json;
 import io.drover.gateway.body.ControllerReplyMemoryLimiter;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.gateway.body.RequestBodyReader;
+import io.drover.gateway.call.RequestChannels;
 import io.drover.gateway.files.FileHolder;
 import io.drover.gateway.guard.ForwardedTextGuard;
 import io.drover.gateway.upload.StreamedBody;
@@ -34,11 +37,9 @@ import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
-import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
-import reactor.netty.Connection;
 
 /** Does what all requests for a stored response, conversation, file or batch have in common. */
 @Component
@@ -62,9 +63,7 @@ final class StoredObjectRequests {
         }
 
         EventLoop loop() {
-            return ServerHttpRequestDecorator.<Connection>getNativeRequest(request)
-                    .channel()
-                    .eventLoop();
+            return RequestChannels.of(request).eventLoop();
         }
 
         /** Finds an object of which Drover keeps no copy, and fails with a 404 unless it is the caller's own. */

@@ -1,4 +1,4 @@
-package io.drover.api;
+package io.drover.api.objects;
 
 import io.drover.common.CallFailure;
 import io.drover.common.Dialect;

@@ -1,12 +1,15 @@
-package io.drover.mcp.upstream;
+package io.drover.mcp.upstream.stdio;
 
 import io.drover.config.McpServer;
+import io.drover.mcp.upstream.McpConnection;
+import io.drover.mcp.upstream.McpTransport;
+import io.drover.mcp.upstream.ReplyLimits;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import reactor.core.publisher.Flux;
 
 /** Reaches a server by running its command. Each connection is one process, so no two sessions share a process. */
-final class StdioTransport implements McpTransport {
+public final class StdioTransport implements McpTransport {
 
     private static final int MAX_PROCESSES = 16;
 
@@ -17,7 +20,7 @@ final class StdioTransport implements McpTransport {
     private final Set<StdioConnection> connections = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    StdioTransport(String name, McpServer.Stdio settings, ReplyLimits limits) {
+    public StdioTransport(String name, McpServer.Stdio settings, ReplyLimits limits) {
         this.limits = limits;
         this.name = name;
         this.settings = settings;

@@ -1,4 +1,4 @@
-package io.drover.mcp.upstream;
+package io.drover.mcp.upstream.stdio;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,6 +10,9 @@ import io.drover.dialect.json.JsonTrees;
 import io.drover.gateway.body.ParseMemoryBudget;
 import io.drover.limits.MemoryBudget;
 import io.drover.mcp.protocol.JsonRpc;
+import io.drover.mcp.upstream.McpConnection;
+import io.drover.mcp.upstream.NotAcceptedException;
+import io.drover.mcp.upstream.ReplyLimits;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.drover.mcp.upstream;
+package io.drover.mcp.upstream.stdio;
 
 import java.time.Duration;
 import java.util.function.LongSupplier;

@@ -1,4 +1,4 @@
-package io.drover.api;
+package io.drover.api.objects;
 
 import static io.drover.ownership.OwnedId.Kind.FILE;
 

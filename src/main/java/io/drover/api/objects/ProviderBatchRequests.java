@@ -1,9 +1,10 @@
-package io.drover.api;
+package io.drover.api.objects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.drover.access.ClientKey;
+import io.drover.api.QueryParameters;
 import io.drover.common.CallFailure;
 import io.drover.dialect.json.LazyJsonObject;
 import io.drover.gateway.jobs.JobClient;
@@ -105,20 +106,15 @@ final class ProviderBatchRequests {
                 .flatMap(job -> poller.requireSettled(kind, id)
                         .then(Mono.defer(() -> context.forward(
                                 holderOf(context, job.owner()), StoredObjectRequests.NO_BODY, kind.path(id))))
-                        .flatMap(reply -> database.call(() -> {
-                            repository.hide(job.id());
-                            return reply;
-                        })));
+                        .delayUntil(reply -> database.run(() -> repository.hide(job.id()))));
     }
 
     /** Returns whether the batch has been charged. */
     private Mono<Boolean> record(Job job, LazyJsonObject batch) {
         return job.kind().hasEnded(batch)
                 ? poller.tryToSettle(job)
-                : database.call(() -> {
-                    repository.describe(job.id(), new String(batch.toBytes(), UTF_8));
-                    return false;
-                });
+                : database.run(() -> repository.describe(job.id(), new String(batch.toBytes(), UTF_8)))
+                        .thenReturn(false);
     }
 
     /** A caller who deletes while paging has a deleted batch as its cursor. */

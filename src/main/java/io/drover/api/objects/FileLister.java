@@ -1,8 +1,9 @@
-package io.drover.api;
+package io.drover.api.objects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.drover.access.ClientKey;
+import io.drover.api.QueryParameters;
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;
 import io.drover.dialect.json.Json;

@@ -1,4 +1,4 @@
-package io.drover.api;
+package io.drover.api.objects;
 
 import static io.drover.jobs.JobKind.MESSAGE_BATCH;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -21,7 +21,7 @@ import org.springframework.web.util.UriUtils;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.node.StringNode;
 
-/** Serves Anthropic's message batches, which the provider runs. Drover's own batches are {@link BatchController}'s. */
+/** Serves Anthropic's message batches, which the provider runs. Drover's own batches are at {@code /v1/batch}. */
 @RestController
 @RequestMapping({MessageBatchesController.PATH, "/messages/batches", "/v1/v1/messages/batches"})
 class MessageBatchesController {

@@ -1,4 +1,4 @@
-package io.drover.api;
+package io.drover.api.objects;
 
 import static io.drover.jobs.JobKind.OPENAI_BATCH;
 
@@ -27,7 +27,7 @@ import reactor.core.publisher.Mono;
 import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.StringNode;
 
-/** Serves OpenAI's batches, which the provider runs from a file. Drover's own batches are {@link BatchController}'s. */
+/** Serves OpenAI's batches, which the provider runs from a file. Drover's own batches are at {@code /v1/batch}. */
 @RestController
 @RequestMapping({"/v1/batches", "/batches", "/v1/v1/batches"})
 class OpenAiBatchesController {

@@ -1,4 +1,4 @@
-package io.drover.api;
+package io.drover.api.objects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -73,11 +73,12 @@ final class ConversationCreator {
      * fails with a 404 if there is no such copy, or if an item or a file is another key's.
      */
     static Mono<List<byte[]>> itemsIn(StoredObjectRequests.Context context, byte[] body) {
-        List<byte[]> items = ResponsesItems.split(new LazyJsonObject(body).getBytes("items"));
+        byte[] itemsJson = new LazyJsonObject(body).getBytes("items");
+        List<byte[]> items = ResponsesItems.split(itemsJson);
         if (items.size() > MAX_ITEMS_PER_REQUEST) {
             throw FailureKind.BAD_REQUEST.because("items may have " + MAX_ITEMS_PER_REQUEST + " entries at most.");
         }
-        Set<String> fileIds = FileIdScanner.idsIn(new LazyJsonObject(body).getBytes("items"));
+        Set<String> fileIds = FileIdScanner.idsIn(itemsJson);
         return context.refuseForeignFiles(fileIds)
                 .thenMany(Flux.fromIterable(items))
                 .concatMap(item -> {

@@ -1,4 +1,4 @@
-package io.drover.api;
+package io.drover.api.objects;
 
 import io.drover.gateway.reply.SlicedBodyWriter;
 import io.netty.handler.codec.http.HttpHeaders;

@@ -1,4 +1,4 @@
-package io.drover.api;
+package io.drover.api.objects;
 
 import io.drover.common.Dialect;
 import io.drover.common.FailureKind;

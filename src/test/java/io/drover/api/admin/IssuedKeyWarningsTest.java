@@ -8,7 +8,7 @@ import io.drover.testing.IssuedKey;
 import org.junit.jupiter.api.Test;
 
 /** Tests the warnings about issued keys whose team is not configured. */
-class UnknownTeamWarningsTest extends GatewayTest {
+class IssuedKeyWarningsTest extends GatewayTest {
     @Test
     void aKeyForATeamThatIsNotConfiguredIsIssuedWithAWarning() {
         serve("openai", "teams: [{name: platform}, {name: search}]");

@@ -1,4 +1,4 @@
-package io.drover.mcp.upstream;
+package io.drover.mcp.upstream.stdio;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +12,9 @@ import io.drover.gateway.body.HeapBudgets;
 import io.drover.mcp.protocol.Era;
 import io.drover.mcp.protocol.JsonRpc;
 import io.drover.mcp.protocol.McpMeta;
+import io.drover.mcp.upstream.McpConnection;
+import io.drover.mcp.upstream.NotAcceptedException;
+import io.drover.mcp.upstream.ReplyLimits;
 import io.drover.testing.RunningDrover;
 import java.time.Duration;
 import java.util.ArrayList;

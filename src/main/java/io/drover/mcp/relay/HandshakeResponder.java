@@ -12,11 +12,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Answers {@code initialize} and {@code server/discover}. On {@code /mcp} that needs no server, and so waits for none. */
 @Component
-final class Introductions {
+final class HandshakeResponder {
 
     private final RequestForwarder forwarder;
 
-    Introductions(RequestForwarder forwarder) {
+    HandshakeResponder(RequestForwarder forwarder) {
         this.forwarder = forwarder;
     }
 
