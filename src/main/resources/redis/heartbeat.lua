@@ -8,7 +8,7 @@ for k = 2, #KEYS do
   redis.call('SET', KEYS[k], 0, 'EX', 1)
   redis.call('PEXPIRE', KEYS[k], 0)
 end
--- An ACL can deny single commands, so each command that the other scripts use is tried.
+-- An ACL can deny single commands, so each command that limits and budgets need is tried.
 local key = KEYS[2]
 if key then
   redis.call('INCR', key)

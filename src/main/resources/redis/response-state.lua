@@ -1,11 +1,19 @@
 -- Writes stored responses. KEYS[2] is the prefix of their keys, and ARGV[2] the id of the client key that they belong to.
 -- Below that prefix, "owners" has each client key's bytes, "last-expiry" when its newest value expires, "expiry:<key>" when
 -- each of its values expires, and "sizes:<key>" the bytes of each.
--- Which keys an eviction removes is known only here. In a cluster the prefix has a hash tag, so they share its slot.
+-- Which keys an eviction removes is known only here, so they cannot be declared. A cluster allows that within the script's own
+-- slot, and all of them are in it, because the prefix has a hash tag there.
 -- ARGV[3] is the operation, ARGV[4] the time to live in milliseconds, and ARGV[5] the most bytes in all.
 local prefix, owner, operation = KEYS[2], ARGV[2], ARGV[3]
 local expiry, maxBytes = whole(now + ARGV[4]), tonumber(ARGV[5])
-local owners = prefix .. 'owners'
+local owners, lastExpiry = prefix .. 'owners', prefix .. 'last-expiry'
+
+-- The time never moves back, because older values may have been put with a longer time to live.
+local function extendLastExpiry()
+  if tonumber(redis.call('ZSCORE', lastExpiry, owner) or 0) < tonumber(expiry) then
+    redis.call('ZADD', lastExpiry, expiry, owner)
+  end
+end
 
 -- Returns how many bytes this has freed.
 local function remove(key, name)
@@ -29,6 +37,9 @@ if operation == 'renew' then
       missing[#missing + 1] = ARGV[i]
     end
   end
+  if #missing < #ARGV - 5 then
+    extendLastExpiry()
+  end
   return missing
 end
 
@@ -44,9 +55,8 @@ if ARGV[6] ~= '' and redis.call('GET', prefix .. ARGV[6]) ~= ARGV[7] then
   return {}
 end
 
+extendLastExpiry()
 -- A key that has stopped writing never removes its own expired names, which would count against the limit for ever.
-local lastExpiry = prefix .. 'last-expiry'
-redis.call('ZADD', lastExpiry, expiry, owner)
 for _, idle in ipairs(redis.call('ZRANGEBYSCORE', lastExpiry, 0, whole(now), 'LIMIT', 0, 20)) do
   redis.call('DEL', prefix .. 'expiry:' .. idle, prefix .. 'sizes:' .. idle)
   redis.call('ZREM', owners, idle)

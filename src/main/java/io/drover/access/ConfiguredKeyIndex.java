@@ -70,7 +70,7 @@ final class ConfiguredKeyIndex {
         Map<String, ClientKey> keys = new LinkedHashMap<>();
         for (Settings.KeyEntry entry : settings.keys()) {
             String hash = entry.secretHash();
-            keys.put(hash, new ClientKey("config:" + entry.name(), hash, KeyPolicy.of(entry)));
+            keys.put(hash, new ClientKey("config:" + entry.name(), hash, KeyPolicy.of(entry, false)));
         }
         if (settings.adminKey() != null) {
             String hash = Digests.sha256Hex(settings.adminKey());

@@ -4,6 +4,7 @@ import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
 import io.drover.common.Ids;
 import io.drover.store.Database;
+import io.drover.store.RevisionCounter;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -109,13 +110,7 @@ final class IssuedKeyRepository {
      * revision makes the transaction wait until every other change to keys has ended.
      */
     <T> T inNextRevision(LongFunction<T> change) {
-        return database.fromTransaction(() -> {
-            database.jdbc().sql("UPDATE key_revision SET latest = latest + 1").update();
-            return change.apply(database.jdbc()
-                    .sql("SELECT latest FROM key_revision")
-                    .query(Long.class)
-                    .single());
-        });
+        return RevisionCounter.KEYS_AND_USERS.inNextRevision(database, change);
     }
 
     /** Inserts a key and returns its id. */

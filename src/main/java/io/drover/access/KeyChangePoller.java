@@ -1,8 +1,8 @@
 package io.drover.access;
 
 import io.drover.access.user.UserDirectory;
-import io.drover.store.ChangePoller;
 import io.drover.store.Database;
+import io.drover.store.SharedDatabaseTask;
 import org.springframework.scheduling.annotation.SchedulingConfigurer;
 import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.stereotype.Component;
@@ -22,7 +22,7 @@ final class KeyChangePoller implements SchedulingConfigurer {
 
     @Override
     public void configureTasks(ScheduledTaskRegistrar tasks) {
-        ChangePoller.schedule(
+        SharedDatabaseTask.schedule(
                 tasks,
                 database,
                 this::refresh,

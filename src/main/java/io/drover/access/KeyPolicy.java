@@ -57,13 +57,14 @@ public record KeyPolicy(
                 List.of(), null);
     }
 
-    static KeyPolicy ofToken(String owner, @Nullable String team, Instant expiresAt) {
+    /** Returns a policy with no limits of its own, so that only the terms of its owner and its team apply. */
+    static KeyPolicy ofOwner(String name, @Nullable String owner, @Nullable String team, @Nullable Instant expiresAt) {
         return new KeyPolicy(
-                owner, team, null, null, null, null, null, null, null, 1, expiresAt, null, null, owner, List.of(), null,
+                name, team, null, null, null, null, null, null, null, 1, expiresAt, null, null, owner, List.of(), null,
                 false, List.of(), null);
     }
 
-    static KeyPolicy of(Settings.KeyEntry entry) {
+    static KeyPolicy of(Settings.KeyEntry entry, boolean needsMembership) {
         return new KeyPolicy(
                 entry.name(),
                 entry.team(),
@@ -81,7 +82,7 @@ public record KeyPolicy(
                 entry.owner(),
                 entry.tags(),
                 entry.endUserBudget(),
-                false,
+                needsMembership,
                 entry.guardrails(),
                 entry.mcp());
     }

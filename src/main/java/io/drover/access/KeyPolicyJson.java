@@ -1,29 +1,23 @@
 package io.drover.access;
 
+import static io.drover.access.JsonFields.optional;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.common.CallFailure;
-import io.drover.common.DateOrInstant;
 import io.drover.common.FailureKind;
-import io.drover.config.Budget;
-import io.drover.config.IpRanges;
 import io.drover.config.KeyRules;
+import io.drover.config.KeyValidator;
 import io.drover.config.Role;
 import io.drover.config.Settings;
-import java.math.BigDecimal;
-import java.time.Instant;
 import java.util.List;
-import java.util.function.BiFunction;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.springframework.util.StringUtils;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Converts a {@link KeyPolicy} to and from JSON. Each validation error names its field. */
+/** Converts a {@link KeyPolicy} to and from JSON. What is read passes the same {@link KeyValidator} as a key in the file. */
 public final class KeyPolicyJson {
     static final List<String> FIELDS = List.of(
             "name",
@@ -45,164 +39,82 @@ public final class KeyPolicyJson {
             "needs_membership",
             "guardrails",
             "mcp");
-    static final List<String> BUDGET_FIELDS = List.of("usd", "period");
-    private static final int MAX_LIST_SIZE = 1000;
-    private static final BigDecimal BUDGET_CEILING_USD = BigDecimal.TEN.pow(9);
     static final JsonMapper MAPPER = JsonMapper.builder()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .build();
 
+    // Earlier releases cannot read a stored key that is beyond these two bounds, or whose lists hold anything but
+    // labels.
+    private static final long MAX_STORED_TPM = 1_000_000_000_000L;
+    private static final int MAX_STORED_LIST_SIZE = 1000;
+    private static final Pattern LABEL = Pattern.compile(Settings.LABEL_PATTERN);
+
     private KeyPolicyJson() {}
 
     /**
+     * This method may block.
+     *
      * @throws CallFailure for the first field that is invalid
      */
     public static KeyPolicy read(JsonNode json) {
-        rejectUnknownFields(json, "", FIELDS);
-        String name = readField(json, "name", KeyPolicyJson::readLabel);
+        JsonFields.rejectUnknown(json, "", FIELDS);
+        return policyOf(readEntry(json), json);
+    }
+
+    /** Reads and validates the fields that a key in the file has too, including its secret. It ignores all others. */
+    static Settings.KeyEntry readEntry(JsonNode json) {
+        String name = optional(json, "name", JsonFields::text);
         if (name == null) {
-            throw invalidField("name", "is missing; a key needs one");
+            throw JsonFields.invalid("name", "is missing; a key needs one");
         }
-        return new KeyPolicy(
+        Settings.KeyEntry entry = new Settings.KeyEntry(
                 name,
-                readField(json, "team", KeyPolicyJson::readLabel),
-                readField(json, "models", KeyPolicyJson::readLabels),
-                readField(json, "providers", KeyPolicyJson::readLabels),
-                readField(json, "rpm", (path, value) -> (int) readCount(path, value, Integer.MAX_VALUE)),
-                readField(json, "tpm", (path, value) -> readCount(path, value, 1_000_000_000_000L)),
-                readField(json, "max_concurrent", (path, value) -> (int) readCount(path, value, Integer.MAX_VALUE)),
-                readField(json, "budget", KeyPolicyJson::readBudget),
-                readField(json, "allowed_ips", KeyPolicyJson::readIpRanges),
-                requireNonNullElse(
-                        readField(json, "best_priority", (path, value) -> (int) readCount(path, value, 5)), 1),
-                readField(json, "expires_at", KeyPolicyJson::readTime),
-                readField(json, "capture", KeyPolicyJson::readBoolean),
-                readField(json, "role", KeyPolicyJson::readRole),
-                readField(
+                optional(json, NewKey.SECRET, JsonFields::text),
+                optional(json, NewKey.SECRET_SHA256, JsonFields::text),
+                optional(json, "team", JsonFields::text),
+                optional(json, "models", KeyPolicyJson::labels),
+                optional(json, "providers", KeyPolicyJson::labels),
+                optional(json, "rpm", JsonFields::integer),
+                optional(json, "tpm", (path, value) -> JsonFields.wholeNumber(path, value, MAX_STORED_TPM)),
+                optional(json, "max_concurrent", JsonFields::integer),
+                optional(json, "budget", JsonFields::budget),
+                optional(json, "allowed_ips", KeyPolicyJson::labels),
+                requireNonNullElse(optional(json, "best_priority", JsonFields::integer), 1),
+                optional(json, "expires_at", JsonFields::time),
+                optional(json, "capture", JsonFields::flag),
+                optional(
                         json,
-                        "owner",
-                        (path, value) -> readText(path, value, KeyRules.OWNER_PATTERN, KeyRules.OWNER_MESSAGE)),
-                requireNonNullElse(readField(json, "tags", KeyPolicyJson::readTags), List.of()),
-                readField(json, "end_user_budget", KeyPolicyJson::readBudget),
-                requireNonNullElse(readField(json, "needs_membership", KeyPolicyJson::readBoolean), false),
-                requireNonNullElse(readField(json, "guardrails", KeyPolicyJson::readLabelsOrNone), List.of()),
-                readField(json, "mcp", KeyPolicyJson::readLabelsOrNone));
+                        "role",
+                        (path, value) -> JsonFields.constant(path, value, Role.values(), KeyRules.ROLE_MESSAGE)),
+                optional(json, "owner", JsonFields::text),
+                requireNonNullElse(optional(json, "tags", JsonFields::texts), List.of()),
+                optional(json, "end_user_budget", JsonFields::budget),
+                requireNonNullElse(optional(json, "guardrails", KeyPolicyJson::labels), List.of()),
+                optional(json, "mcp", KeyPolicyJson::labels));
+        KeyValidator.findFault(entry).ifPresent(fault -> {
+            throw FailureKind.BAD_REQUEST.because(fault);
+        });
+        return entry;
+    }
+
+    /** Adds the one field that only an issued key has. */
+    static KeyPolicy policyOf(Settings.KeyEntry entry, JsonNode json) {
+        return KeyPolicy.of(entry, requireNonNullElse(optional(json, "needs_membership", JsonFields::flag), false));
     }
 
     static ObjectNode write(KeyPolicy policy) {
         return MAPPER.valueToTree(policy);
     }
 
-    private static <T> @Nullable T readField(JsonNode json, String name, BiFunction<String, JsonNode, T> reader) {
-        return json.hasNonNull(name) ? reader.apply(name, json.get(name)) : null;
-    }
-
-    static void rejectUnknownFields(JsonNode json, String prefix, List<String> known) {
-        for (String name : json.propertyNames()) {
-            if (!known.contains(name)) {
-                throw invalidField(
-                        prefix + StringUtils.truncate(name),
-                        "is not a field. The fields here are " + String.join(", ", known));
-            }
+    private static List<String> labels(String path, JsonNode value) {
+        List<String> labels = JsonFields.texts(path, value);
+        if (labels.size() > MAX_STORED_LIST_SIZE) {
+            throw JsonFields.invalid(path, "must be a list of at most " + MAX_STORED_LIST_SIZE + " texts");
         }
-    }
-
-    private static String readLabel(String path, JsonNode value) {
-        return readText(path, value, Settings.LABEL_PATTERN, Settings.LABEL_MESSAGE);
-    }
-
-    static String readText(String path, JsonNode value, String pattern, String message) {
-        String text = value.isString() ? value.asString().strip() : "";
-        if (!text.matches(pattern)) {
-            throw invalidField(path, message);
+        if (!labels.stream().allMatch(LABEL.asMatchPredicate())) {
+            throw JsonFields.invalid("each of " + path, Settings.LABEL_MESSAGE);
         }
-        return text;
-    }
-
-    private static List<String> readLabels(String path, JsonNode value) {
-        if (!value.isArray() || value.size() > MAX_LIST_SIZE) {
-            throw invalidField(path, "must be a list of at most " + MAX_LIST_SIZE + " texts");
-        }
-        if (value.isEmpty()) {
-            throw invalidField(path, "is empty, which would allow nothing; make it null to allow all");
-        }
-        return value.valueStream()
-                .map(each -> readLabel("each of " + path, each))
-                .toList();
-    }
-
-    private static List<String> readLabelsOrNone(String path, JsonNode value) {
-        return value.isArray() && value.isEmpty() ? List.of() : readLabels(path, value);
-    }
-
-    private static List<String> readTags(String path, JsonNode value) {
-        if (!value.isArray() || value.size() > KeyRules.MAX_TAGS) {
-            throw invalidField(path, KeyRules.TAGS_MESSAGE);
-        }
-        return value.valueStream()
-                .map(each -> readText("each of " + path, each, KeyRules.TAG_PATTERN, KeyRules.TAG_MESSAGE))
-                .toList();
-    }
-
-    private static Role readRole(String path, JsonNode value) {
-        return KeyRules.ROLES.stream()
-                .filter(role -> value.isString()
-                        && role.label().equalsIgnoreCase(value.asString().strip()))
-                .findFirst()
-                .orElseThrow(() -> invalidField(path, KeyRules.ROLE_MESSAGE));
-    }
-
-    private static long readCount(String path, JsonNode value, long max) {
-        if (!value.isNumber()
-                || !value.canConvertToLong()
-                || !value.canConvertToExactIntegral()
-                || value.asLong() < 1
-                || value.asLong() > max) {
-            throw invalidField(path, "must be a whole number from 1 to " + max);
-        }
-        return value.asLong();
-    }
-
-    static Budget readBudget(String path, JsonNode value) {
-        if (!value.isObject()) {
-            throw invalidField(path, "must look like {\"usd\": 200, \"period\": \"month\"}");
-        }
-        rejectUnknownFields(value, path + ".", BUDGET_FIELDS);
-        BigDecimal usd = value.path("usd").isNumber() ? value.get("usd").decimalValue() : null;
-        if (usd == null || usd.signum() < 0 || usd.compareTo(BUDGET_CEILING_USD) >= 0 || usd.scale() > 40) {
-            throw invalidField(path + ".usd", "must be a number that is not negative, and below a billion");
-        }
-        Budget.Period period = Stream.of(Budget.Period.values())
-                .filter(each -> each.label()
-                        .equalsIgnoreCase(value.path("period").asString("").strip()))
-                .findFirst()
-                .orElseThrow(() -> invalidField(path + ".period", "must be day, week, month or total"));
-        // Zero may come with an exponent that is too large to write out.
-        return new Budget(usd.signum() == 0 ? BigDecimal.ZERO : usd, period);
-    }
-
-    private static IpRanges readIpRanges(String path, JsonNode value) {
-        try {
-            return new IpRanges(readLabels(path, value));
-        } catch (IllegalArgumentException e) {
-            throw invalidField(path, IpRanges.FORMAT_MESSAGE);
-        }
-    }
-
-    private static boolean readBoolean(String path, JsonNode value) {
-        if (!value.isBoolean()) {
-            throw invalidField(path, "must be true, false or null");
-        }
-        return value.booleanValue();
-    }
-
-    private static Instant readTime(String path, JsonNode value) {
-        return DateOrInstant.parse(path, value.isString() ? value.asString() : "")
-                .start();
-    }
-
-    static CallFailure invalidField(String field, String problem) {
-        return FailureKind.BAD_REQUEST.because(field + " " + problem + ".");
+        return labels;
     }
 }

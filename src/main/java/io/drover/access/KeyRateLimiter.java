@@ -49,12 +49,7 @@ public final class KeyRateLimiter {
         for (Payer payer : payers) {
             RateLimits limits = payer.limits();
             if (scope != Scope.SLOT && (limits.rpm() != null || limits.tpm() != null)) {
-                specs.add(new LimitSpec(
-                        payer.counterId() + ":rate",
-                        payer.group(),
-                        payer.describe(),
-                        new RateLimits(limits.rpm(), limits.tpm(), null),
-                        false));
+                specs.add(rateSpecOf(payer, false));
             }
             if (scope != Scope.RATE && limits.maxConcurrent() != null) {
                 specs.add(new LimitSpec(
@@ -77,16 +72,15 @@ public final class KeyRateLimiter {
         return acquire(
                 payers.stream()
                         .filter(payer -> payer.limits().tpm() != null)
-                        .map(payer -> new LimitSpec(
-                                payer.counterId() + ":rate",
-                                payer.group(),
-                                payer.describe(),
-                                new RateLimits(
-                                        payer.limits().rpm(), payer.limits().tpm(), null),
-                                true))
+                        .map(payer -> rateSpecOf(payer, true))
                         .toList(),
                 tokens,
                 null);
+    }
+
+    private static LimitSpec rateSpecOf(Payer payer, boolean allowsOverdraft) {
+        RateLimits rates = new RateLimits(payer.limits().rpm(), payer.limits().tpm(), null);
+        return new LimitSpec(payer.counterId() + ":rate", payer.group(), payer.describe(), rates, allowsOverdraft);
     }
 
     private Mono<LimitDecision.Lease> acquire(

@@ -165,8 +165,7 @@ public final class KeyRegistry {
     }
 
     private boolean isValid(ClientKey key) {
-        // An admin key in the configuration overrides the stored one. That is how a lost admin key
-        // is replaced.
+        // An admin key in the configuration overrides the stored one. That is how a lost admin key is replaced.
         return !(key.isAdminKey() && configured.hasAdmin() && configured.findByHash(key.secretHash()) == null)
                 && !key.isExpiredAt(clock.latest())
                 && pendingRevocations.find(key.id()) == null;

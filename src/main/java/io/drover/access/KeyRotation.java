@@ -18,7 +18,7 @@ public record KeyRotation(Duration grace) {
 
     /** @throws CallFailure if a field is unknown or invalid */
     public static KeyRotation read(JsonNode json) {
-        KeyPolicyJson.rejectUnknownFields(json, "", List.of(GRACE));
+        JsonFields.rejectUnknown(json, "", List.of(GRACE));
         return new KeyRotation(
                 json.hasNonNull(GRACE) ? parseGrace(json.get(GRACE).asString("")) : Duration.ZERO);
     }
@@ -37,7 +37,7 @@ public record KeyRotation(Duration grace) {
     }
 
     private static CallFailure invalidGrace() {
-        return KeyPolicyJson.invalidField(
+        return JsonFields.invalid(
                 GRACE,
                 "must be a whole number with a unit, such as 30m, 1h or 7d, and at most " + MAX_GRACE.toDays() + "d");
     }

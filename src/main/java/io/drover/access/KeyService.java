@@ -88,7 +88,7 @@ public final class KeyService {
                     requireKnownGuardrails(policy);
                     requireKnownServers(policy);
                     if (configured.findByHash(hash) != null || secrets.isTaken(hash)) {
-                        throw KeyPolicyJson.invalidField("The secret", KeyRules.TAKEN_SECRET_MESSAGE);
+                        throw JsonFields.invalid("The secret", KeyRules.TAKEN_SECRET_MESSAGE);
                     }
                     String id = store.insert(requireAllowedName(policy), false, hash, revision);
                     audit.record(

@@ -31,8 +31,7 @@ public final class KeyWatcher {
     public <T> Flux<T> whileAccepted(ServerHttpRequest request, Predicate<McpAccess> isAllowed, Flux<T> stream) {
         return Flux.defer(() -> {
             AtomicReference<Throwable> refusal = new AtomicReference<>();
-            // The check must emit and not fail, because takeUntilOther passes an error on without cancelling the
-            // stream.
+            // The check must emit and not fail, because takeUntilOther does not cancel the stream on an error.
             Mono<Void> refused = Flux.interval(CHECK_INTERVAL)
                     .doOnNext(tick -> requireAllowed(request, isAllowed))
                     .doOnError(refusal::set)

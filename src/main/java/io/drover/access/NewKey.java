@@ -1,9 +1,8 @@
 package io.drover.access;
 
-import io.drover.common.Digests;
-import io.drover.config.KeyRules;
+import io.drover.config.Settings;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -14,36 +13,29 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record NewKey(KeyPolicy policy, @Nullable String secretHash) {
 
-    private static final String SECRET = "secret";
-    private static final String SECRET_SHA256 = "secret_sha256";
+    static final String SECRET = "secret";
+    static final String SECRET_SHA256 = "secret_sha256";
 
+    private static final List<String> FIELDS = Stream.concat(
+                    KeyPolicyJson.FIELDS.stream(), Stream.of(SECRET, SECRET_SHA256))
+            .toList();
     private static final int MIN_SECRET_LENGTH = 16;
     private static final int MAX_SECRET_LENGTH = 1000;
 
-    /** @throws io.drover.common.CallFailure for the first field that is invalid */
+    /**
+     * This method may block.
+     *
+     * @throws io.drover.common.CallFailure for the first field that is invalid
+     */
     public static NewKey read(ObjectNode json) {
-        return new NewKey(
-                KeyPolicyJson.read(json.deepCopy().remove(List.of(SECRET, SECRET_SHA256))), readSecretHash(json));
-    }
-
-    private static @Nullable String readSecretHash(ObjectNode json) {
-        if (json.hasNonNull(SECRET_SHA256)) {
-            if (json.hasNonNull(SECRET)) {
-                throw KeyPolicyJson.invalidField(SECRET_SHA256, KeyRules.TWO_SECRETS_MESSAGE);
-            }
-            return KeyPolicyJson.readText(
-                            SECRET_SHA256, json.get(SECRET_SHA256), KeyRules.SHA256_PATTERN, KeyRules.SHA256_MESSAGE)
-                    .toLowerCase(Locale.ROOT);
-        }
-        if (!json.hasNonNull(SECRET)) {
-            return null;
-        }
-        String secret =
-                KeyPolicyJson.readText(SECRET, json.get(SECRET), KeyRules.SECRET_PATTERN, KeyRules.SECRET_MESSAGE);
-        if (secret.length() < MIN_SECRET_LENGTH || secret.length() > MAX_SECRET_LENGTH) {
-            throw KeyPolicyJson.invalidField(
+        JsonFields.rejectUnknown(json, "", FIELDS);
+        Settings.KeyEntry entry = KeyPolicyJson.readEntry(json);
+        String secret = entry.secret();
+        if (secret != null && (secret.length() < MIN_SECRET_LENGTH || secret.length() > MAX_SECRET_LENGTH)) {
+            throw JsonFields.invalid(
                     SECRET, "must have %d to %d characters".formatted(MIN_SECRET_LENGTH, MAX_SECRET_LENGTH));
         }
-        return Digests.sha256Hex(secret);
+        boolean isBroughtIn = secret != null || entry.secretSha256() != null;
+        return new NewKey(KeyPolicyJson.policyOf(entry, json), isBroughtIn ? entry.secretHash() : null);
     }
 }

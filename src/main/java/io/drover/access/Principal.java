@@ -1,6 +1,6 @@
 package io.drover.access;
 
-import io.drover.config.AccessRules;
+import io.drover.config.EntryKind;
 import io.drover.config.Role;
 import io.drover.ledger.Actor;
 import io.drover.ledger.CallRecord;
@@ -66,6 +66,6 @@ public record Principal(
     }
 
     private static boolean contains(Set<String> names, @Nullable String team) {
-        return team != null && names.stream().anyMatch(name -> AccessRules.TEAM_NAME_ORDER.compare(name, team) == 0);
+        return team != null && names.stream().anyMatch(name -> EntryKind.isSameName(name, team));
     }
 }

@@ -44,7 +44,7 @@ public final class SelfServiceTerms {
 
     private List<AllowLists> allowListsOf(Principal principal, ConfigSnapshot snapshot) {
         if (principal.isAdmin()) {
-            return List.of(new AllowLists(null, null, null));
+            return List.of(AllowLists.ALL);
         }
         List<AllowLists> choices = new ArrayList<>();
         for (String team : principal.teams()) {
@@ -75,11 +75,6 @@ public final class SelfServiceTerms {
 
     /** Returns a key of the person's that has no limits of its own. */
     private ClientKey plainKey(Principal person, @Nullable String team) {
-        JsonNode policy = KeyPolicyJson.MAPPER
-                .createObjectNode()
-                .put("name", "plain")
-                .put("team", team)
-                .put("owner", person.email());
-        return owners.bind(new ClientKey("", "", KeyPolicyJson.read(policy)));
+        return owners.bind(new ClientKey("", "", KeyPolicy.ofOwner("plain", person.email(), team, null)));
     }
 }

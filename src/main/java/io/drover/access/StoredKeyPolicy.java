@@ -130,7 +130,7 @@ record StoredKeyPolicy(String terms, String laterTerms) {
         ObjectNode json = parse(terms).setAll(parse(laterTerms));
         for (String field : List.of("budget", "end_user_budget")) {
             if (json.get(field) instanceof ObjectNode budget) {
-                budget.retain(KeyPolicyJson.BUDGET_FIELDS);
+                budget.retain(JsonFields.BUDGET_FIELDS);
             }
         }
         return json.retain(KeyPolicyJson.FIELDS);

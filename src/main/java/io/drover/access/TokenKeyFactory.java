@@ -49,7 +49,7 @@ final class TokenKeyFactory {
         Membership membership = users.membershipOf(user, identity.groups())
                 .orElseThrow(() -> FailureKind.FORBIDDEN.because(
                         "Neither the token's user nor any of its groups is listed as a member."));
-        KeyPolicy policy = KeyPolicy.ofToken(user.email(), teamOf(membership), token.expiresAt());
+        KeyPolicy policy = KeyPolicy.ofOwner(user.email(), user.email(), teamOf(membership), token.expiresAt());
         return owners.bind(new ClientKey(user.id(), token.hash(), policy, null, token));
     }
 

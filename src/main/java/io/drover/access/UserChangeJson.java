@@ -2,6 +2,9 @@ package io.drover.access;
 
 import io.drover.access.user.UserChange;
 import io.drover.common.CallFailure;
+import io.drover.common.FailureKind;
+import io.drover.config.Budget;
+import io.drover.config.KeyValidator;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
@@ -12,19 +15,31 @@ public final class UserChangeJson {
 
     private UserChangeJson() {}
 
-    /** @throws CallFailure for the first field that is invalid */
+    /**
+     * This method may block.
+     *
+     * @throws CallFailure for the first field that is invalid
+     */
     public static UserChange read(JsonNode json) {
-        KeyPolicyJson.rejectUnknownFields(json, "", FIELDS);
+        JsonFields.rejectUnknown(json, "", FIELDS);
         if (json.has("disabled") && !json.get("disabled").isBoolean()) {
-            throw KeyPolicyJson.invalidField("disabled", "must be true or false");
+            throw JsonFields.invalid("disabled", "must be true or false");
         }
         if (json.hasNonNull("subject")) {
-            throw KeyPolicyJson.invalidField("subject", "can only be set to null, which unlinks the user");
+            throw JsonFields.invalid("subject", "can only be set to null, which unlinks the user");
         }
         return new UserChange(
                 json.has("disabled") ? Boolean.valueOf(json.get("disabled").booleanValue()) : null,
                 json.has("budget"),
-                json.hasNonNull("budget") ? KeyPolicyJson.readBudget("budget", json.get("budget")) : null,
+                JsonFields.optional(json, "budget", UserChangeJson::validBudget),
                 json.has("subject"));
+    }
+
+    private static Budget validBudget(String path, JsonNode value) {
+        Budget budget = JsonFields.budget(path, value);
+        KeyValidator.findFault(path, budget).ifPresent(fault -> {
+            throw FailureKind.BAD_REQUEST.because(fault);
+        });
+        return budget;
     }
 }

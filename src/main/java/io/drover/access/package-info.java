@@ -1,4 +1,4 @@
-/** Authenticates callers, manages their keys, and enforces their rate limits and budgets. */
+/** Authenticates callers by key or token, manages their keys, and enforces their rate limits and budgets. */
 @NullMarked
 package io.drover.access;
 

@@ -41,7 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SchemaCommand.class,
             ImportLiteLlmCommand.class,
             TrainCommand.class,
-            MoveCommand.class,
+            MoveToPostgresCommand.class,
         })
 @SuppressWarnings("NullAway.Init")
 public final class DroverCommand implements Runnable {

@@ -28,8 +28,7 @@ public record DateOrInstant(Instant start, Instant end) {
                     return new DateOrInstant(start, start.plus(1, ChronoUnit.DAYS));
                 }
                 Instant instant = OffsetDateTime.parse(normalized).toInstant().truncatedTo(ChronoUnit.MILLIS);
-                // An offset can move the instant out of the supported years, and such an instant could not be parsed
-                // again.
+                // An offset can move the instant out of the supported years, where it could not be parsed again.
                 if (instant.toString().matches(SUPPORTED_YEARS)) {
                     return new DateOrInstant(instant, instant);
                 }

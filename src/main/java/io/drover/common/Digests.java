@@ -19,7 +19,11 @@ public final class Digests {
         }
     }
 
+    public static String sha256Hex(byte[] bytes) {
+        return HexFormat.of().formatHex(sha256(bytes));
+    }
+
     public static String sha256Hex(String text) {
-        return HexFormat.of().formatHex(sha256(text.getBytes(UTF_8)));
+        return sha256Hex(text.getBytes(UTF_8));
     }
 }

@@ -28,6 +28,14 @@ public final class SpellingSuggestions {
                 .toList();
     }
 
+    /** Returns a question about the nearest of the {@code names}, after a space, or an empty string if there are none. */
+    public static String didYouMean(String typed, Collection<String> names) {
+        return nearest(typed, names, 1).stream()
+                .findFirst()
+                .map(" Did you mean %s?"::formatted)
+                .orElse("");
+    }
+
     /** Returns the nearest of the {@code names}, but only if a slip of the hand could explain the difference. */
     public static Optional<String> likelyMeant(String typed, Collection<String> names) {
         if (typed.length() > MAX_COMPARED_CHARS) {

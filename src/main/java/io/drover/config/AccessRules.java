@@ -1,6 +1,5 @@
 package io.drover.config;
 
-import static java.util.Objects.requireNonNullElse;
 
 import io.drover.common.Digests;
 import io.drover.common.SpellingSuggestions;
@@ -32,8 +31,12 @@ public final class AccessRules {
         Settings settings = merged.settings();
         totalBudget = settings.budget();
         FaultCollector faults = merged.fileFaults();
-        trustedProxies = faults.attempt(() -> parseIpRanges(file, "drover.trusted-proxies", settings.trustedProxies()))
-                .orElseGet(() -> new IpRanges(List.of()));
+        if (IpRanges.areValid(settings.trustedProxies())) {
+            trustedProxies = new IpRanges(settings.trustedProxies());
+        } else {
+            faults.add(file.error("drover.trusted-proxies", IpRanges.FORMAT_MESSAGE + "."));
+            trustedProxies = new IpRanges(List.of());
+        }
         faults.checkEach("drover.teams", settings.teams(), Team::name, (team, settingKey) -> {
             merged.checkAllowList(settingKey + ".models", team.models(), modelNames::validateAllowListEntry);
             merged.checkAllowList(settingKey + ".providers", team.providers(), modelNames::validateProviderName);
@@ -83,10 +86,7 @@ public final class AccessRules {
         if (teams.containsKey(name)) {
             return Optional.empty();
         }
-        String suggestion = SpellingSuggestions.nearest(name, teams.keySet(), 1).stream()
-                .map(" Did you mean %s?"::formatted)
-                .findFirst()
-                .orElse("");
+        String suggestion = SpellingSuggestions.didYouMean(name, teams.keySet());
         return Optional.of(
                 "is " + name + ", which is not configured, so no team's budget or limits apply." + suggestion);
     }
@@ -114,26 +114,12 @@ public final class AccessRules {
             String secretKey = settingKey + (key.secretSha256() == null ? ".secret" : ".secret-sha256");
             if (key.secret() == null && key.secretSha256() == null) {
                 faults.add(file.error(secretKey, "is missing; add it, or its hash as secret-sha256."));
-            } else if (key.secret() != null && key.secretSha256() != null) {
-                faults.add(file.error(secretKey, KeyRules.TWO_SECRETS_MESSAGE + "."));
-            } else if (!hashes.add(key.secretHash())) {
+            } else if ((key.secret() == null || key.secretSha256() == null) && !hashes.add(key.secretHash())) {
                 faults.add(file.error(secretKey, KeyRules.TAKEN_SECRET_MESSAGE + "."));
             }
-            if (key.role() != null && !KeyRules.ROLES.contains(key.role())) {
-                faults.add(file.error(settingKey + ".role", KeyRules.ROLE_MESSAGE + "."));
-            }
+            KeyValidator.faultsBeyondAnnotations(settingKey, key).forEach(fault -> faults.add(file.error(fault)));
             merged.checkAllowList(settingKey + ".models", key.models(), modelNames::validateAllowListEntry);
             merged.checkAllowList(settingKey + ".providers", key.providers(), modelNames::validateProviderName);
-            faults.check(() ->
-                    parseIpRanges(file, settingKey + ".allowed-ips", requireNonNullElse(key.allowedIps(), List.of())));
-        }
-    }
-
-    private static IpRanges parseIpRanges(ConfigFile file, String settingKey, List<String> ranges) {
-        try {
-            return new IpRanges(ranges);
-        } catch (IllegalArgumentException e) {
-            throw file.error(settingKey, IpRanges.FORMAT_MESSAGE + ".");
         }
     }
 }

@@ -29,13 +29,11 @@ public record AlertSettings(
         }
         URI url = UrlAndProxyResolver.parse(entry.webhookUrl())
                 .orElseThrow(() -> file.error(sectionKey + ".webhook-url", "must be an http or https URL."));
-        Provider.ConnectionSettings link = new Provider.ConnectionSettings(
-                "alerts", UrlAndProxyResolver.isTls(url), null, urlResolver.proxyFor(url, null, sectionKey), 1);
-        return new AlertSettings(url, link, entry.dailyCostUsd());
+        return new AlertSettings(url, urlResolver.connectionTo(url, "alerts", 1, sectionKey), entry.dailyCostUsd());
     }
 
     @Override
     public String toString() {
-        return "Alerting[URL hidden]";
+        return "AlertSettings[URL hidden]";
     }
 }

@@ -3,6 +3,7 @@ package io.drover.config;
 import static java.time.ZoneOffset.UTC;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import jakarta.validation.constraints.DecimalMax;
 import jakarta.validation.constraints.Digits;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.PositiveOrZero;
@@ -17,7 +18,8 @@ import java.util.Optional;
 public record Budget(
         @NotNull(message = Settings.REQUIRED_MESSAGE)
         @PositiveOrZero
-        @Digits(integer = 9, fraction = 12, message = "must be below a billion, with 12 decimals at most")
+        @DecimalMax(value = "1000000000", inclusive = false, message = "must be below a billion")
+        @Digits(integer = Integer.MAX_VALUE, fraction = 40, message = "must have 40 decimals at most")
         BigDecimal usd,
 
         @NotNull(message = "is missing; add day, week, month or total")

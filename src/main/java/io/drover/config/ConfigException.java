@@ -59,9 +59,12 @@ public final class ConfigException extends RuntimeException {
         return setting;
     }
 
-    /** Rewords an error in a team or a model for the API, where a field has no prefix and is in snake_case. */
+    /** Rewords an error in an entry for the API, where a field has no prefix, is in snake_case, and is removed by a null. */
     ConfigException withinEntry() {
-        return new ConfigException(fieldOf(setting), problem);
+        return new ConfigException(
+                fieldOf(setting),
+                problem.replace(
+                        Settings.EMPTY_LIST_MESSAGE, "is empty, which would allow nothing; make it null to allow all"));
     }
 
     static String fieldOf(String settingKey) {

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -45,7 +44,7 @@ public final class ConfigFile {
             String name, @Nullable Path path, byte[] content, List<YamlPropertyFlattener.Property> properties) {
         this.name = name;
         this.path = path;
-        this.digest = HexFormat.of().formatHex(Digests.sha256(content));
+        this.digest = Digests.sha256Hex(content);
         this.properties = properties;
     }
 
@@ -182,6 +181,11 @@ public final class ConfigFile {
             }
         }
         return new ConfigException(name + ": " + key + " " + problem, key, problem);
+    }
+
+    /** Adds the file's name and line to a fault that has only a setting's key. */
+    ConfigException error(ConfigException fault) {
+        return error(fault.setting(), fault.problem());
     }
 
     ConfigException error(YamlPropertyFlattener.Property property, String problem) {

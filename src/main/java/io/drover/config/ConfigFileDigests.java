@@ -4,7 +4,6 @@ import io.drover.common.Digests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -31,7 +30,7 @@ record ConfigFileDigests(
 
     private static String digestOf(Path file) {
         try {
-            return HexFormat.of().formatHex(Digests.sha256(Files.readAllBytes(file)));
+            return Digests.sha256Hex(Files.readAllBytes(file));
         } catch (IOException e) {
             return "";
         }

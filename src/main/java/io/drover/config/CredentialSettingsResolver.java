@@ -6,13 +6,10 @@ import io.drover.provider.CloudIdentity;
 import io.drover.provider.CredentialSettings;
 import io.drover.provider.spi.IdentityService;
 import io.drover.provider.spi.ProviderAddress;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a provider uses a cloud's credentials in place of keys, and builds its {@link CredentialSettings}. */
 final class CredentialSettingsResolver {
-
-    private static final Pattern KEY_HEADER = Pattern.compile("(?i)authorization|(x-(goog-)?)?api-key");
 
     private final ConfigFile file;
     private final PlaceholderResolver placeholders;
@@ -30,7 +27,7 @@ final class CredentialSettingsResolver {
         String key = sectionKey + ".credentials";
         IdentityService service = entry.type().adapter().identityService();
         boolean hasKey =
-                !entry.apiKeys().isEmpty() || entry.headers().keySet().stream().anyMatch(KEY_HEADER.asMatchPredicate());
+                !entry.apiKeys().isEmpty() || entry.headers().keySet().stream().anyMatch(ProviderEntry::isKeyHeader);
         if (entry.credentials() != null && service == null) {
             throw file.error(key, "is not for type " + entry.type().label() + "; use api-keys.");
         }

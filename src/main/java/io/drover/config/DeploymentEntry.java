@@ -22,4 +22,10 @@ public record DeploymentEntry(
         @Positive @Nullable Long tpm,
         @Positive @Nullable Integer maxConcurrent,
         @Valid @Nullable CanarySettings canary,
-        @Valid @Nullable PriceEntry price) {}
+        @Valid @Nullable PriceEntry price) {
+
+    /** Returns whether {@code extra-body} may not have this member, because Drover sets it and reads the reply accordingly. */
+    public static boolean isReservedMember(String name) {
+        return name.matches("(?i)model|stream|stream_options|background");
+    }
+}

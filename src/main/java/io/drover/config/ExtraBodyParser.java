@@ -1,6 +1,5 @@
 package io.drover.config;
 
-import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -27,9 +26,6 @@ final class ExtraBodyParser {
     private static final Pattern KEY = Pattern.compile("(?i).*deployments\\[\\d+]\\.extra[-_]?body");
     private static final Pattern JSON_LITERAL =
             Pattern.compile("(?i)true|false|-?(0|[1-9]\\d*)(\\.\\d+)?(e[+-]?\\d+)?");
-
-    /** Drover sets these members itself, and reads the reply accordingly. */
-    private static final List<String> RESERVED_MEMBERS = List.of("model", "stream", "stream_options", "background");
 
     private static final JsonMapper MAPPER = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -86,7 +82,7 @@ final class ExtraBodyParser {
     static ObjectNode parse(String json) {
         ObjectNode body = MAPPER.readValue(json, ObjectNode.class);
         for (String name : body.propertyNames()) {
-            if (RESERVED_MEMBERS.contains(name.toLowerCase(Locale.ROOT))) {
+            if (DeploymentEntry.isReservedMember(name)) {
                 throw new ConfigException("cannot set " + name + ", which Drover sets itself.");
             }
         }

@@ -108,12 +108,8 @@ final class GuardrailResolver {
                 .orElseThrow(() -> file.error(sectionKey + ".url", "must be an http or https URL."));
         Map<String, String> headers = requireNonNullElse(entry.headers(), Map.of());
         ProviderResolver.checkHeaders(file, headers, sectionKey);
-        Provider.ConnectionSettings connection = new Provider.ConnectionSettings(
-                "guardrail:" + entry.name(),
-                UrlAndProxyResolver.isTls(url),
-                null,
-                urlResolver.proxyFor(url, null, sectionKey),
-                MAX_WEBHOOK_CONNECTIONS);
+        Provider.ConnectionSettings connection =
+                urlResolver.connectionTo(url, "guardrail:" + entry.name(), MAX_WEBHOOK_CONNECTIONS, sectionKey);
         return new Guardrail.Webhook(
                 url, headers, connection, requireNonNullElse(entry.timeout(), WEBHOOK_TIMEOUT), onErrorOf(entry));
     }

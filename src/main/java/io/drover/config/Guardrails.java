@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** The configured guardrails, in the order of the file. A name is found in any letter case. */
 public final class Guardrails {
@@ -82,9 +81,7 @@ public final class Guardrails {
                 .filter(name -> !byName.containsKey(name))
                 .findFirst()
                 .map(name -> "names " + name + ", which is not a configured guardrail."
-                        + SpellingSuggestions.nearest(name, byName.keySet(), 1).stream()
-                                .map(" Did you mean %s?"::formatted)
-                                .collect(Collectors.joining()));
+                        + SpellingSuggestions.didYouMean(name, byName.keySet()));
     }
 
     private List<String> requireKnown(ConfigFile file, String settingKey, List<String> names) {

@@ -10,7 +10,7 @@ import java.util.List;
 
 /** A list of IP addresses and CIDR ranges that an address can be tested against. */
 public final class IpRanges {
-    public static final String FORMAT_MESSAGE = "must list addresses or CIDR ranges, such as 10.0.0.0/8";
+    static final String FORMAT_MESSAGE = "must list addresses or CIDR ranges, such as 10.0.0.0/8";
 
     private final List<String> entries;
     private final List<IpSubnetFilterRule> ranges;
@@ -23,6 +23,15 @@ public final class IpRanges {
     public IpRanges(List<String> entries) {
         this.entries = List.copyOf(entries);
         this.ranges = entries.stream().map(IpRanges::parseRange).toList();
+    }
+
+    static boolean areValid(List<String> entries) {
+        try {
+            entries.forEach(IpRanges::parseRange);
+            return true;
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
     }
 
     public boolean contains(InetAddress address) {

@@ -137,8 +137,7 @@ public final class LiveConfig {
     }
 
     private Reload applyFile(ConfigFile file) {
-        // A script that failed, or has only begun to write, leaves an empty file. Applying that would remove every key
-        // and limit.
+        // A script that failed, or has only begun to write, leaves an empty file, which would remove every key.
         if (file.isEmpty() && !current.file().isEmpty()) {
             throw new ConfigException("The configuration file is empty. To run without its settings, restart.");
         }

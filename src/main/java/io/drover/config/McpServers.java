@@ -82,10 +82,7 @@ public final class McpServers {
         if (server.contains("*") || find(server).isPresent()) {
             return Optional.empty();
         }
-        String suggestion = SpellingSuggestions.nearest(server, byLowerCaseName.keySet(), 1).stream()
-                .map(" Did you mean %s?"::formatted)
-                .findFirst()
-                .orElse("");
+        String suggestion = SpellingSuggestions.didYouMean(server, byLowerCaseName.keySet());
         return Optional.of("names " + server + ", which is not among mcp.servers." + suggestion);
     }
 

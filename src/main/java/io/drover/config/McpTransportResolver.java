@@ -2,7 +2,6 @@ package io.drover.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.drover.provider.Provider;
 import java.net.URI;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +55,7 @@ final class McpTransportResolver {
         return new McpServer.Http(
                 url,
                 headers,
-                connectionTo(url, "mcp:" + entry.name(), sectionKey),
+                urlResolver.connectionTo(url, "mcp:" + entry.name(), MAX_CONNECTIONS, sectionKey),
                 oauth == null ? null : oauthOf(oauth, entry.name(), sectionKey + ".oauth"));
     }
 
@@ -67,16 +66,7 @@ final class McpTransportResolver {
                 entry.clientId(),
                 entry.clientSecret(),
                 entry.scopes(),
-                connectionTo(url, "mcp-oauth:" + server, sectionKey));
-    }
-
-    private Provider.ConnectionSettings connectionTo(URI url, String poolName, String sectionKey) {
-        return new Provider.ConnectionSettings(
-                poolName,
-                UrlAndProxyResolver.isTls(url),
-                null,
-                urlResolver.proxyFor(url, null, sectionKey),
-                MAX_CONNECTIONS);
+                urlResolver.connectionTo(url, "mcp-oauth:" + server, MAX_CONNECTIONS, sectionKey));
     }
 
     private URI parse(String url, String settingKey) {

@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +46,7 @@ final class PricesFileReader {
             if (content.length > MAX_FILE_BYTES) {
                 throw error(path, "is larger than " + MAX_FILE_MB + "MB. Keep only the models that you use");
             }
-            digest = HexFormat.of().formatHex(Digests.sha256(content));
+            digest = Digests.sha256Hex(content);
             return parse(path, content);
         } catch (IOException e) {
             throw error(path, "cannot be read. Let Drover's user read it");

@@ -50,6 +50,11 @@ public record ProviderEntry(
 
     static final String REGION = "(?i)[a-z]+(-[a-z]+)+-\\d+";
 
+    /** Returns whether an entry of {@code headers} with this name takes the place of a key or of credentials. */
+    public static boolean isKeyHeader(String name) {
+        return name.matches("(?i)authorization|(x-(goog-)?)?api-key");
+    }
+
     static ProviderEntry fromEnvironment(
             ProviderType type, @Nullable String baseUrl, String keys, @Nullable String region) {
         return new ProviderEntry(

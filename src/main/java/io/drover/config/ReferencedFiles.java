@@ -10,7 +10,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 
@@ -75,7 +74,7 @@ final class ReferencedFiles {
     }
 
     private static String digestOf(Optional<byte[]> content) {
-        return content.map(Digests::sha256).map(HexFormat.of()::formatHex).orElse("");
+        return content.map(Digests::sha256Hex).orElse("");
     }
 
     private static Optional<byte[]> read(Path path) {

@@ -3,6 +3,7 @@ package io.drover.config;
 import jakarta.validation.Validation;
 import jakarta.validation.Validator;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.hibernate.validator.messageinterpolation.ParameterMessageInterpolator;
@@ -26,13 +27,18 @@ public final class SettingsValidator {
     }
 
     static void validate(Settings settings, ConfigFile file, FaultCollector faults) {
-        VALIDATOR.validate(settings).stream()
+        faultsOf(Settings.PREFIX, settings).forEach(fault -> faults.reject(file.error(fault)));
+    }
+
+    /** Returns the faults of one section, each with its setting's key below {@code sectionKey}. */
+    static List<ConfigException> faultsOf(String sectionKey, Record section) {
+        return VALIDATOR.validate(section).stream()
                 .sorted(Comparator.comparing(violation -> violation.getPropertyPath() + violation.getMessage()))
-                .forEach(violation -> {
+                .map(violation -> {
                     String path = violation.getPropertyPath().toString().replaceAll("\\.<.*>", "");
-                    faults.reject(file.error(
-                            Settings.PREFIX + "." + DataObjectPropertyName.toDashedForm(path),
-                            violation.getMessage() + "."));
-                });
+                    return new ConfigException(
+                            sectionKey + "." + DataObjectPropertyName.toDashedForm(path), violation.getMessage() + ".");
+                })
+                .toList();
     }
 }

@@ -84,7 +84,7 @@ public final class TaskModelLists {
     /**
      * Builds the list for each task.
      *
-     * @param resolve takes a setting's key and a model's name, and returns the model or throws
+     * @param resolve takes a setting's key and a model's name, and returns the model unless that name has a fault
      */
     TaskModelLists(
             Tasks configured,

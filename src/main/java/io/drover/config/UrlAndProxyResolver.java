@@ -18,7 +18,7 @@ import org.springframework.web.util.UriComponents;
 import org.springframework.web.util.UriComponentsBuilder;
 import org.springframework.web.util.UriUtils;
 
-/** Parses the URLs of providers and of the webhook, and chooses the proxy for each. */
+/** Parses the URLs of the services that Drover calls, and chooses the proxy for each. */
 final class UrlAndProxyResolver {
     private static final int MAX_PORT = 65_535;
 
@@ -63,6 +63,12 @@ final class UrlAndProxyResolver {
         return configured != null || usesVariable
                 ? ruleFor(configured, sectionKey).proxy()
                 : null;
+    }
+
+    /** Returns how to reach a service that has no proxy or TLS bundle of its own, such as a webhook. */
+    Provider.ConnectionSettings connectionTo(URI url, String poolName, int maxConnections, String sectionKey) {
+        return new Provider.ConnectionSettings(
+                poolName, isTls(url), null, proxyFor(url, null, sectionKey), maxConnections);
     }
 
     /** Returns the same choice as {@link #proxyFor}, for https hosts that are not known yet. */

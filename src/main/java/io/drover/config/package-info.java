@@ -1,6 +1,6 @@
 /**
- * Reads and validates the configuration file, and publishes it as one immutable
- * {@link io.drover.config.ConfigSnapshot}.
+ * Reads the configuration file, validates it together with the stored teams and models, and publishes them as one
+ * immutable {@link io.drover.config.ConfigSnapshot}.
  */
 @NullMarked
 package io.drover.config;

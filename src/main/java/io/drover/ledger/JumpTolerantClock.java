@@ -1,11 +1,10 @@
 package io.drover.ledger;
 
-import static java.time.ZoneOffset.UTC;
 
+import io.drover.common.UtcClock;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +16,7 @@ import org.slf4j.LoggerFactory;
  * really passed. A large step may be an error or the end of a long sleep, and only waiting tells them apart. Until such
  * a step has lasted, this clock goes on from where it was.
  */
-public final class JumpTolerantClock extends Clock {
+public final class JumpTolerantClock extends UtcClock {
     /**
      * The state from which the clock can resume.
      *
@@ -106,16 +105,6 @@ public final class JumpTolerantClock extends Clock {
     /** Returns how often this clock has followed a step backwards, which a reader that only polls the time could miss. */
     public long backwardSteps() {
         return backwardSteps.get();
-    }
-
-    @Override
-    public ZoneId getZone() {
-        return UTC;
-    }
-
-    @Override
-    public Clock withZone(ZoneId zone) {
-        throw new UnsupportedOperationException("Drover keeps its time in UTC");
     }
 
     /**

@@ -2,17 +2,15 @@ package io.drover.ledger;
 
 import io.drover.store.Database;
 import io.drover.store.DatabaseLock;
+import io.drover.store.SharedDatabaseTask;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.dao.DataAccessException;
-import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
+import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.TransactionException;
 
 /**
  * Adds to the tables of totals without waiting for another replica. All replicas add to the same few rows, so only one
@@ -20,8 +18,8 @@ import org.springframework.transaction.TransactionException;
  * later. The totals thus keep the keys by which the first release reads and writes them. Every method blocks.
  */
 @Component
-public final class TotalsStore implements AutoCloseable {
-    private static final Logger log = LoggerFactory.getLogger(TotalsStore.class);
+public final class TotalsStore implements SchedulingConfigurer, AutoCloseable {
+
     private static final int MERGE_BATCH_ROWS = 20_000;
     private static final int MAX_MERGES_AT_CLOSE = 10;
     private static final String ANY_PENDING = Stream.of(TotalsTable.values())
@@ -29,7 +27,6 @@ public final class TotalsStore implements AutoCloseable {
             .collect(Collectors.joining(" OR ", "SELECT ", ""));
 
     private final Database database;
-    private volatile boolean failing;
 
     TotalsStore(Database database) {
         this.database = database;
@@ -48,38 +45,33 @@ public final class TotalsStore implements AutoCloseable {
         return " FROM " + (database.isShared() ? table.withPendingRows() : table.table());
     }
 
-    @Scheduled(fixedDelay = 500)
-    void mergePending() {
-        mergePending(1, false);
+    @Override
+    public void configureTasks(ScheduledTaskRegistrar tasks) {
+        SharedDatabaseTask.schedule(
+                tasks, database, () -> mergePending(1, false), "Pending totals cannot be merged for now");
     }
 
     /** Leaves none of this replica's rows pending, because after a rollback no replica would read or merge them. */
     @Override
     public void close() {
-        mergePending(MAX_MERGES_AT_CLOSE, true);
+        SharedDatabaseTask.runOnce(
+                database,
+                () -> mergePending(MAX_MERGES_AT_CLOSE, true),
+                "Pending totals are left for another replica to merge");
     }
 
     private void mergePending(int maxMerges, boolean evenIfAnotherIsMerging) {
-        try {
-            for (int merges = 0; merges < maxMerges && hasPending(); merges++) {
-                database.inTransaction(() -> {
-                    if (evenIfAnotherIsMerging || DatabaseLock.MERGE_TOTALS.tryAcquire(database)) {
-                        mergeBatch();
-                    }
-                });
-            }
-            failing = false;
-        } catch (DataAccessException | TransactionException e) {
-            if (!failing) {
-                log.warn("Pending totals cannot be merged for now: {}", Database.describeError(e));
-            }
-            failing = true;
+        for (int merges = 0; merges < maxMerges && hasPending(); merges++) {
+            database.inTransaction(() -> {
+                if (evenIfAnotherIsMerging || DatabaseLock.MERGE_TOTALS.tryAcquire(database)) {
+                    mergeBatch();
+                }
+            });
         }
     }
 
     private boolean hasPending() {
-        return database.isShared()
-                && database.jdbc().sql(ANY_PENDING).query(Boolean.class).single();
+        return database.jdbc().sql(ANY_PENDING).query(Boolean.class).single();
     }
 
     /** The merge waits for its lock, since busy importers might otherwise never leave it free. */

@@ -1,6 +1,6 @@
 package io.drover.ledger;
 
-import io.drover.config.AccessRules;
+import io.drover.config.EntryKind;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +27,6 @@ public record Visibility(@Nullable Set<String> owners, Set<String> teams) {
         String team = call.caller().team();
         return owners == null
                 || owners.contains(call.attribution().owner())
-                || teams.stream().anyMatch(each -> AccessRules.TEAM_NAME_ORDER.compare(each, team) == 0);
+                || teams.stream().anyMatch(each -> EntryKind.isSameName(each, team));
     }
 }

@@ -42,7 +42,7 @@ final class Budgets {
         return usd.compareTo(BigDecimal.valueOf(1_000_000_000)) >= 0;
     }
 
-    /** Drops the decimals that Drover's budgets do not have. */
+    /** Drops the decimals that the ledger's totals do not have. */
     static BigDecimal rounded(BigDecimal usd) {
         return usd.setScale(12, RoundingMode.DOWN);
     }

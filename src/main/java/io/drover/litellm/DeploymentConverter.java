@@ -1,5 +1,6 @@
 package io.drover.litellm;
 
+import io.drover.config.DeploymentEntry;
 import io.drover.model.ModelKind;
 import io.drover.provider.ProviderType;
 import java.util.LinkedHashMap;
@@ -9,9 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the deployment that one entry becomes. */
 final class DeploymentConverter {
-
-    /** Drover sets these members of a request itself. */
-    private static final List<String> RESERVED_MEMBERS = List.of("model", "stream", "stream_options", "background");
 
     /** LiteLLM sends these to a compatible server under the same names. */
     private static final List<String> CHAT_MEMBERS = List.of(
@@ -44,7 +42,7 @@ final class DeploymentConverter {
             addDroppedMembers(entry, body);
         }
         for (Setting member : entry.param("extra_body").members()) {
-            if (RESERVED_MEMBERS.contains(member.name())) {
+            if (DeploymentEntry.isReservedMember(member.name())) {
                 member.leaveOut("Drover sets that member itself.");
             } else {
                 body.put(member.name(), member.tree());
@@ -91,7 +89,7 @@ final class DeploymentConverter {
 
     private static void addDroppedMembers(ModelListEntry entry, Map<String, @Nullable Object> body) {
         for (Setting member : entry.param("additional_drop_params").items()) {
-            if (member.peek().matches("\\w+") && !RESERVED_MEMBERS.contains(member.peek())) {
+            if (member.peek().matches("\\w+") && !DeploymentEntry.isReservedMember(member.peek())) {
                 member.take();
                 body.put(member.peek(), null);
             }

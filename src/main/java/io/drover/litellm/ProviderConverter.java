@@ -1,14 +1,12 @@
 package io.drover.litellm;
 
+import io.drover.config.ProviderEntry;
 import io.drover.config.SecretSettingRules;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Writes the provider that one entry needs, without its name: its address, its keys or credentials, and its headers. */
 final class ProviderConverter {
-
-    private static final Pattern KEY_HEADER = Pattern.compile("(?i)authorization|(x-(goog-)?)?api-key");
 
     private final ModelListEntry entry;
     private final ProviderTarget target;
@@ -147,7 +145,7 @@ final class ProviderConverter {
 
     private boolean hasKeyHeader() {
         return provider.get("headers") instanceof Section headers
-                && headers.toMap().keySet().stream().anyMatch(KEY_HEADER.asMatchPredicate());
+                && headers.toMap().keySet().stream().anyMatch(ProviderEntry::isKeyHeader);
     }
 
     /** Takes a secret that Drover needs as one word. */

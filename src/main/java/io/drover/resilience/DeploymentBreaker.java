@@ -110,8 +110,7 @@ public final class DeploymentBreaker {
         this.settings = settings;
         this.clock = clock;
         this.changedAt = clock.instant();
-        // Every result is reported with a duration of zero, which turns off the detection of slow
-        // calls.
+        // Every result is reported with a duration of zero, which turns off the detection of slow calls.
         this.breaker = CircuitBreaker.of(
                 name,
                 CircuitBreakerConfig.custom()

@@ -1,6 +1,7 @@
 package io.drover.resilience;
 
 import io.drover.store.Database;
+import io.drover.store.RevisionCounter;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -23,10 +24,7 @@ final class DeploymentStateRepository {
     }
 
     long revisionNumber() {
-        return database.jdbc()
-                .sql("SELECT COALESCE(MAX(latest), 0) FROM deployment_revision")
-                .query(Long.class)
-                .single();
+        return RevisionCounter.DEPLOYMENTS.latest(database);
     }
 
     Revision load() {
@@ -57,19 +55,14 @@ final class DeploymentStateRepository {
 
     /** Changes the states in a transaction that waits for all other changes, on any replica. */
     Revision update(UnaryOperator<List<StoredDeploymentState>> change) {
-        return database.fromTransaction(() -> {
-            database.jdbc()
-                    .sql(
-                            "INSERT INTO deployment_revision (id, latest) VALUES (1, 1) ON CONFLICT (id) DO UPDATE SET latest = deployment_revision.latest + 1")
-                    .update();
-            Revision before = load();
-            List<StoredDeploymentState> states = change.apply(before.states());
+        return RevisionCounter.DEPLOYMENTS.inNextRevision(database, next -> {
+            List<StoredDeploymentState> states = change.apply(load().states());
             database.jdbc().sql("DELETE FROM deployment_states").update();
             database.batch(
                     INSERT,
                     IntStream.range(0, states.size()).boxed().toList(),
                     ordinal -> columnsOf(ordinal, states.get(ordinal)));
-            return new Revision(before.number(), states);
+            return new Revision(next, states);
         });
     }
 

@@ -10,8 +10,8 @@ import io.drover.model.Deployment;
 import io.drover.resilience.DeploymentStateRepository.Revision;
 import io.drover.resilience.StoredDeploymentState.Rollback;
 import io.drover.resilience.StoredDeploymentState.Switch;
-import io.drover.store.ChangePoller;
 import io.drover.store.Database;
+import io.drover.store.SharedDatabaseTask;
 import io.drover.store.StoredEntryLoader;
 import java.time.Clock;
 import java.time.Duration;
@@ -118,7 +118,7 @@ public final class DeploymentStateService implements SchedulingConfigurer, AutoC
 
     @Override
     public void configureTasks(ScheduledTaskRegistrar tasks) {
-        ChangePoller.schedule(
+        SharedDatabaseTask.schedule(
                 tasks,
                 database,
                 this::refresh,

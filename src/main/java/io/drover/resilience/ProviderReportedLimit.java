@@ -49,8 +49,7 @@ final class ProviderReportedLimit {
             bucket = null;
             return;
         }
-        // Limits are assumed to be per minute, unless the reset time shows that the limit refills
-        // more slowly.
+        // Limits are assumed to be per minute, unless the reset time shows that the limit refills more slowly.
         double perMilli = window.limit() / MINUTE_MILLIS;
         if (reset > 0 && window.limit() > window.remaining()) {
             perMilli = Math.min(perMilli, (double) (window.limit() - window.remaining()) / reset);

@@ -70,7 +70,7 @@ public final class DataDirectory implements AutoCloseable {
 
     /** Returns the bytes that can still be written to this folder's disk. */
     public long freeBytes() {
-        return resolve("").toFile().getUsableSpace();
+        return path.toFile().getUsableSpace();
     }
 
     @Override

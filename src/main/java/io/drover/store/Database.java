@@ -78,8 +78,7 @@ public final class Database implements AutoCloseable {
         template = new JdbcTemplate(pool);
         SQLExceptionTranslator defaultTranslator = template.getExceptionTranslator();
         template.setExceptionTranslator((task, sql, error) -> {
-            // After a failover, the connections to the former primary stay valid, so the pool must be told to drop
-            // them.
+            // After a failover, connections to the former primary stay valid, so the pool must drop them.
             if (isReadOnly(error)) {
                 pool.getHikariPoolMXBean().softEvictConnections();
             }

@@ -58,14 +58,14 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
     private static final RedisScript GET_AND_SET_SCRIPT = RedisScript.load("get-and-set");
 
     private final RedisLeaseTotals leaseTotals = new RedisLeaseTotals();
-    private final RedisReplicaRegistrar sessions;
+    private final RedisReplicaRegistrar registrar;
 
     public Redis(LiveConfig config, SslBundles bundles) {
         ConfigSnapshot snapshot = config.current();
         String url = snapshot.settings().redisUrl();
         RedisConnectionSettings settings = url == null ? null : RedisConnectionSettings.of(url, snapshot, bundles);
-        sessions = new RedisReplicaRegistrar(settings, leaseTotals);
-        sessions.heartbeat();
+        registrar = new RedisReplicaRegistrar(settings, leaseTotals);
+        registrar.heartbeat();
         if (settings != null && failureReason().matches("(?s).*(WRONGPASS|NOAUTH).*")) {
             settings.client().shutdown();
             throw snapshot.file()
@@ -76,11 +76,11 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
     }
 
     public boolean isConfigured() {
-        return sessions.isConfigured();
+        return registrar.isConfigured();
     }
 
     public boolean isUp() {
-        return sessions.current() != null;
+        return registrar.current() != null;
     }
 
     /** Returns whether Redis is configured, but does not answer or refuses the scripts. */
@@ -90,24 +90,24 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
 
     /** Returns whether other replicas may still be writing what Redis has missed or lost. */
     public boolean isRestoring() {
-        RedisSession current = sessions.current();
+        RedisSession current = registrar.current();
         return current != null && current.isRestoring();
     }
 
     /** Returns whether Redis is up, and is a cluster. */
     public boolean isCluster() {
-        RedisSession current = sessions.current();
+        RedisSession current = registrar.current();
         return current != null && current.connections().isCluster();
     }
 
     /** Returns why Redis is down, or an empty string if it is not. */
     String failureReason() {
-        return sessions.failureReason();
+        return registrar.failureReason();
     }
 
     /** Returns how often this replica has joined. The count grows whenever Redis may have missed or lost something. */
     public long joinCount() {
-        return sessions.joinCount();
+        return registrar.joinCount();
     }
 
     /** Runs a script as {@link #runInGroup} does. The first key names the group, so {@link #read} finds only that one. */
@@ -125,10 +125,10 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
      * @param keys keys of one group, or one of the lists that {@link #split} gives
      */
     public Mono<ScriptResult> runInGroup(RedisScript script, List<RedisKey> keys, List<String> arguments) {
-        RedisSession current = sessions.current();
+        RedisSession current = registrar.current();
         return current == null
                 ? Mono.empty()
-                : sessions.run(
+                : registrar.run(
                         current,
                         current.connections().partitionOf(keys.get(0).group()),
                         script,
@@ -138,12 +138,12 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
 
     /** Splits items into lists whose keys one script can take. There are none while Redis is down. */
     public <T> Collection<List<T>> split(List<T> items, Function<T, String> groupOf) {
-        RedisSession current = sessions.current();
+        RedisSession current = registrar.current();
         return current == null ? List.of() : current.connections().split(items, groupOf);
     }
 
     public RedisAdmission newAdmission() {
-        return new RedisAdmission(sessions, ADMIT_SCRIPT);
+        return new RedisAdmission(registrar, ADMIT_SCRIPT);
     }
 
     /**
@@ -157,7 +157,7 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
         }
         synchronized (leaseTotals) {
             leaseTotals.add(keys, amount);
-            RedisSession current = sessions.current();
+            RedisSession current = registrar.current();
             if (current != null && !current.replica().equals(grantedTo)) {
                 split(keys, RedisKey::group)
                         .forEach(some -> runInGroup(LEASE_SCRIPT, some, List.of(Long.toString(amount)))
@@ -205,12 +205,12 @@ public final class Redis implements SchedulingConfigurer, AutoCloseable {
     @Override
     public void configureTasks(ScheduledTaskRegistrar tasks) {
         if (isConfigured()) {
-            tasks.addFixedDelayTask(sessions::heartbeat, RedisReplicaRegistrar.HEARTBEAT_INTERVAL);
+            tasks.addFixedDelayTask(registrar::heartbeat, RedisReplicaRegistrar.HEARTBEAT_INTERVAL);
         }
     }
 
     @Override
     public void close() {
-        sessions.close();
+        registrar.close();
     }
 }

@@ -50,15 +50,15 @@ public final class RedisAdmission {
 
     private static final int MAX_JOIN_ATTEMPTS = 3;
 
-    private final RedisReplicaRegistrar sessions;
+    private final RedisReplicaRegistrar registrar;
     private final RedisScript script;
     private final List<List<Entry>> steps = new ArrayList<>(3);
     private boolean dependsOnLeases;
     private @Nullable Mono<Outcome> sent;
 
-    RedisAdmission(RedisReplicaRegistrar sessions, RedisScript script) {
+    RedisAdmission(RedisReplicaRegistrar registrar, RedisScript script) {
         this.script = script;
-        this.sessions = sessions;
+        this.registrar = registrar;
     }
 
     /**
@@ -96,7 +96,7 @@ public final class RedisAdmission {
     }
 
     private Mono<Outcome> send(int waitsLeft, int joinsLeft) {
-        RedisSession session = sessions.current();
+        RedisSession session = registrar.current();
         if (session == null || joinsLeft == 0) {
             return Mono.empty();
         }
@@ -106,7 +106,7 @@ public final class RedisAdmission {
         List<Entry> entries = new ArrayList<>();
         steps.forEach(step -> session.connections().split(step, Entry::group).forEach(entries::addAll));
         return sendFrom(0, entries, session, () -> {
-            sessions.join(session, session.connections()).subscribe();
+            registrar.join(session, session.connections()).subscribe();
             return send(waitsLeft, joinsLeft - 1);
         });
     }
@@ -130,7 +130,7 @@ public final class RedisAdmission {
             arguments.addAll(claim.arguments().get());
         }
         int next = end;
-        return sessions.run(session, partition, script, keys, arguments).flatMap(result -> {
+        return registrar.run(session, partition, script, keys, arguments).flatMap(result -> {
             if (result.values().isEmpty()) {
                 return sendFrom(next, entries, session, joinAndRetry);
             }

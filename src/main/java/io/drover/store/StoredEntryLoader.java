@@ -24,7 +24,7 @@ public final class StoredEntryLoader implements SchedulingConfigurer {
 
     @Override
     public void configureTasks(ScheduledTaskRegistrar tasks) {
-        ChangePoller.schedule(
+        SharedDatabaseTask.schedule(
                 tasks,
                 database,
                 this::refresh,

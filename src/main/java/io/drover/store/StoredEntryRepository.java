@@ -29,10 +29,7 @@ public final class StoredEntryRepository {
     }
 
     public long revision() {
-        return database.jdbc()
-                .sql("SELECT COALESCE(MAX(latest), 0) FROM config_revision")
-                .query(Long.class)
-                .single();
+        return RevisionCounter.TEAMS_AND_MODELS.latest(database);
     }
 
     /**
@@ -50,13 +47,7 @@ public final class StoredEntryRepository {
 
     /** Runs a change in a transaction that waits for all other changes, on any replica. */
     public <T> T inNextRevision(Supplier<T> change) {
-        return database.fromTransaction(() -> {
-            database.jdbc()
-                    .sql(
-                            "INSERT INTO config_revision (id, latest) VALUES (1, 1) ON CONFLICT (id) DO UPDATE SET latest = config_revision.latest + 1")
-                    .update();
-            return change.get();
-        });
+        return RevisionCounter.TEAMS_AND_MODELS.inNextRevision(database, next -> change.get());
     }
 
     public void save(StoredEntry entry) {

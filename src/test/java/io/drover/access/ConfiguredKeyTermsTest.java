@@ -51,6 +51,18 @@ teams: [{name: t, providers: [nowhere]}] | nowhere
     }
 
     @Test
+    void theFileAndTheApiTakeTheSameBudget() {
+        String budget = "{'usd': 0.30000000000000004, 'period': 'day'}";
+        serve("openai", "keys: [{name: in-file, secret: in-file, budget: " + budget + "}]");
+
+        assertThat(client.key("in-file").get("/v1/me").json().get("budget"))
+                .isEqualTo(drover.issueKey("'name': 'issued', 'budget': " + budget)
+                        .me()
+                        .get("budget"))
+                .hasToString("{\"usd\":0.30000000000000004,\"period\":\"day\"}");
+    }
+
+    @Test
     void aTeamsModelsAndProvidersBindItsKeys() {
         configure("""
 providers:

@@ -154,7 +154,7 @@ class KeySecretsTest extends GatewayTest {
 'secret': 'x', 'secret_sha256': 'y' | together with secret
 'role': 'member' | role must be admin or viewer
 'owner': 'nobody' | owner must be one e-mail
-'tags': ['a,b'] | each of tags
+'tags': ['a,b'] | tags[0] must be one line
 'end_user_budget': {'usd': 1} | end_user_budget.period
 """)
     void aBadFieldIsNamed(String fields, String error) {

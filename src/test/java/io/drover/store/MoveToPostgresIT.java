@@ -3,13 +3,13 @@ package io.drover.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.drover.cli.DroverCommand;
 import io.drover.masking.PlaceholderSecret;
 import io.drover.testing.RunningDrover;
 import io.drover.testing.Sample;
 import io.drover.testing.Script;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -88,14 +88,14 @@ class MoveToPostgresIT {
     }
 
     private int move(Path config) {
-        PrintWriter out = new PrintWriter(output, true, UTF_8);
-        return MoveToPostgresCommand.run(
+        return DroverCommand.execute(
                 RunningDrover.environment(Map.of(
                         "drover.config",
                         config.toString(),
                         "drover.data-dir",
                         config.resolveSibling("data").toString())),
-                out,
-                out);
+                output,
+                output,
+                "move-to-postgres");
     }
 }

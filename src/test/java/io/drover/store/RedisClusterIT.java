@@ -163,6 +163,40 @@ class RedisClusterIT implements LimitsContract, RedisFailoverContract {
         assertThat(first.chat("m").header("x-drover-cache")).isEqualTo("miss");
     }
 
+    /** This also shows that a cluster lets the script evict through keys that it does not declare. */
+    @Test
+    void aStoredValueThatWasOnlyRenewedStillCountsAgainstTheLimit() {
+        writeState("reader", "put", 1500, "", "", "renewed", "400", "old", "lapsed", "1", "old");
+        assertThat(writeState("reader", "renew", 60_000, "renewed")).isEmpty();
+        await().until(() -> readState("lapsed").isEmpty());
+        writeState("other", "put", 60_000, "", "", "unrelated", "1", "new");
+        assertThat(readState("renewed")).isEqualTo("old");
+
+        writeState("reader", "put", 120_000, "", "", "newest", "400", "new");
+
+        assertThat(readState("renewed")).isEmpty();
+        assertThat(readState("newest")).isEqualTo("new");
+    }
+
+    /** Runs the script of stored responses under a prefix of its own, where one key may have 500 bytes. */
+    private static List<String> writeState(String keyId, String operation, int ttlMillis, String... more) {
+        List<String> arguments = new ArrayList<>(List.of(keyId, operation, Integer.toString(ttlMillis), "1000"));
+        arguments.addAll(List.of(more));
+        return gateway.first()
+                .bean(Redis.class)
+                .run(RedisScript.load("response-state"), List.of("state:"), arguments)
+                .block()
+                .values();
+    }
+
+    private static String readState(String name) {
+        return gateway.first()
+                .bean(Redis.class)
+                .readKeys(List.of(new RedisKey("state:", "state:" + name)))
+                .block()
+                .get(0);
+    }
+
     /** Returns the hash tags of the keys that match. The standby answers for the first shard, whose primary may be dead. */
     private static Set<String> tagsOf(String pattern) {
         return NODES.stream()

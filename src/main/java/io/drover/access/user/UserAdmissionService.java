@@ -34,8 +34,7 @@ public final class UserAdmissionService {
                 User found = withAddress(resolve(identity), identity);
                 return found.withGroups(identity.groups(), now());
             });
-            // A refused user is recorded first, so that one who has lost their groups loses their keys and sessions
-            // too.
+            // A refused user is recorded first, so that losing their groups also ends their keys and sessions.
             requireAccess(user);
             return user;
         });

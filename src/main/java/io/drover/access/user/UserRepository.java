@@ -2,6 +2,7 @@ package io.drover.access.user;
 
 import io.drover.config.Budget;
 import io.drover.store.Database;
+import io.drover.store.RevisionCounter;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -65,10 +66,7 @@ final class UserRepository {
 
     /** Runs {@code change} in a transaction that waits until every other change to users and keys has ended. */
     <T> T inNextRevision(LongFunction<T> change) {
-        return database.fromTransaction(() -> change.apply(database.jdbc()
-                .sql("UPDATE key_revision SET latest = latest + 1 RETURNING latest")
-                .query(Long.class)
-                .single()));
+        return RevisionCounter.KEYS_AND_USERS.inNextRevision(database, change);
     }
 
     private static User userOf(ResultSet row) throws SQLException {

@@ -95,9 +95,8 @@ class KeysController {
     @ResponseStatus(HttpStatus.CREATED)
     Mono<KeyView> issue(ServerHttpRequest request, Principal principal) {
         return bodyOf(request, principal)
-                .map(NewKey::read)
-                .flatMap(key -> database.call(() -> {
-                    KeyService.Issued issued = keyService.issue(key, principal);
+                .flatMap(body -> database.call(() -> {
+                    KeyService.Issued issued = keyService.issue(NewKey.read(body), principal);
                     return views.of(issued.stored()).shownTo(principal).withSecret(issued.secret());
                 }));
     }

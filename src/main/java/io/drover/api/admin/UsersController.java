@@ -74,8 +74,9 @@ class UsersController {
     @PatchMapping("/{email}")
     Mono<UserView> change(@PathVariable String email, Principal principal, ServerHttpRequest request) {
         return bodyReader
-                .read(request, MAX_BODY_BYTES, body -> Mono.just(UserChangeJson.read(JsonBodyReader.parse(body))))
-                .flatMap(change -> database.call(() -> userService.change(email, change, principal.actor())))
+                .read(request, MAX_BODY_BYTES, body -> Mono.just(JsonBodyReader.parse(body)))
+                .flatMap(json ->
+                        database.call(() -> userService.change(email, UserChangeJson.read(json), principal.actor())))
                 .flatMap(user -> viewsOf(List.of(user)))
                 .map(views -> views.get(0));
     }

@@ -37,6 +37,9 @@ class BadAdminRequestsTest extends GatewayTest {
         'name': 'k', 'budget': 5                          | budget
         'name': 'k', 'budget': {'usd': -1, 'period': 'day'}    | budget.usd
         'name': 'k', 'budget': {'usd': 1e400, 'period': 'day'} | budget.usd
+        'name': 'k', 'budget': {'usd': 1e2147483647, 'period': 'day'} | budget.usd
+        'name': 'k', 'budget': {'usd': 1e-41, 'period': 'day'} | budget.usd
+        'name': 'k', 'tpm': 1000000000001                 | tpm
         'name': 'k', 'budget': {'usd': 1, 'period': 'year'}    | budget.period
         'name': 'k', 'budget': {'eur': 1}                 | budget.eur
         'name': 'k', 'allowed_ips': ['10.0.0.0/33']       | allowed_ips

@@ -3,7 +3,6 @@ package io.drover.store;
 import com.zaxxer.hikari.HikariDataSource;
 import io.drover.config.ConfigException;
 import io.drover.config.ConfigFile;
-import io.drover.config.ConfigSource;
 import io.drover.config.LiveConfig;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -17,13 +16,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import org.springframework.core.env.ConfigurableEnvironment;
 
-/**
- * Runs {@code drover.jar move-to-postgres}, which copies the whole SQLite database to {@code database-url} in one
- * transaction.
- */
-public final class MoveToPostgresCommand {
+/** Copies the whole SQLite database to the PostgreSQL of {@code database-url}, in one transaction. */
+public final class DatabaseMover {
     private static final List<String> TABLES = List.of(
             "client_keys",
             "key_revision",
@@ -64,22 +59,14 @@ public final class MoveToPostgresCommand {
             "response_state");
     private static final int BATCH_ROWS = 200;
 
-    private MoveToPostgresCommand() {}
+    private DatabaseMover() {}
 
-    /** Returns the exit status. */
-    public static int run(ConfigurableEnvironment environment, PrintWriter out, PrintWriter err) {
-        try {
-            move(new LiveConfig(ConfigSource.of(ConfigFile.locate(environment)), environment), out);
-            return 0;
-        } catch (ConfigException e) {
-            err.println("Nothing was moved. " + e.getMessage());
-        } catch (IOException | SQLException e) {
-            err.println("The move failed, and drover.db is as it was: " + Database.describeError(e));
-        }
-        return 1;
-    }
-
-    private static void move(LiveConfig config, PrintWriter out) throws IOException, SQLException {
+    /**
+     * Moves the data, and tells {@code out} how far it has come.
+     *
+     * @throws ConfigException if the settings or the state of either database forbid the move
+     */
+    public static void move(LiveConfig config, PrintWriter out) throws IOException, SQLException {
         ConfigFile file = config.current().file();
         String url = config.current().settings().databaseUrl();
         if (url == null) {
