@@ -47,10 +47,16 @@
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
     <!-- Many tests wait on sockets and timers, so Surefire and Failsafe each run two JVMs. -->
     <forkCount>2</forkCount>
-    <!-- The first two flags are for BlockHound, which rewrites the JDK's blocking methods. -->
+    <!--
+      The first two flags are for BlockHound, which rewrites the JDK's blocking methods. The next six save CPU; with the quick
+      compiler alone, the default code cache is too small for the suite. Every buffer is checked for leaks, and a report says
+      where it was allocated. To see where it was last used, remove targetRecords, which spares a stack trace at each use.
+    -->
     <test.jvm-flags>
       -XX:+IgnoreUnrecognizedVMOptions -XX:+AllowRedefinitionToAddDeleteMethods
-      -XX:TieredStopAtLevel=1 -Dio.netty.leakDetection.level=paranoid
+      -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m
+      -XX:+UseSerialGC -Xms1g -XX:MetaspaceSize=256m -XX:+UseTransparentHugePages
+      -Dio.netty.leakDetection.level=paranoid -Dio.netty.leakDetection.targetRecords=0
       -Dio.netty.customResourceLeakDetector=io.drover.testing.LeakRecorder
       -Daws.disableEc2Metadata=true
     </test.jvm-flags>
@@ -438,6 +444,8 @@
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <!-- The default is the jar, which would put each library on the class path twice. -->
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <!-- The stores' long classes come first and short ones last, so that neither JVM is left waiting for the other. -->
+          <runOrder>reversealphabetical</runOrder>
           <!-- Failsafe no longer follows -DskipTests by itself. -->
           <skipTests>${skipTests}</skipTests>
         </configuration>

@@ -19,6 +19,7 @@ services:
       - DASHSCOPE_API_KEY
       - FIREWORKS_API_KEY
       - GROQ_API_KEY
+      - JINA_API_KEY
       - MINIMAX_API_KEY
       - MISTRAL_API_KEY
       - MOONSHOT_API_KEY
@@ -26,10 +27,13 @@ services:
       - OLLAMA_API_KEY
       - OPENROUTER_API_KEY
       - TOGETHER_API_KEY
+      - VOYAGE_API_KEY
       - XAI_API_KEY
       - ZAI_API_KEY
       - ZHIPU_API_KEY
       - HF_TOKEN
+      - AWS_BEARER_TOKEN_BEDROCK
+      - AWS_REGION
       - DROVER_ADMIN_KEY
     volumes:
       - data:/var/lib/drover

@@ -1,6 +1,5 @@
 package io.drover.config;
 
-
 import io.drover.common.Digests;
 import io.drover.common.SpellingSuggestions;
 import io.drover.model.ModelNameResolver;

@@ -1,6 +1,5 @@
 package io.drover.ledger;
 
-
 import io.drover.common.UtcClock;
 import java.time.Clock;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package io.drover.limits;
 
-
 import io.drover.common.UtcClock;
 import java.time.Instant;
 

@@ -132,10 +132,11 @@ class RequestSettingsTest extends GatewayTest {
                 models:
                   - {name: m, price: {input: 1, output: 1000}, deployments: [{provider: p, extra-body: {max_tokens: 10000}}]}
                 keys: [{name: extra-body-budget, secret: extra-body-budget-secret, budget: {usd: 1, period: total}}]
+                resilience: {queue-timeout: 100ms}
                 """);
         Gate gate = new Gate();
         provider("p").next(Script.stream(Sample.CHAT.events().subList(0, 2)).waitFor(gate));
-        TestClient limited = client.key("extra-body-budget-secret").header("x-drover-deadline-ms", "300");
+        TestClient limited = client.key("extra-body-budget-secret");
         String request = "{\"model\":\"m\",\"max_tokens\":1,\"stream\":true," + TURN + "}";
 
         try (OpenStream first = limited.open("/v1/chat/completions", request)) {

@@ -48,8 +48,10 @@ record Installation(RunningDrover first, RunningDrover second, ScriptedProvider 
             throws IOException {
         ScriptedProvider provider = new ScriptedProvider();
         ScriptedProvider webhook = new ScriptedProvider().always(Script.ok("{}"));
+        // A call whose budget is reserved would wait 8 seconds for its refusal. The single process keeps that default.
         String file = edit.apply(
-                configFile(provider, webhook, moreSettings + databaseUrl(postgres) + "redis-url: '" + redisUrl + "'"));
+                configFile(provider, webhook, moreSettings + databaseUrl(postgres) + "redis-url: '" + redisUrl + "'")
+                        .replace("name: m,", "name: m, resilience: {queue-timeout: 100ms},"));
         Path first = Files.createDirectory(folder.resolve("one"));
         CompletableFuture<RunningDrover> one =
                 CompletableFuture.supplyAsync(() -> RunningDrover.start(first, file), task -> new Thread(task).start());

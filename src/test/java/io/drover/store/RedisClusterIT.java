@@ -75,8 +75,7 @@ class RedisClusterIT implements LimitsContract, RedisFailoverContract {
                 "redis://127.0.0.1:" + SERVERS.get(0).port(),
                 // Under a budget for all keys, every model needs a price.
                 file -> RedisFailoverContract.withEveryLimit(file)
-                        .replaceAll("name: (paced|narrow|fragile),", "$0 price: {input: 2, output: 10},")
-                        .replace("name: m,", "name: m, resilience: {queue-timeout: 100ms},"),
+                        .replaceAll("name: (paced|narrow|fragile),", "$0 price: {input: 2, output: 10},"),
                 "budget: {usd: 1000, period: total}\n"));
         await().atMost(RECOVERY_TIMEOUT).until(() -> standby.info("replication").contains("master_link_status:up"));
     }

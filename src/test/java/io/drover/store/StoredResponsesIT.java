@@ -103,8 +103,12 @@ class StoredResponsesIT {
                 .toList();
         List<String> expiring =
                 idleKeys.stream().map(idle -> storeLongInput(0, idle)).toList();
-        await().until(() ->
-                gateway.caller(0, idleKeys.get(6)).get(expiring.get(6)).status() == 404);
+        // Any one of them may be gone already, because together they exceed the limit.
+        await().until(() -> IntStream.range(0, expiring.size())
+                .allMatch(index -> gateway.caller(0, idleKeys.get(index))
+                                .get(expiring.get(index))
+                                .status()
+                        == 404));
         configure("{max-size: 200KB}");
 
         String first = storeLongInput(0, key);

@@ -103,10 +103,10 @@ class BlockingAndLeakExtensionTest {
 
     @Test
     void aBufferThatIsNeverReleasedFailsTheTest() {
-        ByteBufAllocator.DEFAULT.directBuffer(1).touch("forgotten on purpose");
+        ByteBufAllocator.DEFAULT.directBuffer(1);
 
         await().untilAsserted(() -> assertThatThrownBy(BlockingAndLeakExtension::checkNothingLeaked)
-                .hasMessageContaining("forgotten on purpose"));
+                .hasMessageContaining("aBufferThatIsNeverReleasedFailsTheTest"));
     }
 
     /**

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
 import org.awaitility.core.ThrowingRunnable;
+import org.jspecify.annotations.Nullable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
@@ -44,10 +45,12 @@ final class Browser implements AutoCloseable {
                 [element.ariaLabel, element.textContent, element.firstChild?.textContent].includes(name));
             """;
 
+    private static @Nullable Browser shared;
+
     private final ChromeDriver driver;
 
     /** Gives Selenium the paths of the browser and the driver, so that it downloads neither. */
-    Browser(Path downloads) {
+    private Browser() {
         LoggingPreferences logs = new LoggingPreferences();
         logs.enable(LogType.BROWSER, Level.WARNING);
         ChromeOptions options = new ChromeOptions()
@@ -61,8 +64,11 @@ final class Browser implements AutoCloseable {
                         "--disable-component-update",
                         "--disable-sync",
                         "--disable-dev-shm-usage",
-                        "--no-proxy-server")
-                .setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
+                        "--no-proxy-server",
+                        // These spare the new renderer processes that Chromium would start for its toolbar and for each
+                        // page.
+                        "--disable-site-isolation-trials",
+                        "--disable-features=BackForwardCache,SpareRendererForSitePerProcess,RenderDocument,InitialWebUI,WebUIReloadButton");
         if (System.getProperty("user.name").equals("root")) {
             // Chromium's sandbox does not start as root.
             options.addArguments("--no-sandbox");
@@ -82,11 +88,24 @@ final class Browser implements AutoCloseable {
                                 .formatted(NoonClock.OFFSET.toMillis())));
     }
 
+    /**
+     * Returns the browser that all tests of this JVM use in turn, because each start takes seconds. The caller closes it when
+     * it is done, which only clears it for the next.
+     */
+    static synchronized Browser borrow(Path downloads) {
+        if (shared == null) {
+            shared = new Browser();
+            Runtime.getRuntime().addShutdownHook(new Thread(shared.driver::quit));
+        }
+        shared.driver.executeCdpCommand(
+                "Browser.setDownloadBehavior", Map.of("behavior", "allow", "downloadPath", downloads.toString()));
+        return shared;
+    }
+
     /** Opens the URL with no cookies, empty storage and an empty cache, at the width of a desktop. */
     void open(String url) {
         resize(1280);
-        driver.executeScript("if (location.protocol === 'http:') { sessionStorage.clear(); localStorage.clear(); }");
-        driver.get("about:blank");
+        leavePage();
         driver.executeCdpCommand("Network.clearBrowserCache", Map.of());
         driver.executeCdpCommand("Network.clearBrowserCookies", Map.of());
         driver.get(url);
@@ -161,9 +180,16 @@ final class Browser implements AutoCloseable {
                 .untilAsserted(step);
     }
 
+    /** Stops the page's polling, and drops what it has logged. Chromium itself ends with the JVM. */
     @Override
     public void close() {
-        driver.quit();
+        leavePage();
+        takeConsoleMessages();
+    }
+
+    private void leavePage() {
+        driver.executeScript("if (location.protocol === 'http:') { sessionStorage.clear(); localStorage.clear(); }");
+        driver.get("about:blank");
     }
 
     private String textOf(String selector) {

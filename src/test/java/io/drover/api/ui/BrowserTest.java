@@ -11,7 +11,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
-/** The base class of tests that use the shared Drover's dashboard. The tests of one class share a browser. */
+/** The base class of tests that use the shared Drover's dashboard. */
 abstract class BrowserTest extends GatewayTest {
     @TempDir
     static Path downloads;
@@ -19,12 +19,12 @@ abstract class BrowserTest extends GatewayTest {
     static Browser browser;
 
     @BeforeAll
-    static void startBrowser() {
-        browser = new Browser(downloads);
+    static void borrowBrowser() {
+        browser = Browser.borrow(downloads);
     }
 
     @AfterAll
-    static void stopBrowser() {
+    static void returnBrowser() {
         if (browser != null) {
             browser.close();
         }

@@ -16,7 +16,7 @@ class CacheMissesPageIT {
 
     @Test
     void anAgentsMissesAreShownWithTheirCausesAndRemedies(@TempDir Path folder) {
-        try (Browser browser = new Browser(folder);
+        try (Browser browser = Browser.borrow(folder);
                 RunningDrover demo = RunningDrover.start(folder, "", "--demo")) {
             browser.open("http://127.0.0.1:" + demo.port() + "/ui");
             browser.type("Admin key", output.awaitLine("export DROVER_KEY"), Keys.ENTER);

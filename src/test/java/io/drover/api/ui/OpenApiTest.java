@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
 import org.springframework.core.ResolvableType;
@@ -173,7 +174,10 @@ class OpenApiTest extends GatewayTest {
                         .map(JsonNode::asString))
                 .containsExactlyInAnyOrderElementsOf(listAfter(
                         "one of ", admin.get("/admin/usage?group_by=x").error()));
-        assertThat(document.at("/components/schemas/KeyTerms/properties").propertyNames())
+        assertThat(Stream.of(
+                                document.at("/components/schemas/KeyTerms"),
+                                operation("post /admin/keys").at("/requestBody/content/application~1json/schema"))
+                        .flatMap(schema -> schema.get("properties").propertyNames().stream()))
                 .containsExactlyInAnyOrderElementsOf(listAfter(
                         "here are ", admin.post("/admin/keys", "{\"x\":1}").error()));
     }

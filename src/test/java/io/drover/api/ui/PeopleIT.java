@@ -37,7 +37,7 @@ class PeopleIT {
 
     @BeforeAll
     static void start() {
-        browser = new Browser(downloads);
+        browser = Browser.borrow(downloads);
         identity = new IdentityProvider();
         provider = new ScriptedProvider();
         drover = RunningDrover.start(folder, file(500));
