@@ -78,7 +78,8 @@ public final class Journal implements AutoCloseable {
         }
         queue.add(new PendingWrite(entry, listener));
         if (queued.getAndIncrement() == 0) {
-            loop.execute(() -> LockSupport.unpark(writer));
+            // The second task follows those that the loop has queued meanwhile, which start calls and so append too.
+            loop.execute(() -> loop.execute(() -> LockSupport.unpark(writer)));
         }
     }
 
