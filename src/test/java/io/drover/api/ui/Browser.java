@@ -65,8 +65,7 @@ final class Browser implements AutoCloseable {
                         "--disable-sync",
                         "--disable-dev-shm-usage",
                         "--no-proxy-server",
-                        // These spare the new renderer processes that Chromium would start for its toolbar and for each
-                        // page.
+                        // These spare the renderer processes that Chromium would start for its toolbar and each page.
                         "--disable-site-isolation-trials",
                         "--disable-features=BackForwardCache,SpareRendererForSitePerProcess,RenderDocument,InitialWebUI,WebUIReloadButton");
         if (System.getProperty("user.name").equals("root")) {
