@@ -97,18 +97,15 @@ class StoredResponsesIT {
 
     @Test
     void whatHasExpiredInRedisTakesNoRoomFromAnotherKey() throws IOException {
-        configure("{max-size: 200KB, ttl: 1s}");
+        // The limit is set afterwards, so that a response can disappear only by expiring.
+        configure("{ttl: 1s}");
         List<String> idleKeys = IntStream.range(0, 7)
                 .mapToObj(number -> gateway.issueKey("{\"name\":\"idle" + number + "\"}"))
                 .toList();
         List<String> expiring =
                 idleKeys.stream().map(idle -> storeLongInput(0, idle)).toList();
-        // Any one of them may be gone already, because together they exceed the limit.
-        await().until(() -> IntStream.range(0, expiring.size())
-                .allMatch(index -> gateway.caller(0, idleKeys.get(index))
-                                .get(expiring.get(index))
-                                .status()
-                        == 404));
+        await().until(() ->
+                gateway.caller(0, idleKeys.get(6)).get(expiring.get(6)).status() == 404);
         configure("{max-size: 200KB}");
 
         String first = storeLongInput(0, key);
