@@ -3,13 +3,11 @@ package io.drover.responses;
 import io.drover.config.LiveConfig;
 import io.drover.store.Database;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -151,18 +149,24 @@ final class DatabaseStateStore implements StateStore {
             if (excess <= 0) {
                 return;
             }
-            List<String> oldest = new ArrayList<>();
-            AtomicLong toFree = new AtomicLong(excess);
-            database.jdbc()
-                    .sql("SELECT name, bytes FROM response_state WHERE key_id = ? ORDER BY expires_at LIMIT ?")
-                    .params(shares.get(0).keyId(), BATCH_ROWS)
-                    .query(row -> {
-                        if (toFree.getAndAdd(-row.getLong("bytes")) > 0) {
-                            oldest.add(row.getString("name"));
-                        }
-                    });
-            deleteUnlessRenewed(oldest, Long.MAX_VALUE);
+            shrink(shares.get(0).keyId(), shares.get(0).bytes() - excess);
         }
+    }
+
+    /** Counts from the newest value, so that replicas that do this at the same time choose the same ones. */
+    private void shrink(String keyId, long keptBytes) {
+        List<Map.Entry<String, Long>> oldest = database.jdbc()
+                .sql("""
+                    SELECT name, expires_at FROM (
+                        SELECT name, expires_at, SUM(bytes) OVER (ORDER BY expires_at DESC, name) AS with_newer
+                        FROM response_state WHERE key_id = ?) AS sums
+                    WHERE with_newer > ? ORDER BY expires_at LIMIT ?""")
+                .params(keyId, keptBytes, BATCH_ROWS)
+                .query((row, number) -> Map.entry(row.getString(1), row.getLong(2)))
+                .list();
+        deleteUnlessRenewed(
+                oldest.stream().map(Map.Entry::getKey).toList(),
+                oldest.stream().mapToLong(Map.Entry::getValue).max().orElse(0));
     }
 
     private void deleteUnlessRenewed(List<String> names, long latestExpiry) {
