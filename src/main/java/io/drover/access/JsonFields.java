@@ -98,6 +98,10 @@ final class JsonFields {
                 .orElseThrow(() -> invalid(path, problem));
     }
 
+    static void reject(String fault) {
+        throw FailureKind.BAD_REQUEST.because(fault);
+    }
+
     static CallFailure invalid(String field, String problem) {
         return FailureKind.BAD_REQUEST.because(field + " " + problem + ".");
     }

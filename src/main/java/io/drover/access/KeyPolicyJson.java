@@ -4,7 +4,6 @@ import static io.drover.access.JsonFields.optional;
 import static java.util.Objects.requireNonNullElse;
 
 import io.drover.common.CallFailure;
-import io.drover.common.FailureKind;
 import io.drover.config.KeyRules;
 import io.drover.config.KeyValidator;
 import io.drover.config.Role;
@@ -92,9 +91,7 @@ public final class KeyPolicyJson {
                 optional(json, "end_user_budget", JsonFields::budget),
                 requireNonNullElse(optional(json, "guardrails", KeyPolicyJson::labels), List.of()),
                 optional(json, "mcp", KeyPolicyJson::labels));
-        KeyValidator.findFault(entry).ifPresent(fault -> {
-            throw FailureKind.BAD_REQUEST.because(fault);
-        });
+        KeyValidator.findFault(entry).ifPresent(JsonFields::reject);
         return entry;
     }
 

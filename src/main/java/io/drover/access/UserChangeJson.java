@@ -2,7 +2,6 @@ package io.drover.access;
 
 import io.drover.access.user.UserChange;
 import io.drover.common.CallFailure;
-import io.drover.common.FailureKind;
 import io.drover.config.Budget;
 import io.drover.config.KeyValidator;
 import java.util.List;
@@ -37,9 +36,7 @@ public final class UserChangeJson {
 
     private static Budget validBudget(String path, JsonNode value) {
         Budget budget = JsonFields.budget(path, value);
-        KeyValidator.findFault(path, budget).ifPresent(fault -> {
-            throw FailureKind.BAD_REQUEST.because(fault);
-        });
+        KeyValidator.findFault(path, budget).ifPresent(JsonFields::reject);
         return budget;
     }
 }

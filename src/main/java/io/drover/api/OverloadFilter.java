@@ -2,6 +2,7 @@ package io.drover.api;
 
 import io.drover.common.CallFailure;
 import io.drover.common.FailureKind;
+import io.drover.gateway.call.RequestChannels;
 import io.drover.limits.StartQueue;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -13,14 +14,12 @@ import java.util.concurrent.Semaphore;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.server.reactive.ServerHttpRequest;
-import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
-import reactor.netty.Connection;
 import reactor.netty.resources.LoopResources;
 
 /**
@@ -131,8 +130,7 @@ final class OverloadFilter implements WebFilter {
     }
 
     private Mono<Boolean> awaitTurn(ServerHttpRequest request) {
-        Channel channel =
-                ServerHttpRequestDecorator.<Connection>getNativeRequest(request).channel();
+        Channel channel = RequestChannels.of(request);
         return Mono.create(mayStart -> schedulerOf(channel.eventLoop())
                 .add(new WaitingRequest(channel, request.getHeaders().getContentLength(), mayStart)));
     }
