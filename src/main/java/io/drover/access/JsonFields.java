@@ -7,6 +7,7 @@ import io.drover.config.Budget;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -98,8 +99,10 @@ final class JsonFields {
                 .orElseThrow(() -> invalid(path, problem));
     }
 
-    static void reject(String fault) {
-        throw FailureKind.BAD_REQUEST.because(fault);
+    static void rejectFault(Optional<String> fault) {
+        if (fault.isPresent()) {
+            throw FailureKind.BAD_REQUEST.because(fault.get());
+        }
     }
 
     static CallFailure invalid(String field, String problem) {

@@ -91,7 +91,7 @@ public final class KeyPolicyJson {
                 optional(json, "end_user_budget", JsonFields::budget),
                 requireNonNullElse(optional(json, "guardrails", KeyPolicyJson::labels), List.of()),
                 optional(json, "mcp", KeyPolicyJson::labels));
-        KeyValidator.findFault(entry).ifPresent(JsonFields::reject);
+        JsonFields.rejectFault(KeyValidator.findFault(entry));
         return entry;
     }
 

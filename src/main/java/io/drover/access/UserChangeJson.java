@@ -36,7 +36,7 @@ public final class UserChangeJson {
 
     private static Budget validBudget(String path, JsonNode value) {
         Budget budget = JsonFields.budget(path, value);
-        KeyValidator.findFault(path, budget).ifPresent(JsonFields::reject);
+        JsonFields.rejectFault(KeyValidator.findFault(path, budget));
         return budget;
     }
 }
