@@ -83,7 +83,9 @@ record InlineFile(byte[] json, ByteRange token, String header) {
 
     private boolean beginsAsText(String head) {
         String digits = head.substring(header.length()).replaceAll("[\\r\\n=]", "");
-        String content = new String(decode(digits.substring(0, digits.length() / 4 * 4)), ISO_8859_1);
+        // A last group of one digit holds less than a byte.
+        int wholeBytesEnd = digits.length() % 4 == 1 ? digits.length() - 1 : digits.length();
+        String content = new String(decode(digits.substring(0, wholeBytesEnd)), ISO_8859_1);
         return UTF_16_MARK.matcher(content).lookingAt()
                 || !BINARY_CONTENT.matcher(content).find();
     }

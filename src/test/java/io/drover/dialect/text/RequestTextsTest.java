@@ -108,6 +108,17 @@ class RequestTextsTest {
         assertThat(textsOf(request.replace("@", PNG)).texts()).hasSize(1);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", "a", "ab", "abc"})
+    void aFileWithoutATypeIsJudgedByItsLastByteToo(String start) {
+        String request = "{'inlineData':{'data':'%s'}}";
+
+        assertThat(textsOf(request.formatted(base64(start + "z", "UTF-8"))).texts())
+                .containsExactly(start + "z");
+        assertThat(textsOf(request.formatted(base64(start + "\0", "UTF-8"))).texts())
+                .isEmpty();
+    }
+
     @Test
     void theSummaryOfDroversOwnCompactionIsAText() {
         String request = "{'input':[{'type':'compaction','encrypted_content':'%s'}]}";
