@@ -70,8 +70,7 @@ final class McpTransportResolver {
     }
 
     private URI parse(String url, String settingKey) {
-        return UrlAndProxyResolver.parse(url)
-                .filter(parsed -> !parsed.getRawAuthority().contains("@"))
+        return UrlAndProxyResolver.parseWithoutUser(url)
                 .orElseThrow(
                         () -> file.error(settingKey, "must be an http or https URL, with no user or password in it."));
     }

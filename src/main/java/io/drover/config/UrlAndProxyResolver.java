@@ -19,7 +19,7 @@ import org.springframework.web.util.UriComponentsBuilder;
 import org.springframework.web.util.UriUtils;
 
 /** Parses the URLs of the services that Drover calls, and chooses the proxy for each. */
-final class UrlAndProxyResolver {
+public final class UrlAndProxyResolver {
     private static final int MAX_PORT = 65_535;
 
     private final ConfigFile file;
@@ -35,11 +35,17 @@ final class UrlAndProxyResolver {
         try {
             return Optional.of(new URI(text))
                     .filter(url -> url.getScheme() != null && url.getScheme().matches("(?i)https?"))
+                    .filter(url -> url.getRawAuthority() != null)
                     .filter(url -> hostAndPortOf(url).getHost() != null)
                     .filter(url -> hostAndPortOf(url).getPort() <= MAX_PORT);
         } catch (URISyntaxException | IllegalArgumentException | IllegalStateException e) {
             return Optional.empty();
         }
+    }
+
+    /** Parses a URL as {@link #parse} does, and also returns nothing if it has a user or a password. */
+    public static Optional<URI> parseWithoutUser(String text) {
+        return parse(text).filter(url -> !url.getRawAuthority().contains("@"));
     }
 
     boolean isOwnAddress(URI url) {

@@ -70,6 +70,9 @@ final class YamlPropertyFlattener {
         } catch (MarkedYAMLException e) {
             // The exception's own message quotes the line, which may hold a key.
             throw syntaxError(fileName, e.getProblemMark(), describeCause(e));
+        } catch (NumberFormatException e) {
+            // SnakeYAML throws this, with no position, for the digits of an escape.
+            throw new ConfigException(fileName + " has a quoted escape that is cut off or names no character.");
         } catch (IOException | YAMLException e) {
             throw new ConfigException(fileName + " cannot be read as YAML (" + e.getMessage() + "). Save it as UTF-8.");
         }

@@ -119,6 +119,9 @@ final class LiteLlmFileReader {
             throw new ConfigException(
                     "%s, line %d: this is not one valid YAML document (%s). Look there for a tab, a non-breaking space or a Markdown fence."
                             .formatted(file, e.getProblemMark().getLine() + 1, e.getProblem()));
+        } catch (NumberFormatException e) {
+            // SnakeYAML throws this, with no position, for the digits of an escape.
+            throw new ConfigException(file + " has a quoted escape that is cut off or names no character.");
         } catch (IOException | YAMLException e) {
             throw new ConfigException(file + " cannot be read as YAML in UTF-8 (" + e.getMessage() + ").");
         }

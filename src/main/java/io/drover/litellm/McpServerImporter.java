@@ -97,7 +97,7 @@ final class McpServerImporter {
         if (entry.get("spec_path").isPresent()) {
             return Optional.of("Drover makes no tools from an OpenAPI description. Run an MCP server for that API.");
         }
-        if (transport.equalsIgnoreCase("sse") || !url.matches("(?i)https?://[^@/\\s]+(/\\S*)?|\\$\\{.+")) {
+        if (transport.equalsIgnoreCase("sse") || !ImportedUrls.isValid(url)) {
             return Optional.of(
                     "Add it under mcp.servers with the url of its Streamable HTTP endpoint, which is often /mcp.");
         }
@@ -152,6 +152,9 @@ final class McpServerImporter {
             if (value.isEmpty() || entry.get("authorization_url").isPresent()) {
                 return Optional.of(
                         "Drover signs in to a server only with OAuth client credentials, and not as each user.");
+            }
+            if (name.equals("token_url") && !ImportedUrls.isValid(value.get())) {
+                return Optional.of("Its token_url must be an http or https URL with no password.");
             }
             oauth.put(name.replace('_', '-'), value.get());
         }

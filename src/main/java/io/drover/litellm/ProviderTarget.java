@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
  */
 record ProviderTarget(ProviderType type, @Nullable String baseUrl, UpstreamModel model) {
 
-    private static final Pattern URL =
-            Pattern.compile("(?i)https?://([\\w.-]+|\\[[\\da-f:]+])(:\\d{1,5})?(/[\\w.~%!$&'()*+,;=:@/-]*)?");
     private static final Pattern AZURE_DEPLOYMENT = Pattern.compile("/openai/deployments/([^/?]+)");
     private static final String ROUTE = "/(chat/completions|completions|embeddings|responses|rerank)$";
     private static final String MESSAGES_ROUTE = "/v1(/messages)?$";
@@ -36,8 +34,7 @@ record ProviderTarget(ProviderType type, @Nullable String baseUrl, UpstreamModel
             return new ProviderTarget(prefix.type(), null, model);
         }
         String url = given.replaceFirst("\\?api-version=[\\w.-]*$", "").replaceFirst("/+$", "");
-        if (!url.startsWith("${")
-                && !URL.matcher(url.replaceAll("\\$\\{[^}]*}", "1")).matches()) {
+        if (!ImportedUrls.isValidBase(url)) {
             throw new UnservableEntryException(
                     "Its api_base must be an http or https URL with no query or password. Correct it, and import again.");
         }

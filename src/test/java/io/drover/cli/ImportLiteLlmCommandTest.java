@@ -78,6 +78,7 @@ class ImportLiteLlmCommandTest {
             {apiVersion: v1, kind: ConfigMap}   | Kubernetes
             model_list: [{api_key: hunter2      | line 1: this is not one valid YAML document
             model_list: [{api_key: {{ key }} }] | template
+            model_list: "\\x                    | escape that is cut off
             model_list: &all [*all]             | refer to themselves
             include: [gone.yaml]                | gone.yaml does not exist
             """)

@@ -99,6 +99,11 @@ class ConfigErrorsTest {
     }
 
     @Test
+    void aFileThatEndsInsideAnEscapeIsRefused() {
+        assertThat(errorIn("drover:\n  admin-key: \"a\\x")).contains("escape that is cut off");
+    }
+
+    @Test
     void whatACopyFromAWebPageLeavesBehindIsNamed() {
         assertThat(errorIn("```yaml\ndrover:\n```")).contains("line 1", "Markdown fence");
         assertThat(errorIn("drover:\n  admin-key:\u00A0hush\n  retention: 9d")).contains("non-breaking space");

@@ -192,6 +192,8 @@ class ProxySettingsImporterTest {
                   files: {transport: stdio, command: npx, args: [-y, files], env: {TOKEN: os.environ/SECRET}}
                   old: {url: "https://old.example/events", transport: sse}
                   shell: {url: "https://shell.example/mcp", disallowed_tools: [run]}
+                  port: {url: "https://port.example:99999/mcp"}
+                  token: {url: "https://token.example/mcp", auth_type: oauth2, token_url: "https:token.example", client_id: a, client_secret: b}
                 """);
 
         assertThat(drover.at("/mcp/servers")).hasSize(2);
@@ -202,6 +204,8 @@ class ProxySettingsImporterTest {
         assertHas("/mcp/servers/1/env/TOKEN", "'${SECRET}'");
         assertNote("mcp_servers.old", "Streamable HTTP");
         assertNote("mcp_servers.shell", "cannot forbid");
+        assertNote("mcp_servers.port", "with the url");
+        assertNote("mcp_servers.token", "token_url");
     }
 
     @Test
